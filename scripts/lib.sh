@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Shared by the other scripts. Sourcing it moves to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+# ldconfig is in sbin, which Debian leaves off an ordinary user's path.
+PATH=$PATH:/usr/sbin:/sbin
+
+apt_updated=false
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+	printf '%s: %s\n' "${0##*/}" "$*" >&2
+	exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need PACKAGE REASON TEST [ARG...]
+# Installs the Debian or Ubuntu PACKAGE unless the command TEST succeeds.
+# REASON completes "installing PACKAGE: ...". For example:
+#   need ffmpeg "it is the peer being timed" have ffmpeg
+need() {
+	local package=$1 reason=$2
+	shift 2
+	if "$@" >/dev/null 2>&1; then return; fi
+
+	have apt-get || die "install your system's equivalent of Debian's $package: $reason"
+	((EUID == 0)) || have sudo || die "as root, run 'apt-get install $package': $reason"
+	say "installing $package: $reason"
+	if ! $apt_updated; then
+		# One dead third-party source fails the update but not the install.
+		as_root apt-get update -qq || say "apt-get update failed; using the lists at hand"
+		apt_updated=true
+	fi
+	as_root env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends "$package" >&2 ||
+		die "could not install $package"
+}
+
+# have_manifest KIND PATTERN
+# Whether the Vulkan loader will find a driver (icd.d) or layer (explicit_layer.d).
+have_manifest() {
+	local dir
+	for dir in /etc /usr/share /usr/local/etc /usr/local/share /opt/homebrew/etc /opt/homebrew/share \
+		"${XDG_DATA_HOME:-$HOME/.local/share}"; do
+		if compgen -G "$dir/vulkan/$1/$2" >/dev/null; then return; fi
+	done
+	return 1
+}
+
+have_vulkan_loader() {
+	[[ $(ldconfig -p) == *libvulkan.so.1* || -e /usr/local/lib/libvulkan.1.dylib || -e /opt/homebrew/lib/libvulkan.1.dylib ]]
+}
+
+have_vulkan_driver() {
+	[[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] || have_manifest icd.d '*.json'
+}
+
+need_go() { have go || die "install Go from https://go.dev/dl and put it on your PATH"; }
+
+need_vulkan_loader() {
+	need libvulkan1 "vkfx reaches every driver through the Vulkan loader" have_vulkan_loader
+}

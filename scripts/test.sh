@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Runs every check that CI runs, first installing what is missing.
+set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/lib.sh"
+
+lint_version=v2.15.0
+lint_dir=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/tools/golangci-lint-$lint_version
+
+have_header() { gcc -E -x c -include "$1" /dev/null; }
+
+need_go
+need_vulkan_loader
+need gcc "a test compares the binding's struct layouts with C's" have gcc
+need libc6-dev "gcc needs the C library's headers" have_header stdio.h
+need libvulkan-dev "the binding is checked against its headers and vk.xml" have_header vulkan/vulkan_core.h
+need mesa-vulkan-drivers "its lavapipe runs the GPU tests without a GPU" have_manifest icd.d 'lvp_icd*.json'
+need vulkan-validationlayers "every GPU test runs under validation" \
+	have_manifest explicit_layer.d VkLayer_khronos_validation.json
+need glslang-tools "it compiles the shaders" have glslangValidator
+need spirv-tools "it validates the compiled shaders" have spirv-val
+
+if [[ ! -x $lint_dir/golangci-lint ]]; then
+	say "building golangci-lint $lint_version in $lint_dir: it lints the Go code (a few minutes, once)"
+	GOBIN=$lint_dir go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
+fi
+
+say gofmt
+unformatted=$("$(go env GOROOT)/bin/gofmt" -l .)
+[[ -z $unformatted ]] || die "run gofmt -w on: ${unformatted//$'\n'/ }"
+
+say "go vet"
+go vet ./...
+
+say golangci-lint
+"$lint_dir/golangci-lint" run ./...
+
+say shaders
+scripts/compile-shaders.sh --check
+
+say "go test"
+go test ./...
+
+for target in windows/amd64 darwin/arm64 linux/arm64; do
+	say "building for $target"
+	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build ./...
+done
+
+say "all checks passed"
