@@ -1,0 +1,94 @@
+package reference
+
+// Alpha says what an image's fourth channel means.
+type Alpha int
+
+const (
+	// Straight alpha is coverage, and colour is not multiplied by it.
+	Straight Alpha = iota
+	// Premultiplied alpha is coverage, and colour is multiplied by it.
+	Premultiplied
+	// Data alpha is a value of its own, which passes through. Colour is opaque.
+	Data
+)
+
+// Context holds the conventions that effects run under. Each effect takes and
+// returns images in the working space and in the context's alpha form. It clamps
+// both to 0..65504 with NaN as 0, and alpha to 1 unless it is Data.
+type Context struct {
+	Alpha Alpha
+	// Linear says that the working space is linear light, so colour parameters,
+	// which are straight sRGB, are decoded.
+	Linear bool
+}
+
+// Copy returns its input, clamped like any other.
+func (c Context) Copy(img *Image) *Image {
+	return img.Map(c.limit)
+}
+
+func (c Context) limit(p Pixel) Pixel {
+	p = p.mapColor(func(v float64) float64 { return clamp(v, maxValue) })
+	if c.Alpha == Data {
+		return p.withAlpha(clamp(p[alpha], maxValue))
+	}
+	return p.withAlpha(clamp(p[alpha], 1))
+}
+
+// toPremultiplied readies an input for an effect that combines pixels.
+func (c Context) toPremultiplied(p Pixel) Pixel {
+	p = c.limit(p)
+	if c.Alpha == Straight {
+		return p.premultiply()
+	}
+	return p
+}
+
+// fromPremultiplied finishes the result of an effect that combines pixels.
+// Alpha is clamped before colour is divided by it.
+func (c Context) fromPremultiplied(p Pixel) Pixel {
+	p = c.limit(p)
+	if c.Alpha == Straight {
+		return c.limit(p.unpremultiply())
+	}
+	return p
+}
+
+// toStraight readies an input for an effect that works on straight colour.
+func (c Context) toStraight(p Pixel) Pixel {
+	p = c.limit(p)
+	if c.Alpha == Premultiplied {
+		return c.limit(p.unpremultiply())
+	}
+	return p
+}
+
+// fromStraight finishes the result of an effect that works on straight colour.
+func (c Context) fromStraight(p Pixel) Pixel {
+	p = c.limit(p)
+	if c.Alpha == Premultiplied {
+		return p.premultiply()
+	}
+	return p
+}
+
+// combine runs an effect that mixes pixels and keeps the image's size.
+func (c Context) combine(img *Image, effect func(*Image) *Image) *Image {
+	in := img.Map(c.toPremultiplied)
+	out := effect(in)
+	if c.Alpha == Data {
+		out = zip(out, in, func(result, input Pixel) Pixel { return result.withAlpha(input[alpha]) })
+	}
+	return out.Map(c.fromPremultiplied)
+}
+
+// parameter converts a straight sRGB colour to the premultiplied working space.
+func (c Context) parameter(color Pixel) Pixel {
+	if c.Linear {
+		color = color.mapColor(Decode)
+	}
+	if c.Alpha == Data {
+		return color.withAlpha(1)
+	}
+	return color.premultiply()
+}

@@ -1,0 +1,60 @@
+package reference
+
+import "math"
+
+// alpha is the index of a Pixel's alpha channel.
+const alpha = 3
+
+// maxValue is the largest half float, and the top of every effect's range.
+const maxValue = 65504
+
+// clamp limits v to 0..top, with NaN as 0.
+func clamp(v, top float64) float64 {
+	if math.IsNaN(v) {
+		return 0
+	}
+	return min(max(v, 0), top)
+}
+
+func mix(a, b, t float64) float64 { return a + (b-a)*t }
+
+func (p Pixel) add(q Pixel) Pixel {
+	return Pixel{p[0] + q[0], p[1] + q[1], p[2] + q[2], p[3] + q[3]}
+}
+
+func (p Pixel) times(k float64) Pixel {
+	return Pixel{p[0] * k, p[1] * k, p[2] * k, p[3] * k}
+}
+
+func (p Pixel) mix(q Pixel, t float64) Pixel {
+	return Pixel{mix(p[0], q[0], t), mix(p[1], q[1], t), mix(p[2], q[2], t), mix(p[3], q[3], t)}
+}
+
+func (p Pixel) dot(weights [3]float64) float64 {
+	return p[0]*weights[0] + p[1]*weights[1] + p[2]*weights[2]
+}
+
+func (p Pixel) luminance() float64 {
+	return p.dot([3]float64{0.2125, 0.7154, 0.0721})
+}
+
+func (p Pixel) mapColor(f func(float64) float64) Pixel {
+	return Pixel{f(p[0]), f(p[1]), f(p[2]), p[alpha]}
+}
+
+func (p Pixel) withAlpha(a float64) Pixel {
+	p[alpha] = a
+	return p
+}
+
+func (p Pixel) premultiply() Pixel {
+	return p.mapColor(func(v float64) float64 { return v * p[alpha] })
+}
+
+// unpremultiply gives black under alpha 0, where colour is unspecified.
+func (p Pixel) unpremultiply() Pixel {
+	if p[alpha] == 0 {
+		return Pixel{}
+	}
+	return p.mapColor(func(v float64) float64 { return v / p[alpha] })
+}
