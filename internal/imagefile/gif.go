@@ -1,0 +1,40 @@
+package imagefile
+
+import (
+	"bufio"
+	"image"
+	"image/gif"
+)
+
+func readGIF(src *source, config image.Config) (stored, error) {
+	// The decoder uses a bufio.Reader as it is, leaving it after the first frame.
+	r := bufio.NewReader(src)
+	frame, err := gif.Decode(r)
+	if err != nil {
+		return stored{}, err
+	}
+	file := stored{image: onCanvas(frame, frame.Bounds().Min, config)}
+	if gifFrameFollows(r) {
+		file.more = moreFrames
+	}
+	return file, nil
+}
+
+func gifFrameFollows(r *bufio.Reader) bool {
+	const extension, frame = 0x21, 0x2c
+	for {
+		block, err := r.ReadByte()
+		if err != nil || block != extension {
+			return block == frame
+		}
+		// A label, then runs that each start with their length, up to an empty one.
+		for skip := byte(1); skip != 0; {
+			if _, err := r.Discard(int(skip)); err != nil {
+				return false
+			}
+			if skip, err = r.ReadByte(); err != nil {
+				return false
+			}
+		}
+	}
+}
