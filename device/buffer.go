@@ -1,0 +1,100 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// Memory says where a buffer lives.
+type Memory uint8
+
+// The places for a buffer.
+const (
+	Local  Memory = iota // on the device, out of the CPU's reach
+	Mapped               // in reach of the CPU, for uploads and downloads
+)
+
+// Mapped memory is always coherent, so nothing is flushed. It is cached where
+// it can be, since reading uncached memory is many times slower.
+const mapped = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
+
+// A Buffer can be a uniform or storage buffer, and either end of a copy.
+type Buffer struct {
+	object
+	size   int
+	handle vk.Buffer
+	memory allocation
+	bytes  []byte
+}
+
+// NewBuffer makes a buffer of size bytes, with undefined contents.
+func (d *Device) NewBuffer(name string, size int, where Memory) (*Buffer, error) {
+	b := &Buffer{size: size}
+	if err := d.create(&b.object, func() error { return b.build(name, where) }, b.release); err != nil {
+		return nil, fmt.Errorf("buffer %q (%d bytes): %w", name, size, err)
+	}
+	return b, nil
+}
+
+func (b *Buffer) build(name string, where Memory) (err error) {
+	d := b.dev
+	if b.size < 1 {
+		return fmt.Errorf("an empty buffer is %w", ErrUnsupported)
+	}
+	err = d.api.CreateBuffer(d.handle, &vk.BufferCreateInfo{
+		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(b.size),
+		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit | vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
+	}, &b.handle)
+	if err != nil {
+		return d.check(err)
+	}
+	choices := []vk.MemoryPropertyFlags{mapped | vk.MemoryPropertyHostCachedBit, mapped}
+	if where == Local {
+		choices = []vk.MemoryPropertyFlags{vk.MemoryPropertyDeviceLocalBit, 0}
+	}
+	var need vk.MemoryRequirements
+	d.api.GetBufferMemoryRequirements(d.handle, b.handle, &need)
+	if b.memory, err = d.allocate(need, false, choices...); err != nil {
+		return err
+	}
+	if err := d.api.BindBufferMemory(d.handle, b.handle, b.memory.block.handle, b.memory.offset); err != nil {
+		return d.check(err)
+	}
+	if where != Local {
+		b.bytes = unsafe.Slice((*byte)(unsafe.Add(b.memory.block.mapped, b.memory.offset)), b.size)
+	}
+	return d.label(vk.ObjectTypeBuffer, uintptr(b.handle), name)
+}
+
+func (b *Buffer) release() {
+	b.bytes = nil
+	b.dev.api.DestroyBuffer(b.dev.handle, b.handle)
+	b.dev.free(b.memory)
+}
+
+// Bytes returns the mapped memory, valid until Close. A Local buffer has none.
+func (b *Buffer) Bytes() []byte { return b.bytes }
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return b.size }
+
+// Close frees the buffer, which no unfinished work may still use.
+func (b *Buffer) Close() {
+	if b != nil {
+		b.close()
+	}
+}
+
+// holds checks that the buffer is open and has size bytes at offset.
+func (b *Buffer) holds(offset, size int) error {
+	if b == nil {
+		return errors.New("the buffer is nil")
+	}
+	if offset < 0 || size < 0 || offset+size > b.size {
+		return fmt.Errorf("%d bytes at %d do not fit a buffer of %d", size, offset, b.size)
+	}
+	return b.usable()
+}

@@ -1,0 +1,99 @@
+package device
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+type pipelineKey struct {
+	module  *spirv.Module
+	variant string
+}
+
+// pipelineCache keeps pipelines for this run, and the driver's compiled code
+// for the next. The file is a SHA-256 of the driver's data, then that data:
+// drivers trust what they are given, and some crash on a damaged cache.
+type pipelineCache struct {
+	lock   sync.Mutex
+	made   map[pipelineKey]*Pipeline
+	handle vk.PipelineCache
+	path   string
+	loaded [sha256.Size]byte
+}
+
+func (c *pipelineCache) count() int {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return len(c.made)
+}
+
+func (d *Device) openCache(dir string) error {
+	c := &d.pipelines
+	c.made = map[pipelineKey]*Pipeline{}
+	if dir == "" {
+		if base, err := os.UserCacheDir(); err == nil {
+			dir = filepath.Join(base, "vkfx")
+		}
+	}
+	if dir != "" {
+		p := &d.properties
+		c.path = filepath.Join(dir, fmt.Sprintf("pipelines-%x-%x-%x", p.VendorID, p.DeviceID, p.PipelineCacheUUID))
+	}
+	info := vk.PipelineCacheCreateInfo{SType: vk.StructureTypePipelineCacheCreateInfo}
+	if file, err := os.ReadFile(c.path); err == nil && len(file) > sha256.Size {
+		data := file[sha256.Size:]
+		if sum := sha256.Sum256(data); bytes.HasPrefix(file, sum[:]) {
+			c.loaded = sum
+			info.InitialDataSize, info.PInitialData = uintptr(len(data)), unsafe.Pointer(&data[0])
+		}
+	}
+	return d.check(d.api.CreatePipelineCache(d.handle, &info, &c.handle))
+}
+
+func (d *Device) closeCache() {
+	c := &d.pipelines
+	if len(c.made) > 0 && c.path != "" {
+		if err := d.saveCache(); err != nil {
+			d.log.Warn("the pipeline cache was not saved", "error", err)
+		}
+	}
+	for _, p := range c.made {
+		p.release()
+	}
+	clear(c.made)
+	d.api.DestroyPipelineCache(d.handle, c.handle)
+}
+
+func (d *Device) saveCache() error {
+	c := &d.pipelines
+	var size uintptr
+	if err := d.api.GetPipelineCacheData(d.handle, c.handle, &size, nil); err != nil || size == 0 {
+		return err
+	}
+	data := make([]byte, size)
+	if err := d.api.GetPipelineCacheData(d.handle, c.handle, &size, unsafe.Pointer(&data[0])); err != nil {
+		return err
+	}
+	sum := sha256.Sum256(data[:size])
+	if sum == c.loaded {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
+		return err
+	}
+	// Other processes may be saving too, so each writes its own file and renames it.
+	temporary := fmt.Sprintf("%s.%d", c.path, os.Getpid())
+	if err := os.WriteFile(temporary, append(sum[:], data[:size]...), 0o600); err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	return os.Rename(temporary, c.path)
+}

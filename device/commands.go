@@ -1,0 +1,185 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// Commands records into a command buffer, without allocating. The first mistake
+// stops the recording, and [Commands.Err] and [Batch.Submit] return it. It is
+// for one goroutine at a time.
+type Commands struct {
+	dev    *Device
+	handle vk.CommandBuffer
+	err    error
+
+	// Arguments live here, on the heap, so that no call makes any.
+	memoryBarrier vk.MemoryBarrier
+	imageBarriers []vk.ImageMemoryBarrier
+	bufferCopy    vk.BufferCopy
+	rowsCopy      vk.BufferImageCopy
+	black         [4]float32
+}
+
+// Err returns the first mistake made in this recording.
+func (c *Commands) Err() error { return c.err }
+
+// ok notes the first of errs that is not nil, and reports whether to go on.
+func (c *Commands) ok(errs ...error) bool {
+	for _, err := range errs {
+		if c.err == nil {
+			c.err = err
+		}
+	}
+	if c.err == nil {
+		c.err = c.dev.usable()
+	}
+	return c.err == nil
+}
+
+// Stage is a set of the kinds of work that a barrier orders.
+type Stage uint8
+
+// The stages.
+const (
+	Compute  Stage = 1 << iota // dispatches
+	Transfer                   // copies, updates and clears
+	CPU                        // reads of mapped memory, after the batch is waited for
+)
+
+// masks returns the pipeline stages of s, and how they read and write.
+func (s Stage) masks() (stages vk.PipelineStageFlags, reads, writes vk.AccessFlags) {
+	if s&Compute != 0 {
+		stages |= vk.PipelineStageComputeShaderBit
+		reads |= vk.AccessShaderReadBit | vk.AccessUniformReadBit
+		writes |= vk.AccessShaderWriteBit
+	}
+	if s&Transfer != 0 {
+		stages |= vk.PipelineStageTransferBit
+		reads |= vk.AccessTransferReadBit
+		writes |= vk.AccessTransferWriteBit
+	}
+	if s&CPU != 0 {
+		stages |= vk.PipelineStageHostBit
+		reads |= vk.AccessHostReadBit
+	}
+	if s == 0 {
+		stages = vk.PipelineStageTopOfPipeBit
+	}
+	return stages, reads, writes
+}
+
+// Barrier records one command that makes all later work in the stages after wait
+// for all earlier work in the stages before, and see what it wrote. The images
+// in discard lose their contents and enter the general layout, which every
+// image must do before its first use.
+func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
+	from, _, written := before.masks()
+	to, reads, writes := after.masks()
+	c.imageBarriers = c.imageBarriers[:0]
+	for _, img := range discard {
+		if !c.ok(img.check()) {
+			return
+		}
+		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
+			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes,
+			OldLayout: vk.ImageLayoutUndefined, NewLayout: vk.ImageLayoutGeneral,
+			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+			Image: img.handle, SubresourceRange: wholeImage,
+		})
+	}
+	if c.ok() {
+		c.memoryBarrier = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes}
+		c.dev.api.CmdPipelineBarrier(c.handle, from, to, 0, 1, &c.memoryBarrier, 0, nil,
+			uint32(len(c.imageBarriers)), unsafe.SliceData(c.imageBarriers))
+	}
+}
+
+// Dispatch runs the bindings' pipeline over a grid of workgroups. push is the
+// whole push constant block, as words.
+func (c *Commands) Dispatch(b *Bindings, push []uint32, groups image.Point) {
+	if !c.ok(b.complete()) {
+		return
+	}
+	api, p := c.dev.api, b.pipeline
+	most := &c.dev.properties.Limits.MaxComputeWorkGroupCount
+	switch {
+	case 4*len(push) < p.module.PushSize:
+		c.err = fmt.Errorf("shader %s needs %d bytes of push constants", p.module.Name, p.module.PushSize)
+	case min(groups.X, groups.Y) < 0 || groups.X > int(most[0]) || groups.Y > int(most[1]):
+		c.err = fmt.Errorf("shader %s: %dx%d workgroups are %w", p.module.Name, groups.X, groups.Y, ErrUnsupported)
+	default:
+		api.CmdBindPipeline(c.handle, vk.PipelineBindPointCompute, p.handle)
+		api.CmdBindDescriptorSets(c.handle, vk.PipelineBindPointCompute, p.layout, 0, 1, &b.set, 0, nil)
+		if p.module.PushSize > 0 {
+			api.CmdPushConstants(c.handle, p.layout, vk.ShaderStageComputeBit, 0, uint32(p.module.PushSize), unsafe.Pointer(&push[0]))
+		}
+		api.CmdDispatch(c.handle, uint32(groups.X), uint32(groups.Y), 1)
+	}
+}
+
+// Upload copies tightly packed rows from the start of src to dst's rows top to
+// bottom, the last excluded.
+func (c *Commands) Upload(dst *Image, src *Buffer, top, bottom int) {
+	if c.setRows(dst, src, top, bottom) {
+		c.dev.api.CmdCopyBufferToImage(c.handle, src.handle, dst.handle, vk.ImageLayoutGeneral, 1, &c.rowsCopy)
+	}
+}
+
+// Download is the reverse of [Commands.Upload]. The CPU sees the rows after a
+// barrier from [Transfer] to [CPU].
+func (c *Commands) Download(dst *Buffer, src *Image, top, bottom int) {
+	if c.setRows(src, dst, top, bottom) {
+		c.dev.api.CmdCopyImageToBuffer(c.handle, src.handle, vk.ImageLayoutGeneral, dst.handle, 1, &c.rowsCopy)
+	}
+}
+
+var colorLayer = vk.ImageSubresourceLayers{AspectMask: vk.ImageAspectColorBit, LayerCount: 1}
+
+func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
+	if !c.ok(img.check()) {
+		return false
+	}
+	if top < 0 || bottom <= top || bottom > img.size.Y {
+		return c.ok(fmt.Errorf("image %q has no rows %d to %d", img.name, top, bottom))
+	}
+	c.rowsCopy = vk.BufferImageCopy{
+		ImageSubresource: colorLayer, ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
+	}
+	return c.ok(buf.holds(0, img.size.X*(bottom-top)*img.format.Size()))
+}
+
+// CopyBuffer copies size bytes from one buffer to another.
+func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset, size int) {
+	if c.ok(dst.holds(dstOffset, size), src.holds(srcOffset, size)) && size > 0 {
+		c.bufferCopy = vk.BufferCopy{SrcOffset: uint64(srcOffset), DstOffset: uint64(dstOffset), Size: uint64(size)}
+		c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
+	}
+}
+
+// Update writes numbers to the start of dst. They travel inside the command
+// buffer, so the slice is free at once; keep it to some kilobytes.
+func (c *Commands) Update(dst *Buffer, numbers []float32) {
+	const most = 65536 / 4
+	for at := 0; at < len(numbers) && c.ok(dst.holds(0, 4*len(numbers))); at += most {
+		c.dev.api.CmdUpdateBuffer(c.handle, dst.handle, uint64(4*at), uint64(4*min(most, len(numbers)-at)), unsafe.Pointer(&numbers[at]))
+	}
+}
+
+// Clear sets every texel to zero.
+func (c *Commands) Clear(img *Image) {
+	if c.ok(img.check()) {
+		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &wholeImage)
+	}
+}
+
+func (img *Image) check() error {
+	if img == nil {
+		return errors.New("the image is nil")
+	}
+	return img.usable()
+}

@@ -1,0 +1,228 @@
+// Package device runs compute shaders on a Vulkan device: memory, images,
+// pipelines, dispatch, barriers, submission and timestamps. It needs Vulkan 1.1
+// and no optional feature, and knows no effect.
+//
+// Most programs only open a device, hand it to package compute and close it.
+package device
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// Options say which device to open and how. The zero value picks the best one.
+type Options struct {
+	// Device is an index from [List] or part of a name, in any letter case.
+	// Empty prefers a discrete GPU, then an integrated one, then software.
+	Device string
+
+	// Validate turns on Khronos validation with synchronization checks. Every
+	// message is logged, and the first becomes the result of [Device.Err].
+	Validate bool
+
+	// CacheDir holds compiled pipelines between runs. Empty means vkfx in the
+	// user's cache folder. A cache that is damaged or cannot be written costs
+	// only start-up time.
+	CacheDir string
+
+	// Logger is told what is done and worked round. Nil discards it.
+	Logger *slog.Logger
+}
+
+// A Device is safe for concurrent use, except that Close must overlap no other
+// call on it or on what it made.
+type Device struct {
+	*physical
+	api       *vk.API
+	instance  vk.Instance
+	handle    vk.Device
+	log       *slog.Logger
+	validator *validator
+	broken    atomic.Pointer[error]
+
+	queueLock sync.Mutex
+	queue     vk.Queue
+
+	nearest, linear vk.Sampler
+	allocator       allocator
+	pipelines       pipelineCache
+
+	objectLock sync.Mutex
+	objects    map[*object]struct{}
+	made       int
+}
+
+// Open creates a Vulkan instance and a device with one compute queue.
+func Open(o Options) (*Device, error) {
+	api, err := loadAPI(0)
+	if err != nil {
+		return nil, err
+	}
+	d := newDevice(api, o.Logger)
+	if err := d.open(o); err != nil {
+		_ = d.Close() // the first error is the cause
+		return nil, err
+	}
+	d.log.Debug("opened a device", "name", d.info.Name, "driver", d.info.Driver)
+	return d, nil
+}
+
+func newDevice(api *vk.API, log *slog.Logger) *Device {
+	return &Device{api: api, log: cmp.Or(log, slog.New(slog.DiscardHandler)), objects: map[*object]struct{}{}}
+}
+
+func (d *Device) open(o Options) (err error) {
+	if d.instance, err = createInstance(d.api, o.Validate); err != nil {
+		return err
+	}
+	if o.Validate {
+		if d.validator, err = startValidator(d.api, d.instance, d.log); err != nil {
+			return err
+		}
+	}
+	all, err := usableDevices(d.api, d.instance)
+	if err != nil {
+		return err
+	}
+	if d.physical, err = choose(all, o.Device); err != nil {
+		return err
+	}
+	info := vk.DeviceCreateInfo{
+		SType:                vk.StructureTypeDeviceCreateInfo,
+		QueueCreateInfoCount: 1,
+		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
+			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: d.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
+		},
+	}
+	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) {
+		info.EnabledExtensionCount, info.PpEnabledExtensionNames = 1, vk.CStrings([]string{subset})
+	}
+	if err := d.check(d.api.CreateDevice(d.adapter, &info, &d.handle)); err != nil {
+		return err
+	}
+	d.api.GetDeviceQueue(d.handle, d.family, 0, &d.queue)
+	return d.start(o.CacheDir)
+}
+
+// start makes what every dispatch needs.
+func (d *Device) start(cacheDir string) error {
+	d.api.UseDevice(d.handle)
+	for filter, sampler := range []*vk.Sampler{vk.FilterNearest: &d.nearest, vk.FilterLinear: &d.linear} {
+		const clamp = vk.SamplerAddressModeClampToEdge
+		err := d.api.CreateSampler(d.handle, &vk.SamplerCreateInfo{
+			SType: vk.StructureTypeSamplerCreateInfo, MagFilter: vk.Filter(filter), MinFilter: vk.Filter(filter),
+			AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
+		}, sampler)
+		if err != nil {
+			return d.check(err)
+		}
+	}
+	return d.openCache(cacheDir)
+}
+
+// Info describes the device.
+func (d *Device) Info() Info {
+	if d == nil || d.physical == nil {
+		return Info{}
+	}
+	return d.info
+}
+
+// Usage is what a device holds for vkfx.
+type Usage struct {
+	Objects   int   // images, buffers, bindings, batches and timers not yet closed
+	Pipelines int   // kept until the device is closed
+	Bytes     int64 // in images and buffers
+	Reserved  int64 // taken from the driver
+}
+
+// Usage counts what the device holds now.
+func (d *Device) Usage() Usage {
+	d.objectLock.Lock()
+	u := Usage{Objects: len(d.objects)}
+	d.objectLock.Unlock()
+	u.Pipelines = d.pipelines.count()
+	u.Bytes, u.Reserved = d.allocator.usage()
+	return u
+}
+
+// Close waits for submitted work, frees everything made from the device, and
+// returns the first validation message, if any. Closing again does nothing.
+func (d *Device) Close() error {
+	if d == nil || d.api == nil {
+		return nil
+	}
+	if was := d.broken.Swap(&errDeviceClosed); was == &errDeviceClosed {
+		return nil
+	}
+	if d.handle != 0 {
+		_ = d.api.DeviceWaitIdle(d.handle) // a lost device is idle too
+		newestFirst := func(a, b *object) int { return cmp.Compare(b.serial, a.serial) }
+		for _, o := range slices.SortedFunc(maps.Keys(d.objects), newestFirst) {
+			o.close()
+		}
+		d.closeCache()
+		d.freeSpareBlocks()
+		d.api.DestroySampler(d.handle, d.nearest)
+		d.api.DestroySampler(d.handle, d.linear)
+		d.api.DestroyDevice(d.handle)
+	}
+	if d.instance != 0 {
+		d.validator.stop(d.api, d.instance)
+		d.api.DestroyInstance(d.instance)
+	}
+	return d.validator.err()
+}
+
+var errDeviceClosed = fmt.Errorf("the device was %w", ErrClosed)
+
+// An object is something that is destroyed once: by its Close, or else by the
+// device's.
+type object struct {
+	dev     *Device
+	serial  int
+	destroy func()
+}
+
+// create registers o and runs build. destroy must cope with a half-built
+// object, since it also runs when build fails.
+func (d *Device) create(o *object, build func() error, destroy func()) error {
+	if err := d.usable(); err != nil {
+		return err
+	}
+	d.objectLock.Lock()
+	d.made++
+	*o = object{dev: d, serial: d.made, destroy: destroy}
+	d.objects[o] = struct{}{}
+	d.objectLock.Unlock()
+	err := build()
+	if err != nil {
+		o.close()
+	}
+	return err
+}
+
+func (o *object) close() {
+	if o.destroy == nil {
+		return
+	}
+	o.destroy()
+	o.destroy = nil
+	o.dev.objectLock.Lock()
+	delete(o.dev.objects, o)
+	o.dev.objectLock.Unlock()
+}
+
+func (o *object) usable() error {
+	if o.destroy == nil {
+		return ErrClosed
+	}
+	return o.dev.usable()
+}

@@ -1,0 +1,99 @@
+package device
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// An Image is a two-dimensional image with one level and one layer. Commands
+// expect it in the general layout: see [Commands.Barrier].
+type Image struct {
+	object
+	name    string
+	format  Format
+	size    image.Point
+	handle  vk.Image
+	view    vk.ImageView
+	sampler vk.Sampler
+	memory  allocation
+}
+
+var wholeImage = vk.ImageSubresourceRange{AspectMask: vk.ImageAspectColorBit, LevelCount: 1, LayerCount: 1}
+
+// NewImage makes an image that can be sampled, stored to and copied. The name
+// shows in errors and validation messages.
+func (d *Device) NewImage(name string, format Format, size image.Point) (*Image, error) {
+	img := &Image{name: name, format: format, size: size}
+	if err := d.create(&img.object, img.build, img.release); err != nil {
+		return nil, fmt.Errorf("image %q (%dx%d %v): %w", name, size.X, size.Y, format, err)
+	}
+	return img, nil
+}
+
+func (img *Image) build() (err error) {
+	d := img.dev
+	if side := d.info.Limits.ImageSide; min(img.size.X, img.size.Y) < 1 || max(img.size.X, img.size.Y) > side {
+		return fmt.Errorf("the size is %w, which takes 1 to %d pixels a side", ErrUnsupported, side)
+	}
+	if s := d.Supports(img.format); !s.Sample || !s.Store {
+		return fmt.Errorf("the format is %w", ErrUnsupported)
+	}
+	err = d.api.CreateImage(d.handle, &vk.ImageCreateInfo{
+		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
+		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
+		Usage: vk.ImageUsageSampledBit | vk.ImageUsageStorageBit | vk.ImageUsageTransferSrcBit | vk.ImageUsageTransferDstBit,
+	}, &img.handle)
+	if err != nil {
+		return d.check(err)
+	}
+	var need vk.MemoryRequirements
+	d.api.GetImageMemoryRequirements(d.handle, img.handle, &need)
+	if img.memory, err = d.allocate(need, true, vk.MemoryPropertyDeviceLocalBit, 0); err != nil {
+		return err
+	}
+	if err := d.api.BindImageMemory(d.handle, img.handle, img.memory.block.handle, img.memory.offset); err != nil {
+		return d.check(err)
+	}
+	if err := d.label(vk.ObjectTypeImage, uintptr(img.handle), img.name); err != nil {
+		return err
+	}
+	return img.buildView()
+}
+
+func (img *Image) buildView() error {
+	d := img.dev
+	img.sampler = d.nearest
+	if d.Supports(img.format).Filter {
+		img.sampler = d.linear
+	}
+	return d.check(d.api.CreateImageView(d.handle, &vk.ImageViewCreateInfo{
+		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: vk.ImageViewType2D,
+		Format: vk.Format(img.format), SubresourceRange: wholeImage,
+	}, &img.view))
+}
+
+func (img *Image) release() {
+	d := img.dev
+	d.api.DestroyImageView(d.handle, img.view)
+	d.api.DestroyImage(d.handle, img.handle)
+	d.free(img.memory)
+}
+
+// Format returns the image's format.
+func (img *Image) Format() Format { return img.format }
+
+// Size returns the image's width and height.
+func (img *Image) Size() image.Point { return img.size }
+
+// Close frees the image, which no unfinished work may still use.
+func (img *Image) Close() {
+	if img != nil {
+		img.close()
+	}
+}
+
+func extent(size image.Point) vk.Extent3D {
+	return vk.Extent3D{Width: uint32(size.X), Height: uint32(size.Y), Depth: 1}
+}

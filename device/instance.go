@@ -1,0 +1,69 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+var errNoDriver = fmt.Errorf("%w: install your GPU's Vulkan driver, or the software one (Debian, Ubuntu: mesa-vulkan-drivers)", ErrNoDevice)
+
+func loadAPI(getProcAddr uintptr) (*vk.API, error) {
+	api, err := vk.Load(getProcAddr)
+	if err != nil {
+		return nil, fmt.Errorf("%w: install it (Debian, Ubuntu: libvulkan1; macOS: the Vulkan SDK; Windows: your GPU's driver)", ErrNoLoader)
+	}
+	return api, nil
+}
+
+func extensionNames(list func(*uint32, *vk.ExtensionProperties) error) ([]string, error) {
+	extensions, err := vk.Enumerate(list)
+	names := make([]string, len(extensions))
+	for i := range extensions {
+		names[i] = vk.Text(extensions[i].ExtensionName[:])
+	}
+	return names, classify(err)
+}
+
+func instanceExtensions(api *vk.API, layer *byte) ([]string, error) {
+	return extensionNames(func(n *uint32, p *vk.ExtensionProperties) error {
+		return api.EnumerateInstanceExtensionProperties(layer, n, p)
+	})
+}
+
+func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
+	info := vk.InstanceCreateInfo{
+		SType: vk.StructureTypeInstanceCreateInfo,
+		PApplicationInfo: &vk.ApplicationInfo{
+			SType: vk.StructureTypeApplicationInfo, PEngineName: vk.CString("vkfx"), ApiVersion: vk.Version11,
+		},
+	}
+	offered, err := instanceExtensions(api, nil)
+	if err != nil {
+		return 0, err
+	}
+	var extensions []string
+	if validate {
+		if extensions, err = requestValidation(api, &info); err != nil {
+			return 0, err
+		}
+	}
+	// MoltenVK is listed only to those who ask for portability.
+	if portability := "VK_KHR_portability_enumeration"; slices.Contains(offered, portability) {
+		extensions = append(extensions, portability)
+		info.Flags = vk.InstanceCreateEnumeratePortabilityBitKHR
+	}
+	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
+
+	var instance vk.Instance
+	switch err := api.CreateInstance(&info, &instance); {
+	case errors.Is(err, vk.ErrorIncompatibleDriver):
+		return 0, errNoDriver
+	case err != nil:
+		return 0, classify(err)
+	}
+	api.UseInstance(instance)
+	return instance, nil
+}

@@ -1,0 +1,162 @@
+package device
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// blockSize is how much is taken from the driver at a time, which may allow as
+// few as 4096 allocations. Anything over half of it gets a block of its own.
+const blockSize = 32 << 20
+
+// A pool is the blocks that can serve a request. Images and buffers never share
+// one, which settles bufferImageGranularity.
+type pool struct {
+	memoryType uint32
+	images     bool
+}
+
+type span struct{ offset, size uint64 }
+
+// freeList is a block's unused spans, in order and never adjacent.
+type freeList []span
+
+type block struct {
+	pool
+	handle vk.DeviceMemory
+	size   uint64
+	mapped unsafe.Pointer
+	free   freeList
+}
+
+type allocation struct {
+	block *block
+	span
+}
+
+type allocator struct {
+	lock   sync.Mutex
+	blocks []*block
+	used   uint64
+}
+
+// take removes the first aligned span that fits.
+func (f *freeList) take(size, alignment uint64) (span, bool) {
+	for i, s := range *f {
+		start := (s.offset + alignment - 1) / alignment * alignment
+		if start+size > s.offset+s.size {
+			continue
+		}
+		rest := []span{{s.offset, start - s.offset}, {start + size, s.offset + s.size - start - size}}
+		*f = slices.Replace(*f, i, i+1, slices.DeleteFunc(rest, func(s span) bool { return s.size == 0 })...)
+		return span{start, size}, true
+	}
+	return span{}, false
+}
+
+// give returns a span, joining it to its neighbours.
+func (f *freeList) give(s span) {
+	first := 0
+	for first < len(*f) && (*f)[first].offset+(*f)[first].size < s.offset {
+		first++
+	}
+	last, end := first, s.offset+s.size
+	for ; last < len(*f) && (*f)[last].offset <= end; last++ {
+		s.offset, end = min(s.offset, (*f)[last].offset), max(end, (*f)[last].offset+(*f)[last].size)
+	}
+	*f = slices.Replace(*f, first, last, span{s.offset, end - s.offset})
+}
+
+func (b *block) empty() bool { return len(b.free) == 1 && b.free[0].size == b.size }
+
+// allocate finds memory with the first set of properties that a type has.
+func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices ...vk.MemoryPropertyFlags) (allocation, error) {
+	if limit := d.info.Limits.Allocation; need.Size > uint64(limit) {
+		return allocation{}, fmt.Errorf("%w: it needs %d MiB, and the device allows %d MiB in one piece", ErrOutOfMemory, need.Size>>20, limit>>20)
+	}
+	for _, wanted := range choices {
+		for i, t := range d.memory.MemoryTypes[:d.memory.MemoryTypeCount] {
+			if need.MemoryTypeBits&(1<<i) != 0 && t.PropertyFlags&wanted == wanted {
+				return d.allocateFrom(pool{uint32(i), images}, need)
+			}
+		}
+	}
+	return allocation{}, fmt.Errorf("the kind of memory needed is %w", ErrUnsupported)
+}
+
+func (d *Device) allocateFrom(p pool, need vk.MemoryRequirements) (allocation, error) {
+	a := &d.allocator
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	for i := 0; ; i++ {
+		if i == len(a.blocks) {
+			b, err := d.newBlock(p, need.Size)
+			if err != nil {
+				return allocation{}, err
+			}
+			a.blocks = append(a.blocks, b)
+		}
+		if b := a.blocks[i]; b.pool == p {
+			if s, ok := b.free.take(need.Size, need.Alignment); ok {
+				a.used += s.size
+				return allocation{b, s}, nil
+			}
+		}
+	}
+}
+
+func (d *Device) newBlock(p pool, size uint64) (*block, error) {
+	if size <= blockSize/2 {
+		size = blockSize
+	}
+	b := &block{pool: p, size: size, free: freeList{{0, size}}}
+	info := vk.MemoryAllocateInfo{SType: vk.StructureTypeMemoryAllocateInfo, AllocationSize: size, MemoryTypeIndex: p.memoryType}
+	if err := d.api.AllocateMemory(d.handle, &info, &b.handle); err != nil {
+		return nil, d.check(err)
+	}
+	if !p.images && d.memory.MemoryTypes[p.memoryType].PropertyFlags&vk.MemoryPropertyHostVisibleBit != 0 {
+		if err := d.api.MapMemory(d.handle, b.handle, 0, vk.WholeSize, 0, &b.mapped); err != nil {
+			d.api.FreeMemory(d.handle, b.handle)
+			return nil, d.check(err)
+		}
+	}
+	return b, nil
+}
+
+// free keeps one empty block of each pool, so that a run of differently sized
+// pictures does not go back to the driver for each.
+func (d *Device) free(m allocation) {
+	if m.block == nil {
+		return
+	}
+	a := &d.allocator
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	a.used -= m.size
+	m.block.free.give(m.span)
+	hasSpare := slices.ContainsFunc(a.blocks, func(b *block) bool { return b != m.block && b.pool == m.block.pool && b.empty() })
+	if m.block.empty() && (hasSpare || m.block.size != blockSize) {
+		d.api.FreeMemory(d.handle, m.block.handle)
+		a.blocks = slices.DeleteFunc(a.blocks, func(b *block) bool { return b == m.block })
+	}
+}
+
+func (d *Device) freeSpareBlocks() {
+	for _, b := range d.allocator.blocks {
+		d.api.FreeMemory(d.handle, b.handle)
+	}
+	d.allocator.blocks = nil
+}
+
+func (a *allocator) usage() (used, reserved int64) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	for _, b := range a.blocks {
+		reserved += int64(b.size)
+	}
+	return int64(a.used), reserved
+}
