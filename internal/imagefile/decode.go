@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/kovidgoyal/imaging/jpeg"
-	"github.com/kovidgoyal/imaging/prism/meta"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
@@ -56,7 +55,6 @@ type stored struct {
 	turn       orientation
 	profile    []byte
 	profileErr error
-	cicp       meta.CodingIndependentCodePoints
 	more       string // what else the file holds, as a warning
 }
 
@@ -82,8 +80,8 @@ var readers = [...]struct {
 
 // Decode reads the colour image that r holds from its start, telling the format
 // by content. The result is upright, and converted to sRGB if the file has an
-// ICC profile or a cICP chunk. A profile that can't be used gives a warning. For
-// a cut-off file the error matches io.ErrUnexpectedEOF.
+// ICC profile; one that can't be used gives a warning. For a cut-off file the
+// error matches io.ErrUnexpectedEOF.
 func Decode(r io.ReadSeeker, lim Limits) (*Picture, error) {
 	return decode(r, lim, true)
 }

@@ -9,6 +9,8 @@ import (
 type tag uint16
 
 const (
+	tagCompression     tag = 259
+	tagPhotometric     tag = 262
 	tagOrientation     tag = 274
 	tagSamplesPerPixel tag = 277
 	tagPlanarConfig    tag = 284

@@ -22,7 +22,6 @@ func readPNG(src *source, _ image.Config) (stored, error) {
 	}
 	file.turn = exifOrientation(chunks.ExifData())
 	file.profile, file.profileErr = chunks.ICCProfileData()
-	file.cicp = chunks.CICP
 	if chunks.NumFrames > 1 {
 		file.more = moreFrames
 	}

@@ -3,7 +3,6 @@ package imagefile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"image"
 	"math"
 
@@ -37,14 +36,6 @@ func convertToSRGB(pixels raster, file stored) (err error) {
 
 // pipelineFor returns nil for a file that is untagged or plainly sRGB.
 func pipelineFor(file stored) (*icc.Pipeline, icc.ColorSpace, error) {
-	// PNG ranks cICP above a profile.
-	if file.cicp.IsSet {
-		toSRGB := file.cicp.PipelineToSRGB()
-		if toSRGB == nil && !file.cicp.IsSRGB() {
-			return nil, 0, fmt.Errorf("unknown %v", file.cicp)
-		}
-		return toSRGB, icc.ColorSpaceRGB, nil
-	}
 	if file.profileErr != nil || len(file.profile) == 0 {
 		return nil, 0, file.profileErr
 	}
