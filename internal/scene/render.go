@@ -1,0 +1,124 @@
+// Package scene ray-traces the built-in picture: a bust on a polished terrace
+// at dusk. It has what effects need to show themselves: lights far above 1,
+// crisp edges, depth, motion and skin.
+//
+// The camera looks along +z from z = 0, with x to the right and y up.
+package scene
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// SkinDepth is roughly how far the face is from the camera, in the units of Frame.Depth.
+const SkinDepth = 3.0
+
+const (
+	eyeHeight   = 1.25
+	focalLength = 1.5  // In picture heights.
+	horizonLine = 0.46 // In picture heights from the top.
+
+	// edgeContrast is the relative difference between neighbours above which a
+	// pixel gets more samples.
+	edgeContrast = 0.09
+)
+
+// Frame is one picture, row by row from the top left.
+type Frame struct {
+	Width, Height int
+	// Color is RGBA in linear light, antialiased, with alpha 1.
+	Color []float32
+	// Depth is the distance along the view axis at each pixel's centre, +Inf for the sky.
+	Depth []float32
+	// Mask is 1 where the pixel's centre is on skin, and 0 elsewhere.
+	Mask []float32
+}
+
+// Render draws the scene as it stands at a time in seconds, using every core.
+// The same arguments give the same frame, and the motion repeats every four
+// seconds. The vertical field of view is fixed. A negative size counts as 0.
+func Render(width, height int, seconds float64) *Frame {
+	width, height = max(width, 0), max(height, 0)
+	n := width * height
+	r := renderer{
+		world:   newWorld(seconds),
+		centers: make([]vec, n),
+		Frame: &Frame{
+			Width: width, Height: height,
+			Color: make([]float32, 4*n), Depth: make([]float32, n), Mask: make([]float32, n),
+		},
+	}
+	r.eachPixel(r.sampleCenter)
+	r.eachPixel(r.antialias)
+	return r.Frame
+}
+
+type renderer struct {
+	*Frame
+	world   *world
+	centers []vec
+}
+
+func (r *renderer) eachPixel(f func(x, y int)) {
+	var rows atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for y := int(rows.Add(1)) - 1; y < r.Height; y = int(rows.Add(1)) - 1 {
+				for x := range r.Width {
+					f(x, y)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// through returns the ray through a point measured from the centre of pixel (x, y).
+func (r *renderer) through(x, y int, dx, dy float64) ray {
+	h := float64(r.Height)
+	dir := vec{float64(x) + 0.5 + dx - float64(r.Width)/2, horizonLine*h - (float64(y) + 0.5 + dy), focalLength * h}
+	return ray{vec{0, eyeHeight, 0}, dir.unit()}
+}
+
+func (r *renderer) sampleCenter(x, y int) {
+	i := y*r.Width + x
+	view := r.through(x, y, 0, 0)
+	first := r.world.intersect(view)
+	r.centers[i] = r.world.shade(view, first, maxBounces)
+	r.Depth[i] = float32(math.Inf(1))
+	if first.solid != nil {
+		r.Depth[i] = float32(first.distance * view.dir.z)
+		if first.solid.material.skin {
+			r.Mask[i] = 1
+		}
+	}
+}
+
+func (r *renderer) antialias(x, y int) {
+	i := y*r.Width + x
+	color := r.centers[i]
+	if r.onEdge(x, y) {
+		// With the centre, these five samples share no row or column.
+		for _, o := range [...][2]float64{{-0.4, -0.2}, {0.2, -0.4}, {0.4, 0.2}, {-0.2, 0.4}} {
+			color = color.add(r.world.trace(r.through(x, y, o[0], o[1]), maxBounces))
+		}
+		color = color.times(1.0 / 5)
+	}
+	copy(r.Color[4*i:], []float32{float32(color.x), float32(color.y), float32(color.z), 1})
+}
+
+func (r *renderer) onEdge(x, y int) bool {
+	here := r.centers[y*r.Width+x]
+	for _, step := range [...][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		nx, ny := min(max(x+step[0], 0), r.Width-1), min(max(y+step[1], 0), r.Height-1)
+		there := r.centers[ny*r.Width+nx]
+		// The constant keeps differences too dark to see from counting.
+		if here.sub(there).abs().sum() > edgeContrast*(here.sum()+there.sum()+0.1) {
+			return true
+		}
+	}
+	return false
+}
