@@ -24,6 +24,10 @@ type Module struct {
 	// SharedSize is the shared memory in bytes, at the constants' defaults.
 	SharedSize int
 
+	// Hooked is true of the built-in kernels, which can run an [Op] as they load
+	// and store.
+	Hooked bool
+
 	group [3]operand
 	words []uint32
 }

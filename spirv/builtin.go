@@ -1,0 +1,36 @@
+package spirv
+
+import (
+	"embed"
+	"sync"
+)
+
+//go:embed compiled/*.spv
+var compiled embed.FS
+
+var builtins = struct {
+	sync.Mutex
+	parsed map[string]*Module
+}{parsed: map[string]*Module{}}
+
+// Builtin returns the kernel compiled from glsl/NAME.comp, or nil if there is
+// none. Which kernels exist, and the numbers they take, are vkfx's own affair
+// and may change in any release.
+func Builtin(name string) *Module {
+	builtins.Lock()
+	defer builtins.Unlock()
+	if m := builtins.parsed[name]; m != nil {
+		return m
+	}
+	code, err := compiled.ReadFile("compiled/" + name + ".spv")
+	if err != nil {
+		return nil
+	}
+	m, err := Parse(name, code)
+	if err != nil {
+		return nil
+	}
+	m.Hooked = true
+	builtins.parsed[name] = m
+	return m
+}

@@ -1,0 +1,38 @@
+// One axis of a box blur of any radius, as a running sum: two loads a pixel. Each
+// invocation walks a strip of LINES neighbouring lines. args(0) is the strip's
+// length and the radius.
+//
+// A float sum would keep the rounding error of every bright texel that had passed
+// through it. So the multiples of 4 are summed apart, where floats are exact.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "kernel.glsl"
+#include "axis.glsl"
+
+layout(constant_id = 1) const int LINES = 1;
+
+vec4 coarse[LINES], fine[LINES];
+
+void accumulate(int i, vec4 entering, vec4 leaving) {
+    vec4 a = floor(entering * 0.25), b = floor(leaving * 0.25);
+    precise vec4 change = (entering - 4.0 * a) - (leaving - 4.0 * b);
+    coarse[i] += a - b;
+    fine[i] += change;
+}
+
+void main() {
+    int line = ownLine() * LINES, strip = int(args(0).x), radius = int(args(0).y);
+    int first = groupAlong() * strip, end = min(first + strip, lineLength());
+    float share = 1.0 / float(2 * radius + 1);
+
+    UNROLLED (int i = 0; i < LINES; i++) coarse[i] = fine[i] = vec4(0);
+    LOOPED (int at = first - radius - 1; at < first + radius; at++)
+        UNROLLED (int i = 0; i < LINES; i++) accumulate(i, load(0, pixel(at, line + i)), vec4(0));
+
+    LOOPED (int at = first; at < end; at++) {
+        UNROLLED (int i = 0; i < LINES; i++) {
+            accumulate(i, load(0, pixel(at + radius, line + i)), load(0, pixel(at - radius - 1, line + i)));
+            store(pixel(at, line + i), (4.0 * coarse[i] + fine[i]) * share);
+        }
+    }
+}

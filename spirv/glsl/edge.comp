@@ -1,0 +1,41 @@
+// Outlines from the luma's gradient. Each invocation walks down ROWS rows of
+// COLUMNS columns, and keeps the lumas of the two rows above in registers.
+//
+// args(0) is the line's colour, args(1) the background, args(2) the luma's weights
+// and "only", and args(3).xy the outer and middle weight of the smoothing.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "kernel.glsl"
+
+layout(constant_id = 0) const int COLUMNS = 1;
+layout(constant_id = 1) const int ROWS = 1;
+layout(constant_id = 2) const bool ROBERTS = false;
+
+void main() {
+    ivec2 origin = ivec2(gl_GlobalInvocationID.xy) * ivec2(COLUMNS, ROWS);
+    vec4 line = args(0), background = args(1), k = args(2);
+    vec2 smoothing = args(3).xy;
+
+    float above[COLUMNS + 2], level[COLUMNS + 2], below[COLUMNS + 2];
+    vec4 colors[COLUMNS + 2], next[COLUMNS + 2];
+    UNROLLED (int i = 0; i < COLUMNS + 2; i++) { above[i] = level[i] = 0.0; colors[i] = vec4(0); }
+
+    int end = min(origin.y + ROWS, targetSize().y);
+    LOOPED (int y = origin.y - 2; y < end; y++) {
+        UNROLLED (int i = 0; i < COLUMNS + 2; i++) {
+            next[i] = load(0, ivec2(origin.x + i - 1, y + 1));
+            below[i] = dot(next[i].rgb, k.xyz);
+        }
+        UNROLLED (int i = 1; i <= COLUMNS; i++) {
+            float gx = smoothing.x * (above[i + 1] - above[i - 1] + (below[i + 1] - below[i - 1])) + smoothing.y * (level[i + 1] - level[i - 1]);
+            float gy = smoothing.x * (below[i - 1] - above[i - 1] + (below[i + 1] - above[i + 1])) + smoothing.y * (below[i] - above[i]);
+            if (ROBERTS) {
+                gx = below[i + 1] - level[i];
+                gy = below[i] - level[i + 1];
+            }
+            float plain = clamp(1.0 - abs(gx) - abs(gy), 0.0, 1.0);
+            if (y >= origin.y) store(ivec2(origin.x + i - 1, y), mix(line, mix(colors[i], background, k.w), plain));
+        }
+        UNROLLED (int i = 0; i < COLUMNS + 2; i++) { above[i] = level[i]; level[i] = below[i]; colors[i] = next[i]; }
+    }
+}

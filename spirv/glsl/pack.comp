@@ -1,0 +1,59 @@
+// Writes pixels as samples in a buffer: YUV planes, grey, or interleaved RGB. Each
+// invocation takes 8 pixels of one chroma row, so that it owns whole words; rows
+// are padded to match. Chroma is reduced by (1, 2, 1) / 4 where it is co-sited, and
+// by (1, 1) / 2 elsewhere.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "hooks.glsl"
+
+layout(binding = 12) writeonly buffer PackedTarget { uint targetWords[]; };
+
+const int BLOCK = 8;
+
+vec4 pixels[BLOCK]; // in sample values
+
+// Writes the samples of count pixels to a row of the plane that starts with the
+// given channel.
+void writeRow(int channel, int count, int row) {
+    int step = sampleStep(TARGET, channel), perWord = 4 / sampleBytes(TARGET);
+    int start = targetPacking.offset[channel] + row * targetPacking.stride[channel] + int(gl_GlobalInvocationID.x) * count * step;
+    UNROLLED (int w = 0; w < count * step / perWord; w++) {
+        uint word = 0u;
+        UNROLLED (int i = 0; i < perWord; i++) {
+            int n = w * perWord + i;
+            word |= uint(int(clamp(pixels[n / step][channel + n % step] + 0.5, 0.0, float(sizes[6].z)))) << (32 / perWord * i);
+        }
+        targetWords[(start >> (3 - sampleBytes(TARGET))) + w] = word;
+    }
+}
+
+// The weight of the pixel at offset -1, 0 or 1 from an even one.
+float share(int axis, int offset) {
+    if (chromaShift(TARGET)[axis] == 0) return 1.0;
+    return cosited(TARGET)[axis] == 1 && offset != 0 ? 0.25 : 0.5;
+}
+
+void main() {
+    ivec2 shift = chromaShift(TARGET), before = shift * cosited(TARGET);
+    ivec2 origin = ivec2(gl_GlobalInvocationID.x * BLOCK, gl_GlobalInvocationID.y << shift.y);
+    if (origin.x >= targetSize().x || origin.y >= targetSize().y) return;
+
+    vec4 chroma[BLOCK];
+    UNROLLED (int i = 0; i < BLOCK; i++) chroma[i] = vec4(0);
+    LOOPED (int dy = -before.y; dy <= shift.y; dy++) {
+        UNROLLED (int dx = -before.x; dx < BLOCK; dx++) {
+            vec4 c = targetPacking.matrix * min(load(0, origin + ivec2(dx, dy)), 1.0) + targetPacking.bias;
+            if (dx >= 0) {
+                pixels[dx] = c;
+                chroma[dx >> shift.x] += share(0, dx & shift.x) * share(1, dy) * c;
+            }
+            if (before.x == 1 && (dx & 1) == 1 && dx < BLOCK - 1) chroma[(dx + 1) >> 1] += share(0, -1) * share(1, dy) * c;
+        }
+        if (dy >= 0 && origin.y + dy < targetSize().y) writeRow(0, BLOCK, origin.y + dy);
+    }
+    if (channels(TARGET) == sampleStep(TARGET, 0)) return;
+
+    UNROLLED (int i = 0; i < BLOCK; i++) pixels[i] = chroma[i];
+    UNROLLED (int channel = 1; channel < 3; channel += sampleStep(TARGET, 1))
+        writeRow(channel, BLOCK >> shift.x, int(gl_GlobalInvocationID.y));
+}

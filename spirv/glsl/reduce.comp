@@ -1,0 +1,28 @@
+// Shrinks one axis by a whole factor f under a tent filter, which a wide Gaussian
+// can follow without aliasing. Output j is centred on texel (j - 1) f, so the first
+// and last lie wholly past the edge and clamping to them is exact. Each invocation
+// walks a strip of one line, and shares every texel between two outputs.
+// args(0) is the strip's length in outputs, and f.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "kernel.glsl"
+#include "axis.glsl"
+
+void main() {
+    int line = ownLine(), strip = int(args(0).x), f = int(args(0).y);
+    int first = groupAlong() * strip, end = min(first + strip, lineLength());
+    float share = 1.0 / float(f);
+
+    vec4 rising = vec4(0);
+    LOOPED (int j = first - 1; j < end; j++) {
+        vec4 sum = vec4(0), ramp = vec4(0);
+        LOOPED (int i = 0; i < f; i++) {
+            vec4 c = load(0, pixel((j - 1) * f + i, line));
+            sum += c;
+            ramp += float(i) * c;
+        }
+        ramp *= share;
+        if (j >= first) store(pixel(j, line), (rising + sum - ramp) * share);
+        rising = ramp;
+    }
+}

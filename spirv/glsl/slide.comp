@@ -1,0 +1,34 @@
+// One axis of a symmetric filter, for software devices, where a load costs far
+// more than arithmetic and shared memory saves none. Each invocation slides a
+// window through registers along a strip of one line, loading every texel once.
+// It moves BATCH texels at a time, since shifting the window is not free.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "kernel.glsl"
+#include "axis.glsl"
+#include "weights.glsl"
+
+layout(constant_id = 3) const int BATCH = 4;
+
+const int KEPT = 2 * RADIUS;
+
+void main() {
+    int line = ownLine(), strip = int(args(0).x);
+    int first = groupAlong() * strip, end = min(first + strip, lineLength());
+
+    float w[RADIUS + 1];
+    UNROLLED (int i = 0; i <= RADIUS; i++) w[i] = weight(i);
+    vec4 window[KEPT + BATCH];
+    UNROLLED (int i = 0; i < KEPT; i++) window[i] = vec4(0);
+
+    LOOPED (int at = first - (KEPT + BATCH - 1) / BATCH * BATCH; at < end; at += BATCH) {
+        UNROLLED (int i = 0; i < BATCH; i++) {
+            window[KEPT + i] = load(0, pixel(at + i + RADIUS, line));
+            vec4 sum = w[0] * window[i + RADIUS];
+            UNROLLED (int d = 1; d <= RADIUS; d++) sum += w[d] * (window[i + RADIUS - d] + window[i + RADIUS + d]);
+            if (at >= first && !inBorder(at + i)) store(pixel(at + i, line), sum);
+        }
+        UNROLLED (int i = 0; i < KEPT; i++) window[i] = window[i + BATCH];
+    }
+    storeBorder(first, end, 1, line);
+}
