@@ -89,12 +89,14 @@ func requestValidation(api *vk.API, info *vk.InstanceCreateInfo) ([]string, erro
 	return []string{"VK_EXT_debug_utils", "VK_EXT_layer_settings"}, nil
 }
 
+// startValidator leaves out performance advice: layers of 1.3 give it for every
+// copy in the general layout, which images stay in by design.
 func startValidator(api *vk.API, instance vk.Instance, log *slog.Logger) (*validator, error) {
 	v := &validator{log: log, key: new(byte)}
 	err := api.CreateDebugUtilsMessengerEXT(instance, &vk.DebugUtilsMessengerCreateInfoEXT{
 		SType:           vk.StructureTypeDebugUtilsMessengerCreateInfoEXT,
 		MessageSeverity: vk.DebugUtilsMessageSeverityWarningBitEXT | vk.DebugUtilsMessageSeverityErrorBitEXT,
-		MessageType:     vk.DebugUtilsMessageTypeValidationBitEXT | vk.DebugUtilsMessageTypePerformanceBitEXT,
+		MessageType:     vk.DebugUtilsMessageTypeValidationBitEXT,
 		PfnUserCallback: onMessage(),
 		PUserData:       unsafe.Pointer(v.key),
 	}, &v.messenger)
