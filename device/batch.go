@@ -48,6 +48,7 @@ func (b *Batch) build() error {
 
 func (b *Batch) release() {
 	_ = b.wait() // after a loss there is nothing left to wait for
+	b.commands.err = ErrClosed
 	b.dev.api.DestroyCommandPool(b.dev.handle, b.pool)
 	b.dev.api.DestroyFence(b.dev.handle, b.fence)
 }

@@ -1,9 +1,9 @@
 package device
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/spirv"
@@ -64,10 +64,10 @@ func (b *Bindings) Set(resources []Resource) error {
 	if len(resources) != len(b.bound) {
 		return fmt.Errorf("shader %s has %d bindings, not %d", m.Name, len(b.bound), len(resources))
 	}
+	if err := b.checkAll(resources); err != nil {
+		return err
+	}
 	for i, r := range resources {
-		if err := r.check(m.Bindings[i].Kind); err != nil {
-			return fmt.Errorf("shader %s, binding %q: %w", m.Name, m.Bindings[i].Name, err)
-		}
 		if r != b.bound[i] {
 			b.update(m.Bindings[i], r)
 			b.bound[i] = r
@@ -76,14 +76,49 @@ func (b *Bindings) Set(resources []Resource) error {
 	return nil
 }
 
-func (r Resource) check(kind spirv.BindingKind) error {
+func (b *Bindings) checkAll(resources []Resource) error {
+	m := b.pipeline.module
+	for i, r := range resources {
+		if err := b.check(i, r); err != nil {
+			return fmt.Errorf("shader %s, binding %q: %w", m.Name, m.Bindings[i].Name, err)
+		}
+	}
+	return nil
+}
+
+// offsetAlignment is the most that a device may ask of a buffer binding's offset.
+const offsetAlignment = 256
+
+// check says why r cannot be the resource of binding i.
+func (b *Bindings) check(i int, r Resource) error {
+	kind, format := b.pipeline.module.Bindings[i].Kind, b.pipeline.formats[i]
 	switch isImage := kind == spirv.SampledImage || kind == spirv.StorageImage; {
 	case isImage && r.Image != nil && r.Buffer == nil:
-		return r.Image.usable()
+		if format != 0 && format != r.Image.format {
+			return fmt.Errorf("image %q is %v, and the pipeline was made for %v", r.Image.name, r.Image.format, format)
+		}
+		return r.Image.check(b.dev)
 	case !isImage && r.Buffer != nil && r.Image == nil:
-		return r.Buffer.holds(r.Offset, r.Size)
+		return b.checkRange(kind, r)
 	}
 	return errors.New("the resource is missing or of the wrong kind")
+}
+
+func (b *Bindings) checkRange(kind spirv.BindingKind, r Resource) error {
+	if err := r.Buffer.holds(b.dev, r.Offset, max(r.Size, 1)); err != nil {
+		return err
+	}
+	if r.Size < 0 || r.Offset%offsetAlignment != 0 {
+		return fmt.Errorf("%d bytes at %d: the size must not be negative, and the offset must be a multiple of %d", r.Size, r.Offset, offsetAlignment)
+	}
+	most := b.dev.info.Limits.StorageBuffer
+	if kind == spirv.UniformBuffer {
+		most = int(b.dev.properties.Limits.MaxUniformBufferRange)
+	}
+	if size := cmp.Or(r.Size, r.Buffer.size-r.Offset); size > most {
+		return fmt.Errorf("a range of %d bytes is %w, which binds up to %d", size, ErrUnsupported, most)
+	}
+	return nil
 }
 
 func (b *Bindings) update(to spirv.Binding, r Resource) {
@@ -104,11 +139,16 @@ func (b *Bindings) update(to spirv.Binding, r Resource) {
 	b.dev.api.UpdateDescriptorSets(b.dev.handle, 1, &b.write, 0, nil)
 }
 
-func (b *Bindings) complete() error {
-	if b == nil || slices.Contains(b.bound, Resource{}) {
-		return errors.New("a dispatch needs bindings that have been set")
+// ready checks that d can dispatch with the bindings: a resource may have been
+// closed since it was set.
+func (b *Bindings) ready(d *Device) error {
+	if b == nil {
+		return errors.New("the bindings are nil")
 	}
-	return b.usable()
+	if err := b.usableOn(d); err != nil {
+		return err
+	}
+	return b.checkAll(b.bound)
 }
 
 // Close frees the bindings, which no unfinished work may still use.

@@ -44,6 +44,9 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	if b.size < 1 {
 		return fmt.Errorf("an empty buffer is %w", ErrUnsupported)
 	}
+	if err := d.fits(uint64(b.size)); err != nil {
+		return err
+	}
 	err = d.api.CreateBuffer(d.handle, &vk.BufferCreateInfo{
 		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(b.size),
 		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit | vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
@@ -88,13 +91,13 @@ func (b *Buffer) Close() {
 	}
 }
 
-// holds checks that the buffer is open and has size bytes at offset.
-func (b *Buffer) holds(offset, size int) error {
+// holds checks that the buffer is open on d and has size bytes at offset.
+func (b *Buffer) holds(d *Device, offset, size int) error {
 	if b == nil {
 		return errors.New("the buffer is nil")
 	}
-	if offset < 0 || size < 0 || offset+size > b.size {
+	if offset < 0 || size < 0 || size > b.size-offset {
 		return fmt.Errorf("%d bytes at %d do not fit a buffer of %d", size, offset, b.size)
 	}
-	return b.usable()
+	return b.usableOn(d)
 }

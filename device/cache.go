@@ -2,8 +2,8 @@ package device
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -90,10 +90,14 @@ func (d *Device) saveCache() error {
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
 		return err
 	}
-	// Other processes may be saving too, so each writes its own file and renames it.
-	temporary := fmt.Sprintf("%s.%d", c.path, os.Getpid())
-	if err := os.WriteFile(temporary, append(sum[:], data[:size]...), 0o600); err != nil {
-		return errors.Join(err, os.Remove(temporary))
+	// Other devices may be saving too, so each writes its own file and renames it.
+	temporary := c.path + "." + rand.Text()
+	err := os.WriteFile(temporary, append(sum[:], data[:size]...), 0o600)
+	if err == nil {
+		err = os.Rename(temporary, c.path)
 	}
-	return os.Rename(temporary, c.path)
+	if err != nil {
+		_ = os.Remove(temporary) // it may never have been made
+	}
+	return err
 }

@@ -82,7 +82,7 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 	to, reads, writes := after.masks()
 	c.imageBarriers = c.imageBarriers[:0]
 	for _, img := range discard {
-		if !c.ok(img.check()) {
+		if !c.ok(img.check(c.dev)) {
 			return
 		}
 		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
@@ -102,7 +102,7 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 // Dispatch runs the bindings' pipeline over a grid of workgroups. push is the
 // whole push constant block, as words.
 func (c *Commands) Dispatch(b *Bindings, push []uint32, groups image.Point) {
-	if !c.ok(b.complete()) {
+	if !c.ok(b.ready(c.dev)) {
 		return
 	}
 	api, p := c.dev.api, b.pipeline
@@ -141,7 +141,7 @@ func (c *Commands) Download(dst *Buffer, src *Image, top, bottom int) {
 var colorLayer = vk.ImageSubresourceLayers{AspectMask: vk.ImageAspectColorBit, LayerCount: 1}
 
 func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
-	if !c.ok(img.check()) {
+	if !c.ok(img.check(c.dev)) {
 		return false
 	}
 	if top < 0 || bottom <= top || bottom > img.size.Y {
@@ -150,12 +150,16 @@ func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
 	c.rowsCopy = vk.BufferImageCopy{
 		ImageSubresource: colorLayer, ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
 	}
-	return c.ok(buf.holds(0, img.size.X*(bottom-top)*img.format.Size()))
+	return c.ok(buf.holds(c.dev, 0, img.size.X*(bottom-top)*img.format.Size()))
 }
 
-// CopyBuffer copies size bytes from one buffer to another.
+// CopyBuffer copies size bytes from one buffer to another, or between parts of
+// one that do not overlap.
 func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset, size int) {
-	if c.ok(dst.holds(dstOffset, size), src.holds(srcOffset, size)) && size > 0 {
+	if dst == src && max(dstOffset-srcOffset, srcOffset-dstOffset) < size {
+		c.ok(errors.New("the two ends of a copy overlap"))
+	}
+	if c.ok(dst.holds(c.dev, dstOffset, size), src.holds(c.dev, srcOffset, size)) && size > 0 {
 		c.bufferCopy = vk.BufferCopy{SrcOffset: uint64(srcOffset), DstOffset: uint64(dstOffset), Size: uint64(size)}
 		c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
 	}
@@ -165,21 +169,21 @@ func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset
 // buffer, so the slice is free at once; keep it to some kilobytes.
 func (c *Commands) Update(dst *Buffer, numbers []float32) {
 	const most = 65536 / 4
-	for at := 0; at < len(numbers) && c.ok(dst.holds(0, 4*len(numbers))); at += most {
+	for at := 0; at < len(numbers) && c.ok(dst.holds(c.dev, 0, 4*len(numbers))); at += most {
 		c.dev.api.CmdUpdateBuffer(c.handle, dst.handle, uint64(4*at), uint64(4*min(most, len(numbers)-at)), unsafe.Pointer(&numbers[at]))
 	}
 }
 
 // Clear sets every texel to zero.
 func (c *Commands) Clear(img *Image) {
-	if c.ok(img.check()) {
+	if c.ok(img.check(c.dev)) {
 		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &wholeImage)
 	}
 }
 
-func (img *Image) check() error {
+func (img *Image) check(d *Device) error {
 	if img == nil {
 		return errors.New("the image is nil")
 	}
-	return img.usable()
+	return img.usableOn(d)
 }

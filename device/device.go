@@ -7,6 +7,7 @@ package device
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -145,6 +146,9 @@ type Usage struct {
 
 // Usage counts what the device holds now.
 func (d *Device) Usage() Usage {
+	if d == nil {
+		return Usage{}
+	}
 	d.objectLock.Lock()
 	u := Usage{Objects: len(d.objects)}
 	d.objectLock.Unlock()
@@ -225,4 +229,11 @@ func (o *object) usable() error {
 		return ErrClosed
 	}
 	return o.dev.usable()
+}
+
+func (o *object) usableOn(d *Device) error {
+	if err := o.usable(); err != nil || o.dev == d {
+		return err
+	}
+	return errors.New("it was made by another device")
 }

@@ -40,6 +40,9 @@ func (img *Image) build() (err error) {
 	if s := d.Supports(img.format); !s.Sample || !s.Store {
 		return fmt.Errorf("the format is %w", ErrUnsupported)
 	}
+	if err := d.fits(uint64(img.size.X * img.size.Y * img.format.Size())); err != nil {
+		return err
+	}
 	err = d.api.CreateImage(d.handle, &vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
 		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,

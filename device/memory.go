@@ -73,10 +73,19 @@ func (f *freeList) give(s span) {
 
 func (b *block) empty() bool { return len(b.free) == 1 && b.free[0].size == b.size }
 
+// fits refuses more than one allocation can hold. Merely creating so large an
+// image or buffer can be invalid.
+func (d *Device) fits(size uint64) error {
+	if limit := d.info.Limits.Allocation; size > uint64(limit) {
+		return fmt.Errorf("%w: it needs %d MiB, and the device allows %d MiB in one piece", ErrOutOfMemory, size>>20, limit>>20)
+	}
+	return nil
+}
+
 // allocate finds memory with the first set of properties that a type has.
 func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices ...vk.MemoryPropertyFlags) (allocation, error) {
-	if limit := d.info.Limits.Allocation; need.Size > uint64(limit) {
-		return allocation{}, fmt.Errorf("%w: it needs %d MiB, and the device allows %d MiB in one piece", ErrOutOfMemory, need.Size>>20, limit>>20)
+	if err := d.fits(need.Size); err != nil {
+		return allocation{}, err
 	}
 	for _, wanted := range choices {
 		for i, t := range d.memory.MemoryTypes[:d.memory.MemoryTypeCount] {

@@ -3,6 +3,7 @@ package device
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/vkfx/vkfx/internal/vk"
@@ -13,6 +14,7 @@ import (
 type Pipeline struct {
 	dev       *Device
 	module    *spirv.Module
+	formats   []Format // by binding; 0 where any will do
 	setLayout vk.DescriptorSetLayout
 	layout    vk.PipelineLayout
 	handle    vk.Pipeline
@@ -60,8 +62,8 @@ func (p *Pipeline) checkLimits(constants []spirv.Constant) error {
 			return fmt.Errorf("a group size of %dx%dx%d is %w, which takes up to %d invocations", g[0], g[1], g[2], ErrUnsupported, l.Invocations)
 		}
 	}
-	if m.SharedSize > l.SharedMemory {
-		return fmt.Errorf("%d bytes of shared memory are %w, which has %d", m.SharedSize, ErrUnsupported, l.SharedMemory)
+	if size := m.SharedSize(constants); size > l.SharedMemory {
+		return fmt.Errorf("%d bytes of shared memory are %w, which has %d", size, ErrUnsupported, l.SharedMemory)
 	}
 	if m.PushSize > l.PushConstants {
 		return fmt.Errorf("%d bytes of push constants are %w, which has %d", m.PushSize, ErrUnsupported, l.PushConstants)
@@ -74,12 +76,23 @@ func (p *Pipeline) build(constants []spirv.Constant, storage []Format) error {
 	if err := p.checkLimits(constants); err != nil {
 		return err
 	}
+	for i, c := range constants {
+		if slices.ContainsFunc(constants[:i], func(earlier spirv.Constant) bool { return earlier.ID == c.ID }) {
+			return fmt.Errorf("constant %d is set twice", c.ID)
+		}
+	}
 	var qualifiers []spirv.ImageFormat
 	for _, f := range storage {
 		if !d.Supports(f).Store {
 			return fmt.Errorf("storing to %v is %w", f, ErrUnsupported)
 		}
 		qualifiers = append(qualifiers, formats[f].qualifier)
+	}
+	p.formats = make([]Format, len(p.module.Bindings))
+	for i, b := range p.module.Bindings {
+		if b.Kind == spirv.StorageImage && len(storage) > 0 {
+			p.formats[i], storage = storage[0], storage[1:]
+		}
 	}
 	if err := p.buildLayout(); err != nil {
 		return d.check(err)

@@ -21,9 +21,6 @@ type Module struct {
 	Push      []Field    // members of the push constant block
 	PushSize  int        // of that block, in bytes
 
-	// SharedSize is the shared memory in bytes, at the constants' defaults.
-	SharedSize int
-
 	// Hooked is true of the built-in kernels, which can run an [Op] as they load
 	// and store.
 	Hooked bool
@@ -118,7 +115,7 @@ func (m *Module) parse(code []byte) error {
 	if m.words[1] > version13 {
 		return errors.New("the module needs a Vulkan later than 1.1: compile it with --target-env vulkan1.1")
 	}
-	s, err := scan(m.words)
+	s, err := scan(m.words, nil)
 	if err != nil {
 		return err
 	}
@@ -134,6 +131,22 @@ func (m *Module) GroupSize(constants []Constant) [3]int {
 			if g.special && c.ID == g.id {
 				size[axis] = int(c.Value)
 			}
+		}
+	}
+	return size
+}
+
+// SharedSize returns the bytes of shared memory, without padding, when the given
+// constants are set.
+func (m *Module) SharedSize(constants []Constant) int {
+	s, err := scan(m.words, constants)
+	if err != nil {
+		return 0 // the module did not come from Parse
+	}
+	size := 0
+	for _, v := range s.variables {
+		if v.at(3) == classWorkgroup {
+			size += s.sizes[s.defs[v.at(1)].at(3)]
 		}
 	}
 	return size

@@ -28,7 +28,9 @@ type symbols struct {
 	names       map[target]string
 	decorations map[decoration]uint32
 	used        map[uint32]bool
-	sizes       map[uint32]int
+	sizes       map[uint32]int    // of types, in bytes
+	values      map[uint32]uint32 // of scalar constants, once specialized
+	overrides   []Constant
 	variables   []instruction
 	constants   []uint32
 	localSize   instruction
@@ -36,10 +38,11 @@ type symbols struct {
 	hasMain     bool
 }
 
-func scan(words []uint32) (*symbols, error) {
+func scan(words []uint32, overrides []Constant) (*symbols, error) {
 	s := &symbols{
 		defs: map[uint32]instruction{}, offsets: map[uint32]int{}, names: map[target]string{},
 		decorations: map[decoration]uint32{}, used: map[uint32]bool{}, sizes: map[uint32]int{},
+		values: map[uint32]uint32{}, overrides: overrides,
 	}
 	whole := false
 	for at, in := range instructions(words) {
@@ -76,9 +79,9 @@ func (s *symbols) add(at int, in instruction) {
 		s.decorations[decoration{target{in.at(1), in.at(2) + 1}, in.at(3)}] = in.at(4)
 	case opSpecConstant, opSpecConstantTrue, opSpecConstantFalse:
 		s.constants = append(s.constants, in.at(2))
-		s.defs[in.at(2)] = in
-	case opConstant, opConstantComposite, opSpecConstantComposite:
-		s.defs[in.at(2)] = in
+		s.define(in)
+	case opConstant, opConstantTrue, opConstantFalse, opConstantComposite, opSpecConstantComposite, opSpecConstantOp:
+		s.define(in)
 	case opVariable:
 		s.variables = append(s.variables, in)
 	case opLoad, opAccessChain, opInBoundsAccessChain, opArrayLength, opImageTexelPointer:
@@ -96,40 +99,13 @@ func (s *symbols) add(at int, in instruction) {
 	}
 }
 
-// sizeOf is a type's size in bytes without padding, capped far above any
-// device's shared memory. Types are declared before their uses.
-func (s *symbols) sizeOf(t instruction) int {
-	size := 0
-	switch t.op() {
-	case opTypeBool:
-		size = 4
-	case opTypeInt, opTypeFloat:
-		size = int(t.at(2) / 8)
-	case opTypeVector, opTypeMatrix:
-		size = s.sizes[t.at(2)] * int(t.at(3))
-	case opTypeArray:
-		size = s.sizes[t.at(2)] * int(s.operand(t.at(3)).value)
-	case opTypeStruct:
-		for _, member := range t.from(2) {
-			size += s.sizes[member]
-		}
-	}
-	return min(size, 1<<30)
-}
-
 func (s *symbols) decorated(id, member, kind uint32) (uint32, bool) {
 	value, ok := s.decorations[decoration{target{id, member}, kind}]
 	return value, ok
 }
 
 func (s *symbols) operand(id uint32) operand {
-	o := operand{value: s.defs[id].at(3)}
-	switch s.defs[id].op() {
-	case opSpecConstantTrue:
-		o.value = 1
-	case opSpecConstantFalse:
-		o.value = 0
-	}
+	o := operand{value: s.values[id]}
 	o.id, o.special = s.decorated(id, 0, decorationSpecID)
 	return o
 }
@@ -149,8 +125,6 @@ func (s *symbols) reflect(m *Module) error {
 	for _, v := range s.variables {
 		id, class, typ := v.at(2), v.at(3), s.defs[v.at(1)].at(3)
 		switch class {
-		case classWorkgroup:
-			m.SharedSize += s.sizes[typ]
 		case classPushConstant:
 			s.reflectPush(m, typ)
 		case classUniformConstant, classUniform, classStorageBuffer:
@@ -187,8 +161,11 @@ func (s *symbols) binding(id, class, typ uint32) (Binding, error) {
 	case s.isPlain2D(t) && t.at(7) == 2:
 		b.Kind, b.Writes, b.image = StorageImage, !readOnly, s.offsets[typ]
 	case t.op() == opTypeStruct && (class == classStorageBuffer || oldStorage):
-		_, memberReadOnly := s.decorated(typ, 1, decorationNonWritable)
-		b.Kind, b.Writes = StorageBuffer, !readOnly && !memberReadOnly
+		b.Kind = StorageBuffer
+		for i := range t.from(2) {
+			_, memberReadOnly := s.decorated(typ, uint32(i+1), decorationNonWritable)
+			b.Writes = b.Writes || !readOnly && !memberReadOnly
+		}
 	case t.op() == opTypeStruct:
 		b.Kind = UniformBuffer
 	default:
@@ -224,6 +201,6 @@ func (s *symbols) reflectPush(m *Module, block uint32) {
 			f.Count = 0
 		}
 		m.Push = append(m.Push, f)
-		m.PushSize = max(m.PushSize, f.Offset+s.sizes[typ])
 	}
+	m.PushSize = s.sizes[block]
 }

@@ -28,12 +28,15 @@ const (
 	opTypeArray             = 28
 	opTypeStruct            = 30
 	opTypePointer           = 32
+	opConstantTrue          = 41
+	opConstantFalse         = 42
 	opConstant              = 43
 	opConstantComposite     = 44
 	opSpecConstantTrue      = 48
 	opSpecConstantFalse     = 49
 	opSpecConstant          = 50
 	opSpecConstantComposite = 51
+	opSpecConstantOp        = 52
 	opFunctionEnd           = 56
 	opFunctionCall          = 57
 	opVariable              = 59
@@ -47,6 +50,9 @@ const (
 
 	decorationSpecID        = 1
 	decorationBufferBlock   = 3
+	decorationRowMajor      = 4
+	decorationArrayStride   = 6
+	decorationMatrixStride  = 7
 	decorationBuiltIn       = 11
 	decorationNonWritable   = 24
 	decorationBinding       = 33
@@ -107,8 +113,8 @@ func instructions(words []uint32) iter.Seq2[int, instruction] {
 }
 
 // mergeImageTypes drops an image type that patching has made equal to an
-// earlier one, since a module may declare each only once. Only pointer types
-// and loads name a storage image's type.
+// earlier one, since a module may declare each only once. Only pointer types,
+// array types and loads name a storage image's type.
 func mergeImageTypes(words []uint32) []uint32 {
 	merged := slices.Clone(words[:headerWords])
 	var kept []instruction
@@ -124,6 +130,10 @@ func mergeImageTypes(words []uint32) []uint32 {
 		case opTypePointer:
 			if twin, ok := twins[in.at(3)]; ok && len(in) > 3 {
 				in[3] = twin
+			}
+		case opTypeArray:
+			if twin, ok := twins[in.at(2)]; ok && len(in) > 2 {
+				in[2] = twin
 			}
 		case opLoad:
 			if twin, ok := twins[in.at(1)]; ok && len(in) > 1 {

@@ -1,0 +1,75 @@
+package device_test
+
+import (
+	"bytes"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+func TestPipelinesAreKeptByVariant(t *testing.T) {
+	d, m := gputest.Open(t), compile(t, affine)
+	for range 2 {
+		for _, f := range []device.Format{device.RGBA8, device.R32F} {
+			for value := range uint32(2) {
+				must(d.Pipeline(m, []spirv.Constant{{ID: 5, Value: value}}, []device.Format{f}))
+			}
+		}
+	}
+	if n := d.Usage().Pipelines; n != 4 {
+		t.Errorf("%d pipelines, want 4", n)
+	}
+}
+
+func TestCacheFile(t *testing.T) {
+	m, dir := compile(t, affine), filepath.Join(t.TempDir(), "new", "folder")
+	// use runs a frame and returns the warnings.
+	use := func(dir string) string {
+		var log strings.Builder
+		d := open(t, device.Options{Validate: true, CacheDir: dir, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		wantError(t, "run", run(d, newRig(d, m, device.RGBA8).frame), nil)
+		wantError(t, "Close", d.Close(), nil)
+		return log.String()
+	}
+	only := func() string {
+		entries := must(os.ReadDir(dir))
+		if len(entries) != 1 {
+			t.Fatalf("the folder holds %v, want one file", entries)
+		}
+		return filepath.Join(dir, entries[0].Name())
+	}
+	if log := use(dir); log != "" {
+		t.Errorf("the first run logged %s", log)
+	}
+	path := only()
+	good, first := must(os.ReadFile(path)), must(os.Stat(path))
+	use(dir)
+	if !os.SameFile(first, must(os.Stat(only()))) {
+		t.Error("a cache that held everything was written again")
+	}
+
+	flipped := bytes.Clone(good)
+	flipped[len(flipped)-1] ^= 1
+	for what, damaged := range map[string][]byte{"empty": {}, "cut off": good[:len(good)-1], "flipped": flipped} {
+		wantError(t, what, os.WriteFile(path, damaged, 0o600), nil)
+		if log := use(dir); log != "" || bytes.Equal(must(os.ReadFile(only())), damaged) {
+			t.Errorf("%s: the file was not quietly replaced: %s", what, log)
+		}
+	}
+
+	// Permissions would not stop root, so something stands in the way instead.
+	if log := use(filepath.Join(path, "below a file")); !strings.Contains(log, "not saved") {
+		t.Errorf("with no folder, the log is %q", log)
+	}
+	must(0, os.Remove(path))
+	must(0, os.Mkdir(path, 0o700))
+	if log := use(dir); !strings.Contains(log, "not saved") || only() != path {
+		t.Errorf("with a folder in the file's place, the log is %q", log)
+	}
+}
