@@ -34,3 +34,6 @@ func (op Op) Valid() bool { return op > opNone && op < opEnd }
 
 // HasOperand reports whether op reads a second image.
 func (op Op) HasOperand() bool { return op == OpTakeAlpha || op >= OpAdd }
+
+// KeepsAlpha reports whether an effect's op leaves alpha as it is.
+func (op Op) KeepsAlpha() bool { return op == OpColor }

@@ -22,7 +22,6 @@ const uint RESULT_OPAQUE = 1u;     // alpha is 1, so the driver can drop its ari
 const uint RESULT_FREE_ALPHA = 2u; // alpha is data, not coverage
 const uint RESULT_SIGNED = 4u;     // half way through a filter with negative lobes
 const uint RESULT_HALF = 8u;       // the target holds half floats
-const uint RESULT_WIDE = 16u;      // the graph's intermediates are 32-bit
 
 const int STORE_HOOK = 4;
 const int SLOT_VECTORS = 4;

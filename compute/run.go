@@ -1,0 +1,168 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/vkfx/vkfx/device"
+)
+
+// Process runs one image through a graph whose input and output are named
+// [Color]. The result has the bit depth of src, and bounds that start at 0.
+func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, error) {
+	if src == nil {
+		return nil, errors.New("the image is nil")
+	}
+	if err := checkSize(src.Bounds().Size()); err != nil {
+		return nil, err
+	}
+	dst := Frames{}
+	if err := p.Run(ctx, dst, Frames{Color: FrameOf(src)}); err != nil {
+		return nil, err
+	}
+	out, ok := dst[Color]
+	if !ok {
+		return nil, fmt.Errorf("the graph has no output %q", Color)
+	}
+	return out.Image()
+}
+
+// Run runs one frame and waits for it. A frame in dst chooses its output's
+// format, and must have that output's size; one with a layout but no pixels is
+// given both size and pixels. Outputs that dst lacks are added to it, laid out
+// as [Program.Outputs] says.
+func (p *Program) Run(ctx context.Context, dst, src Frames) error {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if err := p.accept(dst, src); err != nil {
+		return err
+	}
+	s := p.slot(0)
+	if err := cmp.Or(ctx.Err(), s.wait()); err != nil {
+		return err
+	}
+	if err := p.stageFrames(s, true); err != nil {
+		return err
+	}
+	upload, err := p.moveAll(ctx, s, Input, src)
+	if err != nil {
+		return err
+	}
+	if err := p.submit(s); err != nil {
+		return err
+	}
+	if err := s.wait(); err != nil {
+		return err
+	}
+	if err := p.finish(s); err != nil {
+		return err
+	}
+	download, err := p.moveAll(ctx, s, Output, dst)
+	p.timings.addCopies(upload, download)
+	return err
+}
+
+func (s *slot) wait() error {
+	if s.batch == nil {
+		return nil
+	}
+	return s.batch.Wait()
+}
+
+// accept prepares the program for these frames, and completes dst.
+func (p *Program) accept(dst, src Frames) error {
+	if dst == nil {
+		return errors.New("the outputs' map is nil")
+	}
+	for name, f := range src {
+		if err := f.check(); err != nil {
+			return fmt.Errorf("input %q: %w", name, err)
+		}
+	}
+	p.inputs, p.outputs = framePorts(p.inputs[:0], src), framePorts(p.outputs[:0], dst)
+	if err := p.prepare(); err != nil {
+		return err
+	}
+	for name := range dst {
+		if p.graph.find(outputNode, name) == 0 {
+			return fmt.Errorf("the graph has no output %q", name)
+		}
+	}
+	for _, r := range p.stage.plan.Resources {
+		if r.Role != Output {
+			continue
+		}
+		f := dst[r.Name]
+		if f.Planes[0].Pix == nil {
+			dst[r.Name] = NewFrame(r.layout)
+		} else if f.Size != r.Size {
+			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
+		} else if err := f.check(); err != nil {
+			return fmt.Errorf("output %q: %w", r.Name, err)
+		}
+	}
+	return nil
+}
+
+func framePorts(ports []port, frames Frames) []port {
+	for name, f := range frames {
+		ports = append(ports, port{name, f.Layout})
+	}
+	slices.SortFunc(ports, func(a, b port) int { return cmp.Compare(a.name, b.name) })
+	return ports
+}
+
+// moveAll copies the inputs in or the outputs out, and returns how long it took.
+func (p *Program) moveAll(ctx context.Context, s *slot, role Role, frames Frames) (_ time.Duration, err error) {
+	start := time.Now()
+	for _, r := range s.stage.plan.Resources {
+		switch st := s.staging[stagingKey{r.Name, role}]; {
+		case r.Role != role:
+		case st.banded:
+			err = s.moveBands(ctx, st, role, frames[r.Name].Planes[0])
+		case role == Input:
+			err = st.frame.CopyFrom(frames[r.Name])
+		default:
+			err = frames[r.Name].CopyFrom(st.frame)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return time.Since(start), nil
+}
+
+// moveBands copies between a plane and a staging's image, a band at a time.
+func (s *slot) moveBands(ctx context.Context, st *staging, role Role, plane Plane) error {
+	size := st.layout.Size
+	band := Plane{st.mapped.Bytes(), size.X * st.image.Format().Size()}
+	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
+		bottom, part := min(top+rows, size.Y), Plane{plane.Pix[top*plane.Stride:], plane.Stride}
+		c, err := s.begin()
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if role == Input {
+			copyRows(band, part, band.Stride, bottom-top)
+			if top == 0 {
+				c.Barrier(0, device.Transfer, st.image)
+			}
+			c.Upload(st.image, st.mapped, top, bottom)
+		} else {
+			c.Download(st.mapped, st.image, top, bottom)
+			c.Barrier(device.Transfer, device.CPU)
+		}
+		if err := cmp.Or(s.batch.Submit(), s.batch.Wait()); err != nil {
+			return err
+		}
+		if role == Output {
+			copyRows(part, band, band.Stride, bottom-top)
+		}
+	}
+	return nil
+}

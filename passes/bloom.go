@@ -1,0 +1,36 @@
+package passes
+
+import (
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// Bloom takes what is brighter than a threshold, blurs it as [SpreadBlur] does,
+// and adds it to the picture.
+type Bloom struct {
+	Threshold  Opt[float64] // 0..64, default 0.6
+	Intensity  Opt[float64] // 0..64, default 1
+	Iterations Opt[int]     // 0..16, default 3
+	Spread     Opt[float64] // 0..8, default 0.6
+	Downsample Opt[int]     // 1..16, default 2
+}
+
+func (e *Bloom) declare(d *declaration) {
+	d.effect("bloom", "Makes bright areas glow.", "bloom=threshold=0.5:iterations=4")
+	d.number(&e.Threshold, "threshold", 0.6, 0, 64, "the luma where the glow begins")
+	d.number(&e.Intensity, "intensity", 1, 0, 64, "multiplies the glow")
+	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
+}
+
+// Add implements [Effect].
+func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) || e.Intensity.value == 0 && g.Optimized() {
+		return img
+	}
+	img = g.Premultiplied(img, compute.Working)
+	glow := resample(g, "bloom.extract", img, reduced(img.Size(), e.Downsample.value))
+	glow = g.Map(glow, compute.Pixel{Name: "bloom.threshold", Op: spirv.OpBright, Args: [16]float32{float32(e.Threshold.value)}, Inline: true})
+	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.value, e.Spread.value})
+	return g.Map(img, compute.Pixel{Name: "bloom.add", Op: spirv.OpAdd, Args: [16]float32{float32(e.Intensity.value)}, With: glow})
+}

@@ -1,0 +1,75 @@
+// Package passes holds vkfx's effects, as typed values and as chain text.
+//
+// An effect's zero value has the default of every parameter. Give a parameter
+// another value with [Set]:
+//
+//	passes.Chain{passes.Color{Saturation: passes.Set(1.3)}, passes.Gaussian{Sigma: passes.Set(4.0)}}
+//
+// docs/effects.md has the formulas.
+package passes
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// An Effect adds its nodes to a graph, and returns the image that they make
+// from img. It reports a wrong parameter through [compute.Graph.Fail].
+type Effect interface {
+	Add(g *compute.Graph, img compute.Image) compute.Image
+}
+
+// MaxEffects is the longest chain.
+const MaxEffects = 256
+
+// A Chain is effects, one after another. An empty one is a copy.
+type Chain []Effect
+
+// Add implements [Effect].
+func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
+	if len(c) > MaxEffects {
+		g.Fail(errTooLong)
+	}
+	for _, e := range c {
+		if e == nil {
+			g.Fail(errors.New("the chain holds a nil effect"))
+		}
+		if g.Err() != nil {
+			break
+		}
+		img = e.Add(g, img)
+	}
+	return img
+}
+
+// Build is a builder for [compute.Load] that runs the chain from the input to
+// the output named [compute.Color].
+func (c Chain) Build(g *compute.Graph) {
+	g.Output(compute.Color, c.Add(g, g.Input(compute.Color)))
+}
+
+// An Opt is a parameter that has its default unless it was made by [Set].
+type Opt[T comparable] struct {
+	value T
+	set   bool
+}
+
+// Set gives a parameter a value.
+func Set[T comparable](value T) Opt[T] { return Opt[T]{value, true} }
+
+// Get returns the value, and whether one was set.
+func (o Opt[T]) Get() (T, bool) { return o.value, o.set }
+
+// ErrInvalid is wrapped by every error about a chain's text or an effect's parameters.
+var ErrInvalid = errors.New("invalid effect")
+
+type invalidError string
+
+func (e invalidError) Error() string { return string(e) }
+func (e invalidError) Unwrap() error { return ErrInvalid }
+
+func invalidf(format string, args ...any) error { return invalidError(fmt.Sprintf(format, args...)) }
+
+var errTooLong = invalidf("the chain is past the limit of %d effects", MaxEffects)

@@ -1,0 +1,167 @@
+package passes
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Parse reads a chain such as "gaussian=4,edge=only=1:color=#203040". Commas
+// part effects and colons their parameters; a value that holds either goes in
+// single quotes. The first parameter's name may be left out. Letter case of
+// names and spaces round separators do not matter.
+//
+// The effects are pointers, such as *[Gaussian], so they can be changed in place.
+func Parse(text string) (Chain, error) {
+	if strings.Count(text, "'")%2 == 1 {
+		return nil, invalidf("a single quote is not closed in %q", shorten(text))
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	steps := split(text, ',')
+	if len(steps) > MaxEffects {
+		return nil, errTooLong
+	}
+	for i := 1; i < len(steps); i++ {
+		if before, after := lastDigits.FindString(steps[i-1]), firstDigits.FindString(steps[i]); before != "" && after != "" {
+			return nil, invalidf("%s,%s has a decimal comma, but commas part effects: write %[1]s.%[2]s, or %[1]s/%[2]s in a vector", before, after)
+		}
+	}
+	chain := make(Chain, len(steps))
+	for i, step := range steps {
+		if step == "" {
+			return nil, invalidf("effect %d of the chain is empty: take out the spare comma", i+1)
+		}
+		e, err := parseEffect(step)
+		if err != nil {
+			return nil, err
+		}
+		chain[i] = e
+	}
+	return chain, nil
+}
+
+var firstDigits, lastDigits = regexp.MustCompile(`^\d{1,20}`), regexp.MustCompile(`[\d.]{0,20}\d$`)
+
+// split parts text at each separator outside quotes, and trims the parts.
+func split(text string, separator rune) []string {
+	var parts []string
+	start, quoted := 0, false
+	for i, r := range text {
+		if quoted = quoted != (r == '\''); r == separator && !quoted {
+			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	return append(parts, strings.TrimSpace(text[start:]))
+}
+
+func parseEffect(text string) (Effect, error) {
+	name, settings, hasSettings := strings.Cut(text, "=")
+	name = strings.TrimSpace(name)
+	if before, _, found := strings.Cut(name, ":"); found {
+		return nil, invalidf("%q: an effect's name is followed by =, as in %s=…", shorten(text), shorten(before))
+	}
+	e, err := create(name)
+	if err != nil {
+		return nil, err
+	}
+	info := describe(e)
+	var given []string
+	for i, setting := range split(settings, ':') {
+		if !hasSettings {
+			break
+		}
+		key, value, err := parseSetting(info, i, setting)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(given, key) {
+			return nil, invalidf("%s: %s is given twice", info.Name, key)
+		}
+		if given, err = append(given, key), assign(e, key, value); err != nil {
+			return nil, err
+		}
+	}
+	var d declaration
+	e.declare(&d)
+	return e, d.err
+}
+
+// parseSetting reads an effect's setting i, counted from 0.
+func parseSetting(info Info, i int, setting string) (key, value string, err error) {
+	key, value, named := strings.Cut(setting, "=")
+	switch {
+	case len(info.Params) == 0:
+		return "", "", invalidf("%s takes no parameters", info.Name)
+	case setting == "":
+		return "", "", invalidf("%s: parameter %d is empty", info.Name, i+1)
+	case named && !strings.Contains(key, "'"):
+	case i == 0:
+		key, value = info.Params[0].Name, setting
+	default:
+		return "", "", invalidf("%s: only the first value may go without its name: write, say, %s=%s",
+			info.Name, info.Params[min(i, len(info.Params)-1)].Name, shorten(setting))
+	}
+	return strings.ToLower(strings.TrimSpace(key)), unquote(strings.TrimSpace(value)), nil
+}
+
+// unquote drops single quotes. Inside them, two in a row stand for one.
+func unquote(text string) string {
+	var plain strings.Builder
+	for i, part := range strings.Split(text, "'") {
+		if i > 0 && i%2 == 0 && part == "" && i < strings.Count(text, "'") {
+			part = "'"
+		}
+		plain.WriteString(part)
+	}
+	return plain.String()
+}
+
+func quote(text string) string {
+	if !strings.ContainsAny(text, ",:='") && text == strings.TrimSpace(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+}
+
+func assign(e declared, key, value string) error {
+	d := declaration{key: key, text: value}
+	if e.declare(&d); d.assigned {
+		return d.err
+	}
+	var names []string
+	for _, p := range describe(e).Params {
+		names = append(names, p.Name)
+	}
+	if len(names) == 0 {
+		return invalidf("%s takes no parameters", d.name)
+	}
+	return invalidf("%s has no parameter %q: did you mean %q? It has %s", d.name, shorten(key), nearest(key, names), strings.Join(names, ", "))
+}
+
+// String writes the chain as text for [Parse]. An effect from another package
+// appears as its Go type.
+func (c Chain) String() string {
+	steps := make([]string, len(c))
+	for i, e := range c {
+		info, ok := Describe(e)
+		if inner, nested := e.(Chain); nested {
+			info.Name = inner.String()
+		} else if !ok {
+			info.Name = fmt.Sprintf("%T", e)
+		}
+		separator := "="
+		steps[i] = info.Name
+		for _, p := range info.Params {
+			if p.Value != "" {
+				steps[i], separator = steps[i]+separator+p.Name+"="+quote(p.Value), ":"
+			}
+		}
+	}
+	if len(steps) == 0 {
+		return "copy"
+	}
+	return strings.Join(steps, ",")
+}

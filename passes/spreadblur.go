@@ -1,0 +1,119 @@
+package passes
+
+import (
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// SpreadBlur shrinks the picture, blurs it with five taps that move apart on each
+// iteration, and enlarges it again.
+type SpreadBlur struct {
+	Iterations Opt[int]     // 0..16, default 3
+	Spread     Opt[float64] // 0..8, default 0.6
+	Downsample Opt[int]     // 1..16, default 2
+}
+
+func (e *SpreadBlur) declare(d *declaration) {
+	d.effect("spreadblur", "Blurs a smaller copy with five taps that spread on each iteration.", "spreadblur=iterations=4:spread=1")
+	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
+}
+
+func declareSpread(d *declaration, iterations *Opt[int], spread *Opt[float64], downsample *Opt[int]) {
+	d.integer(iterations, "iterations", 3, 0, 16, "pairs of vertical and horizontal passes")
+	d.number(spread, "spread", 0.6, 0, 8, "how much farther apart each iteration's taps are, in small pixels")
+	d.integer(downsample, "downsample", 2, 1, 16, "divides the size that is blurred")
+}
+
+// Add implements [Effect].
+func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) || g.Optimized() && e.Iterations.value == 0 && e.Downsample.value == 1 {
+		return img
+	}
+	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), reduced(img.Size(), e.Downsample.value))
+	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small, iterations{0, e.Iterations.value, e.Spread.value})
+	return resample(g, "spreadblur.enlarge", small, img.Size())
+}
+
+// iterations are those from first up to end.
+type iterations struct {
+	first, end int
+	spread     float64
+}
+
+var spreadWeights = [5]float64{0.0545, 0.2442, 0.4026, 0.2442, 0.0545}
+
+// offset is where tap t of iteration i lies.
+func (r iterations) offset(i, t int) float64 { return float64(t-2) * (1 + float64(i)*r.spread) }
+
+func (r iterations) reach() (texels int) {
+	for i := r.first; i < r.end; i++ {
+		texels += int(math.Ceil(r.offset(i, 4)))
+	}
+	return texels
+}
+
+// spreadPasses runs the iterations. The two axes commute, so each runs as many
+// in one dispatch as have room for their reach.
+func spreadPasses(g *compute.Graph, names axisNames, img compute.Image, all iterations) compute.Image {
+	for run := (iterations{spread: all.spread}); run.end < all.end; {
+		run.first, run.end = run.end, run.end+1
+		for g.Optimized() && run.end < all.end && (iterations{run.first, run.end + 1, run.spread}).reach() <= maxDirect {
+			run.end++
+		}
+		for _, a := range [...]axis{down, across} {
+			if g.Optimized() && run.reach() <= maxDirect {
+				img = run.merged(g, names[a], img, a)
+			} else {
+				img = run.single(g, names[a], img, a)
+			}
+		}
+	}
+	return img
+}
+
+// single runs the first iteration on one axis, as five bilinear taps.
+func (r iterations) single(g *compute.Graph, name string, img compute.Image, a axis) compute.Image {
+	var taps [5]tap
+	for t, weight := range spreadWeights {
+		taps[t] = tap{r.offset(r.first, t), 0, weight}
+		if a == down {
+			taps[t] = tap{0, taps[t].x, weight}
+		}
+	}
+	return g.Dispatch(tapsPass(g, name, img, img.Size(), centres(img.Size(), img.Size()), taps[:]...))
+}
+
+// merged runs the iterations on one axis as one filter. Each iteration clamps at
+// the border, so the outputs near it get weights of their own.
+func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a axis) compute.Image {
+	radius, length := radiusClass(r.reach()), a.of(img.Size())
+	pass, weights := directPass(g, name, img, a, radius, true)
+	interior := r.weights(radius, 2*radius+1)
+	copy(weights, interior[radius:2*radius+1])
+	for row := range min(radius, length) {
+		border := r.weights(row, min(length, 2*radius))
+		copy(weights[radius+1+row*2*radius:], border[:2*radius])
+	}
+	return g.Dispatch(pass)
+}
+
+// weights returns what each texel of a line weighs in one output, by following
+// the taps back from it.
+func (r iterations) weights(output, length int) (weights [2*maxDirect + 1]float32) {
+	weights[output] = 1
+	for i := r.end - 1; i >= r.first; i-- {
+		var before [len(weights)]float32
+		for t, weight := range spreadWeights {
+			whole := math.Floor(r.offset(i, t))
+			part := r.offset(i, t) - whole
+			for at, share := range weights[:length] {
+				before[min(max(at+int(whole), 0), length-1)] += share * float32(weight*(1-part))
+				before[min(max(at+int(whole)+1, 0), length-1)] += share * float32(weight*part)
+			}
+		}
+		weights = before
+	}
+	return weights
+}

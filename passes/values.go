@@ -1,0 +1,123 @@
+package passes
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"golang.org/x/image/colornames"
+)
+
+var numberType = valueType[float64]{
+	kind: Number, expects: "a number", parse: parseNumber,
+	format: func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) },
+	within: func(v, low, high float64) bool { return v >= low && v <= high },
+}
+
+var integerType = valueType[int]{
+	kind: Integer, expects: "a whole number", format: strconv.Itoa,
+	parse: func(text string) (int, bool) {
+		v, ok := parseNumber(text)
+		return int(v), ok && v == math.Trunc(v) && math.Abs(v) < 1e15
+	},
+	within: func(v int, low, high float64) bool { return float64(v) >= low && float64(v) <= high },
+}
+
+var vectorType = valueType[mgl32.Vec3]{
+	kind: Vector, expects: "three numbers, as in 0.2/0.7/0.1",
+	parse:  func(text string) (v mgl32.Vec3, ok bool) { ok = parseVector(v[:], text); return v, ok },
+	format: func(v mgl32.Vec3) string { return formatVector(v[:]) },
+	within: func(v mgl32.Vec3, low, high float64) bool { return allWithin(v[:], low, high) },
+}
+
+var colorType = valueType[mgl32.Vec4]{
+	kind: Colour, expects: "#rrggbb, #rrggbbaa or a CSS colour name", parse: parseColor, format: formatColor,
+	within: func(v mgl32.Vec4, low, high float64) bool { return allWithin(v[:], low, high) },
+}
+
+var black, white = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec4{1, 1, 1, 1}
+
+func parseNumber(text string) (float64, bool) {
+	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return v, err == nil && !math.IsNaN(v)
+}
+
+func parseVector(v []float32, text string) bool {
+	parts := strings.SplitN(text, "/", len(v))
+	for i, part := range parts {
+		number, ok := parseNumber(part)
+		if v[i] = float32(number); !ok {
+			return false
+		}
+	}
+	return len(parts) == len(v)
+}
+
+func formatVector(v []float32) string {
+	parts := make([]string, len(v))
+	for i, number := range v {
+		parts[i] = strconv.FormatFloat(float64(number), 'g', -1, 32)
+	}
+	return strings.Join(parts, "/")
+}
+
+func allWithin(v []float32, low, high float64) bool {
+	for _, number := range v {
+		if !(float64(number) >= low && float64(number) <= high) {
+			return false
+		}
+	}
+	return true
+}
+
+// laterColors are the CSS names that SVG 1.1, and so package colornames, lacks.
+var laterColors = map[string]string{"transparent": "#00000000", "rebeccapurple": "#663399"}
+
+func parseColor(text string) (c mgl32.Vec4, ok bool) {
+	text = strings.ToLower(text)
+	if named, ok := colornames.Map[text]; ok {
+		text = fmt.Sprintf("#%02x%02x%02x", named.R, named.G, named.B)
+	} else if named, ok := laterColors[text]; ok {
+		text = named
+	}
+	digits, ok := strings.CutPrefix(text, "#")
+	channels, err := hex.DecodeString(digits)
+	if !ok || err != nil || len(channels) != 3 && len(channels) != 4 {
+		return c, false
+	}
+	c[3] = 1
+	for i, v := range channels {
+		c[i] = float32(v) / 255
+	}
+	return c, true
+}
+
+func formatColor(c mgl32.Vec4) string {
+	switch {
+	case c == black:
+		return "black"
+	case c == white:
+		return "white"
+	case !allWithin(c[:], 0, 1):
+		return formatVector(c[:])
+	}
+	var channels []byte
+	for _, v := range c {
+		channels = append(channels, byte(v*255+0.5))
+	}
+	if c[3] == 1 {
+		channels = channels[:3]
+	}
+	return "#" + hex.EncodeToString(channels)
+}
+
+// shorten keeps an error that quotes the user's text to one readable line.
+func shorten(text string) string {
+	if runes := []rune(text); len(runes) > 60 {
+		return string(runes[:57]) + "..."
+	}
+	return text
+}
