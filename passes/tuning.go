@@ -22,7 +22,7 @@ type tuning struct {
 // on one core. So its groups are of 8, and each does much.
 var cpuTuning = tuning{
 	lines:      8,
-	slideStrip: [2]int{2048, 288}, boxStrip: [2]int{2048, 1152}, reduceStrip: [2]int{2048, 16}, slideBatch: 8,
+	slideStrip: [2]int{2048, 1088}, boxStrip: [2]int{2048, 1152}, reduceStrip: [2]int{2048, 16}, slideBatch: 8,
 	edgeGroup: image.Pt(8, 1), edgeBlock: image.Pt(8, 24),
 }
 

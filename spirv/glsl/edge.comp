@@ -20,8 +20,8 @@ void main() {
     vec4 colors[COLUMNS + 2], next[COLUMNS + 2];
     UNROLLED (int i = 0; i < COLUMNS + 2; i++) { above[i] = level[i] = 0.0; colors[i] = vec4(0); }
 
-    int end = min(origin.y + ROWS, targetSize().y);
-    LOOPED (int y = origin.y - 2; y < end; y++) {
+    LOOPED (int row = -2; row < ROWS; row++) {
+        int y = origin.y + row;
         UNROLLED (int i = 0; i < COLUMNS + 2; i++) {
             next[i] = load(0, ivec2(origin.x + i - 1, y + 1));
             below[i] = dot(next[i].rgb, k.xyz);
@@ -34,7 +34,7 @@ void main() {
                 gy = below[i] - level[i + 1];
             }
             float plain = clamp(1.0 - abs(gx) - abs(gy), 0.0, 1.0);
-            if (y >= origin.y) store(ivec2(origin.x + i - 1, y), mix(line, mix(colors[i], background, k.w), plain));
+            if (row >= 0) store(ivec2(origin.x + i - 1, y), mix(line, mix(colors[i], background, k.w), plain));
         }
         UNROLLED (int i = 0; i < COLUMNS + 2; i++) { above[i] = level[i]; level[i] = below[i]; colors[i] = next[i]; }
     }

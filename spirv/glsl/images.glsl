@@ -84,7 +84,7 @@ struct Place {
 // The place numerator / denominator, without an integer division.
 Place placeAt(ivec2 numerator, ivec2 denominator) {
     vec2 inverse = 1.0 / vec2(denominator);
-    ivec2 texel = ivec2(floor(vec2(numerator) * inverse));
+    ivec2 texel = ROUNDED(vec2(numerator) * inverse - 0.5);
     ivec2 rest = numerator - texel * denominator;
     ivec2 carry = ivec2(greaterThanEqual(rest, denominator)) - ivec2(lessThan(rest, ivec2(0)));
     return Place(texel + carry, vec2(rest - carry * denominator) * inverse);
@@ -95,7 +95,7 @@ Place placeOf(ivec2 p, ivec2 grid, ivec2 other) { return placeAt((2 * p + 1) * o
 
 Place moved(Place place, vec2 texels) {
     vec2 to = place.fraction + clamp(texels, -1e6, 1e6);
-    return Place(place.texel + ivec2(floor(to)), fract(to));
+    return Place(place.texel + ROUNDED(floor(to)), fract(to));
 }
 
 vec4 bilinearMix(vec4 corners[4], vec2 t) {

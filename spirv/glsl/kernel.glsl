@@ -17,7 +17,7 @@ void storeUnclamped(ivec2 p, vec4 c) {
     c = runHook(STORE_HOOK, c, p, targetSize());
     if (swapsRedAndBlue(TARGET)) c = c.bgra;
     if (holder(TARGET) == IN_WORDS) {
-        ivec4 bytes = ivec4(min(c, 1.0) * 255.0 + 0.5);
+        ivec4 bytes = ROUNDED(min(c, 1.0) * 255.0);
         targetWords[p.y * targetPacking.stride.x + p.x] = uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
     } else {
         imageStore(target, p, resultIs(RESULT_HALF) ? nearestHalf(c) : c);

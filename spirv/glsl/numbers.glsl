@@ -37,18 +37,26 @@ struct Packing {
 
 layout(binding = 0, std140) uniform Numbers {
     ivec4 sizes[7]; // of the six images, then of the target
-    Packing sourcePacking, targetPacking;
+    Packing packings[2];
     vec4 vectors[1000]; // each slot's numbers, then the kernel's
 };
 
+// A software device would read these again on every turn of a loop.
+ivec2 knownSizes[7] = {sizes[0].xy, sizes[1].xy, sizes[2].xy, sizes[3].xy, sizes[4].xy, sizes[5].xy, sizes[6].xy};
+Packing sourcePacking = packings[0], targetPacking = packings[1];
+
 int hookEnd(int hook) { return hook < 0 ? 0 : int(HOOKS >> (6 * hook)) & 63; }
-ivec2 sizeOf(int image) { return sizes[image].xy; }
-ivec2 targetSize() { return sizes[6].xy; }
+ivec2 sizeOf(int image) { return knownSizes[image]; }
+ivec2 targetSize() { return knownSizes[6]; }
 vec4 args(int i) { return vectors[hookEnd(STORE_HOOK) * SLOT_VECTORS + i]; }
 float arg(int i) { return args(i >> 2)[i & 3]; }
 
 // The range that every effect takes and gives. NaN fails the comparison, so it
 // becomes 0, which clamp() does not promise.
 vec4 inRange(vec4 c) { return min(mix(vec4(0), c, greaterThan(c, vec4(0))), LARGEST); }
+
+// Rounds to nearest, for |v| < 2^22, by letting the addition push the fraction
+// out. A cast saturates, which Mesa does one lane at a time.
+#define ROUNDED(v) (floatBitsToInt((v) + 12582912.0) - 0x4b400000)
 
 float luma(vec3 c) { return dot(c, vec3(0.2125, 0.7154, 0.0721)); }

@@ -10,6 +10,7 @@ layout(binding = 12) writeonly buffer PackedTarget { uint targetWords[]; };
 
 const int BLOCK = 8;
 
+float largestSample = float(sizes[6].z);
 vec4 pixels[BLOCK]; // in sample values
 
 // Writes the samples of count pixels to a row of the plane that starts with the
@@ -21,7 +22,7 @@ void writeRow(int channel, int count, int row) {
         uint word = 0u;
         UNROLLED (int i = 0; i < perWord; i++) {
             int n = w * perWord + i;
-            word |= uint(int(clamp(pixels[n / step][channel + n % step] + 0.5, 0.0, float(sizes[6].z)))) << (32 / perWord * i);
+            word |= uint(ROUNDED(clamp(pixels[n / step][channel + n % step], 0.0, largestSample))) << (32 / perWord * i);
         }
         targetWords[(start >> (3 - sampleBytes(TARGET))) + w] = word;
     }

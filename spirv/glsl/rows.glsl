@@ -1,6 +1,7 @@
 // Splits the target among invocations that treat one pixel at a time. A group
 // takes STEPS steps of its own width to the right, which keeps a software
-// device's reads in order and spreads the cost of starting a group.
+// device's reads in order and spreads the cost of starting a group. The whole
+// group takes every step, so shade() is also called for pixels past the target.
 
 layout(constant_id = 0) const int STEPS = 1;
 
@@ -8,8 +9,6 @@ void shade(ivec2 p);
 
 void main() {
     int width = int(gl_WorkGroupSize.x);
-    ivec2 p = ivec2(gl_WorkGroupID.x * width * STEPS + gl_LocalInvocationID.x, gl_GlobalInvocationID.y);
-    int end = min(p.x + width * STEPS, targetSize().x);
-    if (p.y >= targetSize().y) return;
-    LOOPED (; p.x < end; p.x += width) shade(p);
+    int first = int(gl_WorkGroupID.x) * width * STEPS, end = min(first + width * STEPS, targetSize().x);
+    LOOPED (int x = first; x < end; x += width) shade(ivec2(x + gl_LocalInvocationID.x, gl_GlobalInvocationID.y));
 }

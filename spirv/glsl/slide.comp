@@ -22,13 +22,15 @@ void main() {
     UNROLLED (int i = 0; i < KEPT; i++) window[i] = vec4(0);
 
     LOOPED (int at = first - (KEPT + BATCH - 1) / BATCH * BATCH; at < end; at += BATCH) {
-        UNROLLED (int i = 0; i < BATCH; i++) {
-            window[KEPT + i] = load(0, pixel(at + i + RADIUS, line));
-            vec4 sum = w[0] * window[i + RADIUS];
-            UNROLLED (int d = 1; d <= RADIUS; d++) sum += w[d] * (window[i + RADIUS - d] + window[i + RADIUS + d]);
-            if (at >= first && !inBorder(at + i)) store(pixel(at + i, line), sum);
+        UNROLLED (int i = 0; i < BATCH; i++) window[KEPT + i] = load(0, pixel(at + i + RADIUS, line));
+        if (at >= first) {
+            UNROLLED (int i = 0; i < BATCH; i++) {
+                vec4 sum = w[0] * window[i + RADIUS];
+                UNROLLED (int d = 1; d <= RADIUS; d++) sum += w[d] * (window[i + RADIUS - d] + window[i + RADIUS + d]);
+                if (!inBorder(at + i)) store(pixel(at + i, line), sum);
+            }
         }
         UNROLLED (int i = 0; i < KEPT; i++) window[i] = window[i + BATCH];
     }
-    storeBorder(first, end, 1, line);
+    LOOPED (int job = 0; job < BORDER_JOBS; job++) storeBorder(job, first, end, line);
 }

@@ -11,8 +11,11 @@
 
 layout(constant_id = 1) const int TAPS = 1;
 
+ivec4 affine = ivec4(args(0));
+ivec2 denominator = ivec2(args(1).xy);
+
 void shade(ivec2 p) {
-    Place place = placeAt(p * ivec2(args(0).xy) + ivec2(args(0).zw), ivec2(args(1).xy));
+    Place place = placeAt(p * affine.xy + affine.zw, denominator);
     vec4 sum = TAPS == 0 ? load(0, place.texel) : vec4(0);
     UNROLLED (int i = 0; i < TAPS; i++) {
         vec4 tap = args(2 + i);

@@ -1,7 +1,7 @@
 // One axis of a symmetric filter, for GPUs. A group loads a strip of 8 lines into
 // shared memory once, and each invocation then makes OUTPUTS neighbouring pixels
 // from registers, reading each cached texel once. Texels are cached as halves
-// unless the graph is 32-bit; either way the largest radius, 30, fits in 16 KiB.
+// unless the graph is 32-bit; then OUTPUTS is 4, so that radius 30 fits in 16 KiB.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
@@ -52,5 +52,5 @@ void main() {
         int along = first + segment * OUTPUTS + o;
         if (!inBorder(along)) store(pixel(along, firstLine + line), sums[o]);
     }
-    storeBorder(first + segment, first + STRIP, SEGMENTS, firstLine + line);
+    if (segment < BORDER_JOBS) storeBorder(segment, first, first + STRIP, firstLine + line);
 }

@@ -12,20 +12,24 @@ float weight(int distance) { return arg(4 + distance); }
 
 bool inBorder(int along) { return BORDER && min(along, lineLength() - 1 - along) < RADIUS; }
 
-// Writes the border's outputs among first, first + step, ... below end.
-void storeBorder(int first, int end, int step, int line) {
-    if (!BORDER) return;
-    int last = lineLength() - 1;
-    end = min(end, last + 1);
-    LOOPED (int along = first; along < end; along += step) {
-        if (!inBorder(along)) {
-            along += max(last - RADIUS - along, 0) / step * step;
-            continue;
-        }
-        int row = min(along, last - along);
-        vec4 sum = vec4(0);
-        LOOPED (int i = 0; i <= min(row + RADIUS, last); i++)
-            sum += weight(RADIUS + 1 + row * 2 * RADIUS + i) * load(0, pixel(row == along ? i : last - i, line));
-        store(pixel(along, line), sum);
+// The border is made 4 outputs at a time, which share their loads.
+const int BORDER_JOBS = BORDER ? 2 * ((RADIUS + 3) / 4) : 0;
+
+// Writes those of a job's outputs that lie from first up to end.
+void storeBorder(int job, int first, int end, int line) {
+    int last = lineLength() - 1, firstRow = (job >> 1) * 4;
+    int edge = (job & 1) * last, inwards = 1 - 2 * (job & 1);
+    int a = edge + inwards * firstRow, b = a + inwards * 3;
+    if (max(a, b) < first || min(a, b) >= end) return;
+
+    vec4 sums[4] = {vec4(0), vec4(0), vec4(0), vec4(0)};
+    LOOPED (int i = 0; i <= min(min(firstRow + 3, RADIUS - 1) + RADIUS, last); i++) {
+        vec4 c = load(0, pixel(edge + inwards * i, line));
+        UNROLLED (int o = 0; o < 4; o++) sums[o] += weight(RADIUS + 1 + min(firstRow + o, RADIUS - 1) * 2 * RADIUS + i) * c;
+    }
+    UNROLLED (int o = 0; o < 4; o++) {
+        int row = firstRow + o, along = edge + inwards * row;
+        bool nearerEnd = 2 * row + (job & 1) <= last;
+        if (row < RADIUS && nearerEnd && along >= first && along < end) store(pixel(along, line), sums[o]);
     }
 }
