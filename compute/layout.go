@@ -105,16 +105,16 @@ func (f Format) isYUV() bool    { return f >= Gray }
 func (f Format) isFloat() bool  { return f >= RGBA16F && f <= Gray32F }
 func (f Format) hasAlpha() bool { return f.info().channels == 4 }
 
-// maxSide keeps every size and offset well inside the kernels' integers. A
+// MaxSide is the longest side of an image, which keeps the kernels' integers safe. A
 // device's own limit is usually lower.
-const maxSide = 32768
+const MaxSide = 32768
 
 func checkSize(size image.Point) error {
 	if min(size.X, size.Y) < 1 {
 		return fmt.Errorf("the size %dx%d is empty", size.X, size.Y)
 	}
-	if max(size.X, size.Y) > maxSide {
-		return fmt.Errorf("the size %dx%d is past the limit of %d pixels a side", size.X, size.Y, maxSide)
+	if max(size.X, size.Y) > MaxSide {
+		return fmt.Errorf("the size %dx%d is past the limit of %d pixels a side", size.X, size.Y, MaxSide)
 	}
 	return nil
 }

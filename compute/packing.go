@@ -43,7 +43,7 @@ func (r Resource) inSamples() bool {
 // sameSamples reports whether the same bytes are the same picture in both layouts.
 func (l Layout) sameSamples(other Layout) bool {
 	for _, p := range []*Layout{&l, &other} {
-		p.YUV.Bits, p.YUV.Matrix = p.bits(), p.matrix()
+		p.YUV.Bits, p.YUV.Matrix = p.bits(), p.Matrix()
 	}
 	return l.Size == other.Size && l.Format == other.Format && (l.YUV == other.YUV || !l.Format.isYUV())
 }

@@ -113,7 +113,7 @@ func (g *Graph) Output(name string, img Image) {
 	l, ok := findPort(g.outputs, name)
 	if !ok {
 		l = g.first
-		l.YUV.Matrix = l.matrix() // whatever the new height
+		l.YUV.Matrix = l.Matrix() // whatever the new height
 	}
 	l.Size = img.size
 	if err := l.check(); err != nil {

@@ -31,8 +31,8 @@ const (
 	TopLeft               // on the first pixel
 )
 
-// matrix settles ByHeight.
-func (l Layout) matrix() Matrix {
+// Matrix returns the YUV matrix, with [ByHeight] settled.
+func (l Layout) Matrix() Matrix {
 	switch {
 	case l.YUV.Matrix != ByHeight:
 		return l.YUV.Matrix
@@ -48,7 +48,7 @@ func (l Layout) toSamples() (mgl64.Mat4, mgl64.Vec4) {
 	if !l.Format.isYUV() {
 		return mgl64.Ident4().Mul(largest), mgl64.Vec4{}
 	}
-	k := [...][2]float64{BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}}[l.matrix()]
+	k := [...][2]float64{BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}}[l.Matrix()]
 	luma := mgl64.Vec4{k[0], 1 - k[0] - k[1], k[1]}
 	blue := mgl64.Vec4{0, 0, 1}.Sub(luma).Mul(0.5 / (1 - k[1]))
 	red := mgl64.Vec4{1, 0, 0}.Sub(luma).Mul(0.5 / (1 - k[0]))

@@ -67,3 +67,15 @@ need_go() { have go || die "install Go from https://go.dev/dl and put it on your
 need_vulkan_loader() {
 	need libvulkan1 "vkfx reaches every driver through the Vulkan loader" have_vulkan_loader
 }
+
+# The newest FFmpeg that is fast on lavapipe, with a later lavapipe and later
+# validation layers than Debian's.
+peers=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/peers
+conda_driver=$peers/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+
+need_conda_peers() {
+	if [[ -x $peers/bin/ffmpeg && -e $conda_driver ]]; then return; fi
+	have micromamba || die "install micromamba (https://mamba.readthedocs.io): it fetches FFmpeg 8.1 and lavapipe from conda-forge"
+	say "installing FFmpeg 8.1, lavapipe and the validation layers from conda-forge in $peers"
+	micromamba create -y -q -p "$peers" -c conda-forge ffmpeg=8.1 mesa-lavapipe vulkan-validation-layers >&2
+}

@@ -100,7 +100,9 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 	return Result{reference.Steps(got, want, brightest, e.reach), e.tolerance}, nil
 }
 
-func isFloat(l compute.Layout) bool { return l.Format == compute.RGBA16F || l.Format == compute.RGBA32F }
+func isFloat(l compute.Layout) bool {
+	return l.Format == compute.RGBA16F || l.Format == compute.RGBA32F
+}
 
 func (t Trial) context() reference.Context {
 	alpha := map[compute.Alpha]reference.Alpha{compute.Premultiplied: reference.Premultiplied, compute.DataAlpha: reference.Data}

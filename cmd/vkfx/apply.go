@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/google/shlex"
+	"github.com/spf13/cobra"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/internal/imagefile"
+	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/passes"
+)
+
+type applyFlags struct {
+	chains  chainFlags
+	devices deviceFlags
+	job     apply.Job
+
+	raw                     compute.Layout
+	size                    size
+	alpha                   compute.Alpha
+	fullRange               bool
+	inputs                  []string
+	shard, fps, encoderArgs string
+	stats                   bool
+}
+
+func newApply() *cobra.Command {
+	var f applyFlags
+	cmd := &cobra.Command{
+		Use:   "apply [-e CHAIN] IN OUT",
+		Short: "Run effects on a picture, a folder, a sequence or a video",
+		Long: "Run effects on a picture, a folder, a numbered sequence (shot_%04d.png), a video or a pipe (-).\n" +
+			"\"vkfx effects\" lists what a chain can hold.",
+		Example: "  vkfx apply -e color=saturation=1.3,gaussian=4 in.png out.png\n" +
+			"  vkfx apply -e bloom,motionblur=0.6 in.mp4 out.mp4\n" +
+			"  vkfx apply -e sss=2000 --input depth=z_%04d.png shot_%04d.png out_%04d.png\n" +
+			"  vkfx apply -e edge --raw rgba --size 1920x1080 - -",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("apply takes IN and OUT, but was given %d names", len(args))
+			}
+			return nil
+		},
+		RunE: f.run,
+	}
+	f.chains.add(cmd)
+	f.devices.add(cmd)
+	flags := cmd.Flags()
+	addChoice(cmd, &f.raw, "raw", "", media.RawFormats, "read and write headerless frames")
+	flags.Var(&f.size, "size", "of raw frames")
+	flags.StringArrayVar(&f.inputs, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN")
+	flags.Float32Var(&f.job.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
+	addChoice(cmd, &f.alpha, "alpha", "straight", alphas, "what alpha means")
+	addChoice(cmd, &f.job.Matrix, "matrix", "", map[string]compute.Matrix{
+		"bt601": compute.BT601, "bt709": compute.BT709, "bt2020": compute.BT2020, "601": compute.BT601, "709": compute.BT709, "2020": compute.BT2020,
+	}, "the YUV matrix, whatever the tags or the height say")
+	addChoice(cmd, &f.fullRange, "range", "", map[string]bool{"limited": false, "full": true, "tv": false, "pc": true}, "the YUV range, whatever the tags say")
+	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG output, from 1 to 100")
+	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001")
+	flags.StringVar(&f.encoderArgs, "encoder-args", "", "ffmpeg's output `OPTIONS`, which override the defaults, as in \"-c:v ffv1\"")
+	flags.StringVar(&f.shard, "shard", "", "do part `I/N` of a folder or sequence, with I from 1")
+	flags.BoolVar(&f.job.SkipExisting, "skip-existing", false, "leave outputs that exist, to resume a run")
+	flags.BoolVar(&f.stats, "stats", false, "say whether decoding, the device or encoding was the limit")
+	return cmd
+}
+
+func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
+	chain, err := f.chains.chain()
+	if err != nil {
+		return err
+	}
+	if err := f.settle(cmd.Flags().Changed); err != nil {
+		return err
+	}
+	console := newConsole(cmd.ErrOrStderr())
+	job := f.job
+	job.Build, job.Options, job.LeadIn = chain.Build, f.chains.options, chain.LeadIn()
+	job.In, job.Out, job.Stdin, job.Stdout = args[0], args[1], cmd.InOrStdin(), cmd.OutOrStdout()
+	job.Report, job.Progress = console.report, console
+	return f.devices.with(func(dev *device.Device) error {
+		stats, err := job.Run(cmd.Context(), dev)
+		if console.finish(); err == nil && f.stats {
+			console.printStats(stats)
+		}
+		return err
+	})
+}
+
+// settle checks the flags and moves them into the job.
+func (f *applyFlags) settle(given func(flag string) bool) (err error) {
+	job := &f.job
+	if f.raw.Size = image.Point(f.size); given("raw") {
+		job.Raw = &f.raw
+	} else if given("size") {
+		return apply.Usagef("--size gives the size of --raw frames; to resize, use -e scale=width=%d:height=%d", f.size.X, f.size.Y)
+	}
+	if given("alpha") {
+		job.Alpha = &f.alpha
+	}
+	if given("range") {
+		job.FullRange = &f.fullRange
+	}
+	job.Inputs = map[string]string{}
+	for _, text := range f.inputs {
+		name, path, _ := strings.Cut(text, "=")
+		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || job.Inputs[name] != "" {
+			return apply.Usagef("--input %q: give each further input once, as in depth=FILE", text)
+		}
+		job.Inputs[name] = path
+	}
+	if job.EncoderArgs, err = shlex.Split(f.encoderArgs); err != nil {
+		return apply.Usagef("--encoder-args: %v", err)
+	}
+	if job.Rate = parseRate(f.fps); !job.Rate.Known() {
+		return apply.Usagef("--fps %q: write a rate as in 24, 29.97 or 30000/1001", f.fps)
+	}
+	if given("shard") {
+		part := media.ParseRatio(f.shard)
+		if job.Shard = (apply.Shard{Index: int(part.Num), Count: int(part.Den)}); !part.Known() || part.Num > part.Den {
+			return apply.Usagef("--shard %q: write I/N, with I from 1 to N", f.shard)
+		}
+	}
+	switch {
+	case !(job.DepthScale > 0) || math.IsInf(float64(job.DepthScale), 0):
+		return apply.Usagef("--depth-scale must be a number above 0")
+	case given("depth-scale") && job.Inputs[passes.DepthInput] == "":
+		return apply.Usagef("--depth-scale needs --input depth=FILE")
+	case job.Quality < 1 || job.Quality > 100:
+		return apply.Usagef("--quality must be from 1 to 100")
+	}
+	return nil
+}
+
+// parseRate takes 23.976, 29.97 and 59.94 for the NTSC rates that they stand for.
+func parseRate(text string) media.Ratio {
+	if exact, ok := map[string]string{"23.976": "24000/1001", "29.97": "30000/1001", "59.94": "60000/1001"}[text]; ok {
+		text = exact
+	}
+	rate, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return media.Ratio{}
+	}
+	return media.ParseRatio(rate.String())
+}

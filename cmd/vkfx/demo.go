@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/internal/demo"
+	"github.com/vkfx/vkfx/internal/media"
+)
+
+func newDemo() *cobra.Command {
+	var (
+		devices deviceFlags
+		options compute.Options
+		path    string
+		tile    = size{480, 270}
+	)
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Show every effect on the built-in scene, as one labelled sheet",
+		Example: "  vkfx demo\n  vkfx demo --size 960x540 -o sheet.jpg",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := media.CheckStillName(path); err != nil {
+				return apply.Usagef("%v", err)
+			}
+			return devices.with(func(dev *device.Device) error {
+				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), options)
+				if err != nil {
+					return err
+				}
+				stills := media.Stills{Warn: func(message string) { report(cmd.ErrOrStderr(), message) }}
+				if err := stills.Write(cmd.Context(), path, media.Still{Frame: compute.FrameOf(sheet)}); err != nil {
+					return err
+				}
+				fmt.Fprintln(cmd.ErrOrStderr(), "wrote", path)
+				return nil
+			})
+		},
+	}
+	cmd.Flags().StringVarP(&path, "output", "o", "vkfx-demo.png", "the `FILE` to write")
+	cmd.Flags().Var(&tile, "size", "of one picture on the sheet")
+	addCompileFlags(cmd, &options)
+	devices.add(cmd)
+	return cmd
+}

@@ -1,0 +1,90 @@
+// Command vkfx runs post-processing effects on the GPU.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	// A closed pipe becomes an error, so that the clean-up runs.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// Whatever fails before this hook runs is the command line's fault.
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateFlagGroups()
+		parsed = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+
+	message, status := err.Error(), 1
+	missing, isMissing := errors.AsType[*compute.MissingInputError](err)
+	switch {
+	case ctx.Err() != nil:
+		message = "interrupted"
+	case !parsed:
+		message, status = fmt.Sprintf("%s (see %s --help)", strings.Join(strings.Fields(message), " "), cmd.CommandPath()), 2
+	case isMissing:
+		message, status = fmt.Sprintf("the chain needs the input %q: add --input %[1]s=FILE", missing.Name), 2
+	case errors.Is(err, passes.ErrInvalid), errors.Is(err, apply.ErrUsage):
+		status = 2
+	}
+	report(stderr, message)
+	return status
+}
+
+var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
+
+func report(stderr io.Writer, message string) {
+	fmt.Fprintln(stderr, "vkfx:", oneLine.Replace(message))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "vkfx",
+		Short:         "Post-processing effects as Vulkan compute shaders",
+		Example:       "  vkfx apply -e color=saturation=1.3,gaussian=4 in.png out.png\n  vkfx demo",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(newApply(), newDemo(), newEffects(), newDevices(), newGraph(), newBench())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,238 @@
+// Package bench times chains on a device. Whatever is compared is run in turns,
+// frame by frame, so that a noisy machine slows all sides alike.
+package bench
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// Suite is what is timed when no chain is given.
+var Suite = []string{
+	"color=saturation=1.2", "edge", "gaussian=1", "gaussian=4", "gaussian=16", "gaussian=64", "boxblur=3", "boxblur=64",
+	"spreadblur", "pyramidblur", "bloom", "motionblur", "sss=2000", "scale=1280",
+	"color=saturation=1.2,bloom,color=contrast=1.1,edge",
+}
+
+// A Subject is a graph to time.
+type Subject struct {
+	Label   string
+	Build   func(*compute.Graph)
+	Options compute.Options
+}
+
+// A Config says what to time, and for how long.
+type Config struct {
+	Subjects []Subject
+	Against  *Subject // compared with each subject, if set
+	Layout   compute.Layout
+	Sizes    []image.Point
+	Frames   int // timed, at least MinFrames
+}
+
+// A Report is everything that one run measured.
+type Report struct {
+	Device      device.Info  `json:"device"`
+	Format      string       `json:"format"`
+	Frames      int          `json:"frames"`
+	Results     []*Result    `json:"results"`
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+}
+
+// A Result is one subject at one size.
+type Result struct {
+	Label    string `json:"chain"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height"`
+	Steps    []Row  `json:"dispatches"`
+	Total    Row    `json:"total"`
+	Copy     Stat   `json:"copy"` // the fastest copy dispatch, timed in the same turns
+	Upload   Stat   `json:"upload"`
+	Download Stat   `json:"download"`
+	Wall     Stat   `json:"wall"` // of one frame, with its upload and download
+}
+
+// A Row is the device's time for a dispatch, or for all of them.
+type Row struct {
+	Name string `json:"name"`
+	Stat
+	Bytes     int64   `json:"bytes"`
+	GBps      float64 `json:"gb_per_s"`
+	CopyRatio float64 `json:"copy_ratio"`
+}
+
+// A Comparison is a subject's device time over that of the one it ran against.
+type Comparison struct {
+	Label   string `json:"chain"`
+	Against string `json:"against"`
+	Width   int    `json:"width"`
+	Height  int    `json:"height"`
+	Ratio   Ratio  `json:"ratio"`
+
+	// Difference is the largest between their pixels, in steps of 1/255. It is
+	// nil if their sizes differ.
+	Difference *float64 `json:"max_difference"`
+}
+
+const warmUps = 3
+
+// A runner is a subject at one size.
+type runner struct {
+	Result
+	program  *compute.Program
+	dst, src compute.Frames
+	timings  compute.Timings
+}
+
+// Run times every subject at every size.
+func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
+	if !dev.Info().Timestamps {
+		return nil, fmt.Errorf("timestamps are %w", device.ErrUnsupported)
+	}
+	inputs := make([]compute.Frames, len(c.Sizes))
+	for i, size := range c.Sizes {
+		var err error
+		c.Layout.Size = size
+		if inputs[i], err = Inputs(ctx, dev, c.Layout); err != nil {
+			return nil, err
+		}
+	}
+	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames}
+	for _, subject := range c.Subjects {
+		if err := report.measure(ctx, dev, c, subject, inputs); err != nil {
+			return nil, fmt.Errorf("%s: %w", subject.Label, err)
+		}
+	}
+	return report, nil
+}
+
+// measure times a subject at all sizes in one series of turns.
+func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subject Subject, inputs []compute.Frames) error {
+	field := []Subject{
+		{Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.GPU}},
+		{Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.CPU}},
+		subject,
+	}
+	if c.Against != nil {
+		field = append(field, *c.Against)
+	}
+	var runners []*runner
+	for i, src := range inputs {
+		for _, s := range field {
+			s.Options.Timing = true
+			program, err := compute.Load(dev, s.Build, s.Options)
+			if err != nil {
+				return err
+			}
+			defer program.Close()
+			result := Result{Label: s.Label, Width: c.Sizes[i].X, Height: c.Sizes[i].Y}
+			runners = append(runners, &runner{Result: result, program: program, dst: compute.Frames{}, src: src})
+		}
+	}
+	if err := takeTurns(ctx, runners, c.Frames); err != nil {
+		return err
+	}
+
+	for atSize := range slices.Chunk(runners, len(field)) {
+		fastest := atSize[0].Total.Stat
+		if other := atSize[1].Total.Stat; other.Median < fastest.Median {
+			fastest = other
+		}
+		for _, run := range atSize[2:] {
+			run.relate(fastest)
+			r.Results = append(r.Results, new(run.Result))
+		}
+		if c.Against != nil {
+			a, b := atSize[2], atSize[3]
+			difference, err := largestDifference(ctx, a, b)
+			if err != nil {
+				return err
+			}
+			r.Comparisons = append(r.Comparisons, Comparison{a.Label, b.Label, a.Width, a.Height, pairedRatio(a.Total.samples, b.Total.samples), difference})
+		}
+	}
+	return nil
+}
+
+// takeTurns runs each runner once a round. Every other round goes backwards, so
+// that none always inherits the same neighbour's caches.
+func takeTurns(ctx context.Context, runners []*runner, frames int) error {
+	order := slices.Clone(runners)
+	for round := -warmUps; round < frames; round++ {
+		for _, r := range order {
+			start := time.Now()
+			if err := r.program.Run(ctx, r.dst, r.src); err != nil {
+				return err
+			}
+			if round >= 0 {
+				r.note(time.Since(start))
+			}
+		}
+		slices.Reverse(order)
+	}
+	for _, r := range runners {
+		for _, s := range []*Stat{&r.Total.Stat, &r.Upload, &r.Download, &r.Wall} {
+			s.settle()
+		}
+	}
+	return nil
+}
+
+func (r *runner) note(wall time.Duration) {
+	t := &r.timings
+	r.program.Timings(t)
+	if r.Steps == nil {
+		r.Total.Name = "total"
+		for _, s := range t.Plan.Steps {
+			r.Steps, r.Total.Bytes = append(r.Steps, Row{Name: s.Name, Bytes: s.Bytes}), r.Total.Bytes+s.Bytes
+		}
+	}
+	for i, d := range t.Steps {
+		r.Steps[i].add(d)
+	}
+	r.Total.add(t.Total())
+	r.Upload.add(t.Upload)
+	r.Download.add(t.Download)
+	r.Wall.add(wall)
+}
+
+// relate works out each row's rate, and its ratio to a copy.
+func (r *Result) relate(copying Stat) {
+	r.Copy = copying
+	finish := func(row *Row) {
+		row.settle()
+		row.GBps, row.CopyRatio = ratio(float64(row.Bytes)/1e6, row.Median), ratio(row.Median, copying.Median)
+	}
+	for i := range r.Steps {
+		finish(&r.Steps[i])
+	}
+	finish(&r.Total)
+}
+
+// largestDifference runs one more frame of each into 16 bits, whatever the format timed.
+func largestDifference(ctx context.Context, a, b *runner) (*float64, error) {
+	var frames []compute.Frame
+	for _, r := range []*runner{a, b} {
+		dst := compute.Frames{compute.Color: {Layout: compute.Layout{Format: compute.RGBA16, Alpha: compute.Premultiplied}}}
+		if err := r.program.Run(ctx, dst, r.src); err != nil {
+			return nil, err
+		}
+		frames = append(frames, dst[compute.Color])
+	}
+	if frames[0].Size != frames[1].Size {
+		return nil, nil
+	}
+	p, q, largest := frames[0].Planes[0].Pix, frames[1].Planes[0].Pix, 0
+	for i := 0; i < len(p); i += 2 {
+		d := int(p[i]) - int(q[i]) + 256*(int(p[i+1])-int(q[i+1]))
+		largest = max(largest, d, -d)
+	}
+	return new(float64(largest) / 257), nil
+}

@@ -1,0 +1,54 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+)
+
+// Table writes the report for a person.
+func (r *Report) Table(w io.Writer) error {
+	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(t, "%s, %s; %s frames, %d timed\n", r.Device.Name, r.Device.Driver, r.Format, r.Frames)
+	for _, result := range r.Results {
+		fmt.Fprintf(t, "\n%s at %dx%d\n", result.Label, result.Width, result.Height)
+		fmt.Fprintln(t, "  DISPATCH\tMEDIAN ms\tP95 ms\tSPREAD\tMB\tGB/s\tx COPY")
+		for _, row := range result.rows() {
+			fmt.Fprintf(t, "  %s\t%.3f\t%.3f\t%.0f%%\t%.1f\t%.1f\t%.2f\n",
+				row.Name, row.Median, row.P95, 100*row.Spread, float64(row.Bytes)/1e6, row.GBps, row.CopyRatio)
+		}
+		fmt.Fprintf(t, "  upload %.3f ms, download %.3f ms, wall %.3f ms (%.1f frames/s); a copy takes %.3f ms\n",
+			result.Upload.Median, result.Download.Median, result.Wall.Median, ratio(1000, result.Wall.Median), result.Copy.Median)
+	}
+	for _, c := range r.Comparisons {
+		difference := "the pictures differ in size"
+		if c.Difference != nil {
+			difference = fmt.Sprintf("pixels differ by up to %.2f/255", *c.Difference)
+		}
+		fmt.Fprintf(t, "\nat %dx%d, %s takes %.3fx the time of %s (%.3f to %.3f at 99.9%%); %s\n",
+			c.Width, c.Height, c.Label, c.Ratio.Median, c.Against, c.Ratio.Low, c.Ratio.High, difference)
+	}
+	return t.Flush()
+}
+
+func (r *Result) rows() []Row { return append(r.Steps[:len(r.Steps):len(r.Steps)], r.Total) }
+
+// In a benchmark's name a space ends the name, a slash starts a part, and a dash
+// before digits gives the processor count.
+var benchmarkName = strings.NewReplacer("/", "|", "-", "_")
+
+// GoLines writes a line for each timed frame, as benchstat reads them.
+func (r *Report) GoLines(w io.Writer) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, "device: %s\ndriver: %s\nformat: %s\n", r.Device.Name, r.Device.Driver, r.Format)
+	for _, result := range r.Results {
+		name := benchmarkName.Replace(strings.Join(strings.Fields(result.Label), "_"))
+		for i, ms := range result.Total.samples {
+			fmt.Fprintf(&b, "BenchmarkChain/chain=%s/size=%dx%d 1 %.0f ns/op %.1f MB/s %.0f wall-ns/op\n",
+				name, result.Width, result.Height, 1e6*ms, ratio(float64(result.Total.Bytes)/1e3, ms), 1e6*result.Wall.samples[i])
+		}
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}

@@ -1,0 +1,58 @@
+package bench
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const (
+	chartWidth = 900
+	margin     = 16
+	barWidth   = 700 // of the longest
+	rowHeight  = 44
+	barHeight  = 18
+)
+
+var barColors = []string{"#3b6ea5", "#6fa3d6"}
+
+func escape(text string) string {
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(text)) // a Builder does not fail
+	return b.String()
+}
+
+// SVG draws a bar for each result, split by dispatch, with a mark at the time of a copy.
+func (r *Report) SVG(w io.Writer) error {
+	longest := 0.0
+	for _, result := range r.Results {
+		longest = max(longest, result.Total.Median, result.Copy.Median)
+	}
+	scale := ratio(barWidth, longest)
+
+	var b strings.Builder
+	height := 60 + rowHeight*len(r.Results)
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="13">`+"\n", chartWidth, height)
+	fmt.Fprintf(&b, `<rect width="%d" height="%d" fill="white"/>`+"\n", chartWidth, height)
+	fmt.Fprintf(&b, `<text x="%d" y="22" font-weight="bold">%s</text>`+"\n", margin, escape(r.Device.Name+", "+r.Device.Driver))
+	fmt.Fprintf(&b, `<text x="%d" y="40" fill="#555">Median device time, split by dispatch. The red mark is a plain copy.</text>`+"\n", margin)
+	for i, result := range r.Results {
+		top, x, sum := 72+rowHeight*i, float64(margin), 0.0
+		fmt.Fprintf(&b, `<text x="%d" y="%d">%s at %dx%d</text>`+"\n", margin, top-5, escape(result.Label), result.Width, result.Height)
+		for _, step := range result.Steps {
+			sum += step.Median
+		}
+		for j, step := range result.Steps {
+			width := ratio(step.Median, sum) * result.Total.Median * scale
+			fmt.Fprintf(&b, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"><title>%s: %.3f ms</title></rect>`+"\n",
+				x, top, width, barHeight, barColors[j%len(barColors)], escape(step.Name), step.Median)
+			x += width
+		}
+		mark := margin + result.Copy.Median*scale
+		fmt.Fprintf(&b, `<rect x="%.1f" y="%d" width="2" height="%d" fill="#c0392b"/>`+"\n", mark-1, top-2, barHeight+4)
+		fmt.Fprintf(&b, `<text x="%.1f" y="%d">%.3f ms, %.2fx copy</text>`+"\n", max(x, mark)+8, top+14, result.Total.Median, result.Total.CopyRatio)
+	}
+	_, err := io.WriteString(w, b.String()+"</svg>\n")
+	return err
+}

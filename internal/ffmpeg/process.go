@@ -1,0 +1,122 @@
+// Package ffmpeg reads and writes video files through the ffmpeg and ffprobe
+// programs. They get argument lists, never a shell, and every name with the
+// file: protocol, so that no name is taken for an option or an address.
+package ffmpeg
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// ErrMissing says that the programs are not installed.
+var ErrMissing = errors.New("video other than Y4M needs the ffmpeg and ffprobe programs: install ffmpeg (Debian, Ubuntu: apt install ffmpeg)")
+
+func fileURL(path string) string { return "file:" + path }
+
+// A process is a running ffmpeg or ffprobe, and the errors that it has logged.
+type process struct {
+	cmd    *exec.Cmd
+	kill   context.CancelFunc
+	logged chan struct{} // closed at the end of its log
+	errors []string      // the first few; safe to read once logged is closed
+	wait   func() error
+}
+
+// command prepares a program whose log lines carry their level.
+func command(ctx context.Context, program, level string, args ...string) *process {
+	ctx, kill := context.WithCancel(ctx)
+	args = append([]string{"-hide_banner", "-loglevel", "repeat+level+" + level}, args...)
+	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{})}
+	p.cmd.Env = append(p.cmd.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
+	return p
+}
+
+var errorLine = regexp.MustCompile(`^(?:\[[^\]]+\] )*\[(?:error|fatal|panic)\] (.+)`)
+
+const keptErrors = 3
+
+// start runs the program, and hands onLine each line of its log that is no error.
+func (p *process) start(onLine func([]byte)) error {
+	log, err := p.cmd.StderrPipe()
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		return ErrMissing
+	} else if err != nil {
+		return err
+	}
+	go p.readLog(log, onLine)
+	p.wait = sync.OnceValue(func() error {
+		<-p.logged
+		defer p.kill()
+		if err := p.cmd.Wait(); err != nil {
+			return p.failure(err.Error())
+		}
+		return nil
+	})
+	return nil
+}
+
+func (p *process) readLog(log io.Reader, onLine func([]byte)) {
+	defer close(p.logged)
+	last := ""
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		if line := lines.Bytes(); errorLine.Match(line) {
+			if len(p.errors) < keptErrors {
+				p.errors = append(p.errors, strings.TrimSpace(string(errorLine.FindSubmatch(line)[1])))
+			}
+		} else if onLine != nil {
+			onLine(line)
+		} else if len(line) > 0 {
+			last = string(line)
+		}
+	}
+	if len(p.errors) == 0 && last != "" {
+		p.errors = []string{last}
+	}
+	_, _ = io.Copy(io.Discard, log) // what follows a line too long to scan
+}
+
+// failure gives the program's own reason, or else the fallback.
+func (p *process) failure(fallback string) error {
+	if len(p.errors) > 0 {
+		fallback = strings.Join(p.errors, "; ")
+	}
+	return fmt.Errorf("%s failed: %s", p.cmd.Args[0], fallback)
+}
+
+// stop kills the program if it is still running, and waits for it.
+func (p *process) stop() {
+	p.kill()
+	if p.wait != nil {
+		_ = p.wait() // it was killed, or has been heard
+	}
+}
+
+// output runs a program to its end.
+func output(ctx context.Context, program string, args ...string) (string, error) {
+	var out strings.Builder
+	p := command(ctx, program, "error", args...)
+	defer p.stop()
+	p.cmd.Stdout = &out
+	if err := p.start(nil); err != nil {
+		return "", err
+	}
+	err := p.wait()
+	return out.String(), err
+}
+
+var writeFailure = regexp.MustCompile(`Error (writing trailer|closing file)|av_interleaved_write_frame|No space left`)
+
+func (p *process) failedToWrite() bool {
+	return slices.ContainsFunc(p.errors, writeFailure.MatchString)
+}

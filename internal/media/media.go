@@ -1,0 +1,75 @@
+// Package media moves frames between files and memory: stills, numbered
+// sequences, and raw and Y4M streams. Package ffmpeg adds other video.
+package media
+
+import (
+	"context"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// Stdio is the name of standard input or output.
+const Stdio = "-"
+
+// A Ratio is a fraction. The zero value means unknown.
+type Ratio struct{ Num, Den int64 }
+
+// Known reports whether both parts are positive.
+func (r Ratio) Known() bool { return r.Num > 0 && r.Den > 0 }
+
+// Info describes a stream of frames.
+type Info struct {
+	compute.Layout
+	Frames int   // 0 if unknown; it may be an estimate
+	Rate   Ratio // frames a second
+	Aspect Ratio // a pixel's width over its height
+
+	// Tick is the seconds in one unit of Stamp.Time. If it is unknown, so are
+	// the times, and frames follow each other at Rate.
+	Tick Ratio
+
+	Y4M []string // a Y4M header's fields
+}
+
+// A Stamp travels with a frame from its source to its sink.
+type Stamp struct {
+	Time   int64
+	Number int    // in a sequence, and else counted from 1
+	Y4M    string // a Y4M frame header's fields
+	Gray   bool   // see Still
+}
+
+// A Source reads frames in order.
+type Source interface {
+	Info() Info
+
+	// Read fills f, which has the source's size and format, or returns io.EOF.
+	Read(ctx context.Context, f compute.Frame) (Stamp, error)
+	Close()
+}
+
+// A Sink writes frames in order. Nothing is created before the first.
+type Sink interface {
+	// Layout is the format in which it wants its frames. The size is theirs.
+	Layout() compute.Layout
+	Write(ctx context.Context, f compute.Frame, s Stamp) error
+
+	// Commit completes the output. Discard abandons it, unless Commit has been called.
+	Commit(ctx context.Context) error
+	Discard(ctx context.Context)
+}
+
+// YUVLayout is the layout in which frames like l become video: their own if they
+// are planar YUV, and else 4:2:0 of 8 bits, or of 10 if they have more.
+func YUVLayout(l compute.Layout) compute.Layout {
+	switch l.Format {
+	case compute.NV12:
+		l.Format = compute.YUV420
+	case compute.Gray, compute.YUV420, compute.YUV422, compute.YUV444:
+	case compute.RGBA16:
+		l = compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Bits: 10, Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange}}
+	default:
+		l = compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange}}
+	}
+	return l
+}

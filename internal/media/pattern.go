@@ -1,0 +1,53 @@
+package media
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Pattern names the files of a sequence, as shot_%04d.png does.
+type Pattern struct {
+	folder, prefix, suffix string
+	digits                 int
+}
+
+// A number is %d, %4d or %04d. The "%20d" of "my%20dog.png" is not one.
+var numberField = regexp.MustCompile(`%(0?[1-9])?d`)
+
+// ParsePattern reports whether a file's name, not its folder's, holds one number.
+func ParsePattern(path string) (Pattern, bool) {
+	folder, name := filepath.Split(path)
+	found := numberField.FindAllStringSubmatchIndex(name, 2)
+	if len(found) != 1 {
+		return Pattern{}, false
+	}
+	digits, _ := strconv.Atoi(name[found[0][0]+1 : found[0][1]-1])
+	return Pattern{folder, name[:found[0][0]], name[found[0][1]:], digits}, true
+}
+
+// Path names the file with that number.
+func (p Pattern) Path(number int) string {
+	return fmt.Sprintf("%s%s%0*d%s", p.folder, p.prefix, p.digits, number, p.suffix)
+}
+
+// Numbers lists the files that exist, in rising order.
+func (p Pattern) Numbers() ([]int, error) {
+	entries, err := os.ReadDir(filepath.Clean(p.folder))
+	if err != nil {
+		return nil, Named(filepath.Clean(p.folder), err)
+	}
+	var numbers []int
+	for _, e := range entries {
+		number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(e.Name(), p.prefix), p.suffix))
+		if err == nil && number >= 0 && p.Path(number) == p.folder+e.Name() {
+			numbers = append(numbers, number)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers, nil
+}

@@ -1,0 +1,185 @@
+package media
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// Workers is how many stills are decoded, and how many encoded, at once. Each
+// holds a picture, so the count bounds the memory.
+func Workers() int { return min(runtime.GOMAXPROCS(0), 16) }
+
+// A Sequence reads numbered stills in order, decoding ahead in parallel.
+type Sequence struct {
+	pattern Pattern
+	ahead   chan chan decoded
+	stop    context.CancelFunc
+
+	first *decoded // taken early for its layout
+	info  Info
+}
+
+type decoded struct {
+	Still
+	number int
+	err    error
+}
+
+// OpenSequence starts to read the files with those numbers, of which there must be some.
+func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data bool) (*Sequence, error) {
+	ctx, stop := context.WithCancel(ctx)
+	q := &Sequence{pattern: p, ahead: make(chan chan decoded, Workers()), stop: stop}
+	go func() {
+		defer close(q.ahead)
+		for _, number := range numbers {
+			result := make(chan decoded, 1)
+			select {
+			case q.ahead <- result:
+			case <-ctx.Done():
+				return
+			}
+			go func() {
+				still, err := s.Read(p.Path(number), data)
+				result <- decoded{still, number, err}
+			}()
+		}
+	}()
+	first := q.next(ctx)
+	if first.err != nil {
+		stop()
+		return nil, first.err
+	}
+	q.first, q.info = &first, Info{Layout: first.Layout, Frames: len(numbers)}
+	if q.info.Alpha == compute.Opaque {
+		q.info.Alpha = compute.Straight // later frames may not be
+	}
+	return q, nil
+}
+
+func (q *Sequence) next(ctx context.Context) decoded {
+	if first := q.first; first != nil {
+		q.first = nil
+		return *first
+	}
+	result, ok := <-q.ahead
+	if !ok && ctx.Err() == nil {
+		return decoded{err: io.EOF}
+	}
+	select {
+	case d := <-result:
+		return d
+	case <-ctx.Done():
+		return decoded{err: ctx.Err()}
+	}
+}
+
+// Next returns the next still, whatever its layout, or io.EOF.
+func (q *Sequence) Next(ctx context.Context) (compute.Frame, Stamp, error) {
+	d := q.next(ctx)
+	return d.Frame, Stamp{Number: d.number, Gray: d.Gray}, d.err
+}
+
+// Info implements [Source] with the first frame's layout.
+func (q *Sequence) Info() Info { return q.info }
+
+// Read implements [Source].
+func (q *Sequence) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
+	next, stamp, err := q.Next(ctx)
+	if err != nil {
+		return stamp, err
+	}
+	if err := f.CopyFrom(next); err != nil {
+		return stamp, fmt.Errorf("%s is unlike the frames before it: %w", q.pattern.Path(stamp.Number), err)
+	}
+	return stamp, nil
+}
+
+// Close implements [Source].
+func (q *Sequence) Close() { q.stop() }
+
+type sequenceSink struct {
+	stills       Stills
+	pattern      Pattern
+	layout       compute.Layout
+	skipExisting bool
+
+	encoders errgroup.Group
+	failed   atomic.Bool
+}
+
+// NewSequenceSink writes each frame under its number, encoding in parallel. Each
+// file appears whole or not at all.
+func (s Stills) NewSequenceSink(p Pattern, source compute.Layout, skipExisting bool) Sink {
+	sink := &sequenceSink{stills: s, pattern: p, layout: StillLayout(source), skipExisting: skipExisting}
+	sink.encoders.SetLimit(Workers())
+	return sink
+}
+
+func (s *sequenceSink) Layout() compute.Layout { return s.layout }
+
+func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) error {
+	if s.failed.Load() {
+		return s.encoders.Wait()
+	}
+	path := s.pattern.Path(stamp.Number)
+	if s.skipExisting && Exists(path) {
+		return nil
+	}
+	own := compute.NewFrame(f.Layout)
+	if err := own.CopyFrom(f); err != nil {
+		return err
+	}
+	// A stream's context ends with its last frame, before that is encoded.
+	ctx = context.WithoutCancel(ctx)
+	s.encoders.Go(func() error {
+		err := s.stills.Write(ctx, path, Still{own, stamp.Gray})
+		s.failed.CompareAndSwap(false, err != nil)
+		return err
+	})
+	return nil
+}
+
+func (s *sequenceSink) Commit(context.Context) error { return s.encoders.Wait() }
+
+// Discard finishes the frames in hand, so that a resumed run need not redo them.
+func (s *sequenceSink) Discard(context.Context) { _ = s.encoders.Wait() }
+
+// Exists reports whether anything is at path.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// A stillSink takes a stream of exactly one frame.
+type stillSink struct {
+	stills Stills
+	path   string
+	layout compute.Layout
+	still  *Still
+}
+
+// NewStillSink writes a stream's only frame to an image file.
+func (s Stills) NewStillSink(path string, source compute.Layout) Sink {
+	return &stillSink{stills: s, path: path, layout: StillLayout(source)}
+}
+
+func (s *stillSink) Layout() compute.Layout { return s.layout }
+
+func (s *stillSink) Write(_ context.Context, f compute.Frame, stamp Stamp) error {
+	if s.still != nil {
+		return fmt.Errorf("%s holds one picture, but the input has more: name a video, or a sequence such as frame_%%04d.png", s.path)
+	}
+	s.still = &Still{compute.NewFrame(f.Layout), stamp.Gray}
+	return s.still.CopyFrom(f)
+}
+
+func (s *stillSink) Commit(ctx context.Context) error { return s.stills.Write(ctx, s.path, *s.still) }
+func (s *stillSink) Discard(context.Context)          {}

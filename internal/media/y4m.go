@@ -1,0 +1,202 @@
+package media
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+const (
+	y4mMagic  = "YUV4MPEG2"
+	y4mFrame  = "FRAME"
+	y4mRange  = "XCOLORRANGE="
+	maxHeader = 4096 // bytes in the header of a stream or of a frame
+)
+
+// y4mColors are the values of the C field.
+var y4mColors = func() map[string]compute.Layout {
+	all := map[string]compute.Layout{
+		"420jpeg":  {Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center}},
+		"420mpeg2": {Format: compute.YUV420},
+		"420paldv": {Format: compute.YUV420, YUV: compute.YUV{Siting: compute.TopLeft}},
+		"422":      {Format: compute.YUV422},
+		"444":      {Format: compute.YUV444},
+		"mono":     {Format: compute.Gray},
+	}
+	for name, format := range map[string]compute.Format{"420p": compute.YUV420, "422p": compute.YUV422, "444p": compute.YUV444, "mono": compute.Gray} {
+		for bits := 9; bits <= 16; bits++ {
+			all[name+strconv.Itoa(bits)] = compute.Layout{Format: format, YUV: compute.YUV{Bits: bits}}
+		}
+	}
+	return all
+}()
+
+// IsY4M reports whether a Y4M stream starts here. It consumes nothing.
+func (in *Input) IsY4M() bool {
+	start, _ := in.Peek(len(y4mMagic))
+	return string(start) == y4mMagic
+}
+
+type y4mSource struct{ rawSource }
+
+// NewY4MSource reads a stream's header.
+func NewY4MSource(in *Input) (Source, error) {
+	if !in.IsY4M() {
+		return nil, fmt.Errorf("%s: not a Y4M stream, which starts with %s", in.Name, y4mMagic)
+	}
+	line, err := in.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		return nil, fmt.Errorf("%s: the Y4M header is past the limit of %d bytes", in.Name, maxHeader)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: the Y4M header is cut off", in.Name)
+	}
+	info, err := parseY4M(strings.Fields(string(line))[1:])
+	if err != nil {
+		return nil, Named(in.Name, err)
+	}
+	info.Frames = int(in.Length / int64(info.Bytes()+len(y4mFrame)+1))
+	return &y4mSource{rawSource{Input: in, info: info}}, nil
+}
+
+func parseY4M(fields []string) (Info, error) {
+	info := Info{Y4M: fields}
+	color, full, width, height := "420jpeg", false, 0, 0
+	for _, field := range fields {
+		switch value := field[1:]; field[0] {
+		case 'W':
+			width, _ = strconv.Atoi(value)
+		case 'H':
+			height, _ = strconv.Atoi(value)
+		case 'F':
+			info.Rate = ParseRatio(value)
+		case 'A':
+			info.Aspect = ParseRatio(value)
+		case 'C':
+			if color = value; color == "420" {
+				color = "420jpeg"
+			}
+		case 'X':
+			full = full || field == y4mRange+"FULL"
+		}
+	}
+	l, ok := y4mColors[color]
+	if !ok {
+		return info, fmt.Errorf("the Y4M colour format %.20q is not read: use 4:2:0, 4:2:2, 4:4:4 or mono", color)
+	}
+	if min(width, height) < 1 || max(width, height) > compute.MaxSide {
+		return info, fmt.Errorf("the Y4M header must give a W and an H from 1 to %d", compute.MaxSide)
+	}
+	l.Size.X, l.Size.Y, l.YUV.FullRange = width, height, full
+	info.Layout = l
+	return info, nil
+}
+
+// ParseRatio reads "N:D" or "N/D". Anything else is unknown.
+func ParseRatio(text string) Ratio {
+	num, den, _ := strings.Cut(strings.Replace(text, "/", ":", 1), ":")
+	n, errN := strconv.ParseInt(num, 10, 32)
+	d, errD := strconv.ParseInt(den, 10, 32)
+	if r := (Ratio{n, d}); errN == nil && errD == nil && r.Known() {
+		return r
+	}
+	return Ratio{}
+}
+
+func (s *y4mSource) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
+	s.watch(ctx)
+	line, err := s.ReadSlice('\n')
+	fields, marked := bytes.CutPrefix(line, []byte(y4mFrame))
+	switch {
+	case errors.Is(err, io.EOF) && len(line) == 0:
+		return Stamp{}, io.EOF
+	case errors.Is(err, io.EOF):
+		return Stamp{}, fmt.Errorf("%s: frame %d is cut off in its header", s.Name, s.read+1)
+	case err != nil && !errors.Is(err, bufio.ErrBufferFull):
+		return Stamp{}, Named(s.Name, err)
+	case err != nil || !marked:
+		return Stamp{}, fmt.Errorf("%s: frame %d does not start with %s: the stream is damaged, or its header is wrong", s.Name, s.read+1, y4mFrame)
+	}
+	extra := string(fields[:len(fields)-1])
+	stamp, err := s.samples(f, "")
+	stamp.Y4M = extra
+	return stamp, err
+}
+
+type y4mSink struct {
+	output
+	info Info
+}
+
+// NewY4MSink writes frames like those of a source to a path, or to stdout for [Stdio].
+func NewY4MSink(path string, stdout io.Writer, source Info) Sink {
+	source.Layout = YUVLayout(source.Layout)
+	if source.YUV.Bits == 8 {
+		source.YUV.Bits = 0
+	}
+	if y4mColor(source.Layout) == "" {
+		source.YUV.Siting = compute.Left
+	}
+	return &y4mSink{output{path: path, stdout: stdout}, source}
+}
+
+func y4mColor(l compute.Layout) string {
+	for name, c := range y4mColors {
+		if c.Format == l.Format && c.YUV.Bits == l.YUV.Bits && c.YUV.Siting == l.YUV.Siting {
+			return name
+		}
+	}
+	return ""
+}
+
+func (s *y4mSink) Layout() compute.Layout { return s.info.Layout }
+
+// header keeps a Y4M source's fields, but for the size and a changed range.
+func (s *y4mSink) header(l compute.Layout) string {
+	rangeField := y4mRange + "LIMITED"
+	if l.YUV.FullRange {
+		rangeField = y4mRange + "FULL"
+	}
+	fields := slices.Clone(s.info.Y4M)
+	if fields == nil {
+		rate, aspect := s.info.Rate, s.info.Aspect
+		fields = []string{"W", "H", fmt.Sprintf("F%d:%d", rate.Num, rate.Den), "Ip", fmt.Sprintf("A%d:%d", aspect.Num, aspect.Den), "C" + y4mColor(l), rangeField}
+	}
+	for i, field := range fields {
+		switch {
+		case field[0] == 'W':
+			fields[i] = "W" + strconv.Itoa(l.Size.X)
+		case field[0] == 'H':
+			fields[i] = "H" + strconv.Itoa(l.Size.Y)
+		case strings.HasPrefix(field, y4mRange):
+			fields[i] = rangeField
+		}
+	}
+	if l.YUV.FullRange && !slices.Contains(fields, rangeField) {
+		fields = append(fields, rangeField)
+	}
+	return y4mMagic + " " + strings.Join(fields, " ") + "\n"
+}
+
+func (s *y4mSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) error {
+	parts := [...]string{"", y4mFrame, stamp.Y4M, "\n"}
+	if s.Writer == nil {
+		if err := s.open(ctx); err != nil {
+			return err
+		}
+		parts[0] = s.header(f.Layout)
+	}
+	length := 0
+	for _, part := range parts {
+		n, _ := s.WriteString(part) // the writer keeps an error for the frame to find
+		length += n
+	}
+	return s.frame(length, f)
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# Races vkfx against FFmpeg's Vulkan filters, libplacebo and native CPU code, on
+# 1080p RGBA frames with upload and download. Run it on a quiet machine.
+#
+# All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
+# the installed drivers instead, to race on a GPU. ROUNDS sets the repeats.
+set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/lib.sh"
+export LC_ALL=C
+
+rounds=${ROUNDS:-5}
+size=1920x1080
+
+need_go
+need_vulkan_loader
+need_conda_peers
+need python3-opencv "its GaussianBlur is a native peer" /usr/bin/python3 -c "import cv2"
+case ${1:-} in
+"") export VK_DRIVER_FILES=$conda_driver ;;
+--system-driver) ;;
+*) die "usage: bench-peers.sh [--system-driver]" ;;
+esac
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+CGO_ENABLED=0 go build -o "$work/vkfx" ./cmd/vkfx
+ffmpeg=("$peers/bin/ffmpeg" -nostdin -v error)
+
+# A program's time per frame is the difference between a long run and a short
+# one, which leaves out its start-up.
+short=4 long=44
+for frames in $short $long; do
+	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt rgba -f rawvideo "$work/$frames.rgba"
+done
+
+# Each of these takes what to run, and then a file of frames.
+vkfx() { "$work/vkfx" apply -e "$1" --raw rgba --size $size "$2" /dev/null; }
+blit() { "$work/vkfx" apply -e "$1" --no-optimize --raw rgba --size $size "$2" /dev/null; }
+native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt rgba -s $size -i "$2" -vf "$1" -f null -; }
+vulkan() {
+	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt rgba -s $size -i "$2" \
+		-vf "hwupload,$1,hwdownload,format=rgba" -f null -
+}
+opencv() {
+	/usr/bin/python3 - "$1" "$2" <<-'END'
+		import sys, cv2, numpy
+		sigma = int(sys.argv[1])
+		for frame in numpy.memmap(sys.argv[2], numpy.uint8, "r").reshape(-1, 1080, 1920, 4):
+		    cv2.GaussianBlur(frame, (6 * sigma + 1,) * 2, sigma, borderType=cv2.BORDER_REPLICATE)
+	END
+}
+
+stack=color=saturation=1.2,bloom,color=contrast=1.1,edge
+color=color=brightness=1.1:saturation=1.2:contrast=1.1
+
+# One a line: a runner and what it runs, the same for its rival, and the least
+# that the rival's time over its own may be. A dash sets no target.
+races="vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 3
+vkfx gaussian=16 vulkan gblur_vulkan=sigma=16:size=97 10
+vkfx gaussian=16 opencv 16 1
+vkfx gaussian=64 vkfx gaussian=4 0.667
+vkfx boxblur=64 vkfx gaussian=4 0.667
+vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 2
+vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 1.3
+vkfx $stack blit $stack 1.8
+vkfx color,bloom,color,edge blit color,bloom,color,edge 1.8
+vkfx gaussian=4 opencv 4 -
+vkfx gaussian=4 native gblur=sigma=4 -
+vkfx edge native sobel -"
+
+per_frame_ms() {
+	local start=$EPOCHREALTIME middle
+	"$@" "$work/$short.rgba"
+	middle=$EPOCHREALTIME
+	"$@" "$work/$long.rgba"
+	awk "BEGIN { print 1000 * ($EPOCHREALTIME - 2 * $middle + $start) / ($long - $short) }"
+}
+
+median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
+
+"$work/vkfx" devices
+"${ffmpeg[@]}" -version | sed -n 1p
+printf '\n%8s %8s %7s %7s  %s\n' "vkfx ms" "rival ms" speed target race
+missed=0
+while read -r runner what rival theirs target <&3; do
+	# The first runs fill the shader caches.
+	"$runner" "$what" "$work/$short.rgba"
+	"$rival" "$theirs" "$work/$short.rgba"
+	own=() other=() ratios=()
+	for ((round = 0; round < rounds; round++)); do
+		own+=("$(per_frame_ms "$runner" "$what")")
+		other+=("$(per_frame_ms "$rival" "$theirs")")
+		ratios+=("$(awk "BEGIN { print ${other[round]} / ${own[round]} }")")
+	done
+	speed=$(median "${ratios[@]}") verdict=
+	if [[ $target != - ]] && awk "BEGIN { exit !($speed < $target) }"; then
+		verdict="  MISSED" missed=1
+	fi
+	printf '%8.1f %8.1f %6.2fx %7s  %s against %s %s%s\n' \
+		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$rival" "$theirs" "$verdict"
+done 3<<<"$races"
+
+printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
+"$work/vkfx" bench --sizes $size,3840x2160 --frames 15 --json | /usr/bin/python3 -c '
+import json, sys
+results = json.load(sys.stdin)["results"]
+ratios = [(large["total"]["median_ms"] / small["total"]["median_ms"], small["chain"]) for small, large in zip(results[::2], results[1::2])]
+for ratio, chain in ratios:
+    print("%6.2fx  %s%s" % (ratio, chain, "  MISSED" if ratio > 4.4 else ""))
+sys.exit(max(ratios)[0] > 4.4)' || missed=1
+exit $missed
