@@ -97,6 +97,9 @@ func (f *fuser) step(n node, sources [4]value) *Step {
 // copyStep appends a dispatch of a kernel that only loads a node's image and stores it.
 func (f *fuser) copyStep(kernel string, i ref) *Step {
 	n := &f.g.nodes[i]
+	if kernel == "map" && f.g.Tuning() == CPU && f.Resources[f.values[i].resource].inSamples() {
+		kernel = "unpack"
+	}
 	return f.step(node{size: n.size, data: n.data, reads: [4]ref{i}, kernel: spirv.Builtin(kernel)}, [4]value{f.values[i]})
 }
 

@@ -90,6 +90,9 @@ func (p *Plan) setGrid(s *Step, tuning Tuning) image.Point {
 	case s.Kernel == "pack":
 		n.group = pick(tuning, image.Pt(32, 4), image.Pt(8, 1))
 		n.tile = image.Pt(n.group.X*packBlock, n.group.Y<<target.layout.Format.info().shift.Y)
+	case s.Kernel == "unpack":
+		const steps = 32
+		n.group, n.tile, n.constants[0] = image.Pt(8, 1), image.Pt(8*packBlock*steps, 1), steps
 	case n.group == image.Point{}:
 		// The walk of rows.glsl.
 		steps := pick(tuning, 2, 64)

@@ -83,7 +83,8 @@ func (p *Program) fill(orders []order, old []*device.Image) (err error) {
 	for _, o := range orders {
 		at := slices.IndexFunc(old, func(img *device.Image) bool { return img.Format() == o.format && img.Size() == o.size })
 		if at >= 0 && *o.into == nil {
-			*o.into, old = old[at], slices.Delete(old, at, at+1)
+			*o.into = old[at]
+			old = slices.Delete(old, at, at+1)
 		}
 	}
 	p.retire(old...)

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"image"
 	"math"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -139,9 +138,7 @@ func TestTimerGivesASpanForEachMark(t *testing.T) {
 }
 
 func TestAFrameAllocatesNothing(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector makes sync.Pool drop what it is given")
-	}
+	gputest.SkipUnderRace(t)
 	r := newRig(gputest.Open(t), compile(t, affine), device.RGBA8)
 	batch, spans := must(r.dev.NewBatch()), make([]time.Duration, 0, 2)
 	there, back := r.resources(r.source, r.target), r.resources(r.target, r.source)

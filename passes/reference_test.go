@@ -1,11 +1,18 @@
 package passes_test
 
 import (
+	"flag"
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/conform"
 	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/samples"
 )
 
 var tunings = []compute.Tuning{compute.CPU, compute.GPU}
@@ -29,6 +36,61 @@ func TestEveryKernelAtAwkwardSizes(t *testing.T) {
 					try(t, trial)
 				}
 			})
+		}
+	}
+}
+
+// randomEffect draws each of an effect's numbers from a range in which its
+// reference is quick and its gain does not swamp the tolerance.
+func randomEffect(random *rand.Rand, which int) string {
+	f := func(high float64) string { return strconv.FormatFloat(high*random.Float64(), 'f', 3, 64) }
+	n := func(low, high int) string { return strconv.Itoa(low + random.IntN(high-low+1)) }
+	one := func(names ...string) string { return names[random.IntN(len(names))] }
+	spread := "iterations=" + n(0, 5) + ":spread=" + f(2) + ":downsample=" + n(1, 5)
+	all := []string{
+		"color=" + f(3) + ":saturation=" + f(3) + ":contrast=" + f(3),
+		fmt.Sprintf("edge=%s:color=#%08x:background=#%08x:operator=%s:luma=%s/%s/%s",
+			f(1), random.Uint32(), random.Uint32(), one("sobel", "prewitt", "scharr", "roberts"), f(.5), f(.5), f(.5)),
+		"gaussian=" + f(6) + one("", ":radius="+n(0, 40)),
+		"gaussian=" + f(256),
+		"boxblur=" + one(n(0, 12), n(13, 256)),
+		"spreadblur=" + spread,
+		"pyramidblur=" + f(16) + ":iterations=" + n(0, 12),
+		"bloom=" + f(1) + ":intensity=" + f(4) + ":" + spread,
+		"motionblur=" + f(.99),
+		"sss=" + f(600) + ":correction=" + f(8) + ":blend=" + f(1) + "/" + f(1) + "/" + f(1),
+		"scale=" + n(1, 150) + ":height=" + n(1, 150) + ":filter=" + one("bicubic", "bilinear", "nearest"),
+	}
+	return all[which%len(all)]
+}
+
+var randomTrials = flag.Int("trials", 44, "how many effects with random parameters to try")
+
+func TestRandomParametersAndFormats(t *testing.T) {
+	formats := []compute.Format{compute.RGBA8, compute.RGBA16, compute.RGBA16F, compute.RGBA32F}
+	for seed := range *randomTrials {
+		random := rand.New(rand.NewPCG(uint64(seed), 7))
+		try(t, conform.Trial{
+			Effect: randomEffect(random, seed),
+			Layout: compute.Layout{
+				Size:   image.Pt(1+random.IntN(150), 1+random.IntN(90)),
+				Format: formats[random.IntN(len(formats))], Alpha: compute.Alpha(random.IntN(4)),
+			},
+			Options: compute.Options{Tuning: tunings[seed%2], Linear: random.IntN(3) == 0, NoOptimize: random.IntN(5) == 0},
+			Seed:    uint64(seed),
+		})
+	}
+}
+
+func TestOnAPhoto(t *testing.T) {
+	file, err := media.Stills{}.Read(samples.Path(t, "photos", "coffee.png"), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := compute.Layout{Size: file.Size}
+	for _, effect := range []string{"color=saturation=1.3", "gaussian=4", "gaussian=16", "bloom"} {
+		for _, tuning := range tunings {
+			try(t, conform.Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: tuning}, Picture: conform.Image(file.Frame)})
 		}
 	}
 }

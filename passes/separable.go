@@ -79,7 +79,7 @@ func convolve(g *compute.Graph, name string, img compute.Image, a axis, radius i
 func directPass(g *compute.Graph, name string, img compute.Image, a axis, radius int, border bool) (compute.Pass, []float32) {
 	t := tuned(g)
 	pass := a.along(g, name, "slide", img, t.slideStrip[a])
-	pass.Constants = [8]uint32{uint32(a), uint32(radius), flag(border), uint32(t.slideBatch)}
+	pass.Constants = [8]uint32{uint32(a), uint32(radius), flag(border), slideBatch(radius)}
 	if g.Tuning() == compute.GPU {
 		const lines, segments = 8, 16 // of tile.comp
 		outputs, words := 8, 2
@@ -93,4 +93,13 @@ func directPass(g *compute.Graph, name string, img compute.Image, a axis, radius
 	pass.Args, numbers = g.Reserve(4 + radius + 1 + int(flag(border))*2*radius*radius)
 	numbers[0] = float32(t.slideStrip[a])
 	return pass, numbers[4:]
+}
+
+// slideBatch is how many texels slide.comp moves at a time. With a wide window,
+// 8 makes so much code that it runs at half the speed.
+func slideBatch(radius int) uint32 {
+	if radius > 18 {
+		return 4
+	}
+	return 8
 }

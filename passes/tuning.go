@@ -13,7 +13,6 @@ type tuning struct {
 	// The pixels that one invocation walks, on each axis. A longer strip wastes
 	// fewer loads at its start, and a shorter one makes more invocations.
 	slideStrip, boxStrip, reduceStrip [2]int
-	slideBatch                        int
 
 	edgeGroup, edgeBlock image.Point // a block is what one invocation makes
 }
@@ -22,7 +21,7 @@ type tuning struct {
 // on one core. So its groups are of 8, and each does much.
 var cpuTuning = tuning{
 	lines:      8,
-	slideStrip: [2]int{2048, 1088}, boxStrip: [2]int{2048, 1152}, reduceStrip: [2]int{2048, 16}, slideBatch: 8,
+	slideStrip: [2]int{2048, 1088}, boxStrip: [2]int{2048, 1152}, reduceStrip: [2]int{2048, 16},
 	edgeGroup: image.Pt(8, 1), edgeBlock: image.Pt(8, 24),
 }
 

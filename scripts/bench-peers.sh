@@ -4,6 +4,7 @@
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
 # the installed drivers instead, to race on a GPU. ROUNDS sets the repeats.
+# shellcheck disable=SC2317 # the runners are called by name
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
@@ -35,11 +36,11 @@ for frames in $short $long; do
 done
 
 # Each of these takes what to run, and then a file of frames.
-vkfx() { "$work/vkfx" apply -e "$1" --raw rgba --size $size "$2" /dev/null; }
-blit() { "$work/vkfx" apply -e "$1" --no-optimize --raw rgba --size $size "$2" /dev/null; }
-native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt rgba -s $size -i "$2" -vf "$1" -f null -; }
+vkfx() { "$work/vkfx" apply -e "$1" --raw rgba --size "$size" "$2" /dev/null; }
+blit() { "$work/vkfx" apply -e "$1" --no-optimize --raw rgba --size "$size" "$2" /dev/null; }
+native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt rgba -s "$size" -i "$2" -vf "$1" -f null -; }
 vulkan() {
-	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt rgba -s $size -i "$2" \
+	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt rgba -s "$size" -i "$2" \
 		-vf "hwupload,$1,hwdownload,format=rgba" -f null -
 }
 opencv() {
@@ -102,7 +103,7 @@ while read -r runner what rival theirs target <&3; do
 done 3<<<"$races"
 
 printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
-"$work/vkfx" bench --sizes $size,3840x2160 --frames 15 --json | /usr/bin/python3 -c '
+"$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | /usr/bin/python3 -c '
 import json, sys
 results = json.load(sys.stdin)["results"]
 ratios = [(large["total"]["median_ms"] / small["total"]["median_ms"], small["chain"]) for small, large in zip(results[::2], results[1::2])]

@@ -4,6 +4,8 @@ package gputest
 
 import (
 	"os"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 
@@ -63,4 +65,21 @@ func Shared(tb testing.TB) *device.Device {
 		}
 	})
 	return d
+}
+
+// Faulty is [Open] for a test that means to provoke a validation message or a loss.
+func Faulty(tb testing.TB) *device.Device {
+	tb.Helper()
+	d := open(tb)
+	tb.Cleanup(func() { _ = d.Close() })
+	return d
+}
+
+// SkipUnderRace skips a test that counts allocations, since the race detector
+// makes pools drop what they are given.
+func SkipUnderRace(tb testing.TB) {
+	tb.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		tb.Skip("allocations cannot be counted under the race detector")
+	}
 }

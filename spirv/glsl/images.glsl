@@ -18,10 +18,15 @@ float packedSample(int channel, ivec2 p) {
     return float(int(word) & (bytes == 2 ? 0xffff : 0xff));
 }
 
-// Chroma is enlarged bilinearly. Positions are in quarters of a chroma sample.
+// Where a pixel lies among the chroma samples, in quarters of one.
+ivec2 chromaQuarters(ivec2 p, ivec2 shift) { return (p << (2 - shift)) - shift * (1 - cosited(SOURCE)); }
+
+vec4 fromSamples(vec4 samples) { return max(sourcePacking.matrix * samples + sourcePacking.bias, 0.0); }
+
+// Chroma is enlarged bilinearly.
 float packedChroma(int channel, ivec2 p) {
     ivec2 shift = chromaShift(SOURCE);
-    ivec2 quarters = (p << (2 - shift)) - shift * (1 - cosited(SOURCE));
+    ivec2 quarters = chromaQuarters(p, shift);
     ivec2 last = (sizeOf(0) - 1) >> shift;
     ivec2 a = max(quarters >> 2, 0), b = min((quarters >> 2) + 1, last);
     vec2 t = vec2(quarters & 3) * 0.25;
@@ -46,7 +51,7 @@ vec4 fetchSource(ivec2 p) {
     } else {
         UNROLLED (int i = 0; i < channels(SOURCE); i++)
             c[i] = i == 1 || i == 2 ? packedChroma(i, p) : packedSample(i, p);
-        c = max(sourcePacking.matrix * c + sourcePacking.bias, 0.0);
+        c = fromSamples(c);
     }
     return swapsRedAndBlue(SOURCE) ? c.bgra : c;
 }

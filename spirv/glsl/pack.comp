@@ -5,10 +5,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "hooks.glsl"
+#include "block.glsl"
 
 layout(binding = 12) writeonly buffer PackedTarget { uint targetWords[]; };
-
-const int BLOCK = 8;
 
 float largestSample = float(sizes[6].z);
 vec4 pixels[BLOCK]; // in sample values
@@ -42,8 +41,10 @@ void main() {
     vec4 chroma[BLOCK];
     UNROLLED (int i = 0; i < BLOCK; i++) chroma[i] = vec4(0);
     LOOPED (int dy = -before.y; dy <= shift.y; dy++) {
+        vec4 loaded[BLOCK] = loadBlock(int(gl_GlobalInvocationID.x), origin.y + dy);
         UNROLLED (int dx = -before.x; dx < BLOCK; dx++) {
-            vec4 c = targetPacking.matrix * min(load(0, origin + ivec2(dx, dy)), 1.0) + targetPacking.bias;
+            vec4 c = dx < 0 ? load(0, origin + ivec2(dx, dy)) : loaded[max(dx, 0)];
+            c = targetPacking.matrix * min(c, 1.0) + targetPacking.bias;
             if (dx >= 0) {
                 pixels[dx] = c;
                 chroma[dx >> shift.x] += share(0, dx & shift.x) * share(1, dy) * c;

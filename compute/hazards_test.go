@@ -1,0 +1,159 @@
+package compute_test
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// An event is a barrier, or a dispatch and the images that it touches.
+type event struct {
+	barrier       bool
+	reads, writes []string
+}
+
+// replay lists what three frames of a plan do to its images, of which a history's
+// two change places after each frame.
+func replay(plan *compute.Plan) (events []event) {
+	for frame := range 3 {
+		images := func(resources []int) (names []string) {
+			for _, i := range resources {
+				switch r := plan.Resources[i]; r.Role {
+				case compute.HistoryRead:
+					names = append(names, fmt.Sprint(r.Name, frame%2))
+				case compute.HistoryWrite:
+					names = append(names, fmt.Sprint(r.Name, 1-frame%2))
+				default:
+					names = append(names, fmt.Sprint(i))
+				}
+			}
+			return names
+		}
+		for i, s := range plan.Steps {
+			if s.Barrier || i == 0 && frame > 0 {
+				events = append(events, event{barrier: true})
+			}
+			events = append(events, event{reads: images(s.Reads), writes: images(s.Writes)})
+		}
+	}
+	return events
+}
+
+// hazard finds two dispatches with no barrier between them, of which one writes
+// what the other touches. It tries every pair, and so owes nothing to the planner.
+func hazard(events []event) string {
+	for i, a := range events {
+		for j := i; j < len(events) && !events[j].barrier; j++ {
+			for _, pair := range [][2]event{{a, events[j]}, {events[j], a}} {
+				for _, name := range pair[0].writes {
+					if slices.Contains(pair[1].reads, name) || i != j && slices.Contains(pair[1].writes, name) {
+						return fmt.Sprintf("events %d and %d meet on image %s", i, j, name)
+					}
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// randomGraph branches, joins, remembers, and leaves some of its work unused.
+// No effect in it has a gain above 1.
+func randomGraph(seed uint64, nodes int) func(*compute.Graph) {
+	effects := must(passes.Parse("color=0.9,color=saturation=0.5,color,gaussian=0.6,boxblur=1,pyramidblur=iterations=1"))
+	return func(g *compute.Graph) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		images := []compute.Image{g.Input(compute.Color)}
+		pick := func() compute.Image {
+			return g.Premultiplied(images[len(images)-1-random.IntN(min(len(images), 4))], compute.Working)
+		}
+		mix := func(a, b compute.Image, share float32) compute.Image {
+			return g.Map(a, compute.Pixel{Name: "mix", Op: spirv.OpMix, With: b, Args: [16]float32{share}})
+		}
+		for i := range nodes {
+			switch img := pick(); random.IntN(6) {
+			case 0, 1:
+				images = append(images, mix(img, pick(), 0.4))
+			case 2:
+				history, share := g.History(fmt.Sprint("history", i), img), float32(0)
+				if history.Valid {
+					share = 0.5
+				}
+				images = append(images, mix(img, g.Premultiplied(history.Previous, compute.Working), share))
+				g.Remember(history, pick())
+			default:
+				images = append(images, effects[random.IntN(len(effects))].Add(g, img))
+			}
+		}
+		g.Output(compute.Color, images[len(images)-1])
+		g.Output("second", pick())
+	}
+}
+
+func TestRandomPlansHaveEveryBarrierAndNoSpareOne(t *testing.T) {
+	inputs, barriers := compute.Layouts{compute.Color: {Size: image.Pt(64, 64)}}, 0
+	for seed := range uint64(400) {
+		o := compute.Options{Tuning: tunings[seed%2], NoOptimize: seed%10 == 0}
+		events := replay(must(compute.Compile(randomGraph(seed, 1+int(seed%40)), inputs, o)))
+		if found := hazard(events); found != "" {
+			t.Fatalf("seed %d: %s", seed, found)
+		}
+		for i, e := range events {
+			if !e.barrier || o.NoOptimize {
+				continue
+			}
+			// The barrier between two frames is needed only if their ends meet, so it is not tried.
+			if perFrame := (len(events) + 1) / 3; i%perFrame == perFrame-1 {
+				continue
+			}
+			if barriers++; hazard(slices.Delete(slices.Clone(events), i, i+1)) == "" {
+				t.Fatalf("seed %d: barrier %d can be taken out", seed, i)
+			}
+		}
+	}
+	if barriers < 1000 {
+		t.Errorf("only %d barriers were tried", barriers)
+	}
+}
+
+func TestFramesWithAHistoryNeedTheBarrierBetweenThem(t *testing.T) {
+	events := replay(must(compute.Compile(chain("motionblur"), compute.Layouts{compute.Color: small}, compute.Options{})))
+	if found := hazard(events); found != "" {
+		t.Error(found)
+	}
+	if hazard(slices.DeleteFunc(events, func(e event) bool { return e.barrier })) == "" {
+		t.Error("no hazard is found without it")
+	}
+}
+
+func TestOptimizedAndPlainPlansAgree(t *testing.T) {
+	l := compute.Layout{Size: small.Size, Alpha: compute.Opaque}
+	for seed := range uint64(8) {
+		build := randomGraph(seed, 10)
+		fast, plain := load(t, build, compute.Options{}), load(t, build, compute.Options{NoOptimize: true})
+		for frame := range uint64(3) {
+			src, got, want := compute.Frames{compute.Color: noise(l, frame)}, compute.Frames{}, compute.Frames{}
+			check(t, fast.Run(t.Context(), got, src))
+			check(t, plain.Run(t.Context(), want, src))
+			for name := range want {
+				wantSame(t, fmt.Sprintf("seed %d, frame %d, %s", seed, frame, name), got[name], want[name], 1)
+			}
+		}
+	}
+}
+
+func TestValidationSeesABarrierTakenOutOfAPlan(t *testing.T) {
+	dev := gputest.Faulty(t)
+	p := loadOn(t, dev, chain("gaussian=0.6"), compute.Options{})
+	must(p.Plan(compute.Layouts{compute.Color: small})).Steps[1].Barrier = false
+	err := p.Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: noise(small, 0)})
+	wantError(t, err, device.ErrValidation.Error())
+	wantError(t, err, "READ_AFTER_WRITE")
+}

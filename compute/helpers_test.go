@@ -1,0 +1,106 @@
+package compute_test
+
+import (
+	"image"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/passes"
+)
+
+var (
+	tunings = []compute.Tuning{compute.CPU, compute.GPU}
+	small   = compute.Layout{Size: image.Pt(19, 11)}
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got the error %v, want one with %q", err, text)
+	}
+}
+
+func chain(text string) func(*compute.Graph) { return must(passes.Parse(text)).Build }
+
+func load(t *testing.T, build func(*compute.Graph), o compute.Options) *compute.Program {
+	t.Helper()
+	return loadOn(t, gputest.Shared(t), build, o)
+}
+
+func loadOn(tb testing.TB, dev *device.Device, build func(*compute.Graph), o compute.Options) *compute.Program {
+	tb.Helper()
+	p, err := compute.Load(dev, build, o)
+	check(tb, err)
+	tb.Cleanup(p.Close)
+	return p
+}
+
+// run runs one frame into a new one with the format of out.
+func run(t *testing.T, p *compute.Program, src compute.Frame, out compute.Layout) compute.Frame {
+	t.Helper()
+	dst := compute.Frames{compute.Color: {Layout: out}}
+	check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: src}))
+	return dst[compute.Color]
+}
+
+// filled returns a frame whose plane i repeats patterns[i].
+func filled(l compute.Layout, patterns ...[]byte) compute.Frame {
+	f := compute.NewFrame(l)
+	for i, pattern := range patterns {
+		for j := range f.Planes[i].Pix {
+			f.Planes[i].Pix[j] = pattern[j%len(pattern)]
+		}
+	}
+	return f
+}
+
+func noise(l compute.Layout, seed uint64) compute.Frame {
+	f, random := compute.NewFrame(l), rand.New(rand.NewPCG(seed, 3))
+	for _, plane := range f.Planes {
+		for i := range plane.Pix {
+			if plane.Pix[i] = byte(random.Uint32()); l.YUV.Bits > 8 && i%2 == 1 {
+				plane.Pix[i] >>= 16 - l.YUV.Bits
+			}
+		}
+	}
+	return f
+}
+
+// difference is the largest between the bytes of two unpadded frames.
+func difference(a, b compute.Frame) (largest int) {
+	for i, plane := range a.Planes {
+		if len(plane.Pix) != len(b.Planes[i].Pix) {
+			return 256
+		}
+		for j, v := range plane.Pix {
+			d := int(v) - int(b.Planes[i].Pix[j])
+			largest = max(largest, d, -d)
+		}
+	}
+	return largest
+}
+
+func wantSame(t *testing.T, what string, got, want compute.Frame, slack int) {
+	t.Helper()
+	if d := difference(got, want); d > slack {
+		t.Errorf("%s: off by %d; it starts %v, want %v", what, d, got.Planes[0].Pix[:4], want.Planes[0].Pix[:4])
+	}
+}

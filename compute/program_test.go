@@ -1,0 +1,171 @@
+package compute_test
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"sync"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+func TestASubImageIsItsCrop(t *testing.T) {
+	whole := must(noise(compute.Layout{Size: image.Pt(40, 30)}, 1).Image()).(*image.NRGBA)
+	part := image.Rect(7, 5, 26, 30)
+	crop := image.NewNRGBA(image.Rectangle{Max: part.Size()})
+	for y := range crop.Rect.Dy() {
+		copy(crop.Pix[y*crop.Stride:][:crop.Stride], whole.Pix[whole.PixOffset(7, 5+y):])
+	}
+	p := load(t, chain("gaussian=0.6"), compute.Options{})
+	got, want := must(p.Process(t.Context(), whole.SubImage(part))), must(p.Process(t.Context(), crop))
+	wantSame(t, "the sub-image", compute.FrameOf(got), compute.FrameOf(want), 0)
+}
+
+func TestProcessTakesAnyGoImage(t *testing.T) {
+	p := load(t, chain("copy"), compute.Options{})
+	bounds := image.Rect(-2, 3, 5, 9)
+	for _, img := range []draw.Image{
+		image.NewRGBA(bounds), image.NewNRGBA(bounds), image.NewRGBA64(bounds), image.NewNRGBA64(bounds),
+		image.NewGray(bounds), image.NewGray16(bounds), image.NewCMYK(bounds), image.NewPaletted(bounds, color.Palette{color.Black, color.White}),
+	} {
+		img.Set(0, 4, color.NRGBA64{0xcdef, 0xcdef, 0xcdef, 0xffff})
+		got := must(p.Process(t.Context(), img))
+		if have, want := color.RGBA64Model.Convert(got.At(2, 1)), color.RGBA64Model.Convert(img.At(0, 4)); have != want {
+			t.Errorf("%T: got %v, want %v", img, have, want)
+		}
+	}
+}
+
+func TestALargeStillMovesInBands(t *testing.T) {
+	l := compute.Layout{Size: image.Pt(4099, 2051), Format: compute.RGBA16}
+	src := noise(l, 1)
+	wantSame(t, "copy", run(t, load(t, chain("copy"), compute.Options{}), src, l), src, 0)
+}
+
+func TestAChangedNumberBuildsNothing(t *testing.T) {
+	dev := gputest.Open(t)
+	effect := &passes.Color{Brightness: passes.Set(0.5)}
+	p := loadOn(t, dev, passes.Chain{effect, passes.Gaussian{Sigma: passes.Set(0.6)}}.Build, compute.Options{})
+	src := filled(small, []byte{100, 100, 100, 255})
+	wantSame(t, "before", run(t, p, src, small), filled(small, []byte{50, 50, 50, 255}), 0)
+	before := dev.Usage()
+	effect.Brightness = passes.Set(2.0)
+	p.Update()
+	wantSame(t, "after", run(t, p, src, small), filled(small, []byte{200, 200, 200, 255}), 0)
+	if after := dev.Usage(); after != before {
+		t.Errorf("the device went from %+v to %+v", before, after)
+	}
+}
+
+func TestHistorySurvivesAChangeOfShape(t *testing.T) {
+	blur := &passes.BoxBlur{Radius: passes.Set(0)}
+	p := load(t, passes.Chain{blur, passes.MotionBlur{}}.Build, compute.Options{})
+	run(t, p, filled(small, []byte{200, 200, 200, 255}), small)
+	blur.Radius = passes.Set(1)
+	p.Update()
+	wantSame(t, "the mix", run(t, p, filled(small, []byte{100, 100, 100, 255}), small), filled(small, []byte{150, 150, 150, 255}), 0)
+}
+
+func TestUnusedWorkIsCulled(t *testing.T) {
+	plan := must(compute.Compile(func(g *compute.Graph) {
+		in := g.Input(compute.Color)
+		passes.Chain{passes.Bloom{}, passes.MotionBlur{}}.Add(g, g.Input("other"))
+		g.Output(compute.Color, in)
+	}, compute.Layouts{compute.Color: small, "other": small}, compute.Options{}))
+	if len(plan.Steps) != 1 || len(plan.Resources) != 2 {
+		t.Errorf("%d steps on %d resources", len(plan.Steps), len(plan.Resources))
+	}
+}
+
+func TestAGraphsMistakesAreErrors(t *testing.T) {
+	var stale compute.Image
+	must(compute.Compile(func(g *compute.Graph) { stale = g.Input(compute.Color); g.Output("o", stale) }, compute.Layouts{compute.Color: small}, compute.Options{}))
+	for want, build := range map[string]func(*compute.Graph){
+		"builder is nil":      nil,
+		"has no output":       func(*compute.Graph) {},
+		`"depth" is missing`:  func(g *compute.Graph) { g.Output("o", g.Depth("depth")) },
+		"did not make":        func(g *compute.Graph) { g.Output("o", stale) },
+		"declared twice":      func(g *compute.Graph) { g.Output("o", g.Input("color")); g.Output("o", g.Input("color")) },
+		"has no kernel":       func(g *compute.Graph) { g.Dispatch(compute.Pass{Reads: [4]compute.Image{g.Input("color")}}) },
+		"not one for effects": func(g *compute.Graph) { g.Map(g.Input("color"), compute.Pixel{Op: spirv.Op(200)}) },
+	} {
+		_, err := compute.Compile(build, compute.Layouts{compute.Color: small}, compute.Options{})
+		wantError(t, err, want)
+	}
+}
+
+func TestWrongFramesAreErrors(t *testing.T) {
+	p := load(t, chain("copy"), compute.Options{})
+	good, short := noise(small, 0), noise(small, 0)
+	short.Planes[0].Pix = short.Planes[0].Pix[:20]
+	for want, frames := range map[string][2]compute.Frames{
+		"is empty":       {{}, {compute.Color: {}}},
+		"too few":        {{}, {compute.Color: short}},
+		"is missing":     {{}, {}},
+		"map is nil":     {nil, {compute.Color: good}},
+		"no output":      {{"other": good}, {compute.Color: good}},
+		"its frame is 1": {{compute.Color: noise(compute.Layout{Size: image.Pt(1, 1)}, 0)}, {compute.Color: good}},
+		"pixels a side":  {{}, {compute.Color: noise(compute.Layout{Size: image.Pt(compute.MaxSide+1, 1)}, 0)}},
+	} {
+		wantError(t, p.Run(t.Context(), frames[0], frames[1]), want)
+	}
+	wantSame(t, "a good frame after them", run(t, p, good, small), good, 0)
+}
+
+func TestUseAfterClose(t *testing.T) {
+	dev := gputest.Open(t)
+	first, second := loadOn(t, dev, chain("copy"), compute.Options{}), loadOn(t, dev, chain("copy"), compute.Options{})
+	src := compute.Frames{compute.Color: noise(small, 0)}
+	check(t, first.Run(t.Context(), compute.Frames{}, src))
+	first.Close()
+	first.Close()
+	if left := dev.Usage().Objects; left != 0 {
+		t.Errorf("%d objects are left", left)
+	}
+	check(t, second.Run(t.Context(), compute.Frames{}, src))
+	check(t, dev.Close())
+	for _, p := range []*compute.Program{first, second, {}} {
+		if err := p.Run(t.Context(), compute.Frames{}, src); !errors.Is(err, device.ErrClosed) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestGoroutinesShareAProgram(t *testing.T) {
+	shared := load(t, chain("copy"), compute.Options{Timing: true})
+	var wg sync.WaitGroup
+	for i := range 6 {
+		p := shared
+		if i%2 == 0 {
+			p = load(t, chain("copy"), compute.Options{})
+		}
+		wg.Go(func() {
+			src, dst := noise(compute.Layout{Size: image.Pt(9+i, 7)}, uint64(i)), compute.Frames{}
+			for range 5 {
+				shared.Update()
+				shared.Timings(new(compute.Timings))
+				if err := p.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
+					t.Error(err)
+					return
+				}
+				wantSame(t, "copy", dst[compute.Color], src, 0)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func TestTimingsCoverEveryStep(t *testing.T) {
+	p := load(t, chain("gaussian=0.6"), compute.Options{Timing: true})
+	run(t, p, noise(small, 0), small)
+	var timings compute.Timings
+	if p.Timings(&timings); timings.Plan == nil || len(timings.Steps) != 2 || timings.Total() <= 0 || timings.Upload <= 0 {
+		t.Errorf("got %+v", timings)
+	}
+}

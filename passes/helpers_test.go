@@ -1,0 +1,125 @@
+package passes_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/reference"
+	"github.com/vkfx/vkfx/passes"
+)
+
+type (
+	picture = reference.Image
+	pixel   = reference.Pixel
+)
+
+var (
+	bytes8 = compute.Layout{Format: compute.RGBA8}
+	floats = compute.Layout{Format: compute.RGBA32F, Alpha: compute.Premultiplied}
+)
+
+func grey(v float64) pixel { return pixel{v, v, v, 1} }
+
+func draw(w, h int, at func(x, y int) pixel) *picture {
+	img := reference.New(w, h)
+	for i := range img.Pix {
+		img.Pix[i] = at(i%w, i/w)
+	}
+	return img
+}
+
+func flat(w, h int, p pixel) *picture { return draw(w, h, func(int, int) pixel { return p }) }
+
+func columns(values ...float64) *picture {
+	return draw(len(values), 4, func(x, _ int) pixel { return grey(values[x]) })
+}
+
+// step is black on the left and white on the right.
+func step() *picture { return draw(16, 4, func(x, _ int) pixel { return grey(float64(x / 8)) }) }
+
+// A rig runs one chain on pictures of one layout.
+type rig struct {
+	*testing.T
+	program *compute.Program
+	layout  compute.Layout
+	further compute.Frames
+}
+
+func newRig(t *testing.T, text string, l compute.Layout, o compute.Options) *rig {
+	t.Helper()
+	chain, err := passes.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rigOf(t, chain.Build, l, o)
+}
+
+func rigOf(t *testing.T, build func(*compute.Graph), l compute.Layout, o compute.Options) *rig {
+	t.Helper()
+	program, err := compute.Load(gputest.Shared(t), build, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(program.Close)
+	return &rig{t, program, l, compute.Frames{}}
+}
+
+// with adds depth or a mask.
+func (r *rig) with(name string, data *picture) *rig {
+	r.further[name] = conform.Frame(data, compute.Layout{Format: compute.Gray32F})
+	return r
+}
+
+func (r *rig) run(img *picture) *picture {
+	r.Helper()
+	dst := compute.Frames{}
+	r.further[compute.Color] = conform.Frame(img, r.layout)
+	if err := r.program.Run(r.Context(), dst, r.further); err != nil {
+		r.Fatal(err)
+	}
+	return conform.Image(dst[compute.Color])
+}
+
+func apply(t *testing.T, text string, l compute.Layout, img *picture) *picture {
+	t.Helper()
+	return newRig(t, text, l, compute.Options{}).run(img)
+}
+
+func near(got, want, slack float64) bool { return math.Abs(got-want) <= slack }
+
+// wantSame compares every channel of every pixel.
+func wantSame(t *testing.T, what string, got, want *picture, slack float64) {
+	t.Helper()
+	if got.W != want.W || got.H != want.H {
+		t.Fatalf("%s: the size is %dx%d, want %dx%d", what, got.W, got.H, want.W, want.H)
+	}
+	for i, p := range got.Pix {
+		for c := range p {
+			if !near(p[c], want.Pix[i][c], slack) {
+				t.Errorf("%s: (%d, %d) is %.5g, want %.5g", what, i%got.W, i/got.W, p, want.Pix[i])
+				return
+			}
+		}
+	}
+}
+
+func wantFlat(t *testing.T, what string, got *picture, want pixel, slack float64) {
+	t.Helper()
+	wantSame(t, what, got, flat(got.W, got.H, want), slack)
+}
+
+// wantColumns compares one channel, from a column on, with values printed to four places.
+func wantColumns(t *testing.T, what string, got *picture, channel, first int, want ...float64) {
+	t.Helper()
+	for y := range got.H {
+		for i, v := range want {
+			if have := got.At(first+i, y)[channel]; !near(have, v, 0.0001) {
+				t.Errorf("%s: (%d, %d) is %.5f, want %.4f", what, first+i, y, have, v)
+				return
+			}
+		}
+	}
+}
