@@ -58,10 +58,12 @@ func (p *Program) mapFrame(s *slot, key stagingKey, l Layout, banded bool) (_ *s
 // stageFrames gives the slot memory for every input and output of its plan.
 // With bands, a large image gets only a band of mapped memory.
 func (p *Program) stageFrames(s *slot, bands bool) error {
+	if s.stage != p.stage {
+		clear(s.outputs)
+	}
 	if err := s.adopt(p.stage, p.graph.options.Timing); err != nil {
 		return err
 	}
-	clear(s.outputs)
 	for i, r := range p.stage.plan.Resources {
 		if r.Role != Input && r.Role != Output {
 			continue
