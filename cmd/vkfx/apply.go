@@ -80,6 +80,9 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.settle(cmd.Flags().Changed); err != nil {
 		return err
 	}
+	if args[1] == media.Stdio && isTerminal(cmd.OutOrStdout()) {
+		return apply.Usagef("standard output is a terminal: name a file, or pipe the frames to a program")
+	}
 	console := newConsole(cmd.ErrOrStderr())
 	job := f.job
 	job.Build, job.Options, job.LeadIn = chain.Build, f.chains.options, chain.LeadIn()
@@ -87,7 +90,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	job.Report, job.Progress = console.report, console
 	return f.devices.with(func(dev *device.Device) error {
 		stats, err := job.Run(cmd.Context(), dev)
-		if console.finish(); err == nil && f.stats {
+		if console.finish(err == nil); err == nil && f.stats {
 			console.printStats(stats)
 		}
 		return err
@@ -119,8 +122,10 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	if job.EncoderArgs, err = shlex.Split(f.encoderArgs); err != nil {
 		return apply.Usagef("--encoder-args: %v", err)
 	}
-	if job.Rate = parseRate(f.fps); !job.Rate.Known() {
-		return apply.Usagef("--fps %q: write a rate as in 24, 29.97 or 30000/1001", f.fps)
+	if given("fps") {
+		if job.Rate = parseRate(f.fps); !job.Rate.Known() {
+			return apply.Usagef("--fps %q: write a rate as in 24, 29.97 or 30000/1001", f.fps)
+		}
 	}
 	if given("shard") {
 		part := media.ParseRatio(f.shard)

@@ -15,16 +15,18 @@ import (
 
 // A console shares standard error between messages and, on a terminal, a progress bar.
 type console struct {
-	lock     sync.Mutex
-	w        io.Writer
-	terminal bool
-	bar      *progressbar.ProgressBar
-	left     int // frames, of a total that may be an estimate
+	lock        sync.Mutex
+	w           io.Writer
+	terminal    bool
+	bar         *progressbar.ProgressBar
+	done, total int // frames; the total may be an estimate, or -1
 }
 
-func newConsole(w io.Writer) *console {
+func newConsole(w io.Writer) *console { return &console{w: w, terminal: isTerminal(w)} }
+
+func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return &console{w: w, terminal: ok && term.IsTerminal(int(file.Fd()))}
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func (c *console) report(message string) {
@@ -45,28 +47,37 @@ func (c *console) Start(total int) {
 	if total == 0 {
 		total = -1
 	}
-	c.left, c.bar = total, progressbar.NewOptions(total,
+	c.total, c.bar = total, progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(c.w), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetWidth(24),
-		progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("frames"))
+		progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("frames"),
+		progressbar.OptionSetSpinnerChangeInterval(0)) // or a goroutine of its own would draw over messages
 }
 
 func (c *console) Advance() {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.bar != nil && c.left != 0 {
-		c.left--
+	// The last step waits for finish, since a full bar takes no more.
+	if c.done++; c.bar != nil && (c.done < c.total || c.total < 0) {
 		_ = c.bar.Add(1)
 	}
 }
 
-func (c *console) finish() {
+// finish leaves the bar at the true count, or wipes it to make way for an error.
+func (c *console) finish(succeeded bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.bar != nil {
-		_ = c.bar.Exit()
-		fmt.Fprintln(c.w)
-		c.bar = nil
+	if c.bar == nil {
+		return
 	}
+	if succeeded && c.done > 0 {
+		c.bar.ChangeMax(c.done)
+		_ = c.bar.Finish()
+		fmt.Fprintln(c.w)
+	} else {
+		_ = c.bar.Clear()
+		_ = c.bar.Exit()
+	}
+	c.bar = nil
 }
 
 func (c *console) printStats(s apply.Stats) {

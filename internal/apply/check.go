@@ -31,6 +31,8 @@ func (r *runner) check(in, out kind) error {
 		return Usagef("%s is a folder: name a file in it", r.Out)
 	case r.Shard.Count > 1 && in != folder && (in != sequence || out != sequence):
 		return Usagef("--shard splits a folder, or a sequence that is written as a sequence")
+	case len(r.EncoderArgs) > 0 && out != video && (out != unknown || in == folder):
+		return Usagef("--encoder-args is for a video file, which %s is not", r.Out)
 	case in != folder && (out == still || out == sequence || out == unknown && len(r.EncoderArgs) == 0):
 		if err := media.CheckStillName(r.Out); err != nil {
 			return Usagef("%v; a video's in .mp4, .mkv, .mov, .webm or .y4m; and raw frames need --raw", err)

@@ -185,7 +185,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	switch {
 	case err == nil:
 		f.stats.Frames++
-	case ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, device.ErrDeviceLost) || errors.Is(err, device.ErrValidation):
+	case ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, device.ErrDeviceLost) || errors.Is(err, device.ErrValidation):
 		return err
 	default:
 		f.failed++

@@ -137,7 +137,7 @@ func (r *runner) checkEnded(ctx context.Context, count int) error {
 			continue
 		}
 		if _, err := f.source.Read(ctx, compute.NewFrame(f.layout)); err == nil {
-			return fmt.Errorf("%s has more frames than the %d of %s", f.path, count, r.In)
+			return fmt.Errorf("%s has more frames than the %d of %s", f.path, count, r.inName())
 		} else if !errors.Is(err, io.EOF) {
 			return err
 		}

@@ -30,7 +30,7 @@ type Job struct {
 	FullRange  *bool
 
 	Quality     int
-	Rate        media.Ratio // for frames that have none
+	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
 
 	Shard        Shard
@@ -102,7 +102,7 @@ func (r *runner) run(ctx context.Context) error {
 	if err := r.check(in, out); err != nil {
 		return err
 	}
-	if r.SkipExisting && out != folder && out != sequence && media.Exists(r.Out) && in != folder {
+	if done := stat(r.Out, nil); r.SkipExisting && out != sequence && done != nil && done.Mode().IsRegular() {
 		return nil
 	}
 	switch in {

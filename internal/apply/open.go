@@ -78,6 +78,14 @@ func (r *runner) outputKind() kind {
 	return k
 }
 
+// inName is what errors call the input.
+func (j Job) inName() string {
+	if j.In == media.Stdio {
+		return "standard input"
+	}
+	return j.In
+}
+
 // maxPipedStill bounds a picture on standard input, which must be held whole.
 const maxPipedStill = 1 << 30
 
@@ -110,7 +118,7 @@ func (r *runner) open(ctx context.Context, path string, data bool) (_ media.Sour
 		picture, err := r.readPiped(in, data)
 		return nil, picture, err
 	}
-	if k != video {
+	if k != video && !r.isAnimation(path) {
 		picture, err := r.stills.Read(path, data)
 		if k == still || !errors.Is(err, imagefile.ErrUnknownFormat) {
 			return nil, picture, err
@@ -123,6 +131,14 @@ func (r *runner) open(ctx context.Context, path string, data bool) (_ media.Sour
 		return nil, media.Still{}, err
 	}
 	return source, media.Still{}, nil
+}
+
+// isAnimation reports whether path is a GIF that is to become frames in order.
+// As a still it would give only its first.
+func (r *runner) isAnimation(path string) bool {
+	format, _ := imagefile.FormatOf(path)
+	out := r.outputKind()
+	return format == imagefile.GIF && path == r.In && (out == video || out == y4m || out == sequence)
 }
 
 func (r *runner) readPiped(in *media.Input, data bool) (media.Still, error) {
@@ -153,6 +169,9 @@ func (r *runner) override(l compute.Layout) compute.Layout {
 
 // sink makes the output for frames like those of info, from source if that is a stream.
 func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media.Source) (media.Sink, error) {
+	if r.Rate.Known() && info.Rate.Known() {
+		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
+	}
 	info.Layout, info.Rate = r.override(info.Layout), cmp.Or(info.Rate, r.Rate, media.Ratio{Num: 25, Den: 1})
 	switch k {
 	case still:
@@ -165,7 +184,9 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media
 		return r.stills.NewSequenceSink(pattern, info.Layout, r.SkipExisting), nil
 	case raw:
 		l := r.override(*r.Raw)
-		if l.Alpha = info.Alpha; l.Format >= compute.Gray && info.Format >= compute.Gray {
+		l.Alpha = info.Alpha
+		// YUV keeps its samples. Grey made from colour has FFmpeg's full range.
+		if info.Format >= compute.Gray && (l.Format > compute.Gray || l.Format == info.Format) {
 			l.YUV.Matrix, l.YUV.FullRange, l.YUV.Siting = info.YUV.Matrix, info.YUV.FullRange, info.YUV.Siting
 		}
 		return media.NewRawSink(r.Out, r.Stdout, l), nil

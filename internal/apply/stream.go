@@ -40,7 +40,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 			switch {
 			case err != nil:
 			case f.source != nil:
-				err = f.read(ctx, in[f.name], n, r.In)
+				err = f.read(ctx, in[f.name], n, r.inName())
 			case n < inFlight: // after that, each slot has it
 				err = in[f.name].CopyFrom(f.frame)
 			}
@@ -59,7 +59,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if err != nil {
 		return err
 	} else if stats.Frames == 0 {
-		return fmt.Errorf("%s has no frames", r.In)
+		return fmt.Errorf("%s has no frames", r.inName())
 	}
 	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
 }

@@ -1,53 +1,16 @@
 package ffmpeg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/media"
 )
-
-// A container is what a kind of file holds, such that ordinary players open it.
-type container struct {
-	video, deepVideo []string // encoders for 8 bits and for more, the best first
-	audio            []string // the codecs that are copied, by prefix
-	args             []string
-}
-
-var (
-	h264, hevc = []string{"libx264", "libopenh264", "mpeg4"}, []string{"libx265", "libx264"}
-	vp9        = []string{"libvpx-vp9"}
-	mp4Audio   = []string{"aac", "mp3", "ac3", "eac3", "alac"}
-	mp4        = container{h264, hevc, mp4Audio, []string{"-movflags", "+faststart"}}
-	transport  = container{h264, hevc, []string{"aac", "mp2", "mp3", "ac3", "eac3"}, nil}
-
-	// The rest of these are left to ffmpeg's own choice.
-	containers = map[string]container{
-		".mp4": mp4, ".m4v": mp4, ".mov": {h264, hevc, append([]string{"pcm_"}, mp4Audio...), mp4.args},
-		".mkv": {h264, hevc, []string{""}, nil}, ".webm": {vp9, vp9, []string{"opus", "vorbis"}, nil},
-		".ts": transport, ".mts": transport, ".m2ts": transport, ".avi": {h264, hevc, []string{"mp3", "ac3", "pcm_s16le"}, nil},
-		".flv": {h264, h264, []string{"aac", "mp3"}, nil}, ".nut": {h264, hevc, []string{""}, nil},
-		".3gp": {}, ".gif": {}, ".mpg": {}, ".mpeg": {}, ".mxf": {}, ".ogv": {}, ".wmv": {},
-	}
-
-	quality = map[string][]string{
-		"libx264": {"-crf", "18"}, "libx265": {"-crf", "20", "-x265-params", "log-level=error"},
-		"libvpx-vp9":  {"-crf", "24", "-b:v", "0", "-row-mt", "1", "-cpu-used", "4"},
-		"libopenh264": {"-b:v", "12M"}, "mpeg4": {"-q:v", "2"},
-	}
-)
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-// IsVideoName reports whether path has the extension of a video container.
-func IsVideoName(path string) bool {
-	_, ok := containers[extension(path)]
-	return ok
-}
 
 // chosen returns the value of the last of the options that the user's arguments give.
 func chosen(args []string, options ...string) (value string) {
@@ -61,35 +24,26 @@ func chosen(args []string, options ...string) (value string) {
 
 // chooseVideo settles the encoder, and the layout that it is fed.
 func (s *sink) chooseVideo(ctx context.Context) error {
-	l := s.source.Layout
-	yuv := media.YUVLayout(l)
-	if l.Format < compute.Gray && yuv.YUV.Matrix == compute.ByHeight {
-		yuv.YUV.Matrix = compute.BT709
-	}
-	yuv.Transfer = l.Transfer
-	s.layout, s.encoder = yuv, chosen(s.Args, "-c:v", "-codec:v", "-vcodec", "-c:v:0")
+	s.encoder = chosen(s.Args, "-c:v", "-codec:v", "-vcodec", "-c:v:0")
+	s.layout = s.feed()
+	s.layout.Transfer = s.source.Transfer
 
-	if s.encoder != "" || chosen(s.Args, "-pix_fmt") != "" {
-		// What the user chose may hold all that the frames have.
-		if l.Format < compute.Gray && !isMPEG(s.encoder) && s.encoder != "" {
-			s.layout = media.StillLayout(l)
-			s.layout.Transfer = l.Transfer
-		}
-	} else {
-		s.layout.Format, s.layout.YUV.Bits = compute.YUV420, min(yuv.YUV.Bits, 12)
-	}
-	if s.encoder != "" {
-		return nil
-	}
-
-	wanted := containers[extension(s.path)].video
-	if yuv.YUV.Bits > 8 {
-		wanted = containers[extension(s.path)].deepVideo
-	}
+	// This is also where a missing ffmpeg shows, before any frame is worked on.
 	known, err := output(ctx, "ffmpeg", "-encoders")
-	if at := slices.IndexFunc(wanted, func(name string) bool { return strings.Contains(known, " "+name+" ") }); at >= 0 {
-		s.encoder = wanted[at]
-		s.defaults = append([]string{"-c:v", s.encoder}, quality[s.encoder]...)
+	if s.encoder == "" {
+		wanted := s.container.video
+		if s.layout.YUV.Bits > 8 && s.container.deepVideo != nil {
+			wanted = s.container.deepVideo
+		}
+		if at := slices.IndexFunc(wanted, func(name string) bool { return strings.Contains(known, " "+name+" ") }); at >= 0 {
+			s.encoder = wanted[at]
+			s.defaults = []string{"-c:v", s.encoder}
+		}
+	}
+	s.defaults = append(s.defaults, settings[s.encoder]...)
+	// An encoder that has a constant quality ignores a bit rate, wherever that stands.
+	if chosen(s.Args, "-b:v", "-vb", "-b", "-qp", "-q:v", "-qscale:v", "-lossless") == "" {
+		s.defaults = append(s.defaults, quality[s.encoder]...)
 	}
 	if s.encoder == "libx265" && slices.Contains([]string{".mp4", ".m4v", ".mov"}, extension(s.path)) {
 		s.defaults = append(s.defaults, "-tag:v", "hvc1") // Apple's players open no other
@@ -97,15 +51,73 @@ func (s *sink) chooseVideo(ctx context.Context) error {
 	return err
 }
 
+var (
+	rgbEncoder    = regexp.MustCompile(`^(ffv1|ffvhuff|huffyuv|utvideo|magicyuv|rawvideo|qtrle|a?png|gif|hap|libx264rgb)$`)
+	chromaEncoder = regexp.MustCompile(`^(prores|dnxhd|cfhd|v210|v410)`) // which keep more than 4:2:0
+	yuvFormat     = regexp.MustCompile(`^(yuv|yuyv|uyvy|nv|p[024]1)`)
+)
+
+func (s *sink) pixelFormat() string { return chosen(s.Args, "-pix_fmt", "-pix_fmt:v") }
+
+// feed returns the layout that leaves ffmpeg least to convert. Colours become YUV
+// on the device wherever they can, since ffmpeg would take BT.601 and not say so.
+func (s *sink) feed() compute.Layout {
+	source, pixelFormat := s.source.Layout, s.pixelFormat()
+	yuv, isRGB := media.YUVLayout(source), source.Format < compute.Gray
+	if isRGB {
+		yuv.YUV.Matrix = cmp.Or(yuv.YUV.Matrix, compute.BT709)
+	}
+	switch asked := media.RawFormats[pixelFormat]; {
+	case asked.Format >= compute.YUV420:
+		yuv.Format, yuv.YUV.Bits = media.YUVLayout(asked).Format, asked.YUV.Bits
+	case pixelFormat == "" && s.encoder == "":
+		if yuv.Format, yuv.YUV.Bits = compute.YUV420, min(yuv.YUV.Bits, 12); s.container.deepVideo == nil {
+			yuv.YUV.Bits = 0
+		}
+	case pixelFormat != "" && (isRGB || !yuvFormat.MatchString(pixelFormat)), isRGB && rgbEncoder.MatchString(s.encoder):
+		return media.StillLayout(source)
+	case isRGB && chromaEncoder.MatchString(s.encoder):
+		yuv.Format, yuv.YUV.Bits = compute.YUV422, 10
+	}
+	return yuv
+}
+
 // isMPEG reports whether an encoder needs even sides where chroma is halved.
 func isMPEG(encoder string) bool {
-	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc")
+	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
+}
+
+// timing returns the options that keep each frame's time, in units of tick.
+func (s *sink) timing(tick media.Ratio) []string {
+	switch {
+	case chosen(s.Args, "-r", "-r:v", "-fps_mode", "-fps_mode:v", "-vsync") != "":
+		return nil
+	case s.container.steady:
+		return []string{"-fps_mode:v", "cfr", "-r:v", fmt.Sprintf("%d/%d", s.source.Rate.Num, s.source.Rate.Den)}
+	case s.encoder == "mpeg4" && tick.Den > 65535: // its finest tick
+		tick = media.Ratio{Num: 1, Den: 60000}
+	}
+	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", fmt.Sprintf("%d/%d", tick.Num, tick.Den)}
+}
+
+// filtered returns the user's arguments, with filter at the head of their video filters.
+func (s *sink) filtered(filter string) []string {
+	args := []string{"-vf", filter}
+	for i := 0; i < len(s.Args); i++ {
+		if (s.Args[i] == "-vf" || s.Args[i] == "-filter:v") && i+1 < len(s.Args) {
+			i++
+			args[1] = filter + "," + s.Args[i]
+		} else {
+			args = append(args, s.Args[i])
+		}
+	}
+	return args
 }
 
 // carried returns the arguments that bring the original's other streams along, as input 1.
 func (s *sink) carried() (input, output []string) {
 	o := s.Original
-	if o == nil || extension(s.path) == ".gif" {
+	if o == nil {
 		return nil, nil
 	}
 	input = []string{"-itsoffset", fmt.Sprintf("%.6f", -o.start()), "-i", fileURL(o.path)}
@@ -114,12 +126,10 @@ func (s *sink) carried() (input, output []string) {
 	for _, stream := range o.probe.Streams {
 		mapped := []string{"-map", fmt.Sprintf("1:%d", stream.Index)}
 		switch {
+		case stream.Type == "audio" && stream.Codec == "":
+			s.Warn(fmt.Sprintf("warning: %s: stream %d is sound that ffmpeg does not know, and is left out", o.path, stream.Index))
 		case stream.Type == "audio":
-			output = append(output, mapped...)
-			fits := slices.ContainsFunc(containers[extension(s.path)].audio, func(prefix string) bool { return strings.HasPrefix(stream.Codec, prefix) })
-			if (fits || sameKind) && chosen(s.Args, "-c:a", "-codec:a", "-acodec", "-b:a", "-af", "-ar", "-ac") == "" {
-				output = append(output, fmt.Sprintf("-c:a:%d", tracks), "copy")
-			}
+			output = slices.Concat(output, mapped, s.sound(stream, tracks, sameKind))
 			tracks++
 		case stream.Type == "subtitle" && sameKind:
 			output = append(append(output, mapped...), "-c:s", "copy")
@@ -130,46 +140,16 @@ func (s *sink) carried() (input, output []string) {
 	return input, output
 }
 
-// tagging returns a filter and options that describe frames of l. Later ffmpegs
-// heed only the filter, and earlier ones need the options.
-func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
-	var t tags
-	if s.Original != nil {
-		t = s.Original.video.tags
-	} else if s.source.Format < compute.Gray {
-		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
+// sound returns the options for an audio stream, which is the output's track from 0.
+func (s *sink) sound(from stream, track int, sameKind bool) []string {
+	fits := sameKind || slices.ContainsFunc(s.container.audio, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
+	switch {
+	case chosen(s.Args, "-af", "-filter:a", "-ac") != "":
+	case fits && chosen(s.Args, "-c:a", "-codec:a", "-acodec", "-b:a", "-q:a", "-ar") == "":
+		return []string{fmt.Sprintf("-c:a:%d", track), "copy"}
+	case extension(s.path) == ".webm" && chosen(s.Args, "-c:a", "-codec:a", "-acodec") != "copy":
+		// Opus refuses other layouts, such as AC-3's 5.1(side).
+		return []string{fmt.Sprintf("-filter:a:%d", track), "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"}
 	}
-	if l.Format < compute.Gray {
-		t.Range, t.Matrix = "", ""
-	} else {
-		if l.YUV.FullRange {
-			t.Range = "pc"
-		} else if t.Range != "" || s.Original == nil {
-			t.Range = "tv"
-		}
-		if matrices[t.Matrix] != l.YUV.Matrix {
-			t.Matrix = matrixNames[l.YUV.Matrix]
-		}
-		args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
-	}
-
-	params := []string{"field_mode=auto"}
-	for _, tag := range [][3]string{
-		{"range", "-color_range", t.Range}, {"colorspace", "-colorspace", t.Matrix},
-		{"color_primaries", "-color_primaries", t.Primaries}, {"color_trc", "-color_trc", t.Transfer},
-	} {
-		if value := tag[2]; value != "" && value != "unknown" && value != "reserved" {
-			params = append(params, tag[0]+"="+value)
-			// The option has other names for these two curves.
-			if gamma, ok := map[string]string{"bt470m": "gamma22", "bt470bg": "gamma28"}[value]; ok && tag[0] == "color_trc" {
-				value = gamma
-			}
-			args = append(args, tag[1], value)
-		}
-	}
-	filter = "setparams=" + strings.Join(params, ":")
-	if a := s.source.Aspect; a.Known() {
-		filter += fmt.Sprintf(",setsar=r=%d/%d:max=65535", a.Num, a.Den)
-	}
-	return filter, args
+	return nil
 }

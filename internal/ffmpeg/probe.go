@@ -69,7 +69,8 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 	if err := json.Unmarshal([]byte(text), &p); err != nil {
 		return p, video, fmt.Errorf("ffprobe's answer: %w", err)
 	}
-	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 })
+	// ffmpeg shows any .txt file as "ansi" video.
+	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 && s.Codec != "ansi" })
 	if at < 0 || p.Streams[at].PixelFormat == "" || min(p.Streams[at].Width, p.Streams[at].Height) < 1 {
 		return p, video, errors.New("ffprobe finds no video in it")
 	}
@@ -97,6 +98,7 @@ func (s stream) layout() (pixelFormat string, l compute.Layout) {
 			pixelFormat = "rgba64le"
 		}
 		l = media.RawFormats[pixelFormat]
+		l.YUV.Matrix = matrices[s.Matrix] // for the output
 	} else {
 		l.YUV.FullRange = s.Range == "pc" || s.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(pixelFormat, "yuvj"))
 		l.YUV.Matrix, l.YUV.Siting = matrices[s.Matrix], compute.Siting(max(slices.Index(sitingNames, s.Siting), 0))

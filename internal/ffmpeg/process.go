@@ -11,7 +11,6 @@ import (
 	"io"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -23,18 +22,20 @@ func fileURL(path string) string { return "file:" + path }
 
 // A process is a running ffmpeg or ffprobe, and the errors that it has logged.
 type process struct {
-	cmd    *exec.Cmd
-	kill   context.CancelFunc
-	logged chan struct{} // closed at the end of its log
-	errors []string      // the first few; safe to read once logged is closed
-	wait   func() error
+	cmd       *exec.Cmd
+	kill      context.CancelFunc
+	logged    chan struct{} // closed at the end of its log
+	errors    []string      // the first few; safe to read once logged is closed
+	unwritten bool          // whether any says that the output failed; likewise
+	wait      func() error
+	names     *strings.Replacer // turns the names in its errors into those that the user knows
 }
 
 // command prepares a program whose log lines carry their level.
 func command(ctx context.Context, program, level string, args ...string) *process {
 	ctx, kill := context.WithCancel(ctx)
 	args = append([]string{"-hide_banner", "-loglevel", "repeat+level+" + level}, args...)
-	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{})}
+	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{}), names: strings.NewReplacer("file:", "")}
 	p.cmd.Env = append(p.cmd.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
 	return p
 }
@@ -43,7 +44,7 @@ var errorLine = regexp.MustCompile(`^(?:\[[^\]]+\] )*\[(?:error|fatal|panic)\] (
 
 const keptErrors = 3
 
-// start runs the program, and hands onLine each line of its log that is no error.
+// start runs the program, and hands onLine each line of its log.
 func (p *process) start(onLine func([]byte)) error {
 	log, err := p.cmd.StderrPipe()
 	if err == nil {
@@ -69,26 +70,35 @@ func (p *process) start(onLine func([]byte)) error {
 func (p *process) readLog(log io.Reader, onLine func([]byte)) {
 	defer close(p.logged)
 	last := ""
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if line := lines.Bytes(); errorLine.Match(line) {
-			if len(p.errors) < keptErrors {
-				p.errors = append(p.errors, strings.TrimSpace(string(errorLine.FindSubmatch(line)[1])))
-			}
-		} else if onLine != nil {
+	// A line longer than the buffer comes in parts.
+	for lines := bufio.NewReaderSize(log, 64<<10); ; {
+		line, _, err := lines.ReadLine()
+		if err != nil {
+			break
+		}
+		if onLine != nil {
 			onLine(line)
 		} else if len(line) > 0 {
 			last = string(line)
+		}
+		if !errorLine.Match(line) {
+			continue
+		}
+		unwritten := !p.unwritten && writeFailure.Match(line)
+		if p.unwritten = p.unwritten || unwritten; unwritten || len(p.errors) < keptErrors {
+			p.errors = append(p.errors, p.names.Replace(strings.TrimSpace(string(errorLine.FindSubmatch(line)[1]))))
 		}
 	}
 	if len(p.errors) == 0 && last != "" {
 		p.errors = []string{last}
 	}
-	_, _ = io.Copy(io.Discard, log) // what follows a line too long to scan
 }
 
 // failure gives the program's own reason, or else the fallback.
 func (p *process) failure(fallback string) error {
-	if len(p.errors) > 0 {
+	if state := p.cmd.ProcessState; len(p.errors) > 0 && state != nil && !state.Exited() {
+		fallback += ", after: " + strings.Join(p.errors, "; ")
+	} else if len(p.errors) > 0 {
 		fallback = strings.Join(p.errors, "; ")
 	}
 	return fmt.Errorf("%s failed: %s", p.cmd.Args[0], fallback)
@@ -116,7 +126,3 @@ func output(ctx context.Context, program string, args ...string) (string, error)
 }
 
 var writeFailure = regexp.MustCompile(`Error (writing trailer|closing file)|av_interleaved_write_frame|No space left`)
-
-func (p *process) failedToWrite() bool {
-	return slices.ContainsFunc(p.errors, writeFailure.MatchString)
-}

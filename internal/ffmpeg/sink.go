@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/media"
@@ -23,23 +24,24 @@ type SinkOptions struct {
 
 type sink struct {
 	SinkOptions
-	ctx      context.Context // of the whole job: a stream's own ends before the encoder does
-	path     string
-	source   media.Info
-	layout   compute.Layout
-	encoder  string
-	defaults []string
+	ctx       context.Context // of the whole job: a stream's own ends before the encoder does
+	path      string
+	source    media.Info
+	container container
+	layout    compute.Layout
+	encoder   string
+	defaults  []string
 
 	file    *outfile.File
 	process *process
 	stdin   io.Closer
-	frames  ivfWriter
+	frames  matroskaWriter
 	written int64
 }
 
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
 func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (media.Sink, error) {
-	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source}
+	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
 	if err := s.chooseVideo(ctx); err != nil {
 		return nil, media.Named(path, err)
 	}
@@ -64,10 +66,10 @@ func (s *sink) start(l compute.Layout) (err error) {
 	carriedIn, carriedOut := s.carried()
 	filter, tagging := s.tagging(l)
 	s.process = command(s.ctx, "ffmpeg", "error", slices.Concat(
-		[]string{"-nostdin", "-y", "-copyts", "-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"}, carriedIn,
-		[]string{"-map", "0:v"}, carriedOut,
-		[]string{"-vf", filter, "-fps_mode:v", "passthrough", "-enc_time_base:v", fmt.Sprintf("%d/%d", tick.Num, tick.Den)},
-		tagging, s.defaults, containers[extension(s.path)].args, s.Args, []string{fileURL(s.file.TempName())})...)
+		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, carriedIn,
+		[]string{"-map", "0:v"}, s.container.args, carriedOut, s.timing(tick), tagging, s.defaults, s.filtered(filter),
+		[]string{fileURL(s.file.TempName())})...)
+	s.process.names = strings.NewReplacer(fileURL(s.file.TempName()), s.path, "file:", "")
 	stdin, err := s.process.cmd.StdinPipe()
 	if err == nil {
 		err = s.process.start(nil)
@@ -75,8 +77,8 @@ func (s *sink) start(l compute.Layout) (err error) {
 	if err != nil {
 		return media.Named(s.path, err)
 	}
-	s.stdin, s.frames = stdin, ivfWriter{bufio.NewWriterSize(stdin, 64<<10), size}
-	s.frames.header(l, tick)
+	s.stdin, s.frames = stdin, matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick}
+	s.frames.header(l, rate)
 	return nil
 }
 
@@ -90,17 +92,23 @@ func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) erro
 		stamp.Time = s.written
 	}
 	s.written++
-	if s.frames.frame(f, stamp.Time) != nil {
-		return media.Named(s.path, cmp.Or(s.process.wait(), s.process.failure("it stopped reading frames")))
+	if s.frames.frame(f, stamp.Time) == nil {
+		return nil
 	}
-	return nil
+	if err := s.process.wait(); err != nil {
+		return media.Named(s.path, err)
+	}
+	if len(s.process.errors) > 0 || chosen(s.Args, "-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") == "" && !slices.Contains(s.Args, "-shortest") {
+		return media.Named(s.path, s.process.failure("it stopped reading frames"))
+	}
+	return nil // the user asked for no more
 }
 
 func (s *sink) Commit(context.Context) error {
 	_ = s.stdin.Close() // how it went is for ffmpeg to say
 	err := s.process.wait()
 	// Some versions exit with 0 though they could not finish the file.
-	if err == nil && s.process.failedToWrite() {
+	if err == nil && s.process.unwritten {
 		err = s.process.failure("")
 	}
 	if err != nil {

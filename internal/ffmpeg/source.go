@@ -2,7 +2,6 @@ package ffmpeg
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"strconv"
 
 	"github.com/vkfx/vkfx/compute"
@@ -46,9 +46,10 @@ func Open(ctx context.Context, path string, warn func(string)) (*Source, error) 
 	pixelFormat, l := video.layout()
 	s.describe(l)
 
+	// Once logged, times are replaced by a count: the muxer takes equal ones for an error.
 	tick := s.clock.source
 	s.process = command(ctx, "ffmpeg", "info", "-nostdin", "-nostats", "-copyts", "-i", fileURL(path), "-map", "0:"+strconv.Itoa(video.Index),
-		"-vf", fmt.Sprintf("settb=%d/%d,showinfo=checksum=0", tick.Num, tick.Den), "-fps_mode", "passthrough", "-enc_time_base", fmt.Sprintf("%d/%d", tick.Num, tick.Den),
+		"-vf", fmt.Sprintf("settb=%d/%d,showinfo=checksum=0", tick.Num, tick.Den), "-fps_mode", "passthrough", "-enc_time_base", fmt.Sprintf("%d/%d", tick.Num, tick.Den), "-bsf:v", "setts=ts=N",
 		"-s", fmt.Sprintf("%dx%d", l.Size.X, l.Size.Y), "-pix_fmt", pixelFormat, "-f", "rawvideo", "pipe:1")
 	frames, err := s.process.cmd.StdoutPipe()
 	if err == nil {
@@ -81,15 +82,16 @@ func (s *Source) duration() float64 {
 	return float64(cmp.Or(s.video.Duration, s.probe.Format.Duration))
 }
 
-// noteTime reads showinfo's "n: 12 pts: 400 pts_time:0.4", which is logged before
-// that frame is written.
+// frameLine is what showinfo logs before a frame is written. It may follow half a
+// line from another of ffmpeg's threads, and then lacks the filter's name.
+var frameLine = regexp.MustCompile(`n: *\d+ pts: *(\S+) pts_time:`)
+
 func (s *Source) noteTime(line []byte) {
-	_, rest, found := bytes.Cut(line, []byte(" pts:"))
-	text, _, ended := bytes.Cut(rest, []byte(" pts_time:"))
-	if !found || !ended || !bytes.HasPrefix(line, []byte("[Parsed_showinfo")) {
+	found := frameLine.FindSubmatch(line)
+	if found == nil {
 		return
 	}
-	time, err := strconv.ParseInt(string(bytes.TrimSpace(text)), 10, 64)
+	time, err := strconv.ParseInt(string(found[1]), 10, 64)
 	if err != nil {
 		time = unknownTime
 	}

@@ -35,6 +35,30 @@ func (w contextWriter) Write(p []byte) (int, error) {
 	return w.Writer.Write(p)
 }
 
+// openFile stops waiting for a FIFO's other end when its context is done.
+func openFile(ctx context.Context, path string, flag int) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return os.OpenFile(path, flag, 0o666)
+	}
+	var file *os.File
+	opened := make(chan error)
+	go func() {
+		var err error
+		file, err = os.OpenFile(path, flag, 0o666)
+		select {
+		case opened <- err:
+		case <-ctx.Done():
+			file.Close()
+		}
+	}()
+	select {
+	case err := <-opened:
+		return file, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 const pipeBuffer = 1 << 20
 
 // A read or write of a pipe cannot be interrupted, and the mapped memory under it
@@ -56,7 +80,7 @@ type Input struct {
 func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error) {
 	in, r := &Input{Name: "standard input"}, stdin
 	if path != Stdio {
-		file, err := os.Open(path)
+		file, err := openFile(ctx, path, os.O_RDONLY)
 		if err != nil {
 			return nil, Named(path, err)
 		}
@@ -100,8 +124,9 @@ type output struct {
 	stdout io.Writer
 
 	*bufio.Writer
-	file  *os.File
-	whole int64 // bytes up to the end of the last whole frame
+	file    *os.File
+	regular *os.File // the file, or stdout, if it can be cut back
+	whole   int64    // its length up to the end of the last whole frame
 
 	pipe   *io.PipeWriter
 	copied chan error
@@ -118,14 +143,18 @@ func (o *output) open(ctx context.Context) (err error) {
 	w := o.stdout
 	if o.path != Stdio {
 		// Write-only, so that a FIFO's reader leaving is an error.
-		if o.file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
+		if o.file, err = openFile(ctx, o.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC); err != nil {
 			return Named(o.path, err)
 		}
-		if info, err := o.file.Stat(); err == nil && info.Mode().IsRegular() {
-			o.Writer = bufio.NewWriterSize(o.file, 64<<10)
+		w = o.file
+	}
+	if file, ok := w.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+			if o.Writer = bufio.NewWriterSize(file, 64<<10); info.Mode().IsRegular() {
+				o.regular, o.whole = file, info.Size() // a shell's >> leaves what was there
+			}
 			return nil
 		}
-		w = o.file
 	}
 	pr, pw := io.Pipe()
 	o.Writer, o.pipe, o.copied = bufio.NewWriterSize(pw, 64<<10), pw, make(chan error, 1)
@@ -141,10 +170,14 @@ func (o *output) open(ctx context.Context) (err error) {
 
 const lastWords = 300 * time.Millisecond
 
-// frame writes a frame after the header bytes already buffered.
+// frame writes a frame after the header bytes already buffered. If it can't, a file
+// is cut back to its whole frames.
 func (o *output) frame(header int, f compute.Frame) error {
 	n, err := f.WriteTo(o.Writer)
 	if err = cmp.Or(err, o.Flush()); err != nil {
+		if o.regular != nil {
+			_ = o.regular.Truncate(o.whole) // err is the cause
+		}
 		return Named(o.name(), err)
 	}
 	o.whole += int64(header) + n
@@ -170,14 +203,12 @@ func (o *output) Commit(ctx context.Context) (err error) {
 	return nil
 }
 
-// Discard implements [Sink]. It cuts a file back to its whole frames, and lets a
+// Discard implements [Sink]. It removes a file that holds no frame, and lets a
 // pipe's reader take those that it has been given.
 func (o *output) Discard(ctx context.Context) {
-	if o.file != nil && o.pipe == nil {
-		_ = o.file.Truncate(o.whole) // the failure being reported is the cause
-		if o.whole == 0 {
-			defer func() { _ = os.Remove(o.path) }()
-		}
+	// A link, such as /dev/stdout, is not this program's to remove.
+	if info, err := os.Lstat(o.path); o.file != nil && o.whole == 0 && err == nil && info.Mode().IsRegular() {
+		defer func() { _ = os.Remove(o.path) }()
 	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc

@@ -55,8 +55,10 @@ func NewY4MSource(in *Input) (Source, error) {
 	line, err := in.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		return nil, fmt.Errorf("%s: the Y4M header is past the limit of %d bytes", in.Name, maxHeader)
-	} else if err != nil {
+	} else if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: the Y4M header is cut off", in.Name)
+	} else if err != nil {
+		return nil, Named(in.Name, err)
 	}
 	info, err := parseY4M(strings.Fields(string(line))[1:])
 	if err != nil {
