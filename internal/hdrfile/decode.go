@@ -1,0 +1,135 @@
+package hdrfile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"slices"
+)
+
+// Request says what to decode. One that asks for nothing reads only the header.
+type Request struct {
+	// MaxSide lowers the limit of 32768 pixels a side, unless it is 0.
+	MaxSide int
+	// Layer names the EXR layer whose R, G, B and A (or Y) are the colour. The
+	// default is the channels without a prefix, else Blender's Combined pass,
+	// else the only layer with colour.
+	Layer string
+	// Color asks for Picture.Color.
+	Color bool
+	// Depth asks for the file's depth channel, if it has one, in Picture.Data.
+	Depth bool
+	// Channel asks for one channel in Picture.Data instead, by its full name.
+	Channel string
+}
+
+// Picture is a decoded file. For an EXR its rasters are the display window.
+type Picture struct {
+	Format Format
+	// Color is RGBAHalf if all its channels are stored as half, else RGBAFloat.
+	Color *Raster
+	// Data is GrayFloat, or nil if there is no such channel or none was asked for.
+	Data *Raster
+	// Channels names every channel in the file.
+	Channels []string
+	Warnings []string
+}
+
+// Decode reads the image that r holds from its start, telling the format by
+// content. For a cut-off file the error matches io.ErrUnexpectedEOF.
+func Decode(r io.ReadSeeker, q Request) (*Picture, error) {
+	size, err := r.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	src := &source{r: r, size: size}
+	format, err := formatOfContent(src)
+	if err != nil {
+		return nil, err
+	}
+	var picture *Picture
+	switch {
+	case format == EXR:
+		picture, err = decodeEXR(src, q)
+	case q.Layer != "":
+		err = fmt.Errorf("there is no layer %q; %v files have no layers", q.Layer, format)
+	case format == Radiance:
+		picture, err = decodeRadiance(src, q)
+	default:
+		picture, err = decodePFM(src, q)
+	}
+	if ranOut(err) {
+		return nil, cutOff(format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return picture, nil
+}
+
+func formatOfContent(src *source) (Format, error) {
+	if src.size == 0 {
+		return 0, errors.New("the file is empty")
+	}
+	head := make([]byte, min(src.size, int64(longestMagic)))
+	if _, err := src.ReadAt(head, 0); err != nil {
+		return 0, err
+	}
+	if format, ok := Sniff(head); ok {
+		return format, nil
+	}
+	if format, ok := cutOffInMagic(string(head)); ok {
+		return 0, cutOff(format)
+	}
+	return 0, ErrUnknownFormat
+}
+
+// rgbTarget fills a Picture from a format that has whole RGB pixels and no alpha.
+type rgbTarget struct {
+	*Picture
+	wantColor bool
+	dataFrom  int // the component that goes to Data, or -1
+}
+
+func newRGBTarget(f Format, gray bool, q Request) (*rgbTarget, error) {
+	t := &rgbTarget{Picture: &Picture{Format: f, Channels: []string{"R", "G", "B"}}, wantColor: q.Color}
+	t.dataFrom = slices.Index(t.Channels, q.Channel)
+	if gray {
+		t.Channels = []string{"Y"}
+		if q.Channel == "Y" || q.Channel == "" && q.Depth {
+			t.dataFrom = 0
+		}
+	}
+	if q.Channel != "" && t.dataFrom < 0 {
+		return nil, noSuchChannel(q.Channel, t.Channels)
+	}
+	return t, nil
+}
+
+func (t *rgbTarget) wantsPixels() bool {
+	return t.wantColor || t.dataFrom >= 0
+}
+
+func (t *rgbTarget) allocate(size image.Point) {
+	if t.wantColor {
+		t.Color = newRaster(size, RGBAFloat)
+	}
+	if t.dataFrom >= 0 {
+		t.Data = newRaster(size, GrayFloat)
+	}
+}
+
+// set stores the bits of three floats at index i, counted along the rows.
+func (t *rgbTarget) set(i int, rgb [3]uint32) {
+	if t.Color != nil {
+		pixel := t.Color.Pix[16*i:][:16]
+		le.PutUint32(pixel, rgb[0])
+		le.PutUint32(pixel[4:], rgb[1])
+		le.PutUint32(pixel[8:], rgb[2])
+		le.PutUint32(pixel[12:], floatOne)
+	}
+	if t.Data != nil {
+		le.PutUint32(t.Data.Pix[4*i:], rgb[t.dataFrom])
+	}
+}
