@@ -66,13 +66,22 @@ func Open(ctx context.Context, path string, warn func(string)) (*Source, error) 
 func (s *Source) describe(l compute.Layout) {
 	v := s.video
 	base, mean := media.ParseRatio(v.BaseRate), media.ParseRatio(v.MeanRate)
-	rate := cmp.Or(mean, base, media.Ratio{Num: 25, Den: 1})
+	rate := cmp.Or(plausible(mean), plausible(base), media.Ratio{Num: 25, Den: 1})
 	s.clock = newClock(cmp.Or(media.ParseRatio(v.TimeBase), media.Ratio{Num: 1, Den: 90000}), cmp.Or(base, rate), s.start())
 	s.info = media.Info{Layout: l, Rate: rate, Aspect: media.ParseRatio(v.Aspect), Tick: s.clock.tick}
 	s.info.Frames = int(math.Round(s.duration() * float64(rate.Num) / float64(rate.Den)))
 	if v.turned() {
 		s.info.Aspect = media.Ratio{Num: s.info.Aspect.Den, Den: s.info.Aspect.Num}
 	}
+}
+
+// plausible drops a rate that is only the clock's, as ffprobe gives for some
+// variable-rate files, such as a browser's recordings.
+func plausible(rate media.Ratio) media.Ratio {
+	if rate.Num >= 1000*rate.Den {
+		return media.Ratio{}
+	}
+	return rate
 }
 
 // start is the seconds by which all the file's times are brought forward.

@@ -17,7 +17,8 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 	} else if s.source.Format < compute.Gray {
 		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
 	}
-	if l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat()) {
+	switch {
+	case l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat()):
 		// Such as YUV with alpha, which only ffmpeg can make.
 		matrix := cmp.Or(s.source.YUV.Matrix, compute.BT709)
 		t.Range, t.Matrix = "tv", matrixNames[matrix]
@@ -25,9 +26,9 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 			t.Range = "pc"
 		}
 		filter = fmt.Sprintf("scale=out_color_matrix=%s:out_range=%s,format=%s,", strings.TrimSuffix(t.Matrix, "nc"), t.Range, s.pixelFormat())
-	} else if l.Format < compute.Gray {
+	case l.Format < compute.Gray:
 		t.Range, t.Matrix = "", ""
-	} else {
+	default:
 		if l.YUV.FullRange {
 			t.Range = "pc"
 		} else if t.Range != "" || s.Original == nil || s.source.Format < compute.Gray {

@@ -53,11 +53,12 @@ func NewY4MSource(in *Input) (Source, error) {
 		return nil, fmt.Errorf("%s: not a Y4M stream, which starts with %s", in.Name, y4mMagic)
 	}
 	line, err := in.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
 		return nil, fmt.Errorf("%s: the Y4M header is past the limit of %d bytes", in.Name, maxHeader)
-	} else if errors.Is(err, io.EOF) {
+	case errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("%s: the Y4M header is cut off", in.Name)
-	} else if err != nil {
+	case err != nil:
 		return nil, Named(in.Name, err)
 	}
 	info, err := parseY4M(strings.Fields(string(line))[1:])
