@@ -1,0 +1,188 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// patience only tells a hang from an end.
+const patience = 30 * time.Second
+
+// A background is vkfx in a process group of its own, which its children share.
+// Its standard output is a pipe whose reader has gone.
+type background struct {
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stderr strings.Builder
+}
+
+func startApply(t *testing.T, args string) *background {
+	t.Helper()
+	b := &background{cmd: shell(t, `exec "$VKFX" apply --validate `+args)}
+	b.cmd.SysProcAttr, b.cmd.Stderr = &syscall.SysProcAttr{Setpgid: true}, &b.stderr
+	var err error
+	b.stdin, err = b.cmd.StdinPipe()
+	check(t, err)
+	stdout, err := b.cmd.StdoutPipe()
+	check(t, err)
+	check(t, stdout.Close())
+	check(t, b.cmd.Start())
+	return b
+}
+
+func waitUntil(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func waitForBytes(t *testing.T, glob string, least int) {
+	t.Helper()
+	waitUntil(t, glob, func() bool {
+		paths, _ := filepath.Glob(glob)
+		return len(paths) > 0 && len(readFile(t, paths[0])) >= least
+	})
+}
+
+// end waits for vkfx, and demands that no child outlives it.
+func (b *background) end(t *testing.T) result {
+	t.Helper()
+	group := -b.cmd.Process.Pid
+	hung := time.AfterFunc(patience, func() { _ = syscall.Kill(group, syscall.SIGKILL) })
+	defer hung.Stop()
+	_ = b.cmd.Wait() // the status says it
+	if syscall.Kill(group, syscall.SIGKILL) == nil {
+		t.Error("a child process was left")
+	}
+	return result{status: b.cmd.ProcessState.ExitCode(), stderr: b.stderr.String()}
+}
+
+// interrupt signals vkfx alone, so that stopping its children is up to it.
+func (b *background) interrupt(t *testing.T) {
+	t.Helper()
+	check(t, b.cmd.Process.Signal(os.Interrupt))
+	b.end(t).says(t, 1, "interrupted")
+}
+
+func TestInterruptKeepsAStreamsWholeFrames(t *testing.T) {
+	inTempDir(t)
+	whole := y4mStream("W16 H16 F25:1 Cmono", bytes.Repeat([]byte{90}, 256), bytes.Repeat([]byte{91}, 256))
+	b := startApply(t, "- out.y4m")
+	_, err := fmt.Fprintf(b.stdin, "%sFRAME\nhalf", whole)
+	check(t, err)
+	waitForBytes(t, "out.y4m", len(whole))
+	b.interrupt(t)
+	wantNear(t, "the output", readFile(t, "out.y4m"), whole, 0)
+}
+
+func TestInterruptLeavesNoVideo(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
+	runFFmpeg(t, "-stream_loop 2000 -i short.mp4 -c copy long.mp4")
+	b := startApply(t, "long.mp4 out.mp4")
+	waitForBytes(t, ".vkfx-*.mp4", 1)
+	b.interrupt(t)
+	wantFiles(t, ".", "short.mp4", "long.mp4")
+}
+
+func TestInterruptEndsTheWaitForAFIFO(t *testing.T) {
+	for _, readerComes := range []bool{false, true} {
+		inTempDir(t)
+		check(t, syscall.Mkfifo("out.raw", 0o666))
+		if readerComes {
+			idle, err := os.OpenFile("out.raw", os.O_RDWR, 0)
+			check(t, err)
+			defer idle.Close()
+		}
+		b := startApply(t, "--raw rgba --size 512x512 - out.raw")
+		// Once three frames have been taken, the first is on its way out.
+		_, err := b.stdin.Write(make([]byte, 3*512*512*4))
+		check(t, err)
+		time.Sleep(200 * time.Millisecond)
+		b.interrupt(t)
+	}
+}
+
+func TestClosedPipeEndsTheRun(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
+	runFFmpeg(t, "-stream_loop 200 -i short.mp4 -c copy long.mp4")
+	startApply(t, "long.mp4 -").end(t).says(t, 1, "standard output", "broken pipe")
+}
+
+func TestDyingFFmpegIsReported(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=2 in.mp4")
+	installed, err := exec.LookPath("ffmpeg")
+	check(t, err)
+	for name, c := range map[string]struct{ script, says string }{
+		"decoder": {`*pipe:1) head -c 10000 /dev/zero; echo "[fatal] out of luck" >&2; exit 1`, "in.mp4: ffmpeg failed: out of luck"},
+		"encoder": {`*pipe:0*) head -c 10000 >/dev/null; kill -9 $$`, "out.mp4: ffmpeg failed: signal: killed"},
+		"quitter": {`*pipe:0*) exit 0`, "out.mp4: ffmpeg failed: it stopped reading"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := t.TempDir()
+			check(t, os.WriteFile(filepath.Join(folder, "ffmpeg"), fmt.Appendf(nil, "#!/bin/sh\ncase \"$*\" in %s;; esac\nexec '%s' \"$@\"\n", c.script, installed), 0o777))
+			t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+			startApply(t, "in.mp4 out.mp4").end(t).says(t, 1, c.says)
+			wantFiles(t, ".", "in.mp4")
+		})
+	}
+}
+
+func TestFullDisk(t *testing.T) {
+	inTempDir(t)
+	const frame = 64 * 64 * 4
+	frames := randomBytes(1, 40*frame)
+	writeFile(t, "in.raw", frames)
+	savePNG(t, "in/1.png", speckled(1, 200, 200))
+	const raw = "--raw rgba --size 64x64 in.raw "
+
+	check(t, os.Symlink("/dev/full", "full.png"))
+	check(t, os.Symlink("/dev/full", "full.mkv"))
+	for _, args := range []string{raw + "/dev/full", raw + "- >/dev/full", raw + "full.mkv", "in/1.png full.png", "in/1.png - >/dev/full"} {
+		runShell(t, `"$VKFX" apply `+args).says(t, 1, "o space left")
+	}
+
+	// Files stop at 40 KiB, which is two and a half frames. Mesa's cache would count too.
+	const limited = `ulimit -f 40; MESA_SHADER_CACHE_DISABLE=true "$VKFX" apply `
+	runShell(t, limited+raw+"out.raw").says(t, 1, "out.raw", "too large")
+	wantNear(t, "the file", readFile(t, "out.raw"), frames[:2*frame], 0)
+	writeFile(t, "out.raw", []byte("before"))
+	runShell(t, limited+raw+"- >>out.raw").says(t, 1, "standard output", "too large")
+	wantNear(t, "standard output", readFile(t, "out.raw"), append([]byte("before"), frames[:2*frame]...), 0)
+
+	runShell(t, limited+"--raw rgba --size 128x128 in.raw none.raw").says(t, 1, "none.raw", "too large")
+	runShell(t, limited+"--raw rgba --size 128x128 in.raw none_%d.png").says(t, 1, "none_", "too large")
+	runShell(t, limited+"in/1.png none.png").says(t, 1, "none.png", "too large")
+	runShell(t, limited+raw+"none.mp4 --encoder-args '-qp 0'").says(t, 1, "none.mp4")
+	wantFiles(t, ".", "in", "in.raw", "out.raw", "full.png", "full.mkv")
+}
+
+func TestApplyOnATerminal(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "in.raw", make([]byte, 5*4))
+	for args, want := range map[string]string{
+		"1x1 in.raw out.raw": `(?s)\(1/5, .*frames/s\) \[\w+:\w+\].*100% .*\(5/5, .*\n$`,
+		"1x1 - out.raw":      `(?s)\(1/-, .*\(5/5, .*\n$`,
+		"2x1 in.raw out.raw": `\rvkfx: in.raw: frame 3 is cut off[^\n]*\n$`,
+		"1x1 in.raw -":       `^vkfx: standard output is a terminal[^\n]*\n$`,
+	} {
+		r := runShell(t, `script -qc '"$VKFX" apply --raw rgba --size `+args+` <in.raw' /dev/null`)
+		if !regexp.MustCompile(want).MatchString(r.stdout) {
+			t.Errorf("%s shows %q, %q; want %s", args, r.stdout, r.stderr, want)
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/gif"
+	"image/jpeg"
+	"strings"
+	"testing"
+)
+
+func TestFolderOfMixedFiles(t *testing.T) {
+	inTempDir(t)
+	small, wide := speckled(1, 5, 3), speckled(2, 40, 9)
+	savePNG(t, "in/small.png", small)
+	savePNG(t, "in/WIDE one.PNG", wide)
+	savePNG(t, "in/deep.png", image.NewGray16(image.Rect(0, 0, 4, 6)))
+	var photo, drawing bytes.Buffer
+	check(t, jpeg.Encode(&photo, plain(200, 100, 50), nil))
+	check(t, gif.Encode(&drawing, plain(255, 0, 0), nil))
+	writeFile(t, "in/photo.jpg", photo.Bytes())
+	writeFile(t, "in/small.gif", drawing.Bytes())
+	for _, name := range []string{"notes.txt", "._small.png", "inner.png/a.png"} {
+		writeFile(t, "in/"+name, []byte("no picture"))
+	}
+	outputs := []string{"small.png", "WIDE one.PNG", "deep.png", "photo.jpg", "small.gif.png"}
+
+	vkfxApply(t, nil, "in", "out").succeeds(t)
+	wantFiles(t, "out", outputs...)
+	wantNear(t, "small.png", loadRGBA(t, "out/small.png"), small.Pix, 0)
+	wantNear(t, "the wide one", loadRGBA(t, "out/WIDE one.PNG"), wide.Pix, 0)
+	wantNear(t, "photo.jpg", loadRGBA(t, "out/photo.jpg"), plain(200, 100, 50).Pix, 3)
+	wantNear(t, "the GIF", loadRGBA(t, "out/small.gif.png"), plain(255, 0, 0).Pix, 0)
+	if _, ok := loadPicture(t, "out/deep.png").(*image.Gray16); !ok {
+		t.Error("deep.png is no longer 16-bit grey")
+	}
+
+	writeFile(t, "in/bad.png", encodePNG(t, wide)[:100])
+	r := vkfxApply(t, nil, "in", "again")
+	if first, rest, _ := strings.Cut(r.stderr, "\n"); r.status != 1 || !strings.Contains(first, "in/bad.png") || rest != "vkfx: 1 of 6 files failed\n" {
+		t.Errorf("with a bad file: %+v", r)
+	}
+	wantFiles(t, "again", outputs...)
+}
+
+func TestFolderWithoutPictures(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "in/notes.txt", nil)
+	vkfxApply(t, nil, "in", "out").says(t, 1, "in holds no pictures")
+	wantFiles(t, ".", "in")
+}
+
+func TestFolderShardsAndResumes(t *testing.T) {
+	inTempDir(t)
+	want := saveSpeckled(t, "in/%d.png", 1, 5)
+	vkfxApply(t, nil, "--shard", "1/9", "in", "out").succeeds(t)
+	wantFiles(t, "out")
+	vkfxApply(t, nil, "--shard", "2/2", "in", "out").succeeds(t)
+	wantFiles(t, "out", "3.png", "4.png", "5.png")
+
+	writeFile(t, "out/5.png", []byte("kept"))
+	vkfxApply(t, nil, "--skip-existing", "in", "out").succeeds(t)
+	vkfxApply(t, nil, "--skip-existing", "in/1.png", "out/5.png").succeeds(t)
+	wantNear(t, "the file that existed", readFile(t, "out/5.png"), []byte("kept"), 0)
+	wantNear(t, "the rest", loadSequence(t, "out/%d.png", 1, 4), want[:len(want)/5*4], 0)
+}
