@@ -1,0 +1,241 @@
+package hdrfile
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEXRFromTheReferenceLibrary(t *testing.T) {
+	size := image.Pt(37, 45)
+	for _, name := range []string{"lines_piz", "tiles_piz", "tiles_rle", "tiles_zip_mip", "tiles_zip_rip"} {
+		t.Run(name, func(t *testing.T) {
+			file := readFile(t, "testdata", name+".exr")
+			got := decoded(t, file, everything)
+			wantRaster(t, got.Color, rasterOf(size, RGBAHalf, pattern))
+			wantRaster(t, got.Data, rasterOf(size, GrayFloat, plane(4)))
+			if want := []string{"A", "B", "G", "R", "Z", "id"}; got.Format != EXR || !slices.Equal(got.Channels, want) {
+				t.Errorf("got %v with %q", got.Format, got.Channels)
+			}
+			ids := rasterOf(size, GrayFloat, func(_, x, y int) float32 { return 8 * pattern(5, x, y) })
+			wantRaster(t, decoded(t, file, Request{Channel: "id"}).Data, ids)
+			// A channel that is asked for twice must be transformed once.
+			wantRaster(t, decoded(t, file, Request{Color: true, Channel: "G"}).Data, rasterOf(size, GrayFloat, plane(1)))
+		})
+	}
+}
+
+func TestPIZWithManyValuesAndWithOne(t *testing.T) {
+	for name, bits := range map[string]func(int) uint16{"wide_piz.exr": wideBits, "black_piz.exr": func(int) uint16 { return 0 }} {
+		got := decoded(t, readFile(t, "testdata", name), everything).Color
+		want := Raster{Size: got.Size, Samples: RGBAHalf, Opaque: true}
+		for i := range got.Size.X * got.Size.Y {
+			for _, word := range []uint16{bits(i), bits(i), bits(i), halfOne} {
+				want.Pix = le.AppendUint16(want.Pix, word)
+			}
+		}
+		wantRaster(t, got, want)
+	}
+}
+
+func TestEXRWindowsTilesAndLineOrders(t *testing.T) {
+	data := image.Rect(-4, 3, 9, 14)
+	for name, display := range map[string]image.Rectangle{
+		"same":     data,
+		"overscan": image.Rect(1, 8, 5, 10),
+		"border":   image.Rect(-9, -2, 12, 20),
+		"corner":   image.Rect(2, -5, 15, 7),
+		"apart":    image.Rect(20, 3, 24, 9),
+	} {
+		t.Run(name, func(t *testing.T) {
+			windowed := func(value pixels) pixels {
+				return func(c, x, y int) float32 {
+					p := image.Pt(x, y).Add(display.Min)
+					if !p.In(data) {
+						return 0
+					}
+					return value(c, p.X-data.Min.X, p.Y-data.Min.Y)
+				}
+			}
+			for _, tile := range []image.Point{{}, {4, 3}, {1, 1}, {1 << 30, 1 << 30}} {
+				for _, backwards := range []bool{false, true} {
+					file := exrFile{channels: "R G B A Z:float", data: data, display: display, tile: tile, backwards: backwards}
+					got := decoded(t, file.bytes(), everything)
+					wantRaster(t, got.Color, rasterOf(display.Size(), RGBAHalf, windowed(pattern)))
+					wantRaster(t, got.Data, rasterOf(display.Size(), GrayFloat, windowed(plane(4))))
+				}
+			}
+			got := decoded(t, exrFile{channels: "R G B", data: data, display: display}.bytes(), everything)
+			wantRaster(t, got.Color, rasterOf(display.Size(), RGBAHalf, func(c, x, y int) float32 {
+				if c == alpha {
+					return 1
+				}
+				return windowed(pattern)(c, x, y)
+			}))
+		})
+	}
+}
+
+const none = -1
+
+func TestEXRChoiceOfColor(t *testing.T) {
+	for _, c := range []struct {
+		channels, layer string
+		samples         Samples
+		want            [4]int // places in channels
+	}{
+		{"R G B other.R id:uint", "", RGBAHalf, [4]int{0, 1, 2, none}},
+		{"R G:float B A", "", RGBAFloat, [4]int{0, 1, 2, 3}},
+		{"R G B A:float", "", RGBAFloat, [4]int{0, 1, 2, 3}},
+		{"B R", "", RGBAHalf, [4]int{1, none, 0, none}},
+		{"Y A", "", RGBAHalf, [4]int{0, 0, 0, 1}},
+		{"Y G", "", RGBAHalf, [4]int{none, 1, none, none}},
+		{"R left.R left.A", "left", RGBAHalf, [4]int{1, none, none, 2}},
+		{"R ao.Y", "ao", RGBAHalf, [4]int{1, 1, 1, none}},
+		{"Z a.red a.green a.blue a.alpha", "", RGBAHalf, [4]int{1, 2, 3, 4}},
+		{"Composite.Combined.R ViewLayer.Combined.R", "", RGBAHalf, [4]int{1, none, none, none}},
+		{"Main.AO.R Main.Combined.R", "", RGBAHalf, [4]int{1, none, none, none}},
+		{"N.X N.Y N.Z beauty.G", "", RGBAHalf, [4]int{none, 3, none, none}},
+	} {
+		t.Run(c.channels, func(t *testing.T) {
+			got := decoded(t, exrFile{channels: c.channels}.bytes(), Request{Color: true, Layer: c.layer})
+			wantRaster(t, got.Color, rasterOf(smallSize, c.samples, func(component, x, y int) float32 {
+				switch {
+				case c.want[component] != none:
+					return pattern(c.want[component], x, y)
+				case component == alpha:
+					return 1
+				}
+				return 0
+			}))
+			if got.Data != nil {
+				t.Error("got data that was not asked for")
+			}
+		})
+	}
+}
+
+func TestEXRChoiceOfDepth(t *testing.T) {
+	for _, c := range []struct {
+		channels       string
+		q              Request
+		want, warnings int
+	}{
+		{"Z", Request{}, 0, 0},
+		{"R Z left.R left.Z", Request{}, 1, 0},
+		{"R Z left.R left.Z", Request{Layer: "left"}, 3, 0},
+		{"R Z left.R", Request{Layer: "left"}, 1, 0},
+		{"R Z depth.Z", Request{}, 1, 0},
+		{"R depth.Z", Request{}, 1, 0},
+		{"R Depth.V", Request{}, 1, 0},
+		{"a.R b.R Z", Request{}, 2, 0},
+		{"V.Combined.R V.Mist.Z V.Normal.X V.Normal.Z V.Depth.Z", Request{}, 4, 0},
+		{"a.Combined.R a.Depth.Z b.Combined.R b.Depth.Z", Request{Layer: "b.Combined"}, 3, 0},
+		{"R Z mist.Z", Request{Channel: "mist.Z"}, 2, 0},
+		{"R a.Depth.Z b.Depth.Z", Request{}, none, 1},
+		{"R mist.Z N.X N.Y N.Z", Request{}, none, 0},
+		{"R depth.R", Request{}, none, 0},
+		{"R G B A", Request{}, none, 0},
+		{"Y", Request{}, none, 0},
+	} {
+		t.Run(c.channels, func(t *testing.T) {
+			c.q.Depth = true
+			got := decoded(t, exrFile{channels: c.channels}.bytes(), c.q)
+			if got.Color != nil || len(got.Warnings) != c.warnings {
+				t.Errorf("got colour %v and warnings %q", got.Color != nil, got.Warnings)
+			}
+			if c.want != none {
+				wantRaster(t, got.Data, rasterOf(smallSize, GrayFloat, plane(c.want)))
+			} else if got.Data != nil {
+				t.Error("got depth")
+			}
+		})
+	}
+}
+
+func TestEXRListsWhatThereIs(t *testing.T) {
+	for _, c := range []struct {
+		channels string
+		q        Request
+		want     string
+	}{
+		{"R a.R b.c.Z", Request{Layer: "x"}, `no layer "x"; the file's layers are a, b.c`},
+		{"R", Request{Layer: "x"}, "no named layers"},
+		{"a.R b.Y c.Z", everything, "choose one of a, b"},
+		{"R N.X N.Y", Request{Layer: "N", Color: true}, `layer "N" has no colour; its channels are N.X, N.Y`},
+		{"Z", everything, "no colour; its channels are Z"},
+		{"R Z two\nlines", Request{Channel: "z"}, `no channel "z"; the file's channels are R, Z, "two\nlines"`},
+	} {
+		wantRefusal(t, exrFile{channels: c.channels}.bytes(), c.q, c.want)
+	}
+	if got := list(slices.Repeat([]string{"a"}, 150)); !strings.HasSuffix(got, "a and 50 more") {
+		t.Errorf("a long list is %q", got)
+	}
+}
+
+func TestEXRRefusesByName(t *testing.T) {
+	for want, file := range map[string]exrFile{
+		"PXR24":                {compression: 5},
+		"B44 ":                 {compression: 6},
+		"B44A":                 {compression: 7},
+		"DWAA":                 {compression: 8},
+		"DWAB":                 {compression: 9},
+		"HTJ2K":                {compression: 10},
+		"number 77":            {compression: 77},
+		"deep":                 {flags: flagDeep},
+		"multi-part":           {flags: flagMultiPart},
+		"unknown features":     {flags: 1 << 20},
+		"version 3":            {flags: 1},
+		"no tiles attribute":   {flags: flagTiled},
+		"tiles have no pixels": {channels: "R", tile: image.Pt(4, 0)},
+		`"BY" is subsampled`:   {channels: "Y RY BY", sampling: 2},
+		"two channels":         {channels: "R R"},
+		"unknown type":         {channels: "R:bad"},
+		"no channels":          {},
+		"malformed":            {extra: attribute("channels", "chlist", []byte("R\x00\x01"))},
+		"wrong type or size":   {extra: attribute("dataWindow", "box2i", []byte{1})},
+		"has no pixels":        {extra: attribute("dataWindow", "box2i", appendWords(nil, 5, 5, 1, 1))},
+		"has no end":           {extra: attribute(strings.Repeat("n", 256), "int", nil)},
+	} {
+		wantRefusal(t, file.header(), everything, want)
+	}
+}
+
+func TestEXRWarnsOfOtherPrimaries(t *testing.T) {
+	for warnings, xy := range [][]float32{
+		{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329},
+		{0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767},
+	} {
+		var value []byte
+		for _, v := range xy {
+			value = le.AppendUint32(value, math.Float32bits(v))
+		}
+		file := exrFile{channels: "R", extra: attribute("chromaticities", "chromaticities", value)}
+		if got := decoded(t, file.bytes(), everything).Warnings; len(got) != warnings {
+			t.Errorf("primaries %v give warnings %q", xy, got)
+		}
+	}
+}
+
+func TestEXRDamagedChunks(t *testing.T) {
+	plain := exrFile{channels: "R"}
+	swapped := plain.chunks()
+	slices.Reverse(swapped)
+	wantRefusal(t, plain.around(swapped), everything, "not where its table says")
+
+	unfinished := plain.bytes()
+	clear(unfinished[len(plain.header()):][:8])
+	wantRefusal(t, unfinished, everything, "cut off")
+
+	badChecksum := encoded(t, EXR, rasterOf(image.Pt(40, 40), RGBAHalf, pattern))
+	badChecksum[len(badChecksum)-1]++
+	wantRefusal(t, badChecksum, everything, "the pixels from 0,32 are not valid ZIP data")
+
+	for method, want := range []string{"wrong size", "valid RLE", "valid ZIPS", "valid ZIP", "valid PIZ"} {
+		file := exrFile{channels: "R", data: image.Rect(0, 0, 9, 1), compression: byte(method)}
+		wantRefusal(t, file.around([][]byte{append(appendWords(nil, 0, 6), bytes.Repeat([]byte{7}, 6)...)}), everything, want)
+	}
+}
