@@ -79,6 +79,9 @@ func (r Resource) withFormat(wide bool) Resource {
 	switch {
 	case r.Role == Input || r.Role == Output:
 		r.Format, r.Bytes = r.layout.Format.String(), int64(r.layout.Bytes())
+		if r.layout.host.image != 0 {
+			r.Format, r.Bytes = r.image.String(), int64(r.Size.X*r.Size.Y*r.image.Size())
+		}
 		return r
 	case r.Role != Transient:
 	case r.data:

@@ -8,11 +8,12 @@ import "slices"
 func (p *Plan) placeBarriers(onlyOnHazard bool) {
 	read, written := make([]bool, len(p.Resources)), make([]bool, len(p.Resources))
 	wasWritten := func(r int) bool { return written[r] }
-	wasTouched := func(r int) bool { return written[r] || read[r] }
+	// An output that is also an input is one image under two names.
+	wasTouched := func(r int) bool { return written[r] || read[r] || p.Resources[r].layout.host.shared }
 	for i := range p.Steps {
 		s := &p.Steps[i]
 		hazard := slices.ContainsFunc(s.Reads, wasWritten) || slices.ContainsFunc(s.Writes, wasTouched)
-		if s.Barrier = hazard || i > 0 && !onlyOnHazard; s.Barrier {
+		if s.Barrier = i > 0 && (hazard || !onlyOnHazard); s.Barrier {
 			clear(read)
 			clear(written)
 		}

@@ -10,6 +10,7 @@ const (
 	bindNumbers       = 0
 	bindStoredSource  = 7
 	bindPackedSource  = 8
+	bindTables        = 9
 	bindHistory       = 10
 	bindTarget        = 11
 	bindPackedTarget  = 12
@@ -66,7 +67,7 @@ func (p *Plan) storageFormats(s *Step, tuning Tuning) []device.Format {
 }
 
 // bindings appends what each binding of step i refers to in this slot.
-func (s *slot) bindings(all []device.Resource, i int, tuning Tuning) []device.Resource {
+func (s *slot) bindings(all []device.Resource, i int, tuning Tuning, tables *device.Buffer) []device.Resource {
 	plan := s.stage.plan
 	step := &plan.Steps[i]
 	or := func(r int, standIn *device.Image) device.Resource {
@@ -90,6 +91,10 @@ func (s *slot) bindings(all []device.Resource, i int, tuning Tuning) []device.Re
 			r = or(plan.storageSource(step, tuning), s.stage.blank)
 		case b.Number == bindNumbers:
 			r = device.Resource{Buffer: s.numbers, Offset: 4 * step.offset, Size: 4 * blockNumbers}
+		case b.Number == bindTables:
+			if r.Buffer = tables; tables == nil {
+				r = device.Resource{Buffer: s.numbers, Size: 16}
+			}
 		case b.Number == bindPackedSource:
 			if r = s.resources[step.images[0]]; r.Buffer == nil {
 				r = device.Resource{Buffer: s.numbers, Size: 4}

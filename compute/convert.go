@@ -97,6 +97,7 @@ var conversionNames = [...]string{
 	spirv.OpLimit: "clamp", spirv.OpPremultiply: "premultiply", spirv.OpUnpremultiply: "unpremultiply",
 	spirv.OpDecode: "to linear", spirv.OpEncode: "to sRGB", spirv.OpTakeAlpha: "restore alpha",
 	spirv.OpSpreadAlpha: "alpha as data", spirv.OpDepth: "to depth", spirv.OpRemember: "remember",
+	spirv.OpPack10: "pack", spirv.OpPack11: "pack",
 }
 
 // convert adds one of the graph's own operations. The result has img's form.

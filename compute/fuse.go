@@ -30,6 +30,7 @@ type fuser struct {
 // only failing that does it get a dispatch.
 func fuse(g *Graph, uses []int, t traits) *Plan {
 	f := &fuser{g: g, traits: t, uses: uses, values: make([]value, len(g.nodes)), writer: map[int]int{}}
+	var last []*node // outputs that overwrite an input
 	for i := ref(1); int(i) < len(g.nodes); i++ {
 		if uses[i] == 0 {
 			continue
@@ -44,13 +45,35 @@ func fuse(g *Graph, uses []int, t traits) *Plan {
 		case passNode:
 			f.values[i].resource = f.pass(n)
 		case outputNode:
-			f.output(n)
+			if n.layout.host.shared {
+				last = append(last, n)
+			} else {
+				f.output(n)
+			}
 		}
 		if uses[i] > 1 && f.costly(f.values[i]) {
 			f.store(i)
 		}
 	}
+	for _, n := range last {
+		if v := f.values[n.reads[0]]; f.overwritten(v.resource) || slices.ContainsFunc(v.pending, func(h hop) bool { return f.overwritten(h.operand) }) {
+			f.store(n.reads[0])
+		}
+	}
+	for _, n := range last {
+		f.output(n)
+	}
 	return &f.Plan
+}
+
+// overwritten reports whether a resource is an input that is also an output.
+func (f *fuser) overwritten(r int) bool {
+	return r != none && f.Resources[r].Role == Input && f.Resources[r].layout.host.shared
+}
+
+// needsOverwritten reports whether s or a later step reads such an input.
+func (f *fuser) needsOverwritten(s *Step) bool {
+	return slices.ContainsFunc(f.Steps[f.writer[s.target]:], func(s Step) bool { return slices.ContainsFunc(s.images[:], f.overwritten) })
 }
 
 func (f *fuser) add(r Resource) int {
@@ -62,7 +85,7 @@ func (f *fuser) add(r Resource) int {
 func (f *fuser) port(n *node, role Role) int {
 	l := n.layout
 	r := Resource{Name: n.name, Role: role, Size: l.Size, layout: l, image: f.traits.imageFormat(l)}
-	if r.image == device.RGBA8 && f.traits.software && l.Bytes() <= f.traits.storageBuffer {
+	if r.image == device.RGBA8 && f.traits.software && l.host.image == 0 && l.Bytes() <= f.traits.storageBuffer {
 		r.image = 0
 	}
 	return f.add(r)
@@ -213,7 +236,7 @@ func (f *fuser) output(n *node) {
 	var s *Step
 	switch in := f.Resources[v.resource]; {
 	case !f.Resources[out].inSamples():
-		if s = f.open(from); s == nil {
+		if s = f.open(from); s == nil || n.layout.host.shared && f.needsOverwritten(s) {
 			s = f.copyStep("map", from)
 		}
 	case len(v.pending) == 0 && in.Role == Input && in.layout.sameSamples(n.layout):

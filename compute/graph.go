@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -20,13 +21,17 @@ type Graph struct {
 	options         Options
 	inputs, outputs []port // as the caller described them
 	past            []*history
+	clock           Clock
 
 	build     uint64 // tells this run's images from stale ones
 	nodes     []node
 	numbers   []float32
 	histories []historyShape
 	first     Layout // of the first colour input
+	tables    []*Table
+	named     []namedImage
 	wide      bool
+	ticks     bool // whether the builder read the clock
 	err       error
 }
 
@@ -34,6 +39,7 @@ type Graph struct {
 type port struct {
 	name string
 	Layout
+	depth mgl32.Vec4 // the numbers of OpDepth, for a host's depth attachment
 }
 
 // An Image is a value in a graph: an input, or the result of a node. It never
@@ -53,6 +59,9 @@ type Image struct {
 
 // Size returns the image's width and height.
 func (img Image) Size() image.Point { return img.size }
+
+// Opaque reports whether the image's fourth channel is no coverage: it is 1, or data.
+func (img Image) Opaque() bool { return img.alpha == Opaque || img.alpha == DataAlpha }
 
 // A ref is an index into a graph's nodes. The first node is a blank, so 0 is none.
 type ref int32
@@ -82,6 +91,7 @@ type node struct {
 
 	op     spirv.Op
 	inline bool
+	table  *Table
 
 	kernel      *spirv.Module
 	group, tile image.Point
@@ -96,6 +106,7 @@ var builds atomic.Uint64
 func (g *Graph) run(build func(*Graph)) error {
 	g.build, g.first, g.wide, g.err = builds.Add(1), Layout{}, false, nil
 	g.nodes, g.numbers, g.histories = append(g.nodes[:0], node{}), g.numbers[:0], g.histories[:0]
+	g.tables, g.named, g.ticks = g.tables[:0], g.named[:0], false
 	build(g)
 	if !slices.ContainsFunc(g.nodes, func(n node) bool { return n.kind == outputNode }) {
 		g.Fail(errors.New("the graph has no output: call Graph.Output"))

@@ -171,7 +171,9 @@ func (t traits) filters(r Resource) bool {
 
 // readAsStorage reports whether source 0 is read with imageLoad, which costs a
 // software device less than a sampler does.
-func (r Resource) readAsStorage(tuning Tuning) bool { return tuning == CPU && !r.inBuffer() }
+func (r Resource) readAsStorage(tuning Tuning) bool {
+	return tuning == CPU && !r.inBuffer() && r.layout.host.image == 0
+}
 
 func (p *Plan) setHeader(s *Step, grid image.Point) {
 	for _, r := range s.images {

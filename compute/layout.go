@@ -20,6 +20,8 @@ type Layout struct {
 
 	// YUV describes the formats from [Gray] on, and is otherwise ignored.
 	YUV YUV
+
+	host hostForm
 }
 
 // Layouts are the layouts of a graph's inputs or outputs, by name.

@@ -19,6 +19,9 @@ const (
 // imageFormat is the format of an image that holds a frame's bytes as they are,
 // or 0 if the frame must stay in a buffer.
 func (t traits) imageFormat(l Layout) device.Format {
+	if l.host.image != 0 {
+		return l.host.image
+	}
 	if l.Format == RGBA16 && !t.rgba16 {
 		return 0
 	}

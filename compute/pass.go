@@ -3,6 +3,7 @@ package compute
 import (
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -15,6 +16,8 @@ type Pixel struct {
 	Args [slotNumbers]float32
 	With Image // the operand, for an operation that takes one, in the same form
 
+	// Table is for an operation that looks values up. It takes the last argument.
+	Table *Table
 	// Inline fuses it even under [Options.NoOptimize], for a part of a larger step.
 	Inline bool
 }
@@ -27,10 +30,15 @@ func (g *Graph) Map(img Image, p Pixel) Image {
 	if !g.owns(img, p.Name) || p.Op.HasOperand() && !g.owns(p.With, p.Name) {
 		return Image{}
 	}
-	n := node{kind: pixelNode, name: p.Name, size: img.size, reads: [4]ref{img.node}, args: g.Args(p.Args[:]...), op: p.Op, inline: p.Inline}
+	if p.Table != nil {
+		p.Args[slotNumbers-1] = math.Float32frombits(1<<30 | uint32(g.place(p.Table))) // the high bit keeps it from being denormal
+	} else if p.Op.HasTable() {
+		g.Fail(fmt.Errorf("%s: the operation needs a table", p.Name))
+	}
+	n := node{kind: pixelNode, table: p.Table, name: p.Name, size: img.size, reads: [4]ref{img.node}, args: g.Args(p.Args[:]...), op: p.Op, inline: p.Inline}
 	if p.Op.HasOperand() {
 		n.reads[1] = p.With.node
-		if img.alpha == Opaque && p.With.alpha == Premultiplied && p.Op == spirv.OpMix {
+		if img.alpha == Opaque && p.With.alpha == Premultiplied && (p.Op == spirv.OpMix || p.Op == spirv.OpWithin) {
 			img.alpha = Premultiplied
 		}
 	}
@@ -49,6 +57,7 @@ type Pass struct {
 	Reads  [4]Image
 	Size   image.Point // of the result; zero means that of Reads[0]
 	Args   Args
+	Like   Image // if set, the result has its form, not that of Reads[0]
 
 	// Constants are the specialization constants 0 to 7 of a built-in kernel.
 	Constants [8]uint32
@@ -65,6 +74,8 @@ type Pass struct {
 	// Translucent says that the kernel may make an opaque picture less so.
 	Translucent bool
 
+	// Unmultiplied says that it then leaves colour not multiplied by alpha.
+	Unmultiplied bool
 	// Resizes says that the kernel filters alpha like any channel, and so
 	// should carry [DataAlpha] to the new size.
 	Resizes bool
@@ -99,8 +110,13 @@ func (g *Graph) Dispatch(p Pass) Image {
 		return Image{}
 	}
 
+	if p.Like != (Image{}) && g.owns(p.Like, p.Name) {
+		img = p.Like
+	}
 	if p.Translucent && img.alpha == Opaque {
-		img.alpha = Premultiplied
+		if img.alpha = Premultiplied; p.Unmultiplied {
+			img.alpha = Straight
+		}
 	}
 	img.holdsAlpha = img.alpha == DataAlpha && p.Resizes
 	switch {
@@ -108,7 +124,7 @@ func (g *Graph) Dispatch(p Pass) Image {
 		n.result = resultSigned
 	case img.holdsAlpha:
 		n.result = resultFreeAlpha
-	case img.alpha == Opaque || img.alpha == DataAlpha:
+	case img.Opaque():
 		n.result = resultOpaque
 	}
 	if img = g.add(n, img); img.holdsAlpha {

@@ -143,7 +143,7 @@ var errNoBuilder = errors.New("the builder is nil")
 
 func portsOf(ports []port, layouts Layouts) []port {
 	for _, name := range slices.Sorted(maps.Keys(layouts)) {
-		ports = append(ports, port{name, layouts[name]})
+		ports = append(ports, port{name: name, Layout: layouts[name]})
 	}
 	return ports
 }

@@ -36,11 +36,14 @@ type Options struct {
 
 	// Timing measures every dispatch, for [Program.Timings].
 	Timing bool
+	// Slots is how many frames a host may have in flight, up to 64. With any, the
+	// program is for [Program.Record], and cannot run frames itself.
+	Slots int
 }
 
 // A Program runs a graph on a device. It is safe for concurrent use, and runs
 // one call at a time. Its builder, and a stream's functions, may call only
-// Update, Reset and Timings.
+// Update, Reset, SetClock and Timings.
 type Program struct {
 	dev    *device.Device
 	build  func(*Graph)
@@ -48,6 +51,7 @@ type Program struct {
 
 	stale, reset atomic.Bool
 	timings      lastTimings
+	clock        nextClock
 
 	lock            sync.Mutex
 	closed          bool
@@ -55,7 +59,9 @@ type Program struct {
 	graph, spare    *Graph
 	stage           *stage
 	histories       []*history
+	tables          tableSet
 	slots           []*slot
+	newest          *slot // whose recording can be discarded
 
 	numbers []float32
 	version int // of numbers
@@ -64,11 +70,13 @@ type Program struct {
 	retired            []retiree
 }
 
-// A retiree is an image that frames up to a count may still be using.
+// A retiree is something that frames up to a count may still be using.
 type retiree struct {
-	image *device.Image
+	closer
 	until uint64
 }
+
+type closer interface{ Close() }
 
 // Load makes a program from a builder. The builder first runs when the inputs
 // are known, and again when their layouts change or [Program.Update] is called.
@@ -78,6 +86,9 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 	}
 	if build == nil {
 		return nil, errNoBuilder
+	}
+	if o.Slots < 0 || o.Slots > maxSlotsInFlight || o.Tuning > CPU {
+		return nil, fmt.Errorf("the options need 0 to %d slots and a known tuning", maxSlotsInFlight)
 	}
 	info := dev.Info()
 	t := traits{
@@ -137,12 +148,14 @@ func (p *Program) prepare() error {
 			p.setState(h, historyState{})
 		}
 	}
-	if !p.stale.Swap(false) && p.stage != nil && slices.Equal(p.inputs, p.graph.inputs) && slices.Equal(p.outputs, p.graph.outputs) {
+	clock := p.clock.read()
+	if !p.stale.Swap(false) && p.stage != nil && (!p.graph.ticks || p.graph.clock == clock) && slices.Equal(p.inputs, p.graph.inputs) && slices.Equal(p.outputs, p.graph.outputs) {
 		return nil
 	}
 
 	g := p.spare
 	g.inputs, g.outputs, g.past = append(g.inputs[:0], p.inputs...), append(g.outputs[:0], p.outputs...), p.histories
+	g.clock = clock
 	err := g.run(p.build)
 	if err == nil && (p.stage == nil || !g.sameShape(p.graph)) {
 		err = p.restage(g)
@@ -180,7 +193,7 @@ func (p *Program) collect(finished uint64) {
 	p.finished = max(p.finished, finished)
 	p.retired = slices.DeleteFunc(p.retired, func(r retiree) bool {
 		if r.until <= p.finished {
-			r.image.Close()
+			r.Close()
 		}
 		return r.until <= p.finished
 	})
@@ -201,5 +214,6 @@ func (p *Program) Close() {
 	for _, h := range p.histories {
 		p.retire(h.images[:]...)
 	}
+	p.retireTables()
 	p.closed, p.slots, p.stage, p.histories = true, nil, nil, nil
 }

@@ -76,6 +76,9 @@ func (s *slot) wait() error {
 
 // accept prepares the program for these frames, and completes dst.
 func (p *Program) accept(dst, src Frames) error {
+	if p.graph != nil && p.graph.options.Slots > 0 {
+		return errRecords
+	}
 	if dst == nil {
 		return errors.New("the outputs' map is nil")
 	}
@@ -88,10 +91,8 @@ func (p *Program) accept(dst, src Frames) error {
 	if err := p.prepare(); err != nil {
 		return err
 	}
-	for name := range dst {
-		if p.graph.find(outputNode, name) == 0 {
-			return fmt.Errorf("the graph has no output %q", name)
-		}
+	if err := p.checkOutputs(); err != nil {
+		return err
 	}
 	for _, r := range p.stage.plan.Resources {
 		if r.Role != Output {
@@ -111,8 +112,12 @@ func (p *Program) accept(dst, src Frames) error {
 
 func framePorts(ports []port, frames Frames) []port {
 	for name, f := range frames {
-		ports = append(ports, port{name, f.Layout})
+		ports = append(ports, port{name: name, Layout: f.Layout})
 	}
+	return sorted(ports)
+}
+
+func sorted(ports []port) []port {
 	slices.SortFunc(ports, func(a, b port) int { return cmp.Compare(a.name, b.name) })
 	return ports
 }

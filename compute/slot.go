@@ -26,6 +26,8 @@ type slot struct {
 
 	resources []device.Resource // by the plan's index
 
+	host hostSlot
+
 	// Scratch, kept so that a frame allocates nothing.
 	scratch  []device.Resource
 	discards []*device.Image
@@ -103,9 +105,10 @@ func (s *slot) mark(c *device.Commands) {
 	}
 }
 
-// dispatch records the plan. The slot's resources must already hold the inputs
-// and outputs, and its discards those outputs that are images.
-func (p *Program) dispatch(c *device.Commands, s *slot) error {
+// bind readies the slot for [Program.dispatch], and records nothing. Its resources
+// must already hold the inputs and outputs, and its discards those of the outputs
+// that are vkfx's own images.
+func (p *Program) bind(s *slot) error {
 	st := s.stage
 	s.discards = append(s.discards, st.blank)
 	for i, r := range st.plan.Resources {
@@ -124,7 +127,7 @@ func (p *Program) dispatch(c *device.Commands, s *slot) error {
 		}
 	}
 	for i, b := range s.steps {
-		s.scratch = s.bindings(s.scratch[:0], i, p.graph.Tuning())
+		s.scratch = s.bindings(s.scratch[:0], i, p.graph.Tuning(), p.tables.local)
 		if err := b.Set(s.scratch); err != nil {
 			return fmt.Errorf("%s: %w", st.plan.Steps[i].Name, err)
 		}
@@ -133,6 +136,13 @@ func (p *Program) dispatch(c *device.Commands, s *slot) error {
 		}
 	}
 
+	return nil
+}
+
+// dispatch records the plan.
+func (p *Program) dispatch(c *device.Commands, s *slot) {
+	st := s.stage
+	p.tables.upload(c)
 	if s.version != p.version {
 		c.Update(s.numbers, p.numbers)
 	}
@@ -152,12 +162,13 @@ func (p *Program) dispatch(c *device.Commands, s *slot) error {
 		c.Dispatch(s.steps[i], s.push, step.Groups)
 		s.mark(c)
 	}
-	return c.Err()
 }
 
 // commit takes note that the slot's recording will run.
 func (p *Program) commit(s *slot) {
 	p.recorded++
+	p.tables.pending = false
+	p.clock.advance()
 	s.frame, s.version, s.timed = p.recorded, p.version, s.timer != nil
 	for i, h := range p.histories {
 		next := historyState{}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -69,7 +70,7 @@ func (p *Program) restage(g *Graph) error {
 
 	old := p.stage.allImages()
 	p.stage = nil
-	if err := p.fill(orders, old); err != nil {
+	if err := cmp.Or(p.fill(orders, old), p.keepTables(g.tables)); err != nil {
 		p.retire(s.allImages()...)
 		return err
 	}

@@ -31,13 +31,16 @@ func (st *staging) close() {
 	*st = staging{}
 }
 
+func (s *slot) stagingOf(key stagingKey) *staging {
+	if s.staging[key] == nil {
+		s.staging[key] = &staging{}
+	}
+	return s.staging[key]
+}
+
 // mapFrame returns the slot's staging for a port, with mapped memory.
 func (p *Program) mapFrame(s *slot, key stagingKey, l Layout, banded bool) (_ *staging, err error) {
-	st := s.staging[key]
-	if st == nil {
-		st = &staging{}
-		s.staging[key] = st
-	}
+	st := s.stagingOf(key)
 	block := p.traits.block(l)
 	_, length := l.planes(block)
 	if banded {
@@ -118,9 +121,10 @@ func (p *Program) submit(s *slot) error {
 			c.CopyBuffer(bound.Buffer, 0, st.mapped, 0, st.mapped.Size())
 		}
 	}
-	if err := p.dispatch(c, s); err != nil {
+	if err := p.bind(s); err != nil {
 		return err
 	}
+	p.dispatch(c, s)
 	c.Barrier(device.Compute, device.Transfer|device.CPU)
 	for i, r := range s.stage.plan.Resources {
 		switch st, bound := s.staging[stagingKey{r.Name, r.Role}], s.resources[i]; {

@@ -26,7 +26,7 @@ type Stream struct {
 	Fill func(ctx context.Context, n int, in Frames) error
 
 	// Tune, if set, is called before frame n is recorded, on the builder's
-	// goroutine. It may change parameters and call [Program.Update].
+	// goroutine. It may change parameters and call [Program.Update] or [Program.SetClock].
 	Tune func(n int)
 
 	// Drain reads frame n's outputs.
@@ -137,6 +137,9 @@ func relay(ctx context.Context, in <-chan *ticket, out chan<- *ticket, busy *tim
 
 // tickets prepares the program for a stream, and maps its inputs in every slot.
 func (p *Program) tickets(s Stream) (chan *ticket, error) {
+	if p.graph != nil && p.graph.options.Slots > 0 {
+		return nil, errRecords
+	}
 	if s.Fill == nil || s.Drain == nil || s.InFlight < 0 || s.InFlight > maxSlotsInFlight {
 		return nil, fmt.Errorf("a stream needs Fill, Drain and 0 to %d frames in flight", maxSlotsInFlight)
 	}

@@ -19,8 +19,11 @@ type Batch struct {
 	recording, pending bool
 }
 
-// NewBatch makes a batch for the device's queue.
+// NewBatch makes a batch for the device's queue. An imported device has none.
 func (d *Device) NewBatch() (*Batch, error) {
+	if d != nil && d.imported {
+		return nil, errImported
+	}
 	b := &Batch{commands: Commands{dev: d}}
 	if err := d.create(&b.object, func() error { return d.check(b.build()) }, b.release); err != nil {
 		return nil, err

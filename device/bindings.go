@@ -97,6 +97,9 @@ func (b *Bindings) check(i int, r Resource) error {
 		if format != 0 && format != r.Image.format {
 			return fmt.Errorf("image %q is %v, and the pipeline was made for %v", r.Image.name, r.Image.format, format)
 		}
+		if kind == spirv.SampledImage && r.Image.usage&Sampled == 0 || kind == spirv.StorageImage && r.Image.usage&Storage == 0 {
+			return fmt.Errorf("image %q lacks the usage for it", r.Image.name)
+		}
 		return r.Image.check(b.dev)
 	case !isImage && r.Buffer != nil && r.Image == nil:
 		return b.checkRange(kind, r)

@@ -22,6 +22,8 @@ type Commands struct {
 	imageBarriers []vk.ImageMemoryBarrier
 	bufferCopy    vk.BufferCopy
 	rowsCopy      vk.BufferImageCopy
+	imageCopy     vk.ImageCopy
+	whole         vk.ImageSubresourceRange
 	black         [4]float32
 }
 
@@ -89,7 +91,7 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes,
 			OldLayout: vk.ImageLayoutUndefined, NewLayout: vk.ImageLayoutGeneral,
 			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			Image: img.handle, SubresourceRange: wholeImage,
+			Image: img.handle, SubresourceRange: img.format.whole(),
 		})
 	}
 	if c.ok() {
@@ -165,6 +167,21 @@ func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset
 	}
 }
 
+// CopyImage copies the bits of an image to another of the same size, whose texels
+// are as large.
+func (c *Commands) CopyImage(dst, src *Image) {
+	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
+		return
+	}
+	if dst.size != src.size || dst.format.Size() != src.format.Size() || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
+		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
+		return
+	}
+	layer := vk.ImageSubresourceLayers{AspectMask: src.format.read(), LayerCount: 1}
+	c.imageCopy = vk.ImageCopy{SrcSubresource: layer, DstSubresource: layer, Extent: extent(src.size)}
+	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutGeneral, dst.handle, vk.ImageLayoutGeneral, 1, &c.imageCopy)
+}
+
 // Update writes numbers to the start of dst. They travel inside the command
 // buffer, so the slice is free at once; keep it to some kilobytes.
 func (c *Commands) Update(dst *Buffer, numbers []float32) {
@@ -177,7 +194,8 @@ func (c *Commands) Update(dst *Buffer, numbers []float32) {
 // Clear sets every texel to zero.
 func (c *Commands) Clear(img *Image) {
 	if c.ok(img.check(c.dev)) {
-		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &wholeImage)
+		c.whole = img.format.whole()
+		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &c.whole)
 	}
 }
 

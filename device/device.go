@@ -44,6 +44,7 @@ type Device struct {
 	api       *vk.API
 	instance  vk.Instance
 	handle    vk.Device
+	imported  bool // the instance and the device are a host's
 	log       *slog.Logger
 	validator *validator
 	broken    atomic.Pointer[error]
@@ -159,6 +160,7 @@ func (d *Device) Usage() Usage {
 
 // Close waits for submitted work, frees everything made from the device, and
 // returns the first validation message, if any. Closing again does nothing.
+// On an imported device it waits for nothing: the host's work must have finished.
 func (d *Device) Close() error {
 	if d == nil || d.api == nil {
 		return nil
@@ -166,8 +168,10 @@ func (d *Device) Close() error {
 	if was := d.broken.Swap(&errDeviceClosed); was == &errDeviceClosed {
 		return nil
 	}
-	if d.handle != 0 {
+	if d.handle != 0 && !d.imported {
 		_ = d.api.DeviceWaitIdle(d.handle) // a lost device is idle too
+	}
+	if d.handle != 0 {
 		newestFirst := func(a, b *object) int { return cmp.Compare(b.serial, a.serial) }
 		for _, o := range slices.SortedFunc(maps.Keys(d.objects), newestFirst) {
 			o.close()
@@ -176,6 +180,11 @@ func (d *Device) Close() error {
 		d.freeSpareBlocks()
 		d.api.DestroySampler(d.handle, d.nearest)
 		d.api.DestroySampler(d.handle, d.linear)
+	}
+	if d.imported {
+		return nil
+	}
+	if d.handle != 0 {
 		d.api.DestroyDevice(d.handle)
 	}
 	if d.instance != 0 {

@@ -3,6 +3,7 @@ package device
 import (
 	"fmt"
 	"image"
+	"unsafe"
 
 	"github.com/vkfx/vkfx/internal/vk"
 )
@@ -14,16 +15,40 @@ type Image struct {
 	name    string
 	format  Format
 	size    image.Point
+	usage   ImageUsage
+	wrapped bool // the handle is the host's
 	handle  vk.Image
 	view    vk.ImageView
 	sampler vk.Sampler
 	memory  allocation
 }
 
-var wholeImage = vk.ImageSubresourceRange{AspectMask: vk.ImageAspectColorBit, LevelCount: 1, LayerCount: 1}
+// ImageUsage is what an image was made for. Its bits are those of
+// VkImageUsageFlags, and the others among those are ignored.
+type ImageUsage uint32
 
-// NewImage makes an image that can be sampled, stored to and copied. The name
-// shows in errors and validation messages.
+// The usages that matter to vkfx.
+const (
+	CopySource = ImageUsage(vk.ImageUsageTransferSrcBit)
+	CopyTarget = ImageUsage(vk.ImageUsageTransferDstBit)
+	Sampled    = ImageUsage(vk.ImageUsageSampledBit)
+	Storage    = ImageUsage(vk.ImageUsageStorageBit)
+)
+
+// usageOf keeps those of the usages that the device has for a format.
+func (d *Device) usageOf(f Format, usage ImageUsage) ImageUsage {
+	s, kept := d.Supports(f), CopySource|CopyTarget
+	if s.Sample {
+		kept |= Sampled
+	}
+	if s.Store {
+		kept |= Storage
+	}
+	return usage & kept
+}
+
+// NewImage makes an image that can be sampled, copied and, if its format allows,
+// stored to. The name shows in errors and validation messages.
 func (d *Device) NewImage(name string, format Format, size image.Point) (*Image, error) {
 	img := &Image{name: name, format: format, size: size}
 	if err := d.create(&img.object, img.build, img.release); err != nil {
@@ -37,7 +62,7 @@ func (img *Image) build() (err error) {
 	if side := d.info.Limits.ImageSide; min(img.size.X, img.size.Y) < 1 || max(img.size.X, img.size.Y) > side {
 		return fmt.Errorf("the size is %w, which takes 1 to %d pixels a side", ErrUnsupported, side)
 	}
-	if s := d.Supports(img.format); !s.Sample || !s.Store {
+	if img.usage = d.usageOf(img.format, ^ImageUsage(0)); img.usage&Sampled == 0 {
 		return fmt.Errorf("the format is %w", ErrUnsupported)
 	}
 	if err := d.fits(uint64(img.size.X * img.size.Y * img.format.Size())); err != nil {
@@ -46,7 +71,7 @@ func (img *Image) build() (err error) {
 	err = d.api.CreateImage(d.handle, &vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
 		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
-		Usage: vk.ImageUsageSampledBit | vk.ImageUsageStorageBit | vk.ImageUsageTransferSrcBit | vk.ImageUsageTransferDstBit,
+		Usage: vk.ImageUsageFlags(img.usage),
 	}, &img.handle)
 	if err != nil {
 		return d.check(err)
@@ -71,17 +96,25 @@ func (img *Image) buildView() error {
 	if d.Supports(img.format).Filter {
 		img.sampler = d.linear
 	}
+	part := img.format.whole()
+	part.AspectMask = img.format.read()
+	usage := vk.ImageViewUsageCreateInfo{SType: vk.StructureTypeImageViewUsageCreateInfo, Usage: vk.ImageUsageFlags(img.usage & (Sampled | Storage))}
+	if usage.Usage == 0 {
+		return nil
+	}
 	return d.check(d.api.CreateImageView(d.handle, &vk.ImageViewCreateInfo{
 		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: vk.ImageViewType2D,
-		Format: vk.Format(img.format), SubresourceRange: wholeImage,
+		Format: vk.Format(img.format), SubresourceRange: part, PNext: unsafe.Pointer(&usage),
 	}, &img.view))
 }
 
 func (img *Image) release() {
 	d := img.dev
 	d.api.DestroyImageView(d.handle, img.view)
-	d.api.DestroyImage(d.handle, img.handle)
-	d.free(img.memory)
+	if !img.wrapped {
+		d.api.DestroyImage(d.handle, img.handle)
+		d.free(img.memory)
+	}
 }
 
 // Format returns the image's format.
@@ -90,7 +123,11 @@ func (img *Image) Format() Format { return img.format }
 // Size returns the image's width and height.
 func (img *Image) Size() image.Point { return img.size }
 
-// Close frees the image, which no unfinished work may still use.
+// Usage returns what vkfx can do with the image on its device.
+func (img *Image) Usage() ImageUsage { return img.usage }
+
+// Close frees the image, which no unfinished work may still use. Of a host's
+// image it frees only what [Device.Wrap] made.
 func (img *Image) Close() {
 	if img != nil {
 		img.close()

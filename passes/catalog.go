@@ -37,10 +37,12 @@ const (
 	Vector
 	Colour
 	Choice
+	Text    // a file or an input, by name
+	Numbers // as many as its default has
 )
 
 func (k Kind) String() string {
-	return [...]string{"number", "integer", "vector", "colour", "choice"}[min(k, Choice)]
+	return [...]string{"number", "integer", "vector", "colour", "choice", "text", "numbers"}[min(k, Numbers)]
 }
 
 // MarshalText writes the kind's name.
@@ -76,6 +78,8 @@ func entryOf[T Effect, P interface {
 var catalog = []entry{
 	entryOf[Copy], entryOf[Color], entryOf[Edge], entryOf[Gaussian], entryOf[BoxBlur], entryOf[SpreadBlur],
 	entryOf[PyramidBlur], entryOf[Bloom], entryOf[MotionBlur], entryOf[SSS], entryOf[Scale],
+	entryOf[Tonemap], entryOf[HDRBloom], entryOf[LUT], entryOf[Skin], entryOf[DOF], entryOf[FXAA], entryOf[Sharpen],
+	entryOf[Vignette], entryOf[Grain], entryOf[Dither], entryOf[Aberration], entryOf[Blend], entryOf[Within], entryOf[Shader],
 }
 
 // All describes every effect that a chain can name.

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ type declaration struct {
 
 	key, text string // if assigning
 	assigned  bool
+	folder    string // that a relative path starts from
 
 	err error
 }
@@ -115,6 +117,46 @@ func choice[T ~uint8](d *declaration, v *T, name string, names []string, help st
 		p := Param{Name: name, Kind: Choice, Default: names[0], Choices: slices.Clone(names), Help: help}
 		if *v != 0 {
 			p.Value = names[*v]
+		}
+		d.info.Params = append(d.info.Params, p)
+	}
+}
+
+func (d *declaration) word(o *Opt[string], name, def, help string) {
+	parameter(d, &wordType, o, name, def, 0, 0, help)
+}
+
+// toggle declares a parameter that is off unless given.
+func (d *declaration) toggle(v *bool, name, help string) {
+	o := Opt[int]{int(flag(*v)), *v}
+	parameter(d, &toggleType, &o, name, 0, 0, 1, help)
+	*v = o.value == 1
+}
+
+// A stored value has been read from a file.
+type stored interface {
+	comparable
+	// Path is the file's name.
+	Path() string
+}
+
+// file declares a parameter that must be given, and reads the file that it names.
+func file[T stored](d *declaration, v *T, read func(path string) (T, error), help string) {
+	var none T
+	if d.key == "file" {
+		path := d.text
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(d.folder, path)
+		}
+		if d.assigned = true; d.text != "" {
+			*v, d.err = read(path)
+		}
+	}
+	d.require(*v != none, "name the file to use")
+	if d.info != nil {
+		p := Param{Name: "file", Kind: Text, Default: "none", Help: help}
+		if *v != none {
+			p.Value = (*v).Path()
 		}
 		d.info.Params = append(d.info.Params, p)
 	}

@@ -32,6 +32,7 @@ func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if len(c) > MaxEffects {
 		g.Fail(errTooLong)
 	}
+	original := img
 	for _, e := range c {
 		if e == nil {
 			g.Fail(errors.New("the chain holds a nil effect"))
@@ -39,9 +40,48 @@ func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 		if g.Err() != nil {
 			break
 		}
-		img = e.Add(g, img)
+		if r, ok := e.(restorer); ok {
+			img = r.restore(g, img, original)
+		} else {
+			img = e.Add(g, img)
+		}
 	}
 	return img
+}
+
+// A restorer also reads what its chain began with.
+type restorer interface {
+	restore(g *compute.Graph, img, original compute.Image) compute.Image
+}
+
+// each yields a copy of each of this package's effects, through nested chains and presets.
+func (c Chain) each(yield func(declared)) {
+	for _, e := range c {
+		switch e := e.(type) {
+		case Chain:
+			e.each(yield)
+		case *Preset:
+			for _, pass := range e.Passes {
+				pass.Effects.each(yield)
+			}
+		default:
+			if own := clone(e); own != nil {
+				yield(own)
+			}
+		}
+	}
+}
+
+// Files lists the tables, shaders and included files that the chain was read from.
+func (c Chain) Files() (paths []string) {
+	c.each(func(e declared) {
+		if lut, ok := e.(*LUT); ok && lut.Cube != nil {
+			paths = append(paths, lut.Cube.path)
+		} else if shader, ok := e.(*Shader); ok && shader.Code != nil {
+			paths = append(paths, shader.Code.source.Files...)
+		}
+	})
+	return paths
 }
 
 // Build is a builder for [compute.Load] that runs the chain from the input to

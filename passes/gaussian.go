@@ -15,12 +15,13 @@ type Gaussian struct {
 
 func (e *Gaussian) declare(d *declaration) {
 	d.effect("gaussian", "Blurs with a Gaussian.", "gaussian=4")
-	d.number(&e.Sigma, "sigma", 1, 0, 256, "the standard deviation, in pixels")
+	d.number(&e.Sigma, "sigma", 1, 0, maxSigma, "the standard deviation, in pixels")
 	d.integer(&e.Radius, "radius", int(math.Ceil(3*e.Sigma.value)), 0, 768, "where the weights stop, in pixels")
 	d.derived("ceil(3*sigma)")
 }
 
 const (
+	maxSigma = 256
 	// Past so many sigmas the weights are below 1e-9, which nothing can show.
 	gaussianTail = 6.5
 
@@ -39,7 +40,10 @@ func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if radius == 0 && g.Optimized() {
 		return img
 	}
-	img = g.Premultiplied(img, compute.Working)
+	return gaussianBlur(g, g.Premultiplied(img, compute.Working), sigma, radius)
+}
+
+func gaussianBlur(g *compute.Graph, img compute.Image, sigma float64, radius int) compute.Image {
 
 	// A kernel that is cut off early has a step, which a smaller image cannot hold.
 	if f := int(sigma / smallSigma); f > 1 && float64(radius) >= 2.99*sigma {

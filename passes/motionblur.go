@@ -36,15 +36,13 @@ func (e MotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 // LeadIn is how many frames the chain must see before one for that frame to come
 // out as in a run from the very start, to a step of 16 bits.
 func (c Chain) LeadIn() (frames int) {
-	for _, e := range c {
-		if inner, ok := e.(Chain); ok {
-			frames += inner.LeadIn()
-		} else if blur, ok := clone(e).(*MotionBlur); ok {
+	c.each(func(e declared) {
+		if blur, ok := e.(*MotionBlur); ok {
 			var d declaration
 			if blur.declare(&d); d.err == nil {
 				frames += int(math.Ceil(math.Log(1.0/65536) / math.Log(blur.Amount.value)))
 			}
 		}
-	}
+	})
 	return frames
 }

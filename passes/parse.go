@@ -13,7 +13,11 @@ import (
 // names and spaces round separators do not matter.
 //
 // The effects are pointers, such as *[Gaussian], so they can be changed in place.
-func Parse(text string) (Chain, error) {
+// Files that they name are read now.
+func Parse(text string) (Chain, error) { return parseIn("", text) }
+
+// parseIn is Parse with paths that start from a folder.
+func parseIn(folder, text string) (Chain, error) {
 	if strings.Count(text, "'")%2 == 1 {
 		return nil, invalidf("a single quote is not closed in %q", shorten(text))
 	}
@@ -34,7 +38,7 @@ func Parse(text string) (Chain, error) {
 		if step == "" {
 			return nil, invalidf("effect %d of the chain is empty: take out the spare comma", i+1)
 		}
-		e, err := parseEffect(step)
+		e, err := parseEffect(folder, step)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +61,7 @@ func split(text string, separator rune) []string {
 	return append(parts, strings.TrimSpace(text[start:]))
 }
 
-func parseEffect(text string) (Effect, error) {
+func parseEffect(folder, text string) (Effect, error) {
 	name, settings, hasSettings := strings.Cut(text, "=")
 	name = strings.TrimSpace(name)
 	if before, _, found := strings.Cut(name, ":"); found {
@@ -68,7 +72,7 @@ func parseEffect(text string) (Effect, error) {
 		return nil, err
 	}
 	info := describe(e)
-	var given []string
+	var given [][2]string
 	for i, setting := range split(settings, ':') {
 		if !hasSettings {
 			break
@@ -77,10 +81,14 @@ func parseEffect(text string) (Effect, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(given, key) {
+		if slices.ContainsFunc(given, func(s [2]string) bool { return s[0] == key }) {
 			return nil, invalidf("%s: %s is given twice", info.Name, key)
 		}
-		if given, err = append(given, key), assign(e, key, value); err != nil {
+		// A shader's file goes first, since it decides what else may be given.
+		given = slices.Insert(given, len(given)*int(flag(key != "file")), [2]string{key, value})
+	}
+	for _, s := range given {
+		if err := assign(e, declaration{key: s[0], text: s[1], folder: folder}); err != nil {
 			return nil, err
 		}
 	}
@@ -92,6 +100,9 @@ func parseEffect(text string) (Effect, error) {
 // parseSetting reads an effect's setting i, counted from 0.
 func parseSetting(info Info, i int, setting string) (key, value string, err error) {
 	key, value, named := strings.Cut(setting, "=")
+	if strings.EqualFold(setting, "invert") && info.Name == "within" {
+		key, value, named = setting, "1", true
+	}
 	switch {
 	case len(info.Params) == 0:
 		return "", "", invalidf("%s takes no parameters", info.Name)
@@ -126,8 +137,8 @@ func quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-func assign(e declared, key, value string) error {
-	d := declaration{key: key, text: value}
+func assign(e declared, d declaration) error {
+	key := d.key
 	if e.declare(&d); d.assigned {
 		return d.err
 	}
@@ -141,14 +152,16 @@ func assign(e declared, key, value string) error {
 	return invalidf("%s has no parameter %q: did you mean %q? It has %s", d.name, shorten(key), nearest(key, names), strings.Join(names, ", "))
 }
 
-// String writes the chain as text for [Parse]. An effect from another package
-// appears as its Go type.
+// String writes the chain as text for [Parse]. An effect that a chain cannot name
+// appears as its Go type, and a preset by its name.
 func (c Chain) String() string {
 	steps := make([]string, len(c))
 	for i, e := range c {
 		info, ok := Describe(e)
 		if inner, nested := e.(Chain); nested {
 			info.Name = inner.String()
+		} else if preset, isPreset := e.(*Preset); isPreset {
+			info.Name = "preset " + preset.Name
 		} else if !ok {
 			info.Name = fmt.Sprintf("%T", e)
 		}

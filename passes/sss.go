@@ -38,10 +38,7 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	depth := g.Depth(DepthInput)
-	mask, masked := g.AlphaData(img)
-	if g.Has(MaskInput) {
-		mask, masked = g.Data(MaskInput), true
-	}
+	mask, masked := skinMask(g, img)
 	img = g.Straight(img, compute.Working)
 
 	blend, size := e.Blend.value, img.Size()
@@ -54,4 +51,12 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	pass.Reads[3] = g.Dispatch(pass)
 	pass.Name, pass.Size, pass.Constants[1], pass.Rereads = "sss.y", size, 1, false
 	return g.Dispatch(pass)
+}
+
+// skinMask is [MaskInput], else the picture's alpha if that is data, else nothing.
+func skinMask(g *compute.Graph, img compute.Image) (compute.Image, bool) {
+	if g.Has(MaskInput) {
+		return g.Data(MaskInput), true
+	}
+	return g.AlphaData(img)
 }

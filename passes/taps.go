@@ -52,3 +52,16 @@ func resample(g *compute.Graph, name string, img compute.Image, size image.Point
 func reduced(size image.Point, d int) image.Point {
 	return image.Pt(max(size.X/d, 1), max(size.Y/d, 1))
 }
+
+// fitted returns data at the size of a picture.
+func fitted(g *compute.Graph, name string, data, picture compute.Image) compute.Image {
+	if data.Size() == picture.Size() {
+		return data
+	}
+	return resample(g, name, data, picture.Size())
+}
+
+// filter runs a kernel that makes each pixel from several of one image.
+func filter(g *compute.Graph, name, kernel string, img compute.Image, args ...float32) compute.Image {
+	return g.Dispatch(compute.Pass{Name: name, Kernel: spirv.Builtin(kernel), Reads: [4]compute.Image{img}, Args: g.Args(args...), Rereads: true})
+}

@@ -38,6 +38,28 @@ var colorType = valueType[mgl32.Vec4]{
 	within: func(v mgl32.Vec4, low, high float64) bool { return allWithin(v[:], low, high) },
 }
 
+var toggleType = valueType[int]{
+	kind: Integer, expects: "0 or 1", format: strconv.Itoa, within: integerType.within,
+	parse: func(text string) (int, bool) {
+		on, err := strconv.ParseBool(strings.ToLower(text))
+		return int(flag(on)), err == nil
+	},
+}
+
+var rectangleType = valueType[mgl32.Vec4]{
+	kind: Numbers, expects: "x/y/width/height, as in 40/40/200/120",
+	parse:  func(text string) (v mgl32.Vec4, ok bool) { ok = parseVector(v[:], text); return v, ok },
+	format: func(v mgl32.Vec4) string { return formatVector(v[:]) },
+	within: colorType.within,
+}
+
+var wordType = valueType[string]{
+	kind: Text, expects: "a name",
+	parse:  func(text string) (string, bool) { return strings.ToLower(text), text != "" },
+	format: func(v string) string { return v },
+	within: func(string, float64, float64) bool { return true },
+}
+
 var black, white = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec4{1, 1, 1, 1}
 
 func parseNumber(text string) (float64, bool) {

@@ -17,15 +17,32 @@ const (
 	OpTakeAlpha        // a = other's a
 	OpSpreadAlpha      // every channel = a
 	OpDepth            // (k0 r + k1) / (k2 r + k3), or 65504 unless finite and positive
+	OpPack10           // the four bytes of A2B10G10R10, with red and blue swapped if k0 is 1
+	OpPack11           // the four bytes of B10G11R11
 	OpRemember         // stores c for the next frame
 )
 
-// The operations that effects are made of.
+// The operations that effects are made of. Those up to OpDither keep alpha, and
+// those from OpAdd on take an operand.
 const (
-	OpColor  Op = iota + OpRemember + 1 // k0 rgb + k1 luma + k2
-	OpBright                            // c · clamp(luma − k0, 0, 1)
-	OpAdd                               // c + k0 other, with alpha at most 1
-	OpMix                               // mix(c, other, k0)
+	OpColor      Op = iota + OpRemember + 1 // k0 rgb + k1 luma + k2
+	OpACES                                  // a tone curve of k0 rgb
+	OpAgX                                   // likewise
+	OpNeutral                               // likewise
+	OpReinhard                              // likewise
+	OpCurves                                // mix(rgb, t, k7), where t is entry rgb · k0..2 + k4..6 of a 1D table of k3
+	OpCube                                  // the same with entry rgb · k8..10 + k12..14 of a 3D table of k11 a side, red changing fastest
+	OpShapedCube                            // the same with both tables, one after the other
+	OpVignette                              // rgb towards k4..6 by k0 · smoothstep(k1, 1, the way from the centre to a corner)
+	OpGrain                                 // rgb · (1 + k0 noise), with noise in −1..1, cells of 1/k1 pixels and the seeds k2, k3
+	OpDither                                // rgb + k0 noise, with noise in −½..½ and the seeds k2, k3
+	OpBright                                // c · clamp(luma − k0, 0, 1)
+	OpKnee                                  // c limited to k2, then what of it is above k0, with a knee k1 either side
+	OpAdd                                   // c + k0 other, with alpha at most 1
+	OpMix                                   // mix(c, other, k0)
+	OpBlend                                 // k0 other over c, in mode k1: normal, add, multiply, screen; k2, k3 are 1 if c, other are opaque
+	OpWithin                                // mix(other, c, k4 + k5 s), where s is 1 in the rectangle k0..3 and falls to 0 in 1/k6 pixels
+	OpMask                                  // c · (k0 + k1 min(other's r, 1))
 	opEnd
 )
 
@@ -35,5 +52,8 @@ func (op Op) Valid() bool { return op > opNone && op < opEnd }
 // HasOperand reports whether op reads a second image.
 func (op Op) HasOperand() bool { return op == OpTakeAlpha || op >= OpAdd }
 
+// HasTable reports whether op looks values up in a table.
+func (op Op) HasTable() bool { return op >= OpCurves && op <= OpShapedCube }
+
 // KeepsAlpha reports whether an effect's op leaves alpha as it is.
-func (op Op) KeepsAlpha() bool { return op == OpColor }
+func (op Op) KeepsAlpha() bool { return op >= OpColor && op <= OpDither }

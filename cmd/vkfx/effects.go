@@ -61,6 +61,10 @@ func values(p passes.Param) string {
 	switch p.Kind {
 	case passes.Choice:
 		return strings.Join(p.Choices, ", ")
+	case passes.Text:
+		return "a name"
+	case passes.Numbers:
+		return "numbers"
 	case passes.Colour:
 		return "a colour"
 	case passes.Vector:

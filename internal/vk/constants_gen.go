@@ -521,6 +521,7 @@ const (
 	StructureTypeDebugUtilsLabelEXT                                  StructureType                     = 1000128002
 	StructureTypePhysicalDeviceDriverProperties                      StructureType                     = 1000196000
 	StructureTypePhysicalDeviceMaintenance3Properties                StructureType                     = 1000168000
+	StructureTypeImageViewUsageCreateInfo                            StructureType                     = 1000117002
 )
 
 var resultNames = map[Result]string{

@@ -70,4 +70,5 @@ var structs = []reflect.Type{
 	reflect.TypeFor[ConformanceVersion](),
 	reflect.TypeFor[PhysicalDeviceDriverProperties](),
 	reflect.TypeFor[PhysicalDeviceMaintenance3Properties](),
+	reflect.TypeFor[ImageViewUsageCreateInfo](),
 }

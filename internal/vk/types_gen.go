@@ -739,3 +739,8 @@ type PhysicalDeviceMaintenance3Properties struct {
 	MaxPerSetDescriptors    uint32
 	MaxMemoryAllocationSize uint64
 }
+type ImageViewUsageCreateInfo struct {
+	SType StructureType
+	PNext unsafe.Pointer
+	Usage ImageUsageFlags
+}

@@ -39,6 +39,8 @@ float packedChroma(int channel, ivec2 p) {
     return shift.y == 1 ? mix(rows[0], rows[1], t.y) : rows[0];
 }
 
+vec4 bytesOf(int word) { return vec4(ivec4(word, word >> 8, word >> 16, word >> 24) & 0xff) * (1.0 / 255.0); }
+
 vec4 fetchSource(ivec2 p) {
     vec4 c = vec4(0);
     if (holder(SOURCE) == IN_SAMPLER) {
@@ -46,8 +48,7 @@ vec4 fetchSource(ivec2 p) {
     } else if (holder(SOURCE) == IN_STORAGE) {
         c = imageLoad(storedSource, p);
     } else if (holder(SOURCE) == IN_WORDS) {
-        int word = int(sourceWords[p.y * sourcePacking.stride.x + p.x]);
-        c = vec4(ivec4(word, word >> 8, word >> 16, word >> 24) & 0xff) * (1.0 / 255.0);
+        c = bytesOf(int(sourceWords[p.y * sourcePacking.stride.x + p.x]));
     } else {
         UNROLLED (int i = 0; i < channels(SOURCE); i++)
             c[i] = i == 1 || i == 2 ? packedChroma(i, p) : packedSample(i, p);

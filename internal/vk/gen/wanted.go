@@ -28,7 +28,7 @@ var commands = strings.Fields(`
 // These types are reached only through a pNext chain or a callback.
 var chained = strings.Fields(`
 	VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceDriverProperties
-	VkPhysicalDeviceMaintenance3Properties
+	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds

@@ -1,0 +1,43 @@
+// Package textfile reads the text files that users write, as UTF-8.
+package textfile
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A File is text without its byte order mark.
+type File struct {
+	io.Reader
+	file *os.File
+}
+
+// Open refuses a file of more than limit bytes. Of a pipe, it reads no more than that.
+func Open(path string, limit int64) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		file.Close()
+		return nil, fmt.Errorf("%s is past the limit of %d MiB", path, limit>>20)
+	}
+	return &File{transform.NewReader(io.LimitReader(file, limit), unicode.BOMOverride(transform.Nop)), file}, nil
+}
+
+// Close closes the file.
+func (f *File) Close() { f.file.Close() }
+
+// Read returns all of a file, as [Open] gives it.
+func Read(path string, limit int64) ([]byte, error) {
+	file, err := Open(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}

@@ -1,0 +1,27 @@
+package passes
+
+import (
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// Aberration moves red outwards and blue inwards, the more the farther from the centre.
+type Aberration struct {
+	Amount Opt[float64] // -0.1..0.1 of the height, at the corners; default 0.003
+}
+
+func (e *Aberration) declare(d *declaration) {
+	d.effect("aberration", "Parts red from blue towards the corners, as a cheap lens does.", "aberration=0.012")
+	d.number(&e.Amount, "amount", 0.003, -0.1, 0.1, "how far red moves out at the corners, as a share of the height")
+}
+
+// Add implements [Effect].
+func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) || e.Amount.value == 0 && g.Optimized() {
+		return img
+	}
+	w, h := float64(img.Size().X), float64(img.Size().Y)
+	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working), float32(e.Amount.value*h/math.Hypot(w/2, h/2)))
+}

@@ -1,0 +1,65 @@
+package passes
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// CameraMotionBlur smears the picture along the motion that the camera gave it
+// since the last frame. It needs [DepthInput], and no chain text can name it.
+type CameraMotionBlur struct {
+	// Current and Previous take the world to Vulkan's clip space, where y points
+	// down, in this frame and the last. They must be perspective ones.
+	Current, Previous mgl32.Mat4
+	Shutter           Opt[float64] // 0..4 of the time between the frames, default 0.5
+	Limit             Opt[float64] // the longest smear, 0..0.25 of the height; default 0.05
+}
+
+func (e *CameraMotionBlur) declare(d *declaration) {
+	d.effect("cameramotionblur", "", "")
+	d.number(&e.Shutter, "shutter", 0.5, 0, 4, "")
+	d.number(&e.Limit, "limit", 0.05, 0, 0.25, "")
+}
+
+// Add implements [Effect]. A camera at rest still costs the pass, so that stopping
+// and starting builds nothing.
+func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	e.declare(&d)
+	now, nowOffset := withoutZ(e.Current)
+	before, beforeOffset := withoutZ(e.Previous)
+	d.require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0, "Current and Previous must be perspective view-projection matrices")
+	if !d.ok(g) || e.Shutter.value == 0 && g.Optimized() {
+		return img
+	}
+	// A point's clip x, y and w fix it without z, and w is its depth times a constant.
+	turn := before.Mul3(now.Inv())
+	shift := beforeOffset.Sub(turn.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())
+
+	depth := fitted(g, "cameramotionblur.depth", g.Depth(DepthInput), img)
+	img = g.Premultiplied(img, compute.Working)
+	args, numbers := g.Reserve(20)
+	for i, column := range [...]mgl64.Vec3{turn.Col(0), turn.Col(1), turn.Col(2), shift, {e.Shutter.value, e.Limit.value * float64(img.Size().Y)}} {
+		numbers[4*i], numbers[4*i+1], numbers[4*i+2] = float32(column[0]), float32(column[1]), float32(column[2])
+	}
+	return g.Dispatch(compute.Pass{
+		Name: "cameramotionblur", Kernel: spirv.Builtin("streak"), Reads: [4]compute.Image{img, depth}, Args: args,
+		Constants: [8]uint32{1: 16}, Rereads: true,
+	})
+}
+
+// withoutZ returns the affine map from the world to clip x, y and w.
+func withoutZ(m mgl32.Mat4) (linear mgl64.Mat3, offset mgl64.Vec3) {
+	for i, row := range [...]int{0, 1, 3} {
+		for column := range 3 {
+			linear[3*column+i] = float64(m.At(row, column))
+		}
+		offset[i] = float64(m.At(row, 3))
+	}
+	return linear, offset
+}

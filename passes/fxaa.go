@@ -1,0 +1,24 @@
+package passes
+
+import "github.com/vkfx/vkfx/compute"
+
+// FXAA smooths the stair-steps of edges. It works on encoded values.
+type FXAA struct {
+	Threshold Opt[float64] // 0..1, default 0.125
+	Subpixel  Opt[float64] // 0..1, default 0.5
+}
+
+func (e *FXAA) declare(d *declaration) {
+	d.effect("fxaa", "Smooths the stair-steps of edges.", "fxaa")
+	d.number(&e.Threshold, "threshold", 0.125, 0, 1, "the least contrast that is an edge, as a share of its bright side")
+	d.number(&e.Subpixel, "subpixel", 0.5, 0, 1, "how much lone pixels are softened")
+}
+
+// Add implements [Effect].
+func (e FXAA) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) {
+		return img
+	}
+	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded), float32(e.Threshold.value), float32(e.Subpixel.value))
+}

@@ -1,0 +1,88 @@
+package passes
+
+import (
+	"image"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// HDRBloom spreads the light above a threshold through a chain of ever smaller
+// images, and adds it to the picture. It works in linear light.
+type HDRBloom struct {
+	Threshold Opt[float64] // 0..65504, default 1
+	Knee      Opt[float64] // 0..1 of the threshold, default 0.5
+	Intensity Opt[float64] // 0..64, default 0.5
+	Radius    Opt[float64] // 0.002..0.25 of the height, default 0.04
+	Clamp     Opt[float64] // 0..65504, default 256
+}
+
+func (e *HDRBloom) declare(d *declaration) {
+	d.effect("hdrbloom", "Makes light above a threshold glow, the same at any resolution.", "hdrbloom=intensity=1:radius=0.06")
+	d.number(&e.Threshold, "threshold", 1, 0, 65504, "where the glow begins, in the brightest channel")
+	d.number(&e.Knee, "knee", 0.5, 0, 1, "eases the glow in over this share of the threshold on either side")
+	d.number(&e.Intensity, "intensity", 0.5, 0, 64, "multiplies the glow")
+	d.number(&e.Radius, "radius", 0.04, 0.002, 0.25, "where the glow fades out, as a share of the height")
+	d.number(&e.Clamp, "clamp", 256, 0, 65504, "limits what one pixel gives, against fireflies")
+}
+
+// The levels have fixed heights, so each blurs by a fixed share of any picture's
+// height, and the radius changes only their weights.
+const bloomLevels, coarsestBloom = 7, 8
+
+// Add implements [Effect].
+func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) || e.Intensity.value == 0 && g.Optimized() {
+		return img
+	}
+	img = g.Premultiplied(img, compute.Linear)
+	size, weights, finest := img.Size(), bloomWeights(e.Radius.value), bloomLevels-1
+	for ; finest > 0 && 2*coarsestBloom<<finest > size.Y; finest-- {
+		weights[finest-1] += weights[finest]
+	}
+
+	t := e.Threshold.value
+	glow := g.Map(img, compute.Pixel{
+		Name: "hdrbloom.threshold", Op: spirv.OpKnee, Args: [16]float32{float32(t), float32(t * e.Knee.value), float32(e.Clamp.value)}, Inline: true,
+	})
+	// The first step may be a long one, so it takes an axis at a time.
+	glow = shrink(g, glow, image.Pt(bloomLevel(size, finest).X, size.Y))
+	var levels [bloomLevels]compute.Image
+	for i := finest; i >= 0; i-- {
+		glow = shrink(g, glow, bloomLevel(size, i))
+		levels[i] = glow
+	}
+
+	share := weights[0]
+	for i := 1; i <= finest; i++ {
+		to, w := levels[i].Size(), share/4
+		glow = g.Dispatch(tapsPass(g, "hdrbloom.up", glow, to, centres(glow.Size(), to), tap{-.5, -.5, w}, tap{.5, -.5, w}, tap{-.5, .5, w}, tap{.5, .5, w}))
+		glow = g.Map(glow, compute.Pixel{Name: "hdrbloom.level", Op: spirv.OpAdd, Args: [16]float32{float32(weights[i])}, With: levels[i], Inline: true})
+		share = 1
+	}
+	return g.Map(img, compute.Pixel{Name: "hdrbloom.add", Op: spirv.OpAdd, Args: [16]float32{float32(e.Intensity.value)}, With: glow})
+}
+
+// bloomWeights share the glow equally among the levels that blur by less than the radius.
+func bloomWeights(radius float64) (weights [bloomLevels]float64) {
+	total := 0.0
+	for i := range weights {
+		blur := 1 / float64(int(coarsestBloom)<<i) / radius
+		weights[i] = 1 / (1 + blur*blur)
+		total += weights[i]
+	}
+	for i := range weights {
+		weights[i] /= total
+	}
+	return weights
+}
+
+func bloomLevel(picture image.Point, level int) image.Point {
+	height := min(coarsestBloom<<level, picture.Y)
+	return image.Pt(max((2*picture.X*height+picture.Y)/(2*picture.Y), 1), height)
+}
+
+func shrink(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
+	return g.Dispatch(compute.Pass{Name: "hdrbloom.down", Kernel: spirv.Builtin("shrink"), Reads: [4]compute.Image{img}, Size: size, Rereads: true})
+}

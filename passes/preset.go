@@ -1,0 +1,88 @@
+package passes
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/textfile"
+)
+
+// A Preset is a whole graph: chains that may branch from, and join, earlier ones.
+// docs/presets.md describes its file.
+type Preset struct {
+	Name        string // as it was asked for
+	Path        string // empty for a built-in one
+	Description string
+	Passes      []PresetPass // the last one's result is the preset's
+}
+
+// A PresetPass is one chain of a preset.
+type PresetPass struct {
+	// Name, if any, lets later passes start from the result, or read it as an input.
+	Name string
+	// From is an earlier pass or an input. Empty means the pass before, and
+	// [compute.Color] the preset's own input.
+	From    string
+	Effects Chain
+}
+
+// Add implements [Effect].
+func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
+	if p == nil {
+		g.Fail(errors.New("the preset is nil"))
+		return img
+	}
+	input := img
+	for _, pass := range p.Passes {
+		switch pass.From {
+		case "":
+		case compute.Color:
+			img = input
+		default:
+			img = g.Input(pass.From)
+		}
+		if img = pass.Effects.Add(g, img); pass.Name != "" {
+			g.Name(pass.Name, img)
+		}
+	}
+	return img
+}
+
+//go:embed presets/*.toml
+var builtinPresets embed.FS
+
+// Presets names the built-in presets.
+func Presets() []string {
+	entries, _ := builtinPresets.ReadDir("presets") // it is embedded
+	var names []string
+	for _, e := range entries {
+		names = append(names, strings.TrimSuffix(e.Name(), ".toml"))
+	}
+	return names
+}
+
+const maxPresetBytes = 1 << 20
+
+// ReadPreset returns the built-in preset of that name, or else reads a file. An
+// error in the file names its line.
+func ReadPreset(name string) (*Preset, error) {
+	p := &Preset{Name: name}
+	text, err := builtinPresets.ReadFile("presets/" + strings.ToLower(name) + ".toml")
+	if err != nil {
+		p.Path = name
+		text, err = textfile.Read(name, maxPresetBytes)
+	}
+	if errors.Is(err, fs.ErrNotExist) && name == strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) {
+		return nil, invalidf("%q is neither a file nor one of the presets %s", shorten(name), strings.Join(Presets(), ", "))
+	} else if err != nil {
+		return nil, err
+	}
+	if err := p.parse(text); err != nil {
+		return nil, err
+	}
+	return p, nil
+}

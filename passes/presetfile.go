@@ -1,0 +1,114 @@
+package passes
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// presetVersion is the newest form of the file. Every earlier one stays readable.
+const presetVersion = 1
+
+type presetFile struct {
+	Version     *int     `toml:"version"`
+	Description string   `toml:"description"`
+	Inputs      []string `toml:"inputs"`
+	Passes      []struct {
+		Name    string `toml:"name"`
+		From    string `toml:"from"`
+		Effects string `toml:"effects"`
+	} `toml:"pass"`
+}
+
+func (p *Preset) parse(text []byte) error {
+	lines := keyLines(text)
+	at := func(pass int, key string, err error) error {
+		return fmt.Errorf("%s:%d: %w", p.Name, cmp.Or(lines[keyPlace{pass, key}], lines[keyPlace{pass, ""}], lines[keyPlace{-1, "pass"}], 1), err)
+	}
+	var f presetFile
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
+	switch {
+	case f.Version != nil && *f.Version != presetVersion:
+		return at(-1, "version", invalidf("this vkfx reads presets of version %d, not %d", presetVersion, *f.Version))
+	case err != nil:
+		return p.explain(err)
+	case len(f.Passes) == 0:
+		return at(-1, "", invalidf("a preset needs at least one [[pass]]"))
+	}
+	p.Description = f.Description
+	known, effects := []string{compute.Color}, 0
+	for _, name := range f.Inputs {
+		known = append(known, strings.ToLower(name))
+	}
+	for i, raw := range f.Passes {
+		pass := PresetPass{Name: strings.ToLower(raw.Name), From: strings.ToLower(raw.From)}
+		if pass.Effects, err = parseIn(filepath.Dir(p.Path), raw.Effects); err != nil {
+			return at(i, "effects", err)
+		}
+		switch effects += max(len(pass.Effects), 1); {
+		case effects > MaxEffects:
+			return at(i, "effects", errTooLong)
+		case pass.From != "" && !slices.Contains(known, pass.From):
+			return at(i, "from", invalidf("%q is no earlier pass, and is not listed in inputs: did you mean %q?", shorten(raw.From), nearest(pass.From, known)))
+		case slices.Contains(known, pass.Name):
+			return at(i, "name", invalidf("the name %q is taken", shorten(raw.Name)))
+		}
+		if p.Passes = append(p.Passes, pass); pass.Name != "" {
+			known = append(known, pass.Name)
+		}
+	}
+	return nil
+}
+
+func (p *Preset) explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return invalidf("%s:%d: unknown key %q: a preset has version, description, inputs and [[pass]], and a pass has name, from and effects",
+			p.Name, line, shorten(strings.Join(unknown.Errors[0].Key(), ".")))
+	}
+	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")
+	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := wrong.Position()
+		return invalidf("%s:%d: %s", p.Name, line, message)
+	}
+	return invalidf("%s: %s", p.Name, message)
+}
+
+// A keyPlace is a key of a pass, or with the pass -1 of the preset. No key means
+// the pass's heading.
+type keyPlace struct {
+	pass int
+	key  string
+}
+
+// keyLines finds the line of each key, as far as the text is sound TOML.
+func keyLines(text []byte) map[keyPlace]int {
+	var parser unstable.Parser
+	parser.Reset(text)
+	lines, pass := map[keyPlace]int{}, -1
+	line, counted := 1, 0
+	for parser.NextExpression() {
+		e := parser.Expression()
+		if e.Kind != unstable.KeyValue && e.Kind != unstable.ArrayTable {
+			continue
+		}
+		keys := e.Key()
+		keys.Next()
+		offset, key := int(keys.Node().Raw.Offset), strings.ToLower(string(keys.Node().Data))
+		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+		if e.Kind == unstable.ArrayTable {
+			pass, key = pass+1, ""
+		}
+		lines[keyPlace{pass, key}] = line
+	}
+	return lines
+}

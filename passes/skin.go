@@ -1,0 +1,79 @@
+package passes
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// Skin is separable subsurface scattering, after Jimenez et al. 2015. It works in
+// linear light and needs [DepthInput]. Its mask is that of [SSS].
+type Skin struct {
+	Width    Opt[float64]    // how far light travels, in depth's units; default 0.012
+	FOV      Opt[float64]    // the vertical field of view, 1..170 degrees; default 40
+	Strength Opt[mgl32.Vec3] // the share of red, green and blue that scatters
+	Falloff  Opt[mgl32.Vec3] // how far each goes, against the width
+}
+
+func (e *Skin) declare(d *declaration) {
+	d.effect("skin", "Scatters light under skin, red the farthest. Needs the input depth, and works where the input mask is above 0.", "skin=width=0.1")
+	d.number(&e.Width, "width", 0.012, 0, 65504, "how far light travels, in depth's units; the default suits metres")
+	d.number(&e.FOV, "fov", 40, 1, 170, "the camera's vertical field of view, in degrees")
+	d.vector(&e.Strength, "strength", mgl32.Vec3{0.48, 0.41, 0.28}, 0, 1, "the share of red, green and blue that scatters")
+	d.vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
+}
+
+const (
+	skinEntries = 128
+	// widestSkin bounds the cost of a surface very near the camera, in pixels.
+	widestSkin = 512
+)
+
+// skinProfile is d'Eon and Luebke's fit to red light in skin, as weights and
+// variances of Gaussians, without the narrowest, which is light that hardly enters.
+var skinProfile = [...][2]float64{{0.1, 0.0484}, {0.118, 0.187}, {0.113, 0.567}, {0.358, 1.99}, {0.078, 7.41}}
+
+// Add implements [Effect].
+func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d declaration
+	if e.declare(&d); !d.ok(g) || e.Width.value == 0 && g.Optimized() {
+		return img
+	}
+	depth := fitted(g, "skin.depth", g.Depth(DepthInput), img)
+	mask, masked := skinMask(g, img)
+	if masked {
+		mask = fitted(g, "skin.mask", mask, img)
+	}
+	img = g.Straight(img, compute.Linear)
+
+	args, numbers := g.Reserve(4 * (skinEntries + 2))
+	numbers[0] = float32(e.Width.value * float64(img.Size().Y) / 2 / math.Tan(e.FOV.value*math.Pi/360))
+	numbers[1], numbers[2] = widestSkin, float32(max(e.Width.value, 1e-20))
+	for c := range 3 {
+		// The width stands for 3 units of the profile.
+		reach := 3 / (0.001 + float64(e.Falloff.value[c]))
+		scale := float64(e.Strength.value[c]) / (2 * profileUpTo(reach))
+		for i := range skinEntries + 1 {
+			numbers[4*(i+1)+c] = float32(scale * profileUpTo(reach*float64(i)/skinEntries))
+		}
+	}
+	for a, name := range (axisNames{"skin.x", "skin.y"}) {
+		img = g.Dispatch(compute.Pass{
+			Name: name, Kernel: spirv.Builtin("diffuse"), Reads: [4]compute.Image{img, depth, mask}, Args: args, Rereads: true,
+			Constants: [8]uint32{1: uint32(a), 2: flag(masked), 3: flag(img.Opaque()), 4: skinEntries},
+		})
+	}
+	return img
+}
+
+// profileUpTo integrates the profile along a line from its centre, but for a constant factor.
+func profileUpTo(r float64) (sum float64) {
+	for _, gaussian := range skinProfile {
+		width := math.Sqrt(2 * gaussian[1])
+		sum += gaussian[0] / width * math.Erf(r/width)
+	}
+	return sum
+}

@@ -1,0 +1,30 @@
+package spirv
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// coreCapabilities are those that every Vulkan 1.1 device has with no feature
+// enabled: Matrix, Shader, Sampled1D to ImageBuffer, extended formats, ImageQuery,
+// DerivativeControl and basic subgroup operations.
+var coreCapabilities = []uint32{0, 1, 43, 44, 46, 47, capabilityExtendedFormats, 50, 51, 61}
+
+var capabilityNames = map[uint32]string{
+	9: "16-bit floats", 10: "doubles", 11: "64-bit integers", 22: "16-bit integers", 39: "8-bit integers",
+	25: "gathers with offsets", 55: "an image with no format qualifier", 56: "an image with no format qualifier",
+	62: "subgroup votes", 63: "subgroup arithmetic", 64: "subgroup ballots", 65: "subgroup shuffles",
+}
+
+// checkCapabilities refuses a module that needs an optional feature, since vkfx
+// enables none and cannot know a host's.
+func (m *Module) checkCapabilities() error {
+	for _, in := range instructions(m.words) {
+		if in.op() == opCapability && !slices.Contains(coreCapabilities, in.at(1)) {
+			name := cmp.Or(capabilityNames[in.at(1)], fmt.Sprintf("SPIR-V capability %d", in.at(1)))
+			return fmt.Errorf("it uses %s, for which a device needs an optional feature", name)
+		}
+	}
+	return nil
+}

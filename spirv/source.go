@@ -1,0 +1,163 @@
+package spirv
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A Source is a user's shader, and what its files say beyond the module.
+type Source struct {
+	Module *Module
+	Files  []string // the shader's own, then those that it includes
+	// Defaults are the numbers in comments such as "float amount; // default 0.5"
+	// and "vec2 shift; // default 1/0", by the variable's name.
+	Defaults map[string][]float64
+}
+
+// Include is the text of vkfx.glsl, which [Load] lets any shader include.
+//
+//go:embed include/vkfx.glsl
+var Include string
+
+// maxSourceSize bounds a shader's text, with all that it includes.
+const maxSourceSize = 1 << 20
+
+// Load reads a file of SPIR-V, or compiles one of GLSL with glslangValidator. The
+// result of that is kept in the user's cache folder, under the digest of the text
+// and all it includes, so a shader is compiled once. A compiler error names the
+// user's own file and line.
+func Load(path string) (*Source, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	s := &Source{Files: []string{path}}
+	code, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if !strings.EqualFold(filepath.Ext(path), ".spv") && (len(code) < 4 || binary.LittleEndian.Uint32(code) != magic) {
+		if code, err = s.compile(code); err != nil {
+			return nil, err
+		}
+	}
+	if s.Module, err = Parse(path, code); err != nil {
+		return nil, err
+	}
+	if err := s.Module.checkCapabilities(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s.Module.Name = filepath.Base(path)
+	return s, nil
+}
+
+var (
+	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]`)
+	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version\b.*\n`)
+	defaultNote = regexp.MustCompile(`(\w+)\s*;[ \t]*//[ \t]*default[ \t]+([-+.\deE/]+)`)
+)
+
+// expand returns a file's text with what it includes in place, and directives that
+// make each line report as its file's index in Files and its number there.
+func (s *Source) expand(index int, raw []byte, budget *int) (string, error) {
+	path := s.Files[index]
+	if *budget -= len(raw) + 4096; *budget < 0 {
+		return "", fmt.Errorf("%s: the shader and what it includes are past the limit of %d MiB", s.Files[0], maxSourceSize>>20)
+	}
+	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces what it cannot decode
+	var text strings.Builder
+	for number, line := range strings.Split(string(raw), "\n") {
+		if note := defaultNote.FindStringSubmatch(line); note != nil {
+			s.noteDefault(note[1], note[2])
+		}
+		found := includeLine.FindStringSubmatch(line)
+		if found == nil {
+			text.WriteString(line + "\n")
+			continue
+		}
+		included, err := s.include(filepath.Dir(path), found[1], budget)
+		if errors.Is(err, fs.ErrNotExist) {
+			// The line may lie in a comment or under a false #if, so the compiler decides.
+			included = fmt.Sprintf("#line %d %d\n#error the included file is missing\n", number+1, index)
+		} else if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&text, "%s#line %d %d\n", included, number+2, index)
+	}
+	return text.String(), nil
+}
+
+// shippedIndex is the number under which vkfx.glsl's lines report.
+const shippedIndex = 9999
+
+// include expands a file the first time that it is named.
+func (s *Source) include(folder, name string, budget *int) (string, error) {
+	if name == "vkfx.glsl" {
+		return fmt.Sprintf("#line 1 %d\n%s", shippedIndex, Include), nil
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(folder, name)
+	}
+	if slices.Contains(s.Files, name) {
+		return "", nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, maxSourceSize+1))
+	if err != nil {
+		return "", err
+	}
+	index := len(s.Files)
+	s.Files = append(s.Files, name)
+	text, err := s.expand(index, raw, budget)
+	return fmt.Sprintf("#line 1 %d\n%s", index, text), err
+}
+
+func (s *Source) noteDefault(name, text string) {
+	var values []float64
+	for part := range strings.SplitSeq(text, "/") {
+		v, err := strconv.ParseFloat(part, 64)
+		if err != nil {
+			return
+		}
+		values = append(values, v)
+	}
+	s.Defaults[name] = values
+}
+
+func (s *Source) compile(raw []byte) ([]byte, error) {
+	s.Defaults = map[string][]float64{}
+	budget := maxSourceSize + 4096
+	text, err := s.expand(0, raw, &budget)
+	if err != nil {
+		return nil, err
+	}
+	if !versionLine.MatchString(text) {
+		text = "#version 450\n#line 1 0\n" + text
+	}
+	if code := readCache(text); code != nil {
+		return code, nil
+	}
+	code, err := s.runCompiler(text)
+	if err == nil {
+		writeCache(text, code)
+	}
+	return code, err
+}
