@@ -2,6 +2,7 @@ package compute
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -30,10 +31,22 @@ func (g *Graph) settle(s Space) Space {
 	switch {
 	case s == Encoded || s == Linear:
 		return s
+	case g.working != Working:
+		return g.working
 	case g.options.Linear:
 		return Linear
 	}
 	return g.first.space()
+}
+
+// WorkIn makes [Encoded] or [Linear] the working space from here on, or with
+// [Working] goes back to the default. It returns the choice before.
+func (g *Graph) WorkIn(s Space) (before Space) {
+	if s > Linear {
+		g.Fail(fmt.Errorf("%d is no space", s))
+	}
+	before, g.working = g.working, s
+	return before
 }
 
 // Straight returns img in a space, with colour not multiplied by alpha: the form

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -30,6 +31,7 @@ type Graph struct {
 	first     Layout // of the first colour input
 	tables    []*Table
 	named     []namedImage
+	working   Space
 	wide      bool
 	ticks     bool // whether the builder read the clock
 	err       error
@@ -106,7 +108,7 @@ var builds atomic.Uint64
 func (g *Graph) run(build func(*Graph)) error {
 	g.build, g.first, g.wide, g.err = builds.Add(1), Layout{}, false, nil
 	g.nodes, g.numbers, g.histories = append(g.nodes[:0], node{}), g.numbers[:0], g.histories[:0]
-	g.tables, g.named, g.ticks = g.tables[:0], g.named[:0], false
+	g.tables, g.named, g.ticks, g.working = g.tables[:0], g.named[:0], false, Working
 	build(g)
 	if !slices.ContainsFunc(g.nodes, func(n node) bool { return n.kind == outputNode }) {
 		g.Fail(errors.New("the graph has no output: call Graph.Output"))

@@ -17,7 +17,8 @@ type Preset struct {
 	Name        string // as it was asked for
 	Path        string // empty for a built-in one
 	Description string
-	Passes      []PresetPass // the last one's result is the preset's
+	Space       compute.Space // its working space; the zero value is the graph's
+	Passes      []PresetPass  // the last one's result is the preset's
 }
 
 // A PresetPass is one chain of a preset.
@@ -35,6 +36,9 @@ func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if p == nil {
 		g.Fail(errors.New("the preset is nil"))
 		return img
+	}
+	if p.Space != compute.Working {
+		defer g.WorkIn(g.WorkIn(p.Space))
 	}
 	input := img
 	for _, pass := range p.Passes {

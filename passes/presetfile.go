@@ -21,6 +21,7 @@ const presetVersion = 1
 type presetFile struct {
 	Version     *int     `toml:"version"`
 	Description string   `toml:"description"`
+	Space       string   `toml:"space"`
 	Inputs      []string `toml:"inputs"`
 	Passes      []struct {
 		Name    string `toml:"name"`
@@ -44,7 +45,11 @@ func (p *Preset) parse(text []byte) error {
 	case len(f.Passes) == 0:
 		return at(-1, "", invalidf("a preset needs at least one [[pass]]"))
 	}
-	p.Description = f.Description
+	space, ok := map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}[strings.ToLower(f.Space)]
+	if !ok {
+		return at(-1, "space", invalidf("space must be encoded or linear, not %q", shorten(f.Space)))
+	}
+	p.Description, p.Space = f.Description, space
 	known, effects := []string{compute.Color}, 0
 	for _, name := range f.Inputs {
 		known = append(known, strings.ToLower(name))
@@ -72,7 +77,7 @@ func (p *Preset) parse(text []byte) error {
 func (p *Preset) explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return invalidf("%s:%d: unknown key %q: a preset has version, description, inputs and [[pass]], and a pass has name, from and effects",
+		return invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from and effects",
 			p.Name, line, shorten(strings.Join(unknown.Errors[0].Key(), ".")))
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")

@@ -10,8 +10,11 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 cd spirv
 
+# The demo shows a user's shader, and must not need a compiler either.
+demo_source=../examples/shaders/ripple.comp demo_module=../internal/demo/ripple.spv
+
 digests() { LC_ALL=C git hash-object --no-filters -- "$@" | paste - <(printf '%s\n' "$@"); }
-manifest() { digests glsl/* compiled/*.spv | LC_ALL=C sort -k2; }
+manifest() { digests glsl/* include/* compiled/*.spv "$demo_source" "$demo_module" | LC_ALL=C sort -k2; }
 
 need spirv-tools "it validates the compiled shaders" have spirv-val
 
@@ -28,11 +31,13 @@ case ${1:-} in
 	done
 	rm -f compiled/*.spv
 	mv "$built"/*.spv compiled
+	sed '/^#version/a #extension GL_GOOGLE_include_directive : require' "$demo_source" >"$built/demo.comp"
+	glslangValidator --quiet --target-env vulkan1.1 -Iinclude -o "$demo_module" "$built/demo.comp"
 	manifest >compiled/SOURCES
 	;;
 *) die "usage: compile-shaders.sh [--check]" ;;
 esac
 
-for module in compiled/*.spv; do
+for module in compiled/*.spv "$demo_module"; do
 	spirv-val --target-env vulkan1.1 "$module" || die "$module is not valid SPIR-V"
 done

@@ -15,7 +15,6 @@ import (
 	"github.com/vkfx/vkfx/internal/apply"
 	"github.com/vkfx/vkfx/internal/imagefile"
 	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/passes"
 )
 
 type applyFlags struct {
@@ -35,13 +34,15 @@ type applyFlags struct {
 func newApply() *cobra.Command {
 	var f applyFlags
 	cmd := &cobra.Command{
-		Use:   "apply [-e CHAIN] IN OUT",
+		Use:   "apply [-e CHAIN | -p PRESET] IN OUT",
 		Short: "Run effects on a picture, a folder, a sequence or a video",
 		Long: "Run effects on a picture, a folder, a numbered sequence (shot_%04d.png), a video or a pipe (-).\n" +
 			"\"vkfx effects\" lists what a chain can hold.",
 		Example: "  vkfx apply -e color=saturation=1.3,gaussian=4 in.png out.png\n" +
 			"  vkfx apply -e bloom,motionblur=0.6 in.mp4 out.mp4\n" +
 			"  vkfx apply -e sss=2000 --input depth=z_%04d.png shot_%04d.png out_%04d.png\n" +
+			"  vkfx apply -e dof=focus=9.5,tonemap shot.%04d.exr out.%04d.png\n" +
+			"  vkfx apply -p cinematic photos graded\n" +
 			"  vkfx apply -e edge --raw rgba --size 1920x1080 - -",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -56,9 +57,10 @@ func newApply() *cobra.Command {
 	flags := cmd.Flags()
 	addChoice(cmd, &f.raw, "raw", "", media.RawFormats, "read and write headerless frames")
 	flags.Var(&f.size, "size", "of raw frames")
-	flags.StringArrayVar(&f.inputs, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN")
+	flags.StringArrayVar(&f.inputs, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
+	flags.StringVar(&f.job.Layer, "layer", "", "the `NAME` of the EXR layer that holds the colour")
 	flags.Float32Var(&f.job.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
-	addChoice(cmd, &f.alpha, "alpha", "straight", alphas, "what alpha means")
+	addChoice(cmd, &f.alpha, "alpha", "", alphas, "what alpha means, if not straight, or premultiplied in an EXR")
 	addChoice(cmd, &f.job.Matrix, "matrix", "", map[string]compute.Matrix{
 		"bt601": compute.BT601, "bt709": compute.BT709, "bt2020": compute.BT2020, "601": compute.BT601, "709": compute.BT709, "2020": compute.BT2020,
 	}, "the YUV matrix, whatever the tags or the height say")
@@ -136,8 +138,6 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	switch {
 	case !(job.DepthScale > 0) || math.IsInf(float64(job.DepthScale), 0):
 		return apply.Usagef("--depth-scale must be a number above 0")
-	case given("depth-scale") && job.Inputs[passes.DepthInput] == "":
-		return apply.Usagef("--depth-scale needs --input depth=FILE")
 	case job.Quality < 1 || job.Quality > 100:
 		return apply.Usagef("--quality must be from 1 to 100")
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"io"
@@ -64,13 +65,14 @@ func newBench() *cobra.Command {
 }
 
 func (f *benchFlags) config(gated bool) (c bench.Config, err error) {
+	label := cmp.Or(f.chains.preset, strings.Join(f.chains.effects, ","))
 	switch {
 	case f.frames < bench.MinFrames:
 		return c, apply.Usagef("--frames must be at least %d", bench.MinFrames)
 	case gated && (f.against == "" || !(f.failIfSlower > 0)):
 		return c, apply.Usagef("--fail-if-slower takes a ratio above 0, and needs --against")
-	case f.against != "" && len(f.chains.effects) == 0:
-		return c, apply.Usagef("--against needs a chain to compare: add -e CHAIN")
+	case f.against != "" && label == "":
+		return c, apply.Usagef("--against needs a chain to compare: add -e CHAIN or -p PRESET")
 	}
 	c.Frames = f.frames
 	if len(f.sizes) == 0 {
@@ -83,42 +85,41 @@ func (f *benchFlags) config(gated bool) (c bench.Config, err error) {
 		c.Sizes = append(c.Sizes, image.Point(f.size))
 	}
 
-	texts := bench.Suite
-	if len(f.chains.effects) > 0 {
-		texts = []string{strings.Join(f.chains.effects, ",")}
-	}
-	for _, text := range texts {
-		s, err := subject(text, f.chains.options)
-		if err != nil {
-			return c, err
+	options := f.chains.options
+	if label == "" {
+		for _, text := range bench.Suite {
+			chain, err := passes.Parse(text)
+			if err != nil {
+				return c, err
+			}
+			c.Subjects = append(c.Subjects, subject(text, chain, options))
 		}
-		c.Subjects = append(c.Subjects, s)
-	}
-	if f.against == "" {
 		return c, nil
 	}
-	text, options := texts[0], f.chains.options
+	chain, err := f.chains.chain()
+	if c.Subjects = []bench.Subject{subject(label, chain, options)}; err != nil || f.against == "" {
+		return c, err
+	}
 	if tuning, ok := tunings[f.against]; ok {
 		options.Tuning = tuning
 	} else if f.against == "no-optimize" {
 		options.NoOptimize = true
 	} else {
-		text = f.against
+		label = f.against
+		chain, err = passes.Parse(label)
 	}
-	against, err := subject(text, options)
-	c.Against = &against
+	c.Against = new(subject(label, chain, options))
 	return c, err
 }
 
-func subject(text string, o compute.Options) (bench.Subject, error) {
-	chain, err := passes.Parse(text)
+func subject(label string, chain passes.Chain, o compute.Options) bench.Subject {
 	if o.Tuning != compute.Auto {
-		text += " (" + o.Tuning.String() + ")"
+		label += " (" + o.Tuning.String() + ")"
 	}
 	if o.NoOptimize {
-		text += " (no-optimize)"
+		label += " (no-optimize)"
 	}
-	return bench.Subject{Label: text, Build: chain.Build, Options: o}, err
+	return bench.Subject{Label: label, Build: chain.Build, Options: o}
 }
 
 func (f *benchFlags) run(cmd *cobra.Command, dev *device.Device, config bench.Config) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/apply"
 	"github.com/vkfx/vkfx/internal/demo"
+	"github.com/vkfx/vkfx/internal/imagefile"
 	"github.com/vkfx/vkfx/internal/media"
 )
 
@@ -26,8 +27,8 @@ func newDemo() *cobra.Command {
 		Example: "  vkfx demo\n  vkfx demo --size 960x540 -o sheet.jpg",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := media.CheckStillName(path); err != nil {
-				return apply.Usagef("%v", err)
+			if format, ok := imagefile.FormatOf(path); !ok || !format.Writable() {
+				return apply.Usagef("%s: the sheet's name must end in .png, .jpg, .tif or .bmp", path)
 			}
 			return devices.with(func(dev *device.Device) error {
 				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), options)

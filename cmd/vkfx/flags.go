@@ -69,6 +69,7 @@ func (s *size) Set(text string) error {
 // chainFlags say what to run, and how to compile it.
 type chainFlags struct {
 	effects []string
+	preset  string
 	options compute.Options
 }
 
@@ -76,6 +77,9 @@ var tunings = map[string]compute.Tuning{"auto": compute.Auto, "gpu": compute.GPU
 
 func (f *chainFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&f.effects, "effects", "e", nil, "the `CHAIN` of effects, as in gaussian=4,edge=only=1; repeat to append")
+	cmd.Flags().StringVarP(&f.preset, "preset", "p", "", "a TOML `FILE` that describes a graph, or one of "+strings.Join(passes.Presets(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions(passes.Presets(), cobra.ShellCompDirectiveDefault)) // the flag was just added
+	cmd.MarkFlagsMutuallyExclusive("effects", "preset")
 	cmd.Flags().BoolVar(&f.options.Linear, "linear", false, "work in linear light")
 	addCompileFlags(cmd, &f.options)
 }
@@ -86,6 +90,10 @@ func addCompileFlags(cmd *cobra.Command, o *compute.Options) {
 }
 
 func (f *chainFlags) chain() (passes.Chain, error) {
+	if f.preset != "" {
+		preset, err := passes.ReadPreset(f.preset)
+		return passes.Chain{preset}, err
+	}
 	var all passes.Chain
 	for _, text := range f.effects {
 		chain, err := passes.Parse(text)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"image"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ func newGraph() *cobra.Command {
 		}
 		l := layout(compute.Opaque)
 		l.Size = image.Point(frame)
-		plan, err := planWithAnyInputs(chain.Build, l, chains.options)
+		plan, err := planview.Suppose(chain.Build, l, chains.options)
 		switch {
 		case err != nil:
 			return err
@@ -49,17 +48,4 @@ func newGraph() *cobra.Command {
 	cmd.Flags().BoolVar(&asDot, "dot", false, "print Graphviz")
 	cmd.MarkFlagsMutuallyExclusive("json", "dot")
 	return cmd
-}
-
-// planWithAnyInputs supposes that each further input is like the colour.
-func planWithAnyInputs(build func(*compute.Graph), l compute.Layout, o compute.Options) (*compute.Plan, error) {
-	inputs := compute.Layouts{compute.Color: l}
-	for {
-		plan, err := compute.Compile(build, inputs, o)
-		missing, ok := errors.AsType[*compute.MissingInputError](err)
-		if !ok {
-			return plan, err
-		}
-		inputs[missing.Name] = l
-	}
 }

@@ -10,7 +10,8 @@ import (
 // check refuses what cannot work, before anything is read.
 func (r *runner) check(in, out kind) error {
 	paths := []string{r.In}
-	for _, path := range r.Inputs {
+	for name, path := range r.Inputs {
+		_, path = r.stills.Further(name, path)
 		paths = append(paths, path)
 	}
 	piped := 0

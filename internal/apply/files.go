@@ -7,6 +7,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -22,26 +23,26 @@ import (
 )
 
 // process runs one picture into a new frame of a layout.
-func (r *runner) process(ctx context.Context, picture compute.Frame, l compute.Layout) (compute.Frame, error) {
+func (r *runner) process(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, error) {
 	dst := compute.Frames{compute.Color: {Layout: l}}
 	err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) })
 	return dst[compute.Color], err
 }
 
-func (r *runner) stillLayout(l compute.Layout) compute.Layout {
-	return media.StillLayout(r.override(l))
+func (r *runner) stillLayout(path string, l compute.Layout) compute.Layout {
+	return r.stills.Layout(path, r.override(l))
 }
 
 func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) error {
 	if err := r.openFurther(ctx, false, nil); err != nil {
 		return err
 	}
-	if _, err := r.layouts(r.override(picture.Layout)); err != nil {
+	if _, err := r.layouts(picture); err != nil {
 		return err
 	}
 	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
 	write := func() error { return r.stills.Write(ctx, r.Out, picture) }
-	layout := r.stillLayout(picture.Layout)
+	layout := r.stillLayout(r.Out, picture.Layout)
 	switch out {
 	case still:
 	case piped:
@@ -60,7 +61,7 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 		}
 	}
 	var err error
-	if picture.Frame, err = r.process(ctx, picture.Frame, layout); err != nil {
+	if picture.Frame, err = r.process(ctx, picture, layout); err != nil {
 		return err
 	}
 	return timed(&r.stats.Encode, write)
@@ -129,7 +130,12 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if err := r.openFurther(ctx, false, nil); err != nil {
 		return err
 	}
-	if _, err := r.layouts(compute.Layout{Size: anySize}); err != nil {
+	// Only a render can bring its own depth.
+	standIn := media.Still{Frame: compute.Frame{Layout: compute.Layout{Size: anySize}}}
+	if slices.ContainsFunc(tasks, func(t task) bool { return strings.EqualFold(filepath.Ext(t.in), ".exr") }) {
+		standIn.Depth = standIn.Frame
+	}
+	if _, err := r.layouts(standIn); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(r.Out, 0o777); err != nil {
@@ -170,7 +176,8 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	if err == nil {
 		f.lock.Lock()
 		f.program.Reset()
-		if picture.Frame, err = f.process(ctx, picture.Frame, f.stillLayout(picture.Layout)); err != nil {
+		f.program.SetClock(compute.Clock{})
+		if picture.Frame, err = f.process(ctx, picture, f.stillLayout(t.out, picture.Layout)); err != nil {
 			err = media.Named(t.in, err)
 		}
 		f.lock.Unlock()

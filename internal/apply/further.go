@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"maps"
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/planview"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -39,17 +41,18 @@ func (s selection) of(numbers []int) []int {
 // and moving says whether it is that or a stream.
 func (r *runner) openFurther(ctx context.Context, moving bool, main *selection) error {
 	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
-		f := &further{name: name, path: r.Inputs[name]}
+		stills, path := r.stills.Further(name, r.Inputs[name])
+		f := &further{name: name, path: path}
 		data := name == passes.DepthInput || name == passes.MaskInput
 		var err error
 		switch r.inputKind(f.path) {
 		case folder:
 			return Usagef("--input %s: %s is a folder: name a picture, a video or a sequence such as %[1]s_%%04d.png", name, f.path)
 		case sequence:
-			f.source, err = r.openInStep(ctx, f.path, main, data)
+			f.source, err = r.openInStep(ctx, stills, f.path, main, data)
 		default:
 			var picture media.Still
-			f.source, picture, err = r.open(ctx, f.path, data)
+			f.source, picture, err = r.open(ctx, stills, f.path, data)
 			f.frame, f.layout = picture.Frame, picture.Layout
 		}
 		if err != nil {
@@ -70,7 +73,7 @@ func (r *runner) openFurther(ctx context.Context, moving bool, main *selection) 
 
 // openInStep opens a sequence at the frames that match the colour's. They are
 // matched by position, so the two may be numbered from different starts.
-func (r *runner) openInStep(ctx context.Context, path string, main *selection, data bool) (media.Source, error) {
+func (r *runner) openInStep(ctx context.Context, stills media.Stills, path string, main *selection, data bool) (media.Source, error) {
 	pattern, numbers, err := r.list(path)
 	if err != nil {
 		return nil, err
@@ -86,7 +89,7 @@ func (r *runner) openInStep(ctx context.Context, path string, main *selection, d
 		}
 		numbers = main.of(numbers)
 	}
-	opened, err := r.stills.OpenSequence(ctx, pattern, numbers, data)
+	opened, err := stills.OpenSequence(ctx, pattern, numbers, data)
 	if err != nil {
 		return nil, err
 	}
@@ -101,11 +104,24 @@ func (r *runner) closeFurther() {
 	}
 }
 
+// needsOwnDepth reports whether the chain reads depth that no --input gives.
+func (r *runner) needsOwnDepth() bool {
+	plan, err := planview.Suppose(r.Build, compute.Layout{Size: anySize}, compute.Options{NoOptimize: true})
+	if err != nil || r.Inputs[passes.DepthInput] != "" {
+		return false
+	}
+	_, reads := plan.Layouts(compute.Input)[passes.DepthInput]
+	return reads
+}
+
 // layouts returns those of all the inputs, and refuses one that nothing reads.
-func (r *runner) layouts(color compute.Layout) (compute.Layouts, error) {
-	inputs := compute.Layouts{compute.Color: color}
-	for _, f := range r.further {
-		inputs[f.name] = f.layout
+func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
+	inputs := compute.Layouts{}
+	for name, f := range r.frames(picture) {
+		inputs[name] = f.Layout
+	}
+	if _, ok := inputs[passes.DepthInput]; r.DepthScale != 1 && !ok && r.stills.SkipDepth {
+		return nil, Usagef("--depth-scale needs an effect that reads depth")
 	}
 	// Unoptimized, so that an effect that is turned down to nothing still counts.
 	plan, err := compute.Compile(r.Build, inputs, compute.Options{NoOptimize: true, Linear: r.Options.Linear})
@@ -146,9 +162,12 @@ func (r *runner) checkEnded(ctx context.Context, count int) error {
 }
 
 // frames returns a colour frame with the further inputs' current ones.
-func (r *runner) frames(color compute.Frame) compute.Frames {
-	color.Layout = r.override(color.Layout)
-	frames := compute.Frames{compute.Color: color}
+func (r *runner) frames(picture media.Still) compute.Frames {
+	picture.Layout, picture.Depth.DepthScale = r.override(picture.Layout), r.DepthScale
+	frames := compute.Frames{compute.Color: picture.Frame}
+	if picture.Depth.Size != (image.Point{}) {
+		frames[passes.DepthInput] = picture.Depth
+	}
 	for _, f := range r.further {
 		frames[f.name] = f.frame
 	}

@@ -25,6 +25,7 @@ type Job struct {
 
 	Raw        *compute.Layout // of headerless frames; its size may be missing
 	Alpha      *compute.Alpha
+	Layer      string
 	DepthScale float32
 	Matrix     compute.Matrix
 	FullRange  *bool
@@ -86,7 +87,10 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	r := &runner{Job: j, program: program, stills: media.Stills{MaxSide: dev.Info().Limits.ImageSide, Quality: j.Quality, Warn: j.Report}}
+	r := &runner{Job: j, program: program, stills: media.Stills{
+		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Quality: j.Quality, Warn: j.Report,
+	}}
+	r.stills.SkipDepth = !r.needsOwnDepth()
 	defer r.closeFurther()
 	r.started = time.Now()
 	err = r.run(ctx)
@@ -111,7 +115,7 @@ func (r *runner) run(ctx context.Context) error {
 	case sequence:
 		return r.runSequence(ctx, out)
 	}
-	source, still, err := r.open(ctx, r.In, false)
+	source, still, err := r.open(ctx, r.stills, r.In, false)
 	switch {
 	case err != nil:
 		return err
@@ -119,5 +123,8 @@ func (r *runner) run(ctx context.Context) error {
 		return r.runStill(ctx, still, out)
 	}
 	defer source.Close()
+	if r.Layer != "" {
+		return Usagef("--layer chooses among the layers of an EXR, but %s is video", r.inName())
+	}
 	return r.runStream(ctx, source, out)
 }

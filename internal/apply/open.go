@@ -90,7 +90,7 @@ func (j Job) inName() string {
 const maxPipedStill = 1 << 30
 
 // open opens an input that is one file. It returns a source or else a still.
-func (r *runner) open(ctx context.Context, path string, data bool) (_ media.Source, _ media.Still, err error) {
+func (r *runner) open(ctx context.Context, stills media.Stills, path string, data bool) (_ media.Source, _ media.Still, err error) {
 	k := r.inputKind(path)
 	if k == raw && r.Raw.Size == (image.Point{}) {
 		return nil, media.Still{}, Usagef("--raw needs the frames' size: add --size WxH")
@@ -115,12 +115,12 @@ func (r *runner) open(ctx context.Context, path string, data bool) (_ media.Sour
 	}
 	defer in.Close()
 	if in.Length == 0 {
-		picture, err := r.readPiped(in, data)
+		picture, err := readPiped(stills, in, data)
 		return nil, picture, err
 	}
 	if k != video && !r.isAnimation(path) {
-		picture, err := r.stills.Read(path, data)
-		if k == still || !errors.Is(err, imagefile.ErrUnknownFormat) {
+		picture, err := stills.Read(path, data)
+		if k == still || !errors.Is(err, media.ErrNoStill) {
 			return nil, picture, err
 		}
 	}
@@ -141,9 +141,9 @@ func (r *runner) isAnimation(path string) bool {
 	return format == imagefile.GIF && path == r.In && (out == video || out == y4m || out == sequence)
 }
 
-func (r *runner) readPiped(in *media.Input, data bool) (media.Still, error) {
+func readPiped(stills media.Stills, in *media.Input, data bool) (media.Still, error) {
 	start, _ := in.Peek(64)
-	if _, err := imagefile.Decode(bytes.NewReader(start), imagefile.Limits{MaxSide: 1}); errors.Is(err, imagefile.ErrUnknownFormat) {
+	if _, err := (media.Stills{MaxSide: 1, Warn: func(string) {}}).Decode("", bytes.NewReader(start), false); errors.Is(err, media.ErrNoStill) {
 		return media.Still{}, fmt.Errorf("%s is neither Y4M nor a picture: pipe video with ffmpeg's -f yuv4mpegpipe, or add --raw and --size", in.Name)
 	}
 	content, err := io.ReadAll(io.LimitReader(in, maxPipedStill+1))
@@ -152,7 +152,7 @@ func (r *runner) readPiped(in *media.Input, data bool) (media.Still, error) {
 	} else if len(content) > maxPipedStill {
 		return media.Still{}, fmt.Errorf("%s: a piped picture is past the limit of 1 GiB", in.Name)
 	}
-	return r.stills.Decode(in.Name, bytes.NewReader(content), data)
+	return stills.Decode(in.Name, bytes.NewReader(content), data)
 }
 
 // override applies the flags that say what the colour's samples mean.
@@ -167,12 +167,26 @@ func (r *runner) override(l compute.Layout) compute.Layout {
 	return l
 }
 
+func (r *runner) rate(info media.Info) media.Ratio {
+	return cmp.Or(info.Rate, r.Rate, media.Ratio{Num: 25, Den: 1})
+}
+
+// setClock tells the effects that frame n, counted from 0, comes next.
+func (r *runner) setClock(n int, stamp media.Stamp, info media.Info) {
+	rate := r.rate(info)
+	seconds := float64(n) * float64(rate.Den) / float64(rate.Num)
+	if info.Tick.Known() {
+		seconds = float64(stamp.Time) * float64(info.Tick.Num) / float64(info.Tick.Den)
+	}
+	r.program.SetClock(compute.Clock{Frame: n, Seconds: seconds})
+}
+
 // sink makes the output for frames like those of info, from source if that is a stream.
 func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media.Source) (media.Sink, error) {
 	if r.Rate.Known() && info.Rate.Known() {
 		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
 	}
-	info.Layout, info.Rate = r.override(info.Layout), cmp.Or(info.Rate, r.Rate, media.Ratio{Num: 25, Den: 1})
+	info.Layout, info.Rate = r.override(info.Layout), r.rate(info)
 	switch k {
 	case still:
 		return r.stills.NewStillSink(r.Out, info.Layout), nil
@@ -184,7 +198,9 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media
 		return r.stills.NewSequenceSink(pattern, info.Layout, r.SkipExisting), nil
 	case raw:
 		l := r.override(*r.Raw)
-		l.Alpha = info.Alpha
+		if l.Alpha = info.Alpha; r.Alpha == nil && l.Alpha == compute.Premultiplied {
+			l.Alpha = compute.Straight // an EXR's
+		}
 		// YUV keeps its samples. Grey made from colour has FFmpeg's full range.
 		if info.Format >= compute.Gray && (l.Format > compute.Gray || l.Format == info.Format) {
 			l.YUV.Matrix, l.YUV.FullRange, l.YUV.Siting = info.YUV.Matrix, info.YUV.FullRange, info.YUV.Siting

@@ -75,7 +75,7 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if err := r.openFurther(ctx, true, &read); err != nil {
 		return err
 	}
-	if _, err := r.layouts(r.override(source.Info().Layout)); err != nil {
+	if _, err := r.layouts(source.First()); err != nil {
 		return err
 	}
 	sink, err := r.sink(ctx, out, source.Info(), nil)
@@ -88,7 +88,7 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	var size image.Point
 	last := -1
 	for _, i := range read.picked {
-		var frame compute.Frame
+		var frame media.Still
 		var stamp media.Stamp
 		err := timed(&r.stats.Decode, func() (err error) {
 			if frame, stamp, err = source.Next(ctx); err != nil {
@@ -104,9 +104,10 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 		}
 		layout := sink.Layout()
 		if last = i; out == sequence {
-			layout = r.stillLayout(frame.Layout)
+			layout = r.stillLayout(r.Out, frame.Layout)
 		}
-		if frame, err = r.process(ctx, frame, layout); err != nil {
+		r.setClock(i, stamp, source.Info())
+		if frame.Frame, err = r.process(ctx, frame, layout); err != nil {
 			return media.Named(pattern.Path(stamp.Number), err)
 		}
 		if out != sequence && r.stats.Frames > 0 && frame.Size != size {
@@ -116,7 +117,7 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 		if size = frame.Size; !written[i] {
 			continue
 		}
-		if err := timed(&r.stats.Encode, func() error { return sink.Write(ctx, frame, stamp) }); err != nil {
+		if err := timed(&r.stats.Encode, func() error { return sink.Write(ctx, frame.Frame, stamp) }); err != nil {
 			return err
 		}
 		r.stats.Frames++
@@ -140,7 +141,7 @@ func (r *runner) advanceFurther(ctx context.Context, last, i int) error {
 				return err
 			}
 			frame.DepthScale = f.layout.DepthScale
-			f.frame = frame
+			f.frame = frame.Frame
 			continue
 		}
 		for n := last + 1; n <= i && f.source != nil; n++ {

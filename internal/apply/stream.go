@@ -21,7 +21,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		return err
 	}
 	info := source.Info()
-	inputs, err := r.layouts(r.override(info.Layout))
+	inputs, err := r.layouts(media.Still{Frame: compute.Frame{Layout: info.Layout}})
 	if err != nil {
 		return err
 	}
@@ -54,6 +54,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	r.Progress.Start(info.Frames)
 	stats, err := r.program.Stream(ctx, compute.Stream{
 		Inputs: inputs, Outputs: compute.Layouts{compute.Color: sink.Layout()}, Fill: fill, Drain: drain, InFlight: inFlight,
+		Tune: func(n int) { r.setClock(n, stamps[n%inFlight], info) },
 	})
 	r.stats = Stats{Frames: stats.Frames, Decode: stats.Fill, Device: stats.Device, Encode: stats.Drain}
 	if err != nil {

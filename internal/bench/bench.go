@@ -19,6 +19,7 @@ var Suite = []string{
 	"color=saturation=1.2", "edge", "gaussian=1", "gaussian=4", "gaussian=16", "gaussian=64", "boxblur=3", "boxblur=64",
 	"spreadblur", "pyramidblur", "bloom", "motionblur", "sss=2000", "scale=1280",
 	"color=saturation=1.2,bloom,color=contrast=1.1,edge",
+	"tonemap,vignette,grain,dither", "hdrbloom", "skin=0.05", "dof=3", "fxaa", "sharpen", "aberration",
 }
 
 // A Subject is a graph to time.
@@ -126,6 +127,7 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 	var runners []*runner
 	for i, src := range inputs {
 		for _, s := range field {
+			supply(src, s)
 			s.Options.Timing = true
 			program, err := compute.Load(dev, s.Build, s.Options)
 			if err != nil {

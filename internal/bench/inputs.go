@@ -7,6 +7,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/demo"
+	"github.com/vkfx/vkfx/internal/planview"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -35,4 +36,16 @@ func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.
 	color.Layout = l
 	frames[compute.Color] = color
 	return frames, nil
+}
+
+// supply gives a subject the colour as any further input that the scene lacks.
+func supply(frames compute.Frames, s Subject) {
+	// A graph that fails is left for its run to report.
+	if plan, err := planview.Suppose(s.Build, frames[compute.Color].Layout, s.Options); err == nil {
+		for name := range plan.Layouts(compute.Input) {
+			if _, ok := frames[name]; !ok {
+				frames[name] = frames[compute.Color]
+			}
+		}
+	}
 }

@@ -82,10 +82,13 @@ func (q *Sequence) next(ctx context.Context) decoded {
 }
 
 // Next returns the next still, whatever its layout, or io.EOF.
-func (q *Sequence) Next(ctx context.Context) (compute.Frame, Stamp, error) {
+func (q *Sequence) Next(ctx context.Context) (Still, Stamp, error) {
 	d := q.next(ctx)
-	return d.Frame, Stamp{Number: d.number, Gray: d.Gray}, d.err
+	return d.Still, Stamp{Number: d.number, Gray: d.Gray}, d.err
 }
+
+// First returns the first still, until that has been read.
+func (q *Sequence) First() Still { return q.first.Still }
 
 // Info implements [Source] with the first frame's layout.
 func (q *Sequence) Info() Info { return q.info }
@@ -96,7 +99,7 @@ func (q *Sequence) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
 	if err != nil {
 		return stamp, err
 	}
-	if err := f.CopyFrom(next); err != nil {
+	if err := f.CopyFrom(next.Frame); err != nil {
 		return stamp, fmt.Errorf("%s is unlike the frames before it: %w", q.pattern.Path(stamp.Number), err)
 	}
 	return stamp, nil
@@ -118,7 +121,7 @@ type sequenceSink struct {
 // NewSequenceSink writes each frame under its number, encoding in parallel. Each
 // file appears whole or not at all.
 func (s Stills) NewSequenceSink(p Pattern, source compute.Layout, skipExisting bool) Sink {
-	sink := &sequenceSink{stills: s, pattern: p, layout: StillLayout(source), skipExisting: skipExisting}
+	sink := &sequenceSink{stills: s, pattern: p, layout: s.Layout(p.Path(0), source), skipExisting: skipExisting}
 	sink.encoders.SetLimit(Workers())
 	return sink
 }
@@ -140,7 +143,7 @@ func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) 
 	// A stream's context ends with its last frame, before that is encoded.
 	ctx = context.WithoutCancel(ctx)
 	s.encoders.Go(func() error {
-		err := s.stills.Write(ctx, path, Still{own, stamp.Gray})
+		err := s.stills.Write(ctx, path, Still{Frame: own, Gray: stamp.Gray})
 		s.failed.CompareAndSwap(false, err != nil)
 		return err
 	})
@@ -168,7 +171,7 @@ type stillSink struct {
 
 // NewStillSink writes a stream's only frame to an image file.
 func (s Stills) NewStillSink(path string, source compute.Layout) Sink {
-	return &stillSink{stills: s, path: path, layout: StillLayout(source)}
+	return &stillSink{stills: s, path: path, layout: s.Layout(path, source)}
 }
 
 func (s *stillSink) Layout() compute.Layout { return s.layout }
@@ -177,7 +180,7 @@ func (s *stillSink) Write(_ context.Context, f compute.Frame, stamp Stamp) error
 	if s.still != nil {
 		return fmt.Errorf("%s holds one picture, but the input has more: name a video, or a sequence such as frame_%%04d.png", s.path)
 	}
-	s.still = &Still{compute.NewFrame(f.Layout), stamp.Gray}
+	s.still = &Still{Frame: compute.NewFrame(f.Layout), Gray: stamp.Gray}
 	return s.still.CopyFrom(f)
 }
 
