@@ -1,0 +1,80 @@
+//go:build cgo
+
+package main
+
+// #include <vulkan/vulkan.h>
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// postFX is all that the host has to do with vkfx.
+type postFX struct {
+	dev     *device.Device
+	program *compute.Program
+}
+
+// A postImage is one of the host's images, as vkfx knows it.
+type postImage = *device.Image
+
+// chain puts skin first, while alpha is still its mask and the light is unspread.
+func (e *effects) chain() (c passes.Chain) {
+	if e.skin {
+		c = append(c, passes.Skin{Width: passes.Set(0.12), FOV: passes.Set(fieldOfView), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6})})
+	}
+	if e.bloom {
+		c = append(c, passes.HDRBloom{Intensity: passes.Set(0.4), Radius: passes.Set(0.08)})
+	}
+	if e.color {
+		c = append(c, passes.Color{Brightness: passes.Set(1.1), Saturation: passes.Set(1.15)})
+	}
+	return append(c, passes.Tonemap{Operator: passes.ACES})
+}
+
+func (p *postFX) open(g *gpu, e *effects) (err error) {
+	p.dev, err = device.Import(device.Host{
+		Instance: uintptr(unsafe.Pointer(g.instance)), PhysicalDevice: uintptr(unsafe.Pointer(g.physical)),
+		Device: uintptr(unsafe.Pointer(g.device)), QueueFamily: uint32(g.family),
+	})
+	if err != nil {
+		return err
+	}
+	p.program, err = compute.Load(p.dev, func(g *compute.Graph) { e.chain().Build(g) }, compute.Options{Slots: framesInFlight})
+	return err
+}
+
+// wrap is called once for an image. Close the result before destroying the image.
+func (p *postFX) wrap(t *target) (postImage, error) {
+	// A VkImage is 64 bits everywhere, but a pointer only on 64-bit systems.
+	handle := *(*uint64)(unsafe.Pointer(&t.image))
+	return p.dev.Wrap(device.HostImage{Name: t.name, Handle: handle, Format: device.Format(t.format), Size: t.size, Usage: device.ImageUsage(t.usage)})
+}
+
+// record leaves color and depth as the render pass left them, and screen ready to present.
+func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen, color, depth postImage, projection mgl32.Mat4) error {
+	return p.program.Record(uintptr(unsafe.Pointer(commands)), slot,
+		compute.HostImages{compute.Color: {Image: screen, After: device.Present, Alpha: compute.HostOpaque}},
+		compute.HostImages{
+			compute.Color:     {Image: color, Before: device.ColorAttachment, Alpha: compute.HostData},
+			passes.DepthInput: {Image: depth, Before: device.DepthAttachment, Projection: projection},
+		})
+}
+
+// discard hands back a recording that will never be submitted.
+func (p *postFX) discard(slot int) error { return p.program.Discard(slot) }
+
+// update has the next frame ask for the chain again.
+func (p *postFX) update() { p.program.Update() }
+
+// close needs every recording to have finished.
+func (p *postFX) close() {
+	p.program.Close()
+	_ = p.dev.Close() // nothing is left that could act on an error
+}

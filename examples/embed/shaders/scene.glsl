@@ -1,0 +1,13 @@
+// The layout and the counts are those of scene.go.
+const int LAMPS = 3, MARBLES = 3, BONES = 21, SHAPES = LAMPS + MARBLES + BONES;
+const int FLOOR = SHAPES; // its instance
+
+struct Shape {
+    vec4 from, to, color;
+};
+
+layout(binding = 0) uniform Scene {
+    mat4 viewProjection;
+    vec4 eye, haze;
+    Shape shapes[SHAPES];
+};
