@@ -384,6 +384,61 @@ func (a *API) CmdClearColorImage(commandBuffer CommandBuffer, image Image, image
 	a.invoke(cmdCmdClearColorImage, c.with(uintptr(commandBuffer), uintptr(image), uintptr(imageLayout), c.pointer(unsafe.Pointer(pColor)), uintptr(rangeCount), c.pointer(unsafe.Pointer(pRanges))))
 }
 
+func (a *API) CreateSemaphore(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) error {
+	c := newCall()
+	return a.check(cmdCreateSemaphore, c.with(uintptr(device), c.pointer(unsafe.Pointer(pCreateInfo)), 0, c.pointer(unsafe.Pointer(pSemaphore))))
+}
+
+func (a *API) DestroySemaphore(device Device, semaphore Semaphore) {
+	c := newCall()
+	a.invoke(cmdDestroySemaphore, c.with(uintptr(device), uintptr(semaphore), 0))
+}
+
+func (a *API) DestroySurfaceKHR(instance Instance, surface SurfaceKHR) {
+	c := newCall()
+	a.invoke(cmdDestroySurfaceKHR, c.with(uintptr(instance), uintptr(surface), 0))
+}
+
+func (a *API) GetPhysicalDeviceSurfaceSupportKHR(physicalDevice PhysicalDevice, queueFamilyIndex uint32, surface SurfaceKHR, pSupported *uint32) error {
+	c := newCall()
+	return a.check(cmdGetPhysicalDeviceSurfaceSupportKHR, c.with(uintptr(physicalDevice), uintptr(queueFamilyIndex), uintptr(surface), c.pointer(unsafe.Pointer(pSupported))))
+}
+
+func (a *API) GetPhysicalDeviceSurfaceCapabilitiesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceCapabilities *SurfaceCapabilitiesKHR) error {
+	c := newCall()
+	return a.check(cmdGetPhysicalDeviceSurfaceCapabilitiesKHR, c.with(uintptr(physicalDevice), uintptr(surface), c.pointer(unsafe.Pointer(pSurfaceCapabilities))))
+}
+
+func (a *API) GetPhysicalDeviceSurfaceFormatsKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceFormatCount *uint32, pSurfaceFormats *SurfaceFormatKHR) error {
+	c := newCall()
+	return a.check(cmdGetPhysicalDeviceSurfaceFormatsKHR, c.with(uintptr(physicalDevice), uintptr(surface), c.pointer(unsafe.Pointer(pSurfaceFormatCount)), c.pointer(unsafe.Pointer(pSurfaceFormats))))
+}
+
+func (a *API) CreateSwapchainKHR(device Device, pCreateInfo *SwapchainCreateInfoKHR, pSwapchain *SwapchainKHR) error {
+	c := newCall()
+	return a.check(cmdCreateSwapchainKHR, c.with(uintptr(device), c.pointer(unsafe.Pointer(pCreateInfo)), 0, c.pointer(unsafe.Pointer(pSwapchain))))
+}
+
+func (a *API) DestroySwapchainKHR(device Device, swapchain SwapchainKHR) {
+	c := newCall()
+	a.invoke(cmdDestroySwapchainKHR, c.with(uintptr(device), uintptr(swapchain), 0))
+}
+
+func (a *API) GetSwapchainImagesKHR(device Device, swapchain SwapchainKHR, pSwapchainImageCount *uint32, pSwapchainImages *Image) error {
+	c := newCall()
+	return a.check(cmdGetSwapchainImagesKHR, c.with(uintptr(device), uintptr(swapchain), c.pointer(unsafe.Pointer(pSwapchainImageCount)), c.pointer(unsafe.Pointer(pSwapchainImages))))
+}
+
+func (a *API) AcquireNextImageKHR(device Device, swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence, pImageIndex *uint32) error {
+	c := newCall()
+	return a.check(cmdAcquireNextImageKHR, c.with(uintptr(device), uintptr(swapchain), uintptr(timeout), uintptr(semaphore), uintptr(fence), c.pointer(unsafe.Pointer(pImageIndex))))
+}
+
+func (a *API) QueuePresentKHR(queue Queue, pPresentInfo *PresentInfoKHR) error {
+	c := newCall()
+	return a.check(cmdQueuePresentKHR, c.with(uintptr(queue), c.pointer(unsafe.Pointer(pPresentInfo))))
+}
+
 const (
 	_ command = iota - 1
 	cmdCreateInstance
@@ -462,6 +517,17 @@ const (
 	cmdCmdCopyImageToBuffer
 	cmdCmdUpdateBuffer
 	cmdCmdClearColorImage
+	cmdCreateSemaphore
+	cmdDestroySemaphore
+	cmdDestroySurfaceKHR
+	cmdGetPhysicalDeviceSurfaceSupportKHR
+	cmdGetPhysicalDeviceSurfaceCapabilitiesKHR
+	cmdGetPhysicalDeviceSurfaceFormatsKHR
+	cmdCreateSwapchainKHR
+	cmdDestroySwapchainKHR
+	cmdGetSwapchainImagesKHR
+	cmdAcquireNextImageKHR
+	cmdQueuePresentKHR
 	commandCount
 )
 
@@ -542,4 +608,15 @@ var commandNames = [commandCount]string{
 	"vkCmdCopyImageToBuffer",
 	"vkCmdUpdateBuffer",
 	"vkCmdClearColorImage",
+	"vkCreateSemaphore",
+	"vkDestroySemaphore",
+	"vkDestroySurfaceKHR",
+	"vkGetPhysicalDeviceSurfaceSupportKHR",
+	"vkGetPhysicalDeviceSurfaceCapabilitiesKHR",
+	"vkGetPhysicalDeviceSurfaceFormatsKHR",
+	"vkCreateSwapchainKHR",
+	"vkDestroySwapchainKHR",
+	"vkGetSwapchainImagesKHR",
+	"vkAcquireNextImageKHR",
+	"vkQueuePresentKHR",
 }

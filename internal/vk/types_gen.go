@@ -687,6 +687,69 @@ type BufferImageCopy struct {
 	ImageOffset       Offset3D
 	ImageExtent       Extent3D
 }
+type SemaphoreCreateFlags uint32
+type SemaphoreCreateInfo struct {
+	SType StructureType
+	PNext unsafe.Pointer
+	Flags SemaphoreCreateFlags
+}
+type SurfaceKHR uintptr
+type Extent2D struct {
+	Width  uint32
+	Height uint32
+}
+type SurfaceTransformFlagsKHR uint32
+type CompositeAlphaFlagsKHR uint32
+type SurfaceCapabilitiesKHR struct {
+	MinImageCount           uint32
+	MaxImageCount           uint32
+	CurrentExtent           Extent2D
+	MinImageExtent          Extent2D
+	MaxImageExtent          Extent2D
+	MaxImageArrayLayers     uint32
+	SupportedTransforms     SurfaceTransformFlagsKHR
+	CurrentTransform        SurfaceTransformFlagsKHR
+	SupportedCompositeAlpha CompositeAlphaFlagsKHR
+	SupportedUsageFlags     ImageUsageFlags
+}
+type ColorSpaceKHR int32
+type SurfaceFormatKHR struct {
+	Format     Format
+	ColorSpace ColorSpaceKHR
+}
+type SwapchainCreateFlagsKHR uint32
+type PresentModeKHR int32
+type SwapchainKHR uintptr
+type SwapchainCreateInfoKHR struct {
+	SType                 StructureType
+	PNext                 unsafe.Pointer
+	Flags                 SwapchainCreateFlagsKHR
+	Surface               SurfaceKHR
+	MinImageCount         uint32
+	ImageFormat           Format
+	ImageColorSpace       ColorSpaceKHR
+	ImageExtent           Extent2D
+	ImageArrayLayers      uint32
+	ImageUsage            ImageUsageFlags
+	ImageSharingMode      SharingMode
+	QueueFamilyIndexCount uint32
+	PQueueFamilyIndices   *uint32
+	PreTransform          SurfaceTransformFlagsKHR
+	CompositeAlpha        CompositeAlphaFlagsKHR
+	PresentMode           PresentModeKHR
+	Clipped               uint32
+	OldSwapchain          SwapchainKHR
+}
+type PresentInfoKHR struct {
+	SType              StructureType
+	PNext              unsafe.Pointer
+	WaitSemaphoreCount uint32
+	PWaitSemaphores    *Semaphore
+	SwapchainCount     uint32
+	PSwapchains        *SwapchainKHR
+	PImageIndices      *uint32
+	PResults           *Result
+}
 type ValidationFeatureEnableEXT int32
 type ValidationFeatureDisableEXT int32
 type ValidationFeaturesEXT struct {

@@ -22,7 +22,10 @@ var commands = strings.Fields(`
 	vkCreateQueryPool vkDestroyQueryPool vkGetQueryPoolResults vkCmdResetQueryPool vkCmdWriteTimestamp
 	vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdDispatch vkCmdPipelineBarrier
 	vkCmdCopyBuffer vkCmdCopyImage vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdUpdateBuffer
-	vkCmdClearColorImage
+	vkCmdClearColorImage vkCreateSemaphore vkDestroySemaphore
+	vkDestroySurfaceKHR vkGetPhysicalDeviceSurfaceSupportKHR vkGetPhysicalDeviceSurfaceCapabilitiesKHR
+	vkGetPhysicalDeviceSurfaceFormatsKHR vkCreateSwapchainKHR vkDestroySwapchainKHR vkGetSwapchainImagesKHR
+	vkAcquireNextImageKHR vkQueuePresentKHR
 `)
 
 // These types are reached only through a pNext chain or a callback.
