@@ -1,0 +1,133 @@
+//go:build cgo
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/imagefile"
+	"github.com/vkfx/vkfx/internal/outfile"
+	"github.com/vkfx/vkfx/internal/view/edit"
+	"github.com/vkfx/vkfx/internal/view/feed"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// maxWindowSide is past any display, and within what GPUs take for an image.
+const maxWindowSide = 16384
+
+var (
+	tunings = map[string]compute.Tuning{"auto": compute.Auto, "gpu": compute.GPU, "cpu": compute.CPU}
+	alphas  = map[string]compute.Alpha{"straight": compute.Straight, "premultiplied": compute.Premultiplied, "data": compute.DataAlpha}
+)
+
+type flags struct {
+	effects, inputs                              []string
+	preset, alpha, kernels, sizeText, screenshot string
+	frames                                       int
+
+	size    image.Point
+	options compute.Options
+	device  device.Options
+	feed    feed.Options
+}
+
+func (f *flags) add(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.StringArrayVarP(&f.effects, "effects", "e", nil, "the `CHAIN` of effects, as in gaussian=4,edge=only=1; repeat to append")
+	set.StringVarP(&f.preset, "preset", "p", "", "a TOML `FILE` that describes a graph, or one of "+strings.Join(passes.Presets(), ", "))
+	cmd.MarkFlagsMutuallyExclusive("effects", "preset")
+	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth or mask, as `NAME=FILE`")
+	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
+	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
+	set.BoolVar(&f.options.Linear, "linear", false, "work in linear light")
+	set.StringVar(&f.kernels, "kernels", "auto", "the `NAME` of the kernels' tuning: auto, cpu, gpu")
+	set.StringVar(&f.device.Device, "device", os.Getenv("VKFX_DEVICE"), "an `INDEX` or part of a name from vkfx devices; also read from VKFX_DEVICE")
+	set.BoolVar(&f.device.Validate, "validate", false, "run under Khronos validation, and fail on any message")
+	set.StringVar(&f.sizeText, "size", "1280x720", "of the window, as `WxH`")
+	set.IntVar(&f.frames, "frames", 0, "quit after `N` frames, skipping none of a video's")
+	set.StringVar(&f.screenshot, "screenshot", "", "save the window at the last of --frames as `FILE`")
+}
+
+// settle checks the flags, and works out the options that they stand for.
+func (f *flags) settle(given func(flag string) bool, args []string) error {
+	if f.feed.Warn = say; len(args) > 0 {
+		f.feed.Path = args[0]
+	}
+	var known bool
+	if f.options.Tuning, known = tunings[strings.ToLower(f.kernels)]; !known {
+		return fmt.Errorf("--kernels %q: choose from auto, cpu, gpu", f.kernels)
+	}
+	if alpha, known := alphas[strings.ToLower(f.alpha)]; known {
+		f.feed.Alpha = &alpha
+	} else if given("alpha") {
+		return fmt.Errorf("--alpha %q: choose from data, premultiplied, straight", f.alpha)
+	}
+	f.feed.Inputs = map[string]string{}
+	for _, text := range f.inputs {
+		name, path, _ := strings.Cut(text, "=")
+		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || f.feed.Inputs[name] != "" {
+			return fmt.Errorf("--input %q: give each further input once, as in depth=FILE", text)
+		}
+		f.feed.Inputs[name] = path
+	}
+	width, height, _ := strings.Cut(strings.ToLower(f.sizeText), "x")
+	f.size.X, _ = strconv.Atoi(strings.TrimSpace(width)) // a mistake leaves it out of range
+	f.size.Y, _ = strconv.Atoi(strings.TrimSpace(height))
+
+	switch {
+	case min(f.size.X, f.size.Y) < 1 || max(f.size.X, f.size.Y) > maxWindowSide:
+		return fmt.Errorf("--size %q: write a size as in 1280x720, with 1 to %d pixels a side", f.sizeText, maxWindowSide)
+	case !(f.feed.DepthScale > 0) || math.IsInf(float64(f.feed.DepthScale), 0):
+		return errors.New("--depth-scale must be a number above 0")
+	case given("frames") && f.frames < 1:
+		return errors.New("--frames must be 1 or more")
+	case given("screenshot"):
+		return f.checkScreenshot()
+	}
+	return nil
+}
+
+func (f *flags) checkScreenshot() error {
+	format, known := imagefile.FormatOf(f.screenshot)
+	overwrites := func(path string) bool { return path != "" && outfile.Same(path, f.screenshot) }
+	switch {
+	case f.frames == 0:
+		return errors.New("--screenshot needs --frames N, to say when")
+	case !known || !format.Writable():
+		return fmt.Errorf("--screenshot %q: the name must end in .png, .jpg, .tif or .bmp", f.screenshot)
+	case slices.ContainsFunc(append(slices.Collect(maps.Values(f.feed.Inputs)), f.feed.Path), overwrites):
+		return fmt.Errorf("%s is both an input and the screenshot: write to another name", f.screenshot)
+	}
+	return nil
+}
+
+func (f *flags) stack() (edit.Stack, error) {
+	if f.preset != "" {
+		preset, err := passes.ReadPreset(f.preset)
+		if err != nil {
+			return edit.Stack{}, err
+		}
+		return edit.FromPreset(preset), nil
+	}
+	var all passes.Chain
+	for _, text := range f.effects {
+		chain, err := passes.Parse(text)
+		if err != nil {
+			return edit.Stack{}, err
+		}
+		all = append(all, chain...)
+	}
+	return edit.FromChain(all), nil
+}

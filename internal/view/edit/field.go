@@ -1,0 +1,209 @@
+package edit
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/passes"
+)
+
+const fileParam = "file"
+
+// A Field is what one key press changes: a parameter, or one number of a vector or
+// a colour.
+type Field struct {
+	Label, Value, Help string
+
+	param passes.Param
+	part  int
+}
+
+// Fields returns those of the selected item.
+func (s Stack) Fields() (fields []Field) {
+	if len(s.Items) == 0 {
+		return nil
+	}
+	for _, p := range s.Items[s.At].info().Params {
+		if p.Kind == passes.Text {
+			continue
+		}
+		text := cmp.Or(p.Value, p.Default)
+		parts := numbers(p, text)
+		if len(parts) < 2 {
+			fields = append(fields, Field{p.Name, text, p.Help, p, 0})
+			continue
+		}
+		letters := "rgba"
+		if p.Kind == passes.Numbers {
+			letters = "xyzw"
+		}
+		for i, v := range parts {
+			fields = append(fields, Field{p.Name + "." + letters[i:i+1], format(v), p.Help, p, i})
+		}
+	}
+	return fields
+}
+
+// numbers reads a value, with a colour's channels from 0 to 255. It returns none
+// for a rule or a name.
+func numbers(p passes.Param, text string) (parts []float64) {
+	if p.Kind == passes.Colour {
+		digits := cmp.Or(map[string]string{"black": "000000", "white": "ffffff"}[text], strings.TrimPrefix(text, "#"))
+		channels, _ := hex.DecodeString(digits) // Describe writes no other form
+		for _, v := range channels {
+			parts = append(parts, float64(v))
+		}
+		return parts
+	}
+	for part := range strings.SplitSeq(text, "/") {
+		v, err := strconv.ParseFloat(part, 64)
+		if err != nil {
+			return nil
+		}
+		parts = append(parts, v)
+	}
+	return parts
+}
+
+func format(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+
+// Adjust moves the selected field a step up, or with -1 down, within its range.
+func (s Stack) Adjust(by int, fine bool) (Stack, error) {
+	fields := s.Fields()
+	if len(fields) == 0 {
+		return s, nil
+	}
+	f := fields[s.Field]
+	if choices := f.param.Choices; f.param.Kind == passes.Choice {
+		return s.set(f.param.Name, choices[wrap(slices.Index(choices, f.Value)+by, len(choices))])
+	}
+	parts := numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
+	switch {
+	case parts != nil:
+		parts[f.part] = stepped(f.param, f.part, parts[f.part], float64(by), fine)
+	case f.param.Kind == passes.Numbers:
+		return s, fmt.Errorf("%s has no numbers to change: give it some in the chain", f.Label)
+	case f.param.Min >= 0 && f.param.Max <= math.MaxUint16:
+		// The default is a rule, such as a radius's or a width's: start at a usual size.
+		parts = []float64{math.Ceil(f.param.Max / 64)}
+	default:
+		parts = []float64{0}
+	}
+	return s.set(f.param.Name, join(f.param, parts))
+}
+
+func join(p passes.Param, parts []float64) string {
+	texts := make([]string, len(parts))
+	for i, v := range parts {
+		if texts[i] = format(v); p.Kind == passes.Colour {
+			texts[i] = fmt.Sprintf("%02x", int(v))
+		}
+	}
+	if p.Kind == passes.Colour {
+		return "#" + strings.Join(texts, "")
+	}
+	return strings.Join(texts, "/")
+}
+
+// stepped moves v by a round number near a tenth of it, or of its default if that
+// is larger, since ranges such as 0..65504 say nothing of useful values.
+func stepped(p passes.Param, part int, v, by float64, fine bool) float64 {
+	usual := min((p.Max-p.Min)/2, 1)
+	if defaults := numbers(p, p.Default); part < len(defaults) && defaults[part] != 0 {
+		usual = math.Abs(defaults[part])
+	}
+	// Looking a little ahead makes the steps down retrace those up.
+	step := roundDown(max(math.Abs(v*(1+math.Copysign(1e-6, by*v))), usual*(1+1e-6)) / 10)
+	if p.Kind == passes.Colour {
+		step, p.Max = 15, 255
+	}
+	if fine {
+		step /= 10
+	}
+	if p.Kind == passes.Integer || p.Kind == passes.Colour {
+		step = max(math.Floor(step), 1)
+	}
+	return min(max(math.Round((v+by*step)*1e9)/1e9, p.Min), p.Max)
+}
+
+// roundDown returns the largest of 1, 2 and 5 times a power of ten that is at most v.
+func roundDown(v float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(v))))
+	for _, factor := range []float64{5, 2} {
+		if v >= factor*power {
+			return factor * power
+		}
+	}
+	return power
+}
+
+// Reset gives the selected field's parameter its default.
+func (s Stack) Reset() (Stack, error) {
+	if fields := s.Fields(); len(fields) > 0 {
+		return s.set(fields[s.Field].param.Name, "")
+	}
+	return s, nil
+}
+
+// set gives a parameter of the selected item a value, or with none its default.
+func (s Stack) set(name, value string) (Stack, error) {
+	e, err := with(s.Items[s.At], name, value)
+	if err != nil {
+		return s, err
+	}
+	s = s.change(func(it *Item) { it.Effect = e })
+	s.Field = min(s.Field, len(s.Fields())-1)
+	return s, nil
+}
+
+// with goes through chain text, but for the effects whose files parsing would read
+// again: those may be large, or broken at the moment.
+func with(it Item, name, value string) (passes.Effect, error) {
+	values := numbers(passes.Param{}, value)
+	switch e := it.Effect.(type) {
+	case *passes.LUT:
+		lut := &passes.LUT{Cube: e.Cube}
+		if values != nil {
+			lut.Strength = passes.Set(values[0])
+		}
+		return lut, nil
+	case *passes.Shader:
+		shader := &passes.Shader{Code: e.Code, Values: map[string][]float64{}}
+		maps.Copy(shader.Values, e.Values)
+		if shader.Values[name] = values; values == nil {
+			delete(shader.Values, name)
+		}
+		return shader, nil
+	}
+	chain, err := passes.Parse(effectText(it.info(), func(p passes.Param) string {
+		if p.Name == name {
+			return value
+		}
+		return p.Value
+	}))
+	if err != nil {
+		return nil, err
+	}
+	return chain[0], nil
+}
+
+// effectText writes an effect with other values. An empty one is left out.
+func effectText(info passes.Info, valueOf func(passes.Param) string) string {
+	text, separator := info.Name, "="
+	for _, p := range info.Params {
+		value := valueOf(p)
+		if strings.ContainsAny(value, ",:='") || value != strings.TrimSpace(value) {
+			value = "'" + strings.ReplaceAll(value, "'", "''") + "'"
+		}
+		if value != "" {
+			text, separator = text+separator+p.Name+"="+value, ":"
+		}
+	}
+	return text
+}

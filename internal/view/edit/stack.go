@@ -1,0 +1,235 @@
+// Package edit changes a chain or a preset a step at a time.
+package edit
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/vkfx/vkfx/passes"
+)
+
+// An Item is one effect of a stack.
+type Item struct {
+	Effect passes.Effect
+	Off    bool
+	pass   int // of the preset
+}
+
+// Name is the effect's name in a chain.
+func (it Item) Name() string { return it.info().Name }
+
+// Text is the effect as a chain would have it.
+func (it Item) Text() string { return passes.Chain{it.Effect}.String() }
+
+func (it Item) info() passes.Info {
+	info, _ := passes.Describe(it.Effect) // every item came from passes.Parse
+	return info
+}
+
+// A Stack is effects in order, with a cursor. It is a value: every change returns
+// a new one, so a change that cannot run is undone by keeping the old.
+type Stack struct {
+	Items []Item
+	At    int // the selected item, if there is any
+	Field int // the selected one of its fields
+
+	preset *passes.Preset // as it was read
+}
+
+// FromChain returns a stack of a parsed chain's effects.
+func FromChain(chain passes.Chain) (s Stack) {
+	for _, e := range chain {
+		s.Items = append(s.Items, Item{Effect: e})
+	}
+	return s
+}
+
+// FromPreset returns a stack of the effects in all of a preset's passes.
+func FromPreset(p *passes.Preset) Stack {
+	s := Stack{preset: p}
+	for i, pass := range p.Passes {
+		for _, e := range pass.Effects {
+			s.Items = append(s.Items, Item{Effect: e, pass: i})
+		}
+	}
+	return s
+}
+
+func (s Stack) effects(pass int) (chain passes.Chain) {
+	for _, it := range s.Items {
+		if it.pass == pass && !it.Off {
+			chain = append(chain, it.Effect)
+		}
+	}
+	return chain
+}
+
+func (s Stack) currentPreset() *passes.Preset {
+	p := *s.preset
+	p.Passes = slices.Clone(p.Passes)
+	for i := range p.Passes {
+		p.Passes[i].Effects = s.effects(i)
+	}
+	return &p
+}
+
+// Chain returns what is switched on, ready to run.
+func (s Stack) Chain() passes.Chain {
+	if s.preset == nil {
+		return s.effects(0)
+	}
+	return passes.Chain{s.currentPreset()}
+}
+
+// Heading describes the preset's pass that item i begins, if it begins one of several.
+func (s Stack) Heading(i int) string {
+	if s.preset == nil || len(s.preset.Passes) == 1 || i > 0 && s.Items[i-1].pass == s.Items[i].pass {
+		return ""
+	}
+	pass, text := s.preset.Passes[s.Items[i].pass], "pass"
+	if pass.Name != "" {
+		text += " " + pass.Name
+	}
+	if pass.From != "" {
+		text += " from " + pass.From
+	}
+	return text
+}
+
+func wrap(i, count int) int { return (i%max(count, 1) + count) % max(count, 1) }
+
+// Select moves the cursor over the items, and round their ends.
+func (s Stack) Select(by int) Stack {
+	s.At, s.Field = wrap(s.At+by, len(s.Items)), 0
+	return s
+}
+
+// SelectField moves the cursor over the selected item's fields.
+func (s Stack) SelectField(by int) Stack {
+	s.Field = wrap(s.Field+by, len(s.Fields()))
+	return s
+}
+
+func (s Stack) change(edit func(*Item)) Stack {
+	if s.Items = slices.Clone(s.Items); len(s.Items) > 0 {
+		edit(&s.Items[s.At])
+	}
+	return s
+}
+
+// Toggle switches the selected item on or off.
+func (s Stack) Toggle() Stack { return s.change(func(it *Item) { it.Off = !it.Off }) }
+
+// Remove drops the selected item.
+func (s Stack) Remove() Stack {
+	if len(s.Items) > 0 {
+		s.Items = slices.Delete(slices.Clone(s.Items), s.At, s.At+1)
+		s.At, s.Field = max(min(s.At, len(s.Items)-1), 0), 0
+	}
+	return s
+}
+
+// A Check says why a stack cannot run, if it cannot.
+type Check func(Stack) error
+
+// Add puts the first effect that can run after the selected item, and selects it.
+func (s Stack) Add(check Check) (Stack, error) {
+	added := Item{Effect: passes.Copy{}}
+	if len(s.Items) > 0 {
+		added.pass = s.Items[s.At].pass
+		s.At++
+	} else if s.preset != nil {
+		added.pass = len(s.preset.Passes) - 1
+	}
+	s.Items = slices.Insert(slices.Clone(s.Items), s.At, added)
+	return s.Cycle(1, check)
+}
+
+// Cycle replaces the selected item by the example of the catalogue's next effect,
+// or with -1 the one before. It passes over those that cannot run or need a file.
+func (s Stack) Cycle(by int, check Check) (Stack, error) {
+	if len(s.Items) == 0 {
+		return s.Add(check)
+	}
+	all, name := passes.All(), s.Items[s.At].Name()
+	at := slices.IndexFunc(all, func(info passes.Info) bool { return info.Name == name })
+	err := errors.New("no effect can be added")
+	for range all {
+		at = wrap(at+by, len(all))
+		if info := all[at]; len(info.Params) == 0 || info.Params[0].Name == fileParam {
+			continue
+		}
+		var example passes.Chain
+		if example, err = passes.Parse(all[at].Example); err != nil {
+			continue
+		}
+		// An example may lead up to its effect with others.
+		next := s.change(func(it *Item) { it.Effect, it.Off = example[len(example)-1], false })
+		if next.Field, err = 0, check(next); err == nil {
+			return next, nil
+		}
+	}
+	return s, err
+}
+
+// PresetPath is the file that the stack was read from, if any.
+func (s Stack) PresetPath() string {
+	if s.preset == nil {
+		return ""
+	}
+	return s.preset.Path
+}
+
+// Files lists what the stack was read from, with the files of items that are off.
+func (s Stack) Files() (paths []string) {
+	if path := s.PresetPath(); path != "" {
+		paths = append(paths, path)
+	}
+	for _, it := range s.Items {
+		paths = append(paths, passes.Chain{it.Effect}.Files()...)
+	}
+	return paths
+}
+
+// RereadPreset starts over from the preset's file, and keeps only the cursor.
+func (s Stack) RereadPreset() (Stack, error) {
+	p, err := passes.ReadPreset(s.preset.Name)
+	if err != nil {
+		return s, err
+	}
+	return FromPreset(p).Select(s.At).SelectField(s.Field), nil
+}
+
+// RereadFiles reads the items' shaders and tables again, and keeps every edit but
+// the values of push constants that are gone.
+func (s Stack) RereadFiles() (_ Stack, err error) {
+	next := s
+	next.Items = slices.Clone(s.Items)
+	for i, it := range s.Items {
+		if next.Items[i].Effect, err = reread(it.Effect); err != nil {
+			return s, err
+		}
+	}
+	return next.SelectField(0), nil
+}
+
+func reread(e passes.Effect) (_ passes.Effect, err error) {
+	switch e := e.(type) {
+	case *passes.LUT:
+		lut := *e
+		lut.Cube, err = passes.ReadCube(e.Cube.Path())
+		return &lut, err
+	case *passes.Shader:
+		shader := passes.Shader{Values: map[string][]float64{}}
+		if shader.Code, err = passes.ReadShader(e.Code.Path()); err != nil {
+			return nil, err
+		}
+		for _, p := range (Item{Effect: shader}).info().Params {
+			if values, set := e.Values[p.Name]; set {
+				shader.Values[p.Name] = values
+			}
+		}
+		return &shader, nil
+	}
+	return e, nil
+}

@@ -1,0 +1,162 @@
+// Package host is the viewer's own Vulkan: an instance, a device, a swapchain and
+// frames in flight. It lends the device to vkfx as any engine would.
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// A Window is what a host presents to.
+type Window interface {
+	// Extensions are the instance extensions that its surface needs.
+	Extensions() []string
+	// Surface makes a VkSurfaceKHR, which the host owns.
+	Surface(instance uintptr) (uintptr, error)
+	// Size is in pixels, and zero while the window is minimised.
+	Size() image.Point
+}
+
+// A Host draws in one window, from one goroutine.
+type Host struct {
+	// Device is the host's device, as vkfx has imported it.
+	Device *device.Device
+
+	window    Window
+	api       *vk.API
+	instance  vk.Instance
+	messenger vk.DebugUtilsMessengerEXT
+	surface   vk.SurfaceKHR
+	adapter   vk.PhysicalDevice
+	family    uint32
+	handle    vk.Device
+	queue     vk.Queue
+	chain     swapchain
+	slots     [Slots]slot
+	submitted int
+}
+
+// Open makes a host on the device that wanted describes.
+func Open(window Window, wanted device.Info, validate bool) (*Host, error) {
+	api, err := vk.Load(0)
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{window: window, api: api}
+	if err := h.open(wanted, validate); err != nil {
+		_ = h.Close() // the first error is the cause
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *Host) open(wanted device.Info, validate bool) error {
+	if err := h.createInstance(validate); err != nil {
+		return err
+	}
+	surface, err := h.window.Surface(uintptr(h.instance))
+	if err != nil {
+		return err
+	}
+	h.surface = vk.SurfaceKHR(surface)
+	if err := h.choose(wanted); err != nil {
+		return err
+	}
+	if err := h.createDevice(); err != nil {
+		return err
+	}
+	for i := range h.slots {
+		if err := h.createSlot(&h.slots[i]); err != nil {
+			return err
+		}
+	}
+	h.Device, err = device.Import(device.Host{
+		Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.adapter), Device: uintptr(h.handle), QueueFamily: h.family,
+	})
+	return err
+}
+
+// choose goes by name, since a loader may order devices differently for an
+// instance that has a window. The index only parts two of one name.
+func (h *Host) choose(wanted device.Info) error {
+	adapters, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error { return h.api.EnumeratePhysicalDevices(h.instance, n, p) })
+	if err != nil {
+		return err
+	}
+	if wanted.Index < len(adapters) {
+		adapters = slices.Insert(adapters, 0, adapters[wanted.Index])
+	}
+	for _, adapter := range adapters {
+		var properties vk.PhysicalDeviceProperties
+		if h.api.GetPhysicalDeviceProperties(adapter, &properties); vk.Text(properties.DeviceName[:]) != wanted.Name {
+			continue
+		}
+		families, _ := vk.Enumerate(func(n *uint32, f *vk.QueueFamilyProperties) error {
+			h.api.GetPhysicalDeviceQueueFamilyProperties(adapter, n, f)
+			return nil
+		})
+		for i, family := range families {
+			var presents uint32
+			if err := h.api.GetPhysicalDeviceSurfaceSupportKHR(adapter, uint32(i), h.surface, &presents); err != nil {
+				return err
+			}
+			if presents != 0 && family.QueueFlags&vk.QueueComputeBit != 0 {
+				h.adapter, h.family = adapter, uint32(i)
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("%s cannot draw on this display: choose another with --device", wanted.Name)
+}
+
+func (h *Host) createDevice() error {
+	extensions := []string{"VK_KHR_swapchain"}
+	list := func(n *uint32, e *vk.ExtensionProperties) error {
+		return h.api.EnumerateDeviceExtensionProperties(h.adapter, nil, n, e)
+	}
+	if name := "VK_KHR_portability_subset"; offers(name, list) {
+		extensions = append(extensions, name)
+	}
+	err := h.api.CreateDevice(h.adapter, &vk.DeviceCreateInfo{
+		SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: 1,
+		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
+			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: h.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
+		},
+		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: vk.CStrings(extensions),
+	}, &h.handle)
+	if err == nil {
+		h.api.GetDeviceQueue(h.handle, h.family, 0, &h.queue)
+	}
+	return err
+}
+
+// Wait returns when every submitted frame has finished.
+func (h *Host) Wait() error { return h.api.DeviceWaitIdle(h.handle) }
+
+// Close frees everything, and returns the first validation message, if any.
+func (h *Host) Close() (err error) {
+	if h.handle != 0 {
+		err = h.Wait()
+		h.destroySwapchain(h.chain)
+		err = cmp.Or(err, h.Device.Close())
+		for _, s := range h.slots {
+			h.destroySlot(s)
+		}
+		h.api.DestroyDevice(h.handle)
+	}
+	if h.surface != 0 {
+		h.api.DestroySurfaceKHR(h.instance, h.surface)
+	}
+	if h.messenger != 0 {
+		h.api.DestroyDebugUtilsMessengerEXT(h.instance, h.messenger)
+	}
+	if h.instance != 0 {
+		h.api.DestroyInstance(h.instance)
+	}
+	return cmp.Or(validationError(), err)
+}

@@ -1,0 +1,107 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Key is a letter in lower case, or one of the names below.
+type Key string
+
+// The keys that type nothing.
+const (
+	Up        Key = "Up"
+	Down      Key = "Down"
+	Left      Key = "Left"
+	Right     Key = "Right"
+	Tab       Key = "Tab"
+	Enter     Key = "Enter"
+	Backspace Key = "Backspace"
+	Delete    Key = "Delete"
+	Space     Key = "Space"
+	Escape    Key = "Esc"
+	F1        Key = "F1"
+)
+
+// A Press is a key going down, or being held.
+type Press struct {
+	Key         Key
+	Shift, Held bool
+}
+
+// direction is -1 if back holds, and else 1.
+func direction(back bool) int {
+	if back {
+		return -1
+	}
+	return 1
+}
+
+type binding struct {
+	keys    []Key
+	help    string
+	repeats bool
+	act     func(v *Viewer, s *Session, p Press)
+}
+
+var bindings = []binding{
+	{[]Key{Up, Down}, "select an effect", true, func(_ *Viewer, s *Session, p Press) { s.Move(s.Stack().Select(direction(p.Key == Up))) }},
+	{[]Key{Enter}, "switch it on or off", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Toggle(), nil) }},
+	{[]Key{Tab}, "select a parameter; Shift goes back", true, func(_ *Viewer, s *Session, p Press) { s.Move(s.Stack().SelectField(direction(p.Shift))) }},
+	{[]Key{Left, Right}, "change it; Shift for fine steps", true, func(_ *Viewer, s *Session, p Press) {
+		s.Edit(s.Stack().Adjust(direction(p.Key == Left), p.Shift))
+	}},
+	{[]Key{Backspace}, "give it its default", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Reset()) }},
+	{[]Key{"a"}, "add an effect after this one", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Add(s.Check)) }},
+	{[]Key{"n"}, "make it the next effect; Shift goes back", false, func(_ *Viewer, s *Session, p Press) {
+		s.Edit(s.Stack().Cycle(direction(p.Shift), s.Check))
+	}},
+	{[]Key{"x", Delete}, "remove it", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Remove(), nil) }},
+	{[]Key{"p"}, "print the chain for vkfx apply", false, func(v *Viewer, _ *Session, _ Press) { v.print() }},
+	{[]Key{"r"}, "reload the files", false, func(_ *Viewer, s *Session, _ Press) { s.Reload() }},
+	{[]Key{"s"}, "hide the split, or centre it", false, func(v *Viewer, _ *Session, _ Press) { v.toggleSplit() }},
+	{[]Key{Space}, "play or pause", false, func(v *Viewer, _ *Session, _ Press) { v.playing = !v.playing }},
+	{[]Key{"t"}, "show or hide the times", false, func(v *Viewer, _ *Session, _ Press) { v.timed = !v.timed }},
+	{[]Key{"o"}, "show or hide the panels", false, func(v *Viewer, _ *Session, _ Press) { v.panels = !v.panels }},
+	{[]Key{"h", F1}, "show or hide this help", false, func(v *Viewer, _ *Session, _ Press) { v.help = !v.help }},
+	{[]Key{"q", Escape}, "quit", false, func(v *Viewer, _ *Session, p Press) { v.quit, v.help = p.Key != Escape || !v.help, false }},
+}
+
+// Press does what a key is for, if anything.
+func (v *Viewer) Press(p Press) {
+	for _, b := range bindings {
+		if slices.Contains(b.keys, p.Key) && (b.repeats || !p.Held) {
+			b.act(v, v.Session, p)
+			v.redraw = true
+		}
+	}
+}
+
+// Drag moves the split to a column of the window, in pixels.
+func (v *Viewer) Drag(x float64) {
+	if !v.area.Empty() {
+		v.split, v.redraw = min(max((x-float64(v.area.Min.X))/float64(v.area.Dx()), 0), 1), true
+	}
+}
+
+// Redraw says that the window has changed its size or lost its contents.
+func (v *Viewer) Redraw() { v.redraw = true }
+
+// Quit ends the run.
+func (v *Viewer) Quit() { v.quit = true }
+
+func (v *Viewer) toggleSplit() {
+	if v.split == 0 {
+		v.split = 0.5
+	} else {
+		v.split = 0
+	}
+}
+
+func (v *Viewer) print() {
+	flags, err := v.Session.Stack().Flags("")
+	if err == nil {
+		_, err = fmt.Fprintln(v.Stdout, flags)
+	}
+	v.Session.fail(&v.Session.editErr, err)
+}

@@ -1,0 +1,48 @@
+package screen
+
+import (
+	_ "embed"
+	"image"
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+//go:generate glslangValidator --quiet --target-env vulkan1.1 -o compose.spv compose.comp
+//go:generate sh -c "sha256sum compose.comp >compose.sum"
+
+//go:embed compose.spv
+var composeCode []byte
+
+// The composition's inputs.
+const (
+	overlayInput = "overlay"
+	beforeInput  = "before"
+	afterInput   = "after"
+)
+
+// A composition is the graph that draws the window.
+type composition struct {
+	kernel   *spirv.Module
+	area     image.Rectangle
+	split    int
+	coverage float32
+}
+
+func (c *composition) build(g *compute.Graph) {
+	corner, extent := c.area.Min, c.area.Size()
+	g.Output(compute.Color, g.Dispatch(compute.Pass{
+		Name: "compose", Kernel: c.kernel, Reads: [4]compute.Image{g.Input(overlayInput), g.Input(beforeInput), g.Input(afterInput)},
+		Args: g.Args(float32(corner.X), float32(corner.Y), float32(extent.X), float32(extent.Y), float32(c.split), c.coverage),
+	}))
+}
+
+// Fit returns the largest rectangle in the middle of a window that has a picture's
+// shape. aspect is the width of the picture's pixels over their height.
+func Fit(picture image.Point, aspect float64, window image.Point) image.Rectangle {
+	width, height := float64(picture.X)*aspect, float64(picture.Y)
+	scale := min(float64(window.X)/width, float64(window.Y)/height)
+	size := image.Pt(max(int(math.Round(width*scale)), 1), max(int(math.Round(height*scale)), 1))
+	return image.Rectangle{Max: size}.Add(window.Sub(size).Div(2))
+}
