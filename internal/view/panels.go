@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/view/edit"
 	"github.com/vkfx/vkfx/internal/view/overlay"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // Explain words an error for the user, on one line.
@@ -110,18 +112,20 @@ func (t *times) read(fill func(*compute.Timings), now time.Time, atOnce bool) {
 	t.lines = append(t.lines, timeLine("total", t.Total(), overlay.Selected))
 }
 
-// stepName counts the per-pixel work that shares a dispatch, where naming it all
-// would not fit.
+// stepName adds the effects that are fused into a dispatch, but not the conversions.
 func stepName(step compute.Step) string {
-	names := append(append(append([]string{}, step.Loaded...), step.Name), step.Stored...)
-	if name := strings.Join(names, "+"); len(name) <= stepColumns {
-		return name
-	} else if len(names) == 1 {
-		return name
+	var names []string
+	for _, name := range slices.Concat(step.Loaded, strings.Split(step.Name, "+"), step.Stored) {
+		if _, err := passes.Lookup(name); (err == nil || strings.Contains(step.Name, name)) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return fmt.Sprintf("%.*s +%d", stepColumns-4, step.Name, len(names)-1)
+	if text := []rune(strings.Join(names, "+")); len(text) > stepColumns {
+		return string(text[:stepColumns-1]) + "…"
+	}
+	return strings.Join(names, "+")
 }
 
 func timeLine(name string, d time.Duration, style overlay.Style) overlay.Line {
-	return overlay.Line{Text: fmt.Sprintf("%-*.*s %7.2f ms", stepColumns, stepColumns, name, d.Seconds()*1000), Style: style}
+	return overlay.Line{Text: fmt.Sprintf("%-*s %7.2f ms", stepColumns, name, d.Seconds()*1000), Style: style}
 }

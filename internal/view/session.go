@@ -27,9 +27,10 @@ type Session struct {
 	report  func(error)
 	watcher *watch.Watcher
 
-	current planned
-	good    *planned // the last that ran, if any has
-	version int      // counts changes of the chain
+	current  planned
+	good     *planned // the last that ran, if any has
+	fellBack bool     // whether current is good again, and has yet to run
+	version  int      // counts changes of the chain
 
 	// An edit's error lasts until the next edit, and a reload's until a good reload.
 	editErr, reloadErr error
@@ -88,7 +89,7 @@ func (s *Session) adopt(stack edit.Stack, err error) error {
 	}
 	next, err := s.plan(stack)
 	if err == nil {
-		s.current = next
+		s.current, s.fellBack = next, false
 		s.version++
 	}
 	return err
@@ -109,7 +110,7 @@ func (s *Session) fail(kept *error, err error) {
 
 // Ran says that the device has taken the chain.
 func (s *Session) Ran() {
-	if s.good = new(s.current); s.filesUnread && s.reloadErr == nil {
+	if s.good, s.fellBack = new(s.current), false; s.filesUnread && s.reloadErr == nil {
 		s.presetUnread, s.filesUnread = false, false
 	}
 }
@@ -117,7 +118,7 @@ func (s *Session) Ran() {
 // Reject says that the device has refused the chain. It reports whether there is
 // an earlier one to go back to.
 func (s *Session) Reject(err error) bool {
-	if s.good == nil {
+	if s.good == nil || s.fellBack {
 		return false
 	}
 	if s.filesUnread && s.reloadErr == nil {
@@ -126,8 +127,7 @@ func (s *Session) Reject(err error) bool {
 		s.fail(&s.editErr, err)
 	}
 	refused := s.current.stack.Files()
-	// If the good chain is refused in its turn, there is nothing left to try.
-	s.current, s.good = *s.good, nil
+	s.current, s.fellBack = *s.good, true
 	s.version++
 	s.watch(refused...)
 	return true

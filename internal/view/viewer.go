@@ -44,6 +44,10 @@ const (
 	idle = 50 * time.Millisecond
 	// retry is how soon a frame that the window did not take is drawn again.
 	retry = 20 * time.Millisecond
+	// timedRuns is how often a changed chain runs on a picture that stands still. A
+	// run's times arrive when its slot comes round again, and the first run's may
+	// include the driver's compiling.
+	timedRuns = 2 + host.Slots
 )
 
 // A Viewer is the state of one window.
@@ -56,13 +60,13 @@ type Viewer struct {
 
 	unloaded compute.Frames // the inputs that the screen has yet to get
 	clock    compute.Clock
-	// runs is how many more times the chain runs on this picture. A run's times
-	// are read only when its slot comes round again.
+	// runs is how many more times the chain runs on this picture.
 	runs    int
 	version int         // of the session's chain, as the screen has it
 	size    image.Point // of the last result
 	area    image.Rectangle
 	redraw  bool
+	refused bool // whether the window did not take the last frame
 	shown   int
 
 	split               float64 // from 0 to 1 across the picture
@@ -114,7 +118,7 @@ func (v *Viewer) step(now time.Time) (wait time.Duration, err error) {
 	if size := v.window.Size(); size.X < 1 || size.Y < 1 {
 		return idle, nil
 	}
-	if v.playing && v.runs == 0 {
+	if v.playing && v.runs == 0 && !v.refused {
 		p, ok, err := v.Feed.Next(now, v.Frames == 0)
 		if err != nil {
 			return 0, err
@@ -125,14 +129,13 @@ func (v *Viewer) step(now time.Time) (wait time.Duration, err error) {
 	if v.version != v.Session.version {
 		v.screen.SetChain(v.Session.Stack().Chain())
 		if v.version, v.runs = v.Session.version, 1; !v.playing {
-			v.runs += host.Slots
+			v.runs = timedRuns
 		}
 	}
 	// A counted run draws once for each picture, or without end while paused.
-	if v.runs > 0 || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
+	if v.runs > 0 || v.refused || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
 		shown, err := v.host.Draw(func(f host.Frame) error { return v.record(f, now) })
-		if v.redraw = !shown; err != nil || !shown {
-			v.runs = max(v.runs, 1)
+		if v.redraw, v.refused = false, !shown; err != nil || !shown {
 			return retry, err
 		}
 		v.shown++

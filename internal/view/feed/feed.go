@@ -116,7 +116,7 @@ func (f *Feed) Until(now time.Time) time.Duration {
 // Close stops the feed, and waits until it has let go of its source.
 func (f *Feed) Close() {
 	f.stop()
-	for range f.queue { //nolint:revive // draining lets the goroutine end
+	for range f.queue { // draining lets the goroutine end
 	}
 }
 
