@@ -20,6 +20,12 @@ linters:
     - unparam
     - usetesting
     - wastedassign
+  exclusions:
+    rules:
+      # cgo writes 0 == 0 for each pointer that it checks.
+      - path: examples/embed/
+        linters: [gocritic]
+        text: dupSubExpr
   settings:
     errcheck:
       exclude-functions:

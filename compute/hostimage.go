@@ -36,17 +36,17 @@ const (
 	HostData HostAlpha = iota
 	HostStraight
 	HostPremultiplied
-	HostOpaque
+	HostOpaque // an input's is known to be 1, and an output gets the picture over black
 )
 
 // A hostForm is how kernels reach a host's image. It is zero for a frame.
 type hostForm struct {
-	image    device.Format // of the image that they bind
-	copied   bool          // whether that is a stand-in, copied from or to the host's
-	shared   bool          // whether they bind it both as an input and as an output
-	finish   spirv.Op      // turns a pixel into what the stand-in must hold
-	reversed bool          // whether that puts blue first
-	bits     int           // of an integer format's colour
+	image   device.Format // of the image that they bind
+	copied  bool          // whether that is a stand-in, copied from or to the host's
+	shared  bool          // whether they bind it both as an input and as an output
+	finish  spirv.Op      // turns a pixel into what that image must be given
+	variant float32       // the number that it takes
+	bits    int           // of an integer format's colour
 }
 
 // hostFormats holds each format as a layout that is like it, with how to write it
@@ -57,7 +57,7 @@ var hostFormats = map[device.Format]Layout{
 	device.RGBA8SRGB:  {Transfer: LinearLight, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
 	device.BGRA8SRGB:  {Format: BGRA8, Transfer: LinearLight, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
 	device.RGB10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10}},
-	device.BGR10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10, reversed: true}},
+	device.BGR10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10, variant: 1}},
 	device.B10G11R11F: {Format: RGBA16F, Alpha: Opaque, host: hostForm{image: device.RGBA8, finish: spirv.OpPack11}},
 	device.RGBA16:     {Format: RGBA16, host: hostForm{image: device.RGBA16, bits: 16}},
 	device.RGBA16F:    {Format: RGBA16F, host: hostForm{image: device.RGBA16F}},
@@ -85,7 +85,9 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	case role == Output && l.host.image == 0:
 		return p, fmt.Errorf("%v cannot be written", format)
 	case role == Output && usage&device.Storage != 0:
-		l.host = hostForm{image: format, bits: l.host.bits}
+		if l.host = (hostForm{image: format, bits: l.host.bits}); format == device.B10G11R11F {
+			l.host.finish, l.host.variant = spirv.OpPack11, 1
+		}
 	case role == Output && usage&device.CopyTarget != 0:
 		l.host.copied = true
 	case role == Output:

@@ -186,6 +186,8 @@ func (g *Graph) Output(name string, img Image) {
 	switch {
 	case !l.Format.hasAlpha():
 		img = g.Premultiplied(img, l.space())
+	case l.Alpha == Opaque && l.host.image != 0:
+		img = g.convert(g.Premultiplied(img, l.space()), spirv.OpLimit, 1, 1)
 	case l.Alpha == Premultiplied:
 		img = g.withAlpha(g.Premultiplied(img, l.space()))
 	default:
@@ -195,7 +197,7 @@ func (g *Graph) Output(name string, img Image) {
 		}
 	}
 	if l.host.finish != 0 {
-		img = g.convert(img, l.host.finish, float32(flag(l.host.reversed)))
+		img = g.convert(img, l.host.finish, l.host.variant)
 	}
 	if g.err == nil {
 		g.add(node{kind: outputNode, name: name, size: l.Size, layout: l, reads: [4]ref{img.node}}, img)

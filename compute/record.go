@@ -187,18 +187,12 @@ func (s *slot) standIn(r Resource) (_ *device.Image, err error) {
 }
 
 func (s *slot) copyStandIns(c *device.Commands, role Role, images HostImages) {
-	waited := false
 	for i, r := range s.stage.plan.Resources {
 		switch standIn := s.resources[i].Image; {
 		case r.Role != role || !r.layout.host.copied:
 		case role == Input:
-			c.Barrier(device.Compute|device.Transfer, device.Transfer, standIn)
 			c.CopyImage(standIn, images[r.Name].Image)
 		default:
-			if !waited {
-				c.Barrier(device.Compute|device.Transfer, device.Transfer)
-			}
-			waited = true
 			c.CopyImage(images[r.Name].Image, standIn)
 		}
 	}

@@ -113,10 +113,11 @@ func (p *Program) bind(s *slot) error {
 	s.discards = append(s.discards, st.blank)
 	for i, r := range st.plan.Resources {
 		img, fresh := st.transients[i], true
-		if r.Role == HistoryRead {
+		switch r.Role {
+		case HistoryRead:
 			h := p.histories[r.history]
 			img, fresh = h.images[h.previous], !h.valid
-		} else if r.Role == HistoryWrite {
+		case HistoryWrite:
 			h := p.histories[r.history]
 			img = h.images[1-h.previous]
 		}

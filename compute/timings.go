@@ -34,8 +34,9 @@ func (p *Program) Timings(t *Timings) {
 	last := &p.timings
 	last.lock.Lock()
 	defer last.lock.Unlock()
-	steps := append(t.Steps[:0], last.Steps...)
+	steps := t.Steps[:0]
 	*t = last.Timings
+	steps = append(steps, last.Steps...)
 	t.Steps = steps
 }
 

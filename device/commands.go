@@ -22,6 +22,7 @@ type Commands struct {
 	imageBarriers []vk.ImageMemoryBarrier
 	bufferCopy    vk.BufferCopy
 	rowsCopy      vk.BufferImageCopy
+	changes       []Loan
 	imageCopy     vk.ImageCopy
 	whole         vk.ImageSubresourceRange
 	black         [4]float32
@@ -165,21 +166,6 @@ func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset
 		c.bufferCopy = vk.BufferCopy{SrcOffset: uint64(srcOffset), DstOffset: uint64(dstOffset), Size: uint64(size)}
 		c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
 	}
-}
-
-// CopyImage copies the bits of an image to another of the same size, whose texels
-// are as large.
-func (c *Commands) CopyImage(dst, src *Image) {
-	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
-		return
-	}
-	if dst.size != src.size || dst.format.Size() != src.format.Size() || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
-		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
-		return
-	}
-	layer := vk.ImageSubresourceLayers{AspectMask: src.format.read(), LayerCount: 1}
-	c.imageCopy = vk.ImageCopy{SrcSubresource: layer, DstSubresource: layer, Extent: extent(src.size)}
-	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutGeneral, dst.handle, vk.ImageLayoutGeneral, 1, &c.imageCopy)
 }
 
 // Update writes numbers to the start of dst. They travel inside the command

@@ -1,6 +1,10 @@
 package device
 
-import "github.com/vkfx/vkfx/internal/vk"
+import (
+	"fmt"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
 
 // A State is a host's image as the host left it, or as it wants it back.
 type State struct {
@@ -50,37 +54,71 @@ type Loan struct {
 	Before, After State
 }
 
+// borrowed is the state of an image that dispatches and copies are using.
+func borrowed() State {
+	stages, reads, writes := (Compute | Transfer).masks()
+	return State{General.Layout, PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
+}
+
 // Borrow records one barrier that takes the images from their states before into
 // the general layout, for dispatches and copies.
-func (c *Commands) Borrow(loans []Loan) { c.handOver(loans, false) }
+func (c *Commands) Borrow(loans []Loan) {
+	c.changes = c.changes[:0]
+	for _, loan := range loans {
+		c.changes = append(c.changes, Loan{loan.Image, loan.Before, borrowed()})
+	}
+	c.change(c.changes...)
+}
 
 // Return records one barrier that leaves borrowed images in their states after.
-func (c *Commands) Return(loans []Loan) { c.handOver(loans, true) }
+func (c *Commands) Return(loans []Loan) {
+	c.changes = c.changes[:0]
+	for _, loan := range loans {
+		c.changes = append(c.changes, Loan{loan.Image, borrowed(), loan.After})
+	}
+	c.change(c.changes...)
+}
 
-func (c *Commands) handOver(loans []Loan, back bool) {
-	stages, reads, writes := (Compute | Transfer).masks()
-	own := State{General.Layout, PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
+// change records one barrier that takes each image from Before to After.
+func (c *Commands) change(changes ...Loan) {
 	var allFrom, allTo vk.PipelineStageFlags
 	c.imageBarriers = c.imageBarriers[:0]
-	for _, loan := range loans {
-		if !c.ok(loan.Image.check(c.dev)) {
+	for _, change := range changes {
+		if !c.ok(change.Image.check(c.dev)) {
 			return
 		}
-		before, after := loan.Before, own
-		if back {
-			before, after = own, loan.After
-		}
-		from, fromAccess := before.masks()
-		to, toAccess := after.masks()
+		from, fromAccess := change.Before.masks()
+		to, toAccess := change.After.masks()
 		allFrom, allTo = allFrom|from, allTo|to
 		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: fromAccess, DstAccessMask: toAccess,
-			OldLayout: vk.ImageLayout(before.Layout), NewLayout: vk.ImageLayout(after.Layout),
+			OldLayout: vk.ImageLayout(change.Before.Layout), NewLayout: vk.ImageLayout(change.After.Layout),
 			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			Image: loan.Image.handle, SubresourceRange: loan.Image.format.whole(),
+			Image: change.Image.handle, SubresourceRange: change.Image.format.whole(),
 		})
 	}
-	if len(loans) > 0 {
-		c.dev.api.CmdPipelineBarrier(c.handle, allFrom, allTo, 0, 0, nil, 0, nil, uint32(len(loans)), &c.imageBarriers[0])
+	if len(changes) > 0 {
+		c.dev.api.CmdPipelineBarrier(c.handle, allFrom, allTo, 0, 0, nil, 0, nil, uint32(len(changes)), &c.imageBarriers[0])
 	}
+}
+
+// CopyImage copies the bits of an image to another of the same size, whose texels
+// are as large. It waits for earlier dispatches and copies, later ones wait for it,
+// and it leaves both images in the general layout.
+func (c *Commands) CopyImage(dst, src *Image) {
+	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
+		return
+	}
+	if dst.size != src.size || dst.format.Size() != src.format.Size() || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
+		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
+		return
+	}
+	layer := vk.ImageSubresourceLayers{AspectMask: src.format.read(), LayerCount: 1}
+	c.imageCopy = vk.ImageCopy{SrcSubresource: layer, DstSubresource: layer, Extent: extent(src.size)}
+	from := State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), PipelineStages(vk.PipelineStageTransferBit), Access(vk.AccessTransferReadBit)}
+	to := State{ImageLayout(vk.ImageLayoutTransferDstOptimal), from.Stages, Access(vk.AccessTransferWriteBit)}
+	own := borrowed()
+	c.change(Loan{src, own, from}, Loan{dst, State{0, own.Stages, own.Access}, to})
+	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutTransferSrcOptimal, dst.handle, vk.ImageLayoutTransferDstOptimal, 1, &c.imageCopy)
+	c.change(Loan{src, from, own}, Loan{dst, to, own})
 }

@@ -2,6 +2,7 @@ package passes
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -25,6 +26,27 @@ type Param struct {
 	Choices []string `json:"choices,omitempty"`
 	Help    string   `json:"help"`
 	Value   string   `json:"value,omitempty"` // from [Describe], if it is set
+}
+
+// Values says, for a person, what the parameter takes.
+func (p Param) Values() string {
+	span := strconv.FormatFloat(p.Min, 'f', -1, 64) + ".." + strconv.FormatFloat(p.Max, 'f', -1, 64)
+	switch p.Kind {
+	case Choice:
+		return strings.Join(p.Choices, ", ")
+	case Text:
+		return "a name"
+	case Numbers:
+		return "numbers"
+	case Colour:
+		return "a colour"
+	case Vector:
+		return span + " each"
+	case Integer:
+		return span + ", whole"
+	default:
+		return span
+	}
 }
 
 // Kind is the type of a parameter.
@@ -65,12 +87,12 @@ func entryOf[T Effect, P interface {
 	switch e := e.(type) {
 	case nil:
 		return P(new(T))
-	case T:
-		return P(&e)
 	case P:
 		if e != nil {
 			return P(new(*e))
 		}
+	case T:
+		return P(&e)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func TestEveryEffectStaysFinite(t *testing.T) {
 	img.Set(10, 8, grey(math.Inf(1)))
 	img.Set(20, 12, grey(1e30))
 	for _, effect := range passes.All() {
-		r := newRig(t, effect.Example, floats, compute.Options{}).with(passes.DepthInput, img)
+		r := exampleRig(t, effect.Example, floats, compute.Options{}, img).with(passes.DepthInput, img)
 		for frame, in := range []*picture{img, img, flat(33, 17, grey(.5))} {
 			for i, p := range r.run(in).Pix {
 				if !(min(p[0], p[1], p[2], p[3]) >= 0 && max(p[0], p[1], p[2], p[3]) <= 65504) {

@@ -85,7 +85,8 @@ func (c Chain) Files() (paths []string) {
 }
 
 // Build is a builder for [compute.Load] that runs the chain from the input to
-// the output named [compute.Color].
+// the output named [compute.Color]. As a method value it keeps the slice that it
+// had: to switch effects later, call it from a function of your own.
 func (c Chain) Build(g *compute.Graph) {
 	g.Output(compute.Color, c.Add(g, g.Input(compute.Color)))
 }

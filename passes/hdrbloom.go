@@ -47,10 +47,10 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		Name: "hdrbloom.threshold", Op: spirv.OpKnee, Args: [16]float32{float32(t), float32(t * e.Knee.value), float32(e.Clamp.value)}, Inline: true,
 	})
 	// The first step may be a long one, so it takes an axis at a time.
-	glow = shrink(g, glow, image.Pt(bloomLevel(size, finest).X, size.Y))
+	glow = shrink(g, glow, image.Pt(bloomLevel(size, finest).X, size.Y), false)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
-		glow = shrink(g, glow, bloomLevel(size, i))
+		glow = shrink(g, glow, bloomLevel(size, i), i < finest && i < bloomLevels-2)
 		levels[i] = glow
 	}
 
@@ -83,6 +83,11 @@ func bloomLevel(picture image.Point, level int) image.Point {
 	return image.Pt(max((2*picture.X*height+picture.Y)/(2*picture.Y), 1), height)
 }
 
-func shrink(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
-	return g.Dispatch(compute.Pass{Name: "hdrbloom.down", Kernel: spirv.Builtin("shrink"), Reads: [4]compute.Image{img}, Size: size, Rereads: true})
+// shrink with smooth reads twice as much, and keeps a moving light's glow from
+// pulsing, which only the coarse levels would show.
+func shrink(g *compute.Graph, img compute.Image, size image.Point, smooth bool) compute.Image {
+	return g.Dispatch(compute.Pass{
+		Name: "hdrbloom.down", Kernel: spirv.Builtin("shrink"), Reads: [4]compute.Image{img}, Size: size,
+		Constants: [8]uint32{1: 2 + flag(smooth)}, Rereads: true,
+	})
 }

@@ -2,10 +2,14 @@ package passes_test
 
 import (
 	"math"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/internal/demo"
 	"github.com/vkfx/vkfx/internal/gputest"
 	"github.com/vkfx/vkfx/internal/reference"
 	"github.com/vkfx/vkfx/passes"
@@ -121,5 +125,34 @@ func wantColumns(t *testing.T, what string, got *picture, channel, first int, wa
 				return
 			}
 		}
+	}
+}
+
+// exampleRig runs an effect's example, with an overlay for any that needs one.
+func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, overlay *picture) *rig {
+	t.Helper()
+	chain, err := demo.Example(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := rigOf(t, chain.Build, l, o)
+	r.further["overlay"] = conform.Frame(overlay, l)
+	return r
+}
+
+// write makes a file in a folder, and returns its path.
+func write(t *testing.T, folder, name, text string) string {
+	t.Helper()
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got the error %v, want one line with %q", err, text)
 	}
 }

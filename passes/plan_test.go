@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/internal/demo"
 )
 
 func planOf(t *testing.T, text string, l compute.Layout, o compute.Options) *compute.Plan {
 	t.Helper()
-	chain, err := passes.Parse(text)
+	chain, err := demo.Example(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,12 +27,13 @@ func times(n int, effect string) string { return effect + strings.Repeat(","+eff
 
 func TestDispatchCounts(t *testing.T) {
 	for text, want := range map[string]int{
-		"copy":                                 1,
-		"color,gaussian=0,boxblur=0,copy":      1,
-		times(8, "color=1.1"):                  1,
-		"color=1.1,motionblur,color=0.9":       1,
-		"color=1.1,edge,color=0.9":             1,
-		"color=1.1,gaussian=4,color=0.9":       2,
+		"copy":                            1,
+		"color,gaussian=0,boxblur=0,copy": 1,
+		times(8, "color=1.1"):             1,
+		"color=1.1,motionblur,color=0.9":  1,
+		"color=1.1,edge,color=0.9":        1,
+		"color=1.1,gaussian=4,color=0.9":  2,
+		"tonemap,color=1.1,lut=warm.cube,vignette,grain,dither": 1,
 		"bloom":                                4,
 		"color=1.1,bloom,color=0.9,gaussian=2": 5,
 	} {

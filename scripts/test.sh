@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Runs every check that CI runs, first installing what is missing.
+#
+# With --conda it runs only the Go tests, on conda-forge's newer lavapipe and layers.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
@@ -19,6 +21,22 @@ need vulkan-validationlayers "every GPU test runs under validation" \
 	have_manifest explicit_layer.d VkLayer_khronos_validation.json
 need glslang-tools "it compiles the shaders" have glslangValidator
 need spirv-tools "it validates the compiled shaders" have spirv-val
+need ffmpeg "the video tests run it" have ffmpeg
+need parallel "a test shards a sequence with it" have parallel
+need graphviz "a test has it read a plan" have dot
+need xorg-dev "the viewer and the example host build GLFW" have_header X11/extensions/Xrandr.h
+need xvfb "they are tested on a virtual display" have Xvfb
+need xdotool "a test drives the viewer" have xdotool
+
+case ${1:-} in
+--conda)
+	need_conda_peers
+	exec go test -count=1 -timeout 30m \
+		-exec "env VK_DRIVER_FILES=$conda_driver VK_LAYER_PATH=$peers/share/vulkan/explicit_layer.d LD_LIBRARY_PATH=$peers/lib" ./...
+	;;
+"") ;;
+*) die "usage: test.sh [--conda]" ;;
+esac
 
 if [[ ! -x $lint_dir/golangci-lint ]]; then
 	say "building golangci-lint $lint_version in $lint_dir: it lints the Go code (a few minutes, once)"
@@ -39,7 +57,12 @@ say shaders
 scripts/compile-shaders.sh --check
 
 say "go test"
-go test ./...
+go test -timeout 30m ./...
+
+say "go test -race"
+go test -race -run 'Goroutines|Stream' ./device ./compute
+
+scripts/test-install.sh
 
 for target in windows/amd64 darwin/arm64 linux/arm64; do
 	say "building for $target"

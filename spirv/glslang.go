@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -70,4 +71,16 @@ func writeCache(text string, code []byte) {
 	if path, sum := cachePath(text), sha256.Sum256(code); path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
 		_ = os.WriteFile(path, append(sum[:], code...), 0o600)
 	}
+}
+
+// validate keeps a damaged module from the driver, which might crash on it.
+func validate(code []byte) error {
+	cmd := exec.Command("spirv-val", "--target-env", "vulkan1.1", "-")
+	cmd.Stdin = bytes.NewReader(code)
+	log, err := cmd.CombinedOutput()
+	if err == nil || errors.Is(err, exec.ErrNotFound) {
+		return nil
+	}
+	line, _, _ := strings.Cut(string(log), "\n")
+	return fmt.Errorf("spirv-val refuses it: %s", strings.TrimPrefix(line, "error: "))
 }

@@ -9,7 +9,7 @@ type Op uint8
 // The operations that a graph inserts by itself.
 const (
 	opNone          Op = iota
-	OpLimit            // clamps c, with NaN as 0, and alpha to at most k0
+	OpLimit            // clamps c, with NaN as 0, and alpha to k1..k0
 	OpPremultiply      // rgb · a
 	OpUnpremultiply    // rgb / a
 	OpDecode           // sRGB to linear light
@@ -18,7 +18,7 @@ const (
 	OpSpreadAlpha      // every channel = a
 	OpDepth            // (k0 r + k1) / (k2 r + k3), or 65504 unless finite and positive
 	OpPack10           // the four bytes of A2B10G10R10, with red and blue swapped if k0 is 1
-	OpPack11           // the four bytes of B10G11R11
+	OpPack11           // the four bytes of B10G11R11, or if k0 is 1 the floats that they hold
 	OpRemember         // stores c for the next frame
 )
 

@@ -27,10 +27,10 @@ type Source struct {
 	Defaults map[string][]float64
 }
 
-// Include is the text of vkfx.glsl, which [Load] lets any shader include.
+// shippedInclude is the text of vkfx.glsl, which [Load] lets any shader include.
 //
 //go:embed include/vkfx.glsl
-var Include string
+var shippedInclude string
 
 // maxSourceSize bounds a shader's text, with all that it includes.
 const maxSourceSize = 1 << 20
@@ -38,7 +38,7 @@ const maxSourceSize = 1 << 20
 // Load reads a file of SPIR-V, or compiles one of GLSL with glslangValidator. The
 // result of that is kept in the user's cache folder, under the digest of the text
 // and all it includes, so a shader is compiled once. A compiler error names the
-// user's own file and line.
+// user's own file and line. Ready SPIR-V is checked by spirv-val, if that is installed.
 func Load(path string) (*Source, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -50,7 +50,8 @@ func Load(path string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !strings.EqualFold(filepath.Ext(path), ".spv") && (len(code) < 4 || binary.LittleEndian.Uint32(code) != magic) {
+	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == magic
+	if !ready {
 		if code, err = s.compile(code); err != nil {
 			return nil, err
 		}
@@ -58,7 +59,10 @@ func Load(path string) (*Source, error) {
 	if s.Module, err = Parse(path, code); err != nil {
 		return nil, err
 	}
-	if err := s.Module.checkCapabilities(); err != nil {
+	if err = s.Module.checkCapabilities(); err == nil && ready {
+		err = validate(code)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s.Module.Name = filepath.Base(path)
@@ -107,7 +111,7 @@ const shippedIndex = 9999
 // include expands a file the first time that it is named.
 func (s *Source) include(folder, name string, budget *int) (string, error) {
 	if name == "vkfx.glsl" {
-		return fmt.Sprintf("#line 1 %d\n%s", shippedIndex, Include), nil
+		return fmt.Sprintf("#line 1 %d\n%s", shippedIndex, shippedInclude), nil
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(folder, name)

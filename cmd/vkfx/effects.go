@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -48,30 +47,9 @@ func printEffects(w io.Writer, all []passes.Info) error {
 		}
 		fmt.Fprintf(t, "%s: %s\n", e.Name, e.Summary)
 		for _, p := range e.Params {
-			fmt.Fprintf(t, "  %s\tdefault %s\t%s\t%s\n", p.Name, p.Default, values(p), p.Help)
+			fmt.Fprintf(t, "  %s\tdefault %s\t%s\t%s\n", p.Name, p.Default, p.Values(), p.Help)
 		}
 		fmt.Fprintf(t, "  Example: -e '%s'\n", e.Example)
 	}
 	return t.Flush()
-}
-
-// values says what a parameter takes.
-func values(p passes.Param) string {
-	span := fmt.Sprintf("%g..%g", p.Min, p.Max)
-	switch p.Kind {
-	case passes.Choice:
-		return strings.Join(p.Choices, ", ")
-	case passes.Text:
-		return "a name"
-	case passes.Numbers:
-		return "numbers"
-	case passes.Colour:
-		return "a colour"
-	case passes.Vector:
-		return span + " each"
-	case passes.Integer:
-		return span + ", whole"
-	default:
-		return span
-	}
 }

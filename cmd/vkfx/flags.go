@@ -77,6 +77,11 @@ var tunings = map[string]compute.Tuning{"auto": compute.Auto, "gpu": compute.GPU
 
 func (f *chainFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&f.effects, "effects", "e", nil, "the `CHAIN` of effects, as in gaussian=4,edge=only=1; repeat to append")
+	var names []string
+	for _, e := range passes.All() {
+		names = append(names, e.Name)
+	}
+	_ = cmd.RegisterFlagCompletionFunc("effects", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)) // the flag was just added
 	cmd.Flags().StringVarP(&f.preset, "preset", "p", "", "a TOML `FILE` that describes a graph, or one of "+strings.Join(passes.Presets(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions(passes.Presets(), cobra.ShellCompDirectiveDefault)) // the flag was just added
 	cmd.MarkFlagsMutuallyExclusive("effects", "preset")

@@ -30,10 +30,9 @@ func main() {
 
 // run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRoot()
+	root := newRoot(stdout)
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
 	root.SetErr(stderr)
 	// Whatever fails before this hook runs is the command line's fault.
 	parsed := false
@@ -69,7 +68,7 @@ func report(stderr io.Writer, message string) {
 	fmt.Fprintln(stderr, "vkfx:", oneLine.Replace(message))
 }
 
-func newRoot() *cobra.Command {
+func newRoot(stdout io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "vkfx",
 		Short:         "Post-processing effects as Vulkan compute shaders",
@@ -78,11 +77,31 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(stdout)
 	root.AddCommand(newApply(), newDemo(), newEffects(), newDevices(), newGraph(), newBench())
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  vkfx help apply"
+		case "completion":
+			cmd.Example = "  source <(vkfx completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  vkfx completion " + shell.Name()
+			}
+		}
+	}
 	return root
 }
 
+// release is set by scripts/release.sh.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		return info.Main.Version
 	}

@@ -1,6 +1,5 @@
 //go:build cgo
 
-//nolint:gocritic // It flags the 0 == 0 that cgo writes for each pointer it checks.
 package main
 
 // #include <vulkan/vulkan.h>

@@ -1,6 +1,5 @@
 //go:build cgo
 
-//nolint:gocritic // It flags the 0 == 0 that cgo writes for each pointer it checks.
 package main
 
 // #include <vulkan/vulkan.h>
@@ -53,7 +52,6 @@ func (s *screenshot) save(file string) error {
 		if blueFirst(s.of.format) {
 			p[0], p[2] = p[2], p[0]
 		}
-		p[3] = 255 // the window ignores alpha too
 	}
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, img); err != nil {

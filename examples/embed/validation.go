@@ -1,6 +1,5 @@
 //go:build cgo
 
-//nolint:gocritic // It flags the 0 == 0 that cgo writes for each pointer it checks.
 package main
 
 /*
@@ -44,13 +43,11 @@ import (
 
 func validationMessages() int { return int(C.messageCount()) }
 
-// messengerInfo leaves out performance advice: older layers give it for each copy
-// in the general layout, which is how vkfx writes a swapchain image.
 func messengerInfo(next unsafe.Pointer) C.VkDebugUtilsMessengerCreateInfoEXT {
 	return C.VkDebugUtilsMessengerCreateInfoEXT{
 		sType: C.VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, pNext: next,
 		messageSeverity: C.VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | C.VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-		messageType:     C.VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+		messageType:     C.VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | C.VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
 		pfnUserCallback: C.messageCallback(),
 	}
 }

@@ -121,7 +121,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 		inputs[name] = f.Layout
 	}
 	if _, ok := inputs[passes.DepthInput]; r.DepthScale != 1 && !ok && r.stills.SkipDepth {
-		return nil, Usagef("--depth-scale needs an effect that reads depth")
+		return nil, Usagef("--depth-scale needs an effect that reads depth, from --input depth=FILE or an EXR")
 	}
 	// Unoptimized, so that an effect that is turned down to nothing still counts.
 	plan, err := compute.Compile(r.Build, inputs, compute.Options{NoOptimize: true, Linear: r.Options.Linear})

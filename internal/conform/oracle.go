@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +13,7 @@ import (
 type inputs struct {
 	frames      []*reference.Image
 	depth, mask *reference.Image
+	overlay     *reference.Image
 }
 
 // An expectation is an effect's last frame, and how closely it must be met.
@@ -99,5 +99,5 @@ func expect(effect passes.Effect, c reference.Context, in inputs) (expectation, 
 		}[e.Filter]
 		return expectation{c.Scale(img, w, h, filter), 2 * max(w/img.W+1, h/img.H+1), 2}, nil
 	}
-	return expectation{}, fmt.Errorf("%T has no reference", effect)
+	return expectModern(effect, c, in)
 }

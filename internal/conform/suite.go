@@ -6,7 +6,8 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Effects has a row for every effect, and for every kernel that it may choose.
+// Effects has a row for every effect that has a reference, and for every kernel that
+// it may choose.
 var Effects = []string{
 	"copy",
 	"color=brightness=1.2:saturation=0.5:contrast=1.1",
@@ -28,6 +29,16 @@ var Effects = []string{
 	"scale=width=37:height=71",
 	"scale=width=45:filter=bilinear",
 	"scale=height=29:filter=nearest",
+	"tonemap=aces:exposure=1",
+	"tonemap=agx",
+	"tonemap=neutral",
+	"tonemap=reinhard:exposure=-1",
+	"hdrbloom=0.4:intensity=1",
+	"skin=0.1",
+	"sharpen=0.5",
+	"vignette=0.8:color=navy",
+	"aberration=0.05",
+	"blend=multiply:opacity=0.7",
 }
 
 // Sizes are awkward ones: single pixels and lines, primes, and one past a tile.
@@ -40,11 +51,16 @@ var Forms = []compute.Layout{
 	{Format: compute.RGBA32F, Alpha: compute.Premultiplied},
 }
 
-// Trials returns the trials of one effect in one tuning: every form at every size.
+// Trials returns the trials of one effect in one tuning: the first form at every
+// size, and the others at those with no side that is a power of two. Lavapipe
+// compiles a kernel anew for such a side, which takes longer than all else.
 func Trials(effect string, tuning compute.Tuning) []Trial {
 	var trials []Trial
-	for _, l := range Forms {
+	for form, l := range Forms {
 		for i, size := range Sizes {
+			if form > 0 && (size.X&(size.X-1) == 0 || size.Y&(size.Y-1) == 0) {
+				continue
+			}
 			l.Size = size
 			trials = append(trials, Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: tuning}, Seed: uint64(i)})
 		}

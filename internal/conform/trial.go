@@ -72,6 +72,12 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		count = frames
 	case *passes.SSS:
 		in.depth, in.mask = t.addDepthAndMask(src, random)
+	case *passes.Skin:
+		t.Seed &^= 1 // its reference takes inputs of the picture's size
+		in.depth, in.mask = t.addDepthAndMask(src, random)
+	case *passes.Blend:
+		src["overlay"] = Frame(Noise(t.Layout, random), t.Layout)
+		in.overlay = t.transfer(Image(src["overlay"]), reference.Decode)
 	}
 	brightest := reference.New(t.Layout.Size.X, t.Layout.Size.Y)
 	for range count {

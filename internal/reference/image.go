@@ -1,4 +1,4 @@
-// Package reference computes the classic effects in float64, straight from
+// Package reference computes the effects in float64, straight from
 // their formulas. It is the oracle for the shaders, so it prefers being obvious
 // to being fast, shares no code with them and trusts its arguments to be in range.
 //

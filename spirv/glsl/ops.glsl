@@ -57,11 +57,16 @@ vec4 pack10(vec4 c) {
     return bytesOf(v.r | v.g << 10 | v.b << 20 | v.a << 30);
 }
 
-// These floats are halves with no sign and with 4, 4 and 5 bits less.
+// The floats of B10G11R11 are halves with no sign and with 4, 4 and 5 bits less.
+// A driver that stores them may round towards zero, so they are rounded first.
+vec3 nearest11(vec3 c) {
+    const uvec3 UNIT = uvec3(1u << 17, 1u << 17, 1u << 18);
+    return uintBitsToFloat(floatBitsToUint(min(c, vec3(65024, 65024, 64512))) + UNIT / 2u & ~(UNIT - 1u));
+}
+
 vec4 pack11(vec3 c) {
-    c = min(c, vec3(65024, 65024, 64512));
     ivec3 halves = ivec3(packHalf2x16(c.rr), packHalf2x16(c.gg), packHalf2x16(c.bb)) & 0x7fff;
-    ivec3 v = (halves + ivec3(8, 8, 16)) >> ivec3(4, 4, 5);
+    ivec3 v = halves >> ivec3(4, 4, 5);
     return bytesOf(v.r | v.g << 11 | v.b << 22);
 }
 
@@ -103,7 +108,7 @@ vec4 operate(uint op, int at, int image, vec4 c, ivec2 p, ivec2 grid) {
     vec4 k = vectors[at];
     vec4 other = op == OP_TAKE_ALPHA || op >= FIRST_OPERAND_OP ? operand(image, p, grid) : vec4(0);
 
-    if (op == OP_LIMIT) { c = inRange(c); c.a = min(c.a, k.x); }
+    if (op == OP_LIMIT) { c = inRange(c); c.a = clamp(c.a, k.y, k.x); }
     else if (op == OP_PREMULTIPLY) c.rgb *= c.a;
     else if (op == OP_UNPREMULTIPLY) c.rgb = min(c.rgb * (c.a > 1e-20 ? 1.0 / c.a : 0.0), LARGEST);
     else if (op == OP_DECODE) c.rgb = min(decode(c.rgb), LARGEST);
@@ -112,7 +117,7 @@ vec4 operate(uint op, int at, int image, vec4 c, ivec2 p, ivec2 grid) {
     else if (op == OP_SPREAD_ALPHA) c = inRange(c.aaaa);
     else if (op == OP_DEPTH) c = vec4(linearDepth(c.r, k));
     else if (op == OP_PACK10) c = pack10(k.x == 1.0 ? c.bgra : c);
-    else if (op == OP_PACK11) c = pack11(c.rgb);
+    else if (op == OP_PACK11) c = k.x == 1.0 ? vec4(nearest11(c.rgb), 1) : pack11(nearest11(c.rgb));
     else if (op == OP_REMEMBER) imageStore(history, p, c);
     else if (op == OP_COLOR) c.rgb = clamp(c.rgb * k.x + (luma(c.rgb) * k.y + k.z), 0.0, LARGEST);
     else if (op == OP_ACES) c.rgb = aces(k.x * c.rgb);

@@ -1,0 +1,173 @@
+package compute_test
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/hosttest"
+	"github.com/vkfx/vkfx/internal/vk"
+	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// canFail reports whether a command returns a VkResult that vkfx must heed.
+func canFail(command string) bool {
+	for _, verb := range []string{"Create", "Allocate", "Bind", "Map", "Enumerate", "Begin", "End", "Reset", "QueueSubmit", "WaitFor", "GetQueryPoolResults", "SetDebug"} {
+		if strings.HasPrefix(command, "vk"+verb) {
+			return true
+		}
+	}
+	return false
+}
+
+var faults = map[vk.Result]error{
+	vk.ErrorOutOfDeviceMemory: device.ErrOutOfMemory, vk.ErrorOutOfHostMemory: device.ErrOutOfMemory,
+	vk.ErrorDeviceLost: device.ErrDeviceLost, vk.ErrorUnknown: device.ErrDriver,
+}
+
+// failEachCall runs work once for each call in it that can fail, failing that one,
+// and requires the right error and as many objects destroyed as were made.
+func failEachCall(t *testing.T, results []vk.Result, work func() error) {
+	t.Helper()
+	for n := 0; ; n++ {
+		result, failed, calls, live := results[n%len(results)], "", 0, map[string]int{}
+		var lock sync.Mutex
+		var err error
+		watch(func(command string) vk.Result {
+			lock.Lock()
+			defer lock.Unlock()
+			if canFail(command) {
+				if calls++; calls == n+1 {
+					failed = command
+					return result
+				}
+			}
+			if kind, ok := strings.CutPrefix(strings.Replace(command, "vkAllocateMemory", "vkCreateMemory", 1), "vkCreate"); ok {
+				live[strings.Replace(kind, "ComputePipelines", "Pipeline", 1)]++
+			} else if kind, ok := strings.CutPrefix(strings.Replace(command, "vkFreeMemory", "vkDestroyMemory", 1), "vkDestroy"); ok {
+				live[kind]--
+			}
+			return vk.Success
+		}, func() { err = work() })
+		if failed == "" {
+			if err != nil || n < 20 {
+				t.Errorf("with no fault in %d calls: %v", n, err)
+			}
+			return
+		}
+		if !errors.Is(err, faults[result]) {
+			t.Errorf("call %d, %s, gave %v, and the error was %v", n, failed, result, err)
+		}
+		// Destroying a null handle counts too, so only a surplus tells.
+		if maps.DeleteFunc(live, func(_ string, count int) bool { return count <= 0 }); len(live) > 0 {
+			t.Errorf("call %d, %s, gave %v, and these were left: %v", n, failed, result, live)
+		}
+	}
+}
+
+// everyResource needs a table, a history, a transient and a timer.
+func everyResource(g *compute.Graph) {
+	img := g.Map(g.Input(compute.Color), compute.Pixel{Op: spirv.OpCurves, Table: identity, Args: [16]float32{1, 1, 1, 2, 7: 1}})
+	g.Output(compute.Color, passes.Chain{passes.MotionBlur{}, passes.MotionBlur{}}.Add(g, img))
+}
+
+var identity = compute.NewTable([]mgl32.Vec3{{}, {1, 1, 1}})
+
+func runAndStream(t *testing.T, dev *device.Device) error {
+	p, err := compute.Load(dev, everyResource, compute.Options{Timing: true})
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	if _, err := p.Process(t.Context(), must(noise(small, 0).Image())); err != nil {
+		return err
+	}
+	s := counting(3, func(int, byte) error { return nil })
+	s.InFlight = 2
+	_, err = p.Stream(t.Context(), s)
+	return err
+}
+
+func TestEachFailedCallFromOpenToClose(t *testing.T) {
+	failEachCall(t, slices.Sorted(maps.Keys(faults)), func() error {
+		dev, err := device.Open(device.Options{Device: os.Getenv("VKFX_DEVICE"), CacheDir: os.DevNull})
+		if err != nil {
+			return err
+		}
+		return errors.Join(runAndStream(t, dev), dev.Close())
+	})
+}
+
+// Validation reports any object that is freed too early, or never.
+func TestADeviceGoesOnAfterRunningOutOfMemory(t *testing.T) {
+	dev := gputest.Open(t)
+	check(t, runAndStream(t, dev))
+	failEachCall(t, []vk.Result{vk.ErrorOutOfDeviceMemory}, func() error {
+		err := runAndStream(t, dev)
+		if left := dev.Usage().Objects; left > 0 {
+			t.Errorf("%d objects are left after %v", left, err)
+		}
+		return err
+	})
+}
+
+func TestEachFailedCallOfAHostsFrame(t *testing.T) {
+	h := hosttest.New(t)
+	src, dst := h.NewImage(device.RGBA8, small.Size, device.CopySource).Upload([]byte{80}), h.NewImage(device.RGBA8, small.Size, device.CopyTarget)
+	for n := 0; ; n++ {
+		p, cmd, calls := loadForHost(t, h, everyResource), h.Begin(0), 0
+		var err error
+		watch(func(command string) vk.Result {
+			if canFail(command) {
+				if calls++; calls == n+1 {
+					return vk.ErrorOutOfDeviceMemory
+				}
+			}
+			return vk.Success
+		}, func() { err = p.Record(cmd, 0, writing(dst), reading(src)) })
+		if calls <= n {
+			check(t, err)
+			return
+		} else if !errors.Is(err, device.ErrOutOfMemory) {
+			t.Fatalf("call %d: %v", n, err)
+		}
+		// Nothing was recorded, so the same command buffer can take another try.
+		check(t, p.Record(cmd, 0, writing(dst), reading(src)))
+		h.Submit(0)
+		wantSame(t, "the second try", filled(small, dst.Download()), filled(small, []byte{80}), 0)
+		p.Close()
+	}
+}
+
+func TestALossOnTheThirdFrameEndsAStream(t *testing.T) {
+	dev := gputest.Faulty(t)
+	p, submits := loadOn(t, dev, chain("copy"), compute.Options{}), 0
+	watch(func(command string) vk.Result {
+		if command == "vkQueueSubmit" {
+			if submits++; submits == 3 {
+				return vk.ErrorDeviceLost
+			}
+		}
+		return vk.Success
+	}, func() {
+		for range 2 {
+			if _, err := p.Stream(t.Context(), counting(-1, func(int, byte) error { return nil })); !errors.Is(err, device.ErrDeviceLost) {
+				t.Errorf("got %v", err)
+			}
+		}
+		p.Close()
+	})
+	if submits != 3 {
+		t.Errorf("%d submits", submits)
+	}
+}

@@ -1,0 +1,97 @@
+package passes_test
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// The files in testdata/presets are kept as each version wrote them, and must always read the same.
+func TestAStoredPresetBranchesAndJoins(t *testing.T) {
+	text, err := os.ReadFile("testdata/presets/version1.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0")
+	for _, path := range []string{
+		write(t, folder, "clean.toml", string(text)), write(t, folder, "windows.toml", "\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")),
+	} {
+		preset, err := passes.ReadPreset(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		chain := passes.Chain{preset}
+		r := rigOf(t, chain.Build, encodedFloats, compute.Options{Linear: true})
+		r.further["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
+		wantFlat(t, path, r.run(flat(4, 4, grey(.2))), grey(.1+.8*.4), 1e-5)
+		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) || chain.LeadIn() != 16 {
+			t.Errorf("its files are %q, and its lead-in %d", files, chain.LeadIn())
+		}
+	}
+}
+
+func TestBuiltInPresetsLookTheSameInAnyWorkingSpace(t *testing.T) {
+	if got := passes.Presets(); !slices.Equal(got, []string{"cinematic", "dream", "portrait", "toon"}) {
+		t.Errorf("the presets are %q", got)
+	}
+	inputs := compute.Layouts{compute.Color: {Size: image.Pt(640, 360)}}
+	for _, name := range passes.Presets() {
+		preset, err := passes.ReadPreset(name)
+		if err != nil || preset.Description == "" {
+			t.Fatalf("%s: %+v, %v", name, preset, err)
+		}
+		plain, err := compute.Compile(passes.Chain{preset}.Build, inputs, compute.Options{})
+		linear, errLinear := compute.Compile(passes.Chain{preset}.Build, inputs, compute.Options{Linear: true})
+		if err != nil || errLinear != nil || !reflect.DeepEqual(plain, linear) {
+			t.Errorf("%s compiles otherwise with Linear: %v, %v", name, err, errLinear)
+		}
+	}
+	_, err := passes.ReadPreset("cinema")
+	wantError(t, err, "cinematic, dream")
+}
+
+var wrongPresets = map[string]string{
+	"":                           ":1: a preset needs at least one",
+	"\nversion = 2\nnew = 1":     ":2: this vkfx reads presets of version 1",
+	"[[pass]]\neffect = 'bloom'": `:2: unknown key "pass.effect"`,
+	"[[pass]]\n\n[pass.bloom]\nthreshold = 1": `:3: unknown key "pass.bloom"`,
+	"[[pass]]\neffects = bloom":               ":2: ",
+	"[[pass]]\neffects = 4":                   ":2: cannot decode TOML integer",
+	"[[pass]]\n[[pass]]\n\neffects = 'blom'":  `:4: unknown effect "blom"`,
+	"[[pass]]\neffects = 'lut=none.cube'":     ":2: open ",
+	"[[pass]]\nfrom = 'a'\nname = 'a'":        `:2: "a" is no earlier pass`,
+	"[[pass]]\nname='a'\n[[pass]]\nname='A'":  `:4: the name "A" is taken`,
+	"space = 'log'\n[[pass]]":                 ":1: space must be",
+	"[[pass]]\nname='a'\nname='b'":            ":3: ",
+	strings.Repeat("[[pass]]\n", 300):         ":257: the chain is past the limit",
+	strings.Repeat(" ", 1<<20+1):              " is past the limit of 1 MiB",
+}
+
+func TestAWrongPresetNamesItsLine(t *testing.T) {
+	for text, want := range wrongPresets {
+		_, err := passes.ReadPreset(write(t, t.TempDir(), "a.toml", text))
+		wantError(t, err, "a.toml"+want)
+	}
+}
+
+func FuzzPreset(f *testing.F) {
+	for text := range wrongPresets {
+		f.Add(text[:min(len(text), 200)])
+	}
+	f.Add("[[pass]]\nname='a'\neffects='edge'\n[[pass]]\nfrom='color'\neffects='blend=with=a'")
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		if preset, err := passes.ReadPreset(write(t, folder, "a.toml", text)); err != nil && !strings.Contains(err.Error(), "a.toml") || err == nil && len(preset.Passes) == 0 {
+			t.Errorf("got %+v, %v", preset, err)
+		}
+	})
+}
