@@ -30,11 +30,14 @@ const (
 	lensCover
 	lensNear
 	lensCombine
+	lensNearby
+
+	lensBlock = 8
 )
 
 // widestCircle is the most texels that a disc is gathered over, from its centre.
 // Every one is read, so discs have no noise; wider ones shrink the picture first.
-const widestCircle = 11
+const widestCircle = 10
 
 // Add implements [Effect].
 func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -50,16 +53,23 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	small := image.Pt((size.X+f-1)/f, (size.Y+f-1)/f)
 	args := g.Args(float32(e.Focus.value), float32(radius/float64(f)), float32(f))
 	run := func(name string, stage uint32, size image.Point, reads [4]compute.Image) compute.Image {
-		return g.Dispatch(compute.Pass{
+		pass := compute.Pass{
 			Name: name, Kernel: spirv.Builtin("lens"), Reads: reads, Size: size, Args: args,
-			Constants: [8]uint32{1: stage}, Signed: stage == lensCircles,
-		})
+			Constants: [8]uint32{1, stage}, Signed: stage == lensCircles,
+		}
+		// Mesa 22 ends an invocation's loops after 65,535 turns, so one that reads
+		// this much makes a single pixel.
+		if f > 16 && stage <= lensCircles {
+			pass.Group, pass.Tile = image.Pt(8, 8), image.Pt(8, 8)
+		}
+		return g.Dispatch(pass)
 	}
 	colors := run("dof.colors", lensColors, small, [4]compute.Image{img, depth})
 	circles := run("dof.circles", lensCircles, small, [4]compute.Image{depth, depth})
 	far := run("dof.far", lensFar, small, [4]compute.Image{colors, circles})
-	cover := run("dof.cover", lensCover, small, [4]compute.Image{circles, circles})
-	near := run("dof.near", lensNear, small, [4]compute.Image{colors, circles, cover})
+	nearby := run("dof.nearby", lensNearby, image.Pt((small.X+lensBlock-1)/lensBlock, (small.Y+lensBlock-1)/lensBlock), [4]compute.Image{circles, circles})
+	cover := run("dof.cover", lensCover, small, [4]compute.Image{nearby, circles})
+	near := run("dof.near", lensNear, small, [4]compute.Image{colors, circles, cover, nearby})
 	behind := run("dof.combine", lensCombine, size, [4]compute.Image{img, depth, far, cover})
 	return g.Map(behind, compute.Pixel{Name: "dof.add", Op: spirv.OpAdd, Args: [16]float32{1}, With: near, Inline: true})
 }

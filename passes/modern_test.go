@@ -97,11 +97,11 @@ func TestHDRBloomKeepsItsWidthAtAnyResolution(t *testing.T) {
 }
 
 func TestSkinSpreadsRedFarthestAndSmoothly(t *testing.T) {
-	line := spot(201, 50, func(x, _ int) bool { return x == 100 }, 1)
-	for _, width := range []string{"0.05", "0.3", "1.2"} {
+	for width, height := range map[string]int{"0.05": 50, "0.3": 50, "1.2": 50, "0.003": 2160, "0.03": 2160} {
+		line, light := spot(201, height, func(x, _ int) bool { return x == 100 }, 1), float64(height)
 		got := newRig(t, "skin="+width, floats, compute.Options{}).with(passes.DepthInput, flat(1, 1, grey(1))).run(line)
 		red, green, blue := momentsOf(got, nil, 0), momentsOf(got, nil, 1), momentsOf(got, nil, 2)
-		if red.sx <= green.sx || green.sx <= blue.sx || !near(red.sum, 50, 0.05) || !near(blue.sum, 50, 0.05) {
+		if red.sx <= green.sx || green.sx <= blue.sx || !near(red.sum, light, light/1000) || !near(blue.sum, light, light/1000) {
 			t.Errorf("width %s: red is %+v, green %+v and blue %+v", width, red, green, blue)
 		}
 		for x := 101; x < got.W; x++ {
@@ -114,11 +114,13 @@ func TestSkinSpreadsRedFarthestAndSmoothly(t *testing.T) {
 
 func TestSkinStopsAtADepthEdgeAndAtTheMask(t *testing.T) {
 	right := func(x, _ int) bool { return x >= 32 }
-	in := spot(64, 64, right, 1)
 	steps := draw(64, 64, func(x, _ int) pixel { return grey(1 + float64(x/32)/4) })
-	wantSame(t, "a depth edge", newRig(t, "skin=0.2", floats, compute.Options{}).with(passes.DepthInput, steps).run(in), in, 1e-6)
+	for _, height := range []int{64, 1300} {
+		in := spot(64, height, right, 1)
+		wantSame(t, "a depth edge", newRig(t, "skin=0.2", floats, compute.Options{}).with(passes.DepthInput, steps).run(in), in, 1e-6)
+	}
 
-	in = draw(64, 64, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
+	in := draw(64, 64, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
 	got := newRig(t, "skin=0.2", bytes8, compute.Options{}).with(passes.DepthInput, flat(64, 64, grey(1))).with(passes.MaskInput, spot(64, 64, right, 1)).run(in)
 	wantSame(t, "unmasked", draw(32, 64, got.At), draw(32, 64, in.At), 0)
 	if got.At(40, 40) == in.At(40, 40) {

@@ -28,7 +28,8 @@ func (e *Skin) declare(d *declaration) {
 
 const (
 	skinEntries = 128
-	// widestSkin bounds the cost of a surface very near the camera, in pixels.
+	// widestSkin bounds the cost of a surface very near the camera, in pixels, or
+	// half the height if that is more.
 	widestSkin = 512
 )
 
@@ -51,7 +52,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 	args, numbers := g.Reserve(4 * (skinEntries + 2))
 	numbers[0] = float32(e.Width.value * float64(img.Size().Y) / 2 / math.Tan(e.FOV.value*math.Pi/360))
-	numbers[1], numbers[2] = widestSkin, float32(max(e.Width.value, 1e-20))
+	numbers[1], numbers[2] = float32(max(widestSkin, img.Size().Y/2)), float32(max(e.Width.value, 1e-20))
 	for c := range 3 {
 		// The width stands for 3 units of the profile.
 		reach := 3 / (0.001 + float64(e.Falloff.value[c]))
@@ -60,11 +61,22 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 			numbers[4*(i+1)+c] = float32(scale * profileUpTo(reach*float64(i)/skinEntries))
 		}
 	}
+	// Up to full HD, reading every texel costs less than the passes that a stride needs.
+	stride := uint32(1)
+	if height := img.Size().Y; height > 1200 {
+		stride = uint32(height+539) / 540
+	}
 	for a, name := range (axisNames{"skin.x", "skin.y"}) {
-		img = g.Dispatch(compute.Pass{
+		pass := compute.Pass{
 			Name: name, Kernel: spirv.Builtin("diffuse"), Reads: [4]compute.Image{img, depth, mask}, Args: args, Rereads: true,
-			Constants: [8]uint32{1: uint32(a), 2: flag(masked), 3: flag(img.Opaque()), 4: skinEntries},
-		})
+			Constants: [8]uint32{1: uint32(a), 2: flag(masked), 3: flag(img.Opaque()), 4: skinEntries, 5: stride},
+		}
+		if stride > 1 {
+			spreading := pass
+			spreading.Name, spreading.Constants[6] = "skin.spread", 1
+			pass.Reads[3] = g.Dispatch(spreading)
+		}
+		img = g.Dispatch(pass)
 	}
 	return img
 }

@@ -41,9 +41,7 @@ func main() {
 }
 
 // run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
-func run(ctx context.Context) int {
-	var f flags
-	parsed := false
+func newCommand(f *flags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vkfx-view [-e CHAIN | -p PRESET] [IN]",
 		Short: "Show effects live on a picture, a video or the built-in scene",
@@ -58,15 +56,22 @@ func run(ctx context.Context) int {
 		DisableFlagsInUseLine: true,
 		CompletionOptions:     cobra.CompletionOptions{DisableDefaultCmd: true},
 		Args:                  cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.settle(cmd.Flags().Changed, args); err != nil {
-				return err
-			}
-			parsed = true
-			return show(ctx, &f)
-		},
 	}
 	f.add(cmd)
+	return cmd
+}
+
+func run(ctx context.Context) int {
+	var f flags
+	parsed := false
+	cmd := newCommand(&f)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := f.settle(cmd.Flags().Changed, args); err != nil {
+			return err
+		}
+		parsed = true
+		return show(ctx, &f)
+	}
 	err := cmd.Execute()
 	_, missing := errors.AsType[*compute.MissingInputError](err)
 	switch {

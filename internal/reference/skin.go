@@ -10,7 +10,7 @@ type SkinParams struct {
 
 // Reach is how many pixels light travels at a depth, in a picture of a height.
 func (p SkinParams) Reach(height int, depth float64) float64 {
-	return min(p.Width/depth*float64(height)/(2*math.Tan(p.FOV/2*math.Pi/180)), 512)
+	return min(p.Width/depth*float64(height)/(2*math.Tan(p.FOV/2*math.Pi/180)), float64(max(512, height/2)))
 }
 
 // share is how much of a channel's light goes no farther than a part of the reach, one way.

@@ -24,21 +24,28 @@ float[BLOCK + 2] blockSamples(int channel, int block, int row, int count, int la
     return samples;
 }
 
+void unpackChannel(inout vec4 pixels[BLOCK], int channel, int block, int y) {
+    ivec2 shift = channel == 1 || channel == 2 ? chromaShift(SOURCE) : ivec2(0), last = (sizeOf(0) - 1) >> shift;
+    int down = chromaQuarters(ivec2(0, y), shift).y;
+    UNROLLED (int r = 0; r <= shift.y; r++) {
+        float samples[BLOCK + 2] = blockSamples(channel, block, clamp((down >> 2) + r, 0, last.y), BLOCK >> shift.x, last.x);
+        float share = shift.y == 0 ? 1.0 : r == 0 ? 1.0 - float(down & 3) * 0.25 : float(down & 3) * 0.25;
+        UNROLLED (int i = 0; i < BLOCK; i++) {
+            int across = chromaQuarters(ivec2(i, 0), shift).x, at = (across >> 2) + 1;
+            pixels[i][channel] += share * ((across & 3) == 0 ? samples[at] : mix(samples[at], samples[at + 1], float(across & 3) * 0.25));
+        }
+    }
+}
+
 vec4[BLOCK] unpackBlock(int block, int y) {
     vec4 pixels[BLOCK];
     UNROLLED (int i = 0; i < BLOCK; i++) pixels[i] = vec4(0);
-    UNROLLED (int channel = 0; channel < channels(SOURCE); channel++) {
-        ivec2 shift = channel == 1 || channel == 2 ? chromaShift(SOURCE) : ivec2(0), last = (sizeOf(0) - 1) >> shift;
-        int down = chromaQuarters(ivec2(0, y), shift).y;
-        UNROLLED (int r = 0; r <= shift.y; r++) {
-            float samples[BLOCK + 2] = blockSamples(channel, block, clamp((down >> 2) + r, 0, last.y), BLOCK >> shift.x, last.x);
-            float share = shift.y == 0 ? 1.0 : r == 0 ? 1.0 - float(down & 3) * 0.25 : float(down & 3) * 0.25;
-            UNROLLED (int i = 0; i < BLOCK; i++) {
-                int across = chromaQuarters(ivec2(i, 0), shift).x, at = (across >> 2) + 1;
-                pixels[i][channel] += share * ((across & 3) == 0 ? samples[at] : mix(samples[at], samples[at + 1], float(across & 3) * 0.25));
-            }
-        }
-    }
+    // Not a loop: Mesa 22 unrolls none whose inner loops depend on it, and would
+    // then keep the arrays in memory.
+    unpackChannel(pixels, 0, block, y);
+    if (channels(SOURCE) > 1) unpackChannel(pixels, 1, block, y);
+    if (channels(SOURCE) > 2) unpackChannel(pixels, 2, block, y);
+    if (channels(SOURCE) > 3) unpackChannel(pixels, 3, block, y);
     UNROLLED (int i = 0; i < BLOCK; i++) pixels[i] = i > 0 && block * BLOCK + i >= sizeOf(0).x ? pixels[i - 1] : fromSamples(pixels[i]);
     return pixels;
 }

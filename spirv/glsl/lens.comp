@@ -1,4 +1,4 @@
-// Depth of field, in six stages that work on a picture f times smaller but for the
+// Depth of field, in seven stages that work on a picture f times smaller but for the
 // last. A texel's circle is the radius that it blurs to, in small texels, and is
 // negative before the plane in focus. What lies before that plane is one layer,
 // spread over whatever is near it; the rest is another, in which a texel is never
@@ -12,9 +12,11 @@ layout(constant_id = 1) const int STAGE = 0;
 const int COLORS = 0;  // from the picture and its depth
 const int CIRCLES = 1; // from the depth, given twice
 const int FAR = 2;     // from colours and circles
-const int COVER = 3;   // from circles, given twice: how much the near layer hides
-const int NEAR = 4;    // from colours, circles and cover
+const int COVER = 3;   // from nearby and circles: how much the near layer hides
+const int NEAR = 4;    // from colours, circles, cover and nearby
 const int COMBINE = 5; // from the picture, its depth, the far layer and cover
+const int NEARBY = 6;  // from circles, given twice: the widest near one that may reach each block
+const int BLOCK = 8;
 
 float focus = args(0).x, largest = args(0).y, f = args(0).z;
 
@@ -44,8 +46,9 @@ vec4 reduce(ivec2 p) {
 
 vec4 gather(ivec2 p) {
     float own = load(1, p).r, cover = STAGE == NEAR ? load(2, p).r : 1.0;
+    float nearby = cover > 0.0 ? load(STAGE == NEAR ? 3 : 0, p / BLOCK).r : 0.0;
     // A sharp texel takes its neighbours' blur, for the enlarging to find beside it.
-    float radius = STAGE == FAR ? mix(1.5, max(abs(own), 0.5), blurred(own)) : cover > 0.0 ? largest : 0.0;
+    float radius = STAGE == FAR ? mix(1.5, max(abs(own), 0.5), blurred(own)) : nearby;
     int reach = ROUNDED(floor(radius + 0.499));
     vec4 sum = vec4(0);
     float total = 0.0;
@@ -59,6 +62,14 @@ vec4 gather(ivec2 p) {
     return STAGE == COVER ? vec4(min(total, 1.0)) : sum * (cover / max(total, 1e-30));
 }
 
+float widestNearby(ivec2 block) {
+    int reach = ROUNDED(ceil(largest));
+    float widest = 0.0;
+    LOOPED (int y = -reach; y < BLOCK + reach; y++) LOOPED (int x = -reach; x < BLOCK + reach; x++)
+        widest = max(widest, -load(1, block * BLOCK + ivec2(x, y)).r);
+    return widest;
+}
+
 // The near layer is added by the store hook.
 vec4 combine(ivec2 p) {
     Place small = placeOf(p, targetSize(), sizeOf(2));
@@ -66,4 +77,6 @@ vec4 combine(ivec2 p) {
     return (load(0, p) * (1.0 - soft) + bilinear(2, small) * soft) * (1.0 - bilinear(3, small).r);
 }
 
-void shade(ivec2 p) { store(p, STAGE <= CIRCLES ? reduce(p) : STAGE == COMBINE ? combine(p) : gather(p)); }
+void shade(ivec2 p) {
+    store(p, STAGE <= CIRCLES ? reduce(p) : STAGE == COMBINE ? combine(p) : STAGE == NEARBY ? vec4(widestNearby(p)) : gather(p));
+}

@@ -56,6 +56,6 @@ void main() {
     if (channels(TARGET) == sampleStep(TARGET, 0)) return;
 
     UNROLLED (int i = 0; i < BLOCK; i++) pixels[i] = chroma[i];
-    UNROLLED (int channel = 1; channel < 3; channel += sampleStep(TARGET, 1))
-        writeRow(channel, BLOCK >> shift.x, int(gl_GlobalInvocationID.y));
+    writeRow(1, BLOCK >> shift.x, int(gl_GlobalInvocationID.y));
+    if (sampleStep(TARGET, 1) == 1) writeRow(2, BLOCK >> shift.x, int(gl_GlobalInvocationID.y));
 }
