@@ -11,6 +11,7 @@ package passes
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -34,7 +35,7 @@ func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	original := img
 	for _, e := range c {
-		if e == nil {
+		if isNil(e) {
 			g.Fail(errors.New("the chain holds a nil effect"))
 		}
 		if g.Err() != nil {
@@ -49,6 +50,11 @@ func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	return img
 }
 
+func isNil(e Effect) bool {
+	v := reflect.ValueOf(e)
+	return e == nil || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
 // A restorer also reads what its chain began with.
 type restorer interface {
 	restore(g *compute.Graph, img, original compute.Image) compute.Image
@@ -57,6 +63,9 @@ type restorer interface {
 // each yields a copy of each of this package's effects, through nested chains and presets.
 func (c Chain) each(yield func(declared)) {
 	for _, e := range c {
+		if isNil(e) {
+			continue
+		}
 		switch e := e.(type) {
 		case Chain:
 			e.each(yield)

@@ -160,7 +160,7 @@ func (c Chain) String() string {
 		info, ok := Describe(e)
 		if inner, nested := e.(Chain); nested {
 			info.Name = inner.String()
-		} else if preset, isPreset := e.(*Preset); isPreset {
+		} else if preset, isPreset := e.(*Preset); isPreset && preset != nil {
 			info.Name = "preset " + preset.Name
 		} else if !ok {
 			info.Name = fmt.Sprintf("%T", e)

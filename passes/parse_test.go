@@ -87,3 +87,16 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestNilAndZeroValuesAreErrors(t *testing.T) {
+	inputs := compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}
+	for _, e := range []passes.Effect{
+		nil, (*passes.Color)(nil), (*passes.Preset)(nil), passes.LUT{}, passes.LUT{Cube: &passes.Cube{}},
+		passes.Shader{}, passes.Shader{Code: &passes.ShaderCode{}}, passes.CameraMotionBlur{},
+	} {
+		chain := passes.Chain{e}
+		if _, err := compute.Compile(chain.Build, inputs, compute.Options{}); err == nil || chain.LeadIn() != 0 || len(chain.Files()) > 1 {
+			t.Errorf("%v compiles", chain.String())
+		}
+	}
+}

@@ -70,6 +70,7 @@ var wrongPresets = map[string]string{
 	"[[pass]]\neffects = 'lut=none.cube'":     ":2: open ",
 	"[[pass]]\nfrom = 'a'\nname = 'a'":        `:2: "a" is no earlier pass`,
 	"[[pass]]\nname='a'\n[[pass]]\nname='A'":  `:4: the name "A" is taken`,
+	"version = '1'\n[[pass]]":                 ":1: cannot decode TOML string",
 	"space = 'log'\n[[pass]]":                 ":1: space must be",
 	"[[pass]]\nname='a'\nname='b'":            ":3: ",
 	strings.Repeat("[[pass]]\n", 300):         ":257: the chain is past the limit",

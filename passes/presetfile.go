@@ -38,7 +38,7 @@ func (p *Preset) parse(text []byte) error {
 	var f presetFile
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
 	switch {
-	case f.Version != nil && *f.Version != presetVersion:
+	case f.Version != nil && (*f.Version > presetVersion || *f.Version < 1 && err == nil):
 		return at(-1, "version", invalidf("this vkfx reads presets of version %d, not %d", presetVersion, *f.Version))
 	case err != nil:
 		return p.explain(err)

@@ -23,7 +23,8 @@ type Shader struct {
 
 // ShaderCode is a compiled shader. It never changes.
 type ShaderCode struct {
-	source *spirv.Source
+	path   string
+	source spirv.Source
 	fields []shaderField
 	inputs []string // for each sampler; "" is the picture
 
@@ -37,7 +38,7 @@ type shaderField struct {
 }
 
 // Path returns the name that the shader was read from.
-func (c *ShaderCode) Path() string { return c.source.Files[0] }
+func (c *ShaderCode) Path() string { return c.path }
 
 // ReadShader reads ready SPIR-V, or GLSL, as [spirv.Load] does, and checks that it
 // can be an effect.
@@ -46,7 +47,7 @@ func ReadShader(path string) (*ShaderCode, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &ShaderCode{source: source}
+	c := &ShaderCode{path: path, source: *source}
 	if err := c.reflect(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -89,7 +90,7 @@ func (c *ShaderCode) reflect() error {
 func (e *Shader) declare(d *declaration) {
 	d.effect("shader", "Runs your own compute shader. Further parameters set its push constants by name.", "shader=ripple.spv:amount=0.02")
 	file(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
-	if e.Code == nil || e.Code.source == nil {
+	if e.Code == nil || e.Code.source.Module == nil {
 		d.require(false, "name the file to use")
 		return
 	}

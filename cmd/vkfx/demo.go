@@ -14,6 +14,8 @@ import (
 	"github.com/vkfx/vkfx/internal/media"
 )
 
+const largestTile = 1920
+
 func newDemo() *cobra.Command {
 	var (
 		devices deviceFlags
@@ -29,6 +31,9 @@ func newDemo() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if format, ok := imagefile.FormatOf(path); !ok || !format.Writable() {
 				return apply.Usagef("%s: the sheet's name must end in .png, .jpg, .tif or .bmp", path)
+			}
+			if max(tile.X, tile.Y) > largestTile {
+				return apply.Usagef("--size is that of one picture on the sheet, up to %d pixels a side", largestTile)
 			}
 			return devices.with(func(dev *device.Device) error {
 				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), options)

@@ -78,6 +78,11 @@ var readers = [...]struct {
 	GIF:  {gif.DecodeConfig, readGIF},
 }
 
+// densest is the most pixels that a byte of a format can hold, where that has a
+// bound. A shorter file is cut off, which is then known before room is made for it.
+// Deflate packs 1,032 bytes into one, and a JPEG spends at least a bit on each block.
+var densest = map[Format]int64{PNG: 8 * 1032, JPEG: 8 * 64 * 4, BMP: 8}
+
 // Decode reads the colour image that r holds from its start, telling the format
 // by content. The result is upright, and converted to sRGB if the file has an
 // ICC profile; one that can't be used gives a warning. For a cut-off file the
@@ -104,6 +109,10 @@ func decode(r io.ReadSeeker, lim Limits, manageColor bool) (_ *Picture, err erro
 	}
 	if err := lim.check(config.Width, config.Height); err != nil {
 		return nil, err
+	}
+	if length, err := r.Seek(0, io.SeekEnd); err == nil && densest[format] > 0 && int64(config.Width)*int64(config.Height)/densest[format] > length {
+		src.ranOut = true
+		return nil, src.explain(format, nil)
 	}
 	file, err := readers[format].read(src.rewind(), config)
 	if err != nil {

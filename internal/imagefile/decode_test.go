@@ -108,15 +108,17 @@ func TestLimits(t *testing.T) {
 }
 
 func TestHugeHeaderAllocatesNothing(t *testing.T) {
-	file := encoded(t, flat(red), BMP, Options{})
-	le.PutUint32(file[18:], 60000)
-	le.PutUint32(file[22:], 50000)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err := Decode(bytes.NewReader(file), Limits{MaxSide: 16384})
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), "60000x50000") || used > 1<<20 {
-		t.Errorf("got %v after allocating %d bytes", err, used)
+	for side, want := range map[uint32]string{60000: "60000x60000", 16000: "cut off"} {
+		file := encoded(t, flat(red), BMP, Options{})
+		le.PutUint32(file[18:], side)
+		le.PutUint32(file[22:], side)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Decode(bytes.NewReader(file), Limits{MaxSide: 16384})
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), want) || used > 1<<20 {
+			t.Errorf("got %v after allocating %d bytes", err, used)
+		}
 	}
 }
 
