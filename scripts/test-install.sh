@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit in each way that the docs give, and runs the result
+# Installs the working tree in each way that the docs give, and runs the result
 # outside the checkout with no cgo and no other program on the PATH.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -7,14 +7,15 @@ source "$(dirname "$0")/lib.sh"
 
 export CGO_ENABLED=0
 module=$(go list -m)
-commit=$(git rev-parse HEAD)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 git init -q -b main "$work/clone"
-git -C "$work/clone" fetch -q --update-shallow "$PWD" HEAD
-git -C "$work/clone" reset -q --hard FETCH_HEAD
+git --git-dir "$work/clone/.git" --work-tree . add -A
 cd "$work"
+git -C clone -c user.name=vkfx -c user.email=vkfx@example.com -c commit.gpgsign=false commit -q -m "The working tree"
+git -C clone reset -q --hard
+commit=$(git -C clone rev-parse HEAD)
 
 say "from a clone"
 GOBIN=$work/from-clone go -C clone install ./cmd/vkfx

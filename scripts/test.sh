@@ -12,6 +12,12 @@ lint_dir=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/tools/golangci-lint-$lint_version
 have_header() { gcc -E -x c -include "$1" /dev/null; }
 
 need_go
+# The linter builds while the packages download.
+if [[ ! -x $lint_dir/golangci-lint && $# == 0 ]]; then
+	say "building golangci-lint $lint_version in $lint_dir: it lints the Go code (a few minutes, once)"
+	GOBIN=$lint_dir go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
+fi &
+linter=$!
 need_vulkan_loader
 need gcc "a test compares the binding's struct layouts with C's" have gcc
 need libc6-dev "gcc needs the C library's headers" have_header stdio.h
@@ -38,10 +44,7 @@ case ${1:-} in
 *) die "usage: test.sh [--conda]" ;;
 esac
 
-if [[ ! -x $lint_dir/golangci-lint ]]; then
-	say "building golangci-lint $lint_version in $lint_dir: it lints the Go code (a few minutes, once)"
-	GOBIN=$lint_dir go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
-fi
+wait "$linter"
 
 say gofmt
 unformatted=$("$(go env GOROOT)/bin/gofmt" -l .)
@@ -57,7 +60,7 @@ say shaders
 scripts/compile-shaders.sh --check
 
 say "go test"
-go test -timeout 30m ./...
+go test -timeout 30m ./passes ./... # the longest starts first
 
 say "go test -race"
 go test -race -run 'Goroutines|Stream' ./device ./compute
