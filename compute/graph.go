@@ -47,11 +47,12 @@ type port struct {
 // An Image is a value in a graph: an input, or the result of a node. It never
 // changes; nodes return new ones.
 type Image struct {
-	build uint64
-	node  ref
-	size  image.Point
-	space Space
-	alpha Alpha
+	build  uint64
+	node   ref
+	size   image.Point
+	space  Space
+	alpha  Alpha
+	stored Space // that of the input it was made from
 
 	// Under DataAlpha, alphaFrom is the node whose fourth channel is the image's
 	// alpha, and holdsAlpha is whether its own is the same.

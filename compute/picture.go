@@ -2,19 +2,31 @@ package compute
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	"reflect"
+	"slices"
 )
 
 // FrameOf returns a Go image as a frame: [RGBA16] if it has 16 bits a channel,
-// and else [RGBA8]. An [image.NRGBA] or [image.RGBA] shares its pixels.
+// and else [RGBA8]. An [image.NRGBA] or [image.RGBA] shares its pixels. A wrong
+// image gives a frame that is refused where it is used.
 func FrameOf(img image.Image) Frame {
-	if img == nil || checkSize(img.Bounds().Size()) != nil {
-		return Frame{}
+	f, _ := frameOf(img)
+	return f
+}
+
+func frameOf(img image.Image) (Frame, error) {
+	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return Frame{}, errors.New("the image is nil")
 	}
 	bounds := img.Bounds()
+	if err := checkSize(bounds.Size()); err != nil {
+		return Frame{}, err
+	}
 	f := Frame{Layout: Layout{Size: bounds.Size()}}
 	switch img := img.(type) {
 	case *image.NRGBA:
@@ -22,9 +34,9 @@ func FrameOf(img image.Image) Frame {
 	case *image.RGBA:
 		f.Alpha, f.Planes[0] = Premultiplied, Plane{img.Pix, img.Stride}
 	case *image.NRGBA64:
-		f.Format, f.Planes[0] = RGBA16, swapped(Plane{img.Pix, img.Stride}, f.Size)
+		f.Format, f.Planes[0] = RGBA16, Plane{img.Pix, img.Stride}
 	case *image.RGBA64:
-		f.Format, f.Alpha, f.Planes[0] = RGBA16, Premultiplied, swapped(Plane{img.Pix, img.Stride}, f.Size)
+		f.Format, f.Alpha, f.Planes[0] = RGBA16, Premultiplied, Plane{img.Pix, img.Stride}
 	default:
 		var plain draw.Image
 		switch img.ColorModel() {
@@ -34,16 +46,41 @@ func FrameOf(img image.Image) Frame {
 			plain = image.NewNRGBA(bounds)
 		}
 		draw.Draw(plain, bounds, img, bounds.Min, draw.Src)
-		return FrameOf(plain)
+		return frameOf(plain)
+	}
+	if err := f.check(); err != nil {
+		return Frame{}, err
+	}
+	if f.Format == RGBA16 {
+		f.Planes[0] = swapped(f.Planes[0], f.Size)
 	}
 	if img.(interface{ Opaque() bool }).Opaque() {
 		f.Alpha = Opaque
 	}
-	return f
+	return f, nil
+}
+
+// limitToAlpha clamps an unpadded premultiplied frame's colour to its alpha, as
+// Go's images require. It is where straight colour would have been clamped to 1.
+func (f Frame) limitToAlpha() {
+	if f.Alpha != Premultiplied {
+		return
+	}
+	le := binary.LittleEndian
+	for p := range slices.Chunk(f.Planes[0].Pix, 4*f.sampleBytes()) {
+		for c := range 3 {
+			if f.Format == RGBA16 {
+				le.PutUint16(p[2*c:], min(le.Uint16(p[2*c:]), le.Uint16(p[6:])))
+			} else {
+				p[c] = min(p[c], p[3])
+			}
+		}
+	}
 }
 
 // Image returns an [RGBA8] frame as a Go image that shares its pixels, or an
-// [RGBA16] frame as a copy. Other formats have no Go image.
+// [RGBA16] frame as a copy. Other formats have no Go image. A premultiplied frame
+// may hold colour above its alpha, which Go's packages misread: ask for [Straight].
 func (f Frame) Image() (image.Image, error) {
 	if err := f.check(); err != nil {
 		return nil, err

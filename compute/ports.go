@@ -30,7 +30,8 @@ type namedImage struct {
 }
 
 // Name makes img stand for the input of that name from here on, so that an effect
-// that reads a further input can be joined to another branch.
+// that reads a further input can be joined to another branch. As data, img is read
+// in the encoding of the input that it was made from.
 func (g *Graph) Name(name string, img Image) {
 	if g.owns(img, name) {
 		g.named = append(g.named, namedImage{name, img})
@@ -56,7 +57,7 @@ func (g *Graph) Has(name string) bool {
 // dataSource returns an input as data, and the port that it came from, if any.
 func (g *Graph) dataSource(name string) (Image, port) {
 	if img, ok := g.findNamed(name); ok {
-		return asData(g.Premultiplied(img, Working)), port{}
+		return asData(g.Premultiplied(img, img.stored)), port{}
 	}
 	img, _ := g.source(name)
 	in, _ := findPort(g.inputs, name)
@@ -75,7 +76,7 @@ func (g *Graph) source(name string) (Image, Layout) {
 	if g.err != nil {
 		return Image{}, l
 	}
-	img := Image{build: g.build, size: l.Size, space: l.space(), alpha: Opaque}
+	img := Image{build: g.build, size: l.Size, space: l.space(), stored: l.space(), alpha: Opaque}
 	if l.Format.hasAlpha() {
 		img.alpha = l.Alpha
 	}

@@ -42,6 +42,26 @@ func TestProcessTakesAnyGoImage(t *testing.T) {
 	}
 }
 
+func TestProcessKeepsPremultipliedColourWithinAlpha(t *testing.T) {
+	p := load(t, chain("color=1.3"), compute.Options{})
+	for _, img := range []draw.Image{image.NewRGBA(image.Rect(0, 0, 1, 1)), image.NewRGBA64(image.Rect(0, 0, 1, 1))} {
+		img.Set(0, 0, color.NRGBA{220, 220, 220, 128})
+		if got := color.NRGBAModel.Convert(must(p.Process(t.Context(), img)).At(0, 0)); got != (color.NRGBA{255, 255, 255, 128}) {
+			t.Errorf("%T: got %v", img, got)
+		}
+	}
+}
+
+func TestProcessRefusesAWrongImage(t *testing.T) {
+	p := load(t, chain("copy"), compute.Options{})
+	for want, img := range map[string]image.Image{
+		"is nil": (*image.NRGBA)(nil), "is empty": &image.Gray{}, "too few": &image.NRGBA64{Rect: image.Rect(0, 0, 2, 2), Stride: 16},
+	} {
+		_, err := p.Process(t.Context(), img)
+		wantError(t, err, want)
+	}
+}
+
 func TestALargeStillMovesInBands(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(4099, 2051), Format: compute.RGBA16}
 	src := noise(l, 1)

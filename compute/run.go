@@ -15,20 +15,19 @@ import (
 // Process runs one image through a graph whose input and output are named
 // [Color]. The result has the bit depth of src, and bounds that start at 0.
 func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, error) {
-	if src == nil {
-		return nil, errors.New("the image is nil")
-	}
-	if err := checkSize(src.Bounds().Size()); err != nil {
+	in, err := frameOf(src)
+	if err != nil {
 		return nil, err
 	}
 	dst := Frames{}
-	if err := p.Run(ctx, dst, Frames{Color: FrameOf(src)}); err != nil {
+	if err := p.Run(ctx, dst, Frames{Color: in}); err != nil {
 		return nil, err
 	}
 	out, ok := dst[Color]
 	if !ok {
 		return nil, fmt.Errorf("the graph has no output %q", Color)
 	}
+	out.limitToAlpha()
 	return out.Image()
 }
 

@@ -164,6 +164,19 @@ func TestDOFSpreadsWhatIsNearOverThePlaneInFocus(t *testing.T) {
 	}
 }
 
+func TestDOFLeavesAFlatPictureAloneOverAnyDepth(t *testing.T) {
+	for _, depth := range []*picture{
+		flat(1, 1, grey(2)),
+		draw(60, 200, func(x, _ int) pixel { return grey(1 + 1.4*float64(x/30)) }),
+		draw(60, 200, func(x, y int) pixel { return grey(float64((x/3*37+y/2*101)%64) / 10) }),
+	} {
+		for _, aperture := range []string{"0.017", "0.04", "0.1"} {
+			got := newRig(t, "dof=3:aperture="+aperture, floats, compute.Options{}).with(passes.DepthInput, depth).run(flat(60, 200, grey(.6)))
+			wantFlat(t, aperture, got, grey(.6), 0.001)
+		}
+	}
+}
+
 func TestFXAASmoothsStairs(t *testing.T) {
 	for _, tuning := range tunings {
 		r := newRig(t, "fxaa", bytes8, compute.Options{Tuning: tuning})

@@ -33,19 +33,28 @@ func parseIn(folder, text string) (Chain, error) {
 			return nil, invalidf("%s,%s has a decimal comma, but commas part effects: write %[1]s.%[2]s, or %[1]s/%[2]s in a vector", before, after)
 		}
 	}
-	chain := make(Chain, len(steps))
+	chain, end := make(Chain, len(steps)), 0
 	for i, step := range steps {
 		if step == "" {
 			return nil, invalidf("effect %d of the chain is empty: take out the spare comma", i+1)
 		}
+		start := end + strings.Index(text[end:], step)
 		e, err := parseEffect(folder, step)
-		if err != nil {
-			return nil, err
+		if end = start + len(step); err != nil {
+			return nil, &stepError{err, strings.Count(text[:start], "\n")}
 		}
 		chain[i] = e
 	}
 	return chain, nil
 }
+
+// A stepError is about an effect that starts so many lines into a chain's text.
+type stepError struct {
+	error
+	lines int
+}
+
+func (e *stepError) Unwrap() error { return e.error }
 
 var firstDigits, lastDigits = regexp.MustCompile(`^\d{1,20}`), regexp.MustCompile(`[\d.]{0,20}\d$`)
 

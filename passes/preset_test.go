@@ -59,22 +59,46 @@ func TestBuiltInPresetsLookTheSameInAnyWorkingSpace(t *testing.T) {
 	wantError(t, err, "cinematic, dream")
 }
 
+func TestBuiltInPresetsKeepTransparency(t *testing.T) {
+	for _, name := range passes.Presets() {
+		preset, err := passes.ReadPreset(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).run(flat(9, 9, pixel{})); got.At(4, 4)[3] != 0 {
+			t.Errorf("%s makes nothing into %v", name, got.At(4, 4))
+		}
+	}
+}
+
+func TestAPassThatIsAMaskKeepsItsValues(t *testing.T) {
+	preset := &passes.Preset{Passes: []passes.PresetPass{
+		{Name: passes.MaskInput, From: "matte", Effects: passes.Chain{passes.BoxBlur{}}},
+		{From: compute.Color, Effects: passes.Chain{passes.Color{Brightness: passes.Set(0.0)}, passes.Within{}}},
+	}}
+	r := rigOf(t, passes.Chain{preset}.Build, floats, compute.Options{})
+	r.further["matte"] = conform.Frame(flat(5, 5, grey(.4)), bytes8)
+	wantFlat(t, "the result", r.run(flat(5, 5, grey(1))), grey(.6), 1e-4)
+}
+
 var wrongPresets = map[string]string{
 	"":                           ":1: a preset needs at least one",
 	"\nversion = 2\nnew = 1":     ":2: this vkfx reads presets of version 1",
 	"[[pass]]\neffect = 'bloom'": `:2: unknown key "pass.effect"`,
-	"[[pass]]\n\n[pass.bloom]\nthreshold = 1": `:3: unknown key "pass.bloom"`,
-	"[[pass]]\neffects = bloom":               ":2: ",
-	"[[pass]]\neffects = 4":                   ":2: cannot decode TOML integer",
-	"[[pass]]\n[[pass]]\n\neffects = 'blom'":  `:4: unknown effect "blom"`,
-	"[[pass]]\neffects = 'lut=none.cube'":     ":2: open ",
-	"[[pass]]\nfrom = 'a'\nname = 'a'":        `:2: "a" is no earlier pass`,
-	"[[pass]]\nname='a'\n[[pass]]\nname='A'":  `:4: the name "A" is taken`,
-	"version = '1'\n[[pass]]":                 ":1: cannot decode TOML string",
-	"space = 'log'\n[[pass]]":                 ":1: space must be",
-	"[[pass]]\nname='a'\nname='b'":            ":3: ",
-	strings.Repeat("[[pass]]\n", 300):         ":257: the chain is past the limit",
-	strings.Repeat(" ", 1<<20+1):              " is past the limit of 1 MiB",
+	"[[pass]]\n\n[pass.bloom]\nthreshold = 1":           `:3: unknown key "pass.bloom"`,
+	"[[pass]]\neffects = bloom":                         ":2: ",
+	"[[pass]]\neffects = 4":                             ":2: cannot decode TOML integer",
+	"[[pass]]\n[[pass]]\n\neffects = 'blom'":            `:4: unknown effect "blom"`,
+	"[[pass]]\neffects = 'lut=none.cube'":               ":2: open ",
+	"[[pass]]\nfrom = 'a'\nname = 'a'":                  `:2: "a" is no earlier pass`,
+	"[[pass]]\nname='a'\n[[pass]]\nname='A'":            `:4: the name "A" is taken`,
+	"[[pass]]\neffects = '''\r\n edge,\r\n\r\n blom'''": `:5: unknown effect "blom"`,
+	"[[pass]]\neffects = \"edge,\\nblom\"":              `:2: unknown effect "blom"`,
+	"version = '1'\n[[pass]]":                           ":1: cannot decode TOML string",
+	"space = 'log'\n[[pass]]":                           ":1: space must be",
+	"[[pass]]\nname='a'\nname='b'":                      ":3: ",
+	strings.Repeat("[[pass]]\n", 300):                   ":257: the chain is past the limit",
+	strings.Repeat(" ", 1<<20+1):                        " is past the limit of 1 MiB",
 }
 
 func TestAWrongPresetNamesItsLine(t *testing.T) {

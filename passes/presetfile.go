@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,9 @@ func (p *Preset) parse(text []byte) error {
 	for i, raw := range f.Passes {
 		pass := PresetPass{Name: strings.ToLower(raw.Name), From: strings.ToLower(raw.From)}
 		if pass.Effects, err = parseIn(filepath.Dir(p.Path), raw.Effects); err != nil {
+			if step, ok := errors.AsType[*stepError](err); ok && lines[keyPlace{i, firstLineOfText}] > 0 {
+				lines[keyPlace{i, "effects"}] = lines[keyPlace{i, firstLineOfText}] + step.lines
+			}
 			return at(i, "effects", err)
 		}
 		switch effects += max(len(pass.Effects), 1); {
@@ -95,6 +99,12 @@ type keyPlace struct {
 	key  string
 }
 
+// firstLineOfText stands for the line on which a multi-line chain's text starts.
+// TOML drops a line break that directly follows the quotes.
+const firstLineOfText = "\n"
+
+var multilineStart = regexp.MustCompile(`^[^=\n]*=[ \t]*(?:"""|''')(\r?\n)?`)
+
 // keyLines finds the line of each key, as far as the text is sound TOML.
 func keyLines(text []byte) map[keyPlace]int {
 	var parser unstable.Parser
@@ -114,6 +124,11 @@ func keyLines(text []byte) map[keyPlace]int {
 			pass, key = pass+1, ""
 		}
 		lines[keyPlace{pass, key}] = line
+		if key == "effects" && e.Kind == unstable.KeyValue {
+			if found := multilineStart.FindSubmatch(text[offset:]); found != nil {
+				lines[keyPlace{pass, firstLineOfText}] = line + bytes.Count(found[1], []byte("\n"))
+			}
+		}
 	}
 	return lines
 }

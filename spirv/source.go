@@ -72,7 +72,7 @@ func Load(path string) (*Source, error) {
 var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]`)
 	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version\b.*\n`)
-	defaultNote = regexp.MustCompile(`(\w+)\s*;[ \t]*//[ \t]*default[ \t]+([-+.\deE/]+)`)
+	defaultNote = regexp.MustCompile(`(\w+)\s*;[ \t]*//[ \t]*default[ \t]+([-+.\deE/]*\d)`)
 )
 
 // expand returns a file's text with what it includes in place, and directives that

@@ -143,6 +143,10 @@ func IsFloat(l compute.Layout) bool {
 func (s Stills) Layout(path string, l compute.Layout) compute.Layout {
 	format, floats := hdrfile.FormatOf(path)
 	if !floats {
+		// A JPEG is laid over white, for which the encoder takes straight colour.
+		if format, _ := imagefile.FormatOf(path); format == imagefile.JPEG && l.Alpha == compute.Premultiplied {
+			l.Alpha = compute.Straight
+		}
 		return StillLayout(l)
 	}
 	out := compute.Layout{Size: l.Size, Format: compute.RGBA32F, Alpha: compute.Premultiplied}
@@ -178,8 +182,15 @@ func (s Stills) Write(ctx context.Context, path string, still Still) error {
 	return file.Commit()
 }
 
-// Encode writes a still of integers to what is already open.
+// Encode writes an unpadded still of integers, which it may change, to what is already open.
 func (s Stills) Encode(ctx context.Context, name string, w io.Writer, format imagefile.Format, still Still) error {
+	if still.Alpha == compute.DataAlpha && format == imagefile.JPEG {
+		// Colour is opaque, and the data has nowhere to go.
+		pix := still.Planes[0].Pix
+		for at, sample := 0, len(pix)/(4*still.Size.X*still.Size.Y); at < len(pix); at += 4 * sample {
+			pix[at+3*sample], pix[at+4*sample-1] = 0xff, 0xff
+		}
+	}
 	// The file gets the samples as they are, whatever its alpha was said to mean.
 	still.Alpha = compute.Straight
 	img, err := still.Image()

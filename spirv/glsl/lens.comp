@@ -37,7 +37,7 @@ vec4 reduce(ivec2 p) {
     float total = 0.0;
     LOOPED (int y = 0; y < side; y++) LOOPED (int x = 0; x < side; x++) {
         ivec2 q = corner + ivec2(x, y);
-        float circle = circleOf(load(1, q).r), weight = blurred(circle) + 1e-6;
+        float circle = circleOf(load(1, q).r), weight = max(blurred(circle), 1e-6);
         sum += weight * (STAGE == COLORS ? load(0, q) : vec4(circle));
         total += weight;
     }
@@ -55,7 +55,7 @@ vec4 gather(ivec2 p) {
     LOOPED (int y = -reach; y <= reach; y++) LOOPED (int x = -reach; x <= reach; x++) {
         float distance = length(vec2(x, y)), circle = load(1, p + ivec2(x, y)).r;
         float weight = STAGE != FAR ? nearness(circle) * disc(abs(circle), distance)
-            : (1.0 - nearness(circle) + 1e-9) * (blurred(circle) + 1e-5) * disc(circle >= own || own < 0.0 ? radius : max(circle, 0.5), distance);
+            : max(1.0 - nearness(circle), 1e-9) * max(blurred(circle), 1e-5) * disc(circle >= own || own < 0.0 ? radius : max(circle, 0.5), distance);
         if (STAGE != COVER) sum += weight * load(0, p + ivec2(x, y));
         total += weight;
     }

@@ -7,9 +7,9 @@
 layout(binding = 5) uniform sampler2D depth;
 layout(binding = 2) uniform sampler2D overlay;
 layout(push_constant) uniform Parameters {
-    float gain; // default 2
+    float gain; // default 2.
     int Steps;
-    vec2 shift; // default 0.25/0.5
+    vec2 shift; // default 0.25/0.5.
     vec3 tint;
     float time;
     ivec2 size;
