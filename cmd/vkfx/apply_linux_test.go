@@ -144,9 +144,7 @@ func TestDyingFFmpegIsReported(t *testing.T) {
 
 func TestFullDisk(t *testing.T) {
 	inTempDir(t)
-	const frame = 64 * 64 * 4
-	frames := randomBytes(1, 40*frame)
-	writeFile(t, "in.raw", frames)
+	writeFile(t, "in.raw", randomBytes(1, 40*64*64*4))
 	savePNG(t, "in/1.png", speckled(1, 200, 200))
 	const raw = "--raw rgba --size 64x64 in.raw "
 
@@ -155,20 +153,40 @@ func TestFullDisk(t *testing.T) {
 	for _, args := range []string{raw + "/dev/full", raw + "- >/dev/full", raw + "full.mkv", "in/1.png full.png", "in/1.png - >/dev/full"} {
 		runShell(t, `"$VKFX" apply `+args).says(t, 1, "o space left")
 	}
+}
 
-	// Files stop at 40 KiB, which is two and a half frames. Mesa's cache would count too.
-	const limited = `ulimit -f 40; MESA_SHADER_CACHE_DISABLE=true "$VKFX" apply `
-	runShell(t, limited+raw+"out.raw").says(t, 1, "out.raw", "too large")
+// onSmallDisk runs a script in a folder that holds 40 KiB, and copies what it
+// leaves there to the parent. A limit on file size would not do: Mesa 26 keeps
+// device memory in a file.
+func onSmallDisk(t *testing.T, script string) result {
+	t.Helper()
+	t.Setenv("SCRIPT", script)
+	return runShell(t, `mkdir -p small && unshare -rm bash -c 'mount -t tmpfs -o size=40k none small && cd small &&
+		{ eval "$SCRIPT"; status=$?; cp -r . ..; exit $status; }'`)
+}
+
+func TestDiskFillsUp(t *testing.T) {
+	inTempDir(t)
+	if r := onSmallDisk(t, "true"); r.status != 0 {
+		t.Skipf("this system lets no user mount a small disk: %s", r.stderr)
+	}
+	const frame = 64 * 64 * 4 // the disk holds two and a half
+	frames := randomBytes(1, 40*frame)
+	writeFile(t, "in.raw", frames)
+	savePNG(t, "in.png", speckled(1, 200, 200))
+	const apply, full = `"$VKFX" apply `, "o space left"
+	const small, large = apply + "--raw rgba --size 64x64 ../in.raw ", apply + "--raw rgba --size 128x128 ../in.raw "
+
+	onSmallDisk(t, small+"out.raw").says(t, 1, "out.raw", full)
 	wantNear(t, "the file", readFile(t, "out.raw"), frames[:2*frame], 0)
-	writeFile(t, "out.raw", []byte("before"))
-	runShell(t, limited+raw+"- >>out.raw").says(t, 1, "standard output", "too large")
+	onSmallDisk(t, "printf before >out.raw; "+small+"- >>out.raw").says(t, 1, "standard output", full)
 	wantNear(t, "standard output", readFile(t, "out.raw"), append([]byte("before"), frames[:2*frame]...), 0)
 
-	runShell(t, limited+"--raw rgba --size 128x128 in.raw none.raw").says(t, 1, "none.raw", "too large")
-	runShell(t, limited+"--raw rgba --size 128x128 in.raw none_%d.png").says(t, 1, "none_", "too large")
-	runShell(t, limited+"in/1.png none.png").says(t, 1, "none.png", "too large")
-	runShell(t, limited+raw+"none.mp4 --encoder-args '-qp 0'").says(t, 1, "none.mp4")
-	wantFiles(t, ".", "in", "in.raw", "out.raw", "full.png", "full.mkv")
+	onSmallDisk(t, large+"none.raw").says(t, 1, "none.raw", full)
+	onSmallDisk(t, large+"none_%d.png").says(t, 1, "none_", full)
+	onSmallDisk(t, apply+"../in.png none.png").says(t, 1, "none.png", full)
+	onSmallDisk(t, small+"none.mp4 --encoder-args '-qp 0'").says(t, 1, "none.mp4")
+	wantFiles(t, ".", "small", "in.png", "in.raw", "out.raw")
 }
 
 func TestApplyOnATerminal(t *testing.T) {
