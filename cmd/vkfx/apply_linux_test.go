@@ -153,6 +153,7 @@ func TestFullDisk(t *testing.T) {
 	for _, args := range []string{raw + "/dev/full", raw + "- >/dev/full", raw + "full.mkv", "in/1.png full.png", "in/1.png - >/dev/full"} {
 		runShell(t, `"$VKFX" apply `+args).says(t, 1, "o space left")
 	}
+	wantFiles(t, ".", "in", "in.raw", "full.png", "full.mkv")
 }
 
 // onSmallDisk runs a script in a folder that holds 40 KiB, and copies what it
