@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +16,8 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/imagefile"
-	"github.com/vkfx/vkfx/internal/outfile"
+	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/internal/view/edit"
 	"github.com/vkfx/vkfx/internal/view/feed"
 	"github.com/vkfx/vkfx/passes"
@@ -101,16 +100,23 @@ func (f *flags) settle(given func(flag string) bool, args []string) error {
 
 func (f *flags) checkScreenshot() error {
 	format, known := imagefile.FormatOf(f.screenshot)
-	overwrites := func(path string) bool { return path != "" && outfile.Same(path, f.screenshot) }
 	switch {
 	case f.frames == 0:
 		return errors.New("--screenshot needs --frames N, to say when")
 	case !known || !format.Writable():
 		return fmt.Errorf("--screenshot %q: the name must end in .png, .jpg, .tif or .bmp", f.screenshot)
-	case slices.ContainsFunc(append(slices.Collect(maps.Values(f.feed.Inputs)), f.feed.Path), overwrites):
-		return fmt.Errorf("%s is both an input and the screenshot: write to another name", f.screenshot)
 	}
 	return nil
+}
+
+// touched lists what the viewer reads and writes.
+func (f *flags) touched(stack edit.Stack) overwrite.Files {
+	read := append(stack.Files(), f.feed.Path)
+	for name, path := range f.feed.Inputs {
+		_, path = media.Stills{}.Further(name, path)
+		read = append(read, path)
+	}
+	return overwrite.Files{Read: read, Written: []string{f.screenshot}, Output: "the screenshot"}
 }
 
 func (f *flags) stack() (edit.Stack, error) {

@@ -22,6 +22,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/internal/view"
 	"github.com/vkfx/vkfx/internal/view/feed"
 	"github.com/vkfx/vkfx/internal/view/host"
@@ -84,7 +85,7 @@ func run(ctx context.Context) int {
 		say(strings.Join(strings.Fields(err.Error()), " ") + " (see vkfx-view --help)")
 		return 2
 	}
-	if report(err); missing || errors.Is(err, passes.ErrInvalid) {
+	if report(err); missing || errors.Is(err, passes.ErrInvalid) || errors.Is(err, overwrite.ErrRefused) {
 		return 2
 	}
 	return 1
@@ -104,6 +105,9 @@ func version() string {
 func show(ctx context.Context, f *flags) (err error) {
 	stack, err := f.stack()
 	if err != nil {
+		return err
+	}
+	if err := f.touched(stack).Check(); err != nil {
 		return err
 	}
 	// This device settles which one --device means, and decodes video's YUV.

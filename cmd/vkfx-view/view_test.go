@@ -153,6 +153,10 @@ func TestValidationSeesMissingBarriers(t *testing.T) {
 
 func TestRefusalsNeedNoDisplay(t *testing.T) {
 	in := savePNG(t, testPicture())
+	preset := filepath.Join(t.TempDir(), "preset.png")
+	if err := os.WriteFile(preset, []byte("[[pass]]\neffects = 'edge'\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		args    []string
 		status  int
@@ -167,6 +171,8 @@ func TestRefusalsNeedNoDisplay(t *testing.T) {
 		{[]string{"--kernels", "fast"}, 2, "--kernels"},
 		{[]string{"--screenshot", "a.png"}, 2, "needs --frames"},
 		{[]string{"--frames=1", "--screenshot", in, in}, 2, "both an input and the screenshot"},
+		{[]string{"--frames=1", "--screenshot", in, "--input", "mask=" + in + "#A"}, 2, "both an input and the screenshot"},
+		{[]string{"--frames=1", "--screenshot", preset, "-p", preset}, 2, "both an input and the screenshot"},
 	} {
 		p := display{}.start(t, sound, c.args...)
 		if status, said := p.status(), p.read(p.stderr); status != c.status || !strings.Contains(said, c.message) || strings.Count(said, "\n") != 1 {

@@ -15,6 +15,7 @@ import (
 	"github.com/vkfx/vkfx/internal/bench"
 	"github.com/vkfx/vkfx/internal/conform"
 	"github.com/vkfx/vkfx/internal/outfile"
+	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -27,6 +28,8 @@ type benchFlags struct {
 	against, svg         string
 	failIfSlower         float64
 	asJSON, asGo, verify bool
+
+	read []string // the files of both chains, which config notes
 }
 
 func newBench() *cobra.Command {
@@ -42,6 +45,9 @@ func newBench() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := f.config(cmd.Flags().Changed("fail-if-slower"))
 		if err != nil {
+			return err
+		}
+		if err := (overwrite.Files{Read: f.read, Written: []string{f.svg}, Stdout: cmd.OutOrStdout()}).Check(); err != nil {
 			return err
 		}
 		config.Layout = layout(compute.Straight)
@@ -97,8 +103,11 @@ func (f *benchFlags) config(gated bool) (c bench.Config, err error) {
 		return c, nil
 	}
 	chain, err := f.chains.chain()
-	if c.Subjects = []bench.Subject{subject(label, chain, options)}; err != nil || f.against == "" {
+	if err != nil {
 		return c, err
+	}
+	if c.Subjects, f.read = []bench.Subject{subject(label, chain, options)}, chainFiles(chain); f.against == "" {
+		return c, nil
 	}
 	if tuning, ok := tunings[f.against]; ok {
 		options.Tuning = tuning
@@ -107,6 +116,7 @@ func (f *benchFlags) config(gated bool) (c bench.Config, err error) {
 	} else {
 		label = f.against
 		chain, err = passes.Parse(label)
+		f.read = append(f.read, chainFiles(chain)...)
 	}
 	c.Against = new(subject(label, chain, options))
 	return c, err

@@ -110,6 +110,17 @@ func (f *chainFlags) chain() (passes.Chain, error) {
 	return all, nil
 }
 
+// chainFiles lists what a chain from the command line was read from.
+func chainFiles(chain passes.Chain) []string {
+	paths := chain.Files()
+	for _, e := range chain {
+		if preset, ok := e.(*passes.Preset); ok && preset.Path != "" {
+			paths = append(paths, preset.Path)
+		}
+	}
+	return paths
+}
+
 var alphas = map[string]compute.Alpha{"straight": compute.Straight, "premultiplied": compute.Premultiplied, "data": compute.DataAlpha}
 
 // addLayoutFlags is for commands that have no file to take a layout from.

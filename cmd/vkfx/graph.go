@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/internal/planview"
 )
 
@@ -27,6 +28,9 @@ func newGraph() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		chain, err := chains.chain()
 		if err != nil {
+			return err
+		}
+		if err := (overwrite.Files{Read: chainFiles(chain), Stdout: cmd.OutOrStdout()}).Check(); err != nil {
 			return err
 		}
 		l := layout(compute.Opaque)

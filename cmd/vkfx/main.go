@@ -16,6 +16,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -55,7 +56,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		message, status = fmt.Sprintf("%s (see %s --help)", strings.Join(strings.Fields(message), " "), cmd.CommandPath()), 2
 	case isMissing:
 		message, status = fmt.Sprintf("the chain needs the input %q: add --input %[1]s=FILE", missing.Name), 2
-	case errors.Is(err, passes.ErrInvalid), errors.Is(err, apply.ErrUsage):
+	case errors.Is(err, passes.ErrInvalid), errors.Is(err, apply.ErrUsage), errors.Is(err, overwrite.ErrRefused):
 		status = 2
 	}
 	report(stderr, message)

@@ -1,26 +1,21 @@
 package apply
 
 import (
-	"os"
+	"maps"
+	"slices"
 
 	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/outfile"
 )
 
 // check refuses what cannot work, before anything is read.
 func (r *runner) check(in, out kind) error {
-	paths := []string{r.In}
-	for name, path := range r.Inputs {
-		_, path = r.stills.Further(name, path)
-		paths = append(paths, path)
+	if err := r.touched(in, out, false).Check(); err != nil {
+		return err
 	}
 	piped := 0
-	for _, path := range paths {
+	for _, path := range append(slices.Collect(maps.Values(r.Inputs)), r.In) {
 		if path == media.Stdio {
 			piped++
-		}
-		if r.overwrites(path) {
-			return Usagef("%s is both an input and the output: write to another name", r.Out)
 		}
 	}
 	switch {
@@ -40,46 +35,4 @@ func (r *runner) check(in, out kind) error {
 		}
 	}
 	return nil
-}
-
-// overwrites reports whether writing the output would change the input at path.
-func (r *runner) overwrites(path string) bool {
-	stdin, _ := r.Stdin.(*os.File)
-	stdout, _ := r.Stdout.(*os.File)
-	read, written := stat(path, stdin), stat(r.Out, stdout)
-	if read != nil && written != nil && os.SameFile(read, written) {
-		return read.Mode().IsRegular() || read.IsDir()
-	}
-	outputs, ok := media.ParsePattern(r.Out)
-	inputs, isSequence := media.ParsePattern(path)
-	if !isSequence {
-		numbers, _ := outputs.Numbers()
-		return ok && containsFile(outputs, numbers, path)
-	}
-	numbers, _ := inputs.Numbers()
-	for _, n := range numbers {
-		if ok && outfile.Same(inputs.Path(n), outputs.Path(n)) {
-			return true
-		}
-	}
-	return !ok && containsFile(inputs, numbers, r.Out)
-}
-
-func containsFile(p media.Pattern, numbers []int, path string) bool {
-	for _, n := range numbers {
-		if outfile.Same(p.Path(n), path) {
-			return true
-		}
-	}
-	return false
-}
-
-// stat describes a path, or the file that the shell has put behind [media.Stdio].
-// It is nil if there is none.
-func stat(path string, stdio *os.File) os.FileInfo {
-	info, _ := os.Stat(path)
-	if path == media.Stdio {
-		info, _ = stdio.Stat()
-	}
-	return info
 }

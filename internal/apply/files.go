@@ -82,9 +82,9 @@ func (r *runner) pipeStill(ctx context.Context, picture media.Still) error {
 // A task is one file of a folder.
 type task struct{ in, out string }
 
-// tasks lists this shard's pictures. Hidden files and folders inside are passed
+// allTasks lists the folder's pictures. Hidden files and folders inside are passed
 // over, and a format that cannot be written becomes PNG.
-func (r *runner) tasks() ([]task, error) {
+func (r *runner) allTasks() ([]task, error) {
 	entries, err := os.ReadDir(r.In)
 	if err != nil {
 		return nil, media.Named(r.In, err)
@@ -110,6 +110,15 @@ func (r *runner) tasks() ([]task, error) {
 	}
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%s holds no pictures", r.In)
+	}
+	return all, nil
+}
+
+// tasks lists the pictures that this shard has yet to do.
+func (r *runner) tasks() ([]task, error) {
+	all, err := r.allTasks()
+	if err != nil {
+		return nil, err
 	}
 	first, end := r.Shard.span(len(all))
 	var wanted []task

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
@@ -19,6 +20,8 @@ type Job struct {
 	Build   func(*compute.Graph)
 	Options compute.Options
 	LeadIn  int // frames that a history needs to settle
+
+	ChainFiles []string // the preset, tables and shaders that Build was read from
 
 	In, Out string
 	Inputs  map[string]string // further inputs' paths, by name
@@ -106,7 +109,7 @@ func (r *runner) run(ctx context.Context) error {
 	if err := r.check(in, out); err != nil {
 		return err
 	}
-	if done := stat(r.Out, nil); r.SkipExisting && out != sequence && done != nil && done.Mode().IsRegular() {
+	if done, err := os.Stat(r.Out); r.SkipExisting && out != sequence && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() {
 		return nil
 	}
 	switch in {
@@ -125,6 +128,12 @@ func (r *runner) run(ctx context.Context) error {
 	defer source.Close()
 	if r.Layer != "" {
 		return Usagef("--layer chooses among the layers of an EXR, but %s is video", r.inName())
+	}
+	// Only its content tells a stream from a still, which has no frame but the first.
+	if out == sequence {
+		if err := r.touched(in, out, true).Check(); err != nil {
+			return err
+		}
 	}
 	return r.runStream(ctx, source, out)
 }

@@ -35,6 +35,28 @@ func (p Pattern) Path(number int) string {
 	return fmt.Sprintf("%s%s%0*d%s", p.folder, p.prefix, p.digits, number, p.suffix)
 }
 
+// Paths names the files with those numbers.
+func (p Pattern) Paths(numbers []int) []string {
+	paths := make([]string, len(numbers))
+	for i, number := range numbers {
+		paths[i] = p.Path(number)
+	}
+	return paths
+}
+
+// Folder is the files' folder as it was spelled, which may be empty.
+func (p Pattern) Folder() string { return p.folder }
+
+// Number returns the number of the file with that name in the folder. It ignores
+// case, as some file systems do.
+func (p Pattern) Number(name string) (int, bool) {
+	if len(name) <= len(p.prefix)+len(p.suffix) {
+		return 0, false
+	}
+	number, err := strconv.Atoi(name[len(p.prefix) : len(name)-len(p.suffix)])
+	return number, err == nil && number >= 0 && strings.EqualFold(p.Path(number), p.folder+name)
+}
+
 // Numbers lists the files that exist, in rising order.
 func (p Pattern) Numbers() ([]int, error) {
 	entries, err := os.ReadDir(filepath.Clean(p.folder))
@@ -43,8 +65,7 @@ func (p Pattern) Numbers() ([]int, error) {
 	}
 	var numbers []int
 	for _, e := range entries {
-		number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(e.Name(), p.prefix), p.suffix))
-		if err == nil && number >= 0 && p.Path(number) == p.folder+e.Name() {
+		if number, ok := p.Number(e.Name()); ok && p.Path(number) == p.folder+e.Name() {
 			numbers = append(numbers, number)
 		}
 	}

@@ -105,15 +105,3 @@ func TestErrorsNameTheUsersPath(t *testing.T) {
 	_, err := f.Write([]byte("late"))
 	wantNamed(path, err)
 }
-
-func TestSame(t *testing.T) {
-	t.Chdir(t.TempDir())
-	check(t, os.WriteFile("a", nil, 0o666))
-	check(t, os.WriteFile("b", nil, 0o666))
-	check(t, os.Link("a", "hard"))
-	for other, want := range map[string]bool{"./a": true, "hard": true, "b": false, "absent": false} {
-		if got := Same("a", other); got != want {
-			t.Errorf("Same(a, %s) = %v", other, got)
-		}
-	}
-}

@@ -8,14 +8,6 @@ import (
 	"syscall"
 )
 
-// Same reports whether a and b both exist and are one file on disk, through
-// any spelling, symlink or hard link.
-func Same(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // follow resolves symlinks as opening path would. Unlike filepath.EvalSymlinks
 // it accepts a last link whose target is yet to be made. It stops at a link to
 // an open descriptor, such as /dev/stdout: whoever holds that descriptor would
