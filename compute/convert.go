@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -24,8 +26,12 @@ const (
 // ErrHDRVideo is the failure of a graph that needs linear light from [HDRVideo].
 var ErrHDRVideo = errors.New("PQ and HLG video cannot be converted to linear light")
 
-// largest is the top of every effect's range: the largest half float.
-const largest = 65504
+func spaceOf(l Layout) Space {
+	if pixel.IsLinear(l) {
+		return Linear
+	}
+	return Encoded
+}
 
 func (g *Graph) settle(s Space) Space {
 	switch {
@@ -36,7 +42,7 @@ func (g *Graph) settle(s Space) Space {
 	case g.options.Linear:
 		return Linear
 	}
-	return g.first.space()
+	return spaceOf(g.first)
 }
 
 // WorkIn makes [Encoded] or [Linear] the working space from here on, or with
@@ -54,20 +60,19 @@ func (g *Graph) WorkIn(s Space) (before Space) {
 // the form changes.
 func (g *Graph) Straight(img Image, s Space) Image {
 	if img.alpha == Premultiplied {
-		img = g.convert(img, spirv.OpUnpremultiply)
+		img = g.conversion("unpremultiply", spirv.OpUnpremultiply).Map(img, KeepsAlpha)
 		img.alpha = Straight
 	}
 	if s = g.settle(s); img.space == s || img.space == data {
 		return img
 	}
-	if g.first.Transfer == HDRVideo {
+	if img.hdr || g.first.Transfer == HDRVideo {
 		g.Fail(ErrHDRVideo)
 	}
-	op := spirv.OpEncode
 	if img.space = s; s == Linear {
-		op = spirv.OpDecode
+		return g.conversion("to linear", spirv.OpDecode).Map(img, KeepsAlpha)
 	}
-	return g.convert(img, op)
+	return g.conversion("to sRGB", spirv.OpEncode).Map(img, KeepsAlpha)
 }
 
 // Premultiplied returns img in a space, with colour multiplied by alpha: the
@@ -77,7 +82,7 @@ func (g *Graph) Premultiplied(img Image, s Space) Image {
 		img = g.Straight(img, s)
 	}
 	if img.alpha == Straight {
-		img = g.convert(img, spirv.OpPremultiply)
+		img = g.conversion("premultiply", spirv.OpPremultiply).Map(img, KeepsAlpha)
 		img.alpha = Premultiplied
 	}
 	return img
@@ -106,36 +111,51 @@ func decode(v float32) float32 {
 	return float32(math.Pow((float64(v)+0.055)/1.055, 2.4))
 }
 
-var conversionNames = [...]string{
-	spirv.OpLimit: "clamp", spirv.OpPremultiply: "premultiply", spirv.OpUnpremultiply: "unpremultiply",
-	spirv.OpDecode: "to linear", spirv.OpEncode: "to sRGB", spirv.OpTakeAlpha: "restore alpha",
-	spirv.OpSpreadAlpha: "alpha as data", spirv.OpDepth: "to depth", spirv.OpRemember: "remember",
-	spirv.OpPack10: "pack", spirv.OpPack11: "pack",
-}
+// operandBinding is the second image of a built-in operation.
+const operandBinding = "other"
 
-// convert adds one of the graph's own operations. The result has img's form.
-func (g *Graph) convert(img Image, op spirv.Op, args ...float32) Image {
-	if !g.owns(img, "a conversion") {
-		return Image{}
-	}
-	return g.add(node{kind: pixelNode, name: conversionNames[op], size: img.size, reads: [4]ref{img.node}, args: g.Args(args...), op: op, inline: true}, img)
-}
+// conversion begins one of the graph's own operations.
+func (g *Graph) conversion(name string, op spirv.Op) Node { return g.Node(name, op.Module()).Inline() }
 
 // limit brings values that may be anything into the range of an effect.
 func (g *Graph) limit(img Image) Image {
-	if img.alpha == DataAlpha {
-		return g.convert(img, spirv.OpLimit, largest)
+	return g.conversion("clamp", spirv.OpLimit).Constant("COVERAGE", truth(img.alpha != DataAlpha)).Map(img, KeepsAlpha)
+}
+
+// clamp is limit for a pass's result that holds no NaN. It is part of that pass, and so has no name.
+func (g *Graph) clamp(img Image) Image {
+	return g.conversion("", spirv.OpLimit).Constant("MAY_BE_NAN", 0).Constant("COVERAGE", truth(!img.holdsAlpha)).
+		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).Map(img, KeepsAlpha)
+}
+
+const narrowing = "ops/narrow"
+
+// narrow gives data the channels that an image of its format would have, so that it
+// reads the same whether or not it was stored.
+func (g *Graph) narrow(img Image) Image {
+	return g.Node("", spirv.Builtin(narrowing)).Inline().Constant("CHANNELS", float64(plan.DataChannels(img.format))).Map(img, KeepsAlpha)
+}
+
+// narrowed is narrow where that changes anything.
+func (g *Graph) narrowed(img Image) Image {
+	if plan.DataChannels(img.format) == 4 {
+		return img
 	}
-	return g.convert(img, spirv.OpLimit, 1)
+	return g.narrow(img)
 }
 
 // withAlpha puts data alpha back into the image's fourth channel.
 func (g *Graph) withAlpha(img Image) Image {
-	if img.alpha != DataAlpha || img.holdsAlpha {
+	if img.alpha != DataAlpha || img.holdsAlpha || !g.owns(img.value, "a conversion") {
 		return img
 	}
-	if img = g.convert(img, spirv.OpTakeAlpha); g.err == nil {
-		g.nodes[img.node].reads[1], img.holdsAlpha = img.alphaFrom, true
-	}
+	img = g.conversion("restore alpha", spirv.OpTakeAlpha).Read(operandBinding, g.alphaSource(img)).Map(img, KeepsAlpha)
+	img.holdsAlpha = g.err == nil
+	return img
+}
+
+// alphaSource returns the image whose fourth channel is img's data alpha.
+func (g *Graph) alphaSource(img Image) Image {
+	img.node, img.size = img.alphaFrom, g.shape.Nodes[img.alphaFrom].Size
 	return img
 }

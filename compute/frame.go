@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Frame is a picture in the CPU's memory. Copying it shares the pixels.
@@ -27,7 +29,7 @@ const Color = "color"
 // NewFrame returns a frame of zeroes with no padding. A wrong layout gives a
 // frame with no pixels, which is refused where it is used.
 func NewFrame(l Layout) Frame {
-	if l.check() != nil {
+	if pixel.Check(l) != nil {
 		return Frame{Layout: l}
 	}
 	return frameIn(make([]byte, l.Bytes()), l, 1)
@@ -35,23 +37,23 @@ func NewFrame(l Layout) Frame {
 
 func frameIn(memory []byte, l Layout, block int) Frame {
 	f := Frame{Layout: l}
-	shapes, _ := l.planes(block)
+	shapes, _ := pixel.Planes(l, block)
 	for i, s := range shapes {
-		if s.rows > 0 {
-			f.Planes[i] = Plane{memory[s.offset : s.offset+s.stride*s.rows], s.stride}
+		if s.Rows > 0 {
+			f.Planes[i] = Plane{memory[s.Offset : s.Offset+s.Stride*s.Rows], s.Stride}
 		}
 	}
 	return f
 }
 
 func (f Frame) check() error {
-	if err := f.Layout.check(); err != nil {
+	if err := pixel.Check(f.Layout); err != nil {
 		return err
 	}
-	shapes, _ := f.planes(1)
+	shapes, _ := pixel.Planes(f.Layout, 1)
 	for i, s := range shapes {
-		if p := f.Planes[i]; s.rows > 0 && (p.Stride < s.width || p.Stride > len(p.Pix) && s.rows > 1 || len(p.Pix) < p.Stride*(s.rows-1)+s.width) {
-			return fmt.Errorf("plane %d has %d bytes and a stride of %d, too few for %d rows of %d bytes", i, len(p.Pix), p.Stride, s.rows, s.width)
+		if p := f.Planes[i]; s.Rows > 0 && (p.Stride < s.Width || p.Stride > len(p.Pix) && s.Rows > 1 || len(p.Pix) < p.Stride*(s.Rows-1)+s.Width) {
+			return fmt.Errorf("plane %d has %d bytes and a stride of %d, too few for %d rows of %d bytes", i, len(p.Pix), p.Stride, s.Rows, s.Width)
 		}
 	}
 	return nil
@@ -60,14 +62,14 @@ func (f Frame) check() error {
 // runs yields the frame's bytes in order without the padding: a plane at a time
 // where there is none, and else a row at a time.
 func (f Frame) runs(yield func([]byte) bool) {
-	shapes, _ := f.planes(1)
+	shapes, _ := pixel.Planes(f.Layout, 1)
 	for i, s := range shapes {
 		p := f.Planes[i]
-		if s.rows > 0 && p.Stride == s.width {
-			s.width, s.rows = s.width*s.rows, 1
+		if s.Rows > 0 && p.Stride == s.Width {
+			s.Width, s.Rows = s.Width*s.Rows, 1
 		}
-		for y := range s.rows {
-			if !yield(p.Pix[y*p.Stride:][:s.width]) {
+		for y := range s.Rows {
+			if !yield(p.Pix[y*p.Stride:][:s.Width]) {
 				return
 			}
 		}
@@ -110,12 +112,12 @@ func (f Frame) CopyFrom(src Frame) error {
 	if err := errors.Join(f.check(), src.check()); err != nil {
 		return err
 	}
-	if f.Size != src.Size || f.Format != src.Format || f.bits() != src.bits() {
+	if f.Size != src.Size || f.Format != src.Format || pixel.Bits(f.Layout) != pixel.Bits(src.Layout) {
 		return fmt.Errorf("a %dx%d %v frame cannot be copied to a %dx%d %v one", src.Size.X, src.Size.Y, src.Format, f.Size.X, f.Size.Y, f.Format)
 	}
-	shapes, _ := f.planes(1)
+	shapes, _ := pixel.Planes(f.Layout, 1)
 	for i, s := range shapes {
-		copyRows(f.Planes[i], src.Planes[i], s.width, s.rows)
+		copyRows(f.Planes[i], src.Planes[i], s.Width, s.Rows)
 	}
 	return nil
 }

@@ -10,8 +10,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/go-gl/mathgl/mgl32"
-
+	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -19,45 +18,64 @@ import (
 // builder runs. The first mistake is kept: later calls do nothing, and the
 // program returns it.
 type Graph struct {
-	options         Options
-	inputs, outputs []port // as the caller described them
-	past            []*history
-	clock           Clock
+	options Options
+	ports   // as the caller described them
+	clock   Clock
+	past    past
 
-	build     uint64 // tells this run's images from stale ones
-	nodes     []node
-	numbers   []float32
-	histories []historyShape
-	first     Layout // of the first colour input
-	tables    []*Table
-	named     []namedImage
-	working   Space
-	wide      bool
-	ticks     bool // whether the builder read the clock
-	err       error
+	build      uint64 // tells this run's values from stale ones
+	shape      plan.Graph
+	parameters []uint32 // of all the nodes
+	histories  []declaredHistory
+	tables     []*Table
+	watched    []watchedValue
+
+	drafts       []*draft // the first drafted are in use
+	drafted      int
+	args         []float32
+	named        []named[Image]
+	namedBuffers []named[Buffer]
+	first        Layout // of the first colour input
+	working      Space
+	ticks        bool // whether the builder read the clock
+	err          error
 }
 
-// A port is a named input or output.
-type port struct {
-	name string
-	Layout
-	depth mgl32.Vec4 // the numbers of OpDepth, for a host's depth attachment
+// past is what a run of the builder is told of the frames before it.
+type past struct {
+	histories []*history
+	watched   []watchedValue
 }
 
 // An Image is a value in a graph: an input, or the result of a node. It never
-// changes; nodes return new ones.
+// changes; nodes return new ones. It is a picture, or else data, which no
+// conversion touches.
 type Image struct {
-	build  uint64
-	node   ref
+	value
+	form
 	size   image.Point
-	space  Space
-	alpha  Alpha
 	stored Space // that of the input it was made from
 
 	// Under DataAlpha, alphaFrom is the node whose fourth channel is the image's
 	// alpha, and holdsAlpha is whether its own is the same.
-	alphaFrom  ref
+	alphaFrom  plan.Ref
 	holdsAlpha bool
+}
+
+// A value is a node of one run of a builder.
+type value struct {
+	build uint64
+	node  plan.Ref
+}
+
+// A form says what an image's numbers mean.
+type form struct {
+	space Space
+	alpha Alpha
+	hdr   bool // it comes from [HDRVideo]
+
+	format spirv.ImageFormat // of data
+	signed bool              // the data is never clamped
 }
 
 // Size returns the image's width and height.
@@ -66,59 +84,26 @@ func (img Image) Size() image.Point { return img.size }
 // Opaque reports whether the image's fourth channel is no coverage: it is 1, or data.
 func (img Image) Opaque() bool { return img.alpha == Opaque || img.alpha == DataAlpha }
 
-// A ref is an index into a graph's nodes. The first node is a blank, so 0 is none.
-type ref int32
-
-type nodeKind uint8
-
-const (
-	inputNode nodeKind = iota + 1
-	historyNode
-	pixelNode
-	passNode
-	outputNode
-)
-
-// A node holds all that a plan depends on and nothing else, so two graphs with
-// equal nodes differ only in their numbers.
-type node struct {
-	kind  nodeKind
-	name  string
-	size  image.Point
-	data  bool   // one channel that is no colour
-	reads [4]ref // a pixel node's are its image and its operand
-	args  Args
-
-	layout  Layout // of an input or output
-	history int    // index into histories, for a history node and for OpRemember
-
-	op     spirv.Op
-	inline bool
-	table  *Table
-
-	kernel      *spirv.Module
-	group, tile image.Point
-	constants   [8]uint32
-	rereads     bool
-	result      uint32 // result bits
-}
+func (img Image) content() plan.Content { return plan.Content{Size: img.size, Format: img.format} }
 
 var builds atomic.Uint64
 
 // run declares the graph afresh, in the memory of its last run.
 func (g *Graph) run(build func(*Graph)) error {
-	g.build, g.first, g.wide, g.err = builds.Add(1), Layout{}, false, nil
-	g.nodes, g.numbers, g.histories = append(g.nodes[:0], node{}), g.numbers[:0], g.histories[:0]
-	g.tables, g.named, g.ticks, g.working = g.tables[:0], g.named[:0], false, Working
+	*g = Graph{
+		options: g.options, ports: g.ports, clock: g.clock, past: g.past, build: builds.Add(1),
+		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{})},
+		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0],
+		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],
+	}
 	build(g)
-	if !slices.ContainsFunc(g.nodes, func(n node) bool { return n.kind == outputNode }) {
+	for _, d := range g.drafts[:g.drafted] {
+		d.checkWrites()
+	}
+	if !slices.ContainsFunc(g.shape.Nodes, func(n plan.Node) bool { return n.Kind == plan.OutputNode }) {
 		g.Fail(errors.New("the graph has no output: call Graph.Output"))
 	}
 	return g.err
-}
-
-func (g *Graph) sameShape(other *Graph) bool {
-	return g.wide == other.wide && slices.Equal(g.nodes, other.nodes) && slices.Equal(g.histories, other.histories)
 }
 
 // Fail makes the graph fail with err, unless it already has.
@@ -138,41 +123,34 @@ func (g *Graph) Tuning() Tuning { return g.options.Tuning }
 func (g *Graph) Optimized() bool { return !g.options.NoOptimize }
 
 // Wide reports whether intermediate images hold 32-bit floats, not halves.
-func (g *Graph) Wide() bool { return g.wide }
+func (g *Graph) Wide() bool { return g.shape.Wide }
 
-// owns reports whether the graph is sound and made img in this run.
-func (g *Graph) owns(img Image, user string) bool {
-	if g.err == nil && (img.node == 0 || img.build != g.build) {
-		g.Fail(fmt.Errorf("%s was given an image that this run of the builder did not make", user))
+// owns reports whether the graph is sound and made v in this run.
+func (g *Graph) owns(v value, user string) bool {
+	if g.err == nil && (v.node == 0 || v.build != g.build) {
+		g.Fail(fmt.Errorf("%s was given an image or a buffer that this run of the builder did not make", user))
 	}
 	return g.err == nil
 }
 
-// add appends a node, and returns its image in the form of like.
-func (g *Graph) add(n node, like Image) Image {
-	n.data = like.space == data
-	g.nodes = append(g.nodes, n)
-	like.build, like.node, like.size = g.build, ref(len(g.nodes)-1), n.size
-	return like
+func (g *Graph) add(n plan.Node) value {
+	g.shape.Nodes = append(g.shape.Nodes, n)
+	return value{g.build, plan.Ref(len(g.shape.Nodes) - 1)}
 }
 
-// Args are the numbers of one pass. Changing their values, but not their count,
-// builds no pipeline and allocates no image.
-type Args struct{ at, count int }
-
-// Args stores a pass's numbers.
-func (g *Graph) Args(values ...float32) Args {
-	g.numbers = append(g.numbers, values...)
-	return Args{len(g.numbers) - len(values), len(values)}
+// addImage appends a node that has img's size and form, and returns its image.
+func (g *Graph) addImage(h plan.Head, img Image) Image {
+	h.Content = img.content()
+	img.value = g.add(plan.Node{Head: h})
+	return img
 }
 
-// Reserve stores count zeroes, and returns them to be filled in before the next
-// call on the graph.
-func (g *Graph) Reserve(count int) (Args, []float32) {
-	at, count := len(g.numbers), max(count, 0)
-	g.numbers = slices.Grow(g.numbers, count)[:at+count]
-	clear(g.numbers[at:])
-	return Args{at, count}, g.numbers[at:]
+// find returns the first node of a kind and a name, or 0.
+func (g *Graph) find(kind plan.Kind, name string) plan.Ref {
+	for i := range g.shape.Nodes {
+		if n := &g.shape.Nodes[i]; n.Kind == kind && n.Name == name {
+			return plan.Ref(i)
+		}
+	}
+	return 0
 }
-
-func (g *Graph) values(a Args) []float32 { return g.numbers[a.at : a.at+a.count] }

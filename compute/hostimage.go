@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -45,26 +46,35 @@ type hostForm struct {
 	copied  bool          // whether that is a stand-in, copied from or to the host's
 	shared  bool          // whether they bind it both as an input and as an output
 	finish  spirv.Op      // turns a pixel into what that image must be given
-	variant float32       // the number that it takes
+	variant bool          // of that operation, if it has two
 	bits    int           // of an integer format's colour
+}
+
+func (h hostForm) planned() plan.Host {
+	if h.image == 0 {
+		return plan.Host{}
+	}
+	return plan.Host{Label: h.image.String(), TexelBytes: h.image.Size(), Storage: qualifiers[h.image], Copied: h.copied, Shared: h.shared}
 }
 
 // hostFormats holds each format as a layout that is like it, with how to write it
 // through a stand-in. One with no stand-in is no output.
-var hostFormats = map[device.Format]Layout{
+var hostFormats = map[device.Format]port{
 	device.RGBA8:      {host: hostForm{image: device.RGBA8, bits: 8}},
-	device.BGRA8:      {Format: BGRA8, host: hostForm{image: device.RGBA8, bits: 8}},
-	device.RGBA8SRGB:  {Transfer: LinearLight, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
-	device.BGRA8SRGB:  {Format: BGRA8, Transfer: LinearLight, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
+	device.BGRA8:      {Layout: Layout{Format: BGRA8}, host: hostForm{image: device.RGBA8, bits: 8}},
+	device.RGBA8SRGB:  {Layout: Layout{Transfer: LinearLight}, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
+	device.BGRA8SRGB:  {Layout: Layout{Format: BGRA8, Transfer: LinearLight}, host: hostForm{image: device.RGBA8, bits: 8, finish: spirv.OpEncode}},
 	device.RGB10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10}},
-	device.BGR10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10, variant: 1}},
-	device.B10G11R11F: {Format: RGBA16F, Alpha: Opaque, host: hostForm{image: device.RGBA8, finish: spirv.OpPack11}},
-	device.RGBA16:     {Format: RGBA16, host: hostForm{image: device.RGBA16, bits: 16}},
-	device.RGBA16F:    {Format: RGBA16F, host: hostForm{image: device.RGBA16F}},
-	device.RGBA32F:    {Format: RGBA32F, host: hostForm{image: device.RGBA32F}},
-	device.R32F:       {Format: Gray32F, host: hostForm{image: device.R32F}},
-	device.R16F:       {Format: Gray32F},
-	device.R8:         {Format: Gray32F},
+	device.BGR10A2:    {host: hostForm{image: device.RGBA8, bits: 10, finish: spirv.OpPack10, variant: true}},
+	device.B10G11R11F: {Layout: Layout{Format: RGBA16F, Alpha: Opaque}, host: hostForm{image: device.RGBA8, finish: spirv.OpPack11}},
+	device.RGBA16:     {Layout: Layout{Format: RGBA16}, host: hostForm{image: device.RGBA16, bits: 16}},
+	device.RGBA16F:    {Layout: Layout{Format: RGBA16F}, host: hostForm{image: device.RGBA16F}},
+	device.RGBA32F:    {Layout: Layout{Format: RGBA32F}, host: hostForm{image: device.RGBA32F}},
+	device.RG16F:      {Layout: Layout{Format: RGBA16F, Alpha: Opaque}, host: hostForm{image: device.RG16F}},
+	device.RG32F:      {Layout: Layout{Format: RGBA32F, Alpha: Opaque}, host: hostForm{image: device.RG32F}},
+	device.R32F:       {Layout: Layout{Format: Gray32F}, host: hostForm{image: device.R32F}},
+	device.R16F:       {Layout: Layout{Format: Gray32F}, host: hostForm{image: device.R16F}},
+	device.R8:         {Layout: Layout{Format: Gray32F}},
 }
 
 // port works out how a graph reads or writes the image.
@@ -73,23 +83,22 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 		return port{}, errors.New("it needs an image, and a known kind of alpha")
 	}
 	format, usage := h.Image.Format(), h.Image.Usage()
-	l, isColor := hostFormats[format]
+	p, isColor := hostFormats[format]
 	if !isColor {
-		l.Format = Gray32F
+		p.Format = Gray32F
 	}
-	if l.Size = h.Image.Size(); l.Alpha != Opaque {
-		l.Alpha = [...]Alpha{HostData: DataAlpha, HostStraight: Straight, HostPremultiplied: Premultiplied, HostOpaque: Opaque}[h.Alpha]
+	if p.name, p.Size = name, h.Image.Size(); p.Alpha != Opaque {
+		p.Alpha = [...]Alpha{HostData: DataAlpha, HostStraight: Straight, HostPremultiplied: Premultiplied, HostOpaque: Opaque}[h.Alpha]
 	}
-	p := port{name: name}
 	switch {
-	case role == Output && l.host.image == 0:
+	case role == Output && p.host.image == 0:
 		return p, fmt.Errorf("%v cannot be written", format)
 	case role == Output && usage&device.Storage != 0:
-		if l.host = (hostForm{image: format, bits: l.host.bits}); format == device.B10G11R11F {
-			l.host.finish, l.host.variant = spirv.OpPack11, 1
+		if p.host = (hostForm{image: format, bits: p.host.bits}); format == device.B10G11R11F {
+			p.host.finish, p.host.variant = spirv.OpPack11, true
 		}
 	case role == Output && usage&device.CopyTarget != 0:
-		l.host.copied = true
+		p.host.copied = true
 	case role == Output:
 		return p, fmt.Errorf("to be written, this %v image needs VK_IMAGE_USAGE_TRANSFER_DST_BIT, or STORAGE in a format that shaders can store", format)
 	case usage&(device.Sampled|device.CopySource) == 0:
@@ -99,13 +108,48 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	case !isColor && h.Projection == mgl32.Mat4{}:
 		return p, errors.New("a depth attachment needs its Projection")
 	default:
-		if l.Format == BGRA8 {
-			l.Format = RGBA8 // the sampler puts the channels in order
+		if p.Format == BGRA8 {
+			p.Format = RGBA8 // the sampler puts the channels in order
 		}
-		l.host, p.depth = hostForm{image: format, copied: usage&device.Sampled == 0}, depthNumbers(h.Projection)
+		p.host, p.depth = hostForm{image: format, copied: usage&device.Sampled == 0}, depthNumbers(h.Projection)
 	}
-	p.Layout = l
 	return p, nil
+}
+
+// appendPorts appends the images' ports, in the order of their names.
+func (images HostImages) appendPorts(ports []port, role Role) ([]port, error) {
+	for name, img := range images {
+		p, err := img.port(name, role)
+		if err != nil {
+			return ports, fmt.Errorf("%v %q: %w", role, name, err)
+		}
+		ports = append(ports, p)
+	}
+	return sorted(ports), nil
+}
+
+// setHost makes the ports those of a host's images.
+func (p *ports) setHost(dst, src HostImages) (err error) {
+	if p.inputs, err = src.appendPorts(p.inputs[:0], Input); err != nil {
+		return err
+	}
+	if p.outputs, err = dst.appendPorts(p.outputs[:0], Output); err != nil {
+		return err
+	}
+	for i := range p.outputs {
+		out := &p.outputs[i]
+		for j := range p.inputs {
+			if in := &p.inputs[j]; dst[out.name].Image == src[in.name].Image && !in.host.copied && !out.host.copied {
+				in.host.shared, out.host.shared = true, true
+			}
+		}
+		for _, other := range p.outputs[:i] {
+			if dst[out.name].Image == dst[other.name].Image {
+				return fmt.Errorf("the outputs %q and %q are one image", other.name, out.name)
+			}
+		}
+	}
+	return nil
 }
 
 // depthNumbers inverts d = (m22 z + m23) / (m32 z + m33), with the sign that makes

@@ -1,22 +1,27 @@
 package compute
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// A Pixel is a per-pixel operation. It is fused into a neighbouring dispatch
-// where there is one.
+// This file has the short forms of a [Node], which give everything by position.
+
+// A Pixel is a built-in per-pixel operation. [Node.Map] runs any other.
 type Pixel struct {
 	Name string
 	Op   spirv.Op
-	Args [slotNumbers]float32
+	Args [16]float32
 	With Image // the operand, for an operation that takes one, in the same form
 
-	// Table is for an operation that looks values up. It takes the last argument.
+	// Table is for an operation that looks values up.
 	Table *Table
 	// Inline fuses it even under [Options.NoOptimize], for a part of a larger step.
 	Inline bool
@@ -26,31 +31,32 @@ type Pixel struct {
 func (g *Graph) Map(img Image, p Pixel) Image {
 	if !p.Op.Valid() || p.Op <= spirv.OpRemember {
 		g.Fail(fmt.Errorf("%s: operation %d is not one for effects", p.Name, p.Op))
-	}
-	if !g.owns(img, p.Name) || p.Op.HasOperand() && !g.owns(p.With, p.Name) {
-		return Image{}
-	}
-	if p.Table != nil {
-		p.Args[slotNumbers-1] = math.Float32frombits(1<<30 | uint32(g.place(p.Table))) // the high bit keeps it from being denormal
-	} else if p.Op.HasTable() {
+	} else if p.Op.HasTable() && p.Table == nil {
 		g.Fail(fmt.Errorf("%s: the operation needs a table", p.Name))
 	}
-	n := node{kind: pixelNode, table: p.Table, name: p.Name, size: img.size, reads: [4]ref{img.node}, args: g.Args(p.Args[:]...), op: p.Op, inline: p.Inline}
+	n, coverage := g.Node(p.Name, p.Op.Module()).setInOrder(p.Args[:]), FiltersAlpha
 	if p.Op.HasOperand() {
-		n.reads[1] = p.With.node
-		if img.alpha == Opaque && p.With.alpha == Premultiplied && (p.Op == spirv.OpMix || p.Op == spirv.OpWithin) {
-			img.alpha = Premultiplied
-		}
+		n.Read(operandBinding, p.With)
 	}
-	img.holdsAlpha = img.holdsAlpha && p.Op.KeepsAlpha()
-	return g.add(n, img)
+	if p.Op.HasTable() {
+		n.ReadBuffer("Table", g.Table(p.Table))
+	}
+	if p.Inline {
+		n.Inline()
+	}
+	if p.Op.KeepsAlpha() {
+		coverage = KeepsAlpha
+	} else if p.With.alpha == Premultiplied && (p.Op == spirv.OpMix || p.Op == spirv.OpWithin) {
+		coverage = Uncovers
+	}
+	return n.Map(img, coverage)
 }
 
-// A Pass is one dispatch. Its result has the form of the first image read.
+// A Pass is one dispatch that makes one image. Its result has the form of the first
+// image read. A [Node] can do more.
 //
-// A kernel from [spirv.Parse] gets Reads in its sampler2D bindings, in their
-// order, and Args as its push constants. It writes one writeonly image2D, whose
-// format qualifier is replaced.
+// The kernel gets Reads in its sampler2D bindings, in their order, and Args as its
+// push constants. It writes one writeonly image2D, whose format qualifier is replaced.
 type Pass struct {
 	Name   string
 	Kernel *spirv.Module
@@ -86,92 +92,122 @@ type Pass struct {
 
 // Dispatch adds a pass, and returns its result.
 func (g *Graph) Dispatch(p Pass) Image {
-	img := p.Reads[0]
-	if p.Resizes {
-		p.Reads[0] = g.withAlpha(img)
-	}
-	if p.Size == (image.Point{}) {
-		p.Size = img.size
-	}
-	n := node{
-		kind: passNode, name: p.Name, size: p.Size, args: p.Args,
-		kernel: p.Kernel, group: p.Group, tile: p.Tile, constants: p.Constants, rereads: p.Rereads,
-	}
-	reads := 0
-	for i, read := range p.Reads {
-		if (i == 0 || read != Image{}) && g.owns(read, p.Name) {
-			n.reads[i], reads = read.node, reads+1
-		}
-	}
-	if err := g.checkPass(&p, reads); err != nil {
-		g.Fail(fmt.Errorf("%s: %w", p.Name, err))
-	}
-	if g.err != nil {
+	g.owns(p.Reads[0].value, p.Name)
+	n := g.Node(p.Name, p.Kernel)
+	d := n.open()
+	if d == nil {
 		return Image{}
 	}
-
-	if p.Like != (Image{}) && g.owns(p.Like, p.Name) {
-		img = p.Like
+	if err := p.check(g, d.Shader.Module); err != nil {
+		d.fail(err)
+		return Image{}
 	}
-	if p.Translucent && img.alpha == Opaque {
-		if img.alpha = Premultiplied; p.Unmultiplied {
-			img.alpha = Straight
-		}
-	}
-	img.holdsAlpha = img.alpha == DataAlpha && p.Resizes
+	n.setInOrder(g.args[p.Args.at:][:p.Args.count])
+	p.shape(n)
+	r := Result{Like: cmp.Or(p.Like, p.Reads[0]), Size: cmp.Or(p.Size, p.Reads[0].size), Unclamped: p.Signed}
 	switch {
-	case p.Signed:
-		n.result = resultSigned
-	case img.holdsAlpha:
-		n.result = resultFreeAlpha
-	case img.Opaque():
-		n.result = resultOpaque
+	case p.Resizes && r.Like.alpha == DataAlpha:
+		r.Alpha = KeepsAlpha
+	case p.Translucent && p.Unmultiplied:
+		r.Alpha = UncoversStraight
+	case p.Translucent:
+		r.Alpha = Uncovers
 	}
-	if img = g.add(n, img); img.holdsAlpha {
-		img.alphaFrom = img.node
-	}
-	if !p.Kernel.Hooked && !p.Signed {
-		img = g.limit(img)
-	}
-	return img
-}
-
-func (g *Graph) checkPass(p *Pass, reads int) error {
-	switch m := p.Kernel; {
-	case g.err != nil:
-		return nil
-	case m == nil:
-		return fmt.Errorf("the pass has no kernel")
-	case p.Args.at+p.Args.count > len(g.numbers):
-		return fmt.Errorf("the arguments are from another run of the builder")
-	case min(p.Group.X, p.Group.Y, p.Tile.X, p.Tile.Y) < 1 && (p.Group != image.Point{} || p.Tile != image.Point{}):
-		return fmt.Errorf("a group of %v and a tile of %v must both be positive", p.Group, p.Tile)
-	case m.Hooked && p.Args.count > maxArgs:
-		return fmt.Errorf("%d arguments are past the limit of %d", p.Args.count, maxArgs)
-	case !m.Hooked && 4*p.Args.count < m.PushSize:
-		return fmt.Errorf("the shader has %d bytes of push constants, but %d arguments", m.PushSize, p.Args.count)
-	case !m.Hooked:
-		if err := checkBindings(m, reads); err != nil {
-			return err
+	reads, target := p.Reads[:], ""
+	for _, b := range d.Shader.Bindings {
+		if b.Kind == spv.SampledImage {
+			n.Read(b.Name, reads[0])
+			reads = reads[1:]
+		} else {
+			target = b.Name
 		}
 	}
-	return checkSize(p.Size)
+	return n.Write(target, r)
 }
 
-func checkBindings(m *spirv.Module, reads int) error {
-	samplers, targets := 0, 0
+func (p *Pass) shape(n Node) {
+	d, group := n.draft, image.Point{}
+	if d.inRange() {
+		group = p.Group
+		for id, value := range p.Constants {
+			d.setConstant(uint32(id), value)
+		}
+	}
+	if p.Tile != (image.Point{}) {
+		n.Tile(p.Tile, group)
+	}
+	if p.Rereads {
+		n.Loads(4)
+	}
+}
+
+func (p *Pass) check(g *Graph, m *spv.Module) error {
+	reads, samplers, targets := 0, 0, 0
+	for _, read := range p.Reads {
+		reads += int(truth(read != Image{}))
+	}
 	for _, b := range m.Bindings {
 		switch {
-		case b.Kind == spirv.SampledImage:
+		case b.Kind == spv.SampledImage:
 			samplers++
-		case b.Kind == spirv.StorageImage && b.Writes:
+		case b.Kind == spv.StorageImage && b.Writes:
 			targets++
 		default:
 			return fmt.Errorf("the binding %q is neither a sampler2D nor a writeonly image2D", b.Name)
 		}
 	}
-	if samplers > reads || targets != 1 {
+	switch {
+	case p.Args.at+p.Args.count > len(g.args):
+		return errors.New("the arguments are from another run of the builder")
+	case min(p.Group.X, p.Group.Y, p.Tile.X, p.Tile.Y) < 1 && (p.Group != image.Point{} || p.Tile != image.Point{}):
+		return fmt.Errorf("a group of %v and a tile of %v must both be positive", p.Group, p.Tile)
+	case 4*p.Args.count < m.Parameters.DeclaredSize:
+		return fmt.Errorf("the shader has %d bytes of push constants, but %d arguments", m.Parameters.DeclaredSize, p.Args.count)
+	case samplers > reads || targets != 1:
 		return fmt.Errorf("the shader reads %d images and writes %d, but the pass has %d to read and 1 to write", samplers, targets, reads)
 	}
 	return nil
+}
+
+// Args are the numbers of one pass: one for each word of its push constants, which
+// takes it as its own type. Changing their values builds no pipeline and allocates
+// no image.
+type Args struct{ at, count int }
+
+// Args stores a pass's numbers.
+func (g *Graph) Args(values ...float32) Args {
+	g.args = append(g.args, values...)
+	return Args{len(g.args) - len(values), len(values)}
+}
+
+// Reserve stores count zeroes, and returns them to be filled in before the next
+// call on the graph.
+func (g *Graph) Reserve(count int) (Args, []float32) {
+	at, count := len(g.args), max(count, 0)
+	g.args = slices.Grow(g.args, count)[:at+count]
+	clear(g.args[at:])
+	return Args{at, count}, g.args[at:]
+}
+
+// setInOrder sets the push constants from a number for each word, as they are declared.
+func (n Node) setInOrder(args []float32) Node {
+	d := n.open()
+	for i := 0; d != nil && i < len(d.Shader.Parameters.Fields); i++ {
+		f := &d.Shader.Parameters.Fields[i]
+		for j := range f.Count {
+			if w := f.Word(j); w.Declared < len(args) {
+				d.places[w.Place] = argumentBits(args[w.Declared], w.Type)
+			}
+		}
+	}
+	return n
+}
+
+// argumentBits converts a number for a push constant. A program may also give an
+// integer as [math.Float32frombits] of it, which makes a number that no integer is near.
+func argumentBits(v float32, t spv.Scalar) uint32 {
+	if size := math.Abs(float64(v)); t == spv.Float || !(size == 0 || size > 1e-12 && size <= 1<<32) {
+		return math.Float32bits(v)
+	}
+	return t.Bits(float64(v))
 }

@@ -9,6 +9,8 @@ import (
 	"image/draw"
 	"reflect"
 	"slices"
+
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // FrameOf returns a Go image as a frame: [RGBA16] if it has 16 bits a channel,
@@ -24,7 +26,7 @@ func frameOf(img image.Image) (Frame, error) {
 		return Frame{}, errors.New("the image is nil")
 	}
 	bounds := img.Bounds()
-	if err := checkSize(bounds.Size()); err != nil {
+	if err := pixel.CheckSize(bounds.Size()); err != nil {
 		return Frame{}, err
 	}
 	f := Frame{Layout: Layout{Size: bounds.Size()}}
@@ -67,7 +69,7 @@ func (f Frame) limitToAlpha() {
 		return
 	}
 	le := binary.LittleEndian
-	for p := range slices.Chunk(f.Planes[0].Pix, 4*f.sampleBytes()) {
+	for p := range slices.Chunk(f.Planes[0].Pix, 4*pixel.SampleBytes(f.Layout)) {
 		for c := range 3 {
 			if f.Format == RGBA16 {
 				le.PutUint16(p[2*c:], min(le.Uint16(p[2*c:]), le.Uint16(p[6:])))

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"image"
-	"maps"
 	"math"
 	"slices"
 
-	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -17,37 +16,33 @@ import (
 type Plan struct {
 	Resources []Resource
 	Steps     []Step
+
+	inner *plan.Plan
 }
 
 // A Resource is an image or buffer that a plan uses.
 type Resource struct {
 	Name   string
 	Role   Role
-	Size   image.Point
+	Size   image.Point // zero for a shader's buffer
 	Format string
 	Bytes  int64
 
-	layout  Layout        // of an input or output
-	image   device.Format // 0 for a buffer
-	data    bool
-	history int
+	layout Layout // of an input or output
 }
 
 // Role is what a resource is for.
-type Role uint8
+type Role = plan.Role
 
-// The roles. A history's two images swap roles after each frame.
+// The roles. A history's two resources swap roles after each frame.
 const (
-	Transient Role = iota
-	Input
-	Output
-	HistoryRead
-	HistoryWrite
+	Transient    = plan.Transient
+	Input        = plan.Input
+	Output       = plan.Output
+	HistoryRead  = plan.HistoryRead
+	HistoryWrite = plan.HistoryWrite
+	Lookup       = plan.Lookup // a [Table]
 )
-
-func (r Role) String() string {
-	return [...]string{"transient", "input", "output", "history read", "history write"}[min(r, HistoryWrite)]
-}
 
 // A Step is one dispatch.
 type Step struct {
@@ -59,29 +54,17 @@ type Step struct {
 	Barrier        bool  // whether it waits for the steps before it
 	Bytes          int64 // of everything it reads and writes, counted once
 
-	work
+	inner *plan.Step
 }
 
-// work is a step as the phases see it. Resources are indexes, with none for absent.
-type work struct {
-	pass    node
-	images  [6]int   // four sources, then two operands
-	hooks   [5][]hop // on each source, then on the store
-	target  int
-	history int
-
-	constants []spirv.Constant
-	header    []float32 // the numbers that only the shape decides
-	offset    int       // of its numbers among the plan's
+// Module links the one shader that a driver is given for the step. It has only the
+// code that the step runs, and no specialization constants.
+func (s *Step) Module() (*spirv.Module, error) {
+	if s.inner == nil {
+		return nil, errors.New("the step is not one of a compiled plan")
+	}
+	return s.inner.Link()
 }
-
-// A hop is an operation in a hook.
-type hop struct {
-	node    ref
-	operand int // a resource
-}
-
-const none = -1
 
 // Barriers counts the barriers between dispatches.
 func (p *Plan) Barriers() int {
@@ -117,42 +100,41 @@ func (p *Plan) Layouts(role Role) Layouts {
 	return layouts
 }
 
-// traits are what a plan must know of a device.
-type traits struct {
-	// software devices read mapped memory in place, and filter floats exactly.
-	software      bool
-	rgba16        bool // whether that format can be an image
-	filters32     bool
-	storageBuffer int
-}
-
 // Compile plans a graph for the given inputs, with no device. [Auto] plans for a GPU.
 func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	if build == nil {
 		return nil, errNoBuilder
 	}
 	o.Tuning = cmp.Or(o.Tuning, GPU)
-	g := &Graph{options: o, inputs: portsOf(nil, inputs)}
+	g := &Graph{options: o}
+	g.setLayouts(inputs, nil)
 	if err := g.run(build); err != nil {
 		return nil, err
 	}
-	return compile(g, traits{software: o.Tuning == CPU, rgba16: true, filters32: true, storageBuffer: math.MaxInt32}), nil
+	cpu := o.Tuning == CPU
+	return makePlan(&g.shape, plan.Target{
+		Optimize: !o.NoOptimize, CPU: cpu, Software: cpu, RGBA16: true, NarrowHalves: true, Filters32: true, StorageBuffer: math.MaxInt32,
+	})
 }
 
 var errNoBuilder = errors.New("the builder is nil")
 
-func portsOf(ports []port, layouts Layouts) []port {
-	for _, name := range slices.Sorted(maps.Keys(layouts)) {
-		ports = append(ports, port{name: name, Layout: layouts[name]})
+func makePlan(shape *plan.Graph, t plan.Target) (*Plan, error) {
+	inner, err := plan.Make(shape, t)
+	if err != nil {
+		return nil, err
 	}
-	return ports
-}
-
-func compile(g *Graph, t traits) *Plan {
-	uses := cull(g)
-	p := fuse(g, uses, t)
-	p.assignImages(g)
-	p.placeBarriers(g.Optimized())
-	p.specialize(g, t)
-	return p
+	p := &Plan{inner: inner}
+	for _, r := range inner.Resources {
+		format, bytes := r.Describe()
+		p.Resources = append(p.Resources, Resource{r.Name, r.Role, r.Size, format, bytes, r.Port.Layout})
+	}
+	for i := range inner.Steps {
+		s, bytes := &inner.Steps[i], int64(0)
+		for _, r := range slices.Concat(s.Reads, s.Writes) {
+			bytes += p.Resources[r].Bytes
+		}
+		p.Steps = append(p.Steps, Step{s.Name, s.Kernel, s.Loaded, s.Stored, s.Reads, s.Writes, s.Groups, s.Barrier, bytes, s})
+	}
+	return p, nil
 }

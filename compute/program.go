@@ -2,12 +2,14 @@ package compute
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/plan"
 )
 
 // Tuning is the kind of device that kernels are shaped for. Both run on any
@@ -39,44 +41,46 @@ type Options struct {
 	// Slots is how many frames a host may have in flight, up to 64. With any, the
 	// program is for [Program.Record], and cannot run frames itself.
 	Slots int
+
+	// Background has [Program.Record] wait for no pipeline. New ones are built on other
+	// goroutines, and until they are ready it records the graph that it had, with that
+	// graph's numbers. If it has none for the images, it returns [ErrNotReady].
+	Background bool
 }
 
 // A Program runs a graph on a device. It is safe for concurrent use, and runs
 // one call at a time. Its builder, and a stream's functions, may call only
 // Update, Reset, SetClock and Timings.
 type Program struct {
-	dev    *device.Device
-	build  func(*Graph)
-	traits traits
+	dev     *device.Device
+	build   func(*Graph)
+	options Options
+	target  plan.Target
+	pool    *pipelinePool
 
 	stale, reset atomic.Bool
 	timings      lastTimings
 	clock        nextClock
 
-	lock            sync.Mutex
-	closed          bool
-	inputs, outputs []port // of the frame at hand
-	graph, spare    *Graph
-	stage           *stage
-	histories       []*history
-	tables          tableSet
-	slots           []*slot
-	newest          *slot // whose recording can be discarded
+	lock   sync.Mutex
+	closed bool
+	ports  // of the frame at hand
 
-	numbers []float32
-	version int // of numbers
+	graph, spare *Graph    // the first is the one that runs
+	loaded       *loaded   // graph's plan
+	awaited      *compiled // spare's, while it is built in the background
+	planned      *compiled // by the last call of Plan
 
+	histories []*history     // as graph declares them
+	tables    []*loadedTable // likewise
+	numbers   []float32
+	version   int // of numbers
+
+	slots              []*slot
+	newest             *slot  // whose recording can be discarded
 	recorded, finished uint64 // counts of frames
 	retired            []retiree
 }
-
-// A retiree is something that frames up to a count may still be using.
-type retiree struct {
-	closer
-	until uint64
-}
-
-type closer interface{ Close() }
 
 // Load makes a program from a builder. The builder first runs when the inputs
 // are known, and again when their layouts change or [Program.Update] is called.
@@ -87,21 +91,26 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 	if build == nil {
 		return nil, errNoBuilder
 	}
-	if o.Slots < 0 || o.Slots > maxSlotsInFlight || o.Tuning > CPU {
-		return nil, fmt.Errorf("the options need 0 to %d slots and a known tuning", maxSlotsInFlight)
+	if o.Slots < 0 || o.Slots > maxSlots || o.Tuning > CPU {
+		return nil, fmt.Errorf("the options need 0 to %d slots and a known tuning", maxSlots)
+	}
+	if o.Background && o.Slots == 0 {
+		return nil, errBackground
 	}
 	info := dev.Info()
-	t := traits{
-		software:      info.Type == device.Software,
-		rgba16:        dev.Supports(device.RGBA16).Store && dev.Supports(device.RGBA16).Sample,
-		filters32:     dev.Supports(device.RGBA32F).Filter,
-		storageBuffer: info.Limits.StorageBuffer,
-	}
-	if t.software {
+	if info.Type == device.Software {
 		o.Tuning = cmp.Or(o.Tuning, CPU)
 	}
 	o.Tuning = cmp.Or(o.Tuning, GPU)
-	return &Program{dev: dev, build: build, traits: t, graph: &Graph{options: o}, spare: &Graph{options: o}}, nil
+	usable := func(f device.Format) bool { return dev.Supports(f).Store && dev.Supports(f).Sample }
+	return &Program{
+		dev: dev, build: build, options: o, pool: newPipelinePool(dev), graph: &Graph{options: o}, spare: &Graph{options: o},
+		target: plan.Target{
+			Optimize: !o.NoOptimize, CPU: o.Tuning == CPU, Software: info.Type == device.Software,
+			RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
+			Filters32: dev.Supports(device.RGBA32F).Filter, StorageBuffer: info.Limits.StorageBuffer,
+		},
+	}, nil
 }
 
 // Update makes the builder run again before the next frame, to pick up changed
@@ -111,36 +120,18 @@ func (p *Program) Update() { p.stale.Store(true) }
 // Reset forgets every history before the next frame, as at a cut.
 func (p *Program) Reset() { p.reset.Store(true) }
 
-// Outputs returns the layouts that the graph gives its outputs for these inputs:
-// the first colour input's, with the size and the alpha of the result. It also
-// does the compiling that the first frame would otherwise wait for.
-func (p *Program) Outputs(inputs Layouts) (Layouts, error) {
-	plan, err := p.Plan(inputs)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Layouts(Output), nil
-}
-
-// Plan returns what would run on this device for these inputs. Do not change it.
-func (p *Program) Plan(inputs Layouts) (*Plan, error) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.inputs, p.outputs = portsOf(p.inputs[:0], inputs), p.outputs[:0]
-	if err := p.prepare(); err != nil {
-		return nil, err
-	}
-	return p.stage.plan, nil
-}
-
 var errClosed = fmt.Errorf("the program was %w", device.ErrClosed)
 
-// prepare brings the stage and the numbers up to date with the builder.
-func (p *Program) prepare() error {
+func (p *Program) usable() error {
 	if p.closed || p.dev == nil {
 		return errClosed
 	}
-	if err := p.dev.Err(); err != nil {
+	return p.dev.Err()
+}
+
+// refresh brings the loaded plan and the numbers up to date with the builder and the ports.
+func (p *Program) refresh(ctx context.Context) error {
+	if err := p.usable(); err != nil {
 		return err
 	}
 	if p.reset.Swap(false) {
@@ -149,40 +140,60 @@ func (p *Program) prepare() error {
 		}
 	}
 	clock := p.clock.read()
-	if !p.stale.Swap(false) && p.stage != nil && (!p.graph.ticks || p.graph.clock == clock) && slices.Equal(p.inputs, p.graph.inputs) && slices.Equal(p.outputs, p.graph.outputs) {
+	if !p.stale.Swap(false) && p.loaded != nil && (!p.graph.ticks || p.graph.clock == clock) && p.equal(p.graph.ports) {
 		return nil
 	}
-
 	g := p.spare
-	g.inputs, g.outputs, g.past = append(g.inputs[:0], p.inputs...), append(g.outputs[:0], p.outputs...), p.histories
-	g.clock = clock
-	err := g.run(p.build)
-	if err == nil && (p.stage == nil || !g.sameShape(p.graph)) {
-		err = p.restage(g)
+	g.set(p.ports)
+	g.clock, g.past = clock, p.past()
+	err := cmp.Or(g.run(p.build), g.checkOutputs())
+	if err == nil {
+		err = p.switchTo(ctx, g)
 	}
 	if err != nil {
 		p.stale.Store(true)
-		return err
+	}
+	if err == ErrNotReady && p.canGoOn() { //nolint:errorlint // a builder's own error must not pass for it
+		return nil
+	}
+	return err
+}
+
+func (p *Program) past() past { return past{p.histories, p.graph.watched} }
+
+// switchTo makes g the graph that runs.
+func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {
+	var next *compiled
+	if p.loaded == nil || !g.shape.Equal(&p.loaded.shape) {
+		if next, err = p.await(ctx, &g.shape); err != nil {
+			return err
+		}
+	}
+	p.letGo(&p.awaited)
+	p.keepHistories(g.histories)
+	p.keepTables(g.tables)
+	if next != nil {
+		if err := p.load(next); err != nil {
+			return err
+		}
 	}
 	p.graph, p.spare = g, p.graph
-	p.numbers = p.stage.plan.appendNumbers(p.numbers[:0], g)
+	p.numbers = p.loaded.plan.inner.AppendNumbers(p.numbers[:0], g.parameters)
 	p.version++
 	return nil
 }
 
-// setState changes a history, and has the builder run again if it could tell.
-func (p *Program) setState(h *history, s historyState) {
-	if h.valid != s.valid || h.form != s.form {
-		p.stale.Store(true)
-	}
-	h.historyState = s
+// A retiree is something that frames up to a count may still be using.
+type retiree struct {
+	device.Resource
+	until uint64
 }
 
-// retire frees images once the frames recorded so far have finished.
-func (p *Program) retire(images ...*device.Image) {
-	for _, img := range images {
-		if img != nil {
-			p.retired = append(p.retired, retiree{img, p.recorded})
+// retire frees images and buffers once the frames recorded so far have finished.
+func (p *Program) retire(resources ...device.Resource) {
+	for _, r := range resources {
+		if r != (device.Resource{}) {
+			p.retired = append(p.retired, retiree{r, p.recorded})
 		}
 	}
 	p.collect(p.finished)
@@ -193,7 +204,8 @@ func (p *Program) collect(finished uint64) {
 	p.finished = max(p.finished, finished)
 	p.retired = slices.DeleteFunc(p.retired, func(r retiree) bool {
 		if r.until <= p.finished {
-			r.Close()
+			r.Image.Close()
+			r.Buffer.Close()
 		}
 		return r.until <= p.finished
 	})
@@ -206,14 +218,16 @@ func (p *Program) Close() {
 	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
+	if p.closed || p.dev == nil {
+		return
+	}
 	for _, s := range p.slots {
 		s.close()
 	}
 	p.collect(p.recorded)
-	p.retire(p.stage.allImages()...)
-	for _, h := range p.histories {
-		p.retire(h.images[:]...)
-	}
-	p.retireTables()
-	p.closed, p.slots, p.stage, p.histories = true, nil, nil, nil
+	p.retire(p.unload()...)
+	p.keepHistories(nil)
+	p.keepTables(nil)
+	p.pool.close()
+	p.closed, p.slots = true, nil
 }

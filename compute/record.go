@@ -1,6 +1,8 @@
 package compute
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +20,7 @@ type hostSlot struct {
 	frame       uint64
 	clock       Clock
 	earlier     *slot
-	uploaded    *device.Buffer
+	uploaded    []*loadedTable
 	histories   []pastHistory
 }
 
@@ -30,14 +32,16 @@ type pastHistory struct {
 var errRecords = errors.New("the program was loaded with Options.Slots, so it can only be recorded")
 
 // Record adds one frame to a host's command buffer, outside any render pass. It
-// never waits, and once warm allocates nothing. If it fails, it has added nothing.
+// never waits for the device, and once warm allocates nothing. If it fails, it has
+// added nothing. It compiles a new graph's pipelines, unless [Program.Prepare] has, or
+// [Options.Background] is set.
 //
 // slot counts from 0, below [Options.Slots]. Recording a slot promises that its
 // last recording has finished or was discarded. Each recording must be submitted
 // once, in order and to one queue, or else be given to [Program.Discard].
 //
-// It overwrites the bound compute pipeline, compute descriptor set 0 and the push
-// constants. docs/embedding.md has the whole contract.
+// It overwrites the bound compute pipeline and compute descriptor set 0.
+// docs/embedding.md has the whole contract.
 func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) error {
 	p.lock.Lock()
 	defer p.lock.Unlock()
@@ -52,7 +56,7 @@ func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) e
 	if err := p.acceptHost(s, dst, src); err != nil {
 		return err
 	}
-	if err := p.stageHost(s, dst, src); err != nil {
+	if err := p.bindHost(s, dst, src); err != nil {
 		return err
 	}
 	c := &s.host.commands
@@ -80,56 +84,27 @@ func (p *Program) hostSlot(i int) (*slot, error) {
 	if p.closed || p.dev == nil {
 		return nil, errClosed
 	}
-	if slots := p.graph.options.Slots; i < 0 || i >= slots {
+	if slots := p.options.Slots; i < 0 || i >= slots {
 		return nil, fmt.Errorf("there is no slot %d: the program was loaded with Options.Slots = %d", i, slots)
 	}
 	return p.slot(i), nil
 }
 
 // acceptHost prepares the program for these images, and lists the slot's loans.
-func (p *Program) acceptHost(s *slot, dst, src HostImages) (err error) {
+func (p *Program) acceptHost(s *slot, dst, src HostImages) error {
+	if err := p.setHost(dst, src); err != nil {
+		return err
+	}
 	s.host.loans = s.host.loans[:0]
-	if p.inputs, err = s.host.lend(p.inputs[:0], Input, src); err != nil {
+	if err := cmp.Or(s.host.lend(Input, src), s.host.lend(Output, dst)); err != nil {
 		return err
 	}
-	if p.outputs, err = s.host.lend(p.outputs[:0], Output, dst); err != nil {
-		return err
-	}
-	for i := range p.outputs {
-		out := &p.outputs[i]
-		for j := range p.inputs {
-			if in := &p.inputs[j]; dst[out.name].Image == src[in.name].Image && !in.host.copied && !out.host.copied {
-				in.host.shared, out.host.shared = true, true
-			}
-		}
-		for _, other := range p.outputs[:i] {
-			if dst[out.name].Image == dst[other.name].Image {
-				return fmt.Errorf("the outputs %q and %q are one image", other.name, out.name)
-			}
-		}
-	}
-	if err := p.prepare(); err != nil {
-		return err
-	}
-	return p.checkOutputs()
+	return p.refresh(context.Background())
 }
 
-func (p *Program) checkOutputs() error {
-	for _, out := range p.outputs {
-		if p.graph.find(outputNode, out.name) == 0 {
-			return fmt.Errorf("the graph has no output %q", out.name)
-		}
-	}
-	return nil
-}
-
-// lend appends the images' ports, and adds each image to the loans once.
-func (h *hostSlot) lend(ports []port, role Role, images HostImages) ([]port, error) {
+// lend adds each image to the loans once.
+func (h *hostSlot) lend(role Role, images HostImages) error {
 	for name, img := range images {
-		p, err := img.port(name, role)
-		if err != nil {
-			return ports, fmt.Errorf("%v %q: %w", role, name, err)
-		}
 		at := slices.IndexFunc(h.loans, func(l device.Loan) bool { return l.Image == img.Image })
 		if at < 0 {
 			at, h.loans = len(h.loans), append(h.loans, device.Loan{Image: img.Image, Before: img.Before, After: img.Before})
@@ -138,24 +113,25 @@ func (h *hostSlot) lend(ports []port, role Role, images HostImages) ([]port, err
 			h.loans[at].After = img.After
 		}
 		if h.loans[at].After.Layout == 0 {
-			return ports, fmt.Errorf("%v %q: it needs a layout to be left in: set After", role, name)
+			return fmt.Errorf("%v %q: it needs a layout to be left in: set After", role, name)
 		}
-		ports = append(ports, p)
 	}
-	return sorted(ports), nil
+	return nil
 }
 
-// stageHost binds the host's images, or stand-ins for those that must be copied.
-func (p *Program) stageHost(s *slot, dst, src HostImages) (err error) {
-	if err := s.adopt(p.stage, p.graph.options.Timing); err != nil {
+// bindHost binds the host's images, or stand-ins for those that must be copied.
+func (p *Program) bindHost(s *slot, dst, src HostImages) (err error) {
+	if err := s.adopt(p.loaded, p.options.Timing); err != nil {
 		return err
 	}
 	s.discards = s.discards[:0]
-	for i, r := range p.stage.plan.Resources {
+	for i, r := range p.loaded.plan.Resources {
 		img := src[r.Name].Image
+		given, _ := findPort(p.inputs, r.Name)
 		switch r.Role {
 		case Input:
 		case Output:
+			given, _ = findPort(p.outputs, r.Name)
 			if img = dst[r.Name].Image; img == nil {
 				return fmt.Errorf("the output %q has no image", r.Name)
 			} else if size := img.Size(); size != r.Size {
@@ -164,8 +140,8 @@ func (p *Program) stageHost(s *slot, dst, src HostImages) (err error) {
 		default:
 			continue
 		}
-		if r.layout.host.copied {
-			if img, err = s.standIn(r); err != nil {
+		if given.host.copied {
+			if img, err = s.standIn(r, given.host.image); err != nil {
 				return err
 			}
 			if r.Role == Output {
@@ -177,19 +153,19 @@ func (p *Program) stageHost(s *slot, dst, src HostImages) (err error) {
 	return p.bind(s)
 }
 
-func (s *slot) standIn(r Resource) (_ *device.Image, err error) {
-	st := s.stagingOf(stagingKey{r.Name, r.Role})
-	if st.image == nil || st.image.Format() != r.image || st.image.Size() != r.Size {
-		st.close()
-		st.image, err = s.dev.NewImage(r.Name, r.image, r.Size)
+func (s *slot) standIn(r Resource, format device.Format) (_ *device.Image, err error) {
+	m := s.memoryOf(portKey{r.Name, r.Role})
+	if m.image == nil || m.image.Format() != format || m.image.Size() != r.Size {
+		m.close()
+		m.image, err = s.dev.NewImage(r.Name, format, r.Size)
 	}
-	return st.image, err
+	return m.image, err
 }
 
 func (s *slot) copyStandIns(c *device.Commands, role Role, images HostImages) {
-	for i, r := range s.stage.plan.Resources {
+	for i, r := range s.loaded.plan.Resources {
 		switch standIn := s.resources[i].Image; {
-		case r.Role != role || !r.layout.host.copied:
+		case r.Role != role || !s.loaded.plan.inner.Resources[i].Port.Host.Copied:
 		case role == Input:
 			c.CopyImage(standIn, images[r.Name].Image)
 		default:
@@ -200,9 +176,12 @@ func (s *slot) copyStandIns(c *device.Commands, role Role, images HostImages) {
 
 func (p *Program) noteUndo(s *slot) {
 	h := &s.host
-	h.discardable, h.frame, h.clock, h.earlier, h.uploaded = true, s.frame, p.clock.read(), p.newest, nil
-	if p.newest = s; p.tables.pending {
-		h.uploaded = p.tables.local
+	h.discardable, h.frame, h.clock, h.earlier, h.uploaded = true, s.frame, p.clock.read(), p.newest, h.uploaded[:0]
+	p.newest = s
+	for _, t := range p.tables {
+		if t.pending {
+			h.uploaded = append(h.uploaded, t)
+		}
 	}
 	h.histories = h.histories[:0]
 	for _, past := range p.histories {
@@ -228,7 +207,9 @@ func (p *Program) Discard(slot int) error {
 		p.setState(past.history, past.state)
 	}
 	p.SetClock(h.clock)
-	p.tables.pending = p.tables.pending || h.uploaded != nil && h.uploaded == p.tables.local
+	for _, t := range h.uploaded {
+		t.pending = true
+	}
 	s.frame, s.version, s.timed = h.frame, 0, false
 	h.discardable, p.newest = false, h.earlier
 	return nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
 	"time"
 
 	"github.com/vkfx/vkfx/device"
@@ -34,18 +33,18 @@ func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, er
 // Run runs one frame and waits for it. A frame in dst chooses its output's
 // format, and must have that output's size; one with a layout but no pixels is
 // given both size and pixels. Outputs that dst lacks are added to it, laid out
-// as [Program.Outputs] says.
+// as [Program.Outputs] says. One that is labelled [Opaque] gets the label of the result.
 func (p *Program) Run(ctx context.Context, dst, src Frames) error {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if err := p.accept(dst, src); err != nil {
+	if err := p.accept(ctx, dst, src); err != nil {
 		return err
 	}
 	s := p.slot(0)
 	if err := cmp.Or(ctx.Err(), s.wait()); err != nil {
 		return err
 	}
-	if err := p.stageFrames(s, true); err != nil {
+	if err := p.mapFrames(s, true); err != nil {
 		return err
 	}
 	upload, err := p.moveAll(ctx, s, Input, src)
@@ -74,8 +73,8 @@ func (s *slot) wait() error {
 }
 
 // accept prepares the program for these frames, and completes dst.
-func (p *Program) accept(dst, src Frames) error {
-	if p.graph != nil && p.graph.options.Slots > 0 {
+func (p *Program) accept(ctx context.Context, dst, src Frames) error {
+	if p.options.Slots > 0 {
 		return errRecords
 	}
 	if dst == nil {
@@ -86,14 +85,11 @@ func (p *Program) accept(dst, src Frames) error {
 			return fmt.Errorf("input %q: %w", name, err)
 		}
 	}
-	p.inputs, p.outputs = framePorts(p.inputs[:0], src), framePorts(p.outputs[:0], dst)
-	if err := p.prepare(); err != nil {
+	p.inputs, p.outputs = src.appendPorts(p.inputs[:0]), dst.appendPorts(p.outputs[:0])
+	if err := p.refresh(ctx); err != nil {
 		return err
 	}
-	if err := p.checkOutputs(); err != nil {
-		return err
-	}
-	for _, r := range p.stage.plan.Resources {
+	for _, r := range p.loaded.plan.Resources {
 		if r.Role != Output {
 			continue
 		}
@@ -104,35 +100,26 @@ func (p *Program) accept(dst, src Frames) error {
 			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
 		} else if err := f.check(); err != nil {
 			return fmt.Errorf("output %q: %w", r.Name, err)
+		} else if f.Alpha == Opaque {
+			f.Alpha = r.layout.Alpha
+			dst[r.Name] = f
 		}
 	}
 	return nil
 }
 
-func framePorts(ports []port, frames Frames) []port {
-	for name, f := range frames {
-		ports = append(ports, port{name: name, Layout: f.Layout})
-	}
-	return sorted(ports)
-}
-
-func sorted(ports []port) []port {
-	slices.SortFunc(ports, func(a, b port) int { return cmp.Compare(a.name, b.name) })
-	return ports
-}
-
 // moveAll copies the inputs in or the outputs out, and returns how long it took.
 func (p *Program) moveAll(ctx context.Context, s *slot, role Role, frames Frames) (_ time.Duration, err error) {
 	start := time.Now()
-	for _, r := range s.stage.plan.Resources {
-		switch st := s.staging[stagingKey{r.Name, role}]; {
+	for _, r := range s.loaded.plan.Resources {
+		switch m := s.memory[portKey{r.Name, role}]; {
 		case r.Role != role:
-		case st.banded:
-			err = s.moveBands(ctx, st, role, frames[r.Name].Planes[0])
+		case m.banded:
+			err = s.moveBands(ctx, m, role, frames[r.Name].Planes[0])
 		case role == Input:
-			err = st.frame.CopyFrom(frames[r.Name])
+			err = m.frame.CopyFrom(frames[r.Name])
 		default:
-			err = frames[r.Name].CopyFrom(st.frame)
+			err = frames[r.Name].CopyFrom(m.frame)
 		}
 		if err != nil {
 			return 0, err
@@ -141,10 +128,10 @@ func (p *Program) moveAll(ctx context.Context, s *slot, role Role, frames Frames
 	return time.Since(start), nil
 }
 
-// moveBands copies between a plane and a staging's image, a band at a time.
-func (s *slot) moveBands(ctx context.Context, st *staging, role Role, plane Plane) error {
-	size := st.layout.Size
-	band := Plane{st.mapped.Bytes(), size.X * st.image.Format().Size()}
+// moveBands copies between a plane and a port's image, a band at a time.
+func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Plane) error {
+	size := m.layout.Size
+	band := Plane{m.mapped.Bytes(), size.X * m.image.Format().Size()}
 	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
 		bottom, part := min(top+rows, size.Y), Plane{plane.Pix[top*plane.Stride:], plane.Stride}
 		c, err := s.begin()
@@ -154,11 +141,11 @@ func (s *slot) moveBands(ctx context.Context, st *staging, role Role, plane Plan
 		if role == Input {
 			copyRows(band, part, band.Stride, bottom-top)
 			if top == 0 {
-				c.Barrier(0, device.Transfer, st.image)
+				c.Barrier(0, device.Transfer, m.image)
 			}
-			c.Upload(st.image, st.mapped, top, bottom)
+			c.Upload(m.image, m.mapped, top, bottom)
 		} else {
-			c.Download(st.mapped, st.image, top, bottom)
+			c.Download(m.mapped, m.image, top, bottom)
 			c.Barrier(device.Transfer, device.CPU)
 		}
 		if err := cmp.Or(s.batch.Submit(), s.batch.Wait()); err != nil {

@@ -2,10 +2,12 @@ package compute
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/link"
 )
+
+const maxSlots = 64
 
 // A slot is what one frame in flight has to itself. Nothing in it changes until
 // that frame has finished.
@@ -14,30 +16,30 @@ type slot struct {
 	batch *device.Batch
 	frame uint64 // the count of frames, as of its last
 
-	staging map[stagingKey]*staging
+	memory  map[portKey]*portMemory
 	outputs Frames
 
-	stage              *stage // that the rest was made for
-	steps              []*device.Bindings
-	numbers, unwritten *device.Buffer
-	version            int // of the numbers in the buffer
-	timer              *device.Timer
-	timed              bool // whether the timer holds a frame not yet read
+	loaded  *loaded // that the rest was made for
+	steps   []*device.Bindings
+	numbers *device.Buffer
+	version int // of the numbers in the buffer
+	timer   *device.Timer
+	timed   bool // whether the timer holds a frame not yet read
 
 	resources []device.Resource // by the plan's index
 
 	host hostSlot
 
 	// Scratch, kept so that a frame allocates nothing.
-	scratch  []device.Resource
-	discards []*device.Image
-	push     []uint32
+	bound                   []device.Resource
+	discards, clearedImages []*device.Image
+	clearedBuffers          []*device.Buffer
 }
 
 // slot returns the program's slot i.
 func (p *Program) slot(i int) *slot {
 	for len(p.slots) <= i {
-		p.slots = append(p.slots, &slot{dev: p.dev, staging: map[stagingKey]*staging{}, outputs: Frames{}})
+		p.slots = append(p.slots, &slot{dev: p.dev, memory: map[portKey]*portMemory{}, outputs: Frames{}})
 	}
 	return p.slots[i]
 }
@@ -52,24 +54,20 @@ func (s *slot) begin() (_ *device.Commands, err error) {
 	return s.batch.Begin()
 }
 
-// adopt makes the slot's objects fit the program's stage.
-func (s *slot) adopt(st *stage, timing bool) (err error) {
-	if s.stage == st {
+// adopt makes the slot's objects fit a plan.
+func (s *slot) adopt(l *loaded, timing bool) (err error) {
+	if s.loaded == l {
 		return nil
 	}
 	s.release()
-	last := 0
-	for i, pipeline := range st.pipelines {
-		b, err := pipeline.NewBindings()
+	for _, e := range l.pipelines {
+		b, err := e.pipeline.NewBindings()
 		if err != nil {
 			return err
 		}
-		s.steps, last = append(s.steps, b), max(last, st.plan.Steps[i].offset)
+		s.steps = append(s.steps, b)
 	}
-	if s.numbers, err = s.dev.NewBuffer("numbers", 4*(last+blockNumbers), device.Local); err != nil {
-		return err
-	}
-	if s.unwritten, err = s.dev.NewBuffer("unwritten", 4*alignNumbers*len(s.steps), device.Local); err != nil {
+	if s.numbers, err = s.dev.NewBuffer("numbers", 4*max(l.plan.inner.Numbers, 1), device.Local); err != nil {
 		return err
 	}
 	if timing {
@@ -77,7 +75,7 @@ func (s *slot) adopt(st *stage, timing bool) (err error) {
 			return err
 		}
 	}
-	s.stage, s.resources = st, make([]device.Resource, len(st.plan.Resources))
+	s.loaded, s.resources = l, make([]device.Resource, len(l.plan.Resources))
 	return nil
 }
 
@@ -86,16 +84,15 @@ func (s *slot) release() {
 		b.Close()
 	}
 	s.numbers.Close()
-	s.unwritten.Close()
 	s.timer.Close()
-	s.stage, s.steps, s.timer, s.timed, s.version = nil, nil, nil, false, 0
+	s.loaded, s.steps, s.timer, s.timed, s.version = nil, nil, nil, false, 0
 }
 
 func (s *slot) close() {
 	s.batch.Close()
 	s.release()
-	for _, st := range s.staging {
-		st.close()
+	for _, m := range s.memory {
+		m.close()
 	}
 }
 
@@ -108,59 +105,87 @@ func (s *slot) mark(c *device.Commands) {
 // bind readies the slot for [Program.dispatch], and records nothing. Its resources
 // must already hold the inputs and outputs, and its discards those of the outputs
 // that are vkfx's own images.
-func (p *Program) bind(s *slot) error {
-	st := s.stage
-	s.discards = append(s.discards, st.blank)
-	for i, r := range st.plan.Resources {
-		img, fresh := st.transients[i], true
-		switch r.Role {
-		case HistoryRead:
-			h := p.histories[r.history]
-			img, fresh = h.images[h.previous], !h.valid
+func (p *Program) bind(s *slot) (err error) {
+	inner := s.loaded.plan.inner
+	s.clearedImages, s.clearedBuffers = s.clearedImages[:0], s.clearedBuffers[:0]
+	for i := range inner.Resources {
+		switch r := &inner.Resources[i]; r.Role {
+		case Transient:
+			s.overwrite(i, s.loaded.transients[i])
 		case HistoryWrite:
-			h := p.histories[r.history]
-			img = h.images[1-h.previous]
-		}
-		if img != nil {
-			if s.resources[i] = (device.Resource{Image: img}); fresh {
-				s.discards = append(s.discards, img)
+			h := p.histories[r.Index]
+			s.overwrite(i, h.pair[1-h.previous])
+		case HistoryRead:
+			h := p.histories[r.Index]
+			if s.resources[i] = h.pair[h.previous]; !h.valid {
+				s.clear(s.resources[i])
 			}
+		case Lookup:
+			if s.resources[i].Buffer, err = p.tables[r.Index].buffer(p.dev); err != nil {
+				return err
+			}
+		default:
 		}
 	}
 	for i, b := range s.steps {
-		s.scratch = s.bindings(s.scratch[:0], i, p.graph.Tuning(), p.tables.local)
-		if err := b.Set(s.scratch); err != nil {
-			return fmt.Errorf("%s: %w", st.plan.Steps[i].Name, err)
+		step := &inner.Steps[i]
+		s.bound = s.bound[:0]
+		for _, binding := range s.loaded.pipelines[i].module.Bindings {
+			r := device.Resource{Buffer: s.numbers, Offset: 4 * step.Numbers.At, Size: 4 * step.Numbers.Count}
+			if binding.Number != link.ParametersBinding {
+				r = s.resources[step.Bound[binding.Number]]
+			}
+			s.bound = append(s.bound, r)
 		}
-		if st.unwritten[i] != nil {
-			s.discards = append(s.discards, st.unwritten[i])
+		if err := b.Set(s.bound); err != nil {
+			return fmt.Errorf("%s: %w", step.Name, err)
 		}
 	}
-
 	return nil
+}
+
+// overwrite gives the plan's resource i something that the frame makes anew.
+func (s *slot) overwrite(i int, r device.Resource) {
+	if s.resources[i] = r; r.Image != nil {
+		s.discards = append(s.discards, r.Image)
+	} else {
+		s.clear(r)
+	}
+}
+
+func (s *slot) clear(r device.Resource) {
+	if r.Image != nil {
+		s.clearedImages = append(s.clearedImages, r.Image)
+	} else {
+		s.clearedBuffers = append(s.clearedBuffers, r.Buffer)
+	}
 }
 
 // dispatch records the plan.
 func (p *Program) dispatch(c *device.Commands, s *slot) {
-	st := s.stage
-	p.tables.upload(c)
+	if len(s.clearedImages)+len(s.clearedBuffers) > 0 {
+		c.Barrier(device.Compute|device.Transfer, device.Transfer, s.clearedImages...)
+	}
+	for _, img := range s.clearedImages {
+		c.Clear(img)
+	}
+	for _, b := range s.clearedBuffers {
+		c.ClearBuffer(b)
+	}
+	for _, t := range p.tables {
+		t.upload(c)
+	}
 	if s.version != p.version {
 		c.Update(s.numbers, p.numbers)
 	}
 	c.Barrier(device.Compute|device.Transfer, device.Compute, s.discards...)
 	s.mark(c)
-	for i := range st.plan.Steps {
-		step := &st.plan.Steps[i]
+	for i := range s.loaded.plan.Steps {
+		step := &s.loaded.plan.Steps[i]
 		if step.Barrier {
 			c.Barrier(device.Compute, device.Compute)
 		}
-		s.push = s.push[:0]
-		if !step.pass.kernel.Hooked {
-			for _, v := range p.graph.values(step.pass.args) {
-				s.push = append(s.push, math.Float32bits(v))
-			}
-		}
-		c.Dispatch(s.steps[i], s.push, step.Groups)
+		c.Dispatch(s.steps[i], nil, step.Groups)
 		s.mark(c)
 	}
 }
@@ -168,13 +193,16 @@ func (p *Program) dispatch(c *device.Commands, s *slot) {
 // commit takes note that the slot's recording will run.
 func (p *Program) commit(s *slot) {
 	p.recorded++
-	p.tables.pending = false
+	for _, t := range p.tables {
+		t.pending = false
+	}
 	p.clock.advance()
 	s.frame, s.version, s.timed = p.recorded, p.version, s.timer != nil
+	resources := s.loaded.plan.inner.Resources
 	for i, h := range p.histories {
 		next := historyState{}
-		for _, r := range s.stage.plan.Resources {
-			if r.Role == HistoryWrite && r.history == i {
+		for j := range resources {
+			if resources[j].Role == HistoryWrite && resources[j].Index == i {
 				next = historyState{valid: true, form: p.graph.histories[i].form, previous: 1 - h.previous}
 			}
 		}
@@ -189,5 +217,5 @@ func (p *Program) finish(s *slot) error {
 		return nil
 	}
 	s.timed = false
-	return p.timings.read(s.timer, s.stage.plan)
+	return p.timings.read(s.timer, s.loaded.plan)
 }

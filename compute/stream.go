@@ -8,6 +8,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Stream is a run of frames with fixed layouts. Its functions are each called
@@ -56,7 +58,7 @@ type ticket struct {
 func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	free, err := p.tickets(s)
+	free, err := p.tickets(ctx, s)
 	if err != nil {
 		return StreamStats{}, err
 	}
@@ -97,7 +99,7 @@ func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 			fail(err)
 		}
 	})
-	if err := relay(ctx, filled, running, new(time.Duration), func(n int, t *ticket) error { return p.launch(s, n, t) }); err != nil {
+	if err := relay(ctx, filled, running, new(time.Duration), func(n int, t *ticket) error { return p.launch(ctx, s, n, t) }); err != nil {
 		fail(err)
 	}
 	close(running)
@@ -136,15 +138,15 @@ func relay(ctx context.Context, in <-chan *ticket, out chan<- *ticket, busy *tim
 }
 
 // tickets prepares the program for a stream, and maps its inputs in every slot.
-func (p *Program) tickets(s Stream) (chan *ticket, error) {
-	if p.graph != nil && p.graph.options.Slots > 0 {
+func (p *Program) tickets(ctx context.Context, s Stream) (chan *ticket, error) {
+	if p.options.Slots > 0 {
 		return nil, errRecords
 	}
-	if s.Fill == nil || s.Drain == nil || s.InFlight < 0 || s.InFlight > maxSlotsInFlight {
-		return nil, fmt.Errorf("a stream needs Fill, Drain and 0 to %d frames in flight", maxSlotsInFlight)
+	if s.Fill == nil || s.Drain == nil || s.InFlight < 0 || s.InFlight > maxSlots {
+		return nil, fmt.Errorf("a stream needs Fill, Drain and 0 to %d frames in flight", maxSlots)
 	}
-	p.inputs, p.outputs = portsOf(p.inputs[:0], s.Inputs), portsOf(p.outputs[:0], s.Outputs)
-	if err := p.prepare(); err != nil {
+	p.setLayouts(s.Inputs, s.Outputs)
+	if err := p.refresh(ctx); err != nil {
 		return nil, err
 	}
 	free := make(chan *ticket, cmp.Or(s.InFlight, 4))
@@ -154,14 +156,14 @@ func (p *Program) tickets(s Stream) (chan *ticket, error) {
 			return nil, err
 		}
 		for _, in := range p.inputs {
-			if err := in.check(); err != nil {
+			if err := pixel.Check(in.Layout); err != nil {
 				return nil, fmt.Errorf("input %q: %w", in.name, err)
 			}
-			st, err := p.mapFrame(t.slot, stagingKey{in.name, Input}, in.Layout, false)
+			m, err := p.mapFrame(t.slot, portKey{in.name, Input}, in.Layout, false)
 			if err != nil {
 				return nil, err
 			}
-			t.inputs[in.name] = st.frame
+			t.inputs[in.name] = m.frame
 		}
 		t.timed = false
 		free <- t
@@ -169,20 +171,18 @@ func (p *Program) tickets(s Stream) (chan *ticket, error) {
 	return free, nil
 }
 
-const maxSlotsInFlight = 64
-
 // launch records and submits frame n.
-func (p *Program) launch(s Stream, n int, t *ticket) error {
+func (p *Program) launch(ctx context.Context, s Stream, n int, t *ticket) error {
 	if err := p.finish(t.slot); err != nil {
 		return err
 	}
 	if s.Tune != nil {
 		s.Tune(n)
 	}
-	if err := p.prepare(); err != nil {
+	if err := p.refresh(ctx); err != nil {
 		return err
 	}
-	if err := p.stageFrames(t.slot, false); err != nil {
+	if err := p.mapFrames(t.slot, false); err != nil {
 		return err
 	}
 	t.submitted = time.Now()

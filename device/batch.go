@@ -98,7 +98,7 @@ func (b *Batch) Submit() error {
 	d.queueLock.Lock()
 	defer d.queueLock.Unlock()
 	err := d.api.QueueSubmit(d.queue, 1, &b.submit, b.fence)
-	b.pending = err == nil
+	b.pending, d.submitted = err == nil, true
 	return d.check(err)
 }
 

@@ -20,6 +20,7 @@ type Resource struct {
 type Bindings struct {
 	object
 	pipeline *Pipeline
+	holds    bool // whether they count among its users
 	pool     vk.DescriptorPool
 	set      vk.DescriptorSet
 	bound    []Resource
@@ -28,10 +29,16 @@ type Bindings struct {
 	buffer   vk.DescriptorBufferInfo
 }
 
-// NewBindings makes an empty set of bindings for the pipeline.
+// NewBindings makes an empty set of bindings, which keep the pipeline until they are closed.
 func (p *Pipeline) NewBindings() (*Bindings, error) {
 	b := &Bindings{pipeline: p, bound: make([]Resource, len(p.module.Bindings))}
-	if err := p.dev.create(&b.object, b.build, func() { p.dev.api.DestroyDescriptorPool(p.dev.handle, b.pool) }); err != nil {
+	destroy := func() {
+		p.dev.api.DestroyDescriptorPool(p.dev.handle, b.pool)
+		if b.holds {
+			p.Release()
+		}
+	}
+	if err := p.dev.create(&b.object, b.build, destroy); err != nil {
 		return nil, fmt.Errorf("shader %s: %w", p.module.Name, err)
 	}
 	return b, nil
@@ -39,6 +46,9 @@ func (p *Pipeline) NewBindings() (*Bindings, error) {
 
 func (b *Bindings) build() error {
 	d := b.dev
+	if b.holds = b.pipeline.hold(); !b.holds {
+		return fmt.Errorf("the pipeline was released, and so %w", ErrClosed)
+	}
 	var sizes []vk.DescriptorPoolSize
 	for _, t := range descriptorTypes {
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: uint32(max(len(b.bound), 1))})

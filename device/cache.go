@@ -7,38 +7,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"unsafe"
 
 	"github.com/vkfx/vkfx/internal/vk"
-	"github.com/vkfx/vkfx/spirv"
 )
 
-type pipelineKey struct {
-	module  *spirv.Module
-	variant string
-}
-
-// pipelineCache keeps pipelines for this run, and the driver's compiled code
-// for the next. The file is a SHA-256 of the driver's data, then that data:
-// drivers trust what they are given, and some crash on a damaged cache.
+// pipelineCache keeps the driver's compiled code for the next run. The file is a
+// SHA-256 of the driver's data, then that data: drivers trust what they are given,
+// and some crash on a damaged cache.
 type pipelineCache struct {
-	lock   sync.Mutex
-	made   map[pipelineKey]*Pipeline
 	handle vk.PipelineCache
 	path   string
 	loaded [sha256.Size]byte
 }
 
-func (c *pipelineCache) count() int {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	return len(c.made)
-}
+// maxCacheBytes is where a cache starts afresh, since a driver drops nothing from one.
+const maxCacheBytes = 64 << 20
 
 func (d *Device) openCache(dir string) error {
-	c := &d.pipelines
-	c.made = map[pipelineKey]*Pipeline{}
+	c := &d.cache
 	if dir == "" {
 		if base, err := os.UserCacheDir(); err == nil {
 			dir = filepath.Join(base, "vkfx")
@@ -60,24 +47,23 @@ func (d *Device) openCache(dir string) error {
 }
 
 func (d *Device) closeCache() {
-	c := &d.pipelines
-	if len(c.made) > 0 && c.path != "" {
+	c := &d.cache
+	if d.pipelines.built && c.path != "" {
 		if err := d.saveCache(); err != nil {
 			d.log.Warn("the pipeline cache was not saved", "error", err)
 		}
 	}
-	for _, p := range c.made {
-		p.release()
-	}
-	clear(c.made)
 	d.api.DestroyPipelineCache(d.handle, c.handle)
 }
 
 func (d *Device) saveCache() error {
-	c := &d.pipelines
+	c := &d.cache
 	var size uintptr
 	if err := d.api.GetPipelineCacheData(d.handle, c.handle, &size, nil); err != nil || size == 0 {
 		return err
+	}
+	if size > maxCacheBytes {
+		return os.RemoveAll(c.path)
 	}
 	data := make([]byte, size)
 	if err := d.api.GetPipelineCacheData(d.handle, c.handle, &size, unsafe.Pointer(&data[0])); err != nil {

@@ -185,6 +185,13 @@ func (c *Commands) Clear(img *Image) {
 	}
 }
 
+// ClearBuffer sets every whole word of a buffer to zero.
+func (c *Commands) ClearBuffer(b *Buffer) {
+	if c.ok(b.holds(c.dev, 0, 0)) {
+		c.dev.api.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, 0)
+	}
+}
+
 func (img *Image) check(d *Device) error {
 	if img == nil {
 		return errors.New("the image is nil")

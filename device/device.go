@@ -33,6 +33,10 @@ type Options struct {
 	// only start-up time.
 	CacheDir string
 
+	// Statistics has the driver keep its figures for [Pipeline.Statistics], if it can.
+	// Pipelines are then built one at a time and past the cache, so that their times count.
+	Statistics bool
+
 	// Logger is told what is done and worked round. Nil discards it.
 	Logger *slog.Logger
 }
@@ -51,10 +55,12 @@ type Device struct {
 
 	queueLock sync.Mutex
 	queue     vk.Queue
+	submitted bool
 
 	nearest, linear vk.Sampler
 	allocator       allocator
-	pipelines       pipelineCache
+	pipelines       pipelineSet
+	cache           pipelineCache
 
 	objectLock sync.Mutex
 	objects    map[*object]struct{}
@@ -103,9 +109,14 @@ func (d *Device) open(o Options) (err error) {
 			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: d.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
 		},
 	}
+	var extensions []string
 	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) {
-		info.EnabledExtensionCount, info.PpEnabledExtensionNames = 1, vk.CStrings([]string{subset})
+		extensions = append(extensions, subset)
 	}
+	if d.pipelines.measuring = o.Statistics; d.hasStatistics() {
+		extensions, info.PNext = append(extensions, statisticsExtension), statisticsFeature()
+	}
+	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
 	if err := d.check(d.api.CreateDevice(d.adapter, &info, &d.handle)); err != nil {
 		return err
 	}
@@ -140,7 +151,7 @@ func (d *Device) Info() Info {
 // Usage is what a device holds for vkfx.
 type Usage struct {
 	Objects   int   // images, buffers, bindings, batches and timers not yet closed
-	Pipelines int   // kept until the device is closed
+	Pipelines int   // not yet released
 	Bytes     int64 // in images and buffers
 	Reserved  int64 // taken from the driver
 }
@@ -168,7 +179,7 @@ func (d *Device) Close() error {
 	if was := d.broken.Swap(&errDeviceClosed); was == &errDeviceClosed {
 		return nil
 	}
-	if d.handle != 0 && !d.imported {
+	if d.submitted {
 		_ = d.api.DeviceWaitIdle(d.handle) // a lost device is idle too
 	}
 	if d.handle != 0 {
@@ -176,6 +187,7 @@ func (d *Device) Close() error {
 		for _, o := range slices.SortedFunc(maps.Keys(d.objects), newestFirst) {
 			o.close()
 		}
+		d.closePipelines()
 		d.closeCache()
 		d.freeSpareBlocks()
 		d.api.DestroySampler(d.handle, d.nearest)

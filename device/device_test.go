@@ -137,7 +137,7 @@ func TestAFailedCallLeaksNothing(t *testing.T) {
 		batch, batchErr := d.NewBatch()
 		timer, timerErr := d.NewTimer(1)
 		var bindings *device.Bindings
-		p, err := d.Pipeline(new(*m), nil, nil)
+		p, err := d.Pipeline(m, nil, nil)
 		if err == nil {
 			bindings, err = p.NewBindings()
 		}
@@ -145,6 +145,7 @@ func TestAFailedCallLeaksNothing(t *testing.T) {
 		for _, o := range []interface{ Close() }{img, buffer, batch, timer, bindings} {
 			o.Close()
 		}
+		p.Release()
 		if u := d.Usage(); u.Objects != 0 || u.Bytes != 0 {
 			t.Errorf("%s left %+v", failing, u)
 		}

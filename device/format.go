@@ -30,6 +30,8 @@ const (
 	B10G11R11F = Format(vk.FormatB10G11R11UfloatPACK32)
 	R8         = Format(vk.FormatR8Unorm)
 	R16F       = Format(vk.FormatR16Sfloat)
+	RG16F      = Format(vk.FormatR16G16Sfloat)
+	RG32F      = Format(vk.FormatR32G32Sfloat)
 	D16        = Format(vk.FormatD16Unorm)
 	D24        = Format(vk.FormatX8D24UnormPACK32)
 	D32F       = Format(vk.FormatD32Sfloat)
@@ -61,7 +63,9 @@ var formats = map[Format]formatInfo{
 	BGR10A2:    {name: "bgr10a2", size: 4},
 	B10G11R11F: {name: "b10g11r11f", size: 4, qualifier: spirv.R11G11B10F},
 	R8:         {name: "r8", size: 1},
-	R16F:       {name: "r16f", size: 2},
+	R16F:       {name: "r16f", size: 2, qualifier: spirv.R16F},
+	RG16F:      {name: "rg16f", size: 4, qualifier: spirv.RG16F},
+	RG32F:      {name: "rg32f", size: 8, qualifier: spirv.RG32F},
 	D16:        {name: "d16", size: 2, aspects: vk.ImageAspectDepthBit},
 	D24:        {name: "d24", size: 4, aspects: vk.ImageAspectDepthBit},
 	D32F:       {name: "d32f", size: 4, aspects: vk.ImageAspectDepthBit},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/vkfx/vkfx/internal/vk"
@@ -18,6 +19,12 @@ type Pipeline struct {
 	setLayout vk.DescriptorSetLayout
 	layout    vk.PipelineLayout
 	handle    vk.Pipeline
+	compiling time.Duration
+
+	key   pipelineKey
+	users int           // under the set's lock
+	ready chan struct{} // closed once it is built, or err is set
+	err   error
 }
 
 var descriptorTypes = [...]vk.DescriptorType{
@@ -25,33 +32,6 @@ var descriptorTypes = [...]vk.DescriptorType{
 	spirv.StorageImage:  vk.DescriptorTypeStorageImage,
 	spirv.UniformBuffer: vk.DescriptorTypeUniformBuffer,
 	spirv.StorageBuffer: vk.DescriptorTypeStorageBuffer,
-}
-
-// Pipeline returns the pipeline for a module with the given specialization
-// constants, and with its storage images in the given formats, in the order of
-// their bindings. It is compiled the first time and kept until the device is
-// closed. A module that does not fit the device's limits is refused.
-func (d *Device) Pipeline(m *spirv.Module, constants []spirv.Constant, storage []Format) (*Pipeline, error) {
-	if err := d.usable(); err != nil {
-		return nil, err
-	}
-	if m == nil {
-		return nil, errors.New("a pipeline needs a module")
-	}
-	cache := &d.pipelines
-	cache.lock.Lock()
-	defer cache.lock.Unlock()
-	key := pipelineKey{m, fmt.Sprint(constants, storage)}
-	if p := cache.made[key]; p != nil {
-		return p, nil
-	}
-	p := &Pipeline{dev: d, module: m}
-	if err := p.build(constants, storage); err != nil {
-		p.release()
-		return nil, fmt.Errorf("shader %s: %w", m.Name, err)
-	}
-	cache.made[key] = p
-	return p, nil
 }
 
 func (p *Pipeline) checkLimits(constants []spirv.Constant) error {
@@ -98,6 +78,18 @@ func (p *Pipeline) build(constants []spirv.Constant, storage []Format) error {
 		return d.check(err)
 	}
 	code := p.module.Code(qualifiers...)
+	if len(code) == 0 {
+		return errors.New("it has no code: make a module with spirv.Parse")
+	}
+	cache, flags := d.cache.handle, vk.PipelineCreateFlags(0)
+	if d.pipelines.measuring {
+		d.pipelines.alone.Lock()
+		defer d.pipelines.alone.Unlock()
+		if cache = 0; d.hasStatistics() {
+			flags = vk.PipelineCreateCaptureStatisticsBitKHR
+		}
+	}
+	defer func(start time.Time) { p.compiling = time.Since(start) }(time.Now())
 	var shader vk.ShaderModule
 	err := d.api.CreateShaderModule(d.handle, &vk.ShaderModuleCreateInfo{
 		SType: vk.StructureTypeShaderModuleCreateInfo, CodeSize: uintptr(4 * len(code)), PCode: &code[0],
@@ -106,8 +98,8 @@ func (p *Pipeline) build(constants []spirv.Constant, storage []Format) error {
 		return d.check(err)
 	}
 	defer d.api.DestroyShaderModule(d.handle, shader)
-	return d.check(d.api.CreateComputePipelines(d.handle, d.pipelines.handle, 1, &vk.ComputePipelineCreateInfo{
-		SType: vk.StructureTypeComputePipelineCreateInfo, Layout: p.layout,
+	return d.check(d.api.CreateComputePipelines(d.handle, cache, 1, &vk.ComputePipelineCreateInfo{
+		SType: vk.StructureTypeComputePipelineCreateInfo, Flags: flags, Layout: p.layout,
 		Stage: vk.PipelineShaderStageCreateInfo{
 			SType: vk.StructureTypePipelineShaderStageCreateInfo, Stage: vk.ShaderStageComputeBit,
 			Module: shader, PName: vk.CString("main"), PSpecializationInfo: specialization(constants),
@@ -153,7 +145,7 @@ func (p *Pipeline) buildLayout() error {
 	return d.api.CreatePipelineLayout(d.handle, &info, &p.layout)
 }
 
-func (p *Pipeline) release() {
+func (p *Pipeline) destroy() {
 	d := p.dev
 	d.api.DestroyPipeline(d.handle, p.handle)
 	d.api.DestroyPipelineLayout(d.handle, p.layout)

@@ -11,17 +11,18 @@ type Aberration struct {
 	Amount Opt[float64] // -0.1..0.1 of the height, at the corners; default 0.003
 }
 
-func (e *Aberration) declare(d *declaration) {
-	d.effect("aberration", "Parts red from blue towards the corners, as a cheap lens does.", "aberration=0.012")
-	d.number(&e.Amount, "amount", 0.003, -0.1, 0.1, "how far red moves out at the corners, as a share of the height")
+// Declare implements [Declared].
+func (e *Aberration) Declare(d *Declaration) {
+	d.Effect("aberration", "Parts red from blue towards the corners, as a cheap lens does.", "aberration=0.012")
+	d.Number(&e.Amount, "amount", 0.003, -0.1, 0.1, "how far red moves out at the corners, as a share of the height")
 }
 
 // Add implements [Effect].
 func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Amount.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
 		return img
 	}
 	w, h := float64(img.Size().X), float64(img.Size().Y)
-	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working), float32(e.Amount.value*h/math.Hypot(w/2, h/2)))
+	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.value*h/math.Hypot(w/2, h/2)).Write(target, same)
 }

@@ -1,9 +1,6 @@
 package passes
 
-import (
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
-)
+import "github.com/vkfx/vkfx/compute"
 
 // Bloom takes what is brighter than a threshold, blurs it as [SpreadBlur] does,
 // and adds it to the picture.
@@ -15,22 +12,23 @@ type Bloom struct {
 	Downsample Opt[int]     // 1..16, default 2
 }
 
-func (e *Bloom) declare(d *declaration) {
-	d.effect("bloom", "Makes bright areas glow.", "bloom=threshold=0.5:iterations=4")
-	d.number(&e.Threshold, "threshold", 0.6, 0, 64, "the luma where the glow begins")
-	d.number(&e.Intensity, "intensity", 1, 0, 64, "multiplies the glow")
+// Declare implements [Declared].
+func (e *Bloom) Declare(d *Declaration) {
+	d.Effect("bloom", "Makes bright areas glow.", "bloom=threshold=0.5:iterations=4")
+	d.Number(&e.Threshold, "threshold", 0.6, 0, 64, "the luma where the glow begins")
+	d.Number(&e.Intensity, "intensity", 1, 0, 64, "multiplies the glow")
 	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
 }
 
 // Add implements [Effect].
 func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Intensity.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Intensity.value == 0 && g.Optimized() {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Working)
 	glow := resample(g, "bloom.extract", img, reduced(img.Size(), e.Downsample.value))
-	glow = g.Map(glow, compute.Pixel{Name: "bloom.threshold", Op: spirv.OpBright, Args: [16]float32{float32(e.Threshold.value)}, Inline: true})
+	glow = builtin(g, "bloom.threshold", "ops/bright").Set("threshold", e.Threshold.value).Inline().Map(glow, compute.FiltersAlpha)
 	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.value, e.Spread.value})
-	return g.Map(img, compute.Pixel{Name: "bloom.add", Op: spirv.OpAdd, Args: [16]float32{float32(e.Intensity.value)}, With: glow})
+	return adding(g, "bloom.add", glow, e.Intensity.value).Map(img, compute.FiltersAlpha)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // CameraMotionBlur smears the picture along the motion that the camera gave it
@@ -20,21 +19,22 @@ type CameraMotionBlur struct {
 	Limit             Opt[float64] // the longest smear, 0..0.25 of the height; default 0.05
 }
 
-func (e *CameraMotionBlur) declare(d *declaration) {
-	d.effect("cameramotionblur", "", "")
-	d.number(&e.Shutter, "shutter", 0.5, 0, 4, "")
-	d.number(&e.Limit, "limit", 0.05, 0, 0.25, "")
+// Declare implements [Declared].
+func (e *CameraMotionBlur) Declare(d *Declaration) {
+	d.Effect("cameramotionblur", "", "")
+	d.Number(&e.Shutter, "shutter", 0.5, 0, 4, "")
+	d.Number(&e.Limit, "limit", 0.05, 0, 0.25, "")
 }
 
 // Add implements [Effect]. A camera at rest still costs the pass, so that stopping
 // and starting builds nothing.
 func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	e.declare(&d)
+	var d Declaration
+	e.Declare(&d)
 	now, nowOffset := withoutZ(e.Current)
 	before, beforeOffset := withoutZ(e.Previous)
-	d.require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0, "Current and Previous must be perspective view-projection matrices")
-	if !d.ok(g) || e.Shutter.value == 0 && g.Optimized() {
+	d.Require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0, "Current and Previous must be perspective view-projection matrices")
+	if !d.OK(g) || e.Shutter.value == 0 && g.Optimized() {
 		return img
 	}
 	// A point's clip x, y and w fix it without z, and w is its depth times a constant.
@@ -43,14 +43,8 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 
 	depth := fitted(g, "cameramotionblur.depth", g.Depth(DepthInput), img)
 	img = g.Premultiplied(img, compute.Working)
-	args, numbers := g.Reserve(20)
-	for i, column := range [...]mgl64.Vec3{turn.Col(0), turn.Col(1), turn.Col(2), shift, {e.Shutter.value, e.Limit.value * float64(img.Size().Y)}} {
-		numbers[4*i], numbers[4*i+1], numbers[4*i+2] = float32(column[0]), float32(column[1]), float32(column[2])
-	}
-	return g.Dispatch(compute.Pass{
-		Name: "cameramotionblur", Kernel: spirv.Builtin("streak"), Reads: [4]compute.Image{img, depth}, Args: args,
-		Constants: [8]uint32{1: 16}, Rereads: true,
-	})
+	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
+		Set("shutter", e.Shutter.value).Set("longest", e.Limit.value*float64(img.Size().Y)).Write(target, same)
 }
 
 // withoutZ returns the affine map from the world to clip x, y and w.

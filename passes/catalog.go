@@ -1,9 +1,13 @@
 package passes
 
 import (
+	"fmt"
+	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -70,45 +74,74 @@ func (k Kind) String() string {
 // MarshalText writes the kind's name.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// declared is a pointer to one of this package's effects.
-type declared interface {
-	Effect
-	declare(*declaration)
+// catalog holds the effects that chains can name.
+var catalog = struct {
+	sync.RWMutex
+	entries []entry
+}{entries: entriesOf(
+	new(Copy), new(Color), new(Edge), new(Gaussian), new(BoxBlur), new(SpreadBlur),
+	new(PyramidBlur), new(Bloom), new(MotionBlur), new(SSS), new(Scale),
+	new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
+	new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
+)}
+
+type entry struct {
+	name string
+	typ  reflect.Type // a struct
 }
 
-// An entry copies e, or a pointer to it, if it is of the entry's type. Given
-// nil, it returns that type's zero value.
-type entry func(e Effect) declared
+func (e entry) create() Declared { return reflect.New(e.typ).Interface().(Declared) }
 
-func entryOf[T Effect, P interface {
-	*T
-	declared
-}](e Effect) declared {
-	switch e := e.(type) {
-	case nil:
-		return P(new(T))
-	case P:
-		if e != nil {
-			return P(new(*e))
+func entriesOf(effects ...Declared) (all []entry) {
+	for _, e := range effects {
+		all = append(all, entry{survey(e).Name, reflect.TypeOf(e).Elem()})
+	}
+	return all
+}
+
+func entries() []entry {
+	catalog.RLock()
+	defer catalog.RUnlock()
+	return catalog.entries
+}
+
+var plainName = regexp.MustCompile(`^[a-z][a-z0-9_.-]*$`)
+
+// Register lets chains, presets and listings name effects of e's type, a pointer to a
+// struct. They start from its zero value. Registering a type again does nothing.
+func Register(e Declared) error {
+	if t := reflect.TypeOf(e); t == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
+		return fmt.Errorf("an effect is registered as a pointer to a struct, not as %T", e)
+	}
+	added := entry{typ: reflect.TypeOf(e).Elem()}
+	found := survey(added.create())
+	names := []string{found.Name}
+	for _, p := range found.Params {
+		if slices.Contains(names[1:], p.Name) {
+			return fmt.Errorf("%T declares %q twice", e, p.Name)
 		}
-	case T:
-		return P(&e)
+		names = append(names, p.Name)
+	}
+	if at := slices.IndexFunc(names, func(name string) bool { return !plainName.MatchString(name) }); at >= 0 {
+		return fmt.Errorf("%T: a chain cannot hold the name %q: use lower-case letters, then also digits and _ . -", e, names[at])
+	}
+	added.name = found.Name
+
+	catalog.Lock()
+	defer catalog.Unlock()
+	switch at := slices.IndexFunc(catalog.entries, func(other entry) bool { return other.name == added.name }); {
+	case at < 0:
+		catalog.entries = append(catalog.entries, added)
+	case catalog.entries[at] != added:
+		return fmt.Errorf("%T: the name %q is taken by %v", e, added.name, catalog.entries[at].typ)
 	}
 	return nil
 }
 
-var catalog = []entry{
-	entryOf[Copy], entryOf[Color], entryOf[Edge], entryOf[Gaussian], entryOf[BoxBlur], entryOf[SpreadBlur],
-	entryOf[PyramidBlur], entryOf[Bloom], entryOf[MotionBlur], entryOf[SSS], entryOf[Scale],
-	entryOf[Tonemap], entryOf[HDRBloom], entryOf[LUT], entryOf[Skin], entryOf[DOF], entryOf[FXAA], entryOf[Sharpen],
-	entryOf[Vignette], entryOf[Grain], entryOf[Dither], entryOf[Aberration], entryOf[Blend], entryOf[Within], entryOf[Shader],
-}
-
 // All describes every effect that a chain can name.
-func All() []Info {
-	all := make([]Info, len(catalog))
-	for i, zero := range catalog {
-		all[i] = describe(zero(nil))
+func All() (all []Info) {
+	for _, e := range entries() {
+		all = append(all, survey(e.create()).Info)
 	}
 	return all
 }
@@ -119,40 +152,37 @@ func Lookup(name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return describe(e), nil
+	return survey(e).Info, nil
 }
 
-// Describe describes one of this package's effects, with the values it has set.
+// Describe describes an effect that a chain can name, with the values it has set.
 func Describe(e Effect) (Info, bool) {
-	if own := clone(e); own != nil {
-		return describe(own), true
+	own := clone(e)
+	if own == nil || !slices.ContainsFunc(entries(), func(known entry) bool { return known.typ == reflect.TypeOf(own).Elem() }) {
+		return Info{}, false
 	}
-	return Info{}, false
+	return survey(own).Info, true
 }
 
-func clone(e Effect) declared {
-	for _, copyOf := range catalog {
-		if own := copyOf(e); own != nil && e != nil {
-			return own
-		}
+// clone copies an effect, since declaring fills in its defaults. It returns nil for one that declares nothing.
+func clone(e Effect) Declared {
+	if isNil(e) {
+		return nil
 	}
-	return nil
+	value := reflect.Indirect(reflect.ValueOf(e))
+	copied := reflect.New(value.Type())
+	copied.Elem().Set(value)
+	declared, _ := copied.Interface().(Declared)
+	return declared
 }
 
-func describe(e declared) Info {
-	info := Info{Params: []Param{}}
-	e.declare(&declaration{info: &info})
-	return info
-}
-
-func create(name string) (declared, error) {
+func create(name string) (Declared, error) {
 	var names []string
-	for _, zero := range catalog {
-		var d declaration
-		if zero(nil).declare(&d); strings.EqualFold(d.name, name) {
-			return zero(nil), nil
+	for _, e := range entries() {
+		if strings.EqualFold(e.name, name) {
+			return e.create(), nil
 		}
-		names = append(names, d.name)
+		names = append(names, e.name)
 	}
 	return nil, invalidf("unknown effect %q: did you mean %q?", shorten(name), nearest(name, names))
 }

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,12 +12,32 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// A declaration is walked over an effect's parameters by its declare method, the
-// one place that lists them. It checks each and fills in its default; on the way
-// it can describe them all, or assign one from text.
-type declaration struct {
-	name string
-	info *Info // if describing
+// A Declared effect lists its parameters in one place, from which come their checks,
+// their defaults, chain text and listings. The method is on a pointer to a struct:
+//
+//	func (e *Fade) Declare(d *passes.Declaration) {
+//		d.Effect("fade", "Fades to black.", "fade=0.3")
+//		d.Number(&e.Amount, "amount", 0.5, 0, 1, "1 is black")
+//	}
+//
+//	func (e Fade) Add(g *compute.Graph, img compute.Image) compute.Image {
+//		var d passes.Declaration
+//		if e.Declare(&d); !d.OK(g) {
+//			return img
+//		}
+//		return g.Node("fade", fade).Set("amount", e.Amount.Value()).Map(img, compute.KeepsAlpha)
+//	}
+type Declared interface {
+	Effect
+	Declare(*Declaration)
+}
+
+// A Declaration is walked over an effect's parameters, whose names are in lower case.
+// Its zero value checks each and fills in its default.
+type Declaration struct {
+	name   string
+	leadIn int
+	found  *findings // if describing
 
 	key, text string // if assigning
 	assigned  bool
@@ -25,25 +46,56 @@ type declaration struct {
 	err error
 }
 
-// ok reports whether an effect that was just declared can be added to g.
-func (d *declaration) ok(g *compute.Graph) bool {
+// findings are what describing an effect gathers.
+type findings struct {
+	Info
+	toggles, files []string
+	leadIn         int
+}
+
+// survey describes an effect, and fills in its defaults.
+func survey(e Declared) findings {
+	found := findings{Info: Info{Params: []Param{}}}
+	d := Declaration{found: &found}
+	if e.Declare(&d); d.err == nil {
+		found.leadIn = d.leadIn
+	}
+	return found
+}
+
+// OK reports whether the effect can be added to g, and fails g if a parameter is wrong.
+func (d *Declaration) OK(g *compute.Graph) bool {
 	if d.err != nil {
 		g.Fail(d.err)
 	}
 	return g.Err() == nil
 }
 
-func (d *declaration) effect(name, summary, example string) {
+// Effect comes first, with the name that chains use and an example in chain text.
+func (d *Declaration) Effect(name, summary, example string) {
 	d.name = name
-	if d.info != nil {
-		d.info.Name, d.info.Summary, d.info.Example = name, summary, example
+	if d.found != nil {
+		d.found.Name, d.found.Summary, d.found.Example = name, summary, example
 	}
 }
 
-// require states a rule across parameters, which holds once all are assigned.
-func (d *declaration) require(holds bool, rule string) {
+// Require states a rule across parameters, which holds once all are assigned.
+func (d *Declaration) Require(holds bool, rule string) {
 	if !holds && d.key == "" && d.err == nil {
 		d.err = invalidf("%s: %s", d.name, rule)
+	}
+}
+
+// WholeRun is the lead-in of an effect that never forgets a frame.
+const WholeRun = math.MaxInt32
+
+// LeadIn states how many earlier frames the effect's result depends on. See [Chain.LeadIn].
+func (d *Declaration) LeadIn(frames int) { d.leadIn = min(max(frames, 0), WholeRun) }
+
+// Reads names files that the effect was read from, besides that of [File]. See [Chain.Files].
+func (d *Declaration) Reads(paths ...string) {
+	if d.found != nil {
+		d.found.files = append(d.found.files, paths...)
 	}
 }
 
@@ -56,7 +108,7 @@ type valueType[T comparable] struct {
 	within  func(v T, low, high float64) bool
 }
 
-func parameter[T comparable](d *declaration, t *valueType[T], o *Opt[T], name string, def T, low, high float64, help string) {
+func parameter[T comparable](d *Declaration, t *valueType[T], o *Opt[T], name string, def T, low, high float64, help string) {
 	if d.key == name {
 		v, ok := t.parse(d.text)
 		if *o, d.assigned = Set(v), true; !ok {
@@ -68,40 +120,44 @@ func parameter[T comparable](d *declaration, t *valueType[T], o *Opt[T], name st
 	} else if !t.within(o.value, low, high) && d.err == nil {
 		d.err = invalidf("%s: %s must be from %g to %g, not %s", d.name, name, low, high, t.format(o.value))
 	}
-	if d.info != nil {
+	if d.found != nil {
 		p := Param{Name: name, Kind: t.kind, Default: t.format(def), Min: low, Max: high, Help: help}
 		if o.set {
 			p.Value = t.format(o.value)
 		}
-		d.info.Params = append(d.info.Params, p)
+		d.found.Params = append(d.found.Params, p)
 	}
 }
 
-func (d *declaration) number(o *Opt[float64], name string, def, low, high float64, help string) {
+// Number declares a parameter with its default and its range.
+func (d *Declaration) Number(o *Opt[float64], name string, def, low, high float64, help string) {
 	parameter(d, &numberType, o, name, def, low, high, help)
 }
 
-func (d *declaration) integer(o *Opt[int], name string, def, low, high int, help string) {
+// Integer declares a whole number.
+func (d *Declaration) Integer(o *Opt[int], name string, def, low, high int, help string) {
 	parameter(d, &integerType, o, name, def, float64(low), float64(high), help)
 }
 
-func (d *declaration) vector(o *Opt[mgl32.Vec3], name string, def mgl32.Vec3, low, high float64, help string) {
+// Vector declares three numbers, each in the range.
+func (d *Declaration) Vector(o *Opt[mgl32.Vec3], name string, def mgl32.Vec3, low, high float64, help string) {
 	parameter(d, &vectorType, o, name, def, low, high, help)
 }
 
-func (d *declaration) color(o *Opt[mgl32.Vec4], name string, def mgl32.Vec4, help string) {
+// Color declares a straight sRGB colour.
+func (d *Declaration) Color(o *Opt[mgl32.Vec4], name string, def mgl32.Vec4, help string) {
 	parameter(d, &colorType, o, name, def, 0, 1, help)
 }
 
-// derived says that the last parameter's default follows from something else.
-func (d *declaration) derived(rule string) {
-	if d.info != nil {
-		d.info.Params[len(d.info.Params)-1].Default = rule
+// Derived says that the last parameter's default follows from something else.
+func (d *Declaration) Derived(rule string) {
+	if d.found != nil && len(d.found.Params) > 0 {
+		d.found.Params[len(d.found.Params)-1].Default = rule
 	}
 }
 
-// choice declares one of a list of names. The first, being zero, is the default.
-func choice[T ~uint8](d *declaration, v *T, name string, names []string, help string) {
+// Choose declares one of a list of names. The first, being zero, is the default.
+func Choose[T ~uint8](d *Declaration, v *T, name string, names []string, help string) {
 	if d.key == name {
 		*v, d.assigned = T(slices.Index(names, strings.ToLower(d.text))), true
 	}
@@ -113,35 +169,38 @@ func choice[T ~uint8](d *declaration, v *T, name string, names []string, help st
 		d.err = invalidf("%s: %s must be one of %s, not %s", d.name, name, strings.Join(names, ", "), given)
 		return
 	}
-	if d.info != nil {
+	if d.found != nil {
 		p := Param{Name: name, Kind: Choice, Default: names[0], Choices: slices.Clone(names), Help: help}
 		if *v != 0 {
 			p.Value = names[*v]
 		}
-		d.info.Params = append(d.info.Params, p)
+		d.found.Params = append(d.found.Params, p)
 	}
 }
 
-func (d *declaration) word(o *Opt[string], name, def, help string) {
+// Word declares a name, such as that of an input. A chain gives it in lower case.
+func (d *Declaration) Word(o *Opt[string], name, def, help string) {
 	parameter(d, &wordType, o, name, def, 0, 0, help)
 }
 
-// toggle declares a parameter that is off unless given.
-func (d *declaration) toggle(v *bool, name, help string) {
+// Toggle declares a parameter that is off unless given. Its name alone turns it on.
+func (d *Declaration) Toggle(v *bool, name, help string) {
 	o := Opt[int]{int(flag(*v)), *v}
 	parameter(d, &toggleType, &o, name, 0, 0, 1, help)
-	*v = o.value == 1
+	if *v = o.value == 1; d.found != nil {
+		d.found.toggles = append(d.found.toggles, name)
+	}
 }
 
-// A stored value has been read from a file.
-type stored interface {
+// A Stored value has been read from a file.
+type Stored interface {
 	comparable
 	// Path is the file's name.
 	Path() string
 }
 
-// file declares a parameter that must be given, and reads the file that it names.
-func file[T stored](d *declaration, v *T, read func(path string) (T, error), help string) {
+// File declares the parameter "file", which must be given, and reads the file that it names.
+func File[T Stored](d *Declaration, v *T, read func(path string) (T, error), help string) {
 	var none T
 	if d.key == "file" {
 		path := d.text
@@ -152,12 +211,13 @@ func file[T stored](d *declaration, v *T, read func(path string) (T, error), hel
 			*v, d.err = read(path)
 		}
 	}
-	d.require(*v != none, "name the file to use")
-	if d.info != nil {
+	d.Require(*v != none, "name the file to use")
+	if d.found != nil {
 		p := Param{Name: "file", Kind: Text, Default: "none", Help: help}
 		if *v != none {
 			p.Value = (*v).Path()
+			d.Reads(p.Value)
 		}
-		d.info.Params = append(d.info.Params, p)
+		d.found.Params = append(d.found.Params, p)
 	}
 }

@@ -1,9 +1,6 @@
 package passes
 
-import (
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
-)
+import "github.com/vkfx/vkfx/compute"
 
 // Dither adds just enough noise that rounding to the output's steps leaves no
 // bands. It works on encoded values, and does nothing for a float output.
@@ -12,20 +9,22 @@ type Dither struct {
 	Seed   Opt[int]
 }
 
-func (e *Dither) declare(d *declaration) {
-	d.effect("dither", "Hides banding with noise of one step of the output. Put it last.", "dither")
-	d.number(&e.Amount, "amount", 1, 0, 16, "the noise from peak to peak, in steps of the output")
+// Declare implements [Declared].
+func (e *Dither) Declare(d *Declaration) {
+	d.Effect("dither", "Hides banding with noise of one step of the output. Put it last.", "dither")
+	d.Number(&e.Amount, "amount", 1, 0, 16, "the noise from peak to peak, in steps of the output")
 	declareSeed(d, &e.Seed)
 }
 
 // Add implements [Effect].
 func (e Dither) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	e.declare(&d)
+	var d Declaration
+	e.Declare(&d)
 	// A little under the whole step, so that a value that is on a step stays there.
 	span := 0.99 * float32(e.Amount.value) * g.OutputStep(compute.Color)
-	if !d.ok(g) || span == 0 && g.Optimized() {
+	if !d.OK(g) || span == 0 && g.Optimized() {
 		return img
 	}
-	return g.Map(g.Straight(img, compute.Encoded), noise(g, "dither", spirv.OpDither, e.Seed.value, span, 0))
+	return seeded(g, builtin(g, "dither", "ops/dither"), uint64(e.Seed.value)<<1).Set("amount", float64(span)).
+		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
 }

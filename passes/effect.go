@@ -60,22 +60,22 @@ type restorer interface {
 	restore(g *compute.Graph, img, original compute.Image) compute.Image
 }
 
-// each yields a copy of each of this package's effects, through nested chains and presets.
-func (c Chain) each(yield func(declared)) {
+// survey yields what each effect declares, through nested chains and presets.
+func (c Chain) survey(yield func(findings)) {
 	for _, e := range c {
 		if isNil(e) {
 			continue
 		}
 		switch e := e.(type) {
 		case Chain:
-			e.each(yield)
+			e.survey(yield)
 		case *Preset:
 			for _, pass := range e.Passes {
-				pass.Effects.each(yield)
+				pass.Effects.survey(yield)
 			}
 		default:
 			if own := clone(e); own != nil {
-				yield(own)
+				yield(survey(own))
 			}
 		}
 	}
@@ -83,14 +83,15 @@ func (c Chain) each(yield func(declared)) {
 
 // Files lists the tables, shaders and included files that the chain was read from.
 func (c Chain) Files() (paths []string) {
-	c.each(func(e declared) {
-		if lut, ok := e.(*LUT); ok && lut.Cube != nil {
-			paths = append(paths, lut.Cube.path)
-		} else if shader, ok := e.(*Shader); ok && shader.Code != nil {
-			paths = append(paths, shader.Code.source.Files...)
-		}
-	})
+	c.survey(func(found findings) { paths = append(paths, found.files...) })
 	return paths
+}
+
+// LeadIn is how many frames the chain must see before one for that frame to come
+// out as in a run from the very start, to a step of 16 bits. It is at most [WholeRun].
+func (c Chain) LeadIn() (frames int) {
+	c.survey(func(found findings) { frames += min(found.leadIn, WholeRun-frames) })
+	return frames
 }
 
 // Build is a builder for [compute.Load] that runs the chain from the input to
@@ -111,6 +112,9 @@ func Set[T comparable](value T) Opt[T] { return Opt[T]{value, true} }
 
 // Get returns the value, and whether one was set.
 func (o Opt[T]) Get() (T, bool) { return o.value, o.set }
+
+// Value returns the value that was set, or else the default that a [Declaration] filled in.
+func (o Opt[T]) Value() T { return o.value }
 
 // ErrInvalid is wrapped by every error about a chain's text or an effect's parameters.
 var ErrInvalid = errors.New("invalid effect")

@@ -8,17 +8,19 @@ type FXAA struct {
 	Subpixel  Opt[float64] // 0..1, default 0.5
 }
 
-func (e *FXAA) declare(d *declaration) {
-	d.effect("fxaa", "Smooths the stair-steps of edges.", "fxaa")
-	d.number(&e.Threshold, "threshold", 0.125, 0, 1, "the least contrast that is an edge, as a share of its bright side")
-	d.number(&e.Subpixel, "subpixel", 0.5, 0, 1, "how much lone pixels are softened")
+// Declare implements [Declared].
+func (e *FXAA) Declare(d *Declaration) {
+	d.Effect("fxaa", "Smooths the stair-steps of edges.", "fxaa")
+	d.Number(&e.Threshold, "threshold", 0.125, 0, 1, "the least contrast that is an edge, as a share of its bright side")
+	d.Number(&e.Subpixel, "subpixel", 0.5, 0, 1, "how much lone pixels are softened")
 }
 
 // Add implements [Effect].
 func (e FXAA) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded), float32(e.Threshold.value), float32(e.Subpixel.value))
+	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded)).
+		Set("threshold", e.Threshold.value).Set("subpixel", e.Subpixel.value).Write(target, same)
 }

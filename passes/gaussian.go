@@ -13,15 +13,16 @@ type Gaussian struct {
 	Radius Opt[int]     // 0..768 pixels, default ⌈3 Sigma⌉
 }
 
-func (e *Gaussian) declare(d *declaration) {
-	d.effect("gaussian", "Blurs with a Gaussian.", "gaussian=4")
-	d.number(&e.Sigma, "sigma", 1, 0, maxSigma, "the standard deviation, in pixels")
-	d.integer(&e.Radius, "radius", int(math.Ceil(3*e.Sigma.value)), 0, 768, "where the weights stop, in pixels")
-	d.derived("ceil(3*sigma)")
+// Declare implements [Declared].
+func (e *Gaussian) Declare(d *Declaration) {
+	d.Effect("gaussian", "Blurs with a Gaussian.", "gaussian=4")
+	d.Number(&e.Sigma, "sigma", 1, 0, maxSigma, "the standard deviation, in pixels")
+	d.Integer(&e.Radius, "radius", int(math.Ceil(3*e.Sigma.value)), 0, maxRadius, "where the weights stop, in pixels")
+	d.Derived("ceil(3*sigma)")
 }
 
 const (
-	maxSigma = 256
+	maxSigma, maxRadius = 256, 768
 	// Past so many sigmas the weights are below 1e-9, which nothing can show.
 	gaussianTail = 6.5
 
@@ -31,30 +32,30 @@ const (
 
 // Add implements [Effect].
 func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
 	sigma := e.Sigma.value
 	radius := min(e.Radius.value, int(math.Ceil(gaussianTail*sigma)))
+	classes := classesFor(g, "gaussian", float64(radius))
 	if radius == 0 && g.Optimized() {
 		return img
 	}
-	return gaussianBlur(g, g.Premultiplied(img, compute.Working), sigma, radius)
+	return gaussianBlur(g, g.Premultiplied(img, compute.Working), sigma, radius, classes)
 }
 
-func gaussianBlur(g *compute.Graph, img compute.Image, sigma float64, radius int) compute.Image {
-
+func gaussianBlur(g *compute.Graph, img compute.Image, sigma float64, radius int, classes radiusClasses) compute.Image {
 	// A kernel that is cut off early has a step, which a smaller image cannot hold.
 	if f := int(sigma / smallSigma); f > 1 && float64(radius) >= 2.99*sigma {
-		return reducedGaussian(g, img, sigma, radius, f)
+		return reducedGaussian(g, img, sigma, radius, f, classes)
 	}
-	return gaussianPasses(g, img, sigma, float64(radius)+0.5)
+	return gaussianPasses(g, img, sigma, float64(radius)+0.5, classes)
 }
 
 // gaussianPasses blurs with the weights that lie within reach of the centre. A
 // texel that the reach ends in counts in part.
-func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64) compute.Image {
+func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64, classes radiusClasses) compute.Image {
 	weight := func(distance int) float64 {
 		if distance == 0 {
 			return 1
@@ -63,24 +64,21 @@ func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64) c
 		return math.Exp(-x*x/(2*sigma*sigma)) * min(reach-x+0.5, 1)
 	}
 	radius := int(math.Ceil(reach - 0.5))
-	return convolve(g, "gaussian.y", convolve(g, "gaussian.x", img, across, radius, weight), down, radius, weight)
+	return convolve(g, "gaussian.y", convolve(g, "gaussian.x", img, across, radius, classes, weight), down, radius, classes, weight)
 }
 
 // reducedGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
 // each a tent filter of variance (f² − 1)/6, which the small blur leaves out.
-func reducedGaussian(g *compute.Graph, img compute.Image, sigma float64, radius, f int) compute.Image {
+func reducedGaussian(g *compute.Graph, img compute.Image, sigma float64, radius, f int, classes radiusClasses) compute.Image {
 	size, factor := img.Size(), float64(f)
 	img = reduce(g, "gaussian.reduce.y", reduce(g, "gaussian.reduce.x", img, across, f), down, f)
-	img = gaussianPasses(g, img, math.Sqrt(sigma*sigma-(factor*factor-1)/3)/factor, (float64(radius)+0.5)/factor)
+	img = gaussianPasses(g, img, math.Sqrt(sigma*sigma-(factor*factor-1)/3)/factor, (float64(radius)+0.5)/factor, classes)
 	ring := mapping{mul: image.Pt(1, 1), add: image.Pt(f, f), div: image.Pt(f, f)}
-	return g.Dispatch(tapsPass(g, "gaussian.enlarge", img, size, ring, tap{weight: 1}))
+	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, ring, tap{weight: 1})
 }
 
 // reduce shrinks one axis by f, with a ring of edge pixels: see reduce.comp.
 func reduce(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
-	strip := tuned(g).reduceStrip[a]
-	pass := a.along(g, name, "reduce", img, strip)
-	pass.Size = a.point((a.of(img.Size())+f-2)/f+3, (1 - a).of(img.Size()))
-	pass.Args = g.Args(float32(strip), float32(f))
-	return g.Dispatch(pass)
+	strip, size := tuned(g).reduceStrip[a], a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
+	return a.along(g, name, "reduce", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

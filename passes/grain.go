@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // Grain multiplies the picture by noise, which depends only on the seed, the
@@ -16,33 +15,34 @@ type Grain struct {
 	Seed   Opt[int]
 }
 
-func (e *Grain) declare(d *declaration) {
-	d.effect("grain", "Adds film grain, new on every frame.", "grain=0.6:size=0.004")
-	d.number(&e.Amount, "amount", 0.08, 0, 1, "the most that a pixel changes by, as a share of its value")
-	d.number(&e.Size, "size", 0.001, 0, 0.1, "of a grain, as a share of the height; at least a pixel")
+// Declare implements [Declared].
+func (e *Grain) Declare(d *Declaration) {
+	d.Effect("grain", "Adds film grain, new on every frame.", "grain=0.6:size=0.004")
+	d.Number(&e.Amount, "amount", 0.08, 0, 1, "the most that a pixel changes by, as a share of its value")
+	d.Number(&e.Size, "size", 0.001, 0, 0.1, "of a grain, as a share of the height; at least a pixel")
 	declareSeed(d, &e.Seed)
 }
 
-func declareSeed(d *declaration, seed *Opt[int]) {
-	d.integer(seed, "seed", 0, 0, math.MaxInt32, "picks the pattern")
+func declareSeed(d *Declaration, seed *Opt[int]) {
+	d.Integer(seed, "seed", 0, 0, math.MaxInt32, "picks the pattern")
 }
 
 // Add implements [Effect].
 func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Amount.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
 		return img
 	}
 	cell := max(e.Size.value*float64(img.Size().Y), 1)
-	return g.Map(g.Straight(img, compute.Working), noise(g, "grain", spirv.OpGrain, e.Seed.value, float32(e.Amount.value), float32(1/cell)))
+	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.value)<<1|1).Set("amount", e.Amount.value).Set("frequency", 1/cell).
+		Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }
 
-// noise returns an operation with two numbers, and the seeds of this frame's noise.
-// Each operation has noise of its own.
-func noise(g *compute.Graph, name string, op spirv.Op, seed int, k0, k1 float32) compute.Pixel {
+// seeded gives an operation this frame's noise. A seed's lowest bit tells grain from dither.
+func seeded(g *compute.Graph, n compute.Node, seed uint64) compute.Node {
 	var source rand.PCG
-	source.Seed(uint64(seed)<<1|uint64(flag(op == spirv.OpGrain)), uint64(g.Clock().Frame))
+	source.Seed(seed, uint64(g.Clock().Frame))
 	bits := source.Uint64()
 	const mask = 1<<22 - 1
-	return compute.Pixel{Name: name, Op: op, Args: [16]float32{k0, k1, float32(bits & mask), float32(bits >> 22 & mask)}}
+	return n.Set("seeds", float64(bits&mask), float64(bits>>22&mask))
 }

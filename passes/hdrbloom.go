@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // HDRBloom spreads the light above a threshold through a chain of ever smaller
@@ -17,13 +16,14 @@ type HDRBloom struct {
 	Clamp     Opt[float64] // 0..65504, default 256
 }
 
-func (e *HDRBloom) declare(d *declaration) {
-	d.effect("hdrbloom", "Makes light above a threshold glow, the same at any resolution.", "hdrbloom=intensity=1:radius=0.06")
-	d.number(&e.Threshold, "threshold", 1, 0, 65504, "where the glow begins, in the brightest channel")
-	d.number(&e.Knee, "knee", 0.5, 0, 1, "eases the glow in over this share of the threshold on either side")
-	d.number(&e.Intensity, "intensity", 0.5, 0, 64, "multiplies the glow")
-	d.number(&e.Radius, "radius", 0.04, 0.002, 0.25, "where the glow fades out, as a share of the height")
-	d.number(&e.Clamp, "clamp", 256, 0, 65504, "limits what one pixel gives, against fireflies")
+// Declare implements [Declared].
+func (e *HDRBloom) Declare(d *Declaration) {
+	d.Effect("hdrbloom", "Makes light above a threshold glow, the same at any resolution.", "hdrbloom=intensity=1:radius=0.06")
+	d.Number(&e.Threshold, "threshold", 1, 0, 65504, "where the glow begins, in the brightest channel")
+	d.Number(&e.Knee, "knee", 0.5, 0, 1, "eases the glow in over this share of the threshold on either side")
+	d.Number(&e.Intensity, "intensity", 0.5, 0, 64, "multiplies the glow")
+	d.Number(&e.Radius, "radius", 0.04, 0.002, 0.25, "where the glow fades out, as a share of the height")
+	d.Number(&e.Clamp, "clamp", 256, 0, 65504, "limits what one pixel gives, against fireflies")
 }
 
 // The levels have fixed heights, so each blurs by a fixed share of any picture's
@@ -32,8 +32,8 @@ const bloomLevels, coarsestBloom = 7, 8
 
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Intensity.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Intensity.value == 0 && g.Optimized() {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Linear)
@@ -43,9 +43,8 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 
 	t := e.Threshold.value
-	glow := g.Map(img, compute.Pixel{
-		Name: "hdrbloom.threshold", Op: spirv.OpKnee, Args: [16]float32{float32(t), float32(t * e.Knee.value), float32(e.Clamp.value)}, Inline: true,
-	})
+	glow := builtin(g, "hdrbloom.threshold", "ops/knee").Set("threshold", t).Set("knee", t*e.Knee.value).Set("limit", e.Clamp.value).
+		Inline().Map(img, compute.FiltersAlpha)
 	// The first step may be a long one, so it takes an axis at a time.
 	glow = shrink(g, glow, image.Pt(bloomLevel(size, finest).X, size.Y), false)
 	var levels [bloomLevels]compute.Image
@@ -57,11 +56,11 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	share := weights[0]
 	for i := 1; i <= finest; i++ {
 		to, w := levels[i].Size(), share/4
-		glow = g.Dispatch(tapsPass(g, "hdrbloom.up", glow, to, centres(glow.Size(), to), tap{-.5, -.5, w}, tap{.5, -.5, w}, tap{-.5, .5, w}, tap{.5, .5, w}))
-		glow = g.Map(glow, compute.Pixel{Name: "hdrbloom.level", Op: spirv.OpAdd, Args: [16]float32{float32(weights[i])}, With: levels[i], Inline: true})
+		glow = sumTaps(g, "hdrbloom.up", glow, compute.Result{Size: to}, centres(glow.Size(), to), tap{-.5, -.5, w}, tap{.5, -.5, w}, tap{-.5, .5, w}, tap{.5, .5, w})
+		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1
 	}
-	return g.Map(img, compute.Pixel{Name: "hdrbloom.add", Op: spirv.OpAdd, Args: [16]float32{float32(e.Intensity.value)}, With: glow})
+	return adding(g, "hdrbloom.add", glow, e.Intensity.value).Map(img, compute.FiltersAlpha)
 }
 
 // bloomWeights share the glow equally among the levels that blur by less than the radius.
@@ -86,8 +85,5 @@ func bloomLevel(picture image.Point, level int) image.Point {
 // shrink with smooth reads twice as much, and keeps a moving light's glow from
 // pulsing, which only the coarse levels would show.
 func shrink(g *compute.Graph, img compute.Image, size image.Point, smooth bool) compute.Image {
-	return g.Dispatch(compute.Pass{
-		Name: "hdrbloom.down", Kernel: spirv.Builtin("shrink"), Reads: [4]compute.Image{img}, Size: size,
-		Constants: [8]uint32{1: 2 + flag(smooth)}, Rereads: true,
-	})
+	return filter(g, "hdrbloom.down", "shrink", img).Constant("WIDTH", 2+flag(smooth)).Write(target, compute.Result{Size: size})
 }

@@ -80,7 +80,7 @@ func parseEffect(folder, text string) (Effect, error) {
 	if err != nil {
 		return nil, err
 	}
-	info := describe(e)
+	info := survey(e)
 	var given [][2]string
 	for i, setting := range split(settings, ':') {
 		if !hasSettings {
@@ -97,19 +97,19 @@ func parseEffect(folder, text string) (Effect, error) {
 		given = slices.Insert(given, len(given)*int(flag(key != "file")), [2]string{key, value})
 	}
 	for _, s := range given {
-		if err := assign(e, declaration{key: s[0], text: s[1], folder: folder}); err != nil {
+		if err := assign(e, Declaration{key: s[0], text: s[1], folder: folder}); err != nil {
 			return nil, err
 		}
 	}
-	var d declaration
-	e.declare(&d)
+	var d Declaration
+	e.Declare(&d)
 	return e, d.err
 }
 
 // parseSetting reads an effect's setting i, counted from 0.
-func parseSetting(info Info, i int, setting string) (key, value string, err error) {
+func parseSetting(info findings, i int, setting string) (key, value string, err error) {
 	key, value, named := strings.Cut(setting, "=")
-	if strings.EqualFold(setting, "invert") && info.Name == "within" {
+	if slices.Contains(info.toggles, strings.ToLower(setting)) {
 		key, value, named = setting, "1", true
 	}
 	switch {
@@ -146,13 +146,13 @@ func quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-func assign(e declared, d declaration) error {
+func assign(e Declared, d Declaration) error {
 	key := d.key
-	if e.declare(&d); d.assigned {
+	if e.Declare(&d); d.assigned {
 		return d.err
 	}
 	var names []string
-	for _, p := range describe(e).Params {
+	for _, p := range survey(e).Params {
 		names = append(names, p.Name)
 	}
 	if len(names) == 0 {

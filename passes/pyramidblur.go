@@ -8,23 +8,24 @@ type PyramidBlur struct {
 	Iterations Opt[int]     // 0..12, default 2
 }
 
-func (e *PyramidBlur) declare(d *declaration) {
-	d.effect("pyramidblur", "Blurs by halving the picture with four taps, then enlarging it once.", "pyramidblur=size=1.5:iterations=3")
-	d.number(&e.Size, "size", 0.5, 0, 16, "from a new pixel's centre to its taps, in pixels of the larger image")
-	d.integer(&e.Iterations, "iterations", 2, 0, 12, "how often the picture is halved")
+// Declare implements [Declared].
+func (e *PyramidBlur) Declare(d *Declaration) {
+	d.Effect("pyramidblur", "Blurs by halving the picture with four taps, then enlarging it once.", "pyramidblur=size=1.5:iterations=3")
+	d.Number(&e.Size, "size", 0.5, 0, 16, "from a new pixel's centre to its taps, in pixels of the larger image")
+	d.Integer(&e.Iterations, "iterations", 2, 0, 12, "how often the picture is halved")
 }
 
 // Add implements [Effect].
 func (e PyramidBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Iterations.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Iterations.value == 0 && g.Optimized() {
 		return img
 	}
 	level, s := g.Premultiplied(img, compute.Working), e.Size.value
 	for range e.Iterations.value {
 		half := reduced(level.Size(), 2)
-		level = g.Dispatch(tapsPass(g, "pyramidblur.halve", level, half, centres(level.Size(), half),
-			tap{-s, 0, 0.25}, tap{s, 0, 0.25}, tap{0, -s, 0.25}, tap{0, s, 0.25}))
+		level = sumTaps(g, "pyramidblur.halve", level, compute.Result{Size: half}, centres(level.Size(), half),
+			tap{-s, 0, 0.25}, tap{s, 0, 0.25}, tap{0, -s, 0.25}, tap{0, s, 0.25})
 	}
 	return resample(g, "pyramidblur.enlarge", level, img.Size())
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // Scale resizes the picture. With one side set, the other keeps the aspect.
@@ -26,20 +25,21 @@ const (
 
 var scaleFilters = []string{Bicubic: "bicubic", Bilinear: "bilinear", Nearest: "nearest"}
 
-func (e *Scale) declare(d *declaration) {
-	d.effect("scale", "Resizes the picture.", "scale=width=160:filter=nearest")
-	d.integer(&e.Width, "width", 0, 1, 32768, "in pixels")
-	d.derived("keeps the aspect")
-	d.integer(&e.Height, "height", 0, 1, 32768, "in pixels")
-	d.derived("keeps the aspect")
-	choice(d, &e.Filter, "filter", scaleFilters, "bicubic is Catmull-Rom, widened when reducing")
-	d.require(e.Width.set || e.Height.set, "give a width, a height or both, as in scale=width=1280")
+// Declare implements [Declared].
+func (e *Scale) Declare(d *Declaration) {
+	d.Effect("scale", "Resizes the picture.", "scale=width=160:filter=nearest")
+	d.Integer(&e.Width, "width", 0, 1, 32768, "in pixels")
+	d.Derived("keeps the aspect")
+	d.Integer(&e.Height, "height", 0, 1, 32768, "in pixels")
+	d.Derived("keeps the aspect")
+	Choose(d, &e.Filter, "filter", scaleFilters, "bicubic is Catmull-Rom, widened when reducing")
+	d.Require(e.Width.set || e.Height.set, "give a width, a height or both, as in scale=width=1280")
 }
 
 // Add implements [Effect].
 func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
 	from, size := img.Size(), image.Pt(e.Width.value, e.Height.value)
@@ -52,31 +52,19 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 
-	var pass compute.Pass
+	result := compute.Result{Size: size, Alpha: compute.KeepsAlpha}
 	switch e.Filter {
 	case Nearest:
-		pass = tapsPass(g, "scale", img, size, mapping{from.Mul(2), from, size.Mul(2)})
+		return sumTaps(g, "scale", img, result, mapping{from.Mul(2), from, size.Mul(2)})
 	case Bilinear:
-		pass = resamplePass(g, "scale", g.Premultiplied(img, compute.Working), size)
-	default:
-		// The first axis is halved, so that its overshoot stays within a half float.
-		first := bicubicPass(g, "scale.x", g.Premultiplied(img, compute.Working), across, size.X, 0.5)
-		first.Signed = true
-		pass = bicubicPass(g, "scale.y", g.Dispatch(first), down, size.Y, 2)
+		return sumTaps(g, "scale", g.Premultiplied(img, compute.Working), result, centres(from, size), tap{weight: 1})
 	}
-	pass.Resizes = true
-	return g.Dispatch(pass)
+	// The first axis is halved, so that its overshoot stays within a half float.
+	wide := compute.Result{Size: image.Pt(size.X, from.Y), Alpha: compute.KeepsAlpha, Unclamped: true}
+	return bicubic(g, "scale.y", bicubic(g, "scale.x", g.Premultiplied(img, compute.Working), across, wide, 0.5), down, result, 2)
 }
 
-func bicubicPass(g *compute.Graph, name string, img compute.Image, a axis, length int, gain float32) compute.Pass {
-	pass := compute.Pass{
-		Name: name, Kernel: spirv.Builtin("bicubic"), Reads: [4]compute.Image{img}, Size: a.point(length, (1 - a).of(img.Size())),
-		Constants: [8]uint32{1, uint32(a)}, Args: g.Args(gain), Rereads: true, Resizes: true,
-	}
-	// Mesa 22 ends an invocation's loops after 65,535 turns, so one that reduces
-	// this much makes a single pixel.
-	if a.of(img.Size()) > 256*length {
-		pass.Group, pass.Tile = image.Pt(8, 8), image.Pt(8, 8)
-	}
-	return pass
+func bicubic(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
+	n := filter(g, name, "bicubic", img).Constant("AXIS", float64(a)).Set("gain", gain)
+	return singlyIf(a.of(img.Size()) > 256*a.of(r.Size), n).Write(target, r)
 }

@@ -4,13 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // Shader runs a user's own compute shader. docs/shaders.md says how to write one.
@@ -21,192 +16,68 @@ type Shader struct {
 	Values map[string][]float64
 }
 
-// ShaderCode is a compiled shader. It never changes.
-type ShaderCode struct {
-	path   string
-	source spirv.Source
-	fields []shaderField
-	inputs []string // for each sampler; "" is the picture
-
-	space         compute.Space
-	premultiplied bool
-}
-
-type shaderField struct {
-	spirv.Field
-	name string // in lower case
-}
-
-// Path returns the name that the shader was read from.
-func (c *ShaderCode) Path() string { return c.path }
-
-// ReadShader reads ready SPIR-V, or GLSL, as [spirv.Load] does, and checks that it
-// can be an effect.
-func ReadShader(path string) (*ShaderCode, error) {
-	source, err := spirv.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	c := &ShaderCode{path: path, source: *source}
-	if err := c.reflect(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, nil
-}
-
-func (c *ShaderCode) reflect() error {
-	m := c.source.Module
-	for _, f := range m.Push {
-		name := strings.ToLower(f.Name)
-		if f.Count == 0 {
-			return fmt.Errorf("the push constant %q must be a float, int or uint, or a vector of them", f.Name)
-		} else if name == "file" || name != "" && slices.ContainsFunc(c.fields, func(other shaderField) bool { return other.name == name }) {
-			return fmt.Errorf("the push constant %q needs another name, since a chain could not tell it apart", f.Name)
-		}
-		c.fields = append(c.fields, shaderField{f, name})
-	}
-	for _, b := range m.Bindings {
-		if b.Kind == spirv.SampledImage {
-			c.inputs = append(c.inputs, strings.ToLower(b.Name))
-		}
-	}
-	if len(c.inputs) > len(compute.Pass{}.Reads) {
-		return fmt.Errorf("it reads %d images, past the limit of %d", len(c.inputs), len(compute.Pass{}.Reads))
-	}
-	// Without the include, the picture is the first sampler that is no data.
-	picture := slices.Index(c.inputs, "source")
-	space, included := m.Constant("vkfxSpace")
-	if picture < 0 && !included {
-		picture = slices.IndexFunc(c.inputs, func(name string) bool { return name != DepthInput && name != MaskInput })
-	}
-	if picture >= 0 {
-		c.inputs[picture] = ""
-	}
-	premultiplied, _ := m.Constant("vkfxPremultiplied")
-	c.space, c.premultiplied = map[uint32]compute.Space{1: compute.Encoded, 2: compute.Linear}[space.Value], premultiplied.Value != 0
-	return nil
-}
-
-func (e *Shader) declare(d *declaration) {
-	d.effect("shader", "Runs your own compute shader. Further parameters set its push constants by name.", "shader=ripple.spv:amount=0.02")
-	file(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
+// Declare implements [Declared].
+func (e *Shader) Declare(d *Declaration) {
+	d.Effect("shader", "Runs your own compute shader. Further parameters set its push constants by name.", "shader=ripple.spv:amount=0.02")
+	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
 	if e.Code == nil || e.Code.source.Module == nil {
-		d.require(false, "name the file to use")
+		d.Require(false, "name the file to use")
 		return
 	}
-	known := 0
-	for _, f := range e.Code.fields {
-		if d.key == f.name && f.name != "" {
-			e.assign(d, f)
-		}
-		values, set := e.Values[f.name]
-		if known += int(flag(set)); set && !f.takes(values) && d.err == nil {
-			d.err = invalidf("shader: %s takes %s", f.name, f.expects())
-		}
-		if d.info != nil && f.name != "" {
-			d.info.Params = append(d.info.Params, f.describe(e.Code.source.Defaults[f.Name], values))
-		}
-	}
-	d.require(known == len(e.Values), "a value names no push constant; names are in lower case")
+	d.Reads(e.Code.source.Files[1:]...)
+	d.LeadIn(e.Code.leadIn)
+	e.declareFields(d)
 }
 
-func (e *Shader) assign(d *declaration, f shaderField) {
-	var values []float64
-	if c, ok := parseColor(d.text); ok && f.Count >= 3 {
-		for _, v := range c[:f.Count] {
-			values = append(values, float64(v))
-		}
-	} else if on, err := strconv.ParseBool(d.text); err == nil {
-		values = []float64{float64(flag(on))}
-	} else {
-		for part := range strings.SplitSeq(d.text, "/") {
-			v, ok := parseNumber(part)
-			if !ok {
-				v = math.NaN()
-			}
-			values = append(values, v)
-		}
-	}
-	if d.assigned = true; e.Values == nil {
-		e.Values = map[string][]float64{}
-	}
-	e.Values[f.name] = values
+// A shaderRun is one addition of a shader to a graph.
+type shaderRun struct {
+	*ShaderCode
+	g       *compute.Graph
+	node    compute.Node
+	picture compute.Image // as it came, in the shader's form
 }
 
-func (f shaderField) bounds() (low, high float64) {
-	switch f.Type {
-	case spirv.Int:
-		return math.MinInt32, math.MaxInt32
-	case spirv.Uint:
-		return 0, math.MaxUint32
-	default:
-		return -math.MaxFloat32, math.MaxFloat32
-	}
-}
-
-// takes reports whether the values suit the field. One value fills a whole vector.
-func (f shaderField) takes(values []float64) bool {
-	low, high := f.bounds()
-	wrong := func(v float64) bool { return !(v >= low && v <= high) || f.Type != spirv.Float && v != math.Trunc(v) }
-	return (len(values) == f.Count || len(values) == 1) && !slices.ContainsFunc(values, wrong)
-}
-
-func (f shaderField) expects() string {
-	kind := [...]string{spirv.Float: "number", spirv.Int: "whole number", spirv.Uint: "whole number from 0"}[f.Type]
-	if f.Count == 1 {
-		return "a " + kind
-	}
-	return fmt.Sprintf("%d values parted by /, each a %s", f.Count, kind)
-}
-
-func (f shaderField) describe(defaults, values []float64) Param {
-	join := func(values []float64) string {
-		parts := make([]string, len(values))
-		for i, v := range values {
-			parts[i] = numberType.format(v)
-		}
-		return strings.Join(parts, "/")
-	}
-	p := Param{Name: f.name, Kind: Numbers, Default: cmp.Or(join(defaults), "0"), Value: join(values), Help: "a push constant"}
-	if p.Min, p.Max = f.bounds(); f.Count == 1 {
-		p.Kind = [...]Kind{spirv.Float: Number, spirv.Int: Integer, spirv.Uint: Integer}[f.Type]
-	}
-	if f.name == "time" || f.name == "frame" || f.name == "size" && f.Count == 2 {
-		p.Default = "supplied"
-	}
-	return p
+// A carried value is the history behind a binding such as target_previous.
+type carried struct {
+	image  compute.History
+	buffer compute.BufferHistory
+	active bool
 }
 
 // Add implements [Effect].
 func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	c := e.Code
-	img = c.form(g, img)
-	pass := compute.Pass{
-		Name: c.source.Module.Name, Kernel: c.source.Module, Reads: [4]compute.Image{img}, Like: img, Size: img.Size(),
-		Translucent: true, Unmultiplied: !c.premultiplied,
+	m := e.Code.source.Module
+	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img)}
+	var histories [compute.MaxReads + compute.MaxBuffers]carried // beside the reads
+	size, remembered := r.sizeOf(r.target), true
+	grid := cmp.Or(r.grid, r.sizeOf(cmp.Or(r.gridOf, r.target)))
+	for i, b := range r.reads {
+		h := &histories[i]
+		if read := r.read(b, h); b == r.gridOf && !b.buffer {
+			grid = read.Size()
+		}
+		remembered = remembered && (!h.active || h.image.Valid || h.buffer.Valid)
 	}
-	for i, name := range c.inputs {
-		switch name {
-		case "":
-			pass.Reads[i] = img
-		case DepthInput:
-			pass.Reads[i] = g.Depth(name)
-		case MaskInput:
-			pass.Reads[i] = g.Data(name)
-		default:
-			pass.Reads[i] = c.form(g, g.Input(name))
+	for _, f := range r.fields {
+		e.set(g, r.node, f, size, remembered)
+	}
+	if r.fusable {
+		return r.finish(r.target, r.node.Map(r.picture, r.coverage()), histories[:])
+	}
+
+	r.node.Grid(grid)
+	for _, b := range r.writes {
+		if b.buffer {
+			r.finishBuffer(b, r.node.WriteBuffer(b.Name, r.bytesOf(b)), histories[:])
+		} else if written := r.finish(b, r.node.Write(b.Name, r.resultOf(b)), histories[:]); b == r.target {
+			img = written
 		}
 	}
-	var words []float32
-	pass.Args, words = g.Reserve((c.source.Module.PushSize + 3) / 4)
-	for _, f := range c.fields {
-		f.write(words, e.valuesOf(g, f, img.Size()))
-	}
-	return g.Dispatch(pass)
+	return img
 }
 
 func (c *ShaderCode) form(g *compute.Graph, img compute.Image) compute.Image {
@@ -216,29 +87,98 @@ func (c *ShaderCode) form(g *compute.Graph, img compute.Image) compute.Image {
 	return g.Straight(img, c.space)
 }
 
-func (e Shader) valuesOf(g *compute.Graph, f shaderField, size image.Point) (all [4]float64) {
-	values, set := e.Values[f.name]
-	switch {
-	case set:
-	case f.name == "time":
-		return [4]float64{g.Clock().Seconds}
-	case f.name == "frame":
-		return [4]float64{float64(g.Clock().Frame)}
-	case f.name == "size" && f.Count == 2:
-		return [4]float64{float64(size.X), float64(size.Y)}
-	default:
-		values = e.Code.source.Defaults[f.Name]
+func (c *ShaderCode) coverage() compute.Coverage {
+	if c.premultiplied {
+		return compute.Uncovers
 	}
-	for i := 0; i < len(all) && len(values) > 0; i++ {
-		all[i] = values[min(i, len(values)-1)]
-	}
-	return all
+	return compute.UncoversStraight
 }
 
-func (f shaderField) write(words []float32, values [4]float64) {
-	for i, v := range values[:f.Count] {
-		if words[f.Offset/4+i] = float32(v); f.Type != spirv.Float {
-			words[f.Offset/4+i] = math.Float32frombits(uint32(int64(v)))
+// sizeOf returns the size of what is written to a binding, which may be nil for the picture.
+func (r shaderRun) sizeOf(b *shaderBinding) image.Point {
+	if b == nil {
+		return r.picture.Size()
+	}
+	return cmp.Or(b.size, covering(r.picture.Size(), b.shrink))
+}
+
+func (r shaderRun) resultOf(b *shaderBinding) compute.Result {
+	result := compute.Result{Like: r.picture, Size: r.sizeOf(b), Alpha: r.coverage()}
+	if b.data {
+		result.Data = b.Format
+	}
+	return result
+}
+
+func (r shaderRun) bytesOf(b *shaderBinding) int {
+	return b.Size + b.Stride*r.sizeOf(b).X*r.sizeOf(b).Y
+}
+
+// read gives the node what a binding names, and returns that if it is an image.
+func (r shaderRun) read(b *shaderBinding, h *carried) (img compute.Image) {
+	if b.buffer {
+		r.node.ReadBuffer(b.Name, r.buffer(b, h))
+		return img
+	}
+	switch g, of := r.g, b.previousOf; {
+	case of == nil || g.Has(b.name):
+		img = r.input(b)
+	case of.Writes:
+		h.image, h.active = g.HistoryOf(b.history, r.resultOf(of)), true
+		img = r.form(g, h.image.Previous)
+	default:
+		now := r.input(of)
+		h.image, h.active = g.History(b.history, now), true
+		g.Remember(h.image, now)
+		img = r.form(g, h.image.Previous)
+	}
+	r.node.Read(b.Name, img)
+	return img
+}
+
+func (r shaderRun) input(b *shaderBinding) compute.Image {
+	switch {
+	case b.name == "":
+		return r.picture
+	case b.data:
+		return r.g.Signed(b.name)
+	case b.name == DepthInput:
+		return r.g.Depth(b.name)
+	case b.name == MaskInput:
+		return r.g.Data(b.name)
+	}
+	return r.form(r.g, r.g.Input(b.name))
+}
+
+func (r shaderRun) buffer(b *shaderBinding, h *carried) compute.Buffer {
+	named, found := r.g.Buffer(b.name)
+	if of := b.previousOf; !found && of != nil {
+		h.buffer, h.active = r.g.BufferHistory(b.history, r.bytesOf(of)), true
+		return h.buffer.Previous
+	} else if !found {
+		r.g.Fail(fmt.Errorf("%s: no earlier effect writes a buffer named %q", r.path, b.Name))
+	}
+	return named
+}
+
+// finish remembers an image that the shader wrote, and names it for later effects.
+func (r shaderRun) finish(b *shaderBinding, img compute.Image, histories []carried) compute.Image {
+	for i, read := range r.reads {
+		if histories[i].active && read.previousOf == b {
+			img = r.g.Remember(histories[i].image, img)
 		}
 	}
+	if b != r.target {
+		r.g.Name(b.name, img)
+	}
+	return img
+}
+
+func (r shaderRun) finishBuffer(b *shaderBinding, buffer compute.Buffer, histories []carried) {
+	for i, read := range r.reads {
+		if histories[i].active && read.previousOf == b {
+			r.g.RememberBuffer(histories[i].buffer, buffer)
+		}
+	}
+	r.g.NameBuffer(b.name, buffer)
 }

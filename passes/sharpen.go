@@ -8,16 +8,17 @@ type Sharpen struct {
 	Amount Opt[float64] // 0..1, default 0.7
 }
 
-func (e *Sharpen) declare(d *declaration) {
-	d.effect("sharpen", "Sharpens, and the less so the more contrast there already is.", "sharpen=1")
-	d.number(&e.Amount, "amount", 0.7, 0, 1, "0 does nothing")
+// Declare implements [Declared].
+func (e *Sharpen) Declare(d *Declaration) {
+	d.Effect("sharpen", "Sharpens, and the less so the more contrast there already is.", "sharpen=1")
+	d.Number(&e.Amount, "amount", 0.7, 0, 1, "0 does nothing")
 }
 
 // Add implements [Effect].
 func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Amount.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
 		return img
 	}
-	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded), float32(e.Amount.value/5))
+	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("most", e.Amount.value/5).Write(target, same)
 }

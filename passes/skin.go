@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // Skin is separable subsurface scattering, after Jimenez et al. 2015. It works in
@@ -18,12 +17,13 @@ type Skin struct {
 	Falloff  Opt[mgl32.Vec3] // how far each goes, against the width
 }
 
-func (e *Skin) declare(d *declaration) {
-	d.effect("skin", "Scatters light under skin, red the farthest. Needs the input depth, and works where the input mask is above 0.", "skin=width=0.1")
-	d.number(&e.Width, "width", 0.012, 0, 65504, "how far light travels, in depth's units; the default suits metres")
-	d.number(&e.FOV, "fov", 40, 1, 170, "the camera's vertical field of view, in degrees")
-	d.vector(&e.Strength, "strength", mgl32.Vec3{0.48, 0.41, 0.28}, 0, 1, "the share of red, green and blue that scatters")
-	d.vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
+// Declare implements [Declared].
+func (e *Skin) Declare(d *Declaration) {
+	d.Effect("skin", "Scatters light under skin, red the farthest. Needs the input depth, and works where the input mask is above 0.", "skin=width=0.1")
+	d.Number(&e.Width, "width", 0.012, 0, 65504, "how far light travels, in depth's units; the default suits metres")
+	d.Number(&e.FOV, "fov", 40, 1, 170, "the camera's vertical field of view, in degrees")
+	d.Vector(&e.Strength, "strength", mgl32.Vec3{0.48, 0.41, 0.28}, 0, 1, "the share of red, green and blue that scatters")
+	d.Vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
 }
 
 const (
@@ -39,8 +39,8 @@ var skinProfile = [...][2]float64{{0.1, 0.0484}, {0.118, 0.187}, {0.113, 0.567},
 
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || e.Width.value == 0 && g.Optimized() {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || e.Width.value == 0 && g.Optimized() {
 		return img
 	}
 	depth := fitted(g, "skin.depth", g.Depth(DepthInput), img)
@@ -50,33 +50,35 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Straight(img, compute.Linear)
 
-	args, numbers := g.Reserve(4 * (skinEntries + 2))
-	numbers[0] = float32(e.Width.value * float64(img.Size().Y) / 2 / math.Tan(e.FOV.value*math.Pi/360))
-	numbers[1], numbers[2] = float32(max(widestSkin, img.Size().Y/2)), float32(max(e.Width.value, 1e-20))
+	var profile [3 * (skinEntries + 1)]float64
 	for c := range 3 {
 		// The width stands for 3 units of the profile.
 		reach := 3 / (0.001 + float64(e.Falloff.value[c]))
 		scale := float64(e.Strength.value[c]) / (2 * profileUpTo(reach))
 		for i := range skinEntries + 1 {
-			numbers[4*(i+1)+c] = float32(scale * profileUpTo(reach*float64(i)/skinEntries))
+			profile[3*i+c] = scale * profileUpTo(reach*float64(i)/skinEntries)
 		}
 	}
 	// Up to full HD, reading every texel costs less than the passes that a stride needs.
-	stride := uint32(1)
-	if height := img.Size().Y; height > 1200 {
-		stride = uint32(height+539) / 540
+	stride, height := 1, img.Size().Y
+	if height > 1200 {
+		stride = (height + 539) / 540
+	}
+	diffuse := func(name string, a int) compute.Node {
+		n := filter(g, name, "diffuse", img).Read("depths", depth).Constant("AXIS", float64(a)).Constant("MASKED", flag(masked)).
+			Constant("OPAQUE", flag(img.Opaque())).Constant("ENTRIES", skinEntries).Constant("STRIDE", float64(stride))
+		if masked {
+			n.Read("mask", mask)
+		}
+		return n.Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
+			Set("mostReach", float64(max(widestSkin, height/2))).Set("depthWidth", max(e.Width.value, 1e-20)).Set("profile", profile[:]...)
 	}
 	for a, name := range (axisNames{"skin.x", "skin.y"}) {
-		pass := compute.Pass{
-			Name: name, Kernel: spirv.Builtin("diffuse"), Reads: [4]compute.Image{img, depth, mask}, Args: args, Rereads: true,
-			Constants: [8]uint32{1: uint32(a), 2: flag(masked), 3: flag(img.Opaque()), 4: skinEntries, 5: stride},
-		}
+		n := diffuse(name, a)
 		if stride > 1 {
-			spreading := pass
-			spreading.Name, spreading.Constants[6] = "skin.spread", 1
-			pass.Reads[3] = g.Dispatch(spreading)
+			n.Read("spread", diffuse("skin.spread", a).Constant("SPREADING", 1).Write(target, same))
 		}
-		img = g.Dispatch(pass)
+		img = n.Write(target, same)
 	}
 	return img
 }

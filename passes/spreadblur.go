@@ -14,21 +14,22 @@ type SpreadBlur struct {
 	Downsample Opt[int]     // 1..16, default 2
 }
 
-func (e *SpreadBlur) declare(d *declaration) {
-	d.effect("spreadblur", "Blurs a smaller copy with five taps that spread on each iteration.", "spreadblur=iterations=4:spread=1")
+// Declare implements [Declared].
+func (e *SpreadBlur) Declare(d *Declaration) {
+	d.Effect("spreadblur", "Blurs a smaller copy with five taps that spread on each iteration.", "spreadblur=iterations=4:spread=1")
 	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
 }
 
-func declareSpread(d *declaration, iterations *Opt[int], spread *Opt[float64], downsample *Opt[int]) {
-	d.integer(iterations, "iterations", 3, 0, 16, "pairs of vertical and horizontal passes")
-	d.number(spread, "spread", 0.6, 0, 8, "how much farther apart each iteration's taps are, in small pixels")
-	d.integer(downsample, "downsample", 2, 1, 16, "divides the size that is blurred")
+func declareSpread(d *Declaration, iterations *Opt[int], spread *Opt[float64], downsample *Opt[int]) {
+	d.Integer(iterations, "iterations", 3, 0, 16, "pairs of vertical and horizontal passes")
+	d.Number(spread, "spread", 0.6, 0, 8, "how much farther apart each iteration's taps are, in small pixels")
+	d.Integer(downsample, "downsample", 2, 1, 16, "divides the size that is blurred")
 }
 
 // Add implements [Effect].
 func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || g.Optimized() && e.Iterations.value == 0 && e.Downsample.value == 1 {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.value == 0 && e.Downsample.value == 1 {
 		return img
 	}
 	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), reduced(img.Size(), e.Downsample.value))
@@ -82,35 +83,35 @@ func (r iterations) single(g *compute.Graph, name string, img compute.Image, a a
 			taps[t] = tap{0, taps[t].x, weight}
 		}
 	}
-	return g.Dispatch(tapsPass(g, name, img, img.Size(), centres(img.Size(), img.Size()), taps[:]...))
+	return sumTaps(g, name, img, same, centres(img.Size(), img.Size()), taps[:]...)
 }
 
 // merged runs the iterations on one axis as one filter. Each iteration clamps at
 // the border, so the outputs near it get weights of their own.
 func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a axis) compute.Image {
-	radius, length := radiusClass(r.reach()), a.of(img.Size())
-	pass, weights := directPass(g, name, img, a, radius, true)
+	radius, length := steadyRadii.of(r.reach()), a.of(img.Size())
+	var weights [maxDirect + 1 + 2*maxDirect*maxDirect]float64
 	interior := r.weights(radius, 2*radius+1)
-	copy(weights, interior[radius:2*radius+1])
+	copy(weights[:], interior[radius:2*radius+1])
 	for row := range min(radius, length) {
 		border := r.weights(row, min(length, 2*radius))
 		copy(weights[radius+1+row*2*radius:], border[:2*radius])
 	}
-	return g.Dispatch(pass)
+	return direct(g, name, img, a, radius).Constant("BORDER", 1).Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, same)
 }
 
 // weights returns what each texel of a line weighs in one output, by following
 // the taps back from it.
-func (r iterations) weights(output, length int) (weights [2*maxDirect + 1]float32) {
+func (r iterations) weights(output, length int) (weights [2*maxDirect + 1]float64) {
 	weights[output] = 1
 	for i := r.end - 1; i >= r.first; i-- {
-		var before [len(weights)]float32
+		var before [len(weights)]float64
 		for t, weight := range spreadWeights {
 			whole := math.Floor(r.offset(i, t))
 			part := r.offset(i, t) - whole
 			for at, share := range weights[:length] {
-				before[min(max(at+int(whole), 0), length-1)] += share * float32(weight*(1-part))
-				before[min(max(at+int(whole)+1, 0), length-1)] += share * float32(weight*part)
+				before[min(max(at+int(whole), 0), length-1)] += share * weight * (1 - part)
+				before[min(max(at+int(whole)+1, 0), length-1)] += share * weight * part
 			}
 		}
 		weights = before

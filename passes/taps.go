@@ -1,10 +1,10 @@
 package passes
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // A tap is a bilinear sample, so many source pixels from a target pixel's centre.
@@ -19,25 +19,18 @@ func centres(source, target image.Point) mapping {
 	return mapping{source.Mul(2), source.Sub(target), target.Mul(2)}
 }
 
-// tapsPass sums taps into an image of the given size. With no taps, it takes
-// the texel at or before each place.
-func tapsPass(g *compute.Graph, name string, img compute.Image, size image.Point, m mapping, taps ...tap) compute.Pass {
-	args, numbers := g.Reserve(8 + 4*len(taps))
-	for i, p := range [...]image.Point{m.mul, m.add, m.div} {
-		numbers[2*i], numbers[2*i+1] = float32(p.X), float32(p.Y)
-	}
+// sumTaps sums up to five taps. With none, it takes the texel at or before each place.
+func sumTaps(g *compute.Graph, name string, img compute.Image, r compute.Result, m mapping, taps ...tap) compute.Image {
+	var numbers [3 * 5]float64
 	for i, t := range taps {
-		numbers[8+4*i], numbers[9+4*i], numbers[10+4*i] = float32(t.x), float32(t.y), float32(t.weight)
+		numbers[3*i], numbers[3*i+1], numbers[3*i+2] = t.x, t.y, t.weight
 	}
-	loads := max(4*len(taps), 1) * size.X * size.Y
-	return compute.Pass{
-		Name: name, Kernel: spirv.Builtin("taps"), Reads: [4]compute.Image{img}, Size: size, Args: args,
-		Constants: [8]uint32{1: uint32(len(taps))}, Rereads: loads > 2*img.Size().X*img.Size().Y,
+	n, from, to := kernelOn(g, name, "taps", img), img.Size(), cmp.Or(r.Size, img.Size())
+	if max(4*len(taps), 1)*to.X*to.Y > 2*from.X*from.Y {
+		n.Loads(severalLoads)
 	}
-}
-
-func resamplePass(g *compute.Graph, name string, img compute.Image, size image.Point) compute.Pass {
-	return tapsPass(g, name, img, size, centres(img.Size(), size), tap{weight: 1})
+	return n.Constant("TAPS", float64(len(taps))).Set("taps", numbers[:]...).Set("mul", float64(m.mul.X), float64(m.mul.Y)).
+		Set("add", float64(m.add.X), float64(m.add.Y)).Set("div", float64(m.div.X), float64(m.div.Y)).Write(target, r)
 }
 
 // resample takes one bilinear sample at each new pixel's centre, as a Blit does.
@@ -45,7 +38,7 @@ func resample(g *compute.Graph, name string, img compute.Image, size image.Point
 	if size == img.Size() && g.Optimized() {
 		return img
 	}
-	return g.Dispatch(resamplePass(g, name, img, size))
+	return sumTaps(g, name, img, compute.Result{Size: size}, centres(img.Size(), size), tap{weight: 1})
 }
 
 // reduced is size/d, rounded down and at least 1.
@@ -59,9 +52,4 @@ func fitted(g *compute.Graph, name string, data, picture compute.Image) compute.
 		return data
 	}
 	return resample(g, name, data, picture.Size())
-}
-
-// filter runs a kernel that makes each pixel from several of one image.
-func filter(g *compute.Graph, name, kernel string, img compute.Image, args ...float32) compute.Image {
-	return g.Dispatch(compute.Pass{Name: name, Kernel: spirv.Builtin(kernel), Reads: [4]compute.Image{img}, Args: g.Args(args...), Rereads: true})
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // Tonemap brings scene light into the range of a display. It works in linear light.
@@ -27,22 +26,21 @@ const (
 
 var (
 	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard", NoCurve: "none"}
-	toneOps       = [...]spirv.Op{ACES: spirv.OpACES, AgX: spirv.OpAgX, Neutral: spirv.OpNeutral, Reinhard: spirv.OpReinhard, NoCurve: spirv.OpColor}
+	toneShaders   = [...]string{ACES: "ops/aces", AgX: "ops/agx", Neutral: "ops/neutral", Reinhard: "ops/reinhard", NoCurve: "ops/color"}
 )
 
-func (e *Tonemap) declare(d *declaration) {
-	d.effect("tonemap", "Brings high dynamic range into that of a display.", "tonemap=agx:exposure=0.5")
-	choice(d, &e.Operator, "operator", toneOperators, "the curve; neutral is Khronos PBR Neutral")
-	d.number(&e.Exposure, "exposure", 0, -16, 16, "in stops, before the curve")
+// Declare implements [Declared].
+func (e *Tonemap) Declare(d *Declaration) {
+	d.Effect("tonemap", "Brings high dynamic range into that of a display.", "tonemap=agx:exposure=0.5")
+	Choose(d, &e.Operator, "operator", toneOperators, "the curve; neutral is Khronos PBR Neutral")
+	d.Number(&e.Exposure, "exposure", 0, -16, 16, "in stops, before the curve")
 }
 
 // Add implements [Effect].
 func (e Tonemap) Add(g *compute.Graph, img compute.Image) compute.Image {
-	var d declaration
-	if e.declare(&d); !d.ok(g) || g.Optimized() && e.Operator == NoCurve && e.Exposure.value == 0 {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Operator == NoCurve && e.Exposure.value == 0 {
 		return img
 	}
-	return g.Map(g.Straight(img, compute.Linear), compute.Pixel{
-		Name: "tonemap", Op: toneOps[e.Operator], Args: [16]float32{float32(math.Exp2(e.Exposure.value))},
-	})
+	return builtin(g, "tonemap", toneShaders[e.Operator]).Set("gain", math.Exp2(e.Exposure.value)).Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
 }

@@ -37,10 +37,3 @@ func tuned(g *compute.Graph) *tuning {
 	}
 	return &gpuTuning
 }
-
-func flag(set bool) uint32 {
-	if set {
-		return 1
-	}
-	return 0
-}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Compiles spirv/glsl/*.comp into spirv/compiled, which is committed so that
-# building vkfx needs no shader compiler.
+# Compiles spirv/glsl into spirv/compiled, and each shader that a command or an
+# example embeds into a module beside it. Those are committed, so that building
+# vkfx needs no shader compiler.
 #
 # With --check it changes nothing, and fails if a module is stale or invalid.
 # Staleness goes by the sources' digests, kept in spirv/compiled/SOURCES, since
@@ -8,36 +9,47 @@
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
-cd spirv
+shopt -s globstar nullglob
 
-# The demo shows a user's shader, and must not need a compiler either.
-demo_source=../examples/shaders/ripple.comp demo_module=../internal/demo/ripple.spv
+# The module that each source makes.
+declare -A modules=([examples/shaders/ripple.comp]=internal/demo/ripple.spv)
+for source in spirv/glsl/**/*.comp; do
+	name=${source#spirv/glsl/}
+	modules[$source]=spirv/compiled/${name%.comp}.spv
+done
+for source in examples/equalize/*.comp; do modules[$source]=${source%.comp}.spv; done
 
-digests() { LC_ALL=C git hash-object --no-filters -- "$@" | paste - <(printf '%s\n' "$@"); }
-manifest() { digests glsl/* include/* compiled/*.spv "$demo_source" "$demo_module" | LC_ALL=C sort -k2; }
+manifest() {
+	local files=("${!modules[@]}" "${modules[@]}" spirv/glsl/lib/* spirv/include/*)
+	git hash-object --no-filters -- "${files[@]}" | paste - <(printf '%s\n' "${files[@]}") | LC_ALL=C sort -k2
+}
+
+# compile SOURCE MODULE
+compile() {
+	local flags=()
+	# Only the linker calls the functions of a way to load or store.
+	if [[ $1 == */io/* ]]; then flags=(--keep-uncalled); fi
+	mkdir -p "$(dirname "$2")"
+	sed '/^#version/a #extension GL_GOOGLE_include_directive : require' "$1" |
+		glslangValidator --quiet --target-env vulkan1.1 -Ispirv/include -Ispirv/glsl/lib "${flags[@]}" -o "$2" --stdin -S comp ||
+		die "$1 does not compile; its lines after #version are counted one too high"
+}
 
 need spirv-tools "it validates the compiled shaders" have spirv-val
 
 case ${1:-} in
 --check)
-	diff compiled/SOURCES <(manifest) >&2 || die "the modules do not match their sources: run scripts/compile-shaders.sh"
+	diff spirv/compiled/SOURCES <(manifest) >&2 || die "the modules do not match their sources: run scripts/compile-shaders.sh"
 	;;
 "")
 	need glslang-tools "it compiles the shaders" have glslangValidator
-	built=$(mktemp -d)
-	trap 'rm -rf "$built"' EXIT
-	for source in glsl/*.comp; do
-		glslangValidator --quiet --target-env vulkan1.1 -o "$built/$(basename "$source" .comp).spv" "$source"
-	done
-	rm -f compiled/*.spv
-	mv "$built"/*.spv compiled
-	sed '/^#version/a #extension GL_GOOGLE_include_directive : require' "$demo_source" >"$built/demo.comp"
-	glslangValidator --quiet --target-env vulkan1.1 -Iinclude -o "$demo_module" "$built/demo.comp"
-	manifest >compiled/SOURCES
+	rm -f spirv/compiled/**/*.spv
+	for source in "${!modules[@]}"; do compile "$source" "${modules[$source]}"; done
+	manifest >spirv/compiled/SOURCES
 	;;
 *) die "usage: compile-shaders.sh [--check]" ;;
 esac
 
-for module in compiled/*.spv "$demo_module"; do
+for module in "${modules[@]}"; do
 	spirv-val --target-env vulkan1.1 "$module" || die "$module is not valid SPIR-V"
 done

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-//go:embed compiled/*.spv
+//go:embed compiled/*.spv compiled/*/*.spv
 var compiled embed.FS
 
 var builtins = struct {
@@ -13,9 +13,9 @@ var builtins = struct {
 	parsed map[string]*Module
 }{parsed: map[string]*Module{}}
 
-// Builtin returns the kernel compiled from glsl/NAME.comp, or nil if there is
-// none. Which kernels exist, and the numbers they take, are vkfx's own affair
-// and may change in any release.
+// Builtin returns the module compiled from glsl/NAME.comp, or nil if there is none:
+// a kernel such as "edge", or an operation such as "ops/color". Which exist, and the
+// numbers they take, are vkfx's own affair and may change in any release.
 func Builtin(name string) *Module {
 	builtins.Lock()
 	defer builtins.Unlock()

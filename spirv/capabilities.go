@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/vkfx/vkfx/internal/spv"
 )
 
 // coreCapabilities are those that every Vulkan 1.1 device has with no feature
 // enabled: Matrix, Shader, Sampled1D to ImageBuffer, extended formats, ImageQuery,
 // DerivativeControl and basic subgroup operations.
-var coreCapabilities = []uint32{0, 1, 43, 44, 46, 47, capabilityExtendedFormats, 50, 51, 61}
+var coreCapabilities = []uint32{0, 1, 43, 44, 46, 47, spv.CapabilityExtendedFormats, 50, 51, 61}
 
 var capabilityNames = map[uint32]string{
 	9: "16-bit floats", 10: "doubles", 11: "64-bit integers", 22: "16-bit integers", 39: "8-bit integers",
@@ -20,9 +22,9 @@ var capabilityNames = map[uint32]string{
 // checkCapabilities refuses a module that needs an optional feature, since vkfx
 // enables none and cannot know a host's.
 func (m *Module) checkCapabilities() error {
-	for _, in := range instructions(m.words) {
-		if in.op() == opCapability && !slices.Contains(coreCapabilities, in.at(1)) {
-			name := cmp.Or(capabilityNames[in.at(1)], fmt.Sprintf("SPIR-V capability %d", in.at(1)))
+	for _, in := range m.inner().Header {
+		if in.Op() == spv.OpCapability && !slices.Contains(coreCapabilities, in[1]) {
+			name := cmp.Or(capabilityNames[in[1]], fmt.Sprintf("SPIR-V capability %d", in[1]))
 			return fmt.Errorf("it uses %s, for which a device needs an optional feature", name)
 		}
 	}

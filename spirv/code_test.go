@@ -13,7 +13,7 @@ import (
 // checkPatching gives the module's storage images equal and unequal formats.
 func checkPatching(t *testing.T, m *Module) {
 	t.Helper()
-	original := slices.Clone(m.words)
+	original := m.Code()
 	for _, formats := range [][]ImageFormat{
 		{RGBA8, RGBA8, RGBA8},
 		{RGBA16, RGBA16, RGBA16},
@@ -36,7 +36,7 @@ func checkPatching(t *testing.T, m *Module) {
 		var got []ImageFormat
 		for _, b := range patched.Bindings {
 			if b.Kind == StorageImage {
-				got = append(got, ImageFormat(patched.words[b.image+imageFormatOperand]))
+				got = append(got, b.Format)
 			}
 		}
 		if len(patched.Bindings) != len(m.Bindings) || len(got) > len(formats) || !slices.Equal(got, formats[:len(got)]) {

@@ -16,17 +16,22 @@ import (
 // ErrNoCompiler says that a GLSL shader cannot be compiled here.
 var ErrNoCompiler = errors.New("GLSL needs the glslangValidator program: install it (Debian, Ubuntu: glslang-tools; else the Vulkan SDK), or give a .spv file")
 
-var compilerError = regexp.MustCompile(`(?m)^ERROR: (?:(\d+):(\d+): )?(?:'' : +)?(.*?)\s*$`)
+var errNoEffect = errors.New("define vec4 mapPixel(vec4 color, ivec2 p) or vec4 effect(ivec2 p)")
+
+var (
+	compilerError = regexp.MustCompile(`(?m)^ERROR: (?:(\d+):(\d+): )?(?:'' : +)?(.*?)\s*$`)
+	noEffect      = regexp.MustCompile(`No function definition \(body\) found:\s*(?:effect\(vi2|mapPixel\(vf4;vi2);`)
+)
 
 // runCompiler gets the text on standard input, so no name of the user's is an argument.
-func (s *Source) runCompiler(text string) ([]byte, error) {
+func (s *Source) runCompiler(text string, flags ...string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "vkfx-shader")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	output := filepath.Join(folder, "shader.spv")
-	cmd := exec.Command("glslangValidator", "--target-env", "vulkan1.1", "--stdin", "-S", "comp", "-o", output)
+	cmd := exec.Command("glslangValidator", append(flags, "--target-env", "vulkan1.1", "--stdin", "-S", "comp", "-o", output)...)
 	cmd.Stdin = strings.NewReader(text)
 	log, err := cmd.CombinedOutput()
 	if err == nil {
@@ -37,6 +42,8 @@ func (s *Source) runCompiler(text string) ([]byte, error) {
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%s: %w", place, ErrNoCompiler)
+	case noEffect.Match(log):
+		return nil, fmt.Errorf("%s: %w", place, errNoEffect)
 	case found == nil:
 		return nil, fmt.Errorf("%s: glslangValidator: %w", place, err)
 	}

@@ -1,15 +1,15 @@
 package spirv
 
-// An Op is a per-pixel operation that the built-in kernels can run as they load
-// or store, at the cost of no dispatch. Below, c is the pixel, k the operation's
-// numbers, and other the pixel of its operand image, resampled bilinearly.
-// Colour results are clamped to 0..65504.
+// An Op names a built-in per-pixel operation whose numbers are promised. It is a
+// module like any shader that defines mapPixel, and a new operation needs no Op.
+// Below, c is the pixel, k the operation's numbers, and other the pixel of its
+// operand image, resampled bilinearly. Colour results are clamped to 0..65504.
 type Op uint8
 
 // The operations that a graph inserts by itself.
 const (
 	opNone          Op = iota
-	OpLimit            // clamps c, with NaN as 0, and alpha to k1..k0
+	OpLimit            // clamps c, with NaN as 0
 	OpPremultiply      // rgb · a
 	OpUnpremultiply    // rgb / a
 	OpDecode           // sRGB to linear light
@@ -17,8 +17,8 @@ const (
 	OpTakeAlpha        // a = other's a
 	OpSpreadAlpha      // every channel = a
 	OpDepth            // (k0 r + k1) / (k2 r + k3), or 65504 unless finite and positive
-	OpPack10           // the four bytes of A2B10G10R10, with red and blue swapped if k0 is 1
-	OpPack11           // the four bytes of B10G11R11, or if k0 is 1 the floats that they hold
+	OpPack10           // the four bytes of A2B10G10R10
+	OpPack11           // the four bytes of B10G11R11
 	OpRemember         // stores c for the next frame
 )
 
@@ -46,14 +46,35 @@ const (
 	opEnd
 )
 
+var opModules = [opEnd]string{
+	OpLimit: "ops/limit", OpPremultiply: "ops/premultiply", OpUnpremultiply: "ops/unpremultiply", OpDecode: "ops/decode",
+	OpEncode: "ops/encode", OpTakeAlpha: "ops/takealpha", OpSpreadAlpha: "ops/spreadalpha", OpDepth: "ops/depth",
+	OpPack10: "ops/pack10", OpPack11: "ops/pack11", OpRemember: "ops/remember",
+
+	OpColor: "ops/color", OpACES: "ops/aces", OpAgX: "ops/agx", OpNeutral: "ops/neutral", OpReinhard: "ops/reinhard",
+	OpCurves: "ops/curves", OpCube: "ops/cube", OpShapedCube: "ops/shapedcube", OpVignette: "ops/vignette",
+	OpGrain: "ops/grain", OpDither: "ops/dither", OpBright: "ops/bright", OpKnee: "ops/knee", OpAdd: "ops/add",
+	OpMix: "ops/mix", OpBlend: "ops/blend", OpWithin: "ops/within", OpMask: "ops/mask",
+}
+
 // Valid reports whether op is one of the operations.
 func (op Op) Valid() bool { return op > opNone && op < opEnd }
 
+// Module returns the operation's shader, or nil if it is not valid.
+func (op Op) Module() *Module {
+	if !op.Valid() {
+		return nil
+	}
+	return Builtin(opModules[op])
+}
+
+func (op Op) binds(name string) bool { return op.Valid() && op.Module().inner().Binding(name) >= 0 }
+
 // HasOperand reports whether op reads a second image.
-func (op Op) HasOperand() bool { return op == OpTakeAlpha || op >= OpAdd }
+func (op Op) HasOperand() bool { return op.binds("other") }
 
 // HasTable reports whether op looks values up in a table.
-func (op Op) HasTable() bool { return op >= OpCurves && op <= OpShapedCube }
+func (op Op) HasTable() bool { return op.binds("Table") }
 
 // KeepsAlpha reports whether an effect's op leaves alpha as it is.
 func (op Op) KeepsAlpha() bool { return op >= OpColor && op <= OpDither }

@@ -45,22 +45,22 @@ func TestReflection(t *testing.T) {
 		Name: "test",
 		Bindings: []Binding{
 			{Name: "source", Number: 0, Kind: SampledImage},
-			{Name: "depth", Number: 1, Kind: StorageImage},
-			{Name: "Numbers", Number: 2, Kind: UniformBuffer},
-			{Name: "Table", Number: 3, Kind: StorageBuffer},
-			{Name: "tally", Number: 4, Kind: StorageBuffer, Writes: true},
+			{Name: "depth", Number: 1, Kind: StorageImage, Format: R32F},
+			{Name: "Numbers", Number: 2, Kind: UniformBuffer, Size: 16},
+			{Name: "Table", Number: 3, Kind: StorageBuffer, Size: 4, Stride: 4},
+			{Name: "tally", Number: 4, Kind: StorageBuffer, Writes: true, Size: 8},
 			{Name: "passed", Number: 6, Kind: SampledImage},
-			{Name: "target", Number: 9, Kind: StorageImage, Writes: true},
+			{Name: "target", Number: 9, Kind: StorageImage, Writes: true, Format: RGBA8},
 		},
 		Constants: []Constant{{"COUNT", 1, 1<<32 - 3}, {"ON", 2, 1}, {"GAIN", 3, 0x3f800000}, {"", 7, 4}},
-		Push:      []Field{{"a", 0, Float, 1}, {"b", 8, Int, 2}, {"c", 16, Uint, 3}, {"d", 32, Float, 0}},
+		Push:      []Field{{"a", 0, Float, 1, 0, 0}, {"b", 8, Int, 2, 0, 0}, {"c", 16, Uint, 3, 0, 0}, {"d", 32, Float, 0, 2, 2}},
 		PushSize:  48,
 	}
 	byID := cmpopts.SortSlices(func(a, b Constant) bool { return a.ID < b.ID })
 	// SPIR-V 1.0 declares a storage buffer in another way.
 	for _, version := range []string{"spirv1.0", "spirv1.3"} {
 		m := parse(t, everything, "--target-env", version)
-		if diff := cmp.Diff(want, m, byID, cmpopts.IgnoreUnexported(Module{}, Binding{})); diff != "" {
+		if diff := cmp.Diff(want, m, byID, cmpopts.IgnoreUnexported(Module{})); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", version, diff)
 		}
 		if c, ok := m.Constant("ON"); !ok || c.ID != 2 {

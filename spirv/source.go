@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/vkfx/vkfx/internal/spv"
 )
 
 // A Source is a user's shader, and what its files say beyond the module.
@@ -50,7 +52,7 @@ func Load(path string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == magic
+	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == spv.Magic
 	if !ready {
 		if code, err = s.compile(code); err != nil {
 			return nil, err
@@ -72,6 +74,7 @@ func Load(path string) (*Source, error) {
 var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]`)
 	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version\b.*\n`)
+	mapPixel    = regexp.MustCompile(`\bmapPixel\b`)
 	defaultNote = regexp.MustCompile(`(\w+)\s*;[ \t]*//[ \t]*default[ \t]+([-+.\deE/]*\d)`)
 )
 
@@ -160,6 +163,11 @@ func (s *Source) compile(raw []byte) ([]byte, error) {
 		return code, nil
 	}
 	code, err := s.runCompiler(text)
+	// A shader may have an effect and also a function of its own called mapPixel, so
+	// only the compiler can tell which it is.
+	if errors.Is(err, errNoEffect) && mapPixel.MatchString(strings.ReplaceAll(text, shippedInclude, "")) {
+		code, err = s.runCompiler(text, "-DVKFX_MAP_PIXEL")
+	}
 	if err == nil {
 		writeCache(text, code)
 	}

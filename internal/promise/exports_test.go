@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,8 @@ import (
 const module = "github.com/vkfx/vkfx/"
 
 var public = []string{module + "device", module + "compute", module + "passes", module + "spirv"}
+
+var internalType = regexp.MustCompile(`\b(link|pixel|plan|spv|vk)\.\w+`)
 
 func goList(t *testing.T, args ...string) string {
 	t.Helper()
@@ -34,16 +37,30 @@ func TestExportedAPI(t *testing.T) {
 	}
 	from := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	var lines []string
+	aliases := map[string]string{} // of types whose code is internal
 	for _, path := range public {
 		pkg, err := from.Import(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, name := range pkg.Scope().Names() {
-			if token.IsExported(name) {
-				lines = append(lines, describe(pkg.Name()+"."+name, pkg.Scope().Lookup(name))...)
+			o := pkg.Scope().Lookup(name)
+			if !o.Exported() {
+				continue
 			}
+			if declared, ok := o.(*types.TypeName); ok && declared.IsAlias() {
+				aliases[spell(types.Unalias(o.Type()))] = pkg.Name() + "." + name
+			}
+			lines = append(lines, describe(pkg.Name()+"."+name, o)...)
 		}
+	}
+	for i := range lines {
+		lines[i] = internalType.ReplaceAllStringFunc(lines[i], func(name string) string {
+			if aliases[name] == "" {
+				t.Errorf("%s shows a type that has no public name", lines[i])
+			}
+			return aliases[name]
+		})
 	}
 	Check(t, "../../api/go.txt", lines, nil)
 }
@@ -75,7 +92,7 @@ func describe(name string, o types.Object) []string {
 		}
 		return []string{fmt.Sprintf("%s const %s = %s", name, spell(o.Type()), o.Val())}
 	case *types.TypeName:
-		return describeType(name, o.Type())
+		return describeType(name, types.Unalias(o.Type()))
 	}
 	return []string{name + " " + spell(o.Type())}
 }

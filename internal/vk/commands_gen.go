@@ -384,6 +384,16 @@ func (a *API) CmdClearColorImage(commandBuffer CommandBuffer, image Image, image
 	a.invoke(cmdCmdClearColorImage, c.with(uintptr(commandBuffer), uintptr(image), uintptr(imageLayout), c.pointer(unsafe.Pointer(pColor)), uintptr(rangeCount), c.pointer(unsafe.Pointer(pRanges))))
 }
 
+func (a *API) CmdFillBuffer(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, size uint64, data uint32) {
+	c := newCall()
+	a.invoke(cmdCmdFillBuffer, c.with(uintptr(commandBuffer), uintptr(dstBuffer), uintptr(dstOffset), uintptr(size), uintptr(data)))
+}
+
+func (a *API) GetPipelineExecutableStatisticsKHR(device Device, pExecutableInfo *PipelineExecutableInfoKHR, pStatisticCount *uint32, pStatistics *PipelineExecutableStatisticKHR) error {
+	c := newCall()
+	return a.check(cmdGetPipelineExecutableStatisticsKHR, c.with(uintptr(device), c.pointer(unsafe.Pointer(pExecutableInfo)), c.pointer(unsafe.Pointer(pStatisticCount)), c.pointer(unsafe.Pointer(pStatistics))))
+}
+
 func (a *API) CreateSemaphore(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) error {
 	c := newCall()
 	return a.check(cmdCreateSemaphore, c.with(uintptr(device), c.pointer(unsafe.Pointer(pCreateInfo)), 0, c.pointer(unsafe.Pointer(pSemaphore))))
@@ -517,6 +527,8 @@ const (
 	cmdCmdCopyImageToBuffer
 	cmdCmdUpdateBuffer
 	cmdCmdClearColorImage
+	cmdCmdFillBuffer
+	cmdGetPipelineExecutableStatisticsKHR
 	cmdCreateSemaphore
 	cmdDestroySemaphore
 	cmdDestroySurfaceKHR
@@ -608,6 +620,8 @@ var commandNames = [commandCount]string{
 	"vkCmdCopyImageToBuffer",
 	"vkCmdUpdateBuffer",
 	"vkCmdClearColorImage",
+	"vkCmdFillBuffer",
+	"vkGetPipelineExecutableStatisticsKHR",
 	"vkCreateSemaphore",
 	"vkDestroySemaphore",
 	"vkDestroySurfaceKHR",

@@ -64,6 +64,8 @@ var structs = []reflect.Type{
 	reflect.TypeFor[Offset3D](),
 	reflect.TypeFor[ImageCopy](),
 	reflect.TypeFor[BufferImageCopy](),
+	reflect.TypeFor[PipelineExecutableInfoKHR](),
+	reflect.TypeFor[PipelineExecutableStatisticKHR](),
 	reflect.TypeFor[SemaphoreCreateInfo](),
 	reflect.TypeFor[Extent2D](),
 	reflect.TypeFor[SurfaceCapabilitiesKHR](),
@@ -77,4 +79,5 @@ var structs = []reflect.Type{
 	reflect.TypeFor[PhysicalDeviceDriverProperties](),
 	reflect.TypeFor[PhysicalDeviceMaintenance3Properties](),
 	reflect.TypeFor[ImageViewUsageCreateInfo](),
+	reflect.TypeFor[PhysicalDevicePipelineExecutablePropertiesFeaturesKHR](),
 }

@@ -687,6 +687,21 @@ type BufferImageCopy struct {
 	ImageOffset       Offset3D
 	ImageExtent       Extent3D
 }
+type PipelineExecutableInfoKHR struct {
+	SType           StructureType
+	PNext           unsafe.Pointer
+	Pipeline        Pipeline
+	ExecutableIndex uint32
+}
+type PipelineExecutableStatisticFormatKHR int32
+type PipelineExecutableStatisticKHR struct {
+	SType       StructureType
+	PNext       unsafe.Pointer
+	Name        [256]byte
+	Description [256]byte
+	Format      PipelineExecutableStatisticFormatKHR
+	Value       uint64
+}
 type SemaphoreCreateFlags uint32
 type SemaphoreCreateInfo struct {
 	SType StructureType
@@ -806,4 +821,9 @@ type ImageViewUsageCreateInfo struct {
 	SType StructureType
 	PNext unsafe.Pointer
 	Usage ImageUsageFlags
+}
+type PhysicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
+	SType                  StructureType
+	PNext                  unsafe.Pointer
+	PipelineExecutableInfo uint32
 }

@@ -1,11 +1,12 @@
-// One axis of a Catmull-Rom resize, widened when reducing. arg(0) multiplies the
-// result, so that the first axis can leave room for its overshoot.
+// One axis of a Catmull-Rom resize, widened when reducing.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "rows.glsl"
 
 layout(constant_id = 1) const int AXIS = 0;
+layout(push_constant) uniform Parameters {
+    float gain; // lets the first axis leave room for its overshoot
+};
 
 float catmullRom(float x) {
     x = abs(x);
@@ -13,8 +14,8 @@ float catmullRom(float x) {
 }
 
 void shade(ivec2 p) {
-    Place place = placeOf(p, targetSize(), sizeOf(0));
-    float width = max(float(sizeOf(0)[AXIS]) / float(targetSize()[AXIS]), 1.0), inverse = 1.0 / width;
+    Place place = placeOf(p, pictureSize(), sizeOf(source));
+    float width = max(float(sizeOf(source)[AXIS]) / float(pictureSize()[AXIS]), 1.0), inverse = 1.0 / width;
     int reach = int(ceil(2.0 * width));
 
     // Two taps a turn keep the widest reduction under the 65,535 turns at which
@@ -27,9 +28,9 @@ void shade(ivec2 p) {
             ivec2 q = p;
             q[AXIS] = place.texel[AXIS] + offset;
             float w = catmullRom((float(offset) - place.fraction[AXIS]) * inverse);
-            sum += w * load(0, q);
+            sum += w * pixel(q);
             total += w;
         }
     }
-    store(p, sum * (arg(0) / total));
+    store(p, sum * (gain / total));
 }

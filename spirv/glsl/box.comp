@@ -1,15 +1,16 @@
 // One axis of a box blur of any radius, as a running sum: two loads a pixel. Each
-// invocation walks a strip of LINES neighbouring lines. args(0) is the strip's
-// length and the radius.
+// invocation walks a strip of LINES neighbouring lines.
 //
 // A float sum would keep the rounding error of every bright texel that had passed
 // through it. So the multiples of 4 are summed apart, where floats are exact.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "axis.glsl"
 
 layout(constant_id = 1) const int LINES = 1;
+layout(push_constant) uniform Parameters {
+    int strip, radius;
+};
 
 vec4 coarse[LINES], fine[LINES];
 
@@ -21,18 +22,18 @@ void accumulate(int i, vec4 entering, vec4 leaving) {
 }
 
 void main() {
-    int line = ownLine() * LINES, strip = int(args(0).x), radius = int(args(0).y);
+    int line = ownLine() * LINES, reach = radius;
     int first = groupAlong() * strip, end = min(first + strip, lineLength());
     float share = 1.0 / float(2 * radius + 1);
 
     UNROLLED (int i = 0; i < LINES; i++) coarse[i] = fine[i] = vec4(0);
-    LOOPED (int at = first - radius - 1; at < first + radius; at++)
-        UNROLLED (int i = 0; i < LINES; i++) accumulate(i, load(0, pixel(at, line + i)), vec4(0));
+    LOOPED (int at = first - reach - 1; at < first + reach; at++)
+        UNROLLED (int i = 0; i < LINES; i++) accumulate(i, pixel(onLine(at, line + i)), vec4(0));
 
     LOOPED (int at = first; at < end; at++) {
         UNROLLED (int i = 0; i < LINES; i++) {
-            accumulate(i, load(0, pixel(at + radius, line + i)), load(0, pixel(at - radius - 1, line + i)));
-            store(pixel(at, line + i), (4.0 * coarse[i] + fine[i]) * share);
+            accumulate(i, pixel(onLine(at + reach, line + i)), pixel(onLine(at - reach - 1, line + i)));
+            store(onLine(at, line + i), (4.0 * coarse[i] + fine[i]) * share);
         }
     }
 }

@@ -1,20 +1,22 @@
 // Outlines from the luma's gradient. Each invocation walks down ROWS rows of
 // COLUMNS columns, and keeps the lumas of the two rows above in registers.
-//
-// args(0) is the line's colour, args(1) the background, args(2) the luma's weights
-// and "only", and args(3).xy the outer and middle weight of the smoothing.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 
 layout(constant_id = 0) const int COLUMNS = 1;
 layout(constant_id = 1) const int ROWS = 1;
 layout(constant_id = 2) const bool ROBERTS = false;
+layout(push_constant) uniform Parameters {
+    vec4 lineColor, backgroundColor;
+    vec3 lumaWeights;
+    float only;
+    vec2 crossWeights; // the outer and the middle one
+};
 
 void main() {
     ivec2 origin = ivec2(gl_GlobalInvocationID.xy) * ivec2(COLUMNS, ROWS);
-    vec4 line = args(0), background = args(1), k = args(2);
-    vec2 smoothing = args(3).xy;
+    vec4 line = lineColor, background = backgroundColor, k = vec4(lumaWeights, only);
+    vec2 smoothing = crossWeights;
 
     float above[COLUMNS + 2], level[COLUMNS + 2], below[COLUMNS + 2];
     vec4 colors[COLUMNS + 2], next[COLUMNS + 2];
@@ -23,7 +25,7 @@ void main() {
     LOOPED (int row = -2; row < ROWS; row++) {
         int y = origin.y + row;
         UNROLLED (int i = 0; i < COLUMNS + 2; i++) {
-            next[i] = load(0, ivec2(origin.x + i - 1, y + 1));
+            next[i] = pixel(ivec2(origin.x + i - 1, y + 1));
             below[i] = dot(next[i].rgb, k.xyz);
         }
         UNROLLED (int i = 1; i <= COLUMNS; i++) {

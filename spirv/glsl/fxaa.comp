@@ -1,15 +1,18 @@
 // Fast approximate anti-aliasing. A pixel on an edge follows the edge both ways to
 // find how long its stair is, and takes the share of its neighbour across the edge
-// that a straight line would give it. args(0) is the least contrast that counts, as
-// a share of the brightest luma, and how much lone pixels are softened.
+// that a straight line would give it.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "rows.glsl"
 
+layout(push_constant) uniform Parameters {
+    float threshold; // the least contrast that counts, as a share of the brightest luma
+    float subpixel;  // how much lone pixels are softened
+};
+
 const float DARKEST_EDGE = 1.0 / 32.0;
 
-float lumaAt(ivec2 p) { return luma(min(load(0, p).rgb, 1.0)); }
+float lumaAt(ivec2 p) { return luma(min(pixel(p).rgb, 1.0)); }
 
 vec4 smoothed(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
     vec4 corners = vec4(0); // top left, top right, bottom left, bottom right
@@ -36,15 +39,15 @@ vec4 smoothed(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
     float closing = ends.x < ends.y ? change.x : change.y;
     float stair = closing * (beyond - here) >= 0.5 * (beyond - here) * (beyond - here) ? 0.5 - (min(ends.x, ends.y) - 0.5) / (ends.x + ends.y - 1.0) : 0.0;
     float lone = smoothstep(0.0, 1.0, abs(dot(2.0 * sides + corners, vec4(1.0 / 12.0)) - here) / contrast);
-    return mix(c, load(0, p + across), max(stair, lone * lone * args(0).y));
+    return mix(c, pixel(p + across), max(stair, lone * lone * subpixel));
 }
 
 void shade(ivec2 p) {
-    vec4 c = load(0, p);
+    vec4 c = pixel(p);
     float here = luma(min(c.rgb, 1.0));
     vec4 sides = vec4(lumaAt(p - ivec2(1, 0)), lumaAt(p + ivec2(1, 0)), lumaAt(p - ivec2(0, 1)), lumaAt(p + ivec2(0, 1)));
     vec2 high = max(sides.xy, sides.zw), low = min(sides.xy, sides.zw);
     float brightest = max(max(high.x, high.y), here), contrast = brightest - min(min(low.x, low.y), here);
-    if (contrast >= max(args(0).x * brightest, DARKEST_EDGE)) c = smoothed(p, c, here, sides, contrast);
+    if (contrast >= max(threshold * brightest, DARKEST_EDGE)) c = smoothed(p, c, here, sides, contrast);
     store(p, c);
 }

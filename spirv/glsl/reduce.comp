@@ -2,14 +2,17 @@
 // can follow without aliasing. Output j is centred on texel (j - 1) f, so the first
 // and last lie wholly past the edge and clamping to them is exact. Each invocation
 // walks a strip of one line, and shares every texel between two outputs.
-// args(0) is the strip's length in outputs, and f.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "axis.glsl"
 
+layout(push_constant) uniform Parameters {
+    int strip; // in outputs
+    int factor;
+};
+
 void main() {
-    int line = ownLine(), strip = int(args(0).x), f = int(args(0).y);
+    int line = ownLine(), f = factor;
     int first = groupAlong() * strip, end = min(first + strip, lineLength());
     float share = 1.0 / float(f);
 
@@ -17,12 +20,12 @@ void main() {
     LOOPED (int j = first - 1; j < end; j++) {
         vec4 sum = vec4(0), ramp = vec4(0);
         LOOPED (int i = 0; i < f; i++) {
-            vec4 c = load(0, pixel((j - 1) * f + i, line));
+            vec4 c = pixel(onLine((j - 1) * f + i, line));
             sum += c;
             ramp += float(i) * c;
         }
         ramp *= share;
-        if (j >= first) store(pixel(j, line), (rising + sum - ramp) * share);
+        if (j >= first) store(onLine(j, line), (rising + sum - ramp) * share);
         rising = ramp;
     }
 }

@@ -1,57 +1,58 @@
-// One pass of screen-space subsurface scattering. Source 0 is the picture, 1 its
-// depth and 2 its mask. The horizontal pass scatters the picture into a target of
-// half the size; the vertical one scatters that, source 3, and blends it in.
+// One pass of screen-space subsurface scattering. The horizontal pass scatters the
+// picture into a target of half the size; the vertical one scatters that, and blends
+// it into the picture.
 //
 // Where the mask is empty the reach is 0 and the taps would sum to the centre, so
 // they are skipped. The horizontal pass still writes that centre, which a masked
 // pixel any distance above or below may read.
-//
-// args(0) is 0.0125 strength and the correction, and args(1) the blend.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "rows.glsl"
 
 layout(constant_id = 1) const bool VERTICAL = false;
 layout(constant_id = 2) const bool MASKED = false;
-// Bits 1 and 2: whether that source has the picture's size.
-layout(constant_id = 3) const uint FULL_SIZE = 0;
+// Whether these have the target's size.
+layout(constant_id = 3) const bool DEPTH_FITS = false;
+layout(constant_id = 4) const bool MASK_FITS = false;
 
-const int SCATTERED = VERTICAL ? 3 : 0;
+layout(binding = 2) uniform sampler2D depths;
+layout(binding = 3) uniform sampler2D masks;
+layout(binding = 4) uniform sampler2D halved;
+layout(push_constant) uniform Parameters {
+    float unitReach; // in pixels, at depth 1
+    float correction;
+    vec3 blend;
+};
 
-Place placeIn(int source, ivec2 p) { return placeOf(p, targetSize(), sizeOf(source)); }
-
-bool onOwnTexel(int source) { return VERTICAL && (FULL_SIZE >> source & 1u) != 0u; }
-
-float dataAt(int source, ivec2 p) { return onOwnTexel(source) ? load(source, p).r : bilinear(source, placeIn(source, p)).r; }
+Place placeIn(sampler2D image, ivec2 p) { return placeOf(p, pictureSize(), sizeOf(image)); }
 
 float depthAt(Place place) {
-    if (!onOwnTexel(1)) return bilinear(1, place).r;
-    return load(1, place.texel).r * (1.0 - place.fraction.y) + load(1, place.texel + ivec2(0, 1)).r * place.fraction.y;
+    if (VERTICAL && DEPTH_FITS) return pixel(depths, place.texel).r * (1.0 - place.fraction.y) + pixel(depths, place.texel + ivec2(0, 1)).r * place.fraction.y;
+    return bilinear(depths, place).r;
 }
 
-vec3 scatter(ivec2 p, vec3 centre, float mask) {
-    Place inColor = placeIn(SCATTERED, p), inDepth = placeIn(1, p);
-    float depth = dataAt(1, p);
-    vec2 reach = (VERTICAL ? vec2(0, 1) : vec2(1, 0)) * min(args(0).x * mask / depth, 1e9);
-    vec2 colorReach = reach * (vec2(sizeOf(SCATTERED)) / vec2(sizeOf(0))), depthReach = reach * (vec2(sizeOf(1)) / vec2(sizeOf(0)));
+vec3 scatter(sampler2D colors, ivec2 p, vec3 centre, float mask) {
+    Place inColor = placeIn(colors, p), inDepth = placeIn(depths, p);
+    float depth = DEPTH_FITS ? pixel(depths, p).r : bilinear(depths, inDepth).r;
+    vec2 reach = (VERTICAL ? vec2(0, 1) : vec2(1, 0)) * min(unitReach * mask / depth, 1e9);
+    vec2 colorReach = reach * (vec2(sizeOf(colors)) / vec2(sizeOf(source))), depthReach = reach * (vec2(sizeOf(depths)) / vec2(sizeOf(source)));
 
     vec3 sum = 0.382 * centre;
     LOOPED (int i = 0; i < 6; i++) {
         float offset = (i < 2 ? 0.3333 : i < 4 ? 0.6667 : 1.0) * ((i & 1) == 0 ? 1.0 : -1.0);
         float weight = i < 2 ? 0.242 : i < 4 ? 0.061 : 0.006;
-        float kept = min(args(0).y * abs(depth - depthAt(moved(inDepth, offset * depthReach))), 1.0);
-        sum += weight * mix(bilinear(SCATTERED, moved(inColor, offset * colorReach)).rgb, centre, kept);
+        float kept = min(correction * abs(depth - depthAt(moved(inDepth, offset * depthReach))), 1.0);
+        sum += weight * mix(bilinear(colors, moved(inColor, offset * colorReach)).rgb, centre, kept);
     }
     return sum;
 }
 
 void shade(ivec2 p) {
-    float mask = MASKED ? dataAt(2, p) : 1.0;
-    vec4 c = VERTICAL ? load(0, p) : bilinear(0, placeIn(0, p));
+    float mask = !MASKED ? 1.0 : MASK_FITS ? pixel(masks, p).r : bilinear(masks, placeIn(masks, p)).r;
+    vec4 c = VERTICAL ? pixel(p) : bilinear(source, placeIn(source, p));
     if (mask > 0.0) {
-        if (VERTICAL) c.rgb = mix(c.rgb, scatter(p, bilinear(3, placeIn(3, p)).rgb, mask), args(1).rgb);
-        else c.rgb = scatter(p, c.rgb, mask);
+        if (VERTICAL) c.rgb = mix(c.rgb, scatter(halved, p, bilinear(halved, placeIn(halved, p)).rgb, mask), blend);
+        else c.rgb = scatter(source, p, c.rgb, mask);
     }
     store(p, c);
 }

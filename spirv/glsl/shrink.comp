@@ -3,13 +3,12 @@
 // texel are kept, wherever that texel lies. With a WIDTH of 3, so is how far that
 // light spreads. An axis whose length stays is left alone.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "rows.glsl"
 
 layout(constant_id = 1) const int WIDTH = 2;
 
-vec2 ratio = vec2(sizeOf(0)) / vec2(targetSize());
+vec2 ratio = vec2(sizeOf(source)) / vec2(pictureSize());
 ivec2 taps = ivec2(ceil(float(WIDTH) * ratio)) + 1;
 
 // The area of the spline before x.
@@ -24,7 +23,7 @@ float weight(int axis, float offset) {
 }
 
 void shade(ivec2 p) {
-    Place centre = placeOf(p, targetSize(), sizeOf(0));
+    Place centre = placeOf(p, pictureSize(), sizeOf(source));
     bvec2 stays = equal(ratio, vec2(1));
     vec2 first = mix(floor(centre.fraction - 0.5 * float(WIDTH) * ratio + 0.5), vec2(0), stays);
     ivec2 origin = centre.texel + ROUNDED(first), count = ivec2(stays.x ? 1 : taps.x, stays.y ? 1 : taps.y);
@@ -32,7 +31,7 @@ void shade(ivec2 p) {
     vec4 sum = vec4(0);
     LOOPED (int y = 0; y < count.y; y++) {
         float row = weight(1, first.y + float(y));
-        LOOPED (int x = 0; x < count.x; x++) sum += row * weight(0, first.x + float(x)) * load(0, origin + ivec2(x, y));
+        LOOPED (int x = 0; x < count.x; x++) sum += row * weight(0, first.x + float(x)) * pixel(origin + ivec2(x, y));
     }
     store(p, sum);
 }

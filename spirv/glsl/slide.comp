@@ -3,7 +3,6 @@
 // window through registers along a strip of one line, loading every texel once.
 // It moves BATCH texels at a time, since shifting the window is not free.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"
@@ -13,7 +12,7 @@ layout(constant_id = 3) const int BATCH = 4;
 const int KEPT = 2 * RADIUS;
 
 void main() {
-    int line = ownLine(), strip = int(args(0).x);
+    int line = ownLine();
     int first = groupAlong() * strip, end = min(first + strip, lineLength());
 
     float w[RADIUS + 1];
@@ -22,12 +21,12 @@ void main() {
     UNROLLED (int i = 0; i < KEPT; i++) window[i] = vec4(0);
 
     LOOPED (int at = first - (KEPT + BATCH - 1) / BATCH * BATCH; at < end; at += BATCH) {
-        UNROLLED (int i = 0; i < BATCH; i++) window[KEPT + i] = load(0, pixel(at + i + RADIUS, line));
+        UNROLLED (int i = 0; i < BATCH; i++) window[KEPT + i] = pixel(onLine(at + i + RADIUS, line));
         if (at >= first) {
             UNROLLED (int i = 0; i < BATCH; i++) {
                 vec4 sum = w[0] * window[i + RADIUS];
                 UNROLLED (int d = 1; d <= RADIUS; d++) sum += w[d] * (window[i + RADIUS - d] + window[i + RADIUS + d]);
-                if (!inBorder(at + i)) store(pixel(at + i, line), sum);
+                if (!inBorder(at + i)) store(onLine(at + i, line), sum);
             }
         }
         UNROLLED (int i = 0; i < KEPT; i++) window[i] = window[i + BATCH];

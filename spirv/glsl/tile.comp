@@ -3,7 +3,6 @@
 // from registers, reading each cached texel once. Texels are cached as halves
 // unless the graph is 32-bit; then OUTPUTS is 4, so that radius 30 fits in 16 KiB.
 #version 450
-#extension GL_GOOGLE_include_directive : require
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"
@@ -36,7 +35,7 @@ void main() {
     // Neighbouring invocations load neighbours in a row, on either axis.
     LOOPED (int i = int(gl_LocalInvocationIndex); i < SPAN * LINES; i += LINES * SEGMENTS) {
         int along = AXIS == 0 ? i % SPAN : i / LINES, line = AXIS == 0 ? i / SPAN : i % LINES;
-        put(along * PITCH + line, load(0, pixel(first - RADIUS + along, firstLine + line)));
+        put(along * PITCH + line, pixel(onLine(first - RADIUS + along, firstLine + line)));
     }
     barrier();
 
@@ -50,7 +49,7 @@ void main() {
     }
     UNROLLED (int o = 0; o < OUTPUTS; o++) {
         int along = first + segment * OUTPUTS + o;
-        if (!inBorder(along)) store(pixel(along, firstLine + line), sums[o]);
+        if (!inBorder(along)) store(onLine(along, firstLine + line), sums[o]);
     }
     if (segment < BORDER_JOBS) storeBorder(segment, first, first + STRIP, firstLine + line);
 }

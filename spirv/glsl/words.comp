@@ -1,14 +1,16 @@
-// Copies a packed frame word for word, so that a YUV copy is exact. The target's
-// size is given in words, as rows of any length; sizes[6].z is their total.
+// Copies a packed frame word for word, so that a YUV copy is exact. The words are
+// walked as rows of a picture.
 #version 450
-#extension GL_GOOGLE_include_directive : require
-#include "numbers.glsl"
+#include "kernel.glsl"
 #include "rows.glsl"
 
-layout(binding = 8) readonly buffer PackedSource { uint sourceWords[]; };
-layout(binding = 12) writeonly buffer PackedTarget { uint targetWords[]; };
+layout(binding = 2) readonly buffer From { uint sourceWords[]; };
+layout(binding = 3) writeonly buffer To { uint targetWords[]; };
+layout(push_constant) uniform Parameters {
+    int count;
+};
 
 void shade(ivec2 p) {
-    int at = p.y * targetSize().x + p.x;
-    if (at < sizes[6].z) targetWords[at] = sourceWords[at];
+    int at = p.y * pictureSize().x + p.x;
+    if (at < count) targetWords[at] = sourceWords[at];
 }

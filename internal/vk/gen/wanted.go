@@ -22,7 +22,7 @@ var commands = strings.Fields(`
 	vkCreateQueryPool vkDestroyQueryPool vkGetQueryPoolResults vkCmdResetQueryPool vkCmdWriteTimestamp
 	vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdDispatch vkCmdPipelineBarrier
 	vkCmdCopyBuffer vkCmdCopyImage vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdUpdateBuffer
-	vkCmdClearColorImage vkCreateSemaphore vkDestroySemaphore
+	vkCmdClearColorImage vkCmdFillBuffer vkGetPipelineExecutableStatisticsKHR vkCreateSemaphore vkDestroySemaphore
 	vkDestroySurfaceKHR vkGetPhysicalDeviceSurfaceSupportKHR vkGetPhysicalDeviceSurfaceCapabilitiesKHR
 	vkGetPhysicalDeviceSurfaceFormatsKHR vkCreateSwapchainKHR vkDestroySwapchainKHR vkGetSwapchainImagesKHR
 	vkAcquireNextImageKHR vkQueuePresentKHR
@@ -31,12 +31,12 @@ var commands = strings.Fields(`
 // These types are reached only through a pNext chain or a callback.
 var chained = strings.Fields(`
 	VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceDriverProperties
-	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo
+	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds
 // the results, the structure types it needs, and these.
-var added = strings.Fields(`VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR`)
+var added = strings.Fields(`VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR`)
 
 // These enums run to hundreds of values that nothing here names.
 var valueless = strings.Fields(`VkDriverId VkStructureType`)
@@ -44,5 +44,5 @@ var valueless = strings.Fields(`VkDriverId VkStructureType`)
 var scalars = map[string]string{
 	"char": "byte", "uint8_t": "uint8", "uint32_t": "uint32", "uint64_t": "uint64", "int32_t": "int32",
 	"float": "float32", "size_t": "uintptr", "VkBool32": "uint32", "VkDeviceSize": "uint64",
-	"VkClearColorValue": "[4]float32",
+	"VkClearColorValue": "[4]float32", "VkPipelineExecutableStatisticValueKHR": "uint64", // unions
 }

@@ -1,0 +1,256 @@
+package compute
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// The most that one node binds, which is what every device allows.
+const (
+	MaxReads   = plan.MaxSamplers // images
+	MaxWrites  = plan.MaxImages   // images
+	MaxBuffers = plan.MaxBuffers  // read and written together
+)
+
+// A Node is a shader on its way into a graph. Give it what it reads and its
+// parameters, by the names that they have in its source, and then take its results
+// with [Node.Map], [Node.Write] or [Node.WriteBuffer]:
+//
+//	counts := g.Node("count", count).Read("source", img).WriteBuffer("Counts", 0)
+//	img = g.Node("equalize", equalize).ReadBuffer("Counts", counts).Set("amount", 0.8).Map(img, compute.KeepsAlpha)
+//
+// Where bindings share a name, as in a module stripped of its names, each call takes
+// the next. A mistake fails the graph.
+type Node struct {
+	draft *draft
+	build uint64
+}
+
+// A draft is a node's memory, which its graph uses again in each run.
+type draft struct {
+	plan.Node
+	graph  *Graph
+	module *spirv.Module
+	places []uint32 // the parameters
+	given  []bool   // by binding
+
+	first   Image // of those read, if any
+	hdr     bool  // whether any of them is
+	ownGrid bool
+
+	added plan.Ref // once it has a result
+}
+
+// Node begins a node that runs a shader. The name is what plans and timings call it.
+func (g *Graph) Node(name string, shader *spirv.Module) Node {
+	switch {
+	case shader == nil:
+		g.Fail(fmt.Errorf("%s: the pass has no kernel", name))
+	case spv.Of(shader) == nil:
+		g.Fail(fmt.Errorf("%s: the module has no code: make it with spirv.Parse or spirv.Load", name))
+	case spv.Of(shader).Parameters.Err != nil:
+		g.Fail(fmt.Errorf("%s: %w", name, spv.Of(shader).Parameters.Err))
+	}
+	if g.err != nil {
+		return Node{}
+	}
+	if g.drafted == len(g.drafts) {
+		g.drafts = append(g.drafts, new(draft))
+	}
+	d, code := g.drafts[g.drafted], plan.ShaderOf(shader)
+	g.drafted++
+	*d = draft{
+		Node:  plan.Node{Head: plan.Head{Name: name, Shader: code}, Reads: d.Reads[:0], Constants: d.Constants[:0]},
+		graph: g, module: shader, places: zeroes(d.places, code.Parameters.Places), given: zeroes(d.given, len(code.Bindings)),
+	}
+	return Node{d, g.build}
+}
+
+func zeroes[T uint32 | bool](memory []T, length int) []T {
+	memory = slices.Grow(memory[:0], length)[:length]
+	clear(memory)
+	return memory
+}
+
+// live returns the draft, or nil if nothing more is to be done with it.
+func (n Node) live() *draft {
+	if n.draft == nil {
+		return nil
+	}
+	g := n.draft.graph
+	if n.build != g.build {
+		g.Fail(errors.New("a node from another run of the builder was used"))
+	}
+	if g.err != nil {
+		return nil
+	}
+	return n.draft
+}
+
+// open is live for a call that must come before any result.
+func (n Node) open() *draft {
+	if d := n.live(); d != nil && d.added != 0 {
+		d.fail(errors.New("the node already has a result, so it can only be given further ones"))
+	}
+	return n.live()
+}
+
+func (d *draft) fail(err error) { d.graph.Fail(fmt.Errorf("%s: %w", d.Name, err)) }
+
+// Set gives numbers to a push constant, which takes them as its own type: for a
+// matrix, column by column. What is not set is 0. A change of value builds no
+// pipeline and allocates no image.
+func (n Node) Set(name string, values ...float64) Node {
+	if d := n.open(); d != nil {
+		var err error
+		if d.places, err = d.Shader.Parameters.Set(d.places, name, values); err != nil {
+			d.fail(err)
+		}
+	}
+	return n
+}
+
+// Constant sets a specialization constant. Each value needs a pipeline of its own.
+func (n Node) Constant(name string, value float64) Node {
+	if d := n.open(); d != nil {
+		if c, ok := d.Shader.Constant(name); ok {
+			d.setConstant(c.ID, c.Type.Bits(value))
+		} else {
+			d.fail(fmt.Errorf("the shader has no constant %q", name))
+		}
+	}
+	return n
+}
+
+func (d *draft) setConstant(id, value uint32) {
+	d.Constants = slices.DeleteFunc(d.Constants, func(c spv.Constant) bool { return c.ID == id })
+	d.Constants = append(d.Constants, spv.Constant{ID: id, Value: value})
+}
+
+// Read gives an image to a sampler2D. One that the node's constants leave unused
+// needs none.
+func (n Node) Read(binding string, img Image) Node {
+	if d := n.open(); d != nil {
+		d.read(d.take(binding, spv.SampledImage, false), img)
+	}
+	return n
+}
+
+func (d *draft) read(binding int, img Image) {
+	g := d.graph
+	if !g.owns(img.value, d.Name) {
+		return
+	}
+	if d.first == (Image{}) {
+		d.first = img
+	}
+	// Fused work would leave the other channels of a mask or of depth as they came.
+	if img.space == data && !img.signed && !d.inRange() {
+		img = g.narrow(img)
+	}
+	d.Reads, d.hdr = append(d.Reads, plan.Read{Binding: binding, From: img.node}), d.hdr || img.hdr
+}
+
+// ReadBuffer gives a buffer to a readonly buffer block.
+func (n Node) ReadBuffer(binding string, b Buffer) Node {
+	d := n.open()
+	if d == nil {
+		return n
+	}
+	if at := d.take(binding, spv.StorageBuffer, false); d.graph.owns(b.value, d.Name) {
+		d.checkBuffer(at, b.bytes)
+		d.Reads = append(d.Reads, plan.Read{Binding: at, From: b.node})
+	}
+	return n
+}
+
+func (d *draft) checkBuffer(binding, bytes int) {
+	if b := &d.Shader.Bindings[binding]; bytes < max(b.Size, 1) || bytes > maxBufferBytes {
+		d.fail(fmt.Errorf("the buffer %q needs from %d bytes to %d MiB, not %d bytes", b.Name, max(b.Size, 1), maxBufferBytes>>20, bytes))
+	}
+}
+
+var bindingWords = map[spv.Kind][2]string{
+	spv.SampledImage: {"sampler2D"}, spv.StorageImage: {1: "writeonly image2D"}, spv.StorageBuffer: {"readonly buffer", "buffer to write"},
+}
+
+// take returns the next binding of a name and a kind, or fails the graph.
+func (d *draft) take(name string, kind spv.Kind, writes bool) int {
+	for i := range d.Shader.Bindings {
+		if b := &d.Shader.Bindings[i]; b.Name == name && b.Kind == kind && b.Writes == writes && !d.given[i] {
+			d.given[i] = true
+			return i
+		}
+	}
+	d.fail(fmt.Errorf("the shader uses no %s named %q, or that was given twice", bindingWords[kind][int(truth(writes))], name))
+	return 0
+}
+
+// inRange reports whether the shader defines VKFX_IN_RANGE.
+func (d *draft) inRange() bool {
+	_, ok := d.Shader.Constant("vkfxInRange")
+	return ok
+}
+
+// Grid sets the pixels that a pass is dispatched over, one invocation each unless it
+// has a tile. The default is the size of its picture: see [Node.Write].
+func (n Node) Grid(size image.Point) Node {
+	if d := n.open(); d != nil {
+		if err := pixel.CheckSize(size); err != nil {
+			d.fail(err)
+		}
+		d.Head.Grid, d.ownGrid = size, true
+	}
+	return n
+}
+
+// Tile says how many pixels of the grid one workgroup takes. A group that is not zero
+// sets the workgroup's size, on the axes where that is a specialization constant.
+func (n Node) Tile(tile, group image.Point) Node {
+	d := n.open()
+	if d == nil {
+		return n
+	}
+	if min(tile.X, tile.Y) < 1 || min(group.X, group.Y) < 1 && group != (image.Point{}) {
+		d.fail(fmt.Errorf("a group of %v and a tile of %v must both be positive", group, tile))
+	}
+	var room [2]spv.Constant
+	if d.Head.Tile = tile; group != (image.Point{}) {
+		for _, c := range plan.GroupConstants(room[:0], d.Shader, group) {
+			d.setConstant(c.ID, c.Value)
+		}
+	}
+	return n
+}
+
+// Loads says how often a pass loads each texel that it reads, which decides whether
+// per-pixel work before it runs on each load or once. The default is counted in its code.
+func (n Node) Loads(perTexel int) Node {
+	if d := n.open(); d != nil {
+		d.Head.Loads = max(perTexel, 0)
+	}
+	return n
+}
+
+// Inline makes a per-pixel node a part of a larger step: it fuses even under
+// [Options.NoOptimize], and gives no dispatch its name.
+func (n Node) Inline() Node {
+	if d := n.open(); d != nil {
+		d.Head.Inline = true
+	}
+	return n
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

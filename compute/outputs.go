@@ -1,0 +1,87 @@
+package compute
+
+import (
+	"fmt"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+func (g *Graph) outputPort(name string) (out port, given bool) {
+	if out, given = findPort(g.outputs, name); !given {
+		out.Layout = g.first
+		out.YUV.Matrix = g.first.Matrix() // whatever the new height
+	}
+	return out, given
+}
+
+// OutputStep is the difference between two neighbouring values of the named
+// output, where 1 is white. It is 0 if that holds floats.
+func (g *Graph) OutputStep(name string) float32 {
+	out, _ := g.outputPort(name)
+	switch info, bits := pixel.Describe(out.Format), max(pixel.Bits(out.Layout), 8); {
+	case out.host.bits > 0:
+		return 1 / float32(int(1)<<out.host.bits-1)
+	case info.Float:
+		return 0
+	case info.YUV && !out.YUV.FullRange:
+		return 1 / float32(int(219)<<(bits-8))
+	default:
+		return 1 / float32(int(1)<<bits-1)
+	}
+}
+
+var dataFrames = map[spirv.ImageFormat]Format{
+	spirv.R16F: Gray32F, spirv.RG16F: RGBA16F, spirv.RGBA16F: RGBA16F, spirv.R32F: Gray32F, spirv.RG32F: RGBA32F, spirv.RGBA32F: RGBA32F,
+}
+
+// Output makes img a result of the graph, converted to the output's layout. A
+// format with no alpha gets the picture laid over black. Signed data is not
+// converted, and by default gets a format of floats.
+func (g *Graph) Output(name string, img Image) {
+	if !g.owns(img.value, "Output") {
+		return
+	}
+	out, given := g.outputPort(name)
+	if img.signed && !given {
+		out.Layout = Layout{Format: dataFrames[img.format]}
+	}
+	out.Size = img.size
+	if err := pixel.Check(out.Layout); err != nil {
+		g.Fail(fmt.Errorf("output %q: %w", name, err))
+	}
+	if g.find(plan.OutputNode, name) != 0 {
+		g.Fail(fmt.Errorf("the output %q is declared twice", name))
+	}
+	if out.Transfer == HDRVideo && img.space == Linear {
+		g.Fail(ErrHDRVideo)
+	}
+
+	switch space := spaceOf(out.Layout); {
+	case img.signed:
+		out.Alpha = DataAlpha
+	case !pixel.Describe(out.Format).HasAlpha():
+		img = g.Premultiplied(img, space)
+	case out.Alpha == Opaque && out.host.image != 0:
+		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.Premultiplied(img, space), KeepsAlpha)
+	case out.Alpha == Premultiplied:
+		img = g.withAlpha(g.Premultiplied(img, space))
+	default:
+		img = g.withAlpha(g.Straight(img, space))
+		if out.Alpha != DataAlpha {
+			out.Alpha = img.alpha
+		}
+	}
+	img.signed = false // what follows is packing, whose channels are the host's
+	switch finish := out.host.finish; finish {
+	case 0:
+	case spirv.OpEncode:
+		img = g.conversion("to sRGB", finish).Map(img, KeepsAlpha)
+	default:
+		img = g.conversion("pack", finish).Constant("VARIANT", truth(out.host.variant)).Map(img, KeepsAlpha)
+	}
+	if g.err == nil {
+		g.addImage(plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Port: out.planned()}, img)
+	}
+}

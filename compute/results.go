@@ -1,0 +1,285 @@
+package compute
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// The bindings that vkfx.glsl declares.
+const (
+	sourceBinding = "source"
+	targetBinding = "target"
+)
+
+// A Result describes an image that a node writes. Its zero value is like the first
+// image that the node reads.
+type Result struct {
+	Like Image       // gives it its form: a picture in that space, or that kind of data
+	Size image.Point // zero means that of Like
+
+	// Data makes it data of one, two or four channels, which is never clamped or
+	// converted: [spirv.R16F], RG16F, RGBA16F, R32F, RG32F or RGBA32F. The channels
+	// that it lacks read as 0, or for the fourth 1.
+	Data spirv.ImageFormat
+
+	Alpha Coverage
+
+	// Unclamped leaves a picture as the shader made it, for a later pass to finish.
+	Unclamped bool
+}
+
+// Coverage says what a shader does with a picture's fourth channel.
+type Coverage uint8
+
+// The things that it may do.
+const (
+	// FiltersAlpha treats it as coverage, and leaves an opaque picture opaque. [DataAlpha]
+	// comes back at the output as it was.
+	FiltersAlpha Coverage = iota
+	// KeepsAlpha leaves it as it is, or only resamples it, so that it can carry [DataAlpha].
+	KeepsAlpha
+	// Uncovers may make an opaque picture less so, with colour multiplied by alpha.
+	Uncovers
+	// UncoversStraight does so without multiplying colour.
+	UncoversStraight
+)
+
+// covered returns img's form after a shader has done that.
+func (img Image) covered(c Coverage) Image {
+	switch {
+	case img.alpha != Opaque || img.space == data:
+	case c == Uncovers:
+		img.alpha = Premultiplied
+	case c == UncoversStraight:
+		img.alpha = Straight
+	}
+	img.holdsAlpha = img.holdsAlpha && c == KeepsAlpha
+	return img
+}
+
+// describe returns the size and the form of a result.
+func (r Result) describe() (Image, error) {
+	img := r.Like
+	if img.size = cmp.Or(r.Size, img.size); r.Data != 0 {
+		img = Image{size: img.size, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
+	}
+	switch {
+	case r.Data != 0 && plan.DataChannels(r.Data) == 0:
+		return img, errors.New("data is one, two or four channels of halves or floats")
+	case r.Alpha > UncoversStraight:
+		return img, fmt.Errorf("%d is no kind of coverage", r.Alpha)
+	case r.Like == Image{} && (r.Data == 0 || r.Size == image.Point{}):
+		return img, errors.New("a result needs an image to be like, or else Data and a Size")
+	}
+	return img.covered(r.Alpha), pixel.CheckSize(img.size)
+}
+
+// Map runs the shader's mapPixel on each pixel of img, in whatever form that has. It
+// is fused into a neighbouring dispatch where there is one. A shader that is not
+// [spirv.Module.PerPixel] becomes a pass, which can have further results.
+func (n Node) Map(img Image, c Coverage) Image {
+	d := n.open()
+	if d == nil || !d.graph.owns(img.value, d.Name) {
+		return Image{}
+	}
+	g, source := d.graph, d.Shader.Binding(sourceBinding)
+	if d.Shader.Function(spv.Map) == nil || source < 0 {
+		d.fail(errors.New("the shader does not define mapPixel, or was compiled without VKFX_MAP_PIXEL"))
+		return Image{}
+	}
+	if !d.fusable() {
+		return n.Read(sourceBinding, img).Write(targetBinding, Result{Like: img, Alpha: c})
+	}
+	if d.Shader.Operation.Bindings[source].Used && !d.given[source] {
+		n.Read(sourceBinding, img)
+	}
+	if img.space == data && !img.signed && !d.inRange() {
+		img = g.narrow(img)
+	}
+	result, err := Result{Like: img, Alpha: c}.describe()
+	if err != nil {
+		d.fail(err)
+	}
+	d.Kind, d.From, d.Content, result.hdr = plan.OperationNode, img.node, img.content(), img.hdr || d.hdr
+	if result.value = d.add(d.Shader.Operation); g.err != nil {
+		return Image{}
+	}
+	switch {
+	case d.inRange() && (!img.signed || d.Shader.Name == narrowing):
+		return result
+	case img.signed:
+		return g.narrowed(result)
+	}
+	return g.limit(result)
+}
+
+// fusable reports whether the shader can run inside a copy, which has a source of its own.
+func (d *draft) fusable() bool {
+	u := d.Shader.Operation
+	if u == nil {
+		return false
+	}
+	samplers := 1
+	for i, b := range d.Shader.Bindings {
+		if b.Writes && u.Bindings[i].Direct {
+			return false
+		} else if b.Kind == spv.SampledImage && u.Bindings[i].Used {
+			samplers++
+		}
+	}
+	return samplers <= MaxReads
+}
+
+// add puts the node in its graph.
+func (d *draft) add(u *spv.Usage) value {
+	g := d.graph
+	if err := d.checkBindings(u); err != nil {
+		d.fail(err)
+	}
+	d.Reads = slices.DeleteFunc(d.Reads, func(r plan.Read) bool { return !u.Bindings[r.Binding].Used })
+	d.Args = plan.Span{At: len(g.parameters), Count: len(d.places)}
+	g.parameters = append(g.parameters, d.places...)
+	v := g.add(d.Node)
+	d.added = v.node
+	return v
+}
+
+func (d *draft) checkBindings(u *spv.Usage) error {
+	var count [spv.StorageBuffer + 1]int
+	for i := range d.Shader.Bindings {
+		switch b := &d.Shader.Bindings[i]; {
+		case !u.Bindings[i].Used:
+		case b.Kind == spv.UniformBuffer || b.Kind == spv.StorageImage && !b.Writes:
+			return fmt.Errorf("the binding %q is neither a sampler2D, a writeonly image2D nor a buffer block", b.Name)
+		case !b.Writes && !d.given[i] && len(d.Constants) == 0:
+			return fmt.Errorf("the shader reads %q, but was given nothing for it", b.Name)
+		default:
+			count[b.Kind]++
+		}
+	}
+	if reads, writes, buffers := count[spv.SampledImage], count[spv.StorageImage], count[spv.StorageBuffer]; reads > MaxReads || writes > MaxWrites || buffers > MaxBuffers {
+		return fmt.Errorf("the shader reads %d images, writes %d and has %d buffers, past the limits of %d, %d and %d", reads, writes, buffers, MaxReads, MaxWrites, MaxBuffers)
+	}
+	return nil
+}
+
+// checkWrites fails the graph if a pass lacks a result.
+func (d *draft) checkWrites() {
+	for i := 0; d.Kind == plan.PassNode && i < len(d.given); i++ {
+		if b := &d.Shader.Bindings[i]; b.Writes && d.writes(i) && !d.given[i] {
+			d.fail(fmt.Errorf("the shader writes %q, but that was not taken as a result", b.Name))
+		}
+	}
+}
+
+// writes reports whether a pass stores to a binding, and does not just ask for its size.
+func (d *draft) writes(binding int) bool {
+	use := d.Shader.Kernel.Bindings[binding]
+	return use.Direct || use.Used && d.Shader.Kernel.Stores
+}
+
+// pass returns the draft as a pass in its graph, or nil. size is that of its picture.
+func (n Node) pass(size image.Point) *draft {
+	d := n.live()
+	switch {
+	case d == nil || d.Kind == plan.PassNode:
+	case d.Kind != 0:
+		d.fail(errors.New("a per-pixel node has only one result"))
+	case size == image.Point{} && !d.ownGrid:
+		d.fail(errors.New("a pass that reads no image needs a grid"))
+	default:
+		d.Kind, d.Head.Inline = plan.PassNode, false
+		d.add(&d.Shader.Kernel)
+		d.setPicture(cmp.Or(size, d.Head.Grid))
+	}
+	return n.live()
+}
+
+func (d *draft) setPicture(size image.Point) {
+	added := &d.graph.shape.Nodes[d.added]
+	if added.Size = size; !d.ownGrid {
+		added.Grid = size
+	}
+}
+
+// Write makes the node a pass, and returns what it writes to an image2D, whose format
+// qualifier is replaced. A picture is clamped like any effect's. The pass's own picture
+// is what it writes to target, or else its first result, or for a buffer the first image
+// that it reads. If the shader never calls store, target gives back Like.
+func (n Node) Write(binding string, r Result) Image {
+	d := n.live()
+	if d == nil {
+		return Image{}
+	}
+	return n.write(d.take(binding, spv.StorageImage, true), r)
+}
+
+func (n Node) write(binding int, r Result) Image {
+	d, g := n.draft, n.draft.graph
+	if r.Like == (Image{}) {
+		r.Like = d.first
+	} else {
+		g.owns(r.Like.value, d.Name)
+	}
+	img, err := r.describe()
+	if err != nil {
+		d.fail(err)
+	}
+	if img.holdsAlpha = r.Alpha == KeepsAlpha && img.alpha == DataAlpha && d.carryAlpha(); n.pass(img.size) == nil {
+		return Image{}
+	}
+	if d.Shader.Bindings[binding].Name == targetBinding {
+		d.setPicture(img.size)
+	}
+	if !d.writes(binding) {
+		return r.Like
+	}
+	img.hdr = img.space != data && (img.hdr || d.hdr)
+	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: binding}, img); img.holdsAlpha {
+		img.alphaFrom = img.node
+	}
+	switch {
+	case img.signed && d.Shader.Kernel.Bindings[binding].Direct || r.Unclamped && !img.signed:
+		return img
+	case img.signed:
+		return g.narrowed(img)
+	case d.inRange():
+		return g.clamp(img)
+	}
+	return g.limit(img)
+}
+
+// carryAlpha puts data alpha into the first image that a pass reads, unless it is too late.
+func (d *draft) carryAlpha() bool {
+	if d.added != 0 || d.first.alpha != DataAlpha {
+		return d.first.holdsAlpha
+	}
+	at := slices.IndexFunc(d.Reads, func(r plan.Read) bool { return r.From == d.first.node })
+	d.first = d.graph.withAlpha(d.first)
+	d.Reads[at].From = d.first.node
+	return true
+}
+
+// WriteBuffer makes the node a pass, and returns what it writes to a buffer block,
+// which starts each frame as zeroes. With bytes of 0, it is as long as the block.
+func (n Node) WriteBuffer(binding string, bytes int) Buffer {
+	d := n.live()
+	if d == nil {
+		return Buffer{}
+	}
+	at := d.take(binding, spv.StorageBuffer, true)
+	if n.pass(d.first.size) == nil {
+		return Buffer{}
+	}
+	bytes = cmp.Or(bytes, d.Shader.Bindings[at].Size)
+	d.checkBuffer(at, bytes)
+	return d.graph.addBuffer(plan.Head{Kind: plan.ResultNode, From: d.added, Index: at}, bytes)
+}

@@ -1,0 +1,147 @@
+package compute
+
+import (
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// A portMemory is a slot's memory for one input or output: what the CPU touches,
+// and what the kernels do if that is something else.
+type portMemory struct {
+	layout Layout
+	mapped *device.Buffer
+	frame  Frame // over mapped, unless that holds only a band
+	banded bool
+
+	image *device.Image
+	local *device.Buffer
+}
+
+type portKey struct {
+	name string
+	role Role
+}
+
+// bandBytes bounds the mapped memory that a large still passes through.
+const bandBytes = 32 << 20
+
+func (m *portMemory) close() {
+	m.mapped.Close()
+	m.image.Close()
+	m.local.Close()
+	*m = portMemory{}
+}
+
+func (s *slot) memoryOf(key portKey) *portMemory {
+	if s.memory[key] == nil {
+		s.memory[key] = &portMemory{}
+	}
+	return s.memory[key]
+}
+
+// mapFrame returns the slot's memory for a port, with the mapped part made.
+func (p *Program) mapFrame(s *slot, key portKey, l Layout, banded bool) (_ *portMemory, err error) {
+	m := s.memoryOf(key)
+	block := p.target.Block(l)
+	_, length := pixel.Planes(l, block)
+	if banded {
+		length = bandBytes
+	}
+	if m.mapped == nil || m.banded != banded || m.layout.Size != l.Size || m.layout.Format != l.Format || m.mapped.Size() != length {
+		m.close()
+		if m.mapped, err = p.dev.NewBuffer(key.name, length, device.Mapped); err != nil {
+			return nil, err
+		}
+	}
+	if m.layout, m.banded = l, banded; !banded {
+		m.frame = frameIn(m.mapped.Bytes(), l, block)
+	}
+	return m, nil
+}
+
+// mapFrames gives the slot memory for every input and output of its plan.
+// With bands, a large image gets only a band of mapped memory.
+func (p *Program) mapFrames(s *slot, bands bool) error {
+	if s.loaded != p.loaded {
+		clear(s.outputs)
+	}
+	if err := s.adopt(p.loaded, p.options.Timing); err != nil {
+		return err
+	}
+	for i := range p.loaded.plan.Resources {
+		r := &p.loaded.plan.inner.Resources[i]
+		if !r.IsPort() {
+			continue
+		}
+		m, err := p.mapFrame(s, portKey{r.Name, r.Role}, r.Port.Layout, bands && r.IsImage() && r.Port.Layout.Bytes() > 2*bandBytes)
+		switch {
+		case err != nil:
+		case r.IsImage() && m.image == nil:
+			m.image, err = p.dev.NewImage(r.Name, deviceFormats[r.Format], r.Size)
+		case !r.IsImage() && m.local == nil && !p.target.Software:
+			m.local, err = p.dev.NewBuffer(r.Name, m.mapped.Size(), device.Local)
+		}
+		switch {
+		case err != nil:
+			return err
+		case r.IsImage():
+			s.resources[i] = device.Resource{Image: m.image}
+		case p.target.Software:
+			s.resources[i] = device.Resource{Buffer: m.mapped}
+		default:
+			s.resources[i] = device.Resource{Buffer: m.local}
+		}
+		if r.Role == Output {
+			s.outputs[r.Name] = m.frame
+		}
+	}
+	return nil
+}
+
+// submit runs one frame from the slot's mapped inputs to its mapped outputs,
+// without waiting.
+func (p *Program) submit(s *slot) error {
+	c, err := s.begin()
+	if err != nil {
+		return err
+	}
+	if s.timer != nil {
+		c.StartTimer(s.timer)
+	}
+	s.discards = s.discards[:0]
+	for i, r := range s.loaded.plan.Resources {
+		m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]
+		switch {
+		case r.Role == Output && bound.Image != nil:
+			s.discards = append(s.discards, bound.Image)
+		case r.Role != Input || m.banded || bound.Buffer == m.mapped:
+		case bound.Image != nil:
+			// The slot's last frame has finished, so this waits for nothing.
+			c.Barrier(0, device.Transfer, bound.Image)
+			c.Upload(bound.Image, m.mapped, 0, r.Size.Y)
+		default:
+			c.CopyBuffer(bound.Buffer, 0, m.mapped, 0, m.mapped.Size())
+		}
+	}
+	if err := p.bind(s); err != nil {
+		return err
+	}
+	p.dispatch(c, s)
+	c.Barrier(device.Compute, device.Transfer|device.CPU)
+	for i, r := range s.loaded.plan.Resources {
+		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
+		case r.Role != Output || m.banded || bound.Buffer == m.mapped:
+		case bound.Image != nil:
+			c.Download(m.mapped, bound.Image, 0, r.Size.Y)
+		default:
+			c.CopyBuffer(m.mapped, 0, bound.Buffer, 0, m.mapped.Size())
+		}
+	}
+	c.Barrier(device.Transfer, device.CPU)
+	s.mark(c)
+	if err := s.batch.Submit(); err != nil {
+		return err
+	}
+	p.commit(s)
+	return nil
+}

@@ -1,0 +1,61 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/spv"
+)
+
+// laidOut returns a type's decorations. One that is part of the parameters gets
+// those of its place in the uniform block.
+func (p *part) laidOut(typ spv.ID) (decorations []spv.Instruction) {
+	layout := &p.Module.Parameters
+	for _, d := range p.Module.Decorations[typ] {
+		d = slices.Clone(d)
+		stride, isArray := layout.Strides[typ]
+		offset, isMember := layout.Offsets[[2]uint32{typ, d[2]}]
+		switch isMember = isMember && d.Op() == spv.OpMemberDecorate && len(d) > 4; {
+		case isMember && d[3] == spv.DecorationOffset:
+			d[4] = offset
+		case isMember && d[3] == spv.DecorationMatrixStride:
+			d[4] = 16
+		case d.Op() != spv.OpDecorate:
+		case isArray && d[2] == spv.DecorationArrayStride && len(d) > 3:
+			d[3] = stride
+		case d[2] == spv.DecorationBlock && layout.Variable != 0 && typ == p.Module.Pointee(layout.Variable):
+			continue
+		}
+		decorations = append(decorations, d)
+	}
+	return decorations
+}
+
+// parameters emits a pointer to a part's member of the uniform block.
+func (l *linker) parameters(p *part) spv.ID {
+	if l.block == 0 {
+		l.block = l.newID()
+	}
+	typ := l.pointerTo(l.global(p, p.Module.Pointee(p.Module.Parameters.Variable)), spv.ClassUniform)
+	index := l.intern(spv.New(spv.OpConstant, l.intern(spv.New(spv.OpTypeInt, 0, 32, 1), nil), 0, p.member), nil)
+	pointer := l.newID()
+	l.emit(spv.OpAccessChain, typ, pointer, l.block, index)
+	return pointer
+}
+
+// declareParameters declares the uniform block, if any code reads it.
+func (l *linker) declareParameters() {
+	if l.block == 0 {
+		return
+	}
+	members, decorations := []uint32{0}, []spv.Instruction{decoration(spv.DecorationBlock)}
+	for _, p := range l.parts {
+		if variable := p.Module.Parameters.Variable; variable != 0 {
+			members = append(members, l.global(p, p.Module.Pointee(variable)))
+			decorations = append(decorations, spv.New(spv.OpMemberDecorate, 0, p.member, spv.DecorationOffset, uint32(p.Offset)))
+		}
+	}
+	typ := l.pointerTo(l.intern(spv.New(spv.OpTypeStruct, members...), decorations), spv.ClassUniform)
+	l.globals = append(l.globals, spv.New(spv.OpVariable, typ, l.block, spv.ClassUniform)...)
+	l.decorate(l.block, []spv.Instruction{decoration(spv.DecorationDescriptorSet, 0), decoration(spv.DecorationBinding, ParametersBinding)})
+	l.name(l.block, "parameters")
+}

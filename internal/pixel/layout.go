@@ -1,0 +1,100 @@
+// Package pixel says what a frame's bytes mean: formats, planes, matrix and transfer.
+// Package compute is its public face, so a method here is a promise and a function is not.
+package pixel
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+)
+
+// A Layout says how a frame's pixels lie in memory, and what they mean.
+type Layout struct {
+	Size     image.Point
+	Format   Format
+	Alpha    Alpha
+	Transfer Transfer
+
+	// DepthScale multiplies a frame that is read as depth. Zero means 1.
+	DepthScale float32
+
+	// YUV describes [Gray] and the YUV formats, and is otherwise ignored.
+	YUV YUV
+}
+
+// Alpha says what a frame's fourth channel means.
+type Alpha uint8
+
+// The meanings of alpha.
+const (
+	Straight      Alpha = iota // coverage, which colour is not multiplied by
+	Premultiplied              // coverage, which colour is multiplied by
+	DataAlpha                  // a value of its own, which passes through; colour is opaque
+	Opaque                     // known to be 1 everywhere, which saves work
+	alphas
+)
+
+// Transfer says how a frame's values relate to light.
+type Transfer uint8
+
+// The transfer functions.
+const (
+	ByFormat    Transfer = iota // LinearLight for the float formats, and SRGB for the others
+	SRGB                        // encoded by the sRGB curve
+	LinearLight                 // in proportion to light
+	HDRVideo                    // PQ or HLG, which passes through but is never converted
+	transfers
+)
+
+// MaxSide is the longest side of an image, which keeps the kernels' integers safe.
+const MaxSide = 32768
+
+// CheckSize refuses a size that no image can have.
+func CheckSize(size image.Point) error {
+	if min(size.X, size.Y) < 1 {
+		return fmt.Errorf("the size %dx%d is empty", size.X, size.Y)
+	}
+	if max(size.X, size.Y) > MaxSide {
+		return fmt.Errorf("the size %dx%d is past the limit of %d pixels a side", size.X, size.Y, MaxSide)
+	}
+	return nil
+}
+
+// Check refuses a layout that no frame can have.
+func Check(l Layout) error {
+	_, known := formats[l.Format]
+	_, weighted := lumaWeights[l.Matrix()]
+	_, sited := cosited[l.YUV.Siting]
+	switch {
+	case !known || !weighted || !sited || l.Alpha >= alphas || l.Transfer >= transfers:
+		return fmt.Errorf("the layout %+v holds an unknown constant", l)
+	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
+		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)
+	}
+	return CheckSize(l.Size)
+}
+
+// Bits is the precision of a sample.
+func Bits(l Layout) int {
+	info := Describe(l.Format)
+	if info.YUV {
+		return cmp.Or(l.YUV.Bits, 8)
+	}
+	return info.Bits
+}
+
+// SampleBytes is the length of a sample.
+func SampleBytes(l Layout) int { return (Bits(l) + 7) / 8 }
+
+// IsLinear reports whether values are in proportion to light.
+func IsLinear(l Layout) bool {
+	return l.Transfer == LinearLight || l.Transfer == ByFormat && Describe(l.Format).Float
+}
+
+// SameSamples reports whether the same bytes are the same picture in both layouts.
+func SameSamples(a, b Layout) bool {
+	for _, l := range []*Layout{&a, &b} {
+		l.YUV.Bits, l.YUV.Matrix = Bits(*l), l.Matrix()
+	}
+	return a.Size == b.Size && a.Format == b.Format && (a.YUV == b.YUV || !Describe(a.Format).YUV)
+}

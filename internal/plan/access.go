@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"image"
+
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// This file chooses among the ways to load and store a texel, in spirv/glsl/io.
+
+func sizeOf(size image.Point) map[string][]float64 {
+	return map[string][]float64{"size": floats(size.X, size.Y)}
+}
+
+func truth(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// access adds a part that reaches a resource through its one binding.
+func (w *wirer) access(name string, wanted int) int {
+	s, r := builtin(name), w.resource(wanted)
+	constants, numbers := named(s, map[string]int{"BGRA": truth(r.blueFirst()), "HALVES": truth(images[r.Format].halves)}), sizeOf(r.Size)
+	if r.Packing == InSamples {
+		constants, numbers = packingConstants(s, r), packingNumbers(r)
+	}
+	part := w.part(s, constants, numbers)
+	w.Parts[part].Setup = true
+	w.bind(part, 0, wanted)
+	return part
+}
+
+func (w *wirer) store(wanted int) int {
+	if w.resource(wanted).Packing == InWords {
+		return w.access("io/storewords", wanted)
+	}
+	return w.access("io/storeimage", wanted)
+}
+
+// load puts a source behind the seams of a part that works on a grid.
+func (w *wirer) load(part int, s source, grid image.Point) {
+	r, variable := w.resource(s.resource), w.Parts[part].Module.Bindings[s.binding].Variable
+	name := "io/loadsampled"
+	switch {
+	case r.Packing == InSamples:
+		name = "io/loadsamples"
+	case r.Packing == InWords:
+		name = "io/loadwords"
+	case w.CPU && !r.Port.IsHost() && w.spareImages > 0:
+		name = "io/loadstored"
+		w.spareImages--
+	}
+	load := w.access(name, s.resource)
+	w.fuse(load, s.pending)
+	w.join(part, spv.SeamFetch, variable, load, "fetch")
+	w.join(part, spv.SeamSize, variable, load, "extent")
+	if r.Packing == InSamples {
+		w.join(part, spv.SeamBlock, variable, load, "fetchBlock")
+	}
+	resamples := w.Parts[part].Module.Function(spv.SeamResample) != nil
+	if resamples && r.Size == grid {
+		w.join(part, spv.SeamResample, variable, load, "fetchInside")
+		return
+	}
+	// Fusing has counted one sampler for each source, which a storage image leaves free.
+	spare := name == "io/loadstored" || w.spareSamplers > 0
+	if w.CPU && spare && len(s.pending) == 0 && w.filters(r) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
+		w.spareSamplers -= truth(name != "io/loadstored")
+		filter := w.access("io/filter", s.resource)
+		w.join(part, spv.SeamBilinear, variable, filter, "bilinear")
+		w.join(part, spv.SeamResample, variable, filter, "resample")
+	}
+}
+
+// filters reports whether the sampler's bilinear filter is as good as the shader's. A
+// GPU's weights have 8 bits, and an input may hold NaN.
+func (t Target) filters(r *Resource) bool {
+	return t.Software && r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
+}

@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// pictureHistory has 32 bits, since a history of halves never finishes fading.
+const pictureHistory = spirv.RGBA32F
+
+// assign gives each of fusing's resources a format, and each transient image one that
+// is dead by then if any matches. Whole images are reused, never overlapping memory, so
+// that validation can check the result. Buffers are not, since each starts its frame as
+// zeroes. placed leads from the wanted resources to those returned, and lacks the unused.
+func assign(dispatches []*dispatch, wanted []Resource, wide bool, t Target) (resources []Resource, placed map[int]int) {
+	used, lastUse := make([][]int, len(dispatches)), map[int]int{}
+	for i, d := range dispatches {
+		reads, writes := d.resources()
+		used[i] = slices.Concat(reads, writes)
+		for _, r := range used[i] {
+			lastUse[r] = i
+		}
+	}
+	placed = map[int]int{}
+	var busyUntil []int
+	transients := 0
+	for i := range dispatches {
+		for _, w := range used[i] {
+			if _, ok := placed[w]; ok {
+				continue
+			}
+			r, at := withFormat(wanted[w], wide, t), 0
+			for at < len(resources) && (!t.Optimize || busyUntil[at] >= i || !canHold(&resources[at], &r)) {
+				at++
+			}
+			if at == len(resources) {
+				if r.Role == Transient {
+					transients++
+					r.Name = "t" + strconv.Itoa(transients)
+				}
+				resources, busyUntil = append(resources, r), append(busyUntil, 0)
+			}
+			placed[w], busyUntil[at] = at, lastUse[w]
+		}
+	}
+	return resources, placed
+}
+
+func withFormat(r Resource, wide bool, t Target) Resource {
+	switch {
+	case r.IsPort() || !r.IsImage():
+	case r.Format == 0 && r.Role != Transient:
+		r.Format = pictureHistory
+	case r.Format == 0 && wide:
+		r.Format = spirv.RGBA32F
+	case r.Format == 0:
+		r.Format = spirv.RGBA16F
+	case !t.NarrowHalves:
+		r.Format = cmp.Or(images[r.Format].widened, r.Format)
+	}
+	return r
+}
+
+func canHold(r, other *Resource) bool {
+	return r.Role == Transient && other.Role == Transient && r.IsImage() && r.Content == other.Content
+}

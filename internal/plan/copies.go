@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// This file has the only kernels that the planner adds by itself: those that move a
+// picture from one resource to another.
+
+func builtin(name string) Shader { return ShaderOf(spirv.Builtin(name)) }
+
+// copyBy returns a dispatch of a kernel from one of its bindings to another.
+func (f *fuser) copyBy(kernel, from string, i Ref, to string, resource int) *dispatch {
+	n := &Node{Head: Head{Kind: PassNode, Shader: builtin(kernel), Content: Content{Size: f.Nodes[i].Size}, Grid: f.Nodes[i].Size}}
+	return &dispatch{call: call{n, []source{{n.Shader.Binding(from), f.values[i]}}, []write{{n.Shader.Binding(to), resource}}}}
+}
+
+// mapOf returns a plain copy of a node to a new resource.
+func (f *fuser) mapOf(i Ref) *dispatch {
+	return f.mapTo(f.add(Resource{Content: f.Nodes[i].Content}), i)
+}
+
+func (f *fuser) mapTo(resource int, i Ref) *dispatch {
+	d := f.copyBy("map", "source", i, "target", resource)
+	d.copies = true
+	return d
+}
+
+// copyOf returns the fastest copy of a node to a new resource.
+func (f *fuser) copyOf(i Ref) *dispatch {
+	return f.copyTo(f.add(Resource{Content: f.Nodes[i].Content}), i)
+}
+
+func (f *fuser) copyTo(resource int, i Ref) *dispatch {
+	v := f.values[i]
+	from, to := &f.resources[v.resource], &f.resources[resource]
+	switch {
+	case to.Packing == InSamples && len(v.pending) == 0 && from.Role == Input && pixel.SameSamples(from.Port.Layout, to.Port.Layout):
+		const perRow = 4096
+		d := f.copyBy("words", "From", i, "To", resource)
+		d.Size = image.Pt(perRow, ceilDiv(to.Range()/4, perRow))
+		d.Grid, d.numbers = d.Size, map[string][]float64{"count": {float64(to.Range() / 4)}}
+		return d
+	case to.Packing == InSamples:
+		d := f.copyBy("pack", "source", i, "To", resource)
+		group := pick(f.Target, image.Pt(32, 4), image.Pt(8, 1))
+		d.Tile = image.Pt(group.X*packBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
+		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
+		d.suffix = "pack"
+		return d
+	case from.Packing == InSamples && f.CPU:
+		const steps = 32
+		d := f.copyBy("unpack", "source", i, "target", resource)
+		d.Tile, d.Constants = image.Pt(8*packBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
+		if f.fits(d) {
+			return d
+		}
+	}
+	return f.mapTo(resource, i)
+}
+
+func pick[T any](t Target, gpu, cpu T) T {
+	if t.CPU {
+		return cpu
+	}
+	return gpu
+}
+
+// named returns those of the constants that the shader has, in its own order.
+func named(s Shader, values map[string]int) (set []spv.Constant) {
+	for _, c := range s.Constants {
+		if value, ok := values[c.Name]; ok {
+			set = append(set, spv.Constant{ID: c.ID, Value: uint32(value)})
+		}
+	}
+	return set
+}
+
+// GroupConstants appends the constants that give a shader a group size, on each axis
+// where it has one for that.
+func GroupConstants(set []spv.Constant, s Shader, group image.Point) []spv.Constant {
+	for axis, length := range [...]int{group.X, group.Y} {
+		if side := s.Group[axis]; side.Special {
+			set = append(set, spv.Constant{ID: side.ID, Value: uint32(length)})
+		}
+	}
+	return set
+}
+
+// packingConstants and packingNumbers are what packing.glsl is told of a frame.
+func packingConstants(s Shader, r *Resource) []spv.Constant {
+	l := r.Port.Layout
+	info, cosited := pixel.Describe(l.Format), pixel.Cosited(l)
+	return named(s, map[string]int{
+		"SAMPLE_BYTES": pixel.SampleBytes(l), "CHANNELS": info.Channels,
+		"FIRST_STEP": info.Steps[0], "CHROMA_STEP": cmp.Or(info.Steps[1], info.Steps[0]),
+		"SHIFT_X": info.Shift.X, "SHIFT_Y": info.Shift.Y, "COSITED_X": cosited.X, "COSITED_Y": cosited.Y,
+	})
+}
+
+func packingNumbers(r *Resource) map[string][]float64 {
+	l := r.Port.Layout
+	matrix, bias := pixel.ToSamples(l)
+	if r.Role == Input {
+		matrix, bias = pixel.FromSamples(l)
+	}
+	offsets, strides := pixel.Channels(l, packBlock)
+	return map[string][]float64{
+		"size": floats(l.Size.X, l.Size.Y), "largest": floats(1<<pixel.Bits(l) - 1),
+		"offsets": floats(offsets[:]...), "strides": floats(strides[:]...), "matrix": matrix[:], "bias": bias[:],
+	}
+}
+
+func floats(ints ...int) (values []float64) {
+	for _, v := range ints {
+		values = append(values, float64(v))
+	}
+	return values
+}

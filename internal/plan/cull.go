@@ -1,0 +1,33 @@
+package plan
+
+// cull returns how often each node is used. A node with no uses is dead.
+//
+// Remembering is a use if the history is read, which may be earlier in the graph and
+// may keep another history alive. So the sweep is repeated until it finds nothing new.
+func cull(g *Graph, optimize bool) []int {
+	uses, live := make([]int, len(g.Nodes)), make([]bool, len(g.Nodes))
+	read := map[int]bool{}
+	for found := true; found; {
+		found = false
+		for i := len(g.Nodes) - 1; i > 0; i-- {
+			n := &g.Nodes[i]
+			needed := uses[i] > 0 || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index] || !optimize
+			if live[i] || !needed {
+				continue
+			}
+			live[i], found = true, true
+			for from := range n.uses {
+				uses[from]++
+			}
+			if n.Kind == HistoryNode {
+				read[n.Index] = true
+			}
+		}
+	}
+	for i := range uses {
+		if live[i] {
+			uses[i] = max(uses[i], 1)
+		}
+	}
+	return uses
+}

@@ -1,0 +1,46 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+)
+
+// describe returns a step for each dispatch, with its names and the resources that it touches.
+func describe(dispatches []*dispatch, placed map[int]int) []Step {
+	steps := make([]Step, len(dispatches))
+	for i, d := range dispatches {
+		s := &steps[i]
+		var effects []string
+		list := func(names []string, calls []call) []string {
+			for _, c := range calls {
+				name := c.Name
+				if c.Kind == RememberNode {
+					name = "remember"
+				}
+				if name != "" {
+					names = append(names, name)
+				}
+				if name != "" && !c.Inline {
+					effects = append(effects, name)
+				}
+			}
+			return names
+		}
+		for _, source := range d.sources {
+			s.Loaded = list(s.Loaded, source.pending)
+		}
+		if s.Stored = list(nil, d.stored); d.suffix != "" {
+			effects = append(effects, d.suffix)
+		}
+		s.Name, s.Kernel = cmp.Or(d.Name, strings.Join(effects, "+"), "copy"), d.Shader.Name
+
+		reads, writes := d.resources()
+		for _, r := range reads {
+			s.Reads = appendNew(s.Reads, placed[r])
+		}
+		for _, w := range writes {
+			s.Writes = appendNew(s.Writes, placed[w])
+		}
+	}
+	return steps
+}

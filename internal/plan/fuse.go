@@ -1,0 +1,252 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/spv"
+)
+
+type fuser struct {
+	*Graph
+	Target
+	uses       []int
+	values     []value       // by node
+	results    map[Ref][]Ref // by pass
+	resources  []Resource
+	dispatches []*dispatch
+	writer     map[int]int // the dispatch that writes a resource
+}
+
+// fuse turns the live nodes into dispatches, which write resources of their own.
+//
+// An operation goes into the store of the dispatch before it if it can, where it runs
+// once a pixel. Otherwise it waits for the load of the next, and only failing that
+// does it get a dispatch.
+func fuse(g *Graph, uses []int, t Target) ([]*dispatch, []Resource) {
+	f := &fuser{Graph: g, Target: t, uses: uses, values: make([]value, len(g.Nodes)), results: map[Ref][]Ref{}, writer: map[int]int{}}
+	for i, n := range g.Nodes {
+		if n.Kind == ResultNode {
+			f.results[n.From] = append(f.results[n.From], Ref(i))
+		}
+	}
+	var overwriting []*Node
+	for i := Ref(1); int(i) < len(g.Nodes); i++ {
+		switch n := &g.Nodes[i]; {
+		case uses[i] == 0:
+		case n.Kind == PassNode:
+			f.pass(i)
+		case n.Kind == OutputNode && n.Port.Host.Shared:
+			overwriting = append(overwriting, n)
+		case n.Kind == OutputNode:
+			f.output(n)
+		default:
+			f.value(i)
+		}
+	}
+	// An output that is also an input is written when nothing needs that input any more.
+	for _, n := range overwriting {
+		if f.readsOverwritten(f.copyOf(n.From)) {
+			f.store(n.From)
+		}
+	}
+	for _, n := range overwriting {
+		f.output(n)
+	}
+	return f.dispatches, f.resources
+}
+
+func (f *fuser) value(i Ref) {
+	switch n := &f.Nodes[i]; n.Kind {
+	case InputNode:
+		f.values[i].resource = f.add(f.port(n, Input))
+	case TableNode:
+		f.values[i].resource = f.add(Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
+	case HistoryNode:
+		f.values[i].resource = f.add(Resource{Name: n.Name, Role: HistoryRead, Content: n.Content, Index: n.Index})
+	case OperationNode:
+		f.operation(i, f.callOf(n))
+	case RememberNode:
+		f.remember(i)
+	}
+	if worthStoring(f.values[i], min(f.uses[i], 2), f.resources) {
+		f.store(i)
+	}
+}
+
+func (f *fuser) add(r Resource) int {
+	f.resources = append(f.resources, r)
+	return len(f.resources) - 1
+}
+
+func (f *fuser) fits(d *dispatch) bool { return fits(d, f.resources, f.Target) }
+
+func (f *fuser) append(d *dispatch) *dispatch {
+	for _, w := range d.writes {
+		f.writer[w.resource] = len(f.dispatches)
+	}
+	f.dispatches = append(f.dispatches, d)
+	return d
+}
+
+// store runs what is pending on a node, in a dispatch of its own.
+func (f *fuser) store(i Ref) {
+	f.values[i] = value{resource: f.append(f.copyOf(i)).target().resource}
+}
+
+// finish leaves nothing for a node's loads to work out.
+func (f *fuser) finish(i Ref) {
+	if v := f.values[i]; len(v.pending) > 0 || f.resources[v.resource].Packing == InSamples {
+		f.store(i)
+	}
+}
+
+// bare makes a node something that a shader can bind as it is.
+func (f *fuser) bare(i Ref) {
+	f.finish(i)
+	if r := &f.resources[f.values[i].resource]; r.blueFirst() {
+		f.store(i)
+	} else {
+		r.Packing = AsIs
+	}
+}
+
+// open returns the dispatch that stores a node, if no one else needs what it stores.
+func (f *fuser) open(i Ref) *dispatch {
+	v := f.values[i]
+	at, written := f.writer[v.resource]
+	if !written || len(v.pending) > 0 || f.uses[i] > 1 || f.resources[v.resource].Role != Transient {
+		return nil
+	}
+	if target := f.dispatches[at].target(); target == nil || target.resource != v.resource {
+		return nil
+	}
+	return f.dispatches[at]
+}
+
+func (f *fuser) sourcesOf(n *Node) (sources []source) {
+	for _, r := range n.Reads {
+		sources = append(sources, source{r.Binding, f.values[r.From]})
+	}
+	return sources
+}
+
+// callOf returns an operation's call. What it reads besides its own pixel is finished first.
+func (f *fuser) callOf(n *Node) call {
+	c, buffers := call{Node: n}, 2 // of the copy that may have to run it
+	for _, r := range n.Reads {
+		if n.Shader.Bindings[r.Binding].Kind == spv.StorageBuffer {
+			buffers++
+		}
+	}
+	for _, r := range n.Reads {
+		f.finish(r.From)
+		if f.resources[f.values[r.From].resource].Packing == InWords {
+			buffers++
+		}
+		if c.direct(r.Binding) || buffers > MaxBuffers {
+			f.bare(r.From)
+		}
+	}
+	c.sources = f.sourcesOf(n)
+	return c
+}
+
+func (f *fuser) operation(i Ref, c call) {
+	fusable := c.Inline || f.Optimize
+	if d := f.open(c.From); d != nil && fusable && f.storeIn(d, i, c) {
+		return
+	}
+	alone := f.mapOf(c.From)
+	if alone.stored = []call{c}; !f.fits(alone) {
+		f.bare(c.From)
+	}
+	// An operation that writes must run exactly once for each pixel, which no load promises.
+	if v := f.values[c.From]; fusable && len(c.writes) == 0 {
+		f.values[i] = value{v.resource, append(slices.Clip(v.pending), c)}
+		return
+	}
+	if !f.storeIn(f.append(f.copyOf(c.From)), i, c) {
+		f.dispatches = f.dispatches[:len(f.dispatches)-1]
+		f.storeIn(f.append(f.mapOf(c.From)), i, c)
+	}
+}
+
+// storeIn puts node i's call into the store of a dispatch already made, if it can go there.
+func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
+	target := d.target().resource
+	for _, s := range c.sources {
+		if at, written := f.writer[s.resource]; written && at >= f.writer[target] {
+			return false
+		}
+	}
+	if d.stored = append(d.stored, c); !f.fits(d) {
+		d.stored = d.stored[:len(d.stored)-1]
+		return false
+	}
+	f.resources[target].Content = c.Content
+	f.values[i] = value{resource: target}
+	return true
+}
+
+// remember has a pass write straight into the history where that holds the same.
+func (f *fuser) remember(i Ref) {
+	n := &f.Nodes[i]
+	history := Resource{Name: n.Name, Role: HistoryWrite, Content: n.Content, Index: n.Index}
+	history.Format = cmp.Or(history.Format, pictureHistory)
+	v := f.values[n.From]
+	if r := &f.resources[v.resource]; len(v.pending) == 0 && r.Role == Transient && r.Content == history.Content {
+		*r, f.values[i] = history, v
+		return
+	}
+	f.operation(i, call{Node: n, writes: []write{{n.Shader.Binding("history"), f.add(history)}}})
+}
+
+func (f *fuser) pass(i Ref) {
+	n := &f.Nodes[i]
+	d := &dispatch{call: call{Node: n}}
+	for _, result := range f.results[i] {
+		f.values[result].resource = f.add(Resource{Content: f.Nodes[result].Content})
+		d.writes = append(d.writes, write{f.Nodes[result].Index, f.values[result].resource})
+	}
+	for _, r := range n.Reads {
+		if d.direct(r.Binding) {
+			f.bare(r.From)
+		} else if worthStoring(f.values[r.From], cmp.Or(n.Loads, d.usage().Bindings[r.Binding].Fetches), f.resources) {
+			f.store(r.From)
+		}
+	}
+	// Bare sources always fit, and the first is the likeliest to gain by fusing.
+	for _, r := range slices.Backward(n.Reads) {
+		if d.sources = f.sourcesOf(n); !f.fits(d) {
+			f.bare(r.From)
+		}
+	}
+	d.sources = f.sourcesOf(n)
+	f.append(d)
+}
+
+func (f *fuser) readsOverwritten(d *dispatch) bool {
+	reads, _ := d.resources()
+	return slices.ContainsFunc(reads, func(r int) bool { return f.resources[r].overwritten() })
+}
+
+// output has the dispatch that makes an output write it, or else adds one.
+func (f *fuser) output(n *Node) {
+	out := f.add(f.port(n, Output))
+	if d := f.open(n.From); d != nil && f.resources[out].Packing != InSamples {
+		target := d.target()
+		early := n.Port.Host.Shared && slices.ContainsFunc(f.dispatches[f.writer[target.resource]:], f.readsOverwritten)
+		before := target.resource
+		if target.resource = out; !early && f.fits(d) {
+			return
+		}
+		target.resource = before
+	}
+	d := f.copyTo(out, n.From)
+	if !f.fits(d) {
+		f.store(n.From)
+		d = f.copyTo(out, n.From)
+	}
+	f.append(d)
+}

@@ -1,0 +1,136 @@
+package plan
+
+import (
+	"image"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// A Graph holds all that a plan depends on and nothing else. Each node comes after
+// those that it uses, and the first is a blank.
+type Graph struct {
+	Nodes []Node
+	Wide  bool // pictures between steps hold 32-bit floats, not halves
+}
+
+// Equal reports whether two graphs have the same plan.
+func (g *Graph) Equal(other *Graph) bool {
+	return g.Wide == other.Wide && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
+		return a.Head == b.Head && slices.Equal(a.Reads, b.Reads) && slices.Equal(a.Constants, b.Constants)
+	})
+}
+
+// Clone returns a graph that shares no memory with g.
+func (g *Graph) Clone() Graph {
+	nodes := slices.Clone(g.Nodes)
+	for i := range nodes {
+		nodes[i].Reads, nodes[i].Constants = slices.Clone(nodes[i].Reads), slices.Clone(nodes[i].Constants)
+	}
+	return Graph{nodes, g.Wide}
+}
+
+// A Ref is an index into a graph's nodes. 0 is none.
+type Ref int32
+
+// Kind is what a node does.
+type Kind uint8
+
+// The kinds. All but a pass and an output are an image or a buffer.
+const (
+	InputNode     Kind = iota + 1
+	TableNode          // the buffer of table Index
+	HistoryNode        // what history Index kept of the last frame
+	OperationNode      // From, with each pixel mapped by Shader
+	RememberNode       // From, which history Index keeps; Shader is an operation that writes it there
+	PassNode           // a dispatch of Shader
+	ResultNode         // what the pass From writes to its binding Index
+	OutputNode         // From leaves the graph
+)
+
+// A Node is one statement of a graph.
+type Node struct {
+	Head
+	Reads     []Read
+	Constants []spv.Constant
+}
+
+// A Head is the part of a node that has a fixed size.
+type Head struct {
+	Kind  Kind
+	Name  string // an operation with none is not listed
+	From  Ref
+	Index int
+	Content
+	Port Port
+
+	Shader Shader
+	Args   Span
+
+	// Inline fuses an operation even when not optimizing.
+	Inline bool
+
+	// Grid is the pixels that a pass is dispatched over, and Tile those of one group. A
+	// zero tile is the shader's own way of splitting them.
+	Grid, Tile image.Point
+	// Loads is how often a pass loads each texel. Zero leaves that to its code.
+	Loads int
+}
+
+// A Content is what an image or a buffer holds.
+type Content struct {
+	Size   image.Point       // of an image, or of a pass's picture
+	Format spirv.ImageFormat // of an image; 0 for a picture of the graph's precision
+	Buffer int               // the bytes of a buffer
+}
+
+// A Shader is a module, and the name that people know it by.
+type Shader struct {
+	*spv.Module
+	Name string
+}
+
+// ShaderOf returns a public module as a shader.
+func ShaderOf(m *spirv.Module) Shader { return Shader{spv.Of(m), m.Name} }
+
+// A Read gives a node to one of a shader's bindings, by its index.
+type Read struct {
+	Binding int
+	From    Ref
+}
+
+// A Span is where a node's parameters lie among the graph's, which may change from
+// frame to frame.
+type Span struct{ At, Count int }
+
+// A Port is how an input or an output is held.
+type Port struct {
+	Layout pixel.Layout
+	Host   Host
+}
+
+// A Host is what a plan knows of a host's image. It is zero for a frame.
+type Host struct {
+	Label      string            // names the format of the image that shaders bind
+	TexelBytes int               // of that image
+	Storage    spirv.ImageFormat // of that image, if it is an output
+	Copied     bool              // whether that is a stand-in, copied from or to the host's
+	Shared     bool              // whether shaders bind it both as an input and as an output
+}
+
+// IsHost reports whether the port is a host's image.
+func (p Port) IsHost() bool { return p.Host != Host{} }
+
+// uses yields the nodes that n needs.
+func (n *Node) uses(yield func(Ref) bool) {
+	if n.From != 0 && !yield(n.From) {
+		return
+	}
+	for _, r := range n.Reads {
+		if !yield(r.From) {
+			return
+		}
+	}
+}

@@ -1,0 +1,87 @@
+// Package plan turns a graph's nodes into the dispatches of one frame. It needs no
+// device, and knows no effect.
+package plan
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkfx/vkfx/internal/link"
+)
+
+// A Plan is what runs for one frame, in order. Every frame starts with a barrier,
+// which orders it after its uploads, its clears and the frame before.
+type Plan struct {
+	Resources []Resource
+	Steps     []Step
+	Numbers   int // the words in all the steps' uniform blocks, with their padding
+}
+
+// A Step is one dispatch.
+type Step struct {
+	Name           string
+	Kernel         string
+	Loaded, Stored []string // the operations fused into its loads and its stores
+	Reads, Writes  []int    // indexes into the plan's resources
+	Groups         image.Point
+	Barrier        bool // whether it waits for the steps before it
+
+	Parts   []link.Part
+	Shaders []Shader // of each part
+	Bound   []int    // the resource of each binding of the linked module, by number
+
+	Numbers Span     // its uniform block, among the plan's
+	fixed   []uint32 // the block, with what only the graph's shape decides
+	args    []placedArgs
+}
+
+// placedArgs are a node's parameters, and their place in a step's block.
+type placedArgs struct {
+	Span
+	place int
+}
+
+// A Target is what a plan is made for.
+type Target struct {
+	Optimize bool
+	CPU      bool // whether kernels are shaped for a software device
+
+	// Software devices read mapped memory in place, and filter floats exactly.
+	Software      bool
+	RGBA16        bool // whether that format can be an image
+	NarrowHalves  bool // whether R16F and RG16F can
+	Filters32     bool
+	StorageBuffer int // the longest range, in bytes
+}
+
+// Make plans a graph. The plan keeps nothing of the graph's memory.
+func Make(g *Graph, t Target) (*Plan, error) {
+	uses := cull(g, t.Optimize)
+	dispatches, values := fuse(g, uses, t)
+	resources, placed := assign(dispatches, values, g.Wide, t)
+	p := &Plan{Resources: resources, Steps: describe(dispatches, placed)}
+	placeBarriers(p, t.Optimize)
+	return p, wire(p, dispatches, placed, t)
+}
+
+// AppendNumbers appends every step's uniform block. args are the parameters of a graph
+// equal to the one that was planned.
+func (p *Plan) AppendNumbers(numbers []float32, args []uint32) []float32 {
+	start := len(numbers)
+	numbers = append(numbers, make([]float32, p.Numbers)...)
+	put := func(at int, words []uint32) {
+		for i, w := range words {
+			numbers[start+at+i] = math.Float32frombits(w)
+		}
+	}
+	for i := range p.Steps {
+		s := &p.Steps[i]
+		put(s.Numbers.At, s.fixed)
+		for _, a := range s.args {
+			put(s.Numbers.At+a.place, args[a.At:][:a.Count])
+		}
+	}
+	return numbers
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,166 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/link"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// alignNumbers is the most words that a device may ask a uniform block to start on.
+const alignNumbers = 256 / 4
+
+// wire works out what the linker needs to make each step's module, and the step's
+// bindings, numbers and groups.
+func wire(p *Plan, dispatches []*dispatch, placed map[int]int, t Target) error {
+	for i, d := range dispatches {
+		s := &p.Steps[i]
+		s.Bound = make([]int, link.ParametersBinding+1)
+		w := wirer{Step: s, Target: t, resources: p.Resources, placed: placed}
+		c := costOf(d, w.resource)
+		w.spareImages, w.spareSamplers, w.turns = MaxImages-c.images, MaxSamplers-c.samplers, c.turns
+		if w.kernel(d); w.err != nil {
+			return fmt.Errorf("%s: %w", s.Name, w.err)
+		}
+		s.Numbers = Span{p.Numbers, len(s.fixed)}
+		p.Numbers += ceilDiv(len(s.fixed), alignNumbers) * alignNumbers
+	}
+	return nil
+}
+
+// A wirer adds a step's parts, which it refers to by their index.
+type wirer struct {
+	*Step
+	Target
+	resources []Resource
+	placed    map[int]int
+
+	spareImages, spareSamplers int
+	turns                      int // of the fused operations' loops
+	err                        error
+}
+
+func (w *wirer) resource(wanted int) *Resource { return &w.resources[w.placed[wanted]] }
+
+// part adds a shader, with room for its parameters and with those that are fixed.
+func (w *wirer) part(s Shader, constants []spv.Constant, numbers map[string][]float64) int {
+	length := s.ParameterPlaces(constants)
+	if 4*(len(w.fixed)+length) > maxUniformBytes {
+		w.err, length = fmt.Errorf("the parameters are past the limit of %d KiB", spv.MaxParameterBytes>>10), 0
+	}
+	places := make([]uint32, length)
+	for name, values := range numbers {
+		var err error
+		places, err = s.Parameters.Set(places, name, values)
+		w.err = cmp.Or(w.err, err)
+	}
+	w.Parts = append(w.Parts, link.Part{Module: s.Module, Constants: slices.Clone(constants), Offset: 4 * len(w.fixed)})
+	w.Shaders, w.fixed = append(w.Shaders, s), append(w.fixed, places...)
+	return len(w.Parts) - 1
+}
+
+// bind gives one of a part's bindings a number and a resource.
+func (w *wirer) bind(part, binding, wanted int) {
+	p := &w.Parts[part]
+	b := link.Binding{Variable: p.Module.Bindings[binding].Variable, Number: uint32(len(w.Bound))}
+	if p.Module.Bindings[binding].Kind == spv.StorageImage {
+		b.Format = uint32(w.resource(wanted).Format)
+	}
+	p.Bindings, w.Bound = append(p.Bindings, b), append(w.Bound, w.placed[wanted])
+}
+
+// join makes a seam of one part call a function of another.
+func (w *wirer) join(part int, seam string, image spv.ID, other int, function string) {
+	p := &w.Parts[part]
+	p.Bodies = append(p.Bodies, link.Body{Function: seam, Image: image, Calls: []link.Call{{Part: other, Function: function}}})
+}
+
+func (w *wirer) kernel(d *dispatch) {
+	tile, constants := w.split(d)
+	w.Groups = image.Pt(ceilDiv(d.Grid.X, tile.X), ceilDiv(d.Grid.Y, tile.Y))
+	part := w.call(d.call, constants, d.numbers)
+	if target := d.target(); target != nil {
+		store := w.store(target.resource)
+		w.fuse(store, d.stored)
+		w.join(part, spv.SeamStore, 0, store, "store")
+		w.join(part, spv.SeamGridSize, 0, store, "extent")
+	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, func(w write) bool { return w.binding == d.Shader.Binding("target") }) {
+		w.join(part, spv.SeamGridSize, 0, w.part(builtin("io/grid"), nil, sizeOf(d.Size)), "extent")
+	}
+}
+
+// split returns the pixels that one group makes, and the constants that go with that.
+// A kernel that includes rows.glsl walks along rows unless its node says otherwise.
+func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) {
+	walk, walks := d.Shader.Constant("vkfxSteps")
+	switch size := d.Shader.GroupSize(d.Constants); {
+	case d.Tile != image.Point{}:
+		return d.Tile, d.Constants
+	case !walks:
+		return image.Pt(max(size[0], 1), max(size[1], 1)), d.Constants
+	}
+	group, steps := pick(w.Target, image.Pt(32, 4), image.Pt(8, 1)), pick(w.Target, 2, 64)
+	if w.turns > maxTurnsInWalk {
+		group, steps = image.Pt(32, 4), 1
+	}
+	constants = append(slices.Clone(d.Constants), spv.Constant{ID: walk.ID, Value: uint32(steps)})
+	return image.Pt(group.X*steps, group.Y), GroupConstants(constants, d.Shader, group)
+}
+
+// call adds a kernel or an operation, and all that it loads.
+func (w *wirer) call(c call, constants []spv.Constant, numbers map[string][]float64) int {
+	part := w.part(c.Shader, constants, numbers)
+	place := w.Parts[part].Offset / 4
+	w.args = append(w.args, placedArgs{Span{c.Args.At, min(c.Args.Count, len(w.fixed)-place)}, place})
+	for _, s := range c.sources {
+		if c.direct(s.binding) {
+			w.bind(part, s.binding, s.resource)
+		} else {
+			w.load(part, s, c.Size)
+		}
+	}
+	for _, write := range c.writes {
+		if c.direct(write.binding) {
+			w.bind(part, write.binding, write.resource)
+		}
+	}
+	return part
+}
+
+// fuse makes a load or a store run operations.
+func (w *wirer) fuse(host int, operations []call) {
+	body := link.Body{Function: "fused"}
+	for _, c := range operations {
+		part := w.call(c, c.Constants, nil)
+		w.join(part, spv.SeamGridSize, 0, host, "extent")
+		// What is left of main without Run sets the operation's globals, anew for each pixel.
+		if c.Shader.SetsGlobals() {
+			w.Parts[part].Bodies = append(w.Parts[part].Bodies, link.Body{Function: spv.Run})
+			body.Calls = append(body.Calls, link.Call{Part: part, Function: link.Main})
+		}
+		body.Calls = append(body.Calls, link.Call{Part: part, Function: spv.Map})
+	}
+	w.Parts[host].Bodies = append(w.Parts[host].Bodies, body)
+}
+
+// Link returns the module that a driver is given for the step.
+func (s *Step) Link() (*spirv.Module, error) {
+	words, err := link.Link(s.Parts)
+	if err != nil {
+		return nil, fmt.Errorf("shader %s: %w", s.Kernel, err)
+	}
+	return spirv.Parse(s.Kernel, spv.Bytes(words))
+}
+
+// Key is the same for steps that link to the same module, and is cheaper than linking.
+func (s *Step) Key() string {
+	var key []byte
+	for _, p := range s.Parts {
+		key = fmt.Append(append(key, p.Module.Digest[:]...), p.Constants, p.Bindings, p.Bodies, p.Offset)
+	}
+	return string(key)
+}

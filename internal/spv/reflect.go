@@ -1,0 +1,176 @@
+package spv
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// An Interface is what a module must be given in order to run.
+type Interface struct {
+	Bindings   []Binding // those that the code uses, by rising number
+	Constants  []Specialization
+	Group      [3]GroupSide
+	Parameters Parameters
+}
+
+// A Binding is one descriptor of set 0.
+type Binding struct {
+	Name     string // the variable's, or an unnamed block's
+	Number   uint32
+	Kind     Kind
+	Writes   bool // whether a storage image or buffer lacks the readonly qualifier
+	Variable ID
+
+	Format uint32 // a storage image's qualifier
+
+	// Size is a buffer's bytes before any array of no stated length, and Stride those
+	// of that array's elements.
+	Size, Stride int
+}
+
+// Kind is the kind of descriptor that a binding takes.
+type Kind uint8
+
+// The kinds.
+const (
+	SampledImage Kind = iota
+	StorageImage
+	UniformBuffer
+	StorageBuffer
+)
+
+// A Specialization is a constant that can be set, with its default.
+type Specialization struct {
+	Constant
+	Type Scalar // a bool is a Uint
+}
+
+// A GroupSide is a workgroup's length on one axis, which a constant may set.
+type GroupSide struct {
+	Constant
+	Special bool
+}
+
+// FormatOperand is the word of an OpTypeImage that holds its format.
+const FormatOperand = 8
+
+// IsExtended reports whether a format qualifier needs [CapabilityExtendedFormats].
+func IsExtended(format uint32) bool {
+	const lastCore = 4 // rgba8
+	return format > lastCore
+}
+
+// Constant finds a specialization constant by name.
+func (m *Module) Constant(name string) (Specialization, bool) {
+	for _, c := range m.Constants {
+		if c.Name == name {
+			return c, true
+		}
+	}
+	return Specialization{}, false
+}
+
+// Binding returns the index of the binding of that name, or -1.
+func (m *Module) Binding(name string) int {
+	return slices.IndexFunc(m.Bindings, func(b Binding) bool { return b.Name == name })
+}
+
+func (m *Module) reflect() error {
+	values, used := m.Values(nil), map[ID]bool{}
+	sizes := m.sizes(values)
+	for _, f := range m.defined {
+		for in := range f.Code {
+			for id := range in.Uses {
+				used[id] = true
+			}
+		}
+	}
+	for _, mode := range m.Modes {
+		if mode[2] == ModeLocalSize {
+			m.Group[0].Value, m.Group[1].Value, m.Group[2].Value = mode.At(3), mode.At(4), mode.At(5)
+		}
+	}
+	for _, in := range m.declared {
+		id := in.Result()
+		if specID, special := m.Decoration(id, DecorationSpecID); special {
+			typ, _ := m.scalar(in[1])
+			m.Constants = append(m.Constants, Specialization{Constant{m.Names[id], specID, values[id].Word}, typ})
+		}
+		if builtIn, ok := m.Decoration(id, DecorationBuiltIn); ok && builtIn == BuiltInWorkgroupSize {
+			for axis := range m.Group {
+				side := &m.Group[axis]
+				side.Value = values[in.At(3+axis)].Word
+				side.ID, side.Special = m.Decoration(in.At(3+axis), DecorationSpecID)
+			}
+		}
+		if in.Op() != OpVariable {
+			continue
+		}
+		switch class := in[3]; {
+		case class == ClassPushConstant && (m.Parameters.Variable == 0 || used[id]):
+			m.Parameters = m.layOut(id, values, sizes)
+		case used[id] && (class == ClassUniformConstant || class == ClassUniform || class == ClassStorageBuffer):
+			b, err := m.binding(id, sizes)
+			if err != nil {
+				return err
+			}
+			m.Bindings = append(m.Bindings, b)
+		}
+	}
+	slices.SortStableFunc(m.Bindings, func(a, b Binding) int { return cmp.Compare(a.Number, b.Number) })
+	for i := 1; i < len(m.Bindings); i++ {
+		if a, b := m.Bindings[i-1], m.Bindings[i]; a.Number == b.Number {
+			return fmt.Errorf("%q and %q both have binding %d", a.Name, b.Name, a.Number)
+		}
+	}
+	return nil
+}
+
+func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
+	typ := m.Pointee(id)
+	b := Binding{Name: cmp.Or(m.Names[id], m.Names[typ]), Variable: id}
+	b.Number, _ = m.Decoration(id, DecorationBinding)
+	if set, _ := m.Decoration(id, DecorationDescriptorSet); set != 0 {
+		return b, fmt.Errorf("%q is in descriptor set %d: use set 0", b.Name, set)
+	}
+	_, readOnly := m.Decoration(id, DecorationNonWritable)
+	_, oldStorage := m.Decoration(typ, DecorationBufferBlock)
+	switch t := m.Globals[typ]; {
+	case t.Op() == OpTypeSampledImage && m.isPlain2D(m.Globals[t[2]]):
+		b.Kind = SampledImage
+	case m.isPlain2D(t) && t[7] == 2:
+		b.Kind, b.Writes, b.Format = StorageImage, !readOnly, t[FormatOperand]
+	case t.Op() == OpTypeStruct && (m.Globals[id][3] == ClassStorageBuffer || oldStorage):
+		b.Kind, b.Size = StorageBuffer, sizes[typ]
+		for i, member := range t[2:] {
+			_, memberReadOnly := m.memberDecoration(typ, i, DecorationNonWritable)
+			b.Writes = b.Writes || !readOnly && !memberReadOnly
+			if stride, _ := m.Decoration(member, DecorationArrayStride); m.Globals[member].Op() == OpTypeRuntimeArray {
+				b.Stride = min(int(stride), hugeSize)
+			}
+		}
+	case t.Op() == OpTypeStruct:
+		b.Kind, b.Size = UniformBuffer, sizes[typ]
+	default:
+		return b, fmt.Errorf("%q must be one sampler2D, image2D, uniform block or buffer block", b.Name)
+	}
+	return b, nil
+}
+
+// isPlain2D is whether t is a float image with no depth comparison, layers or samples.
+func (m *Module) isPlain2D(t Instruction) bool {
+	const dim2D = 1
+	return t.Op() == OpTypeImage && m.Globals[t[2]].Op() == OpTypeFloat && t[3] == dim2D && t[4] != 1 && t[5] == 0 && t[6] == 0
+}
+
+// scalar returns the type of a scalar, and whether it is a number of 32 bits.
+func (m *Module) scalar(typ ID) (Scalar, bool) {
+	switch t := m.Globals[typ]; {
+	case t.Op() == OpTypeFloat:
+		return Float, t[2] == 32
+	case t.Op() == OpTypeInt:
+		return choose(t[3] == 1, Int, Uint), t[2] == 32
+	}
+	return Uint, false
+}

@@ -1,0 +1,70 @@
+package passes
+
+import (
+	"image"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// The bindings of vkfx.glsl, and the second image of a built-in operation.
+const source, target, other = "source", "target", "other"
+
+// same is a result like the first image that its pass reads.
+var same compute.Result
+
+// builtin begins a node that runs the shader spirv/glsl/SHADER.comp.
+func builtin(g *compute.Graph, name, shader string) compute.Node {
+	return g.Node(name, spirv.Builtin(shader))
+}
+
+// kernelOn begins a pass that loads each texel of img about once.
+func kernelOn(g *compute.Graph, name, kernel string, img compute.Image) compute.Node {
+	return builtin(g, name, kernel).Read(source, img).Loads(1)
+}
+
+// severalLoads of each texel are worth a dispatch for costly work before them, and not for arithmetic.
+const severalLoads = 4
+
+// filter begins a pass that makes each pixel from several of img.
+func filter(g *compute.Graph, name, kernel string, img compute.Image) compute.Node {
+	return kernelOn(g, name, kernel, img).Loads(severalLoads)
+}
+
+// singlyIf has each invocation make one pixel, for a pass that reads thousands of texels
+// for each: Mesa 22 ends an invocation's loops after 65,535 turns.
+func singlyIf(heavy bool, n compute.Node) compute.Node {
+	if heavy {
+		n.Tile(image.Pt(8, 8), image.Pt(8, 8))
+	}
+	return n
+}
+
+// adding begins an operation that adds so much of another image.
+func adding(g *compute.Graph, name string, added compute.Image, gain float64) compute.Node {
+	return builtin(g, name, "ops/add").Read(other, added).Set("gain", gain)
+}
+
+// mixedWith is what a mix with a premultiplied image does to coverage.
+func mixedWith(img compute.Image) compute.Coverage {
+	if img.Opaque() {
+		return compute.FiltersAlpha
+	}
+	return compute.Uncovers
+}
+
+// setVector is Set for up to four 32-bit numbers.
+func setVector(n compute.Node, name string, vector []float32) {
+	var wide [4]float64
+	for i, v := range vector {
+		wide[i] = float64(v)
+	}
+	n.Set(name, wide[:len(vector)]...)
+}
+
+func flag(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}

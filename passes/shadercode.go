@@ -1,0 +1,174 @@
+package passes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// ShaderCode is a compiled shader. It never changes.
+type ShaderCode struct {
+	path   string
+	source spirv.Source
+	fields []shaderField
+
+	reads, writes []*shaderBinding
+	target        *shaderBinding // of the writes, the picture; nil if that passes through
+	grid          image.Point
+	gridOf        *shaderBinding
+
+	space         compute.Space
+	premultiplied bool
+	fusable       bool
+	remembers     bool
+	leadIn        int
+}
+
+// A shaderBinding is a binding, with what the shader states about it.
+type shaderBinding struct {
+	spirv.Binding
+	name         string // in lower case; empty for the picture that comes in
+	buffer, data bool
+	size         image.Point
+	shrink       int
+
+	previousOf *shaderBinding // whose last frame it holds
+	history    string
+}
+
+// previousSuffix ends the name of a binding that holds another's last frame.
+const previousSuffix = "_previous"
+
+// Path returns the name that the shader was read from.
+func (c *ShaderCode) Path() string { return c.path }
+
+// ReadShader reads ready SPIR-V, or GLSL, as [spirv.Load] does, and checks that it
+// can be an effect.
+func ReadShader(path string) (*ShaderCode, error) {
+	source, err := spirv.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &ShaderCode{path: path, source: *source}
+	if err := cmp.Or(c.reflectBindings(), c.reflectFields()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	c.space = map[int]compute.Space{1: compute.Encoded, 2: compute.Linear}[c.stated("vkfxSpace")]
+	c.premultiplied = c.stated("vkfxPremultiplied") != 0
+	if _, stated := source.Module.Constant("vkfxLeadIn"); stated {
+		c.leadIn = c.stated("vkfxLeadIn")
+	}
+	return c, nil
+}
+
+// stated returns what a macro of vkfx.glsl has left in a constant, or 0.
+func (c *ShaderCode) stated(name string) int {
+	constant, _ := c.source.Module.Constant(name)
+	return int(int32(constant.Value))
+}
+
+func (c *ShaderCode) binding(b spirv.Binding) (*shaderBinding, error) {
+	n := strconv.Itoa(int(b.Number))
+	own := &shaderBinding{
+		Binding: b, name: strings.ToLower(b.Name), buffer: b.Kind == spirv.StorageBuffer, data: c.stated("vkfxData"+n) != 0,
+		size: image.Pt(c.stated("vkfxWidth"+n), c.stated("vkfxHeight"+n)), shrink: cmp.Or(c.stated("vkfxShrink"+n), 1),
+	}
+	if own.shrink < 1 || own.size != (image.Point{}) && min(own.size.X, own.size.Y) < 1 {
+		return nil, fmt.Errorf("the size of %q must be positive", b.Name)
+	}
+	return own, nil
+}
+
+func (c *ShaderCode) reflectBindings() error {
+	m := c.source.Module
+	_, included := m.Constant("vkfxSpace")
+	_, gridStated := m.Constant("vkfxGridOf")
+	for _, declared := range m.Bindings {
+		b, err := c.binding(declared)
+		switch {
+		case err != nil:
+			return err
+		case b.Kind == spirv.UniformBuffer || b.Kind == spirv.StorageImage && !b.Writes:
+			return fmt.Errorf("the binding %q is neither a sampler2D, a writeonly image2D nor a buffer block", b.Name)
+		case b.Writes:
+			c.writes = append(c.writes, b)
+		default:
+			c.reads = append(c.reads, b)
+		}
+		if gridStated && int(b.Number) == c.stated("vkfxGridOf") {
+			c.gridOf = b
+		}
+	}
+	// Without the include, the picture comes in the first sampler that is no data, and goes out in the first image.
+	picture := firstImage(c.reads, source, func(b *shaderBinding) bool { return !included && b.name != DepthInput && b.name != MaskInput })
+	c.target = firstImage(c.writes, target, func(*shaderBinding) bool { return !included })
+	c.findHistories()
+	if picture != nil {
+		picture.name = ""
+	}
+	for _, b := range c.writes {
+		b.data = b.data || b != c.target && slices.Contains([]spirv.ImageFormat{spirv.R16F, spirv.RG16F, spirv.R32F, spirv.RG32F}, b.Format)
+	}
+	c.grid = image.Pt(c.stated("vkfxGridWidth"), c.stated("vkfxGridHeight"))
+	t := c.target
+	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} && t.shrink == 1 && c.grid == image.Point{} && !gridStated
+	if gridStated && c.gridOf == nil {
+		return errors.New("VKFX_GRID_OF names a binding that the shader does not use")
+	}
+	return c.checkLimits()
+}
+
+// firstImage returns the image of that name, or else the first that suits.
+func firstImage(among []*shaderBinding, name string, suits func(*shaderBinding) bool) (first *shaderBinding) {
+	for _, b := range slices.Backward(among) {
+		if !b.buffer && b.name == name {
+			return b
+		} else if !b.buffer && suits(b) {
+			first = b
+		}
+	}
+	return first
+}
+
+func (c *ShaderCode) findHistories() {
+	// The picture has a last frame even where the shader does not read this one.
+	all := slices.Concat(c.writes, c.reads, []*shaderBinding{{}})
+	for _, b := range c.reads {
+		base, ok := strings.CutSuffix(b.name, previousSuffix)
+		at := slices.IndexFunc(all, func(of *shaderBinding) bool {
+			return cmp.Or(of.name, source) == base && of.buffer == b.buffer && (of.Writes || !of.buffer && !strings.HasSuffix(base, previousSuffix))
+		})
+		if !ok || at < 0 {
+			continue
+		}
+		b.previousOf, b.history, c.remembers = all[at], c.source.Module.Name+":"+base, true
+		if c.leadIn = max(c.leadIn, 1); b.previousOf.Writes {
+			c.leadIn = WholeRun
+		}
+	}
+}
+
+func (c *ShaderCode) checkLimits() error {
+	count := map[spirv.BindingKind]int{}
+	for _, b := range c.source.Module.Bindings {
+		count[b.Kind]++
+	}
+	switch {
+	case count[spirv.SampledImage] > compute.MaxReads:
+		return fmt.Errorf("it reads %d images, past the limit of %d", count[spirv.SampledImage], compute.MaxReads)
+	case count[spirv.StorageImage] > compute.MaxWrites:
+		return fmt.Errorf("it writes %d images, past the limit of %d", count[spirv.StorageImage], compute.MaxWrites)
+	case count[spirv.StorageBuffer] > compute.MaxBuffers:
+		return fmt.Errorf("it has %d buffers, past the limit of %d", count[spirv.StorageBuffer], compute.MaxBuffers)
+	case len(c.writes) == 0:
+		return errors.New("it writes nothing: call store, or declare a writeonly image2D or a buffer")
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+// What every built-in shader may use.
+
+#extension GL_EXT_control_flow_attributes : require
+#define UNROLLED [[unroll]] for
+#define LOOPED [[dont_unroll]] for
+
+const float LARGEST = 65504.0;
+
+// The range that every effect takes and gives. NaN fails the comparison, so it
+// becomes 0, which clamp() does not promise.
+vec4 inRange(vec4 c) { return min(mix(vec4(0), c, greaterThan(c, vec4(0))), LARGEST); }
+
+// Rounds to nearest, for |v| < 2^22, by letting the addition push the fraction
+// out. A cast saturates, which Mesa does one lane at a time.
+#define ROUNDED(v) (floatBitsToInt((v) + 12582912.0) - 0x4b400000)
+
+// Drivers may round towards zero when they store a half, which would darken a
+// long chain. This leaves them nothing to round.
+vec4 nearestHalf(vec4 c) { return uintBitsToFloat((floatBitsToUint(c) + 0x1000u) & 0xffffe000u); }
+
+vec4 bytesOf(int word) { return vec4(ivec4(word, word >> 8, word >> 16, word >> 24) & 0xff) * (1.0 / 255.0); }
+
+float luma(vec3 c) { return dot(c, vec3(0.2125, 0.7154, 0.0721)); }
+
+vec4 bilinearMix(vec4 corners[4], vec2 t) {
+    vec2 s = 1.0 - t;
+    return (corners[0] * s.x + corners[1] * t.x) * s.y + (corners[2] * s.x + corners[3] * t.x) * t.y;
+}

@@ -1,0 +1,9 @@
+// What a built-in kernel includes. Its group size is set from Go.
+
+#include "common.glsl"
+#define VKFX_OWN_MAIN
+#define VKFX_IN_RANGE
+#include "vkfx.glsl"
+#include "places.glsl"
+
+layout(local_size_x_id = 100, local_size_y_id = 101) in;

@@ -1,0 +1,8 @@
+// An operation that also reads a second image, stretched to the picture's size.
+
+#include "operation.glsl"
+#include "places.glsl"
+
+layout(binding = 2) uniform sampler2D other;
+
+vec4 otherAt(ivec2 p) { return inRange(vkfx_resample(other, p, pictureSize())); }

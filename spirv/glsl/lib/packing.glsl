@@ -1,0 +1,32 @@
+// How pixels lie in a buffer as samples: in planes or interleaved, with or without
+// subsampled chroma.
+
+layout(constant_id = 1) const int SAMPLE_BYTES = 1;
+layout(constant_id = 2) const int CHANNELS = 1;
+// Samples from one pixel of a channel to the next.
+layout(constant_id = 3) const int FIRST_STEP = 1;
+layout(constant_id = 4) const int CHROMA_STEP = 1;
+// 1 along an axis where channels 1 and 2 have half the samples.
+layout(constant_id = 5) const int SHIFT_X = 0;
+layout(constant_id = 6) const int SHIFT_Y = 0;
+// 1 along an axis where chroma lies on the even pixels, 0 where between two.
+layout(constant_id = 7) const int COSITED_X = 0;
+layout(constant_id = 8) const int COSITED_Y = 0;
+
+const ivec2 SHIFT = ivec2(SHIFT_X, SHIFT_Y), COSITED = ivec2(COSITED_X, COSITED_Y);
+const int PER_WORD = 4 / SAMPLE_BYTES;
+
+layout(push_constant) uniform Parameters {
+    ivec2 size;
+    float largest;
+    ivec4 offsets, strides; // of each channel, in samples
+    mat4 matrix;            // with the bias, from samples to colour or back
+    vec4 bias;
+};
+
+// A software device would read these again on every turn of a loop.
+ivec4 channelOffset = offsets, channelStride = strides;
+mat4 gain = matrix;
+vec4 lift = bias;
+
+int sampleStep(int channel) { return channel == 0 ? FIRST_STEP : CHROMA_STEP; }

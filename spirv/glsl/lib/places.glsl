@@ -1,0 +1,42 @@
+// Reading an image between its texels.
+
+// A place between texel centres. The whole part is kept apart so that a place
+// on a centre gives its neighbour a weight of exactly 0, at any size.
+struct Place {
+    ivec2 texel;
+    vec2 fraction;
+};
+
+// The place numerator / denominator, without an integer division.
+Place placeAt(ivec2 numerator, ivec2 denominator) {
+    vec2 inverse = 1.0 / vec2(denominator);
+    ivec2 texel = ROUNDED(vec2(numerator) * inverse - 0.5);
+    ivec2 rest = numerator - texel * denominator;
+    ivec2 carry = ivec2(greaterThanEqual(rest, denominator)) - ivec2(lessThan(rest, ivec2(0)));
+    return Place(texel + carry, vec2(rest - carry * denominator) * inverse);
+}
+
+// Where the centre of pixel p of one grid falls on another over the same picture.
+Place placeOf(ivec2 p, ivec2 grid, ivec2 other) { return placeAt((2 * p + 1) * other - grid, 2 * grid); }
+
+Place moved(Place place, vec2 texels) {
+    vec2 to = place.fraction + clamp(texels, -1e6, 1e6);
+    return Place(place.texel + ROUNDED(floor(to)), fract(to));
+}
+
+// Fused work acts on each texel before filtering, so the linker puts the sampler's
+// filter behind these two seams only where there is none.
+vec4 vkfx_bilinear(sampler2D image, const ivec2 texel, const vec2 fraction) {
+    vec4 corners[4];
+    UNROLLED (int i = 0; i < 4; i++) corners[i] = vkfx_fetch(image, texel + ivec2(i & 1, i >> 1));
+    return bilinearMix(corners, fraction);
+}
+
+// An image, stretched over a grid, at that grid's pixel p.
+vec4 vkfx_resample(sampler2D image, const ivec2 p, const ivec2 grid) {
+    Place place = placeOf(p, grid, vkfx_size(image));
+    return vkfx_bilinear(image, place.texel, place.fraction);
+}
+
+ivec2 sizeOf(sampler2D image) { return vkfx_size(image); }
+vec4 bilinear(sampler2D image, Place place) { return vkfx_bilinear(image, place.texel, place.fraction); }

@@ -1,0 +1,12 @@
+// Brings a colour into the range of an effect.
+#version 450
+#include "operation.glsl"
+
+layout(constant_id = 0) const bool MAY_BE_NAN = true;
+layout(constant_id = 1) const bool COVERAGE = true; // else alpha is data
+layout(constant_id = 2) const bool OPAQUE = false;  // alpha is 1, so the driver can drop its arithmetic
+
+vec4 mapPixel(vec4 c, ivec2 p) {
+    c = MAY_BE_NAN ? inRange(c) : clamp(c, 0.0, LARGEST);
+    return vec4(c.rgb, OPAQUE ? 1.0 : COVERAGE ? min(c.a, 1.0) : c.a);
+}

@@ -1,0 +1,5 @@
+// Gives the picture another's alpha.
+#version 450
+#include "operand.glsl"
+
+vec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb, otherAt(p).a); }

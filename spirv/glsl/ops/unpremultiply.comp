@@ -1,0 +1,5 @@
+// Divides colour by alpha.
+#version 450
+#include "operation.glsl"
+
+vec4 mapPixel(vec4 c, ivec2 p) { return vec4(min(c.rgb * (c.a > 1e-20 ? 1.0 / c.a : 0.0), LARGEST), c.a); }
