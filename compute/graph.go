@@ -62,6 +62,10 @@ type Image struct {
 	holdsAlpha bool
 }
 
+// failed is the result of a call on a graph that has failed. It has a size, so that an
+// effect need not check after each call before it divides by one.
+var failed = Image{size: image.Pt(1, 1)}
+
 // A value is a node of one run of a builder.
 type value struct {
 	build uint64

@@ -64,10 +64,19 @@ func hazard(events []event) string {
 	return ""
 }
 
-// randomGraph branches, joins, remembers, and leaves some of its work unused.
+// randomGraph branches, joins and remembers, with pictures, data and buffers, and leaves some of its work unused.
 // No effect in it has a gain above 1.
-func randomGraph(seed uint64, nodes int) func(*compute.Graph) {
+func randomGraph(t *testing.T, seed uint64, nodes int) func(*compute.Graph) {
 	effects := must(passes.Parse("color=0.9,color=saturation=0.5,color,gaussian=0.6,boxblur=1,pyramidblur=iterations=1"))
+	splitting := shader(t, `layout(binding = 2, rg16f) writeonly uniform image2D flow;
+		layout(binding = 3) buffer Tally { uint count; };
+		vec4 effect(ivec2 p) {
+			if (all(lessThan(p, pictureSize()))) { imageStore(flow, p, -pixel(p)); atomicAdd(count, 1u); }
+			return pixel(p).gbra;
+		}`)
+	joining := shader(t, `layout(binding = 2) uniform sampler2D flow;
+		layout(binding = 3) readonly buffer Tally { uint count; };
+		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(0.5 * c.rgb - 0.25 * pixel(flow, p).xyy + float(count % 7u) / 28.0, c.a); }`, perPixel)
 	return func(g *compute.Graph) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		images := []compute.Image{g.Input(compute.Color)}
@@ -78,7 +87,7 @@ func randomGraph(seed uint64, nodes int) func(*compute.Graph) {
 			return g.Map(a, compute.Pixel{Name: "mix", Op: spirv.OpMix, With: b, Args: [16]float32{share}})
 		}
 		for i := range nodes {
-			switch img := pick(); random.IntN(6) {
+			switch img := pick(); random.IntN(8) {
 			case 0, 1:
 				images = append(images, mix(img, pick(), 0.4))
 			case 2:
@@ -88,6 +97,17 @@ func randomGraph(seed uint64, nodes int) func(*compute.Graph) {
 				}
 				images = append(images, mix(img, g.Premultiplied(history.Previous, compute.Working), share))
 				g.Remember(history, pick())
+			case 3:
+				n := g.Node("split", splitting).Read("source", img)
+				images = append(images, n.Write("target", compute.Result{}))
+				flow, tally := n.Write("flow", compute.Result{Data: spirv.RG16F}), n.WriteBuffer("Tally", 0)
+				if random.IntN(2) == 0 {
+					flows, tallies := g.History(fmt.Sprint("flow", i), flow), g.BufferHistory(fmt.Sprint("tally", i), tally.Bytes())
+					g.Remember(flows, flow)
+					g.RememberBuffer(tallies, tally)
+					flow, tally = flows.Previous, tallies.Previous
+				}
+				images = append(images, g.Node("join", joining).Read("flow", flow).ReadBuffer("Tally", tally).Map(pick(), compute.KeepsAlpha))
 			default:
 				images = append(images, effects[random.IntN(len(effects))].Add(g, img))
 			}
@@ -101,7 +121,7 @@ func TestRandomPlansHaveEveryBarrierAndNoSpareOne(t *testing.T) {
 	inputs, barriers := compute.Layouts{compute.Color: {Size: image.Pt(64, 64)}}, 0
 	for seed := range uint64(400) {
 		o := compute.Options{Tuning: tunings[seed%2], NoOptimize: seed%10 == 0}
-		events := replay(must(compute.Compile(randomGraph(seed, 1+int(seed%40)), inputs, o)))
+		events := replay(must(compute.Compile(randomGraph(t, seed, 1+int(seed%40)), inputs, o)))
 		if found := hazard(events); found != "" {
 			t.Fatalf("seed %d: %s", seed, found)
 		}
@@ -136,7 +156,7 @@ func TestFramesWithAHistoryNeedTheBarrierBetweenThem(t *testing.T) {
 func TestOptimizedAndPlainPlansAgree(t *testing.T) {
 	l := compute.Layout{Size: small.Size, Alpha: compute.Opaque}
 	for seed := range uint64(8) {
-		build := randomGraph(seed, 10)
+		build := randomGraph(t, seed, 10)
 		fast, plain := load(t, build, compute.Options{}), load(t, build, compute.Options{NoOptimize: true})
 		for frame := range uint64(3) {
 			src, got, want := compute.Frames{compute.Color: noise(l, frame)}, compute.Frames{}, compute.Frames{}

@@ -108,7 +108,7 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 // image that it returns, so that remembering costs no dispatch.
 func (g *Graph) Remember(h History, img Image) Image {
 	if !g.owns(h.Previous.value, "Remember") || !g.owns(img.value, "Remember") {
-		return Image{}
+		return failed
 	}
 	declared := &g.histories[h.index]
 	if declared.remembered || declared.Size != img.size {

@@ -56,7 +56,7 @@ func (g *Graph) source(name string) (Image, port) {
 		g.Fail(fmt.Errorf("input %q: %w", name, err))
 	}
 	if g.err != nil {
-		return Image{}, in
+		return failed, in
 	}
 	img := Image{size: in.Size, stored: spaceOf(in.Layout), form: form{space: spaceOf(in.Layout), alpha: Opaque, hdr: in.Transfer == HDRVideo}}
 	if pixel.Describe(in.Format).HasAlpha() {
@@ -80,7 +80,7 @@ func (g *Graph) Input(name string) Image {
 		g.Fail(fmt.Errorf("input %q: a %v frame can be depth or a mask, but not colour", name, in.Format))
 	}
 	if g.err != nil {
-		return Image{}
+		return failed
 	}
 	if g.first == (Layout{}) {
 		g.first = in.Layout

@@ -96,11 +96,11 @@ func (g *Graph) Dispatch(p Pass) Image {
 	n := g.Node(p.Name, p.Kernel)
 	d := n.open()
 	if d == nil {
-		return Image{}
+		return failed
 	}
 	if err := p.check(g, d.Shader.Module); err != nil {
 		d.fail(err)
-		return Image{}
+		return failed
 	}
 	n.setInOrder(g.args[p.Args.at:][:p.Args.count])
 	p.shape(n)

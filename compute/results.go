@@ -88,12 +88,12 @@ func (r Result) describe() (Image, error) {
 func (n Node) Map(img Image, c Coverage) Image {
 	d := n.open()
 	if d == nil || !d.graph.owns(img.value, d.Name) {
-		return Image{}
+		return failed
 	}
 	g, source := d.graph, d.Shader.Binding(sourceBinding)
 	if d.Shader.Function(spv.Map) == nil || source < 0 {
 		d.fail(errors.New("the shader does not define mapPixel, or was compiled without VKFX_MAP_PIXEL"))
-		return Image{}
+		return failed
 	}
 	if !d.fusable() {
 		return n.Read(sourceBinding, img).Write(targetBinding, Result{Like: img, Alpha: c})
@@ -110,7 +110,7 @@ func (n Node) Map(img Image, c Coverage) Image {
 	}
 	d.Kind, d.From, d.Content, result.hdr = plan.OperationNode, img.node, img.content(), img.hdr || d.hdr
 	if result.value = d.add(d.Shader.Operation); g.err != nil {
-		return Image{}
+		return failed
 	}
 	switch {
 	case d.inRange() && (!img.signed || d.Shader.Name == narrowing):
@@ -217,7 +217,7 @@ func (d *draft) setPicture(size image.Point) {
 func (n Node) Write(binding string, r Result) Image {
 	d := n.live()
 	if d == nil {
-		return Image{}
+		return failed
 	}
 	return n.write(d.take(binding, spv.StorageImage, true), r)
 }
@@ -234,7 +234,7 @@ func (n Node) write(binding int, r Result) Image {
 		d.fail(err)
 	}
 	if img.holdsAlpha = r.Alpha == KeepsAlpha && img.alpha == DataAlpha && d.carryAlpha(); n.pass(img.size) == nil {
-		return Image{}
+		return failed
 	}
 	if d.Shader.Bindings[binding].Name == targetBinding {
 		d.setPicture(img.size)

@@ -3,6 +3,8 @@ package passes_test
 import (
 	"errors"
 	"image"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
@@ -62,6 +64,14 @@ func TestAShaderIsCompiledOnceForItsContent(t *testing.T) {
 	}
 }
 
+// declared repeats text, with # as 2, 3 and so on.
+func declared(text string, count int) (all string) {
+	for i := range count {
+		all += strings.ReplaceAll(text, "#", strconv.Itoa(i+2))
+	}
+	return all
+}
+
 func TestAWrongShaderIsRefused(t *testing.T) {
 	folder := ownCache(t)
 	write(t, folder, "broken.glsl", "\nfloat f() { return nope; }")
@@ -71,18 +81,24 @@ func TestAWrongShaderIsRefused(t *testing.T) {
 		{head + "\n\n" + body, "", "a.comp:5: 'k' : undeclared"},
 		{head + "#include \"broken.glsl\"", "", "broken.glsl:2: 'nope'"},
 		{head + "#include \"absent.glsl\"", "", "a.comp:3: '#error' : the included file is missing"},
-		{head, "", "No function definition"},
+		{head, "", "define vec4 mapPixel(vec4 color, ivec2 p) or vec4 effect"},
 		{head + "layout(push_constant) uniform P { int k; };" + body, ":k=0.5", "k takes a whole number"},
 		{head + "layout(push_constant) uniform P { vec4 k; };" + body, ":k=1/2", "k takes 4 values"},
 		{head + "layout(push_constant) uniform P { int k; };" + body, ":kk=1", `did you mean "k"`},
-		{head + "layout(push_constant) uniform P { mat2 k; };" + body, "", "must be a float, int or uint"},
-		{head + "layout(push_constant) uniform P { layout(offset = 4096) float k; };" + body, "", "bytes of push constants"},
-		{head + "layout(binding = 2) buffer B { float k; };" + body, "", "neither a sampler2D"},
+		{head + "layout(push_constant) uniform P { mat2 k; };" + body, ":k=1/2", "k takes 4 values"},
+		{head + "layout(push_constant) uniform P { float j[2], k; };" + body, "", "must be a float, int or uint"},
+		{head + "layout(binding = 2) uniform B { float k; };" + body, "", "neither a sampler2D"},
+		{head + "layout(binding = 2) readonly buffer B { float k; };" + body, "", `no earlier effect writes a buffer named "B"`},
+		{head + "VKFX_SHRINK(1, -2); const float k = 1.0;" + body, "", "must be positive"},
+		{head + "VKFX_SIZE(1, 100000, 1); const float k = 1.0;" + body, "", "100000x1"},
+		{head + "VKFX_GRID_OF(7); const float k = 1.0;" + body, "", "VKFX_GRID_OF"},
+		{head + "vec4 mapPixel(vec4 c, ivec2 p) { return k; }", "", "a.comp:3: 'k' : undeclared"},
+		{head + declared("layout(binding = #) uniform sampler2D s#;", 17) + "vec4 effect(ivec2 p) { return " + declared("pixel(s#, p) +", 17) + "0.0; }", "", "17 images, past the limit of 16"},
 		{head + "layout(set = 1, binding = 2) uniform B { float k; };" + body, "", "set"},
 		{head + "vec4 effect(ivec2 p) { return vec4(double(p.x) / 3.0lf); }", "", "doubles"},
 		{own + "layout(local_size_x = 64, local_size_y = 64) in; void main() { store(ivec2(0), vec4(0)); }", "", "group size of 64x64x1"},
 		{own + "shared vec4 big[65536]; void main() { store(ivec2(0), big[gl_WorkGroupID.x]); }", "", "shared memory"},
-		{own + "void main() {}", "", "writes 0"},
+		{own + "void main() {}", "", "it writes nothing"},
 	} {
 		chain, err := passes.Parse("shader=" + write(t, folder, "a.comp", c.source) + c.settings)
 		if err == nil {
@@ -93,8 +109,8 @@ func TestAWrongShaderIsRefused(t *testing.T) {
 	_, err := passes.ReadShader(write(t, folder, "a.spv", "text"))
 	wantError(t, err, "not a SPIR-V module")
 
-	// The last instruction but one of this module returns. Without it, a block has no end.
-	code := string(glsltest.Compile(t, "void main() {}"))
-	_, err = passes.ReadShader(write(t, folder, "a.spv", code[:len(code)-8]+code[len(code)-4:]))
+	// This makes a sum of integers one of floats, which only the types rule out.
+	code := string(glsltest.Compile(t, "shared int n; void main() { n += 1; }"))
+	_, err = passes.ReadShader(write(t, folder, "a.spv", strings.Replace(code, "\x80\x00\x05\x00", "\x81\x00\x05\x00", 1)))
 	wantError(t, err, "spirv-val refuses it")
 }

@@ -20,7 +20,7 @@ done
 for source in examples/equalize/*.comp; do modules[$source]=${source%.comp}.spv; done
 
 manifest() {
-	local files=("${!modules[@]}" "${modules[@]}" spirv/glsl/lib/* spirv/include/*)
+	local files=("${!modules[@]}" "${modules[@]}" spirv/glsl/lib/* spirv/include/* examples/equalize/*.glsl)
 	git hash-object --no-filters -- "${files[@]}" | paste - <(printf '%s\n' "${files[@]}") | LC_ALL=C sort -k2
 }
 
@@ -31,7 +31,7 @@ compile() {
 	if [[ $1 == */io/* ]]; then flags=(--keep-uncalled); fi
 	mkdir -p "$(dirname "$2")"
 	sed '/^#version/a #extension GL_GOOGLE_include_directive : require' "$1" |
-		glslangValidator --quiet --target-env vulkan1.1 -Ispirv/include -Ispirv/glsl/lib "${flags[@]}" -o "$2" --stdin -S comp ||
+		glslangValidator --quiet --target-env vulkan1.1 -Ispirv/include -Ispirv/glsl/lib -I"$(dirname "$1")" "${flags[@]}" -o "$2" --stdin -S comp ||
 		die "$1 does not compile; its lines after #version are counted one too high"
 }
 

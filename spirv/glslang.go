@@ -42,10 +42,10 @@ func (s *Source) runCompiler(text string, flags ...string) ([]byte, error) {
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%s: %w", place, ErrNoCompiler)
-	case noEffect.Match(log):
-		return nil, fmt.Errorf("%s: %w", place, errNoEffect)
 	case found == nil:
 		return nil, fmt.Errorf("%s: glslangValidator: %w", place, err)
+	case found[1] == "" && noEffect.Match(log):
+		return nil, fmt.Errorf("%s: %w", place, errNoEffect)
 	}
 	if index, err := strconv.Atoi(found[1]); err == nil && index < len(s.Files) {
 		place = s.Files[index] + ":" + found[2]

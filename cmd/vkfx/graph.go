@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/overwrite"
 	"github.com/vkfx/vkfx/internal/planview"
 )
@@ -15,13 +16,15 @@ func newGraph() *cobra.Command {
 		chains        chainFlags
 		frame         = fullHD
 		asJSON, asDot bool
+		folder        string
+		devices       deviceFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "graph",
 		Short: "Print the plan that a chain compiles to",
 		Long: "Print the plan that a chain compiles to: its dispatches, what was fused into them, its images and its\n" +
-			"barriers. It needs no device, and plans for a GPU and for opaque rgba frames unless told otherwise.",
-		Example: "  vkfx graph -e color=1.2,bloom\n  vkfx graph -e bloom --no-optimize --dot | dot -Tsvg > plan.svg",
+			"barriers. It plans for a GPU and for opaque rgba frames unless told otherwise, and only --stats needs a device.",
+		Example: "  vkfx graph -e color=1.2,bloom\n  vkfx graph -e bloom --no-optimize --dot | dot -Tsvg > plan.svg\n  vkfx graph -e dof --stats --spirv modules",
 		Args:    cobra.NoArgs,
 	}
 	layout := addLayoutFlags(cmd)
@@ -30,26 +33,46 @@ func newGraph() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := (overwrite.Files{Read: chainFiles(chain), Stdout: cmd.OutOrStdout()}).Check(); err != nil {
-			return err
-		}
 		l := layout(compute.Opaque)
 		l.Size = image.Point(frame)
-		plan, err := planview.Suppose(chain.Build, l, chains.options)
-		switch {
+		var plan *compute.Plan
+		var builds []planview.Build
+		if devices.Statistics {
+			err = devices.with(func(dev *device.Device) (err error) {
+				plan, builds, err = planview.BuildOn(dev, chain.Build, l, chains.options)
+				return err
+			})
+		} else {
+			plan, err = planview.Suppose(chain.Build, l, chains.options)
+		}
+		if err != nil {
+			return err
+		}
+		var modules []string
+		if cmd.Flags().Changed("spirv") {
+			modules = planview.ModulePaths(folder, plan)
+		}
+		if err := (overwrite.Files{Read: chainFiles(chain), Written: modules, Stdout: cmd.OutOrStdout()}).Check(); err != nil {
+			return err
+		}
+		switch err := planview.WriteModules(modules, plan); {
 		case err != nil:
 			return err
 		case asJSON:
-			return planview.JSON(cmd.OutOrStdout(), plan)
+			return planview.JSON(cmd.OutOrStdout(), plan, builds)
 		case asDot:
 			return planview.Dot(cmd.OutOrStdout(), plan)
 		}
-		return planview.Text(cmd.OutOrStdout(), plan)
+		return planview.Text(cmd.OutOrStdout(), plan, builds)
 	}
 	chains.add(cmd)
+	devices.add(cmd)
 	cmd.Flags().Var(&frame, "size", "of the frames")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asDot, "dot", false, "print Graphviz")
+	cmd.Flags().StringVar(&folder, "spirv", "", "also write each dispatch's linked module into this `DIR`")
+	cmd.Flags().BoolVar(&devices.Statistics, "stats", false, "build the pipelines on the device, and add the compile times and the driver's statistics")
 	cmd.MarkFlagsMutuallyExclusive("json", "dot")
+	cmd.MarkFlagsMutuallyExclusive("stats", "dot")
 	return cmd
 }

@@ -2,10 +2,14 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/spirv"
 )
 
 func TestGraphNeedsNoDevice(t *testing.T) {
@@ -27,6 +31,55 @@ func TestGraphNeedsNoDevice(t *testing.T) {
 	if out := string(vkfx(t, nil, "graph", "-e", "color=2,sss").succeeds(t)); !strings.Contains(out, "in:depth") {
 		t.Errorf("got %s", out)
 	}
+}
+
+func TestGraphWritesSmallModulesWithNoDevice(t *testing.T) {
+	t.Setenv("VK_DRIVER_FILES", "/no/driver")
+	folder := filepath.Join(t.TempDir(), "new", "modules")
+	vkfx(t, nil, "graph", "-e", "color=1.2", "--spirv", folder).succeeds(t)
+	path := filepath.Join(folder, "01-color.spv")
+	code, err := os.ReadFile(path)
+	check(t, err)
+	if m, err := spirv.Parse(path, code); err != nil || len(m.Constants) > 0 || len(code) >= 20000 {
+		t.Errorf("%d bytes: %v", len(code), err)
+	}
+}
+
+func TestGraphDoesNotWriteAModuleOverItsShader(t *testing.T) {
+	code, err := os.ReadFile("../../internal/demo/ripple.spv")
+	check(t, err)
+	t.Chdir(t.TempDir())
+	check(t, errors.Join(os.WriteFile("a.spv", code, 0o600), os.Symlink("a.spv", "01-a.spv.spv")))
+	vkfx(t, nil, "graph", "-e", "shader=a.spv", "--spirv", ".").says(t, 2, "a.spv")
+}
+
+func TestGraphReportsWhatTheDriverMade(t *testing.T) {
+	const radeon = "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json"
+	report := func(t *testing.T, figure string) {
+		var plan struct {
+			Steps []struct {
+				Milliseconds float64 `json:"compile_ms"`
+				Stats        map[string]float64
+			}
+		}
+		check(t, json.Unmarshal(vkfx(t, nil, "graph", "-e", "sss", "--stats", "--json").succeeds(t), &plan))
+		if s := plan.Steps; len(s) != 2 || s[1].Milliseconds <= 0 || figure != "" && s[1].Stats[figure] <= 0 {
+			t.Errorf("got %+v", plan)
+		}
+		if text := string(vkfx(t, nil, "graph", "-e", "sss", "--stats").succeeds(t)); !strings.Contains(text, "compile ms") || !strings.Contains(text, figure) {
+			t.Errorf("got %s", text)
+		}
+	}
+	report(t, "")
+	t.Run("on RADV with no hardware", func(t *testing.T) {
+		if _, err := os.Stat(radeon); err != nil {
+			t.Skip("Mesa's driver for Radeons is not installed")
+		}
+		t.Setenv("VK_DRIVER_FILES", radeon)
+		t.Setenv("RADV_FORCE_FAMILY", "navi21")
+		t.Setenv("VKFX_DEVICE", "")
+		report(t, "VGPRs")
+	})
 }
 
 func TestGraphvizReadsThePlan(t *testing.T) {

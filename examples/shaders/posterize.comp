@@ -1,4 +1,4 @@
-// A per-pixel effect: vkfx apply -e shader=posterize.comp:levels=4 IN OUT
+// A per-pixel effect, which costs no dispatch: vkfx apply -e shader=posterize.comp:levels=4 IN OUT
 #version 450
 #define VKFX_ENCODED
 #include "vkfx.glsl"
@@ -7,8 +7,7 @@ layout(push_constant) uniform Parameters {
     int levels; // default 6
 };
 
-vec4 effect(ivec2 p) {
-    vec4 c = pixel(p);
+vec4 mapPixel(vec4 c, ivec2 p) {
     float steps = float(max(levels - 1, 1));
     return vec4(round(c.rgb * steps) / steps, c.a);
 }

@@ -176,19 +176,20 @@ func (s *scope) copyInstruction(in spv.Instruction) {
 		return
 	}
 	made, result := slices.Clone(in), in.Result()
+	var loaded spv.ID // the type of a storage image that is being loaded
+	if in.Op() == spv.OpLoad {
+		loaded = s.imageType(p, cmp.Or(s.given[in[3]], in[3]))
+	}
 	for at := range in.IDs {
 		switch id := in[at]; {
+		case at == 1 && loaded != 0:
+			made[at] = loaded
 		case id == result && at <= 2:
 			made[at] = s.result(id)
 		case id == 0: // what a phi gets from a block that never runs
 			made[at] = s.intern(spv.New(spv.OpUndef, made[1], 0), nil)
 		default:
 			made[at] = s.operand(id)
-		}
-	}
-	if in.Op() == spv.OpLoad {
-		if typ := s.imageType(p, cmp.Or(s.given[in[3]], in[3])); typ != 0 {
-			made[1] = typ
 		}
 	}
 	s.code = append(s.code, made...)

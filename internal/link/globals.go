@@ -78,7 +78,12 @@ func (l *linker) constant(p *part, typ spv.ID, v spv.Value) spv.ID {
 
 func (l *linker) variable(p *part, in spv.Instruction) spv.ID {
 	m, id := p.Module, in[2]
-	made := l.translated(p, in)
+	var made spv.Instruction
+	if typ := l.imageType(p, id); typ != 0 {
+		made = spv.New(spv.OpVariable, l.pointerTo(typ, in[3]), 0, in[3])
+	} else {
+		made = l.translated(p, in)
+	}
 	decorations := slices.Clone(m.Decorations[id])
 	name := m.Names[id]
 	if at := slices.IndexFunc(m.Bindings, func(b spv.Binding) bool { return b.Variable == id }); at >= 0 {
@@ -87,9 +92,6 @@ func (l *linker) variable(p *part, in spv.Instruction) spv.ID {
 			return d[2] == spv.DecorationBinding || d[2] == spv.DecorationDescriptorSet
 		})
 		decorations = append(decorations, decoration(spv.DecorationDescriptorSet, 0), decoration(spv.DecorationBinding, l.binding(p, id).Number))
-		if typ := l.imageType(p, id); typ != 0 {
-			made[1] = l.pointerTo(typ, in[3])
-		}
 	}
 	made[2] = l.newID()
 	l.globals = append(l.globals, made...)

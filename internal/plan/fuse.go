@@ -193,7 +193,9 @@ func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 func (f *fuser) remember(i Ref) {
 	n := &f.Nodes[i]
 	history := Resource{Name: n.Name, Role: HistoryWrite, Content: n.Content, Index: n.Index}
-	history.Format = cmp.Or(history.Format, pictureHistory)
+	if history.IsImage() {
+		history.Format = cmp.Or(history.Format, pictureHistory)
+	}
 	v := f.values[n.From]
 	if r := &f.resources[v.resource]; len(v.pending) == 0 && r.Role == Transient && r.Content == history.Content {
 		*r, f.values[i] = history, v

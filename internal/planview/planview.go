@@ -4,6 +4,7 @@ package planview
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"io"
 	"slices"
 	"strings"
@@ -33,8 +34,15 @@ func work(s compute.Step) string {
 
 func mebibytes(n int64) string { return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20)) }
 
-// Text writes the plan as two tables and a summary.
-func Text(w io.Writer, p *compute.Plan) error {
+func extent(r compute.Resource) string {
+	if r.Size == (image.Point{}) {
+		return fmt.Sprintf("%d bytes", r.Bytes)
+	}
+	return fmt.Sprintf("%dx%d", r.Size.X, r.Size.Y)
+}
+
+// Text writes the plan as tables and a summary. builds may be nil.
+func Text(w io.Writer, p *compute.Plan, builds []Build) error {
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(t, "#\tDISPATCH\tWAITS\tREADS\tWRITES\tGROUPS\tWORK")
 	for i, s := range p.Steps {
@@ -47,8 +55,9 @@ func Text(w io.Writer, p *compute.Plan) error {
 	}
 	fmt.Fprintln(t, "\nIMAGE\tSIZE\tFORMAT\tMEMORY")
 	for _, r := range p.Resources {
-		fmt.Fprintf(t, "%s\t%dx%d\t%s\t%s\n", name(r), r.Size.X, r.Size.Y, r.Format, mebibytes(r.Bytes))
+		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", name(r), extent(r), r.Format, mebibytes(r.Bytes))
 	}
+	writeBuilds(t, builds)
 	fmt.Fprintf(t, "\ndispatches: %d, barriers between them: %d, transient memory: %s\n", len(p.Steps), p.Barriers(), mebibytes(p.Bytes(compute.Transient)))
 	return t.Flush()
 }
@@ -72,6 +81,7 @@ type jsonStep struct {
 	Groups  [2]int   `json:"groups"`
 	Barrier bool     `json:"barrier_before"`
 	Bytes   int64    `json:"bytes"`
+	*Build
 }
 
 type jsonImage struct {
@@ -83,8 +93,8 @@ type jsonImage struct {
 	Bytes  int64  `json:"bytes"`
 }
 
-// JSON writes the plan as one object.
-func JSON(w io.Writer, p *compute.Plan) error {
+// JSON writes the plan as one object. builds may be nil.
+func JSON(w io.Writer, p *compute.Plan, builds []Build) error {
 	out := jsonPlan{
 		Dispatches: len(p.Steps), Barriers: p.Barriers(), TransientBytes: p.Bytes(compute.Transient),
 		HistoryBytes: p.Bytes(compute.HistoryRead) + p.Bytes(compute.HistoryWrite),
@@ -92,8 +102,11 @@ func JSON(w io.Writer, p *compute.Plan) error {
 	for _, s := range p.Steps {
 		out.Steps = append(out.Steps, jsonStep{
 			s.Name, s.Kernel, append([]string{}, s.Loaded...), append([]string{}, s.Stored...),
-			s.Reads, s.Writes, [2]int{s.Groups.X, s.Groups.Y}, s.Barrier, s.Bytes,
+			s.Reads, s.Writes, [2]int{s.Groups.X, s.Groups.Y}, s.Barrier, s.Bytes, nil,
 		})
+	}
+	for i := range builds {
+		out.Steps[i].Build = &builds[i]
 	}
 	for _, r := range p.Resources {
 		out.Images = append(out.Images, jsonImage{r.Name, r.Role.String(), r.Size.X, r.Size.Y, r.Format, r.Bytes})
@@ -115,7 +128,7 @@ func Dot(w io.Writer, p *compute.Plan) error {
 	declare := func(r, step int) string {
 		res := p.Resources[r]
 		latest[r] = fmt.Sprintf("image%d_%d", r, step)
-		fmt.Fprintf(&b, "\t%s [label=\"%s\\n%dx%d %s\"];\n", latest[r], dotText.Replace(name(res)), res.Size.X, res.Size.Y, res.Format)
+		fmt.Fprintf(&b, "\t%s [label=\"%s\\n%s %s\"];\n", latest[r], dotText.Replace(name(res)), extent(res), res.Format)
 		return latest[r]
 	}
 	for i, s := range p.Steps {

@@ -26,7 +26,7 @@ func TestNamesStayTextInGraphviz(t *testing.T) {
 	var picture struct {
 		Text []string `xml:"g>g>text"`
 	}
-	if err := xml.Unmarshal(svg, &picture); err != nil || !slices.Equal(picture.Text, []string{name, "[]", name, "0x0 "}) {
+	if err := xml.Unmarshal(svg, &picture); err != nil || !slices.Equal(picture.Text, []string{name, "[]", name, "0 bytes "}) {
 		t.Errorf("got %q, %v", picture.Text, err)
 	}
 }

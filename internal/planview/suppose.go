@@ -8,9 +8,13 @@ import (
 
 // Suppose plans a graph as if each further input that it needs were like the colour.
 func Suppose(build func(*compute.Graph), l compute.Layout, o compute.Options) (*compute.Plan, error) {
+	return suppose(l, func(inputs compute.Layouts) (*compute.Plan, error) { return compute.Compile(build, inputs, o) })
+}
+
+func suppose(l compute.Layout, compile func(compute.Layouts) (*compute.Plan, error)) (*compute.Plan, error) {
 	inputs := compute.Layouts{compute.Color: l}
 	for {
-		plan, err := compute.Compile(build, inputs, o)
+		plan, err := compile(inputs)
 		missing, ok := errors.AsType[*compute.MissingInputError](err)
 		if !ok {
 			return plan, err

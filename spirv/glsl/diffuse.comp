@@ -56,9 +56,11 @@ vec3 scattered(ivec2 p, vec4 c, float skin) {
         vec3 weight = SPREADING ? vec3(1.0 / float(STRIDE)) : profileUpTo((float(i) + 0.5) * step) - profileUpTo((float(i) - 0.5) * step);
         gained += weight * (1.0 - float(i) / float(STRIDE)) * exchange(source, p, c.rgb, skin, depth, i);
     }
+    if (SPREADING) return c.rgb + gained;
+
     float halfStride = 0.5 * float(STRIDE);
     vec3 inner = profileUpTo(halfStride * step);
-    LOOPED (int i = STRIDE; !SPREADING && float(i) - halfStride < reach; i += STRIDE) {
+    LOOPED (int i = STRIDE; float(i) - halfStride < reach; i += STRIDE) {
         vec3 outer = profileUpTo((float(i) + halfStride) * step);
         gained += (outer - inner) * (STRIDE > 1 ? exchange(spread, p, c.rgb, skin, depth, i) : exchange(source, p, c.rgb, skin, depth, i));
         inner = outer;

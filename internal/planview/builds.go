@@ -1,0 +1,72 @@
+package planview
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+)
+
+// A Build is what a driver made of one step. Steps with one pipeline have the same.
+type Build struct {
+	Milliseconds float64            `json:"compile_ms"`
+	Statistics   map[string]float64 `json:"stats,omitempty"`
+}
+
+// BuildOn is [Suppose] on a device, which builds each step's pipeline and runs nothing.
+func BuildOn(dev *device.Device, build func(*compute.Graph), l compute.Layout, o compute.Options) (*compute.Plan, []Build, error) {
+	program, err := compute.Load(dev, build, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer program.Close()
+	plan, err := suppose(l, program.Plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	builds := make([]Build, len(plan.Steps))
+	for i := range builds {
+		if builds[i], err = buildOf(dev, &plan.Steps[i]); err != nil {
+			return nil, nil, err
+		}
+	}
+	return plan, builds, nil
+}
+
+// buildOf finds the pipeline that a program has built, since a device shares equal ones.
+func buildOf(dev *device.Device, s *compute.Step) (Build, error) {
+	module, err := s.Module()
+	if err != nil {
+		return Build{}, err
+	}
+	pipeline, err := dev.Pipeline(module, nil, nil)
+	if err != nil {
+		return Build{}, err
+	}
+	defer pipeline.Release()
+	statistics, err := pipeline.Statistics()
+	return Build{float64(pipeline.CompileTime().Microseconds()) / 1000, statistics}, err
+}
+
+// writeBuilds writes a table with a column for each step, since drivers have many figures.
+func writeBuilds(w io.Writer, builds []Build) {
+	if len(builds) == 0 {
+		return
+	}
+	row := func(name string, cell func(i int) float64) {
+		fmt.Fprint(w, "\n", name)
+		for i := range builds {
+			fmt.Fprint(w, "\t", strconv.FormatFloat(cell(i), 'f', -1, 64))
+		}
+	}
+	row("DISPATCH", func(i int) float64 { return float64(i + 1) })
+	row("compile ms", func(i int) float64 { return builds[i].Milliseconds })
+	for _, name := range slices.Sorted(maps.Keys(builds[0].Statistics)) {
+		row(name, func(i int) float64 { return builds[i].Statistics[name] })
+	}
+	fmt.Fprintln(w)
+}
