@@ -29,7 +29,7 @@ linters:
   settings:
     errcheck:
       exclude-functions:
-        # Outputs are closed by internal/outfile, which checks; the rest are only read.
+        # Outputs are closed by internal/files/outfile, which checks; the rest are only read.
         - (*os.File).Close
         # A failed write to the terminal has nowhere to be reported.
         - fmt.Fprint

@@ -13,8 +13,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/gputest"
-	"github.com/vkfx/vkfx/internal/hosttest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"

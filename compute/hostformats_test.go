@@ -12,7 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/hosttest"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 )
 
 const anyUsage = device.Sampled | device.Storage | device.CopySource | device.CopyTarget

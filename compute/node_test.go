@@ -10,8 +10,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/glsltest"
-	"github.com/vkfx/vkfx/internal/hosttest"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/spirv"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/demo"
-	"github.com/vkfx/vkfx/internal/gputest"
-	"github.com/vkfx/vkfx/internal/hosttest"
+	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"

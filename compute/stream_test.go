@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
 

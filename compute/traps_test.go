@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/demo"
+	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"
 )

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
-	"github.com/vkfx/vkfx/internal/reference"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/command/reference"
 )
 
 func TestKnownYUVColours(t *testing.T) {

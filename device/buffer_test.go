@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 )
 
 const block = 32 << 20

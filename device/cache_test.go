@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/spirv"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/spirv"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/glsltest"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/spirv"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 )
 
 // twoDispatches writes an image and then reads it.

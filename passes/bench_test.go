@@ -7,8 +7,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/bench"
-	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/passes"
 )
 

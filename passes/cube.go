@@ -14,7 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/textfile"
+	"github.com/vkfx/vkfx/internal/files/textfile"
 )
 
 // A Cube is the content of a .cube file. It never changes.

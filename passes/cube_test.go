@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
-	"github.com/vkfx/vkfx/internal/samples"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/testkit/samples"
 	"github.com/vkfx/vkfx/passes"
 )
 

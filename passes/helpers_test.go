@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
-	"github.com/vkfx/vkfx/internal/demo"
-	"github.com/vkfx/vkfx/internal/gputest"
-	"github.com/vkfx/vkfx/internal/reference"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/command/reference"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/demo"
+	"github.com/vkfx/vkfx/internal/command/demo"
 )
 
 func planOf(t *testing.T, text string, l compute.Layout, o compute.Options) *compute.Plan {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/textfile"
+	"github.com/vkfx/vkfx/internal/files/textfile"
 )
 
 // A Preset is a whole graph: chains that may branch from, and join, earlier ones.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/passes"
 )
 

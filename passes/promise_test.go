@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/demo"
-	"github.com/vkfx/vkfx/internal/promise"
+	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/testkit/promise"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/conform"
-	"github.com/vkfx/vkfx/internal/gputest"
-	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/samples"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
 
 var tunings = []compute.Tuning{compute.CPU, compute.GPU}

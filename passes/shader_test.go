@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/glsltest"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"
 )

@@ -12,7 +12,7 @@ source "$(dirname "$0")/lib.sh"
 shopt -s globstar nullglob
 
 # The module that each source makes.
-declare -A modules=([examples/shaders/ripple.comp]=internal/demo/ripple.spv)
+declare -A modules=([examples/shaders/ripple.comp]=internal/command/demo/ripple.spv)
 for source in spirv/glsl/**/*.comp; do
 	name=${source#spirv/glsl/}
 	modules[$source]=spirv/compiled/${name%.comp}.spv

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/glsltest"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
 func TestParseRefuses(t *testing.T) {

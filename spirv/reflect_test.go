@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/vkfx/vkfx/internal/glsltest"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
 const everything = `

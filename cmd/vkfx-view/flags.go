@@ -15,11 +15,11 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/imagefile"
-	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/overwrite"
-	"github.com/vkfx/vkfx/internal/view/edit"
-	"github.com/vkfx/vkfx/internal/view/feed"
+	"github.com/vkfx/vkfx/internal/command/view/edit"
+	"github.com/vkfx/vkfx/internal/command/view/feed"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
 )

@@ -21,11 +21,11 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/overwrite"
-	"github.com/vkfx/vkfx/internal/view"
-	"github.com/vkfx/vkfx/internal/view/feed"
-	"github.com/vkfx/vkfx/internal/view/host"
+	"github.com/vkfx/vkfx/internal/command/view"
+	"github.com/vkfx/vkfx/internal/command/view/feed"
+	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 

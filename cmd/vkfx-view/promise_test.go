@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/promise"
+	"github.com/vkfx/vkfx/internal/testkit/promise"
 )
 
 func TestPromisedFlags(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/vkfx/vkfx/internal/view"
+	"github.com/vkfx/vkfx/internal/command/view"
 )
 
 // A window is a [view.Window] made by GLFW.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/internal/command/apply"
 )
 
 func TestApplyCopiesEvery16BitValue(t *testing.T) {

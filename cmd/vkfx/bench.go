@@ -11,11 +11,11 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/apply"
-	"github.com/vkfx/vkfx/internal/bench"
-	"github.com/vkfx/vkfx/internal/conform"
-	"github.com/vkfx/vkfx/internal/outfile"
-	"github.com/vkfx/vkfx/internal/overwrite"
+	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/vkfx/vkfx/internal/apply"
+	"github.com/vkfx/vkfx/internal/command/apply"
 )
 
 // A console shares standard error between messages and, on a terminal, a progress bar.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/apply"
-	"github.com/vkfx/vkfx/internal/demo"
-	"github.com/vkfx/vkfx/internal/imagefile"
-	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 const largestTile = 1920

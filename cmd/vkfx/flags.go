@@ -13,7 +13,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/overwrite"
-	"github.com/vkfx/vkfx/internal/planview"
+	"github.com/vkfx/vkfx/internal/command/planview"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 )
 
 func newGraph() *cobra.Command {

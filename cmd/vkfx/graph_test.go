@@ -46,7 +46,7 @@ func TestGraphWritesSmallModulesWithNoDevice(t *testing.T) {
 }
 
 func TestGraphDoesNotWriteAModuleOverItsShader(t *testing.T) {
-	code, err := os.ReadFile("../../internal/demo/ripple.spv")
+	code, err := os.ReadFile("../../internal/command/demo/ripple.spv")
 	check(t, err)
 	t.Chdir(t.TempDir())
 	check(t, errors.Join(os.WriteFile("a.spv", code, 0o600), os.Symlink("a.spv", "01-a.spv.spv")))

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/hdrfile"
-	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/samples"
+	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
 
 func writeFloats(t *testing.T, path string, pixel ...float32) {

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/apply"
-	"github.com/vkfx/vkfx/internal/overwrite"
+	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 

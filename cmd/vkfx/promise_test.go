@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkfx/vkfx/internal/promise"
+	"github.com/vkfx/vkfx/internal/testkit/promise"
 )
 
 func TestPromisedFlags(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/media"
-	"github.com/vkfx/vkfx/internal/samples"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
 
 func y4mStream(header string, frames ...[]byte) []byte {

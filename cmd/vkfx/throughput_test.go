@@ -10,8 +10,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/bench"
-	"github.com/vkfx/vkfx/internal/media"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
 

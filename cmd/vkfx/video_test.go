@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/samples"
+	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/glsltest"
 	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
 // linkDamaged uses code as a kernel and as an operation, and returns how many of those

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/glsltest"
 	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
 const kernelSource = `

@@ -1,0 +1,38 @@
+package apply
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// check refuses what cannot work, before anything is read.
+func (r *runner) check(in, out kind) error {
+	if err := r.touched(in, out, false).Check(); err != nil {
+		return err
+	}
+	piped := 0
+	for _, path := range append(slices.Collect(maps.Values(r.Inputs)), r.In) {
+		if path == media.Stdio {
+			piped++
+		}
+	}
+	switch {
+	case piped > 1:
+		return Usagef("only one input can be standard input")
+	case in == folder && out != folder && (media.Exists(r.Out) || out != unknown):
+		return Usagef("%s is a folder, so %s must be one too; for frames in order, name them as in frame_%%04d.png", r.In, r.Out)
+	case in != folder && out == folder:
+		return Usagef("%s is a folder: name a file in it", r.Out)
+	case r.Shard.Count > 1 && in != folder && (in != sequence || out != sequence):
+		return Usagef("--shard splits a folder, or a sequence that is written as a sequence")
+	case len(r.EncoderArgs) > 0 && out != video && (out != unknown || in == folder):
+		return Usagef("--encoder-args is for a video file, which %s is not", r.Out)
+	case in != folder && (out == still || out == sequence || out == unknown && len(r.EncoderArgs) == 0):
+		if err := media.CheckStillName(r.Out); err != nil {
+			return Usagef("%v; a video's in .mp4, .mkv, .mov, .webm or .y4m; and raw frames need --raw", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package apply runs a graph over whatever the command line names: a still, a
+// folder, a numbered sequence or a stream of frames.
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// A Job is one run of vkfx apply.
+type Job struct {
+	Build   func(*compute.Graph)
+	Options compute.Options
+	LeadIn  int // frames that a history needs to settle
+
+	ChainFiles []string // the preset, tables and shaders that Build was read from
+
+	In, Out string
+	Inputs  map[string]string // further inputs' paths, by name
+
+	Raw        *compute.Layout // of headerless frames; its size may be missing
+	Alpha      *compute.Alpha
+	Layer      string
+	DepthScale float32
+	Matrix     compute.Matrix
+	FullRange  *bool
+
+	Quality     int
+	Rate        media.Ratio // for frames that have none; unknown means 25
+	EncoderArgs []string
+
+	Shard        Shard
+	SkipExisting bool
+
+	Stdin    io.Reader
+	Stdout   io.Writer
+	Report   func(message string) // warnings, and the errors of a folder's files
+	Progress Progress
+}
+
+// Progress is told how far a job has got. Advance may be called concurrently.
+type Progress interface {
+	Start(total int) // 0 if unknown
+	Advance()
+}
+
+// Stats say how long each part of a job was busy. A part that runs in parallel
+// has its time divided among its workers.
+type Stats struct {
+	Frames                       int
+	Wall, Decode, Device, Encode time.Duration
+}
+
+// ErrUsage is wrapped by errors that are the command line's fault.
+var ErrUsage = errors.New("wrong command line")
+
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+func (e usageError) Unwrap() error { return ErrUsage }
+
+// Usagef makes an error that wraps [ErrUsage].
+func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+// A runner is a job under way.
+type runner struct {
+	Job
+	program *compute.Program
+	stills  media.Stills
+	further []*further
+	stats   Stats
+	started time.Time
+}
+
+// Run does the job on a device.
+func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
+	program, err := compute.Load(dev, j.Build, j.Options)
+	if err != nil {
+		return Stats{}, err
+	}
+	defer program.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	r := &runner{Job: j, program: program, stills: media.Stills{
+		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Quality: j.Quality, Warn: j.Report,
+	}}
+	r.stills.SkipDepth = !r.needsOwnDepth()
+	defer r.closeFurther()
+	r.started = time.Now()
+	err = r.run(ctx)
+	r.stats.Wall = time.Since(r.started)
+	if errors.Is(err, compute.ErrHDRVideo) {
+		err = fmt.Errorf("%s: %w; convert it first: ffmpeg -i IN -vf zscale=t=linear,format=gbrpf32le,zscale=p=bt709,tonemap=hable,zscale=t=bt709:m=bt709,format=yuv420p OUT", j.In, compute.ErrHDRVideo)
+	}
+	return r.stats, err
+}
+
+func (r *runner) run(ctx context.Context) error {
+	in, out := r.inputKind(r.In), r.outputKind()
+	if err := r.check(in, out); err != nil {
+		return err
+	}
+	if done, err := os.Stat(r.Out); r.SkipExisting && out != sequence && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() {
+		return nil
+	}
+	switch in {
+	case folder:
+		return r.runFolder(ctx)
+	case sequence:
+		return r.runSequence(ctx, out)
+	}
+	source, still, err := r.open(ctx, r.stills, r.In, false)
+	switch {
+	case err != nil:
+		return err
+	case source == nil:
+		return r.runStill(ctx, still, out)
+	}
+	defer source.Close()
+	if r.Layer != "" {
+		return Usagef("--layer chooses among the layers of an EXR, but %s is video", r.inName())
+	}
+	// Only its content tells a stream from a still, which has no frame but the first.
+	if out == sequence {
+		if err := r.touched(in, out, true).Check(); err != nil {
+			return err
+		}
+	}
+	return r.runStream(ctx, source, out)
+}

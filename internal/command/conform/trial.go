@@ -1,0 +1,206 @@
+// Package conform checks effects on a device against the float64 reference. It
+// serves the tests, and "vkfx bench --check" on a user's own GPU.
+package conform
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/reference"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// A Trial is one effect on seeded random pixels.
+type Trial struct {
+	Effect  string // as chain text
+	Layout  compute.Layout
+	Options compute.Options
+	Seed    uint64
+
+	// Picture, if set, stands in for the random pixels.
+	Picture *reference.Image
+}
+
+func (t Trial) String() string {
+	l := t.Layout
+	alpha := [...]string{"straight", "premultiplied", "data", "opaque"}[l.Alpha]
+	text := fmt.Sprintf("%s at %dx%d, %v, %s, %v kernels, seed %d", t.Effect, l.Size.X, l.Size.Y, l.Format, alpha, t.Options.Tuning, t.Seed)
+	if t.Options.Linear {
+		text += ", linear"
+	}
+	if t.Options.NoOptimize {
+		text += ", not optimized"
+	}
+	return text
+}
+
+// A Result is a trial's largest error, and what is allowed.
+type Result struct {
+	reference.Worst
+	Tolerance float64
+}
+
+// OK reports whether the error is within the tolerance.
+func (r Result) OK() bool { return r.Steps <= r.Tolerance }
+
+// frames is enough for a history to be read and written in both its images.
+const frames = 3
+
+// Run runs the trial and its reference.
+func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
+	chain, err := passes.Parse(t.Effect)
+	if err != nil || len(chain) != 1 {
+		return Result{}, fmt.Errorf("%q is not one effect: %w", t.Effect, err)
+	}
+	program, err := compute.Load(dev, chain.Build, t.Options)
+	if err != nil {
+		return Result{}, err
+	}
+	defer program.Close()
+
+	random := rand.New(rand.NewPCG(t.Seed, 1))
+	src, dst := compute.Frames{}, compute.Frames{}
+	var in inputs
+	count := 1
+	switch chain[0].(type) {
+	case *passes.MotionBlur:
+		count = frames
+	case *passes.SSS:
+		in.depth, in.mask = t.addDepthAndMask(src, random)
+	case *passes.Skin:
+		t.Seed &^= 1 // its reference takes inputs of the picture's size
+		in.depth, in.mask = t.addDepthAndMask(src, random)
+	case *passes.Blend:
+		src["overlay"] = Frame(Noise(t.Layout, random), t.Layout)
+		in.overlay = t.transfer(Image(src["overlay"]), reference.Decode)
+	}
+	brightest := reference.New(t.Layout.Size.X, t.Layout.Size.Y)
+	for range count {
+		picture := t.Picture
+		if picture == nil {
+			picture = Noise(t.Layout, random)
+		}
+		src[compute.Color] = Frame(picture, t.Layout)
+		if err := program.Run(ctx, dst, src); err != nil {
+			return Result{}, err
+		}
+		stored := Image(src[compute.Color])
+		for i, p := range t.comparable(stored).Pix {
+			for c, v := range p {
+				brightest.Pix[i][c] = max(brightest.Pix[i][c], v)
+			}
+		}
+		in.frames = append(in.frames, t.transfer(stored, reference.Decode))
+	}
+
+	e, err := expect(chain[0], t.context(), in)
+	if err != nil {
+		return Result{}, err
+	}
+	got, want := t.comparable(Image(dst[compute.Color])), t.comparable(t.transfer(e.want, reference.Encode))
+	return Result{reference.Steps(got, want, brightest, e.reach), e.tolerance}, nil
+}
+
+func isFloat(l compute.Layout) bool {
+	return l.Format == compute.RGBA16F || l.Format == compute.RGBA32F
+}
+
+func (t Trial) context() reference.Context {
+	alpha := map[compute.Alpha]reference.Alpha{compute.Premultiplied: reference.Premultiplied, compute.DataAlpha: reference.Data}
+	return reference.Context{Alpha: alpha[t.Layout.Alpha], Linear: t.Options.Linear || isFloat(t.Layout)}
+}
+
+// transfer converts between a frame's encoding and the working space.
+func (t Trial) transfer(img *reference.Image, curve func(float64) float64) *reference.Image {
+	if !t.Options.Linear || isFloat(t.Layout) {
+		return img
+	}
+	return img.Map(func(p reference.Pixel) reference.Pixel {
+		for c, v := range p[:3] {
+			if t.Layout.Alpha != compute.Premultiplied {
+				p[c] = curve(v)
+			} else if p[c] = 0; p[3] > 0 {
+				p[c] = curve(v/p[3]) * p[3]
+			}
+		}
+		return p
+	})
+}
+
+// comparable clamps img as its format does, and premultiplies it.
+func (t Trial) comparable(img *reference.Image) *reference.Image {
+	if !isFloat(t.Layout) {
+		img = img.Map(func(p reference.Pixel) reference.Pixel {
+			return reference.Pixel{min(p[0], 1), min(p[1], 1), min(p[2], 1), min(p[3], 1)}
+		})
+	}
+	if t.Layout.Alpha == compute.Premultiplied || t.Layout.Alpha == compute.DataAlpha {
+		return img
+	}
+	return img.Premultiply()
+}
+
+// Noise returns random pixels that suit a layout. Some rectangles are flat, since
+// noise alone blurs to a grey that hides errors, and float layouts get highlights.
+func Noise(l compute.Layout, random *rand.Rand) *reference.Image {
+	draw := func() (p reference.Pixel) {
+		gain := 1.0
+		if isFloat(l) && random.IntN(40) == 0 {
+			gain = 50
+		}
+		for c := range p {
+			p[c] = min(max(1.2*random.Float64()-0.1, 0), 1)
+		}
+		switch l.Alpha {
+		case compute.Opaque:
+			p[3] = 1
+		case compute.Premultiplied:
+			gain *= p[3]
+		}
+		return reference.Pixel{gain * p[0], gain * p[1], gain * p[2], p[3]}
+	}
+	img := reference.New(l.Size.X, l.Size.Y)
+	for i := range img.Pix {
+		img.Pix[i] = draw()
+	}
+	for range 3 {
+		at, flat := image.Pt(random.IntN(img.W), random.IntN(img.H)), draw()
+		for y := at.Y; y < min(at.Y+img.H/2, img.H); y++ {
+			for x := at.X; x < min(at.X+img.W/2, img.W); x++ {
+				img.Set(x, y, flat)
+			}
+		}
+	}
+	return img
+}
+
+const nearestDepth = 0.5
+
+// addDepthAndMask makes up the further inputs. By the seed, they have the
+// picture's size or another, and the mask may be left out.
+func (t Trial) addDepthAndMask(src compute.Frames, random *rand.Rand) (depth, mask *reference.Image) {
+	size := t.Layout.Size
+	if t.Seed%2 == 1 {
+		size = image.Pt(size.X*2/3+1, size.Y+3)
+	}
+	add := func(name string, value func() float64) *reference.Image {
+		img := reference.New(size.X, size.Y).Map(func(reference.Pixel) reference.Pixel { return reference.Pixel{value()} })
+		src[name] = Frame(img, compute.Layout{Format: compute.Gray32F})
+		return Image(src[name])
+	}
+	depth = add(passes.DepthInput, func() float64 {
+		if background := []float64{0, -1, math.Inf(1), math.NaN()}; random.IntN(12) == 0 {
+			return background[random.IntN(len(background))]
+		}
+		return nearestDepth + random.Float64()/2
+	})
+	if t.Seed%4 < 2 {
+		mask = add(passes.MaskInput, func() float64 { return min(max(2*random.Float64()-0.7, 0), 1) })
+	}
+	return depth, mask
+}

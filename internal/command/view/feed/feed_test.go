@@ -1,0 +1,76 @@
+package feed
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func TestPacing(t *testing.T) {
+	f, start := &Feed{queue: make(chan Picture, 20)}, time.Now()
+	for frame := 1; frame <= cap(f.queue); frame++ {
+		f.queue <- pictureAt(frame, 10)
+	}
+	for _, c := range []struct {
+		ms   int
+		skip bool
+		want int // 0 for none
+	}{
+		{0, true, 0}, {99, true, 0}, {101, true, 1}, {310, true, 3}, {510, false, 4}, {510, false, 5},
+		{9000, true, 6}, {9050, true, 0}, {9101, true, 7},
+	} {
+		if p, ok, err := f.Next(start.Add(time.Duration(c.ms)*time.Millisecond), c.skip); err != nil || ok != (c.want > 0) || p.Clock.Frame != c.want {
+			t.Errorf("%+v: got frame %d, %v", c, p.Clock.Frame, err)
+		}
+	}
+}
+
+func open(t *testing.T, o Options) *Feed {
+	t.Helper()
+	f, err := Open(t.Context(), gputest.Shared(t), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(f.Close)
+	return f
+}
+
+func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
+	// At this height, only the tag says that the matrix is not BT.601.
+	path := filepath.Join(t.TempDir(), "in.mkv")
+	out, err := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x20c040:size=32x16:rate=5,format=rgb24", "-frames:v", "3",
+		"-vf", "scale=out_color_matrix=bt709,format=yuv420p,setparams=colorspace=bt709,setsar=2", "-c:v", "ffv1", path).CombinedOutput()
+	if err != nil {
+		t.Fatalf("ffmpeg: %v %s", err, out)
+	}
+	f := open(t, Options{Path: path})
+	for i, want := range []int{0x20, 0xc0, 0x40} {
+		if got := int(f.First.Frames[compute.Color].Planes[0].Pix[i]); got < want-3 || got > want+3 {
+			t.Errorf("channel %d is %d, want %d", i, got, want)
+		}
+	}
+	if f.Aspect != 2 {
+		t.Errorf("the aspect is %g, want 2", f.Aspect)
+	}
+	for n := 1; n < 8; n++ {
+		p := <-f.queue
+		if p.err != nil || p.Clock.Frame != n%3 || p.Cut != (n%3 == 0) || p.due.Round(time.Millisecond) != time.Duration(n)*time.Second/5 {
+			t.Errorf("picture %d: frame %d, cut %t, due at %v, %v", n, p.Clock.Frame, p.Cut, p.due, p.err)
+		}
+	}
+}
+
+func TestSceneRunsTheEffectsThatNeedDepth(t *testing.T) {
+	chain, err := passes.Parse("sss,skin,dof,within")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := compute.Compile(chain.Build, open(t, Options{}).Layouts, compute.Options{}); err != nil {
+		t.Error(err)
+	}
+}

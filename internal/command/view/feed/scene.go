@@ -1,0 +1,52 @@
+package feed
+
+import (
+	"context"
+	"encoding/binary"
+	"image"
+	"math"
+
+	"github.com/x448/float16"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/demo"
+)
+
+// One period of the scene's motion is traced once and kept, in about 170 MB.
+const (
+	sceneRate   = 20 // frames a second
+	scenePeriod = 4  // seconds
+)
+
+var sceneSize = image.Pt(480, 270)
+
+type scene struct {
+	traced [sceneRate * scenePeriod]compute.Frames
+	made   int
+}
+
+func (s *scene) next(context.Context) (Picture, error) {
+	p, at := pictureAt(s.made, sceneRate), s.made%len(s.traced)
+	if s.made++; s.traced[at] == nil {
+		frames := demo.Frames(sceneSize, p.Clock.Seconds)
+		frames[compute.Color] = halved(frames[compute.Color])
+		s.traced[at] = frames
+	}
+	p.Frames = s.traced[at]
+	return p, nil
+}
+
+func (*scene) close() {}
+
+// halved turns an unpadded RGBA32F frame into RGBA16F.
+func halved(f compute.Frame) compute.Frame {
+	l := f.Layout
+	l.Format = compute.RGBA16F
+	half := compute.NewFrame(l)
+	from, to := f.Planes[0].Pix, half.Planes[0].Pix
+	for i := 0; i < len(to); i += 2 {
+		value := math.Float32frombits(binary.LittleEndian.Uint32(from[2*i:]))
+		binary.LittleEndian.PutUint16(to[i:], float16.Fromfloat32(value).Bits())
+	}
+	return half
+}

@@ -1,0 +1,134 @@
+package feed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// A video loops over a file. A host's images are never YUV, so it has a program of
+// its own that makes each frame RGB, with the arithmetic of vkfx apply.
+type video struct {
+	options Options
+	feed    *Feed // told the aspect with the first picture
+	toRGB   *compute.Program
+
+	source media.Source
+	stored compute.Frame
+	// rgb has room for the queue, the picture being made, the one that is next and
+	// the one on show.
+	rgb  [ahead + 3]compute.Frame
+	made int
+
+	read   int     // frames in this loop
+	offset float64 // the seconds from the file's times to the feed's, in this loop
+	ends   float64 // the seconds up to the end of the last frame read
+}
+
+func newVideo(dev *device.Device, o Options, f *Feed) (*video, error) {
+	toRGB, err := compute.Load(dev, passes.Chain{}.Build, compute.Options{})
+	return &video{options: o, feed: f, toRGB: toRGB}, err
+}
+
+func openSource(ctx context.Context, o Options) (media.Source, error) {
+	if !isY4M(o.Path) {
+		source, err := ffmpeg.Open(ctx, o.Path, o.Warn)
+		if err != nil {
+			return nil, err
+		}
+		return source, nil
+	}
+	in, err := media.OpenInput(ctx, o.Path, nil)
+	if err != nil {
+		return nil, err
+	}
+	source, err := media.NewY4MSource(in)
+	if err != nil {
+		in.Close()
+	}
+	return source, err
+}
+
+func (v *video) rewind(ctx context.Context) error {
+	source, err := openSource(ctx, v.options)
+	if err != nil {
+		return err
+	}
+	info := source.Info()
+	if v.source == nil {
+		if v.stored = compute.NewFrame(info.Layout); info.Aspect.Known() {
+			v.feed.Aspect = value(info.Aspect)
+		}
+	} else if v.source.Close(); info.Layout != v.stored.Layout {
+		err = fmt.Errorf("%s has changed its size or format", v.options.Path)
+	}
+	v.source, v.read = source, 0
+	v.options.Warn = func(string) {} // later loops would repeat the first's warnings
+	return err
+}
+
+func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
+	if v.source != nil {
+		if stamp, err := v.source.Read(ctx, v.stored); !errors.Is(err, io.EOF) {
+			return stamp, err
+		}
+	}
+	if err := v.rewind(ctx); err != nil {
+		return media.Stamp{}, err
+	}
+	stamp, err := v.source.Read(ctx, v.stored)
+	if errors.Is(err, io.EOF) {
+		err = fmt.Errorf("%s has no frames", v.options.Path)
+	}
+	return stamp, err
+}
+
+func (v *video) next(ctx context.Context) (Picture, error) {
+	stamp, err := v.readFrame(ctx)
+	if err != nil {
+		return Picture{}, err
+	}
+	info, rate := v.source.Info(), 25.0
+	if info.Rate.Known() {
+		rate = value(info.Rate)
+	}
+	p := pictureAt(v.read, rate)
+	if info.Tick.Known() {
+		p.Clock.Seconds = float64(stamp.Time) * value(info.Tick)
+	}
+	if p.Cut = v.read == 0; p.Cut {
+		v.offset = v.ends - p.Clock.Seconds
+	}
+	p.due, v.ends = duration(v.offset+p.Clock.Seconds), v.offset+p.Clock.Seconds+1/rate
+
+	rgb := &v.rgb[v.made%len(v.rgb)]
+	if rgb.Planes[0].Pix == nil {
+		*rgb = compute.NewFrame(rgbLayout(info.Layout))
+	}
+	v.read, v.made, p.Frames = v.read+1, v.made+1, compute.Frames{compute.Color: *rgb}
+	return p, v.toRGB.Run(ctx, p.Frames, compute.Frames{compute.Color: v.stored})
+}
+
+func rgbLayout(stored compute.Layout) compute.Layout {
+	l := media.StillLayout(stored)
+	if l.Transfer = stored.Transfer; stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
+		l.Alpha = compute.Opaque
+	}
+	return l
+}
+
+func (v *video) close() {
+	if v.source != nil {
+		v.source.Close()
+	}
+	v.toRGB.Close()
+}
+
+func value(r media.Ratio) float64 { return float64(r.Num) / float64(r.Den) }

@@ -1,0 +1,189 @@
+// Package screen records the viewer's frames through the embedding API: the chain
+// and a plain copy at the picture's own size, and then both into the window.
+package screen
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/passes"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// A program counts its own slots, since it may sit a frame out.
+type program struct {
+	*compute.Program
+	recorded int
+}
+
+func (p *program) record(f host.Frame, dst compute.HostImage, src compute.HostImages) error {
+	err := p.Record(f.Commands, p.recorded%host.Slots, compute.HostImages{compute.Color: dst}, src)
+	if err == nil {
+		p.recorded++
+	}
+	return err
+}
+
+// A Screen holds the images between the input and the window. Its methods that
+// take a frame record into it.
+type Screen struct {
+	host     *host.Host
+	commands device.Commands
+
+	chain                   passes.Chain
+	composition             composition
+	effects, plain, compose program
+
+	textures      map[string]*texture
+	inputs        compute.HostImages
+	resultAlpha   compute.HostAlpha
+	before, after *device.Image
+	overlay       texture
+
+	shot     *device.Buffer
+	shotFrom *device.Image
+}
+
+// New makes a screen whose chain is a copy. Closing the host frees what it holds.
+func New(h *host.Host, o compute.Options) (*Screen, error) {
+	s := &Screen{host: h, textures: map[string]*texture{}, inputs: compute.HostImages{}}
+	var errs [4]error
+	o.Slots, o.Timing = host.Slots, h.Device.Info().Timestamps
+	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
+	o = compute.Options{Tuning: o.Tuning, Slots: host.Slots}
+	s.plain.Program, errs[1] = compute.Load(h.Device, passes.Chain{}.Build, o)
+	s.compose.Program, errs[2] = compute.Load(h.Device, s.composition.build, o)
+	s.composition.kernel, errs[3] = spirv.Parse("compose", composeCode)
+	return s, cmp.Or(errs[:]...)
+}
+
+// SetChain chooses what [Screen.Run] runs.
+func (s *Screen) SetChain(c passes.Chain) {
+	s.chain = c
+	s.effects.Update()
+}
+
+// Cut makes effects forget earlier pictures.
+func (s *Screen) Cut() { s.effects.Reset() }
+
+// Timings fills t with the chain's latest.
+func (s *Screen) Timings(t *compute.Timings) { s.effects.Timings(t) }
+
+// Load replaces the inputs that are among frames, which must keep their layouts
+// from call to call, and makes the picture before the chain.
+func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
+	dev := s.host.Device
+	s.commands.Attach(dev, f.Commands)
+	for name, frame := range frames {
+		t := cmp.Or(s.textures[name], &texture{})
+		s.textures[name] = t
+		if err := t.upload(dev, &s.commands, f.Slot, name, frame); err != nil {
+			return err
+		}
+		in := compute.HostImage{Image: t.image, Before: device.General, Alpha: hostAlphas[frame.Alpha]}
+		if frame.DepthScale != 0 {
+			// An orthographic projection that divides distances by the scale.
+			in.Projection = mgl32.Scale3D(1, 1, -1/frame.DepthScale)
+		}
+		s.inputs[name] = in
+	}
+	color := s.inputs[compute.Color]
+	s.resultAlpha, s.composition.coverage = compute.HostPremultiplied, 1
+	if color.Alpha == compute.HostData {
+		s.resultAlpha, s.composition.coverage = compute.HostData, 0
+	}
+	if s.before == nil {
+		if s.before, err = dev.NewImage(beforeInput, device.RGBA8, color.Image.Size()); err != nil {
+			return err
+		}
+	}
+	return s.plain.record(f, s.result(s.before), compute.HostImages{compute.Color: color})
+}
+
+func (s *Screen) result(img *device.Image) compute.HostImage {
+	return compute.HostImage{Image: img, After: device.General, Alpha: s.resultAlpha}
+}
+
+// Run runs the chain, whose result has the size. If it fails it has recorded
+// nothing, and the last result stays.
+func (s *Screen) Run(f host.Frame, size image.Point, clock compute.Clock) error {
+	s.effects.SetClock(clock)
+	if s.after != nil && s.after.Size() == size {
+		return s.effects.record(f, s.result(s.after), s.inputs)
+	}
+	// Earlier frames may still be reading the image that this one replaces.
+	if err := s.host.Wait(); err != nil {
+		return err
+	}
+	resized, err := s.host.Device.NewImage("result", device.RGBA8, size)
+	if err != nil {
+		return err
+	}
+	if err := s.effects.record(f, s.result(resized), s.inputs); err != nil {
+		resized.Close()
+		return err
+	}
+	s.after.Close()
+	s.after = resized
+	return nil
+}
+
+// SetOverlay replaces what lies over the pictures. It has the window's size.
+func (s *Screen) SetOverlay(f host.Frame, img *image.RGBA) error {
+	size := img.Rect.Size()
+	if s.overlay.image != nil && s.overlay.image.Size() != size {
+		if err := s.host.Wait(); err != nil {
+			return err
+		}
+		s.overlay.close()
+	}
+	frame := compute.Frame{Layout: compute.Layout{Size: size}, Planes: [3]compute.Plane{{Pix: img.Pix, Stride: img.Stride}}}
+	s.commands.Attach(s.host.Device, f.Commands)
+	return s.overlay.upload(s.host.Device, &s.commands, f.Slot, overlayInput, frame)
+}
+
+// Compose fills the window. The pictures go in area, with the one before the chain
+// left of the window's column split.
+func (s *Screen) Compose(f host.Frame, area image.Rectangle, split int) error {
+	s.composition.area, s.composition.split = area, split
+	s.compose.Update()
+	in := func(img *device.Image) compute.HostImage {
+		return compute.HostImage{Image: img, Before: device.General, Alpha: compute.HostPremultiplied}
+	}
+	return s.compose.record(f, compute.HostImage{Image: f.Target, After: device.Present, Alpha: compute.HostPremultiplied},
+		compute.HostImages{overlayInput: in(s.overlay.image), beforeInput: in(s.before), afterInput: in(s.after)})
+}
+
+// Capture keeps what [Screen.Compose] has drawn, for [Screen.Captured].
+func (s *Screen) Capture(f host.Frame) (err error) {
+	// A frame that was never shown may still be writing the last capture.
+	if err := s.host.Wait(); err != nil {
+		return err
+	}
+	s.shot.Close()
+	s.commands.Attach(s.host.Device, f.Commands)
+	s.shot, err = download(s.host.Device, &s.commands, f.Target)
+	s.shotFrom = f.Target
+	return err
+}
+
+// Captured waits for the last capture, and returns it.
+func (s *Screen) Captured() (*image.NRGBA, error) {
+	if err := s.host.Wait(); err != nil {
+		return nil, err
+	}
+	return pictureOf(s.shot, s.shotFrom), nil
+}
+
+// Close waits for the frames in flight, and frees the programs.
+func (s *Screen) Close() {
+	_ = s.host.Wait() // closing the host reports it
+	s.effects.Close()
+	s.plain.Close()
+	s.compose.Close()
+}

@@ -1,0 +1,91 @@
+package screen
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/view/host"
+)
+
+var imageFormats = map[compute.Format]device.Format{
+	compute.RGBA8: device.RGBA8, compute.RGBA16: device.RGBA16, compute.RGBA16F: device.RGBA16F,
+	compute.RGBA32F: device.RGBA32F, compute.Gray32F: device.R32F,
+}
+
+var hostAlphas = map[compute.Alpha]compute.HostAlpha{
+	compute.Straight: compute.HostStraight, compute.Premultiplied: compute.HostPremultiplied,
+	compute.DataAlpha: compute.HostData, compute.Opaque: compute.HostOpaque,
+}
+
+// A texture is an image that the CPU fills.
+type texture struct {
+	image   *device.Image
+	staging [host.Slots]*device.Buffer
+}
+
+// upload records a copy of a frame. The texture must be closed before it is
+// given one of another size or format.
+func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name string, f compute.Frame) (err error) {
+	format, ok := imageFormats[f.Format]
+	if !ok {
+		return fmt.Errorf("%s: a %v frame cannot be shown", name, f.Format)
+	}
+	if t.image == nil {
+		if t.image, err = dev.NewImage(name, format, f.Size); err != nil {
+			return err
+		}
+	}
+	if t.staging[slot] == nil {
+		if t.staging[slot], err = dev.NewBuffer(name, f.Bytes(), device.Mapped); err != nil {
+			return err
+		}
+	}
+	mapped := compute.Frame{Layout: f.Layout}
+	mapped.Planes[0] = compute.Plane{Pix: t.staging[slot].Bytes(), Stride: f.Size.X * format.Size()}
+	if err := mapped.CopyFrom(f); err != nil {
+		return err
+	}
+	c.Barrier(device.Compute|device.Transfer, device.Transfer, t.image)
+	c.Upload(t.image, t.staging[slot], 0, f.Size.Y)
+	return c.Err()
+}
+
+func (t *texture) close() {
+	t.image.Close()
+	for _, b := range t.staging {
+		b.Close()
+	}
+	*t = texture{}
+}
+
+// download records a copy of the window's image, once that is ready to present.
+func download(dev *device.Device, c *device.Commands, target *device.Image) (*device.Buffer, error) {
+	if target.Usage()&device.CopySource == 0 {
+		return nil, fmt.Errorf("reading the window back is %w", device.ErrUnsupported)
+	}
+	size := target.Size()
+	b, err := dev.NewBuffer("screenshot", 4*size.X*size.Y, device.Mapped)
+	if err != nil {
+		return nil, err
+	}
+	loan := []device.Loan{{Image: target, Before: device.Present, After: device.Present}}
+	c.Borrow(loan)
+	c.Download(b, target, 0, size.Y)
+	c.Barrier(device.Transfer, device.CPU)
+	c.Return(loan)
+	return b, c.Err()
+}
+
+// pictureOf copies what download has brought.
+func pictureOf(b *device.Buffer, target *device.Image) *image.NRGBA {
+	img := image.NewNRGBA(image.Rectangle{Max: target.Size()})
+	copy(img.Pix, b.Bytes())
+	if f := target.Format(); f == device.BGRA8 || f == device.BGRA8SRGB {
+		for i := 0; i < len(img.Pix); i += 4 {
+			img.Pix[i], img.Pix[i+2] = img.Pix[i+2], img.Pix[i]
+		}
+	}
+	return img
+}

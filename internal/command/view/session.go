@@ -1,0 +1,178 @@
+package view
+
+import (
+	"errors"
+	"image"
+	"io/fs"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/view/edit"
+	"github.com/vkfx/vkfx/internal/command/view/watch"
+)
+
+// A planned stack has compiled, to a result of the size.
+type planned struct {
+	stack edit.Stack
+	size  image.Point
+}
+
+// A Session is the chain as keys and saved files change it. Whatever goes wrong,
+// it keeps the last one that ran. It needs no device.
+type Session struct {
+	inputs  compute.Layouts
+	options compute.Options
+	report  func(error)
+	watcher *watch.Watcher
+
+	current  planned
+	good     *planned // the last that ran, if any has
+	fellBack bool     // whether current is good again, and has yet to run
+	version  int      // counts changes of the chain
+
+	// An edit's error lasts until the next edit, and a reload's until a good reload.
+	editErr, reloadErr error
+	presetUnread       bool // whether the preset's file is newer than good
+	filesUnread        bool // likewise for any file
+}
+
+// NewSession checks a stack against its inputs, and starts watching its files.
+// report is told each later error once.
+func NewSession(stack edit.Stack, inputs compute.Layouts, o compute.Options, report func(error)) (_ *Session, err error) {
+	s := &Session{inputs: inputs, options: o, report: report}
+	if s.current, err = s.plan(stack); err != nil {
+		return nil, err
+	}
+	if s.watcher, err = watch.New(); err != nil {
+		return nil, err
+	}
+	s.watch()
+	return s, nil
+}
+
+// Close stops watching.
+func (s *Session) Close() { s.watcher.Close() }
+
+// Stack is the chain that should be on show.
+func (s *Session) Stack() edit.Stack { return s.current.stack }
+
+// Size is that of its result.
+func (s *Session) Size() image.Point { return s.current.size }
+
+// Err is the error that should be on show, if any.
+func (s *Session) Err() error {
+	if s.editErr != nil {
+		return s.editErr
+	}
+	return s.reloadErr
+}
+
+func (s *Session) plan(stack edit.Stack) (planned, error) {
+	plan, err := compute.Compile(stack.Chain().Build, s.inputs, s.options)
+	if err != nil {
+		return planned{}, err
+	}
+	return planned{stack, plan.Layouts(compute.Output)[compute.Color].Size}, nil
+}
+
+// Check is an [edit.Check].
+func (s *Session) Check(stack edit.Stack) error {
+	_, err := s.plan(stack)
+	return err
+}
+
+func (s *Session) adopt(stack edit.Stack, err error) error {
+	if err != nil {
+		return err
+	}
+	next, err := s.plan(stack)
+	if err == nil {
+		s.current, s.fellBack = next, false
+		s.version++
+	}
+	return err
+}
+
+// Edit takes the result of an edit, unless that failed or cannot run.
+func (s *Session) Edit(stack edit.Stack, err error) { s.fail(&s.editErr, s.adopt(stack, err)) }
+
+// Move takes a stack that differs only in its cursor.
+func (s *Session) Move(stack edit.Stack) { s.current.stack, s.editErr = stack, nil }
+
+func (s *Session) fail(kept *error, err error) {
+	if err != nil && (*kept == nil || (*kept).Error() != err.Error()) {
+		s.report(err)
+	}
+	*kept = err
+}
+
+// Ran says that the device has taken the chain.
+func (s *Session) Ran() {
+	if s.good, s.fellBack = new(s.current), false; s.filesUnread && s.reloadErr == nil {
+		s.presetUnread, s.filesUnread = false, false
+	}
+}
+
+// Reject says that the device has refused the chain. It reports whether there is
+// an earlier one to go back to.
+func (s *Session) Reject(err error) bool {
+	if s.good == nil || s.fellBack {
+		return false
+	}
+	if s.filesUnread && s.reloadErr == nil {
+		s.fail(&s.reloadErr, err)
+	} else {
+		s.fail(&s.editErr, err)
+	}
+	refused := s.current.stack.Files()
+	s.current, s.fellBack = *s.good, true
+	s.version++
+	s.watch(refused...)
+	return true
+}
+
+// Poll reloads what has been saved, and reports whether anything had.
+func (s *Session) Poll(now time.Time) bool {
+	changed := s.watcher.Changed(now)
+	if len(changed) > 0 {
+		s.reload(slices.Contains(changed, s.Stack().PresetPath()))
+	}
+	return len(changed) > 0
+}
+
+// Reload reads every file again. A preset's file replaces any edits.
+func (s *Session) Reload() { s.reload(s.Stack().PresetPath() != "") }
+
+func (s *Session) reload(presetChanged bool) {
+	read := s.Stack().RereadFiles
+	if s.presetUnread, s.filesUnread = s.presetUnread || presetChanged, true; s.presetUnread {
+		read = s.Stack().RereadPreset
+	}
+	stack, err := read()
+	s.editErr = nil
+	s.fail(&s.reloadErr, s.adopt(stack, err))
+	s.watch(stack.Files()...)
+}
+
+// place matches "FILE:LINE:" at the start of an error, or after another such place.
+var place = regexp.MustCompile(`(?:^| )((?:[A-Za-z]:)?[^:]+):\d+:`)
+
+// watch covers the chain's files. After a failed reload the cure may lie in a file
+// that the chain does not read yet, so it adds those that the error names, and
+// every file's neighbours.
+func (s *Session) watch(more ...string) {
+	paths := append(s.Stack().Files(), more...)
+	if missing, ok := errors.AsType[*fs.PathError](s.reloadErr); ok {
+		paths = append(paths, missing.Path)
+	}
+	if s.reloadErr != nil {
+		for _, found := range place.FindAllStringSubmatch(s.reloadErr.Error(), -1) {
+			paths = append(paths, found[1])
+		}
+	}
+	if err := s.watcher.Set(paths, s.reloadErr != nil); err != nil {
+		s.report(err)
+	}
+}

@@ -1,0 +1,118 @@
+package view
+
+import (
+	"errors"
+	"image"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/view/edit"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+func sessionOf(t *testing.T, stack edit.Stack) *Session {
+	t.Helper()
+	s, err := NewSession(stack, compute.Layouts{compute.Color: {Size: image.Pt(64, 48)}}, compute.Options{}, func(error) {})
+	must(t, err)
+	t.Cleanup(s.Close)
+	s.Ran()
+	return s
+}
+
+// save writes a file, and checks the error after its reload. Empty means none.
+func save(t *testing.T, s *Session, path, text, wantErr string) {
+	t.Helper()
+	version := s.version
+	write(t, path, text)
+	for start := time.Now(); time.Since(start) < 20*time.Second; time.Sleep(5 * time.Millisecond) {
+		if !s.Poll(time.Now()) {
+			continue
+		}
+		if s.Ran(); wantErr == "" && s.Err() == nil && s.version > version ||
+			wantErr != "" && s.Err() != nil && strings.Contains(s.Err().Error(), wantErr) && s.version == version {
+			return
+		}
+	}
+	t.Fatalf("after saving %s the error is %v, want %q", path, s.Err(), wantErr)
+}
+
+func TestReloadingKeepsEditsAndFollowsErrors(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	must(t, errors.Join(os.Mkdir("lib", 0o700), os.Mkdir("luts", 0o700)))
+	write(t, "lib/gain.glsl", "const float gain = 1.0;\n")
+	write(t, "a.comp", `#include "vkfx.glsl"
+		#include "lib/gain.glsl"
+		layout(push_constant) uniform P { float amount; };
+		vec4 effect(ivec2 p) { return gain * amount * pixel(p); }`)
+	write(t, "look.toml", "[[pass]]\neffects = 'shader=a.comp'\n")
+	preset, err := passes.ReadPreset("look.toml")
+	must(t, err)
+	s := sessionOf(t, edit.FromPreset(preset))
+	shows := func(want string) {
+		t.Helper()
+		if got := s.Stack().Items[0].Text(); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+
+	s.Edit(s.Stack().Adjust(1, false))
+	save(t, s, "lib/gain.glsl", "const float gain = oops;\n", "gain.glsl:1")
+	save(t, s, "lib/gain.glsl", "const float gain = 2.0;\n", "")
+	shows("shader=file=a.comp:amount=0.1")
+
+	// The cure lies in a folder that no good chain has read from.
+	save(t, s, "look.toml", "[[pass]]\neffects = 'lut=luts/new.cube'\n", "new.cube")
+	save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n0 0 0\nwrong\n", "new.cube:3")
+	shows("shader=file=a.comp:amount=0.1")
+	save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n", "")
+	shows("lut=file=luts/new.cube")
+	before := s.Stack().Items[0].Effect.(*passes.LUT).Cube
+	if save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n", ""); s.Stack().Items[0].Effect.(*passes.LUT).Cube == before {
+		t.Error("the table was not read again")
+	}
+}
+
+func TestRefusedEditGoesBack(t *testing.T) {
+	s := sessionOf(t, edit.FromChain(passes.Chain{passes.Scale{Width: passes.Set(32)}}))
+	if s.Edit(s.Stack().Reset()); !errors.Is(s.Err(), passes.ErrInvalid) || s.Size() != image.Pt(32, 24) {
+		t.Errorf("a scale with no size gave %v and %v", s.Size(), s.Err())
+	}
+	refusal := errors.New("too large")
+	for range 2 {
+		if s.Edit(s.Stack().Toggle(), nil); s.Err() != nil || s.Size() != image.Pt(64, 48) {
+			t.Errorf("switching off gave %v and %v", s.Size(), s.Err())
+		}
+		if !s.Reject(refusal) || !errors.Is(s.Err(), refusal) || s.Size() != image.Pt(32, 24) {
+			t.Errorf("a refusal gave %v and %v", s.Size(), s.Err())
+		}
+	}
+	if s.Reject(refusal) {
+		t.Error("the last good chain was refused, and yet there is one to go back to")
+	}
+}
+
+func TestDocsListEveryKey(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/viewer.md")
+	must(t, err)
+	for _, line := range helpLines() {
+		if keys := strings.TrimSpace(line.Text[:12]); !strings.Contains(string(page), "| "+keys+" |") {
+			t.Errorf("docs/viewer.md has no row for %s", keys)
+		}
+	}
+}

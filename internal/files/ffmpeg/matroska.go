@@ -1,0 +1,115 @@
+package ffmpeg
+
+import (
+	"bufio"
+	"encoding/binary"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// A matroskaWriter sends raw frames, one to a cluster. It is the simplest container
+// that holds both their times and their rate. Without the rate ffmpeg guesses one
+// from its first 5 MB, which large frames fill before it can tell.
+type matroskaWriter struct {
+	*bufio.Writer
+	size image.Point // one more than the frames' on a side that must be even
+	tick media.Ratio
+}
+
+// fourCC is the tag by which FFmpeg's rawvideo knows a format.
+func fourCC(l compute.Layout) string {
+	if l.Format >= compute.Gray && l.YUV.Bits > 8 {
+		planar := map[compute.Format]string{compute.Gray: "Y1\x00", compute.YUV420: "Y3\x0b", compute.YUV422: "Y3\x0a", compute.YUV444: "Y3\x00"}
+		return planar[l.Format] + string(rune(l.YUV.Bits))
+	}
+	return map[compute.Format]string{
+		compute.RGBA8: "RGBA", compute.RGBA16: "RBA@", compute.Gray: "Y800", compute.YUV420: "I420", compute.YUV422: "Y42B", compute.YUV444: "444P",
+	}[l.Format]
+}
+
+// The elements' IDs.
+const (
+	idEBML, idDocType                   = "\x1a\x45\xdf\xa3", "\x42\x82"
+	idSegment, idInfo, idTimestampScale = "\x18\x53\x80\x67", "\x15\x49\xa9\x66", "\x2a\xd7\xb1"
+	idTracks, idTrack, idTrackNumber    = "\x16\x54\xae\x6b", "\xae", "\xd7"
+	idTrackType, idCodec, idLanguage    = "\x83", "\x86", "\x22\xb5\x9c"
+	idFrameDuration, idVideo            = "\x23\xe3\x83", "\xe0"
+	idWidth, idHeight, idFourCC         = "\xb0", "\xba", "\x2e\xb5\x24"
+	idCluster, idTimestamp, idBlock     = "\x1f\x43\xb6\x75", "\xe7", "\xa3"
+)
+
+const (
+	fieldBytes    = 8                  // in every length and every number
+	unknownLength = 1<<56 - 1          // an element that ends with the stream
+	blockHeader   = "\x81\x00\x00\x80" // track 1, at the cluster's time, a key frame
+)
+
+func appendHead(b []byte, id string, length int) []byte {
+	return binary.BigEndian.AppendUint64(append(b, id...), 1<<56|uint64(length))
+}
+
+func appendNumber(b []byte, id string, value int64) []byte {
+	return binary.BigEndian.AppendUint64(appendHead(b, id, fieldBytes), uint64(value))
+}
+
+func element(id string, parts ...[]byte) []byte {
+	body := slices.Concat(parts...)
+	return append(appendHead(nil, id, len(body)), body...)
+}
+
+func nanoseconds(count int64, unit media.Ratio) int64 {
+	return int64(math.Round(float64(count) * 1e9 * float64(unit.Num) / float64(unit.Den)))
+}
+
+// header, like frame, leaves a failed write for Flush to report.
+func (w matroskaWriter) header(l compute.Layout, rate media.Ratio) {
+	const videoTrack = 1
+	_, _ = w.Write(slices.Concat(
+		element(idEBML, element(idDocType, []byte("matroska"))),
+		appendHead(nil, idSegment, unknownLength),
+		element(idInfo, appendNumber(nil, idTimestampScale, 1)),
+		element(idTracks, element(idTrack,
+			appendNumber(nil, idTrackNumber, 1), appendNumber(nil, idTrackType, videoTrack),
+			element(idCodec, []byte("V_UNCOMPRESSED")), element(idLanguage, []byte("und")),
+			appendNumber(nil, idFrameDuration, nanoseconds(1, media.Ratio{Num: rate.Den, Den: rate.Num})),
+			element(idVideo, appendNumber(nil, idWidth, int64(w.size.X)), appendNumber(nil, idHeight, int64(w.size.Y)), element(idFourCC, []byte(fourCC(l))))))))
+}
+
+// frame sends a frame whose time is in ticks.
+func (w matroskaWriter) frame(f compute.Frame, time int64) error {
+	padded := f.Layout
+	padded.Size = w.size
+	block := len(blockHeader) + padded.Bytes()
+	head := appendHead(w.AvailableBuffer(), idCluster, len(idTimestamp)+2*fieldBytes+len(idBlock)+fieldBytes+block)
+	head = appendNumber(head, idTimestamp, nanoseconds(time, w.tick))
+	_, _ = w.Write(append(appendHead(head, idBlock, block), blockHeader...))
+	if w.size == f.Size {
+		_, _ = f.WriteTo(w)
+		return w.Flush()
+	}
+
+	// Luma repeats its last column and row. Halved chroma was rounded up already.
+	sample := 1
+	if f.YUV.Bits > 8 {
+		sample = 2
+	}
+	for i, plane := range f.Planes {
+		have, want := f.Size, w.size
+		if i > 0 {
+			have.X, want.X = want.X/2, want.X/2
+		}
+		if i > 0 && f.Format == compute.YUV420 {
+			have.Y, want.Y = want.Y/2, want.Y/2
+		}
+		for y := range want.Y {
+			row := plane.Pix[min(y, have.Y-1)*plane.Stride:][:have.X*sample]
+			_, _ = w.Write(row)
+			_, _ = w.Write(row[len(row)-(want.X-have.X)*sample:])
+		}
+	}
+	return w.Flush()
+}

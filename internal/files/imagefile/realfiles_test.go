@@ -1,0 +1,123 @@
+package imagefile
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/vkfx/vkfx/internal/testkit/samples"
+)
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	check(t, err)
+	return file
+}
+
+func matching(t *testing.T, folder, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(samples.Path(t, folder, pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no %s in %s: %v", pattern, folder, err)
+	}
+	return paths
+}
+
+// meanDifference is in 8-bit levels, over all four channels.
+func meanDifference(t *testing.T, a, b image.Image) float64 {
+	t.Helper()
+	if a.Bounds() != b.Bounds() {
+		t.Fatalf("the sizes are %v and %v", a.Bounds(), b.Bounds())
+	}
+	pa, pb := narrowed(rasterOf(a)).pix, narrowed(rasterOf(b)).pix
+	sum := 0
+	for i := range pa {
+		sum += int(abs(int32(pa[i]) - int32(pb[i])))
+	}
+	return float64(sum) / float64(len(pa))
+}
+
+func TestPngSuite(t *testing.T) {
+	for _, path := range matching(t, "pngsuite", "*.png") {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			file := read(t, path)
+			got := decoded(t, file).Image
+			want, err := png.Decode(bytes.NewReader(file))
+			check(t, err)
+			for y := range want.Bounds().Dy() {
+				for x := range want.Bounds().Dx() {
+					if g, w := got.At(x, y), want.At(x, y); color.RGBA64Model.Convert(g) != color.RGBA64Model.Convert(w) {
+						t.Fatalf("pixel %d,%d is %v, want %v", x, y, g, w)
+					}
+				}
+			}
+			wantSame(t, decoded(t, encoded(t, got, PNG, Options{Gray: true})).Image, got)
+		})
+	}
+}
+
+func TestRealOrientations(t *testing.T) {
+	paths := matching(t, "exif", "Landscape_?.jpg")
+	upright := decoded(t, read(t, paths[0])).Image
+	for _, path := range paths[1:] {
+		// Each shows its own digit. A wrong turn differs by tens of levels.
+		if d := meanDifference(t, decoded(t, read(t, path)).Image, upright); d > 3 {
+			t.Errorf("%s is %.1f levels from upright", path, d)
+		}
+	}
+}
+
+func TestRealFilesMatchTheirTwins(t *testing.T) {
+	for _, c := range []struct {
+		file, twin string
+		tolerance  float64 // lossy coding's share
+	}{
+		{"other/blue-purple-pink.lossless.webp", "other/blue-purple-pink.png", 0},
+		{"other/blue-purple-pink.lzwcompressed.tiff", "other/blue-purple-pink.png", 0},
+		{"other/tux.lossless.webp", "other/tux.png", 0},
+		{"other/video-001.bmp", "other/video-001.png", 0},
+		{"other/video-001.tiff", "other/video-001.png", 0},
+		{"other/video-001-tile-64x64.tiff", "other/video-001.png", 0},
+		{"other/video-001-16bit.tiff", "other/video-001.png", 0},
+		{"jpeg/video-001.cmyk.jpeg", "jpeg/video-001.cmyk.png", 1},
+		{"jpeg/flower_420_progr.jpg", "jpeg/flower_422.jpg", 1},
+	} {
+		got, want := decoded(t, read(t, samples.Path(t, c.file))), decoded(t, read(t, samples.Path(t, c.twin)))
+		if d := meanDifference(t, got.Image, want.Image); d > c.tolerance {
+			t.Errorf("%s is %.2f levels from %s", c.file, d, c.twin)
+		}
+	}
+}
+
+// The wanted means are from Pillow, with libjpeg-turbo, libwebp and Little CMS.
+func TestRealFilesMeanColour(t *testing.T) {
+	for name, want := range map[string][4]float64{
+		"jpeg/apple_gainmap_old.jpg":                    {87.56, 87.25, 86.30, 255.00},
+		"jpeg/flower_small.cmyk.jpg":                    {173.26, 154.14, 179.73, 255.00},
+		"jpeg/flower_small.q85_444_non_interleaved.jpg": {173.38, 154.17, 180.07, 255.00},
+		"jpeg/paris_exif_xmp_icc.jpg":                   {119.49, 130.24, 137.79, 255.00},
+		"photos/rocket.jpg":                             {41.49, 58.30, 81.60, 255.00},
+		"other/yellow_rose.lossy.webp":                  {219.46, 186.52, 154.11, 255.00},
+		"other/yellow_rose.lossy-with-alpha.webp":       {148.07, 103.06, 53.01, 120.05},
+		"other/yellow_rose-small-v5.bmp":                {125.47, 79.12, 37.00, 124.40},
+		"other/colormap.bmp":                            {144.71, 94.48, 70.32, 255.00},
+	} {
+		p := decoded(t, read(t, samples.Path(t, name)))
+		pix := rasterOf(p.Image).pix
+		var mean [4]float64
+		for i, v := range pix {
+			mean[i%4] += 4 * float64(v) / float64(len(pix))
+		}
+		for c := range mean {
+			// CMYK's product is rounded there and truncated here.
+			if d := mean[c] - want[c]; max(d, -d) > 0.5 || p.Warnings != nil {
+				t.Fatalf("%s has mean %.2f and warnings %q, want %.2f", name, mean, p.Warnings, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package media
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/hdrfile"
+)
+
+// decodeHDR reads a file of floats. Depth comes from a depth channel and never from colour.
+func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error) {
+	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer}
+	switch {
+	case !data:
+		q.Color, q.Depth, q.Layer = true, !s.SkipDepth, cmp.Or(s.channel, s.Layer)
+	case s.channel != "":
+		q.Channel = s.channel
+	default:
+		q.Color, q.Depth = s.mask, !s.mask
+	}
+	p, err := hdrfile.Decode(r, q)
+	switch {
+	case err != nil:
+		return Still{}, Named(name, err)
+	case p.Color == nil && p.Data == nil:
+		return Still{}, fmt.Errorf("%s has no depth channel: name one of %s, as in FILE#%s", name, strings.Join(p.Channels, ", "), p.Channels[0])
+	}
+	s.warn(name, p.Warnings)
+	if p.Color == nil {
+		return Still{Frame: frameOfRaster(p.Data)}, nil
+	}
+	still := Still{Frame: frameOfRaster(p.Color)}
+	if p.Data != nil {
+		still.Depth = frameOfRaster(p.Data)
+	}
+	return still, nil
+}
+
+func frameOfRaster(r *hdrfile.Raster) compute.Frame {
+	format := [...]compute.Format{hdrfile.RGBAHalf: compute.RGBA16F, hdrfile.RGBAFloat: compute.RGBA32F, hdrfile.GrayFloat: compute.Gray32F}[r.Samples]
+	f := compute.Frame{Layout: compute.Layout{Size: r.Size, Format: format, Alpha: compute.Premultiplied}}
+	if f.Planes[0] = (compute.Plane{Pix: r.Pix, Stride: len(r.Pix) / r.Size.Y}); r.Opaque {
+		f.Alpha = compute.Opaque
+	}
+	return f
+}
+
+// rasterOf takes an unpadded frame of halves or floats.
+func rasterOf(f compute.Frame) hdrfile.Raster {
+	r, one := hdrfile.Raster{Size: f.Size, Samples: hdrfile.RGBAFloat, Pix: f.Planes[0].Pix, Opaque: true}, []byte{0, 0, 0x80, 0x3f}
+	if f.Format == compute.RGBA16F {
+		r.Samples, one = hdrfile.RGBAHalf, []byte{0, 0x3c}
+	}
+	for at := 3 * len(one); at < len(r.Pix) && r.Opaque; at += 4 * len(one) {
+		r.Opaque = bytes.HasPrefix(r.Pix[at:], one)
+	}
+	return r
+}
