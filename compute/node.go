@@ -206,7 +206,7 @@ func (n Node) Grid(size image.Point) Node {
 		if err := pixel.CheckSize(size); err != nil {
 			d.fail(err)
 		}
-		d.Head.Grid, d.ownGrid = size, true
+		d.Grid, d.ownGrid = size, true
 	}
 	return n
 }
@@ -222,7 +222,7 @@ func (n Node) Tile(tile, group image.Point) Node {
 		d.fail(fmt.Errorf("a group of %v and a tile of %v must both be positive", group, tile))
 	}
 	var room [2]spv.Constant
-	if d.Head.Tile = tile; group != (image.Point{}) {
+	if d.Tile = tile; group != (image.Point{}) {
 		for _, c := range plan.GroupConstants(room[:0], d.Shader, group) {
 			d.setConstant(c.ID, c.Value)
 		}
@@ -234,7 +234,7 @@ func (n Node) Tile(tile, group image.Point) Node {
 // per-pixel work before it runs on each load or once. The default is counted in its code.
 func (n Node) Loads(perTexel int) Node {
 	if d := n.open(); d != nil {
-		d.Head.Loads = max(perTexel, 0)
+		d.Loads = max(perTexel, 0)
 	}
 	return n
 }
@@ -243,7 +243,7 @@ func (n Node) Loads(perTexel int) Node {
 // [Options.NoOptimize], and gives no dispatch its name.
 func (n Node) Inline() Node {
 	if d := n.open(); d != nil {
-		d.Head.Inline = true
+		d.Inline = true
 	}
 	return n
 }

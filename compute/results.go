@@ -196,9 +196,9 @@ func (n Node) pass(size image.Point) *draft {
 	case size == image.Point{} && !d.ownGrid:
 		d.fail(errors.New("a pass that reads no image needs a grid"))
 	default:
-		d.Kind, d.Head.Inline = plan.PassNode, false
+		d.Kind, d.Inline = plan.PassNode, false
 		d.add(&d.Shader.Kernel)
-		d.setPicture(cmp.Or(size, d.Head.Grid))
+		d.setPicture(cmp.Or(size, d.Grid))
 	}
 	return n.live()
 }

@@ -33,8 +33,8 @@ func (g *sketch) input(name string, f pixel.Format) Ref {
 	return g.add(Node{Head: Head{Kind: InputNode, Name: name, Port: framePort(f)}})
 }
 
-func (g *sketch) output(name string, from Ref) Ref {
-	return g.add(Node{Head: Head{Kind: OutputNode, Name: name, From: from, Port: framePort(pixel.RGBA8)}})
+func (g *sketch) output(name string, from Ref) {
+	g.add(Node{Head: Head{Kind: OutputNode, Name: name, From: from, Port: framePort(pixel.RGBA8)}})
 }
 
 func (g *sketch) color(name string, from Ref) Ref {
