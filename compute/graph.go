@@ -120,9 +120,6 @@ func (g *Graph) Fail(err error) {
 // Err returns the first mistake so far.
 func (g *Graph) Err() error { return g.err }
 
-// Tuning is [GPU] or [CPU]: the kind of device that kernels should suit.
-func (g *Graph) Tuning() Tuning { return g.options.Tuning }
-
 // Optimized reports whether an effect may skip or merge its steps.
 func (g *Graph) Optimized() bool { return !g.options.NoOptimize }
 

@@ -1,12 +1,12 @@
 package compute
 
 import (
-	"cmp"
 	"errors"
 	"image"
 	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -105,15 +105,17 @@ func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	if build == nil {
 		return nil, errNoBuilder
 	}
-	o.Tuning = cmp.Or(o.Tuning, GPU)
+	if err := o.tuneFor(device.Discrete); err != nil {
+		return nil, err
+	}
 	g := &Graph{options: o}
 	g.setLayouts(inputs, nil)
 	if err := g.run(build); err != nil {
 		return nil, err
 	}
-	cpu := o.Tuning == CPU
 	return makePlan(&g.shape, plan.Target{
-		Optimize: !o.NoOptimize, CPU: cpu, Software: cpu, RGBA16: true, NarrowHalves: true, Filters32: true, StorageBuffer: math.MaxInt32,
+		Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: o.Tuning == CPU,
+		RGBA16: true, NarrowHalves: true, FilterBits: plan.DesktopFilterBits, Filters32: true, StorageBuffer: math.MaxInt32,
 	})
 }
 

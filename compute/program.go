@@ -12,22 +12,11 @@ import (
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// Tuning is the kind of device that kernels are shaped for. Both run on any
-// device, and give the same picture within tolerance.
-type Tuning uint8
-
-// The tunings.
-const (
-	Auto Tuning = iota // CPU on a software device, and else GPU
-	GPU
-	CPU
-)
-
-func (t Tuning) String() string { return [...]string{"auto", "gpu", "cpu"}[min(t, CPU)] }
-
 // Options say how a graph is compiled and run.
 type Options struct {
 	Tuning Tuning
+	// Settings, if any, replace the tuning's numbers. See [ReadSettings].
+	Settings *Settings
 
 	// Linear makes the working space linear light, whatever the input.
 	Linear bool
@@ -98,17 +87,16 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 		return nil, errBackground
 	}
 	info := dev.Info()
-	if info.Type == device.Software {
-		o.Tuning = cmp.Or(o.Tuning, CPU)
+	if err := o.tuneFor(info.Type); err != nil {
+		return nil, err
 	}
-	o.Tuning = cmp.Or(o.Tuning, GPU)
 	usable := func(f device.Format) bool { return dev.Supports(f).Store && dev.Supports(f).Sample }
 	return &Program{
 		dev: dev, build: build, options: o, pool: newPipelinePool(dev), graph: &Graph{options: o}, spare: &Graph{options: o},
 		target: plan.Target{
-			Optimize: !o.NoOptimize, CPU: o.Tuning == CPU, Software: info.Type == device.Software,
+			Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
 			RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
-			Filters32: dev.Supports(device.RGBA32F).Filter, StorageBuffer: info.Limits.StorageBuffer,
+			FilterBits: info.Limits.FilterBits, Filters32: dev.Supports(device.RGBA32F).Filter, StorageBuffer: info.Limits.StorageBuffer,
 		},
 	}, nil
 }

@@ -51,6 +51,7 @@ type Limits struct {
 	PushConstants int    `json:"push_constants"`
 	Invocations   int    `json:"invocations"` // per workgroup
 	GroupSize     [3]int `json:"group_size"`
+	FilterBits    int    `json:"filter_bits"` // of a sampler's weights
 }
 
 // physical is what a physical device says of itself.
@@ -155,6 +156,7 @@ func describe(api *vk.API, handle vk.PhysicalDevice) (*physical, error) {
 			ImageSide:     int(l.MaxImageDimension2D),
 			StorageBuffer: int(l.MaxStorageBufferRange),
 			SharedMemory:  int(l.MaxComputeSharedMemorySize),
+			FilterBits:    int(l.SubTexelPrecisionBits),
 			PushConstants: int(l.MaxPushConstantsSize),
 			Invocations:   int(l.MaxComputeWorkGroupInvocations),
 			GroupSize:     [3]int{int(l.MaxComputeWorkGroupSize[0]), int(l.MaxComputeWorkGroupSize[1]), int(l.MaxComputeWorkGroupSize[2])},

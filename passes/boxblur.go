@@ -16,6 +16,8 @@ func (e *BoxBlur) Declare(d *Declaration) {
 // widestWeightedBox is the radius past which a running sum is the faster.
 const widestWeightedBox = 12
 
+var boxStrip = axisKnobs{compute.NewKnob("box.strip.x", 128, 2048, 64, 512), compute.NewKnob("box.strip.y", 128, 1152, 64, 512)}
+
 // Add implements [Effect].
 func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
@@ -26,13 +28,13 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Working)
-	for i, name := range (axisNames{"boxblur.x", "boxblur.y"}) {
+	names := axisNames{"boxblur.x", "boxblur.y"}
+	if radius <= widestWeightedBox || squares(g, radius) {
+		return convolve(g, "boxblur", names, img, radius, classes, func(int) float64 { return 1 })
+	}
+	for i, name := range names {
 		a := axis(i)
-		if radius <= widestWeightedBox {
-			img = convolve(g, name, img, a, radius, classes, func(int) float64 { return 1 })
-			continue
-		}
-		strip := tuned(g).boxStrip[a]
+		strip := g.Knob(boxStrip[a])
 		img = a.along(g, name, "box", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, same)
 	}
 	return img

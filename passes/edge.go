@@ -32,6 +32,12 @@ var edgeOperators = []string{Sobel: "sobel", Prewitt: "prewitt", Scharr: "scharr
 // edgeSmoothing is the outer and the middle weight across a difference.
 var edgeSmoothing = [...][2]float64{Sobel: {1, 2}, Prewitt: {1, 1}, Scharr: {0.75, 2.5}, Roberts: {}}
 
+// A block is the pixels that one invocation makes.
+var (
+	edgeGroup = axisKnobs{compute.NewKnob("edge.width", 32, 8, 16, 64), compute.NewKnob("edge.height", 4, 1, 2, 8)}
+	edgeBlock = axisKnobs{compute.NewKnob("edge.columns", 1, 8, 2, 4), compute.NewKnob("edge.rows", 8, 24, 2, 4)}
+)
+
 // Declare implements [Declared].
 func (e *Edge) Declare(d *Declaration) {
 	d.Effect("edge", "Draws lines where the luma changes.", "edge=only=1:color=#203040")
@@ -54,10 +60,10 @@ func (e Edge) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if line[3] < 1 || background[3] < 1 && e.Only.value > 0 {
 		result.Alpha = compute.Uncovers
 	}
-	t := tuned(g)
+	group, block := knobPoint(g, edgeGroup), knobPoint(g, edgeBlock)
 	n := kernelOn(g, "edge", "edge", img).Constant("ROBERTS", flag(e.Operator == Roberts)).
-		Constant("COLUMNS", float64(t.edgeBlock.X)).Constant("ROWS", float64(t.edgeBlock.Y)).
-		Tile(image.Pt(t.edgeGroup.X*t.edgeBlock.X, t.edgeGroup.Y*t.edgeBlock.Y), t.edgeGroup)
+		Constant("COLUMNS", float64(block.X)).Constant("ROWS", float64(block.Y)).
+		Tile(image.Pt(group.X*block.X, group.Y*block.Y), group)
 	setVector(n, "lineColor", line[:])
 	setVector(n, "backgroundColor", background[:])
 	setVector(n, "lumaWeights", e.Luma.value[:])

@@ -64,7 +64,7 @@ func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64, c
 		return math.Exp(-x*x/(2*sigma*sigma)) * min(reach-x+0.5, 1)
 	}
 	radius := int(math.Ceil(reach - 0.5))
-	return convolve(g, "gaussian.y", convolve(g, "gaussian.x", img, across, radius, classes, weight), down, radius, classes, weight)
+	return convolve(g, "gaussian", axisNames{"gaussian.x", "gaussian.y"}, img, radius, classes, weight)
 }
 
 // reducedGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
@@ -77,8 +77,10 @@ func reducedGaussian(g *compute.Graph, img compute.Image, sigma float64, radius,
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, ring, tap{weight: 1})
 }
 
+var reduceStrip = axisKnobs{compute.NewKnob("reduce.strip.x", 8, 2048, 4, 32), compute.NewKnob("reduce.strip.y", 8, 16, 4, 32)}
+
 // reduce shrinks one axis by f, with a ring of edge pixels: see reduce.comp.
 func reduce(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
-	strip, size := tuned(g).reduceStrip[a], a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
+	strip, size := g.Knob(reduceStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
 	return a.along(g, name, "reduce", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

@@ -45,11 +45,10 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	t := e.Threshold.value
 	glow := builtin(g, "hdrbloom.threshold", "ops/knee").Set("threshold", t).Set("knee", t*e.Knee.value).Set("limit", e.Clamp.value).
 		Inline().Map(img, compute.FiltersAlpha)
-	// The first step may be a long one, so it takes an axis at a time.
-	glow = shrink(g, glow, image.Pt(bloomLevel(size, finest).X, size.Y), false)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
-		glow = shrink(g, glow, bloomLevel(size, i), i < finest && i < bloomLevels-2)
+		// Smoothing keeps a moving light's glow from pulsing, which only the coarse levels would show.
+		glow = shrink(g, "hdrbloom.down", glow, bloomLevel(size, i), i < finest && i < bloomLevels-2)
 		levels[i] = glow
 	}
 
@@ -80,10 +79,4 @@ func bloomWeights(radius float64) (weights [bloomLevels]float64) {
 func bloomLevel(picture image.Point, level int) image.Point {
 	height := min(coarsestBloom<<level, picture.Y)
 	return image.Pt(max((2*picture.X*height+picture.Y)/(2*picture.Y), 1), height)
-}
-
-// shrink with smooth reads twice as much, and keeps a moving light's glow from
-// pulsing, which only the coarse levels would show.
-func shrink(g *compute.Graph, img compute.Image, size image.Point, smooth bool) compute.Image {
-	return filter(g, "hdrbloom.down", "shrink", img).Constant("WIDTH", 2+flag(smooth)).Write(target, compute.Result{Size: size})
 }

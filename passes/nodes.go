@@ -31,8 +31,11 @@ func filter(g *compute.Graph, name, kernel string, img compute.Image) compute.No
 	return kernelOn(g, name, kernel, img).Loads(severalLoads)
 }
 
-// singlyIf has each invocation make one pixel, for a pass that reads thousands of texels
-// for each: Mesa 22 ends an invocation's loops after 65,535 turns.
+// mostTurns is safely under the 65,535 turns after which Mesa 22 ends an invocation's loops.
+const mostTurns = 60000
+
+// singlyIf keeps within mostTurns a pass that reads thousands of texels for each pixel,
+// by having each invocation make one.
 func singlyIf(heavy bool, n compute.Node) compute.Node {
 	if heavy {
 		n.Tile(image.Pt(8, 8), image.Pt(8, 8))

@@ -7,41 +7,28 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// An axis is the direction of one pass of a separable filter.
-type axis uint32
-
+// The methods of a filter with a radius up to maxDirect.
 const (
-	across axis = iota
-	down
+	sliding = iota // an axis at a time, through registers
+	tiled          // an axis at a time, through shared memory
+	squared        // both axes at once where they fit, and else tiled
 )
 
-// axisNames are the names of an effect's two passes.
-type axisNames [2]string
+var (
+	separableMethod = compute.NewKnob("separable.method", squared, sliding, tiled)
+	squareColumns   = compute.NewKnob("square.columns", 128, 128, 64, 256)
+	slideStrip      = axisKnobs{compute.NewKnob("slide.strip.x", 256, 2048, 64), compute.NewKnob("slide.strip.y", 256, 1088, 64)}
+)
 
-func (a axis) of(size image.Point) int { return [2]int{size.X, size.Y}[a] }
-
-func (a axis) point(along, lines int) image.Point {
-	if a == across {
-		return image.Pt(along, lines)
-	}
-	return image.Pt(lines, along)
-}
-
-// along begins a pass of a kernel that includes axis.glsl, whose invocations
-// each make a strip of one line.
-func (a axis) along(g *compute.Graph, name, kernel string, img compute.Image, strip int) compute.Node {
-	lines := tuned(g).lines
-	return kernelOn(g, name, kernel, img).Constant("AXIS", float64(a)).Tile(a.point(strip, lines), image.Pt(lines, 1))
-}
-
-// maxDirect is the widest radius that fits registers or shared memory.
-const maxDirect = 30
+// The widest radius that fits registers or shared memory, and the widest for which a
+// group's outer columns cost less than a second dispatch.
+const maxDirect, maxSquare = 30, 18
 
 // radiusClasses are the radii that kernels are made for, to which others are rounded up.
 type radiusClasses []int
 
 // A radius that stays gets a kernel that wastes little, and one that changes gets few.
-var steadyRadii, changingRadii = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}, radiusClasses{12, maxDirect}
+var steadyRadii, changingRadii = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}, radiusClasses{12, maxSquare, maxDirect}
 
 // classesFor returns the classes for an effect's radius. It is asked on every run of a
 // builder, whatever the radius.
@@ -57,9 +44,9 @@ func (c radiusClasses) of(radius int) int {
 	return c[at]
 }
 
-// convolve filters one axis with weight(0) to weight(radius) on either side,
-// divided by their sum.
-func convolve(g *compute.Graph, name string, img compute.Image, a axis, radius int, classes radiusClasses, weight func(distance int) float64) compute.Image {
+// convolve filters both axes with weight(0) to weight(radius) on either side, divided by
+// their sum. It names a pass for one axis by names, and one for both by name.
+func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int, classes radiusClasses, weight func(distance int) float64) compute.Image {
 	const outputs, step = 8, 64 // of long.comp; of the room for its weights
 	var weights [maxRadius + 2*step]float64
 	total := -weight(0)
@@ -70,26 +57,52 @@ func convolve(g *compute.Graph, name string, img compute.Image, a axis, radius i
 	for i := range radius + 1 {
 		weights[i] /= total
 	}
-	if radius <= maxDirect {
-		class := classes.of(radius)
-		return direct(g, name, img, a, class).Set("weights", weights[:class+1]...).Write(target, same)
+	class := classes.of(min(radius, maxDirect))
+	if squares(g, class) {
+		return square(g, name, img, class).Set("weights", weights[:class+1]...).Write(target, same)
 	}
-	room := (radius/step + 1) * step
-	return a.along(g, name, "long", img, outputs).Loads(severalLoads).Constant("ROOM", float64(room)).
-		Set("reach", float64(radius)).Set("weights", weights[:room]...).Write(target, same)
+	for _, a := range [...]axis{across, down} {
+		if radius <= maxDirect {
+			img = direct(g, names[a], img, a, class).Set("weights", weights[:class+1]...).Write(target, same)
+			continue
+		}
+		room := (radius/step + 1) * step
+		img = a.along(g, names[a], "long", img, outputs).Loads(severalLoads).Constant("ROOM", float64(room)).
+			Set("reach", float64(radius)).Set("weights", weights[:room]...).Write(target, same)
+	}
+	return img
+}
+
+// cachedRows returns how many rows of up to 256 texels fit the shared memory of any
+// device, and the words of each texel in cache.glsl.
+func cachedRows(g *compute.Graph) (rows, words int) {
+	if g.Wide() {
+		return 4, 4
+	}
+	return 8, 2
+}
+
+// squares reports whether both axes of a filter are one dispatch.
+func squares(g *compute.Graph, radius int) bool {
+	return g.Knob(separableMethod) == squared && g.Optimized() && radius <= maxSquare
+}
+
+// square begins the pass of square.comp.
+func square(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
+	columns := g.Knob(squareColumns)
+	rows, words := cachedRows(g)
+	return filter(g, name, "square", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
+		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }
 
 // direct begins a pass of a kernel that includes weights.glsl.
 func direct(g *compute.Graph, name string, img compute.Image, a axis, radius int) compute.Node {
-	if g.Tuning() == compute.CPU {
-		strip := tuned(g).slideStrip[a]
+	if g.Knob(separableMethod) == sliding {
+		strip := g.Knob(slideStrip[a])
 		return a.along(g, name, "slide", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
 	}
 	const lines, segments = 8, 16 // of tile.comp
-	outputs, words := 8, 2
-	if g.Wide() {
-		outputs, words = 4, 4
-	}
+	outputs, words := cachedRows(g)
 	return kernelOn(g, name, "tile", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
 		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))
 }

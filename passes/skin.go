@@ -26,16 +26,12 @@ func (e *Skin) Declare(d *Declaration) {
 	d.Vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
 }
 
-const (
-	skinEntries = 128
-	// widestSkin bounds the cost of a surface very near the camera, in pixels, or
-	// half the height if that is more.
-	widestSkin = 512
-)
+// widestSkin bounds the cost of a surface very near the camera, in pixels, or half the
+// height if that is more.
+const widestSkin = 512
 
-// skinProfile is d'Eon and Luebke's fit to red light in skin, as weights and
-// variances of Gaussians, without the narrowest, which is light that hardly enters.
-var skinProfile = [...][2]float64{{0.1, 0.0484}, {0.118, 0.187}, {0.113, 0.567}, {0.358, 1.99}, {0.078, 7.41}}
+// An invocation makes a block of pixels at a time, and so many blocks.
+var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 16, 4)
 
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -50,44 +46,24 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Straight(img, compute.Linear)
 
-	var profile [3 * (skinEntries + 1)]float64
-	for c := range 3 {
-		// The width stands for 3 units of the profile.
-		reach := 3 / (0.001 + float64(e.Falloff.value[c]))
-		scale := float64(e.Strength.value[c]) / (2 * profileUpTo(reach))
-		for i := range skinEntries + 1 {
-			profile[3*i+c] = scale * profileUpTo(reach*float64(i)/skinEntries)
-		}
+	// The width stands for 3 units of the profile.
+	var span mgl32.Vec3
+	for c := range span {
+		span[c] = 3 / (0.001 + e.Falloff.value[c])
 	}
-	// Up to full HD, reading every texel costs less than the passes that a stride needs.
-	stride, height := 1, img.Size().Y
-	if height > 1200 {
-		stride = (height + 539) / 540
-	}
-	diffuse := func(name string, a int) compute.Node {
-		n := filter(g, name, "diffuse", img).Read("depths", depth).Constant("AXIS", float64(a)).Constant("MASKED", flag(masked)).
-			Constant("OPAQUE", flag(img.Opaque())).Constant("ENTRIES", skinEntries).Constant("STRIDE", float64(stride))
+	height := img.Size().Y
+	block, mostReach := g.Knob(skinBlock), max(widestSkin, height/2)
+	strip := block * min(g.Knob(skinBlocks), mostTurns/mostReach)
+	for a, name := range (axisNames{"skin.x", "skin.y"}) {
+		n := axis(a).along(g, name, "diffuse", img, strip).Loads(severalLoads).Read("depths", depth).
+			Constant("BLOCK", float64(block)).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
 		if masked {
 			n.Read("mask", mask)
 		}
-		return n.Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
-			Set("mostReach", float64(max(widestSkin, height/2))).Set("depthWidth", max(e.Width.value, 1e-20)).Set("profile", profile[:]...)
-	}
-	for a, name := range (axisNames{"skin.x", "skin.y"}) {
-		n := diffuse(name, a)
-		if stride > 1 {
-			n.Read("spread", diffuse("skin.spread", a).Constant("SPREADING", 1).Write(target, same))
-		}
-		img = n.Write(target, same)
+		setVector(n, "span", span[:])
+		setVector(n, "strength", e.Strength.value[:])
+		img = n.Set("strip", float64(strip)).Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
+			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.value, 1e-8)).Write(target, same)
 	}
 	return img
-}
-
-// profileUpTo integrates the profile along a line from its centre, but for a constant factor.
-func profileUpTo(r float64) (sum float64) {
-	for _, gaussian := range skinProfile {
-		width := math.Sqrt(2 * gaussian[1])
-		sum += gaussian[0] / width * math.Erf(r/width)
-	}
-	return sum
 }

@@ -1,12 +1,23 @@
 package spirv
 
 import (
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"sync"
 )
 
 //go:embed compiled/*.spv compiled/*/*.spv
 var compiled embed.FS
+
+//go:embed compiled/SOURCES
+var sources []byte
+
+// BuiltinVersion changes whenever a built-in module does.
+func BuiltinVersion() string {
+	sum := sha256.Sum256(sources)
+	return hex.EncodeToString(sum[:8])
+}
 
 var builtins = struct {
 	sync.Mutex

@@ -3,6 +3,7 @@ package plan
 import (
 	"image"
 
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -23,7 +24,9 @@ func truth(b bool) int {
 // access adds a part that reaches a resource through its one binding.
 func (w *wirer) access(name string, wanted int) int {
 	s, r := builtin(name), w.resource(wanted)
-	constants, numbers := named(s, map[string]int{"BGRA": truth(r.blueFirst()), "HALVES": truth(images[r.Format].halves)}), sizeOf(r.Size)
+	constants, numbers := named(s, map[string]int{
+		"BGRA": truth(r.blueFirst()), "HALVES": truth(images[r.Format].halves), "ROUNDS": truth(!w.filtersExactly()),
+	}), sizeOf(r.Size)
 	if r.Packing == InSamples {
 		constants, numbers = packingConstants(s, r), packingNumbers(r)
 	}
@@ -49,7 +52,7 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 		name = "io/loadsamples"
 	case r.Packing == InWords:
 		name = "io/loadwords"
-	case w.CPU && !r.Port.IsHost() && w.spareImages > 0:
+	case w.Knobs.On(loadStorage) && !r.Port.IsHost() && w.spareImages > 0:
 		name = "io/loadstored"
 		w.spareImages--
 	}
@@ -67,7 +70,7 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 	}
 	// Fusing has counted one sampler for each source, which a storage image leaves free.
 	spare := name == "io/loadstored" || w.spareSamplers > 0
-	if w.CPU && spare && len(s.pending) == 0 && w.filters(r) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
+	if w.Knobs.On(loadFiltered) && spare && len(s.pending) == 0 && w.filters(r) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
 		w.spareSamplers -= truth(name != "io/loadstored")
 		filter := w.access("io/filter", s.resource)
 		w.join(part, spv.SeamBilinear, variable, filter, "bilinear")
@@ -75,8 +78,23 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 	}
 }
 
-// filters reports whether the sampler's bilinear filter is as good as the shader's. A
-// GPU's weights have 8 bits, and an input may hold NaN.
+// DesktopFilterBits is the precision of most GPUs' weights. Rounding to it costs a sample
+// half a step on each axis at the most, which the effects that filter can spare.
+const DesktopFilterBits = 8
+
+// filtersExactly is false in the gpu tuning, so that it gives on any device what it does on a GPU.
+func (t Target) filtersExactly() bool { return t.Software && t.Knobs.CPU }
+
+// filters reports whether the sampler's bilinear filter keeps the tolerance. An input of
+// floats may hold NaN. Depth and the pictures of a 32-bit graph need more than 8 bits.
 func (t Target) filters(r *Resource) bool {
-	return t.Software && r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
+	switch {
+	case t.filtersExactly():
+		return r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
+	case t.FilterBits < DesktopFilterBits:
+		return false
+	case r.Role == Input:
+		return r.IsImage() && r.Port.Layout.Format == pixel.RGBA8
+	}
+	return r.Role == Transient && r.Format == spirv.RGBA16F
 }

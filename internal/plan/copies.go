@@ -48,12 +48,12 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		return d
 	case to.Packing == InSamples:
 		d := f.copyBy("pack", "source", i, "To", resource)
-		group := pick(f.Target, image.Pt(32, 4), image.Pt(8, 1))
+		group := f.group(packWidth, packHeight)
 		d.Tile = image.Pt(group.X*packBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
 		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
 		d.suffix = "pack"
 		return d
-	case from.Packing == InSamples && f.CPU:
+	case from.Packing == InSamples && f.Knobs.On(unpackBlocks):
 		const steps = 32
 		d := f.copyBy("unpack", "source", i, "target", resource)
 		d.Tile, d.Constants = image.Pt(8*packBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
@@ -62,13 +62,6 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		}
 	}
 	return f.mapTo(resource, i)
-}
-
-func pick[T any](t Target, gpu, cpu T) T {
-	if t.CPU {
-		return cpu
-	}
-	return gpu
 }
 
 // named returns those of the constants that the shader has, in its own order.

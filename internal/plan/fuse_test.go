@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/knob"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 )
@@ -39,7 +40,7 @@ func TestWithoutOptimizingEachOperationHasADispatch(t *testing.T) {
 }
 
 func TestFusingStaysWithinEveryDevicesLimits(t *testing.T) {
-	software := Target{Optimize: true, CPU: true, Software: true, StorageBuffer: 1 << 27}
+	software := Target{Optimize: true, Knobs: knob.Values{CPU: true}, Software: true, StorageBuffer: 1 << 27}
 	for _, target := range []Target{gpu, software} {
 		var g sketch
 		img := g.pass("", g.input("in", pixel.RGBA8), 1)

@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/vkfx/vkfx/internal/knob"
 	"github.com/vkfx/vkfx/internal/link"
 )
 
@@ -44,12 +45,13 @@ type placedArgs struct {
 // A Target is what a plan is made for.
 type Target struct {
 	Optimize bool
-	CPU      bool // whether kernels are shaped for a software device
+	Knobs    knob.Values
 
 	// Software devices read mapped memory in place, and filter floats exactly.
 	Software      bool
 	RGBA16        bool // whether that format can be an image
 	NarrowHalves  bool // whether R16F and RG16F can
+	FilterBits    int  // of a sampler's weights
 	Filters32     bool
 	StorageBuffer int // the longest range, in bytes
 }

@@ -103,7 +103,7 @@ func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) 
 	case !walks:
 		return image.Pt(max(size[0], 1), max(size[1], 1)), d.Constants
 	}
-	group, steps := pick(w.Target, image.Pt(32, 4), image.Pt(8, 1)), pick(w.Target, 2, 64)
+	group, steps := w.group(rowsWidth, rowsHeight), w.Knobs.Of(rowsSteps)
 	if w.turns > maxTurnsInWalk {
 		group, steps = image.Pt(32, 4), 1
 	}

@@ -1,76 +1,103 @@
-// One axis of separable subsurface scattering. Depth and the mask are
-// at the picture's size. Every texel within reach is read, since a fixed
-// number of taps would show as copies of a thin highlight. Two texels exchange the
-// same share of light, so none is gained or lost.
+// One axis of separable subsurface scattering. Depth and the mask are at the picture's
+// size. Every texel within reach is read, since a fixed number of taps would show as
+// copies of a thin highlight. Two texels exchange the same share of light, so none is
+// gained or lost.
 //
-// A large picture is read at every STRIDE-th texel of spread, which an earlier
-// dispatch made by SPREADING each texel over a tent that reaches the next stride.
+// An invocation makes BLOCK neighbours at a time. Two windows of that many texels move
+// outwards from them through registers, so a step costs the whole block two loads.
 #version 450
 #include "kernel.glsl"
-#include "rows.glsl"
+#include "axis.glsl"
 
-layout(constant_id = 1) const int AXIS = 0;
+layout(constant_id = 1) const int BLOCK = 4;
 layout(constant_id = 2) const bool MASKED = false;
 layout(constant_id = 3) const bool OPAQUE = true;
-layout(constant_id = 4) const int ENTRIES = 1;
-layout(constant_id = 5) const int STRIDE = 1;
-layout(constant_id = 6) const bool SPREADING = false;
 
 layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D mask;
-layout(binding = 4) uniform sampler2D spread;
 layout(push_constant) uniform Parameters {
+    int strip;                  // whole blocks
     float unitReach, mostReach; // in pixels; the first at depth 1
-    float depthWidth;
-    vec3 profile[ENTRIES + 1]; // summed from the centre out to the reach
+    float depthSteepness;       // 2 over the step in depth that stops all light
+    vec3 span;                  // the profile's units within the reach
+    vec3 strength;              // the share that scatters
 };
 
-float width = depthWidth;
+// A software device would read these again on every turn of a loop.
+float steepness = depthSteepness;
+vec3 units = span;
 
-vec3 profileUpTo(float distance) {
-    float place = min(distance, 1.0) * float(ENTRIES), whole = min(floor(place), float(ENTRIES - 1));
-    return mix(profile[ROUNDED(whole)], profile[ROUNDED(whole) + 1], place - whole);
+// The share of the light on one side that goes farther than r. It is within 0.0007 of that
+// of d'Eon and Luebke's Gaussians for red light in skin, without the narrowest, which is
+// light that hardly enters. As theirs does, its slope starts flat and only ever eases.
+vec3 beyond(vec3 r) {
+    vec3 rising = (((((6.2286742 * r - 14.6097425) * r + 29.933078) * r + 5.0020476) * r + 5.5870751) * r - 0.4308955) * r + 1.0;
+    return ((6.5020303 * r - 2.5542762) * r + 1.0) / rising;
 }
 
-float skinAt(ivec2 p, vec4 c) { return (MASKED ? min(pixel(mask, p).r, 1.0) : 1.0) * (OPAQUE ? 1.0 : c.a); }
+struct Texel {
+    vec3 color;
+    float skin, depth;
+};
 
-// What pixel p, which is skin at a depth, gains if it swaps all its light with the
-// texels at a distance on either side, as an image has them.
-vec3 exchange(sampler2D colors, ivec2 p, vec3 own, float skin, float depth, int distance) {
-    vec3 gained = vec3(0);
-    UNROLLED (int side = -1; side <= 1; side += 2) {
-        ivec2 q = p;
-        q[AXIS] += side * distance;
-        vec4 other = pixel(colors, q);
-        float open = min(skin, skinAt(q, other)) * (1.0 - smoothstep(0.5 * width, width, abs(pixel(depths, q).r - depth)));
-        gained += (q[AXIS] >= 0 && q[AXIS] < pictureSize()[AXIS] ? open : 0.0) * (other.rgb - own);
-    }
-    return gained;
+float skinAt(ivec2 p, vec4 c) {
+    float inside = uint(p[AXIS]) < uint(lineLength()) ? 1.0 : 0.0;
+    return inside * (MASKED ? min(pixel(mask, p).r, 1.0) : 1.0) * (OPAQUE ? 1.0 : c.a);
 }
 
-vec3 scattered(ivec2 p, vec4 c, float skin) {
-    float depth = pixel(depths, p).r, reach = min(unitReach / depth, mostReach), step = 1.0 / max(reach, 1e-6);
-    vec3 gained = vec3(0);
-    // The texels before the first stride get what the strides' tents leave them.
-    LOOPED (int i = 1; i < STRIDE; i++) {
-        vec3 weight = SPREADING ? vec3(1.0 / float(STRIDE)) : profileUpTo((float(i) + 0.5) * step) - profileUpTo((float(i) - 0.5) * step);
-        gained += weight * (1.0 - float(i) / float(STRIDE)) * exchange(source, p, c.rgb, skin, depth, i);
-    }
-    if (SPREADING) return c.rgb + gained;
-
-    float halfStride = 0.5 * float(STRIDE);
-    vec3 inner = profileUpTo(halfStride * step);
-    LOOPED (int i = STRIDE; float(i) - halfStride < reach; i += STRIDE) {
-        vec3 outer = profileUpTo((float(i) + halfStride) * step);
-        gained += (outer - inner) * (STRIDE > 1 ? exchange(spread, p, c.rgb, skin, depth, i) : exchange(source, p, c.rgb, skin, depth, i));
-        inner = outer;
-    }
-    return c.rgb + gained;
-}
-
-void shade(ivec2 p) {
+Texel texelAt(int along) {
+    ivec2 p = onLine(along, ownLine());
     vec4 c = pixel(p);
-    float skin = skinAt(p, c);
-    if (skin > 0.0) c.rgb = scattered(p, c, skin);
-    store(p, c);
+    return Texel(c.rgb, skinAt(p, c), pixel(depths, p).r);
+}
+
+// What a texel gains if it swaps all its light with another.
+vec3 exchange(Texel own, Texel other) {
+    float t = clamp(2.0 - abs(other.depth - own.depth) * steepness, 0.0, 1.0);
+    return min(own.skin, other.skin) * t * t * (3.0 - 2.0 * t) * (other.color - own.color);
+}
+
+void scatter(int first, inout vec4 colors[BLOCK], float skins[BLOCK]) {
+    Texel own[BLOCK], before[BLOCK], after[BLOCK];
+    vec3 gained[BLOCK], inner[BLOCK];
+    float step[BLOCK], farthest = 0.0;
+    UNROLLED (int o = 0; o < BLOCK; o++) {
+        own[o] = before[o] = after[o] = Texel(colors[o].rgb, skins[o], pixel(depths, onLine(first + o, ownLine())).r);
+        float reach = clamp(unitReach / own[o].depth, 0.5, mostReach);
+        farthest = max(farthest, skins[o] > 0.0 ? reach : 0.0);
+        step[o] = 1.0 / reach;
+        inner[o] = beyond(0.5 * step[o] * units);
+        gained[o] = vec3(0);
+    }
+    int distance = 1;
+    LOOPED (float edge = 1.5; edge < farthest + 1.0; edge++, distance++) {
+        UNROLLED (int o = 1; o < BLOCK; o++) {
+            before[BLOCK - o] = before[BLOCK - o - 1];
+            after[o - 1] = after[o];
+        }
+        before[0] = texelAt(first - distance);
+        after[BLOCK - 1] = texelAt(first + BLOCK - 1 + distance);
+        UNROLLED (int o = 0; o < BLOCK; o++) {
+            vec3 outer = beyond(min(edge * step[o], 1.0) * units);
+            gained[o] += (inner[o] - outer) * (exchange(own[o], before[o]) + exchange(own[o], after[o]));
+            inner[o] = outer;
+        }
+    }
+    vec3 gain = 0.5 * strength / (1.0 - beyond(units));
+    UNROLLED (int o = 0; o < BLOCK; o++) colors[o].rgb += gain * gained[o];
+}
+
+void main() {
+    int start = groupAlong() * strip, end = min(start + strip, lineLength());
+    LOOPED (int first = start; first < end; first += BLOCK) {
+        vec4 colors[BLOCK];
+        float skins[BLOCK], most = 0.0;
+        UNROLLED (int o = 0; o < BLOCK; o++) {
+            ivec2 p = onLine(first + o, ownLine());
+            colors[o] = pixel(p);
+            most = max(most, skins[o] = skinAt(p, colors[o]));
+        }
+        if (most > 0.0) scatter(first, colors, skins);
+        UNROLLED (int o = 0; o < BLOCK; o++) store(onLine(first + o, ownLine()), colors[o]);
+    }
 }

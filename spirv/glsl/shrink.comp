@@ -1,37 +1,41 @@
-// Shrinks by any ratio under a B-spline WIDTH new texels wide. A texel's weight is
-// the spline's area over it, so that both a flat picture and the light of a single
-// texel are kept, wherever that texel lies. With a WIDTH of 3, so is how far that
-// light spreads. An axis whose length stays is left alone.
+// Shrinks both axes in one dispatch, for GPUs. Each invocation walks down one of the
+// source's columns into shared memory, from which the group then makes its outputs.
 #version 450
 #include "kernel.glsl"
-#include "rows.glsl"
+#include "shrinking.glsl"
 
 layout(constant_id = 1) const int WIDTH = 2;
+layout(constant_id = 2) const int COLUMNS = 128; // the group's size
+layout(constant_id = 3) const int ROWS = 8;
+layout(constant_id = 4) const int WORDS = 2;
+layout(push_constant) uniform Parameters {
+    int outputs; // across a group, whose splines lie within its columns
+};
 
-vec2 ratio = vec2(sizeOf(source)) / vec2(pictureSize());
-ivec2 taps = ivec2(ceil(float(WIDTH) * ratio)) + 1;
+const int PLANE = ROWS * COLUMNS;
+#include "cache.glsl"
 
-// The area of the spline before x.
-float before(float x) {
-    float a = max(0.5 * float(WIDTH) - abs(x), 0.0), b = max(a - 1.0, 0.0);
-    float tail = WIDTH == 2 ? 0.5 * a * a : (a * a * a - 3.0 * b * b * b) / 6.0;
-    return x < 0.0 ? tail : 1.0 - tail;
-}
+ivec2 origin = ivec2(gl_WorkGroupID.xy) * ivec2(outputs, ROWS);
+Line across = lineOf(WIDTH, sizeOf(source).x, pictureSize().x);
+int own = int(gl_LocalInvocationID.x), left = firstTexel(across, origin.x);
 
-float weight(int axis, float offset) {
-    return ratio[axis] == 1.0 ? 1.0 : before((offset + 0.5) / ratio[axis]) - before((offset - 0.5) / ratio[axis]);
-}
+vec4 walkedTexel(int y) { return pixel(ivec2(left + own, y)); }
+void walked(int y, vec4 c) { put((y - origin.y) * COLUMNS + own, c); }
 
-void shade(ivec2 p) {
-    Place centre = placeOf(p, pictureSize(), sizeOf(source));
-    bvec2 stays = equal(ratio, vec2(1));
-    vec2 first = mix(floor(centre.fraction - 0.5 * float(WIDTH) * ratio + 0.5), vec2(0), stays);
-    ivec2 origin = centre.texel + ROUNDED(first), count = ivec2(stays.x ? 1 : taps.x, stays.y ? 1 : taps.y);
-    first -= centre.fraction;
-    vec4 sum = vec4(0);
-    LOOPED (int y = 0; y < count.y; y++) {
-        float row = weight(1, first.y + float(y));
-        LOOPED (int x = 0; x < count.x; x++) sum += row * weight(0, first.x + float(x)) * pixel(origin + ivec2(x, y));
+void main() {
+    int rows = min(ROWS, pictureSize().y - origin.y);
+    walk(lineOf(WIDTH, sizeOf(source).y, pictureSize().y), origin.y, origin.y + rows);
+    barrier();
+
+    LOOPED (int job = own; job < outputs * rows; job += COLUMNS) {
+        int row = job / outputs, x = origin.x + job - row * outputs, last = firstTexel(across, x + WIDTH);
+        vec4 sum = vec4(0);
+        float area = 0.0;
+        LOOPED (int texel = firstTexel(across, x); texel <= last; texel++) {
+            float next = areaBefore(WIDTH, offsetOf(across, texel + 1, x));
+            sum += (next - area) * get(row * COLUMNS + texel - left);
+            area = next;
+        }
+        store(ivec2(x, origin.y + row), sum);
     }
-    store(p, sum);
 }

@@ -15,19 +15,7 @@ const int STRIP = SEGMENTS * OUTPUTS;
 const int SPAN = STRIP + 2 * RADIUS;
 const int PITCH = LINES + (4 - WORDS) / 2; // the spare word spreads segments over the banks
 const int PLANE = SPAN * PITCH;
-
-shared uint cache[WORDS * PLANE];
-
-void put(int at, vec4 c) {
-    uvec4 words = WORDS == 4 ? floatBitsToUint(c) : uvec4(packHalf2x16(nearestHalf(c).rg), packHalf2x16(nearestHalf(c).ba), 0, 0);
-    UNROLLED (int i = 0; i < WORDS; i++) cache[i * PLANE + at] = words[i];
-}
-
-vec4 get(int at) {
-    uvec4 words = uvec4(0);
-    UNROLLED (int i = 0; i < WORDS; i++) words[i] = cache[i * PLANE + at];
-    return WORDS == 4 ? uintBitsToFloat(words) : vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
-}
+#include "cache.glsl"
 
 void main() {
     int first = groupAlong() * STRIP, firstLine = groupAcross() * LINES;
