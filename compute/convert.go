@@ -70,9 +70,16 @@ func (g *Graph) Straight(img Image, s Space) Image {
 		g.Fail(ErrHDRVideo)
 	}
 	if img.space = s; s == Linear {
-		return g.conversion("to linear", spirv.OpDecode).Map(img, KeepsAlpha)
+		return g.curve("to linear", spirv.OpDecode).Map(img, KeepsAlpha)
 	}
-	return g.conversion("to sRGB", spirv.OpEncode).Map(img, KeepsAlpha)
+	return g.curve("to sRGB", spirv.OpEncode).Map(img, KeepsAlpha)
+}
+
+// arithmeticPowers is whether the sRGB curve does without pow: see powers.glsl.
+var arithmeticPowers = NewKnob("srgb.arithmetic", 0, 1)
+
+func (g *Graph) curve(name string, op spirv.Op) Node {
+	return g.conversion(name, op).Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers)))
 }
 
 // Premultiplied returns img in a space, with colour multiplied by alpha: the

@@ -30,6 +30,8 @@ func (e *HDRBloom) Declare(d *Declaration) {
 // height, and the radius changes only their weights.
 const bloomLevels, coarsestBloom = 7, 8
 
+var doubleStrip = compute.NewKnob("double.strip", 4, 64, 2, 16)
+
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
@@ -52,10 +54,10 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		levels[i] = glow
 	}
 
-	share := weights[0]
+	share, strip := weights[0], g.Knob(doubleStrip)
 	for i := 1; i <= finest; i++ {
-		to, w := levels[i].Size(), share/4
-		glow = sumTaps(g, "hdrbloom.up", glow, compute.Result{Size: to}, centres(glow.Size(), to), tap{-.5, -.5, w}, tap{.5, -.5, w}, tap{-.5, .5, w}, tap{.5, .5, w})
+		glow = down.along(g, "hdrbloom.up", "double", glow, strip).Set("strip", float64(strip)).Set("gain", share).
+			Write(target, compute.Result{Size: levels[i].Size()})
 		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1
 	}

@@ -3,27 +3,41 @@ package passes
 import (
 	"image"
 	"math"
+"os"
+"strconv"
 
 	"github.com/vkfx/vkfx/compute"
 )
 
 var (
-	// shrinkColumns is the group that shrinks both axes at once, or 0 for an axis at a time.
+	// shrinkColumns is the group that shrinks through shared memory, or 0 for registers.
 	shrinkColumns = compute.NewKnob("shrink.columns", 128, 0, 64, 256)
-	shrinkStrip   = axisKnobs{compute.NewKnob("shrink.strip.x", 8, 512, 64), compute.NewKnob("shrink.strip.y", 8, 32, 128)}
+	shrinkStrip   = axisKnobs{compute.NewKnob("shrink.strip.x", 8, 512, 64), compute.NewKnob("shrink.strip.y", 8, 64, 32)}
 )
 
-// shrink reduces img under a linear B-spline, or with smooth a quadratic one: see spline.glsl.
+// widestInRegisters is the greatest ratio that shrinkblock.comp is unrolled for.
+const widestInRegisters = 4.5
+
+// shrink reduces img under a linear B-spline, or with smooth a quadratic one: see
+// spline.glsl. An axis whose length stays is left alone.
 func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, smooth bool) compute.Image {
-	width, from := 2+flag(smooth), img.Size()
+	width, from, result := 2+flag(smooth), img.Size(), compute.Result{Size: size}
+	ratio, columns := float64(from.X)/float64(size.X), g.Knob(shrinkColumns)
 	// The outputs whose splines lie within a group's columns, with one to spare at each end.
-	columns := g.Knob(shrinkColumns)
-	outputs := int(math.Floor(float64((columns-3)*size.X)/float64(from.X) - width + 1))
-	if from.X > size.X && from.Y > size.Y && outputs >= 4 {
+	outputs := int(math.Floor(float64(columns-3)/ratio - width + 1))
+	switch {
+	case from.X == size.X || from.Y == size.Y:
+	case outputs >= 4:
 		rows, words := cachedRows(g)
 		return kernelOn(g, name, "shrink", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
-			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, compute.Result{Size: size})
+			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)
+	case ratio <= widestInRegisters && from.Y >= 256:
+		block, lines, strip := 4, g.Knob(axisLines), g.Knob(shrinkStrip[down])
+		if s := os.Getenv("BLOCK"); s != "" { block, _ = strconv.Atoi(s) }
+		return kernelOn(g, name, "shrinkblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
+			Constant("EIGHTHS", math.Floor(8*ratio)).Set("strip", float64(strip)).
+			Tile(image.Pt(lines*block, strip), image.Pt(lines, 1)).Write(target, result)
 	}
 	for _, a := range [...]axis{across, down} {
 		if length := a.of(size); length < a.of(from) {

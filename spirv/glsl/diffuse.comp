@@ -69,8 +69,11 @@ void scatter(int first, inout vec4 colors[BLOCK], float skins[BLOCK]) {
         inner[o] = beyond(0.5 * step[o] * units);
         gained[o] = vec3(0);
     }
-    int distance = 1;
-    LOOPED (float edge = 1.5; edge < farthest + 1.0; edge++, distance++) {
+    int distance = 0;
+    float edge = 0.5;
+    REPEATED {
+        distance++;
+        edge++;
         UNROLLED (int o = 1; o < BLOCK; o++) {
             before[BLOCK - o] = before[BLOCK - o - 1];
             after[o - 1] = after[o];
@@ -82,7 +85,7 @@ void scatter(int first, inout vec4 colors[BLOCK], float skins[BLOCK]) {
             gained[o] += (inner[o] - outer) * (exchange(own[o], before[o]) + exchange(own[o], after[o]));
             inner[o] = outer;
         }
-    }
+    } while (edge < farthest);
     vec3 gain = 0.5 * strength / (1.0 - beyond(units));
     UNROLLED (int o = 0; o < BLOCK; o++) colors[o].rgb += gain * gained[o];
 }

@@ -2,7 +2,6 @@
 // source's columns into shared memory, from which the group then makes its outputs.
 #version 450
 #include "kernel.glsl"
-#include "shrinking.glsl"
 
 layout(constant_id = 1) const int WIDTH = 2;
 layout(constant_id = 2) const int COLUMNS = 128; // the group's size
@@ -12,15 +11,16 @@ layout(push_constant) uniform Parameters {
     int outputs; // across a group, whose splines lie within its columns
 };
 
-const int PLANE = ROWS * COLUMNS;
+const int PLANE = ROWS * COLUMNS, BLOCK = 1;
 #include "cache.glsl"
+#include "shrinking.glsl"
 
 ivec2 origin = ivec2(gl_WorkGroupID.xy) * ivec2(outputs, ROWS);
 Line across = lineOf(WIDTH, sizeOf(source).x, pictureSize().x);
 int own = int(gl_LocalInvocationID.x), left = firstTexel(across, origin.x);
 
-vec4 walkedTexel(int y) { return pixel(ivec2(left + own, y)); }
-void walked(int y, vec4 c) { put((y - origin.y) * COLUMNS + own, c); }
+void enter(int y) { entering[0] = pixel(ivec2(left + own, y)); }
+void walked(int y, int line, vec4 c) { put((y - origin.y) * COLUMNS + own, c); }
 
 void main() {
     int rows = min(ROWS, pictureSize().y - origin.y);

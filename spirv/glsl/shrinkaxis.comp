@@ -2,15 +2,17 @@
 #version 450
 #include "kernel.glsl"
 #include "axis.glsl"
-#include "shrinking.glsl"
 
 layout(constant_id = 1) const int WIDTH = 2;
 layout(push_constant) uniform Parameters {
     int strip; // in outputs
 };
 
-vec4 walkedTexel(int along) { return pixel(onLine(along, ownLine())); }
-void walked(int j, vec4 c) { store(onLine(j, ownLine()), c); }
+const int BLOCK = 1;
+#include "shrinking.glsl"
+
+void enter(int along) { entering[0] = pixel(onLine(along, ownLine())); }
+void walked(int j, int line, vec4 c) { store(onLine(j, ownLine()), c); }
 
 void main() {
     int first = groupAlong() * strip;

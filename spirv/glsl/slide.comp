@@ -22,13 +22,13 @@ void main() {
 
     LOOPED (int at = first - (KEPT + BATCH - 1) / BATCH * BATCH; at < end; at += BATCH) {
         UNROLLED (int i = 0; i < BATCH; i++) window[KEPT + i] = pixel(onLine(at + i + RADIUS, line));
-        if (at >= first) {
-            UNROLLED (int i = 0; i < BATCH; i++) {
-                vec4 sum = w[0] * window[i + RADIUS];
-                UNROLLED (int d = 1; d <= RADIUS; d++) sum += w[d] * (window[i + RADIUS - d] + window[i + RADIUS + d]);
-                if (!inBorder(at + i)) store(onLine(at + i, line), sum);
-            }
+        // All the sums come before any store, since a store is a call that spills every register.
+        vec4 sums[BATCH];
+        UNROLLED (int c = 0; c < 4; c++) UNROLLED (int i = 0; i < BATCH; i++) {
+            sums[i][c] = w[0] * window[i + RADIUS][c];
+            UNROLLED (int d = 1; d <= RADIUS; d++) sums[i][c] += w[d] * (window[i + RADIUS - d][c] + window[i + RADIUS + d][c]);
         }
+        UNROLLED (int i = 0; i < BATCH; i++) if (at >= first && !inBorder(at + i)) store(onLine(at + i, line), sums[i]);
         UNROLLED (int i = 0; i < KEPT; i++) window[i] = window[i + BATCH];
     }
     LOOPED (int job = 0; job < BORDER_JOBS; job++) storeBorder(job, first, end, line);

@@ -3,6 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 #define UNROLLED [[unroll]] for
 #define LOOPED [[dont_unroll]] for
+// Lavapipe runs the rest of a turn after a loop has ended, so a short one tests last.
+#define REPEATED [[dont_unroll]] do
 
 const float LARGEST = 65504.0;
 

@@ -1,25 +1,29 @@
-// Walks one line of the source under the splines of spline.glsl, and loads each texel
-// once. Define walked(), which is given each output.
+// Walks BLOCK lines of the source under the splines of spline.glsl, and loads each texel
+// once. Declare WIDTH and BLOCK first, and define the next two functions.
 
 #include "spline.glsl"
 
-vec4 walkedTexel(int along);
-void walked(int j, vec4 c);
+vec4 entering[BLOCK];
+
+void enter(int along);                // sets those
+void walked(int j, int line, vec4 c); // is given output j of a line
 
 void walk(Line l, int first, int end) {
-    // Each turn takes the texels that end in the last new texel's length of output j's
-    // spline, which the next outputs' splines also lie over.
-    vec4 sums[4] = {vec4(0), vec4(0), vec4(0), vec4(0)};
+    // Each turn takes the texels that finish output j, which the next outputs also lie over.
+    vec4 sums[(WIDTH + 1) * BLOCK];
+    UNROLLED (int i = 0; i < (WIDTH + 1) * BLOCK; i++) sums[i] = vec4(0);
     int texel = firstTexel(l, first);
-    LOOPED (int j = first + 1 - l.width; j < end; j++) {
-        int last = firstTexel(l, j + l.width);
-        LOOPED (; texel <= last; texel++) {
-            vec4 c = walkedTexel(texel);
-            float x = offsetOf(l, texel, j);
-            UNROLLED (int k = 0; k <= l.width; k++)
-                sums[k] += (areaBefore(l.width, x - float(k) + l.inverse) - areaBefore(l.width, x - float(k))) * c;
-        }
-        if (j >= first) walked(j, sums[0]);
-        sums = vec4[](sums[1], sums[2], sums[3], vec4(0));
+    LOOPED (int j = first + 1 - WIDTH; j < end; j++) {
+        int last = firstTexel(l, j + WIDTH);
+        REPEATED {
+            enter(texel);
+            UNROLLED (int k = 0; k <= WIDTH; k++) {
+                float x = offsetOf(l, texel, j + k), weight = areaBefore(WIDTH, x + l.inverse) - areaBefore(WIDTH, x);
+                UNROLLED (int line = 0; line < BLOCK; line++) sums[k * BLOCK + line] += weight * entering[line];
+            }
+        } while (++texel <= last);
+        if (j >= first) UNROLLED (int line = 0; line < BLOCK; line++) walked(j, line, sums[line]);
+        UNROLLED (int i = 0; i < WIDTH * BLOCK; i++) sums[i] = sums[i + BLOCK];
+        UNROLLED (int line = 0; line < BLOCK; line++) sums[WIDTH * BLOCK + line] = vec4(0);
     }
 }

@@ -1,0 +1,43 @@
+// Shrinks both axes in one dispatch, for software devices, where a store costs as much
+// as five loads. Each invocation walks down the source under BLOCK outputs, and shrinks
+// each row in registers.
+#version 450
+#include "kernel.glsl"
+
+layout(constant_id = 1) const int WIDTH = 2;
+layout(constant_id = 2) const int BLOCK = 8;
+layout(constant_id = 3) const int EIGHTHS = 16; // the ratio across, rounded down
+layout(push_constant) uniform Parameters {
+    int strip; // in outputs
+};
+
+#include "shrinking.glsl"
+
+// The texels that an output may lie over, from EIGHTHS o / 8 past the block's first.
+const int TAPS = ((WIDTH * (EIGHTHS + 1) + BLOCK + 13) >> 3) + 1;
+const int SPAN = (EIGHTHS * (BLOCK - 1) >> 3) + TAPS;
+
+int first = int(gl_GlobalInvocationID.x) * BLOCK, left;
+float weights[BLOCK * TAPS];
+
+void enter(int y) {
+    vec4 texels[SPAN];
+    UNROLLED (int i = 0; i < SPAN; i++) texels[i] = pixel(ivec2(left + i, y));
+    UNROLLED (int o = 0; o < BLOCK; o++) {
+        entering[o] = vec4(0);
+        UNROLLED (int i = 0; i < TAPS; i++) entering[o] += weights[o * TAPS + i] * texels[(EIGHTHS * o >> 3) + i];
+    }
+}
+
+void walked(int y, int o, vec4 c) { store(ivec2(first + o, y), c); }
+
+void main() {
+    Line across = lineOf(WIDTH, sizeOf(source).x, pictureSize().x);
+    left = firstTexel(across, first);
+    UNROLLED (int o = 0; o < BLOCK; o++) UNROLLED (int i = 0; i < TAPS; i++) {
+        int texel = left + (EIGHTHS * o >> 3) + i;
+        weights[o * TAPS + i] = areaBefore(WIDTH, offsetOf(across, texel + 1, first + o)) - areaBefore(WIDTH, offsetOf(across, texel, first + o));
+    }
+    int top = int(gl_WorkGroupID.y) * strip;
+    walk(lineOf(WIDTH, sizeOf(source).y, pictureSize().y), top, min(top + strip, pictureSize().y));
+}
