@@ -63,7 +63,6 @@ func ExampleEffect() {
 		fmt.Println(step.Name)
 	}
 	// Output:
-	// gaussian.x
-	// gaussian.y
+	// gaussian
 	// blend
 }

@@ -30,7 +30,7 @@ func (e *HDRBloom) Declare(d *Declaration) {
 // height, and the radius changes only their weights.
 const bloomLevels, coarsestBloom = 7, 8
 
-var doubleStrip = compute.NewKnob("double.strip", 4, 64, 2, 16)
+var doubleRows = compute.NewKnob("double.rows", 2, 8, 4)
 
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -54,10 +54,11 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		levels[i] = glow
 	}
 
-	share, strip := weights[0], g.Knob(doubleStrip)
+	share, rows := weights[0], g.Knob(doubleRows)
 	for i := 1; i <= finest; i++ {
-		glow = down.along(g, "hdrbloom.up", "double", glow, strip).Set("strip", float64(strip)).Set("gain", share).
-			Write(target, compute.Result{Size: levels[i].Size()})
+		to := levels[i].Size()
+		glow = kernelOn(g, "hdrbloom.up", "double", glow).Constant("ROWS", float64(rows)).Set("gain", share).
+			Grid(image.Pt(to.X, to.Y/rows)).Write(target, compute.Result{Size: to})
 		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1
 	}

@@ -74,7 +74,7 @@ func TestAUsersShaderFusesWithItsNeighbours(t *testing.T) {
 
 func TestAFusedShaderActsOnEachTexelBeforeABlur(t *testing.T) {
 	text := shaders(t, "$1,boxblur", "vec4 mapPixel(vec4 c, ivec2 p) { return vec4(p.x == 1 ? 0.0 / (c.r - c.g) : c.r * c.r, 0, 0, 1).rrra; }")
-	if n := dispatches(t, text); n != 2 {
+	if n := dispatches(t, text); n != 1 {
 		t.Errorf("%d dispatches", n)
 	}
 	everyWay(t, text, func(r *rig) { wantSame(t, "NaN as 0", r.run(columns(3, 5, 6)), columns(6, 15, 24), 1e-5) })

@@ -3,8 +3,6 @@ package passes
 import (
 	"image"
 	"math"
-"os"
-"strconv"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -12,11 +10,12 @@ import (
 var (
 	// shrinkColumns is the group that shrinks through shared memory, or 0 for registers.
 	shrinkColumns = compute.NewKnob("shrink.columns", 128, 0, 64, 256)
-	shrinkStrip   = axisKnobs{compute.NewKnob("shrink.strip.x", 8, 512, 64), compute.NewKnob("shrink.strip.y", 8, 64, 32)}
+	shrinkStrip   = axisKnobs{compute.NewKnob("shrink.strip.x", 8, 512, 64), compute.NewKnob("shrink.strip.y", 8, 32, 64)}
 )
 
-// widestInRegisters is the greatest ratio that shrinkblock.comp is unrolled for.
-const widestInRegisters = 4.5
+// shrinkblock.comp is unrolled for ratios up to the first, and is worth compiling for
+// sources of at least the second's rows.
+const widestInRegisters, leastUnrolled = 4.5, 512
 
 // shrink reduces img under a linear B-spline, or with smooth a quadratic one: see
 // spline.glsl. An axis whose length stays is left alone.
@@ -32,9 +31,8 @@ func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, 
 		return kernelOn(g, name, "shrink", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
 			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)
-	case ratio <= widestInRegisters && from.Y >= 256:
-		block, lines, strip := 4, g.Knob(axisLines), g.Knob(shrinkStrip[down])
-		if s := os.Getenv("BLOCK"); s != "" { block, _ = strconv.Atoi(s) }
+	case ratio <= widestInRegisters && from.Y >= leastUnrolled:
+		block, lines, strip := int(min(13/ratio, 6)), g.Knob(axisLines), g.Knob(shrinkStrip[down])
 		return kernelOn(g, name, "shrinkblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
 			Constant("EIGHTHS", math.Floor(8*ratio)).Set("strip", float64(strip)).
 			Tile(image.Pt(lines*block, strip), image.Pt(lines, 1)).Write(target, result)

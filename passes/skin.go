@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -31,7 +32,7 @@ func (e *Skin) Declare(d *Declaration) {
 const widestSkin = 512
 
 // An invocation makes a block of pixels at a time, and so many blocks.
-var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 16, 4)
+var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 64, 4, 16)
 
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -53,17 +54,20 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	height := img.Size().Y
 	block, mostReach := g.Knob(skinBlock), max(widestSkin, height/2)
-	strip := block * min(g.Knob(skinBlocks), mostTurns/mostReach)
-	for a, name := range (axisNames{"skin.x", "skin.y"}) {
-		n := axis(a).along(g, name, "diffuse", img, strip).Loads(severalLoads).Read("depths", depth).
-			Constant("BLOCK", float64(block)).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
-		if masked {
-			n.Read("mask", mask)
-		}
+	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), mostTurns/mostReach)
+	diffuse := func(name string, a axis) compute.Node {
+		tile := a.point(block, lines)
+		n := filter(g, name, "diffuse", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
+			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
 		setVector(n, "span", span[:])
 		setVector(n, "strength", e.Strength.value[:])
-		img = n.Set("strip", float64(strip)).Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
-			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.value, 1e-8)).Write(target, same)
+		return n.Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
+			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.value, 1e-8))
 	}
-	return img
+	first := diffuse("skin.x", across).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
+	if masked {
+		first.Read("mask", mask)
+	}
+	scattered := first.Write(target, compute.Result{Unclamped: true})
+	return diffuse("skin.y", down).Read("across", scattered).Write(target, same)
 }

@@ -22,7 +22,8 @@ void shade(ivec2 p) {
     // Mesa 22 ends a loop.
     vec4 sum = vec4(0);
     float total = 0.0;
-    LOOPED (int i = 0; i < reach; i++) {
+    int i = 0;
+    REPEATED {
         UNROLLED (int side = 0; side < 2; side++) {
             int offset = side == 0 ? -i : i + 1;
             ivec2 q = p;
@@ -31,6 +32,6 @@ void shade(ivec2 p) {
             sum += w * pixel(q);
             total += w;
         }
-    }
+    } while (++i < reach);
     store(p, sum * (gain / total));
 }

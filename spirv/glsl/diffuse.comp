@@ -5,23 +5,31 @@
 //
 // An invocation makes BLOCK neighbours at a time. Two windows of that many texels move
 // outwards from them through registers, so a step costs the whole block two loads.
+//
+// The pass along x writes colour, and as alpha how much each pixel is skin. Of a block
+// with no skin it writes only the first pixel, as NO_SKIN, and the rest is undefined. The
+// pass along y reads that as across, and takes all that is not skin from the source.
 #version 450
 #include "kernel.glsl"
-#include "axis.glsl"
 
-layout(constant_id = 1) const int BLOCK = 4;
+layout(constant_id = 0) const int AXIS = 0;
+layout(constant_id = 1) const int BLOCK = 4; // a power of two
 layout(constant_id = 2) const bool MASKED = false;
 layout(constant_id = 3) const bool OPAQUE = true;
 
 layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D mask;
+layout(binding = 4) uniform sampler2D across;
 layout(push_constant) uniform Parameters {
-    int strip;                  // whole blocks
+    int blocks;                 // that an invocation makes, from left to right
     float unitReach, mostReach; // in pixels; the first at depth 1
     float depthSteepness;       // 2 over the step in depth that stops all light
     vec3 span;                  // the profile's units within the reach
     vec3 strength;              // the share that scatters
 };
+
+const ivec2 ALONG = ivec2(1 - AXIS, AXIS);
+const vec4 NO_SKIN = vec4(-1);
 
 // A software device would read these again on every turn of a loop.
 float steepness = depthSteepness;
@@ -40,16 +48,20 @@ struct Texel {
     float skin, depth;
 };
 
-float skinAt(ivec2 p, vec4 c) {
-    float inside = uint(p[AXIS]) < uint(lineLength()) ? 1.0 : 0.0;
-    return inside * (MASKED ? min(pixel(mask, p).r, 1.0) : 1.0) * (OPAQUE ? 1.0 : c.a);
+// Above 0 where p may be skin.
+float likely(ivec2 p) {
+    float known = AXIS == 1 ? pixel(across, ivec2(min(p.x, pictureSize().x - 1) & ~(BLOCK - 1), p.y)).a - NO_SKIN.a : MASKED ? min(pixel(mask, p).r, 1.0) : 1.0;
+    return uint(p[AXIS]) < uint(pictureSize()[AXIS]) ? known : 0.0;
 }
 
-Texel texelAt(int along) {
-    ivec2 p = onLine(along, ownLine());
-    vec4 c = pixel(p);
-    return Texel(c.rgb, skinAt(p, c), pixel(depths, p).r);
+Texel texelAt(ivec2 p, float likelihood) {
+    vec4 c = AXIS == 0 ? pixel(p) : pixel(across, p);
+    if (AXIS == 0) c.a = OPAQUE ? likelihood : likelihood * c.a;
+    else c = mix(vec4(0), c, bvec4(likelihood > 0.0));
+    return Texel(c.rgb, c.a, pixel(depths, p).r);
 }
+
+Texel texelAt(ivec2 p) { return texelAt(p, likely(p)); }
 
 // What a texel gains if it swaps all its light with another.
 vec3 exchange(Texel own, Texel other) {
@@ -57,50 +69,59 @@ vec3 exchange(Texel own, Texel other) {
     return min(own.skin, other.skin) * t * t * (3.0 - 2.0 * t) * (other.color - own.color);
 }
 
-void scatter(int first, inout vec4 colors[BLOCK], float skins[BLOCK]) {
+// The block at hand: how likely each pixel is skin, and then its colour and how much it is.
+vec4 block[BLOCK];
+
+void scatter(ivec2 first) {
     Texel own[BLOCK], before[BLOCK], after[BLOCK];
     vec3 gained[BLOCK], inner[BLOCK];
     float step[BLOCK], farthest = 0.0;
     UNROLLED (int o = 0; o < BLOCK; o++) {
-        own[o] = before[o] = after[o] = Texel(colors[o].rgb, skins[o], pixel(depths, onLine(first + o, ownLine())).r);
+        own[o] = before[o] = after[o] = texelAt(first + o * ALONG, block[o].a);
         float reach = clamp(unitReach / own[o].depth, 0.5, mostReach);
-        farthest = max(farthest, skins[o] > 0.0 ? reach : 0.0);
+        farthest = max(farthest, own[o].skin > 0.0 ? reach : 0.0);
         step[o] = 1.0 / reach;
         inner[o] = beyond(0.5 * step[o] * units);
         gained[o] = vec3(0);
     }
-    int distance = 0;
-    float edge = 0.5;
-    REPEATED {
-        distance++;
-        edge++;
+    int distance = 1;
+    LOOPED (float edge = 1.5; edge < farthest + 1.0; edge++, distance++) {
         UNROLLED (int o = 1; o < BLOCK; o++) {
             before[BLOCK - o] = before[BLOCK - o - 1];
             after[o - 1] = after[o];
         }
-        before[0] = texelAt(first - distance);
-        after[BLOCK - 1] = texelAt(first + BLOCK - 1 + distance);
+        before[0] = texelAt(first - distance * ALONG);
+        after[BLOCK - 1] = texelAt(first + (BLOCK - 1 + distance) * ALONG);
         UNROLLED (int o = 0; o < BLOCK; o++) {
             vec3 outer = beyond(min(edge * step[o], 1.0) * units);
             gained[o] += (inner[o] - outer) * (exchange(own[o], before[o]) + exchange(own[o], after[o]));
             inner[o] = outer;
         }
-    } while (edge < farthest);
+    }
     vec3 gain = 0.5 * strength / (1.0 - beyond(units));
-    UNROLLED (int o = 0; o < BLOCK; o++) colors[o].rgb += gain * gained[o];
+    UNROLLED (int o = 0; o < BLOCK; o++) block[o] = vec4(own[o].color + gain * gained[o], own[o].skin);
 }
 
 void main() {
-    int start = groupAlong() * strip, end = min(start + strip, lineLength());
-    LOOPED (int first = start; first < end; first += BLOCK) {
-        vec4 colors[BLOCK];
-        float skins[BLOCK], most = 0.0;
+    // A group's invocations lie side by side across the axis.
+    int lines = int(gl_WorkGroupSize.x);
+    ivec2 tile = AXIS == 0 ? ivec2(BLOCK, lines) : ivec2(lines, BLOCK), corner = ivec2(gl_WorkGroupID.xy) * tile * ivec2(blocks, 1);
+    int end = min(corner.x + blocks * tile.x, pictureSize().x);
+    REPEATED {
+        ivec2 first = corner + int(gl_LocalInvocationID.x) * ALONG.yx;
+        float most = 0.0;
         UNROLLED (int o = 0; o < BLOCK; o++) {
-            ivec2 p = onLine(first + o, ownLine());
-            colors[o] = pixel(p);
-            most = max(most, skins[o] = skinAt(p, colors[o]));
+            block[o] = vec4(0, 0, 0, likely(first + o * ALONG));
+            most = max(most, block[o].a);
         }
-        if (most > 0.0) scatter(first, colors, skins);
-        UNROLLED (int o = 0; o < BLOCK; o++) store(onLine(first + o, ownLine()), colors[o]);
-    }
+        if (most > 0.0) {
+            scatter(first);
+            if (AXIS == 0) UNROLLED (int o = 1; o < BLOCK; o++) store(first + o * ALONG, block[o]);
+        }
+        if (AXIS == 0) store(first, most > 0.0 ? block[0] : NO_SKIN);
+        else UNROLLED (int o = 0; o < BLOCK; o++) {
+            vec4 c = pixel(first + o * ALONG);
+            store(first + o * ALONG, vec4(block[o].a > 0.0 ? block[o].rgb : c.rgb, c.a));
+        }
+    } while ((corner.x += tile.x) < end);
 }

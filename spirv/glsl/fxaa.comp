@@ -1,6 +1,9 @@
 // Fast approximate anti-aliasing. A pixel on an edge follows the edge both ways to
 // find how long its stair is, and takes the share of its neighbour across the edge
 // that a straight line would give it.
+//
+// No choice is made by a comparison, which rounding would settle at a tie, and differently
+// on each device. Near a tie, both outcomes get a share.
 #version 450
 #include "kernel.glsl"
 #include "rows.glsl"
@@ -14,32 +17,55 @@ const float DARKEST_EDGE = 1.0 / 32.0;
 
 float lumaAt(ivec2 p) { return luma(min(pixel(p).rgb, 1.0)); }
 
-vec4 smoothed(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
-    vec4 corners = vec4(0); // top left, top right, bottom left, bottom right
-    LOOPED (int i = 0; i < 4; i++) corners = vec4(corners.yzw, lumaAt(p + 2 * ivec2(i & 1, i >> 1) - 1));
-    vec2 bend = 2.0 * abs(sides.xz + sides.yw - 2.0 * here)
-              + abs(corners.xx + corners.yz - 2.0 * sides.zx) + abs(corners.zy + corners.ww - 2.0 * sides.wy);
-    bool level = bend.y >= bend.x; // whether the edge runs along x
-    vec2 pair = level ? sides.zw : sides.xy;
-    bool forwards = abs(pair.y - here) > abs(pair.x - here);
-    ivec2 along = level ? ivec2(1, 0) : ivec2(0, 1), across = along.yx * (forwards ? 1 : -1);
-    float beyond = forwards ? pair.y : pair.x;
+// From 0 where x is -margin to 1 where it is margin.
+float positive(float x, float margin) { return clamp(0.5 + 0.5 * x / margin, 0.0, 1.0); }
 
-    vec2 ends = vec2(0), change = vec2(0);
-    LOOPED (int i = 0; i < 24; i++) {
-        int way = i & 1, turn = i >> 1, distance = turn < 6 ? turn + 1 : 2 * turn - 4;
-        if (abs(change[way]) < 0.5 * abs(beyond - here)) {
-            ivec2 q = p + along * distance * (2 * way - 1);
-            float changed = lumaAt(q) + lumaAt(q + across) - here - beyond;
-            change = way == 0 ? vec2(changed, change.y) : vec2(change.x, changed);
-            ends = way == 0 ? vec2(distance, ends.y) : vec2(ends.x, distance);
+// The share of pixel p that a straight edge would give to its neighbour across.
+float stair(ivec2 p, ivec2 across, float here, float beyond) {
+    float rise = max(abs(beyond - here), 1e-6), scale = (beyond < here ? -1.0 : 1.0) / rise;
+    ivec2 along = abs(across.yx);
+    // Each way: the share of the search that goes on, the mean logarithm of where it
+    // ended, and the share that ended where the neighbour's side closes over.
+    vec2 going = vec2(1), ends = vec2(0), closing = vec2(0);
+    LOOPED (float turn = 0.0; turn < 12.0 && going.x + going.y > 0.0; turn++) {
+        float distance = max(turn + 1.0, 2.0 * turn - 4.0), weight = log2(distance - 0.5);
+        UNROLLED (int way = 0; way < 2; way++) {
+            ivec2 q = p + along * ROUNDED(distance) * (2 * way - 1);
+            float change = (lumaAt(q) + lumaAt(q + across) - here - beyond) * scale;
+            float ended = going[way] * positive(abs(change) - 0.5, 0.125);
+            going[way] -= ended;
+            ends[way] += ended * weight;
+            closing[way] += change > 0.0 ? ended : 0.0;
         }
     }
-    // Only the side of the edge that the nearer end closes over is covered.
-    float closing = ends.x < ends.y ? change.x : change.y;
-    float stair = closing * (beyond - here) >= 0.5 * (beyond - here) * (beyond - here) ? 0.5 - (min(ends.x, ends.y) - 0.5) / (ends.x + ends.y - 1.0) : 0.0;
+    ends += going * log2(17.5);
+    // Only the nearer end can cover the pixel.
+    float share = (ends.x < ends.y ? closing.x : closing.y) * (0.5 - 1.0 / (1.0 + exp2(abs(ends.x - ends.y))));
+    return share * min(rise / (0.5 * DARKEST_EDGE), 1.0);
+}
+
+// What the pixel gains. The sides are left, right, above and below.
+vec4 smoothing(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
+    vec4 corners; // top left, top right, bottom left, bottom right
+    UNROLLED (int i = 0; i < 4; i++) corners[i] = lumaAt(p + 2 * ivec2(i & 1, i >> 1) - 1);
+    vec2 bend = 2.0 * abs(sides.xz + sides.yw - 2.0 * here)
+              + abs(corners.xx + corners.yz - 2.0 * sides.zx) + abs(corners.zy + corners.ww - 2.0 * sides.wy);
+    vec4 rise = abs(sides - here);
+    float level = positive(bend.y - bend.x, 0.25 * contrast); // whether the edge runs along x
+    float right = positive(rise.y - rise.x, 0.125 * contrast), below = positive(rise.w - rise.z, 0.125 * contrast);
+    vec4 shares = vec4((1.0 - level) * vec2(1.0 - right, right), level * vec2(1.0 - below, below));
+
     float lone = smoothstep(0.0, 1.0, abs(dot(2.0 * sides + corners, vec4(1.0 / 12.0)) - here) / contrast);
-    return mix(c, pixel(p + across), max(stair, lone * lone * subpixel));
+    vec4 gained = vec4(0);
+    LOOPED (int i = 0; i < 4; i++) {
+        if (shares.x > 0.0) {
+            ivec2 across = (2 * (i & 1) - 1) * ivec2(1 - (i >> 1), i >> 1);
+            gained += shares.x * max(stair(p, across, here, sides.x), lone * lone * subpixel) * (pixel(p + across) - c);
+        }
+        shares = vec4(shares.yzw, 0);
+        sides = sides.yzwx;
+    }
+    return gained;
 }
 
 void shade(ivec2 p) {
@@ -48,6 +74,7 @@ void shade(ivec2 p) {
     vec4 sides = vec4(lumaAt(p - ivec2(1, 0)), lumaAt(p + ivec2(1, 0)), lumaAt(p - ivec2(0, 1)), lumaAt(p + ivec2(0, 1)));
     vec2 high = max(sides.xy, sides.zw), low = min(sides.xy, sides.zw);
     float brightest = max(max(high.x, high.y), here), contrast = brightest - min(min(low.x, low.y), here);
-    if (contrast >= max(threshold * brightest, DARKEST_EDGE)) c = smoothed(p, c, here, sides, contrast);
+    float least = max(threshold * brightest, DARKEST_EDGE), edge = positive(contrast - 0.9375 * least, 0.0625 * least);
+    if (edge > 0.0) c += edge * smoothing(p, c, here, sides, contrast);
     store(p, c);
 }

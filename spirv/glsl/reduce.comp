@@ -19,11 +19,12 @@ void main() {
     vec4 rising = vec4(0);
     LOOPED (int j = first - 1; j < end; j++) {
         vec4 sum = vec4(0), ramp = vec4(0);
-        LOOPED (int i = 0; i < f; i++) {
+        int i = 0;
+        REPEATED {
             vec4 c = pixel(onLine((j - 1) * f + i, line));
             sum += c;
             ramp += float(i) * c;
-        }
+        } while (++i < f);
         ramp *= share;
         if (j >= first) store(onLine(j, line), (rising + sum - ramp) * share);
         rising = ramp;

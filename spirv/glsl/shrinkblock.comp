@@ -13,9 +13,10 @@ layout(push_constant) uniform Parameters {
 
 #include "shrinking.glsl"
 
-// The texels that an output may lie over, from EIGHTHS o / 8 past the block's first.
-const int TAPS = ((WIDTH * (EIGHTHS + 1) + BLOCK + 13) >> 3) + 1;
-const int SPAN = (EIGHTHS * (BLOCK - 1) >> 3) + TAPS;
+// The texels that output o may lie over, counted from the block's first.
+#define FROM(o) (EIGHTHS * (o) >> 3)
+#define UP_TO(o) ((EIGHTHS + 1) * ((o) + WIDTH) + 15 >> 3)
+const int SPAN = UP_TO(BLOCK - 1), TAPS = SPAN - FROM(BLOCK - 1) + 1;
 
 int first = int(gl_GlobalInvocationID.x) * BLOCK, left;
 float weights[BLOCK * TAPS];
@@ -25,7 +26,8 @@ void enter(int y) {
     UNROLLED (int i = 0; i < SPAN; i++) texels[i] = pixel(ivec2(left + i, y));
     UNROLLED (int o = 0; o < BLOCK; o++) {
         entering[o] = vec4(0);
-        UNROLLED (int i = 0; i < TAPS; i++) entering[o] += weights[o * TAPS + i] * texels[(EIGHTHS * o >> 3) + i];
+        UNROLLED (int i = 0; i < TAPS; i++)
+            if (FROM(o) + i < UP_TO(o)) entering[o] += weights[o * TAPS + i] * texels[min(FROM(o) + i, SPAN - 1)];
     }
 }
 
@@ -35,7 +37,7 @@ void main() {
     Line across = lineOf(WIDTH, sizeOf(source).x, pictureSize().x);
     left = firstTexel(across, first);
     UNROLLED (int o = 0; o < BLOCK; o++) UNROLLED (int i = 0; i < TAPS; i++) {
-        int texel = left + (EIGHTHS * o >> 3) + i;
+        int texel = left + FROM(o) + i;
         weights[o * TAPS + i] = areaBefore(WIDTH, offsetOf(across, texel + 1, first + o)) - areaBefore(WIDTH, offsetOf(across, texel, first + o));
     }
     int top = int(gl_WorkGroupID.y) * strip;

@@ -4,13 +4,21 @@
 #define UNROLLED [[unroll]] for
 #define LOOPED [[dont_unroll]] for
 // Lavapipe runs the rest of a turn after a loop has ended, so a short one tests last.
+// Its whole group must take as many turns: Mesa 22 spoils the results of those that end early.
 #define REPEATED [[dont_unroll]] do
 
 const float LARGEST = 65504.0;
 
-// The range that every effect takes and gives. NaN fails the comparison, so it
-// becomes 0, which clamp() does not promise.
-vec4 inRange(vec4 c) { return min(mix(vec4(0), c, greaterThan(c, vec4(0))), LARGEST); }
+// A driver may assume that no float is NaN or infinite, and drop a comparison that
+// guards against them. So they are told by their bits, in which they and all negative
+// numbers lie past the finite positive ones.
+const uint INFINITY_BITS = 0x7f800000u;
+
+// The range that every effect takes and gives. NaN becomes 0.
+vec4 inRange(vec4 c) {
+    uvec4 bits = floatBitsToUint(c);
+    return uintBitsToFloat(mix(min(bits, floatBitsToUint(LARGEST)), uvec4(0), greaterThan(bits, uvec4(INFINITY_BITS))));
+}
 
 // Rounds to nearest, for |v| < 2^22, by letting the addition push the fraction
 // out. A cast saturates, which Mesa does one lane at a time.
