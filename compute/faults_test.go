@@ -22,7 +22,7 @@ import (
 
 // canFail reports whether a command returns a VkResult that vkfx must heed.
 func canFail(command string) bool {
-	for _, verb := range []string{"Create", "Allocate", "Bind", "Map", "Enumerate", "Begin", "End", "Reset", "QueueSubmit", "WaitFor", "GetQueryPoolResults", "SetDebug"} {
+	for _, verb := range []string{"Create", "Allocate", "Bind", "Map", "Enumerate", "Begin", "End", "Reset", "QueueSubmit", "WaitFor", "GetQueryPoolResults", "SetDebug", "Flush", "Invalidate"} {
 		if strings.HasPrefix(command, "vk"+verb) {
 			return true
 		}
@@ -47,7 +47,8 @@ func failEachCall(t *testing.T, results []vk.Result, work func() error) {
 			lock.Lock()
 			defer lock.Unlock()
 			if canFail(command) {
-				if calls++; calls == n+1 {
+				// vkfx tries other memory when one kind is full, so all of it is.
+				if calls++; calls == n+1 || command == failed && strings.HasSuffix(command, "Memory") {
 					failed = command
 					return result
 				}
@@ -129,7 +130,8 @@ func TestEachFailedCallOfAHostsFrame(t *testing.T) {
 		var err error
 		watch(func(command string) vk.Result {
 			if canFail(command) {
-				if calls++; calls == n+1 {
+				// vkfx tries other memory when one kind is full, so all of it is.
+				if calls++; calls == n+1 || command == failed && strings.HasSuffix(command, "Memory") {
 					return vk.ErrorOutOfDeviceMemory
 				}
 			}

@@ -171,7 +171,7 @@ func TestOptimizedAndPlainPlansAgree(t *testing.T) {
 
 func TestValidationSeesABarrierTakenOutOfAPlan(t *testing.T) {
 	dev := gputest.Faulty(t)
-	p := loadOn(t, dev, chain("gaussian=0.6"), compute.Options{})
+	p := loadOn(t, dev, chain("edge,edge"), compute.Options{})
 	must(p.Plan(compute.Layouts{compute.Color: small})).Steps[1].Barrier = false
 	err := p.Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: noise(small, 0)})
 	wantError(t, err, device.ErrValidation.Error())

@@ -13,6 +13,7 @@ import (
 type loaded struct {
 	*compiled
 	transients []device.Resource // by the plan's index
+	quick      bool              // a whole frame is known to fit one submission
 }
 
 // qualifiers are the formats that shaders can write.
@@ -58,7 +59,7 @@ func (n need) meet(dev *device.Device) (err error) {
 // fit. The rest are retired before any is made, to keep the peak low.
 func (p *Program) load(c *compiled) error {
 	old, resources := p.unload(), c.plan.inner.Resources
-	p.loaded = &loaded{c, make([]device.Resource, len(resources))}
+	p.loaded = &loaded{compiled: c, transients: make([]device.Resource, len(resources))}
 	var needs []need
 	for i := range resources {
 		switch r := &resources[i]; r.Role {

@@ -69,7 +69,8 @@ func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) e
 		c.StartTimer(s.timer)
 	}
 	s.copyStandIns(c, Input, src)
-	p.dispatch(c, s)
+	p.setUp(c, s)
+	s.dispatch(c)
 	s.copyStandIns(c, Output, dst)
 	s.mark(c)
 	if c.Return(s.host.loans); c.Err() != nil {

@@ -40,36 +40,11 @@ func (p *Program) Run(ctx context.Context, dst, src Frames) error {
 	if err := p.accept(ctx, dst, src); err != nil {
 		return err
 	}
-	s := p.slot(0)
-	if err := cmp.Or(ctx.Err(), s.wait()); err != nil {
-		return err
-	}
-	if err := p.mapFrames(s, true); err != nil {
-		return err
-	}
-	upload, err := p.moveAll(ctx, s, Input, src)
+	f, err := p.start(ctx, dst, src, false)
 	if err != nil {
 		return err
 	}
-	if err := p.submit(s); err != nil {
-		return err
-	}
-	if err := s.wait(); err != nil {
-		return err
-	}
-	if err := p.finish(s); err != nil {
-		return err
-	}
-	download, err := p.moveAll(ctx, s, Output, dst)
-	p.timings.addCopies(upload, download)
-	return err
-}
-
-func (s *slot) wait() error {
-	if s.batch == nil {
-		return nil
-	}
-	return s.batch.Wait()
+	return f.settle(f.fetch(ctx))
 }
 
 // accept prepares the program for these frames, and completes dst.
@@ -109,7 +84,7 @@ func (p *Program) accept(ctx context.Context, dst, src Frames) error {
 }
 
 // moveAll copies the inputs in or the outputs out, and returns how long it took.
-func (p *Program) moveAll(ctx context.Context, s *slot, role Role, frames Frames) (_ time.Duration, err error) {
+func (s *slot) moveAll(ctx context.Context, role Role, frames Frames) (_ time.Duration, err error) {
 	start := time.Now()
 	for _, r := range s.loaded.plan.Resources {
 		switch m := s.memory[portKey{r.Name, role}]; {
@@ -134,12 +109,15 @@ func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Pl
 	band := Plane{m.mapped.Bytes(), size.X * m.image.Format().Size()}
 	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
 		bottom, part := min(top+rows, size.Y), Plane{plane.Pix[top*plane.Stride:], plane.Stride}
-		c, err := s.begin()
+		c, err := s.begin(device.ComputeQueue)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if role == Input {
 			copyRows(band, part, band.Stride, bottom-top)
+			if err := m.mapped.Flush(); err != nil {
+				return err
+			}
 			if top == 0 {
 				c.Barrier(0, device.Transfer, m.image)
 			}
@@ -148,10 +126,13 @@ func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Pl
 			c.Download(m.mapped, m.image, top, bottom)
 			c.Barrier(device.Transfer, device.CPU)
 		}
-		if err := cmp.Or(s.batch.Submit(), s.batch.Wait()); err != nil {
+		if err := cmp.Or(s.batches[device.ComputeQueue].Submit(), s.wait()); err != nil {
 			return err
 		}
 		if role == Output {
+			if err := m.mapped.Invalidate(); err != nil {
+				return err
+			}
 			copyRows(part, band, band.Stride, bottom-top)
 		}
 	}

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/link"
@@ -12,9 +13,13 @@ const maxSlots = 64
 // A slot is what one frame in flight has to itself. Nothing in it changes until
 // that frame has finished.
 type slot struct {
-	dev   *device.Device
-	batch *device.Batch
-	frame uint64 // the count of frames, as of its last
+	dev     *device.Device
+	batches [device.DownloadQueue + 1]*device.Batch
+	frame   uint64 // the count of frames, as of its last
+
+	aside    bool       // whether that frame's copies are on the transfer queues
+	taken    bool       // by a frame that was started
+	fetching sync.Mutex // held while that is waited for
 
 	memory  map[portKey]*portMemory
 	outputs Frames
@@ -44,14 +49,22 @@ func (p *Program) slot(i int) *slot {
 	return p.slots[i]
 }
 
-// begin starts a recording on the device's own queue.
-func (s *slot) begin() (_ *device.Commands, err error) {
-	if s.batch == nil {
-		if s.batch, err = s.dev.NewBatch(); err != nil {
+// begin starts a recording on one of the device's own queues.
+func (s *slot) begin(q device.Queue) (_ *device.Commands, err error) {
+	if s.batches[q] == nil {
+		if s.batches[q], err = s.dev.NewBatchOn(q); err != nil {
 			return nil, err
 		}
 	}
-	return s.batch.Begin()
+	return s.batches[q].Begin()
+}
+
+// wait returns when the slot's dispatches have finished.
+func (s *slot) wait() error {
+	if b := s.batches[device.ComputeQueue]; b != nil {
+		return b.Wait()
+	}
+	return nil
 }
 
 // adopt makes the slot's objects fit a plan.
@@ -60,11 +73,12 @@ func (s *slot) adopt(l *loaded, timing bool) (err error) {
 		return nil
 	}
 	s.release()
-	for _, e := range l.pipelines {
+	for i, e := range l.pipelines {
 		b, err := e.pipeline.NewBindings()
 		if err != nil {
 			return err
 		}
+		b.SetLabel(l.plan.Steps[i].Name)
 		s.steps = append(s.steps, b)
 	}
 	if s.numbers, err = s.dev.NewBuffer("numbers", 4*max(l.plan.inner.Numbers, 1), device.Local); err != nil {
@@ -89,7 +103,11 @@ func (s *slot) release() {
 }
 
 func (s *slot) close() {
-	s.batch.Close()
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
+	for _, b := range s.batches {
+		b.Close()
+	}
 	s.release()
 	for _, m := range s.memory {
 		m.close()
@@ -102,7 +120,7 @@ func (s *slot) mark(c *device.Commands) {
 	}
 }
 
-// bind readies the slot for [Program.dispatch], and records nothing. Its resources
+// bind readies the slot for [Program.setUp], and records nothing. Its resources
 // must already hold the inputs and outputs, and its discards those of the outputs
 // that are vkfx's own images.
 func (p *Program) bind(s *slot) (err error) {
@@ -161,8 +179,8 @@ func (s *slot) clear(r device.Resource) {
 	}
 }
 
-// dispatch records the plan.
-func (p *Program) dispatch(c *device.Commands, s *slot) {
+// setUp records what comes before the plan's steps.
+func (p *Program) setUp(c *device.Commands, s *slot) {
 	if len(s.clearedImages)+len(s.clearedBuffers) > 0 {
 		c.Barrier(device.Compute|device.Transfer, device.Transfer, s.clearedImages...)
 	}
@@ -180,6 +198,10 @@ func (p *Program) dispatch(c *device.Commands, s *slot) {
 	}
 	c.Barrier(device.Compute|device.Transfer, device.Compute, s.discards...)
 	s.mark(c)
+}
+
+// dispatch records the steps.
+func (s *slot) dispatch(c *device.Commands) {
 	for i := range s.loaded.plan.Steps {
 		step := &s.loaded.plan.Steps[i]
 		if step.Barrier {

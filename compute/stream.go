@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,7 +36,8 @@ type Stream struct {
 	Drain func(ctx context.Context, n int, out Frames) error
 
 	// InFlight is how many frames are in hand at once, and so bounds the memory.
-	// Zero means 4: one each to fill, run and drain, and one waiting.
+	// Zero means 4: one each to fill, run and drain, and one waiting. With a
+	// [device.Info.TransferQueue], 6 also keep one uploading and one downloading.
 	InFlight int
 }
 
@@ -79,7 +81,7 @@ func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 		defer close(done)
 		var idleSince time.Time
 		for t := range running {
-			if err := t.wait(); err != nil {
+			if err := t.await(); err != nil {
 				fail(err)
 			}
 			stats.Device += min(time.Since(t.submitted), time.Since(idleSince))
@@ -145,6 +147,9 @@ func (p *Program) tickets(ctx context.Context, s Stream) (chan *ticket, error) {
 	if s.Fill == nil || s.Drain == nil || s.InFlight < 0 || s.InFlight > maxSlots {
 		return nil, fmt.Errorf("a stream needs Fill, Drain and 0 to %d frames in flight", maxSlots)
 	}
+	if slices.ContainsFunc(p.slots, func(s *slot) bool { return s.taken }) {
+		return nil, errStarted
+	}
 	p.setLayouts(s.Inputs, s.Outputs)
 	if err := p.refresh(ctx); err != nil {
 		return nil, err
@@ -186,5 +191,5 @@ func (p *Program) launch(ctx context.Context, s Stream, n int, t *ticket) error 
 		return err
 	}
 	t.submitted = time.Now()
-	return p.submit(t.slot)
+	return p.submit(ctx, t.slot, true)
 }

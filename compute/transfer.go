@@ -25,6 +25,8 @@ type portKey struct {
 // bandBytes bounds the mapped memory that a large still passes through.
 const bandBytes = 32 << 20
 
+func isLarge(l Layout) bool { return l.Bytes() > 2*bandBytes }
+
 func (m *portMemory) close() {
 	m.mapped.Close()
 	m.image.Close()
@@ -49,7 +51,7 @@ func (p *Program) mapFrame(s *slot, key portKey, l Layout, banded bool) (_ *port
 	}
 	if m.mapped == nil || m.banded != banded || m.layout.Size != l.Size || m.layout.Format != l.Format || m.mapped.Size() != length {
 		m.close()
-		if m.mapped, err = p.dev.NewBuffer(key.name, length, device.Mapped); err != nil {
+		if m.mapped, err = p.dev.NewBuffer(key.name, length, device.Cached); err != nil {
 			return nil, err
 		}
 	}
@@ -73,11 +75,11 @@ func (p *Program) mapFrames(s *slot, bands bool) error {
 		if !r.IsPort() {
 			continue
 		}
-		m, err := p.mapFrame(s, portKey{r.Name, r.Role}, r.Port.Layout, bands && r.IsImage() && r.Port.Layout.Bytes() > 2*bandBytes)
+		m, err := p.mapFrame(s, portKey{r.Name, r.Role}, r.Port.Layout, bands && r.IsImage() && isLarge(r.Port.Layout))
 		switch {
 		case err != nil:
 		case r.IsImage() && m.image == nil:
-			m.image, err = p.dev.NewImage(r.Name, deviceFormats[r.Format], r.Size)
+			m.image, err = p.dev.NewSharedImage(r.Name, deviceFormats[r.Format], r.Size)
 		case !r.IsImage() && m.local == nil && !p.target.Software:
 			m.local, err = p.dev.NewBuffer(r.Name, m.mapped.Size(), device.Local)
 		}
@@ -95,53 +97,5 @@ func (p *Program) mapFrames(s *slot, bands bool) error {
 			s.outputs[r.Name] = m.frame
 		}
 	}
-	return nil
-}
-
-// submit runs one frame from the slot's mapped inputs to its mapped outputs,
-// without waiting.
-func (p *Program) submit(s *slot) error {
-	c, err := s.begin()
-	if err != nil {
-		return err
-	}
-	if s.timer != nil {
-		c.StartTimer(s.timer)
-	}
-	s.discards = s.discards[:0]
-	for i, r := range s.loaded.plan.Resources {
-		m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]
-		switch {
-		case r.Role == Output && bound.Image != nil:
-			s.discards = append(s.discards, bound.Image)
-		case r.Role != Input || m.banded || bound.Buffer == m.mapped:
-		case bound.Image != nil:
-			// The slot's last frame has finished, so this waits for nothing.
-			c.Barrier(0, device.Transfer, bound.Image)
-			c.Upload(bound.Image, m.mapped, 0, r.Size.Y)
-		default:
-			c.CopyBuffer(bound.Buffer, 0, m.mapped, 0, m.mapped.Size())
-		}
-	}
-	if err := p.bind(s); err != nil {
-		return err
-	}
-	p.dispatch(c, s)
-	c.Barrier(device.Compute, device.Transfer|device.CPU)
-	for i, r := range s.loaded.plan.Resources {
-		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
-		case r.Role != Output || m.banded || bound.Buffer == m.mapped:
-		case bound.Image != nil:
-			c.Download(m.mapped, bound.Image, 0, r.Size.Y)
-		default:
-			c.CopyBuffer(m.mapped, 0, bound.Buffer, 0, m.mapped.Size())
-		}
-	}
-	c.Barrier(device.Transfer, device.CPU)
-	s.mark(c)
-	if err := s.batch.Submit(); err != nil {
-		return err
-	}
-	p.commit(s)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 type Batch struct {
 	object
 	commands           Commands
+	queue              vk.Queue
 	pool               vk.CommandPool
 	fence              vk.Fence
 	begin              vk.CommandBufferBeginInfo
@@ -19,27 +20,32 @@ type Batch struct {
 	recording, pending bool
 }
 
-// NewBatch makes a batch for the device's queue. An imported device has none.
-func (d *Device) NewBatch() (*Batch, error) {
+// NewBatch makes a batch for the compute queue. An imported device has none.
+func (d *Device) NewBatch() (*Batch, error) { return d.NewBatchOn(ComputeQueue) }
+
+// NewBatchOn makes a batch for one of the device's queues.
+func (d *Device) NewBatchOn(q Queue) (*Batch, error) {
 	if d != nil && d.imported {
 		return nil, errImported
 	}
 	b := &Batch{commands: Commands{dev: d}}
-	if err := d.create(&b.object, func() error { return d.check(b.build()) }, b.release); err != nil {
+	if err := d.create(&b.object, func() error { return d.check(b.build(q)) }, b.release); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
-func (b *Batch) build() error {
+func (b *Batch) build(q Queue) error {
 	d := b.dev
+	queue, family := d.queueFor(q)
+	b.queue, b.commands.copiesOnly = queue, family != d.family
 	b.begin = vk.CommandBufferBeginInfo{SType: vk.StructureTypeCommandBufferBeginInfo, Flags: vk.CommandBufferUsageOneTimeSubmitBit}
 	b.submit = vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &b.commands.handle}
 	if err := d.api.CreateFence(d.handle, &vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo}, &b.fence); err != nil {
 		return err
 	}
 	err := d.api.CreateCommandPool(d.handle, &vk.CommandPoolCreateInfo{
-		SType: vk.StructureTypeCommandPoolCreateInfo, Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: d.family,
+		SType: vk.StructureTypeCommandPoolCreateInfo, Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: family,
 	}, &b.pool)
 	if err != nil {
 		return err
@@ -97,7 +103,7 @@ func (b *Batch) Submit() error {
 	}
 	d.queueLock.Lock()
 	defer d.queueLock.Unlock()
-	err := d.api.QueueSubmit(d.queue, 1, &b.submit, b.fence)
+	err := d.api.QueueSubmit(b.queue, 1, &b.submit, b.fence)
 	b.pending, d.submitted = err == nil, true
 	return d.check(err)
 }

@@ -23,6 +23,7 @@ type Bindings struct {
 	holds    bool // whether they count among its users
 	pool     vk.DescriptorPool
 	set      vk.DescriptorSet
+	label    *vk.DebugUtilsLabelEXT
 	bound    []Resource
 	write    vk.WriteDescriptorSet
 	image    vk.DescriptorImageInfo

@@ -14,20 +14,32 @@ type Memory uint8
 // The places for a buffer.
 const (
 	Local  Memory = iota // on the device, out of the CPU's reach
-	Mapped               // in reach of the CPU, for uploads and downloads
+	Mapped               // in reach of the CPU, which sees what the device does
+	Cached               // in its reach, and quick for it to read; needs [Buffer.Flush] and [Buffer.Invalidate]
 )
 
-// Mapped memory is always coherent, so nothing is flushed. It is cached where
-// it can be, since reading uncached memory is many times slower.
-const mapped = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
+const (
+	visible  = vk.MemoryPropertyHostVisibleBit
+	coherent = vk.MemoryPropertyHostCoherentBit
+	cached   = vk.MemoryPropertyHostCachedBit
+)
 
-// A Buffer can be a uniform or storage buffer, and either end of a copy.
+// wantedMemory has the properties that serve each place, the best first. Reading uncached
+// memory is many times slower, and so is a dispatch on the CPU's.
+var wantedMemory = [...][]vk.MemoryPropertyFlags{
+	Local:  {vk.MemoryPropertyDeviceLocalBit, 0},
+	Mapped: {visible | coherent | cached, visible | coherent},
+	Cached: {visible | coherent | cached, visible | cached, visible},
+}
+
+// A Buffer can be a uniform or storage buffer, and either end of a copy on any [Queue].
 type Buffer struct {
 	object
 	size   int
 	handle vk.Buffer
 	memory allocation
 	bytes  []byte
+	whole  vk.MappedMemoryRange // unless it is coherent
 }
 
 // NewBuffer makes a buffer of size bytes, with undefined contents.
@@ -47,20 +59,17 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	if err := d.fits(uint64(b.size)); err != nil {
 		return err
 	}
-	err = d.api.CreateBuffer(d.handle, &vk.BufferCreateInfo{
+	info := vk.BufferCreateInfo{
 		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(b.size),
 		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit | vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
-	}, &b.handle)
-	if err != nil {
-		return d.check(err)
 	}
-	choices := []vk.MemoryPropertyFlags{mapped | vk.MemoryPropertyHostCachedBit, mapped}
-	if where == Local {
-		choices = []vk.MemoryPropertyFlags{vk.MemoryPropertyDeviceLocalBit, 0}
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
+	if err := d.api.CreateBuffer(d.handle, &info, &b.handle); err != nil {
+		return d.check(err)
 	}
 	var need vk.MemoryRequirements
 	d.api.GetBufferMemoryRequirements(d.handle, b.handle, &need)
-	if b.memory, err = d.allocate(need, false, choices...); err != nil {
+	if b.memory, err = d.allocate(need, false, wantedMemory[min(where, Cached)]); err != nil {
 		return err
 	}
 	if err := d.api.BindBufferMemory(d.handle, b.handle, b.memory.block.handle, b.memory.offset); err != nil {
@@ -68,6 +77,9 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	}
 	if where != Local {
 		b.bytes = unsafe.Slice((*byte)(unsafe.Add(b.memory.block.mapped, b.memory.offset)), b.size)
+	}
+	if m := b.memory; where != Local && d.incoherent(m.block.memoryType) {
+		b.whole = vk.MappedMemoryRange{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.handle, Offset: m.offset, Size: m.size}
 	}
 	return d.label(vk.ObjectTypeBuffer, uintptr(b.handle), name)
 }
@@ -80,6 +92,22 @@ func (b *Buffer) release() {
 
 // Bytes returns the mapped memory, valid until Close. A Local buffer has none.
 func (b *Buffer) Bytes() []byte { return b.bytes }
+
+// Flush lets work that is submitted later see what the CPU wrote to a [Cached] buffer.
+func (b *Buffer) Flush() error {
+	if err := b.usable(); err != nil || b.whole.Size == 0 {
+		return err
+	}
+	return b.dev.check(b.dev.api.FlushMappedMemoryRanges(b.dev.handle, 1, &b.whole))
+}
+
+// Invalidate lets the CPU see what finished work wrote to a [Cached] buffer.
+func (b *Buffer) Invalidate() error {
+	if err := b.usable(); err != nil || b.whole.Size == 0 {
+		return err
+	}
+	return b.dev.check(b.dev.api.InvalidateMappedMemoryRanges(b.dev.handle, 1, &b.whole))
+}
 
 // Size returns the buffer's length in bytes.
 func (b *Buffer) Size() int { return b.size }

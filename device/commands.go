@@ -17,6 +17,8 @@ type Commands struct {
 	handle vk.CommandBuffer
 	err    error
 
+	copiesOnly bool // it is for a transfer queue
+
 	// Arguments live here, on the heap, so that no call makes any.
 	memoryBarrier vk.MemoryBarrier
 	imageBarriers []vk.ImageMemoryBarrier
@@ -105,23 +107,42 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 // Dispatch runs the bindings' pipeline over a grid of workgroups. push is the
 // whole push constant block, as words.
 func (c *Commands) Dispatch(b *Bindings, push []uint32, groups image.Point) {
+	c.DispatchRows(b, push, groups, 0)
+}
+
+// DispatchRows is Dispatch without the grid's rows before top, so that a long one can be
+// submitted in parts. A shader's gl_NumWorkGroups counts only the part. On a host's device,
+// top must be 0.
+func (c *Commands) DispatchRows(b *Bindings, push []uint32, groups image.Point, top int) {
 	if !c.ok(b.ready(c.dev)) {
 		return
 	}
 	api, p := c.dev.api, b.pipeline
 	most := &c.dev.properties.Limits.MaxComputeWorkGroupCount
 	switch {
+	case c.copiesOnly:
+		c.err = fmt.Errorf("shader %s: a transfer queue takes no dispatch", p.module.Name)
+	case top < 0 || top > 0 && (top >= groups.Y || c.dev.imported):
+		c.err = fmt.Errorf("shader %s: the dispatch cannot start at row %d", p.module.Name, top)
 	case 4*len(push) < p.module.PushSize:
 		c.err = fmt.Errorf("shader %s needs %d bytes of push constants", p.module.Name, p.module.PushSize)
 	case min(groups.X, groups.Y) < 0 || groups.X > int(most[0]) || groups.Y > int(most[1]):
 		c.err = fmt.Errorf("shader %s: %dx%d workgroups are %w", p.module.Name, groups.X, groups.Y, ErrUnsupported)
 	default:
+		if b.label != nil {
+			api.CmdBeginDebugUtilsLabelEXT(c.handle, b.label)
+			defer api.CmdEndDebugUtilsLabelEXT(c.handle)
+		}
 		api.CmdBindPipeline(c.handle, vk.PipelineBindPointCompute, p.handle)
 		api.CmdBindDescriptorSets(c.handle, vk.PipelineBindPointCompute, p.layout, 0, 1, &b.set, 0, nil)
 		if p.module.PushSize > 0 {
 			api.CmdPushConstants(c.handle, p.layout, vk.ShaderStageComputeBit, 0, uint32(p.module.PushSize), unsafe.Pointer(&push[0]))
 		}
-		api.CmdDispatch(c.handle, uint32(groups.X), uint32(groups.Y), 1)
+		if top == 0 {
+			api.CmdDispatch(c.handle, uint32(groups.X), uint32(groups.Y), 1)
+		} else {
+			api.CmdDispatchBase(c.handle, 0, uint32(top), 0, uint32(groups.X), uint32(groups.Y-top), 1)
+		}
 	}
 }
 

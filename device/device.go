@@ -49,13 +49,15 @@ type Device struct {
 	instance  vk.Instance
 	handle    vk.Device
 	imported  bool // the instance and the device are a host's
+	labels    bool // whether the instance takes names
 	log       *slog.Logger
 	validator *validator
 	broken    atomic.Pointer[error]
 
-	queueLock sync.Mutex
-	queue     vk.Queue
-	submitted bool
+	queueLock                 sync.Mutex
+	queue, uploads, downloads vk.Queue
+	sharers                   []uint32 // the compute and the transfer family, if there is one
+	submitted                 bool
 
 	nearest, linear vk.Sampler
 	allocator       allocator
@@ -67,7 +69,7 @@ type Device struct {
 	made       int
 }
 
-// Open creates a Vulkan instance and a device with one compute queue.
+// Open creates a Vulkan instance and a device with one compute queue, and transfer queues if it has any.
 func Open(o Options) (*Device, error) {
 	api, err := loadAPI(0)
 	if err != nil {
@@ -102,13 +104,8 @@ func (d *Device) open(o Options) (err error) {
 	if d.physical, err = choose(all, o.Device); err != nil {
 		return err
 	}
-	info := vk.DeviceCreateInfo{
-		SType:                vk.StructureTypeDeviceCreateInfo,
-		QueueCreateInfoCount: 1,
-		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
-			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: d.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
-		},
-	}
+	queues := d.queueRequests()
+	info := vk.DeviceCreateInfo{SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: &queues[0]}
 	var extensions []string
 	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) {
 		extensions = append(extensions, subset)
@@ -120,13 +117,14 @@ func (d *Device) open(o Options) (err error) {
 	if err := d.check(d.api.CreateDevice(d.adapter, &info, &d.handle)); err != nil {
 		return err
 	}
-	d.api.GetDeviceQueue(d.handle, d.family, 0, &d.queue)
+	d.getQueues(queues)
 	return d.start(o.CacheDir)
 }
 
 // start makes what every dispatch needs.
 func (d *Device) start(cacheDir string) error {
 	d.api.UseDevice(d.handle)
+	d.labels = d.api.HasDebugUtils()
 	for filter, sampler := range []*vk.Sampler{vk.FilterNearest: &d.nearest, vk.FilterLinear: &d.linear} {
 		const clamp = vk.SamplerAddressModeClampToEdge
 		err := d.api.CreateSampler(d.handle, &vk.SamplerCreateInfo{
@@ -189,7 +187,7 @@ func (d *Device) Close() error {
 		}
 		d.closePipelines()
 		d.closeCache()
-		d.freeSpareBlocks()
+		d.freeEmptyBlocks()
 		d.api.DestroySampler(d.handle, d.nearest)
 		d.api.DestroySampler(d.handle, d.linear)
 	}

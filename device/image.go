@@ -17,6 +17,7 @@ type Image struct {
 	size    image.Point
 	usage   ImageUsage
 	wrapped bool // the handle is the host's
+	shared  bool // by all the queues
 	handle  vk.Image
 	view    vk.ImageView
 	sampler vk.Sampler
@@ -50,9 +51,17 @@ func (d *Device) usageOf(f Format, usage ImageUsage) ImageUsage {
 // NewImage makes an image that can be sampled, copied and, if its format allows,
 // stored to. The name shows in errors and validation messages.
 func (d *Device) NewImage(name string, format Format, size image.Point) (*Image, error) {
-	img := &Image{name: name, format: format, size: size}
+	return d.newImage(&Image{name: name, format: format, size: size})
+}
+
+// NewSharedImage is NewImage for one that any [Queue] may use, which some devices cannot compress.
+func (d *Device) NewSharedImage(name string, format Format, size image.Point) (*Image, error) {
+	return d.newImage(&Image{name: name, format: format, size: size, shared: true})
+}
+
+func (d *Device) newImage(img *Image) (*Image, error) {
 	if err := d.create(&img.object, img.build, img.release); err != nil {
-		return nil, fmt.Errorf("image %q (%dx%d %v): %w", name, size.X, size.Y, format, err)
+		return nil, fmt.Errorf("image %q (%dx%d %v): %w", img.name, img.size.X, img.size.Y, img.format, err)
 	}
 	return img, nil
 }
@@ -68,17 +77,20 @@ func (img *Image) build() (err error) {
 	if err := d.fits(uint64(img.size.X * img.size.Y * img.format.Size())); err != nil {
 		return err
 	}
-	err = d.api.CreateImage(d.handle, &vk.ImageCreateInfo{
+	info := vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
 		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
 		Usage: vk.ImageUsageFlags(img.usage),
-	}, &img.handle)
-	if err != nil {
+	}
+	if img.shared {
+		info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
+	}
+	if err := d.api.CreateImage(d.handle, &info, &img.handle); err != nil {
 		return d.check(err)
 	}
 	var need vk.MemoryRequirements
 	d.api.GetImageMemoryRequirements(d.handle, img.handle, &need)
-	if img.memory, err = d.allocate(need, true, vk.MemoryPropertyDeviceLocalBit, 0); err != nil {
+	if img.memory, err = d.allocate(need, true, wantedMemory[Local]); err != nil {
 		return err
 	}
 	if err := d.api.BindImageMemory(d.handle, img.handle, img.memory.block.handle, img.memory.offset); err != nil {

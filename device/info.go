@@ -40,6 +40,9 @@ type Info struct {
 	Memory     int64  `json:"memory"`     // the largest device-local heap, in bytes
 	Timestamps bool   `json:"timestamps"` // whether dispatches can be timed
 	Limits     Limits `json:"limits"`
+
+	// TransferQueue is whether copies can run beside dispatches. They never can on a host's device.
+	TransferQueue bool `json:"transfer_queue"`
 }
 
 // Limits are those that a pass graph can run into. Sizes are in bytes.
@@ -100,7 +103,7 @@ func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
 		}
 		if family := slices.IndexFunc(p.families, computes); family >= 0 {
 			p.useFamily(uint32(family))
-			p.info.Index = len(all)
+			p.info.Index, p.info.TransferQueue = len(all), p.transferFamily() >= 0
 			all = append(all, p)
 		}
 	}

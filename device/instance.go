@@ -49,6 +49,8 @@ func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 		if extensions, err = requestValidation(api, &info); err != nil {
 			return 0, err
 		}
+	} else if slices.Contains(offered, labelsExtension) {
+		extensions = append(extensions, labelsExtension)
 	}
 	// MoltenVK is listed only to those who ask for portability.
 	if portability := "VK_KHR_portability_enumeration"; slices.Contains(offered, portability) {

@@ -1,6 +1,8 @@
 package device
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -82,52 +84,88 @@ func (d *Device) fits(size uint64) error {
 	return nil
 }
 
-// allocate finds memory with the first set of properties that a type has.
-func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices ...vk.MemoryPropertyFlags) (allocation, error) {
+// plainMemory is the properties that need no feature and no special use.
+const plainMemory = vk.MemoryPropertyDeviceLocalBit | visible | coherent | cached
+
+func (d *Device) incoherent(memoryType uint32) bool {
+	return d.memory.MemoryTypes[memoryType].PropertyFlags&(visible|coherent) == visible
+}
+
+// allocate tries each type that has the first set of properties, then each that has the
+// next, and so on, until one has room.
+func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices []vk.MemoryPropertyFlags) (allocation, error) {
 	if err := d.fits(need.Size); err != nil {
 		return allocation{}, err
 	}
+	var full error
 	for _, wanted := range choices {
 		for i, t := range d.memory.MemoryTypes[:d.memory.MemoryTypeCount] {
-			if need.MemoryTypeBits&(1<<i) != 0 && t.PropertyFlags&wanted == wanted {
-				return d.allocateFrom(pool{uint32(i), images}, need)
+			if need.MemoryTypeBits&(1<<i) == 0 || t.PropertyFlags&wanted != wanted || t.PropertyFlags&^plainMemory != 0 {
+				continue
 			}
+			m, err := d.allocateFrom(pool{uint32(i), images}, need)
+			if !errors.Is(err, ErrOutOfMemory) {
+				if full != nil {
+					d.log.Warn("using slower memory, since the best is full", "bytes", need.Size, "error", full)
+				}
+				return m, err
+			}
+			full, need.MemoryTypeBits = err, need.MemoryTypeBits&^(1<<i)
 		}
 	}
-	return allocation{}, fmt.Errorf("the kind of memory needed is %w", ErrUnsupported)
+	return allocation{}, cmp.Or(full, fmt.Errorf("the kind of memory needed is %w", ErrUnsupported))
 }
 
 func (d *Device) allocateFrom(p pool, need vk.MemoryRequirements) (allocation, error) {
+	// A flush covers whole atoms, which two buffers must not share.
+	if atom := d.properties.Limits.NonCoherentAtomSize; d.incoherent(p.memoryType) {
+		need.Size, need.Alignment = (need.Size+atom-1)/atom*atom, max(need.Alignment, atom)
+	}
 	a := &d.allocator
 	a.lock.Lock()
 	defer a.lock.Unlock()
-	for i := 0; ; i++ {
-		if i == len(a.blocks) {
-			b, err := d.newBlock(p, need.Size)
-			if err != nil {
-				return allocation{}, err
-			}
-			a.blocks = append(a.blocks, b)
-		}
-		if b := a.blocks[i]; b.pool == p {
-			if s, ok := b.free.take(need.Size, need.Alignment); ok {
-				a.used += s.size
-				return allocation{b, s}, nil
-			}
+	for _, b := range a.blocks {
+		if m, ok := a.takeFrom(b, p, need); ok {
+			return m, nil
 		}
 	}
+	size := need.Size
+	if size <= blockSize/2 {
+		size = blockSize
+	}
+	b, err := d.newBlock(p, size)
+	if errors.Is(err, ErrOutOfMemory) {
+		d.freeEmptyBlocks()
+		b, err = d.newBlock(p, need.Size)
+	}
+	if err != nil {
+		return allocation{}, err
+	}
+	a.blocks = append(a.blocks, b)
+	m, _ := a.takeFrom(b, p, need)
+	return m, nil
+}
+
+func (a *allocator) takeFrom(b *block, p pool, need vk.MemoryRequirements) (allocation, bool) {
+	if b.pool != p {
+		return allocation{}, false
+	}
+	s, ok := b.free.take(need.Size, need.Alignment)
+	a.used += s.size
+	return allocation{b, s}, ok
 }
 
 func (d *Device) newBlock(p pool, size uint64) (*block, error) {
-	if size <= blockSize/2 {
-		size = blockSize
+	// Asking for more than a heap holds is invalid, and need not just fail.
+	if heap := d.memory.MemoryHeaps[d.memory.MemoryTypes[p.memoryType].HeapIndex]; size > heap.Size {
+		return nil, fmt.Errorf("%w: its heap has %d MiB", ErrOutOfMemory, heap.Size>>20)
 	}
 	b := &block{pool: p, size: size, free: freeList{{0, size}}}
 	info := vk.MemoryAllocateInfo{SType: vk.StructureTypeMemoryAllocateInfo, AllocationSize: size, MemoryTypeIndex: p.memoryType}
 	if err := d.api.AllocateMemory(d.handle, &info, &b.handle); err != nil {
 		return nil, d.check(err)
 	}
-	if !p.images && d.memory.MemoryTypes[p.memoryType].PropertyFlags&vk.MemoryPropertyHostVisibleBit != 0 {
+	if !p.images && d.memory.MemoryTypes[p.memoryType].PropertyFlags&visible != 0 {
 		if err := d.api.MapMemory(d.handle, b.handle, 0, vk.WholeSize, 0, &b.mapped); err != nil {
 			d.api.FreeMemory(d.handle, b.handle)
 			return nil, d.check(err)
@@ -154,11 +192,13 @@ func (d *Device) free(m allocation) {
 	}
 }
 
-func (d *Device) freeSpareBlocks() {
-	for _, b := range d.allocator.blocks {
-		d.api.FreeMemory(d.handle, b.handle)
-	}
-	d.allocator.blocks = nil
+func (d *Device) freeEmptyBlocks() {
+	d.allocator.blocks = slices.DeleteFunc(d.allocator.blocks, func(b *block) bool {
+		if b.empty() {
+			d.api.FreeMemory(d.handle, b.handle)
+		}
+		return b.empty()
+	})
 }
 
 func (a *allocator) usage() (used, reserved int64) {

@@ -82,11 +82,14 @@ func (p *Pipeline) build(constants []spirv.Constant, storage []Format) error {
 		return errors.New("it has no code: make a module with spirv.Parse")
 	}
 	cache, flags := d.cache.handle, vk.PipelineCreateFlags(0)
+	if !d.imported {
+		flags = vk.PipelineCreateDispatchBaseBit
+	}
 	if d.pipelines.measuring {
 		d.pipelines.alone.Lock()
 		defer d.pipelines.alone.Unlock()
 		if cache = 0; d.hasStatistics() {
-			flags = vk.PipelineCreateCaptureStatisticsBitKHR
+			flags |= vk.PipelineCreateCaptureStatisticsBitKHR
 		}
 	}
 	defer func(start time.Time) { p.compiling = time.Since(start) }(time.Now())

@@ -74,7 +74,7 @@ func requestValidation(api *vk.API, info *vk.InstanceCreateInfo) ([]string, erro
 			EnabledValidationFeatureCount: 1,
 			PEnabledValidationFeatures:    new(vk.ValidationFeatureEnableSynchronizationValidationEXT),
 		})
-		return []string{"VK_EXT_debug_utils", "VK_EXT_validation_features"}, nil
+		return []string{labelsExtension, "VK_EXT_validation_features"}, nil
 	}
 	var settings []vk.LayerSettingEXT
 	for _, name := range []string{"validate_sync", "syncval_shader_accesses_heuristic"} {
@@ -86,7 +86,7 @@ func requestValidation(api *vk.API, info *vk.InstanceCreateInfo) ([]string, erro
 	info.PNext = unsafe.Pointer(&vk.LayerSettingsCreateInfoEXT{
 		SType: vk.StructureTypeLayerSettingsCreateInfoEXT, SettingCount: uint32(len(settings)), PSettings: &settings[0],
 	})
-	return []string{"VK_EXT_debug_utils", "VK_EXT_layer_settings"}, nil
+	return []string{labelsExtension, "VK_EXT_layer_settings"}, nil
 }
 
 // startValidator leaves out performance advice: layers of 1.3 give it for every
@@ -112,14 +112,4 @@ func (v *validator) stop(api *vk.API, instance vk.Instance) {
 		api.DestroyDebugUtilsMessengerEXT(instance, v.messenger)
 		validators.Delete(v.key)
 	}
-}
-
-// label names an object in validation messages.
-func (d *Device) label(kind vk.ObjectType, handle uintptr, name string) error {
-	if d.validator == nil {
-		return nil
-	}
-	return d.check(d.api.SetDebugUtilsObjectNameEXT(d.handle, &vk.DebugUtilsObjectNameInfoEXT{
-		SType: vk.StructureTypeDebugUtilsObjectNameInfoEXT, ObjectType: kind, ObjectHandle: uint64(handle), PObjectName: vk.CString(name),
-	}))
 }

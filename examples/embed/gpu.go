@@ -55,8 +55,22 @@ func (g *gpu) openInstance(o *owner, extensions []string, validate bool) error {
 		}
 		extensions = append(extensions, more...)
 	}
+	offered, err := enumerate("listing extensions", func(n *C.uint32_t, p *C.VkExtensionProperties) C.VkResult {
+		return C.vkEnumerateInstanceExtensionProperties(nil, n, p)
+	})
+	if err != nil {
+		return err
+	}
+	// With this, RenderDoc and Nsight show the names of vkfx's dispatches.
+	if name := "VK_EXT_debug_utils"; !validate && hasExtension(offered, name) {
+		extensions = append(extensions, name)
+	}
+	// MoltenVK is listed only to those who ask for portability.
+	if name := "VK_KHR_portability_enumeration"; hasExtension(offered, name) {
+		extensions, info.flags = append(extensions, name), C.VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR
+	}
 	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), cStrings(&pins, extensions...)
-	err := o.own("making an instance", C.vkCreateInstance(&info, nil, &g.instance), func() { C.vkDestroyInstance(g.instance, nil) })
+	err = o.own("making an instance", C.vkCreateInstance(&info, nil, &g.instance), func() { C.vkDestroyInstance(g.instance, nil) })
 	if err != nil || !validate {
 		return err
 	}
@@ -104,14 +118,24 @@ func (g *gpu) familyOf(physical C.VkPhysicalDevice) (C.uint32_t, bool) {
 func (g *gpu) openDevice(o *owner) error {
 	var pins runtime.Pinner
 	defer pins.Unpin()
+	offered, err := enumerate("listing extensions", func(n *C.uint32_t, p *C.VkExtensionProperties) C.VkResult {
+		return C.vkEnumerateDeviceExtensionProperties(g.physical, nil, n, p)
+	})
+	if err != nil {
+		return err
+	}
+	extensions := []string{"VK_KHR_swapchain"}
+	if name := "VK_KHR_portability_subset"; hasExtension(offered, name) {
+		extensions = append(extensions, name)
+	}
 	info := C.VkDeviceCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, queueCreateInfoCount: 1,
 		pQueueCreateInfos: pinned(&pins, C.VkDeviceQueueCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, queueFamilyIndex: g.family, queueCount: 1, pQueuePriorities: pinned[C.float](&pins, 1),
 		}),
-		enabledExtensionCount: 1, ppEnabledExtensionNames: cStrings(&pins, "VK_KHR_swapchain"),
+		enabledExtensionCount: C.uint32_t(len(extensions)), ppEnabledExtensionNames: cStrings(&pins, extensions...),
 	}
-	err := o.own("making a device", C.vkCreateDevice(g.physical, &info, nil, &g.device), func() { C.vkDestroyDevice(g.device, nil) })
+	err = o.own("making a device", C.vkCreateDevice(g.physical, &info, nil, &g.device), func() { C.vkDestroyDevice(g.device, nil) })
 	if err == nil {
 		C.vkGetDeviceQueue(g.device, g.family, 0, &g.queue)
 	}

@@ -47,6 +47,7 @@ const (
 
 	ModelCompute              = 5
 	ModeLocalSize             = 17
+	BuiltInNumWorkgroups      = 24
 	BuiltInWorkgroupSize      = 25
 	CapabilityExtendedFormats = 49
 	LoopUnroll                = 1

@@ -8,6 +8,8 @@ import (
 
 // An Interface is what a module must be given in order to run.
 type Interface struct {
+	CountsGroups bool // whether it reads gl_NumWorkGroups
+
 	Bindings   []Binding // those that the code uses, by rising number
 	Constants  []Specialization
 	Group      [3]GroupSide
@@ -97,7 +99,8 @@ func (m *Module) reflect() error {
 			typ, _ := m.scalar(in[1])
 			m.Constants = append(m.Constants, Specialization{Constant{m.Names[id], specID, values[id].Word}, typ})
 		}
-		if builtIn, ok := m.Decoration(id, DecorationBuiltIn); ok && builtIn == BuiltInWorkgroupSize {
+		builtIn, _ := m.Decoration(id, DecorationBuiltIn)
+		if m.CountsGroups = m.CountsGroups || builtIn == BuiltInNumWorkgroups; builtIn == BuiltInWorkgroupSize {
 			for axis := range m.Group {
 				side := &m.Group[axis]
 				side.Value = values[in.At(3+axis)].Word

@@ -39,6 +39,26 @@ func (a *API) SetDebugUtilsObjectNameEXT(device Device, pNameInfo *DebugUtilsObj
 	return a.check(cmdSetDebugUtilsObjectNameEXT, c.with(uintptr(device), c.pointer(unsafe.Pointer(pNameInfo))))
 }
 
+func (a *API) CmdBeginDebugUtilsLabelEXT(commandBuffer CommandBuffer, pLabelInfo *DebugUtilsLabelEXT) {
+	c := newCall()
+	a.invoke(cmdCmdBeginDebugUtilsLabelEXT, c.with(uintptr(commandBuffer), c.pointer(unsafe.Pointer(pLabelInfo))))
+}
+
+func (a *API) CmdEndDebugUtilsLabelEXT(commandBuffer CommandBuffer) {
+	c := newCall()
+	a.invoke(cmdCmdEndDebugUtilsLabelEXT, c.with(uintptr(commandBuffer)))
+}
+
+func (a *API) FlushMappedMemoryRanges(device Device, memoryRangeCount uint32, pMemoryRanges *MappedMemoryRange) error {
+	c := newCall()
+	return a.check(cmdFlushMappedMemoryRanges, c.with(uintptr(device), uintptr(memoryRangeCount), c.pointer(unsafe.Pointer(pMemoryRanges))))
+}
+
+func (a *API) InvalidateMappedMemoryRanges(device Device, memoryRangeCount uint32, pMemoryRanges *MappedMemoryRange) error {
+	c := newCall()
+	return a.check(cmdInvalidateMappedMemoryRanges, c.with(uintptr(device), uintptr(memoryRangeCount), c.pointer(unsafe.Pointer(pMemoryRanges))))
+}
+
 func (a *API) EnumeratePhysicalDevices(instance Instance, pPhysicalDeviceCount *uint32, pPhysicalDevices *PhysicalDevice) error {
 	c := newCall()
 	return a.check(cmdEnumeratePhysicalDevices, c.with(uintptr(instance), c.pointer(unsafe.Pointer(pPhysicalDeviceCount)), c.pointer(unsafe.Pointer(pPhysicalDevices))))
@@ -349,6 +369,11 @@ func (a *API) CmdDispatch(commandBuffer CommandBuffer, groupCountX uint32, group
 	a.invoke(cmdCmdDispatch, c.with(uintptr(commandBuffer), uintptr(groupCountX), uintptr(groupCountY), uintptr(groupCountZ)))
 }
 
+func (a *API) CmdDispatchBase(commandBuffer CommandBuffer, baseGroupX uint32, baseGroupY uint32, baseGroupZ uint32, groupCountX uint32, groupCountY uint32, groupCountZ uint32) {
+	c := newCall()
+	a.invoke(cmdCmdDispatchBase, c.with(uintptr(commandBuffer), uintptr(baseGroupX), uintptr(baseGroupY), uintptr(baseGroupZ), uintptr(groupCountX), uintptr(groupCountY), uintptr(groupCountZ)))
+}
+
 func (a *API) CmdPipelineBarrier(commandBuffer CommandBuffer, srcStageMask PipelineStageFlags, dstStageMask PipelineStageFlags, dependencyFlags DependencyFlags, memoryBarrierCount uint32, pMemoryBarriers *MemoryBarrier, bufferMemoryBarrierCount uint32, pBufferMemoryBarriers *BufferMemoryBarrier, imageMemoryBarrierCount uint32, pImageMemoryBarriers *ImageMemoryBarrier) {
 	c := newCall()
 	a.invoke(cmdCmdPipelineBarrier, c.with(uintptr(commandBuffer), uintptr(srcStageMask), uintptr(dstStageMask), uintptr(dependencyFlags), uintptr(memoryBarrierCount), c.pointer(unsafe.Pointer(pMemoryBarriers)), uintptr(bufferMemoryBarrierCount), c.pointer(unsafe.Pointer(pBufferMemoryBarriers)), uintptr(imageMemoryBarrierCount), c.pointer(unsafe.Pointer(pImageMemoryBarriers))))
@@ -458,6 +483,10 @@ const (
 	cmdCreateDebugUtilsMessengerEXT
 	cmdDestroyDebugUtilsMessengerEXT
 	cmdSetDebugUtilsObjectNameEXT
+	cmdCmdBeginDebugUtilsLabelEXT
+	cmdCmdEndDebugUtilsLabelEXT
+	cmdFlushMappedMemoryRanges
+	cmdInvalidateMappedMemoryRanges
 	cmdEnumeratePhysicalDevices
 	cmdEnumerateDeviceExtensionProperties
 	cmdGetPhysicalDeviceProperties
@@ -520,6 +549,7 @@ const (
 	cmdCmdBindDescriptorSets
 	cmdCmdPushConstants
 	cmdCmdDispatch
+	cmdCmdDispatchBase
 	cmdCmdPipelineBarrier
 	cmdCmdCopyBuffer
 	cmdCmdCopyImage
@@ -551,6 +581,10 @@ var commandNames = [commandCount]string{
 	"vkCreateDebugUtilsMessengerEXT",
 	"vkDestroyDebugUtilsMessengerEXT",
 	"vkSetDebugUtilsObjectNameEXT",
+	"vkCmdBeginDebugUtilsLabelEXT",
+	"vkCmdEndDebugUtilsLabelEXT",
+	"vkFlushMappedMemoryRanges",
+	"vkInvalidateMappedMemoryRanges",
 	"vkEnumeratePhysicalDevices",
 	"vkEnumerateDeviceExtensionProperties",
 	"vkGetPhysicalDeviceProperties",
@@ -613,6 +647,7 @@ var commandNames = [commandCount]string{
 	"vkCmdBindDescriptorSets",
 	"vkCmdPushConstants",
 	"vkCmdDispatch",
+	"vkCmdDispatchBase",
 	"vkCmdPipelineBarrier",
 	"vkCmdCopyBuffer",
 	"vkCmdCopyImage",

@@ -86,6 +86,8 @@ const (
 	ObjectTypeDescriptorSet                                            ObjectType                           = 23
 	ObjectTypeFramebuffer                                              ObjectType                           = 24
 	ObjectTypeCommandPool                                              ObjectType                           = 25
+	StructureTypeDebugUtilsLabelEXT                                    StructureType                        = 1000128002
+	StructureTypeMappedMemoryRange                                     StructureType                        = 6
 	PhysicalDeviceTypeOther                                            PhysicalDeviceType                   = 0
 	PhysicalDeviceTypeIntegratedGpu                                    PhysicalDeviceType                   = 1
 	PhysicalDeviceTypeDiscreteGpu                                      PhysicalDeviceType                   = 2
@@ -440,6 +442,7 @@ const (
 	PipelineCreateDisableOptimizationBit                               PipelineCreateFlags                  = 1 << 0
 	PipelineCreateAllowDerivativesBit                                  PipelineCreateFlags                  = 1 << 1
 	PipelineCreateDerivativeBit                                        PipelineCreateFlags                  = 1 << 2
+	PipelineCreateDispatchBaseBit                                      PipelineCreateFlags                  = 1 << 4
 	PipelineCreateCaptureStatisticsBitKHR                              PipelineCreateFlags                  = 1 << 6
 	StructureTypePipelineShaderStageCreateInfo                         StructureType                        = 18
 	StructureTypeDescriptorPoolCreateInfo                              StructureType                        = 33
@@ -546,7 +549,6 @@ const (
 	ValidationFeatureDisableUniqueHandlesEXT                           ValidationFeatureDisableEXT          = 6
 	ValidationFeatureDisableShaderValidationCacheEXT                   ValidationFeatureDisableEXT          = 7
 	StructureTypeDebugUtilsMessengerCallbackDataEXT                    StructureType                        = 1000128003
-	StructureTypeDebugUtilsLabelEXT                                    StructureType                        = 1000128002
 	StructureTypePhysicalDeviceDriverProperties                        StructureType                        = 1000196000
 	StructureTypePhysicalDeviceMaintenance3Properties                  StructureType                        = 1000168000
 	StructureTypeImageViewUsageCreateInfo                              StructureType                        = 1000117002

@@ -59,6 +59,21 @@ type DebugUtilsObjectNameInfoEXT struct {
 	ObjectHandle uint64
 	PObjectName  *byte
 }
+type CommandBuffer uintptr
+type DebugUtilsLabelEXT struct {
+	SType      StructureType
+	PNext      unsafe.Pointer
+	PLabelName *byte
+	Color      [4]float32
+}
+type DeviceMemory uintptr
+type MappedMemoryRange struct {
+	SType  StructureType
+	PNext  unsafe.Pointer
+	Memory DeviceMemory
+	Offset uint64
+	Size   uint64
+}
 type PhysicalDevice uintptr
 type PhysicalDeviceType int32
 type SampleCountFlags uint32
@@ -310,7 +325,6 @@ type DeviceCreateInfo struct {
 type Queue uintptr
 type Semaphore uintptr
 type PipelineStageFlags uint32
-type CommandBuffer uintptr
 type SubmitInfo struct {
 	SType                StructureType
 	PNext                unsafe.Pointer
@@ -329,7 +343,6 @@ type MemoryAllocateInfo struct {
 	AllocationSize  uint64
 	MemoryTypeIndex uint32
 }
-type DeviceMemory uintptr
 type MemoryMapFlags uint32
 type BufferCreateFlags uint32
 type BufferUsageFlags uint32
@@ -776,12 +789,6 @@ type ValidationFeaturesEXT struct {
 	PDisabledValidationFeatures    *ValidationFeatureDisableEXT
 }
 type DebugUtilsMessengerCallbackDataFlagsEXT uint32
-type DebugUtilsLabelEXT struct {
-	SType      StructureType
-	PNext      unsafe.Pointer
-	PLabelName *byte
-	Color      [4]float32
-}
 type DebugUtilsMessengerCallbackDataEXT struct {
 	SType            StructureType
 	PNext            unsafe.Pointer

@@ -69,6 +69,12 @@ func (a *API) UseDevice(device Device) {
 	}
 }
 
+// HasDebugUtils reports whether the instance was made with VK_EXT_debug_utils, without
+// which it gives no address for that extension's commands.
+func (a *API) HasDebugUtils() bool {
+	return a.procs[cmdCreateDebugUtilsMessengerEXT] != 0 && a.procs[cmdCmdBeginDebugUtilsLabelEXT] != 0
+}
+
 // call holds one call's arguments on the heap, where reusing them costs no
 // allocation and their pointers can neither move nor be collected.
 type call struct {

@@ -22,13 +22,6 @@ import (
 	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
-// process runs one picture into a new frame of a layout.
-func (r *runner) process(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, error) {
-	dst := compute.Frames{compute.Color: {Layout: l}}
-	err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) })
-	return dst[compute.Color], err
-}
-
 func (r *runner) stillLayout(path string, l compute.Layout) compute.Layout {
 	return r.stills.Layout(path, r.override(l))
 }
@@ -60,10 +53,11 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 			return sink.Commit(ctx)
 		}
 	}
-	var err error
-	if picture.Frame, err = r.process(ctx, picture, layout); err != nil {
+	dst := compute.Frames{compute.Color: {Layout: layout}}
+	if err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) }); err != nil {
 		return err
 	}
+	picture.Frame = dst[compute.Color]
 	return timed(&r.stats.Encode, write)
 }
 
@@ -130,7 +124,7 @@ func (r *runner) tasks() ([]task, error) {
 	return wanted, nil
 }
 
-// runFolder decodes and encodes in parallel, while files take turns on the device.
+// runFolder decodes and encodes in parallel, while files follow each other through the device.
 func (r *runner) runFolder(ctx context.Context) error {
 	tasks, err := r.tasks()
 	if err != nil {
@@ -169,8 +163,22 @@ func (r *runner) runFolder(ctx context.Context) error {
 
 type folderRun struct {
 	*runner
-	lock   sync.Mutex // over the device and the counts
-	failed int
+	starting sync.Mutex
+	lock     sync.Mutex // over the counts
+	failed   int
+}
+
+// process runs a picture as a first frame.
+func (f *folderRun) process(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, error) {
+	f.starting.Lock()
+	f.program.Reset()
+	f.program.SetClock(compute.Clock{})
+	frame, done, err := f.start(ctx, picture, l)
+	f.starting.Unlock()
+	if err != nil {
+		return frame, err
+	}
+	return frame, <-done
 }
 
 // do reports a file's own failure, and returns one that every other file would meet.
@@ -183,13 +191,9 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	var picture media.Still
 	err := timed(&decode, func() (err error) { picture, err = f.stills.Read(t.in, false); return err })
 	if err == nil {
-		f.lock.Lock()
-		f.program.Reset()
-		f.program.SetClock(compute.Clock{})
 		if picture.Frame, err = f.process(ctx, picture, f.stillLayout(t.out, picture.Layout)); err != nil {
 			err = media.Named(t.in, err)
 		}
-		f.lock.Unlock()
 	}
 	if err == nil {
 		err = timed(&encode, func() error { return f.stills.Write(ctx, t.out, picture) })

@@ -73,11 +73,13 @@ func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // A runner is a job under way.
 type runner struct {
 	Job
-	program *compute.Program
-	stills  media.Stills
-	further []*further
-	stats   Stats
-	started time.Time
+	program  *compute.Program
+	stills   media.Stills
+	further  []*further
+	conveyor conveyor
+	inFlight int // of a stream
+	stats    Stats
+	started  time.Time
 }
 
 // Run does the job on a device.
@@ -93,10 +95,16 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r := &runner{Job: j, program: program, stills: media.Stills{
 		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Quality: j.Quality, Warn: j.Report,
 	}}
+	r.conveyor.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
+	if dev.Info().TransferQueue {
+		r.inFlight = 6
+	}
 	r.stills.SkipDepth = !r.needsOwnDepth()
 	defer r.closeFurther()
 	r.started = time.Now()
 	err = r.run(ctx)
+	r.conveyor.waiters.Wait()
+	r.stats.Device += r.conveyor.busy
 	r.stats.Wall = time.Since(r.started)
 	if errors.Is(err, compute.ErrHDRVideo) {
 		err = fmt.Errorf("%s: %w; convert it first: ffmpeg -i IN -vf zscale=t=linear,format=gbrpf32le,zscale=p=bt709,tonemap=hable,zscale=t=bt709:m=bt709,format=yuv420p OUT", j.In, compute.ErrHDRVideo)

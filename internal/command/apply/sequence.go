@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -85,50 +86,83 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	defer sink.Discard(ctx)
 
 	r.Progress.Start(len(written))
-	var size image.Point
-	last := -1
+	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != sequence, last: -1}
+	// Each frame is written while the next is on the device, and also if that one fails.
+	write := func() error { return nil }
 	for _, i := range read.picked {
-		var frame media.Still
-		var stamp media.Stamp
-		err := timed(&r.stats.Decode, func() (err error) {
-			if frame, stamp, err = source.Next(ctx); err != nil {
-				return err
-			}
-			return r.advanceFurther(ctx, last, i)
-		})
-		if err != nil {
+		next, err := s.begin(ctx, i, written[i])
+		if err := cmp.Or(write(), err); err != nil {
 			return err
 		}
-		if i != last+1 {
-			r.program.Reset()
-		}
-		layout := sink.Layout()
-		if last = i; out == sequence {
-			layout = r.stillLayout(r.Out, frame.Layout)
-		}
-		r.setClock(i, stamp, source.Info())
-		if frame.Frame, err = r.process(ctx, frame, layout); err != nil {
-			return media.Named(pattern.Path(stamp.Number), err)
-		}
-		if out != sequence && r.stats.Frames > 0 && frame.Size != size {
-			return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d",
-				pattern.Path(stamp.Number), frame.Size.X, frame.Size.Y, size.X, size.Y, r.Out)
-		}
-		if size = frame.Size; !written[i] {
-			continue
-		}
-		if err := timed(&r.stats.Encode, func() error { return sink.Write(ctx, frame.Frame, stamp) }); err != nil {
-			return err
-		}
-		r.stats.Frames++
-		r.Progress.Advance()
+		write = next
 	}
-	if last == len(numbers)-1 {
+	if err := write(); err != nil {
+		return err
+	}
+	if s.last == len(numbers)-1 {
 		if err := r.checkEnded(ctx, len(numbers)); err != nil {
 			return err
 		}
 	}
 	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
+}
+
+type sequenceRun struct {
+	*runner
+	source  *media.Sequence
+	sink    media.Sink
+	pattern media.Pattern
+	oneSize bool // whether the output takes only that
+
+	last int         // the frame before
+	size image.Point // of the frames written
+}
+
+// begin reads frame i and starts it on the device. finish waits for it, and writes it if it is wanted.
+func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish func() error, err error) {
+	var picture media.Still
+	var stamp media.Stamp
+	err = timed(&s.stats.Decode, func() (err error) {
+		if picture, stamp, err = s.source.Next(ctx); err != nil {
+			return err
+		}
+		return s.advanceFurther(ctx, s.last, i)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if i != s.last+1 {
+		s.program.Reset()
+	}
+	layout, path := s.sink.Layout(), s.pattern.Path(stamp.Number)
+	if s.last = i; !s.oneSize {
+		layout = s.stillLayout(s.Out, picture.Layout)
+	}
+	s.setClock(i, stamp, s.source.Info())
+	frame, done, err := s.start(ctx, picture, layout)
+	if err != nil {
+		return nil, media.Named(path, err)
+	}
+	if s.oneSize && s.size != (image.Point{}) && frame.Size != s.size {
+		return nil, fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d",
+			path, frame.Size.X, frame.Size.Y, s.size.X, s.size.Y, s.Out)
+	}
+	if wanted {
+		s.size = frame.Size
+	}
+	return func() error {
+		if err := <-done; err != nil {
+			return media.Named(path, err)
+		} else if !wanted {
+			return nil
+		}
+		if err := timed(&s.stats.Encode, func() error { return s.sink.Write(ctx, frame, stamp) }); err != nil {
+			return err
+		}
+		s.stats.Frames++
+		s.Progress.Advance()
+		return nil
+	}, nil
 }
 
 // advanceFurther brings the further inputs from the colour's frame last to its

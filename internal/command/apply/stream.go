@@ -12,8 +12,6 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-const inFlight = 4
-
 // runStream reads frames straight into the device's mapped memory, and writes
 // them straight from it.
 func (r *runner) runStream(ctx context.Context, source media.Source, out kind) error {
@@ -31,7 +29,8 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	}
 	defer sink.Discard(ctx)
 
-	var stamps [inFlight]media.Stamp
+	inFlight := r.inFlight
+	stamps := make([]media.Stamp, inFlight)
 	fill := func(ctx context.Context, n int, in compute.Frames) (err error) {
 		if stamps[n%inFlight], err = source.Read(ctx, in[compute.Color]); errors.Is(err, io.EOF) {
 			return cmp.Or(r.checkEnded(ctx, n), err)

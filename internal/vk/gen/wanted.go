@@ -6,6 +6,7 @@ import "strings"
 var commands = strings.Fields(`
 	vkCreateInstance vkDestroyInstance vkEnumerateInstanceLayerProperties vkEnumerateInstanceExtensionProperties
 	vkCreateDebugUtilsMessengerEXT vkDestroyDebugUtilsMessengerEXT vkSetDebugUtilsObjectNameEXT
+	vkCmdBeginDebugUtilsLabelEXT vkCmdEndDebugUtilsLabelEXT vkFlushMappedMemoryRanges vkInvalidateMappedMemoryRanges
 	vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
 	vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceMemoryProperties vkGetPhysicalDeviceQueueFamilyProperties
 	vkGetPhysicalDeviceFormatProperties vkCreateDevice vkDestroyDevice vkGetDeviceProcAddr vkGetDeviceQueue
@@ -20,7 +21,7 @@ var commands = strings.Fields(`
 	vkAllocateCommandBuffers vkBeginCommandBuffer vkEndCommandBuffer
 	vkCreateFence vkDestroyFence vkResetFences vkWaitForFences
 	vkCreateQueryPool vkDestroyQueryPool vkGetQueryPoolResults vkCmdResetQueryPool vkCmdWriteTimestamp
-	vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdDispatch vkCmdPipelineBarrier
+	vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdDispatch vkCmdDispatchBase vkCmdPipelineBarrier
 	vkCmdCopyBuffer vkCmdCopyImage vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdUpdateBuffer
 	vkCmdClearColorImage vkCmdFillBuffer vkGetPipelineExecutableStatisticsKHR vkCreateSemaphore vkDestroySemaphore
 	vkDestroySurfaceKHR vkGetPhysicalDeviceSurfaceSupportKHR vkGetPhysicalDeviceSurfaceCapabilitiesKHR
@@ -36,7 +37,9 @@ var chained = strings.Fields(`
 
 // Of the enum values that extensions and later versions add, the binding holds
 // the results, the structure types it needs, and these.
-var added = strings.Fields(`VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR`)
+var added = strings.Fields(`
+	VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR VK_PIPELINE_CREATE_DISPATCH_BASE_BIT
+`)
 
 // These enums run to hundreds of values that nothing here names.
 var valueless = strings.Fields(`VkDriverId VkStructureType`)

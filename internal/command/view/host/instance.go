@@ -57,8 +57,11 @@ func (h *Host) createInstance(validate bool) error {
 			SType: vk.StructureTypeApplicationInfo, PApplicationName: vk.CString("vkfx-view"), ApiVersion: vk.Version11,
 		},
 	}
+	if name := "VK_EXT_debug_utils"; validate || h.instanceOffers(nil, name) {
+		extensions = append(extensions, name)
+	}
 	if validate {
-		extensions = append(extensions, "VK_EXT_debug_utils", h.addLayer(&info))
+		extensions = append(extensions, h.addLayer(&info))
 	}
 	// MoltenVK is listed only to those who ask for portability.
 	if name := "VK_KHR_portability_enumeration"; h.instanceOffers(nil, name) {

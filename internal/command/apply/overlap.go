@@ -1,0 +1,46 @@
+package apply
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// stillsInFlight is one each to upload, run and download.
+const stillsInFlight = 3
+
+// A conveyor takes stills through the device, some at a time.
+type conveyor struct {
+	room    chan struct{}
+	waiters sync.WaitGroup
+
+	lock      sync.Mutex
+	busy      time.Duration // with any still on the device
+	idleSince time.Time
+}
+
+// start begins to run a picture into a new frame of a layout, whose pixels are there once
+// done has given its error.
+func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (_ compute.Frame, done <-chan error, err error) {
+	c := &r.conveyor
+	c.room <- struct{}{}
+	dst, began := compute.Frames{compute.Color: {Layout: l}}, time.Now()
+	started, err := r.program.Start(ctx, dst, r.frames(picture))
+	if err != nil {
+		<-c.room
+		return compute.Frame{}, nil, err
+	}
+	result := make(chan error, 1)
+	c.waiters.Go(func() {
+		result <- started.Wait()
+		<-c.room
+		c.lock.Lock()
+		defer c.lock.Unlock()
+		c.busy += min(time.Since(began), time.Since(c.idleSince))
+		c.idleSince = time.Now()
+	})
+	return dst[compute.Color], result, nil
+}
