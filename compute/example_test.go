@@ -23,8 +23,7 @@ func ExampleCompile() {
 		fmt.Println(step.Loaded, step.Name, step.Stored)
 	}
 	// Output:
-	// [to linear tonemap] gaussian.x []
-	// [] gaussian.y [vignette to sRGB]
+	// [to linear tonemap] gaussian [vignette to sRGB]
 }
 
 // Frames are filled and drained in the device's own memory, while a parameter changes.

@@ -130,8 +130,7 @@ func TestEachFailedCallOfAHostsFrame(t *testing.T) {
 		var err error
 		watch(func(command string) vk.Result {
 			if canFail(command) {
-				// vkfx tries other memory when one kind is full, so all of it is.
-				if calls++; calls == n+1 || command == failed && strings.HasSuffix(command, "Memory") {
+				if calls++; calls == n+1 || calls > n && strings.HasSuffix(command, "Memory") {
 					return vk.ErrorOutOfDeviceMemory
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -73,15 +74,7 @@ func filled(l compute.Layout, patterns ...[]byte) compute.Frame {
 }
 
 func noise(l compute.Layout, seed uint64) compute.Frame {
-	f, random := compute.NewFrame(l), rand.New(rand.NewPCG(seed, 3))
-	for _, plane := range f.Planes {
-		for i := range plane.Pix {
-			if plane.Pix[i] = byte(random.Uint32()); l.YUV.Bits > 8 && i%2 == 1 {
-				plane.Pix[i] >>= 16 - l.YUV.Bits
-			}
-		}
-	}
-	return f
+	return conform.Samples(l, rand.New(rand.NewPCG(seed, 3)))
 }
 
 // difference is the largest between the bytes of two unpadded frames.

@@ -29,10 +29,10 @@ func try(t *testing.T, trial conform.Trial) {
 }
 
 func TestEveryKernelAtAwkwardSizes(t *testing.T) {
-	for _, effect := range conform.Effects {
-		for _, tuning := range tunings {
-			t.Run(effect+"/"+tuning.String(), func(t *testing.T) {
-				for _, trial := range conform.Trials(effect, tuning) {
+	for _, tuning := range tunings {
+		for _, row := range conform.Rows(compute.Options{Tuning: tuning}) {
+			t.Run(row.Name+"/"+tuning.String(), func(t *testing.T) {
+				for _, trial := range row.Trials {
 					try(t, trial)
 				}
 			})
@@ -82,15 +82,49 @@ func TestRandomParametersAndFormats(t *testing.T) {
 	}
 }
 
-func TestOnAPhoto(t *testing.T) {
+func photo(t *testing.T) *picture {
+	t.Helper()
 	file, err := media.Stills{}.Read(samples.Path(t, "photos", "coffee.png"), false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := compute.Layout{Size: file.Size}
-	for _, effect := range []string{"color=saturation=1.3", "gaussian=4", "gaussian=16", "bloom"} {
+	return conform.Image(file.Frame)
+}
+
+func TestOnAPhoto(t *testing.T) {
+	img := photo(t)
+	l := compute.Layout{Size: image.Pt(img.W, img.H)}
+	for _, effect := range []string{"color=saturation=1.3", "gaussian=4", "gaussian=16", "bloom", "fxaa"} {
 		for _, tuning := range tunings {
-			try(t, conform.Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: tuning}, Picture: conform.Image(file.Frame)})
+			try(t, conform.Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: tuning}, Picture: img})
 		}
+	}
+}
+
+// The first levels have kernels for large sources, at ratios that are no whole numbers.
+func TestHDRBloomOnALargePicture(t *testing.T) {
+	for _, size := range []image.Point{{301, 1080}, {97, 2203}} {
+		for _, tuning := range tunings {
+			try(t, conform.Trial{Effect: "hdrbloom=0.2:intensity=4:radius=0.002", Layout: compute.Layout{Size: size}, Options: compute.Options{Tuning: tuning}})
+		}
+	}
+}
+
+// Without optimizing, fxaa gets halves in place of floats, which is rounding as another
+// device might do it.
+func TestFXAAIsSteadyUnderRounding(t *testing.T) {
+	pictures := map[string]func(*testing.T) *picture{
+		"ties": func(*testing.T) *picture {
+			return draw(120, 90, func(x, y int) pixel { return grey(float64((x/3*37+y/2*101+x*y/7)%5*51) / 255) })
+		},
+		"a photo": photo,
+	}
+	for name, picture := range pictures {
+		t.Run(name, func(t *testing.T) {
+			for _, text := range []string{"color=0.9,fxaa", "color=0.9,color=saturation=1.3,gaussian=0.5,fxaa"} {
+				plain := newRig(t, text, bytes8, compute.Options{NoOptimize: true, Tuning: compute.GPU})
+				wantSame(t, text, apply(t, text, bytes8, picture(t)), plain.run(picture(t)), 1.01/255)
+			}
+		})
 	}
 }

@@ -17,6 +17,7 @@ const (
 var (
 	separableMethod = compute.NewKnob("separable.method", squared, sliding, tiled)
 	squareColumns   = compute.NewKnob("square.columns", 128, 128, 64, 256)
+	squareRows      = compute.NewKnob("square.rows", 8, 8, 4, 16)
 	slideStrip      = axisKnobs{compute.NewKnob("slide.strip.x", 256, 2048, 64), compute.NewKnob("slide.strip.y", 256, 1088, 64)}
 )
 
@@ -28,13 +29,16 @@ const maxDirect, maxSquare = 30, 18
 type radiusClasses []int
 
 // A radius that stays gets a kernel that wastes little, and one that changes gets few.
-var steadyRadii, changingRadii = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}, radiusClasses{12, maxSquare, maxDirect}
+var (
+	steadyRadii   = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}
+	changingRadii = [...]radiusClasses{sliding: {12, maxDirect}, tiled: {12, maxDirect}, squared: {6, maxSquare, maxDirect}}
+)
 
 // classesFor returns the classes for an effect's radius. It is asked on every run of a
 // builder, whatever the radius.
 func classesFor(g *compute.Graph, effect string, radius float64) radiusClasses {
 	if g.Varies(effect, radius) {
-		return changingRadii
+		return changingRadii[g.Knob(separableMethod)]
 	}
 	return steadyRadii
 }
@@ -73,13 +77,13 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 	return img
 }
 
-// cachedRows returns how many rows of up to 256 texels fit the shared memory of any
-// device, and the words of each texel in cache.glsl.
-func cachedRows(g *compute.Graph) (rows, words int) {
-	if g.Wide() {
-		return 4, 4
+// cachedRows returns how many of so many rows fit the 16 KiB of shared memory that any
+// device has, and the words of each texel in cache.glsl.
+func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
+	if words = 2; g.Wide() {
+		words = 4
 	}
-	return 8, 2
+	return min(wanted, 4096/(columns*words)), words
 }
 
 // squares reports whether both axes of a filter are one dispatch.
@@ -90,7 +94,7 @@ func squares(g *compute.Graph, radius int) bool {
 // square begins the pass of square.comp.
 func square(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
 	columns := g.Knob(squareColumns)
-	rows, words := cachedRows(g)
+	rows, words := cachedRows(g, g.Knob(squareRows), columns)
 	return filter(g, name, "square", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
 		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }
@@ -101,8 +105,8 @@ func direct(g *compute.Graph, name string, img compute.Image, a axis, radius int
 		strip := g.Knob(slideStrip[a])
 		return a.along(g, name, "slide", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
 	}
-	const lines, segments = 8, 16 // of tile.comp
-	outputs, words := cachedRows(g)
+	const lines, segments = 8, 16                        // of tile.comp
+	outputs, words := cachedRows(g, 8, 2*lines*segments) // with room for its margins
 	return kernelOn(g, name, "tile", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
 		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))
 }

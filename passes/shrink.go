@@ -27,7 +27,7 @@ func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, 
 	switch {
 	case from.X == size.X || from.Y == size.Y:
 	case outputs >= 4:
-		rows, words := cachedRows(g)
+		rows, words := cachedRows(g, 8, columns)
 		return kernelOn(g, name, "shrink", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
 			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)

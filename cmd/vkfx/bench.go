@@ -147,7 +147,7 @@ func (f *benchFlags) run(cmd *cobra.Command, dev *device.Device, config bench.Co
 		if f.asJSON || f.asGo {
 			log = cmd.ErrOrStderr()
 		}
-		if err := conform.Check(cmd.Context(), dev, f.chains.options.Tuning, log); err != nil {
+		if err := conform.Check(cmd.Context(), dev, f.chains.options, log); err != nil {
 			return err
 		}
 	}

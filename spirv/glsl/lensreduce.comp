@@ -8,7 +8,7 @@ layout(binding = 2) uniform sampler2D depth;
 
 void shade(ivec2 p) {
     int side = int(f);
-    ivec2 corner = moved(placeOf(p, pictureSize(), sizeOf(depth)), vec2(1.0 - 0.5 * f)).texel;
+    ivec2 corner = placeAt((2 * p + 1) * sizeOf(depth) + (1 - side) * pictureSize(), 2 * pictureSize()).texel;
     vec4 sum = vec4(0);
     float total = 0.0;
     LOOPED (int y = 0; y < side; y++) LOOPED (int x = 0; x < side; x++) {

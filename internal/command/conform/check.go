@@ -2,6 +2,7 @@ package conform
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -9,27 +10,32 @@ import (
 	"github.com/vkfx/vkfx/device"
 )
 
-// Check runs every trial in a tuning, or in both for [compute.Auto], and logs a
-// line for each effect. It fails if any is out of tolerance.
-func Check(ctx context.Context, dev *device.Device, tuning compute.Tuning, log io.Writer) error {
-	tunings := []compute.Tuning{tuning}
-	if tuning == compute.Auto {
-		tunings = []compute.Tuning{compute.GPU, compute.CPU}
-	}
-	var trials [][]Trial
-	for _, effect := range Effects {
-		for _, t := range tunings {
-			trials = append(trials, Trials(effect, t))
+// Check runs every trial with the options, and logs a line for each row. With
+// [compute.Auto] it does so in both tunings, the device's own with any settings. It fails
+// if any trial is out of tolerance.
+func Check(ctx context.Context, dev *device.Device, o compute.Options, log io.Writer) error {
+	all := []compute.Options{{Tuning: o.Tuning, Settings: o.Settings}}
+	if o.Tuning == compute.Auto {
+		all = []compute.Options{{Tuning: compute.GPU, Settings: o.Settings}, {Tuning: compute.CPU}}
+		if dev.Info().Type == device.Software {
+			all[0].Settings, all[1].Settings = nil, o.Settings
 		}
 	}
-	return check(ctx, dev, trials, log)
+	var rows []Row
+	for _, o := range all {
+		rows = append(rows, Rows(o)...)
+	}
+	return check(ctx, dev, rows, log)
 }
 
-func check(ctx context.Context, dev *device.Device, groups [][]Trial, log io.Writer) error {
+// ErrWrong is wrapped by the error of a check that found a wrong pixel.
+var ErrWrong = errors.New("out of tolerance")
+
+func check(ctx context.Context, dev *device.Device, rows []Row, log io.Writer) error {
 	failures := 0
-	for _, trials := range groups {
+	for _, row := range rows {
 		verdict, worst := "ok  ", Result{}
-		for _, trial := range trials {
+		for _, trial := range row.Trials {
 			result, err := trial.Run(ctx, dev)
 			if err != nil {
 				return fmt.Errorf("%v: %w", trial, err)
@@ -42,11 +48,11 @@ func check(ctx context.Context, dev *device.Device, groups [][]Trial, log io.Wri
 				worst = result
 			}
 		}
-		fmt.Fprintf(log, "%s %v  %.2f of %g steps  %s\n", verdict, trials[0].Options.Tuning, worst.Steps, worst.Tolerance, trials[0].Effect)
-	}
-	if failures > 0 {
-		return fmt.Errorf("%d trials are out of tolerance on %s", failures, dev.Info().Name)
+		fmt.Fprintf(log, "%s %v  %.2f of %g steps  %s\n", verdict, row.Trials[0].Options.Tuning, worst.Steps, worst.Tolerance, row.Name)
 	}
 	fmt.Fprintln(log)
+	if failures > 0 {
+		return fmt.Errorf("%d trials are %w on %s", failures, ErrWrong, dev.Info().Name)
+	}
 	return nil
 }

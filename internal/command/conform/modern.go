@@ -28,6 +28,13 @@ func expectModern(effect passes.Effect, c reference.Context, in inputs) (expecta
 			Strength: triple(or(e.Strength, mgl32.Vec3{0.48, 0.41, 0.28})), Falloff: triple(or(e.Falloff, mgl32.Vec3{1, 0.37, 0.3})),
 		}
 		return expectation{c.Skin(img, in.depth, in.mask, p), 1 + int(p.Reach(img.H, nearestDepth)), 2}, nil
+	case *passes.DOF:
+		aperture := or(e.Aperture, 0.02)
+		return expectation{c.DOF(img, in.depth, or(e.Focus, 1), aperture), 2 + int(1.3*aperture*float64(img.H)), 2}, nil
+	case *passes.CameraMotionBlur:
+		return expectation{c.CameraMotionBlur(img, in.depth, camera), 1 + int(camera.Limit*float64(img.H)/2), 2}, nil
+	case *passes.FXAA:
+		return expectation{c.FXAA(img, or(e.Threshold, 0.125), or(e.Subpixel, 0.5)), 1, 2}, nil
 	case *passes.Sharpen:
 		return expectation{c.Sharpen(img, or(e.Amount, 0.7)), 1, 2}, nil
 	case *passes.Vignette:

@@ -1,7 +1,9 @@
 package conform
 
 import (
+	"fmt"
 	"image"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -39,6 +41,9 @@ var Effects = []string{
 	"vignette=0.8:color=navy",
 	"aberration=0.05",
 	"blend=multiply:opacity=0.7",
+	"fxaa",
+	"dof=0.7:aperture=0.05",
+	cameraBlur,
 }
 
 // Sizes are awkward ones: single pixels and lines, primes, and one past a tile.
@@ -51,10 +56,10 @@ var Forms = []compute.Layout{
 	{Format: compute.RGBA32F, Alpha: compute.Premultiplied},
 }
 
-// Trials returns the trials of one effect in one tuning: the first form at every
+// effectTrials are those of one effect: the first form at every
 // size, and the others at those with no side that is a power of two. Lavapipe
 // compiles a kernel anew for such a side, which takes longer than all else.
-func Trials(effect string, tuning compute.Tuning) []Trial {
+func effectTrials(effect string, o compute.Options) []Trial {
 	var trials []Trial
 	for form, l := range Forms {
 		for i, size := range Sizes {
@@ -62,8 +67,60 @@ func Trials(effect string, tuning compute.Tuning) []Trial {
 				continue
 			}
 			l.Size = size
-			trials = append(trials, Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: tuning}, Seed: uint64(i)})
+			trials = append(trials, Trial{Effect: effect, Layout: l, Options: o, Seed: uint64(i)})
 		}
 	}
 	return trials
+}
+
+// Videos are the layouts of samples that packing and unpacking are tried in.
+var Videos = []compute.Layout{
+	{Format: compute.YUV420},
+	{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center, FullRange: true, Matrix: compute.BT709}},
+	{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.TopLeft, Bits: 10, Matrix: compute.BT2020}},
+	{Format: compute.NV12},
+	{Format: compute.YUV422, YUV: compute.YUV{Bits: 12}},
+	{Format: compute.YUV444, YUV: compute.YUV{Bits: 16, FullRange: true}},
+	{Format: compute.Gray},
+}
+
+// PackedSizes end within a block of pixels and on one, and within a pair of rows.
+var PackedSizes = []image.Point{{1, 1}, {2, 7}, {19, 19}, {16, 2}, {2057, 3}}
+
+// rgbForms are the other ways to hold red, green and blue.
+var rgbForms = []compute.Layout{{Format: compute.RGB8, Alpha: compute.Opaque}, {Format: compute.BGRA8}, {Format: compute.RGBA16}, {Format: compute.RGBA16F}}
+
+// packingTrials copy a layout, map it in the same dispatch that unpacks and packs it, and
+// filter it, which takes dispatches for those.
+func packingTrials(l compute.Layout, o compute.Options) []Trial {
+	var trials []Trial
+	for _, effect := range []string{"copy", "color=0.8", "sharpen"} {
+		for i, size := range PackedSizes {
+			l.Size = size
+			trials = append(trials, Trial{Effect: effect, Layout: l, Options: o, Seed: uint64(i)})
+		}
+	}
+	return trials
+}
+
+// A Row is trials that are reported together.
+type Row struct {
+	Name   string
+	Trials []Trial
+}
+
+// Rows returns all the trials. Between them, those of the two tunings run every kernel.
+func Rows(o compute.Options) []Row {
+	var rows []Row
+	for _, effect := range Effects {
+		rows = append(rows, Row{effect, effectTrials(effect, o)})
+	}
+	for _, l := range slices.Concat(rgbForms, Videos) {
+		name := "frames of " + l.Format.String()
+		if l.YUV != (compute.YUV{}) {
+			name += fmt.Sprintf(", %d bits, %s", max(l.YUV.Bits, 8), [...]string{"sited left", "centred", "sited top left"}[l.YUV.Siting])
+		}
+		rows = append(rows, Row{name, packingTrials(l, o)})
+	}
+	return rows
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/planview"
 	"github.com/vkfx/vkfx/internal/command/reference"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -51,11 +52,31 @@ func (r Result) OK() bool { return r.Steps <= r.Tolerance }
 // frames is enough for a history to be read and written in both its images.
 const frames = 3
 
-// Run runs the trial and its reference.
-func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
+func (t Trial) chain() (passes.Chain, error) {
+	if t.Effect == cameraBlur {
+		return passes.Chain{cameraEffect()}, nil
+	}
 	chain, err := passes.Parse(t.Effect)
 	if err != nil || len(chain) != 1 {
-		return Result{}, fmt.Errorf("%q is not one effect: %w", t.Effect, err)
+		return nil, fmt.Errorf("%q is not one effect: %w", t.Effect, err)
+	}
+	return chain, nil
+}
+
+// Plan returns what the trial runs on a usual device, if it has no mask.
+func (t Trial) Plan() (*compute.Plan, error) {
+	chain, err := t.chain()
+	if err != nil {
+		return nil, err
+	}
+	return planview.Suppose(chain.Build, t.Layout, t.Options)
+}
+
+// Run runs the trial and its reference.
+func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
+	chain, err := t.chain()
+	if err != nil {
+		return Result{}, err
 	}
 	program, err := compute.Load(dev, chain.Build, t.Options)
 	if err != nil {
@@ -64,6 +85,9 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 	defer program.Close()
 
 	random := rand.New(rand.NewPCG(t.Seed, 1))
+	if _, isRGB := codecs[t.Layout.Format]; !isRGB {
+		return t.runVideo(ctx, program, chain[0], random)
+	}
 	src, dst := compute.Frames{}, compute.Frames{}
 	var in inputs
 	count := 1
@@ -72,8 +96,8 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		count = frames
 	case *passes.SSS:
 		in.depth, in.mask = t.addDepthAndMask(src, random)
-	case *passes.Skin:
-		t.Seed &^= 1 // its reference takes inputs of the picture's size
+	case *passes.Skin, *passes.DOF, *passes.CameraMotionBlur:
+		t.Seed &^= 1 // their references take inputs of the picture's size
 		in.depth, in.mask = t.addDepthAndMask(src, random)
 	case *passes.Blend:
 		src["overlay"] = Frame(Noise(t.Layout, random), t.Layout)
@@ -84,6 +108,7 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		picture := t.Picture
 		if picture == nil {
 			picture = Noise(t.Layout, random)
+			t.spoil(picture, chain[0], random)
 		}
 		src[compute.Color] = Frame(picture, t.Layout)
 		if err := program.Run(ctx, dst, src); err != nil {
@@ -92,7 +117,9 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		stored := Image(src[compute.Color])
 		for i, p := range t.comparable(stored).Pix {
 			for c, v := range p {
-				brightest.Pix[i][c] = max(brightest.Pix[i][c], v)
+				if v > brightest.Pix[i][c] {
+					brightest.Pix[i][c] = v
+				}
 			}
 		}
 		in.frames = append(in.frames, t.transfer(stored, reference.Decode))
@@ -135,14 +162,28 @@ func (t Trial) transfer(img *reference.Image, curve func(float64) float64) *refe
 // comparable clamps img as its format does, and premultiplies it.
 func (t Trial) comparable(img *reference.Image) *reference.Image {
 	if !isFloat(t.Layout) {
-		img = img.Map(func(p reference.Pixel) reference.Pixel {
-			return reference.Pixel{min(p[0], 1), min(p[1], 1), min(p[2], 1), min(p[3], 1)}
-		})
+		img = img.Map(belowWhite)
 	}
 	if t.Layout.Alpha == compute.Premultiplied || t.Layout.Alpha == compute.DataAlpha {
 		return img
 	}
 	return img.Premultiply()
+}
+
+func belowWhite(p reference.Pixel) reference.Pixel {
+	return reference.Pixel{min(p[0], 1), min(p[1], 1), min(p[2], 1), min(p[3], 1)}
+}
+
+// spoil gives floats the values that a driver may assume away. Infinity is for an effect
+// on single pixels, since it would excuse any error within reach.
+func (t Trial) spoil(img *reference.Image, effect passes.Effect, random *rand.Rand) {
+	values := []float64{math.NaN(), math.Inf(-1), -1}
+	if _, single := effect.(*passes.Color); single {
+		values = append(values, math.Inf(1))
+	}
+	for i := 0; isFloat(t.Layout) && i < len(img.Pix)/64; i++ {
+		img.Pix[random.IntN(len(img.Pix))][random.IntN(3)] = values[i%len(values)]
+	}
 }
 
 // Noise returns random pixels that suit a layout. Some rectangles are flat, since
