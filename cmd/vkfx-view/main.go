@@ -21,6 +21,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/tune/stored"
 	"github.com/vkfx/vkfx/internal/command/view"
 	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/command/view/host"
@@ -122,7 +123,7 @@ func show(ctx context.Context, f *flags) (err error) {
 		return err
 	}
 	defer c.Feed.Close()
-	if c.Session, err = view.NewSession(stack, c.Feed.Layouts, f.options, report); err != nil {
+	if c.Session, err = view.NewSession(stack, c.Feed.Layouts, stored.Apply(f.options, dev.Info(), say), report); err != nil {
 		return err
 	}
 	defer c.Session.Close()

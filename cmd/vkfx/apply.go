@@ -3,9 +3,7 @@ package main
 import (
 	"fmt"
 	"image"
-	"math"
 	"math/big"
-	"strings"
 
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
@@ -20,13 +18,13 @@ import (
 type applyFlags struct {
 	chains  chainFlags
 	devices deviceFlags
+	inputs  inputFlags
 	job     apply.Job
 
 	raw                     compute.Layout
 	size                    size
 	alpha                   compute.Alpha
 	fullRange               bool
-	inputs                  []string
 	shard, fps, encoderArgs string
 	stats                   bool
 }
@@ -54,12 +52,10 @@ func newApply() *cobra.Command {
 	}
 	f.chains.add(cmd)
 	f.devices.add(cmd)
+	f.inputs.add(cmd)
 	flags := cmd.Flags()
 	addChoice(cmd, &f.raw, "raw", "", media.RawFormats, "read and write headerless frames")
 	flags.Var(&f.size, "size", "of raw frames")
-	flags.StringArrayVar(&f.inputs, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
-	flags.StringVar(&f.job.Layer, "layer", "", "the `NAME` of the EXR layer that holds the colour")
-	flags.Float32Var(&f.job.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	addChoice(cmd, &f.alpha, "alpha", "", alphas, "what alpha means, if not straight, or premultiplied in an EXR")
 	addChoice(cmd, &f.job.Matrix, "matrix", "", map[string]compute.Matrix{
 		"bt601": compute.BT601, "bt709": compute.BT709, "bt2020": compute.BT2020, "601": compute.BT601, "709": compute.BT709, "2020": compute.BT2020,
@@ -92,6 +88,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	job.In, job.Out, job.Stdin, job.Stdout = args[0], args[1], cmd.InOrStdin(), cmd.OutOrStdout()
 	job.Report, job.Progress = console.report, console
 	return f.devices.with(func(dev *device.Device) error {
+		job.Options = tuned(cmd, dev, job.Options)
 		stats, err := job.Run(cmd.Context(), dev)
 		if console.finish(err == nil); err == nil && f.stats {
 			console.printStats(stats)
@@ -114,13 +111,8 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	if given("range") {
 		job.FullRange = &f.fullRange
 	}
-	job.Inputs = map[string]string{}
-	for _, text := range f.inputs {
-		name, path, _ := strings.Cut(text, "=")
-		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || job.Inputs[name] != "" {
-			return apply.Usagef("--input %q: give each further input once, as in depth=FILE", text)
-		}
-		job.Inputs[name] = path
+	if err := f.inputs.settle(job); err != nil {
+		return err
 	}
 	if job.EncoderArgs, err = shlex.Split(f.encoderArgs); err != nil {
 		return apply.Usagef("--encoder-args: %v", err)
@@ -136,10 +128,7 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 			return apply.Usagef("--shard %q: write I/N, with I from 1 to N", f.shard)
 		}
 	}
-	switch {
-	case !(job.DepthScale > 0) || math.IsInf(float64(job.DepthScale), 0):
-		return apply.Usagef("--depth-scale must be a number above 0")
-	case job.Quality < 1 || job.Quality > 100:
+	if job.Quality < 1 || job.Quality > 100 {
 		return apply.Usagef("--quality must be from 1 to 100")
 	}
 	return nil

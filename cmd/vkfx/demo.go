@@ -36,7 +36,7 @@ func newDemo() *cobra.Command {
 				return apply.Usagef("--size is that of one picture on the sheet, up to %d pixels a side", largestTile)
 			}
 			return devices.with(func(dev *device.Device) error {
-				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), options)
+				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), tuned(cmd, dev, options))
 				if err != nil {
 					return err
 				}

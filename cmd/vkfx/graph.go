@@ -39,7 +39,7 @@ func newGraph() *cobra.Command {
 		var builds []planview.Build
 		if devices.Statistics {
 			err = devices.with(func(dev *device.Device) (err error) {
-				plan, builds, err = planview.BuildOn(dev, chain.Build, l, chains.options)
+				plan, builds, err = planview.BuildOn(dev, chain.Build, l, tuned(cmd, dev, chains.options))
 				return err
 			})
 		} else {

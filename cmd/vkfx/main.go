@@ -79,7 +79,7 @@ func newRoot(stdout io.Writer) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetOut(stdout)
-	root.AddCommand(newApply(), newDemo(), newEffects(), newDevices(), newGraph(), newBench())
+	root.AddCommand(newApply(), newDemo(), newEffects(), newDevices(), newGraph(), newBench(), newTune())
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	for _, cmd := range root.Commands() {

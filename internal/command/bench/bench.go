@@ -11,6 +11,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/planview"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -32,10 +33,35 @@ type Subject struct {
 // A Config says what to time, and for how long.
 type Config struct {
 	Subjects []Subject
-	Against  *Subject // compared with each subject, if set
+	Against  *Subject       // compared with each subject, if set
+	Given    compute.Frames // the user's, if any
 	Layout   compute.Layout
 	Sizes    []image.Point
 	Frames   int // timed, at least MinFrames
+}
+
+// Tune gives settings to every subject that names no tuning.
+func (c *Config) Tune(s *compute.Settings) {
+	for i := range c.Subjects {
+		c.Subjects[i].tune(s)
+	}
+	if c.Against != nil {
+		c.Against.tune(s)
+	}
+}
+
+func (s *Subject) tune(settings *compute.Settings) {
+	if s.Options.Tuning == compute.Auto {
+		s.Options.Settings = settings
+	}
+}
+
+// field returns the subjects, and then the one that they run against.
+func (c *Config) field(subjects ...Subject) []Subject {
+	if c.Against == nil {
+		return subjects
+	}
+	return append(slices.Clip(subjects), *c.Against)
 }
 
 // A Report is everything that one run measured.
@@ -45,6 +71,16 @@ type Report struct {
 	Frames      int          `json:"frames"`
 	Results     []*Result    `json:"results"`
 	Comparisons []Comparison `json:"comparisons,omitempty"`
+	Tuned       bool         `json:"tuned"` // whether the subjects had what vkfx tune stored
+
+	began    time.Time
+	timeline []timedFrame
+}
+
+type timedFrame struct {
+	result *Result
+	round  int
+	start  time.Duration
 }
 
 // A Result is one subject at one size.
@@ -64,9 +100,10 @@ type Result struct {
 type Row struct {
 	Name string `json:"name"`
 	Stat
-	Bytes     int64   `json:"bytes"`
-	GBps      float64 `json:"gb_per_s"`
-	CopyRatio float64 `json:"copy_ratio"`
+	Bytes           int64   `json:"bytes"`
+	GBps            float64 `json:"gb_per_s"`
+	CopyRatio       float64 `json:"copy_ratio"`
+	*planview.Build         // of a dispatch
 }
 
 // A Comparison is a subject's device time over that of the one it ran against.
@@ -77,16 +114,14 @@ type Comparison struct {
 	Height  int    `json:"height"`
 	Ratio   Ratio  `json:"ratio"`
 
-	// Difference is the largest between their pixels, in steps of 1/255. It is
-	// nil if their sizes differ.
-	Difference *float64 `json:"max_difference"`
+	Difference
 }
 
 const warmUps = 3
 
 // A runner is a subject at one size.
 type runner struct {
-	Result
+	*Result
 	program  *compute.Program
 	dst, src compute.Frames
 	timings  compute.Timings
@@ -101,11 +136,11 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 	for i, size := range c.Sizes {
 		var err error
 		c.Layout.Size = size
-		if inputs[i], err = Inputs(ctx, dev, c.Layout); err != nil {
+		if inputs[i], err = c.inputs(ctx, dev, c.Layout); err != nil {
 			return nil, err
 		}
 	}
-	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames}
+	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames, Tuned: c.Subjects[0].Options.Settings != nil, began: time.Now()}
 	for _, subject := range c.Subjects {
 		if err := report.measure(ctx, dev, c, subject, inputs); err != nil {
 			return nil, fmt.Errorf("%s: %w", subject.Label, err)
@@ -116,29 +151,25 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 
 // measure times a subject at all sizes in one series of turns.
 func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subject Subject, inputs []compute.Frames) error {
-	field := []Subject{
-		{Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.GPU}},
-		{Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.CPU}},
+	field := c.field(
+		Subject{"a copy (gpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.GPU}},
+		Subject{"a copy (cpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.CPU}},
 		subject,
-	}
-	if c.Against != nil {
-		field = append(field, *c.Against)
-	}
+	)
 	var runners []*runner
 	for i, src := range inputs {
 		for _, s := range field {
-			supply(src, s)
 			s.Options.Timing = true
 			program, err := compute.Load(dev, s.Build, s.Options)
 			if err != nil {
 				return err
 			}
 			defer program.Close()
-			result := Result{Label: s.Label, Width: c.Sizes[i].X, Height: c.Sizes[i].Y}
+			result := &Result{Label: s.Label, Width: c.Sizes[i].X, Height: c.Sizes[i].Y}
 			runners = append(runners, &runner{Result: result, program: program, dst: compute.Frames{}, src: src})
 		}
 	}
-	if err := takeTurns(ctx, runners, c.Frames); err != nil {
+	if err := r.takeTurns(ctx, runners, c.Frames); err != nil {
 		return err
 	}
 
@@ -149,11 +180,18 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 		}
 		for _, run := range atSize[2:] {
 			run.relate(fastest)
-			r.Results = append(r.Results, new(run.Result))
+			builds, err := planview.Builds(dev, run.timings.Plan)
+			if err != nil {
+				return err
+			}
+			for i := range builds {
+				run.Steps[i].Build = &builds[i]
+			}
+			r.Results = append(r.Results, run.Result)
 		}
 		if c.Against != nil {
 			a, b := atSize[2], atSize[3]
-			difference, err := largestDifference(ctx, a, b)
+			difference, err := Differ(ctx, a.program, b.program, a.src)
 			if err != nil {
 				return err
 			}
@@ -165,26 +203,36 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 
 // takeTurns runs each runner once a round. Every other round goes backwards, so
 // that none always inherits the same neighbour's caches.
-func takeTurns(ctx context.Context, runners []*runner, frames int) error {
+func (r *Report) takeTurns(ctx context.Context, runners []*runner, frames int) error {
 	order := slices.Clone(runners)
 	for round := -warmUps; round < frames; round++ {
-		for _, r := range order {
+		for _, run := range order {
 			start := time.Now()
-			if err := r.program.Run(ctx, r.dst, r.src); err != nil {
+			if err := run.program.Run(ctx, run.dst, run.src); err != nil {
 				return err
 			}
 			if round >= 0 {
-				r.note(time.Since(start))
+				run.note(time.Since(start))
+				r.timeline = append(r.timeline, timedFrame{run.Result, round, start.Sub(r.began)})
 			}
 		}
 		slices.Reverse(order)
 	}
-	for _, r := range runners {
-		for _, s := range []*Stat{&r.Total.Stat, &r.Upload, &r.Download, &r.Wall} {
+	for _, run := range runners {
+		for _, s := range []*Stat{&run.Total.Stat, &run.Upload, &run.Download, &run.Wall} {
 			s.settle()
 		}
 	}
 	return nil
+}
+
+// unique numbers a name from its second row on.
+func (r *Result) unique(name string) string {
+	free := name
+	for n := 2; slices.ContainsFunc(r.rows(), func(row Row) bool { return row.Name == free }); n++ {
+		free = fmt.Sprintf("%s #%d", name, n)
+	}
+	return free
 }
 
 func (r *runner) note(wall time.Duration) {
@@ -193,7 +241,7 @@ func (r *runner) note(wall time.Duration) {
 	if r.Steps == nil {
 		r.Total.Name = "total"
 		for _, s := range t.Plan.Steps {
-			r.Steps, r.Total.Bytes = append(r.Steps, Row{Name: s.Name, Bytes: s.Bytes}), r.Total.Bytes+s.Bytes
+			r.Steps, r.Total.Bytes = append(r.Steps, Row{Name: r.unique(s.Name), Bytes: s.Bytes}), r.Total.Bytes+s.Bytes
 		}
 	}
 	for i, d := range t.Steps {
@@ -216,25 +264,4 @@ func (r *Result) relate(copying Stat) {
 		finish(&r.Steps[i])
 	}
 	finish(&r.Total)
-}
-
-// largestDifference runs one more frame of each into 16 bits, whatever the format timed.
-func largestDifference(ctx context.Context, a, b *runner) (*float64, error) {
-	var frames []compute.Frame
-	for _, r := range []*runner{a, b} {
-		dst := compute.Frames{compute.Color: {Layout: compute.Layout{Format: compute.RGBA16, Alpha: compute.Premultiplied}}}
-		if err := r.program.Run(ctx, dst, r.src); err != nil {
-			return nil, err
-		}
-		frames = append(frames, dst[compute.Color])
-	}
-	if frames[0].Size != frames[1].Size {
-		return nil, nil
-	}
-	p, q, largest := frames[0].Planes[0].Pix, frames[1].Planes[0].Pix, 0
-	for i := 0; i < len(p); i += 2 {
-		d := int(p[i]) - int(q[i]) + 256*(int(p[i+1])-int(q[i+1]))
-		largest = max(largest, d, -d)
-	}
-	return new(float64(largest) / 257), nil
 }

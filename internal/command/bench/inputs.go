@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"image"
+	"maps"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
@@ -16,25 +17,63 @@ var sceneSize = image.Pt(480, 270)
 
 // Inputs returns the built-in scene enlarged to a layout, with its depth and mask.
 func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
-	enlarge := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
+	return Fit(ctx, dev, demo.Frames(sceneSize, 1), l)
+}
+
+// Fit returns frames with the colour in a layout, and any depth and mask at its size.
+func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l compute.Layout) (compute.Frames, error) {
+	frames := maps.Clone(given)
+	if given[compute.Color].Layout == l {
+		return frames, nil
+	}
+	fitted := compute.Frames{compute.Color: {Layout: l}}
+	resize := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
 	program, err := compute.Load(dev, func(g *compute.Graph) {
-		g.Output(compute.Color, enlarge.Add(g, g.Input(compute.Color)))
-		g.Output(passes.DepthInput, enlarge.Add(g, g.Depth(passes.DepthInput)))
-		g.Output(passes.MaskInput, enlarge.Add(g, g.Data(passes.MaskInput)))
+		g.Output(compute.Color, resize.Add(g, g.Input(compute.Color)))
+		if g.Has(passes.DepthInput) {
+			g.Output(passes.DepthInput, resize.Add(g, g.Depth(passes.DepthInput)))
+		}
+		if g.Has(passes.MaskInput) {
+			g.Output(passes.MaskInput, resize.Add(g, g.Data(passes.MaskInput)))
+		}
 	}, compute.Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer program.Close()
-	data := compute.Frame{Layout: compute.Layout{Format: compute.Gray32F}}
-	frames := compute.Frames{compute.Color: {Layout: l}, passes.DepthInput: data, passes.MaskInput: data}
-	if err := program.Run(ctx, frames, demo.Frames(sceneSize, 1)); err != nil {
+	for _, name := range []string{passes.DepthInput, passes.MaskInput} {
+		if _, ok := given[name]; ok {
+			fitted[name] = compute.Frame{Layout: compute.Layout{Format: compute.Gray32F}}
+		}
+	}
+	if err := program.Run(ctx, fitted, given); err != nil {
 		return nil, err
 	}
-	// The scene is opaque, but a frame from a pipe is not known to be.
+	maps.Copy(frames, fitted)
+	// The picture may be opaque, but a frame from a pipe is not known to be.
 	color := frames[compute.Color]
 	color.Layout = l
 	frames[compute.Color] = color
+	return frames, nil
+}
+
+// inputs are the user's frames in a layout. The scene stands in for their colour, and in
+// the suite for their depth, if they have none.
+func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
+	_, hasColor := c.Given[compute.Color]
+	_, hasDepth := c.Given[passes.DepthInput]
+	frames := compute.Frames{}
+	if !hasColor || !hasDepth && len(c.Subjects) > 1 {
+		frames = demo.Frames(sceneSize, 1)
+	}
+	maps.Copy(frames, c.Given)
+	frames, err := Fit(ctx, dev, frames, l)
+	if err != nil || hasColor {
+		return frames, err
+	}
+	for _, s := range c.field(c.Subjects...) {
+		supply(frames, s)
+	}
 	return frames, nil
 }
 

@@ -109,6 +109,17 @@ type Row struct {
 	Trials []Trial
 }
 
+// Sample returns one trial that stands for the row: the last of its form with the most pixels on its shorter side.
+func (r Row) Sample() Trial {
+	sample := r.Trials[0]
+	for _, t := range r.Trials {
+		if size, best := t.Layout.Size, sample.Layout.Size; t.Layout.Alpha == sample.Layout.Alpha && min(size.X, size.Y) >= min(best.X, best.Y) {
+			sample = t
+		}
+	}
+	return sample
+}
+
 // Rows returns all the trials. Between them, those of the two tunings run every kernel.
 func Rows(o compute.Options) []Row {
 	var rows []Row

@@ -28,13 +28,33 @@ func BuildOn(dev *device.Device, build func(*compute.Graph), l compute.Layout, o
 	if err != nil {
 		return nil, nil, err
 	}
-	builds := make([]Build, len(plan.Steps))
+	builds, err := Builds(dev, plan)
+	return plan, builds, err
+}
+
+// Builds are those of a plan that a program has on the device.
+func Builds(dev *device.Device, plan *compute.Plan) (builds []Build, err error) {
+	builds = make([]Build, len(plan.Steps))
 	for i := range builds {
 		if builds[i], err = buildOf(dev, &plan.Steps[i]); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	return plan, builds, nil
+	return builds, nil
+}
+
+// registerNames are what Mesa's Radeon driver, NVIDIA's, AMD's and Mesa's for Intel and
+// Adreno call an invocation's registers.
+var registerNames = []string{"VGPRs", "Register Count", "resourceUsage.numUsedVgprs", "Max live registers", "Registers used"}
+
+// Registers returns an invocation's registers, if the driver tells.
+func (b *Build) Registers() (count float64, known bool) {
+	for _, name := range registerNames {
+		if count, known = b.Statistics[name]; known {
+			break
+		}
+	}
+	return count, known
 }
 
 // buildOf finds the pipeline that a program has built, since a device shares equal ones.

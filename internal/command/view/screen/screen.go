@@ -55,7 +55,7 @@ func New(h *host.Host, o compute.Options) (*Screen, error) {
 	var errs [4]error
 	o.Slots, o.Timing = host.Slots, h.Device.Info().Timestamps
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
-	o = compute.Options{Tuning: o.Tuning, Slots: host.Slots}
+	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots}
 	s.plain.Program, errs[1] = compute.Load(h.Device, passes.Chain{}.Build, o)
 	s.compose.Program, errs[2] = compute.Load(h.Device, s.composition.build, o)
 	s.composition.kernel, errs[3] = spirv.Parse("compose", composeCode)

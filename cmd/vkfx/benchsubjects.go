@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func (f *benchFlags) label() string {
+	return cmp.Or(f.chains.preset, strings.Join(f.chains.effects, ","))
+}
+
+// subjects says what is to be timed, and returns all its chains as one.
+func (f *benchFlags) subjects(c *bench.Config) (all passes.Chain, err error) {
+	label, options := f.label(), f.chains.options
+	if label == "" {
+		for _, text := range bench.Suite {
+			chain, err := passes.Parse(text)
+			if err != nil {
+				return nil, err
+			}
+			c.Subjects, all = append(c.Subjects, subject(text, chain, options)), append(all, chain...)
+		}
+		return all, nil
+	}
+	chain, err := f.chains.chain()
+	if err != nil {
+		return nil, err
+	}
+	if c.Subjects, all = []bench.Subject{subject(label, chain, options)}, chain; f.against == "" {
+		return all, nil
+	}
+	if tuning, ok := tunings[f.against]; ok {
+		options.Tuning = tuning
+	} else if f.against == "no-optimize" {
+		options.NoOptimize = true
+	} else {
+		label = f.against
+		chain, err = chainOrPreset(label)
+		all = slices.Concat(all, chain)
+	}
+	if c.Against = new(subject(label, chain, options)); c.Against.Label == c.Subjects[0].Label {
+		c.Against.Label += " #2"
+	}
+	return all, err
+}
+
+func chainOrPreset(text string) (passes.Chain, error) {
+	chain, err := passes.Parse(text)
+	named := slices.Contains(passes.Presets(), strings.ToLower(text)) || strings.EqualFold(filepath.Ext(text), ".toml")
+	if err == nil || !named && !media.Exists(text) {
+		return chain, err
+	}
+	preset, err := passes.ReadPreset(text)
+	if err != nil {
+		return nil, err
+	}
+	return passes.Chain{preset}, nil
+}
+
+func subject(label string, chain passes.Chain, o compute.Options) bench.Subject {
+	if o.Tuning != compute.Auto {
+		label += " (" + o.Tuning.String() + ")"
+	}
+	if o.NoOptimize {
+		label += " (no-optimize)"
+	}
+	return bench.Subject{Label: label, Build: chain.Build, Options: o}
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/apply"
+)
+
+// inputFlags say what is read besides IN, and how.
+type inputFlags struct {
+	further    []string
+	layer      string
+	depthScale float32
+}
+
+func (f *inputFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.further, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
+	flags.StringVar(&f.layer, "layer", "", "the `NAME` of the EXR layer that holds the colour")
+	flags.Float32Var(&f.depthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
+}
+
+// settle checks the flags and moves them into a job.
+func (f *inputFlags) settle(job *apply.Job) error {
+	job.Inputs, job.Layer, job.DepthScale = map[string]string{}, f.layer, f.depthScale
+	for _, text := range f.further {
+		name, path, _ := strings.Cut(text, "=")
+		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || job.Inputs[name] != "" {
+			return apply.Usagef("--input %q: give each further input once, as in depth=FILE", text)
+		}
+		job.Inputs[name] = path
+	}
+	if !(job.DepthScale > 0) || math.IsInf(float64(job.DepthScale), 0) {
+		return apply.Usagef("--depth-scale must be a number above 0")
+	}
+	return nil
+}

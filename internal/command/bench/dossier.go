@@ -1,0 +1,67 @@
+package bench
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/conform"
+)
+
+// A Dossier is all that tells how vkfx does on a device. It names no file of the user's
+// but those in a chain.
+type Dossier struct {
+	Version  string            `json:"vkfx"`
+	System   string            `json:"system"`
+	Device   device.Info       `json:"device"`
+	Settings *compute.Settings `json:"settings,omitempty"`
+	Checks   []string          `json:"checks"`
+	Bench    *Report           `json:"bench"`
+	Failure  string            `json:"failure,omitempty"`
+}
+
+// Gather checks and times a device, and shows the checks on log as they go. A wrong pixel
+// does not stop it, and whatever error it returns is in the dossier too.
+func Gather(ctx context.Context, dev *device.Device, c Config, version string, log io.Writer) (*Dossier, error) {
+	o := c.Subjects[0].Options
+	d := &Dossier{Version: version, System: runtime.GOOS + "/" + runtime.GOARCH, Device: dev.Info(), Settings: o.Settings}
+	var checks strings.Builder
+	err := conform.Check(ctx, dev, o, io.MultiWriter(log, &checks))
+	d.Checks = strings.Split(strings.TrimSpace(checks.String()), "\n")
+	if err == nil || errors.Is(err, conform.ErrWrong) {
+		var failed error
+		if d.Bench, failed = Run(ctx, dev, c); err == nil {
+			err = failed
+		}
+	}
+	if err != nil {
+		d.Failure = err.Error()
+	}
+	return d, err
+}
+
+// Text writes the dossier for a person.
+func (d *Dossier) Text(w io.Writer) error {
+	about, err := json.MarshalIndent(struct {
+		Device   device.Info       `json:"device"`
+		Settings *compute.Settings `json:"settings,omitempty"`
+	}{d.Device, d.Settings}, "", "  ")
+	if err != nil {
+		return err
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "vkfx %s on %s\n\n%s\n\n%s\n\n", d.Version, d.System, about, strings.Join(d.Checks, "\n"))
+	if d.Failure != "" {
+		fmt.Fprintf(&b, "FAILED: %s\n\n", d.Failure)
+	}
+	if _, err := io.WriteString(w, b.String()); err != nil || d.Bench == nil {
+		return err
+	}
+	return d.Bench.Table(w)
+}

@@ -1,0 +1,265 @@
+package tune
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// A workload is one effect on frames of a format.
+type workload struct {
+	effect string
+	format compute.Format
+}
+
+// workloads depend on every knob between them. A candidate must first win the earliest
+// that it changes.
+var workloads = []workload{
+	{"sharpen", compute.RGBA8}, {"color=saturation=1.2", compute.RGBA8}, {"color=saturation=1.2", compute.YUV420},
+	{"edge", compute.RGBA8}, {"gaussian=4", compute.RGBA8}, {"boxblur=3", compute.RGBA8}, {"boxblur=64", compute.RGBA8},
+	{"gaussian=16", compute.RGBA8}, {"bloom", compute.RGBA8}, {"sharpen", compute.YUV420},
+	{"hdrbloom", compute.RGBA8}, {"skin=0.05", compute.RGBA8},
+}
+
+func (w workload) String() string { return w.effect + " on " + w.format.String() }
+
+// An entrant is a workload with a table's values.
+type entrant struct {
+	workload
+	program  *compute.Program
+	dst, src compute.Frames
+	work     string // equal for entrants that make the same dispatches
+}
+
+// A course has the best entrants so far.
+type course struct {
+	dev     *device.Device
+	inputs  map[compute.Format]compute.Frames
+	best    table
+	holders []*entrant
+}
+
+func newCourse(ctx context.Context, dev *device.Device, size image.Point, start table) (_ *course, err error) {
+	c := &course{dev: dev, best: start, inputs: map[compute.Format]compute.Frames{}}
+	for _, w := range workloads {
+		if c.inputs[w.format] != nil {
+			continue
+		}
+		if c.inputs[w.format], err = bench.Inputs(ctx, dev, compute.Layout{Size: size, Format: w.format}); err != nil {
+			return nil, err
+		}
+	}
+	c.holders, err = c.enter(start)
+	return c, err
+}
+
+func (c *course) close() { closeAll(c.holders) }
+
+func closeAll(entrants []*entrant) {
+	for _, e := range entrants {
+		e.program.Close()
+	}
+}
+
+// enter makes an entrant for each workload. It builds nothing on the device.
+func (c *course) enter(t table) (all []*entrant, err error) {
+	for _, w := range workloads {
+		e, layouts := &entrant{workload: w, dst: compute.Frames{}, src: c.inputs[w.format]}, compute.Layouts{}
+		for name, f := range e.src {
+			layouts[name] = f.Layout
+		}
+		chain, err := passes.Parse(w.effect)
+		if err != nil {
+			return nil, err
+		}
+		if e.work, err = workOf(chain, layouts, t, c.dev.Info().Type); err != nil {
+			return nil, err
+		}
+		if e.program, err = compute.Load(c.dev, chain.Build, optionsFor(t)); err != nil {
+			return nil, err
+		}
+		all = append(all, e)
+	}
+	return all, nil
+}
+
+func workOf(chain passes.Chain, inputs compute.Layouts, t table, on device.Type) (string, error) {
+	o := optionsFor(t)
+	if on == device.Software {
+		o.Tuning = compute.CPU
+	}
+	plan, err := compute.Compile(chain.Build, inputs, o)
+	if err != nil {
+		return "", err
+	}
+	var work []byte
+	for _, step := range plan.Steps {
+		module, err := step.Module()
+		if err != nil {
+			return "", err
+		}
+		work = fmt.Append(work, spv.Of(module).Digest, step.Groups)
+	}
+	return string(work), nil
+}
+
+// time runs a frame, and returns the milliseconds that its dispatches took.
+func (e *entrant) time(ctx context.Context) (float64, error) {
+	var t compute.Timings
+	err := e.program.Run(ctx, e.dst, e.src)
+	e.program.Timings(&t)
+	return max(t.Total().Seconds()*1000, 1e-6), err
+}
+
+// A pair is two entrants of a workload, which are timed in turns.
+type pair [2]*entrant
+
+func (p pair) time(ctx context.Context, round int) (ms [2]float64, err error) {
+	for i := 0; i < 2 && err == nil; i++ {
+		side := (i + round) & 1
+		ms[side], err = p[side].time(ctx)
+	}
+	return ms, err
+}
+
+// A candidate wins if it is the faster in all but so many of the rounds, which noise does
+// once in 2,000 tries, and by a margin in the middle one.
+const rounds, lossesAllowed, margin = 15, 1, 0.98
+
+// race returns the median over rounds of the second sides' time over the first's, and
+// whether that is a win. It stops as soon as none is possible.
+func race(score func(round int) (float64, error)) (ratio float64, won bool, err error) {
+	var ratios []float64
+	for round, losses := -1, 0; round < rounds; round++ {
+		ratio, err := score(round)
+		if err != nil {
+			return 0, false, err
+		} else if round < 0 {
+			continue // it builds the pipelines
+		}
+		if ratios = append(ratios, ratio); ratio >= 1 {
+			if losses++; losses > lossesAllowed {
+				return ratio, false, nil
+			}
+		}
+	}
+	return median(ratios), median(ratios) < margin, nil
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// racePairs scores a round by the geometric mean of the pairs' ratios.
+func racePairs(ctx context.Context, pairs []pair) (ratio float64, won bool, err error) {
+	return race(func(round int) (float64, error) {
+		product := 1.0
+		for _, p := range pairs {
+			ms, err := p.time(ctx, round)
+			if err != nil {
+				return 0, err
+			}
+			product *= ms[1] / ms[0]
+		}
+		return math.Pow(product, 1/float64(len(pairs))), nil
+	})
+}
+
+// challenge makes a candidate the best if it is faster and right. One that the device
+// cannot run just loses.
+func (c *course) challenge(ctx context.Context, candidate table, log io.Writer) (bool, error) {
+	entrants, err := c.enter(candidate)
+	if err != nil {
+		return false, err
+	}
+	defer func() { closeAll(entrants) }()
+	var pairs []pair
+	for i, e := range entrants {
+		if e.work != c.holders[i].work {
+			pairs = append(pairs, pair{c.holders[i], e})
+		}
+	}
+	ratio, won, err := c.judge(ctx, pairs, candidate)
+	switch change := describeChange(c.best, candidate); {
+	case errors.Is(err, conform.ErrWrong):
+		fmt.Fprintf(log, "refused %s: %v\n", change, err)
+		return false, nil
+	case errors.Is(err, device.ErrUnsupported):
+		return false, nil
+	case err != nil || !won:
+		return false, err
+	default:
+		fmt.Fprintf(log, "kept %s: %.2f of the time\n", change, ratio)
+	}
+	c.best, c.holders, entrants = candidate, entrants, c.holders
+	return true, nil
+}
+
+func (c *course) judge(ctx context.Context, pairs []pair, candidate table) (ratio float64, won bool, err error) {
+	if len(pairs) == 0 {
+		return 1, false, nil
+	}
+	if ratio, won, err = racePairs(ctx, pairs[:1]); won && len(pairs) > 1 {
+		ratio, won, err = racePairs(ctx, pairs)
+	}
+	for i := 0; won && err == nil && i < len(pairs); i++ {
+		err = c.check(ctx, pairs[i], candidate)
+	}
+	return ratio, won, err
+}
+
+// mostDifference is how far apart two pictures may be that are both within 2 steps of the reference.
+const mostDifference = 4
+
+// check compares a candidate with the reference on small pictures, and with the best so far on the whole frame.
+func (c *course) check(ctx context.Context, p pair, candidate table) error {
+	w := p[1].workload
+	for _, size := range []image.Point{{129, 65}, {9, 577}} {
+		trial := conform.Trial{Effect: w.effect, Layout: compute.Layout{Size: size, Format: w.format}, Options: optionsFor(candidate)}
+		if result, err := trial.Run(ctx, c.dev); err != nil {
+			return err
+		} else if !result.OK() {
+			return fmt.Errorf("%v is %w: %v", w, conform.ErrWrong, result.Worst)
+		}
+	}
+	d, err := bench.Differ(ctx, p[0].program, p[1].program, p[0].src)
+	if err == nil && *d.Largest > mostDifference {
+		err = fmt.Errorf("%v is %w: the frame changes by %.1f steps", w, conform.ErrWrong, *d.Largest)
+	}
+	return err
+}
+
+// gainsOver times the best against a table.
+func (c *course) gainsOver(ctx context.Context, start table) ([]gain, error) {
+	const frames = 7
+	first, err := c.enter(start)
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(first)
+	var gains []gain
+	for i, e := range first {
+		var before, after []float64
+		for round := -1; round < frames; round++ {
+			ms, err := pair{e, c.holders[i]}.time(ctx, round)
+			if err != nil {
+				return nil, err
+			} else if round >= 0 {
+				before, after = append(before, ms[0]), append(after, ms[1])
+			}
+		}
+		e.program.Close()
+		c.holders[i].program.Close()
+		gains = append(gains, gain{e.String(), median(before), median(after)})
+	}
+	return gains, nil
+}
