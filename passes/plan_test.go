@@ -68,3 +68,39 @@ func TestLongChainsReuseImages(t *testing.T) {
 		}
 	}
 }
+
+// copiesMoved is the bytes that a chain's dispatches move at 4K in the gpu tuning, over those of a copy.
+func copiesMoved(t *testing.T, text string, further ...string) (copies float64, dispatches int) {
+	t.Helper()
+	chain, err := demo.Example(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := compute.Layout{Size: image.Pt(3840, 2160)}
+	inputs := compute.Layouts{compute.Color: l}
+	for _, name := range further {
+		inputs[name] = compute.Layout{Size: l.Size, Format: compute.Gray32F}
+	}
+	plan, err := compute.Compile(chain.Build, inputs, compute.Options{Tuning: compute.GPU})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range plan.Steps {
+		copies += float64(step.Bytes) / float64(2*l.Bytes())
+	}
+	return copies, len(plan.Steps)
+}
+
+func TestBytesMovedOnAGPU(t *testing.T) {
+	for _, blur := range []string{"gaussian=0.5", "gaussian=6", "boxblur=1", "boxblur=18"} {
+		if copies, dispatches := copiesMoved(t, "color=1.1,"+blur+",tonemap,vignette"); copies != 1 || dispatches != 1 {
+			t.Errorf("%s and its neighbours move %.2f copies in %d dispatches", blur, copies, dispatches)
+		}
+	}
+	if copies, _ := copiesMoved(t, "hdrbloom"); copies > 2 {
+		t.Errorf("hdrbloom moves %.2f copies", copies)
+	}
+	if copies, _ := copiesMoved(t, "skin", "depth", "mask"); copies > 5 {
+		t.Errorf("skin moves %.2f copies", copies)
+	}
+}

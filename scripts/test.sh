@@ -2,9 +2,12 @@
 # Runs every check that CI runs, first installing what is missing.
 #
 # With --conda it runs only the Go tests, on conda-forge's newer lavapipe and layers.
+# With --drivers it runs only test-drivers.sh.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
+
+if [[ ${1:-} == --drivers ]]; then exec scripts/test-drivers.sh; fi
 
 lint_version=v2.15.0
 lint_dir=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/tools/golangci-lint-$lint_version
@@ -41,7 +44,7 @@ case ${1:-} in
 		-exec "env VK_DRIVER_FILES=$conda_driver VK_LAYER_PATH=$peers/share/vulkan/explicit_layer.d LD_LIBRARY_PATH=$peers/lib" ./...
 	;;
 "") ;;
-*) die "usage: test.sh [--conda]" ;;
+*) die "usage: test.sh [--conda | --drivers]" ;;
 esac
 
 wait "$linter"
@@ -61,6 +64,16 @@ scripts/compile-shaders.sh --check
 
 say "go test"
 go test -timeout 30m ./passes ./... # the longest starts first
+
+say "go test, with lavapipe as a discrete GPU"
+discrete=$(mktemp -d)
+trap 'rm -rf "$discrete"' EXIT
+as_discrete="env VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
+go test -timeout 30m -exec "$as_discrete" -run 'AwkwardSizes|Random|Large|Photo' -skip AwkwardSizes/./cpu ./passes &
+conformance=$!
+go test -timeout 30m -exec "$as_discrete" ./device ./compute ./examples/...
+go test -timeout 30m -exec "$as_discrete" -run 'Stream|Sequence|Folder|Shard' ./cmd/vkfx
+wait "$conformance"
 
 say "go test -race"
 go test -race -run 'Goroutines|Stream' ./device ./compute

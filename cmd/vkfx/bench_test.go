@@ -1,11 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/vk"
 )
 
 func vkfxBench(t *testing.T, args ...string) result {
@@ -64,4 +69,116 @@ func TestBenchAgainstAnotherChain(t *testing.T) {
 	}
 	vkfxBench(t, append(args, "1e-9")...).says(t, 1, "past the limit")
 	vkfxBench(t, "--fail-if-slower", "2").says(t, 2, "needs --against")
+}
+
+// benchReport is what these tests read of the JSON.
+type benchReport struct {
+	Format  string
+	Results []struct {
+		Chain         string
+		Width, Height int
+		Dispatches    []struct {
+			Name    string
+			Compile float64 `json:"compile_ms"`
+		}
+	}
+	Comparisons []struct {
+		Largest float64 `json:"max_difference"`
+		PSNR    float64 `json:"psnr_db"`
+	}
+}
+
+func benchJSON(t *testing.T, args ...string) (report benchReport) {
+	t.Helper()
+	check(t, json.Unmarshal(vkfxBench(t, append(args, "--json")...).succeeds(t), &report))
+	return report
+}
+
+// greyPNG writes a picture of one value.
+func greyPNG(t *testing.T, path string, value byte) {
+	t.Helper()
+	vkfxApply(t, bytes.Repeat([]byte{value}, 3*40*30), "--raw", "rgb24", "--size", "40x30", "-", path).succeeds(t)
+}
+
+func TestBenchOnAUsersPicture(t *testing.T) {
+	inTempDir(t)
+	greyPNG(t, "in.png", 102)
+	greyPNG(t, "z.png", 200)
+	writeFile(t, "dark.toml", []byte("version = 1\n[[pass]]\neffects = 'color=0.75'\n"))
+	// 0.4 against 0.3 in every sample.
+	r := benchJSON(t, "-e", "copy", "--against", "dark.toml", "in.png")
+	if c := r.Comparisons[0]; r.Results[0].Width != 40 || r.Results[0].Height != 30 || math.Abs(c.Largest-25.5) > 0.01 || math.Abs(c.PSNR-20) > 0.01 {
+		t.Errorf("got %+v", r)
+	}
+	r = benchJSON(t, "-e", "sss", "--against", "toon", "--input", "depth=z.png", "--size", "20x10", "--raw", "yuv420p", "in.png")
+	if r.Results[0].Width != 20 || r.Results[1].Chain != "toon" || !strings.HasPrefix(r.Format, "yuv420") {
+		t.Errorf("got %+v", r)
+	}
+	vkfxBench(t, "-e", "sss", "in.png").says(t, 2, "--input depth=FILE")
+	vkfxBench(t, "-e", "copy", "none.png").says(t, 1, "none.png")
+	vkfxBench(t, "-e", "copy", "--against", "none.toml").says(t, 1, "none.toml")
+	for _, flag := range []string{"--trace", "--report", "--svg"} {
+		vkfxBench(t, "-e", "sss", "--input", "depth=z.png", "in.png", flag, "z.png").says(t, 2, "both an input")
+	}
+	vkfxBench(t, "--trace", "same", "--svg", "same").says(t, 2, "of their own")
+}
+
+func TestBenchRowsHaveUniqueNamesAndCompileTimes(t *testing.T) {
+	r := benchJSON(t, "-e", "edge,edge,edge", "--against", "edge,edge,edge", "--size", "64x32")
+	var names []string
+	for _, d := range r.Results[0].Dispatches {
+		if names = append(names, d.Name); d.Compile <= 0 {
+			t.Errorf("%s has no compile time", d.Name)
+		}
+	}
+	if !slices.Equal(names, []string{"edge", "edge #2", "edge #3"}) || r.Results[0].Chain == r.Results[1].Chain {
+		t.Errorf("got %+v", r.Results)
+	}
+}
+
+func TestBenchWritesATimeline(t *testing.T) {
+	inTempDir(t)
+	vkfxBench(t, "-e", "edge,sharpen", "--size", "64x32", "--trace", "trace.json").succeeds(t)
+	var trace struct {
+		TraceEvents []struct {
+			Name, Cat, Ph string
+			TS, Dur       int64
+		}
+	}
+	check(t, json.Unmarshal(readFile(t, "trace.json"), &trace))
+	var frameEnd, partEnd int64
+	counts := map[string]int{}
+	for _, e := range trace.TraceEvents {
+		counts[e.Name]++
+		if e.Cat == "frame" {
+			partEnd, frameEnd = frameEnd, e.TS+e.Dur
+		}
+		// Perfetto drops spans that overlap without nesting.
+		if e.Ph != "X" || e.TS < partEnd || e.TS+e.Dur > frameEnd {
+			t.Fatalf("%+v lies outside %d to %d", e, partEnd, frameEnd)
+		} else if e.Cat != "frame" {
+			partEnd = e.TS + e.Dur
+		}
+	}
+	if counts["sharpen"] != 11 || counts["edge,sharpen at 64x32"] != 11 {
+		t.Errorf("the spans are %v", counts)
+	}
+}
+
+func TestAReportSaysWhyADeviceFailed(t *testing.T) {
+	inTempDir(t)
+	submissions := 0
+	vk.Intercept.Store(new(func(command string) vk.Result {
+		if command == "vkQueueSubmit" {
+			if submissions++; submissions > 20 {
+				return vk.ErrorDeviceLost
+			}
+		}
+		return vk.Success
+	}))
+	defer vk.Intercept.Store(nil)
+	vkfx(t, nil, "bench", "--report", "report.txt").says(t, 1, "device lost")
+	if text := string(readFile(t, "report.txt")); !regexp.MustCompile(`(?s)"driver": .*ok +gpu .* copy\n.*FAILED: .*device lost`).MatchString(text) {
+		t.Errorf("the report is %s", text)
+	}
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"image"
 
-	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -94,7 +93,7 @@ func (t Target) filters(r *Resource) bool {
 	case t.FilterBits < DesktopFilterBits:
 		return false
 	case r.Role == Input:
-		return r.IsImage() && r.Port.Layout.Format == pixel.RGBA8
+		return r.IsImage() && r.Format == spirv.RGBA8
 	}
 	return r.Role == Transient && r.Format == spirv.RGBA16F
 }

@@ -48,6 +48,7 @@ type course struct {
 	inputs  map[compute.Format]compute.Frames
 	best    table
 	holders []*entrant
+	raced   int // candidates
 }
 
 func newCourse(ctx context.Context, dev *device.Device, size image.Point, start table) (_ *course, err error) {
@@ -208,6 +209,7 @@ func (c *course) judge(ctx context.Context, pairs []pair, candidate table) (rati
 	if len(pairs) == 0 {
 		return 1, false, nil
 	}
+	c.raced++
 	if ratio, won, err = racePairs(ctx, pairs[:1]); won && len(pairs) > 1 {
 		ratio, won, err = racePairs(ctx, pairs)
 	}

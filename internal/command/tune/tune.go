@@ -66,10 +66,9 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Result, error) {
 
 	r := &Result{size: c.Size}
 	r.Knobs, err = search(start, func(candidate table) (bool, error) {
-		if r.Tried > 0 && time.Now().After(deadline) {
+		if course.raced > 0 && time.Now().After(deadline) {
 			return false, errTimeIsUp
 		}
-		r.Tried++
 		return course.challenge(ctx, candidate, c.Log)
 	})
 	if err != nil && !errors.Is(err, errTimeIsUp) {
@@ -78,6 +77,7 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Result, error) {
 	if err := checkAll(ctx, dev, start, r.Knobs); err != nil {
 		return nil, err
 	}
+	r.Tried = course.raced
 	r.gains, err = course.gainsOver(ctx, start)
 	return r, err
 }

@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"testing"
+
+	"github.com/vkfx/vkfx/internal/knob"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+func TestWhereTheSamplerFilters(t *testing.T) {
+	gpu, coarse := Target{FilterBits: 8, Filters32: true}, Target{FilterBits: 4, Filters32: true}
+	software := Target{Software: true, Knobs: knob.Values{CPU: true}, FilterBits: 8, Filters32: true}
+	for _, c := range []struct {
+		Target
+		role   Role
+		format spirv.ImageFormat
+		want   bool
+	}{
+		{gpu, Transient, spirv.RGBA16F, true}, {gpu, Input, spirv.RGBA8, true}, {software, Transient, spirv.RGBA32F, true},
+		{coarse, Transient, spirv.RGBA16F, false}, {coarse, Input, spirv.RGBA8, false},
+		{gpu, Input, spirv.RGBA16F, false}, {gpu, Transient, spirv.RGBA32F, false}, {gpu, Transient, spirv.R32F, false},
+	} {
+		if got := c.filters(&Resource{Role: c.role, Content: Content{Format: c.format}}); got != c.want {
+			t.Errorf("%+v gives %v", c, got)
+		}
+	}
+}
