@@ -17,25 +17,23 @@ import (
 
 var tunings = []compute.Tuning{compute.CPU, compute.GPU}
 
-func try(t *testing.T, trial conform.Trial) {
+func try(t *testing.T, trials ...conform.Trial) {
 	t.Helper()
-	result, err := trial.Run(t.Context(), gputest.Shared(t))
+	results, err := conform.Row{Trials: trials}.Run(t.Context(), gputest.Shared(t))
 	if err != nil {
-		t.Fatalf("%v: %v", trial, err)
+		t.Fatal(err)
 	}
-	if !result.OK() {
-		t.Errorf("%v: %v, but %g are allowed", trial, result.Worst, result.Tolerance)
+	for i, result := range results {
+		if !result.OK() {
+			t.Errorf("%v: %v, but %g are allowed", trials[i], result.Worst, result.Tolerance)
+		}
 	}
 }
 
 func TestEveryKernelAtAwkwardSizes(t *testing.T) {
 	for _, tuning := range tunings {
 		for _, row := range conform.Rows(compute.Options{Tuning: tuning}) {
-			t.Run(row.Name+"/"+tuning.String(), func(t *testing.T) {
-				for _, trial := range row.Trials {
-					try(t, trial)
-				}
-			})
+			t.Run(row.Name+"/"+tuning.String(), func(t *testing.T) { try(t, row.Trials...) })
 		}
 	}
 }

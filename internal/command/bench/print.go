@@ -30,7 +30,7 @@ func (r *Report) Table(w io.Writer) error {
 	}
 	for _, c := range r.Comparisons {
 		fmt.Fprintf(t, "\nat %dx%d, %s takes %.3fx the time of %s (%.3f to %.3f at 99.9%%); %s\n",
-			c.Width, c.Height, c.Label, c.Ratio.Median, c.Against, c.Ratio.Low, c.Ratio.High, c.Difference.text())
+			c.Width, c.Height, c.Label, c.Ratio.Median, c.Against, c.Ratio.Low, c.Ratio.High, c.text())
 	}
 	return t.Flush()
 }

@@ -34,15 +34,15 @@ var ErrWrong = errors.New("out of tolerance")
 func check(ctx context.Context, dev *device.Device, rows []Row, log io.Writer) error {
 	failures := 0
 	for _, row := range rows {
+		results, err := row.Run(ctx, dev)
+		if err != nil {
+			return err
+		}
 		verdict, worst := "ok  ", Result{}
-		for _, trial := range row.Trials {
-			result, err := trial.Run(ctx, dev)
-			if err != nil {
-				return fmt.Errorf("%v: %w", trial, err)
-			}
+		for i, result := range results {
 			if !result.OK() {
 				verdict, failures = "FAIL", failures+1
-				fmt.Fprintf(log, "     %v: %v\n", trial, result.Worst)
+				fmt.Fprintf(log, "     %v: %v\n", row.Trials[i], result.Worst)
 			}
 			if result.Steps >= worst.Steps {
 				worst = result

@@ -74,24 +74,42 @@ func (t Trial) Plan() (*compute.Plan, error) {
 
 // Run runs the trial and its reference.
 func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
-	chain, err := t.chain()
+	results, err := Row{Trials: []Trial{t}}.Run(ctx, dev)
 	if err != nil {
 		return Result{}, err
 	}
-	program, err := compute.Load(dev, chain.Build, t.Options)
-	if err != nil {
-		return Result{}, err
-	}
-	defer program.Close()
+	return results[0], nil
+}
 
+// Run returns the result of each trial. Their programs stay open to the end, so that they share pipelines.
+func (r Row) Run(ctx context.Context, dev *device.Device) ([]Result, error) {
+	results := make([]Result, len(r.Trials))
+	for i, t := range r.Trials {
+		chain, err := t.chain()
+		if err != nil {
+			return nil, err
+		}
+		program, err := compute.Load(dev, chain.Build, t.Options)
+		if err != nil {
+			return nil, err
+		}
+		defer program.Close()
+		if results[i], err = t.run(ctx, program, chain[0]); err != nil {
+			return nil, fmt.Errorf("%v: %w", t, err)
+		}
+	}
+	return results, nil
+}
+
+func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.Effect) (Result, error) {
 	random := rand.New(rand.NewPCG(t.Seed, 1))
 	if _, isRGB := codecs[t.Layout.Format]; !isRGB {
-		return t.runVideo(ctx, program, chain[0], random)
+		return t.runVideo(ctx, program, effect, random)
 	}
 	src, dst := compute.Frames{}, compute.Frames{}
 	var in inputs
 	count := 1
-	switch chain[0].(type) {
+	switch effect.(type) {
 	case *passes.MotionBlur:
 		count = frames
 	case *passes.SSS:
@@ -108,7 +126,7 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		picture := t.Picture
 		if picture == nil {
 			picture = Noise(t.Layout, random)
-			t.spoil(picture, chain[0], random)
+			t.spoil(picture, effect, random)
 		}
 		src[compute.Color] = Frame(picture, t.Layout)
 		if err := program.Run(ctx, dst, src); err != nil {
@@ -125,7 +143,7 @@ func (t Trial) Run(ctx context.Context, dev *device.Device) (Result, error) {
 		in.frames = append(in.frames, t.transfer(stored, reference.Decode))
 	}
 
-	e, err := expect(chain[0], t.context(), in)
+	e, err := expect(effect, t.context(), in)
 	if err != nil {
 		return Result{}, err
 	}

@@ -157,9 +157,8 @@ func checkAll(ctx context.Context, dev *device.Device, start, found table) error
 		return nil
 	}
 	for _, row := range conform.Rows(optionsFor(found)) {
-		trial := row.Sample()
-		if result, err := trial.Run(ctx, dev); err != nil {
-			return fmt.Errorf("%v: %w", trial, err)
+		if result, err := row.Sample().Run(ctx, dev); err != nil {
+			return err
 		} else if !result.OK() {
 			return fmt.Errorf("%s is %w with the fastest values, so none is stored: %v", row.Name, conform.ErrWrong, result.Worst)
 		}
