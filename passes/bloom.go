@@ -27,8 +27,15 @@ func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Working)
-	glow := resample(g, "bloom.extract", img, reduced(img.Size(), e.Downsample.value))
+	factor, glow := e.Downsample.value, img
+	small := reduced(img.Size(), factor)
+	if small != img.Size() || !g.Optimized() {
+		glow = tapping(g, "bloom.extract", img, small, centres(img.Size(), small), tap{weight: 1}).
+			Constant(amplified, 1).Write(target, compute.Result{Size: small})
+	}
 	glow = builtin(g, "bloom.threshold", "ops/bright").Set("threshold", e.Threshold.value).Inline().Map(glow, compute.FiltersAlpha)
 	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.value, e.Spread.value})
-	return adding(g, "bloom.add", glow, e.Intensity.value).Map(img, compute.FiltersAlpha)
+	// Enlarging by a power of two takes weights that any sampler has exactly.
+	exact := factor&(factor-1) == 0 && small.Mul(factor) == img.Size()
+	return adding(g, "bloom.add", glow, e.Intensity.value).Constant(amplified, flag(!exact)).Map(img, compute.FiltersAlpha)
 }

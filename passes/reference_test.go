@@ -126,3 +126,21 @@ func TestFXAAIsSteadyUnderRounding(t *testing.T) {
 		})
 	}
 }
+
+// A sampler's coarse weights cost the most between black and white.
+func TestFiltersOnRandomBlackAndWhite(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 8))
+	img := draw(151, 97, func(int, int) pixel { return pixel{float64(random.IntN(2)), float64(random.IntN(2)), float64(random.IntN(2)), 1} })
+	var trials []conform.Trial
+	for _, effect := range []string{
+		"scale=640:filter=bilinear", "scale=113:filter=bilinear", "aberration=0.1", "pyramidblur=0.3:iterations=1", "sss=600",
+		"spreadblur=iterations=0:downsample=3", "spreadblur=iterations=16:spread=7.3", "bloom=0:intensity=4:iterations=0", "bloom=0.8:intensity=64",
+		"bloom=0.9:intensity=64:spread=7.3", "hdrbloom=0.99:knee=0:intensity=64:radius=0.002",
+	} {
+		for _, format := range []compute.Format{compute.RGBA8, compute.RGBA16F} {
+			l := compute.Layout{Size: image.Pt(img.W, img.H), Format: format, Alpha: compute.Opaque}
+			trials = append(trials, conform.Trial{Effect: effect, Layout: l, Options: compute.Options{Tuning: compute.GPU}, Picture: img})
+		}
+	}
+	try(t, trials...)
+}

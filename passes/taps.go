@@ -21,16 +21,21 @@ func centres(source, target image.Point) mapping {
 
 // sumTaps sums up to five taps. With none, it takes the texel at or before each place.
 func sumTaps(g *compute.Graph, name string, img compute.Image, r compute.Result, m mapping, taps ...tap) compute.Image {
+	return tapping(g, name, img, cmp.Or(r.Size, img.Size()), m, taps...).Write(target, r)
+}
+
+// tapping begins the pass of sumTaps.
+func tapping(g *compute.Graph, name string, img compute.Image, to image.Point, m mapping, taps ...tap) compute.Node {
 	var numbers [3 * 5]float64
 	for i, t := range taps {
 		numbers[3*i], numbers[3*i+1], numbers[3*i+2] = t.x, t.y, t.weight
 	}
-	n, from, to := kernelOn(g, name, "taps", img), img.Size(), cmp.Or(r.Size, img.Size())
+	n, from := kernelOn(g, name, "taps", img), img.Size()
 	if max(4*len(taps), 1)*to.X*to.Y > 2*from.X*from.Y {
 		n.Loads(severalLoads)
 	}
 	return n.Constant("TAPS", float64(len(taps))).Set("taps", numbers[:]...).Set("mul", float64(m.mul.X), float64(m.mul.Y)).
-		Set("add", float64(m.add.X), float64(m.add.Y)).Set("div", float64(m.div.X), float64(m.div.Y)).Write(target, r)
+		Set("add", float64(m.add.X), float64(m.add.Y)).Set("div", float64(m.div.X), float64(m.div.Y))
 }
 
 // resample takes one bilinear sample at each new pixel's centre, as a Blit does.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"image"
+	"slices"
 
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
@@ -69,7 +70,7 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 	}
 	// Fusing has counted one sampler for each source, which a storage image leaves free.
 	spare := name == "io/loadstored" || w.spareSamplers > 0
-	if w.Knobs.On(loadFiltered) && spare && len(s.pending) == 0 && w.filters(r) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
+	if w.Knobs.On(loadFiltered) && spare && len(s.pending) == 0 && w.filters(r, w.amplified(part)) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
 		w.spareSamplers -= truth(name != "io/loadstored")
 		filter := w.access("io/filter", s.resource)
 		w.join(part, spv.SeamBilinear, variable, filter, "bilinear")
@@ -84,13 +85,18 @@ const DesktopFilterBits = 8
 // filtersExactly is false in the gpu tuning, so that it gives on any device what it does on a GPU.
 func (t Target) filtersExactly() bool { return t.Software && t.Knobs.CPU }
 
+func (w *wirer) amplified(part int) bool {
+	c, declared := w.Shaders[part].Constant("vkfxAmplified")
+	return declared && slices.Contains(w.Parts[part].Constants, spv.Constant{ID: c.ID, Value: 1})
+}
+
 // filters reports whether the sampler's bilinear filter keeps the tolerance. An input of
 // floats may hold NaN. Depth and the pictures of a 32-bit graph need more than 8 bits.
-func (t Target) filters(r *Resource) bool {
+func (t Target) filters(r *Resource, amplified bool) bool {
 	switch {
 	case t.filtersExactly():
 		return r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
-	case t.FilterBits < DesktopFilterBits:
+	case t.FilterBits < DesktopFilterBits || amplified:
 		return false
 	case r.Role == Input:
 		return r.IsImage() && r.Format == spirv.RGBA8

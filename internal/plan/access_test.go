@@ -20,8 +20,9 @@ func TestWhereTheSamplerFilters(t *testing.T) {
 		{coarse, Transient, spirv.RGBA16F, false}, {coarse, Input, spirv.RGBA8, false},
 		{gpu, Input, spirv.RGBA16F, false}, {gpu, Transient, spirv.RGBA32F, false}, {gpu, Transient, spirv.R32F, false},
 	} {
-		if got := c.filters(&Resource{Role: c.role, Content: Content{Format: c.format}}); got != c.want {
-			t.Errorf("%+v gives %v", c, got)
+		r := &Resource{Role: c.role, Content: Content{Format: c.format}}
+		if plain, amplified := c.filters(r, false), c.filters(r, true); plain != c.want || amplified != c.Software {
+			t.Errorf("%+v gives %v, and %v if amplified", c, plain, amplified)
 		}
 	}
 }

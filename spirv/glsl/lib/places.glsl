@@ -24,8 +24,11 @@ Place moved(Place place, vec2 texels) {
     return Place(place.texel + ROUNDED(floor(to)), fract(to));
 }
 
+// Set where what is read is then multiplied, and the error of a GPU's weights with it.
+layout(constant_id = 103) const bool vkfxAmplified = false;
+
 // Fused work acts on each texel before filtering, so the linker puts the sampler's
-// filter behind these two seams only where there is none.
+// filter behind these two seams only where there is none, and it is precise enough.
 vec4 vkfx_bilinear(sampler2D image, const ivec2 texel, const vec2 fraction) {
     vec4 corners[4];
     UNROLLED (int i = 0; i < 4; i++) corners[i] = vkfx_fetch(image, texel + ivec2(i & 1, i >> 1));
