@@ -34,7 +34,7 @@ func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, 
 	case ratio <= widestInRegisters && from.Y >= leastUnrolled:
 		block, lines, strip := int(min(13/ratio, 6)), g.Knob(axisLines), g.Knob(shrinkStrip[down])
 		return kernelOn(g, name, "shrinkblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
-			Constant("EIGHTHS", math.Floor(8*ratio)).Set("strip", float64(strip)).
+			Constant("SIXTEENTHS", math.Floor(16*ratio)).Set("strip", float64(strip)).
 			Tile(image.Pt(lines*block, strip), image.Pt(lines, 1)).Write(target, result)
 	}
 	for _, a := range [...]axis{across, down} {

@@ -57,7 +57,7 @@ color=color=brightness=1.1:saturation=1.2:contrast=1.1
 
 # One a line: a runner and what it runs, the same for its rival, and the least
 # that the rival's time over its own may be. A dash sets no target.
-races="vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 3
+races="vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 5
 vkfx gaussian=16 vulkan gblur_vulkan=sigma=16:size=97 10
 vkfx gaussian=16 opencv 16 1
 vkfx gaussian=64 vkfx gaussian=4 0.667

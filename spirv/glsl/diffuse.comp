@@ -35,12 +35,13 @@ const vec4 NO_SKIN = vec4(-1);
 float steepness = depthSteepness;
 vec3 units = span;
 
-// The share of the light on one side that goes farther than r. It is within 0.0007 of that
+// The light on one side that goes farther than r, of ALL. Its share is within 0.0007 of that
 // of d'Eon and Luebke's Gaussians for red light in skin, without the narrowest, which is
 // light that hardly enters. As theirs does, its slope starts flat and only ever eases.
+const float ALL = 0.95795835;
 vec3 beyond(vec3 r) {
-    vec3 rising = (((((6.2286742 * r - 14.6097425) * r + 29.933078) * r + 5.0020476) * r + 5.5870751) * r - 0.4308955) * r + 1.0;
-    return ((6.5020303 * r - 2.5542762) * r + 1.0) / rising;
+    vec3 rising = (((((r - 2.34556216) * r + 4.80569011) * r + 0.80306779) * r + 0.89699267) * r - 0.06917933) * r + 0.16054781;
+    return ((r - 0.39284286) * r + 0.15379811) / rising;
 }
 
 struct Texel {
@@ -98,7 +99,7 @@ void scatter(ivec2 first) {
             inner[o] = outer;
         }
     }
-    vec3 gain = 0.5 * strength / (1.0 - beyond(units));
+    vec3 gain = 0.5 * strength / (ALL - beyond(units));
     UNROLLED (int o = 0; o < BLOCK; o++) block[o] = vec4(own[o].color + gain * gained[o], own[o].skin);
 }
 

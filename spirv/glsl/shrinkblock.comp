@@ -6,7 +6,7 @@
 
 layout(constant_id = 1) const int WIDTH = 2;
 layout(constant_id = 2) const int BLOCK = 8;
-layout(constant_id = 3) const int EIGHTHS = 16; // the ratio across, rounded down
+layout(constant_id = 3) const int SIXTEENTHS = 32; // the ratio across, rounded down
 layout(push_constant) uniform Parameters {
     int strip; // in outputs
 };
@@ -14,8 +14,8 @@ layout(push_constant) uniform Parameters {
 #include "shrinking.glsl"
 
 // The texels that output o may lie over, counted from the block's first.
-#define FROM(o) (EIGHTHS * (o) >> 3)
-#define UP_TO(o) ((EIGHTHS + 1) * ((o) + WIDTH) + 15 >> 3)
+#define FROM(o) (SIXTEENTHS * (o) >> 4)
+#define UP_TO(o) ((SIXTEENTHS + 1) * ((o) + WIDTH) + 31 >> 4)
 const int SPAN = UP_TO(BLOCK - 1), TAPS = SPAN - FROM(BLOCK - 1) + 1;
 
 int first = int(gl_GlobalInvocationID.x) * BLOCK, left;
