@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/vkfx/vkfx/device"
@@ -13,9 +14,10 @@ import (
 // spends 5 to 10. A frame with much work is therefore submitted in parts, which are sized
 // by how long the last one took, until a whole frame is known to be quick.
 const (
-	pacedBytes = 512 << 20 // that a frame's steps move in all; 8 copies at 4K
-	partTime   = 100 * time.Millisecond
-	quickFrame = 250 * time.Millisecond
+	pacedPixels = 4096 * 2304 // in any one image; more than 4K has
+	pacedBytes  = 512 << 20   // that a frame's steps move in all; 8 copies at 4K
+	partTime    = 100 * time.Millisecond
+	quickFrame  = 250 * time.Millisecond
 
 	// A part starts small and stays bounded, since the next rows may cost far more than the last.
 	firstPartBytes, mostPartBytes = 8 << 20, 128 << 20
@@ -26,7 +28,8 @@ func (l *loaded) needsPacing() bool {
 	for i := range l.plan.Steps {
 		bytes += l.plan.Steps[i].Bytes
 	}
-	return bytes > pacedBytes && !l.quick
+	large := slices.ContainsFunc(l.plan.Resources, func(r Resource) bool { return r.Size.X*r.Size.Y > pacedPixels })
+	return (large || bytes > pacedBytes) && !l.quick
 }
 
 // dispatchPaced submits what c holds and all the steps, and returns a new recording.

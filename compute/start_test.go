@@ -96,6 +96,14 @@ func TestMuchWorkIsSubmittedInParts(t *testing.T) {
 	}
 }
 
+func TestOneDispatchOfALargeStillIsSplit(t *testing.T) {
+	l := compute.Layout{Size: image.Pt(4000, 3000)}
+	p, src := load(t, chain("copy"), compute.Options{}), filled(l, []byte{1, 2, 3, 4, 5, 6, 7})
+	if n := calls("vkCmdDispatchBase", func() { wantSame(t, "the copy", run(t, p, src, l), src, 0) }); n == 0 {
+		t.Error("it was dispatched whole")
+	}
+}
+
 func TestEachDispatchHasALabel(t *testing.T) {
 	p := load(t, chain("bloom"), compute.Options{})
 	steps := len(must(p.Plan(compute.Layouts{compute.Color: small})).Steps)

@@ -130,7 +130,9 @@ func TestFXAAIsSteadyUnderRounding(t *testing.T) {
 // A sampler's coarse weights cost the most between black and white.
 func TestFiltersOnRandomBlackAndWhite(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 8))
-	img := draw(151, 97, func(int, int) pixel { return pixel{float64(random.IntN(2)), float64(random.IntN(2)), float64(random.IntN(2)), 1} })
+	img := draw(151, 97, func(int, int) pixel {
+		return pixel{float64(random.IntN(2)), float64(random.IntN(2)), float64(random.IntN(2)), 1}
+	})
 	var trials []conform.Trial
 	for _, effect := range []string{
 		"scale=640:filter=bilinear", "scale=113:filter=bilinear", "aberration=0.1", "pyramidblur=0.3:iterations=1", "sss=600",

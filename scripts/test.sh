@@ -68,7 +68,8 @@ go test -timeout 30m ./passes ./... # the longest starts first
 say "go test, with lavapipe as a discrete GPU"
 discrete=$(mktemp -d)
 trap 'rm -rf "$discrete"' EXIT
-as_discrete="env VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
+# Its own memory has room for one block, so that much else falls back to the next kind.
+as_discrete="env DISCRETE_HEAP_MIB=33 VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
 go test -timeout 30m -exec "$as_discrete" -run 'AwkwardSizes|Random|Large|Photo' -skip AwkwardSizes/./cpu ./passes &
 conformance=$!
 go test -timeout 30m -exec "$as_discrete" ./device ./compute ./examples/...
