@@ -182,7 +182,7 @@ func TestGoroutinesShareAProgram(t *testing.T) {
 }
 
 func TestTimingsCoverEveryStep(t *testing.T) {
-	p := load(t, chain("gaussian=0.6"), compute.Options{Timing: true})
+	p := load(t, chain("edge,edge"), compute.Options{Timing: true})
 	run(t, p, noise(small, 0), small)
 	var timings compute.Timings
 	if p.Timings(&timings); timings.Plan == nil || len(timings.Steps) != 2 || timings.Total() <= 0 || timings.Upload <= 0 {

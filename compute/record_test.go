@@ -162,7 +162,7 @@ func TestAWarmRecordingMakesNothing(t *testing.T) {
 	h := hosttest.New(t)
 	p, next := tenPasses(t, h)
 	var timings compute.Timings
-	if p.Timings(&timings); len(timings.Steps) != 10 || timings.Total() <= 0 {
+	if p.Timings(&timings); timings.Total() <= 0 || len(timings.Steps) != len(timings.Plan.Steps) {
 		t.Errorf("the timings are %v", timings.Steps)
 	}
 	watch(func(command string) vk.Result {

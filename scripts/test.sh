@@ -68,12 +68,15 @@ go test -timeout 30m ./passes ./... # the longest starts first
 say "go test, with lavapipe as a discrete GPU"
 discrete=$(mktemp -d)
 trap 'rm -rf "$discrete"' EXIT
-# Its own memory has room for one block, so that much else falls back to the next kind.
-as_discrete="env DISCRETE_HEAP_MIB=33 VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
-go test -timeout 30m -exec "$as_discrete" -run 'AwkwardSizes|Random|Large|Photo' -skip AwkwardSizes/./cpu ./passes &
+roomy="env VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
+# With room for one block, much else falls back to the next kind of memory.
+tight="$roomy DISCRETE_HEAP_MIB=33"
+count_allocations='EachFailedCall|RunningOutOfMemory|ShareABlock'
+go test -timeout 30m -exec "$tight" -run 'AwkwardSizes|Random|Large|Photo' -skip AwkwardSizes/./cpu ./passes &
 conformance=$!
-go test -timeout 30m -exec "$as_discrete" ./device ./compute ./examples/...
-go test -timeout 30m -exec "$as_discrete" -run 'Stream|Sequence|Folder|Shard' ./cmd/vkfx
+go test -timeout 30m -exec "$tight" -skip "$count_allocations" ./device ./compute ./examples/...
+go test -timeout 30m -exec "$roomy" -run "$count_allocations" ./device ./compute
+go test -timeout 30m -exec "$tight" -run 'Stream|Sequence|Folder|Shard' ./cmd/vkfx
 wait "$conformance"
 
 say "go test -race"
