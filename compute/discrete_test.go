@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"sync/atomic"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
@@ -14,18 +13,6 @@ import (
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/vk"
 )
-
-// calls counts the calls of one Vulkan command that work makes.
-func calls(name string, work func()) int {
-	var count atomic.Int64
-	watch(func(command string) vk.Result {
-		if command == name {
-			count.Add(1)
-		}
-		return vk.Success
-	}, work)
-	return int(count.Load())
-}
 
 func TestStreamsOnEveryKindOfDiscreteGPU(t *testing.T) {
 	const effects, frames = "gaussian=1,motionblur", 9

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,16 +25,7 @@ import (
 const building = "vkCreateComputePipelines"
 
 // builds counts the pipelines that are built during work.
-func builds(work func()) int {
-	var count atomic.Int32
-	watch(func(command string) vk.Result {
-		if command == building {
-			count.Add(1)
-		}
-		return vk.Success
-	}, work)
-	return int(count.Load())
-}
+func builds(work func()) int { return calls(building, work) }
 
 func bytesOf(m *spirv.Module) []byte { return must(binary.Append(nil, binary.LittleEndian, m.Code())) }
 

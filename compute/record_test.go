@@ -3,6 +3,7 @@ package compute_test
 import (
 	"image"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,6 +23,18 @@ func watch(see func(command string) vk.Result, work func()) {
 	vk.Intercept.Store(&see)
 	defer vk.Intercept.Store(nil)
 	work()
+}
+
+// calls counts the calls of one Vulkan command that work makes.
+func calls(name string, work func()) int {
+	var count atomic.Int64
+	watch(func(command string) vk.Result {
+		if command == name {
+			count.Add(1)
+		}
+		return vk.Success
+	}, work)
+	return int(count.Load())
 }
 
 func TestEveryEffectRecordsAsItRuns(t *testing.T) {

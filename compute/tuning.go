@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/textfile"
 	"github.com/vkfx/vkfx/internal/knob"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -55,9 +55,11 @@ type Settings struct {
 // ErrStaleSettings says that settings were measured with another device or driver, or other kernels.
 var ErrStaleSettings = errors.New("the settings are stale")
 
+const maxSettingsBytes = 1 << 20
+
 // ReadSettings reads a file that "vkfx tune" wrote for a device.
 func ReadSettings(path string, info device.Info) (*Settings, error) {
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path, maxSettingsBytes)
 	if err != nil {
 		return nil, err
 	}
