@@ -75,6 +75,25 @@ func (g *Graph) Straight(img Image, s Space) Image {
 	return g.curve("to sRGB", spirv.OpEncode).Map(img, KeepsAlpha)
 }
 
+// As says that the shader that made img left its values [Encoded] or [Linear], whatever
+// it was given. It converts nothing.
+func (img Image) As(s Space) Image {
+	if img.space != data && (s == Encoded || s == Linear) {
+		img.space = s
+	}
+	return img
+}
+
+// overBlack lays img over black in the working space, and returns it in a space. Its fourth
+// channel then means nothing.
+func (g *Graph) overBlack(img Image, s Space) Image {
+	if !img.Opaque() {
+		img = g.Premultiplied(img, Working)
+		img.alpha = Opaque
+	}
+	return g.Straight(img, s)
+}
+
 // arithmeticPowers is whether the sRGB curve does without pow: see powers.glsl.
 var arithmeticPowers = NewKnob("srgb.arithmetic", 0, 1)
 
@@ -123,17 +142,6 @@ const operandBinding = "other"
 
 // conversion begins one of the graph's own operations.
 func (g *Graph) conversion(name string, op spirv.Op) Node { return g.Node(name, op.Module()).Inline() }
-
-// limit brings values that may be anything into the range of an effect.
-func (g *Graph) limit(img Image) Image {
-	return g.conversion("clamp", spirv.OpLimit).Constant("COVERAGE", truth(img.alpha != DataAlpha)).Map(img, KeepsAlpha)
-}
-
-// clamp is limit for a pass's result that holds no NaN. It is part of that pass, and so has no name.
-func (g *Graph) clamp(img Image) Image {
-	return g.conversion("", spirv.OpLimit).Constant("MAY_BE_NAN", 0).Constant("COVERAGE", truth(!img.holdsAlpha)).
-		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).Map(img, KeepsAlpha)
-}
 
 const narrowing = "ops/narrow"
 

@@ -37,6 +37,7 @@ type Graph struct {
 	namedBuffers []named[Buffer]
 	first        Layout // of the first colour input
 	working      Space
+	bright       bool // whether a colour input so far has 32-bit floats
 	ticks        bool // whether the builder read the clock
 	err          error
 }

@@ -86,6 +86,7 @@ func (g *Graph) Input(name string) Image {
 		g.first = in.Layout
 	}
 	g.shape.Wide = g.shape.Wide || pixel.Bits(in.Layout) > 10 && in.Format != RGBA16F
+	g.bright = g.bright || in.Format == RGBA32F
 	if img.alpha == DataAlpha {
 		img.alphaFrom, img.holdsAlpha = img.node, true
 	}
@@ -112,7 +113,7 @@ func red(img Image) Image {
 // clamped to 0..65504 and never converted.
 func (g *Graph) Data(name string) Image {
 	img, _ := g.dataSource(name)
-	return g.limit(red(img))
+	return g.limitToHalves(red(img))
 }
 
 // Depth returns an input as linear depth, where larger is farther. What is not

@@ -71,6 +71,7 @@ const MaxSide = pixel.MaxSide
 //	Matrix    Matrix
 //	FullRange bool // black is 0 and white the largest value, not 16 and 235
 //	Siting    Siting
+//	Fields    Fields
 type YUV = pixel.YUV
 
 // Matrix names the weights that make luma from red, green and blue.
@@ -82,6 +83,22 @@ const (
 	BT601    = pixel.BT601
 	BT709    = pixel.BT709
 	BT2020   = pixel.BT2020 // non-constant luminance
+
+	FCC       = pixel.FCC
+	SMPTE240M = pixel.SMPTE240M
+	YCgCo     = pixel.YCgCo
+)
+
+// Fields says whether a frame's even and odd rows were taken at different times, and which
+// first. In 4:2:0, chroma is then enlarged and reduced within each field, sited as in MPEG-2.
+// Effects see whole frames.
+type Fields = pixel.Fields
+
+// The orders of fields.
+const (
+	Progressive = pixel.Progressive
+	TopFirst    = pixel.TopFirst
+	BottomFirst = pixel.BottomFirst
 )
 
 // Siting is where a chroma sample lies among the pixels that share it.

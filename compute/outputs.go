@@ -37,8 +37,8 @@ var dataFrames = map[spirv.ImageFormat]Format{
 }
 
 // Output makes img a result of the graph, converted to the output's layout. A
-// format with no alpha gets the picture laid over black. Signed data is not
-// converted, and by default gets a format of floats.
+// format with no alpha gets the picture laid over black, in the working space. Signed
+// data is not converted, and by default gets a format of floats.
 func (g *Graph) Output(name string, img Image) {
 	if !g.owns(img.value, "Output") {
 		return
@@ -62,9 +62,9 @@ func (g *Graph) Output(name string, img Image) {
 	case img.signed:
 		out.Alpha = DataAlpha
 	case !pixel.Describe(out.Format).HasAlpha():
-		img = g.Premultiplied(img, space)
+		img = g.overBlack(img, space)
 	case out.Alpha == Opaque && out.host.image != 0:
-		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.Premultiplied(img, space), KeepsAlpha)
+		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.overBlack(img, space), KeepsAlpha)
 	case out.Alpha == Premultiplied:
 		img = g.withAlpha(g.Premultiplied(img, space))
 	default:
@@ -72,6 +72,9 @@ func (g *Graph) Output(name string, img Image) {
 		if out.Alpha != DataAlpha {
 			out.Alpha = img.alpha
 		}
+	}
+	if out.host.finish == 0 {
+		img = g.fitFloats(img, out.Format)
 	}
 	img.signed = false // what follows is packing, whose channels are the host's
 	switch finish := out.host.finish; finish {

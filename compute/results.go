@@ -144,6 +144,7 @@ func (d *draft) add(u *spv.Usage) value {
 	if err := d.checkBindings(u); err != nil {
 		d.fail(err)
 	}
+	d.setRange()
 	d.Reads = slices.DeleteFunc(d.Reads, func(r plan.Read) bool { return !u.Bindings[r.Binding].Used })
 	d.Args = plan.Span{At: len(g.parameters), Count: len(d.places)}
 	g.parameters = append(g.parameters, d.places...)

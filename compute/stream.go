@@ -13,7 +13,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A Stream is a run of frames with fixed layouts. Its functions are each called
+// A Stream is a run of frames with fixed sizes and formats. Its functions are each called
 // for frames 0, 1, 2 and so on, on goroutines of their own, so that filling, the
 // device and draining overlap. The frames they get are the device's mapped
 // memory, and are valid only during the call.
@@ -25,7 +25,8 @@ type Stream struct {
 	Outputs Layouts
 
 	// Fill writes frame n's inputs, or returns [io.EOF] if there is none. The frames
-	// before any other error are still drained.
+	// before any other error are still drained. Where one frame's samples mean something
+	// else, it may change that frame's YUV in the map, but for its Bits.
 	Fill func(ctx context.Context, n int, in Frames) error
 
 	// Tune, if set, is called before frame n is recorded, on the builder's
@@ -180,6 +181,12 @@ func (p *Program) tickets(ctx context.Context, s Stream) (chan *ticket, error) {
 func (p *Program) launch(ctx context.Context, s Stream, n int, t *ticket) error {
 	if err := p.finish(t.slot); err != nil {
 		return err
+	}
+	for i := range p.inputs {
+		in := &p.inputs[i]
+		yuv := t.inputs[in.name].YUV
+		yuv.Bits = in.YUV.Bits
+		in.YUV = yuv
 	}
 	if s.Tune != nil {
 		s.Tune(n)

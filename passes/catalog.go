@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Info describes an effect.
@@ -177,25 +175,10 @@ func clone(e Effect) Declared {
 }
 
 func create(name string) (Declared, error) {
-	var names []string
 	for _, e := range entries() {
 		if strings.EqualFold(e.name, name) {
 			return e.create(), nil
 		}
-		names = append(names, e.name)
 	}
-	return nil, invalidf("unknown effect %q: did you mean %q?", shorten(name), nearest(name, names))
-}
-
-// nearest prefers a name that holds the word or is held in it, then the fewest edits.
-func nearest(word string, names []string) string {
-	word = strings.ToLower(shorten(word))
-	distance := func(name string) int {
-		edits := levenshtein.ComputeDistance(word, name)
-		if len(word) > 2 && (strings.Contains(name, word) || strings.Contains(word, name)) {
-			return edits - 1000
-		}
-		return edits
-	}
-	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	return nil, unknownEffect(name)
 }

@@ -80,8 +80,41 @@ func parseCube(path string, text io.Reader) (*Cube, error) {
 	case len(p.entries) < p.count():
 		return nil, fmt.Errorf("%s:%d: the table ends after %d of its %d entries", path, number, len(p.entries), p.count())
 	}
+	p.applyVideoRanges()
 	p.table = compute.NewTable(p.entries)
 	return new(p.Cube), nil
+}
+
+// Resolve's keywords for a table that takes or gives video levels, in which black is 64
+// of 1023 and white 940.
+const (
+	videoIn, videoOut     = "LUT_IN_VIDEO_RANGE", "LUT_OUT_VIDEO_RANGE"
+	videoBlack, videoSpan = 64.0 / 1023, 876.0 / 1023
+)
+
+// applyVideoRanges moves them into the first table's range and the last one's entries.
+func (p *cubeParser) applyVideoRanges() {
+	full := func(v mgl32.Vec3) mgl32.Vec3 {
+		return v.Sub(mgl32.Vec3{videoBlack, videoBlack, videoBlack}).Mul(1 / videoSpan)
+	}
+	if first := p.first(); slices.Contains(p.seen, videoIn) {
+		first.low, first.high = full(first.low), full(first.high)
+	}
+	last := p.entries
+	if p.cube.size > 0 {
+		last = last[p.curves.size:]
+	}
+	for i := 0; i < len(last) && slices.Contains(p.seen, videoOut); i++ {
+		last[i] = full(last[i])
+	}
+}
+
+// first returns the part that is given the picture.
+func (c *Cube) first() *cubePart {
+	if c.curves.size > 0 {
+		return &c.curves
+	}
+	return &c.cube
 }
 
 func (c *Cube) count() int { return c.curves.size + c.cube.size*c.cube.size*c.cube.size }
@@ -113,8 +146,11 @@ func (p *cubeParser) line(fields []string) error {
 		return readNumbers(p.domain.low[:], values)
 	case "DOMAIN_MAX":
 		return readNumbers(p.domain.high[:], values)
-	case "LUT_IN_VIDEO_RANGE", "LUT_OUT_VIDEO_RANGE":
-		return fmt.Errorf("%s is not read: export the table for full-range values", keyword)
+	case videoIn, videoOut:
+		if len(values) > 0 {
+			return fmt.Errorf("%s stands alone on its line", keyword)
+		}
+		return nil
 	}
 	return fmt.Errorf("%q is no keyword of a .cube file", shorten(fields[0]))
 }
@@ -132,10 +168,7 @@ func (p *cubeParser) entry(fields []string) error {
 		return fmt.Errorf("the table has more than the %d entries that its size calls for", p.count())
 	}
 	if len(p.entries) == 0 && (slices.Contains(p.seen, "DOMAIN_MIN") || slices.Contains(p.seen, "DOMAIN_MAX")) {
-		first := &p.cube
-		if p.curves.size > 0 {
-			first = &p.curves
-		}
+		first := p.first()
 		if first.low, first.high = p.domain.low, p.domain.high; !first.rises() {
 			return errors.New("the DOMAIN_MAX before this line must be above DOMAIN_MIN")
 		}

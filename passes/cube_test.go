@@ -12,6 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/command/reference"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -27,11 +28,16 @@ var soundCubes = map[string]struct {
 		"\ufeffTITLE my look\r\n# note\r\n\r\nLUT_3D_SIZE\t2\r\n" + strings.NewReplacer("\n", "\r\n", " ", "\t").Replace(identityRows),
 		pixel{64, 128, 192}, pixel{64, 128, 192},
 	},
-	"Adobe's domain":  {"LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
-	"Resolve's range": {"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
-	"clamped input":   {"DOMAIN_MIN .2 .2 .2\nDOMAIN_MAX .6 .6 .6\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 102, 255}, pixel{0, 127.5, 255}},
-	"1D":              {"LUT_1D_SIZE 3\n0 1 0\n.2 .5 1\n1 0 1", pixel{127.5, 51, 51}, pixel{51, 204, 102}},
-	"shaper and 3D":   {"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE -1 3\n3 3 3\n-1 -1 -1\n" + identityRows, pixel{0, 51, 255}, pixel{255, 204, 0}},
+	"Adobe's domain":     {"LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
+	"Resolve's range":    {"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
+	"clamped input":      {"DOMAIN_MIN .2 .2 .2\nDOMAIN_MAX .6 .6 .6\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 102, 255}, pixel{0, 127.5, 255}},
+	"1D":                 {"LUT_1D_SIZE 3\n0 1 0\n.2 .5 1\n1 0 1", pixel{127.5, 51, 51}, pixel{51, 204, 102}},
+	"shaper and 3D":      {"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE -1 3\n3 3 3\n-1 -1 -1\n" + identityRows, pixel{0, 51, 255}, pixel{255, 204, 0}},
+	"takes video levels": {"LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 255, 0}, pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 255 * 64.0 / 1023}},
+	"gives video levels": {"LUT_3D_SIZE 2\nLUT_OUT_VIDEO_RANGE\n" + identityRows, pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 0}, pixel{0, 255, 0}},
+	"both, with a shaper": {
+		"LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n" + identityRows, pixel{0, 100, 255}, pixel{0, 100, 255},
+	},
 	// Trilinear would give the product of the three.
 	"tetrahedral": {"LUT_3D_SIZE 2\n" + strings.Repeat("0 0 0\n", 7) + "1 1 1\n", pixel{204, 102, 153}, pixel{102, 102, 102}},
 }
@@ -51,6 +57,18 @@ func TestTwoTablesAndStrength(t *testing.T) {
 	folder := t.TempDir()
 	inverse, half := write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0"), write(t, folder, "half.cube", soundCubes["Adobe's domain"].text)
 	wantFlat(t, "both", apply(t, "lut="+inverse+":strength=0.25,lut="+half, encodedFloats, flat(2, 2, grey(.2))), grey(.175), 1e-5)
+}
+
+func TestATableMayTakeOrGiveLinearLight(t *testing.T) {
+	path := write(t, t.TempDir(), "shaped.cube", "LUT_1D_SIZE 3\nLUT_1D_INPUT_RANGE 0 16\nLUT_3D_SIZE 2\n0 0 0\n.8 .8 .8\n1 1 1\n"+identityRows)
+	for settings, want := range map[string]float64{
+		":in=linear:out=linear":    .4,
+		":in=linear":               reference.Decode(.4),
+		":out=linear":              reference.Encode(4) / 10,
+		":in=linear:strength=0.25": reference.Decode(.25*.4 + .75*reference.Encode(4)),
+	} {
+		wantFlat(t, settings, apply(t, "lut="+path+settings, floats, flat(2, 2, grey(4))), grey(want), 1e-4)
+	}
 }
 
 var wrongCubes = map[string]string{

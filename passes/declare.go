@@ -49,8 +49,8 @@ type Declaration struct {
 // findings are what describing an effect gathers.
 type findings struct {
 	Info
-	toggles, files []string
-	leadIn         int
+	toggles, files, warnings []string
+	leadIn                   int
 }
 
 // survey describes an effect, and fills in its defaults.
@@ -96,6 +96,13 @@ func (d *Declaration) LeadIn(frames int) { d.leadIn = min(max(frames, 0), WholeR
 func (d *Declaration) Reads(paths ...string) {
 	if d.found != nil {
 		d.found.files = append(d.found.files, paths...)
+	}
+}
+
+// Warn states what is doubtful about the effect, though it runs. See [Chain.Warnings].
+func (d *Declaration) Warn(messages ...string) {
+	if d.found != nil {
+		d.found.warnings = append(d.found.warnings, messages...)
 	}
 }
 

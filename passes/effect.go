@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -85,6 +86,12 @@ func (c Chain) survey(yield func(findings)) {
 func (c Chain) Files() (paths []string) {
 	c.survey(func(found findings) { paths = append(paths, found.files...) })
 	return paths
+}
+
+// Warnings lists what its user should be told of a chain that runs, a line each.
+func (c Chain) Warnings() (lines []string) {
+	c.survey(func(found findings) { lines = append(lines, found.warnings...) })
+	return slices.Compact(lines)
 }
 
 // LeadIn is how many frames the chain must see before one for that frame to come

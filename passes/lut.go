@@ -2,17 +2,34 @@ package passes
 
 import "github.com/vkfx/vkfx/compute"
 
-// LUT grades the picture with a look-up table. It works on encoded values.
+// LUT grades the picture with a look-up table.
 type LUT struct {
 	Cube     *Cube        // from [ReadCube]
 	Strength Opt[float64] // 0..1, default 1
+	In, Out  LUTValues    // what the table takes and gives, which its file cannot say
 }
+
+// LUTValues is a form of colour that a [LUT]'s table takes or gives.
+type LUTValues uint8
+
+// The forms.
+const (
+	EncodedValues LUTValues = iota // by the sRGB curve
+	LinearValues                   // in proportion to light
+)
+
+var (
+	lutValues = []string{EncodedValues: "encoded", LinearValues: "linear"}
+	lutSpaces = []compute.Space{EncodedValues: compute.Encoded, LinearValues: compute.Linear}
+)
 
 // Declare implements [Declared].
 func (e *LUT) Declare(d *Declaration) {
 	d.Effect("lut", "Grades with a .cube look-up table: 1D, 3D, or a shaper and 3D.", "lut=warm.cube:strength=0.8")
 	File(d, &e.Cube, ReadCube, "a .cube file, in Adobe's or Resolve's dialect")
 	d.Number(&e.Strength, "strength", 1, 0, 1, "the graded picture's share")
+	Choose(d, &e.In, "in", lutValues, "the values that the table is given")
+	Choose(d, &e.Out, "out", lutValues, "the values that it gives")
 }
 
 // Add implements [Effect].
@@ -27,10 +44,18 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	} else if cube.size == 0 {
 		operation = "ops/curves"
 	}
-	n := builtin(g, "lut", operation).ReadBuffer("Table", g.Table(e.Cube.table)).Set("strength", e.Strength.value)
+	n := builtin(g, "lut", operation).ReadBuffer("Table", g.Table(e.Cube.table))
 	curves.set(n, "curveSize", "curveScale", "curveBias")
 	cube.set(n, "cubeSize", "cubeScale", "cubeBias")
-	return n.Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
+	in := g.Straight(img, lutSpaces[e.In])
+	if e.In == e.Out {
+		return n.Set("strength", e.Strength.value).Map(in, compute.KeepsAlpha)
+	}
+	graded := n.Set("strength", 1).Map(in, compute.KeepsAlpha).As(lutSpaces[e.Out])
+	if e.Strength.value == 1 {
+		return graded
+	}
+	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Straight(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.value).Map(graded, compute.KeepsAlpha)
 }
 
 // set gives a node the map from a colour to the part's entries.

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -40,6 +41,9 @@ func parseIn(folder, text string) (Chain, error) {
 		}
 		start := end + strings.Index(text[end:], step)
 		e, err := parseEffect(folder, step)
+		if err != nil && i > 0 {
+			err = cmp.Or(strayComma(folder, chain[i-1], steps[i-1], step), err)
+		}
 		if end = start + len(step); err != nil {
 			return nil, &stepError{err, strings.Count(text[:start], "\n")}
 		}
@@ -158,7 +162,7 @@ func assign(e Declared, d Declaration) error {
 	if len(names) == 0 {
 		return invalidf("%s takes no parameters", d.name)
 	}
-	return invalidf("%s has no parameter %q: did you mean %q? It has %s", d.name, shorten(key), nearest(key, names), strings.Join(names, ", "))
+	return invalidf("%s has no parameter %q%s It has %s", d.name, shorten(key), cmp.Or(didYouMean(key, names), "."), strings.Join(names, ", "))
 }
 
 // String writes the chain as text for [Parse]. An effect that a chain cannot name

@@ -67,7 +67,7 @@ func (p *Preset) parse(text []byte) error {
 		case effects > MaxEffects:
 			return at(i, "effects", errTooLong)
 		case pass.From != "" && !slices.Contains(known, pass.From):
-			return at(i, "from", invalidf("%q is no earlier pass, and is not listed in inputs: did you mean %q?", shorten(raw.From), nearest(pass.From, known)))
+			return at(i, "from", invalidf("%q is no earlier pass, and is not listed in inputs%s", shorten(raw.From), didYouMean(pass.From, known)))
 		case slices.Contains(known, pass.Name):
 			return at(i, "name", invalidf("the name %q is taken", shorten(raw.Name)))
 		}

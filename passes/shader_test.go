@@ -84,7 +84,7 @@ func TestAWrongShaderIsRefused(t *testing.T) {
 		{head, "", "define vec4 mapPixel(vec4 color, ivec2 p) or vec4 effect"},
 		{head + "layout(push_constant) uniform P { int k; };" + body, ":k=0.5", "k takes a whole number"},
 		{head + "layout(push_constant) uniform P { vec4 k; };" + body, ":k=1/2", "k takes 4 values"},
-		{head + "layout(push_constant) uniform P { int k; };" + body, ":kk=1", `did you mean "k"`},
+		{head + "layout(push_constant) uniform P { int k; };" + body, ":kk=1", `no parameter "kk". It has file, k`},
 		{head + "layout(push_constant) uniform P { mat2 k; };" + body, ":k=1/2", "k takes 4 values"},
 		{head + "layout(push_constant) uniform P { float j[2], k; };" + body, "", "must be a float, int or uint"},
 		{head + "layout(binding = 2) uniform B { float k; };" + body, "", "neither a sampler2D"},

@@ -39,6 +39,7 @@ func (c *ShaderCode) reflectFields() error {
 
 func (e *Shader) declareFields(d *Declaration) {
 	known := 0
+	d.Warn(e.Code.source.Warnings...)
 	for _, f := range e.Code.fields {
 		if d.key == f.name {
 			e.assign(d, f)

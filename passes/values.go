@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -34,7 +35,7 @@ var vectorType = valueType[mgl32.Vec3]{
 }
 
 var colorType = valueType[mgl32.Vec4]{
-	kind: Colour, expects: "#rrggbb, #rrggbbaa or a CSS colour name", parse: parseColor, format: formatColor,
+	kind: Colour, expects: "#rgb, #rrggbb, either with alpha, or a CSS colour name", parse: parseColor, format: formatColor,
 	within: func(v mgl32.Vec4, low, high float64) bool { return allWithin(v[:], low, high) },
 }
 
@@ -98,6 +99,8 @@ func allWithin(v []float32, low, high float64) bool {
 // laterColors are the CSS names that SVG 1.1, and so package colornames, lacks.
 var laterColors = map[string]string{"transparent": "#00000000", "rebeccapurple": "#663399"}
 
+var anyDigit = regexp.MustCompile(".")
+
 func parseColor(text string) (c mgl32.Vec4, ok bool) {
 	text = strings.ToLower(text)
 	if named, ok := colornames.Map[text]; ok {
@@ -106,6 +109,9 @@ func parseColor(text string) (c mgl32.Vec4, ok bool) {
 		text = named
 	}
 	digits, ok := strings.CutPrefix(text, "#")
+	if len(digits) <= 4 {
+		digits = anyDigit.ReplaceAllString(digits, "$0$0")
+	}
 	channels, err := hex.DecodeString(digits)
 	if !ok || err != nil || len(channels) != 3 && len(channels) != 4 {
 		return c, false

@@ -3,7 +3,7 @@ package spirv
 // An Op names a built-in per-pixel operation whose numbers are promised. It is a
 // module like any shader that defines mapPixel, and a new operation needs no Op.
 // Below, c is the pixel, k the operation's numbers, and other the pixel of its
-// operand image, resampled bilinearly. Colour results are clamped to 0..65504.
+// operand image, resampled bilinearly. Colour results are clamped to the range of an effect.
 type Op uint8
 
 // The operations that a graph inserts by itself.

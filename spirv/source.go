@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -27,6 +26,10 @@ type Source struct {
 	// Defaults are the numbers in comments such as "float amount; // default 0.5"
 	// and "vec2 shift; // default 1/0", by the variable's name.
 	Defaults map[string][]float64
+	// Warnings name the comments that state a default unclearly.
+	Warnings []string
+
+	notes map[string]note
 }
 
 // shippedInclude is the text of vkfx.glsl, which [Load] lets any shader include.
@@ -68,6 +71,7 @@ func Load(path string) (*Source, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s.Module.Name = filepath.Base(path)
+	s.readDefaults()
 	return s, nil
 }
 
@@ -75,7 +79,6 @@ var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]`)
 	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version\b.*\n`)
 	mapPixel    = regexp.MustCompile(`\bmapPixel\b`)
-	defaultNote = regexp.MustCompile(`(\w+)\s*;[ \t]*//[ \t]*default[ \t]+([-+.\deE/]*\d)`)
 )
 
 // expand returns a file's text with what it includes in place, and directives that
@@ -88,8 +91,8 @@ func (s *Source) expand(index int, raw []byte, budget *int) (string, error) {
 	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces what it cannot decode
 	var text strings.Builder
 	for number, line := range strings.Split(string(raw), "\n") {
-		if note := defaultNote.FindStringSubmatch(line); note != nil {
-			s.noteDefault(note[1], note[2])
+		if found := defaultNote.FindStringSubmatchIndex(line); found != nil && !strings.Contains(line[:found[0]], "//") {
+			s.notes[line[found[2]:found[3]]] = note{path, number + 1, line[found[4]:]}
 		}
 		found := includeLine.FindStringSubmatch(line)
 		if found == nil {
@@ -137,20 +140,8 @@ func (s *Source) include(folder, name string, budget *int) (string, error) {
 	return fmt.Sprintf("#line 1 %d\n%s", index, text), err
 }
 
-func (s *Source) noteDefault(name, text string) {
-	var values []float64
-	for part := range strings.SplitSeq(text, "/") {
-		v, err := strconv.ParseFloat(part, 64)
-		if err != nil {
-			return
-		}
-		values = append(values, v)
-	}
-	s.Defaults[name] = values
-}
-
 func (s *Source) compile(raw []byte) ([]byte, error) {
-	s.Defaults = map[string][]float64{}
+	s.Defaults, s.notes = map[string][]float64{}, map[string]note{}
 	budget := maxSourceSize + 4096
 	text, err := s.expand(0, raw, &budget)
 	if err != nil {

@@ -111,6 +111,9 @@ func show(ctx context.Context, f *flags) (err error) {
 	if err := f.touched(stack).Check(); err != nil {
 		return err
 	}
+	for _, warning := range stack.Chain().Warnings() {
+		say("warning: " + warning)
+	}
 	// This device settles which one --device means, and decodes video's YUV.
 	dev, err := device.Open(f.device)
 	if err != nil {

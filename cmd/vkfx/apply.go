@@ -71,7 +71,7 @@ func newApply() *cobra.Command {
 }
 
 func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
-	chain, err := f.chains.chain()
+	chain, err := f.chains.chain(cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	chains, err := f.subjects(&config)
+	chains, err := f.subjects(&config, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ func (f *benchFlags) label() string {
 }
 
 // subjects says what is to be timed, and returns all its chains as one.
-func (f *benchFlags) subjects(c *bench.Config) (all passes.Chain, err error) {
+func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Chain, err error) {
 	label, options := f.label(), f.chains.options
 	if label == "" {
 		for _, text := range bench.Suite {
@@ -29,7 +30,7 @@ func (f *benchFlags) subjects(c *bench.Config) (all passes.Chain, err error) {
 		}
 		return all, nil
 	}
-	chain, err := f.chains.chain()
+	chain, err := f.chains.chain(stderr)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"image"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -94,7 +95,19 @@ func addCompileFlags(cmd *cobra.Command, o *compute.Options) {
 	cmd.Flags().BoolVar(&o.NoOptimize, "no-optimize", false, "one dispatch and one image per step, as Blit would do")
 }
 
-func (f *chainFlags) chain() (passes.Chain, error) {
+// chain reads the chain, and reports its warnings.
+func (f *chainFlags) chain(stderr io.Writer) (passes.Chain, error) {
+	chain, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range chain.Warnings() {
+		report(stderr, "warning: "+warning)
+	}
+	return chain, nil
+}
+
+func (f *chainFlags) read() (passes.Chain, error) {
 	if f.preset != "" {
 		preset, err := passes.ReadPreset(f.preset)
 		return passes.Chain{preset}, err

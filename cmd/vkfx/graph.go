@@ -29,7 +29,7 @@ func newGraph() *cobra.Command {
 	}
 	layout := addLayoutFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		chain, err := chains.chain()
+		chain, err := chains.chain(cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func Check(l Layout) error {
 	_, weighted := lumaWeights[l.Matrix()]
 	_, sited := cosited[l.YUV.Siting]
 	switch {
-	case !known || !weighted || !sited || l.Alpha >= alphas || l.Transfer >= transfers:
+	case !known || !weighted || !sited || l.Alpha >= alphas || l.Transfer >= transfers || l.YUV.Fields >= fieldOrders:
 		return fmt.Errorf("the layout %+v holds an unknown constant", l)
 	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
 		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)

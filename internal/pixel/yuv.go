@@ -12,6 +12,24 @@ type YUV struct {
 	Matrix    Matrix
 	FullRange bool // black is 0 and white the largest value, not 16 and 235
 	Siting    Siting
+	Fields    Fields
+}
+
+// Fields says whether a frame's even and odd rows were taken at different times, and which
+// first. In 4:2:0, the rows of chroma then belong to the two in turn.
+type Fields uint8
+
+// The orders of fields.
+const (
+	Progressive Fields = iota
+	TopFirst
+	BottomFirst
+	fieldOrders
+)
+
+// ChromaByFields reports whether chroma is halved within each field.
+func ChromaByFields(l Layout) bool {
+	return l.YUV.Fields != Progressive && Describe(l.Format).Shift.Y == 1
 }
 
 // Matrix names the weights that make luma from red, green and blue.
@@ -23,10 +41,23 @@ const (
 	BT601
 	BT709
 	BT2020 // non-constant luminance
+	FCC
+	SMPTE240M
+	YCgCo
+
+	// Those of H.273 that follow from primaries, where they are none of the above.
+	OfBT470BG
+	OfFilm
+	OfDCIP3
+	OfDisplayP3
+	OfEBU3213
 )
 
 // lumaWeights are those of red and blue.
-var lumaWeights = map[Matrix][2]float64{BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}}
+var lumaWeights = map[Matrix][2]float64{
+	BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}, FCC: {0.30, 0.11}, SMPTE240M: {0.212, 0.087}, YCgCo: {0.25, 0.25},
+	OfBT470BG: {0.2220, 0.0713}, OfFilm: {0.2536, 0.0681}, OfDCIP3: {0.2095, 0.0689}, OfDisplayP3: {0.2290, 0.0793}, OfEBU3213: {0.2318, 0.0960},
+}
 
 // Siting is where a chroma sample lies among the pixels that share it.
 type Siting uint8
@@ -43,6 +74,9 @@ var cosited = map[Siting]image.Point{Left: {1, 0}, Center: {0, 0}, TopLeft: {1, 
 // Cosited is 1 along an axis where chroma is halved and lies on the even pixels.
 func Cosited(l Layout) image.Point {
 	on, shift := cosited[l.YUV.Siting], Describe(l.Format).Shift
+	if ChromaByFields(l) {
+		on.Y = 0
+	}
 	return image.Pt(on.X&shift.X, on.Y&shift.Y)
 }
 
@@ -72,6 +106,10 @@ func ToSamples(l Layout) (mgl64.Mat4, mgl64.Vec4) {
 	black, lumaRange, chromaRange := 16*unit, 219*unit, 224*unit
 	if l.YUV.FullRange {
 		black, lumaRange, chromaRange = 0, largest, largest
+	}
+	if l.Matrix() == YCgCo {
+		// Its two differences are green's and orange's, and have luma's range.
+		blue, red, chromaRange = mgl64.Vec4{-0.25, 0.5, -0.25}, mgl64.Vec4{0.5, 0, -0.5}, lumaRange
 	}
 	m := mgl64.Mat4FromRows(luma.Mul(lumaRange), blue.Mul(chromaRange), red.Mul(chromaRange), mgl64.Vec4{0, 0, 0, 1})
 	return m, mgl64.Vec4{black, 128 * unit, 128 * unit}

@@ -51,7 +51,9 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		group := f.group(packWidth, packHeight)
 		d.Tile = image.Pt(group.X*packBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
 		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
-		d.suffix = "pack"
+		if d.suffix = "pack"; pixel.ChromaByFields(to.Port.Layout) {
+			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
+		}
 		return d
 	case from.Packing == InSamples && f.Knobs.On(unpackBlocks):
 		const steps = 32
@@ -93,6 +95,7 @@ func packingConstants(s Shader, r *Resource) []spv.Constant {
 		"SAMPLE_BYTES": pixel.SampleBytes(l), "CHANNELS": info.Channels,
 		"FIRST_STEP": info.Steps[0], "CHROMA_STEP": cmp.Or(info.Steps[1], info.Steps[0]),
 		"SHIFT_X": info.Shift.X, "SHIFT_Y": info.Shift.Y, "COSITED_X": cosited.X, "COSITED_Y": cosited.Y,
+		"FIELDS": truth(pixel.ChromaByFields(l)),
 	})
 }
 

@@ -78,8 +78,9 @@ var Videos = []compute.Layout{
 	{Format: compute.YUV420},
 	{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center, FullRange: true, Matrix: compute.BT709}},
 	{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.TopLeft, Bits: 10, Matrix: compute.BT2020}},
+	{Format: compute.YUV420, YUV: compute.YUV{Fields: compute.TopFirst, Matrix: compute.FCC}},
 	{Format: compute.NV12},
-	{Format: compute.YUV422, YUV: compute.YUV{Bits: 12}},
+	{Format: compute.YUV422, YUV: compute.YUV{Bits: 12, Matrix: compute.SMPTE240M}},
 	{Format: compute.YUV444, YUV: compute.YUV{Bits: 16, FullRange: true}},
 	{Format: compute.Gray},
 }
@@ -130,6 +131,9 @@ func Rows(o compute.Options) []Row {
 		name := "frames of " + l.Format.String()
 		if l.YUV != (compute.YUV{}) {
 			name += fmt.Sprintf(", %d bits, %s", max(l.YUV.Bits, 8), [...]string{"sited left", "centred", "sited top left"}[l.YUV.Siting])
+		}
+		if l.YUV.Fields != compute.Progressive {
+			name += ", interlaced"
 		}
 		rows = append(rows, Row{name, packingTrials(l, o)})
 	}

@@ -157,7 +157,8 @@ func isFloat(l compute.Layout) bool {
 
 func (t Trial) context() reference.Context {
 	alpha := map[compute.Alpha]reference.Alpha{compute.Premultiplied: reference.Premultiplied, compute.DataAlpha: reference.Data}
-	return reference.Context{Alpha: alpha[t.Layout.Alpha], Linear: t.Options.Linear || isFloat(t.Layout)}
+	bits := map[compute.Format]int{compute.RGBA16F: 16, compute.RGBA32F: 32}
+	return reference.Context{Alpha: alpha[t.Layout.Alpha], Linear: t.Options.Linear || isFloat(t.Layout), FloatBits: bits[t.Layout.Format]}
 }
 
 // transfer converts between a frame's encoding and the working space.

@@ -88,7 +88,9 @@ func (v Video) levels() (black, luma, zero, chroma float64) {
 }
 
 func (v Video) weights() (red, blue float64) {
-	k := map[compute.Matrix][2]float64{compute.BT601: {.299, .114}, compute.BT709: {.2126, .0722}, compute.BT2020: {.2627, .0593}}[v.Matrix()]
+	k := map[compute.Matrix][2]float64{
+		compute.BT601: {.299, .114}, compute.BT709: {.2126, .0722}, compute.BT2020: {.2627, .0593}, compute.FCC: {.3, .11}, compute.SMPTE240M: {.212, .087},
+	}[v.Matrix()]
 	return k[0], k[1]
 }
 
@@ -114,10 +116,35 @@ func reducing(i int, halved, cosited bool) map[int]float64 {
 	return map[int]float64{2 * i: .5, 2*i + 1: .5}
 }
 
-func (v Video) filter(taps func(int, bool, bool) map[int]float64, x, y int, at func(x, y int) float64) (sum float64) {
+// enlargingField is enlarging down an interlaced picture. In rows of its own field, a chroma
+// sample lies a quarter past the even ones in the top field, and three quarters in the bottom.
+func enlargingField(y, height int) map[int]float64 {
+	field, rows, taps := y%2, (height+1)/2, map[int]float64{}
+	at := (float64(y/2) - 0.25 - 0.5*float64(field)) / 2
+	for _, k := range []float64{math.Floor(at), math.Floor(at) + 1} {
+		taps[2*max(min(int(k), (rows-1-field)/2), 0)+field] += 1 - math.Abs(at-k)
+	}
+	return taps
+}
+
+// reducingField is reducing down an interlaced picture.
+func reducingField(i, height int) map[int]float64 {
+	field := i % 2
+	first, past := 4*(i/2)+field, 0.25+0.5*float64(field)
+	if first+2 >= height {
+		return map[int]float64{first: 1}
+	}
+	return map[int]float64{first: 1 - past, first + 2: past}
+}
+
+func (v Video) filter(taps func(int, bool, bool) map[int]float64, fieldTaps func(y, height int) map[int]float64, x, y int, at func(x, y int) float64) (sum float64) {
 	halfX, halfY := v.halved()
+	rows := taps(y, halfY, v.YUV.Siting == compute.TopLeft)
+	if halfY && v.YUV.Fields != compute.Progressive {
+		rows = fieldTaps(y, v.Size.Y)
+	}
 	for i, across := range taps(x, halfX, v.YUV.Siting != compute.Center) {
-		for j, down := range taps(y, halfY, v.YUV.Siting == compute.TopLeft) {
+		for j, down := range rows {
 			sum += across * down * at(i, j)
 		}
 	}
@@ -131,7 +158,7 @@ func (v Video) Decode() *reference.Image {
 	kr, kb := v.weights()
 	for i := range img.Pix {
 		chroma := func(c int) float64 {
-			return (v.filter(enlarging, i%img.W, i/img.W, func(x, y int) float64 { return v.sample(c, x, y) }) - zero) / chromaSpan
+			return (v.filter(enlarging, enlargingField, i%img.W, i/img.W, func(x, y int) float64 { return v.sample(c, x, y) }) - zero) / chromaSpan
 		}
 		luma := (v.sample(0, i%img.W, i/img.W) - black) / lumaSpan
 		r, b := luma+2*(1-kr)*chroma(2), luma+2*(1-kb)*chroma(1)
@@ -154,7 +181,7 @@ func (v Video) ErrorAgainst(img *reference.Image) (worst float64) {
 			continue
 		}
 		for c, k := range map[int]float64{1: kb, 2: kr} {
-			want := v.filter(reducing, x, y, func(x, y int) float64 { return (img.At(x, y)[4-2*c] - luma(x, y)) / (2 * (1 - k)) })
+			want := v.filter(reducing, reducingField, x, y, func(x, y int) float64 { return (img.At(x, y)[4-2*c] - luma(x, y)) / (2 * (1 - k)) })
 			worst = max(worst, math.Abs(v.sample(c, x, y)-min(zero+chromaSpan*want, 2*zero-1)))
 		}
 	}

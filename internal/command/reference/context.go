@@ -1,5 +1,7 @@
 package reference
 
+import "math"
+
 // Alpha says what an image's fourth channel means.
 type Alpha int
 
@@ -14,23 +16,38 @@ const (
 
 // Context holds the conventions that effects run under. Each effect takes and
 // returns images in the working space and in the context's alpha form. It clamps
-// both to 0..65504 with NaN as 0, and alpha to 1 unless it is Data.
+// both to its range with NaN as 0, and alpha to 1 unless it is Data.
 type Context struct {
 	Alpha Alpha
 	// Linear says that the working space is linear light, so colour parameters,
 	// which are straight sRGB, are decoded.
 	Linear bool
+	// FloatBits is 16 or 32 if the picture is stored as such floats. With 32 the
+	// range is 0..1e10, and else 0..65504.
+	FloatBits int
 }
 
-// Copy returns its input, clamped like any other.
+// Copy returns its input, clamped like any other but for finite floats.
 func (c Context) Copy(img *Image) *Image {
-	return img.Map(c.limit)
+	return img.Map(func(p Pixel) Pixel {
+		limited := c.limit(p)
+		for i, v := range p {
+			if c.FloatBits > 0 && !math.IsNaN(v) && !math.IsInf(v, 0) {
+				limited[i] = v
+			}
+		}
+		return limited
+	})
 }
 
 func (c Context) limit(p Pixel) Pixel {
-	p = p.mapColor(func(v float64) float64 { return clamp(v, maxValue) })
+	largest := float64(maxValue)
+	if c.FloatBits == 32 {
+		largest = maxFloatValue
+	}
+	p = p.mapColor(func(v float64) float64 { return clamp(v, largest) })
 	if c.Alpha == Data {
-		return p.withAlpha(clamp(p[alpha], maxValue))
+		return p.withAlpha(clamp(p[alpha], largest))
 	}
 	return p.withAlpha(clamp(p[alpha], 1))
 }

@@ -5,8 +5,8 @@ import "math"
 // alpha is the index of a Pixel's alpha channel.
 const alpha = 3
 
-// maxValue is the largest half float, and the top of every effect's range.
-const maxValue = 65504
+// The top of every effect's range is the largest half float, unless the picture has 32 bits.
+const maxValue, maxFloatValue = 65504, 1e10
 
 // clamp limits v to 0..top, with NaN as 0.
 func clamp(v, top float64) float64 {

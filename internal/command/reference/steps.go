@@ -57,10 +57,10 @@ func localPeaks(want, input *Image, reach int) []float64 {
 		top, bottom := overlap(y, h, input.H)
 		for x := range w {
 			left, right := overlap(x, w, input.W)
-			peak := max(1, want.At(x, y).peak())
+			peak := max(1, want.At(x, y).peak(maxFloatValue))
 			for j := top; j < bottom; j++ {
 				for i := left; i < right; i++ {
-					peak = max(peak, input.At(i, j).peak())
+					peak = max(peak, input.At(i, j).peak(maxValue))
 				}
 			}
 			peaks[y*w+x] = peak
@@ -81,10 +81,10 @@ func overlap(i, from, to int) (start, end int) {
 }
 
 // peak clamps as an effect does, so that an infinite input cannot excuse every error near it.
-func (p Pixel) peak() float64 {
+func (p Pixel) peak(top float64) float64 {
 	largest := 0.0
 	for _, v := range p {
-		largest = max(largest, clamp(v, maxValue))
+		largest = max(largest, clamp(v, top))
 	}
 	return largest
 }

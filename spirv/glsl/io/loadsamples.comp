@@ -15,20 +15,33 @@ float packedSample(int channel, ivec2 p) {
 // Where a pixel lies among the chroma samples, in quarters of one.
 ivec2 chromaQuarters(ivec2 p, ivec2 shift) { return (p << (2 - shift)) - shift * (1 - COSITED); }
 
+// The two rows of halved chroma that row y lies between, and the second one's share.
+ivec2 chromaRows(int y, out float share) {
+    int last = (knownSize.y - 1) >> 1;
+    if (FIELDS == 0) {
+        int quarters = chromaQuarters(ivec2(0, y), ivec2(0, 1)).y;
+        share = float(quarters & 3) * 0.25;
+        return clamp((quarters >> 2) + ivec2(0, 1), 0, last);
+    }
+    int field = y & 1, eighths = 4 * (y >> 1) - 1 - 2 * field;
+    share = float(eighths & 7) * 0.125;
+    return min(2 * max(min((eighths >> 3) + ivec2(0, 1), (last - field) >> 1), 0) + field, last);
+}
+
 vec4 fromSamples(vec4 samples) { return max(gain * samples + lift, 0.0); }
 
 // Chroma is enlarged bilinearly.
 float packedChroma(int channel, ivec2 p) {
     ivec2 shift = SHIFT;
-    ivec2 quarters = chromaQuarters(p, shift);
-    ivec2 last = (knownSize - 1) >> shift;
-    ivec2 a = max(quarters >> 2, 0), b = min((quarters >> 2) + 1, last);
-    vec2 t = vec2(quarters & 3) * 0.25;
+    int quarters = chromaQuarters(p, shift).x;
+    int left = max(quarters >> 2, 0), right = min((quarters >> 2) + 1, (knownSize.x - 1) >> shift.x);
+    vec2 t = vec2(float(quarters & 3) * 0.25, 0);
+    ivec2 at = shift.y == 1 ? chromaRows(p.y, t.y) : p.yy;
     float rows[2];
     UNROLLED (int i = 0; i <= shift.y; i++) {
-        int y = i == 0 ? a.y : b.y;
-        rows[i] = packedSample(channel, ivec2(a.x, y));
-        if (shift.x == 1) rows[i] = mix(rows[i], packedSample(channel, ivec2(b.x, y)), t.x);
+        int y = i == 0 ? at.x : at.y;
+        rows[i] = packedSample(channel, ivec2(left, y));
+        if (shift.x == 1) rows[i] = mix(rows[i], packedSample(channel, ivec2(right, y)), t.x);
     }
     return shift.y == 1 ? mix(rows[0], rows[1], t.y) : rows[0];
 }
@@ -65,10 +78,11 @@ float[BLOCK + 2] blockSamples(int channel, int block, int row, int count, int la
 
 void unpackChannel(inout vec4 pixels[BLOCK], int channel, int block, int y) {
     ivec2 shift = channel == 1 || channel == 2 ? SHIFT : ivec2(0), last = (knownSize - 1) >> shift;
-    int down = chromaQuarters(ivec2(0, y), shift).y;
+    float down = 0.0;
+    ivec2 rows = shift.y == 1 ? chromaRows(y, down) : ivec2(y);
     UNROLLED (int r = 0; r <= shift.y; r++) {
-        float samples[BLOCK + 2] = blockSamples(channel, block, clamp((down >> 2) + r, 0, last.y), BLOCK >> shift.x, last.x);
-        float share = shift.y == 0 ? 1.0 : r == 0 ? 1.0 - float(down & 3) * 0.25 : float(down & 3) * 0.25;
+        float samples[BLOCK + 2] = blockSamples(channel, block, r == 0 ? rows.x : rows.y, BLOCK >> shift.x, last.x);
+        float share = shift.y == 0 ? 1.0 : r == 0 ? 1.0 - down : down;
         UNROLLED (int i = 0; i < BLOCK; i++) {
             int across = chromaQuarters(ivec2(i, 0), shift).x, at = (across >> 2) + 1;
             pixels[i][channel] += share * ((across & 3) == 0 ? samples[at] : mix(samples[at], samples[at + 1], float(across & 3) * 0.25));

@@ -7,7 +7,9 @@
 // Its whole group must take as many turns: Mesa 22 spoils the results of those that end early.
 #define REPEATED [[dont_unroll]] do
 
-const float LARGEST = 65504.0;
+// The top of an effect's range, which the graph raises for 32-bit input.
+const float LARGEST_HALF = 65504.0;
+layout(constant_id = 1007) const float LARGEST = 65504.0;
 
 // A driver may assume that no float is NaN or infinite, and drop a comparison that
 // guards against them. So they are told by their bits, in which they and all negative

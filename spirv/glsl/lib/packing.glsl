@@ -12,6 +12,9 @@ layout(constant_id = 6) const int SHIFT_Y = 0;
 // 1 along an axis where chroma lies on the even pixels, 0 where between two.
 layout(constant_id = 7) const int COSITED_X = 0;
 layout(constant_id = 8) const int COSITED_Y = 0;
+// 1 where the rows of halved chroma belong to two fields in turn. Each then lies a quarter
+// of the way between two rows of the top field, or three quarters between two of the bottom.
+layout(constant_id = 9) const int FIELDS = 0;
 
 const ivec2 SHIFT = ivec2(SHIFT_X, SHIFT_Y), COSITED = ivec2(COSITED_X, COSITED_Y);
 const int PER_WORD = 4 / SAMPLE_BYTES;

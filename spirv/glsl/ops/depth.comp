@@ -15,5 +15,5 @@ vec4 mapPixel(vec4 c, ivec2 p) {
     vec2 ratio = vec2(numerator.x, denominator.x) * (finite ? c.r : 0.0) + vec2(numerator.y, denominator.y);
     uint bits = floatBitsToUint(ratio.x / (ratio.y != 0.0 ? ratio.y : 1.0));
     bool positive = finite && ratio.y != 0.0 && bits - 1u < INFINITY_BITS - 1u;
-    return vec4(positive ? clamp(uintBitsToFloat(bits), NEAREST, FARTHEST) : LARGEST);
+    return vec4(positive ? clamp(uintBitsToFloat(bits), NEAREST, FARTHEST) : LARGEST_HALF);
 }

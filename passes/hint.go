@@ -1,0 +1,78 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// didYouMean ends a message about an unknown word with the one name that is close to it.
+// A wrong hint costs more than none, so it is empty if no name or several are.
+func didYouMean(word string, names []string) string {
+	word = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(shorten(word)))
+	for _, near := range []func(name string) bool{
+		func(name string) bool { return slips(word, name) == 0 },
+		func(name string) bool { return word != "" && strings.HasPrefix(name, word) },
+		func(name string) bool { return slips(word, name) == 1 && max(len(word), len(name)) >= 4 },
+		func(name string) bool { return slips(word, name) == 2 && max(len(word), len(name)) >= 8 },
+	} {
+		switch found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !near(name) }); len(found) {
+		case 0:
+		case 1:
+			return fmt.Sprintf(": did you mean %q?", found[0])
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+// slips counts the edits between two words, where two letters that are swapped are one.
+func slips(a, b string) int {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1
+	}
+	return edits
+}
+
+func (i Info) hasParam(name string) bool {
+	return slices.ContainsFunc(i.Params, func(p Param) bool { return strings.EqualFold(p.Name, name) })
+}
+
+func unknownEffect(name string) error {
+	var names, owners []string
+	for _, info := range All() {
+		if names = append(names, info.Name); info.hasParam(name) {
+			owners = append(owners, info.Name)
+		}
+	}
+	if len(owners) > 0 {
+		return invalidf("%q is no effect, but a parameter of %s: write %s=%s=…", shorten(name), strings.Join(owners, ", "), owners[0], strings.ToLower(name))
+	}
+	return invalidf("unknown effect %q%s", shorten(name), didYouMean(name, names))
+}
+
+// strayComma explains a step that failed because it is a parameter of the effect before
+// it, or else returns nil.
+func strayComma(folder string, before Effect, beforeText, step string) error {
+	name, _, _ := strings.Cut(step, "=")
+	name = strings.TrimSpace(name)
+	info, _ := Describe(before)
+	if !info.hasParam(name) {
+		return nil
+	}
+	joined := beforeText + ":" + step
+	if !strings.Contains(beforeText, "=") {
+		joined = beforeText + "=" + step
+	}
+	// A name that is also an effect's may have been meant as that.
+	if _, notEffect := create(name); notEffect == nil {
+		if _, err := parseEffect(folder, joined); err != nil {
+			return nil
+		}
+	}
+	return invalidf("%s is a parameter of %s, but commas part effects: write %s", name, info.Name, joined)
+}

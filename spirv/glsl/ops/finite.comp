@@ -1,0 +1,14 @@
+// Keeps every number that the output's floats can hold, whatever its sign. NaN and
+// negative infinity become 0, and positive infinity the top of an effect's range.
+#version 450
+#include "operation.glsl"
+
+layout(constant_id = 0) const bool HALVES = false;
+
+vec4 mapPixel(vec4 c, ivec2 p) {
+    const uint SIGN = 0x80000000u;
+    uvec4 bits = floatBitsToUint(c), magnitude = bits & ~SIGN;
+    uvec4 kept = HALVES ? bits & SIGN | min(magnitude, floatBitsToUint(LARGEST_HALF)) : bits;
+    uvec4 replaced = floatBitsToUint(min(inRange(c), vec4(vec3(HALVES ? LARGEST_HALF : LARGEST), 1)));
+    return uintBitsToFloat(mix(kept, replaced, greaterThanEqual(magnitude, uvec4(INFINITY_BITS))));
+}
