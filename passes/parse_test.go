@@ -18,7 +18,7 @@ func TestParse(t *testing.T) {
 		"copy , bloom,color=saturation=0":      "copy,bloom,color=saturation=0",
 		"edge=color=Gold:background=#20304080": "edge=color=#ffd700:background=#20304080",
 		"edge=operator=ROBERTS:luma='1/0/.5'":  "edge=operator=roberts:luma=1/0/0.5",
-		"edge=color=#fff:background=#F808":     "edge=color=#ffffff:background=#ff880088",
+		"edge=color=#abc:background=#F808":     "edge=color=#aabbcc:background=#ff880088",
 		"scale=height=1e2":                     "scale=height=100",
 	} {
 		if chain, err := passes.Parse(text); err != nil || chain.String() != want {
