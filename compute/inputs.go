@@ -60,7 +60,7 @@ func (g *Graph) source(name string) (Image, port) {
 	}
 	img := Image{size: in.Size, stored: spaceOf(in.Layout), form: form{space: spaceOf(in.Layout), alpha: Opaque, hdr: in.Transfer == HDRVideo}}
 	if pixel.Describe(in.Format).HasAlpha() {
-		img.alpha = in.Alpha
+		img.alpha = min(in.Alpha, Opaque)
 	}
 	if at := g.find(plan.InputNode, name); at != 0 {
 		img.value = value{g.build, at}

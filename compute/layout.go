@@ -48,6 +48,7 @@ const (
 	Premultiplied = pixel.Premultiplied // coverage, which colour is multiplied by
 	DataAlpha     = pixel.DataAlpha     // a value of its own, which passes through; colour is opaque
 	Opaque        = pixel.Opaque        // known to be 1 everywhere, which saves work
+	OverBlack     = pixel.OverBlack     // an output is laid over black, in the working space, and so is opaque
 )
 
 // Transfer says how a frame's values relate to light.

@@ -63,7 +63,8 @@ func (g *Graph) Output(name string, img Image) {
 		out.Alpha = DataAlpha
 	case !pixel.Describe(out.Format).HasAlpha():
 		img = g.overBlack(img, space)
-	case out.Alpha == Opaque && out.host.image != 0:
+	case out.Alpha == OverBlack, out.Alpha == Opaque && out.host.image != 0:
+		out.Alpha = Opaque
 		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.overBlack(img, space), KeepsAlpha)
 	case out.Alpha == Premultiplied:
 		img = g.withAlpha(g.Premultiplied(img, space))

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
@@ -32,9 +33,9 @@ var (
 )
 
 type flags struct {
-	effects, inputs                              []string
-	preset, alpha, kernels, sizeText, screenshot string
-	frames                                       int
+	effects, inputs                                           []string
+	preset, alpha, kernels, sizeText, screenshot, decoderArgs string
+	frames                                                    int
 
 	size    image.Point
 	options compute.Options
@@ -50,6 +51,7 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth or mask, as `NAME=FILE`")
 	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
+	set.StringVar(&f.decoderArgs, "decoder-args", "", "ffmpeg's input `OPTIONS` for a video, as in \"-hwaccel auto\"")
 	set.BoolVar(&f.options.Linear, "linear", false, "work in linear light")
 	set.StringVar(&f.kernels, "kernels", "auto", "the `NAME` of the kernels' tuning: auto, cpu, gpu")
 	set.StringVar(&f.device.Device, "device", os.Getenv("VKFX_DEVICE"), "an `INDEX` or part of a name from vkfx devices; also read from VKFX_DEVICE")
@@ -60,7 +62,10 @@ func (f *flags) add(cmd *cobra.Command) {
 }
 
 // settle checks the flags, and works out the options that they stand for.
-func (f *flags) settle(given func(flag string) bool, args []string) error {
+func (f *flags) settle(given func(flag string) bool, args []string) (err error) {
+	if f.feed.DecoderArgs, err = shlex.Split(f.decoderArgs); err != nil {
+		return fmt.Errorf("--decoder-args: %w", err)
+	}
 	if f.feed.Warn = say; len(args) > 0 {
 		f.feed.Path = args[0]
 	}

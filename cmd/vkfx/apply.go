@@ -61,7 +61,10 @@ func newApply() *cobra.Command {
 		"bt601": compute.BT601, "bt709": compute.BT709, "bt2020": compute.BT2020, "601": compute.BT601, "709": compute.BT709, "2020": compute.BT2020,
 	}, "the YUV matrix, whatever the tags or the height say")
 	addChoice(cmd, &f.fullRange, "range", "", map[string]bool{"limited": false, "full": true, "tv": false, "pc": true}, "the YUV range, whatever the tags say")
-	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG output, from 1 to 100")
+	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless")
+	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10 or 12 for video (default the input's)")
+	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, the colour profile, an EXR's attributes and a phone's keys, with any location in them")
+	flags.BoolVar(&f.job.Recursive, "recursive", false, "also do the folders inside a folder")
 	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001")
 	flags.StringVar(&f.encoderArgs, "encoder-args", "", "ffmpeg's output `OPTIONS`, which override the defaults, as in \"-c:v ffv1\"")
 	flags.StringVar(&f.shard, "shard", "", "do part `I/N` of a folder or sequence, with I from 1")
@@ -121,6 +124,9 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 		if job.Rate = parseRate(f.fps); !job.Rate.Known() {
 			return apply.Usagef("--fps %q: write a rate as in 24, 29.97 or 30000/1001", f.fps)
 		}
+	}
+	if given("bits") && (job.Bits < 8 || job.Bits > 32) {
+		return apply.Usagef("--bits must be 8, 16 or 32 for a picture, and 8, 10 or 12 for video")
 	}
 	if given("shard") {
 		part := media.ParseRatio(f.shard)

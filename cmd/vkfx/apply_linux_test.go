@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -204,4 +205,46 @@ func TestApplyOnATerminal(t *testing.T) {
 			t.Errorf("%s shows %q, %q; want %s", args, r.stdout, r.stderr, want)
 		}
 	}
+}
+
+func TestASignalDoesNotWaitForTheFrame(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "slow.comp", []byte(`#version 450
+#include "vkfx.glsl"
+vec4 effect(ivec2 p) {
+    vec4 c = vec4(p, 0, 1);
+    for (int i = 0; i < 60000; i++) c = sin(c * 1.7 + cos(c.yzwx));
+    return c;
+}`))
+	savePNG(t, "in.png", plain(1, 2, 3))
+	b := startApply(t, "-e scale=2048,shader=slow.comp in.png out.png")
+	// Only the frame takes that much processor time.
+	waitUntil(t, "the frame", func() bool {
+		ticks, _ := strconv.Atoi(strings.Fields(string(readFile(t, fmt.Sprintf("/proc/%d/stat", b.cmd.Process.Pid))))[13])
+		return ticks > 250
+	})
+	check(t, b.cmd.Process.Signal(syscall.SIGTERM))
+	b.end(t).says(t, 1, "interrupted")
+	wantFiles(t, ".", "slow.comp", "in.png")
+}
+
+func TestTheNextRunClearsUpAfterAKill(t *testing.T) {
+	inTempDir(t)
+	stream := y4mStream("W16 H16 F25:1 Cmono", bytes.Repeat([]byte{90}, 256))
+	start := func(out string, hidden int) *background {
+		b := startApply(t, "- "+out)
+		_, err := b.stdin.Write(stream)
+		check(t, err)
+		waitUntil(t, out, func() bool { paths, _ := filepath.Glob(".vkfx-*"); return len(paths) == hidden })
+		return b
+	}
+	living, killed := start("living.mkv", 1), start("killed.mkv", 2)
+	check(t, syscall.Kill(-killed.cmd.Process.Pid, syscall.SIGKILL))
+	_ = killed.cmd.Wait() // it was killed
+	writeFile(t, ".vkfx-notes.txt", nil)
+
+	vkfxApply(t, stream, "-", "killed.mkv").succeeds(t)
+	check(t, living.stdin.Close())
+	living.end(t).succeeds(t)
+	wantFiles(t, ".", ".vkfx-notes.txt", "killed.mkv", "living.mkv")
 }

@@ -11,19 +11,32 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
+
+// grace is how long a signal waits for the run to unwind.
+const grace = 3 * time.Second
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
+	// Work that the device has begun can't be called back, and may take minutes.
+	context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		outfile.Abandon()
+		report(os.Stderr, "interrupted")
+		os.Exit(1)
+	})
 	// A closed pipe becomes an error, so that the clean-up runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
@@ -56,7 +69,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		message, status = fmt.Sprintf("%s (see %s --help)", strings.Join(strings.Fields(message), " "), cmd.CommandPath()), 2
 	case isMissing:
 		message, status = fmt.Sprintf("the chain needs the input %q: add --input %[1]s=FILE", missing.Name), 2
-	case errors.Is(err, passes.ErrInvalid), errors.Is(err, apply.ErrUsage), errors.Is(err, overwrite.ErrRefused):
+	case errors.Is(err, passes.ErrInvalid), errors.Is(err, apply.ErrUsage), errors.Is(err, overwrite.ErrRefused), errors.Is(err, media.ErrBits):
 		status = 2
 	}
 	report(stderr, message)

@@ -132,3 +132,37 @@ func TestShardsThroughGNUParallel(t *testing.T) {
 	wantNear(t, "the file that existed", readFile(t, "split/01.png"), encodePNG(t, kept), 0)
 	wantNear(t, "the resumed run", loadSequence(t, "split/%02d.png", 2, count-1), want[len(want)/count:], 1)
 }
+
+func TestSequenceHasNegativeFrames(t *testing.T) {
+	inTempDir(t)
+	want := saveSpeckled(t, "printf/s.%04d.png", -2, 4)
+	saveSpeckled(t, "blender/s.%05d.png", -2, 2)
+	saveSpeckled(t, "blender/s.%04d.png", 0, 2)
+	for _, folder := range []string{"printf", "blender"} {
+		vkfxApply(t, nil, folder+"/s.%04d.png", folder+"/out/%04d.png").succeeds(t)
+		wantFiles(t, folder+"/out", "-002.png", "-001.png", "0000.png", "0001.png")
+		wantNear(t, folder, loadSequence(t, folder+"/out/%04d.png", -2, 4), want, 0)
+		wantNear(t, folder+" in order", applyToRGBA(t, folder+"/s.%04d.png"), want, 0)
+	}
+	saveSpeckled(t, "take-%d.png", 1, 2)
+	vkfxApply(t, nil, "take%d.png", "out.y4m").says(t, 1, "take-%d.png")
+}
+
+func TestFramesThatArePassedOverAreNamed(t *testing.T) {
+	inTempDir(t)
+	saveSpeckled(t, "a/s_%04d.png", 995, 10)
+	saveSpeckled(t, "b/s_%d.png", 98, 7)
+	vkfxApply(t, nil, "a/s_%d.png", "out.y4m").says(t, 0, "a/s_0995.png", "4 more", "a/s_%04d.png")
+	vkfxApply(t, nil, "b/s_%03d.png", "out.y4m").says(t, 0, "b/s_98.png", "b/s_%d.png")
+	vkfxApply(t, nil, "a/s_%05d.png", "out.y4m").says(t, 1, "no file matches", "a/s_%04d.png")
+}
+
+func TestAPercentInOnePicturesNameIsText(t *testing.T) {
+	inTempDir(t)
+	savePNG(t, "in.png", plain(1, 2, 3))
+	for _, out := range []string{"75%done.png", "o%d.png", "o_%04d.png"} {
+		vkfxApply(t, nil, "in.png", out).succeeds(t)
+	}
+	wantFiles(t, ".", "in.png", "75%done.png", "o1.png", "o_0001.png")
+	vkfxApply(t, nil, "75%done.png", "75%done.png").says(t, 2, "both an input")
+}

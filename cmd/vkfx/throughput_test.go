@@ -31,7 +31,10 @@ func BenchmarkY4M(b *testing.B) {
 	inputs, err := bench.Inputs(b.Context(), dev, l)
 	fatal(err)
 	in, out := filepath.Join(b.TempDir(), "in.y4m"), filepath.Join(b.TempDir(), "out.y4m")
-	sink := media.NewY4MSink(in, nil, media.Info{Layout: l, Rate: media.Ratio{Num: 25, Den: 1}})
+	sink, err := media.NewY4MSink(in, nil, media.Info{Layout: l, Rate: media.Ratio{Num: 25, Den: 1}}, 0)
+	if err != nil {
+		b.Fatal(err)
+	}
 	for range frames {
 		fatal(sink.Write(b.Context(), inputs[compute.Color], media.Stamp{}))
 	}

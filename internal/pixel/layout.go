@@ -31,6 +31,7 @@ const (
 	Premultiplied              // coverage, which colour is multiplied by
 	DataAlpha                  // a value of its own, which passes through; colour is opaque
 	Opaque                     // known to be 1 everywhere, which saves work
+	OverBlack                  // an output is laid over black, in the working space, and so is opaque
 	alphas
 )
 

@@ -5,11 +5,14 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
-// check refuses what cannot work, before anything is read.
+// check refuses what cannot work, before anything is read. If all is well, it clears
+// away what killed runs left.
 func (r *runner) check(in, out kind) error {
-	if err := r.touched(in, out, false).Check(); err != nil {
+	files := r.touched(in, out, false)
+	if err := files.Check(); err != nil {
 		return err
 	}
 	piped := 0
@@ -29,10 +32,21 @@ func (r *runner) check(in, out kind) error {
 		return Usagef("--shard splits a folder, or a sequence that is written as a sequence")
 	case len(r.EncoderArgs) > 0 && out != video && (out != unknown || in == folder):
 		return Usagef("--encoder-args is for a video file, which %s is not", r.Out)
+	case len(r.DecoderArgs) > 0 && (in == folder || in == sequence):
+		return r.noDecoder()
+	case r.Recursive && in != folder:
+		return Usagef("--recursive is for a folder, which %s is not", r.inName())
+	case r.Bits != 0 && out == raw:
+		return Usagef("--raw says how many bits its frames have: leave --bits out")
 	case in != folder && (out == still || out == sequence || out == unknown && len(r.EncoderArgs) == 0):
 		if err := media.CheckStillName(r.Out); err != nil {
 			return Usagef("%v; a video's in .mp4, .mkv, .mov, .webm or .y4m; and raw frames need --raw", err)
 		}
 	}
+	outfile.Sweep(files.Written, files.Read)
 	return nil
+}
+
+func (r *runner) noDecoder() error {
+	return Usagef("--decoder-args is for a video file, which %s is not", r.inName())
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
@@ -27,6 +28,14 @@ func (r *runner) stillLayout(path string, l compute.Layout) compute.Layout {
 }
 
 func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) error {
+	if len(r.DecoderArgs) > 0 {
+		return r.noDecoder()
+	}
+	if pattern, _ := media.ParsePattern(r.Out); out == sequence && pattern.MayBeText() {
+		if out = still; r.isDone() {
+			return nil
+		}
+	}
 	if err := r.openFurther(ctx, false, nil); err != nil {
 		return err
 	}
@@ -41,7 +50,7 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 	case piped:
 		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
-		sink, err := r.sink(ctx, out, media.Info{Layout: picture.Layout}, nil)
+		sink, err := r.sink(ctx, out, media.Info{Layout: picture.Layout}, ffmpeg.SinkOptions{})
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func (j Job) Sources() overwrite.Files {
 
 // FirstFrames reads the first frame of each input. In may be empty, and Out is not used.
 func (j Job) FirstFrames(ctx context.Context, dev *device.Device) (compute.Frames, error) {
-	r := &runner{Job: j, stills: media.Stills{MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report}}
+	r := &runner{Job: j, device: dev, stills: media.Stills{MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report}}
 	r.stills.SkipDepth = !r.needsOwnDepth()
 	frames := compute.Frames{}
 	if r.In != "" {
@@ -65,7 +65,7 @@ func (r *runner) first(ctx context.Context, stills media.Stills, path string, da
 	}
 	defer source.Close()
 	picture.Frame = compute.NewFrame(source.Info().Layout)
-	if _, err = source.Read(ctx, picture.Frame); errors.Is(err, io.EOF) {
+	if _, err = source.Read(ctx, &picture.Frame); errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%s has no frames", path)
 	}
 	return picture, err

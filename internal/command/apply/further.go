@@ -138,7 +138,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 }
 
 // read fills dst with the input's next frame, when the colour has had count.
-func (f *further) read(ctx context.Context, dst compute.Frame, count int, colorPath string) error {
+func (f *further) read(ctx context.Context, dst *compute.Frame, count int, colorPath string) error {
 	_, err := f.source.Read(ctx, dst)
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s ends after %d frames, before %s does", f.path, count, colorPath)
@@ -152,7 +152,7 @@ func (r *runner) checkEnded(ctx context.Context, count int) error {
 		if f.source == nil {
 			continue
 		}
-		if _, err := f.source.Read(ctx, compute.NewFrame(f.layout)); err == nil {
+		if _, err := f.source.Read(ctx, new(compute.NewFrame(f.layout))); err == nil {
 			return fmt.Errorf("%s has more frames than the %d of %s", f.path, count, r.inName())
 		} else if !errors.Is(err, io.EOF) {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -33,6 +34,13 @@ type Job struct {
 	Matrix     compute.Matrix
 	FullRange  *bool
 
+	DecoderArgs []string // ffmpeg's, for In
+	Recursive   bool
+
+	KeepMetadata, KeepChannels bool
+
+	Bits        int    // of the output's samples; 0 leaves them to the input
+	Compression string // as the user wrote it, since each format has its own
 	Quality     int
 	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
@@ -73,6 +81,7 @@ func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // A runner is a job under way.
 type runner struct {
 	Job
+	device   *device.Device
 	program  *compute.Program
 	stills   media.Stills
 	further  []*further
@@ -92,7 +101,7 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	r := &runner{Job: j, program: program, stills: media.Stills{
+	r := &runner{Job: j, device: dev, program: program, stills: media.Stills{
 		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Quality: j.Quality, Warn: j.Report,
 	}}
 	r.conveyor.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
@@ -112,12 +121,18 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	return r.stats, err
 }
 
+// isDone reports whether an output that is one file is to be left as it is.
+func (r *runner) isDone() bool {
+	done, err := os.Stat(r.Out)
+	return r.SkipExisting && r.Out != media.Stdio && err == nil && done.Mode().IsRegular()
+}
+
 func (r *runner) run(ctx context.Context) error {
 	in, out := r.inputKind(r.In), r.outputKind()
 	if err := r.check(in, out); err != nil {
 		return err
 	}
-	if done, err := os.Stat(r.Out); r.SkipExisting && out != sequence && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() {
+	if out != sequence && r.isDone() {
 		return nil
 	}
 	switch in {
@@ -134,6 +149,9 @@ func (r *runner) run(ctx context.Context) error {
 		return r.runStill(ctx, still, out)
 	}
 	defer source.Close()
+	if _, isVideo := source.(*ffmpeg.Source); !isVideo && len(r.DecoderArgs) > 0 {
+		return r.noDecoder()
+	}
 	if r.Layer != "" {
 		return Usagef("--layer chooses among the layers of an EXR, but %s is video", r.inName())
 	}

@@ -124,7 +124,11 @@ func (r *runner) open(ctx context.Context, stills media.Stills, path string, dat
 			return nil, picture, err
 		}
 	}
-	source, err := ffmpeg.Open(ctx, path, r.Report)
+	options := ffmpeg.SourceOptions{Device: r.device, Warn: r.Report}
+	if path == r.In {
+		options.Args, options.Matrix, options.FullRange = r.DecoderArgs, r.Matrix, r.FullRange
+	}
+	source, err := ffmpeg.Open(ctx, path, options)
 	if err != nil && k == unknown {
 		return nil, media.Still{}, fmt.Errorf("%w (it is no picture either, and raw frames need --raw)", err)
 	} else if err != nil {
@@ -181,8 +185,9 @@ func (r *runner) setClock(n int, stamp media.Stamp, info media.Info) {
 	r.program.SetClock(compute.Clock{Frame: n, Seconds: seconds})
 }
 
-// sink makes the output for frames like those of info, from source if that is a stream.
-func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media.Source) (media.Sink, error) {
+// sink makes the output for frames like those of info. For a video file, o has what only
+// the caller knows of the source.
+func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.SinkOptions) (media.Sink, error) {
 	if r.Rate.Known() && info.Rate.Known() {
 		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
 	}
@@ -203,12 +208,17 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, source media
 		}
 		// YUV keeps its samples. Grey made from colour has FFmpeg's full range.
 		if info.Format >= compute.Gray && (l.Format > compute.Gray || l.Format == info.Format) {
-			l.YUV.Matrix, l.YUV.FullRange, l.YUV.Siting = info.YUV.Matrix, info.YUV.FullRange, info.YUV.Siting
+			bits := l.YUV.Bits
+			l.YUV = media.YUVLayout(info.Layout).YUV
+			l.YUV.Bits = bits
 		}
 		return media.NewRawSink(r.Out, r.Stdout, l), nil
 	case y4m, piped:
-		return media.NewY4MSink(r.Out, r.Stdout, info), nil
+		return media.NewY4MSink(r.Out, r.Stdout, info, r.Bits)
 	}
-	original, _ := source.(*ffmpeg.Source)
-	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{Original: original, Args: r.EncoderArgs, Warn: r.Report})
+	o.Args, o.Warn, o.Bits, o.KeepMetadata = r.EncoderArgs, r.Report, r.Bits, r.KeepMetadata
+	if o.Transparent == nil {
+		o.Transparent = func(context.Context) (bool, error) { return info.Alpha != compute.Opaque, nil }
+	}
+	return ffmpeg.NewSink(ctx, r.Out, info, o)
 }

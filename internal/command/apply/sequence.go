@@ -7,6 +7,7 @@ import (
 	"image"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -24,11 +25,17 @@ func (s Shard) span(n int) (first, end int) {
 // list finds a sequence's frames. A gap is no end, but may be a mistake.
 func (r *runner) list(path string) (media.Pattern, []int, error) {
 	pattern, _ := media.ParsePattern(path)
-	numbers, err := pattern.Numbers()
-	if err != nil {
+	found, err := pattern.List()
+	pattern, numbers, strays := found.Pattern, found.Numbers, found.PassedOver()
+	switch {
+	case err != nil:
 		return pattern, nil, err
-	} else if len(numbers) == 0 {
+	case len(numbers) == 0 && strays != "":
+		return pattern, nil, fmt.Errorf("no file matches %s; %s", path, strays)
+	case len(numbers) == 0:
 		return pattern, nil, fmt.Errorf("no file matches %s, as %s would", path, pattern.Path(1))
+	case strays != "":
+		r.Report("warning: " + strays)
 	}
 	for i, n := range numbers {
 		if n != numbers[0]+i {
@@ -79,7 +86,9 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if _, err := r.layouts(source.First()); err != nil {
 		return err
 	}
-	sink, err := r.sink(ctx, out, source.Info(), nil)
+	sink, err := r.sink(ctx, out, source.Info(), ffmpeg.SinkOptions{
+		Transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, numbers) },
+	})
 	if err != nil {
 		return err
 	}
@@ -182,7 +191,7 @@ func (r *runner) advanceFurther(ctx context.Context, last, i int) error {
 			if f.frame.Planes[0].Pix == nil {
 				f.frame = compute.NewFrame(f.layout)
 			}
-			if err := f.read(ctx, f.frame, n, r.In); err != nil {
+			if err := f.read(ctx, &f.frame, n, r.In); err != nil {
 				return err
 			}
 		}

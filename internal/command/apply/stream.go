@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -23,7 +24,8 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if err != nil {
 		return err
 	}
-	sink, err := r.sink(ctx, out, info, source)
+	original, _ := source.(*ffmpeg.Source)
+	sink, err := r.sink(ctx, out, info, ffmpeg.SinkOptions{Original: original})
 	if err != nil {
 		return err
 	}
@@ -31,15 +33,20 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 
 	inFlight := r.inFlight
 	stamps := make([]media.Stamp, inFlight)
+	var frame compute.Frame // here, so that no frame allocates it
 	fill := func(ctx context.Context, n int, in compute.Frames) (err error) {
-		if stamps[n%inFlight], err = source.Read(ctx, in[compute.Color]); errors.Is(err, io.EOF) {
+		frame = in[compute.Color]
+		if stamps[n%inFlight], err = source.Read(ctx, &frame); errors.Is(err, io.EOF) {
 			return cmp.Or(r.checkEnded(ctx, n), err)
 		}
+		in[compute.Color] = frame
 		for _, f := range r.further {
 			switch {
 			case err != nil:
 			case f.source != nil:
-				err = f.read(ctx, in[f.name], n, r.inName())
+				frame = in[f.name]
+				err = f.read(ctx, &frame, n, r.inName())
+				in[f.name] = frame
 			case n < inFlight: // after that, each slot has it
 				err = in[f.name].CopyFrom(f.frame)
 			}

@@ -21,8 +21,8 @@ func (r *runner) touched(in, out kind, stream bool) overwrite.Files {
 		f.Read = append(f.Read, path)
 		if r.inputKind(path) == sequence {
 			pattern, _ := media.ParsePattern(path)
-			numbers, _ = pattern.Numbers()
-			f.Read = append(f.Read, pattern.Paths(numbers)...)
+			found, _ := pattern.List()
+			numbers, f.Read = found.Numbers, append(f.Read, found.Paths(found.Numbers)...)
 		}
 		return numbers
 	}
@@ -43,7 +43,7 @@ func (r *runner) touched(in, out kind, stream bool) overwrite.Files {
 		f.Written = frames.Paths(numbers)
 	case stream:
 		f.Written = overwrite.Endless(frames, f.Read)
-	default:
+	case !frames.MayBeText():
 		f.Written = []string{frames.Path(1)}
 	}
 	if r.SkipExisting {

@@ -25,27 +25,35 @@ func chosen(args []string, options ...string) (value string) {
 // chooseVideo settles the encoder, and the layout that it is fed.
 func (s *sink) chooseVideo(ctx context.Context) error {
 	s.encoder = chosen(s.Args, "-c:v", "-codec:v", "-vcodec", "-c:v:0")
+	s.pixelFormat = chosen(s.Args, "-pix_fmt", "-pix_fmt:v")
+	if err := s.chooseAlpha(ctx); err != nil {
+		return err
+	}
 	s.layout = s.feed()
-	s.layout.Transfer = s.source.Transfer
+	s.layout.Transfer, s.layout.YUV.Fields = s.source.Transfer, s.source.YUV.Fields
 
 	// This is also where a missing ffmpeg shows, before any frame is worked on.
 	known, err := output(ctx, "ffmpeg", "-encoders")
 	if s.encoder == "" {
 		wanted := s.container.video
-		if s.layout.YUV.Bits > 8 && s.container.deepVideo != nil {
+		// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
+		if interlaced := s.layout.YUV.Fields != compute.Progressive && slices.Equal(wanted, h264); interlaced && s.Bits <= 10 {
+			s.layout.YUV.Bits = min(s.layout.YUV.Bits, 10)
+		} else if s.layout.YUV.Bits > 8 && s.container.deepVideo != nil {
 			wanted = s.container.deepVideo
 		}
 		if at := slices.IndexFunc(wanted, func(name string) bool { return strings.Contains(known, " "+name+" ") }); at >= 0 {
 			s.encoder = wanted[at]
-			s.defaults = []string{"-c:v", s.encoder}
+			s.defaults = append(s.defaults, "-c:v", s.encoder)
 		}
 	}
+	s.chooseFields()
 	s.defaults = append(s.defaults, settings[s.encoder]...)
 	// An encoder that has a constant quality ignores a bit rate, wherever that stands.
 	if chosen(s.Args, "-b:v", "-vb", "-b", "-qp", "-q:v", "-qscale:v", "-lossless") == "" {
 		s.defaults = append(s.defaults, quality[s.encoder]...)
 	}
-	if s.encoder == "libx265" && slices.Contains([]string{".mp4", ".m4v", ".mov"}, extension(s.path)) {
+	if s.encoder == "libx265" && s.isQuickTime() {
 		s.defaults = append(s.defaults, "-tag:v", "hvc1") // Apple's players open no other
 	}
 	return err
@@ -54,32 +62,86 @@ func (s *sink) chooseVideo(ctx context.Context) error {
 var (
 	rgbEncoder    = regexp.MustCompile(`^(ffv1|ffvhuff|huffyuv|utvideo|magicyuv|rawvideo|qtrle|a?png|gif|hap|libx264rgb)$`)
 	chromaEncoder = regexp.MustCompile(`^(prores|dnxhd|cfhd|v210|v410)`) // which keep more than 4:2:0
+	fieldEncoder  = regexp.MustCompile(`^(libx264|h264|mpeg[24]|prores|dnxhd|dvvideo|ffv1|ffvhuff|huffyuv|utvideo|magicyuv|rawvideo|v210)`)
 	yuvFormat     = regexp.MustCompile(`^(yuv|yuyv|uyvy|nv|p[024]1)`)
+	alphaFormat   = regexp.MustCompile(`^(yuva|gbrap|rgba|bgra|argb|abgr|ya\d|ayuv|vuya|uyva|pal8)`)
+	deinterlacer  = regexp.MustCompile(`yadif|bwdif|w3fdif|estdif|nnedi|deint|fieldmatch|pullup|separatefields|setfield`)
 )
 
-func (s *sink) pixelFormat() string { return chosen(s.Args, "-pix_fmt", "-pix_fmt:v") }
+// chooseAlpha gives a transparent source a pixel format with alpha, where the encoder has one
+// that it would not take by itself.
+func (s *sink) chooseAlpha(ctx context.Context) error {
+	if s.pixelFormat != "" || s.source.Format >= compute.Gray || s.source.Format == compute.RGB8 || s.source.Alpha == compute.DataAlpha {
+		return nil
+	}
+	var format string
+	switch profile := chosen(s.Args, "-profile:v", "-profile"); {
+	case strings.HasPrefix(s.encoder, "prores") && strings.HasPrefix(profile, "4"), strings.HasPrefix(s.encoder, "prores") && profile == "5":
+		format = "yuva444p10le"
+	case s.source.Transfer == compute.HDRVideo || s.Bits > 8: // VP9's alpha is for 8 bits
+	case s.encoder == "libvpx-vp9" && extension(s.path) == ".mkv", extension(s.path) == ".webm" && (s.encoder == "" || s.encoder == "libvpx-vp9"):
+		format = "yuva420p"
+	}
+	if format == "" {
+		return nil
+	}
+	transparent, err := s.Transparent(ctx)
+	if transparent {
+		s.pixelFormat, s.defaults = format, append(s.defaults, "-pix_fmt", format)
+	}
+	return err
+}
+
+// chooseFields has the encoder code fields, unless the user's filters take them away.
+func (s *sink) chooseFields() {
+	switch {
+	case s.layout.YUV.Fields == compute.Progressive, deinterlacer.MatchString(chosen(s.Args, "-vf", "-filter:v")):
+	case fieldEncoder.MatchString(s.encoder):
+		s.defaults = append(s.defaults, "-flags:v", "+ildct+ilme")
+	default:
+		s.layout.YUV.Fields = compute.Progressive
+		s.Warn(fmt.Sprintf(`warning: %s: %s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
+			s.path, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields]))
+	}
+}
 
 // feed returns the layout that leaves ffmpeg least to convert. Colours become YUV
 // on the device wherever they can, since ffmpeg would take BT.601 and not say so.
 func (s *sink) feed() compute.Layout {
-	source, pixelFormat := s.source.Layout, s.pixelFormat()
+	source := s.source.Layout
 	yuv, isRGB := media.YUVLayout(source), source.Format < compute.Gray
-	if isRGB {
-		yuv.YUV.Matrix = cmp.Or(yuv.YUV.Matrix, compute.BT709)
+	if matrixNames[source.YUV.Matrix] == "" && (isRGB || source.YUV.Matrix != compute.ByHeight) {
+		yuv.YUV.Matrix = compute.BT709
 	}
-	switch asked := media.RawFormats[pixelFormat]; {
+	switch asked := media.RawFormats[s.pixelFormat]; {
 	case asked.Format >= compute.YUV420:
 		yuv.Format, yuv.YUV.Bits = media.YUVLayout(asked).Format, asked.YUV.Bits
-	case pixelFormat == "" && s.encoder == "":
+		return yuv
+	case s.pixelFormat == "" && s.encoder == "":
 		if yuv.Format, yuv.YUV.Bits = compute.YUV420, min(yuv.YUV.Bits, 12); s.container.deepVideo == nil {
 			yuv.YUV.Bits = 0
 		}
-	case pixelFormat != "" && (isRGB || !yuvFormat.MatchString(pixelFormat)), isRGB && rgbEncoder.MatchString(s.encoder):
-		return media.StillLayout(source)
+	case s.pixelFormat != "" && (isRGB || !yuvFormat.MatchString(s.pixelFormat)), isRGB && rgbEncoder.MatchString(s.encoder):
+		return s.rgbFeed()
 	case isRGB && chromaEncoder.MatchString(s.encoder):
 		yuv.Format, yuv.YUV.Bits = compute.YUV422, 10
 	}
+	yuv.YUV.Bits = cmp.Or(s.Bits, yuv.YUV.Bits)
 	return yuv
+}
+
+// rgbFeed lays the picture over black if ffmpeg would drop its alpha.
+func (s *sink) rgbFeed() compute.Layout {
+	l := media.StillLayout(s.source.Layout)
+	if s.Bits > 8 || s.Bits == 0 && media.IsFloat(s.source.Layout) && strings.HasSuffix(s.pixelFormat, "le") {
+		l.Format = compute.RGBA16
+	} else if s.Bits == 8 {
+		l.Format = compute.RGBA8
+	}
+	if s.encoder == "libx264rgb" || s.pixelFormat != "" && !alphaFormat.MatchString(s.pixelFormat) {
+		l.Alpha = compute.OverBlack
+	}
+	return l
 }
 
 // isMPEG reports whether an encoder needs even sides where chroma is halved.
@@ -112,44 +174,4 @@ func (s *sink) filtered(filter string) []string {
 		}
 	}
 	return args
-}
-
-// carried returns the arguments that bring the original's other streams along, as input 1.
-func (s *sink) carried() (input, output []string) {
-	o := s.Original
-	if o == nil {
-		return nil, nil
-	}
-	input = []string{"-itsoffset", fmt.Sprintf("%.6f", -o.start()), "-i", fileURL(o.path)}
-	output = []string{"-map_metadata", "1"}
-	sameKind, tracks := extension(o.path) == extension(s.path), 0
-	for _, stream := range o.probe.Streams {
-		mapped := []string{"-map", fmt.Sprintf("1:%d", stream.Index)}
-		switch {
-		case stream.Type == "audio" && stream.Codec == "":
-			s.Warn(fmt.Sprintf("warning: %s: stream %d is sound that ffmpeg does not know, and is left out", o.path, stream.Index))
-		case stream.Type == "audio":
-			output = slices.Concat(output, mapped, s.sound(stream, tracks, sameKind))
-			tracks++
-		case stream.Type == "subtitle" && sameKind:
-			output = append(append(output, mapped...), "-c:s", "copy")
-		case stream.Type == "subtitle":
-			s.Warn(fmt.Sprintf("warning: %s: subtitles are kept only in the same kind of file", o.path))
-		}
-	}
-	return input, output
-}
-
-// sound returns the options for an audio stream, which is the output's track from 0.
-func (s *sink) sound(from stream, track int, sameKind bool) []string {
-	fits := sameKind || slices.ContainsFunc(s.container.audio, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
-	switch {
-	case chosen(s.Args, "-af", "-filter:a", "-ac") != "":
-	case fits && chosen(s.Args, "-c:a", "-codec:a", "-acodec", "-b:a", "-q:a", "-ar") == "":
-		return []string{fmt.Sprintf("-c:a:%d", track), "copy"}
-	case extension(s.path) == ".webm" && chosen(s.Args, "-c:a", "-codec:a", "-acodec") != "copy":
-		// Opus refuses other layouts, such as AC-3's 5.1(side).
-		return []string{fmt.Sprintf("-filter:a:%d", track), "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"}
-	}
-	return nil
 }

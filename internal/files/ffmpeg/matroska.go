@@ -16,7 +16,7 @@ import (
 // from its first 5 MB, which large frames fill before it can tell.
 type matroskaWriter struct {
 	*bufio.Writer
-	size image.Point // one more than the frames' on a side that must be even
+	size image.Point // more than the frames' on a side that the encoder needs rounded up
 	tick media.Ratio
 }
 
@@ -92,7 +92,7 @@ func (w matroskaWriter) frame(f compute.Frame, time int64) error {
 		return w.Flush()
 	}
 
-	// Luma repeats its last column and row. Halved chroma was rounded up already.
+	// The last column and row are repeated. Halved chroma was rounded up already.
 	sample := 1
 	if f.YUV.Bits > 8 {
 		sample = 2
@@ -103,7 +103,7 @@ func (w matroskaWriter) frame(f compute.Frame, time int64) error {
 			have.X, want.X = want.X/2, want.X/2
 		}
 		if i > 0 && f.Format == compute.YUV420 {
-			have.Y, want.Y = want.Y/2, want.Y/2
+			have.Y, want.Y = (have.Y+1)/2, want.Y/2
 		}
 		for y := range want.Y {
 			row := plane.Pix[min(y, have.Y-1)*plane.Stride:][:have.X*sample]

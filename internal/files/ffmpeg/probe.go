@@ -5,23 +5,24 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // A probe is what ffprobe says of a file.
 type probe struct {
 	Streams []stream
 	Format  struct {
+		Name     string  `json:"format_name"`
 		Start    seconds `json:"start_time"`
 		Duration seconds
+		Tags     labels
+	}
+	PixelFormats pixelFormats `json:"pixel_formats"`
+
+	Frames []struct {
+		SideData []sideData `json:"side_data_list"`
 	}
 }
 
@@ -31,16 +32,36 @@ type stream struct {
 	Codec         string `json:"codec_name"`
 	Width, Height int
 	PixelFormat   string `json:"pix_fmt"`
-	Aspect        string `json:"sample_aspect_ratio"`
 	BaseRate      string `json:"r_frame_rate"`
 	MeanRate      string `json:"avg_frame_rate"`
 	TimeBase      string `json:"time_base"`
 	Duration      seconds
 	tags
+	Labels      labels `json:"tags"`
 	Disposition struct {
 		Cover int `json:"attached_pic"`
 	}
-	SideData []struct{ Rotation float64 } `json:"side_data_list"`
+	SideData []sideData `json:"side_data_list"`
+}
+
+type sideData struct {
+	Kind       string `json:"side_data_type"`
+	Matrix     string `json:"displaymatrix"`
+	Projection string
+	Stereo     string `json:"type"`
+}
+
+// labels are a file's or a track's metadata.
+type labels map[string]string
+
+// get ignores case, as FFmpeg does.
+func (l labels) get(key string) string {
+	for k, value := range l {
+		if strings.EqualFold(k, key) {
+			return value
+		}
+	}
+	return ""
 }
 
 // tags are a stream's colour description, by FFmpeg's names.
@@ -61,13 +82,20 @@ func (s *seconds) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {
-	text, err := output(ctx, "ffprobe", "-of", "json", "-show_streams", "-show_format", fileURL(path))
+func ask(ctx context.Context, path string, args ...string) (p probe, err error) {
+	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "json=compact=1"}, args, []string{fileURL(path)})...)
 	if err != nil {
-		return p, video, err
+		return p, err
 	}
 	if err := json.Unmarshal([]byte(text), &p); err != nil {
-		return p, video, fmt.Errorf("ffprobe's answer: %w", err)
+		return p, fmt.Errorf("ffprobe's answer: %w", err)
+	}
+	return p, nil
+}
+
+func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {
+	if p, err = ask(ctx, path, "-show_streams", "-show_format", "-show_pixel_formats"); err != nil {
+		return p, video, err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
 	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 && s.Codec != "ansi" })
@@ -77,51 +105,32 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 	return p, p.Streams[at], nil
 }
 
-var (
-	matrices = map[string]compute.Matrix{
-		"bt470bg": compute.BT601, "smpte170m": compute.BT601, "bt709": compute.BT709, "bt2020nc": compute.BT2020,
-	}
-	matrixNames = map[compute.Matrix]string{compute.BT601: "smpte170m", compute.BT709: "bt709", compute.BT2020: "bt2020nc"}
-	sitingNames = []string{compute.Left: "left", compute.Center: "center", compute.TopLeft: "topleft"}
+// joinable reports whether files of this kind can be joined end to end, each with a clock of its own.
+func (p probe) joinable() bool { return p.Format.Name == "mpegts" || p.Format.Name == "mpeg" }
 
-	// The names of formats with more than 8 bits a channel end so.
-	deepFormat = regexp.MustCompile(`(9|10|12|14|16|30|32|36|48|64)[lb]e$`)
-)
-
-// layout returns the pixel format to ask ffmpeg for, and the upright frames' layout.
-// Planar YUV comes as it is, so that the device does the converting.
-func (s stream) layout() (pixelFormat string, l compute.Layout) {
-	pixelFormat = s.PixelFormat
-	l, ok := media.RawFormats[strings.Replace(pixelFormat, "yuvj", "yuv", 1)]
-	if !ok || l.Format < compute.Gray {
-		if pixelFormat = "rgba"; deepFormat.MatchString(s.PixelFormat) {
-			pixelFormat = "rgba64le"
-		}
-		l = media.RawFormats[pixelFormat]
-		l.YUV.Matrix = matrices[s.Matrix] // for the output
-	} else {
-		l.YUV.FullRange = s.Range == "pc" || s.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(pixelFormat, "yuvj"))
-		l.YUV.Matrix, l.YUV.Siting = matrices[s.Matrix], compute.Siting(max(slices.Index(sitingNames, s.Siting), 0))
-	}
-	if s.Transfer == "smpte2084" || s.Transfer == "arib-std-b67" {
-		l.Transfer = compute.HDRVideo
-	}
-	if l.Size = image.Pt(s.Width, s.Height); s.turned() {
-		l.Size = image.Pt(s.Height, s.Width)
-		// An untagged stream's matrix goes by the height that it was stored with.
-		if l.YUV.Matrix == compute.ByHeight && l.Format >= compute.Gray {
-			l.YUV.Matrix = compute.Layout{Size: image.Pt(s.Width, s.Height)}.Matrix()
-		}
-	}
-	return pixelFormat, l
+// A packet is a stream's unit in the file. Its times are in the stream's ticks.
+type packet struct {
+	stream                 int
+	shown, decoded, length int64 // the first two may be unknownTime
+	hidden                 bool  // by an edit list
 }
 
-// turned reports whether ffmpeg swaps the sides as it turns the frames upright.
-func (s stream) turned() bool {
-	for _, d := range s.SideData {
-		if math.Abs(math.Mod(math.Abs(d.Rotation), 180)-90) < 1 {
-			return true
+// packets lists a file's packets in their order there.
+func packets(ctx context.Context, path string, args ...string) ([]packet, error) {
+	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "csv", "-show_entries", "packet=stream_index,pts,dts,duration,flags"}, args, []string{fileURL(path)})...)
+	var all []packet
+	for line := range strings.Lines(text) {
+		if f := strings.Split(line, ","); len(f) >= 6 && f[0] == "packet" {
+			all = append(all, packet{int(parseTime(f[1])), parseTime(f[2]), parseTime(f[3]), max(parseTime(f[4]), 0), strings.Contains(f[5], "D")})
 		}
 	}
-	return false
+	return all, err
+}
+
+func parseTime(text string) int64 {
+	time, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return unknownTime
+	}
+	return time
 }

@@ -31,10 +31,15 @@ type process struct {
 	names     *strings.Replacer // turns the names in its errors into those that the user knows
 }
 
-// command prepares a program whose log lines carry their level.
+// logging makes log lines carry their level.
+func logging(level string) []string {
+	return []string{"-hide_banner", "-loglevel", "repeat+level+" + level}
+}
+
+// command prepares a program.
 func command(ctx context.Context, program, level string, args ...string) *process {
 	ctx, kill := context.WithCancel(ctx)
-	args = append([]string{"-hide_banner", "-loglevel", "repeat+level+" + level}, args...)
+	args = append(logging(level), args...)
 	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{}), names: strings.NewReplacer("file:", "")}
 	p.cmd.Env = append(p.cmd.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
 	return p

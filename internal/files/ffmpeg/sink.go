@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // SinkOptions adjust an encoding.
@@ -20,6 +24,12 @@ type SinkOptions struct {
 	Original *Source  // whose sound and tags are carried over, if any
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
+
+	Bits         int  // in a sample; 0 leaves it to the source
+	KeepMetadata bool // whether a phone's keys, such as the place, are carried over too
+
+	// Transparent reports whether any frame may be. It is asked only if the answer matters.
+	Transparent func(context.Context) (bool, error)
 }
 
 type sink struct {
@@ -32,6 +42,13 @@ type sink struct {
 	encoder   string
 	defaults  []string
 
+	pixelFormat string // that ffmpeg is told to write, if any
+
+	joins  joins
+	joined *outfile.File // their sound
+	tracks int           // of sound
+	period int64         // the ticks for which ffmpeg shows the last frame
+
 	file    *outfile.File
 	process *process
 	stdin   io.Closer
@@ -42,10 +59,36 @@ type sink struct {
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
 func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (media.Sink, error) {
 	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
-	if err := s.chooseVideo(ctx); err != nil {
+	if o.Bits > 8 && (o.Bits != 10 && o.Bits != 12 || s.container.deepVideo == nil) && chosen(o.Args, "-c:v", "-codec:v", "-vcodec") == "" || o.Bits > 16 {
+		return nil, fmt.Errorf("%w: %s cannot have %d; video has 8, and in .mp4, .mov, .mkv, .webm and .ts also 10 or 12", media.ErrBits, path, o.Bits)
+	}
+	var looking errgroup.Group
+	if o.Original != nil {
+		looking.Go(func() (err error) {
+			o.Original.findLast(ctx)
+			s.joins, err = o.Original.joins.load()
+			return err
+		})
+	}
+	if err := cmp.Or(s.chooseVideo(ctx), looking.Wait()); err != nil {
 		return nil, media.Named(path, err)
 	}
 	return s, nil
+}
+
+// noticeable is the seconds by which the last frame's length must be wrong to be put right.
+const noticeable = 0.04
+
+// statedRate is the source's, unless pauses make its period far longer than the last frame.
+func (s *sink) statedRate() media.Ratio {
+	if o := s.Original; o != nil && o.last.length > 0 {
+		base := plausible(media.ParseRatio(o.video.BaseRate))
+		last := max(float64(o.last.length)*o.clock.source.Value(), 1/cmp.Or(base, s.source.Rate).Value())
+		if period := 1 / s.source.Rate.Value(); period-last > max(noticeable, last/2) {
+			return media.RatioNear(1 / last)
+		}
+	}
+	return s.source.Rate
 }
 
 func (s *sink) Layout() compute.Layout { return s.layout }
@@ -56,14 +99,22 @@ func (s *sink) start(l compute.Layout) (err error) {
 	}
 	size := l.Size
 	if isMPEG(s.encoder) && (l.Format == compute.YUV420 || l.Format == compute.YUV422) {
-		if size = size.Add(image.Pt(size.X%2, size.Y%2)); size != l.Size {
-			s.Warn(fmt.Sprintf("warning: %s: %s needs even sides, so the edge is repeated to make %dx%d", s.path, s.encoder, size.X, size.Y))
+		rows, each := 2, ""
+		if pixel.ChromaByFields(l) {
+			rows, each = 4, " in each field"
+		}
+		if size = size.Add(image.Pt(size.X%2, -size.Y&(rows-1))); size != l.Size {
+			s.Warn(fmt.Sprintf("warning: %s: %s needs even sides%s, so the edge is repeated to make %dx%d", s.path, s.encoder, each, size.X, size.Y))
 		}
 	}
 
-	rate := s.source.Rate
+	rate := s.statedRate()
 	tick := cmp.Or(s.source.Tick, media.Ratio{Num: rate.Den, Den: rate.Num})
-	carriedIn, carriedOut := s.carried()
+	s.period = int64(math.Round(1 / rate.Value() / tick.Value()))
+	carriedIn, carriedOut, err := s.carried(s.ctx)
+	if err != nil {
+		return media.Named(s.path, err)
+	}
 	filter, tagging := s.tagging(l)
 	s.process = command(s.ctx, "ffmpeg", "error", slices.Concat(
 		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, carriedIn,
@@ -92,7 +143,12 @@ func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) erro
 		stamp.Time = s.written
 	}
 	s.written++
-	if s.frames.frame(f, stamp.Time) == nil {
+	err := s.frames.frame(f, stamp.Time)
+	// Not every ffmpeg writes a last frame's own length, so a long one is shown again at its end.
+	if rest := stamp.Length - s.period; err == nil && rest > s.period/2 && float64(rest)*s.frames.tick.Value() > noticeable {
+		err = s.frames.frame(f, stamp.Time+rest)
+	}
+	if err == nil {
 		return nil
 	}
 	if err := s.process.wait(); err != nil {
@@ -121,7 +177,9 @@ func (s *sink) Discard(context.Context) {
 	if s.process != nil {
 		s.process.stop()
 	}
-	if s.file != nil {
-		s.file.Discard()
+	for _, file := range []*outfile.File{s.file, s.joined} {
+		if file != nil {
+			file.Discard()
+		}
 	}
 }

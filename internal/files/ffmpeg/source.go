@@ -1,40 +1,60 @@
 package ffmpeg
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"os"
-	"regexp"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// A Source decodes a file's first video stream to upright frames.
-type Source struct {
-	path  string
-	probe probe
-	video stream
-	info  media.Info
-	warn  func(string)
+// SourceOptions adjust a decoding.
+type SourceOptions struct {
+	Device *device.Device // redraws frames that have alpha, or another shape than the first
+	Args   []string       // the user's input options
+	Warn   func(string)
 
-	process *process
-	frames  *bufio.Reader
-	times   chan int64
+	// Matrix and FullRange, if set, hold whatever the tags say.
+	Matrix    compute.Matrix
+	FullRange *bool
+}
+
+// A Source decodes a file's first video stream to upright frames of one size.
+type Source struct {
+	options SourceOptions
+	path    string
+	probe   probe
+	video   stream
+	info    media.Info
+	tags    tags // the first frame's
+
+	decoder  *decoder
+	delivery delivery
+	turn     turn
+	first    description
+	redrawer redrawer
+
 	clock   clock
+	joins   joinFollower
+	last    packet // of the video, if a sink has asked for it
 	read    int
 	watched bool
 }
 
-// Open starts decoding. The frames come bare on one pipe, and their times in the
-// log, so the two cannot disagree as a separate probe could.
-func Open(ctx context.Context, path string, warn func(string)) (*Source, error) {
+// Open starts decoding, and waits to hear of the first frame, which is trusted over the
+// file's headers.
+func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, media.Named(path, err)
 	}
@@ -42,37 +62,137 @@ func Open(ctx context.Context, path string, warn func(string)) (*Source, error) 
 	if err != nil {
 		return nil, media.Named(path, err)
 	}
-	s := &Source{path: path, probe: p, video: video, warn: warn, times: make(chan int64, 1024)}
-	pixelFormat, l := video.layout()
-	s.describe(l)
-
-	// Once logged, times are replaced by a count: the muxer takes equal ones for an error.
-	tick := s.clock.source
-	s.process = command(ctx, "ffmpeg", "info", "-nostdin", "-nostats", "-copyts", "-i", fileURL(path), "-map", "0:"+strconv.Itoa(video.Index),
-		"-vf", fmt.Sprintf("settb=%d/%d,showinfo=checksum=0", tick.Num, tick.Den), "-fps_mode", "passthrough", "-enc_time_base", fmt.Sprintf("%d/%d", tick.Num, tick.Den), "-bsf:v", "setts=ts=N",
-		"-s", fmt.Sprintf("%dx%d", l.Size.X, l.Size.Y), "-pix_fmt", pixelFormat, "-f", "rawvideo", "pipe:1")
-	frames, err := s.process.cmd.StdoutPipe()
-	if err == nil {
-		err = s.process.start(s.noteTime)
+	s := &Source{options: o, path: path, probe: p, video: video, redrawer: redrawer{device: o.Device}}
+	s.setTiming()
+	if p.joinable() {
+		s.joins.scan = sync.OnceValues(func() (joins, error) { return scanJoins(ctx, path, p, video) })
 	}
-	if err != nil {
-		s.process.stop()
-		return nil, media.Named(path, err)
+	if err := s.begin(ctx); err != nil {
+		s.Close()
+		return nil, err
 	}
-	s.frames = bufio.NewReaderSize(frames, 64<<10)
 	return s, nil
 }
 
-func (s *Source) describe(l compute.Layout) {
-	v := s.video
-	base, mean := media.ParseRatio(v.BaseRate), media.ParseRatio(v.MeanRate)
-	rate := cmp.Or(plausible(mean), plausible(base), media.Ratio{Num: 25, Den: 1})
-	s.clock = newClock(cmp.Or(media.ParseRatio(v.TimeBase), media.Ratio{Num: 1, Den: 90000}), cmp.Or(base, rate), s.start())
-	s.info = media.Info{Layout: l, Rate: rate, Aspect: media.ParseRatio(v.Aspect), Tick: s.clock.tick}
-	s.info.Frames = int(math.Round(s.duration() * float64(rate.Num) / float64(rate.Den)))
-	if v.turned() {
-		s.info.Aspect = media.Ratio{Num: s.info.Aspect.Den, Den: s.info.Aspect.Num}
+// begin starts the decoder, and starts it anew if the first frame is not what the headers said.
+func (s *Source) begin(ctx context.Context) error {
+	stored, codec := s.video.PixelFormat, s.alphaDecoder(ctx)
+	if codec != nil {
+		stored = "yuva420p"
 	}
+	turn, turned := turnOf(s.video.SideData)
+	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(stored), turn
+	if err := s.decode(ctx, codec); err != nil {
+		return err
+	}
+	delivery := s.probe.PixelFormats.deliveryOf(s.first.pixelFormat)
+	var err error
+	if s.first.turned && !turned {
+		if turn, err = turnOfFirstFrame(ctx, s.path, s.video); err != nil {
+			return media.Named(s.path, err)
+		}
+	}
+	if delivery != s.delivery || !slices.Equal(turn.filters, s.turn.filters) {
+		s.decoder.close()
+		s.delivery, s.turn = delivery, turn
+		if err := s.decode(ctx, codec); err != nil {
+			return err
+		}
+	}
+	s.tags = s.tagsOf(s.first)
+	if s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first); s.delivery.alpha {
+		s.info.Layout = withAlpha(s.info.Layout)
+	}
+	return err
+}
+
+// alphaDecoder returns the options that read WebM's alpha, which FFmpeg's own decoders drop.
+func (s *Source) alphaDecoder(ctx context.Context) []string {
+	name := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.video.Codec]
+	if name == "" || s.video.Labels.get("alpha_mode") != "1" {
+		return nil
+	}
+	if known, err := output(ctx, "ffmpeg", "-decoders"); err == nil && !strings.Contains(known, " "+name+" ") {
+		s.options.Warn(fmt.Sprintf("warning: %s: its alpha is lost, since this ffmpeg has no %s", s.path, name))
+		return nil
+	}
+	return []string{"-c:v", name}
+}
+
+func (s *Source) decode(ctx context.Context, codec []string) (err error) {
+	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
+	filters := append([]string{"settb=" + tick, "showinfo=checksum=0"}, s.delivery.filters(s.turn)...)
+	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
+	// times are replaced by a count: the muxer takes equal ones for an error.
+	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(codec, s.options.Args, logging("info"), []string{
+		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path), "-map", "0:" + strconv.Itoa(s.video.Index),
+		"-vf", strings.Join(filters, ","), "-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", tick, "-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
+	})...))
+	if err != nil {
+		return media.Named(s.path, err)
+	}
+	var found bool
+	if s.first, found = s.decoder.next(); found {
+		return nil
+	} else if err = s.end(io.EOF); errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s has no frames", s.path)
+	}
+	return err
+}
+
+// tagsOf falls back on the container's tags. A joinable one has none, and what ffprobe
+// says of it may be true of another part.
+func (s *Source) tagsOf(d description) tags {
+	t, outer := d.tags, s.video.tags
+	if t.Siting = outer.Siting; !s.probe.joinable() {
+		for tag, value := range map[*string]string{&t.Range: outer.Range, &t.Matrix: outer.Matrix, &t.Primaries: outer.Primaries, &t.Transfer: outer.Transfer} {
+			if *tag == "" && value != "unknown" && value != "reserved" {
+				*tag = value
+			}
+		}
+	}
+	return t
+}
+
+// layoutOf returns the layout and the pixels' aspect with which a frame is delivered.
+func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, err error) {
+	l, aspect = s.delivery.layout, d.aspect
+	l.Size, l.YUV.Fields = d.size, d.fields
+	t := s.tagsOf(d)
+	if t.Transfer == "smpte2084" || t.Transfer == "arib-std-b67" {
+		l.Transfer = compute.HDRVideo
+	}
+	if l.YUV.Matrix = s.options.Matrix; s.delivery.isYUV() {
+		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
+		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))
+		if s.options.FullRange != nil {
+			l.YUV.FullRange = *s.options.FullRange
+		}
+		if l.YUV.Matrix == compute.ByHeight {
+			l.YUV.Matrix, err = t.matrix(l.Format)
+		}
+	} else {
+		l.YUV.Matrix = cmp.Or(l.YUV.Matrix, matrices[t.Matrix]) // for the output
+	}
+	switch {
+	case err != nil:
+		err = media.Named(s.path, err)
+	case s.turn.sideways:
+		if s.delivery.isYUV() {
+			l.YUV.Matrix = l.Matrix() // by the stored height
+		}
+		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), compute.Progressive, media.Ratio{Num: aspect.Den, Den: aspect.Num}
+	case s.turn.upsideDown && d.fields != compute.Progressive:
+		l.YUV.Fields = compute.TopFirst + compute.BottomFirst - d.fields
+	}
+	return l, aspect, err
+}
+
+func (s *Source) setTiming() {
+	base, mean := media.ParseRatio(s.video.BaseRate), media.ParseRatio(s.video.MeanRate)
+	rate := cmp.Or(plausible(mean), plausible(base), media.Ratio{Num: 25, Den: 1})
+	s.clock = newClock(cmp.Or(media.ParseRatio(s.video.TimeBase), media.Ratio{Num: 1, Den: 90000}), cmp.Or(base, rate), s.start())
+	s.info = media.Info{Rate: rate, Tick: s.clock.tick, Frames: int(math.Round(s.duration() * rate.Value()))}
 }
 
 // plausible drops a rate that is only the clock's, as ffprobe gives for some
@@ -84,79 +204,110 @@ func plausible(rate media.Ratio) media.Ratio {
 	return rate
 }
 
-// start is the seconds by which all the file's times are brought forward.
-func (s *Source) start() float64 { return max(float64(s.probe.Format.Start), 0) }
+// start is the seconds by which all the file's times are brought forward. Before 0, most
+// files have only an encoder's lead-in, but an MPEG clock that is about to wrap has frames.
+func (s *Source) start() float64 {
+	if s.probe.joinable() {
+		return float64(s.probe.Format.Start)
+	}
+	return max(float64(s.probe.Format.Start), 0)
+}
 
 func (s *Source) duration() float64 {
 	return float64(cmp.Or(s.video.Duration, s.probe.Format.Duration))
 }
 
-// frameLine is what showinfo logs before a frame is written. It may follow half a
-// line from another of ffmpeg's threads, and then lacks the filter's name.
-var frameLine = regexp.MustCompile(`n: *\d+ pts: *(\S+) pts_time:`)
-
-func (s *Source) noteTime(line []byte) {
-	found := frameLine.FindSubmatch(line)
-	if found == nil {
+// findLast looks up the last frame's length, which only its packet tells in every version.
+// A file that cannot be searched ends on a frame of the usual length.
+func (s *Source) findLast(ctx context.Context) {
+	if s.probe.joinable() {
 		return
 	}
-	time, err := strconv.ParseInt(string(found[1]), 10, 64)
-	if err != nil {
-		time = unknownTime
+	from := s.start() + max(s.duration()-1, 0)
+	all, _ := packets(ctx, s.path, "-select_streams", strconv.Itoa(s.video.Index), "-read_intervals", fmt.Sprintf("%f%%", from))
+	for _, p := range all {
+		if !p.hidden && p.shown >= s.last.shown {
+			s.last = p
+		}
 	}
-	s.times <- time
 }
 
 // Info implements [media.Source].
 func (s *Source) Info() media.Info { return s.info }
 
 // Read implements [media.Source].
-func (s *Source) Read(ctx context.Context, f compute.Frame) (media.Stamp, error) {
+func (s *Source) Read(ctx context.Context, f *compute.Frame) (stamp media.Stamp, err error) {
 	if !s.watched {
 		s.watched = true
-		context.AfterFunc(ctx, s.process.kill)
+		context.AfterFunc(ctx, s.decoder.kill)
 	}
-	if _, err := f.ReadFull(s.frames); err != nil {
-		return media.Stamp{}, s.end(err)
+	d, found := s.first, true
+	if s.read > 0 {
+		d, found = s.decoder.next()
+	}
+	if !found {
+		return stamp, s.end(io.EOF)
+	}
+	if err := s.samples(ctx, d, f); err != nil {
+		return stamp, err
 	}
 	s.read++
-	time := int64(unknownTime)
-	select {
-	case time = <-s.times:
-	case <-s.process.logged:
-		if len(s.times) > 0 {
-			time = <-s.times
-		}
+	time, err := s.joins.follow(d.time)
+	if err != nil {
+		return stamp, media.Named(s.path, err)
 	}
-	return media.Stamp{Time: s.clock.next(time), Number: s.read}, nil
+	if stamp.Time, stamp.Number = s.clock.next(time), s.read; time == s.last.shown {
+		stamp.Length = s.last.length * s.clock.scale
+	}
+	return stamp, nil
+}
+
+// samples reads a frame straight into f, unless it must be redrawn.
+func (s *Source) samples(ctx context.Context, d description, f *compute.Frame) error {
+	l, aspect, err := s.layoutOf(d)
+	if err != nil {
+		return err
+	}
+	size := fitted(l.Size, aspect, s.info)
+	if l.Size == s.info.Size && size == l.Size && !s.delivery.alpha {
+		f.YUV = l.YUV
+		if _, err := f.ReadFull(s.decoder.frames); err != nil {
+			return s.end(err)
+		}
+		return nil
+	}
+	if err := s.redrawer.read(s.decoder.frames, l, s.delivery.alpha); err != nil {
+		return s.end(err)
+	}
+	f.YUV = s.info.YUV
+	if err := s.redrawer.draw(ctx, compute.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
+		return fmt.Errorf("%s: frame %d: %w", s.path, s.read+1, err)
+	}
+	return nil
 }
 
 // end says why no frame came. ffmpeg exits with 0 on a file that is cut off, so
 // that is told by errors in its log and frames that stop early.
 func (s *Source) end(err error) error {
-	if failure := s.process.wait(); failure != nil {
+	if failure := s.decoder.wait(); failure != nil {
 		return media.Named(s.path, failure)
 	}
 	if !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: ffmpeg stopped inside frame %d", s.path, s.read+1)
 	}
-	if logged := s.process.errors; len(logged) > 0 && s.read < s.info.Frames-1 {
+	// A joinable file's length is only a guess from its two ends.
+	if logged := s.decoder.errors; len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.joinable() {
 		return fmt.Errorf("%s is cut off or damaged after %d of about %d frames: %s", s.path, s.read, s.info.Frames, logged[0])
 	} else if len(logged) > 0 {
-		s.warn(fmt.Sprintf("warning: %s is damaged: %s", s.path, logged[0]))
+		s.options.Warn(fmt.Sprintf("warning: %s is damaged: %s", s.path, logged[0]))
 	}
 	return io.EOF
 }
 
 // Close implements [media.Source].
 func (s *Source) Close() {
-	s.process.kill()
-	for {
-		select {
-		case <-s.times: // the log's reader may be waiting to send one
-		case <-s.process.logged:
-			s.process.stop()
-			return
-		}
+	if s.decoder != nil {
+		s.decoder.close()
 	}
+	s.redrawer.close()
 }

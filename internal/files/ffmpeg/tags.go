@@ -8,24 +8,26 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
+var fieldModes = []string{compute.Progressive: "auto", compute.TopFirst: "tff", compute.BottomFirst: "bff"}
+
 // tagging returns a filter and options that describe frames of l. Later ffmpegs
 // heed only the filter, and earlier ones need the options.
 func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 	var t tags
 	if s.Original != nil {
-		t = s.Original.video.tags
+		t = s.Original.tags
 	} else if s.source.Format < compute.Gray {
 		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
 	}
 	switch {
-	case l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat()):
+	case l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat):
 		// Such as YUV with alpha, which only ffmpeg can make.
-		matrix := cmp.Or(s.source.YUV.Matrix, compute.BT709)
-		t.Range, t.Matrix = "tv", matrixNames[matrix]
-		if s.source.YUV.FullRange || strings.HasPrefix(s.pixelFormat(), "yuvj") {
+		t.Range, t.Matrix = "tv", cmp.Or(matrixNames[s.source.YUV.Matrix], "bt709")
+		if s.source.YUV.FullRange || strings.HasPrefix(s.pixelFormat, "yuvj") {
 			t.Range = "pc"
 		}
-		filter = fmt.Sprintf("scale=out_color_matrix=%s:out_range=%s,format=%s,", strings.TrimSuffix(t.Matrix, "nc"), t.Range, s.pixelFormat())
+		filter = fmt.Sprintf("scale=out_color_matrix=%s:out_range=%s:interl=%d:flags=bicubic+accurate_rnd,format=%s,",
+			strings.TrimSuffix(t.Matrix, "nc"), t.Range, min(l.YUV.Fields, 1), s.pixelFormat)
 	case l.Format < compute.Gray:
 		t.Range, t.Matrix = "", ""
 	default:
@@ -34,18 +36,18 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 		} else if t.Range != "" || s.Original == nil || s.source.Format < compute.Gray {
 			t.Range = "tv"
 		}
-		if matrices[t.Matrix] != l.YUV.Matrix {
+		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {
 			t.Matrix = matrixNames[l.YUV.Matrix]
 		}
 		args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
 	}
 
-	params := []string{"field_mode=auto"}
+	params := []string{"field_mode=" + fieldModes[l.YUV.Fields]}
 	for _, tag := range [][3]string{
 		{"range", "-color_range", t.Range}, {"colorspace", "-colorspace", t.Matrix},
 		{"color_primaries", "-color_primaries", t.Primaries}, {"color_trc", "-color_trc", t.Transfer},
 	} {
-		if value := tag[2]; value != "" && value != "unknown" && value != "reserved" {
+		if value := tag[2]; value != "" {
 			params = append(params, tag[0]+"="+value)
 			// The option has other names for these two curves.
 			if gamma, ok := map[string]string{"bt470m": "gamma22", "bt470bg": "gamma28"}[value]; ok && tag[0] == "color_trc" {
@@ -55,7 +57,7 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 		}
 	}
 	filter += "setparams=" + strings.Join(params, ":")
-	if a := s.source.Aspect; a.Known() {
+	if a := s.source.AspectAt(l.Size); a.Known() {
 		filter += fmt.Sprintf(",setsar=r=%d/%d:max=65535", a.Num, a.Den)
 	}
 	return filter, args

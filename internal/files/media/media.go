@@ -4,18 +4,14 @@ package media
 
 import (
 	"context"
+	"errors"
+	"image"
 
 	"github.com/vkfx/vkfx/compute"
 )
 
 // Stdio is the name of standard input or output.
 const Stdio = "-"
-
-// A Ratio is a fraction. The zero value means unknown.
-type Ratio struct{ Num, Den int64 }
-
-// Known reports whether both parts are positive.
-func (r Ratio) Known() bool { return r.Num > 0 && r.Den > 0 }
 
 // Info describes a stream of frames.
 type Info struct {
@@ -31,9 +27,17 @@ type Info struct {
 	Y4M []string // a Y4M header's fields
 }
 
+// AspectAt is the pixels' aspect once the frames have been resized. Square pixels stay
+// square, but others keep the picture's shape.
+func (i Info) AspectAt(size image.Point) Ratio { return stretched(i.Aspect, i.Size, size) }
+
+// ErrBits is wrapped by the error for a depth that an output's format lacks.
+var ErrBits = errors.New("--bits")
+
 // A Stamp travels with a frame from its source to its sink.
 type Stamp struct {
 	Time   int64
+	Length int64  // in the same unit, of a last frame; else 0
 	Number int    // in a sequence, and else counted from 1
 	Y4M    string // a Y4M frame header's fields
 	Gray   bool   // see Still
@@ -43,8 +47,9 @@ type Stamp struct {
 type Source interface {
 	Info() Info
 
-	// Read fills f, which has the source's size and format, or returns io.EOF.
-	Read(ctx context.Context, f compute.Frame) (Stamp, error)
+	// Read fills f, which has the source's size and format, or returns io.EOF. It may change
+	// f.YUV, but for its bits, to say what this frame's samples mean.
+	Read(ctx context.Context, f *compute.Frame) (Stamp, error)
 	Close()
 }
 
@@ -60,16 +65,22 @@ type Sink interface {
 }
 
 // YUVLayout is the layout in which frames like l become video: their own if they
-// are planar YUV, and else 4:2:0 of 8 bits, or of 10 if they have more.
+// are planar YUV, and else 4:2:0 of 8 bits, or of 10 if they have more. A matrix that
+// players lack is not kept.
 func YUVLayout(l compute.Layout) compute.Layout {
+	if l.YUV.Matrix >= compute.YCgCo {
+		l.YUV.Matrix = compute.ByHeight
+	}
+	yuv := compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
 	switch l.Format {
 	case compute.NV12:
 		l.Format = compute.YUV420
 	case compute.Gray, compute.YUV420, compute.YUV422, compute.YUV444:
 	case compute.RGBA16:
-		l = compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Bits: 10, Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange}}
+		yuv.Bits = 10
+		fallthrough
 	default:
-		l = compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange}}
+		l = compute.Layout{Format: compute.YUV420, YUV: yuv}
 	}
 	return l
 }

@@ -8,12 +8,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Pattern names the files of a sequence, as shot_%04d.png does.
 type Pattern struct {
 	folder, prefix, suffix string
 	digits                 int
+	signApart              bool // whether −2 is -0002, as Blender has it, and not -002
 }
 
 // A number is %d, %4d or %04d. The "%20d" of "my%20dog.png" is not one.
@@ -27,11 +30,20 @@ func ParsePattern(path string) (Pattern, bool) {
 		return Pattern{}, false
 	}
 	digits, _ := strconv.Atoi(name[found[0][0]+1 : found[0][1]-1])
-	return Pattern{folder, name[:found[0][0]], name[found[0][1]:], digits}, true
+	return Pattern{folder: folder, prefix: name[:found[0][0]], suffix: name[found[0][1]:], digits: digits}, true
+}
+
+// MayBeText reports whether the number is a bare %d before a letter, as in 75%done.png.
+func (p Pattern) MayBeText() bool {
+	next, _ := utf8.DecodeRuneInString(p.suffix)
+	return p.digits == 0 && unicode.IsLetter(next)
 }
 
 // Path names the file with that number.
 func (p Pattern) Path(number int) string {
+	if number < 0 && p.signApart {
+		p.digits++
+	}
 	return fmt.Sprintf("%s%s%0*d%s", p.folder, p.prefix, p.digits, number, p.suffix)
 }
 
@@ -47,28 +59,71 @@ func (p Pattern) Paths(numbers []int) []string {
 // Folder is the files' folder as it was spelled, which may be empty.
 func (p Pattern) Folder() string { return p.folder }
 
+// numeral returns what a name has in the number's place.
+func (p Pattern) numeral(name string) string {
+	return name[min(len(p.prefix), len(name)):max(len(name)-len(p.suffix), min(len(p.prefix), len(name)))]
+}
+
 // Number returns the number of the file with that name in the folder. It ignores
 // case, as some file systems do.
 func (p Pattern) Number(name string) (int, bool) {
-	if len(name) <= len(p.prefix)+len(p.suffix) {
-		return 0, false
-	}
-	number, err := strconv.Atoi(name[len(p.prefix) : len(name)-len(p.suffix)])
-	return number, err == nil && number >= 0 && strings.EqualFold(p.Path(number), p.folder+name)
+	number, err := strconv.Atoi(p.numeral(name))
+	return number, err == nil && strings.EqualFold(p.Path(number), p.folder+name)
 }
 
-// Numbers lists the files that exist, in rising order.
-func (p Pattern) Numbers() ([]int, error) {
+// A Listing is the files of a sequence that exist.
+type Listing struct {
+	Pattern
+	Numbers []int // in rising order
+
+	strays []string // names that would fit but for their zeroes
+}
+
+// List finds the files.
+func (p Pattern) List() (Listing, error) {
 	entries, err := os.ReadDir(filepath.Clean(p.folder))
 	if err != nil {
-		return nil, Named(filepath.Clean(p.folder), err)
+		return Listing{Pattern: p}, Named(filepath.Clean(p.folder), err)
 	}
-	var numbers []int
+	numbered := map[string]int{}
 	for _, e := range entries {
-		if number, ok := p.Number(e.Name()); ok && p.Path(number) == p.folder+e.Name() {
-			numbers = append(numbers, number)
+		numeral := p.numeral(e.Name())
+		if number, err := strconv.Atoi(numeral); err == nil && numeral[0] != '+' && p.prefix+numeral+p.suffix == e.Name() {
+			numbered[e.Name()] = number
+			p.signApart = p.signApart || number < 0 && numeral[1] == '0' && len(numeral) == p.digits+1
 		}
 	}
-	slices.Sort(numbers)
-	return numbers, nil
+	// After a letter, a dash is a minus only in a sequence that runs through 0.
+	last, _ := utf8.DecodeLastRuneInString(p.prefix)
+	signed := !unicode.IsLetter(last) && !unicode.IsDigit(last) || Exists(p.Path(0))
+	l := Listing{Pattern: p}
+	for name, number := range numbered {
+		if p.Path(number) == p.folder+name && (number >= 0 || signed) {
+			l.Numbers = append(l.Numbers, number)
+		} else {
+			l.strays = append(l.strays, name)
+		}
+	}
+	slices.Sort(l.Numbers)
+	slices.Sort(l.strays)
+	return l, nil
+}
+
+// PassedOver says which files are numbered otherwise than the pattern has it, if any are.
+func (l Listing) PassedOver() string {
+	if len(l.strays) == 0 {
+		return ""
+	}
+	numeral, field, more := l.numeral(l.strays[0]), "%d", ""
+	digits, dashed := strings.CutPrefix(numeral, "-")
+	if len(digits) > 1 && digits[0] == '0' {
+		field = fmt.Sprintf("%%0%dd", len(digits))
+	}
+	if dashed {
+		field = "-" + field
+	}
+	if len(l.strays) > 1 {
+		more = fmt.Sprintf(", with %d more,", len(l.strays)-1)
+	}
+	return fmt.Sprintf("%s%s is passed over: it would fit %s", l.folder+l.strays[0], more, l.folder+l.prefix+field+l.suffix)
 }

@@ -41,7 +41,7 @@ func NewRawSource(in *Input, l compute.Layout) Source {
 
 func (s *rawSource) Info() Info { return s.info }
 
-func (s *rawSource) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
+func (s *rawSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 	s.watch(ctx)
 	if _, err := s.Peek(1); errors.Is(err, io.EOF) {
 		return Stamp{}, io.EOF
@@ -50,7 +50,7 @@ func (s *rawSource) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
 }
 
 // samples reads a frame that has begun.
-func (s *rawSource) samples(f compute.Frame, hint string) (Stamp, error) {
+func (s *rawSource) samples(f *compute.Frame, hint string) (Stamp, error) {
 	s.read++
 	n, err := f.ReadFull(s.Reader)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

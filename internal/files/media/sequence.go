@@ -94,7 +94,7 @@ func (q *Sequence) First() Still { return q.first.Still }
 func (q *Sequence) Info() Info { return q.info }
 
 // Read implements [Source].
-func (q *Sequence) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
+func (q *Sequence) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 	next, stamp, err := q.Next(ctx)
 	if err != nil {
 		return stamp, err
@@ -103,6 +103,22 @@ func (q *Sequence) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
 		return stamp, fmt.Errorf("%s is unlike the frames before it: %w", q.pattern.Path(stamp.Number), err)
 	}
 	return stamp, nil
+}
+
+// Transparent reports whether any of the files is. It reads them up to the first that is.
+func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool, error) {
+	s.SkipDepth, s.Warn = true, func(string) {}
+	q, err := s.OpenSequence(ctx, p, numbers, false)
+	if err != nil {
+		return false, err
+	}
+	defer q.Close()
+	for range numbers {
+		if d := q.next(ctx); d.err != nil || d.Alpha != compute.Opaque {
+			return d.err == nil, d.err
+		}
+	}
+	return false, nil
 }
 
 // Close implements [Source].

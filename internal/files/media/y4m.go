@@ -3,6 +3,7 @@ package media
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 const (
@@ -38,6 +40,8 @@ var y4mColors = func() map[string]compute.Layout {
 	}
 	return all
 }()
+
+var y4mFields = []string{compute.Progressive: "Ip", compute.TopFirst: "It", compute.BottomFirst: "Ib"}
 
 // IsY4M reports whether a Y4M stream starts here. It consumes nothing.
 func (in *Input) IsY4M() bool {
@@ -71,7 +75,7 @@ func NewY4MSource(in *Input) (Source, error) {
 
 func parseY4M(fields []string) (Info, error) {
 	info := Info{Y4M: fields}
-	color, full, width, height := "420jpeg", false, 0, 0
+	color, full, order, width, height := "420jpeg", false, compute.Progressive, 0, 0
 	for _, field := range fields {
 		switch value := field[1:]; field[0] {
 		case 'W':
@@ -82,6 +86,8 @@ func parseY4M(fields []string) (Info, error) {
 			info.Rate = ParseRatio(value)
 		case 'A':
 			info.Aspect = ParseRatio(value)
+		case 'I':
+			order = compute.Fields(max(slices.Index(y4mFields, field), 0))
 		case 'C':
 			if color = value; color == "420" {
 				color = "420jpeg"
@@ -97,23 +103,12 @@ func parseY4M(fields []string) (Info, error) {
 	if min(width, height) < 1 || max(width, height) > compute.MaxSide {
 		return info, fmt.Errorf("the Y4M header must give a W and an H from 1 to %d", compute.MaxSide)
 	}
-	l.Size.X, l.Size.Y, l.YUV.FullRange = width, height, full
+	l.Size.X, l.Size.Y, l.YUV.FullRange, l.YUV.Fields = width, height, full, order
 	info.Layout = l
 	return info, nil
 }
 
-// ParseRatio reads "N:D" or "N/D". Anything else is unknown.
-func ParseRatio(text string) Ratio {
-	num, den, _ := strings.Cut(strings.Replace(text, "/", ":", 1), ":")
-	n, errN := strconv.ParseInt(num, 10, 32)
-	d, errD := strconv.ParseInt(den, 10, 32)
-	if r := (Ratio{n, d}); errN == nil && errD == nil && r.Known() {
-		return r
-	}
-	return Ratio{}
-}
-
-func (s *y4mSource) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
+func (s *y4mSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 	s.watch(ctx)
 	line, err := s.ReadSlice('\n')
 	fields, marked := bytes.CutPrefix(line, []byte(y4mFrame))
@@ -135,19 +130,24 @@ func (s *y4mSource) Read(ctx context.Context, f compute.Frame) (Stamp, error) {
 
 type y4mSink struct {
 	output
-	info Info
+	info   Info
+	layout compute.Layout
 }
 
-// NewY4MSink writes frames like those of a source to a path, or to stdout for [Stdio].
-func NewY4MSink(path string, stdout io.Writer, source Info) Sink {
-	source.Layout = YUVLayout(source.Layout)
-	if source.YUV.Bits == 8 {
-		source.YUV.Bits = 0
+// NewY4MSink writes frames like those of a source to a path, or to stdout for [Stdio]. If bits
+// is 0, the source decides them.
+func NewY4MSink(path string, stdout io.Writer, source Info, bits int) (Sink, error) {
+	l := YUVLayout(source.Layout)
+	if l.YUV.Bits = cmp.Or(bits, l.YUV.Bits); l.YUV.Bits == 8 {
+		l.YUV.Bits = 0
 	}
-	if y4mColor(source.Layout) == "" {
-		source.YUV.Siting = compute.Left
+	if y4mColor(l) == "" {
+		l.YUV.Siting = compute.Left
 	}
-	return &y4mSink{output{path: path, stdout: stdout}, source}
+	if y4mColor(l) == "" {
+		return nil, fmt.Errorf("%w: Y4M cannot have %d; it has 8 to 16", ErrBits, bits)
+	}
+	return &y4mSink{output{path: path, stdout: stdout}, source, l}, nil
 }
 
 func y4mColor(l compute.Layout) string {
@@ -159,18 +159,21 @@ func y4mColor(l compute.Layout) string {
 	return ""
 }
 
-func (s *y4mSink) Layout() compute.Layout { return s.info.Layout }
+func (s *y4mSink) Layout() compute.Layout { return s.layout }
 
-// header keeps a Y4M source's fields, but for the size and a changed range.
+// header keeps a Y4M source's fields, but for those that have changed.
 func (s *y4mSink) header(l compute.Layout) string {
 	rangeField := y4mRange + "LIMITED"
 	if l.YUV.FullRange {
 		rangeField = y4mRange + "FULL"
 	}
 	fields := slices.Clone(s.info.Y4M)
+	rate, aspect := s.info.Rate, s.info.AspectAt(l.Size)
 	if fields == nil {
-		rate, aspect := s.info.Rate, s.info.Aspect
-		fields = []string{"W", "H", fmt.Sprintf("F%d:%d", rate.Num, rate.Den), "Ip", fmt.Sprintf("A%d:%d", aspect.Num, aspect.Den), "C" + y4mColor(l), rangeField}
+		fields = []string{"W", "H", fmt.Sprintf("F%d:%d", rate.Num, rate.Den), y4mFields[l.YUV.Fields], "A0:0", "C" + y4mColor(l), rangeField}
+	} else if pixel.Bits(l) != pixel.Bits(s.info.Layout) {
+		fields = slices.DeleteFunc(fields, func(field string) bool { return field[0] == 'C' || strings.HasPrefix(field, "XYSCSS=") })
+		fields = append(fields, "C"+y4mColor(l))
 	}
 	for i, field := range fields {
 		switch {
@@ -178,6 +181,8 @@ func (s *y4mSink) header(l compute.Layout) string {
 			fields[i] = "W" + strconv.Itoa(l.Size.X)
 		case field[0] == 'H':
 			fields[i] = "H" + strconv.Itoa(l.Size.Y)
+		case field[0] == 'A' && ParseRatio(field[1:]) != aspect:
+			fields[i] = fmt.Sprintf("A%d:%d", aspect.Num, aspect.Den)
 		case strings.HasPrefix(field, y4mRange):
 			fields[i] = rangeField
 		}

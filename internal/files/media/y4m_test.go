@@ -28,12 +28,16 @@ func copyY4M(t *testing.T, stream []byte) ([]byte, error) {
 		return nil, errors.New("too large to try")
 	}
 	var out bytes.Buffer
-	sink, frame := NewY4MSink(Stdio, &out, info), compute.NewFrame(info.Layout)
+	sink, err := NewY4MSink(Stdio, &out, info, 0)
+	if err != nil {
+		return nil, err
+	}
+	frame := compute.NewFrame(info.Layout)
 	if frame.Planes[0].Pix == nil {
 		t.Fatalf("the header gave a layout that no frame can have: %+v", info.Layout)
 	}
 	for {
-		stamp, err := source.Read(ctx, frame)
+		stamp, err := source.Read(ctx, &frame)
 		if err != nil {
 			sink.Discard(ctx)
 			return out.Bytes(), err

@@ -2,7 +2,6 @@
 package outfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -18,6 +17,7 @@ type File struct {
 	temp     string // empty when writing directly
 	replaced fs.FileInfo
 	file     *os.File
+	release  func() // its lock
 	done     bool
 }
 
@@ -59,19 +59,49 @@ func (f *File) open() error {
 		_ = old.Close()
 		f.replaced, mode = info, info.Mode().Perm()
 	}
-	f.target, f.temp = target, tempName(target, filepath.Ext(f.path))
-	f.file, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return err
+	f.target = target
+	return f.makeTemp(target, filepath.Ext(f.path), mode)
 }
 
-// tempName leaves out the target's own name, which may already be as long as
-// the file system allows.
-func tempName(target, ext string) string {
-	const longestExt = 32 // bytes; anything longer names no format
-	if len(ext) > longestExt {
-		ext = ""
+// Scratch makes a hidden file with an extension, only to be discarded, for the work on an
+// output. It lies beside that, where there is room for such work.
+func Scratch(output, ext string) (*File, error) {
+	f := &File{path: output}
+	target, descriptor, err := follow(output)
+	if info, missing := os.Stat(output); descriptor || missing == nil && !info.Mode().IsRegular() {
+		target = filepath.Join(os.TempDir(), "scratch")
 	}
-	return filepath.Join(filepath.Dir(target), ".vkfx-"+rand.Text()+ext)
+	if err == nil {
+		err = f.makeTemp(target, ext, 0o600)
+	}
+	return f, f.pathError("create", err)
+}
+
+func (f *File) makeTemp(beside, ext string, mode fs.FileMode) (err error) {
+	unfinished.RLock()
+	defer unfinished.RUnlock()
+	for {
+		f.temp = tempName(beside, ext)
+		if f.file, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return err
+		}
+		// A sweep may have come before the lock.
+		f.release = hold(f.temp)
+		if _, err := os.Lstat(f.temp); !errors.Is(err, fs.ErrNotExist) {
+			unfinished.names.Store(f.temp, true)
+			return nil
+		}
+		f.release()
+		_ = f.file.Close()
+	}
+}
+
+// end follows the hidden file's renaming or removal.
+func (f *File) end() {
+	if f.done = true; f.temp != "" {
+		f.release()
+		unfinished.names.Delete(f.temp)
+	}
 }
 
 // Write implements io.Writer. It is unbuffered.
@@ -101,7 +131,7 @@ func (f *File) Commit() error {
 		f.Discard()
 		return f.pathError("write", err)
 	}
-	f.done = true
+	f.end()
 	return nil
 }
 
@@ -123,7 +153,7 @@ func (f *File) Discard() {
 	if f.done {
 		return
 	}
-	f.done = true
+	defer f.end()
 	_ = f.file.Close()
 	if f.temp != "" {
 		_ = os.Remove(f.temp)

@@ -18,11 +18,12 @@ import (
 
 // Options say what to show.
 type Options struct {
-	Path       string            // empty for the built-in scene
-	Inputs     map[string]string // further stills' paths, by name
-	Alpha      *compute.Alpha    // nil keeps the file's own
-	DepthScale float32
-	Warn       func(message string) // it may be called from any goroutine
+	Path        string            // empty for the built-in scene
+	Inputs      map[string]string // further stills' paths, by name
+	Alpha       *compute.Alpha    // nil keeps the file's own
+	DepthScale  float32
+	DecoderArgs []string             // ffmpeg's
+	Warn        func(message string) // it may be called from any goroutine
 }
 
 // Open reads the first picture. dev turns video into RGB, so it cannot be an

@@ -17,6 +17,7 @@ import (
 // its own that makes each frame RGB, with the arithmetic of vkfx apply.
 type video struct {
 	options Options
+	device  *device.Device
 	feed    *Feed // told the aspect with the first picture
 	toRGB   *compute.Program
 
@@ -34,12 +35,12 @@ type video struct {
 
 func newVideo(dev *device.Device, o Options, f *Feed) (*video, error) {
 	toRGB, err := compute.Load(dev, passes.Chain{}.Build, compute.Options{})
-	return &video{options: o, feed: f, toRGB: toRGB}, err
+	return &video{options: o, device: dev, feed: f, toRGB: toRGB}, err
 }
 
-func openSource(ctx context.Context, o Options) (media.Source, error) {
+func openSource(ctx context.Context, dev *device.Device, o Options) (media.Source, error) {
 	if !isY4M(o.Path) {
-		source, err := ffmpeg.Open(ctx, o.Path, o.Warn)
+		source, err := ffmpeg.Open(ctx, o.Path, ffmpeg.SourceOptions{Device: dev, Args: o.DecoderArgs, Warn: o.Warn})
 		if err != nil {
 			return nil, err
 		}
@@ -57,16 +58,16 @@ func openSource(ctx context.Context, o Options) (media.Source, error) {
 }
 
 func (v *video) rewind(ctx context.Context) error {
-	source, err := openSource(ctx, v.options)
+	source, err := openSource(ctx, v.device, v.options)
 	if err != nil {
 		return err
 	}
 	info := source.Info()
 	if v.source == nil {
 		if v.stored = compute.NewFrame(info.Layout); info.Aspect.Known() {
-			v.feed.Aspect = value(info.Aspect)
+			v.feed.Aspect = info.Aspect.Value()
 		}
-	} else if v.source.Close(); info.Layout != v.stored.Layout {
+	} else if v.source.Close(); info.Layout != v.source.Info().Layout {
 		err = fmt.Errorf("%s has changed its size or format", v.options.Path)
 	}
 	v.source, v.read = source, 0
@@ -76,14 +77,14 @@ func (v *video) rewind(ctx context.Context) error {
 
 func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
 	if v.source != nil {
-		if stamp, err := v.source.Read(ctx, v.stored); !errors.Is(err, io.EOF) {
+		if stamp, err := v.source.Read(ctx, &v.stored); !errors.Is(err, io.EOF) {
 			return stamp, err
 		}
 	}
 	if err := v.rewind(ctx); err != nil {
 		return media.Stamp{}, err
 	}
-	stamp, err := v.source.Read(ctx, v.stored)
+	stamp, err := v.source.Read(ctx, &v.stored)
 	if errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%s has no frames", v.options.Path)
 	}
@@ -97,11 +98,11 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 	}
 	info, rate := v.source.Info(), 25.0
 	if info.Rate.Known() {
-		rate = value(info.Rate)
+		rate = info.Rate.Value()
 	}
 	p := pictureAt(v.read, rate)
 	if info.Tick.Known() {
-		p.Clock.Seconds = float64(stamp.Time) * value(info.Tick)
+		p.Clock.Seconds = float64(stamp.Time) * info.Tick.Value()
 	}
 	if p.Cut = v.read == 0; p.Cut {
 		v.offset = v.ends - p.Clock.Seconds
@@ -130,5 +131,3 @@ func (v *video) close() {
 	}
 	v.toRGB.Close()
 }
-
-func value(r media.Ratio) float64 { return float64(r.Num) / float64(r.Den) }

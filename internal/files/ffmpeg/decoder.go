@@ -1,0 +1,112 @@
+package ffmpeg
+
+import (
+	"bufio"
+	"image"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// A decoder is an ffmpeg that sends bare frames on a pipe, and describes each in its log. The
+// two cannot disagree, as a separate probe can.
+type decoder struct {
+	*process
+	frames    *bufio.Reader
+	described chan description
+
+	pending *description // which the log is in the middle of
+}
+
+// A description is what showinfo says of a frame as it is stored.
+type description struct {
+	time        int64
+	pixelFormat string
+	size        image.Point
+	aspect      media.Ratio
+	fields      compute.Fields
+	turned      bool // whether it has a display matrix
+	tags
+}
+
+func startDecoder(p *process) (*decoder, error) {
+	d := &decoder{process: p, described: make(chan description, 1024)}
+	frames, err := p.cmd.StdoutPipe()
+	if err == nil {
+		err = p.start(d.note)
+	}
+	if err != nil {
+		p.stop()
+		return nil, err
+	}
+	d.frames = bufio.NewReaderSize(frames, 64<<10)
+	return d, nil
+}
+
+// Another of ffmpeg's threads may write between the parts of a line, so these are looked
+// for anywhere. What it writes starts with a space or a capital.
+var (
+	frameLine = regexp.MustCompile(`n: *\d+ pts: *(\S+) pts_time:.* fmt:(\S+) .*sar:(\S+) s:(\d+)x(\d+) i:([PTB])`)
+	colorTag  = regexp.MustCompile(`color_(range|space|primaries|trc):([a-z0-9_-]+)`)
+)
+
+// note reads a line of the log. A frame's last tag is its transfer.
+func (d *decoder) note(line []byte) {
+	if found := frameLine.FindSubmatch(line); found != nil {
+		width, _ := strconv.Atoi(string(found[4]))
+		height, _ := strconv.Atoi(string(found[5]))
+		d.pending = &description{
+			time: parseTime(string(found[1])), pixelFormat: string(found[2]), aspect: media.ParseRatio(string(found[3])),
+			size: image.Pt(width, height), fields: compute.Fields(strings.IndexByte("PTB", found[6][0])),
+		}
+	}
+	f := d.pending
+	if f == nil {
+		return
+	}
+	f.turned = f.turned || strings.Contains(string(line), "displaymatrix")
+	for _, found := range colorTag.FindAllSubmatch(line, -1) {
+		value := string(found[2])
+		if value == "unknown" || value == "reserved" {
+			value = ""
+		}
+		switch string(found[1]) {
+		case "range":
+			f.Range = value
+		case "space":
+			f.Matrix = value
+		case "primaries":
+			f.Primaries = value
+		default:
+			f.Transfer, d.pending = value, nil
+			d.described <- *f
+		}
+	}
+}
+
+// next describes the frame that is next on the pipe, if there is one.
+func (d *decoder) next() (description, bool) {
+	select {
+	case f := <-d.described:
+		return f, true
+	case <-d.logged:
+		if len(d.described) > 0 {
+			return <-d.described, true
+		}
+		return description{}, false
+	}
+}
+
+func (d *decoder) close() {
+	d.kill()
+	for {
+		// The log's reader may be waiting to send one.
+		if _, more := d.next(); !more {
+			d.stop()
+			return
+		}
+	}
+}

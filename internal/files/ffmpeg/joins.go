@@ -1,0 +1,184 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// Every stream of an MPEG transport or program stream counts in these ticks.
+const (
+	mpegSecond   = 90000
+	longestPause = 10 * mpegSecond
+)
+
+// joins say how to play straight through recordings that were put end to end.
+type joins struct {
+	parts  []part
+	tracks map[int][]run // of sound, by stream
+}
+
+// A part is one recording's video.
+type part struct {
+	packet      int   // where it starts, among all the file's
+	first, last int64 // the times of its frames
+	period      int64
+	shift       int64 // to the output's times
+}
+
+func (p part) isNear(time int64) bool {
+	return p.first-longestPause <= time && time <= p.last+longestPause
+}
+
+// A run is neighbouring packets of sound that are all dropped, or all shifted alike.
+type run struct {
+	from    int // the first, among its stream's
+	shift   int64
+	dropped bool
+}
+
+func scanJoins(ctx context.Context, path string, p probe, video stream) (joins, error) {
+	all, err := packets(ctx, path)
+	if err != nil {
+		return joins{}, err
+	}
+	var sound []int
+	for _, s := range p.Streams {
+		if s.Type == "audio" {
+			sound = append(sound, s.Index)
+		}
+	}
+	rate := cmp.Or(plausible(media.ParseRatio(video.MeanRate)), plausible(media.ParseRatio(video.BaseRate)), media.Ratio{Num: 25, Den: 1})
+	return findJoins(all, video.Index, sound, mpegSecond*rate.Den/rate.Num), nil
+}
+
+func findJoins(all []packet, video int, sound []int, period int64) joins {
+	j := joins{parts: findParts(all, video, sound, period), tracks: map[int][]run{}}
+	if len(j.parts) > 1 {
+		for _, stream := range sound {
+			j.tracks[stream] = j.placeSound(all, stream)
+		}
+	}
+	return j
+}
+
+// findParts splits the video where its clock goes back, or far ahead. A gap that the sound
+// plays through is a picture that is held.
+func findParts(all []packet, video int, sound []int, period int64) (parts []part) {
+	previous, clock := 0, int64(0)
+	for i, p := range all {
+		if p.stream != video || p.shown == unknownTime && p.decoded == unknownTime {
+			continue
+		}
+		if p.shown == unknownTime {
+			p.shown = p.decoded
+		} else if p.decoded == unknownTime {
+			p.decoded = p.shown
+		}
+		playsThrough := func(s packet) bool {
+			return slices.Contains(sound, s.stream) && clock+longestPause/3 < s.shown && s.shown < p.decoded-longestPause/3
+		}
+		step := p.decoded - clock
+		if parts == nil || step < 0 || step > longestPause && !slices.ContainsFunc(all[previous:i], playsThrough) {
+			parts, step = append(parts, part{packet: i, first: p.shown, last: p.shown, period: period}), 0
+		}
+		now := &parts[len(parts)-1]
+		if now.first, now.last = min(now.first, p.shown), max(now.last, p.shown); step > 0 && step < mpegSecond {
+			now.period = step
+		}
+		previous, clock = i, p.decoded
+	}
+	for i := 1; i < len(parts); i++ {
+		before := parts[i-1]
+		parts[i].shift = before.last + before.period + before.shift - parts[i].first
+	}
+	return parts
+}
+
+// placeSound shifts each packet of a stream with the part that it belongs to. Sound and
+// picture seldom end together, so what would overlap at a join is dropped, and what is
+// within half a packet of the sound before it is made to follow that.
+func (j joins) placeSound(all []packet, stream int) (runs []run) {
+	count, reached, own := 0, 0, 0 // its packets so far; the part that the video is in, and the sound
+	clock, end := int64(unknownTime), int64(unknownTime)
+	now, placed := run{}, false
+	for i, p := range all {
+		if reached+1 < len(j.parts) && i >= j.parts[reached+1].packet {
+			reached++
+		}
+		if p.stream != stream {
+			continue
+		}
+		if p.shown != unknownTime {
+			jumped := clock == unknownTime || p.shown < clock || p.shown > clock+longestPause
+			switch was := own; {
+			case jumped && clock != unknownTime && own == reached && own+1 < len(j.parts) && j.parts[own+1].isNear(p.shown):
+				own, placed = own+1, false // the sound comes to the join before the picture
+			case jumped || !j.parts[own].isNear(p.shown):
+				own = max(own, reached)
+				placed = placed && own == was
+			}
+			clock = p.shown
+			in := j.parts[own]
+			if !placed {
+				now.shift = in.shift
+			}
+			time := p.shown + now.shift
+			now.dropped = own+1 < len(j.parts) && p.shown >= in.last+in.period || time+p.length/2 < end
+			if !now.dropped {
+				if !placed && end != unknownTime && time-p.length/2 <= end {
+					now.shift, time = end-p.shown, end
+				}
+				placed, end = true, time+p.length
+			}
+		}
+		if now.from = count; runs == nil || now.shift != runs[len(runs)-1].shift || now.dropped != runs[len(runs)-1].dropped {
+			runs = append(runs, now)
+		}
+		count++
+	}
+	return runs
+}
+
+// A joinFollower takes the jumps out of frames' times. The file is scanned only once one
+// is met, or the sound is wanted.
+type joinFollower struct {
+	scan  func() (joins, error) // nil if the file can have no joins
+	parts []part
+
+	at       int
+	started  bool
+	previous int64
+}
+
+func (f *joinFollower) load() (joins, error) {
+	if f.scan == nil {
+		return joins{}, nil
+	}
+	j, err := f.scan()
+	f.parts = j.parts
+	return j, err
+}
+
+func (f *joinFollower) follow(time int64) (int64, error) {
+	if f.scan == nil || time == unknownTime {
+		return time, nil
+	}
+	back := f.started && time <= f.previous
+	if back || f.started && time > f.previous+longestPause {
+		if _, err := f.load(); err != nil {
+			return 0, err
+		}
+	}
+	// Frames that are merely out of order go back too, but not at the end of a part. One
+	// that gave no frame at all is passed over.
+	if f.at+1 < len(f.parts) && (time > f.parts[f.at].last+f.parts[f.at].period*4 || back && f.previous > f.parts[f.at].last-mpegSecond || time < f.parts[f.at].first-mpegSecond) {
+		f.at += 1 + max(slices.IndexFunc(f.parts[f.at+1:], func(p part) bool { return p.isNear(time) }), 0)
+	}
+	if f.started, f.previous = true, time; f.parts != nil {
+		time += f.parts[f.at].shift
+	}
+	return time, nil
+}

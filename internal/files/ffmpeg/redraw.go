@@ -1,0 +1,180 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"io"
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// A redrawer brings a frame into its stream's layout, on the device: it gives YUV its
+// alpha, and fits a frame of another shape inside the first.
+type redrawer struct {
+	device *device.Device
+
+	stored, merged, canvas compute.Frame
+	alpha                  []byte
+
+	convert, scale *compute.Program
+	size           image.Point // that scale gives
+}
+
+// withAlpha is the layout that holds YUV frames like l and their alpha.
+func withAlpha(l compute.Layout) compute.Layout {
+	if l.Format = compute.RGBA8; l.YUV.Bits > 8 {
+		l.Format = compute.RGBA16
+	}
+	l.YUV = compute.YUV{Matrix: l.YUV.Matrix, Fields: l.YUV.Fields}
+	return l
+}
+
+// fitted is the size at which a frame keeps its shape inside a stream's. It is the stream's
+// own where the shapes are within 3%, as 704 and 720 pixels of one line are.
+func fitted(size image.Point, aspect media.Ratio, in media.Info) image.Point {
+	square := media.Ratio{Num: 1, Den: 1}
+	if size == in.Size && !aspect.Known() {
+		return size
+	}
+	shape := func(size image.Point, aspect media.Ratio) float64 {
+		return cmp.Or(aspect, square).Value() * float64(size.X) / float64(size.Y)
+	}
+	// An even margin keeps to the rows and columns of chroma.
+	part := func(side int, share float64) int {
+		return max(side-2*int(math.Round(float64(side)*(1-share)/2)), 1)
+	}
+	switch wider := shape(size, aspect) / shape(in.Size, in.Aspect); {
+	case wider > 1.03:
+		return image.Pt(in.Size.X, part(in.Size.Y, 1/wider))
+	case wider < 1/1.03:
+		return image.Pt(part(in.Size.X, wider), in.Size.Y)
+	}
+	return in.Size
+}
+
+// keep makes f a frame of layout l, with the memory that it has if that fits.
+func keep(f *compute.Frame, l compute.Layout) {
+	if f.Size != l.Size {
+		*f = compute.NewFrame(l)
+	}
+	f.Layout = l
+}
+
+func (r *redrawer) read(from io.Reader, l compute.Layout, alpha bool) error {
+	keep(&r.stored, l)
+	if _, err := r.stored.ReadFull(from); err != nil || !alpha {
+		return err
+	}
+	if length := len(r.stored.Planes[0].Pix); len(r.alpha) != length {
+		r.alpha = make([]byte, length)
+	}
+	_, err := io.ReadFull(from, r.alpha)
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// draw puts the frame that was read in the middle of dst, at a size, on black.
+func (r *redrawer) draw(ctx context.Context, dst compute.Frame, size image.Point) (err error) {
+	src := r.stored
+	if r.alpha != nil {
+		if src, err = r.merge(ctx); err != nil {
+			return err
+		}
+	}
+	if src.Size == dst.Size && size == dst.Size {
+		return dst.CopyFrom(src)
+	}
+	if r.scale == nil {
+		r.scale, err = compute.Load(r.device, func(g *compute.Graph) {
+			passes.Chain{passes.Scale{Width: passes.Set(r.size.X), Height: passes.Set(r.size.Y)}}.Build(g)
+		}, compute.Options{})
+		if err != nil {
+			return err
+		}
+	}
+	if keep(&r.canvas, dst.Layout); size != r.size {
+		r.size = size
+		r.scale.Update()
+		blacken(r.canvas)
+	}
+	if err := r.scale.Run(ctx, compute.Frames{compute.Color: middle(r.canvas, size)}, compute.Frames{compute.Color: src}); err != nil {
+		return err
+	}
+	return dst.CopyFrom(r.canvas)
+}
+
+// merge returns the stored YUV as RGB, with its alpha.
+func (r *redrawer) merge(ctx context.Context) (_ compute.Frame, err error) {
+	if r.convert == nil {
+		if r.convert, err = compute.Load(r.device, passes.Chain{}.Build, compute.Options{}); err != nil {
+			return r.merged, err
+		}
+	}
+	keep(&r.merged, withAlpha(r.stored.Layout))
+	if err := r.convert.Run(ctx, compute.Frames{compute.Color: r.merged}, compute.Frames{compute.Color: r.stored}); err != nil {
+		return r.merged, err
+	}
+	pix, bits := r.merged.Planes[0].Pix, pixel.Bits(r.stored.Layout)
+	if bits == 8 {
+		for i, a := range r.alpha {
+			pix[4*i+3] = a
+		}
+		return r.merged, nil
+	}
+	for i := 0; i < len(r.alpha); i += 2 {
+		a := int(r.alpha[i]) | int(r.alpha[i+1])<<8
+		a = a<<(16-bits) | a>>(2*bits-16)
+		pix[4*i+6], pix[4*i+7] = byte(a), byte(a>>8)
+	}
+	return r.merged, nil
+}
+
+// blacken fills a frame with black, which is transparent if the frame can be.
+func blacken(f compute.Frame) {
+	_, black := pixel.ToSamples(f.Layout)
+	if f.Alpha == compute.Opaque {
+		black[3] = 0xffff
+	}
+	channel, bytes := 0, pixel.SampleBytes(f.Layout)
+	for i, step := range pixel.Describe(f.Format).Steps {
+		for at := range f.Planes[i].Pix {
+			f.Planes[i].Pix[at] = byte(int(black[channel+at/bytes%step]) >> (at % bytes * 8))
+		}
+		channel += step
+	}
+}
+
+// middle is the part of a frame that has a size.
+func middle(f compute.Frame, size image.Point) compute.Frame {
+	info, corner := pixel.Describe(f.Format), f.Size.Sub(size).Div(2)
+	// Interlaced chroma repeats every four rows.
+	if corner.X, corner.Y = corner.X&^1, corner.Y&^1; f.YUV.Fields != compute.Progressive {
+		corner.Y &^= 3
+	}
+	for i, step := range info.Steps {
+		at := corner
+		if i > 0 {
+			at = image.Pt(at.X>>info.Shift.X, at.Y>>info.Shift.Y)
+		}
+		f.Planes[i].Pix = f.Planes[i].Pix[at.Y*f.Planes[i].Stride+at.X*step*pixel.SampleBytes(f.Layout):]
+	}
+	f.YUV.Matrix, f.Size = f.Matrix(), size
+	return f
+}
+
+func (r *redrawer) close() {
+	for _, p := range []*compute.Program{r.convert, r.scale} {
+		if p != nil {
+			p.Close()
+		}
+	}
+}
