@@ -21,7 +21,7 @@ func writeFloats(t *testing.T, path string, pixel ...float32) {
 	check(t, err)
 	var file bytes.Buffer
 	format, _ := hdrfile.FormatOf(path)
-	_, err = hdrfile.Encode(&file, format, hdrfile.Raster{Size: image.Pt(3, 3), Samples: hdrfile.RGBAFloat, Pix: bytes.Repeat(texel, 9)})
+	_, err = hdrfile.Encode(&file, format, hdrfile.Raster{Size: image.Pt(3, 3), Samples: hdrfile.RGBAFloat, Pix: bytes.Repeat(texel, 9)}, hdrfile.Options{})
 	check(t, err)
 	writeFile(t, path, file.Bytes())
 }

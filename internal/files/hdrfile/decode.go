@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 // Request says what to decode. One that asks for nothing reads only the header.
@@ -22,6 +26,10 @@ type Request struct {
 	Depth bool
 	// Channel asks for one channel in Picture.Data instead, by its full name.
 	Channel string
+	// KeepAttributes asks, with Color, for an EXR's own attributes in Picture.Kept.
+	KeepAttributes bool
+	// KeepChannels asks, with Color, for an EXR's other channels in Picture.Kept.
+	KeepChannels bool
 }
 
 // Picture is a decoded file. For an EXR its rasters are the display window.
@@ -33,6 +41,10 @@ type Picture struct {
 	Data *Raster
 	// Channels names every channel in the file.
 	Channels []string
+	// Aspect is a pixel's width over its height. It is 1 if the file does not say.
+	Aspect float32
+	// Kept is nil unless the request asks an EXR to keep something.
+	Kept     *Kept
 	Warnings []string
 }
 
@@ -93,7 +105,7 @@ type rgbTarget struct {
 }
 
 func newRGBTarget(f Format, gray bool, q Request) (*rgbTarget, error) {
-	t := &rgbTarget{Picture: &Picture{Format: f, Channels: []string{"R", "G", "B"}}, wantColor: q.Color}
+	t := &rgbTarget{Picture: &Picture{Format: f, Aspect: 1, Channels: []string{"R", "G", "B"}}, wantColor: q.Color}
 	t.dataFrom = slices.Index(t.Channels, q.Channel)
 	if gray {
 		t.Channels = []string{"Y"}
@@ -102,7 +114,7 @@ func newRGBTarget(f Format, gray bool, q Request) (*rgbTarget, error) {
 		}
 	}
 	if q.Channel != "" && t.dataFrom < 0 {
-		return nil, noSuchChannel(q.Channel, t.Channels)
+		return nil, fault.NoSuchChannel(q.Channel, t.Channels)
 	}
 	return t, nil
 }
@@ -113,10 +125,10 @@ func (t *rgbTarget) wantsPixels() bool {
 
 func (t *rgbTarget) allocate(size image.Point) {
 	if t.wantColor {
-		t.Color = newRaster(size, RGBAFloat)
+		t.Color = raster.New(size, RGBAFloat)
 	}
 	if t.dataFrom >= 0 {
-		t.Data = newRaster(size, GrayFloat)
+		t.Data = raster.New(size, GrayFloat)
 	}
 }
 
@@ -127,7 +139,7 @@ func (t *rgbTarget) set(i int, rgb [3]uint32) {
 		le.PutUint32(pixel, rgb[0])
 		le.PutUint32(pixel[4:], rgb[1])
 		le.PutUint32(pixel[8:], rgb[2])
-		le.PutUint32(pixel[12:], floatOne)
+		le.PutUint32(pixel[12:], math.Float32bits(1))
 	}
 	if t.Data != nil {
 		le.PutUint32(t.Data.Pix[4*i:], rgb[t.dataFrom])

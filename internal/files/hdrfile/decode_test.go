@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 func TestFormatsByNameAndContent(t *testing.T) {
@@ -76,15 +79,15 @@ func TestCallersLimit(t *testing.T) {
 }
 
 func TestHugeClaimsAllocateLittle(t *testing.T) {
-	largest, over := image.Rect(0, 0, maxSide, maxSide), image.Rect(0, 0, maxSide+1, 1)
-	zip := exrFile{channels: "R", data: largest, compression: byte(compressZIP)}
+	largest, over := image.Rect(0, 0, raster.MaxSide, raster.MaxSide), image.Rect(0, 0, raster.MaxSide+1, 1)
+	zip := exrFile{channels: "R", data: largest, compression: byte(codec.ZIP)}
 	var tiny, overlapping [][]byte
-	for top := uint32(0); top < maxSide; top += 16 {
+	for top := uint32(0); top < raster.MaxSide; top += 16 {
 		tiny = append(tiny, appendWords(nil, top, 4, 0))
 		overlapping = append(overlapping, appendWords(nil, top, 2000))
 	}
 	oneTile := exrFile{channels: "R G", data: largest, tile: largest.Max}
-	oldRuns := bytes.Repeat([]byte{9, 9, 9, 9, 1, 1, 1, 255, 1, 1, 1, 127}, maxSide)
+	oldRuns := bytes.Repeat([]byte{9, 9, 9, 9, 1, 1, 1, 255, 1, 1, 1, 127}, raster.MaxSide)
 	for _, c := range []struct {
 		file []byte
 		want string

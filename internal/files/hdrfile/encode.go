@@ -4,25 +4,42 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
-// Encode writes img. An EXR has ZIP-compressed scanlines of the raster's own
+// Options says how to encode. The zero value gives square pixels and ZIP.
+type Options struct {
+	// Aspect is a pixel's width over its height, for EXR and Radiance. 0 is 1.
+	Aspect float32
+	// Compression is an EXR's, for all its parts.
+	Compression Compression
+	// Kept is what an EXR gets besides img. It may be nil.
+	Kept *Kept
+}
+
+// Encode writes img. An EXR has scanlines of the raster's own
 // sample type, and no A channel if img is Opaque; GrayFloat becomes channel Y.
 // The warnings say what the format could not hold.
-func Encode(w io.Writer, f Format, img Raster) (warnings []string, err error) {
+func Encode(w io.Writer, f Format, img Raster, o Options) (warnings []string, err error) {
 	if err := checkRaster(&img); err != nil {
 		return nil, err
 	}
 	if f != EXR && img.Samples != GrayFloat && !img.Opaque {
 		warnings = append(warnings, fmt.Sprintf("%v has no alpha, so transparency is dropped", f))
 	}
+	if f != EXR && o.Kept.HasChannels() {
+		warnings = append(warnings, fmt.Sprintf("%v holds only colour, so the other channels are dropped", f))
+	}
+	o.Aspect = raster.ValidAspect(o.Aspect)
 	out := bufio.NewWriterSize(w, 64<<10)
 	switch f {
 	case EXR:
-		err = encodeEXR(out, &img)
+		err = exr.Encode(out, &img, exr.Options(o))
 	case Radiance:
 		var clamped bool
-		if clamped, err = encodeRadiance(out, &img); clamped {
+		if clamped, err = encodeRadiance(out, &img, o.Aspect); clamped {
 			warnings = append(warnings, "Radiance has no negative, infinite or NaN values, so those are clamped")
 		}
 	case PFM:
@@ -43,10 +60,10 @@ func checkRaster(img *Raster) error {
 	if img.Samples > GrayFloat {
 		return fmt.Errorf("the image has the unknown sample layout %d", img.Samples)
 	}
-	if err := checkSize("image", int64(img.Size.X), int64(img.Size.Y), 0); err != nil {
+	if err := raster.CheckSize("image", int64(img.Size.X), int64(img.Size.Y), 0); err != nil {
 		return err
 	}
-	if want := area(img.Size) * int64(img.Samples.pixelBytes()); int64(len(img.Pix)) != want {
+	if want := raster.Area(img.Size) * int64(img.Samples.PixelBytes()); int64(len(img.Pix)) != want {
 		return fmt.Errorf("the %dx%d image has %d bytes instead of %d", img.Size.X, img.Size.Y, len(img.Pix), want)
 	}
 	return nil

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 // noise has every kind of value, NaN included, and does not compress.
 func noise(size image.Point, samples Samples) Raster {
-	img, random := newRaster(size, samples), rand.New(rand.NewPCG(1, 2))
+	img, random := raster.New(size, samples), rand.New(rand.NewPCG(1, 2))
 	for i := range img.Pix {
 		img.Pix[i] = byte(random.Uint32())
 	}
@@ -46,7 +48,7 @@ func TestAlphaOfOneIsFoundOpaque(t *testing.T) {
 }
 
 func TestBlackEXRIsWithinTheBestRatio(t *testing.T) {
-	img := newRaster(image.Pt(maxSide, 16), GrayFloat)
+	img := raster.New(image.Pt(raster.MaxSide, 16), GrayFloat)
 	wantRaster(t, decoded(t, encoded(t, EXR, *img), Request{Channel: "Y"}).Data, *img)
 }
 
@@ -79,7 +81,7 @@ func TestEncodeWarnings(t *testing.T) {
 		{PFM, translucent, "PFM has no alpha"},
 		{Radiance, negative, "clamped"},
 	} {
-		warnings, err := Encode(io.Discard, c.format, c.img)
+		warnings, err := Encode(io.Discard, c.format, c.img, Options{})
 		if err != nil || len(warnings) != min(len(c.want), 1) || !strings.Contains(strings.Join(warnings, ""), c.want) {
 			t.Errorf("%v gives %q and %v, want %q", c.format, warnings, err, c.want)
 		}
@@ -94,7 +96,7 @@ func TestEncodeErrors(t *testing.T) {
 	small := noise(smallSize, GrayFloat)
 	for _, f := range []Format{EXR, Radiance, PFM} {
 		for _, img := range []Raster{small, noise(image.Pt(300, 200), GrayFloat)} {
-			if _, err := Encode(failingWriter{}, f, img); !errors.Is(err, errDisk) {
+			if _, err := Encode(failingWriter{}, f, img, Options{}); !errors.Is(err, errDisk) {
 				t.Errorf("%v gives %v", f, err)
 			}
 		}
@@ -104,11 +106,11 @@ func TestEncodeErrors(t *testing.T) {
 		"instead of 280": {Size: smallSize, Pix: small.Pix},
 		"layout 9":       {Size: smallSize, Samples: 9},
 	} {
-		if _, err := Encode(io.Discard, EXR, img); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Encode(io.Discard, EXR, img, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := Encode(io.Discard, 0, small); err == nil {
+	if _, err := Encode(io.Discard, 0, small, Options{}); err == nil {
 		t.Error("the zero Format was written")
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
 )
 
 func TestEXRFromTheReferenceLibrary(t *testing.T) {
@@ -171,27 +173,21 @@ func TestEXRListsWhatThereIs(t *testing.T) {
 	} {
 		wantRefusal(t, exrFile{channels: c.channels}.bytes(), c.q, c.want)
 	}
-	if got := list(slices.Repeat([]string{"a"}, 150)); !strings.HasSuffix(got, "a and 50 more") {
+	if got := fault.List(slices.Repeat([]string{"a"}, 150)); !strings.HasSuffix(got, "a and 50 more") {
 		t.Errorf("a long list is %q", got)
 	}
 }
 
 func TestEXRRefusesByName(t *testing.T) {
 	for want, file := range map[string]exrFile{
-		"PXR24":                {compression: 5},
-		"B44 ":                 {compression: 6},
-		"B44A":                 {compression: 7},
-		"DWAA":                 {compression: 8},
-		"DWAB":                 {compression: 9},
-		"HTJ2K":                {compression: 10},
-		"number 77":            {compression: 77},
+		"HTJ2K":                {channels: "R", compression: 10},
+		"number 77":            {channels: "R", compression: 77},
 		"deep":                 {flags: flagDeep},
-		"multi-part":           {flags: flagMultiPart},
 		"unknown features":     {flags: 1 << 20},
 		"version 3":            {flags: 1},
 		"no tiles attribute":   {flags: flagTiled},
 		"tiles have no pixels": {channels: "R", tile: image.Pt(4, 0)},
-		`"BY" is subsampled`:   {channels: "Y RY BY", sampling: 2},
+		"does not fit":         {channels: "Y RY BY", sampling: 2},
 		"two channels":         {channels: "R R"},
 		"unknown type":         {channels: "R:bad"},
 		"no channels":          {},

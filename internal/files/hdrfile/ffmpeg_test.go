@@ -42,7 +42,7 @@ func planar(img *Raster, order []int) []byte {
 	for _, c := range order {
 		for y := range img.Size.Y {
 			for x := range img.Size.X {
-				out = le.AppendUint32(out, math.Float32bits(img.at(c, x, y)))
+				out = le.AppendUint32(out, math.Float32bits(sampleAt(img, c, x, y)))
 			}
 		}
 	}

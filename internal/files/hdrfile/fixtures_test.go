@@ -11,7 +11,27 @@ import (
 	"testing"
 
 	"github.com/x448/float16"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
+
+const (
+	alpha   = raster.Alpha
+	halfOne = 0x3c00
+
+	flagTiled     = 1 << 9
+	flagDeep      = 1 << 11
+	flagMultipart = 1 << 12
+)
+
+func appendWords(out []byte, words ...uint32) []byte {
+	for _, word := range words {
+		out = le.AppendUint32(out, word)
+	}
+	return out
+}
 
 var everything = Request{Color: true, Depth: true}
 
@@ -42,22 +62,22 @@ func plane(channel int) pixels {
 	return func(_, x, y int) float32 { return pattern(channel, x, y) }
 }
 
-func components(s Samples) int { return s.pixelBytes() / s.sampleBytes() }
+func components(s Samples) int { return s.PixelBytes() / s.SampleBytes() }
 
-func appendSample(out []byte, kind sampleType, v float32) []byte {
+func appendSample(out []byte, kind codec.Type, v float32) []byte {
 	switch kind {
-	case typeHalf:
+	case codec.Half:
 		return le.AppendUint16(out, float16.Fromfloat32(v).Bits())
-	case typeFloat:
+	case codec.Float:
 		return le.AppendUint32(out, math.Float32bits(v))
 	}
 	return le.AppendUint32(out, uint32(v))
 }
 
 func rasterOf(size image.Point, samples Samples, value pixels) Raster {
-	r, kind := Raster{Size: size, Samples: samples, Opaque: true}, typeFloat
+	r, kind := Raster{Size: size, Samples: samples, Opaque: true}, codec.Float
 	if samples == RGBAHalf {
-		kind = typeHalf
+		kind = codec.Half
 	}
 	for i := range size.X * size.Y {
 		for c := range components(samples) {
@@ -69,8 +89,8 @@ func rasterOf(size image.Point, samples Samples, value pixels) Raster {
 	return r
 }
 
-func (r *Raster) at(component, x, y int) float32 {
-	sample := r.row(y)[x*r.Samples.pixelBytes()+component*r.Samples.sampleBytes():]
+func sampleAt(r *Raster, component, x, y int) float32 {
+	sample := r.Row(y)[x*r.Samples.PixelBytes()+component*r.Samples.SampleBytes():]
 	if r.Samples == RGBAHalf {
 		return float16.Frombits(le.Uint16(sample)).Float32()
 	}
@@ -87,9 +107,9 @@ func wantRaster(t *testing.T, got *Raster, want Raster) {
 	}
 	for i := range got.Pix {
 		if got.Pix[i] != want.Pix[i] {
-			pixel, c := i/got.Samples.pixelBytes(), i/got.Samples.sampleBytes()%components(got.Samples)
+			pixel, c := i/got.Samples.PixelBytes(), i/got.Samples.SampleBytes()%components(got.Samples)
 			x, y := pixel%got.Size.X, pixel/got.Size.X
-			t.Fatalf("component %d at %d,%d is %v, want %v", c, x, y, got.at(c, x, y), want.at(c, x, y))
+			t.Fatalf("component %d at %d,%d is %v, want %v", c, x, y, sampleAt(got, c, x, y), sampleAt(&want, c, x, y))
 		}
 	}
 	if got.Opaque != want.Opaque {
@@ -118,7 +138,7 @@ func decoded(t *testing.T, file []byte, q Request) *Picture {
 func encoded(tb testing.TB, f Format, img Raster) []byte {
 	tb.Helper()
 	var file bytes.Buffer
-	if _, err := Encode(&file, f, img); err != nil {
+	if _, err := Encode(&file, f, img, Options{}); err != nil {
 		tb.Fatal(err)
 	}
 	return file.Bytes()
@@ -157,7 +177,7 @@ func box(r image.Rectangle) []byte {
 
 type builtChannel struct {
 	name    string
-	kind    sampleType
+	kind    codec.Type
 	pattern int
 }
 
@@ -171,7 +191,7 @@ func (e exrFile) withDefaults() (exrFile, []builtChannel) {
 	var channels []builtChannel
 	for i, field := range strings.FieldsFunc(e.channels, func(r rune) bool { return r == ' ' }) {
 		name, kind, _ := strings.Cut(field, ":")
-		kinds := map[string]sampleType{"": typeHalf, "float": typeFloat, "uint": typeUint, "bad": 3}
+		kinds := map[string]codec.Type{"": codec.Half, "float": codec.Float, "uint": codec.Uint, "bad": 3}
 		channels = append(channels, builtChannel{name, kinds[kind], i})
 	}
 	slices.SortFunc(channels, func(a, b builtChannel) int { return strings.Compare(a.name, b.name) })
@@ -193,7 +213,7 @@ func (e exrFile) header() []byte {
 		order = 1
 	}
 	return slices.Concat(
-		appendWords([]byte(exrMagic), 2|e.flags),
+		appendWords([]byte(exr.Magic), 2|e.flags),
 		attribute("channels", "chlist", append(list, 0)),
 		attribute("compression", "compression", []byte{e.compression}),
 		attribute("dataWindow", "box2i", box(e.data)),

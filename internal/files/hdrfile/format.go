@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr"
 )
 
 // Format is a file format. The zero value is none of them.
@@ -48,20 +50,19 @@ func FormatOf(path string) (Format, bool) {
 }
 
 const (
-	exrMagic = "\x76\x2f\x31\x01"
 	// The writing program's name follows; it is usually RADIANCE or RGBE.
 	radianceMagic = "#?"
 	pfmColorMagic = "PF"
 	pfmGrayMagic  = "Pf"
 
-	longestMagic = len(exrMagic)
+	longestMagic = len(exr.Magic)
 )
 
 // Sniff tells the format from a file's first bytes, of which it needs four.
 func Sniff(head []byte) (Format, bool) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	switch {
-	case starts(exrMagic):
+	case starts(exr.Magic):
 		return EXR, true
 	case starts(radianceMagic):
 		return Radiance, true
@@ -74,7 +75,7 @@ func Sniff(head []byte) (Format, bool) {
 // cutOffInMagic reports the format whose signature the whole file is the start of.
 func cutOffInMagic(file string) (Format, bool) {
 	switch {
-	case strings.HasPrefix(exrMagic, file):
+	case strings.HasPrefix(exr.Magic, file):
 		return EXR, true
 	case strings.HasPrefix(radianceMagic, file):
 		return Radiance, true

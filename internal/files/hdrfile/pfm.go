@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 type pfmHeader struct {
@@ -34,7 +36,7 @@ func readPFMHeader(src *source, sideLimit int) (pfmHeader, error) {
 	if errWidth != nil || errHeight != nil {
 		return pfmHeader{}, damaged(PFM, "its size is "+excerpt(words[1]+" "+words[2]))
 	}
-	if err := checkSize("image", width, height, sideLimit); err != nil {
+	if err := raster.CheckSize("image", width, height, sideLimit); err != nil {
 		return pfmHeader{}, err
 	}
 	// Only the scale's sign counts: its size is a unit, which writers don't agree on.
@@ -81,7 +83,7 @@ func decodePFM(src *source, q Request) (*Picture, error) {
 	if h.gray {
 		pixelBytes, componentStep = 4, 0
 	}
-	if src.size-h.length < area(h.size)*int64(pixelBytes) {
+	if src.size-h.length < raster.Area(h.size)*int64(pixelBytes) {
 		return nil, io.ErrUnexpectedEOF
 	}
 	target.allocate(h.size)
@@ -116,7 +118,7 @@ func encodePFM(w io.Writer, img *Raster) error {
 	for y := img.Size.Y - 1; y >= 0; y-- {
 		row = row[:0]
 		for x := range img.Size.X {
-			rgb := img.rgb(y*img.Size.X + x)
+			rgb := img.RGB(y*img.Size.X + x)
 			for _, v := range rgb[:components] {
 				row = le.AppendUint32(row, math.Float32bits(v))
 			}

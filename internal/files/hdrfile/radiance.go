@@ -9,6 +9,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 // rgbe is three mantissas and the exponent they share.
@@ -16,6 +18,8 @@ type rgbe [4]byte
 
 const (
 	rgbeFormat = "32-bit_rle_rgbe"
+	// The product of these lines is a pixel's height over its width.
+	aspectKey = "PIXASPECT="
 	// A mantissa m under the exponent e stands for m * 2^(e-rgbeBias).
 	rgbeBias = 136
 
@@ -55,7 +59,8 @@ type radianceHeader struct {
 	size         image.Point
 	first        int // the raster's index of the file's first pixel
 	lines, along radianceAxis
-	length       int64 // bytes
+	aspect       float32 // a pixel's width over its height
+	length       int64   // bytes
 }
 
 // readRadianceHeader ignores EXPOSURE, COLORCORR and PRIMARIES, as most readers
@@ -65,7 +70,7 @@ func readRadianceHeader(src *source, sideLimit int) (radianceHeader, error) {
 	if err != nil {
 		return radianceHeader{}, err
 	}
-	length, blankSeen := 0, false
+	length, blankSeen, tallness := 0, false, 1.0
 	for line := range strings.Lines(head) {
 		if !strings.HasSuffix(line, "\n") {
 			break
@@ -79,8 +84,12 @@ func readRadianceHeader(src *source, sideLimit int) (radianceHeader, error) {
 			blankSeen = true
 		case blankSeen:
 			h, err := parseResolution(line, sideLimit)
-			h.length = int64(length)
+			h.length, h.aspect = int64(length), raster.ValidAspect(float32(1/tallness))
 			return h, err
+		case strings.HasPrefix(line, aspectKey):
+			if factor, err := strconv.ParseFloat(strings.TrimSpace(line[len(aspectKey):]), 64); err == nil {
+				tallness *= factor
+			}
 		case isFormat && format == "32-bit_rle_xyze":
 			return radianceHeader{}, errors.New("the Radiance file holds XYZE, which can't be read, so convert it to RGBE")
 		case isFormat && format != rgbeFormat:
@@ -107,7 +116,7 @@ func parseResolution(line string, sideLimit int) (h radianceHeader, _ error) {
 	if errWidth != nil || errHeight != nil || xWords[0] != "+X" && xWords[0] != "-X" || yWords[0] != "+Y" && yWords[0] != "-Y" {
 		return h, errLine
 	}
-	if err := checkSize("image", width, height, sideLimit); err != nil {
+	if err := raster.CheckSize("image", width, height, sideLimit); err != nil {
 		return h, err
 	}
 	h.size = image.Pt(int(width), int(height))
@@ -134,6 +143,7 @@ func decodeRadiance(src *source, q Request) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	target.Aspect = h.aspect
 	if !target.wantsPixels() {
 		return target.Picture, nil
 	}
@@ -159,7 +169,7 @@ func readScanlines(src *source, h radianceHeader, use func(at int, line []rgbe))
 		if err := readScanline(in, line); err != nil {
 			return err
 		}
-		if outOfProportion(int64(i+1)*int64(len(line)), src.size) {
+		if raster.OutOfProportion(int64(i+1)*int64(len(line)), src.size) {
 			return fmt.Errorf("the image is %dx%d, too large for a file of %d bytes", h.size.X, h.size.Y, src.size)
 		}
 		use(h.first+i*h.lines.step, line)

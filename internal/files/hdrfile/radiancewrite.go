@@ -9,16 +9,19 @@ import (
 const maxRGBE = 255 * (1 << (255 - rgbeBias))
 
 // encodeRadiance reports whether any value was outside what RGBE can hold.
-func encodeRadiance(w io.Writer, img *Raster) (clamped bool, _ error) {
-	width := img.Size.X
-	if _, err := fmt.Fprintf(w, "#?RADIANCE\nFORMAT=%s\n\n-Y %d +X %d\n", rgbeFormat, img.Size.Y, width); err != nil {
+func encodeRadiance(w io.Writer, img *Raster, aspect float32) (clamped bool, _ error) {
+	width, aspectLine := img.Size.X, ""
+	if aspect != 1 {
+		aspectLine = fmt.Sprintf("%s%.9g\n", aspectKey, 1/float64(aspect))
+	}
+	if _, err := fmt.Fprintf(w, "#?RADIANCE\n%sFORMAT=%s\n\n-Y %d +X %d\n", aspectLine, rgbeFormat, img.Size.Y, width); err != nil {
 		return false, err
 	}
 	line := make([]rgbe, width)
 	var coded []byte
 	for y := range img.Size.Y {
 		for x := range line {
-			rgb := img.rgb(y*width + x)
+			rgb := img.RGB(y*width + x)
 			for c, v := range rgb {
 				switch {
 				case v > maxRGBE:

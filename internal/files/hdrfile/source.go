@@ -7,6 +7,8 @@ import (
 	"sync"
 )
 
+const maxTextHeader = 64 << 10 // bytes, for Radiance and PFM
+
 // source is a file of known size that several goroutines can read.
 type source struct {
 	size int64

@@ -171,7 +171,9 @@ func (s Stills) Write(ctx context.Context, path string, still Still) error {
 	}
 	defer file.Discard()
 	if format, floats := hdrfile.FormatOf(path); floats {
-		err = s.buffered(ctx, path, file, func(w io.Writer) ([]string, error) { return hdrfile.Encode(w, format, rasterOf(still.Frame)) })
+		err = s.buffered(ctx, path, file, func(w io.Writer) ([]string, error) {
+			return hdrfile.Encode(w, format, rasterOf(still.Frame), hdrfile.Options{})
+		})
 	} else {
 		format, _ := imagefile.FormatOf(path)
 		err = s.Encode(ctx, path, file, format, still)

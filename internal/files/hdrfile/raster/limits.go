@@ -1,16 +1,14 @@
-package hdrfile
+package raster
 
 import (
 	"fmt"
 	"image"
 )
 
+// MaxSide is the limit in pixels on each side of an image.
+const MaxSide = 32768
+
 const (
-	maxSide = 32768 // pixels
-
-	maxEXRHeader  = 16 << 20 // bytes
-	maxTextHeader = 64 << 10 // bytes, for Radiance and PFM
-
 	// An EXR's display window and Radiance's old runs can both describe any area
 	// in a few bytes. An empty 8K frame is a real use of that; a larger picture
 	// has to be backed by data in proportion.
@@ -18,9 +16,9 @@ const (
 	pixelsPerDatum = 16 // per stored pixel of an EXR, per byte of a Radiance file
 )
 
-// checkSize applies the package's limit and the caller's, if that is not 0.
-func checkSize(what string, width, height int64, callerLimit int) error {
-	limit := maxSide
+// CheckSize applies the package's limit and the caller's, if that is not 0.
+func CheckSize(what string, width, height int64, callerLimit int) error {
+	limit := MaxSide
 	if callerLimit > 0 {
 		limit = min(limit, callerLimit)
 	}
@@ -33,10 +31,20 @@ func checkSize(what string, width, height int64, callerLimit int) error {
 	return nil
 }
 
-func area(size image.Point) int64 {
+// Area is the number of pixels in a size.
+func Area(size image.Point) int64 {
 	return int64(size.X) * int64(size.Y)
 }
 
-func outOfProportion(pixels, data int64) bool {
+// OutOfProportion reports whether a picture has too little data for its pixels.
+func OutOfProportion(pixels, data int64) bool {
 	return pixels > freePixels+pixelsPerDatum*data
+}
+
+// ValidAspect returns the pixel aspect ratio, or 1 for one that OpenEXR's readers would refuse.
+func ValidAspect(aspect float32) float32 {
+	if aspect >= 1e-6 && aspect <= 1e6 {
+		return aspect
+	}
+	return 1
 }

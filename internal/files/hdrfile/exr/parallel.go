@@ -1,10 +1,13 @@
-package hdrfile
+package exr
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
 )
 
 const (
@@ -13,18 +16,29 @@ const (
 	maxBytesInWork = 256 << 20
 )
 
+// worker is one goroutine's buffers.
+type worker struct {
+	stored  []byte
+	planes  codec.Planes
+	decoder codec.Decoder
+	encoder codec.Encoder
+}
+
+// workers saves each frame of a sequence from making its buffers anew.
+var workers = sync.Pool{New: func() any { return new(worker) }}
+
 // forEachChunk runs a job for every index below count and stops at an error.
-// newWorker is called once per goroutine, so that its jobs can share buffers.
-func forEachChunk(count, chunkBytes int, newWorker func() func(index int) error) error {
+func forEachChunk(count, chunkBytes int, job func(w *worker, index int) error) error {
 	var (
 		group errgroup.Group
 		next  atomic.Int64
 	)
 	for range min(count, runtime.GOMAXPROCS(0), maxWorkers, 1+maxBytesInWork/max(chunkBytes, 1)) {
 		group.Go(func() error {
-			job := newWorker()
+			w := workers.Get().(*worker)
+			defer workers.Put(w)
 			for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
-				if err := job(int(i)); err != nil {
+				if err := job(w, int(i)); err != nil {
 					next.Store(int64(count))
 					return err
 				}
@@ -33,12 +47,4 @@ func forEachChunk(count, chunkBytes int, newWorker func() func(index int) error)
 		})
 	}
 	return group.Wait()
-}
-
-// resized returns a slice of length n with unspecified content, reusing buffer.
-func resized[T byte | uint16](buffer []T, n int) []T {
-	if n <= cap(buffer) {
-		return buffer[:n]
-	}
-	return make([]T, n, n+n/8)
 }

@@ -1,22 +1,26 @@
-package hdrfile
+package exr
 
 import (
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
 
 // layer is the channels whose names agree up to their last dot.
 type layer struct {
 	name     string
-	channels []*exrChannel
-	rgba     [4]*exrChannel
-	x, y, z  *exrChannel
+	channels []*channel
+	rgba     [4]*channel
+	x, y, z  *channel
+	ry, by   *channel // chroma, beside a luminance in y
 }
 
 // Nuke spells the components of its layers out.
-var componentOf = map[string]int{"r": 0, "red": 0, "g": 1, "green": 1, "b": 2, "blue": 2, "a": alpha, "alpha": alpha}
+var componentOf = map[string]int{"r": 0, "red": 0, "g": 1, "green": 1, "b": 2, "blue": 2, "a": raster.Alpha, "alpha": raster.Alpha}
 
 func splitName(name string) (prefix, last string) {
 	dot := strings.LastIndexByte(name, '.')
@@ -25,12 +29,12 @@ func splitName(name string) (prefix, last string) {
 
 // color returns the layer's red, green, blue and alpha, any of which may be nil.
 // A Y beside an X is part of a vector, such as a normal, and not a luminance.
-func (l *layer) color() (rgba [4]*exrChannel, ok bool) {
+func (l *layer) color() (rgba [4]*channel, ok bool) {
 	switch {
 	case l.rgba[0] != nil || l.rgba[1] != nil || l.rgba[2] != nil:
 		return l.rgba, true
 	case l.y != nil && l.x == nil:
-		return [4]*exrChannel{l.y, l.y, l.y, l.rgba[alpha]}, true
+		return [4]*channel{l.y, l.y, l.y, l.rgba[raster.Alpha]}, true
 	}
 	return rgba, false
 }
@@ -42,8 +46,13 @@ func (l *layer) hasColor() bool {
 
 // depthPass returns the depth of a layer that is named for it. Other passes,
 // such as mist, also call their channel Z.
-func (l *layer) depthPass() *exrChannel {
-	if _, pass := splitName(l.name); !strings.EqualFold(pass, "depth") {
+func (l *layer) depthPass() *channel {
+	// A stereo file has a part for each view, such as depth_left.
+	name, view := l.name, l.channels[0].part.view
+	if stem, ok := strings.CutSuffix(name, view); ok && view != "" {
+		name = strings.TrimRight(stem, "_.")
+	}
+	if _, pass := splitName(name); !strings.EqualFold(pass, "depth") {
 		return nil
 	}
 	if len(l.channels) == 1 && !l.hasColor() {
@@ -55,11 +64,10 @@ func (l *layer) depthPass() *exrChannel {
 // layerSet is a file's layers by name. The channels without a prefix are "".
 type layerSet map[string]*layer
 
-func groupLayers(channels []exrChannel) layerSet {
+func groupLayers(channels []*channel) layerSet {
 	set := layerSet{}
-	for i := range channels {
-		c := &channels[i]
-		name, last := splitName(c.name)
+	for _, c := range channels {
+		name, last := splitName(c.fullName)
 		if set[name] == nil {
 			set[name] = &layer{name: name}
 		}
@@ -72,6 +80,10 @@ func groupLayers(channels []exrChannel) layerSet {
 			l.y = c
 		case "Z":
 			l.z = c
+		case "RY":
+			l.ry = c
+		case "BY":
+			l.by = c
 		default:
 			// Capitals sort first, so R wins over r.
 			if place, ok := componentOf[strings.ToLower(last)]; ok && l.rgba[place] == nil {
@@ -110,7 +122,7 @@ func (s layerSet) defaultLayer() *layer {
 
 // depth returns the depth channel that goes with chosen, which may be nil. If
 // several have an equal claim it returns their names instead.
-func (s layerSet) depth(chosen *layer) (_ *exrChannel, rivals []string) {
+func (s layerSet) depth(chosen *layer) (_ *channel, rivals []string) {
 	if chosen != nil && chosen.z != nil && chosen.x == nil {
 		return chosen.z, nil
 	}
@@ -118,12 +130,19 @@ func (s layerSet) depth(chosen *layer) (_ *exrChannel, rivals []string) {
 		return plain.z, nil
 	}
 	passes := s.names(func(l *layer) bool { return l.depthPass() != nil })
+	if chosen != nil {
+		otherView := func(name string) bool {
+			view, own := s[name].channels[0].part.view, chosen.channels[0].part.view
+			return view != "" && own != "" && view != own
+		}
+		passes = slices.DeleteFunc(passes, otherView)
+	}
 	for _, name := range passes {
 		c := s[name].depthPass()
 		if len(passes) == 1 || chosen != nil && sameParent(name, chosen.name) {
 			return c, nil
 		}
-		rivals = append(rivals, c.name)
+		rivals = append(rivals, c.fullName)
 	}
 	return nil, rivals
 }
@@ -137,44 +156,63 @@ func sameParent(a, b string) bool {
 
 // selection is the channels that a request comes to. Any may be nil.
 type selection struct {
-	rgba     [4]*exrChannel
-	data     *exrChannel
+	rgba     [4]*channel
+	ry, by   *channel // set only if the red, green and blue of rgba are one luminance
+	data     *channel
 	warnings []string
 }
 
-func channelNames(channels []exrChannel) []string {
+func (s *selection) isLuminance() bool {
+	return s.rgba[0] != nil && s.rgba[0] == s.rgba[1]
+}
+
+func (s *selection) hasChroma() bool {
+	return s.ry != nil || s.by != nil
+}
+
+// color returns the channels that the colour is made of. One may come more than once.
+func (s *selection) color() []*channel {
+	return slices.DeleteFunc(append([]*channel{s.ry, s.by}, s.rgba[:]...), func(c *channel) bool { return c == nil })
+}
+
+func channelNames(channels []*channel) []string {
 	names := make([]string, len(channels))
 	for i, c := range channels {
-		names[i] = c.name
+		names[i] = c.fullName
 	}
 	return names
 }
 
-func selectChannels(channels []exrChannel, q Request) (sel selection, _ error) {
+func selectChannels(channels []*channel, q Request) (sel selection, _ error) {
 	set := groupLayers(channels)
 	chosen := set[q.Layer]
-	if q.Layer == "" {
+	switch {
+	case q.Layer == "":
 		chosen = set.defaultLayer()
-	} else if chosen == nil {
+	case chosen == nil && set[""] != nil && q.Layer == set[""].channels[0].part.name:
+		chosen = set[""]
+	case chosen == nil:
 		return sel, set.noSuchLayer(q.Layer)
 	}
 	if q.Color {
 		if chosen == nil || !chosen.hasColor() {
 			return sel, set.noColor(chosen, channels)
 		}
-		sel.rgba, _ = chosen.color()
+		if sel.rgba, _ = chosen.color(); sel.isLuminance() {
+			sel.ry, sel.by = chosen.ry, chosen.by
+		}
 	}
 	switch {
 	case q.Channel != "":
-		i := slices.IndexFunc(channels, func(c exrChannel) bool { return c.name == q.Channel })
+		i := slices.IndexFunc(channels, func(c *channel) bool { return c.fullName == q.Channel })
 		if i < 0 {
-			return sel, noSuchChannel(q.Channel, channelNames(channels))
+			return sel, fault.NoSuchChannel(q.Channel, channelNames(channels))
 		}
-		sel.data = &channels[i]
+		sel.data = channels[i]
 	case q.Depth:
 		var rivals []string
 		if sel.data, rivals = set.depth(chosen); rivals != nil {
-			sel.warnings = []string{"the file has several depth channels, so none is used: " + list(rivals)}
+			sel.warnings = []string{"the file has several depth channels, so none is used: " + fault.List(rivals)}
 		}
 	}
 	return sel, nil
@@ -185,20 +223,20 @@ func (s layerSet) noSuchLayer(name string) error {
 	if len(all) == 0 {
 		return fmt.Errorf("there is no layer %q; the file has no named layers", name)
 	}
-	return fmt.Errorf("there is no layer %q; the file's layers are %s", name, list(all))
+	return fmt.Errorf("there is no layer %q; the file's layers are %s", name, fault.List(all))
 }
 
-func (s layerSet) noColor(chosen *layer, channels []exrChannel) error {
+func (s layerSet) noColor(chosen *layer, channels []*channel) error {
 	colored := s.names((*layer).hasColor)
 	switch {
 	case chosen != nil:
 		var own []string
 		for _, c := range chosen.channels {
-			own = append(own, c.name)
+			own = append(own, c.fullName)
 		}
-		return fmt.Errorf("layer %q has no colour; its channels are %s", chosen.name, list(own))
+		return fmt.Errorf("layer %q has no colour; its channels are %s", chosen.name, fault.List(own))
 	case len(colored) > 0:
-		return fmt.Errorf("the file has several colour layers, so choose one of %s", list(colored))
+		return fmt.Errorf("the file has several colour layers, so choose one of %s", fault.List(colored))
 	}
-	return fmt.Errorf("the file has no colour; its channels are %s", list(channelNames(channels)))
+	return fmt.Errorf("the file has no colour; its channels are %s", fault.List(channelNames(channels)))
 }

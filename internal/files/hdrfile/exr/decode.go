@@ -1,0 +1,113 @@
+// Package exr reads and writes OpenEXR files. Package hdrfile is its only user,
+// and documents the fields of Request, Picture and Options.
+package exr
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+)
+
+var le = binary.LittleEndian
+
+// Request says what to decode.
+type Request struct {
+	MaxSide        int
+	Layer          string
+	Color          bool
+	Depth          bool
+	Channel        string
+	KeepAttributes bool
+	KeepChannels   bool
+}
+
+// Picture is a decoded file. Its rasters are the display window.
+type Picture struct {
+	Color, Data *raster.Raster
+	Channels    []string
+	Aspect      float32
+	Kept        *Kept
+	Warnings    []string
+}
+
+// Decode reads a file of size bytes that starts with Magic. If it is cut off,
+// the error matches io.EOF or io.ErrUnexpectedEOF.
+func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
+	q.KeepAttributes, q.KeepChannels = q.KeepAttributes && q.Color, q.KeepChannels && q.Color
+	keep := q.KeepAttributes || q.KeepChannels
+	f, err := readHeaders(io.NewSectionReader(r, 0, size), q.MaxSide, keep)
+	if err != nil {
+		return nil, err
+	}
+	sel, err := selectChannels(f.channels, q)
+	if err != nil {
+		return nil, err
+	}
+	aspect := raster.ValidAspect(f.first.attributes["pixelAspectRatio"].float(0))
+	picture := &Picture{Channels: channelNames(f.channels), Aspect: aspect, Warnings: sel.warnings}
+	if !q.Color && sel.data == nil {
+		return picture, nil
+	}
+	pixels, err := f.plan(&sel, q.KeepChannels)
+	if err != nil {
+		return nil, err
+	}
+	if q.Color {
+		picture.Color = raster.New(f.display.Size(), colorSamples(sel.color()))
+	}
+	if sel.data != nil {
+		picture.Data = raster.New(f.display.Size(), raster.GrayFloat)
+	}
+	if err := pixels.read(routesOf(&sel, picture)); err != nil {
+		return nil, err
+	}
+	if q.Color {
+		picture.finishColor(pixels, &sel)
+	}
+	if keep {
+		picture.Kept, err = pixels.keep(&sel, q)
+	}
+	return picture, err
+}
+
+func colorSamples(channels []*channel) raster.Samples {
+	if slices.ContainsFunc(channels, func(c *channel) bool { return c.Type != codec.Half }) {
+		return raster.RGBAFloat
+	}
+	return raster.RGBAHalf
+}
+
+func routesOf(sel *selection, p *Picture) (routes []route) {
+	for component, c := range sel.rgba {
+		if c != nil && (!sel.hasChroma() || component == raster.Alpha) {
+			routes = append(routes, route{c, p.Color, component})
+		}
+	}
+	if sel.data != nil {
+		routes = append(routes, route{sel.data, p.Data, 0})
+	}
+	return routes
+}
+
+func (p *Picture) finishColor(r *reading, sel *selection) {
+	primaries := r.primariesOf(sel.color()[0].part)
+	if !primaries.isRec709() {
+		p.Warnings = append(p.Warnings, "the file's primaries are not Rec. 709; its colours are used without conversion")
+	}
+	if sel.hasChroma() {
+		fromChroma(p.Color, r.display, r.planes[sel.rgba[0]], r.planes[sel.ry], r.planes[sel.by], primaries.luminance())
+	}
+	if sel.rgba[raster.Alpha] != nil {
+		p.Color.Opaque = p.Color.EveryAlphaIsOne()
+	} else {
+		p.Color.FillAlpha()
+	}
+}
+
+func damaged(why string) error {
+	return fault.Damaged("EXR", why)
+}

@@ -1,0 +1,163 @@
+package exr
+
+import (
+	"fmt"
+	"image"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
+	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+)
+
+// Options says how to encode. Aspect has to be valid.
+type Options struct {
+	Aspect      float32
+	Compression Compression
+	Kept        *Kept
+}
+
+// Encode writes a valid raster as scanlines. It holds the compressed chunks in
+// memory, as their offsets come first, so only an error of w leaves part of a file.
+func Encode(w io.Writer, img *raster.Raster, o Options) (err error) {
+	if int(o.Compression) >= len(methodOf) {
+		return fmt.Errorf("%v can't be written", o.Compression)
+	}
+	var l *layout
+	if !o.Kept.HasChannels() {
+		l = colorLayout(img, o.Kept)
+	} else if l, err = keptLayout(img, o.Kept); err != nil {
+		return err
+	}
+	chunks := make([][][]byte, len(l.parts))
+	for i := range l.parts {
+		p := &l.parts[i]
+		if chunks[i] = p.deepChunks; p.deepChunks == nil {
+			if chunks[i], err = l.compress(p, methodOf[o.Compression]); err != nil {
+				return err
+			}
+		}
+		l.describe(p, o.Aspect, len(chunks[i]))
+	}
+	return l.write(w, chunks)
+}
+
+// compress returns the chunks of a flat part, and says in its attributes how they are stored.
+func (l *layout) compress(p *outPart, method codec.Method) ([][]byte, error) {
+	slices.SortFunc(p.channels, func(a, b outChannel) int { return strings.Compare(a.Name, b.Name) })
+	var channels []codec.Channel
+	for _, c := range p.channels {
+		channels = append(channels, c.Channel)
+	}
+	p.attributes["channels"] = channelsAttribute(channels)
+	p.attributes["compression"] = attribute{"compression", []byte{byte(method)}}
+	if l.multipart {
+		p.attributes["type"] = attribute{"string", []byte(typeLines)}
+	}
+	lines, all := method.Lines(), slices.Repeat([]bool{true}, len(channels))
+	block := func(i int) codec.Block {
+		top := p.data.Min.Y + i*lines
+		return codec.Block{Channels: channels, Rect: image.Rect(p.data.Min.X, top, p.data.Max.X, top+lines).Intersect(p.data)}
+	}
+	largest := block(0).Bytes()
+	if largest > maxChunkBytes {
+		return nil, fmt.Errorf("one chunk of the EXR file would hold %d bytes, over the limit of 2 GiB", largest)
+	}
+	chunks := make([][]byte, (p.data.Dy()+lines-1)/lines)
+	return chunks, forEachChunk(len(chunks), int(largest), func(w *worker, i int) error {
+		b := block(i)
+		planes := w.planes.For(b, all)
+		for i, c := range p.channels {
+			if c.plane != nil {
+				c.plane.get(b.Rect, planes[i])
+			} else {
+				l.getColor(c.component, b.Rect, planes[i])
+			}
+		}
+		stored, err := w.encoder.Encode(method, b, planes)
+		chunks[i] = append(appendWords(nil, b.Rect.Min.Y, len(stored)), stored...)
+		return err
+	})
+}
+
+// getColor gives a component of the result, which is zero outside the display window.
+func (l *layout) getColor(component int, pixels image.Rectangle, rows codec.Plane) {
+	shown, samples := pixels.Intersect(l.display), l.img.Samples
+	if shown != pixels {
+		for _, row := range rows {
+			clear(row)
+		}
+	}
+	size := samples.SampleBytes()
+	for y := shown.Min.Y; y < shown.Max.Y; y++ {
+		from := l.img.Row(y - l.display.Min.Y)[(shown.Min.X-l.display.Min.X)*samples.PixelBytes()+component*size:]
+		gather(rows[y-pixels.Min.Y][(shown.Min.X-pixels.Min.X)*size:][:shown.Dx()*size], from, samples)
+	}
+}
+
+// describe adds the attributes that every part must have.
+func (l *layout) describe(p *outPart, aspect float32, chunkCount int) {
+	a := attributes{"screenWindowCenter": {"v2f", appendWords(nil, 0, 0)}, "screenWindowWidth": floatAttribute(1)}
+	maps.Copy(a, p.attributes)
+	a["dataWindow"], a["displayWindow"] = windowAttribute(p.data), windowAttribute(l.display)
+	a["lineOrder"] = attribute{"lineOrder", []byte{0}} // from the top
+	a["pixelAspectRatio"] = floatAttribute(aspect)
+	if l.multipart {
+		a["chunkCount"] = attribute{"int", appendWords(nil, chunkCount)}
+	}
+	p.attributes = a
+}
+
+func (l *layout) flags() (flags int) {
+	const longestShortName = 31
+	for _, p := range l.parts {
+		longest := 0
+		for name, a := range p.attributes {
+			longest = max(longest, len(name), len(a.kind))
+		}
+		for _, c := range p.channels {
+			longest = max(longest, len(c.Name))
+		}
+		if longest > longestShortName {
+			flags |= flagLongNames
+		}
+		if p.deepChunks != nil {
+			flags |= flagDeep | flagLongNames // its channels are not looked at
+		}
+	}
+	if l.multipart {
+		flags |= flagMultipart
+	}
+	return flags
+}
+
+// write takes the chunks of each part.
+func (l *layout) write(w io.Writer, chunks [][][]byte) error {
+	head, count := appendWords([]byte(Magic), version|l.flags()), 0
+	for i, p := range l.parts {
+		head, count = p.attributes.appendTo(head), count+len(chunks[i])
+	}
+	if l.multipart {
+		head = append(head, 0)
+	}
+	offset, pieces := uint64(len(head)+8*count), [][]byte{nil}
+	for i := range l.parts {
+		var number []byte
+		if l.multipart {
+			number = appendWords(nil, i)
+		}
+		for _, chunk := range chunks[i] {
+			head, pieces = le.AppendUint64(head, offset), append(pieces, number, chunk)
+			offset += uint64(len(number) + len(chunk))
+		}
+	}
+	pieces[0] = head
+	for _, piece := range pieces {
+		if _, err := w.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
