@@ -1,0 +1,52 @@
+// Package metadata carries what a file says about its picture over to another
+// file, and sees that nothing carried over describes the old pixels.
+package metadata
+
+import (
+	"fmt"
+	"image"
+)
+
+// MaxBlock is the most bytes that a block is read with.
+const MaxBlock = 16 << 20
+
+// Blocks is a picture's metadata, free of any file format's wrapping.
+type Blocks struct {
+	EXIF    []byte // from its TIFF header on
+	XMP     []byte // a packet of UTF-8
+	Profile []byte // the ICC profile of RGB pixels
+}
+
+// Output is the picture that blocks are to describe. It is upright.
+type Output struct {
+	Size       image.Point
+	Resolution Resolution
+	SRGB       bool // whether its colours are sRGB, by a profile or for want of one
+}
+
+// colorSpace is EXIF's code.
+func (o Output) colorSpace() int {
+	const sRGB, uncalibrated = 1, 0xffff
+	if o.SRGB {
+		return sRGB
+	}
+	return uncalibrated
+}
+
+// For returns the blocks as they may be written with a new picture, leaving b as it
+// is. Whatever shows the old pixels is gone, and whatever describes them is gone or
+// made true. A block too damaged to be checked is left out, with a warning.
+func (b Blocks) For(o Output) (_ Blocks, warnings []string) {
+	rewrite := func(name string, block []byte, with func([]byte, Output) ([]byte, error)) []byte {
+		if len(block) == 0 {
+			return nil
+		}
+		block, err := with(block, o)
+		if err != nil {
+			warnings = append(warnings, fmt.Sprintf("the %s data is damaged, so it is not kept: %v", name, err))
+		}
+		return block
+	}
+	b.EXIF, b.XMP = rewrite("EXIF", b.EXIF, rewriteEXIF), rewrite("XMP", b.XMP, rewriteXMP)
+	return b, warnings
+}

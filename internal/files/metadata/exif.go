@@ -1,0 +1,123 @@
+package metadata
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/ifd"
+)
+
+// EXIFPrefix leads the block in a JPEG, and wrongly in some other files.
+const EXIFPrefix = "Exif\x00\x00"
+
+// FirstDirectory returns as much of an EXIF block's first table as can be read.
+func FirstDirectory(exif []byte) ifd.Directory {
+	d, _ := ifd.First(bytes.NewReader(exif), int64(len(exif)))
+	return d
+}
+
+// staleTags are never kept.
+var staleTags = slices.Concat(
+	// How the old pixels were stored, and where.
+	[]ifd.Tag{
+		ifd.BitsPerSample, ifd.Compression, ifd.PhotometricInterpretation, ifd.SamplesPerPixel, ifd.PlanarConfiguration,
+		ifd.StripOffsets, ifd.RowsPerStrip, ifd.StripByteCounts, ifd.FillOrder, ifd.Predictor, ifd.ColorMap, ifd.JPEGTables,
+		ifd.TileWidth, ifd.TileLength, ifd.TileOffsets, ifd.TileByteCounts, ifd.ExtraSamples, ifd.SampleFormat,
+		513, 514, // JPEGInterchangeFormat and its length
+		530,   // YCbCrSubSampling
+		37122, // CompressedBitsPerPixel
+	},
+	// Their colours.
+	[]ifd.Tag{
+		ifd.ICCProfile,
+		301, 318, 319, 529, 532, // TransferFunction, WhitePoint, PrimaryChromaticities, YCbCrCoefficients, ReferenceBlackWhite
+		40965, // the interoperability table, which names a colour space and a size
+		42240, // Gamma
+	},
+	// Places in them.
+	[]ifd.Tag{37396, 41492}, // SubjectArea, SubjectLocation
+	// Private data, which holds previews in each maker's own way, and offsets that a move breaks.
+	[]ifd.Tag{
+		ifd.XMP,
+		330,          // SubIFDs
+		34377, 37724, // Photoshop's resources and layers
+		37500, 50740, // MakerNote, DNGPrivateData
+		59932, 59933, // Windows's padding, and how far it moved the maker note
+	},
+)
+
+// rewriteEXIF builds a new block from the tags of the picture, the camera and the
+// GPS. Bytes that none of them owns, such as a thumbnail's, are so left behind.
+func rewriteEXIF(block []byte, o Output) ([]byte, error) {
+	first, err := ifd.First(bytes.NewReader(block), int64(len(block)))
+	if len(first.Tags()) == 0 {
+		return nil, cmp.Or(err, errors.New("it has no tags"))
+	}
+	room := len(block) // tags that share their bytes can't multiply them
+	root := keptTags(first, &room, o)
+	if first.Has(ifd.XResolution) || o.Resolution.Known() {
+		o.Resolution.Set(root)
+	}
+
+	type child struct {
+		tag   ifd.Tag
+		table ifd.Table
+	}
+	var children []child
+	for _, tag := range []ifd.Tag{ifd.ExifIFD, ifd.GPSIFD} {
+		d, _ := first.Child(tag) // what can be read of it is kept
+		if table := keptTags(d, &room, o); table.Len() > 0 {
+			children = append(children, child{tag, table})
+			root.SetUints(tag, ifd.Long, 0)
+		}
+	}
+	// The root's length doesn't depend on the offsets in it, so it is written again.
+	out := root.Head()
+	for _, c := range children {
+		root.SetUints(c.tag, ifd.Long, len(out))
+		out = c.table.Append(out)
+	}
+	copy(out, root.Head())
+	return out, nil
+}
+
+func keptTags(d ifd.Directory, room *int, o Output) ifd.Table {
+	const upright, centred = 1, 1
+	t := ifd.NewTable(d.Order)
+	for _, tag := range d.Tags() {
+		switch tag {
+		case ifd.ExifIFD, ifd.GPSIFD:
+		case ifd.Orientation:
+			t.SetUints(tag, ifd.Short, upright)
+		case ifd.YCbCrPositioning:
+			t.SetUints(tag, ifd.Short, centred)
+		case ifd.ColorSpace:
+			t.SetUints(tag, ifd.Short, o.colorSpace())
+		case ifd.ImageWidth, ifd.PixelXDimension:
+			t.SetUints(tag, ifd.Long, o.Size.X)
+		case ifd.ImageLength, ifd.PixelYDimension:
+			t.SetUints(tag, ifd.Long, o.Size.Y)
+		default:
+			if slices.Contains(staleTags, tag) {
+				continue
+			}
+			f, err := d.Field(tag, *room)
+			*room -= len(f.Data)
+			if err == nil && f.Type != ifd.Pointer && !holdsPicture(f) {
+				t.Set(f)
+			}
+		}
+	}
+	if d.Int(ifd.PixelXDimension, 0) != o.Size.X || d.Int(ifd.PixelYDimension, 0) != o.Size.Y {
+		t.Delete(ifd.FocalPlaneXResolution, ifd.FocalPlaneYResolution, ifd.FocalPlaneResolutionUnit)
+	}
+	return t
+}
+
+// holdsPicture finds a JPEG or a PNG under a tag that is not known to hold one.
+func holdsPicture(f ifd.Field) bool {
+	const smallest = 64
+	return len(f.Data) >= smallest && (bytes.Contains(f.Data, []byte("\xff\xd8\xff")) || bytes.Contains(f.Data, []byte("\x89PNG")))
+}

@@ -1,0 +1,95 @@
+// Package ycbcr turns what JPEG and WebP decoders give into RGB.
+package ycbcr
+
+import (
+	"encoding/binary"
+	"image"
+)
+
+// A Matrix is BT.601 in 16.16 fixed point.
+type Matrix struct {
+	black                    int32
+	luma, rCr, gCb, gCr, bCb int32
+}
+
+// JPEG has the full range of a byte, and lossy WebP has video's.
+var (
+	FullRange    = Matrix{0, 65536, 91881, 22553, 46802, 116130}
+	LimitedRange = Matrix{16, 76309, 104597, 25675, 53279, 132201}
+)
+
+// ToRGBA fills rows top to bottom of dst with opaque pixels. Both images have the same
+// bounds, from 0,0. It interpolates halved chroma as libjpeg and libwebp do: image.YCbCr
+// repeats it, which leaves steps on coloured edges.
+func (m Matrix) ToRGBA(dst *image.NRGBA, src *image.YCbCr, top, bottom int) {
+	width, height := src.Rect.Dx(), src.Rect.Dy()
+	across, down := subsampling(src.SubsampleRatio)
+	stored := (width-1)>>across + 1
+	cb, cr := make([]byte, stored<<across), make([]byte, stored<<across)
+	for y := top; y < bottom; y++ {
+		near, far := chromaTaps(y, down, height)
+		upsample(cb, src.Cb[near*src.CStride:][:stored], src.Cb[far*src.CStride:], across)
+		upsample(cr, src.Cr[near*src.CStride:][:stored], src.Cr[far*src.CStride:], across)
+		m.row(dst.Pix[y*dst.Stride:], src.Y[y*src.YStride:][:width], cb, cr)
+	}
+}
+
+func (m Matrix) row(out, lumas, cb, cr []byte) {
+	cb, cr = cb[:len(lumas)], cr[:len(lumas)]
+	for x, luma := range lumas {
+		l, u, v := (int32(luma)-m.black)*m.luma+1<<15, int32(cb[x])-128, int32(cr[x])-128
+		r, g, b := (l+m.rCr*v)>>16, (l-m.gCb*u-m.gCr*v)>>16, (l+m.bCb*u)>>16
+		if uint32(r|g|b) > 0xff {
+			r, g, b = min(max(r, 0), 0xff), min(max(g, 0), 0xff), min(max(b, 0), 0xff)
+		}
+		binary.LittleEndian.PutUint32(out[4*x:4*x+4], uint32(r|g<<8|b<<16)|0xff<<24)
+	}
+}
+
+// subsampling returns the base 2 logarithms of the pixels per chroma sample.
+func subsampling(ratio image.YCbCrSubsampleRatio) (across, down uint) {
+	switch ratio {
+	case image.YCbCrSubsampleRatio422:
+		return 1, 0
+	case image.YCbCrSubsampleRatio420:
+		return 1, 1
+	case image.YCbCrSubsampleRatio440:
+		return 0, 1
+	case image.YCbCrSubsampleRatio411:
+		return 2, 0
+	case image.YCbCrSubsampleRatio410:
+		return 2, 1
+	}
+	return 0, 0
+}
+
+// chromaTaps returns the rows that weigh 3/4 and 1/4 at row y of height.
+// They differ only where chroma is halved.
+func chromaTaps(y int, shift uint, height int) (near, far int) {
+	near = y >> shift
+	if shift != 1 {
+		return near, near
+	}
+	return near, min(max(near+2*(y&1)-1, 0), (height-1)>>1)
+}
+
+// upsample gives each stored sample 1<<shift pixels of dst.
+func upsample(dst, near, far []byte, shift uint) {
+	far = far[:len(near)]
+	column := func(i int) uint32 { return 3*uint32(near[i]) + uint32(far[i]) }
+	if shift != 1 {
+		for x := range dst {
+			dst[x] = byte((column(x>>(shift&3)) + 2) >> 2)
+		}
+		return
+	}
+	// Between two samples lie two pixels, and beyond the outer ones one each.
+	left := column(0)
+	dst[0] = byte((left + 2) >> 2)
+	for i := 1; i < len(near); i++ {
+		right, pair := column(i), dst[2*i-1:2*i+1]
+		pair[0], pair[1] = byte((3*left+right+8)>>4), byte((left+3*right+8)>>4)
+		left = right
+	}
+	dst[len(dst)-1] = byte((left + 2) >> 2)
+}
