@@ -25,6 +25,13 @@ require (
 )
 
 require (
+	github.com/gen2brain/webp v0.5.5 // indirect
+	github.com/hhrutter/lzw v1.0.0 // indirect
+	github.com/jsummers/gobmp v0.0.0-20230614200233-a9de23ed2e25 // indirect
+	github.com/tetratelabs/wazero v1.9.0 // indirect
+)
+
+require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/klauspost/compress v1.20.5
 	github.com/kovidgoyal/go-shm v1.0.0 // indirect
