@@ -5,10 +5,26 @@ package metadata
 import (
 	"fmt"
 	"image"
+	"io"
 )
 
 // MaxBlock is the most bytes that a block is read with.
 const MaxBlock = 16 << 20
+
+// ErrTooLong means that a block has more than MaxBlock bytes.
+var ErrTooLong = fmt.Errorf("it has more than %d MiB", MaxBlock>>20)
+
+// ReadBlock reads r to its end, or fails with ErrTooLong.
+func ReadBlock(r io.Reader) ([]byte, error) {
+	block, err := io.ReadAll(io.LimitReader(r, MaxBlock+1))
+	if err == nil && len(block) > MaxBlock {
+		err = ErrTooLong
+	}
+	if err != nil {
+		return nil, err
+	}
+	return block, nil
+}
 
 // Blocks is a picture's metadata, free of any file format's wrapping.
 type Blocks struct {

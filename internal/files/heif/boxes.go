@@ -1,0 +1,81 @@
+// Package heif reads HEIC and AVIF pictures through the system's libheif, which it
+// loads on first use. Every function is safe for concurrent use.
+package heif
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+)
+
+// HeadSize is enough of a file's start for Sniff and IsSequence.
+const HeadSize = 64
+
+// Kind is the codec that a file's brands name.
+type Kind int
+
+// The zero Kind is neither.
+const (
+	HEIC Kind = iota + 1
+	AVIF
+)
+
+// brands lists the main brand and then the compatible ones, as far as head goes.
+func brands(head []byte) (list []string) {
+	const main, compatible = 8, 16
+	if len(head) < main+4 || string(head[4:main]) != "ftyp" {
+		return nil
+	}
+	list = append(list, string(head[main:][:4]))
+	end := int(min(binary.BigEndian.Uint32(head), uint32(min(len(head), HeadSize))))
+	for at := compatible; at+4 <= end; at += 4 {
+		list = append(list, string(head[at:][:4]))
+	}
+	return list
+}
+
+func hasBrand(head []byte, names ...string) bool {
+	return slices.ContainsFunc(brands(head), func(brand string) bool { return slices.Contains(names, brand) })
+}
+
+// Sniff tells the kind of a file from its start.
+func Sniff(head []byte) (Kind, bool) {
+	switch {
+	case hasBrand(head, "avif", "avis"):
+		return AVIF, true
+	case hasBrand(head, "heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"):
+		return HEIC, true
+	}
+	return 0, false
+}
+
+// IsSequence reports whether a file starts as an animated AVIF does.
+func IsSequence(head []byte) bool { return hasBrand(head, "avis") }
+
+// checkWhole gives io.ErrUnexpectedEOF if the file ends before its picture does, which
+// some versions of libheif would decode as far as it goes.
+func checkWhole(file []byte) error {
+	const toTheEnd, inNextWord = 0, 1
+	described := false
+	for len(file) >= 8 {
+		size, name := uint64(binary.BigEndian.Uint32(file)), string(file[4:8])
+		if size == inNextWord && len(file) >= 16 {
+			size = binary.BigEndian.Uint64(file[8:])
+		}
+		if size == toTheEnd {
+			return nil
+		}
+		if size < 8 || size > uint64(len(file)) {
+			// Some phones append data that is no box.
+			if name == "mdat" || name == "meta" {
+				return io.ErrUnexpectedEOF
+			}
+			break
+		}
+		described, file = described || name == "meta" || name == "moov", file[size:]
+	}
+	if !described {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package png
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"math"
+)
+
+const signature = "\x89PNG\r\n\x1a\n"
+
+// A chunkReader reads the data of one chunk at a time.
+type chunkReader struct {
+	r    *bufio.Reader
+	name string // empty before the first
+	left int
+	crc  uint32
+}
+
+// next checks the present chunk and starts the one after it.
+func (c *chunkReader) next() error {
+	if c.name != "" {
+		if err := c.finish(); err != nil {
+			return err
+		}
+	}
+	var head [8]byte
+	if _, err := io.ReadFull(c.r, head[:]); err != nil {
+		return unexpected(err)
+	}
+	length := binary.BigEndian.Uint32(head[:])
+	if length > math.MaxInt32 {
+		return errors.New("a chunk is too long")
+	}
+	c.name, c.left, c.crc = string(head[4:]), int(length), crc32.ChecksumIEEE(head[4:])
+	return nil
+}
+
+func (c *chunkReader) finish() error {
+	if _, err := io.Copy(io.Discard, c); err != nil {
+		return err
+	}
+	var stated [4]byte
+	if _, err := io.ReadFull(c.r, stated[:]); err != nil {
+		return unexpected(err)
+	}
+	if binary.BigEndian.Uint32(stated[:]) != c.crc {
+		return errors.New("a chunk has the wrong checksum")
+	}
+	return nil
+}
+
+func (c *chunkReader) Read(p []byte) (int, error) {
+	if c.left == 0 {
+		return 0, io.EOF
+	}
+	n, err := c.r.Read(p[:min(len(p), c.left)])
+	c.left, c.crc = c.left-n, crc32.Update(c.crc, crc32.IEEETable, p[:n])
+	return n, unexpected(err)
+}
+
+func unexpected(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// pixelData joins a run of IDAT chunks, and leaves its reader at the start of the next chunk.
+type pixelData struct{ c *chunkReader }
+
+func (d pixelData) Read(p []byte) (int, error) {
+	for d.c.name == "IDAT" {
+		if d.c.left > 0 {
+			return d.c.Read(p)
+		}
+		if err := d.c.next(); err != nil {
+			return 0, err
+		}
+	}
+	return 0, io.EOF
+}
+
+// chunkWriter keeps its first error, and writes nothing after it.
+type chunkWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (c *chunkWriter) write(p []byte) {
+	if c.err == nil {
+		_, c.err = c.w.Write(p)
+	}
+}
+
+func (c *chunkWriter) chunk(name string, data []byte) {
+	c.write(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), name...))
+	c.write(data)
+	c.write(binary.BigEndian.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, data)))
+}

@@ -1,0 +1,141 @@
+package png
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/klauspost/compress/zlib"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
+)
+
+// Info is what a file says beside its pixels.
+type Info struct {
+	Resolution metadata.Resolution
+	Blocks     metadata.Blocks
+	ProfileErr error // why the profile can't be read
+	TooLong    bool  // whether a block was passed over for its length
+	Animated   bool
+
+	// TextEXIF is the block that some editors put in a text chunk. Viewers ignore it,
+	// and so its orientation.
+	TextEXIF []byte
+
+	texts int // how many have been inflated
+}
+
+const (
+	xmpKeyword = "XML:com.adobe.xmp"
+	perMetre   = 1 // the unit of pHYs
+)
+
+// read takes from the present chunk whatever belongs in the Info.
+func (f *Info) read(c *chunkReader, withText bool) {
+	isText := c.name == "iTXt" || c.name == "zTXt" || c.name == "tEXt"
+	if !slices.Contains([]string{"pHYs", "acTL", "eXIf", "iCCP"}, c.name) && (!isText || !withText) {
+		return
+	}
+	data, err := metadata.ReadBlock(c)
+	be := binary.BigEndian
+	switch {
+	case err != nil && c.name == "iCCP":
+		f.ProfileErr = err
+	case err != nil:
+		f.TooLong = true // or else the file can't be read, which the next chunk finds
+	case c.name == "pHYs" && len(data) == 9 && data[8] == perMetre:
+		f.Resolution = metadata.PerMetre(be.Uint32(data), be.Uint32(data[4:]))
+	case c.name == "pHYs" && len(data) == 9:
+		f.Resolution = metadata.Stated(float64(be.Uint32(data)), float64(be.Uint32(data[4:])), metadata.NoUnit)
+	case c.name == "acTL" && len(data) == 8:
+		f.Animated = be.Uint32(data) > 1
+	case c.name == "eXIf":
+		f.Blocks.EXIF = bytes.TrimPrefix(data, []byte(metadata.EXIFPrefix))
+	case c.name == "iCCP" && f.Blocks.Profile == nil && f.ProfileErr == nil:
+		_, rest, _ := bytes.Cut(data, []byte{0})
+		f.Blocks.Profile, f.ProfileErr = inflated(rest[min(len(rest), 1):])
+	case isText:
+		f.readText(c.name, data)
+	}
+}
+
+func (f *Info) readText(chunk string, data []byte) {
+	keyword, data, _ := bytes.Cut(data, []byte{0})
+	var block *[]byte
+	switch string(keyword) {
+	case xmpKeyword, "Raw profile type xmp":
+		block = &f.Blocks.XMP
+	case "Raw profile type exif", "Raw profile type APP1":
+		block = &f.TextEXIF
+	}
+	const mostTexts = 8
+	if block == nil || *block != nil || len(data) < 2 || f.texts == mostTexts {
+		return
+	}
+	f.texts++
+	compressed := false
+	switch chunk {
+	case "zTXt":
+		compressed, data = true, data[1:]
+	case "iTXt":
+		compressed = data[0] != 0
+		fields := bytes.SplitN(data[2:], []byte{0}, 3) // a language, a translated keyword and the text
+		data = fields[len(fields)-1]
+	}
+	if compressed {
+		var err error
+		data, err = inflated(data)
+		f.TooLong = f.TooLong || errors.Is(err, metadata.ErrTooLong)
+	}
+	if string(keyword) != xmpKeyword {
+		data = bytes.TrimPrefix(rawProfile(data), []byte(metadata.EXIFPrefix))
+	}
+	*block = data
+}
+
+// rawProfile reads ImageMagick's lines: an empty one, a name, a length, and then hexadecimal digits.
+func rawProfile(text []byte) []byte {
+	lines := bytes.SplitN(text, []byte("\n"), 4)
+	block, err := hex.AppendDecode(nil, bytes.ReplaceAll(lines[len(lines)-1], []byte("\n"), nil))
+	if err != nil {
+		return nil
+	}
+	return block
+}
+
+func inflated(data []byte) ([]byte, error) {
+	r, err := zlib.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it is not compressed as it should be: %w", err)
+	}
+	return metadata.ReadBlock(r)
+}
+
+func (c *chunkWriter) info(resolution metadata.Resolution, b metadata.Blocks) {
+	if len(b.Profile) > 0 {
+		chunk := bytes.NewBufferString("ICC profile\x00\x00")
+		w := zlib.NewWriter(chunk)
+		_, _ = w.Write(b.Profile) // a Buffer takes everything
+		_ = w.Close()
+		c.chunk("iCCP", chunk.Bytes())
+	}
+	if resolution.Known() {
+		unit := byte(perMetre)
+		x, y, ok := resolution.InMetres()
+		if !ok {
+			unit = 0
+			x, y = resolution.Aspect(math.MaxInt32)
+		}
+		c.chunk("pHYs", append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, x), y), unit))
+	}
+	if len(b.EXIF) > 0 {
+		c.chunk("eXIf", b.EXIF)
+	}
+	if len(b.XMP) > 0 {
+		c.chunk("iTXt", append([]byte(xmpKeyword+"\x00\x00\x00\x00\x00"), b.XMP...))
+	}
+}
