@@ -43,7 +43,7 @@ func TestEachFrameIsReadByItsOwnMatrix(t *testing.T) {
 	}
 	runFFmpeg(t, flatVideo("64x36", brick601)+tagged("6")+"601.ts")
 	runFFmpeg(t, flatVideo("64x36", brick709)+tagged("1")+"709.ts")
-	runFFmpeg(t, flatVideo("64x36", "lum=89:cb=96:cr=201")+h264+"-bsf:v h264_metadata=video_full_range_flag=1 full.ts")
+	runFFmpeg(t, flatVideo("64x36", "lum=89:cb=96:cr=201")+tagged("6:video_full_range_flag=1")+"full.ts")
 	runFFmpeg(t, flatVideo("64x360", brick601)+h264+"360.ts")
 	runFFmpeg(t, flatVideo("128x720", brick709)+h264+"720.ts")
 	for _, c := range []struct {
@@ -74,7 +74,7 @@ func TestEveryYUVFormatFollowsTheMatrixRules(t *testing.T) {
 func TestMatricesOfH273(t *testing.T) {
 	inTempDir(t)
 	encode := func(samples, tags string) {
-		runFFmpeg(t, flatVideo("16x16", samples)+"-c:v libx264 -qp 0 -bsf:v h264_metadata=video_full_range_flag=1:"+tags+" in.h264")
+		runFFmpeg(t, flatVideo("16x16", samples)+"-c:v libx264 -qp 0 -bsf:v h264_metadata=video_full_range_flag=1:"+tags+" in.ts")
 	}
 	weighted := func(kr, kb float64) string {
 		y := kr*192 + (1-kr-kb)*48 + kb*32
@@ -85,15 +85,15 @@ func TestMatricesOfH273(t *testing.T) {
 		"matrix_coefficients=12:colour_primaries=12": weighted(0.2290, 0.0793), "matrix_coefficients=8": "lum=80:cb=96:cr=208",
 	} {
 		encode(samples, tags)
-		vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.h264", "out.mp4").succeeds(t)
-		vkfxApply(t, nil, "in.h264", "out.y4m").succeeds(t)
-		wantNear(t, tags, centres(applyToRGBA(t, "in.h264"), 16, 16), bytes.Repeat(brick, 3), 1)
+		vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.ts", "out.mp4").succeeds(t)
+		vkfxApply(t, nil, "in.ts", "out.y4m").succeeds(t)
+		wantNear(t, tags, centres(applyToRGBA(t, "in.ts"), 16, 16), bytes.Repeat(brick, 3), 1)
 		wantNear(t, tags+" as video", centres(applyToRGBA(t, "out.mp4"), 16, 16), bytes.Repeat(brick, 3), 2)
 	}
 	for code, name := range map[string]string{"10": "bt2020c", "14": "ictcp"} {
 		encode(weighted(0.2126, 0.0722), "matrix_coefficients="+code)
-		vkfxApply(t, nil, "in.h264", "refused.mp4").says(t, 1, "in.h264", name, "--matrix")
-		wantNear(t, name, centres(applyToRGBA(t, "--matrix", "709", "in.h264"), 16, 16), bytes.Repeat(brick, 3), 1)
+		vkfxApply(t, nil, "in.ts", "refused.mp4").says(t, 1, "in.ts", name, "--matrix")
+		wantNear(t, name, centres(applyToRGBA(t, "--matrix", "709", "in.ts"), 16, 16), bytes.Repeat(brick, 3), 1)
 	}
 }
 
@@ -111,7 +111,7 @@ func TestWebMKeepsItsAlpha(t *testing.T) {
 		savePNG(t, fmt.Sprintf("%d.png", i), filled(color.NRGBA{192, 48, 32, alpha}))
 		want = append(want, 192, 48, 32, alpha)
 	}
-	runFFmpeg(t, "-i %d.png -c:v libvpx-vp9 -pix_fmt yuva420p -vf format=rgba -reinit_filter 0 vp9.webm")
+	runFFmpeg(t, "-i %d.png -c:v libvpx-vp9 -pix_fmt yuva420p vp9.webm")
 	runFFmpeg(t, "-i %d.png -c:v libvpx -auto-alt-ref 0 -pix_fmt yuva420p vp8.webm")
 	for _, in := range []string{"vp9.webm", "vp8.webm", "%d.png"} {
 		if in != "%d.png" {
