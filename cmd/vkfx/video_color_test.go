@@ -74,7 +74,7 @@ func TestEveryYUVFormatFollowsTheMatrixRules(t *testing.T) {
 func TestMatricesOfH273(t *testing.T) {
 	inTempDir(t)
 	encode := func(samples, tags string) {
-		runFFmpeg(t, flatVideo("16x16", samples)+"-c:v libx264 -qp 0 -bsf:v h264_metadata=video_full_range_flag=1:"+tags+" in.ts")
+		runFFmpeg(t, flatVideo("16x16", samples)+"-c:v libx264 -qp 0 -bsf:v h264_metadata=video_full_range_flag=1:"+tags+" in.mkv")
 	}
 	weighted := func(kr, kb float64) string {
 		y := kr*192 + (1-kr-kb)*48 + kb*32
@@ -85,15 +85,15 @@ func TestMatricesOfH273(t *testing.T) {
 		"matrix_coefficients=12:colour_primaries=12": weighted(0.2290, 0.0793), "matrix_coefficients=8": "lum=80:cb=96:cr=208",
 	} {
 		encode(samples, tags)
-		vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.ts", "out.mp4").succeeds(t)
-		vkfxApply(t, nil, "in.ts", "out.y4m").succeeds(t)
-		wantNear(t, tags, centres(applyToRGBA(t, "in.ts"), 16, 16), bytes.Repeat(brick, 3), 1)
+		vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.mkv", "out.mp4").succeeds(t)
+		vkfxApply(t, nil, "in.mkv", "out.y4m").succeeds(t)
+		wantNear(t, tags, centres(applyToRGBA(t, "in.mkv"), 16, 16), bytes.Repeat(brick, 3), 1)
 		wantNear(t, tags+" as video", centres(applyToRGBA(t, "out.mp4"), 16, 16), bytes.Repeat(brick, 3), 2)
 	}
 	for code, name := range map[string]string{"10": "bt2020c", "14": "ictcp"} {
 		encode(weighted(0.2126, 0.0722), "matrix_coefficients="+code)
-		vkfxApply(t, nil, "in.ts", "refused.mp4").says(t, 1, "in.ts", name, "--matrix")
-		wantNear(t, name, centres(applyToRGBA(t, "--matrix", "709", "in.ts"), 16, 16), bytes.Repeat(brick, 3), 1)
+		vkfxApply(t, nil, "in.mkv", "refused.mp4").says(t, 1, "in.mkv", name, "--matrix")
+		wantNear(t, name, centres(applyToRGBA(t, "--matrix", "709", "in.mkv"), 16, 16), bytes.Repeat(brick, 3), 1)
 	}
 }
 

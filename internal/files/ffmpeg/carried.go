@@ -79,12 +79,14 @@ func (s *sink) joinSound(ctx context.Context, sound []stream) (err error) {
 	if s.joined, err = outfile.Scratch(s.path, ".nut"); err != nil {
 		return err
 	}
-	args := []string{"-nostdin", "-y", "-copyts", "-i", fileURL(s.Original.path), "-c", "copy"}
-	margin := int64((soundMargin - s.Original.start()) * mpegSecond)
+	offset := soundMargin - s.Original.start()
+	args := []string{"-nostdin", "-y", "-copyts", "-itsoffset", fmt.Sprintf("%.6f", offset), "-i", fileURL(s.Original.path), "-c", "copy"}
 	for i, stream := range sound {
 		runs := s.joins.tracks[stream.Index]
+		// FFmpeg 5.1 gives the filter times in another unit than its TB, so the first tells the unit.
+		second := fmt.Sprintf("round(STARTPTS/%.6f)", offset+float64(s.joins.starts[stream.Index])/mpegSecond)
 		// Each filter counts the packets that it gets, so the dropping comes last.
-		shift := byRun("N", runs, func(r run) string { return fmt.Sprintf("%d/%d/TB", r.shift+margin, mpegSecond) })
+		shift := byRun("N", runs, func(r run) string { return strconv.FormatInt(r.shift, 10) }) + fmt.Sprintf("*%s/%d", second, mpegSecond)
 		drop := byRun("n", runs, func(r run) string { return map[bool]string{false: "0", true: "1"}[r.dropped] })
 		args = append(args, "-map", fmt.Sprintf("0:%d", stream.Index), fmt.Sprintf("-bsf:%d", i), "setts=ts=PTS+"+shift+",noise=amount=0:drop="+drop)
 	}

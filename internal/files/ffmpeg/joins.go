@@ -18,6 +18,7 @@ const (
 type joins struct {
 	parts  []part
 	tracks map[int][]run // of sound, by stream
+	starts map[int]int64 // the first time in each stream
 }
 
 // A part is one recording's video.
@@ -55,7 +56,12 @@ func scanJoins(ctx context.Context, path string, p probe, video stream) (joins, 
 }
 
 func findJoins(all []packet, video int, sound []int, period int64) joins {
-	j := joins{parts: findParts(all, video, sound, period), tracks: map[int][]run{}}
+	j := joins{parts: findParts(all, video, sound, period), tracks: map[int][]run{}, starts: map[int]int64{}}
+	for _, p := range slices.Backward(all) {
+		if p.shown != unknownTime {
+			j.starts[p.stream] = p.shown
+		}
+	}
 	if len(j.parts) > 1 {
 		for _, stream := range sound {
 			j.tracks[stream] = j.placeSound(all, stream)
@@ -64,7 +70,7 @@ func findJoins(all []packet, video int, sound []int, period int64) joins {
 	return j
 }
 
-// findParts splits the video where its clock goes back, or far ahead. A gap that the sound
+// findParts splits the video where its clock goes back, starts anew, or leaps. A gap that the sound
 // plays through is a picture that is held.
 func findParts(all []packet, video int, sound []int, period int64) (parts []part) {
 	previous, clock := 0, int64(0)
@@ -81,7 +87,7 @@ func findParts(all []packet, video int, sound []int, period int64) (parts []part
 			return slices.Contains(sound, s.stream) && clock+longestPause/3 < s.shown && s.shown < p.decoded-longestPause/3
 		}
 		step := p.decoded - clock
-		if parts == nil || step < 0 || step > longestPause && !slices.ContainsFunc(all[previous:i], playsThrough) {
+		if parts == nil || step < 0 || p.shown == parts[len(parts)-1].first || step > longestPause && !slices.ContainsFunc(all[previous:i], playsThrough) {
 			parts, step = append(parts, part{packet: i, first: p.shown, last: p.shown, period: period}), 0
 		}
 		now := &parts[len(parts)-1]

@@ -99,7 +99,8 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
 	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 && s.Codec != "ansi" })
-	if at < 0 || p.Streams[at].PixelFormat == "" || min(p.Streams[at].Width, p.Streams[at].Height) < 1 {
+	// An MPEG stream's first frame may come later than ffprobe looks.
+	if at < 0 || !p.joinable() && (p.Streams[at].PixelFormat == "" || min(p.Streams[at].Width, p.Streams[at].Height) < 1) {
 		return p, video, errors.New("ffprobe finds no video in it")
 	}
 	return p, p.Streams[at], nil
