@@ -27,6 +27,7 @@ type part struct {
 	first, last int64 // the times of its frames
 	period      int64
 	shift       int64 // to the output's times
+	late        bool  // whether some frames take their time from a later packet
 }
 
 func (p part) isNear(time int64) bool {
@@ -73,28 +74,36 @@ func findJoins(all []packet, video int, sound []int, period int64) joins {
 // findParts splits the video where its clock goes back, starts anew, or leaps. A gap that the sound
 // plays through is a picture that is held.
 func findParts(all []packet, video int, sound []int, period int64) (parts []part) {
-	previous, clock := 0, int64(0)
+	var clock, delay int64 // the last decoding time; how long after its own a part's first frame is shown
 	for i, p := range all {
 		if p.stream != video || p.shown == unknownTime && p.decoded == unknownTime {
 			continue
 		}
-		if p.shown == unknownTime {
-			p.shown = p.decoded
+		untimed := p.shown == unknownTime
+		if untimed {
+			p.shown = p.decoded + delay // at the earliest
 		} else if p.decoded == unknownTime {
 			p.decoded = p.shown
 		}
-		playsThrough := func(s packet) bool {
-			return slices.Contains(sound, s.stream) && clock+longestPause/3 < s.shown && s.shown < p.decoded-longestPause/3
-		}
 		step := p.decoded - clock
-		if parts == nil || step < 0 || p.shown == parts[len(parts)-1].first || step > longestPause && !slices.ContainsFunc(all[previous:i], playsThrough) {
-			parts, step = append(parts, part{packet: i, first: p.shown, last: p.shown, period: period}), 0
+		isMidway := func(s packet) bool {
+			off := s.shown - (clock + step/2)
+			return slices.Contains(sound, s.stream) && s.shown != unknownTime && max(off, -off) < step/4
+		}
+		if n := len(parts) - 1; n < 0 || step < 0 || !untimed && p.shown == parts[n].first ||
+			step > longestPause && !slices.ContainsFunc(all[parts[n].packet:i], isMidway) {
+			parts, step, delay = append(parts, part{packet: i, first: p.shown, last: p.shown, period: period}), 0, p.shown-p.decoded
 		}
 		now := &parts[len(parts)-1]
 		if now.first, now.last = min(now.first, p.shown), max(now.last, p.shown); step > 0 && step < mpegSecond {
 			now.period = step
 		}
-		previous, clock = i, p.decoded
+		if untimed {
+			now.late = true
+		}
+		if clock = p.decoded; now.late {
+			now.last = max(now.last, clock+delay)
+		}
 	}
 	for i := 1; i < len(parts); i++ {
 		before := parts[i-1]
@@ -176,6 +185,12 @@ func (f *joinFollower) follow(time int64) (int64, error) {
 	if back || f.started && time > f.previous+longestPause {
 		if _, err := f.load(); err != nil {
 			return 0, err
+		}
+	}
+	if f.at+1 < len(f.parts) {
+		// A part's last frame may get the time at which the next part's first is decoded.
+		if now, next := f.parts[f.at], f.parts[f.at+1]; now.late && f.previous < now.last && time < next.first && time >= next.first-2*next.period {
+			time, back = now.last, false
 		}
 	}
 	// Frames that are merely out of order go back too, but not at the end of a part. One
