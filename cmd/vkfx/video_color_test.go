@@ -166,7 +166,7 @@ func TestFieldsStayApart(t *testing.T) {
 			wantNear(t, in, applyToRGBA(t, in), bright.Pix, 6)
 			for _, out := range []string{"out.mp4", "out.mpg", "out.y4m"} {
 				vkfxApply(t, nil, "-e", "color=brightness=0.8", in, out).succeeds(t)
-				wantNear(t, in+" to "+out, runFFmpeg(t, "-i "+out+" -vf scale=interl=1:flags=accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"), dimmed.Pix, 12)
+				wantNear(t, in+" to "+out, runFFmpeg(t, "-i "+out+" -fps_mode passthrough -vf scale=interl=1:flags=accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"), dimmed.Pix, 12)
 				if header := strings.Fields(string(runFFmpeg(t, "-i "+out+" -f yuv4mpegpipe -")[:60])); !slices.Contains(header, mark) {
 					t.Errorf("%s to %s gives %q, want %s", in, out, header[:6], mark)
 				}

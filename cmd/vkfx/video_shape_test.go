@@ -28,11 +28,16 @@ func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 	vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
 	probeClip(t, "out.mp4").want(t, "v", "width=128 height=64 nb_read_frames=8")
 	squares := []image.Rectangle{image.Rect(48, 16, 80, 48), image.Rect(56, 24, 72, 40), image.Rect(56, 16, 72, 48), image.Rect(48, 16, 80, 48)}
+	corners := []byte{128, 0, 0, 128}
+	// From version 7, ffmpeg gives every frame of a stream one pixel aspect.
+	if runShell(t, "ffmpeg -i in.ts -vf showinfo -f null - 2>&1 | grep sar:1/2").stdout == "" {
+		squares[2], corners[2] = squares[0], corners[0]
+	}
 	for i, frame := range slices.Collect(slices.Chunk(decodeRGBA(t, "out.mp4"), 4*128*64)) {
 		if got := bright(frame, 128); got != squares[i/2] {
 			t.Errorf("frame %d has the square at %v, want %v", i+1, got, squares[i/2])
 		}
-		corner := []byte{128, 0, 0, 128}[i/2]
+		corner := corners[i/2]
 		wantNear(t, "the corner", frame[:3], []byte{corner, corner, corner}, 3)
 	}
 }

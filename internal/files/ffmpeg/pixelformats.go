@@ -87,7 +87,12 @@ func (d delivery) filters(t turn) []string {
 		return append([]string{"format=" + d.name}, t.filters...)
 	}
 	// With no matrix and the same range on both sides, the scaler leaves the samples' values alone.
-	to := func(name string) string { return "scale=in_range=tv:out_range=tv:interl=-1,format=" + name }
+	// It takes some 8-bit formats for full range whatever it is told, and adds bits by a shift only in limited.
+	ranges := "in_range=tv:out_range=tv"
+	if d.layout.YUV.Bits <= 8 {
+		ranges = "in_range=pc:out_range=pc"
+	}
+	to := func(name string) string { return "scale=" + ranges + ":interl=-1,format=" + name }
 	filters := []string{"setparams=colorspace=unknown"}
 	if whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p").Replace(d.name); t.filters != nil {
 		filters = slices.Concat(filters, []string{to(whole)}, t.filters)

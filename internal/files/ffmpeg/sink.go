@@ -145,8 +145,14 @@ func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) erro
 	s.written++
 	err := s.frames.frame(f, stamp.Time)
 	// Not every ffmpeg writes a last frame's own length, so a long one is shown again at its end.
-	if rest := stamp.Length - s.period; err == nil && rest > s.period/2 && float64(rest)*s.frames.tick.Value() > noticeable {
-		err = s.frames.frame(f, stamp.Time+rest)
+	// An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
+	const lag = 2
+	if rest := stamp.Length - s.period; float64(rest)*s.frames.tick.Value() > noticeable {
+		for at := rest - lag*s.period; at <= rest && err == nil; at += max(s.period, 1) {
+			if at > s.period/2 {
+				err = s.frames.frame(f, stamp.Time+at)
+			}
+		}
 	}
 	if err == nil {
 		return nil
