@@ -148,8 +148,9 @@ func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) erro
 	// An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
 	const lag = 2
 	if rest := stamp.Length - s.period; float64(rest)*s.frames.tick.Value() > noticeable {
-		for at := rest - lag*s.period; at <= rest && err == nil; at += max(s.period, 1) {
-			if at > s.period/2 {
+		usual := s.Original.clock.period
+		for at := rest - lag*usual; at <= rest && err == nil; at += usual {
+			if at > usual/2 {
 				err = s.frames.frame(f, stamp.Time+at)
 			}
 		}
