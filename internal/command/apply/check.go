@@ -15,14 +15,14 @@ func (r *runner) check(in, out kind) error {
 	if err := files.Check(); err != nil {
 		return err
 	}
-	piped := 0
+	pipes := 0
 	for _, path := range append(slices.Collect(maps.Values(r.Inputs)), r.In) {
 		if path == media.Stdio {
-			piped++
+			pipes++
 		}
 	}
 	switch {
-	case piped > 1:
+	case pipes > 1:
 		return Usagef("only one input can be standard input")
 	case in == folder && out != folder && (media.Exists(r.Out) || out != unknown):
 		return Usagef("%s is a folder, so %s must be one too; for frames in order, name them as in frame_%%04d.png", r.In, r.Out)
@@ -42,8 +42,33 @@ func (r *runner) check(in, out kind) error {
 		if err := media.CheckStillName(r.Out); err != nil {
 			return Usagef("%v; a video's in .mp4, .mkv, .mov, .webm or .y4m; and raw frames need --raw", err)
 		}
+		if err := r.checkStills(r.Out); err != nil {
+			return err
+		}
+	case in != folder && out != piped:
+		if err := r.checkNoStills(); err != nil {
+			return err
+		}
 	}
 	outfile.Sweep(files.Written, files.Read)
+	return nil
+}
+
+func (r *runner) checkStills(outputs ...string) error {
+	if err := r.stills.CheckOutputs(outputs...); err != nil {
+		return Usagef("%v", err)
+	}
+	return nil
+}
+
+// checkNoStills refuses the flags that only pictures have, for an output that is a stream.
+func (r *runner) checkNoStills() error {
+	switch {
+	case r.Compression != "":
+		return Usagef("--compression is for EXR, TIFF and PNG; a video file takes --encoder-args")
+	case r.KeepChannels:
+		return Usagef("--keep-channels is for an EXR, which %s is not", r.Out)
+	}
 	return nil
 }
 

@@ -13,7 +13,9 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // A Job is one run of vkfx apply.
@@ -40,7 +42,7 @@ type Job struct {
 	KeepMetadata, KeepChannels bool
 
 	Bits        int    // of the output's samples; 0 leaves them to the input
-	Compression string // as the user wrote it, since each format has its own
+	Compression string // a name in lower case, since each format has its own
 	Quality     int
 	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
@@ -102,13 +104,17 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	defer cancel()
 
 	r := &runner{Job: j, device: dev, program: program, stills: media.Stills{
-		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Quality: j.Quality, Warn: j.Report,
+		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report,
+		KeepMetadata: j.KeepMetadata, KeepChannels: j.KeepChannels, Quality: j.Quality, Bits: j.Bits, Compression: j.Compression,
 	}}
 	r.conveyor.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
 	if dev.Info().TransferQueue {
 		r.inFlight = 6
 	}
 	r.stills.SkipDepth = !r.needsOwnDepth()
+	for name := range j.Inputs {
+		r.stills.Mixed = r.stills.Mixed || name != passes.DepthInput && name != passes.MaskInput
+	}
 	defer r.closeFurther()
 	r.started = time.Now()
 	err = r.run(ctx)
@@ -117,6 +123,9 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r.stats.Wall = time.Since(r.started)
 	if errors.Is(err, compute.ErrHDRVideo) {
 		err = fmt.Errorf("%s: %w; convert it first: ffmpeg -i IN -vf zscale=t=linear,format=gbrpf32le,zscale=p=bt709,tonemap=hable,zscale=t=bt709:m=bt709,format=yuv420p OUT", j.In, compute.ErrHDRVideo)
+	}
+	if errors.Is(err, hdrfile.ErrResized) {
+		err = Usagef("%v: leave out --keep-channels, or the resizing", err)
 	}
 	return r.stats, err
 }
@@ -134,6 +143,10 @@ func (r *runner) run(ctx context.Context) error {
 	}
 	if out != sequence && r.isDone() {
 		return nil
+	}
+	// A pipe gets PNG only from a still, and else Y4M.
+	if in != folder && (out == still || out == sequence || out == piped && in != sequence) {
+		r.stills = r.stills.For(r.Out)
 	}
 	switch in {
 	case folder:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/heif"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
@@ -66,6 +67,11 @@ func (r *runner) inputKind(path string) kind {
 
 func (r *runner) outputKind() kind {
 	k := r.kindOf(r.Out)
+	// Only ffmpeg writes these.
+	format, _ := imagefile.FormatOf(r.Out)
+	if format == imagefile.HEIC || format == imagefile.AVIF {
+		k = unknown
+	}
 	info, err := os.Stat(r.Out)
 	switch {
 	case r.Out == media.Stdio && k == unknown:
@@ -118,7 +124,7 @@ func (r *runner) open(ctx context.Context, stills media.Stills, path string, dat
 		picture, err := readPiped(stills, in, data)
 		return nil, picture, err
 	}
-	if k != video && !r.isAnimation(path) {
+	if k != video && !r.isAnimation(in, path) {
 		picture, err := stills.Read(path, data)
 		if k == still || !errors.Is(err, media.ErrNoStill) {
 			return nil, picture, err
@@ -137,9 +143,12 @@ func (r *runner) open(ctx context.Context, stills media.Stills, path string, dat
 	return source, media.Still{}, nil
 }
 
-// isAnimation reports whether path is a GIF that is to become frames in order.
-// As a still it would give only its first.
-func (r *runner) isAnimation(path string) bool {
+// isAnimation reports whether path is an animated AVIF, or a GIF that is to become frames
+// in order. As a still it would give only its first.
+func (r *runner) isAnimation(in *media.Input, path string) bool {
+	if head, _ := in.Peek(heif.HeadSize); heif.IsSequence(head) {
+		return true
+	}
 	format, _ := imagefile.FormatOf(path)
 	out := r.outputKind()
 	return format == imagefile.GIF && path == r.In && (out == video || out == y4m || out == sequence)
@@ -194,13 +203,13 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.Sin
 	info.Layout, info.Rate = r.override(info.Layout), r.rate(info)
 	switch k {
 	case still:
-		return r.stills.NewStillSink(r.Out, info.Layout), nil
+		return r.stills.NewStillSink(r.Out, info), nil
 	case sequence:
 		pattern, _ := media.ParsePattern(r.Out)
 		if err := os.MkdirAll(filepath.Dir(r.Out), 0o777); err != nil {
 			return nil, err
 		}
-		return r.stills.NewSequenceSink(pattern, info.Layout, r.SkipExisting), nil
+		return r.stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
 	case raw:
 		l := r.override(*r.Raw)
 		if l.Alpha = info.Alpha; r.Alpha == nil && l.Alpha == compute.Premultiplied {
@@ -214,6 +223,9 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.Sin
 		}
 		return media.NewRawSink(r.Out, r.Stdout, l), nil
 	case y4m, piped:
+		if err := r.checkNoStills(); err != nil {
+			return nil, err
+		}
 		return media.NewY4MSink(r.Out, r.Stdout, info, r.Bits)
 	}
 	o.Args, o.Warn, o.Bits, o.KeepMetadata = r.EncoderArgs, r.Report, r.Bits, r.KeepMetadata

@@ -145,7 +145,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	}
 	layout, path := s.sink.Layout(), s.pattern.Path(stamp.Number)
 	if s.last = i; !s.oneSize {
-		layout = s.stillLayout(s.Out, picture.Layout)
+		layout = s.stillLayout(s.Out, picture)
 	}
 	s.setClock(i, stamp, s.source.Info())
 	frame, done, err := s.start(ctx, picture, layout)

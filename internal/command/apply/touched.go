@@ -34,8 +34,8 @@ func (r *runner) touched(in, out kind, stream bool) overwrite.Files {
 
 	switch frames, _ := media.ParsePattern(r.Out); {
 	case in == folder:
-		tasks, _ := r.allTasks()
-		for _, t := range tasks {
+		found, _ := r.listFolder()
+		for _, t := range found.tasks {
 			f.Read, f.Written = append(f.Read, t.in), append(f.Written, t.out)
 		}
 	case out != sequence:

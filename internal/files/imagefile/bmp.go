@@ -2,16 +2,68 @@ package imagefile
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
-	"image"
+	"errors"
 	"io"
 
+	"github.com/jsummers/gobmp"
 	"golang.org/x/image/bmp"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-func readBMP(src *source, _ image.Config) (stored, error) {
-	img, err := bmp.Decode(bufio.NewReader(src))
-	return stored{image: img}, err
+var bmpCodec = codec{
+	name: "BMP", extensions: []string{".bmp"}, signatures: []string{"BM?????????????\x00\x00\x00"},
+	read: readBMP, write: writeBMP, bits: []int{8},
+}
+
+// Offsets in a file. The oldest header, of 12 bytes, ends before them.
+const bmpInfoSizeAt, bmpCompressionAt, bmpResolutionAt, bmpResolutionEnd = 14, 30, 38, 46
+
+func readBMP(src *source) (file stored, err error) {
+	le, head, densest := binary.LittleEndian, make([]byte, bmpResolutionEnd), int64(8)
+	if _, err := io.ReadFull(src, head); err == nil && head[bmpInfoSizeAt] >= bmpResolutionEnd-bmpInfoSizeAt {
+		file.resolution = metadata.PerMetre(le.Uint32(head[bmpResolutionAt:]), le.Uint32(head[bmpResolutionAt+4:]))
+		if kind := le.Uint32(head[bmpCompressionAt:]); kind == 1 || kind == 2 {
+			densest = max(128, freePixels/src.length) // runs, which may also skip pixels
+		}
+	}
+	// The first decoder is the faster, and finds the alpha that some writers leave unmarked.
+	header, decode := bmp.DecodeConfig, bmp.Decode
+	if _, err := header(src.rewind()); errors.Is(err, bmp.ErrUnsupported) {
+		header, decode = gobmp.DecodeConfig, gobmp.Decode
+	}
+	if _, err := src.allowHeader(header, densest); err != nil {
+		return file, err
+	}
+	if file.image, err = decode(bufio.NewReader(src)); err == nil && src.ranOut {
+		err = io.ErrUnexpectedEOF
+	}
+	return file, err
+}
+
+func writeBMP(w io.Writer, o *output) (err error) {
+	const maxBytes = 1<<32 - 1<<12 // a page is left for headers
+	if 4*int64(o.width)*int64(o.height) > maxBytes {
+		return errors.New("the picture is too large for BMP, which holds 4 GiB: use PNG")
+	}
+	var file bytes.Buffer
+	switch o.channels {
+	case 1:
+		err = bmp.Encode(&file, grayImage(o.raster))
+	case 3:
+		err = bmp.Encode(&file, o.image())
+	default:
+		err = writeAlphaBMP(&file, o.raster)
+	}
+	if err != nil {
+		return err
+	}
+	x, y, _ := o.Resolution.InMetres()
+	binary.LittleEndian.PutUint64(file.Bytes()[bmpResolutionAt:], uint64(x)|uint64(y)<<32)
+	_, err = file.WriteTo(w)
+	return err
 }
 
 // bmpHeader is BITMAPFILEHEADER followed by BITMAPV4HEADER.

@@ -5,6 +5,8 @@ import (
 	"image/color"
 
 	"github.com/kovidgoyal/imaging"
+
+	"github.com/vkfx/vkfx/internal/files/ycbcr"
 )
 
 // rasterOf leaves img unchanged, but shares its pixels where the layout allows.
@@ -31,13 +33,20 @@ func rasterOf(img image.Image) raster {
 		return r
 	case *image.YCbCr:
 		if m.Rect.Min == (image.Point{}) {
-			return fromYCbCr(m, fullRange)
+			return fromYCbCr(m, ycbcr.FullRange)
 		}
 	}
 	if model := img.ColorModel(); model == color.NRGBA64Model || model == color.RGBA64Model || model == color.Gray16Model {
 		return fromAnyDeep(img)
 	}
 	return rasterOf(imaging.Clone(img))
+}
+
+// fromYCbCr converts an image whose bounds start at 0,0.
+func fromYCbCr(src *image.YCbCr, m ycbcr.Matrix) raster {
+	dst := image.NewNRGBA(src.Rect)
+	inBands(src.Rect.Dy(), func(top, bottom int) { m.ToRGBA(dst, src, top, bottom) })
+	return rasterOf(dst)
 }
 
 func fromAnyDeep(img image.Image) raster {

@@ -4,138 +4,126 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/gif"
-	"image/png"
 	"io"
 	"strings"
 
-	"github.com/kovidgoyal/imaging/jpeg"
-	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
+	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/files/tiff"
 )
 
 // ErrUnknownFormat means that the content is in none of the formats read here.
-var ErrUnknownFormat = errors.New("not a PNG, JPEG, TIFF, BMP, WebP or GIF image")
+var ErrUnknownFormat = errors.New("not a PNG, JPEG, TIFF, BMP, WebP, GIF, HEIC or AVIF image")
 
 // Picture is a decoded still.
 type Picture struct {
-	// Image is an *image.NRGBA or, for a 16-bit file, an *image.NRGBA64. Its
-	// bounds start at 0,0 and its rows have no padding.
+	// Image is an *image.NRGBA or, for a file of more than 8 bits, an *image.NRGBA64.
+	// Its bounds start at 0,0 and its rows have no padding.
 	Image image.Image
+	// Floats takes the place of Image for a TIFF of linear light.
+	Floats *tiff.Raster
 	// Opaque says that every pixel has full alpha.
 	Opaque bool
 	// Gray says that the file stores one grey channel and no alpha.
-	Gray     bool
-	Format   Format
+	Gray       bool
+	Format     Format
+	Resolution metadata.Resolution
+	// Blocks has what the request asked to keep.
+	Blocks   metadata.Blocks
 	Warnings []string
 }
 
-// Limits bounds what a header may ask for. A zero field sets no limit.
-type Limits struct {
+// A Request says how to decode. The zero value gives sRGB, with no limit on the size.
+type Request struct {
 	MaxSide   int
 	MaxPixels int64
-}
 
-func (l Limits) check(width, height int) error {
-	switch {
-	case width < 1 || height < 1:
-		return fmt.Errorf("the image is %dx%d, so it has no pixels", width, height)
-	case l.MaxSide > 0 && max(width, height) > l.MaxSide:
-		return fmt.Errorf("the image is %dx%d, over the limit of %d pixels a side", width, height, l.MaxSide)
-	case l.MaxPixels > 0 && int64(width) > l.MaxPixels/int64(height):
-		return fmt.Errorf("the image is %dx%d, over the limit of %d pixels", width, height, l.MaxPixels)
-	}
-	return nil
+	Data         bool // for depth, masks and other numbers: profiles are ignored
+	KeepMetadata bool // asks for EXIF and XMP
+	KeepProfile  bool // leaves RGB as it is stored, and asks for its profile
 }
 
 // stored is what a file holds, before it is turned or its colours converted.
 type stored struct {
 	image      image.Image
+	floats     *tiff.Raster // in place of image
+	inks       raster       // CMYK, if the file has that
+	gray       bool         // whether it stores one grey channel and no alpha, whatever image's type
 	turn       orientation
-	profile    []byte
+	resolution metadata.Resolution
+	metadata.Blocks
 	profileErr error
-	more       string // what else the file holds, as a warning
+	warnings   []string
 }
 
 const (
-	moreFrames = "the file is an animation; only its first frame is used"
-	morePages  = "the file has several pages; only the first is used"
+	moreFrames  = "the file is an animation; only its first frame is used"
+	morePages   = "the file has several pages; only the first is used"
+	longerBlock = "a block of metadata is over the limit of 16 MiB, and is not kept"
 )
 
-// readers stands in for imaging.Decode, which turns 16-bit images at 8 bits,
-// fails on damaged EXIF, misses a TIFF's profile, reads lossy WebP in the wrong
-// range and holds every frame of an animation in memory.
-var readers = [...]struct {
-	header func(io.Reader) (image.Config, error)
-	read   func(*source, image.Config) (stored, error)
-}{
-	PNG:  {png.DecodeConfig, readPNG},
-	JPEG: {jpeg.DecodeConfig, readJPEG},
-	TIFF: {tiff.DecodeConfig, readTIFF},
-	BMP:  {bmp.DecodeConfig, readBMP},
-	WebP: {webp.DecodeConfig, readWebP},
-	GIF:  {gif.DecodeConfig, readGIF},
+func (s *stored) warnIf(condition bool, warning string) {
+	if condition {
+		s.warnings = append(s.warnings, warning)
+	}
 }
 
-// densest is the most pixels that a byte of a format can hold, where that has a
-// bound. A shorter file is cut off, which is then known before room is made for it.
-// Deflate packs 1,032 bytes into one, and a JPEG spends at least a bit on each block.
-var densest = map[Format]int64{PNG: 8 * 1032, JPEG: 8 * 64 * 4, BMP: 8}
+// followEXIF takes the orientation from EXIF, and the resolution unless the format has its own.
+func (s *stored) followEXIF() {
+	tags := metadata.FirstDirectory(s.EXIF)
+	if s.turn = orientation(tags.Int(ifd.Orientation, 0)); !s.resolution.Known() {
+		s.resolution = metadata.ResolutionIn(tags)
+	}
+}
 
 // Decode reads the colour image that r holds from its start, telling the format
 // by content. The result is upright, and converted to sRGB if the file has an
-// ICC profile; one that can't be used gives a warning. For a cut-off file the
-// error matches io.ErrUnexpectedEOF.
-func Decode(r io.ReadSeeker, lim Limits) (*Picture, error) {
-	return decode(r, lim, true)
-}
-
-// DecodeData is Decode for depth, masks and other numbers: it ignores profiles.
-func DecodeData(r io.ReadSeeker, lim Limits) (*Picture, error) {
-	return decode(r, lim, false)
-}
-
-func decode(r io.ReadSeeker, lim Limits, manageColor bool) (_ *Picture, err error) {
+// ICC profile that is not kept; one that can't be used gives a warning. For a cut-off
+// file the error matches io.ErrUnexpectedEOF.
+//
+// It stands in for imaging.Decode, which turns 16-bit images at 8 bits, fails on damaged
+// EXIF, misses a TIFF's profile, reads lossy WebP in the wrong range and holds every frame
+// of an animation in memory.
+func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 	defer catch(&err)
-	src := &source{r: r}
+	src := &source{r: r, Request: q}
 	format, err := src.format()
 	if err != nil {
 		return nil, err
 	}
-	config, err := readers[format].header(src.rewind())
-	if err != nil {
-		return nil, src.explain(format, err)
-	}
-	if err := lim.check(config.Width, config.Height); err != nil {
-		return nil, err
-	}
-	if length, err := r.Seek(0, io.SeekEnd); err == nil && densest[format] > 0 && int64(config.Width)*int64(config.Height)/densest[format] > length {
-		src.ranOut = true
-		return nil, src.explain(format, nil)
-	}
-	file, err := readers[format].read(src.rewind(), config)
+	file, err := format.codec().read(src.rewind())
 	if err != nil {
 		return nil, src.explain(format, err)
 	}
 
-	picture := &Picture{Format: format}
+	picture := &Picture{Format: format, Gray: file.gray, Resolution: file.resolution}
+	if file.turn.sideways() {
+		picture.Resolution = file.resolution.Turned()
+	}
+	if q.KeepMetadata {
+		picture.Blocks = metadata.Blocks{EXIF: file.EXIF, XMP: file.XMP}
+	}
+	if file.floats != nil {
+		file.warnIf(!q.Data && !hasSRGBPrimaries(file), "its colour profile is ignored: floats are taken as linear light with Rec. 709 primaries")
+		picture.Floats, picture.Opaque = file.turn.applyToFloats(file.floats), file.floats.Alpha == tiff.NoAlpha
+		picture.Warnings = file.warnings
+		return picture, nil
+	}
 	switch file.image.(type) {
 	case *image.Gray, *image.Gray16:
 		picture.Gray = true
 	}
-	if file.more != "" {
-		picture.Warnings = append(picture.Warnings, file.more)
-	}
 	pixels := rasterOf(file.image)
-	if manageColor {
+	switch {
+	case q.Data:
+	case q.KeepProfile && hasRGBProfile(file):
+		picture.Blocks.Profile = file.Profile
+	default:
 		if err := convertToSRGB(pixels, file); err != nil {
-			picture.Warnings = append(picture.Warnings,
-				fmt.Sprintf("the colour profile can't be used, so sRGB is assumed: %s", firstLine(err.Error())))
+			file.warnIf(true, "the colour profile can't be used, so sRGB is assumed: "+firstLine(err.Error()))
 		}
 	}
-	picture.Image = file.turn.apply(pixels).image()
-	picture.Opaque = pixels.opaque()
+	picture.Image, picture.Opaque, picture.Warnings = file.turn.apply(pixels).image(), pixels.opaque(), file.warnings
 	return picture, nil
 }
 

@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/vkfx/vkfx/internal/files/ycbcr"
 )
 
 var (
@@ -57,20 +60,20 @@ func TestFormatIsToldByContent(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"x", "<!DOCTYPE html>", "BMW parts, listed by number", "RIFF\x00\x00\x00\x00WAVEfmt "} {
-		if _, err := Decode(strings.NewReader(text), Limits{}); !errors.Is(err, ErrUnknownFormat) {
+		if _, err := Decode(strings.NewReader(text), Request{}); !errors.Is(err, ErrUnknownFormat) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
 }
 
 func TestCutOffFiles(t *testing.T) {
-	if _, err := Decode(strings.NewReader(""), Limits{}); err == nil || err.Error() != "the file is empty" {
+	if _, err := Decode(strings.NewReader(""), Request{}); err == nil || err.Error() != "the file is empty" {
 		t.Errorf("an empty file gave %v", err)
 	}
 	for format, file := range everyFormat(t) {
 		whole := decoded(t, file)
 		for size := 2; size < len(file); size++ {
-			p, err := Decode(bytes.NewReader(file[:size]), Limits{})
+			p, err := Decode(bytes.NewReader(file[:size]), Request{})
 			if err == nil {
 				// Only a trailer is missing.
 				wantSame(t, p.Image, whole.Image)
@@ -88,14 +91,14 @@ var errDisk = errors.New("disk fault")
 func (failingReader) Read([]byte) (int, error) { return 0, errDisk }
 
 func TestReadErrorIsKept(t *testing.T) {
-	if _, err := Decode(failingReader{strings.NewReader("")}, Limits{}); !errors.Is(err, errDisk) {
+	if _, err := Decode(failingReader{strings.NewReader("")}, Request{}); !errors.Is(err, errDisk) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestLimits(t *testing.T) {
 	for format, file := range everyFormat(t) {
-		for lim, want := range map[Limits]string{
+		for lim, want := range map[Request]string{
 			{MaxSide: 7}:                "the image is 8x6, over the limit of 7 pixels a side",
 			{MaxPixels: 47}:             "the image is 8x6, over the limit of 47 pixels",
 			{MaxSide: 8, MaxPixels: 48}: "<nil>",
@@ -114,7 +117,7 @@ func TestHugeHeaderAllocatesNothing(t *testing.T) {
 		le.PutUint32(file[22:], side)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := Decode(bytes.NewReader(file), Limits{MaxSide: 16384})
+		_, err := Decode(bytes.NewReader(file), Request{MaxSide: 16384})
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), want) || used > 1<<20 {
 			t.Errorf("got %v after allocating %d bytes", err, used)
@@ -153,7 +156,7 @@ func TestOrientation(t *testing.T) {
 		t.Run(fmt.Sprint(turn), func(t *testing.T) {
 			lying := storedAs(deep, turn).image()
 			wantSame(t, decoded(t, withChunk(encoded(t, lying, PNG, Options{}), "eXIf", exifBlock(turn))).Image, deep.image())
-			tiff := withTag(t, encoded(t, lying, TIFF, Options{}), entry{tagOrientation, 3, 1, [4]byte{turn}}, nil)
+			tiff := withTag(t, encoded(t, lying, TIFF, Options{}), entry{ifd.Orientation, 3, 1, [4]byte{turn}}, nil)
 			wantSame(t, decoded(t, tiff).Image, deep.image())
 
 			jpeg := encoded(t, storedAs(marked, turn).image(), JPEG, Options{})
@@ -203,9 +206,9 @@ func TestAnimationGivesFirstFrameAndWarns(t *testing.T) {
 	wantPixel(t, canvas, 5, 4, red, 0)
 }
 
-func TestPlanarTIFFIsRefused(t *testing.T) {
-	file := withTag(t, encoded(t, flat(red), TIFF, Options{}), entry{tagPlanarConfig, 3, 1, [4]byte{2}}, nil)
-	if _, err := Decode(bytes.NewReader(file), Limits{}); !strings.Contains(fmt.Sprint(err), "convert it to PNG") {
+func TestTIFFOfAnUnreadKindIsRefusedByName(t *testing.T) {
+	file := withTag(t, encoded(t, flat(red), TIFF, Options{}), entry{ifd.Compression, 3, 1, [4]byte{6}}, nil)
+	if _, err := Decode(bytes.NewReader(file), Request{}); !strings.Contains(fmt.Sprint(err), "convert it to PNG: it has old-style JPEG compression") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -213,11 +216,10 @@ func TestPlanarTIFFIsRefused(t *testing.T) {
 func TestFaxPolarity(t *testing.T) {
 	// In Group 4, a 1 bit codes a row of zeros and 0x001001 ends the data.
 	strip := &image.Gray{Pix: []byte{0x80, 0x08, 0x00, 0x80}, Stride: 4, Rect: image.Rect(0, 0, 4, 1)}
-	fax := withTag(t, encoded(t, strip, TIFF, Options{Gray: true}), entry{tagCompression, 3, 1, [4]byte{4}}, nil)
-	const tagBitsPerSample = 258
-	fax = withTag(t, fax, entry{tagBitsPerSample, 3, 1, [4]byte{1}}, nil)
+	fax := withTag(t, encoded(t, strip, TIFF, Options{Gray: true}), entry{ifd.Compression, 3, 1, [4]byte{4}}, nil)
+	fax = withTag(t, fax, entry{ifd.BitsPerSample, 3, 1, [4]byte{1}}, nil)
 	for photometric, v := range []byte{255, 0} {
-		file := withTag(t, fax, entry{tagPhotometric, 3, 1, [4]byte{byte(photometric)}}, nil)
+		file := withTag(t, fax, entry{ifd.PhotometricInterpretation, 3, 1, [4]byte{byte(photometric)}}, nil)
 		wantPixel(t, decoded(t, file).Image, 0, 0, color.NRGBA{v, v, v, 255}, 0)
 	}
 }
@@ -234,7 +236,7 @@ func TestChromaIsInterpolated(t *testing.T) {
 	m.Y, m.Cb, m.Cr = []byte{100, 100, 100, 100}, []byte{128, 168}, []byte{128, 128}
 	for x, cb := range []byte{128, 138, 158, 168} {
 		r, g, b := color.YCbCrToRGB(100, cb, 128)
-		wantPixel(t, fromYCbCr(m, fullRange).image(), x, 0, color.NRGBA{r, g, b, 255}, 1)
+		wantPixel(t, fromYCbCr(m, ycbcr.FullRange).image(), x, 0, color.NRGBA{r, g, b, 255}, 1)
 	}
 }
 
@@ -242,7 +244,7 @@ func TestLimitedRange(t *testing.T) {
 	m := image.NewYCbCr(image.Rect(0, 0, 3, 1), image.YCbCrSubsampleRatio444)
 	m.Y, m.Cb, m.Cr = []byte{16, 235, 81}, []byte{128, 128, 90}, []byte{128, 128, 240}
 	for x, want := range []color.NRGBA{{0, 0, 0, 255}, {255, 255, 255, 255}, red} {
-		wantPixel(t, fromYCbCr(m, limitedRange).image(), x, 0, want, 1)
+		wantPixel(t, fromYCbCr(m, ycbcr.LimitedRange).image(), x, 0, want, 1)
 	}
 }
 
@@ -251,7 +253,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		p, err := Decode(bytes.NewReader(file), Limits{MaxSide: 64})
+		p, err := Decode(bytes.NewReader(file), Request{MaxSide: 64})
 		if err != nil {
 			if strings.Contains(err.Error(), "\n") {
 				t.Errorf("the error has several lines: %q", err)

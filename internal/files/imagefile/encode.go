@@ -6,91 +6,98 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"io"
+	"slices"
 
-	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
+	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/files/tiff"
 )
 
-// DefaultQuality is the JPEG quality that Options.Quality 0 stands for.
+// DefaultQuality is what Options.Quality 0 stands for.
 const DefaultQuality = 92
 
 // Options adjusts Encode. The zero value is a good default.
 type Options struct {
-	// Quality is JPEG's, from 1 to 100. The other formats are lossless.
+	// Quality is JPEG's and WebP's, from 1 to 100, at which WebP is lossless.
 	Quality int
+	// Compression is one of Format.Compressions. A format that has none ignores it.
+	Compression string
 	// Gray writes one channel, provided that every pixel is grey and opaque.
-	Gray bool
+	Gray       bool
+	Resolution metadata.Resolution
+	// Blocks are as they were read. Without a profile the picture is sRGB.
+	Blocks metadata.Blocks
 }
 
-// Encode writes img, untagged and so sRGB, without changing it. PNG and TIFF keep
-// 16 bits; JPEG and BMP round to 8. JPEG has no alpha, so transparency is laid
-// over white, with a warning.
-func Encode(w io.Writer, img image.Image, f Format, o Options) (warnings []string, err error) {
+// An output is a picture on its way into a file, with options that suit the format.
+type output struct {
+	raster
+	channels int // 1 for grey, 3 for RGB and 4 for RGBA
+	Options
+	warnings []string
+}
+
+func newOutput(size image.Point, f Format, o Options) (*output, error) {
+	c := f.codec()
 	switch {
 	case !f.Writable():
-		return nil, fmt.Errorf("%v can't be written: use PNG, JPEG, TIFF or BMP", f)
+		return nil, fmt.Errorf("%v can't be written: use PNG, JPEG, TIFF, BMP or WebP", f)
 	case o.Quality < 0 || o.Quality > 100:
 		return nil, fmt.Errorf("quality %d is outside 1 to 100", o.Quality)
-	case img == nil || img.Bounds().Empty():
+	case o.Compression != "" && c.compressions != nil && !slices.Contains(c.compressions, o.Compression):
+		return nil, fmt.Errorf("%v has no compression %q", f, o.Compression)
+	case c.maxSide > 0 && max(size.X, size.Y) > c.maxSide:
+		return nil, fmt.Errorf("%dx%d is too large for %v, which holds %d pixels a side: use PNG", size.X, size.Y, f, c.maxSide)
+	}
+	out := &output{Options: o}
+	out.Quality = cmp.Or(o.Quality, DefaultQuality)
+	out.dropUnless(c.holds.exif, &out.Blocks.EXIF, "%v is written without EXIF", f)
+	out.dropUnless(c.holds.xmp, &out.Blocks.XMP, "%v is written without XMP", f)
+	out.dropUnless(c.holds.profile, &out.Blocks.Profile, "%v is written without a colour profile", f)
+	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB(out.Blocks.Profile)})
+	out.Blocks, out.warnings = blocks, append(out.warnings, warnings...)
+	return out, nil
+}
+
+func (o *output) dropUnless(fits bool, block *[]byte, warning string, f Format) {
+	if !fits && len(*block) > 0 {
+		*block, o.warnings = nil, append(o.warnings, fmt.Sprintf(warning, f))
+	}
+}
+
+// Encode writes img without changing it. A format that lacks 16 bits rounds to 8.
+func Encode(w io.Writer, img image.Image, f Format, o Options) (warnings []string, err error) {
+	if img == nil || img.Bounds().Empty() {
 		return nil, errors.New("the image has no pixels")
 	}
-	pixels := rasterOf(img)
-	if f == JPEG || f == BMP {
-		pixels = narrowed(pixels)
-	}
-	if err := checkFits(pixels, f); err != nil {
+	out, err := newOutput(img.Bounds().Size(), f, o)
+	if err != nil {
 		return nil, err
 	}
-
-	channels := 4
-	switch opaque := pixels.opaque(); {
-	case opaque && o.Gray && pixels.gray():
-		channels = 1
-	case opaque:
-		channels = 3
-	case f == JPEG:
-		channels, pixels = 3, overWhite(pixels)
-		warnings = append(warnings, "JPEG has no transparency, so the image was laid over white")
+	if out.raster = rasterOf(img); !slices.Contains(f.Bits(), 16) {
+		out.raster = narrowed(out.raster)
 	}
-
+	switch {
+	case !out.opaque():
+		out.channels = 4
+	case o.Gray && len(out.Blocks.Profile) == 0 && out.gray():
+		out.channels = 1
+	default:
+		out.channels = 3
+	}
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	if err := write(buffered, pixels, channels, f, cmp.Or(o.Quality, DefaultQuality)); err != nil {
+	if err := f.codec().write(buffered, out); err != nil {
 		return nil, err
 	}
-	return warnings, buffered.Flush()
+	return out.warnings, buffered.Flush()
 }
 
-// checkFits guards fields that the TIFF and BMP encoders would let wrap round.
-func checkFits(r raster, f Format) error {
-	const maxSide, maxBytes = 1<<16 - 1, 1<<32 - 1<<12 // a page is left for headers
-	if (f == JPEG || f == TIFF) && max(r.width, r.height) > maxSide ||
-		(f == TIFF || f == BMP) && 4*r.depth*r.width*r.height > maxBytes {
-		return fmt.Errorf("%dx%d is too large for %v: use PNG", r.width, r.height, f)
+// EncodeFloats writes a TIFF of linear light.
+func EncodeFloats(w io.Writer, r tiff.Raster, o Options) (warnings []string, err error) {
+	out, err := newOutput(r.Size, TIFF, o)
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-func write(w io.Writer, r raster, channels int, f Format, quality int) error {
-	if f == PNG {
-		return writePNG(w, r, channels)
-	}
-	img := r.image()
-	switch {
-	case channels == 1:
-		img = grayImage(r)
-	case f == JPEG:
-		// The same bytes when opaque, and the encoder is fast only for this type.
-		img = &image.RGBA{Pix: r.pix, Stride: r.stride, Rect: r.bounds()}
-	}
-	switch {
-	case f == JPEG:
-		return jpeg.Encode(w, img, &jpeg.Options{Quality: quality})
-	case f == TIFF:
-		return tiff.Encode(w, img, nil)
-	case channels == 4:
-		return writeAlphaBMP(w, r)
-	}
-	return bmp.Encode(w, img)
+	r.Gray = o.Gray && r.Alpha == tiff.NoAlpha && rasterOfFloats(&r).gray()
+	return out.warnings, tiff.Encode(w, &r, out.tiffOptions())
 }

@@ -40,7 +40,7 @@ func TestLosslessRoundTrip(t *testing.T) {
 
 func TestPNGBandsJoin(t *testing.T) {
 	const width = 256
-	const rowsPerBand = pngBandBytes / (4 * width)
+	const rowsPerBand = 1 << 20 / (4 * width)
 	for _, height := range []int{rowsPerBand, 2*rowsPerBand + 1} {
 		img := noise(width, height, 1).image()
 		wantSame(t, decoded(t, encoded(t, img, PNG, Options{})).Image, img)
@@ -124,10 +124,10 @@ func TestEncodeRefuses(t *testing.T) {
 		quality int
 		want    string
 	}{
-		{flat(red), WebP, 0, "WebP can't be written"},
+		{flat(red), GIF, 0, "GIF can't be written"},
 		{flat(red), JPEG, 101, "quality 101"},
 		{&image.NRGBA{}, PNG, 0, "no pixels"},
-		{newRaster(1<<16, 1, 1).image(), TIFF, 0, "too large for TIFF"},
+		{newRaster(1<<16, 1, 1).image(), WebP, 0, "too large for WebP"},
 	} {
 		if _, err := Encode(io.Discard, c.img, c.format, Options{Quality: c.quality}); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
@@ -140,7 +140,7 @@ type failingWriter struct{}
 func (failingWriter) Write([]byte) (int, error) { return 0, errDisk }
 
 func TestWriteErrorIsKept(t *testing.T) {
-	for _, f := range []Format{PNG, JPEG, TIFF, BMP} {
+	for _, f := range []Format{PNG, JPEG, TIFF, BMP, WebP} {
 		if _, err := Encode(failingWriter{}, noise(200, 200, 1).image(), f, Options{}); !errors.Is(err, errDisk) {
 			t.Errorf("%v gave %v", f, err)
 		}

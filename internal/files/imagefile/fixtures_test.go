@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/ifd"
 )
 
 var be, le = binary.BigEndian, binary.LittleEndian
@@ -32,7 +35,7 @@ func encoded(tb testing.TB, img image.Image, f Format, o Options) []byte {
 
 func decoded(t *testing.T, file []byte) *Picture {
 	t.Helper()
-	picture, err := Decode(bytes.NewReader(file), Limits{})
+	picture, err := Decode(bytes.NewReader(file), Request{})
 	check(t, err)
 	return picture
 }
@@ -81,7 +84,7 @@ func wantPixel(t *testing.T, img image.Image, x, y int, want color.NRGBA, tolera
 	t.Helper()
 	got := narrowed(rasterOf(img)).row(y)[4*x:][:4]
 	for c, w := range []byte{want.R, want.G, want.B, want.A} {
-		if abs(int32(got[c])-int32(w)) > tolerance {
+		if off := int32(got[c]) - int32(w); max(off, -off) > tolerance {
 			t.Fatalf("pixel %d,%d is %v, want %v ± %d", x, y, got, want, tolerance)
 		}
 	}
@@ -96,13 +99,19 @@ func wantWarning(t *testing.T, warnings []string, phrase string) {
 
 func withChunk(png []byte, name string, data []byte) []byte {
 	const afterHeader = 33
-	var chunk bytes.Buffer
-	(&chunkWriter{w: &chunk}).chunk(name, data)
-	return slices.Concat(png[:afterHeader], chunk.Bytes(), png[afterHeader:])
+	body := append([]byte(name), data...)
+	return slices.Concat(png[:afterHeader], be.AppendUint32(nil, uint32(len(data))), be.AppendUint32(body, crc32.ChecksumIEEE(body)), png[afterHeader:])
 }
 
 func withSegment(jpeg []byte, marker byte, data []byte) []byte {
 	return slices.Concat(jpeg[:2], be.AppendUint16([]byte{0xff, marker}, uint16(2+len(data))), data, jpeg[2:])
+}
+
+type entry struct {
+	Tag   ifd.Tag
+	Type  ifd.Type
+	Count uint32
+	Value [4]byte
 }
 
 // withTag moves the directory of a little-endian TIFF to the end and sets an
@@ -113,16 +122,15 @@ func withTag(t *testing.T, tiff []byte, added entry, blob []byte) []byte {
 		added.Count = uint32(len(blob))
 		le.PutUint32(added.Value[:], uint32(len(tiff)))
 	}
-	entries := []entry{added}
-	for _, e := range readDirectory(bytes.NewReader(tiff)).entries {
-		if e.Tag != added.Tag {
-			entries = append(entries, e)
-		}
-	}
+	table := tiff[le.Uint32(tiff[4:]):]
+	entries := make([]entry, le.Uint16(table))
+	_, err := binary.Decode(table[2:], le, entries)
+	check(t, err)
+	entries = append(slices.DeleteFunc(entries, func(e entry) bool { return e.Tag == added.Tag }), added)
 	slices.SortFunc(entries, func(a, b entry) int { return int(a.Tag) - int(b.Tag) })
 	file := slices.Concat(tiff, blob)
 	le.PutUint32(file[4:], uint32(len(file)))
-	file, err := binary.Append(le.AppendUint16(file, uint16(len(entries))), le, entries)
+	file, err = binary.Append(le.AppendUint16(file, uint16(len(entries))), le, entries)
 	check(t, err)
 	return le.AppendUint32(file, 0)
 }
@@ -141,7 +149,7 @@ func tagged(t *testing.T, img image.Image, f Format, profile []byte) []byte {
 		file = withSegment(file, 0xe2, append([]byte("ICC_PROFILE\x00\x01\x02"), profile[:half]...))
 		return withSegment(file, 0xe2, append([]byte("ICC_PROFILE\x00\x02\x02"), profile[half:]...))
 	case TIFF:
-		return withTag(t, file, entry{Tag: tagICCProfile, Type: 7}, profile)
+		return withTag(t, file, entry{Tag: ifd.ICCProfile, Type: 7}, profile)
 	}
 	chunk := bytes.NewBufferString("name\x00\x00")
 	z := zlib.NewWriter(chunk)
@@ -197,11 +205,6 @@ var (
 	roundSRGB  = rgbProfile([3]float64{0.4358, 0.2224, 0.0139}, [3]float64{0.3854, 0.7170, 0.0971}, [3]float64{0.1430, 0.0606, 0.7139})
 	linearGray = iccProfile("GRAY", profileTag{"kTRC", fixedPoint("para\x00\x00\x00\x00\x00\x00\x00\x00", 1)})
 )
-
-func riffChunk(name string, parts ...[]byte) []byte {
-	data := slices.Concat(parts...)
-	return slices.Concat(le.AppendUint32([]byte(name), uint32(len(data))), data, make([]byte, len(data)%2))
-}
 
 // flatVP8L is a lossless WebP chunk of one colour. Each of its prefix codes has
 // a single symbol, so the pixels take no bits.

@@ -5,9 +5,12 @@ package imagefile
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/heif"
 )
 
 // Format is a file format. The zero value is none of them.
@@ -21,51 +24,76 @@ const (
 	BMP
 	WebP
 	GIF
+	HEIC
+	AVIF
 )
 
-// formats is indexed by Format. In a signature, ? stands for any byte.
-var formats = [...]struct {
+// A codec is all that is particular to a format.
+type codec struct {
 	name       string
 	extensions []string
-	signatures []string
-}{
-	PNG:  {"PNG", []string{".png", ".apng"}, []string{"\x89PNG\r\n\x1a\n"}},
-	JPEG: {"JPEG", []string{".jpg", ".jpeg", ".jpe", ".jfif"}, []string{"\xff\xd8\xff"}},
-	TIFF: {"TIFF", []string{".tif", ".tiff"}, []string{"II*\x00", "MM\x00*"}},
-	BMP:  {"BMP", []string{".bmp"}, []string{"BM?????????????\x00\x00\x00"}},
-	WebP: {"WebP", []string{".webp"}, []string{"RIFF????WEBP"}},
-	GIF:  {"GIF", []string{".gif"}, []string{"GIF87a", "GIF89a"}},
+	signatures []string // in which ? stands for any byte
+
+	// read calls source.allow before it makes room for pixels.
+	read func(*source) (stored, error)
+
+	write        func(io.Writer, *output) error // nil if the format is only read
+	bits         []int                          // of a sample; 32 is a float
+	maxSide      int                            // 0 if there is no limit within reach
+	compressions []string                       // the first is the default
+	holds        blockSet
 }
 
-const longestSignature = 18
+// A blockSet says which kinds of metadata a format is written with.
+type blockSet struct{ exif, xmp, profile bool }
+
+// codecs is indexed by Format.
+var codecs = [...]codec{PNG: pngCodec, JPEG: jpegCodec, TIFF: tiffCodec, BMP: bmpCodec, WebP: webpCodec, GIF: gifCodec, HEIC: heicCodec, AVIF: avifCodec}
+
+func (f Format) codec() codec {
+	if f < 0 || int(f) >= len(codecs) {
+		return codec{}
+	}
+	return codecs[f]
+}
 
 // String returns the format's usual name.
 func (f Format) String() string {
-	if f < PNG || f > GIF {
-		return fmt.Sprintf("Format(%d)", int(f))
+	if name := f.codec().name; name != "" {
+		return name
 	}
-	return formats[f].name
+	return fmt.Sprintf("Format(%d)", int(f))
 }
 
 // Writable reports whether Encode can write the format.
-func (f Format) Writable() bool {
-	return f == PNG || f == JPEG || f == TIFF || f == BMP
-}
+func (f Format) Writable() bool { return f.codec().write != nil }
+
+// Bits lists the depths that are written, of which 32 is a float.
+func (f Format) Bits() []int { return f.codec().bits }
+
+// Compressions lists the values of Options.Compression, if the format has a choice.
+func (f Format) Compressions() []string { return f.codec().compressions }
+
+// HoldsProfile reports whether the format is written with an ICC profile.
+func (f Format) HoldsProfile() bool { return f.codec().holds.profile }
 
 // FormatOf returns the format that path's extension names, in any letter case.
 func FormatOf(path string) (Format, bool) {
 	ext := strings.ToLower(filepath.Ext(path))
-	for f := PNG; f <= GIF; f++ {
-		if slices.Contains(formats[f].extensions, ext) {
-			return f, true
-		}
-	}
-	return 0, false
+	return find(func(c codec) bool { return slices.Contains(c.extensions, ext) })
+}
+
+func find(fits func(codec) bool) (Format, bool) {
+	at := slices.IndexFunc(codecs[:], fits)
+	return Format(max(at, 0)), at > 0
 }
 
 // sniff tells the format from a file's first bytes. Two are enough, so that a
 // file cut off inside its signature is reported as cut off.
 func sniff(head []byte) (Format, bool) {
+	if kind, ok := heif.Sniff(head); ok {
+		return map[heif.Kind]Format{heif.HEIC: HEIC, heif.AVIF: AVIF}[kind], true
+	}
 	fits := func(signature string) bool {
 		for i := range min(len(head), len(signature)) {
 			if signature[i] != '?' && signature[i] != head[i] {
@@ -74,10 +102,5 @@ func sniff(head []byte) (Format, bool) {
 		}
 		return len(head) >= 2
 	}
-	for f := PNG; f <= GIF; f++ {
-		if slices.ContainsFunc(formats[f].signatures, fits) {
-			return f, true
-		}
-	}
-	return 0, false
+	return find(func(c codec) bool { return slices.ContainsFunc(c.signatures, fits) })
 }

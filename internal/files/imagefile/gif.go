@@ -2,11 +2,16 @@ package imagefile
 
 import (
 	"bufio"
-	"image"
 	"image/gif"
 )
 
-func readGIF(src *source, config image.Config) (stored, error) {
+var gifCodec = codec{name: "GIF", extensions: []string{".gif"}, signatures: []string{"GIF87a", "GIF89a"}, read: readGIF}
+
+func readGIF(src *source) (stored, error) {
+	config, err := src.allowHeader(gif.DecodeConfig, 0)
+	if err != nil {
+		return stored{}, err
+	}
 	// The decoder uses a bufio.Reader as it is, leaving it after the first frame.
 	r := bufio.NewReader(src)
 	frame, err := gif.Decode(r)
@@ -14,9 +19,7 @@ func readGIF(src *source, config image.Config) (stored, error) {
 		return stored{}, err
 	}
 	file := stored{image: onCanvas(frame, frame.Bounds().Min, config)}
-	if gifFrameFollows(r) {
-		file.more = moreFrames
-	}
+	file.warnIf(gifFrameFollows(r), moreFrames)
 	return file, nil
 }
 

@@ -4,6 +4,8 @@ package imagefile
 // 2 to 8 means upright.
 type orientation int
 
+func (o orientation) sideways() bool { return o >= 5 && o <= 8 }
+
 // apply returns the upright image, which may be src itself.
 func (o orientation) apply(src raster) raster {
 	if o < 2 || o > 8 {
@@ -19,7 +21,7 @@ func (o orientation) apply(src raster) raster {
 		origin, down = origin+(src.height-1)*src.stride, -down
 	}
 	width, height := src.width, src.height
-	if o >= 5 {
+	if o.sideways() {
 		width, height, right, down = height, width, down, right
 	}
 
@@ -34,7 +36,7 @@ func (o orientation) apply(src raster) raster {
 					if in := src.pix[origin+x*right+y*down:]; size == 4 {
 						*(*[4]byte)(out[4*x:]) = [4]byte(in)
 					} else {
-						*(*[8]byte)(out[8*x:]) = [8]byte(in)
+						copy(out[size*x:][:size], in)
 					}
 				}
 			}

@@ -1,29 +1,42 @@
 package imagefile
 
 import (
-	"bufio"
 	"image"
-	"image/png"
+	stdpng "image/png"
+	"io"
 
-	"github.com/kovidgoyal/imaging/prism/meta/pngmeta"
+	"github.com/vkfx/vkfx/internal/files/png"
 )
 
-func readPNG(src *source, _ image.Config) (stored, error) {
-	// Pixels come first: that checks the chunk lengths, which pngmeta trusts.
-	img, err := png.Decode(bufio.NewReaderSize(src, 64<<10))
+var pngCodec = codec{
+	name: "PNG", extensions: []string{".png", ".apng"}, signatures: []string{"\x89PNG\r\n\x1a\n"},
+	read: readPNG, write: writePNG, bits: []int{8, 16}, holds: blockSet{true, true, true},
+	compressions: []string{"fast", "none", "zip", "best", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9"},
+}
+
+func readPNG(src *source) (stored, error) {
+	// Deflate packs 1,032 bytes into one.
+	if _, err := src.allowHeader(stdpng.DecodeConfig, 8*1032); err != nil {
+		return stored{}, err
+	}
+	f, err := png.Decode(src, src.KeepMetadata)
 	if err != nil {
 		return stored{}, err
 	}
-	file := stored{image: img}
-	chunks, err := pngmeta.ExtractMetadata(bufio.NewReader(src.rewind()))
-	if err != nil {
-		file.profileErr = err
-		return file, nil
+	file := stored{image: f.Image, gray: f.Gray, resolution: f.Resolution, Blocks: f.Blocks, profileErr: f.ProfileErr}
+	if file.followEXIF(); file.EXIF == nil {
+		file.EXIF = f.TextEXIF
 	}
-	file.turn = exifOrientation(chunks.ExifData())
-	file.profile, file.profileErr = chunks.ICCProfileData()
-	if chunks.NumFrames > 1 {
-		file.more = moreFrames
-	}
+	file.warnIf(f.Animated, moreFrames)
+	file.warnIf(f.TooLong && src.KeepMetadata, longerBlock)
 	return file, nil
+}
+
+func writePNG(w io.Writer, o *output) error {
+	level, named := map[string]png.Level{"": png.Fast, "fast": png.Fast, "none": png.None, "zip": 6, "best": 9}[o.Compression]
+	if !named {
+		level = png.Level(o.Compression[0] - '0')
+	}
+	return png.Encode(w, png.Raster{Pix: o.pix, Stride: o.stride, Size: image.Pt(o.width, o.height), Depth: o.depth},
+		png.Options{Channels: o.channels, Level: level, Resolution: o.Resolution, Blocks: o.Blocks})
 }

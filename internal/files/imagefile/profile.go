@@ -3,10 +3,11 @@ package imagefile
 import (
 	"bytes"
 	"errors"
-	"image"
 	"math"
 
 	"github.com/kovidgoyal/imaging/prism/meta/icc"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
 // convertToSRGB rewrites pixels, which rasterOf made from file.image. It runs
@@ -14,7 +15,7 @@ import (
 // darkens by half a level, and bends colours outside sRGB that viewers clip.
 func convertToSRGB(pixels raster, file stored) (err error) {
 	defer catch(&err)
-	inks, isCMYK := file.image.(*image.CMYK)
+	isCMYK := file.inks.pix != nil
 	toSRGB, space, err := pipelineFor(file)
 	switch {
 	case toSRGB == nil:
@@ -22,7 +23,7 @@ func convertToSRGB(pixels raster, file stored) (err error) {
 	case isCMYK != (space == icc.ColorSpaceCMYK), space == icc.ColorSpaceGray && !pixels.gray():
 		return errors.New("it is for another kind of colour than the pixels have")
 	case isCMYK:
-		convertInks(pixels, inks, toSRGB)
+		convertInks(pixels, file.inks, toSRGB)
 	case space == icc.ColorSpaceGray:
 		convertGray(pixels, toSRGB)
 	case nearlyIdentity(toSRGB):
@@ -36,10 +37,10 @@ func convertToSRGB(pixels raster, file stored) (err error) {
 
 // pipelineFor returns nil for a file that is untagged or plainly sRGB.
 func pipelineFor(file stored) (*icc.Pipeline, icc.ColorSpace, error) {
-	if file.profileErr != nil || len(file.profile) == 0 {
+	if file.profileErr != nil || len(file.Profile) == 0 {
 		return nil, 0, file.profileErr
 	}
-	profile, err := icc.DecodeProfile(bytes.NewReader(file.profile))
+	profile, err := icc.DecodeProfile(bytes.NewReader(file.Profile))
 	if err != nil || profile.IsSRGB() {
 		return nil, 0, err
 	}
@@ -52,6 +53,33 @@ func pipelineFor(file stored) (*icc.Pipeline, icc.ColorSpace, error) {
 		return nil, 0, err
 	}
 	return toSRGB, space, nil
+}
+
+// hasRGBProfile reports whether the file's profile is one that RGB pixels can be written with.
+func hasRGBProfile(file stored) (ok bool) {
+	defer catch(new(error))
+	profile, err := icc.DecodeProfile(bytes.NewReader(file.Profile))
+	return err == nil && file.inks.pix == nil && profile.Header.DataColorSpace == icc.ColorSpaceRGB
+}
+
+// isSRGB is true of no profile too.
+func isSRGB(profile []byte) (ok bool) {
+	defer catch(new(error))
+	toSRGB, _, err := pipelineFor(stored{Blocks: metadata.Blocks{Profile: profile}})
+	return err == nil && (toSRGB == nil || nearlyIdentity(toSRGB))
+}
+
+// hasSRGBPrimaries reports whether a profile, whatever its curve, mixes no channel into another.
+func hasSRGBPrimaries(file stored) (ok bool) {
+	defer catch(new(error))
+	toSRGB, space, err := pipelineFor(file)
+	if toSRGB == nil || space != icc.ColorSpaceRGB {
+		return err == nil
+	}
+	_, grey, _ := toSRGB.Transform(0.5, 0.5, 0.5)
+	_, green, blue := toSRGB.Transform(0.8, 0.5, 0.5)
+	red, _, _ := toSRGB.Transform(0.5, 0.8, 0.5)
+	return max(math.Abs(red-grey), math.Abs(green-grey), math.Abs(blue-grey)) < 1.0/255
 }
 
 // nearlyIdentity recognises the many sRGB profiles that round its curve or its
@@ -128,17 +156,17 @@ func convertGray(r raster, p *icc.Pipeline) {
 	})
 }
 
-func convertInks(dst raster, src *image.CMYK, p *icc.Pipeline) {
+func convertInks(dst, src raster, p *icc.Pipeline) {
 	eachRow(dst.height, func(y int) {
-		inks, out := src.Pix[y*src.Stride:], dst.row(y)
+		inks, out := src.row(y), dst.row(y)
 		var from, to [4]float64
-		for i := 0; i < len(out); i += 4 {
+		for i := 0; i < 4*dst.width; i += 4 {
 			for c := range from {
-				from[c] = float64(inks[i+c]) / 255
+				from[c] = float64(src.get(inks, i+c)) / float64(src.full())
 			}
 			p.TransformGeneral(to[:], from[:])
 			for c := range 3 {
-				out[i+c] = byte(quantize(to[c], 255))
+				dst.set(out, i+c, quantize(to[c], dst.full()))
 			}
 		}
 	})

@@ -19,7 +19,7 @@ func TestDisplayP3(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantPixel(t, decoded(t, file).Image, 3, 3, sRGBOrange, 1)
-			data, err := DecodeData(bytes.NewReader(file), Limits{})
+			data, err := Decode(bytes.NewReader(file), Request{Data: true})
 			check(t, err)
 			wantPixel(t, data.Image, 3, 3, p3Orange, 1)
 		})

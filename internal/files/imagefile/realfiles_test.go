@@ -121,3 +121,5 @@ func TestRealFilesMeanColour(t *testing.T) {
 		}
 	}
 }
+
+func abs(v int32) int32 { return max(v, -v) }

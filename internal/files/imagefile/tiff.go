@@ -2,38 +2,74 @@ package imagefile
 
 import (
 	"image"
+	"io"
 
-	"golang.org/x/image/tiff"
+	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/files/tiff"
 )
 
-func readTIFF(src *source, _ image.Config) (stored, error) {
-	dir := readDirectory(src)
-	const separatePlanes = 2
-	if dir.short(tagPlanarConfig) == separatePlanes && dir.short(tagSamplesPerPixel) > 1 {
-		// The decoder doesn't look, and would scramble the channels.
-		return stored{}, tiff.UnsupportedError("a plane per channel")
-	}
-	img, err := tiff.Decode(src.rewind())
+var tiffCodec = codec{
+	name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"},
+	read: readTIFF, write: writeTIFF, bits: []int{8, 16, 32}, holds: blockSet{xmp: true, profile: true},
+	compressions: []string{"none", "lzw", "zip", "deflate"},
+}
+
+func readTIFF(src *source) (stored, error) {
+	f, err := tiff.Open(src, src.length)
 	if err != nil {
 		return stored{}, err
 	}
-	if gray, ok := img.(*image.Gray); ok && isNegativeFax(dir) {
-		for i := range gray.Pix {
-			gray.Pix[i] ^= 0xff
-		}
+	if err := src.allow(f.Size, 0); err != nil {
+		return stored{}, err
 	}
-	file := stored{image: img, turn: orientation(dir.short(tagOrientation))}
-	file.profile, file.profileErr = dir.blob(tagICCProfile)
-	if dir.hasNext {
-		file.more = morePages
+	r, err := f.Decode()
+	if err != nil {
+		return stored{}, err
 	}
+	file := stored{gray: r.Gray && r.Alpha == tiff.NoAlpha, turn: orientation(f.Tags.Int(ifd.Orientation, 0)), resolution: metadata.ResolutionIn(f.Tags)}
+	if r.Sample.IsFloat() {
+		file.floats = r
+	} else {
+		file.image = raster{r.Pix, r.Stride, r.Size.X, r.Size.Y, r.Sample.Size()}.image()
+		file.inks = raster{r.Inks, r.Stride, r.Size.X, r.Size.Y, r.Sample.Size()}
+	}
+	profile, err := f.Tags.Field(ifd.ICCProfile, metadata.MaxBlock)
+	file.Profile, file.profileErr = profile.Data, err
+	if src.KeepMetadata {
+		xmp, err := f.Tags.Field(ifd.XMP, metadata.MaxBlock)
+		file.XMP = xmp.Data
+		file.warnIf(err != nil, "its XMP can't be read, so it is not kept")
+		file.warnIf(f.Tags.Has(ifd.ExifIFD) || f.Tags.Has(ifd.GPSIFD), "a TIFF's EXIF is not kept")
+	}
+	file.warnIf(f.Tags.HasNext, morePages)
+	file.warnIf(f.HasUnnamedChannel(), "it does not say what its extra channel is, so that is left out")
 	return file, nil
 }
 
-// isNegativeFax reports fax coding whose "white" runs, being zero bits, stand for
-// black. libtiff reads them so; the decoder here always makes them white.
-func isNegativeFax(dir directory) bool {
-	const group3, group4, blackIsZero = 3, 4, 1
-	compression := dir.short(tagCompression)
-	return (compression == group3 || compression == group4) && dir.short(tagPhotometric) == blackIsZero
+// rasterOfFloats is good for moving and comparing samples, but not for reading them.
+func rasterOfFloats(r *tiff.Raster) raster {
+	return raster{r.Pix, r.Stride, r.Size.X, r.Size.Y, r.Sample.Size()}
+}
+
+func (o orientation) applyToFloats(r *tiff.Raster) *tiff.Raster {
+	upright := o.apply(rasterOfFloats(r))
+	r.Pix, r.Stride, r.Size = upright.pix, upright.stride, image.Pt(upright.width, upright.height)
+	return r
+}
+
+func writeTIFF(w io.Writer, o *output) error {
+	r := tiff.Raster{Size: image.Pt(o.width, o.height), Gray: o.channels == 1, Pix: o.pix, Stride: o.stride}
+	if o.depth == 2 {
+		r.Sample = tiff.Uint16
+	}
+	if o.channels == 4 {
+		r.Alpha = tiff.Unassociated
+	}
+	return tiff.Encode(w, &r, o.tiffOptions())
+}
+
+func (o *output) tiffOptions() tiff.Options {
+	compression := map[string]tiff.Compression{"lzw": tiff.LZW, "zip": tiff.ZIP, "deflate": tiff.ZIP}[o.Compression]
+	return tiff.Options{Compression: compression, Resolution: o.Resolution, XMP: o.Blocks.XMP, Profile: o.Blocks.Profile}
 }

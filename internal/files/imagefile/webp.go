@@ -10,9 +10,21 @@ import (
 
 	"golang.org/x/image/riff"
 	"golang.org/x/image/webp"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/files/ycbcr"
 )
 
-func readWebP(src *source, config image.Config) (stored, error) {
+var webpCodec = codec{
+	name: "WebP", extensions: []string{".webp"}, signatures: []string{"RIFF????WEBP"},
+	read: readWebP, write: writeWebP, bits: []int{8}, maxSide: 1<<14 - 1, holds: blockSet{true, true, true},
+}
+
+func readWebP(src *source) (stored, error) {
+	config, err := src.allowHeader(webp.DecodeConfig, 0)
+	if err != nil {
+		return stored{}, err
+	}
 	file, frame, err := readWebPChunks(bufio.NewReader(src))
 	if err != nil {
 		return stored{}, err
@@ -31,9 +43,9 @@ func readWebP(src *source, config image.Config) (stored, error) {
 	// Lossy WebP is in limited range, though image.YCbCr stands for full range.
 	switch lossy := img.(type) {
 	case *image.YCbCr:
-		img = fromYCbCr(lossy, limitedRange).image()
+		img = fromYCbCr(lossy, ycbcr.LimitedRange).image()
 	case *image.NYCbCrA:
-		pixels := fromYCbCr(&lossy.YCbCr, limitedRange)
+		pixels := fromYCbCr(&lossy.YCbCr, ycbcr.LimitedRange)
 		pixels.setAlpha(lossy.A, lossy.AStride)
 		img = pixels.image()
 	}
@@ -44,6 +56,7 @@ func readWebP(src *source, config image.Config) (stored, error) {
 // readWebPChunks returns the metadata and, for an animation, the first frame.
 func readWebPChunks(r io.Reader) (file stored, frame []byte, err error) {
 	_, chunks, err := riff.NewReader(r)
+	animated, tooLong := false, false
 	for err == nil {
 		id, _, data, next := chunks.Next()
 		if next != nil {
@@ -52,19 +65,26 @@ func readWebPChunks(r io.Reader) (file stored, frame []byte, err error) {
 		}
 		switch string(id[:]) {
 		case "ICCP":
-			file.profile, err = io.ReadAll(data)
+			file.Profile, file.profileErr = metadata.ReadBlock(data)
 		case "EXIF":
-			var block []byte
-			block, err = io.ReadAll(data)
-			file.turn = exifOrientation(block)
+			file.EXIF, err = metadata.ReadBlock(data)
+			file.EXIF = bytes.TrimPrefix(file.EXIF, []byte(exifPrefix))
+		case "XMP ":
+			file.XMP, err = metadata.ReadBlock(data)
 		case "ANMF":
 			if frame == nil {
 				frame, err = io.ReadAll(data)
 			} else {
-				file.more = moreFrames
+				animated = true
 			}
 		}
+		if errors.Is(err, metadata.ErrTooLong) {
+			tooLong, err = true, nil
+		}
 	}
+	file.followEXIF()
+	file.warnIf(animated, moreFrames)
+	file.warnIf(tooLong, longerBlock)
 	return file, frame, err
 }
 

@@ -13,7 +13,7 @@ import (
 
 // decodeHDR reads a file of floats. Depth comes from a depth channel and never from colour.
 func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error) {
-	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer}
+	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer, KeepAttributes: s.KeepMetadata, KeepChannels: s.KeepChannels}
 	switch {
 	case !data:
 		q.Color, q.Depth, q.Layer = true, !s.SkipDepth, cmp.Or(s.channel, s.Layer)
@@ -33,7 +33,8 @@ func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error
 	if p.Color == nil {
 		return Still{Frame: frameOfRaster(p.Data)}, nil
 	}
-	still := Still{Frame: frameOfRaster(p.Color)}
+	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(p.Color.Size, RatioNear(float64(p.Aspect)))}
+	still.kept = p.Kept
 	if p.Data != nil {
 		still.Depth = frameOfRaster(p.Data)
 	}

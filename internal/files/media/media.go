@@ -24,12 +24,21 @@ type Info struct {
 	// the times, and frames follow each other at Rate.
 	Tick Ratio
 
-	Y4M []string // a Y4M header's fields
+	Y4M    []string // a Y4M header's fields
+	Origin Origin   // the first frame's, if they are stills
 }
 
 // AspectAt is the pixels' aspect once the frames have been resized. Square pixels stay
 // square, but others keep the picture's shape.
 func (i Info) AspectAt(size image.Point) Ratio { return stretched(i.Aspect, i.Size, size) }
+
+// origin is that of the frame with a stamp.
+func (i Info) origin(s Stamp) Origin {
+	if s.Origin != nil {
+		return *s.Origin
+	}
+	return originOf(i.Size, i.Aspect)
+}
 
 // ErrBits is wrapped by the error for a depth that an output's format lacks.
 var ErrBits = errors.New("--bits")
@@ -37,10 +46,10 @@ var ErrBits = errors.New("--bits")
 // A Stamp travels with a frame from its source to its sink.
 type Stamp struct {
 	Time   int64
-	Length int64  // in the same unit, of a last frame; else 0
-	Number int    // in a sequence, and else counted from 1
-	Y4M    string // a Y4M frame header's fields
-	Gray   bool   // see Still
+	Length int64   // in the same unit, of a last frame; else 0
+	Number int     // in a sequence, and else counted from 1
+	Y4M    string  // a Y4M frame header's fields
+	Origin *Origin // of a still
 }
 
 // A Source reads frames in order.

@@ -57,8 +57,8 @@ func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data
 		stop()
 		return nil, first.err
 	}
-	q.first, q.info = &first, Info{Layout: first.Layout, Frames: len(numbers)}
-	if q.info.Alpha == compute.Opaque {
+	q.first, q.info = &first, first.Info()
+	if q.info.Frames = len(numbers); q.info.Alpha == compute.Opaque {
 		q.info.Alpha = compute.Straight // later frames may not be
 	}
 	return q, nil
@@ -84,7 +84,7 @@ func (q *Sequence) next(ctx context.Context) decoded {
 // Next returns the next still, whatever its layout, or io.EOF.
 func (q *Sequence) Next(ctx context.Context) (Still, Stamp, error) {
 	d := q.next(ctx)
-	return d.Still, Stamp{Number: d.number, Gray: d.Gray}, d.err
+	return d.Still, Stamp{Number: d.number, Origin: &d.Origin}, d.err
 }
 
 // First returns the first still, until that has been read.
@@ -107,7 +107,7 @@ func (q *Sequence) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 
 // Transparent reports whether any of the files is. It reads them up to the first that is.
 func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool, error) {
-	s.SkipDepth, s.Warn = true, func(string) {}
+	s.SkipDepth, s.KeepMetadata, s.Warn = true, false, func(string) {}
 	q, err := s.OpenSequence(ctx, p, numbers, false)
 	if err != nil {
 		return false, err
@@ -127,7 +127,7 @@ func (q *Sequence) Close() { q.stop() }
 type sequenceSink struct {
 	stills       Stills
 	pattern      Pattern
-	layout       compute.Layout
+	source       Info
 	skipExisting bool
 
 	encoders errgroup.Group
@@ -136,13 +136,15 @@ type sequenceSink struct {
 
 // NewSequenceSink writes each frame under its number, encoding in parallel. Each
 // file appears whole or not at all.
-func (s Stills) NewSequenceSink(p Pattern, source compute.Layout, skipExisting bool) Sink {
-	sink := &sequenceSink{stills: s, pattern: p, layout: s.Layout(p.Path(0), source), skipExisting: skipExisting}
+func (s Stills) NewSequenceSink(p Pattern, source Info, skipExisting bool) Sink {
+	sink := &sequenceSink{stills: s, pattern: p, source: source, skipExisting: skipExisting}
 	sink.encoders.SetLimit(Workers())
 	return sink
 }
 
-func (s *sequenceSink) Layout() compute.Layout { return s.layout }
+func (s *sequenceSink) Layout() compute.Layout {
+	return s.stills.Layout(s.pattern.Path(0), s.source.Layout, s.source.Origin)
+}
 
 func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) error {
 	if s.failed.Load() {
@@ -159,7 +161,7 @@ func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) 
 	// A stream's context ends with its last frame, before that is encoded.
 	ctx = context.WithoutCancel(ctx)
 	s.encoders.Go(func() error {
-		err := s.stills.Write(ctx, path, Still{Frame: own, Gray: stamp.Gray})
+		err := s.stills.Write(ctx, path, Still{Frame: own, Origin: s.source.origin(stamp)})
 		s.failed.CompareAndSwap(false, err != nil)
 		return err
 	})
@@ -181,22 +183,24 @@ func Exists(path string) bool {
 type stillSink struct {
 	stills Stills
 	path   string
-	layout compute.Layout
+	source Info
 	still  *Still
 }
 
 // NewStillSink writes a stream's only frame to an image file.
-func (s Stills) NewStillSink(path string, source compute.Layout) Sink {
-	return &stillSink{stills: s, path: path, layout: s.Layout(path, source)}
+func (s Stills) NewStillSink(path string, source Info) Sink {
+	return &stillSink{stills: s, path: path, source: source}
 }
 
-func (s *stillSink) Layout() compute.Layout { return s.layout }
+func (s *stillSink) Layout() compute.Layout {
+	return s.stills.Layout(s.path, s.source.Layout, s.source.Origin)
+}
 
 func (s *stillSink) Write(_ context.Context, f compute.Frame, stamp Stamp) error {
 	if s.still != nil {
 		return fmt.Errorf("%s holds one picture, but the input has more: name a video, or a sequence such as frame_%%04d.png", s.path)
 	}
-	s.still = &Still{Frame: compute.NewFrame(f.Layout), Gray: stamp.Gray}
+	s.still = &Still{Frame: compute.NewFrame(f.Layout), Origin: s.source.origin(stamp)}
 	return s.still.CopyFrom(f)
 }
 

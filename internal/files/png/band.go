@@ -24,7 +24,7 @@ func (b *band) filter(r Raster, o Options, top, bottom int) {
 	b.filtered = b.filtered[:0]
 	for y := top; y < bottom; y++ {
 		r.pack(row, y, o.Channels)
-		if o.Effort == None {
+		if o.Level == None {
 			b.filtered = append(append(b.filtered, byte(noFilter)), row.bytes()...)
 			continue
 		}
@@ -34,8 +34,11 @@ func (b *band) filter(r Raster, o Options, top, bottom int) {
 	}
 }
 
-func (b *band) compress(effort Effort, last bool) error {
-	return b.deflate(1, last, b.filtered)
+func (b *band) compress(level Level, last bool) error {
+	if level == Fast {
+		level = 1
+	}
+	return b.deflate(int(level), last, b.filtered)
 }
 
 // deflate replaces what is compressed.

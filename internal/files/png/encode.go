@@ -12,20 +12,19 @@ import (
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-// Effort is how hard Encode compresses.
-type Effort int
+// Level is how hard Encode compresses: zlib's 1 to 9, or one of these.
+type Level int
 
-// The efforts.
+// None stores the rows as they are, and Fast is the quickest way that keeps files small.
 const (
-	Fast Effort = iota
-	None
-	Best
+	None Level = 0
+	Fast Level = -1
 )
 
 // Options adjusts Encode.
 type Options struct {
 	Channels   int // 1 stores red as grey, 3 stores RGB, and 4 RGBA
-	Effort     Effort
+	Level      Level
 	Resolution metadata.Resolution
 	Blocks     metadata.Blocks
 }
@@ -66,7 +65,7 @@ func Encode(w io.Writer, r Raster, o Options) error {
 			b, top := bands[used], y
 			group.Go(func() error {
 				b.filter(r, o, top, min(top+rows, r.Size.Y))
-				return b.compress(o.Effort, top+rows >= r.Size.Y)
+				return b.compress(o.Level, top+rows >= r.Size.Y)
 			})
 		}
 		if err := group.Wait(); err != nil {

@@ -1,0 +1,116 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// runFolder decodes and encodes in parallel, while files follow each other through the device.
+func (r *runner) runFolder(ctx context.Context) error {
+	tasks, err := r.tasks()
+	if err != nil {
+		return err
+	}
+	if err := r.openFurther(ctx, false, nil); err != nil {
+		return err
+	}
+	// Only a render can bring its own depth.
+	standIn := media.Still{Frame: compute.Frame{Layout: compute.Layout{Size: anySize}}}
+	if slices.ContainsFunc(tasks, func(t task) bool { return strings.EqualFold(filepath.Ext(t.in), ".exr") }) {
+		standIn.Depth = standIn.Frame
+	}
+	if _, err := r.layouts(standIn); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(r.Out, 0o777); err != nil {
+		return err
+	}
+
+	f := folderRun{runner: r}
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(media.Workers() + 1)
+	r.Progress.Start(len(tasks))
+	for _, t := range tasks {
+		workers.Go(func() error { return f.do(ctx, t) })
+	}
+	err = workers.Wait()
+	parallel := time.Duration(max(min(media.Workers(), len(tasks)), 1))
+	r.stats.Decode, r.stats.Encode = r.stats.Decode/parallel, r.stats.Encode/parallel
+	if err == nil && f.failed > 0 {
+		return fmt.Errorf("%d of %d files failed", f.failed, len(tasks))
+	}
+	return err
+}
+
+type folderRun struct {
+	*runner
+	starting sync.Mutex
+	lock     sync.Mutex // over the counts
+	failed   int
+}
+
+// process runs a picture as a first frame.
+func (f *folderRun) process(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, error) {
+	f.starting.Lock()
+	f.program.Reset()
+	f.program.SetClock(compute.Clock{})
+	frame, done, err := f.start(ctx, picture, l)
+	f.starting.Unlock()
+	if err != nil {
+		return frame, err
+	}
+	return frame, <-done
+}
+
+// do reports a file's own failure, and returns one that every other file would meet.
+func (f *folderRun) do(ctx context.Context, t task) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	defer f.Progress.Advance()
+	var decode, encode time.Duration
+	var picture media.Still
+	err := timed(&decode, func() (err error) { picture, err = f.stills.For(t.out).Read(t.in, false); return err })
+	if err == nil {
+		if picture.Frame, err = f.process(ctx, picture, f.stillLayout(t.out, picture)); err != nil {
+			err = media.Named(t.in, err)
+		}
+	}
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(t.out), 0o777)
+	}
+	if err == nil {
+		err = timed(&encode, func() error { return f.stills.Write(ctx, t.out, picture) })
+	}
+
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	f.stats.Decode, f.stats.Encode = f.stats.Decode+decode, f.stats.Encode+encode
+	switch {
+	case err == nil:
+		f.stats.Frames++
+	case ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, device.ErrDeviceLost) || errors.Is(err, device.ErrValidation):
+		return err
+	default:
+		f.failed++
+		f.Report(err.Error())
+	}
+	return nil
+}
+
+var anySize = image.Pt(64, 64)

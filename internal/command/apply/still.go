@@ -1,0 +1,73 @@
+package apply
+
+import (
+	"context"
+	"time"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/outfile"
+)
+
+func (r *runner) stillLayout(path string, picture media.Still) compute.Layout {
+	return r.stills.Layout(path, r.override(picture.Layout), picture.Origin)
+}
+
+func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) error {
+	if len(r.DecoderArgs) > 0 {
+		return r.noDecoder()
+	}
+	if pattern, _ := media.ParsePattern(r.Out); out == sequence && pattern.MayBeText() {
+		if out = still; r.isDone() {
+			return nil
+		}
+	}
+	if err := r.openFurther(ctx, false, nil); err != nil {
+		return err
+	}
+	if _, err := r.layouts(picture); err != nil {
+		return err
+	}
+	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
+	write := func() error { return r.stills.Write(ctx, r.Out, picture) }
+	layout := r.stillLayout(r.Out, picture)
+	switch out {
+	case still:
+	case piped:
+		if err := r.checkStills("a PNG on a pipe"); err != nil {
+			return err
+		}
+		write = func() error { return r.pipeStill(ctx, picture) }
+	default:
+		sink, err := r.sink(ctx, out, picture.Info(), ffmpeg.SinkOptions{})
+		if err != nil {
+			return err
+		}
+		defer sink.Discard(ctx)
+		layout, write = sink.Layout(), func() error {
+			if err := sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin}); err != nil {
+				return err
+			}
+			return sink.Commit(ctx)
+		}
+	}
+	dst := compute.Frames{compute.Color: {Layout: layout}}
+	if err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) }); err != nil {
+		return err
+	}
+	picture.Frame = dst[compute.Color]
+	return timed(&r.stats.Encode, write)
+}
+
+func (r *runner) pipeStill(ctx context.Context, picture media.Still) error {
+	if r.Out == media.Stdio {
+		return r.stills.Encode(ctx, "standard output", r.Stdout, picture)
+	}
+	file, err := outfile.Create(r.Out)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	return r.stills.Encode(ctx, r.Out, file, picture)
+}

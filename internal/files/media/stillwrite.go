@@ -1,0 +1,76 @@
+package media
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/outfile"
+)
+
+// Write saves a still, laid out as [Stills.Layout] says, in the format that path
+// names, whole or not at all.
+func (s Stills) Write(ctx context.Context, path string, still Still) error {
+	if err := CheckStillName(path); err != nil {
+		return err
+	}
+	file, err := outfile.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := s.Encode(ctx, path, file, still); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// Encode writes an unpadded still, which it may change, to what is already open: in the
+// format of its name, or else as PNG.
+func (s Stills) Encode(ctx context.Context, name string, w io.Writer, still Still) error {
+	buffered := bufio.NewWriterSize(contextWriter{ctx, w}, 256<<10)
+	still.Origin = still.at(still.Size)
+	warnings, err := s.encode(buffered, targetOf(name), still)
+	if err := cmp.Or(err, buffered.Flush()); err != nil {
+		return Named(name, err)
+	}
+	s.warn(name, warnings)
+	return nil
+}
+
+func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, err error) {
+	if t.floats != 0 {
+		o := hdrfile.Options{Kept: still.kept}
+		if aspect := still.aspect(); aspect.Known() {
+			o.Aspect = float32(aspect.Value())
+		}
+		if t.floats == hdrfile.EXR && s.Compression != "" {
+			if o.Compression, err = hdrfile.ParseCompression(s.Compression); err != nil {
+				return nil, err
+			}
+		}
+		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
+	}
+	o := imagefile.Options{Quality: s.Quality, Compression: s.Compression, Gray: still.Gray, Resolution: still.resolution, Blocks: still.blocks}
+	if IsFloat(still.Layout) {
+		return imagefile.EncodeFloats(w, tiffOf(still.Frame), o)
+	}
+	if still.Alpha == compute.DataAlpha && t.integers == imagefile.JPEG {
+		// Colour is opaque, and the data has nowhere to go.
+		pix := still.Planes[0].Pix
+		for at, sample := 0, len(pix)/(4*still.Size.X*still.Size.Y); at < len(pix); at += 4 * sample {
+			pix[at+3*sample], pix[at+4*sample-1] = 0xff, 0xff
+		}
+	}
+	// The file gets the samples as they are, whatever its alpha was said to mean.
+	still.Alpha = compute.Straight
+	img, err := still.Image()
+	if err != nil {
+		return nil, err
+	}
+	return imagefile.Encode(w, img, t.integers, o)
+}
