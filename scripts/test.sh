@@ -31,6 +31,12 @@ need vulkan-validationlayers "every GPU test runs under validation" \
 need glslang-tools "it compiles the shaders" have glslangValidator
 need spirv-tools "it validates the compiled shaders" have spirv-val
 need ffmpeg "the video tests run it" have ffmpeg
+need openimageio-tools "it makes and checks EXR and TIFF files" have oiiotool
+need libtiff-tools "it makes the other kinds of TIFF" have tiffcp
+need imagemagick "it makes CMYK, palette and progressive files" have convert
+need libmagickcore-6.q16-6-extra "with it ImageMagick writes EXR of luminance and chroma" sh -c 'convert -list format | grep -q " EXR "'
+need libheif-examples "HEIC and AVIF are read with libheif, and made with its encoder" have heif-enc
+need libimage-exiftool-perl "it writes and checks metadata" have exiftool
 need parallel "a test shards a sequence with it" have parallel
 need graphviz "a test has it read a plan" have dot
 need xorg-dev "the viewer and the example host build GLFW" have_header X11/extensions/Xrandr.h

@@ -193,3 +193,10 @@ func TestBitsOfVideo(t *testing.T) {
 	vkfxApply(t, nil, "--bits", "10", "in.y4m", "out.avi").says(t, 2, "--bits", "out.avi")
 	vkfxApply(t, nil, "--bits", "32", "in.y4m", "out.y4m").says(t, 2, "--bits", "Y4M")
 }
+
+func TestAnAnimatedAVIFKeepsItsFramesAndAlpha(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, flatVideo("64x64", brick709)+"-f lavfi -i nullsrc=64x64:d=0.12,format=gray,geq=lum=40+100*N -map 0 -map 1 "+
+		"-bsf:v:0 av1_metadata=matrix_coefficients=1:color_primaries=1:transfer_characteristics=13 -c:v libaom-av1 -cpu-used 8 -crf 0 in.avif")
+	wantNear(t, "in.avif", centres(applyToRGBA(t, "in.avif"), 64, 64), []byte{192, 48, 32, 40, 192, 48, 32, 140, 192, 48, 32, 240}, 2)
+}

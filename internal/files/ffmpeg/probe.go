@@ -36,6 +36,7 @@ type stream struct {
 	MeanRate      string `json:"avg_frame_rate"`
 	TimeBase      string `json:"time_base"`
 	Duration      seconds
+	Frames        string `json:"nb_frames"`
 	tags
 	Labels      labels `json:"tags"`
 	Disposition struct {
@@ -99,12 +100,18 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
 	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 && s.Codec != "ansi" })
+	// Newer versions list an animated AVIF's poster before its track.
+	if moving := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Frames != "1" }); p.isAVIF() && moving >= 0 {
+		at = moving
+	}
 	// An MPEG stream's first frame may come later than ffprobe looks.
 	if at < 0 || !p.joinable() && (p.Streams[at].PixelFormat == "" || min(p.Streams[at].Width, p.Streams[at].Height) < 1) {
 		return p, video, errors.New("ffprobe finds no video in it")
 	}
 	return p, p.Streams[at], nil
 }
+
+func (p probe) isAVIF() bool { return p.Format.Tags.get("major_brand") == "avis" }
 
 // joinable reports whether files of this kind can be joined end to end, each with a clock of its own.
 func (p probe) joinable() bool { return p.Format.Name == "mpegts" || p.Format.Name == "mpeg" }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"math"
 	"os"
@@ -76,13 +75,10 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 
 // begin starts the decoder, and starts it anew if the first frame is not what the headers said.
 func (s *Source) begin(ctx context.Context) error {
-	stored, codec := s.video.PixelFormat, s.alphaDecoder(ctx)
-	if codec != nil {
-		stored = "yuva420p"
-	}
+	in := s.findInlet(ctx)
 	turn, turned := turnOf(s.video.SideData)
-	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(stored), turn
-	if err := s.decode(ctx, codec); err != nil {
+	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(in.pixelFormat), turn
+	if err := s.decode(ctx, in); err != nil {
 		return err
 	}
 	delivery := s.probe.PixelFormats.deliveryOf(s.first.pixelFormat)
@@ -95,7 +91,7 @@ func (s *Source) begin(ctx context.Context) error {
 	if delivery != s.delivery || !slices.Equal(turn.filters, s.turn.filters) {
 		s.decoder.close()
 		s.delivery, s.turn = delivery, turn
-		if err := s.decode(ctx, codec); err != nil {
+		if err := s.decode(ctx, in); err != nil {
 			return err
 		}
 	}
@@ -106,27 +102,15 @@ func (s *Source) begin(ctx context.Context) error {
 	return err
 }
 
-// alphaDecoder returns the options that read WebM's alpha, which FFmpeg's own decoders drop.
-func (s *Source) alphaDecoder(ctx context.Context) []string {
-	name := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.video.Codec]
-	if name == "" || s.video.Labels.get("alpha_mode") != "1" {
-		return nil
-	}
-	if known, err := output(ctx, "ffmpeg", "-decoders"); err == nil && !strings.Contains(known, " "+name+" ") {
-		s.options.Warn(fmt.Sprintf("warning: %s: its alpha is lost, since this ffmpeg has no %s", s.path, name))
-		return nil
-	}
-	return []string{"-c:v", name}
-}
-
-func (s *Source) decode(ctx context.Context, codec []string) (err error) {
+func (s *Source) decode(ctx context.Context, in inlet) (err error) {
 	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
 	filters := append([]string{"settb=" + tick, "showinfo=checksum=0"}, s.delivery.filters(s.turn)...)
 	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
 	// times are replaced by a count: the muxer takes equal ones for an error.
-	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(codec, s.options.Args, logging("info"), []string{
-		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path), "-map", "0:" + strconv.Itoa(s.video.Index),
-		"-vf", strings.Join(filters, ","), "-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", tick, "-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
+	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.codec, s.options.Args, logging("info"), []string{
+		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path),
+		"-filter_complex", in.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
+		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", tick, "-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
 	})...))
 	if err != nil {
 		return media.Named(s.path, err)
@@ -138,54 +122,6 @@ func (s *Source) decode(ctx context.Context, codec []string) (err error) {
 		return fmt.Errorf("%s has no frames", s.path)
 	}
 	return err
-}
-
-// tagsOf falls back on the container's tags. A joinable one has none, and what ffprobe
-// says of it may be true of another part.
-func (s *Source) tagsOf(d description) tags {
-	t, outer := d.tags, s.video.tags
-	if t.Siting = outer.Siting; !s.probe.joinable() {
-		for tag, value := range map[*string]string{&t.Range: outer.Range, &t.Matrix: outer.Matrix, &t.Primaries: outer.Primaries, &t.Transfer: outer.Transfer} {
-			if *tag == "" && value != "unknown" && value != "reserved" {
-				*tag = value
-			}
-		}
-	}
-	return t
-}
-
-// layoutOf returns the layout and the pixels' aspect with which a frame is delivered.
-func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, err error) {
-	l, aspect = s.delivery.layout, d.aspect
-	l.Size, l.YUV.Fields = d.size, d.fields
-	t := s.tagsOf(d)
-	if t.Transfer == "smpte2084" || t.Transfer == "arib-std-b67" {
-		l.Transfer = compute.HDRVideo
-	}
-	if l.YUV.Matrix = s.options.Matrix; s.delivery.isYUV() {
-		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
-		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))
-		if s.options.FullRange != nil {
-			l.YUV.FullRange = *s.options.FullRange
-		}
-		if l.YUV.Matrix == compute.ByHeight {
-			l.YUV.Matrix, err = t.matrix(l.Format)
-		}
-	} else {
-		l.YUV.Matrix = cmp.Or(l.YUV.Matrix, matrices[t.Matrix]) // for the output
-	}
-	switch {
-	case err != nil:
-		err = media.Named(s.path, err)
-	case s.turn.sideways:
-		if s.delivery.isYUV() {
-			l.YUV.Matrix = l.Matrix() // by the stored height
-		}
-		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), compute.Progressive, media.Ratio{Num: aspect.Den, Den: aspect.Num}
-	case s.turn.upsideDown && d.fields != compute.Progressive:
-		l.YUV.Fields = compute.TopFirst + compute.BottomFirst - d.fields
-	}
-	return l, aspect, err
 }
 
 func (s *Source) setTiming() {

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bytes"
+	"image/color"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/internal/testkit/samples"
+)
+
+// wantTags takes fields such as Model=Phone. One with no value must be absent.
+func wantTags(t *testing.T, path, fields string) {
+	t.Helper()
+	for field := range strings.FieldsSeq(fields) {
+		tag, want, _ := strings.Cut(field, "=")
+		if got := sh(t, "exiftool -n -s3 -"+tag+" "+path); got != want {
+			t.Errorf("%s has %s %q, want %q", path, tag, got, want)
+		}
+	}
+}
+
+func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
+	withStills(t)
+	sh(t, "convert a.png x.jpg; convert a.png -resize 20x t.jpg; exiftool -q -n -Orientation=6 -XMP-tiff:Orientation=6 -Model=Camera -GPSLatitude=48.5 "+
+		"-ExifImageWidth=84 -XMP:Title=Harbour '-ThumbnailImage<=t.jpg' x.jpg")
+	const kept = "EXIF:Model=Camera GPSLatitude=48.5 EXIF:Orientation=1 XMP:Orientation=1 ExifImageWidth=60 Title=Harbour ThumbnailLength="
+	thumbnail, from := readFile(t, "t.jpg"), "x.jpg"
+	for _, to := range []string{"1.jpg", "2.png", "3.webp", "4.jpg"} {
+		applyLine(t, "--keep-metadata -e gaussian=8 "+from+" "+to).succeeds(t)
+		wantTags(t, to, kept)
+		if bytes.Contains(readFile(t, to), thumbnail[len(thumbnail)-40:]) || stillAt(t, to).Size.X != 60 {
+			t.Errorf("%s has the thumbnail's bytes, or is not upright", to)
+		}
+		applyLine(t, to+" bare"+to).succeeds(t)
+		wantTags(t, "bare"+to, "Model= Title=")
+		from = to
+	}
+	applyLine(t, "--keep-metadata x.jpg out.tif").says(t, 0, "without EXIF")
+	applyLine(t, "--keep-metadata out.tif out.png").succeeds(t)
+	wantTags(t, "out.png", "Title=Harbour")
+
+	sh(t, "mkdir in; cp x.jpg in/1.jpg; cp 4.jpg in/2.jpg; exiftool -q -overwrite_original -Model=Other in/2.jpg")
+	for _, args := range []string{"in out", "in/%d.jpg frames/%d.jpg"} {
+		applyLine(t, "--keep-metadata "+args).succeeds(t)
+	}
+	for path, model := range map[string]string{"out/1.jpg": "Camera", "out/2.jpg": "Other", "frames/1.jpg": "Camera", "frames/2.jpg": "Other"} {
+		wantTags(t, path, "Model="+model)
+	}
+}
+
+func TestRealPhotosKeepTheirMetadataButNoGainMap(t *testing.T) {
+	paris, apple := samples.Path(t, "jpeg", "paris_exif_xmp_icc.jpg"), samples.Path(t, "jpeg", "apple_gainmap_old.jpg")
+	inTempDir(t)
+	sh(t, "exiftool -q -n -Orientation=6 -o x.jpg "+paris)
+	applyLine(t, "--keep-metadata -e gaussian=1 x.jpg out.jpg").succeeds(t)
+	const ask = "exiftool -Make -Model -DateTimeOriginal -GPSPosition -XMP:CreatorTool -ProfileDescription "
+	if got, want := sh(t, ask+"out.jpg"), sh(t, ask+"x.jpg"); got != want || !strings.Contains(got, "GPS") {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	applyLine(t, "--keep-metadata "+apple+" out.jpg").succeeds(t)
+	if n := bytes.Count(readFile(t, "out.jpg"), []byte("\xff\xd8\xff")); n != 1 {
+		t.Errorf("the output holds %d pictures", n)
+	}
+}
+
+func TestResolutionIsAlwaysKept(t *testing.T) {
+	withStills(t)
+	sh(t, "convert a.png -units PixelsPerInch -density 300 0.png")
+	from := "0.png"
+	for _, to := range []string{"1.jpg", "2.tif", "3.bmp", "4.png"} {
+		applyLine(t, from+" "+to).succeeds(t)
+		if got := sh(t, "convert "+to+" -units PixelsPerInch -format '%[fx:round(resolution.x)] %[fx:round(resolution.y)]' info:"); got != "300 300" {
+			t.Errorf("%s has %s dpi", to, got)
+		}
+		from = to
+	}
+}
+
+func TestPixelAspectGoesBetweenVideoAndStills(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=144x96:d=0.08,setsar=32/27 in.mp4")
+	for _, ext := range []string{"png", "exr", "tif", "jpg"} {
+		applyLine(t, "in.mp4 %d."+ext).succeeds(t)
+		applyLine(t, "%d."+ext+" out.mp4").succeeds(t)
+		probeClip(t, "out.mp4").want(t, "v", "sample_aspect_ratio=32:27")
+	}
+	wantTags(t, "2.png", "PixelsPerUnitX=27 PixelsPerUnitY=32 PixelUnits=0")
+	applyLine(t, "-e scale=width=128:height=96 1.png out.png").succeeds(t)
+	wantTags(t, "out.png", "PixelsPerUnitX=3 PixelsPerUnitY=4")
+}
+
+func TestAProfileStaysOnlyWithItsOwnNumbers(t *testing.T) {
+	apple := samples.Path(t, "jpeg", "apple_gainmap_old.jpg")
+	inTempDir(t)
+	stored, converted := []byte{200, 100, 50, 255}, []byte{215, 93, 31, 255}
+	savePNG(t, "x.png", filled(color.NRGBA(color.RGBA{200, 100, 50, 255})))
+	savePNG(t, "clear.png", filled(color.NRGBA{}))
+	sh(t, "exiftool -q -TagsFromFile "+apple+" -ICC_Profile x.png")
+	profileOf := func(path string) string { return sh(t, "exiftool -b -ICC_Profile "+path+" | od -An") }
+	for args, kept := range map[string]bool{
+		"--keep-metadata x.png out.png": true, "--keep-metadata x.png out.jpg": true, "--keep-metadata x.png out.tif": true, "--keep-metadata --quality 100 x.png out.webp": true,
+		"x.png out.png": false, "--keep-metadata x.png out.bmp": false, "--keep-metadata -e blend --input overlay=clear.png x.png out.png": false,
+	} {
+		applyLine(t, args).succeeds(t)
+		out, want, profile := args[strings.LastIndex(args, " ")+1:], converted, ""
+		if kept {
+			want, profile = stored, profileOf("x.png")
+		}
+		if wantNear(t, args, []byte(runShell(t, "convert "+out+" -depth 8 rgba:-").stdout[:4]), want, 1); profileOf(out) != profile {
+			t.Errorf("%s: the profile is not as it should be", args)
+		}
+	}
+	for _, out := range []string{"out.exr", "--bits 32 out.tif", "out.y4m"} {
+		applyLine(t, "--keep-metadata x.png "+out).succeeds(t)
+		wantNear(t, out, read(t, out[len(out)-7:])[:4], converted, 2)
+	}
+}

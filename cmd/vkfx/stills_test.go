@@ -1,0 +1,323 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/x448/float16"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// sh runs other programs, which must succeed, and returns what they print.
+func sh(t *testing.T, script string) string {
+	t.Helper()
+	r := runShell(t, "set -e; "+script)
+	if r.status != 0 {
+		t.Fatalf("%s: status %d: %s%s", script, r.status, r.stdout, r.stderr)
+	}
+	return strings.TrimSpace(r.stdout)
+}
+
+// applyLine is vkfxApply for arguments without spaces in them.
+func applyLine(t *testing.T, args string) result {
+	t.Helper()
+	return vkfxApply(t, nil, strings.Fields(args)...)
+}
+
+// withStills moves the test to a folder with a smooth 84x60 picture: a.png, a.tif,
+// and alpha.png, which fades out.
+func withStills(t *testing.T) (opaque, fading []byte) {
+	t.Helper()
+	inTempDir(t)
+	a, b := image.NewNRGBA(image.Rect(0, 0, 84, 60)), image.NewNRGBA(image.Rect(0, 0, 84, 60))
+	for y := range 60 {
+		for x := range 84 {
+			c := color.NRGBA{uint8(20 + 2*x), uint8(230 - 3*y), uint8(128 + 90*math.Sin(float64(x+y)/20)), 255}
+			a.SetNRGBA(x, y, c)
+			c.A = uint8(255 - 2*x)
+			b.SetNRGBA(x, y, c)
+		}
+	}
+	savePNG(t, "a.png", a)
+	savePNG(t, "alpha.png", b)
+	applyLine(t, "a.png a.tif").succeeds(t)
+	return a.Pix, b.Pix
+}
+
+// samplesOf returns a frame's RGBA, from 0 to 1 if they are integers.
+func samplesOf(t *testing.T, f compute.Frame) (values []float64) {
+	t.Helper()
+	le, pix := binary.LittleEndian, f.Planes[0].Pix
+	for i := range 4 * f.Size.X * f.Size.Y {
+		switch f.Format {
+		case compute.RGBA16F:
+			values = append(values, float64(float16.Frombits(le.Uint16(pix[2*i:])).Float32()))
+		case compute.RGBA32F:
+			values = append(values, float64(math.Float32frombits(le.Uint32(pix[4*i:]))))
+		case compute.RGBA16:
+			values = append(values, float64(le.Uint16(pix[2*i:]))/0xffff)
+		default:
+			values = append(values, float64(pix[i])/0xff)
+		}
+	}
+	return values
+}
+
+// wantValues demands two files whose samples differ by at most a share of the wanted one, plus a step.
+func wantValues(t *testing.T, what, got, want string, share, step float64) {
+	t.Helper()
+	g, w := samplesOf(t, stillAt(t, got).Frame), samplesOf(t, stillAt(t, want).Frame)
+	if len(g) != len(w) {
+		t.Fatalf("%s: %s has %d samples, and %s %d", what, got, len(g), want, len(w))
+	}
+	for i := range g {
+		if !(math.Abs(g[i]-w[i]) <= share*math.Abs(w[i])+step) {
+			t.Errorf("%s: sample %d is %g, want %g", what, i, g[i], w[i])
+			return
+		}
+	}
+}
+
+func meanDifference(a, b []byte) (mean float64) {
+	for i := range a {
+		mean += math.Abs(float64(a[i])-float64(b[i])) / float64(len(a))
+	}
+	return mean
+}
+
+// read returns what vkfx makes of a file, as 8-bit RGBA.
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	return applyToRGBA(t, path)
+}
+
+func TestKindsOfTIFF(t *testing.T) {
+	opaque, fading := withStills(t)
+	sh(t, "convert a.png -depth 16 deep.tif; convert alpha.png alpha.tif; tiffcp -p separate a.tif planes.tif")
+	for _, options := range []string{
+		"-p separate", "-8", "-8 -B -t -w 16 -l 32", "-f lsb2msb", "-f lsb2msb -c lzw", "-c lzw:2 -r 7", "-c zip:2 -t -w 32 -l 16 -p separate", "-c packbits",
+	} {
+		for in, want := range map[string][]byte{"a.tif": opaque, "alpha.tif": fading, "deep.tif": opaque} {
+			if in != "deep.tif" || !strings.Contains(options, "separate") { // which tiffcp does at 8 bits only
+				sh(t, fmt.Sprintf("tiffcp %s %s x.tif", options, in))
+				wantNear(t, in+" "+options, read(t, "x.tif"), want, 0)
+			}
+		}
+	}
+	for script, tolerance := range map[string]int{
+		"convert a.png -colorspace CMYK x.tif": 2, "convert a.png -colorspace CMYK -depth 16 -define tiff:endian=msb -interlace plane x.tif": 2,
+		"oiiotool a.png --ch R,G,B,mask=R -o x.tif": 0, "oiiotool a.png -d uint16 --planarconfig separate --tile 16 16 -o x.tif": 0,
+	} {
+		sh(t, script)
+		wantNear(t, script, read(t, "x.tif"), opaque, tolerance)
+	}
+	for _, depth := range []string{"8", "16"} {
+		sh(t, "convert alpha.png -colorspace gray -depth "+depth+" x.tif; convert x.tif want.png")
+		wantNear(t, "grey and alpha", read(t, "x.tif"), read(t, "want.png"), 0)
+	}
+	for _, options := range []string{"-c jpeg -r 16", "-c jpeg:r -r 16", "-c jpeg -t -w 32 -l 32"} {
+		sh(t, "tiffcp "+options+" a.tif x.tif; tiff2rgba x.tif want.tif")
+		if mean := meanDifference(read(t, "x.tif"), read(t, "want.tif")); mean > 1 {
+			t.Errorf("%s is off by a mean of %g", options, mean)
+		}
+	}
+}
+
+func TestFloatTIFFIsLinearAndStaysFloat(t *testing.T) {
+	withStills(t)
+	sh(t, "oiiotool alpha.png --colorconvert sRGB linear --mulc 4,4,4,1 -d half -o f.exr")
+	for options, format := range map[string]compute.Format{
+		"-d float": compute.RGBA32F, "--attrib tiff:half 1 -d half": compute.RGBA16F, "-d double": compute.RGBA32F,
+		"-d float --compression none --planarconfig separate --tile 16 16": compute.RGBA32F,
+	} {
+		sh(t, "oiiotool f.exr "+options+" -o x.tif")
+		for _, out := range []string{"out.exr", "out.tif"} {
+			applyLine(t, "x.tif "+out).succeeds(t)
+			wantValues(t, options, out, "f.exr", 0, 0)
+		}
+		if got := stillAt(t, "out.tif").Format; got != format {
+			t.Errorf("%s is written as %v", options, got)
+		}
+		sh(t, "oiiotool out.tif f.exr --fail 0 --diff")
+	}
+	sh(t, "oiiotool f.exr -d float -o x.tif")
+	for _, options := range []string{"-B -c none", "-c lzw:2", "-c lzw:1"} {
+		sh(t, "tiffcp "+options+" x.tif y.tif")
+		wantValues(t, options, "y.tif", "f.exr", 0, 0)
+	}
+	applyLine(t, "f.exr out.tif").succeeds(t)
+	if got := stillAt(t, "out.tif").Format; got != compute.RGBA8 {
+		t.Errorf("an EXR gives a TIFF of %v", got)
+	}
+
+	sh(t, "oiiotool f.exr --ch Z=G --mulc 5 -d float -o z.tif -o z.exr")
+	applyLine(t, "-e dof=focus=3 --input depth=z.tif f.exr got.exr").succeeds(t)
+	applyLine(t, "-e dof=focus=3 --input depth=z.exr f.exr want.exr").succeeds(t)
+	wantValues(t, "depth", "got.exr", "want.exr", 0, 0)
+}
+
+func TestKindsOfBMP(t *testing.T) {
+	withStills(t)
+	for _, options := range []string{"-colors 200 -type palette -compress RLE bmp3:", "-crop 83x59+0+0 -colors 200 -type palette -compress RLE bmp3:", "-colors 9 -type palette bmp2:"} {
+		sh(t, "convert a.png "+options+"x.bmp; convert x.bmp want.png")
+		wantNear(t, options, read(t, "x.bmp"), read(t, "want.png"), 0)
+		whole := readFile(t, "x.bmp")
+		writeFile(t, "x.bmp", whole[:len(whole)*3/4])
+		applyLine(t, "x.bmp out.png").says(t, 1, "cut off")
+	}
+	savePNG(t, "yellow.png", filled(color.NRGBA{255, 255, 0, 255}))
+	for _, format := range []string{"rgb565le", "rgb555le"} {
+		runFFmpeg(t, "-i yellow.png -pix_fmt "+format+" x.bmp")
+		wantNear(t, format, read(t, "x.bmp"), read(t, "yellow.png"), 0)
+	}
+}
+
+func TestAJPEGMayLackItsEndMarker(t *testing.T) {
+	withStills(t)
+	for _, options := range []string{"", "-interlace JPEG", "-colorspace gray -interlace JPEG"} {
+		sh(t, "convert a.png "+options+" whole.jpg")
+		whole := readFile(t, "whole.jpg")
+		for _, missing := range []int{1, 2} {
+			writeFile(t, "x.jpg", whole[:len(whole)-missing])
+			wantNear(t, options, read(t, "x.jpg"), read(t, "whole.jpg"), 0)
+		}
+		lastScan := bytes.LastIndex(whole, []byte{0xff, 0xda})
+		for _, length := range []int{len(whole) - 12, lastScan, (lastScan + len(whole)) / 2} {
+			writeFile(t, "x.jpg", whole[:length])
+			applyLine(t, "x.jpg out.png").says(t, 1, "cut off")
+		}
+	}
+}
+
+func TestHEICAndAVIF(t *testing.T) {
+	withStills(t)
+	sh(t, "convert a.png -crop 83x59+0+0 +repage odd.png; convert alpha.png -depth 16 png64:deep.png")
+	for _, c := range []struct{ options, name string }{
+		{"a.png", "x.heic"}, {"odd.png", "x.heic"}, {"alpha.png", "x.heic"}, {"-b 10 deep.png", "x.heic"},
+		{"-A a.png", "x.avif"}, {"-A alpha.png", "x.avif"}, {"-A -b 10 deep.png", "x.avif"},
+	} {
+		sh(t, "heif-enc "+c.options+" -o "+c.name+"; heif-convert "+c.name+" want.png")
+		applyLine(t, c.name+" out.png").succeeds(t)
+		wantValues(t, c.options, "out.png", "want.png", 0, 1.0/0xffff)
+		source := c.options[strings.LastIndex(c.options, " ")+1:]
+		wantValues(t, c.options, "out.png", source, 0, 0.12)
+		if deep := stillAt(t, "out.png").Format == compute.RGBA16; deep != (source == "deep.png") {
+			t.Errorf("%s: 16 bits is %v", c.options, deep)
+		}
+		whole := readFile(t, c.name)
+		wantNear(t, "from a pipe", vkfxApply(t, whole, "-", "-").succeeds(t), readFile(t, "out.png"), 0)
+		writeFile(t, c.name, whole[:len(whole)-20])
+		applyLine(t, c.name+" out.png").says(t, 1, "cut off")
+	}
+	// As in the release, ffmpeg can write what vkfx can't.
+	vkfxApply(t, nil, "--encoder-args", "-c:v libaom-av1 -cpu-used 8", "a.png", "out.avif").succeeds(t)
+	applyLine(t, "a.png out.heic").says(t, 2, ".webp")
+}
+
+func TestAnIPhonesHEICIsTurnedOnce(t *testing.T) {
+	withStills(t)
+	sh(t, "convert a.png -resize 128x96! -quality 100 lying.jpg; convert lying.jpg -rotate 90 want.png; "+
+		"exiftool -q -n -Orientation=6 -Model=Phone lying.jpg; heif-enc -q 95 lying.jpg -o x.heic; exiftool -q -n -Orientation=6 x.heic")
+	if !bytes.Contains(readFile(t, "x.heic"), []byte("irot")) {
+		t.Fatal("heif-enc wrote no irot box")
+	}
+	applyLine(t, "--keep-metadata x.heic out.png").succeeds(t)
+	wantValues(t, "turned", "out.png", "want.png", 0, 0.05)
+	wantTags(t, "out.png", "Orientation=1 Model=Phone")
+}
+
+func TestWebPOutput(t *testing.T) {
+	_, fading := withStills(t)
+	applyLine(t, "--quality 100 alpha.png exact.webp").succeeds(t)
+	wantNear(t, "lossless", read(t, "exact.webp"), fading, 0)
+	applyLine(t, "alpha.png fine.webp").succeeds(t)
+	applyLine(t, "--quality 20 alpha.png rough.webp").succeeds(t)
+	fine, rough := meanDifference(read(t, "fine.webp"), fading), meanDifference(read(t, "rough.webp"), fading)
+	if fine == 0 || fine > 1.5 || rough <= fine {
+		t.Errorf("the mean errors are %g and, at quality 20, %g", fine, rough)
+	}
+}
+
+func TestBitsOfStills(t *testing.T) {
+	inTempDir(t)
+	var ramp []float32
+	for i := range 4096 {
+		ramp = append(ramp, float32(i)/4095)
+	}
+	file, err := binary.Append([]byte("Pf\n4096 1\n-1\n"), binary.LittleEndian, ramp)
+	check(t, err)
+	writeFile(t, "ramp.pfm", file)
+	for args, want := range map[string]compute.Format{
+		"16 ramp.pfm out.png": compute.RGBA16, "16 ramp.pfm out.tif": compute.RGBA16, "8 ramp.pfm out.png": compute.RGBA8,
+		"32 ramp.pfm out.tif": compute.RGBA32F, "32 ramp.pfm out.exr": compute.RGBA32F, "16 ramp.pfm out.exr": compute.RGBA16F,
+	} {
+		applyLine(t, "--bits "+args).succeeds(t)
+		got := stillAt(t, args[len(args)-7:]).Frame
+		if got.Format != want {
+			t.Fatalf("%s gives %v", args, got.Format)
+		}
+		tolerance := map[compute.Format]float64{compute.RGBA8: 0.6 / 0xff, compute.RGBA16: 2.0 / 0xffff, compute.RGBA16F: 1.0 / 2048}[want]
+		for i, v := range samplesOf(t, got) {
+			level := float64(ramp[i/4])
+			if want == compute.RGBA8 || want == compute.RGBA16 {
+				level = min(12.92*level, max(1.055*math.Pow(level, 1/2.4)-0.055, 0.04045))
+			}
+			if i%4 < 3 && math.Abs(v-level) > tolerance {
+				t.Fatalf("%s: level %d is %g, want %g", args, i/4, v, level)
+			}
+		}
+	}
+	for _, args := range []string{"16 ramp.pfm out.jpg", "32 ramp.pfm out.png", "8 ramp.pfm out.exr", "10 ramp.pfm o%d.tif", "32 ramp.pfm -"} {
+		applyLine(t, "--bits "+args).says(t, 2, "--bits")
+	}
+}
+
+func TestCompression(t *testing.T) {
+	withStills(t)
+	for ext, names := range map[string][]string{"png": {"none", "fast", "zip", "best", "3"}, "tif": {"none", "LZW", "zip"}, "exr": {"none", "rle", "zips", "zip", "piz"}} {
+		for _, bits := range map[string][]string{"png": {"8", "16"}, "tif": {"8", "16", "32"}, "exr": {"16", "32"}}[ext] {
+			for _, name := range names {
+				out := name + "." + ext
+				applyLine(t, "--bits "+bits+" --compression "+name+" alpha.png "+out).succeeds(t)
+				wantValues(t, out, out, "none."+ext, 0, 0)
+				sh(t, "oiiotool "+out+" none."+ext+" --fail 0 --diff")
+				if name != "none" && name != "rle" && len(readFile(t, out)) >= len(readFile(t, "none."+ext)) {
+					t.Errorf("%s of %s bits is no smaller", out, bits)
+				}
+			}
+		}
+	}
+	applyLine(t, "--compression piz a.png out.png").says(t, 2, "piz", "best")
+	for _, out := range []string{"out.jpg", "out.mp4", "out.y4m"} {
+		applyLine(t, "--compression zip a.png "+out).says(t, 2, "--compression")
+	}
+}
+
+func TestFoldersInsideAFolder(t *testing.T) {
+	withStills(t)
+	sh(t, "mkdir -p in/day1/deep in/.hidden in/out elsewhere; for f in in/a in/day1/a in/day1/deep/b in/.hidden/c in/out/old elsewhere/d; do cp a.png $f.png; done; ln -s ../elsewhere in/link")
+	applyLine(t, "--recursive in in/out").succeeds(t)
+	if got := sh(t, "cd in/out; find . -type f | sort | xargs"); got != "./a.png ./day1/a.png ./day1/deep/b.png ./old.png" {
+		t.Errorf("the output has %s", got)
+	}
+	applyLine(t, "in flat").succeeds(t)
+	wantFiles(t, "flat", "a.png")
+	check(t, os.Remove("in/a.png"))
+	applyLine(t, "in flat").says(t, 1, "--recursive")
+}
+
+func TestAFolderCountsWhatItPassesOver(t *testing.T) {
+	withStills(t)
+	sh(t, "mkdir in; cp a.png in; heif-enc a.png -o in/b.heic; heif-enc -A a.png -o in/c.avif; touch in/{1..7}.txt in/.DS_Store")
+	applyLine(t, "a.png in/d.webp").succeeds(t)
+	applyLine(t, "in out").says(t, 0, "warning", "7 files")
+	wantFiles(t, "out", "a.png", "b.png", "c.png", "d.png")
+}

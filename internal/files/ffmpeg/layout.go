@@ -1,0 +1,59 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// tagsOf falls back on the container's tags. A joinable one has none, and what ffprobe
+// says of it may be true of another part.
+func (s *Source) tagsOf(d description) tags {
+	t, outer := d.tags, s.video.tags
+	if t.Siting = outer.Siting; !s.probe.joinable() {
+		for tag, value := range map[*string]string{&t.Range: outer.Range, &t.Matrix: outer.Matrix, &t.Primaries: outer.Primaries, &t.Transfer: outer.Transfer} {
+			if *tag == "" && value != "unknown" && value != "reserved" {
+				*tag = value
+			}
+		}
+	}
+	return t
+}
+
+// layoutOf returns the layout and the pixels' aspect with which a frame is delivered.
+func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, err error) {
+	l, aspect = s.delivery.layout, d.aspect
+	l.Size, l.YUV.Fields = d.size, d.fields
+	t := s.tagsOf(d)
+	if t.Transfer == "smpte2084" || t.Transfer == "arib-std-b67" {
+		l.Transfer = compute.HDRVideo
+	}
+	if l.YUV.Matrix = s.options.Matrix; s.delivery.isYUV() {
+		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
+		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))
+		if s.options.FullRange != nil {
+			l.YUV.FullRange = *s.options.FullRange
+		}
+		if l.YUV.Matrix == compute.ByHeight {
+			l.YUV.Matrix, err = t.matrix(l.Format)
+		}
+	} else {
+		l.YUV.Matrix = cmp.Or(l.YUV.Matrix, matrices[t.Matrix]) // for the output
+	}
+	switch {
+	case err != nil:
+		err = media.Named(s.path, err)
+	case s.turn.sideways:
+		if s.delivery.isYUV() {
+			l.YUV.Matrix = l.Matrix() // by the stored height
+		}
+		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), compute.Progressive, media.Ratio{Num: aspect.Den, Den: aspect.Num}
+	case s.turn.upsideDown && d.fields != compute.Progressive:
+		l.YUV.Fields = compute.TopFirst + compute.BottomFirst - d.fields
+	}
+	return l, aspect, err
+}
