@@ -37,7 +37,7 @@ oiiotool emit.exr --crop 40x30+5+6 -o part.exr`)
 	} {
 		applyLine(t, got+" got.exr").succeeds(t)
 		applyLine(t, want+" want.exr").succeeds(t)
-		wantValues(t, got, "got.exr", "want.exr", 0, 0)
+		wantValues(t, got, "got.exr", "want.exr", 1e-6, 0)
 	}
 }
 

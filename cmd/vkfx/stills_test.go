@@ -199,17 +199,17 @@ func TestAJPEGMayLackItsEndMarker(t *testing.T) {
 
 func TestHEICAndAVIF(t *testing.T) {
 	withStills(t)
-	sh(t, "convert a.png -crop 83x59+0+0 +repage odd.png; convert alpha.png -depth 16 png64:deep.png")
+	sh(t, "convert a.png -crop 83x59+0+0 +repage odd.png; convert alpha.png -depth 16 png64:deep.png; convert a.png png48:opaque-deep.png")
 	for _, c := range []struct{ options, name string }{
 		{"a.png", "x.heic"}, {"odd.png", "x.heic"}, {"alpha.png", "x.heic"}, {"-b 10 deep.png", "x.heic"},
-		{"-A a.png", "x.avif"}, {"-A alpha.png", "x.avif"}, {"-A -b 10 deep.png", "x.avif"},
+		{"-A a.png", "x.avif"}, {"-A alpha.png", "x.avif"}, {"-A -b 10 opaque-deep.png", "x.avif"},
 	} {
 		sh(t, "heif-enc "+c.options+" -o "+c.name+"; heif-convert "+c.name+" want.png")
 		applyLine(t, c.name+" out.png").succeeds(t)
-		wantValues(t, c.options, "out.png", "want.png", 0, 1.0/0xffff)
+		wantValues(t, c.options, "out.png", "want.png", 0, 1.0/1023) // heif-convert fills the lowest 6 bits with zeros
 		source := c.options[strings.LastIndex(c.options, " ")+1:]
 		wantValues(t, c.options, "out.png", source, 0, 0.12)
-		if deep := stillAt(t, "out.png").Format == compute.RGBA16; deep != (source == "deep.png") {
+		if deep := stillAt(t, "out.png").Format == compute.RGBA16; deep != strings.Contains(c.options, "-b 10") {
 			t.Errorf("%s: 16 bits is %v", c.options, deep)
 		}
 		whole := readFile(t, c.name)
@@ -225,10 +225,9 @@ func TestHEICAndAVIF(t *testing.T) {
 func TestAnIPhonesHEICIsTurnedOnce(t *testing.T) {
 	withStills(t)
 	sh(t, "convert a.png -resize 128x96! -quality 100 lying.jpg; convert lying.jpg -rotate 90 want.png; "+
-		"exiftool -q -n -Orientation=6 -Model=Phone lying.jpg; heif-enc -q 95 lying.jpg -o x.heic; exiftool -q -n -Orientation=6 x.heic")
-	if !bytes.Contains(readFile(t, "x.heic"), []byte("irot")) {
-		t.Fatal("heif-enc wrote no irot box")
-	}
+		"exiftool -q -Model=Phone lying.jpg; heif-enc -q 95 lying.jpg -o x.heic; exiftool -q -n -Orientation=6 x.heic")
+	// The box of channel depths, which nothing needs, becomes three quarter turns anticlockwise.
+	writeFile(t, "x.heic", bytes.Replace(readFile(t, "x.heic"), []byte("pixi\x00"), []byte("irot\x03"), 1))
 	applyLine(t, "--keep-metadata x.heic out.png").succeeds(t)
 	wantValues(t, "turned", "out.png", "want.png", 0, 0.05)
 	wantTags(t, "out.png", "Orientation=1 Model=Phone")

@@ -37,8 +37,10 @@ func (s *Source) findInlet(ctx context.Context) inlet {
 		if _, ok := s.probe.PixelFormats.find(merged); !ok || merged == in.pixelFormat {
 			return lost("ffmpeg can't add it to " + in.pixelFormat)
 		}
+		// Left to itself, ffmpeg would take the alpha to limited range on the way.
+		in.graph += fmt.Sprintf("%[1]s[c];[0:%[2]d]scale=in_range=pc:out_range=pc,format=%[3]s,%[1]s[a];[c][a]mergeplanes=0x00010210:%[4]s,",
+			"setparams=colorspace=unknown:range=unknown", s.probe.Streams[at].Index, in.pixelFormat, merged)
 		in.pixelFormat = merged
-		in.graph += fmt.Sprintf("setparams=colorspace=unknown:range=unknown[c];[0:%d]setparams=range=unknown[a];[c][a]mergeplanes=0x00010210:%s,", s.probe.Streams[at].Index, merged)
 	}
 	return in
 }
