@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Races vkfx against FFmpeg's Vulkan filters, libplacebo and native CPU code, on
-# 1080p RGBA frames with upload and download. Run it on a quiet machine.
+# 1080p RGBA frames with upload and download, and then races the codecs of stills.
+# Run it on a quiet machine.
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
 # the installed drivers instead, to race on a GPU. ROUNDS sets the repeats.
@@ -17,6 +18,7 @@ need_go
 need_vulkan_loader
 need_conda_peers
 need python3-opencv "its GaussianBlur is a native peer" /usr/bin/python3 -c "import cv2"
+need openimageio-tools "its oiiotool is a peer at reading and writing files" have oiiotool
 case ${1:-} in
 "") export VK_DRIVER_FILES=$conda_driver ;;
 --system-driver) ;;
@@ -101,6 +103,9 @@ while read -r runner what rival theirs target <&3; do
 	printf '%8.1f %8.1f %6.2fx %7s  %s against %s %s%s\n' \
 		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$rival" "$theirs" "$verdict"
 done 3<<<"$races"
+
+printf '\nProcessor time to read and write a frame of a sequence\n'
+/usr/bin/python3 scripts/codec-race.py "$work/vkfx" "$peers/bin/ffmpeg" "$work/codecs" "$rounds" docs/gallery.jpg || missed=1
 
 printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
 "$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | /usr/bin/python3 -c '

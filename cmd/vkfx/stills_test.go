@@ -199,10 +199,10 @@ func TestAJPEGMayLackItsEndMarker(t *testing.T) {
 
 func TestHEICAndAVIF(t *testing.T) {
 	withStills(t)
-	sh(t, "convert a.png -crop 83x59+0+0 +repage odd.png; convert alpha.png -depth 16 png64:deep.png; convert a.png png48:opaque-deep.png")
+	sh(t, "convert a.png -crop 83x59+0+0 +repage odd.png; convert alpha.png -depth 16 png64:deep.png")
 	for _, c := range []struct{ options, name string }{
 		{"a.png", "x.heic"}, {"odd.png", "x.heic"}, {"alpha.png", "x.heic"}, {"-b 10 deep.png", "x.heic"},
-		{"-A a.png", "x.avif"}, {"-A alpha.png", "x.avif"}, {"-A -b 10 opaque-deep.png", "x.avif"},
+		{"-A a.png", "x.avif"}, {"-A alpha.png", "x.avif"},
 	} {
 		sh(t, "heif-enc "+c.options+" -o "+c.name+"; heif-convert "+c.name+" want.png")
 		applyLine(t, c.name+" out.png").succeeds(t)

@@ -18,9 +18,12 @@ func fuzzFormat(f *testing.F, format Format) {
 			f.Add(file[:len(file)/2], "V.Combined", "")
 		}
 	}
+	for _, name := range []string{"dwaa", "b44a", "pxr24", "parts", "chroma"} {
+		f.Add(readFile(f, "testdata", "seed_"+name+".exr"), "", "")
+	}
 	const sideLimit = 1024
 	f.Fuzz(func(t *testing.T, file []byte, layer, channel string) {
-		got, err := Decode(bytes.NewReader(file), Request{MaxSide: sideLimit, Layer: layer, Color: true, Depth: true, Channel: channel})
+		got, err := Decode(bytes.NewReader(file), Request{MaxSide: sideLimit, Layer: layer, Color: true, Depth: true, Channel: channel, KeepAttributes: true, KeepChannels: len(file)%2 == 0})
 		if err != nil {
 			if got != nil || strings.ContainsAny(err.Error(), "\r\n") {
 				t.Fatalf("got %v with the error %q", got, err)
@@ -36,6 +39,12 @@ func fuzzFormat(f *testing.F, format Format) {
 			}
 			if err := checkRaster(img); err != nil || img.Size != got.Color.Size || max(img.Size.X, img.Size.Y) > sideLimit {
 				t.Fatalf("got a raster of %v: %v", img.Size, err)
+			}
+		}
+		var again bytes.Buffer
+		if _, err := Encode(&again, EXR, *got.Color, Options{Kept: got.Kept}); err == nil {
+			if _, err := Decode(bytes.NewReader(again.Bytes()), Request{}); err != nil {
+				t.Fatalf("what is kept gives a bad header: %v", err)
 			}
 		}
 	})

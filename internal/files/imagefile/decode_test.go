@@ -253,11 +253,14 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		p, err := Decode(bytes.NewReader(file), Request{MaxSide: 64})
+		p, err := Decode(bytes.NewReader(file), Request{MaxSide: 64, KeepMetadata: true})
 		if err != nil {
 			if strings.Contains(err.Error(), "\n") {
 				t.Errorf("the error has several lines: %q", err)
 			}
+			return
+		}
+		if p.Floats != nil {
 			return
 		}
 		if r := rasterOf(p.Image); p.Image.Bounds() != r.bounds() || max(r.width, r.height) > 64 || r.stride != len(r.row(0)) {

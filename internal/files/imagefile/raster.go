@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 
 	parallel "github.com/kovidgoyal/go-parallel"
@@ -61,10 +62,17 @@ func (r raster) setAlpha(plane []byte, stride int) {
 }
 
 func (r raster) opaque() bool {
-	if r.depth == 2 {
-		return (&image.NRGBA64{Pix: r.pix, Stride: r.stride, Rect: r.bounds()}).Opaque()
+	alphas := [...]uint64{1: 0xff000000_ff000000, 2: 0xffff << 48}[r.depth]
+	for y := range r.height {
+		all, row := alphas, r.row(y)
+		for ; len(row) >= 8; row = row[8:] {
+			all &= binary.LittleEndian.Uint64(row)
+		}
+		if all != alphas || len(row) > 0 && row[3] != 0xff {
+			return false
+		}
 	}
-	return (&image.NRGBA{Pix: r.pix, Stride: r.stride, Rect: r.bounds()}).Opaque()
+	return true
 }
 
 // gray reports whether red, green and blue are equal in every pixel.

@@ -33,7 +33,7 @@ type Options struct {
 const bandBytes = 1 << 20
 
 // A band's compressors take longer to make than a small picture takes to compress.
-var bandPool = sync.Pool{New: func() any { return new(band) }}
+var bandPool = sync.Pool{New: func() any { return &band{deflaters: map[Level]deflater{}} }}
 
 // Encode compresses bands of rows in parallel and joins them into one zlib
 // stream. image/png uses one processor, tries five filters a row, and makes an

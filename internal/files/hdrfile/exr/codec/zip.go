@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
@@ -33,7 +34,8 @@ func (z *inflater) inflate(out, stored []byte) bool {
 	return errors.Is(err, io.EOF)
 }
 
-var zipLevel = 4
+// zipLevel keeps files as small as OpenEXR's own, within a few percent.
+const zipLevel = 6
 
 type deflater struct {
 	zlib *zlib.Writer
@@ -47,9 +49,12 @@ func (z *deflater) deflate(out, data []byte) (_ []byte, err error) {
 	} else if z.zlib, err = zlib.NewWriterLevel(stored, zipLevel); err != nil {
 		return nil, err
 	}
-	if _, err := z.zlib.Write(data); err != nil {
-		return nil, err
+	// The low bytes and the high ones are so unlike that long runs of each get codes of their own.
+	if half := len(data) / 2; half >= 4<<10 {
+		_, err = z.zlib.Write(data[:half])
+		data, err = data[half:], cmp.Or(err, z.zlib.Flush())
 	}
-	err = z.zlib.Close()
+	_, last := z.zlib.Write(data)
+	err = cmp.Or(err, last, z.zlib.Close())
 	return stored.Bytes(), err
 }

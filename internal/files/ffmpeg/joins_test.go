@@ -1,0 +1,27 @@
+package ffmpeg
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
+	const period = 3600
+	rapid.Check(t, func(t *rapid.T) {
+		var all []packet
+		start := int64(0)
+		for range rapid.IntRange(1, 6).Draw(t, "parts") {
+			start += rapid.SampledFrom([]int64{0, -5 * mpegSecond, 7200 * mpegSecond, -7200 * mpegSecond}).Draw(t, "jump")
+			for i := range rapid.Int64Range(2, 40).Draw(t, "frames") {
+				all = append(all, packet{shown: start + i*period, decoded: start + i*period, length: period})
+			}
+		}
+		follower := joinFollower{scan: func() (joins, error) { return findJoins(all, 0, nil, period), nil }}
+		for i, p := range all {
+			if got, err := follower.follow(p.shown); err != nil || got != all[0].shown+int64(i)*period {
+				t.Fatalf("frame %d is at %d: %v", i, got-all[0].shown, err)
+			}
+		}
+	})
+}
