@@ -50,7 +50,7 @@ func TestEachFrameIsReadByItsOwnMatrix(t *testing.T) {
 		first, second string
 		width, height int
 	}{{"601.ts", "709.ts", 64, 36}, {"709.ts", "full.ts", 64, 36}, {"full.ts", "601.ts", 64, 36}, {"360.ts", "720.ts", 64, 360}, {"720.ts", "360.ts", 128, 720}} {
-		join(t, "in.ts", c.first, c.second)
+		join(t, c.first, c.second)
 		vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
 		for _, path := range []string{"in.ts", "out.mp4"} {
 			wantNear(t, c.first+" and "+c.second+" in "+path, centres(applyToRGBA(t, path), c.width, c.height), bytes.Repeat(brick, 6), 3)

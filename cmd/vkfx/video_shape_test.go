@@ -24,7 +24,7 @@ func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 	for name, shape := range map[string]string{"wide": "128x64:d=0.08", "tall": "64x128:d=0.08", "squeezed": "128x64:d=0.08,setsar=1/2"} {
 		runFFmpeg(t, "-f lavfi -i color=gray:"+shape+",drawbox=iw/2-16:ih/2-16:32:32:white:fill -c:v libx264 -crf 5 "+name+".ts")
 	}
-	join(t, "in.ts", "wide.ts", "tall.ts", "squeezed.ts", "wide.ts")
+	join(t, "wide.ts", "tall.ts", "squeezed.ts", "wide.ts")
 	vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
 	probeClip(t, "out.mp4").want(t, "v", "width=128 height=64 nb_read_frames=8")
 	squares := []image.Rectangle{image.Rect(48, 16, 80, 48), image.Rect(56, 24, 72, 40), image.Rect(56, 16, 72, 48), image.Rect(48, 16, 80, 48)}

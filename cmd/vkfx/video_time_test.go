@@ -8,14 +8,14 @@ import (
 	"testing"
 )
 
-// join puts files end to end, as cat does.
-func join(t *testing.T, path string, parts ...string) {
+// join puts files end to end in in.ts, as cat does.
+func join(t *testing.T, parts ...string) {
 	t.Helper()
 	var all []byte
 	for _, part := range parts {
 		all = append(all, readFile(t, part)...)
 	}
-	writeFile(t, path, all)
+	writeFile(t, "in.ts", all)
 }
 
 // beeps are the seconds at which a file's sound gets loud after a silence, with its packets
@@ -62,7 +62,7 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 		{"back.mp4", []string{"a.ts", "a.ts"}}, {"ahead.mp4", []string{"a.ts", "late.ts"}}, {"recoded.webm", []string{"late.ts", "a.ts"}},
 		{"many.mkv", slices.Repeat([]string{"a.ts", "a.ts", "late.ts"}, 4)}, {"wraps.mp4", []string{"wraps.ts"}}, {"program.mp4", []string{"a.mpg", "a.mpg"}},
 	} {
-		join(t, "in.ts", c.parts...)
+		join(t, c.parts...)
 		vkfxApply(t, nil, "in.ts", c.out).succeeds(t)
 		out, heard := probeClip(t, c.out), beeps(t, c.out)
 		out.wantEven(t, 25*len(c.parts), 0.04)
@@ -76,9 +76,9 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 			}
 		}
 	}
-	join(t, "in.ts", "a.ts", "late.ts")
+	join(t, "a.ts", "late.ts")
 	runFFmpeg(t, "-i a.ts -an -c copy silent.ts")
-	join(t, "in.ts", "silent.ts", "silent.ts", "silent.ts")
+	join(t, "silent.ts", "silent.ts", "silent.ts")
 	vkfxApply(t, nil, "in.ts", "silent.mp4").succeeds(t)
 	probeClip(t, "silent.mp4").wantEven(t, 75, 0.04)
 	if hidden := runShell(t, "ls -A | grep '^[.]'").stdout; hidden != "" {

@@ -75,7 +75,7 @@ func Sniff(head []byte) (Format, bool) {
 // cutOffInMagic reports the format whose signature the whole file is the start of.
 func cutOffInMagic(file string) (Format, bool) {
 	switch {
-	case strings.HasPrefix(exr.Magic, file):
+	case len(file) <= len(exr.Magic) && exr.Magic[:len(file)] == file:
 		return EXR, true
 	case strings.HasPrefix(radianceMagic, file):
 		return Radiance, true

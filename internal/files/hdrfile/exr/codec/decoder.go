@@ -24,7 +24,8 @@ func (d *Decoder) Decode(m Method, stored []byte, b Block, wanted []bool) ([]Pla
 	case m <= ZIP:
 		return d.decodeDeltas(m, stored, b, wanted)
 	}
-	planes, ok := d.planes.For(b, wanted), false
+	planes := d.planes.For(b, wanted)
+	var ok bool
 	switch m {
 	case PIZ:
 		ok = d.decodePIZ(planes, stored, b)
