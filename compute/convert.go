@@ -3,9 +3,6 @@ package compute
 import (
 	"errors"
 	"fmt"
-	"math"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
@@ -18,7 +15,7 @@ type Space uint8
 // The spaces.
 const (
 	Working Space = iota // as the first input is stored, or Linear with [Options.Linear]
-	Encoded              // by the sRGB curve
+	Encoded              // by the picture's own transfer, or by the sRGB curve if that is linear
 	Linear               // in proportion to light
 	data                 // no colour, and so never converted
 )
@@ -59,20 +56,16 @@ func (g *Graph) WorkIn(s Space) (before Space) {
 // for per-pixel effects. Conversions cost no dispatch, and are made only where
 // the form changes.
 func (g *Graph) Straight(img Image, s Space) Image {
+	if img = img.Settled(); img.alpha != Premultiplied || !img.glows {
+		img = g.divided(img)
+	}
+	if s = g.settle(s); img.space != s && img.space != data {
+		img = g.inSpace(img, s)
+	}
 	if img.alpha == Premultiplied {
-		img = g.conversion("unpremultiply", spirv.OpUnpremultiply).Map(img, KeepsAlpha)
-		img.alpha = Straight
+		img.alpha, img.held = Straight, true
 	}
-	if s = g.settle(s); img.space == s || img.space == data {
-		return img
-	}
-	if img.hdr || g.first.Transfer == HDRVideo {
-		g.Fail(ErrHDRVideo)
-	}
-	if img.space = s; s == Linear {
-		return g.curve("to linear", spirv.OpDecode).Map(img, KeepsAlpha)
-	}
-	return g.curve("to sRGB", spirv.OpEncode).Map(img, KeepsAlpha)
+	return img
 }
 
 // As says that the shader that made img left its values [Encoded] or [Linear], whatever
@@ -84,21 +77,13 @@ func (img Image) As(s Space) Image {
 	return img
 }
 
-// overBlack lays img over black in the working space, and returns it in a space. Its fourth
-// channel then means nothing.
-func (g *Graph) overBlack(img Image, s Space) Image {
+// overBlack lays img over black in the working space. Its fourth channel then means nothing.
+func (g *Graph) overBlack(img Image) Image {
 	if !img.Opaque() {
 		img = g.Premultiplied(img, Working)
 		img.alpha = Opaque
 	}
-	return g.Straight(img, s)
-}
-
-// arithmeticPowers is whether the sRGB curve does without pow: see powers.glsl.
-var arithmeticPowers = NewKnob("srgb.arithmetic", 0, 1)
-
-func (g *Graph) curve(name string, op spirv.Op) Node {
-	return g.conversion(name, op).Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers)))
+	return img
 }
 
 // Premultiplied returns img in a space, with colour multiplied by alpha: the
@@ -107,34 +92,11 @@ func (g *Graph) Premultiplied(img Image, s Space) Image {
 	if img.space != g.settle(s) {
 		img = g.Straight(img, s)
 	}
-	if img.alpha == Straight {
+	if img = img.Settled(); img.alpha == Straight {
 		img = g.conversion("premultiply", spirv.OpPremultiply).Map(img, KeepsAlpha)
 		img.alpha = Premultiplied
 	}
 	return img
-}
-
-// Paint converts a straight sRGB colour to the form of img, to be mixed into it.
-func (g *Graph) Paint(img Image, c mgl32.Vec4) mgl32.Vec4 {
-	if img.alpha == DataAlpha {
-		c[3] = 1
-	}
-	for i, v := range c[:3] {
-		if img.space == Linear {
-			c[i] = decode(v)
-		}
-		if img.alpha != Straight {
-			c[i] *= c[3]
-		}
-	}
-	return c
-}
-
-func decode(v float32) float32 {
-	if v <= 0.04045 {
-		return v / 12.92
-	}
-	return float32(math.Pow((float64(v)+0.055)/1.055, 2.4))
 }
 
 // operandBinding is the second image of a built-in operation.

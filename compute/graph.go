@@ -36,6 +36,7 @@ type Graph struct {
 	named        []named[Image]
 	namedBuffers []named[Buffer]
 	first        Layout // of the first colour input
+	firstImage   Image
 	working      Space
 	bright       bool // whether a colour input so far has 32-bit floats
 	ticks        bool // whether the builder read the clock
@@ -78,6 +79,11 @@ type form struct {
 	space Space
 	alpha Alpha
 	hdr   bool // it comes from [HDRVideo]
+	coding
+	delivered bool // the coding is its output's
+
+	glows bool // it comes from a premultiplied input, so colour above alpha is light
+	held  bool // it counts as straight, but its texels are still premultiplied
 
 	format spirv.ImageFormat // of data
 	signed bool              // the data is never clamped

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -24,6 +25,14 @@ type HostImage struct {
 	// its values become distances along the view axis. It may be reversed,
 	// infinite or orthographic. Leave it zero for an image of distances.
 	Projection mgl32.Mat4
+
+	// These say what its colours mean, as in a [Layout]. HDR10 is [PQ] in a format of 10
+	// bits, and scRGB is [ScRGB] in one of halves. Nits may change on any frame.
+	Transfer   Transfer
+	Primaries  Primaries
+	Nits       Nits
+	Gamma      float32
+	VideoRange bool
 }
 
 // HostImages are a recording's inputs or outputs, by name.
@@ -90,6 +99,13 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	if p.name, p.Size = name, h.Image.Size(); p.Alpha != Opaque {
 		p.Alpha = [...]Alpha{HostData: DataAlpha, HostStraight: Straight, HostPremultiplied: Premultiplied, HostOpaque: Opaque}[h.Alpha]
 	}
+	if h.VideoRange && p.host.bits == 10 {
+		return p, fmt.Errorf("%v is always full range", format)
+	}
+	if h.Transfer != ByFormat && (p.Transfer != ByFormat || h.Transfer == ScRGB && format == device.B10G11R11F) {
+		return p, fmt.Errorf("%v cannot hold another transfer than its own", format)
+	}
+	p.Transfer, p.Primaries, p.Nits, p.Gamma, p.VideoRange = cmp.Or(h.Transfer, p.Transfer), h.Primaries, h.Nits, h.Gamma, h.VideoRange
 	switch {
 	case role == Output && p.host.image == 0:
 		return p, fmt.Errorf("%v cannot be written", format)

@@ -58,9 +58,9 @@ func (g *Graph) source(name string) (Image, port) {
 	if g.err != nil {
 		return failed, in
 	}
-	img := Image{size: in.Size, stored: spaceOf(in.Layout), form: form{space: spaceOf(in.Layout), alpha: Opaque, hdr: in.Transfer == HDRVideo}}
+	img := Image{size: in.Size, stored: spaceOf(in.Layout), form: form{space: spaceOf(in.Layout), alpha: Opaque, hdr: in.Transfer == HDRVideo, coding: codingOf(in.Layout)}}
 	if pixel.Describe(in.Format).HasAlpha() {
-		img.alpha = min(in.Alpha, Opaque)
+		img.alpha, img.glows = min(in.Alpha, Opaque), in.Alpha == Premultiplied
 	}
 	if at := g.find(plan.InputNode, name); at != 0 {
 		img.value = value{g.build, at}
@@ -70,7 +70,7 @@ func (g *Graph) source(name string) (Image, port) {
 }
 
 // Input returns a colour input. The first one read sets the working space, and
-// the default layout of the outputs.
+// the default layout of the outputs. Later ones are [Graph.Matched] to it.
 func (g *Graph) Input(name string) Image {
 	if img, ok := lastNamed(g.named, name); ok {
 		return img
@@ -83,17 +83,17 @@ func (g *Graph) Input(name string) Image {
 		return failed
 	}
 	if g.first == (Layout{}) {
-		g.first = in.Layout
+		g.first, g.firstImage = in.Layout, img
 	}
 	g.shape.Wide = g.shape.Wide || pixel.Bits(in.Layout) > 10 && in.Format != RGBA16F
 	g.bright = g.bright || in.Format == RGBA32F
 	if img.alpha == DataAlpha {
 		img.alphaFrom, img.holdsAlpha = img.node, true
 	}
-	if pixel.Describe(in.Format).Float {
-		img = g.limit(img)
+	if img = g.received(img, in.Layout); g.err != nil || g.shape.Nodes[g.firstImage.node].Name == name {
+		return img
 	}
-	return img
+	return g.Matched(img, g.firstImage)
 }
 
 // dataSource returns an input to be read as data, and the port that it came from, if any.

@@ -10,6 +10,10 @@ import "github.com/vkfx/vkfx/internal/pixel"
 //	Transfer   Transfer
 //	DepthScale float32 // multiplies a frame that is read as depth; zero means 1
 //	YUV        YUV     // describes Gray and the YUV formats
+//	Primaries  Primaries // zero means Rec2020 for PQ and HLG, and else Rec709
+//	Gamma      float32 // the exponent of the transfer of that name
+//	VideoRange bool    // integer RGB has black at 16 and white at 235
+//	Nits       Nits
 //
 // Its method Bytes is the length of a frame with no padding, as in a raw video file,
 // and Matrix the YUV matrix with [ByHeight] settled.
@@ -60,7 +64,35 @@ const (
 	SRGB        = pixel.SRGB        // encoded by the sRGB curve
 	LinearLight = pixel.LinearLight // in proportion to light
 	HDRVideo    = pixel.HDRVideo    // PQ or HLG, which passes through but is never converted
+
+	PQ    = pixel.PQ    // SMPTE ST 2084, as in HDR10
+	HLG   = pixel.HLG   // BT.2100's, as a display of 1,000 nits shows it
+	ScRGB = pixel.ScRGB // linear Rec. 709 in floats, where 1 is 80 nits and wide colours are negative
+	Gamma = pixel.Gamma // light is the value to the power of Layout.Gamma
 )
+
+// Primaries are the CIE x and y of a picture's Red, Green, Blue and White, each a [2]float32.
+// Effects work in those of the first input.
+type Primaries = pixel.Primaries
+
+// The primaries that have names.
+var (
+	Rec709    = pixel.Rec709
+	Rec2020   = pixel.Rec2020
+	DisplayP3 = pixel.DisplayP3
+	ACEScg    = pixel.ACEScg // AP1
+	ACES      = pixel.ACES   // AP0
+)
+
+// Nits tie a picture to a display's brightness. A change of value builds no pipeline.
+//
+//	White float32 // what linear 1 and SDR's white stand for; zero means 203, or for an output the picture's
+//	Peak  float32
+//
+// An input's Peak is its brightest light: by default White for SDR, and else 1,000. An
+// output's is its display's, which the picture is fitted to by BT.2390's curve. HDR is
+// always fitted to an SDR output, and linear light only if that states a Peak.
+type Nits = pixel.Nits
 
 // MaxSide is the longest side of an image, which keeps the kernels' integers safe. A
 // device's own limit is usually lower.
@@ -80,7 +112,7 @@ type Matrix = pixel.Matrix
 
 // The matrices.
 const (
-	ByHeight = pixel.ByHeight // BT601 up to 576 lines, and BT709 above
+	ByHeight = pixel.ByHeight // BT601 up to 576 lines, and BT709 above; BT2020 for PQ and HLG
 	BT601    = pixel.BT601
 	BT709    = pixel.BT709
 	BT2020   = pixel.BT2020 // non-constant luminance

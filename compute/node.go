@@ -41,9 +41,10 @@ type draft struct {
 	places []uint32 // the parameters
 	given  []bool   // by binding
 
-	first   Image // of those read, if any
-	hdr     bool  // whether any of them is
-	ownGrid bool
+	first      Image // of those read, if any
+	hdr, glows bool  // whether any of them is, or does
+	lit        Image // the first, if it was divided by alpha to be read
+	ownGrid    bool
 
 	added plan.Ref // once it has a result
 }
@@ -148,7 +149,13 @@ func (d *draft) read(binding int, img Image) {
 	if !g.owns(img.value, d.Name) {
 		return
 	}
-	if d.first == (Image{}) {
+	if img.held {
+		if d.first == (Image{}) {
+			d.lit = img
+		}
+		img = g.divided(img)
+	}
+	if d.glows = d.glows || img.glows; d.first == (Image{}) {
 		d.first = img
 	}
 	// Fused work would leave the other channels of a mask or of depth as they came.

@@ -8,10 +8,13 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-func (g *Graph) outputPort(name string) (out port, given bool) {
+func (g *Graph) outputPort(name string, img Image) (out port, given bool) {
 	if out, given = findPort(g.outputs, name); !given {
 		out.Layout = g.first
 		out.YUV.Matrix = g.first.Matrix() // whatever the new height
+		if out.Nits = (Nits{}); img.kind == shownLight && !img.sameValues(g.firstImage.coding) {
+			out.Layout = pixel.WithColor(out.Layout, Layout{})
+		}
 	}
 	return out, given
 }
@@ -19,7 +22,7 @@ func (g *Graph) outputPort(name string) (out port, given bool) {
 // OutputStep is the difference between two neighbouring values of the named
 // output, where 1 is white. It is 0 if that holds floats.
 func (g *Graph) OutputStep(name string) float32 {
-	out, _ := g.outputPort(name)
+	out, _ := g.outputPort(name, Image{})
 	switch info, bits := pixel.Describe(out.Format), max(pixel.Bits(out.Layout), 8); {
 	case out.host.bits > 0:
 		return 1 / float32(int(1)<<out.host.bits-1)
@@ -43,7 +46,7 @@ func (g *Graph) Output(name string, img Image) {
 	if !g.owns(img.value, "Output") {
 		return
 	}
-	out, given := g.outputPort(name)
+	out, given := g.outputPort(name, img)
 	if img.signed && !given {
 		out.Layout = Layout{Format: dataFrames[img.format]}
 	}
@@ -57,25 +60,28 @@ func (g *Graph) Output(name string, img Image) {
 	if out.Transfer == HDRVideo && img.space == Linear {
 		g.Fail(ErrHDRVideo)
 	}
+	if g.err != nil {
+		return
+	}
 
 	switch space := spaceOf(out.Layout); {
 	case img.signed:
 		out.Alpha = DataAlpha
 	case !pixel.Describe(out.Format).HasAlpha():
-		img = g.overBlack(img, space)
+		img = g.Straight(g.delivered(g.overBlack(img), out), space)
 	case out.Alpha == OverBlack, out.Alpha == Opaque && out.host.image != 0:
 		out.Alpha = Opaque
-		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.overBlack(img, space), KeepsAlpha)
+		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.Straight(g.delivered(g.overBlack(img), out), space), KeepsAlpha)
 	case out.Alpha == Premultiplied:
-		img = g.withAlpha(g.Premultiplied(img, space))
+		img = g.withAlpha(g.Premultiplied(g.delivered(img, out), space))
 	default:
-		img = g.withAlpha(g.Straight(img, space))
+		img = g.withAlpha(g.covering(g.delivered(img, out), space))
 		if out.Alpha != DataAlpha {
 			out.Alpha = img.alpha
 		}
 	}
 	if out.host.finish == 0 {
-		img = g.fitFloats(img, out.Format)
+		img = g.sent(img, out.Layout)
 	}
 	img.signed = false // what follows is packing, whose channels are the host's
 	switch finish := out.host.finish; finish {

@@ -18,7 +18,10 @@ type port struct {
 	depth mgl32.Vec4 // the numbers of OpDepth, for a host's depth attachment
 }
 
-func (p port) planned() plan.Port { return plan.Port{Layout: p.Layout, Host: p.host.planned()} }
+func (p port) planned() plan.Port {
+	p.Nits = Nits{} // they are only numbers
+	return plan.Port{Layout: p.Layout, Host: p.host.planned()}
+}
 
 // ports are what a frame is given, each in the order of their names.
 type ports struct{ inputs, outputs []port }

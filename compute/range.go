@@ -22,8 +22,8 @@ func (d *draft) setRange() {
 		return
 	}
 	c, ok := d.Shader.Constant(largestConstant)
-	if ok && c.ID == largestID && !slices.ContainsFunc(d.Constants, func(set spv.Constant) bool { return set.ID == c.ID }) {
-		d.setConstant(c.ID, c.Type.Bits(largestFloat))
+	if (ok && c.ID == largestID || d.Glowing) && !slices.ContainsFunc(d.Constants, func(set spv.Constant) bool { return set.ID == largestID }) {
+		d.setConstant(largestID, spv.Float.Bits(largestFloat))
 	}
 }
 
@@ -48,6 +48,11 @@ func (g *Graph) clamp(img Image) Image {
 		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).Map(img, KeepsAlpha)
 }
 
+// finite keeps every number that floats or halves can hold, whatever its sign.
+func (g *Graph) finite(img Image, halves bool) Image {
+	return g.inline("clamp", "ops/finite").Constant("HALVES", truth(halves)).Map(img, KeepsAlpha)
+}
+
 // fitFloats readies a picture for an output of floats. One that is still its input is
 // copied without the clamp that effects need.
 func (g *Graph) fitFloats(img Image, f Format) Image {
@@ -58,7 +63,7 @@ func (g *Graph) fitFloats(img Image, f Format) Image {
 	if from := &g.shape.Nodes[n.From]; img.space != data && n.Kind == plan.OperationNode && n.Shader.Module == spv.Of(spirv.OpLimit.Module()) &&
 		from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).Float {
 		img.node = n.From
-		return g.Node("clamp", spirv.Builtin("ops/finite")).Inline().Constant("HALVES", truth(f == RGBA16F)).Map(img, KeepsAlpha)
+		return g.finite(img, f == RGBA16F)
 	}
 	if g.bright && f == RGBA16F {
 		return g.limitToHalves(img)

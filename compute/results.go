@@ -68,6 +68,7 @@ func (img Image) covered(c Coverage) Image {
 // describe returns the size and the form of a result.
 func (r Result) describe() (Image, error) {
 	img := r.Like
+	img.held = false
 	if img.size = cmp.Or(r.Size, img.size); r.Data != 0 {
 		img = Image{size: img.size, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
 	}
@@ -109,11 +110,12 @@ func (n Node) Map(img Image, c Coverage) Image {
 		d.fail(err)
 	}
 	d.Kind, d.From, d.Content, result.hdr = plan.OperationNode, img.node, img.content(), img.hdr || d.hdr
+	d.Glowing, result.held, result.glows = img.held, img.held, img.space != data && (img.glows || d.glows)
 	if result.value = d.add(d.Shader.Operation); g.err != nil {
 		return failed
 	}
 	switch {
-	case d.inRange() && (!img.signed || d.Shader.Name == narrowing):
+	case img.held, d.inRange() && (!img.signed || d.Shader.Name == narrowing):
 		return result
 	case img.signed:
 		return g.narrowed(result)
@@ -243,7 +245,7 @@ func (n Node) write(binding int, r Result) Image {
 	if !d.writes(binding) {
 		return r.Like
 	}
-	img.hdr = img.space != data && (img.hdr || d.hdr)
+	img.hdr, img.glows = img.space != data && (img.hdr || d.hdr), img.space != data && (img.glows || d.glows)
 	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: binding}, img); img.holdsAlpha {
 		img.alphaFrom = img.node
 	}
@@ -253,9 +255,14 @@ func (n Node) write(binding int, r Result) Image {
 	case img.signed:
 		return g.narrowed(img)
 	case d.inRange():
-		return g.clamp(img)
+		img = g.clamp(img)
+	default:
+		img = g.limit(img)
 	}
-	return g.limit(img)
+	if d.lit.held && img.alpha == Straight && img.space == d.lit.space && d.Shader.Bindings[binding].Name == targetBinding {
+		return g.relit(img, d.lit)
+	}
+	return img
 }
 
 // carryAlpha puts data alpha into the first image that a pass reads, unless it is too late.

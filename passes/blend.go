@@ -36,7 +36,7 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Opacity.value == 0 && g.Optimized() {
 		return img
 	}
-	over := g.Premultiplied(g.Input(e.With.value), compute.Working)
+	over := g.Premultiplied(g.Matched(g.Input(e.With.value), img), compute.Working)
 	return builtin(g, "blend", "ops/blend").Read(other, over).Set("opacity", e.Opacity.value).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)

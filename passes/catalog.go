@@ -81,6 +81,7 @@ var catalog = struct {
 	new(PyramidBlur), new(Bloom), new(MotionBlur), new(SSS), new(Scale),
 	new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
 	new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
+	new(WhiteBalance), new(CDL), new(Curves), new(Hue),
 )}
 
 type entry struct {

@@ -17,13 +17,19 @@ func (e *Dither) Declare(d *Declaration) {
 }
 
 // Add implements [Effect].
-func (e Dither) Add(g *compute.Graph, img compute.Image) compute.Image {
+func (e Dither) Add(g *compute.Graph, img compute.Image) compute.Image { return e.add(g, img, false) }
+
+// add follows the conversion to the output's colour, if nothing comes after it.
+func (e Dither) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
 	var d Declaration
 	e.Declare(&d)
 	// A little under the whole step, so that a value that is on a step stays there.
 	span := 0.99 * float32(e.Amount.value) * g.OutputStep(compute.Color)
 	if !d.OK(g) || span == 0 && g.Optimized() {
 		return img
+	}
+	if last {
+		img = g.ForOutput(compute.Color, img)
 	}
 	return seeded(g, builtin(g, "dither", "ops/dither"), uint64(e.Seed.value)<<1).Set("amount", float64(span)).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)

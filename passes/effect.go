@@ -30,23 +30,35 @@ const MaxEffects = 256
 type Chain []Effect
 
 // Add implements [Effect].
-func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
+func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image { return c.add(g, img, false) }
+
+// A finisher is told whether its result goes straight to the output.
+type finisher interface {
+	add(g *compute.Graph, img compute.Image, last bool) compute.Image
+}
+
+func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
 	if len(c) > MaxEffects {
 		g.Fail(errTooLong)
 	}
 	original := img
-	for _, e := range c {
+	for i, e := range c {
 		if isNil(e) {
 			g.Fail(errors.New("the chain holds a nil effect"))
 		}
 		if g.Err() != nil {
 			break
 		}
-		if r, ok := e.(restorer); ok {
-			img = r.restore(g, img, original)
-		} else {
+		// By their very types, since one that embeds them has an Add of its own.
+		switch e := e.(type) {
+		case restorer:
+			img = e.restore(g, img, original)
+		case Chain, *Preset, Dither, *Dither:
+			img = e.(finisher).add(g, img, last && i == len(c)-1)
+		default:
 			img = e.Add(g, img)
 		}
+		img = img.Settled()
 	}
 	return img
 }
@@ -105,7 +117,7 @@ func (c Chain) LeadIn() (frames int) {
 // the output named [compute.Color]. As a method value it keeps the slice that it
 // had: to switch effects later, call it from a function of your own.
 func (c Chain) Build(g *compute.Graph) {
-	g.Output(compute.Color, c.Add(g, g.Input(compute.Color)))
+	g.Output(compute.Color, c.add(g, g.Input(compute.Color), true))
 }
 
 // An Opt is a parameter that has its default unless it was made by [Set].

@@ -14,7 +14,7 @@ type LUTValues uint8
 
 // The forms.
 const (
-	EncodedValues LUTValues = iota // by the sRGB curve
+	EncodedValues LUTValues = iota // by the picture's transfer
 	LinearValues                   // in proportion to light
 )
 
@@ -55,7 +55,8 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Strength.value == 1 {
 		return graded
 	}
-	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Straight(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.value).Map(graded, compute.KeepsAlpha)
+	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.value).
+		Map(g.Premultiplied(graded, lutSpaces[e.Out]), compute.KeepsAlpha)
 }
 
 // set gives a node the map from a colour to the part's entries.

@@ -32,7 +32,9 @@ type PresetPass struct {
 }
 
 // Add implements [Effect].
-func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
+func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image { return p.add(g, img, false) }
+
+func (p *Preset) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
 	if p == nil {
 		g.Fail(errors.New("the preset is nil"))
 		return img
@@ -41,7 +43,7 @@ func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
 		defer g.WorkIn(g.WorkIn(p.Space))
 	}
 	input := img
-	for _, pass := range p.Passes {
+	for i, pass := range p.Passes {
 		switch pass.From {
 		case "":
 		case compute.Color:
@@ -49,7 +51,7 @@ func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
 		default:
 			img = g.Input(pass.From)
 		}
-		if img = pass.Effects.Add(g, img); pass.Name != "" {
+		if img = pass.Effects.add(g, img, last && i == len(p.Passes)-1); pass.Name != "" {
 			g.Name(pass.Name, img)
 		}
 	}

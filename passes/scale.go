@@ -55,7 +55,7 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 	result := compute.Result{Size: size, Alpha: compute.KeepsAlpha}
 	switch e.Filter {
 	case Nearest:
-		return sumTaps(g, "scale", img, result, mapping{from.Mul(2), from, size.Mul(2)})
+		return sumTaps(g, "scale", img.Settled(), result, mapping{from.Mul(2), from, size.Mul(2)})
 	case Bilinear:
 		return sumTaps(g, "scale", g.Premultiplied(img, compute.Working), result, centres(from, size), tap{weight: 1})
 	}

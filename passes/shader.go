@@ -147,7 +147,7 @@ func (r shaderRun) input(b *shaderBinding) compute.Image {
 	case b.name == MaskInput:
 		return r.g.Data(b.name)
 	}
-	return r.form(r.g, r.g.Input(b.name))
+	return r.form(r.g, r.g.Matched(r.g.Input(b.name), r.picture))
 }
 
 func (r shaderRun) buffer(b *shaderBinding, h *carried) compute.Buffer {

@@ -45,7 +45,8 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if masked {
 		mask = fitted(g, "skin.mask", mask, img)
 	}
-	img = g.Straight(img, compute.Linear)
+	original := img
+	img = g.Filled(img, compute.Linear)
 
 	// The width stands for 3 units of the profile.
 	var span mgl32.Vec3
@@ -69,5 +70,5 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 		first.Read("mask", mask)
 	}
 	scattered := first.Write(target, compute.Result{Unclamped: true})
-	return diffuse("skin.y", down).Read("across", scattered).Write(target, same)
+	return g.Unfilled(diffuse("skin.y", down).Read("across", scattered).Write(target, same), original)
 }

@@ -39,7 +39,8 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	depth := g.Depth(DepthInput)
 	mask, masked := skinMask(g, img)
-	img = g.Straight(img, compute.Working)
+	original := img
+	img = g.Filled(img, compute.Working)
 
 	scatter := func(name string) compute.Node {
 		n := kernelOn(g, name, "scatter", img).Read("depths", depth).Constant("MASKED", flag(masked))
@@ -50,8 +51,9 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return n.Set("unitReach", 0.0125*e.Strength.value).Set("correction", e.Correction.value)
 	}
 	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: reduced(img.Size(), 2)})
-	return scatter("sss.y").Read("halved", halved).Constant("VERTICAL", 1).
+	img = scatter("sss.y").Read("halved", halved).Constant("VERTICAL", 1).
 		Constant("DEPTH_FITS", flag(depth.Size() == img.Size())).Constant("MASK_FITS", flag(mask.Size() == img.Size())).Write(target, same)
+	return g.Unfilled(img, original)
 }
 
 // skinMask is [MaskInput], else the picture's alpha if that is data, else nothing.

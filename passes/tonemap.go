@@ -6,7 +6,8 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Tonemap brings scene light into the range of a display. It works in linear light.
+// Tonemap brings scene light into the range of a display. It works in linear light, and
+// with any curve leaves an SDR picture in Rec. 709.
 type Tonemap struct {
 	Operator ToneOperator
 	Exposure Opt[float64] // -16..16 stops, default 0
@@ -22,17 +23,19 @@ const (
 	Neutral  // Khronos PBR Neutral
 	Reinhard // c / (1 + c)
 	NoCurve  // the exposure alone
+	Blender  // the formula behind Blender 4's AgX
+	BT2390   // what an SDR output does to HDR video
 )
 
 var (
-	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard", NoCurve: "none"}
-	toneShaders   = [...]string{ACES: "ops/aces", AgX: "ops/agx", Neutral: "ops/neutral", Reinhard: "ops/reinhard", NoCurve: "ops/color"}
+	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard", NoCurve: "none", Blender: "blender", BT2390: "bt2390"}
+	toneShaders   = [...]string{ACES: "ops/aces", AgX: "ops/agx", Neutral: "ops/neutral", Reinhard: "ops/reinhard", NoCurve: "ops/color", Blender: "ops/blender", BT2390: "ops/color"}
 )
 
 // Declare implements [Declared].
 func (e *Tonemap) Declare(d *Declaration) {
 	d.Effect("tonemap", "Brings high dynamic range into that of a display.", "tonemap=agx:exposure=0.5")
-	Choose(d, &e.Operator, "operator", toneOperators, "the curve; neutral is Khronos PBR Neutral")
+	Choose(d, &e.Operator, "operator", toneOperators, "the curve; neutral is Khronos PBR Neutral, blender is Blender's AgX, and bt2390 is for HDR video")
 	d.Number(&e.Exposure, "exposure", 0, -16, 16, "in stops, before the curve")
 }
 
@@ -42,5 +45,13 @@ func (e Tonemap) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Operator == NoCurve && e.Exposure.value == 0 {
 		return img
 	}
-	return builtin(g, "tonemap", toneShaders[e.Operator]).Set("gain", math.Exp2(e.Exposure.value)).Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
+	n := builtin(g, "tonemap", toneShaders[e.Operator]).Set("gain", math.Exp2(e.Exposure.value))
+	switch e.Operator {
+	case NoCurve:
+		return n.Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
+	case BT2390:
+		return g.ToSDR(n.Map(g.Straight(img, compute.Linear), compute.KeepsAlpha))
+	default:
+		return n.Map(g.InPrimaries(img, compute.Rec709), compute.KeepsAlpha).ToneMapped()
+	}
 }

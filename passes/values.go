@@ -34,6 +34,17 @@ var vectorType = valueType[mgl32.Vec3]{
 	within: func(v mgl32.Vec3, low, high float64) bool { return allWithin(v[:], low, high) },
 }
 
+// channelsType is a vector for which one number may stand.
+var channelsType = valueType[mgl32.Vec3]{
+	kind: Vector, expects: "one number, or three as in 1.1/1/0.9", format: vectorType.format, within: vectorType.within,
+	parse: func(text string) (mgl32.Vec3, bool) {
+		if v, ok := parseNumber(text); ok {
+			return mgl32.Vec3{float32(v), float32(v), float32(v)}, true
+		}
+		return vectorType.parse(text)
+	},
+}
+
 var colorType = valueType[mgl32.Vec4]{
 	kind: Colour, expects: "#rgb, #rrggbb, either with alpha, or a CSS colour name", parse: parseColor, format: formatColor,
 	within: func(v mgl32.Vec4, low, high float64) bool { return allWithin(v[:], low, high) },
@@ -89,7 +100,7 @@ func formatVector(v []float32) string {
 
 func allWithin(v []float32, low, high float64) bool {
 	for _, number := range v {
-		if !(float64(number) >= low && float64(number) <= high) {
+		if !(number >= float32(low) && number <= float32(high)) {
 			return false
 		}
 	}

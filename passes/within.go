@@ -35,7 +35,7 @@ func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.I
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	img, original = g.Premultiplied(img, compute.Working), g.Premultiplied(original, compute.Working)
+	img, original = g.Premultiplied(img, compute.Working), g.Premultiplied(g.Matched(original, img), compute.Working)
 	feather := e.Feather.value * float64(img.Size().Y)
 	// The result's share is base + gain · inside.
 	base := flag(e.Invert)

@@ -21,6 +21,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -35,6 +36,7 @@ var (
 type flags struct {
 	effects, inputs                                           []string
 	preset, alpha, kernels, sizeText, screenshot, decoderArgs string
+	transfer, primaries                                       string
 	frames                                                    int
 
 	size    image.Point
@@ -52,6 +54,9 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
 	set.StringVar(&f.decoderArgs, "decoder-args", "", "ffmpeg's input `OPTIONS` for a video, as in \"-hwaccel auto\"")
+	set.StringVar(&f.transfer, "transfer", "", "the `NAME` of the input's curve, whatever its tags say: hlg, linear, pq, srgb")
+	set.StringVar(&f.primaries, "primaries", "", "the `NAME` of the input's gamut, whatever its tags say: aces, acescg, bt2020, bt709, p3")
+	set.Float32Var(&f.feed.Color.Peak, "peak", 0, "the input's brightest light, from 100 to 10000 `NITS`")
 	set.BoolVar(&f.options.Linear, "linear", false, "work in linear light")
 	set.StringVar(&f.kernels, "kernels", "auto", "the `NAME` of the kernels' tuning: auto, cpu, gpu")
 	set.StringVar(&f.device.Device, "device", os.Getenv("VKFX_DEVICE"), "an `INDEX` or part of a name from vkfx devices; also read from VKFX_DEVICE")
@@ -78,6 +83,12 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 	} else if given("alpha") {
 		return fmt.Errorf("--alpha %q: choose from data, premultiplied, straight", f.alpha)
 	}
+	if f.feed.Color.Transfer, known = pixel.TransferByName[strings.ToLower(f.transfer)]; !known && given("transfer") {
+		return fmt.Errorf("--transfer %q: choose from hlg, linear, pq, srgb", f.transfer)
+	}
+	if f.feed.Color.Primaries, known = pixel.PrimariesByName[strings.ToLower(f.primaries)]; !known && given("primaries") {
+		return fmt.Errorf("--primaries %q: choose from aces, acescg, bt2020, bt709, p3", f.primaries)
+	}
 	f.feed.Inputs = map[string]string{}
 	for _, text := range f.inputs {
 		name, path, _ := strings.Cut(text, "=")
@@ -95,6 +106,8 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 		return fmt.Errorf("--size %q: write a size as in 1280x720, with 1 to %d pixels a side", f.sizeText, maxWindowSide)
 	case !(f.feed.DepthScale > 0) || math.IsInf(float64(f.feed.DepthScale), 0):
 		return errors.New("--depth-scale must be a number above 0")
+	case given("peak") && !(f.feed.Color.Peak >= 100 && f.feed.Color.Peak <= pixel.PQNits):
+		return errors.New("--peak must be from 100 to 10000 nits")
 	case given("frames") && f.frames < 1:
 		return errors.New("--frames must be 1 or more")
 	case given("screenshot"):

@@ -62,6 +62,7 @@ func newApply() *cobra.Command {
 		"bt601": compute.BT601, "bt709": compute.BT709, "bt2020": compute.BT2020, "601": compute.BT601, "709": compute.BT709, "2020": compute.BT2020,
 	}, "the YUV matrix, whatever the tags or the height say")
 	addChoice(cmd, &f.fullRange, "range", "", map[string]bool{"limited": false, "full": true, "tv": false, "pc": true}, "the YUV range, whatever the tags say")
+	addChoice(cmd, &f.job.To, "to", "", map[string]media.Signal{"sdr": media.SDR, "hdr10": media.HDR10, "hlg": media.HLG}, "the output's kind of colour, if not the input's")
 	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless")
 	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10 or 12 for video (default the input's)")
 	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, the colour profile, an EXR's attributes and a phone's keys, with any location in them")

@@ -100,7 +100,7 @@ func TestApplyRefusesBadInput(t *testing.T) {
 		{"--depth-scale 2 in.png out.png", 2, "--input depth"},
 		{"in.png", 2, "IN and OUT"},
 		{"in.png out.xyz", 2, "out.xyz"},
-		{"in.png out.webp", 2, ".png"},
+		{"in.png out.gif", 2, ".png"},
 		{"in.png .", 2, "is a folder"},
 		{". out.png", 2, "is a folder"},
 		{"--raw rgba - -", 2, "--size"},

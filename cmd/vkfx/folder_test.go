@@ -25,7 +25,7 @@ func TestFolderOfMixedFiles(t *testing.T) {
 	}
 	outputs := []string{"small.png", "WIDE one.PNG", "deep.png", "photo.jpg", "small.gif.png"}
 
-	vkfxApply(t, nil, "in", "out").succeeds(t)
+	vkfxApply(t, nil, "in", "out").says(t, 0, "1 file", "notes.txt")
 	wantFiles(t, "out", outputs...)
 	wantNear(t, "small.png", loadRGBA(t, "out/small.png"), small.Pix, 0)
 	wantNear(t, "the wide one", loadRGBA(t, "out/WIDE one.PNG"), wide.Pix, 0)

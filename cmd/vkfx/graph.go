@@ -18,6 +18,7 @@ func newGraph() *cobra.Command {
 		asJSON, asDot bool
 		folder        string
 		devices       deviceFlags
+		color         colorFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "graph",
@@ -33,7 +34,10 @@ func newGraph() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		l := layout(compute.Opaque)
+		if err := color.check(); err != nil {
+			return err
+		}
+		l := color.Apply(layout(compute.Opaque))
 		l.Size = image.Point(frame)
 		var plan *compute.Plan
 		var builds []planview.Build
@@ -66,6 +70,7 @@ func newGraph() *cobra.Command {
 		return planview.Text(cmd.OutOrStdout(), plan, builds)
 	}
 	chains.add(cmd)
+	color.add(cmd)
 	devices.add(cmd)
 	cmd.Flags().Var(&frame, "size", "of the frames")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

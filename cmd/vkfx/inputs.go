@@ -17,9 +17,11 @@ type inputFlags struct {
 	layer       string
 	decoderArgs string
 	depthScale  float32
+	color       colorFlags
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
+	f.color.add(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.further, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
 	flags.StringVar(&f.layer, "layer", "", "the `NAME` of the EXR layer that holds the colour")
@@ -43,5 +45,6 @@ func (f *inputFlags) settle(job *apply.Job) (err error) {
 	if !(job.DepthScale > 0) || math.IsInf(float64(job.DepthScale), 0) {
 		return apply.Usagef("--depth-scale must be a number above 0")
 	}
-	return nil
+	job.Color = f.color.ColorOverride
+	return f.color.check()
 }

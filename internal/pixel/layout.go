@@ -1,4 +1,4 @@
-// Package pixel says what a frame's bytes mean: formats, planes, matrix and transfer.
+// Package pixel says what a frame's bytes mean: formats, planes, matrix, transfer and primaries.
 // Package compute is its public face, so a method here is a promise and a function is not.
 package pixel
 
@@ -20,6 +20,14 @@ type Layout struct {
 
 	// YUV describes [Gray] and the YUV formats, and is otherwise ignored.
 	YUV YUV
+
+	// Primaries, if zero, are Rec. 2020's for PQ and HLG, and else Rec. 709's.
+	Primaries Primaries
+	// Gamma is the exponent of the transfer of that name.
+	Gamma float32
+	// VideoRange says that integer RGB has black at 16 and white at 235, in 8 bits.
+	VideoRange bool
+	Nits       Nits
 }
 
 // Alpha says what a frame's fourth channel means.
@@ -33,18 +41,6 @@ const (
 	Opaque                     // known to be 1 everywhere, which saves work
 	OverBlack                  // an output is laid over black, in the working space, and so is opaque
 	alphas
-)
-
-// Transfer says how a frame's values relate to light.
-type Transfer uint8
-
-// The transfer functions.
-const (
-	ByFormat    Transfer = iota // LinearLight for the float formats, and SRGB for the others
-	SRGB                        // encoded by the sRGB curve
-	LinearLight                 // in proportion to light
-	HDRVideo                    // PQ or HLG, which passes through but is never converted
-	transfers
 )
 
 // MaxSide is the longest side of an image, which keeps the kernels' integers safe.
@@ -72,7 +68,7 @@ func Check(l Layout) error {
 	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
 		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)
 	}
-	return CheckSize(l.Size)
+	return cmp.Or(checkColor(l), CheckSize(l.Size))
 }
 
 // Bits is the precision of a sample.
@@ -86,11 +82,6 @@ func Bits(l Layout) int {
 
 // SampleBytes is the length of a sample.
 func SampleBytes(l Layout) int { return (Bits(l) + 7) / 8 }
-
-// IsLinear reports whether values are in proportion to light.
-func IsLinear(l Layout) bool {
-	return l.Transfer == LinearLight || l.Transfer == ByFormat && Describe(l.Format).Float
-}
 
 // SameSamples reports whether the same bytes are the same picture in both layouts.
 func SameSamples(a, b Layout) bool {

@@ -37,7 +37,7 @@ type Matrix uint8
 
 // The matrices.
 const (
-	ByHeight Matrix = iota // BT601 up to 576 lines, and BT709 above
+	ByHeight Matrix = iota // BT601 up to 576 lines, and BT709 above; BT2020 for PQ and HLG
 	BT601
 	BT709
 	BT2020 // non-constant luminance
@@ -85,6 +85,8 @@ func (l Layout) Matrix() Matrix {
 	switch {
 	case l.YUV.Matrix != ByHeight:
 		return l.YUV.Matrix
+	case IsHDR(l):
+		return BT2020
 	case l.Size.Y <= 576:
 		return BT601
 	}

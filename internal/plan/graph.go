@@ -71,6 +71,8 @@ type Head struct {
 
 	// Inline fuses an operation even when not optimizing.
 	Inline bool
+	// Glowing runs an operation for straight colour on premultiplied pixels, inside ops/glowing.
+	Glowing bool
 
 	// Grid is the pixels that a pass is dispatched over, and Tile those of one group. A
 	// zero tile is the shader's own way of splitting them.

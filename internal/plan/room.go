@@ -32,7 +32,7 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 	for i, call := range d.calls() {
 		if c.uniformBytes += 4 * (call.Args.Count + 3); i > 0 {
 			c.operations++
-			c.turns += call.usage().Turns
+			c.turns += call.usage().Turns << truth(call.Glowing)
 		}
 		for _, s := range call.sources {
 			r := resource(s.resource)

@@ -135,14 +135,22 @@ func (w *wirer) call(c call, constants []spv.Constant, numbers map[string][]floa
 func (w *wirer) fuse(host int, operations []call) {
 	body := link.Body{Function: "fused"}
 	for _, c := range operations {
+		var calls []link.Call
 		part := w.call(c, c.Constants, nil)
 		w.join(part, spv.SeamGridSize, 0, host, "extent")
 		// What is left of main without Run sets the operation's globals, anew for each pixel.
 		if c.Shader.SetsGlobals() {
 			w.Parts[part].Bodies = append(w.Parts[part].Bodies, link.Body{Function: spv.Run})
-			body.Calls = append(body.Calls, link.Call{Part: part, Function: link.Main})
+			calls = append(calls, link.Call{Part: part, Function: link.Main})
 		}
-		body.Calls = append(body.Calls, link.Call{Part: part, Function: spv.Map})
+		if calls = append(calls, link.Call{Part: part, Function: spv.Map}); c.Glowing {
+			around := builtin("ops/glowing")
+			largest, _ := around.Constant("LARGEST")
+			part = w.part(around, slices.DeleteFunc(slices.Clone(c.Constants), func(k spv.Constant) bool { return k.ID != largest.ID }), nil)
+			w.Parts[part].Bodies = []link.Body{{Function: "fused", Calls: calls}}
+			calls = []link.Call{{Part: part, Function: spv.Map}}
+		}
+		body.Calls = append(body.Calls, calls...)
 	}
 	w.Parts[host].Bodies = append(w.Parts[host].Bodies, body)
 }

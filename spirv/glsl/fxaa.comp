@@ -73,8 +73,8 @@ void shade(ivec2 p) {
     float here = luma(min(c.rgb, 1.0));
     vec4 sides = vec4(lumaAt(p - ivec2(1, 0)), lumaAt(p + ivec2(1, 0)), lumaAt(p - ivec2(0, 1)), lumaAt(p + ivec2(0, 1)));
     vec2 high = max(sides.xy, sides.zw), low = min(sides.xy, sides.zw);
-    float brightest = max(max(high.x, high.y), here), contrast = brightest - min(min(low.x, low.y), here);
-    float least = max(threshold * brightest, DARKEST_EDGE), edge = positive(contrast - 0.9375 * least, 0.0625 * least);
+    float top = max(max(high.x, high.y), here), contrast = top - min(min(low.x, low.y), here);
+    float least = max(threshold * top, DARKEST_EDGE), edge = positive(contrast - 0.9375 * least, 0.0625 * least);
     if (edge > 0.0) c += edge * smoothing(p, c, here, sides, contrast);
     store(p, c);
 }

@@ -22,7 +22,11 @@ import (
 
 // runFolder decodes and encodes in parallel, while files follow each other through the device.
 func (r *runner) runFolder(ctx context.Context) error {
-	tasks, err := r.tasks()
+	found, err := r.listFolder()
+	if err != nil {
+		return err
+	}
+	tasks, err := r.tasks(found)
 	if err != nil {
 		return err
 	}
@@ -41,6 +45,7 @@ func (r *runner) runFolder(ctx context.Context) error {
 		return err
 	}
 
+	r.warnOfOthers(found)
 	f := folderRun{runner: r}
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(media.Workers() + 1)

@@ -12,6 +12,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/planview"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -128,6 +129,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.stills.ToneMapped = r.toneMaps(inputs)
 	read := plan.Layouts(compute.Input)
 	for _, f := range r.further {
 		if _, ok := read[f.name]; !ok {
@@ -135,6 +137,14 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 		}
 	}
 	return inputs, nil
+}
+
+// toneMaps reports whether the chain would make HDR into SDR.
+func (r *runner) toneMaps(inputs compute.Layouts) bool {
+	inputs = maps.Clone(inputs)
+	inputs[compute.Color] = pixel.WithColor(inputs[compute.Color], compute.Layout{Transfer: compute.PQ})
+	plan, err := compute.Compile(r.Build, inputs, compute.Options{})
+	return err == nil && plan.Layouts(compute.Output)[compute.Color].Transfer != compute.PQ
 }
 
 // read fills dst with the input's next frame, when the colour has had count.

@@ -35,6 +35,8 @@ type Job struct {
 	DepthScale float32
 	Matrix     compute.Matrix
 	FullRange  *bool
+	Color      media.ColorOverride
+	To         media.Signal
 
 	DecoderArgs []string // ffmpeg's, for In
 	Recursive   bool
@@ -106,6 +108,7 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r := &runner{Job: j, device: dev, program: program, stills: media.Stills{
 		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report,
 		KeepMetadata: j.KeepMetadata, KeepChannels: j.KeepChannels, Quality: j.Quality, Bits: j.Bits, Compression: j.Compression,
+		Override: j.Color, Delivery: media.Delivery{To: j.To},
 	}}
 	r.conveyor.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
 	if dev.Info().TransferQueue {
@@ -121,9 +124,6 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r.conveyor.waiters.Wait()
 	r.stats.Device += r.conveyor.busy
 	r.stats.Wall = time.Since(r.started)
-	if errors.Is(err, compute.ErrHDRVideo) {
-		err = fmt.Errorf("%s: %w; convert it first: ffmpeg -i IN -vf zscale=t=linear,format=gbrpf32le,zscale=p=bt709,tonemap=hable,zscale=t=bt709:m=bt709,format=yuv420p OUT", j.In, compute.ErrHDRVideo)
-	}
 	if errors.Is(err, hdrfile.ErrResized) {
 		err = Usagef("%v: leave out --keep-channels, or the resizing", err)
 	}

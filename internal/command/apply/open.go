@@ -177,7 +177,7 @@ func (r *runner) override(l compute.Layout) compute.Layout {
 		l.YUV.FullRange = *r.FullRange
 	}
 	l.YUV.Matrix = cmp.Or(r.Matrix, l.YUV.Matrix)
-	return l
+	return r.Color.Apply(l)
 }
 
 func (r *runner) rate(info media.Info) media.Ratio {
@@ -192,45 +192,4 @@ func (r *runner) setClock(n int, stamp media.Stamp, info media.Info) {
 		seconds = float64(stamp.Time) * float64(info.Tick.Num) / float64(info.Tick.Den)
 	}
 	r.program.SetClock(compute.Clock{Frame: n, Seconds: seconds})
-}
-
-// sink makes the output for frames like those of info. For a video file, o has what only
-// the caller knows of the source.
-func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.SinkOptions) (media.Sink, error) {
-	if r.Rate.Known() && info.Rate.Known() {
-		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
-	}
-	info.Layout, info.Rate = r.override(info.Layout), r.rate(info)
-	switch k {
-	case still:
-		return r.stills.NewStillSink(r.Out, info), nil
-	case sequence:
-		pattern, _ := media.ParsePattern(r.Out)
-		if err := os.MkdirAll(filepath.Dir(r.Out), 0o777); err != nil {
-			return nil, err
-		}
-		return r.stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
-	case raw:
-		l := r.override(*r.Raw)
-		if l.Alpha = info.Alpha; r.Alpha == nil && l.Alpha == compute.Premultiplied {
-			l.Alpha = compute.Straight // an EXR's
-		}
-		// YUV keeps its samples. Grey made from colour has FFmpeg's full range.
-		if info.Format >= compute.Gray && (l.Format > compute.Gray || l.Format == info.Format) {
-			bits := l.YUV.Bits
-			l.YUV = media.YUVLayout(info.Layout).YUV
-			l.YUV.Bits = bits
-		}
-		return media.NewRawSink(r.Out, r.Stdout, l), nil
-	case y4m, piped:
-		if err := r.checkNoStills(); err != nil {
-			return nil, err
-		}
-		return media.NewY4MSink(r.Out, r.Stdout, info, r.Bits)
-	}
-	o.Args, o.Warn, o.Bits, o.KeepMetadata = r.EncoderArgs, r.Report, r.Bits, r.KeepMetadata
-	if o.Transparent == nil {
-		o.Transparent = func(context.Context) (bool, error) { return info.Alpha != compute.Opaque, nil }
-	}
-	return ffmpeg.NewSink(ctx, r.Out, info, o)
 }

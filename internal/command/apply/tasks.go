@@ -72,25 +72,14 @@ func outputName(name string, taken map[string]bool) string {
 	return out
 }
 
-// tasks lists the pictures that this shard has yet to do. The first shard says what all pass over.
-func (r *runner) tasks() ([]task, error) {
-	l, err := r.listFolder()
-	if err != nil {
-		return nil, err
-	}
+// tasks lists the pictures that this shard has yet to do.
+func (r *runner) tasks(l listing) ([]task, error) {
 	outputs := make([]string, len(l.tasks))
 	for i, t := range l.tasks {
 		outputs[i] = t.out
 	}
 	if err := r.checkStills(outputs...); err != nil {
 		return nil, err
-	}
-	switch n := len(l.others); {
-	case r.Shard.Index > 1:
-	case n == 1:
-		r.Report(fmt.Sprintf("warning: 1 file is no picture, and is passed over: %s", l.others[0]))
-	case n > 1:
-		r.Report(fmt.Sprintf("warning: %d files are no pictures, and are passed over, such as %s", n, l.others[0]))
 	}
 	first, end := r.Shard.span(len(l.tasks))
 	var wanted []task
@@ -100,4 +89,15 @@ func (r *runner) tasks() ([]task, error) {
 		}
 	}
 	return wanted, nil
+}
+
+// warnOfOthers has the first shard say what all pass over.
+func (r *runner) warnOfOthers(l listing) {
+	switch n := len(l.others); {
+	case r.Shard.Index > 1:
+	case n == 1:
+		r.Report(fmt.Sprintf("warning: 1 file is no picture, and is passed over: %s", l.others[0]))
+	case n > 1:
+		r.Report(fmt.Sprintf("warning: %d files are no pictures, and are passed over, such as %s", n, l.others[0]))
+	}
 }

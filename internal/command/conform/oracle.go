@@ -32,7 +32,7 @@ func or[T comparable](o passes.Opt[T], def T) T {
 
 func triple(v mgl32.Vec3) [3]float64 { return [3]float64{float64(v[0]), float64(v[1]), float64(v[2])} }
 
-func pixel(v mgl32.Vec4) reference.Pixel {
+func rgbaOf(v mgl32.Vec4) reference.Pixel {
 	return reference.Pixel{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}
 }
 
@@ -55,7 +55,7 @@ func expect(effect passes.Effect, c reference.Context, in inputs) (expectation, 
 		return expectation{c.Color(img, or(e.Brightness, 1), or(e.Saturation, 1), or(e.Contrast, 1)), 0, 1}, nil
 	case *passes.Edge:
 		return expectation{c.Edge(img, reference.EdgeParams{
-			Only: or(e.Only, 0), Color: pixel(or(e.Color, mgl32.Vec4{0, 0, 0, 1})), Background: pixel(or(e.Background, mgl32.Vec4{1, 1, 1, 1})),
+			Only: or(e.Only, 0), Color: rgbaOf(or(e.Color, mgl32.Vec4{0, 0, 0, 1})), Background: rgbaOf(or(e.Background, mgl32.Vec4{1, 1, 1, 1})),
 			Operator: reference.EdgeOperator(e.Operator), Luma: triple(or(e.Luma, mgl32.Vec3{0.2125, 0.7154, 0.0721})),
 		}), 1, 1}, nil
 	case *passes.Gaussian:

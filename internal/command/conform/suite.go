@@ -35,6 +35,12 @@ var Effects = []string{
 	"tonemap=agx",
 	"tonemap=neutral",
 	"tonemap=reinhard:exposure=-1",
+	"tonemap=blender",
+	"tonemap=bt2390:exposure=0.5",
+	"whitebalance=3800:tint=0.2",
+	"cdl=slope=1.1/1/0.9:offset=0.02/0/-0.02:power=1/1.2/0.8:saturation=0.8",
+	"curves=0/0.05/0.25/0.15/0.75/0.85/1/1:red=0.1/0/0.4/0.6/0.6/0.5/0.9/1:blue=0/0.1/1/0.9",
+	"hue=75",
 	"hdrbloom=0.4:intensity=1",
 	"skin=0.1",
 	"sharpen=0.5",
@@ -137,5 +143,5 @@ func Rows(o compute.Options) []Row {
 		}
 		rows = append(rows, Row{name, packingTrials(l, o)})
 	}
-	return rows
+	return append(rows, conversionRows(o)...)
 }

@@ -25,6 +25,10 @@ type Trial struct {
 
 	// Picture, if set, stands in for the random pixels.
 	Picture *reference.Image
+
+	// These are for a copy to another transfer.
+	to        compute.Transfer
+	converted func(reference.Pixel) reference.Pixel
 }
 
 func (t Trial) String() string {
@@ -103,6 +107,9 @@ func (r Row) Run(ctx context.Context, dev *device.Device) ([]Result, error) {
 
 func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.Effect) (Result, error) {
 	random := rand.New(rand.NewPCG(t.Seed, 1))
+	if t.converted != nil {
+		return t.runConversion(ctx, program, random)
+	}
 	if _, isRGB := codecs[t.Layout.Format]; !isRGB {
 		return t.runVideo(ctx, program, effect, random)
 	}
@@ -119,7 +126,7 @@ func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.
 		in.depth, in.mask = t.addDepthAndMask(src, random)
 	case *passes.Blend:
 		src["overlay"] = Frame(Noise(t.Layout, random), t.Layout)
-		in.overlay = t.transfer(Image(src["overlay"]), reference.Decode)
+		in.overlay = t.transfer(Image(src["overlay"]), true)
 	}
 	brightest := reference.New(t.Layout.Size.X, t.Layout.Size.Y)
 	for range count {
@@ -140,14 +147,14 @@ func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.
 				}
 			}
 		}
-		in.frames = append(in.frames, t.transfer(stored, reference.Decode))
+		in.frames = append(in.frames, t.transfer(stored, true))
 	}
 
 	e, err := expect(effect, t.context(), in)
 	if err != nil {
 		return Result{}, err
 	}
-	got, want := t.comparable(Image(dst[compute.Color])), t.comparable(t.transfer(e.want, reference.Encode))
+	got, want := t.comparable(Image(dst[compute.Color])), t.comparable(t.transfer(e.want, false))
 	return Result{reference.Steps(got, want, brightest, e.reach), e.tolerance}, nil
 }
 
@@ -162,20 +169,11 @@ func (t Trial) context() reference.Context {
 }
 
 // transfer converts between a frame's encoding and the working space.
-func (t Trial) transfer(img *reference.Image, curve func(float64) float64) *reference.Image {
+func (t Trial) transfer(img *reference.Image, toLinear bool) *reference.Image {
 	if !t.Options.Linear || isFloat(t.Layout) {
 		return img
 	}
-	return img.Map(func(p reference.Pixel) reference.Pixel {
-		for c, v := range p[:3] {
-			if t.Layout.Alpha != compute.Premultiplied {
-				p[c] = curve(v)
-			} else if p[c] = 0; p[3] > 0 {
-				p[c] = curve(v/p[3]) * p[3]
-			}
-		}
-		return p
-	})
+	return img.Map(func(p reference.Pixel) reference.Pixel { return t.context().Recode(p, toLinear) })
 }
 
 // comparable clamps img as its format does, and premultiplies it.
@@ -220,7 +218,9 @@ func Noise(l compute.Layout, random *rand.Rand) *reference.Image {
 		case compute.Opaque:
 			p[3] = 1
 		case compute.Premultiplied:
-			gain *= p[3]
+			if random.IntN(8) > 0 { // the rest have light beyond their coverage
+				gain *= p[3]
+			}
 		}
 		return reference.Pixel{gain * p[0], gain * p[1], gain * p[2], p[3]}
 	}

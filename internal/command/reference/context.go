@@ -71,24 +71,6 @@ func (c Context) fromPremultiplied(p Pixel) Pixel {
 	return p
 }
 
-// toStraight readies an input for an effect that works on straight colour.
-func (c Context) toStraight(p Pixel) Pixel {
-	p = c.limit(p)
-	if c.Alpha == Premultiplied {
-		return c.limit(p.unpremultiply())
-	}
-	return p
-}
-
-// fromStraight finishes the result of an effect that works on straight colour.
-func (c Context) fromStraight(p Pixel) Pixel {
-	p = c.limit(p)
-	if c.Alpha == Premultiplied {
-		return p.premultiply()
-	}
-	return p
-}
-
 // combine runs an effect that mixes pixels and keeps the image's size.
 func (c Context) combine(img *Image, effect func(*Image) *Image) *Image {
 	in := img.Map(c.toPremultiplied)

@@ -23,8 +23,8 @@ func (c Context) Sharpen(img *Image, amount float64) *Image {
 func (c Context) Vignette(img *Image, amount, start float64, color Pixel) *Image {
 	to := c.parameter(color.withAlpha(1))
 	return generate(img.W, img.H, func(x, y int) Pixel {
-		p, way := c.toStraight(img.At(x, y)), math.Hypot(center(x, img.W, 2)-1, center(y, img.H, 2)-1)/math.Sqrt2
-		return c.fromStraight(p.mix(to, amount*color[alpha]*smoothstep(start, 1, way)).withAlpha(p[alpha]))
+		way := math.Hypot(center(x, img.W, 2)-1, center(y, img.H, 2)-1) / math.Sqrt2
+		return c.perPixel(img.At(x, y), func(p Pixel) Pixel { return p.mix(to, amount*color[alpha]*smoothstep(start, 1, way)) })
 	})
 }
 

@@ -50,7 +50,7 @@ func (c Context) Skin(img, depth, mask *Image, p SkinParams) *Image {
 			return out
 		})
 	}
-	return c.inSpace(true, img, func(img *Image) *Image { return pass(pass(img.Map(c.toStraight), 1, 0), 0, 1).Map(c.fromStraight) })
+	return c.inSpace(true, img, func(img *Image) *Image { return zip(pass(pass(img.Map(c.filled), 1, 0), 0, 1), img, c.unfilled) })
 }
 
 func smoothstep(from, to, v float64) float64 {

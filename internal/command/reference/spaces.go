@@ -6,12 +6,8 @@ func (c Context) inSpace(linear bool, img *Image, effect func(*Image) *Image) *I
 	if linear == c.Linear {
 		return effect(img)
 	}
-	there, back := Encode, Decode
-	if linear {
-		there, back = Decode, Encode
+	convert := func(img *Image, toLinear bool) *Image {
+		return img.Map(func(p Pixel) Pixel { return c.Recode(p, toLinear) })
 	}
-	convert := func(img *Image, curve func(float64) float64) *Image {
-		return img.Map(func(p Pixel) Pixel { return c.fromStraight(c.toStraight(p).mapColor(curve)) })
-	}
-	return convert(effect(convert(img, there)), back)
+	return convert(effect(convert(img, linear)), !linear)
 }

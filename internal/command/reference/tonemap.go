@@ -8,11 +8,11 @@ type Curve func(Pixel) Pixel
 // Tonemap applies an exposure in stops, then a curve if there is one.
 func (c Context) Tonemap(img *Image, curve Curve, exposure float64) *Image {
 	return c.inSpace(true, img, func(img *Image) *Image {
-		return img.Map(func(p Pixel) Pixel {
-			if p = c.toStraight(p).mapColor(func(v float64) float64 { return v * math.Exp2(exposure) }); curve != nil {
+		return c.eachPixel(img, func(p Pixel) Pixel {
+			if p = p.mapColor(func(v float64) float64 { return v * math.Exp2(exposure) }); curve != nil {
 				p = curve(p)
 			}
-			return c.fromStraight(p)
+			return p
 		})
 	})
 }

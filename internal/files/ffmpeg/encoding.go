@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // chosen returns the value of the last of the options that the user's arguments give.
@@ -29,8 +30,8 @@ func (s *sink) chooseVideo(ctx context.Context) error {
 	if err := s.chooseAlpha(ctx); err != nil {
 		return err
 	}
-	s.layout = s.feed()
-	s.layout.Transfer, s.layout.YUV.Fields = s.source.Transfer, s.source.YUV.Fields
+	s.layout = pixel.WithColor(s.feed(), s.source.Layout)
+	s.layout.YUV.Fields = s.source.YUV.Fields
 
 	// This is also where a missing ffmpeg shows, before any frame is worked on.
 	known, err := output(ctx, "ffmpeg", "-encoders")
@@ -49,6 +50,7 @@ func (s *sink) chooseVideo(ctx context.Context) error {
 	}
 	s.chooseFields()
 	s.defaults = append(s.defaults, settings[s.encoder]...)
+	s.chooseMastering()
 	// An encoder that has a constant quality ignores a bit rate, wherever that stands.
 	if chosen(s.Args, "-b:v", "-vb", "-b", "-qp", "-q:v", "-qscale:v", "-lossless") == "" {
 		s.defaults = append(s.defaults, quality[s.encoder]...)
@@ -78,7 +80,7 @@ func (s *sink) chooseAlpha(ctx context.Context) error {
 	switch profile := chosen(s.Args, "-profile:v", "-profile"); {
 	case strings.HasPrefix(s.encoder, "prores") && strings.HasPrefix(profile, "4"), strings.HasPrefix(s.encoder, "prores") && profile == "5":
 		format = "yuva444p10le"
-	case s.source.Transfer == compute.HDRVideo || s.Bits > 8: // VP9's alpha is for 8 bits
+	case pixel.IsHDR(s.source.Layout) || s.Bits > 8: // VP9's alpha is for 8 bits
 	case s.encoder == "libvpx-vp9" && extension(s.path) == ".mkv", extension(s.path) == ".webm" && (s.encoder == "" || s.encoder == "libvpx-vp9"):
 		format = "yuva420p"
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // tagsOf falls back on the container's tags. A joinable one has none, and what ffprobe
@@ -29,9 +30,8 @@ func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, 
 	l, aspect = s.delivery.layout, d.aspect
 	l.Size, l.YUV.Fields = d.size, d.fields
 	t := s.tagsOf(d)
-	if t.Transfer == "smpte2084" || t.Transfer == "arib-std-b67" {
-		l.Transfer = compute.HDRVideo
-	}
+	color, _ := t.color()
+	l = pixel.WithColor(l, color)
 	if l.YUV.Matrix = s.options.Matrix; s.delivery.isYUV() {
 		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
 		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))

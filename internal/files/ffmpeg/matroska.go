@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
 // A matroskaWriter sends raw frames, one to a cluster. It is the simplest container
@@ -66,7 +67,7 @@ func nanoseconds(count int64, unit media.Ratio) int64 {
 }
 
 // header, like frame, leaves a failed write for Flush to report.
-func (w matroskaWriter) header(l compute.Layout, rate media.Ratio) {
+func (w matroskaWriter) header(l compute.Layout, rate media.Ratio, m metadata.Mastering) {
 	const videoTrack = 1
 	_, _ = w.Write(slices.Concat(
 		element(idEBML, element(idDocType, []byte("matroska"))),
@@ -76,7 +77,7 @@ func (w matroskaWriter) header(l compute.Layout, rate media.Ratio) {
 			appendNumber(nil, idTrackNumber, 1), appendNumber(nil, idTrackType, videoTrack),
 			element(idCodec, []byte("V_UNCOMPRESSED")), element(idLanguage, []byte("und")),
 			appendNumber(nil, idFrameDuration, nanoseconds(1, media.Ratio{Num: rate.Den, Den: rate.Num})),
-			element(idVideo, appendNumber(nil, idWidth, int64(w.size.X)), appendNumber(nil, idHeight, int64(w.size.Y)), element(idFourCC, []byte(fourCC(l))))))))
+			element(idVideo, appendNumber(nil, idWidth, int64(w.size.X)), appendNumber(nil, idHeight, int64(w.size.Y)), element(idFourCC, []byte(fourCC(l))), masteringElement(m))))))
 }
 
 // frame sends a frame whose time is in ticks.

@@ -50,6 +50,7 @@ type sideData struct {
 	Matrix     string `json:"displaymatrix"`
 	Projection string
 	Stereo     string `json:"type"`
+	masteringData
 }
 
 // labels are a file's or a track's metadata.

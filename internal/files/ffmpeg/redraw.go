@@ -16,7 +16,7 @@ import (
 )
 
 // A redrawer brings a frame into its stream's layout, on the device: it gives YUV its
-// alpha, and fits a frame of another shape inside the first.
+// alpha, and fits a frame of another shape or colour to the first.
 type redrawer struct {
 	device *device.Device
 
@@ -90,7 +90,7 @@ func (r *redrawer) draw(ctx context.Context, dst compute.Frame, size image.Point
 			return err
 		}
 	}
-	if src.Size == dst.Size && size == dst.Size {
+	if dst.Nits = (compute.Nits{}); src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
 		return dst.CopyFrom(src)
 	}
 	if r.scale == nil {

@@ -58,6 +58,11 @@ type sink struct {
 
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
 func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (media.Sink, error) {
+	if source.YUV.Matrix == compute.ByHeight && pixel.IsHDR(source.Layout) {
+		source.YUV.Matrix = compute.BT2020
+	} else if source.Signal == media.SDR {
+		source.YUV.Matrix = compute.BT709
+	}
 	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
 	if o.Bits > 8 && (o.Bits != 10 && o.Bits != 12 || s.container.deepVideo == nil) && chosen(o.Args, "-c:v", "-codec:v", "-vcodec") == "" || o.Bits > 16 {
 		return nil, fmt.Errorf("%w: %s cannot have %d; video has 8, and in .mp4, .mov, .mkv, .webm and .ts also 10 or 12", media.ErrBits, path, o.Bits)
@@ -129,7 +134,7 @@ func (s *sink) start(l compute.Layout) (err error) {
 		return media.Named(s.path, err)
 	}
 	s.stdin, s.frames = stdin, matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick}
-	s.frames.header(l, rate)
+	s.frames.header(l, rate, s.source.Origin.Mastering)
 	return nil
 }
 

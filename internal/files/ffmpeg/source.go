@@ -16,6 +16,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // SourceOptions adjust a decoding.
@@ -74,7 +75,7 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 }
 
 // begin starts the decoder, and starts it anew if the first frame is not what the headers said.
-func (s *Source) begin(ctx context.Context) error {
+func (s *Source) begin(ctx context.Context) (err error) {
 	in := s.findInlet(ctx)
 	turn, turned := turnOf(s.video.SideData)
 	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(in.pixelFormat), turn
@@ -82,11 +83,12 @@ func (s *Source) begin(ctx context.Context) error {
 		return err
 	}
 	delivery := s.probe.PixelFormats.deliveryOf(s.first.pixelFormat)
-	var err error
 	if s.first.turned && !turned {
-		if turn, err = turnOfFirstFrame(ctx, s.path, s.video); err != nil {
+		inFrames, err := sideDataOfFirstFrames(ctx, s.path, s.video)
+		if err != nil {
 			return media.Named(s.path, err)
 		}
+		turn, _ = turnOf(inFrames)
 	}
 	if delivery != s.delivery || !slices.Equal(turn.filters, s.turn.filters) {
 		s.decoder.close()
@@ -98,6 +100,15 @@ func (s *Source) begin(ctx context.Context) error {
 	s.tags = s.tagsOf(s.first)
 	if s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first); s.delivery.alpha {
 		s.info.Layout = withAlpha(s.info.Layout)
+	}
+	if _, unknown := s.tags.color(); unknown != nil {
+		s.options.Warn(fmt.Sprintf("warning: %s: %v", s.path, unknown))
+	}
+	if pixel.IsHDR(s.info.Layout) {
+		s.info.Origin.Mastering = s.findMastering(ctx)
+	}
+	if s.info.Transfer == compute.PQ {
+		s.info.Nits.Peak = s.info.Origin.Mastering.Peak()
 	}
 	return err
 }
@@ -205,7 +216,7 @@ func (s *Source) samples(ctx context.Context, d description, f *compute.Frame) e
 		return err
 	}
 	size := fitted(l.Size, aspect, s.info)
-	if l.Size == s.info.Size && size == l.Size && !s.delivery.alpha {
+	if l.Size == s.info.Size && size == l.Size && !s.delivery.alpha && sameColor(l, s.info.Layout) {
 		f.YUV = l.YUV
 		if _, err := f.ReadFull(s.decoder.frames); err != nil {
 			return s.end(err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 var fieldModes = []string{compute.Progressive: "auto", compute.TopFirst: "tff", compute.BottomFirst: "bff"}
@@ -19,7 +20,7 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 	} else if s.source.Format < compute.Gray {
 		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
 	}
-	switch {
+	switch t = t.describing(l, s.source.Signal); {
 	case l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat):
 		// Such as YUV with alpha, which only ffmpeg can make.
 		t.Range, t.Matrix = "tv", cmp.Or(matrixNames[s.source.YUV.Matrix], "bt709")
@@ -33,7 +34,7 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 	default:
 		if l.YUV.FullRange {
 			t.Range = "pc"
-		} else if t.Range != "" || s.Original == nil || s.source.Format < compute.Gray {
+		} else if t.Range != "" || s.source.Signal != media.AsInput || s.Original == nil || s.source.Format < compute.Gray {
 			t.Range = "tv"
 		}
 		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {

@@ -48,13 +48,11 @@ func turnOf(all []sideData) (t turn, found bool) {
 	return t, false
 }
 
-// turnOfFirstFrame finds a matrix that is in the bitstream. The frame may take a few packets.
-func turnOfFirstFrame(ctx context.Context, path string, video stream) (turn, error) {
+// sideDataOfFirstFrames finds what is in the bitstream. The first frame may take a few packets.
+func sideDataOfFirstFrames(ctx context.Context, path string, video stream) (all []sideData, err error) {
 	p, err := ask(ctx, path, "-select_streams", strconv.Itoa(video.Index), "-read_intervals", "%+#4", "-show_frames")
 	for _, f := range p.Frames {
-		if t, found := turnOf(f.SideData); found {
-			return t, nil
-		}
+		all = append(all, f.SideData...)
 	}
-	return turn{}, err
+	return all, err
 }

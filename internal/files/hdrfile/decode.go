@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
 	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Request says what to decode. One that asks for nothing reads only the header.
@@ -43,6 +44,8 @@ type Picture struct {
 	Channels []string
 	// Aspect is a pixel's width over its height. It is 1 if the file does not say.
 	Aspect float32
+	// Primaries are zero unless an EXR names others than Rec. 709's.
+	Primaries pixel.Primaries
 	// Kept is nil unless the request asks an EXR to keep something.
 	Kept     *Kept
 	Warnings []string

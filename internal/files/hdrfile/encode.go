@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkfx/vkfx/internal/files/hdrfile/exr"
 	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Options says how to encode. The zero value gives square pixels and ZIP.
@@ -17,6 +18,8 @@ type Options struct {
 	Compression Compression
 	// Kept is what an EXR gets besides img. It may be nil.
 	Kept *Kept
+	// Primaries are named in an EXR, unless they are zero or Rec. 709's.
+	Primaries pixel.Primaries
 }
 
 // Encode writes img. An EXR has scanlines of the raster's own

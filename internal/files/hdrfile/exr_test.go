@@ -200,10 +200,10 @@ func TestEXRRefusesByName(t *testing.T) {
 	}
 }
 
-func TestEXRWarnsOfOtherPrimaries(t *testing.T) {
+func TestEXRWarnsOfPrimariesThatSpanNothing(t *testing.T) {
 	for warnings, xy := range [][]float32{
-		{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329},
 		{0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767},
+		make([]float32, 8),
 	} {
 		var value []byte
 		for _, v := range xy {

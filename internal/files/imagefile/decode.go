@@ -28,6 +28,9 @@ type Picture struct {
 	Gray       bool
 	Format     Format
 	Resolution metadata.Resolution
+	// Color, unless it is zero, says what the pixels mean. They are then as they are stored.
+	Color     metadata.Color
+	Mastering metadata.Mastering
 	// Blocks has what the request asked to keep.
 	Blocks   metadata.Blocks
 	Warnings []string
@@ -51,6 +54,8 @@ type stored struct {
 	gray       bool         // whether it stores one grey channel and no alpha, whatever image's type
 	turn       orientation
 	resolution metadata.Resolution
+	color      metadata.Color
+	mastering  metadata.Mastering
 	metadata.Blocks
 	profileErr error
 	warnings   []string
@@ -66,6 +71,20 @@ func (s *stored) warnIf(condition bool, warning string) {
 	if condition {
 		s.warnings = append(s.warnings, warning)
 	}
+}
+
+// follow takes numbers that describe the colours in place of any profile, unless they are
+// absent or unknown, or the file is data.
+func (s *stored) follow(c metadata.Color, src *source) bool {
+	if c == (metadata.Color{}) || src.Data {
+		return false
+	}
+	if _, err := c.Layout(); err != nil {
+		s.warnIf(true, err.Error())
+		return false
+	}
+	s.color, s.Profile, s.profileErr = c, nil, nil
+	return true
 }
 
 // followEXIF takes the orientation from EXIF, and the resolution unless the format has its own.
@@ -96,7 +115,7 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 		return nil, src.explain(format, err)
 	}
 
-	picture := &Picture{Format: format, Gray: file.gray, Resolution: file.resolution}
+	picture := &Picture{Format: format, Gray: file.gray, Resolution: file.resolution, Color: file.color, Mastering: file.mastering}
 	if file.turn.sideways() {
 		picture.Resolution = file.resolution.Turned()
 	}

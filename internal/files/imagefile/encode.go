@@ -27,6 +27,9 @@ type Options struct {
 	Resolution metadata.Resolution
 	// Blocks are as they were read. Without a profile the picture is sRGB.
 	Blocks metadata.Blocks
+	// Color and Mastering are for a PNG that is not sRGB.
+	Color     metadata.Color
+	Mastering metadata.Mastering
 }
 
 // An output is a picture on its way into a file, with options that suit the format.
@@ -54,7 +57,7 @@ func newOutput(size image.Point, f Format, o Options) (*output, error) {
 	out.dropUnless(c.holds.exif, &out.Blocks.EXIF, "%v is written without EXIF", f)
 	out.dropUnless(c.holds.xmp, &out.Blocks.XMP, "%v is written without XMP", f)
 	out.dropUnless(c.holds.profile, &out.Blocks.Profile, "%v is written without a colour profile", f)
-	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB(out.Blocks.Profile)})
+	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB(out.Blocks.Profile) && o.Color == metadata.Color{}})
 	out.Blocks, out.warnings = blocks, append(out.warnings, warnings...)
 	return out, nil
 }

@@ -1,12 +1,11 @@
 package imagefile
 
 import (
-	"fmt"
 	"image"
 	"io"
-	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/heif"
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
 var (
@@ -38,9 +37,8 @@ func readHEIF(src *source) (stored, error) {
 	file.warnIf(heif.IsSequence(whole), moreFrames)
 	file.warnIf(p.Others, "the file has several pictures; only its main one is used")
 	file.warnIf(p.TooLong && src.KeepMetadata, longerBlock)
-	// Unstated, or near enough to sRGB, by the codes of ITU-T H.273.
-	plain := slices.Contains([]uint8{0, 1, 2, 5, 6}, p.Colours.Primaries) && slices.Contains([]uint8{0, 1, 2, 6, 13, 14, 15}, p.Colours.Transfer)
-	file.warnIf(!plain && !src.Data && p.Blocks.Profile == nil,
-		fmt.Sprintf("it is HDR or wide gamut (primaries %d, transfer %d), but is taken as sRGB", p.Colours.Primaries, p.Colours.Transfer))
+	if p.Blocks.Profile == nil {
+		file.follow(metadata.Color{Primaries: p.Colours.Primaries, Transfer: p.Colours.Transfer}, src)
+	}
 	return file, nil
 }

@@ -34,8 +34,8 @@ func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error
 		return Still{Frame: frameOfRaster(p.Data)}, nil
 	}
 	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(p.Color.Size, RatioNear(float64(p.Aspect)))}
-	still.kept = p.Kept
-	if p.Data != nil {
+	still.kept, still.Primaries = p.Kept, p.Primaries
+	if still.stored = still.Layout; p.Data != nil {
 		still.Depth = frameOfRaster(p.Data)
 	}
 	return still, nil

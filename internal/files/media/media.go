@@ -8,6 +8,7 @@ import (
 	"image"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Stdio is the name of standard input or output.
@@ -26,6 +27,8 @@ type Info struct {
 
 	Y4M    []string // a Y4M header's fields
 	Origin Origin   // the first frame's, if they are stills
+	Still  bool     // whether they are
+	Signal Signal   // what an output's frames were converted to
 }
 
 // AspectAt is the pixels' aspect once the frames have been resized. Square pixels stay
@@ -37,7 +40,9 @@ func (i Info) origin(s Stamp) Origin {
 	if s.Origin != nil {
 		return *s.Origin
 	}
-	return originOf(i.Size, i.Aspect)
+	o := originOf(i.Size, i.Aspect)
+	o.Mastering, o.stored = i.Origin.Mastering, i.Layout
+	return o
 }
 
 // ErrBits is wrapped by the error for a depth that an output's format lacks.
@@ -89,7 +94,7 @@ func YUVLayout(l compute.Layout) compute.Layout {
 		yuv.Bits = 10
 		fallthrough
 	default:
-		l = compute.Layout{Format: compute.YUV420, YUV: yuv}
+		l = pixel.WithColor(compute.Layout{Format: compute.YUV420, YUV: yuv}, l)
 	}
 	return l
 }

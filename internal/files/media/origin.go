@@ -3,6 +3,7 @@ package media
 import (
 	"image"
 
+	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
@@ -13,7 +14,11 @@ type Origin struct {
 	Gray      bool // whether the file is grey, and so is saved as grey while it stays so
 	FloatTIFF bool // whether it is a TIFF of floats, which stays one
 
-	size       image.Point // that resolution holds for
+	Mastering metadata.Mastering
+
+	stored     compute.Layout // before any override
+	color      metadata.Color // a PNG's, which stays with it
+	size       image.Point    // that resolution holds for
 	resolution metadata.Resolution
 	blocks     metadata.Blocks
 	kept       *hdrfile.Kept
@@ -44,4 +49,6 @@ func (o Origin) at(size image.Point) Origin {
 }
 
 // Info describes the still as a stream.
-func (s Still) Info() Info { return Info{Layout: s.Layout, Aspect: s.aspect(), Origin: s.Origin} }
+func (s Still) Info() Info {
+	return Info{Layout: s.Layout, Aspect: s.aspect(), Origin: s.Origin, Still: true}
+}

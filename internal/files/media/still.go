@@ -11,6 +11,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Still is one picture.
@@ -34,6 +35,9 @@ type Stills struct {
 	Quality     int    // of a JPEG or a WebP; 0 is the default
 	Bits        int    // of a sample; 0 leaves them to the input
 	Compression string // by the format's own name for it, in lower case
+
+	Override ColorOverride // which its user applies to what is read
+	Delivery
 
 	keepProfile bool
 	channel     string
@@ -89,6 +93,13 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 		still.Frame = frameOfTIFF(picture.Floats)
 	} else {
 		still.Frame = compute.FrameOf(picture.Image)
+	}
+	color, _ := picture.Color.Layout() // the decoder has warned
+	if still.Layout, still.Mastering = pixel.WithColor(still.Layout, color), picture.Mastering; color.Transfer == compute.PQ {
+		still.Nits.Peak = still.Mastering.Peak()
+	}
+	if still.stored = still.Layout; picture.Format == imagefile.PNG {
+		still.color = picture.Color
 	}
 	if still.size = still.Size; s.channel != "" {
 		channel := slices.Index([]string{"R", "G", "B", "A"}, strings.ToUpper(s.channel))

@@ -9,6 +9,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A target is the format of a still that is to be written. One of its two is set.
@@ -70,6 +71,9 @@ func (s Stills) CheckOutputs(paths ...string) error {
 		if s.Bits != 0 && !slices.Contains(t.bits(), s.Bits) {
 			return fmt.Errorf("--bits: %s cannot have %d, only %s", path, s.Bits, strings.ReplaceAll(strings.Trim(fmt.Sprint(t.bits()), "[]"), " ", " or "))
 		}
+		if s.To.IsHDR() && (t.integers != imagefile.PNG || s.Bits == 8) {
+			return fmt.Errorf("--to: of stills, only a PNG of 16 bits holds HDR10 or HLG, which %s is not; an EXR holds the same light with no flag", path)
+		}
 		names := t.compressions()
 		if s.Compression != "" && names != nil && !slices.Contains(names, s.Compression) {
 			return fmt.Errorf("--compression: %s cannot have %q, only %s", path, s.Compression, strings.Join(names, ", "))
@@ -89,7 +93,7 @@ func (s Stills) CheckOutputs(paths ...string) error {
 // their profile only if that can go with them.
 func (s Stills) For(path string) Stills {
 	t := targetOf(path)
-	s.keepProfile = s.KeepMetadata && !s.Mixed && t.integers.HoldsProfile() && s.Bits != 32
+	s.keepProfile = s.KeepMetadata && !s.Mixed && t.integers.HoldsProfile() && s.Bits != 32 && s.To == AsInput && s.Override == ColorOverride{}
 	s.KeepChannels = s.KeepChannels && t.floats == hdrfile.EXR
 	return s
 }
@@ -114,7 +118,22 @@ func IsFloat(l compute.Layout) bool {
 
 // Layout is the one in which frames like l are saved under a name.
 func (s Stills) Layout(path string, l compute.Layout, from Origin) compute.Layout {
-	t := targetOf(path)
+	t, to := targetOf(path), s.signalFor(l)
+	out, color := s.samples(t, l, from), to.color(l)
+	switch stated, _ := from.color.Layout(); {
+	case to.IsHDR():
+		out.Format = compute.RGBA16
+	case to == SDR:
+	case t.floats == hdrfile.EXR && pixel.PrimariesOf(l) != compute.Rec709:
+		color = compute.Layout{Primaries: pixel.PrimariesOf(l)}
+	case t.integers != imagefile.PNG || color != stated || pixel.IsHDR(l) && s.Bits == 8:
+		color = compute.Layout{}
+	}
+	return pixel.WithColor(out, color)
+}
+
+// samples is Layout without the meaning of colour.
+func (s Stills) samples(t target, l compute.Layout, from Origin) compute.Layout {
 	if t.integers == imagefile.TIFF && s.Bits == 0 && from.FloatTIFF {
 		return compute.Layout{Size: l.Size, Format: l.Format, Alpha: l.Alpha}
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Write saves a still, laid out as [Stills.Layout] says, in the format that path
@@ -44,7 +46,7 @@ func (s Stills) Encode(ctx context.Context, name string, w io.Writer, still Stil
 
 func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, err error) {
 	if t.floats != 0 {
-		o := hdrfile.Options{Kept: still.kept}
+		o := hdrfile.Options{Kept: still.kept, Primaries: still.Primaries}
 		if aspect := still.aspect(); aspect.Known() {
 			o.Aspect = float32(aspect.Value())
 		}
@@ -56,6 +58,12 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
 	}
 	o := imagefile.Options{Quality: s.Quality, Compression: s.Compression, Gray: still.Gray, Resolution: still.resolution, Blocks: still.blocks}
+	if stated, _ := still.color.Layout(); stated == AsInput.color(still.Layout) && t.integers == imagefile.PNG {
+		o.Color = still.color
+	} else if pixel.IsHDR(still.Layout) {
+		o.Color = metadata.Color{Primaries: pixel.PrimariesCode(still.Primaries), Transfer: pixel.TransferCode(still.Transfer)}
+	}
+	o.Mastering = s.mastering(still.Transfer, s.Override.Apply(still.stored), still.Mastering)
 	if IsFloat(still.Layout) {
 		return imagefile.EncodeFloats(w, tiffOf(still.Frame), o)
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Level      Level
 	Resolution metadata.Resolution
 	Blocks     metadata.Blocks
+	Color      metadata.Color
+	Mastering  metadata.Mastering
 }
 
 // bandBytes is large enough that restarting the compressor costs under 1%.
@@ -48,6 +50,7 @@ func Encode(w io.Writer, r Raster, o Options) error {
 		return err
 	}
 	out.chunk("IHDR", head)
+	out.color(o.Color, o.Mastering)
 	out.info(o.Resolution, o.Blocks)
 	out.chunk("IDAT", []byte{0x78, 0x01}) // zlib's header: a window of 32 KiB
 

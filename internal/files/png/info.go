@@ -16,6 +16,7 @@ import (
 
 // Info is what a file says beside its pixels.
 type Info struct {
+	ColorChunks
 	Resolution metadata.Resolution
 	Blocks     metadata.Blocks
 	ProfileErr error // why the profile can't be read
@@ -37,7 +38,7 @@ const (
 // read takes from the present chunk whatever belongs in the Info.
 func (f *Info) read(c *chunkReader, withText bool) {
 	isText := c.name == "iTXt" || c.name == "zTXt" || c.name == "tEXt"
-	if !slices.Contains([]string{"pHYs", "acTL", "eXIf", "iCCP"}, c.name) && (!isText || !withText) {
+	if !slices.Contains([]string{"pHYs", "acTL", "eXIf", "iCCP", "cICP", "sRGB", "gAMA", "mDCV", "cLLI"}, c.name) && (!isText || !withText) {
 		return
 	}
 	data, err := metadata.ReadBlock(c)
@@ -60,6 +61,8 @@ func (f *Info) read(c *chunkReader, withText bool) {
 		f.Blocks.Profile, f.ProfileErr = inflated(rest[min(len(rest), 1):])
 	case isText:
 		f.readText(c.name, data)
+	default:
+		f.ColorChunks.read(c.name, data)
 	}
 }
 

@@ -34,6 +34,8 @@ vec4 bytesOf(int word) { return vec4(ivec4(word, word >> 8, word >> 16, word >> 
 
 float luma(vec3 c) { return dot(c, vec3(0.2125, 0.7154, 0.0721)); }
 
+float brightest(vec3 c) { return max(max(c.r, c.g), c.b); }
+
 vec4 bilinearMix(vec4 corners[4], vec2 t) {
     vec2 s = 1.0 - t;
     return (corners[0] * s.x + corners[1] * t.x) * s.y + (corners[2] * s.x + corners[3] * t.x) * t.y;

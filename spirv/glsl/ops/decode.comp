@@ -1,9 +1,11 @@
-// From the sRGB curve to linear light.
+// From encoded values to linear light. Of a glowing pixel, what its coverage holds is
+// converted as straight colour, and the rest as if it were opaque.
 #version 450
-#include "operation.glsl"
-#include "powers.glsl"
+#include "transfer.glsl"
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    vec3 light = mix(decodingPower((c.rgb + 0.055) * (1.0 / 1.055)), c.rgb * (1.0 / 12.92), lessThanEqual(c.rgb, vec3(0.04045)));
-    return vec4(min(light, LARGEST), c.a);
+    if (!GLOWS) return vec4(min(decoded(c.rgb), LARGEST), c.a);
+    vec3 held = min(c.rgb, c.a), light = c.a * decoded(held / max(c.a, 1e-20));
+    if (brightest(c.rgb) > c.a) light += decoded(c.rgb) - decoded(held);
+    return vec4(clamp(light, 0.0, LARGEST), c.a);
 }

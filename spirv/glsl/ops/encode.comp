@@ -1,8 +1,10 @@
-// From linear light to the sRGB curve.
+// From linear light to encoded values. It undoes decode.comp, for a glowing pixel too.
 #version 450
-#include "operation.glsl"
-#include "powers.glsl"
+#include "transfer.glsl"
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    return vec4(mix(1.055 * encodingPower(max(c.rgb, 0.003)) - 0.055, c.rgb * 12.92, lessThanEqual(c.rgb, vec3(0.0031308))), c.a);
+    if (!GLOWS) return vec4(encoded(c.rgb), c.a);
+    vec3 held = min(c.rgb, c.a * (TRANSFER < PQ ? vec3(1) : decoded(vec3(1)))), v = c.a * encoded(held / max(c.a, 1e-20));
+    if (brightest(c.rgb - held) > 0.0) v = encoded(c.rgb - held + decoded(v));
+    return vec4(v, c.a);
 }

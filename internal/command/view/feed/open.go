@@ -22,6 +22,7 @@ type Options struct {
 	Inputs      map[string]string // further stills' paths, by name
 	Alpha       *compute.Alpha    // nil keeps the file's own
 	DepthScale  float32
+	Color       media.ColorOverride
 	DecoderArgs []string             // ffmpeg's
 	Warn        func(message string) // it may be called from any goroutine
 }
@@ -91,6 +92,10 @@ func isY4M(path string) bool { return strings.EqualFold(filepath.Ext(path), ".y4
 
 // adjust applies the options that say what samples mean.
 func (o Options) adjust(frames compute.Frames) {
+	if f, ok := frames[compute.Color]; ok {
+		f.Layout = o.Color.Apply(f.Layout)
+		frames[compute.Color] = f
+	}
 	if f, ok := frames[compute.Color]; ok && o.Alpha != nil && (f.Alpha != compute.Opaque || *o.Alpha == compute.DataAlpha) {
 		f.Alpha = *o.Alpha
 		frames[compute.Color] = f

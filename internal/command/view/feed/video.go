@@ -10,6 +10,7 @@ import (
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -64,7 +65,7 @@ func (v *video) rewind(ctx context.Context) error {
 	}
 	info := source.Info()
 	if v.source == nil {
-		if v.stored = compute.NewFrame(info.Layout); info.Aspect.Known() {
+		if v.stored = compute.NewFrame(v.options.Color.Apply(info.Layout)); info.Aspect.Known() {
 			v.feed.Aspect = info.Aspect.Value()
 		}
 	} else if v.source.Close(); info.Layout != v.source.Info().Layout {
@@ -111,15 +112,17 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 
 	rgb := &v.rgb[v.made%len(v.rgb)]
 	if rgb.Planes[0].Pix == nil {
-		*rgb = compute.NewFrame(rgbLayout(info.Layout))
+		*rgb = compute.NewFrame(rgbLayout(v.stored.Layout))
 	}
 	v.read, v.made, p.Frames = v.read+1, v.made+1, compute.Frames{compute.Color: *rgb}
-	return p, v.toRGB.Run(ctx, p.Frames, compute.Frames{compute.Color: v.stored})
+	unfitted := *rgb // an output's peak would be a display's
+	unfitted.Nits = compute.Nits{}
+	return p, v.toRGB.Run(ctx, compute.Frames{compute.Color: unfitted}, compute.Frames{compute.Color: v.stored})
 }
 
 func rgbLayout(stored compute.Layout) compute.Layout {
 	l := media.StillLayout(stored)
-	if l.Transfer = stored.Transfer; stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
+	if l = pixel.WithColor(l, stored); stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
 		l.Alpha = compute.Opaque
 	}
 	return l

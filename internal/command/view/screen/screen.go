@@ -85,7 +85,10 @@ func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
 		if err := t.upload(dev, &s.commands, f.Slot, name, frame); err != nil {
 			return err
 		}
-		in := compute.HostImage{Image: t.image, Before: device.General, Alpha: hostAlphas[frame.Alpha]}
+		in := compute.HostImage{
+			Image: t.image, Before: device.General, Alpha: hostAlphas[frame.Alpha],
+			Transfer: frame.Transfer, Primaries: frame.Primaries, Nits: frame.Nits, Gamma: frame.Gamma, VideoRange: frame.VideoRange,
+		}
 		if frame.DepthScale != 0 {
 			// An orthographic projection that divides distances by the scale.
 			in.Projection = mgl32.Scale3D(1, 1, -1/frame.DepthScale)

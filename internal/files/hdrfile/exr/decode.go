@@ -10,6 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
 	"github.com/vkfx/vkfx/internal/files/hdrfile/fault"
 	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var le = binary.LittleEndian
@@ -27,6 +28,7 @@ type Request struct {
 
 // Picture is a decoded file. Its rasters are the display window.
 type Picture struct {
+	Primaries   pixel.Primaries // zero if they are Rec. 709's
 	Color, Data *raster.Raster
 	Channels    []string
 	Aspect      float32
@@ -95,8 +97,10 @@ func routesOf(sel *selection, p *Picture) (routes []route) {
 
 func (p *Picture) finishColor(r *reading, sel *selection) {
 	primaries := r.primariesOf(sel.color()[0].part)
-	if !primaries.isRec709() {
-		p.Warnings = append(p.Warnings, "the file's primaries are not Rec. 709; its colours are used without conversion")
+	if named := primaries.named(); !pixel.Usable(named) {
+		p.Warnings = append(p.Warnings, "its chromaticities span no colours, so Rec. 709's primaries are assumed")
+	} else if named != pixel.Rec709 {
+		p.Primaries = named
 	}
 	if sel.hasChroma() {
 		fromChroma(p.Color, r.display, r.planes[sel.rgba[0]], r.planes[sel.ry], r.planes[sel.by], primaries.luminance())

@@ -19,6 +19,7 @@ const (
 var bonds = map[bond][]string{
 	toPixels: {
 		"channels", "compression", "datawindow", "displaywindow", "lineorder", "pixelaspectratio",
+		"chromaticities", "adoptedneutral", "colorinteropid",
 		"type", "version", "chunkcount", "tiles", "maxsamplesperpixel", "deepimagestate",
 		"*compressionlevel", "acesimagecontainerflag", "textureformat", "wrapmodes", "preview", "thumbnail*",
 		"oiio:*", "openexr:*", "nuke/node_hash", "hash", "imagehash", "pixelhash", "*sha-1", "*sha1", "*sha256", "*md5", "*checksum",

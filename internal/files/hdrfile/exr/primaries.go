@@ -1,6 +1,11 @@
 package exr
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+)
 
 // primaries is CIE x and y of red, green, blue and white.
 type primaries [4][2]float64
@@ -19,13 +24,14 @@ func (f *file) primariesOf(p *part) (c primaries) {
 	return rec709
 }
 
-func (c primaries) isRec709() bool {
-	for i, want := range rec709 {
-		if max(math.Abs(c[i][0]-want[0]), math.Abs(c[i][1]-want[1])) > 0.005 {
-			return false
-		}
-	}
-	return true
+func (c primaries) named() pixel.Primaries {
+	xy := func(i int) [2]float32 { return [2]float32{float32(c[i][0]), float32(c[i][1])} }
+	return pixel.PrimariesOf(pixel.Layout{Primaries: pixel.Primaries{Red: xy(0), Green: xy(1), Blue: xy(2), White: xy(3)}})
+}
+
+func chromaticitiesAttribute(p pixel.Primaries) attribute {
+	value, _ := binary.Append(nil, le, p) // it has a fixed size
+	return attribute{"chromaticities", value}
 }
 
 // luminance returns the shares of red, green and blue in Y, or Rec. 709's for

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkfx/vkfx/internal/files/hdrfile/exr/codec"
 	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Options says how to encode. Aspect has to be valid.
@@ -17,6 +18,7 @@ type Options struct {
 	Aspect      float32
 	Compression Compression
 	Kept        *Kept
+	Primaries   pixel.Primaries
 }
 
 // Encode writes a valid raster as scanlines. It holds the compressed chunks in
@@ -39,7 +41,7 @@ func Encode(w io.Writer, img *raster.Raster, o Options) (err error) {
 				return err
 			}
 		}
-		l.describe(p, o.Aspect, len(chunks[i]))
+		l.describe(p, o, len(chunks[i]))
 	}
 	return l.write(w, chunks)
 }
@@ -98,12 +100,15 @@ func (l *layout) getColor(component int, pixels image.Rectangle, rows codec.Plan
 }
 
 // describe adds the attributes that every part must have.
-func (l *layout) describe(p *outPart, aspect float32, chunkCount int) {
+func (l *layout) describe(p *outPart, o Options, chunkCount int) {
 	a := attributes{"screenWindowCenter": {"v2f", appendWords(nil, 0, 0)}, "screenWindowWidth": floatAttribute(1)}
 	maps.Copy(a, p.attributes)
 	a["dataWindow"], a["displayWindow"] = windowAttribute(p.data), windowAttribute(l.display)
 	a["lineOrder"] = attribute{"lineOrder", []byte{0}} // from the top
-	a["pixelAspectRatio"] = floatAttribute(aspect)
+	a["pixelAspectRatio"] = floatAttribute(o.Aspect)
+	if named := pixel.PrimariesOf(pixel.Layout{Primaries: o.Primaries}); named != pixel.Rec709 {
+		a["chromaticities"] = chromaticitiesAttribute(named)
+	}
 	if l.multipart {
 		a["chunkCount"] = attribute{"int", appendWords(nil, chunkCount)}
 	}

@@ -1,0 +1,117 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/metadata"
+)
+
+// masteringData is the part of ffprobe's side data that is about HDR.
+type masteringData struct {
+	RedX    fraction `json:"red_x"`
+	RedY    fraction `json:"red_y"`
+	GreenX  fraction `json:"green_x"`
+	GreenY  fraction `json:"green_y"`
+	BlueX   fraction `json:"blue_x"`
+	BlueY   fraction `json:"blue_y"`
+	WhiteX  fraction `json:"white_point_x"`
+	WhiteY  fraction `json:"white_point_y"`
+	MinNits fraction `json:"min_luminance"`
+	MaxNits fraction `json:"max_luminance"`
+	MaxCLL  float64  `json:"max_content"`
+	MaxFALL float64  `json:"max_average"`
+}
+
+// A fraction is 0 if it can't be read.
+type fraction float64
+
+func (f *fraction) UnmarshalText(text []byte) error {
+	if r, ok := new(big.Rat).SetString(string(text)); ok {
+		v, _ := r.Float64()
+		*f = fraction(v)
+	}
+	return nil
+}
+
+// findMastering takes each part from the container, or else from the first frame.
+func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
+	add := func(all []sideData) {
+		for _, d := range all {
+			if !m.HasDisplay() {
+				xy := func(x, y fraction) [2]float32 { return [2]float32{float32(x), float32(y)} }
+				m.Display = compute.Primaries{Red: xy(d.RedX, d.RedY), Green: xy(d.GreenX, d.GreenY), Blue: xy(d.BlueX, d.BlueY), White: xy(d.WhiteX, d.WhiteY)}
+				m.MinNits, m.MaxNits = float64(d.MinNits), float64(d.MaxNits)
+			}
+			if !m.HasLevels() {
+				m.MaxCLL, m.MaxFALL = d.MaxCLL, d.MaxFALL
+			}
+		}
+	}
+	if add(s.video.SideData); !m.HasDisplay() || !m.HasLevels() {
+		frames, _ := sideDataOfFirstFrames(ctx, s.path, s.video) // the decoder has just read them
+		add(frames)
+	}
+	return m
+}
+
+// masteringElement is Matroska's Colour, from which ffmpeg takes the metadata on to the output's container.
+func masteringElement(m metadata.Mastering) []byte {
+	const idColour, idMaxCLL, idMaxFALL, idDisplay, firstOfDisplay = "\x55\xb0", "\x55\xbc", "\x55\xbd", "\x55\xd0", 0xd1
+	var body, display []byte
+	if m.HasLevels() {
+		body = appendNumber(appendNumber(nil, idMaxCLL, int64(m.MaxCLL)), idMaxFALL, int64(m.MaxFALL))
+	}
+	var numbers []float64
+	for _, xy := range m.Chromaticities() {
+		numbers = append(numbers, float64(xy[0])/metadata.PerChromaticity, float64(xy[1])/metadata.PerChromaticity)
+	}
+	for i, v := range append(numbers, m.MaxNits, m.MinNits) {
+		display = append(display, element(string([]byte{0x55, firstOfDisplay + byte(i)}), binary.BigEndian.AppendUint64(nil, math.Float64bits(v)))...)
+	}
+	if m.HasDisplay() {
+		body = append(body, element(idDisplay, display)...)
+	}
+	if body == nil {
+		return nil
+	}
+	return element(idColour, body)
+}
+
+// masteringOptions are those of the encoders that put the metadata in the bitstream.
+var masteringOptions = map[string]struct{ option, display, levels string }{
+	"libx265": {"-x265-params", "master-display", "max-cll"},
+	"libx264": {"-x264-params", "mastering-display", "cll"},
+}
+
+// chooseMastering adds to the encoder's parameters, before any of the user's.
+func (s *sink) chooseMastering() {
+	m := s.source.Origin.Mastering
+	names, inBitstream := masteringOptions[s.encoder]
+	switch {
+	case !m.HasDisplay() && !m.HasLevels():
+		return
+	case !inBitstream:
+		if !s.isQuickTime() && extension(s.path) != ".mkv" && extension(s.path) != ".webm" {
+			s.Warn(fmt.Sprintf("warning: %s: %s in this container cannot carry HDR's mastering display and light levels", s.path, cmp.Or(s.encoder, "the codec")))
+		}
+		return
+	}
+	params := []string{chosen(s.defaults, names.option)}
+	if xy := m.Chromaticities(); m.HasDisplay() {
+		params = append(params, fmt.Sprintf("%s=G(%d,%d)B(%d,%d)R(%d,%d)WP(%d,%d)L(%.0f,%.0f)", names.display,
+			xy[1][0], xy[1][1], xy[2][0], xy[2][1], xy[0][0], xy[0][1], xy[3][0], xy[3][1], m.MaxNits*metadata.PerNit, m.MinNits*metadata.PerNit))
+	}
+	if m.HasLevels() {
+		params = append(params, fmt.Sprintf("%s=%.0f,%.0f", names.levels, m.MaxCLL, m.MaxFALL))
+	}
+	params = slices.DeleteFunc(append(params, chosen(s.Args, names.option)), func(p string) bool { return p == "" })
+	s.Args = append(slices.Clone(s.Args), names.option, strings.Join(params, ":"))
+}

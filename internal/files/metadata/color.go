@@ -1,0 +1,77 @@
+package metadata
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// Color is what a file says of its colours by numbers, in place of a profile.
+type Color struct {
+	Primaries, Transfer uint8 // codes of ITU-T H.273
+	VideoRange          bool
+	Gamma               uint32 // PNG's, which holds only without codes: 100,000 over the exponent
+}
+
+// unspecified is H.273's code for what a file does not say.
+const unspecified = 2
+
+// Layout returns one with only the meaning of colour set. What is not known is left as
+// sRGB's, with an error that says so.
+func (c Color) Layout() (l pixel.Layout, err error) {
+	const unit = 100000
+	switch {
+	case c.Gamma == unit:
+		l.Transfer = pixel.LinearLight
+	case c.Gamma >= unit/10 && c.Gamma <= unit*10:
+		l.Transfer, l.Gamma = pixel.Gamma, unit/float32(c.Gamma)
+	case c.Gamma != 0:
+		err = fmt.Errorf("its gamma of %g is out of range, so sRGB is assumed", float64(c.Gamma)/unit)
+	default:
+		l.Transfer, l.Primaries, l.VideoRange = pixel.TransferByCode[c.Transfer], pixel.PrimariesByCode[c.Primaries], c.VideoRange
+		if l.Transfer == 0 && c.Transfer != 0 && c.Transfer != unspecified {
+			err = fmt.Errorf("its transfer has the unknown code %d, so sRGB is assumed", c.Transfer)
+		} else if l.Primaries == (pixel.Primaries{}) && c.Primaries != 0 && c.Primaries != unspecified {
+			err = fmt.Errorf("its primaries have the unknown code %d, so the usual ones are assumed", c.Primaries)
+		}
+	}
+	return l, err
+}
+
+// Mastering describes the display that HDR was graded on, and its brightest light. Each part may be zero.
+type Mastering struct {
+	Display          pixel.Primaries
+	MinNits, MaxNits float64
+	MaxCLL, MaxFALL  float64
+}
+
+// Peak is the lower of the two that are believable, or 0.
+func (m Mastering) Peak() (peak float32) {
+	for _, nits := range []float64{m.MaxCLL, m.MaxNits} {
+		if nits >= 100 && nits <= pixel.PQNits && (peak == 0 || float32(nits) < peak) {
+			peak = float32(nits)
+		}
+	}
+	return peak
+}
+
+// HasDisplay reports whether any of the display's numbers is known.
+func (m Mastering) HasDisplay() bool { return m.Display != pixel.Primaries{} || m.MaxNits > 0 }
+
+// HasLevels reports whether MaxCLL or MaxFALL is.
+func (m Mastering) HasLevels() bool { return m.MaxCLL > 0 || m.MaxFALL > 0 }
+
+// The units of SMPTE ST 2086, in a chromaticity of 1 and in a nit.
+const (
+	PerChromaticity = 50000
+	PerNit          = 10000
+)
+
+// Chromaticities returns x and y of red, green, blue and white, in those units.
+func (m Mastering) Chromaticities() (all [4][2]uint16) {
+	for i, xy := range [...][2]float32{m.Display.Red, m.Display.Green, m.Display.Blue, m.Display.White} {
+		all[i] = [2]uint16{uint16(math.Round(float64(xy[0]) * PerChromaticity)), uint16(math.Round(float64(xy[1]) * PerChromaticity))}
+	}
+	return all
+}

@@ -1,0 +1,8 @@
+// Multiplies by alpha, and adds the light that another picture lost when it was divided by its own.
+#version 450
+#include "operand.glsl"
+
+vec4 mapPixel(vec4 c, ivec2 p) {
+    vec4 before = otherAt(p);
+    return vec4(min(c.rgb * c.a + max(before.rgb - before.a * LARGEST, 0.0), LARGEST), c.a);
+}
