@@ -76,13 +76,18 @@ func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 var catalog = struct {
 	sync.RWMutex
 	entries []entry
-}{entries: entriesOf(
-	new(Copy), new(Color), new(Edge), new(Gaussian), new(BoxBlur), new(SpreadBlur),
-	new(PyramidBlur), new(Bloom), new(MotionBlur), new(SSS), new(Scale),
-	new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
-	new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
-	new(WhiteBalance), new(CDL), new(Curves), new(Hue),
-)}
+}{}
+
+// The list is made once every type of value that a declaration uses has been.
+func init() {
+	catalog.entries = entriesOf(
+		new(Copy), new(Color), new(Edge), new(Gaussian), new(BoxBlur), new(SpreadBlur),
+		new(PyramidBlur), new(Bloom), new(MotionBlur), new(SSS), new(Scale),
+		new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
+		new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
+		new(WhiteBalance), new(CDL), new(Curves), new(Hue),
+	)
+}
 
 type entry struct {
 	name string

@@ -51,6 +51,8 @@ func (c Context) Blend(img, overlay *Image, mode func(under, over float64) float
 				under[alpha], over[alpha] = 1, 1
 			}
 			over = over.times(opacity)
+			// Light with no coverage is the limit of that with very little.
+			under[alpha], over[alpha] = max(under[alpha], 1e-30), max(over[alpha], 1e-30)
 			out, both := under.times(1-over[alpha]).add(over.times(1-under[alpha])), under[alpha]*over[alpha]
 			for i := range 3 {
 				out[i] += both * mode(under.unpremultiply()[i], over.unpremultiply()[i])

@@ -2,27 +2,27 @@ package reference
 
 import "math"
 
-// white is the nits of linear 1.
-const white = 203
+// whiteNits is the nits of linear 1.
+const whiteNits = 203
 
 const pqM1, pqM2, pqC1, pqC2, pqC3 = 0.1593017578125, 78.84375, 0.8359375, 18.8515625, 18.6875
 
 func toPQ(light float64) float64 {
-	y := math.Pow(clamp(light*white/10000, 1), pqM1)
+	y := math.Pow(clamp(light*whiteNits/10000, 1), pqM1)
 	return math.Pow((pqC1+pqC2*y)/(1+pqC3*y), pqM2)
 }
 
 func fromPQ(signal float64) float64 {
 	p := math.Pow(clamp(signal, 1), 1/pqM2)
-	return math.Pow(max(p-pqC1, 0)/(pqC2-pqC3*p), 1/pqM1) * 10000 / white
+	return math.Pow(max(p-pqC1, 0)/(pqC2-pqC3*p), 1/pqM1) * 10000 / whiteNits
 }
 
 // BT2390 returns the curve from a peak, in nits, down to white.
 func BT2390(peak float64) Curve {
 	return func(p Pixel) Pixel {
-		n, top, shown := p.brightest(), toPQ(peak/white), toPQ(1)
+		n, top, shown := p.brightest(), toPQ(peak/whiteNits), toPQ(1)
 		switch e := min(toPQ(n), top); {
-		case peak <= white:
+		case peak <= whiteNits:
 			return p.times(1 / max(n, 1))
 		case e > 2*shown-top:
 			return p.times(fromPQ(shown-(top-e)*(top-e)/(4*(top-shown))) / n)
@@ -48,7 +48,7 @@ func HLGToSDR(p Pixel) Pixel {
 		}
 		return (math.Exp((v-0.55991073)/0.17883277) + 0.28466892) / 12
 	})
-	return toSDR(scene.times(1000 * math.Pow(scene.dot(luma2020), 0.2) / white)).withAlpha(p[alpha])
+	return toSDR(scene.times(1000 * math.Pow(scene.dot(luma2020), 0.2) / whiteNits)).withAlpha(p[alpha])
 }
 
 func toSDR(light Pixel) Pixel {
@@ -61,7 +61,7 @@ func SDRToPQ(p Pixel) Pixel { return p.mapColor(Decode).through(to2020).mapColor
 
 // SDRToHLG does likewise.
 func SDRToHLG(p Pixel) Pixel {
-	shown := p.mapColor(Decode).through(to2020).times(white / 1000.0).withAlpha(p[alpha])
+	shown := p.mapColor(Decode).through(to2020).times(whiteNits / 1000.0).withAlpha(p[alpha])
 	return shown.mapColor(func(v float64) float64 {
 		if v /= math.Pow(max(shown.dot(luma2020), 1e-30), 1.0/6); v <= 1.0/12 {
 			return math.Sqrt(3 * v)
