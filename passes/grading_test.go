@@ -7,10 +7,7 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-var (
-	encodedFloats = compute.Layout{Format: compute.RGBA32F, Transfer: compute.SRGB}
-	render        = compute.Layout{Format: compute.RGBA32F, Alpha: compute.Premultiplied}
-)
+var render = compute.Layout{Format: compute.RGBA32F, Alpha: compute.Premultiplied}
 
 func TestGradingWorkedValues(t *testing.T) {
 	const s = "curves=0/0/.25/.15/.75/.85/1/1"

@@ -4,14 +4,15 @@
 # Run it on a quiet machine.
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
-# the installed drivers instead, to race on a GPU. ROUNDS sets the repeats.
+# the installed drivers instead, to race on a GPU. ROUNDS sets the repeats, and
+# RACES keeps only the races that match a pattern.
 # shellcheck disable=SC2317 # the runners are called by name
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
 export LC_ALL=C
 
-rounds=${ROUNDS:-5}
+rounds=${ROUNDS:-5} only=${RACES:-}
 size=1920x1080
 
 need_go
@@ -35,6 +36,7 @@ ffmpeg=("$peers/bin/ffmpeg" -nostdin -v error)
 short=4 long=44
 for frames in $short $long; do
 	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt rgba -f rawvideo "$work/$frames.rgba"
+	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt yuv420p10le -f rawvideo "$work/$frames.rgba.pq"
 done
 
 # Each of these takes what to run, and then a file of frames.
@@ -44,6 +46,12 @@ native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt rgba -s "$size" -i "$2" -vf "$1" 
 vulkan() {
 	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt rgba -s "$size" -i "$2" \
 		-vf "hwupload,$1,hwdownload,format=rgba" -f null -
+}
+# These two take the same frames as HDR10 in 10-bit 4:2:0.
+hdr() { "$work/vkfx" apply -e "$1" --transfer pq --to sdr --raw yuv420p10le --size "$size" "$2.pq" /dev/null; }
+placebo_hdr() {
+	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt yuv420p10le -s "$size" -i "$2.pq" -vf \
+		"setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084,libplacebo=$1:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=yuv420p10le" -f null -
 }
 opencv() {
 	/usr/bin/python3 - "$1" "$2" <<-'END'
@@ -66,6 +74,7 @@ vkfx gaussian=64 vkfx gaussian=4 0.667
 vkfx boxblur=64 vkfx gaussian=4 0.667
 vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 2
 vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 1.3
+hdr copy placebo_hdr tonemapping=bt.2390:peak_detect=0 3
 vkfx $stack blit $stack 1.8
 vkfx color,bloom,color,edge blit color,bloom,color,edge 1.8
 vkfx gaussian=4 opencv 4 -
@@ -102,7 +111,8 @@ while read -r runner what rival theirs target <&3; do
 	fi
 	printf '%8.1f %8.1f %6.2fx %7s  %s against %s %s%s\n' \
 		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$rival" "$theirs" "$verdict"
-done 3<<<"$races"
+done 3< <(grep -E -- "$only" <<<"$races")
+[[ -z $only ]] || exit $missed
 
 printf '\nProcessor time to read and write a frame of a sequence\n'
 /usr/bin/python3 scripts/codec-race.py "$work/vkfx" "$peers/bin/ffmpeg" "$work/codecs" "$rounds" docs/gallery.jpg || missed=1
