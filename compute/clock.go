@@ -6,6 +6,9 @@ import "sync"
 type Clock struct {
 	Frame   int
 	Seconds float64
+
+	// Offset is added to Frame + 1 to give the number that keyframes count by.
+	Offset int
 }
 
 // Clock returns the frame's number and time. A builder that reads it is run for
@@ -37,5 +40,5 @@ func (c *nextClock) read() Clock {
 func (c *nextClock) advance() {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	c.Clock = Clock{c.Frame + 1, c.Seconds + 1.0/60}
+	c.Clock = Clock{c.Frame + 1, c.Seconds + 1.0/60, c.Offset}
 }

@@ -29,6 +29,7 @@ type Graph struct {
 	histories  []declaredHistory
 	tables     []*Table
 	watched    []watchedValue
+	reframings []reframing
 
 	drafts       []*draft // the first drafted are in use
 	drafted      int
@@ -55,8 +56,10 @@ type past struct {
 type Image struct {
 	value
 	form
-	size   image.Point
-	stored Space // that of the input it was made from
+	size    image.Point
+	aspect  float32 // of its pixels, or 0 if they are square
+	framing int     // see reframing
+	stored  Space   // that of the input it was made from
 
 	// Under DataAlpha, alphaFrom is the node whose fourth channel is the image's
 	// alpha, and holdsAlpha is whether its own is the same.
@@ -86,7 +89,8 @@ type form struct {
 	held  bool // it counts as straight, but its texels are still premultiplied
 
 	format spirv.ImageFormat // of data
-	signed bool              // the data is never clamped
+	role   role
+	signed bool // the data is never clamped
 }
 
 // Size returns the image's width and height.
@@ -104,7 +108,7 @@ func (g *Graph) run(build func(*Graph)) error {
 	*g = Graph{
 		options: g.options, ports: g.ports, clock: g.clock, past: g.past, build: builds.Add(1),
 		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{})},
-		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0],
+		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0], reframings: g.reframings[:0],
 		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],
 	}
 	build(g)
@@ -129,6 +133,14 @@ func (g *Graph) Err() error { return g.err }
 
 // Optimized reports whether an effect may skip or merge its steps.
 func (g *Graph) Optimized() bool { return !g.options.NoOptimize }
+
+// AnySize reports whether the inputs' sizes are stand-ins, which no effect should refuse.
+func (g *Graph) AnySize() bool { return g.options.AnySize }
+
+// HighRange reports whether img is linear light from floats or from HDR, and so may have any contrast.
+func (g *Graph) HighRange(img Image) bool {
+	return img.space == Linear && g.firstImage.kind != standardLight
+}
 
 // Wide reports whether intermediate images hold 32-bit floats, not halves.
 func (g *Graph) Wide() bool { return g.shape.Wide }

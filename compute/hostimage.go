@@ -25,6 +25,8 @@ type HostImage struct {
 	// its values become distances along the view axis. It may be reversed,
 	// infinite or orthographic. Leave it zero for an image of distances.
 	Projection mgl32.Mat4
+	// PixelAspect is the width of an input's pixels over their height. Zero means 1.
+	PixelAspect float32
 
 	// These say what its colours mean, as in a [Layout]. HDR10 is [PQ] in a format of 10
 	// bits, and scRGB is [ScRGB] in one of halves. Nits may change on any frame.
@@ -105,6 +107,7 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	if h.Transfer != ByFormat && (p.Transfer != ByFormat || h.Transfer == ScRGB && format == device.B10G11R11F) {
 		return p, fmt.Errorf("%v cannot hold another transfer than its own", format)
 	}
+	p.PixelAspect = h.PixelAspect
 	p.Transfer, p.Primaries, p.Nits, p.Gamma, p.VideoRange = cmp.Or(h.Transfer, p.Transfer), h.Primaries, h.Nits, h.Gamma, h.VideoRange
 	switch {
 	case role == Output && p.host.image == 0:

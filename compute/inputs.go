@@ -62,6 +62,7 @@ func (g *Graph) source(name string) (Image, port) {
 	if pixel.Describe(in.Format).HasAlpha() {
 		img.alpha, img.glows = min(in.Alpha, Opaque), in.Alpha == Premultiplied
 	}
+	img = img.WithPixelAspect(float64(in.PixelAspect))
 	if at := g.find(plan.InputNode, name); at != 0 {
 		img.value = value{g.build, at}
 		return img, in
@@ -106,7 +107,7 @@ func (g *Graph) dataSource(name string) (Image, port) {
 
 // red returns an image's first channel as data that stays within an effect's range.
 func red(img Image) Image {
-	return Image{value: img.value, size: img.size, form: form{space: data, alpha: Opaque, format: spirv.R32F}}
+	return Image{value: img.value, size: img.size, framing: img.framing, form: form{space: data, alpha: Opaque, format: spirv.R32F}}
 }
 
 // Data returns the red of an input that is no colour, such as a mask. It is
@@ -121,7 +122,9 @@ func (g *Graph) Data(name string) Image {
 func (g *Graph) Depth(name string) Image {
 	img, in := g.dataSource(name)
 	k := cmp.Or(in.depth, mgl32.Vec4{cmp.Or(in.DepthScale, 1), 0, 0, 1})
-	return g.conversion("to depth", spirv.OpDepth).setInOrder(k[:]).Map(red(img), KeepsAlpha)
+	img = g.conversion("to depth", spirv.OpDepth).setInOrder(k[:]).Map(red(img), KeepsAlpha)
+	img.role = depthRole
+	return img
 }
 
 var floatData = map[Format]spirv.ImageFormat{RGBA16F: spirv.RGBA16F, RGBA32F: spirv.RGBA32F, Gray32F: spirv.R32F}
@@ -134,7 +137,7 @@ func (g *Graph) Signed(name string) Image {
 		return img
 	}
 	format, asStored := floatData[in.Format]
-	img = Image{value: img.value, size: img.size, form: form{space: data, alpha: Opaque, format: cmp.Or(format, img.format, spirv.RGBA32F), signed: true}}
+	img = Image{value: img.value, size: img.size, framing: img.framing, form: form{space: data, alpha: Opaque, format: cmp.Or(format, img.format, spirv.RGBA32F), signed: true}}
 	if asStored {
 		return img
 	}

@@ -10,6 +10,7 @@ import "github.com/vkfx/vkfx/internal/pixel"
 //	Transfer   Transfer
 //	DepthScale float32 // multiplies a frame that is read as depth; zero means 1
 //	YUV        YUV     // describes Gray and the YUV formats
+//	PixelAspect float32 // a pixel's width over its height; zero means 1
 //	Primaries  Primaries // zero means Rec2020 for PQ and HLG, and else Rec709
 //	Gamma      float32 // the exponent of the transfer of that name
 //	VideoRange bool    // integer RGB has black at 16 and white at 235

@@ -50,7 +50,7 @@ func (g *Graph) Output(name string, img Image) {
 	if img.signed && !given {
 		out.Layout = Layout{Format: dataFrames[img.format]}
 	}
-	out.Size = img.size
+	out.Size, out.PixelAspect = img.size, img.aspect
 	if err := pixel.Check(out.Layout); err != nil {
 		g.Fail(fmt.Errorf("output %q: %w", name, err))
 	}

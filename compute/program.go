@@ -25,6 +25,9 @@ type Options struct {
 	// as a chain of Blits would.
 	NoOptimize bool
 
+	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are stand-ins.
+	AnySize bool
+
 	// Timing measures every dispatch, for [Program.Timings].
 	Timing bool
 	// Slots is how many frames a host may have in flight, up to 64. With any, the

@@ -53,16 +53,25 @@ func (g *Graph) finite(img Image, halves bool) Image {
 	return g.inline("clamp", "ops/finite").Constant("HALVES", truth(halves)).Map(img, KeepsAlpha)
 }
 
+// isClampedInput reports whether a picture is an input of floats, moved or not, and then clamped.
+func (g *Graph) isClampedInput(img Image) bool {
+	n := &g.shape.Nodes[img.node]
+	from := &g.shape.Nodes[n.From]
+	for from.Move.Moves {
+		from = &g.shape.Nodes[from.From]
+	}
+	return img.space != data && n.Kind == plan.OperationNode && n.Shader.Module == spv.Of(spirv.OpLimit.Module()) &&
+		from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).Float
+}
+
 // fitFloats readies a picture for an output of floats. One that is still its input is
 // copied without the clamp that effects need.
 func (g *Graph) fitFloats(img Image, f Format) Image {
 	if g.err != nil || img.signed || !pixel.Describe(f).Float {
 		return img
 	}
-	n := &g.shape.Nodes[img.node]
-	if from := &g.shape.Nodes[n.From]; img.space != data && n.Kind == plan.OperationNode && n.Shader.Module == spv.Of(spirv.OpLimit.Module()) &&
-		from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).Float {
-		img.node = n.From
+	if g.isClampedInput(img) {
+		img.node = g.shape.Nodes[img.node].From
 		return g.finite(img, f == RGBA16F)
 	}
 	if g.bright && f == RGBA16F {

@@ -70,7 +70,7 @@ func (r Result) describe() (Image, error) {
 	img := r.Like
 	img.held = false
 	if img.size = cmp.Or(r.Size, img.size); r.Data != 0 {
-		img = Image{size: img.size, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
+		img = Image{size: img.size, framing: img.framing, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
 	}
 	switch {
 	case r.Data != 0 && plan.DataChannels(r.Data) == 0:

@@ -1,12 +1,21 @@
 package passes
 
-import "github.com/vkfx/vkfx/compute"
+import (
+	"image"
 
-// Blend lays another input over the picture, stretched to its size.
+	"github.com/vkfx/vkfx/compute"
+)
+
+// Blend lays another input over the picture, stretched to its size unless it is
+// given a place or a size.
 type Blend struct {
 	Mode    BlendMode
 	Opacity Opt[float64] // 0..1, default 1
 	With    Opt[string]  // the input or a preset's pass, default "overlay"
+
+	At     Opt[image.Point] // inwards from a right or bottom anchor, and else right and down
+	Anchor Opt[Anchor]      // default TopLeft
+	Size   Opt[image.Point] // in which a side of 0 keeps the aspect; by default its own
 }
 
 // BlendMode is how [Blend] combines two colours where both are opaque.
@@ -28,6 +37,10 @@ func (e *Blend) Declare(d *Declaration) {
 	Choose(d, &e.Mode, "mode", blendModes, "how the colours combine")
 	d.Number(&e.Opacity, "opacity", 1, 0, 1, "multiplies the overlay's alpha")
 	d.Word(&e.With, "with", "overlay", "the input, or an earlier pass of a preset")
+	parameter(d, &pointType, &e.At, "at", image.Point{}, -compute.MaxSide, compute.MaxSide, "x/y in pixels, inwards from the anchor; with any of these three, the overlay is not stretched")
+	chooseOpt(d, &e.Anchor, "anchor", TopLeft, anchors, "where the overlay lies")
+	parameter(d, &pointType, &e.Size, "size", image.Point{}, 0, compute.MaxSide, "width/height of the overlay; a side of 0 keeps its aspect")
+	d.Derived("its own")
 }
 
 // Add implements [Effect].
@@ -37,7 +50,14 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	over := g.Premultiplied(g.Matched(g.Input(e.With.value), img), compute.Working)
-	return builtin(g, "blend", "ops/blend").Read(other, over).Set("opacity", e.Opacity.value).Set("mode", float64(e.Mode)).
+	if size := e.Size.value; size != (image.Point{}) {
+		over = Scale{Width: Opt[int]{value: size.X, set: size.X > 0}, Height: Opt[int]{value: size.Y, set: size.Y > 0}}.Add(g, over)
+	}
+	// Halves of 2 are a right or bottom anchor, from which the offset goes back.
+	halves, at := anchorHalves[e.Anchor.value], e.At.value
+	corner := e.Anchor.value.corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
+	return builtin(g, "blend", "ops/blend").Read(other, over).Constant("PLACED", flag(e.At.set || e.Anchor.set || e.Size.set)).
+		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.value).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)
 }

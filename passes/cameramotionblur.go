@@ -41,7 +41,7 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	turn := before.Mul3(now.Inv())
 	shift := beforeOffset.Sub(turn.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())
 
-	depth := fitted(g, "cameramotionblur.depth", g.Depth(DepthInput), img)
+	depth := fitted(g, "cameramotionblur.depth", g.Follow(g.Depth(DepthInput), img), img)
 	img = g.Premultiplied(img, compute.Working)
 	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
 		Set("shutter", e.Shutter.value).Set("longest", e.Limit.value*float64(img.Size().Y)).Write(target, same)

@@ -86,6 +86,7 @@ func init() {
 		new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
 		new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
 		new(WhiteBalance), new(CDL), new(Curves), new(Hue),
+		new(Crop), new(Pad), new(Flip), new(Rotate), new(Deband), new(Denoise),
 	)
 }
 
@@ -161,11 +162,15 @@ func Lookup(name string) (Info, error) {
 
 // Describe describes an effect that a chain can name, with the values it has set.
 func Describe(e Effect) (Info, bool) {
+	var tracks []*track
+	if k, ok := e.(*keyed); ok {
+		e, tracks = k.effect, k.tracks
+	}
 	own := clone(e)
 	if own == nil || !slices.ContainsFunc(entries(), func(known entry) bool { return known.typ == reflect.TypeOf(own).Elem() }) {
 		return Info{}, false
 	}
-	return survey(own).Info, true
+	return surveyWith(own, tracks).Info, true
 }
 
 // clone copies an effect, since declaring fills in its defaults. It returns nil for one that declares nothing.

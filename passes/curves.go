@@ -47,6 +47,8 @@ var pointsType = valueType[Points]{
 	},
 	format: func(p Points) string { return formatVector(p.Numbers()) },
 	within: func(p Points, low, high float64) bool { return allWithin(p.xy[:], low, high) },
+	split:  func(p Points) numbers { return numbersOf(p.Numbers()...) },
+	join:   func(n numbers) (p Points) { p.count = n.count; n.fill(p.xy[:]); return p },
 }
 
 // Declare implements [Declared].

@@ -49,18 +49,24 @@ func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image
 		if g.Err() != nil {
 			break
 		}
-		// By their very types, since one that embeds them has an Add of its own.
-		switch e := e.(type) {
-		case restorer:
-			img = e.restore(g, img, original)
-		case Chain, *Preset, Dither, *Dither:
-			img = e.(finisher).add(g, img, last && i == len(c)-1)
-		default:
-			img = e.Add(g, img)
-		}
-		img = img.Settled()
+		img = addOne(g, e, img, original, last && i == len(c)-1).Settled()
 	}
 	return img
+}
+
+func addOne(g *compute.Graph, e Effect, img, original compute.Image, last bool) compute.Image {
+	// A finisher goes by its very type, since one that embeds it has an Add of its own.
+	switch e := e.(type) {
+	case *keyed:
+		now := e.resolve(momentOf(g))
+		defer e.spare.Put(now)
+		return addOne(g, now.Declared, img, original, last)
+	case restorer:
+		return e.restore(g, img, original)
+	case Chain, *Preset, Dither, *Dither:
+		return e.(finisher).add(g, img, last)
+	}
+	return e.Add(g, img)
 }
 
 func isNil(e Effect) bool {
@@ -82,6 +88,9 @@ func (c Chain) survey(yield func(findings)) {
 		switch e := e.(type) {
 		case Chain:
 			e.survey(yield)
+		case *keyed:
+			found, _ := e.describe() // it was checked as it was made
+			yield(found)
 		case *Preset:
 			for _, pass := range e.Passes {
 				pass.Effects.survey(yield)
@@ -124,10 +133,11 @@ func (c Chain) Build(g *compute.Graph) {
 type Opt[T comparable] struct {
 	value T
 	set   bool
+	keyed bool // whether the value is only this frame's
 }
 
 // Set gives a parameter a value.
-func Set[T comparable](value T) Opt[T] { return Opt[T]{value, true} }
+func Set[T comparable](value T) Opt[T] { return Opt[T]{value: value, set: true} }
 
 // Get returns the value, and whether one was set.
 func (o Opt[T]) Get() (T, bool) { return o.value, o.set }

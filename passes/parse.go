@@ -100,14 +100,13 @@ func parseEffect(folder, text string) (Effect, error) {
 		// A shader's file goes first, since it decides what else may be given.
 		given = slices.Insert(given, len(given)*int(flag(key != "file")), [2]string{key, value})
 	}
-	for _, s := range given {
-		if err := assign(e, Declaration{key: s[0], text: s[1], folder: folder}); err != nil {
+	tracks := make([]*track, len(given))
+	for i, s := range given {
+		if tracks[i], err = assign(e, Declaration{key: s[0], text: s[1], folder: folder}); err != nil {
 			return nil, err
 		}
 	}
-	var d Declaration
-	e.Declare(&d)
-	return e, d.err
+	return finish(e, tracks)
 }
 
 // parseSetting reads an effect's setting i, counted from 0.
@@ -150,19 +149,20 @@ func quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-func assign(e Declared, d Declaration) error {
+// assign returns the keys that the text held, if any.
+func assign(e Declared, d Declaration) (*track, error) {
 	key := d.key
 	if e.Declare(&d); d.assigned {
-		return d.err
+		return d.parsed, d.err
 	}
 	var names []string
 	for _, p := range survey(e).Params {
 		names = append(names, p.Name)
 	}
 	if len(names) == 0 {
-		return invalidf("%s takes no parameters", d.name)
+		return nil, invalidf("%s takes no parameters", d.name)
 	}
-	return invalidf("%s has no parameter %q%s It has %s", d.name, shorten(key), cmp.Or(didYouMean(key, names), "."), strings.Join(names, ", "))
+	return nil, invalidf("%s has no parameter %q%s It has %s", d.name, shorten(key), cmp.Or(didYouMean(key, names), "."), strings.Join(names, ", "))
 }
 
 // String writes the chain as text for [Parse]. An effect that a chain cannot name

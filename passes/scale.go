@@ -1,8 +1,8 @@
 package passes
 
 import (
+	"cmp"
 	"image"
-	"math"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -11,7 +11,21 @@ import (
 type Scale struct {
 	Width, Height Opt[int]
 	Filter        ScaleFilter
+	Fit           Fit
+	Anchor        Anchor // of what Cover keeps
 }
+
+// Fit is what [Scale] does where the new size has another shape.
+type Fit uint8
+
+// The fits.
+const (
+	Stretch Fit = iota
+	Contain     // keeps the shape, within the size
+	Cover       // keeps the shape, and crops to the size
+)
+
+var fits = []string{Stretch: "stretch", Contain: "contain", Cover: "cover"}
 
 // ScaleFilter is how [Scale] makes a new pixel.
 type ScaleFilter uint8
@@ -21,9 +35,10 @@ const (
 	Bicubic  ScaleFilter = iota // Catmull-Rom, widened when reducing
 	Bilinear                    // one sample at the pixel's centre
 	Nearest
+	Lanczos // of three lobes, widened when reducing
 )
 
-var scaleFilters = []string{Bicubic: "bicubic", Bilinear: "bilinear", Nearest: "nearest"}
+var scaleFilters = []string{Bicubic: "bicubic", Bilinear: "bilinear", Nearest: "nearest", Lanczos: "lanczos"}
 
 // Declare implements [Declared].
 func (e *Scale) Declare(d *Declaration) {
@@ -32,7 +47,9 @@ func (e *Scale) Declare(d *Declaration) {
 	d.Derived("keeps the aspect")
 	d.Integer(&e.Height, "height", 0, 1, 32768, "in pixels")
 	d.Derived("keeps the aspect")
-	Choose(d, &e.Filter, "filter", scaleFilters, "bicubic is Catmull-Rom, widened when reducing")
+	Choose(d, &e.Filter, "filter", scaleFilters, "bicubic is Catmull-Rom; it and lanczos are widened when reducing")
+	Choose(d, &e.Fit, "fit", fits, "contain keeps the shape within the size, and cover keeps it and crops to the size")
+	Choose(d, &e.Anchor, "anchor", anchors, "the part that cover keeps")
 	d.Require(e.Width.set || e.Height.set, "give a width, a height or both, as in scale=width=1280")
 }
 
@@ -42,29 +59,60 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	from, size := img.Size(), image.Pt(e.Width.value, e.Height.value)
-	if !e.Width.set {
-		size.X = max(int(math.Round(float64(from.X*size.Y)/float64(from.Y))), 1)
-	} else if !e.Height.set {
-		size.Y = max(int(math.Round(float64(from.Y*size.X)/float64(from.X))), 1)
+	size := e.sizeFor(img)
+	img = e.resized(g, img, size).WithPixelAspect(e.aspectFor(img, size))
+	if kept := image.Pt(cmp.Or(e.Width.value, size.X), cmp.Or(e.Height.value, size.Y)); e.Fit == Cover && kept != size {
+		return g.Move("scale.crop", img, showing(image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))))
 	}
-	if size == from && g.Optimized() {
-		return img
-	}
+	return img
+}
 
-	result := compute.Result{Size: size, Alpha: compute.KeepsAlpha}
-	switch e.Filter {
-	case Nearest:
+// sizeFor is the size before any crop.
+func (e Scale) sizeFor(img compute.Image) image.Point {
+	w, h := float64(img.Size().X), float64(img.Size().Y)
+	if e.Fit != Stretch {
+		w *= img.PixelAspect()
+	}
+	wide, tall := float64(e.Width.value)/w, float64(e.Height.value)/h
+	switch {
+	case !e.Width.set, e.Height.set && (e.Fit == Contain && tall < wide || e.Fit == Cover && tall > wide):
+		return image.Pt(side(w*tall), e.Height.value)
+	case !e.Height.set, e.Fit != Stretch:
+		return image.Pt(e.Width.value, side(h*wide))
+	}
+	return image.Pt(e.Width.value, e.Height.value)
+}
+
+// aspectFor keeps the shape in which an anamorphic picture is shown. Square pixels stay
+// square, and so do others where both sides are scaled alike, to the nearest pixel.
+func (e Scale) aspectFor(img compute.Image, to image.Point) float64 {
+	from, aspect := img.Size(), img.PixelAspect()
+	switch skew := from.X*to.Y - from.Y*to.X; {
+	case e.Fit != Stretch:
+		return 1
+	case aspect == 1 || 2*max(skew, -skew) <= max(from.X, from.Y):
+		return aspect
+	}
+	return aspect * float64(from.X*to.Y) / float64(from.Y*to.X)
+}
+
+func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
+	from, result := img.Size(), compute.Result{Size: size, Alpha: compute.KeepsAlpha}
+	switch {
+	case size == from && g.Optimized():
+		return img
+	case e.Filter == Nearest:
 		return sumTaps(g, "scale", img.Settled(), result, mapping{from.Mul(2), from, size.Mul(2)})
-	case Bilinear:
+	case e.Filter == Bilinear:
 		return sumTaps(g, "scale", g.Premultiplied(img, compute.Working), result, centres(from, size), tap{weight: 1})
 	}
 	// The first axis is halved, so that its overshoot stays within a half float.
 	wide := compute.Result{Size: image.Pt(size.X, from.Y), Alpha: compute.KeepsAlpha, Unclamped: true}
-	return bicubic(g, "scale.y", bicubic(g, "scale.x", g.Premultiplied(img, compute.Working), across, wide, 0.5), down, result, 2)
+	return e.along(g, "scale.y", e.along(g, "scale.x", g.Premultiplied(img, compute.Working), across, wide, 0.5), down, result, 2)
 }
 
-func bicubic(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
-	n := filter(g, name, "bicubic", img).Constant("AXIS", float64(a)).Set("gain", gain)
-	return singlyIf(a.of(img.Size()) > 256*a.of(r.Size), n).Write(target, r)
+func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
+	n := filter(g, name, "resize", img).Constant("AXIS", float64(a)).Constant("LOBES", 2+flag(e.Filter == Lanczos)).
+		Constant("TAMED", flag(g.HighRange(img))).Set("gain", gain)
+	return singlyIf(a.of(img.Size()) > 128*a.of(r.Size), n).Write(target, r)
 }

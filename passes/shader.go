@@ -140,12 +140,14 @@ func (r shaderRun) input(b *shaderBinding) compute.Image {
 	switch {
 	case b.name == "":
 		return r.picture
+	case b.data && (b.name == DepthInput || b.name == MaskInput):
+		return r.g.Follow(r.g.Signed(b.name), r.picture)
 	case b.data:
 		return r.g.Signed(b.name)
 	case b.name == DepthInput:
-		return r.g.Depth(b.name)
+		return r.g.Follow(r.g.Depth(b.name), r.picture)
 	case b.name == MaskInput:
-		return r.g.Data(b.name)
+		return r.g.Follow(r.g.Data(b.name), r.picture)
 	}
 	return r.form(r.g, r.g.Matched(r.g.Input(b.name), r.picture))
 }

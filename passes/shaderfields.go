@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -41,30 +42,64 @@ func (e *Shader) declareFields(d *Declaration) {
 	known := 0
 	d.Warn(e.Code.source.Warnings...)
 	for _, f := range e.Code.fields {
+		keys := d.trackOf(f.name)
 		if d.key == f.name {
 			e.assign(d, f)
+		} else if keys != nil {
+			now := keys.at(d.moment)
+			for i := 0; i < now.count && f.Type != spirv.Float; i++ {
+				now.all[i] = float64(now.whole(i))
+			}
+			e.Values = maps.Clone(e.Values) // the map is every frame's
+			e.Values[f.name] = slices.Clone(now.all[:now.count])
 		}
 		values, set := e.Values[f.name]
 		if known += int(flag(set)); set && !f.takes(values) && d.err == nil {
 			d.err = invalidf("shader: %s takes %s", f.name, f.expects())
 		}
 		if d.found != nil {
-			d.found.Params = append(d.found.Params, f.describe(e.Code.source.Defaults[f.Name], values))
+			p := f.describe(e.Code.source.Defaults[f.Name], values)
+			if keys != nil {
+				p.Value = keys.text
+			}
+			d.found.Params = append(d.found.Params, p)
 		}
 	}
 	d.Require(known == len(e.Values), "a value names no push constant; names are in lower case")
 }
 
 func (e *Shader) assign(d *Declaration, f shaderField) {
-	var values []float64
-	if c, ok := parseColor(d.text); ok && f.Count >= 3 {
+	if d.assigned = true; e.Values == nil {
+		e.Values = map[string][]float64{}
+	}
+	switch {
+	case d.clears:
+		delete(e.Values, f.name)
+	case strings.Contains(d.text, "@"):
+		d.parseTrack(f.name, func(text string) numbers {
+			values := f.parse(text)
+			if e.Values[f.name] = values; !f.takes(values) {
+				d.err = invalidf("shader: %s takes %s", f.name, f.expects())
+			} else if len(values) == 1 && f.Rows == 0 {
+				values = slices.Repeat(values, f.count)
+			}
+			return numbersOf(values...)
+		})
+	default:
+		e.Values[f.name] = f.parse(d.text)
+	}
+}
+
+// parse gives NaN for what is no number.
+func (f shaderField) parse(text string) (values []float64) {
+	if c, ok := parseColor(text); ok && f.Count >= 3 {
 		for _, v := range c[:f.Count] {
 			values = append(values, float64(v))
 		}
-	} else if on, err := strconv.ParseBool(d.text); err == nil {
+	} else if on, err := strconv.ParseBool(text); err == nil {
 		values = []float64{flag(on)}
 	} else {
-		for part := range strings.SplitSeq(d.text, "/") {
+		for part := range strings.SplitSeq(text, "/") {
 			v, ok := parseNumber(part)
 			if !ok {
 				v = math.NaN()
@@ -72,10 +107,7 @@ func (e *Shader) assign(d *Declaration, f shaderField) {
 			values = append(values, v)
 		}
 	}
-	if d.assigned = true; e.Values == nil {
-		e.Values = map[string][]float64{}
-	}
-	e.Values[f.name] = values
+	return values
 }
 
 func (f shaderField) bounds() (low, high float64) {

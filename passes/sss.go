@@ -37,7 +37,7 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	depth := g.Depth(DepthInput)
+	depth := g.Follow(g.Depth(DepthInput), img)
 	mask, masked := skinMask(g, img)
 	original := img
 	img = g.Filled(img, compute.Working)
@@ -59,7 +59,7 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 // skinMask is [MaskInput], else the picture's alpha if that is data, else nothing.
 func skinMask(g *compute.Graph, img compute.Image) (compute.Image, bool) {
 	if g.Has(MaskInput) {
-		return g.Data(MaskInput), true
+		return g.Follow(g.Data(MaskInput), img), true
 	}
 	return g.AlphaData(img)
 }

@@ -35,7 +35,7 @@ func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.I
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	img, original = g.Premultiplied(img, compute.Working), g.Premultiplied(g.Matched(original, img), compute.Working)
+	img, original = g.Premultiplied(img, compute.Working), g.Premultiplied(g.Follow(g.Matched(original, img), img), compute.Working)
 	feather := e.Feather.value * float64(img.Size().Y)
 	// The result's share is base + gain · inside.
 	base := flag(e.Invert)
@@ -46,7 +46,7 @@ func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.I
 			Set("base", base).Set("gain", gain).Set("steepness", 1/max(feather, 1e-3)).Map(img, mixedWith(original))
 	}
 
-	mask, radius := g.Data(MaskInput), min(int(feather)+1, maxRadius)
+	mask, radius := g.Follow(g.Data(MaskInput), img), min(int(feather)+1, maxRadius)
 	if classes := classesFor(g, "within", float64(radius)); feather > 0 {
 		mask = gaussianBlur(g, fitted(g, "within.mask", mask, img), min(feather/3, maxSigma), radius, classes)
 	}

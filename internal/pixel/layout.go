@@ -21,6 +21,9 @@ type Layout struct {
 	// YUV describes [Gray] and the YUV formats, and is otherwise ignored.
 	YUV YUV
 
+	// PixelAspect is a pixel's width over its height. Zero means 1. An output's follows from the graph.
+	PixelAspect float32
+
 	// Primaries, if zero, are Rec. 2020's for PQ and HLG, and else Rec. 709's.
 	Primaries Primaries
 	// Gamma is the exponent of the transfer of that name.
@@ -65,6 +68,8 @@ func Check(l Layout) error {
 	switch {
 	case !known || !weighted || !sited || l.Alpha >= alphas || l.Transfer >= transfers || l.YUV.Fields >= fieldOrders:
 		return fmt.Errorf("the layout %+v holds an unknown constant", l)
+	case !(l.PixelAspect >= 0 && l.PixelAspect < 1e6):
+		return fmt.Errorf("the pixel aspect %g is out of range", l.PixelAspect)
 	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
 		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)
 	}

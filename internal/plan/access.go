@@ -56,15 +56,17 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 		name = "io/loadstored"
 		w.spareImages--
 	}
-	load := w.access(name, s.resource)
-	w.fuse(load, s.pending)
+	load, size, moved := w.loadThrough(w.access(name, s.resource), s.pending), r.Size, lastMove(s.pending) >= 0
+	if moved {
+		size = s.pending[len(s.pending)-1].Size
+	}
 	w.join(part, spv.SeamFetch, variable, load, "fetch")
 	w.join(part, spv.SeamSize, variable, load, "extent")
-	if r.Packing == InSamples {
+	if r.Packing == InSamples && !moved {
 		w.join(part, spv.SeamBlock, variable, load, "fetchBlock")
 	}
 	resamples := w.Parts[part].Module.Function(spv.SeamResample) != nil
-	if resamples && r.Size == grid {
+	if resamples && size == grid {
 		w.join(part, spv.SeamResample, variable, load, "fetchInside")
 		return
 	}

@@ -39,13 +39,12 @@ func (f *fuser) copyOf(i Ref) *dispatch {
 func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 	v := f.values[i]
 	from, to := &f.resources[v.resource], &f.resources[resource]
+	if d := f.windowTo(resource, i); d != nil {
+		return d
+	}
 	switch {
 	case to.Packing == InSamples && len(v.pending) == 0 && from.Role == Input && pixel.SameSamples(from.Port.Layout, to.Port.Layout):
-		const perRow = 4096
-		d := f.copyBy("words", "From", i, "To", resource)
-		d.Size = image.Pt(perRow, ceilDiv(to.Range()/4, perRow))
-		d.Grid, d.numbers = d.Size, map[string][]float64{"count": {float64(to.Range() / 4)}}
-		return d
+		return f.wordsTo("words", resource, i)
 	case to.Packing == InSamples:
 		d := f.copyBy("pack", "source", i, "To", resource)
 		group := f.group(packWidth, packHeight)
@@ -55,7 +54,7 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
 		}
 		return d
-	case from.Packing == InSamples && f.Knobs.On(unpackBlocks):
+	case from.Packing == InSamples && f.Knobs.On(unpackBlocks) && lastMove(v.pending) < 0:
 		const steps = 32
 		d := f.copyBy("unpack", "source", i, "target", resource)
 		d.Tile, d.Constants = image.Pt(8*packBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
@@ -64,6 +63,15 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		}
 	}
 	return f.mapTo(resource, i)
+}
+
+// wordsTo returns a dispatch with an invocation for each word of a packed resource.
+func (f *fuser) wordsTo(kernel string, resource int, i Ref) *dispatch {
+	const perRow = 4096
+	d, count := f.copyBy(kernel, "From", i, "To", resource), f.resources[resource].Range()/4
+	d.Size = image.Pt(perRow, ceilDiv(count, perRow))
+	d.Grid, d.numbers = d.Size, map[string][]float64{"count": floats(count)}
+	return d
 }
 
 // named returns those of the constants that the shader has, in its own order.

@@ -43,7 +43,7 @@ type dispatch struct {
 
 // usage is what the call's shader does with its bindings.
 func (c *call) usage() *spv.Usage {
-	if c.Kind == PassNode {
+	if c.Kind == PassNode || c.Move.Moves {
 		return &c.Shader.Kernel
 	}
 	return c.Shader.Operation

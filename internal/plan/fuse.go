@@ -154,7 +154,7 @@ func (f *fuser) callOf(n *Node) call {
 
 func (f *fuser) operation(i Ref, c call) {
 	fusable := c.Inline || f.Optimize
-	if d := f.open(c.From); d != nil && fusable && f.storeIn(d, i, c) {
+	if d := f.open(c.From); d != nil && fusable && !c.Move.Outgrows && f.storeIn(d, i, c) {
 		return
 	}
 	alone := f.mapOf(c.From)
@@ -162,8 +162,10 @@ func (f *fuser) operation(i Ref, c call) {
 		f.bare(c.From)
 	}
 	// An operation that writes must run exactly once for each pixel, which no load promises.
-	if v := f.values[c.From]; fusable && len(c.writes) == 0 {
-		f.values[i] = value{v.resource, append(slices.Clip(v.pending), c)}
+	if v := f.values[c.From]; fusable && len(c.writes) == 0 || c.Move.Moves {
+		if f.values[i] = (value{v.resource, append(slices.Clip(v.pending), c)}); !fusable && !c.Move.Window {
+			f.store(i)
+		}
 		return
 	}
 	if !f.storeIn(f.append(f.copyOf(c.From)), i, c) {

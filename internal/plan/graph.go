@@ -73,6 +73,7 @@ type Head struct {
 	Inline bool
 	// Glowing runs an operation for straight colour on premultiplied pixels, inside ops/glowing.
 	Glowing bool
+	Move    Move
 
 	// Grid is the pixels that a pass is dispatched over, and Tile those of one group. A
 	// zero tile is the shader's own way of splitting them.

@@ -32,6 +32,9 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 	for i, call := range d.calls() {
 		if c.uniformBytes += 4 * (call.Args.Count + 3); i > 0 {
 			c.operations++
+			if call.Move.Moves {
+				c.operations += 3 // a store may write the ground too
+			}
 			c.turns += call.usage().Turns << truth(call.Glowing)
 		}
 		for _, s := range call.sources {

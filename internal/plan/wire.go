@@ -84,8 +84,7 @@ func (w *wirer) kernel(d *dispatch) {
 	w.Groups = image.Pt(ceilDiv(d.Grid.X, tile.X), ceilDiv(d.Grid.Y, tile.Y))
 	part := w.call(d.call, constants, d.numbers)
 	if target := d.target(); target != nil {
-		store := w.store(target.resource)
-		w.fuse(store, d.stored)
+		store := w.storeThrough(w.store(target.resource), d.stored)
 		w.join(part, spv.SeamStore, 0, store, "store")
 		w.join(part, spv.SeamGridSize, 0, store, "extent")
 	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, func(w write) bool { return w.binding == d.Shader.Binding("target") }) {

@@ -107,7 +107,7 @@ func (r *runner) closeFurther() {
 
 // needsOwnDepth reports whether the chain reads depth that no --input gives.
 func (r *runner) needsOwnDepth() bool {
-	plan, err := planview.Suppose(r.Build, compute.Layout{Size: anySize}, compute.Options{NoOptimize: true})
+	plan, err := planview.Suppose(r.Build, compute.Layout{Size: anySize}, compute.Options{NoOptimize: true, AnySize: true})
 	if err != nil || r.Inputs[passes.DepthInput] != "" {
 		return false
 	}
@@ -125,7 +125,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 		return nil, Usagef("--depth-scale needs an effect that reads depth, from --input depth=FILE or an EXR")
 	}
 	// Unoptimized, so that an effect that is turned down to nothing still counts.
-	plan, err := compute.Compile(r.Build, inputs, compute.Options{NoOptimize: true, Linear: r.Options.Linear})
+	plan, err := compute.Compile(r.Build, inputs, compute.Options{NoOptimize: true, Linear: r.Options.Linear, AnySize: true})
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 func (r *runner) toneMaps(inputs compute.Layouts) bool {
 	inputs = maps.Clone(inputs)
 	inputs[compute.Color] = pixel.WithColor(inputs[compute.Color], compute.Layout{Transfer: compute.PQ})
-	plan, err := compute.Compile(r.Build, inputs, compute.Options{})
+	plan, err := compute.Compile(r.Build, inputs, compute.Options{AnySize: true})
 	return err == nil && plan.Layouts(compute.Output)[compute.Color].Transfer != compute.PQ
 }
 

@@ -20,7 +20,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		return err
 	}
 	info := source.Info()
-	inputs, err := r.layouts(media.Still{Frame: compute.Frame{Layout: info.Layout}})
+	inputs, err := r.layouts(media.Still{Frame: compute.Frame{Layout: info.Shaped()}})
 	if err != nil {
 		return err
 	}

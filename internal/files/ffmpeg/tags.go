@@ -58,7 +58,7 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 		}
 	}
 	filter += "setparams=" + strings.Join(params, ":")
-	if a := s.source.AspectAt(l.Size); a.Known() {
+	if a := s.source.AspectOf(l); a.Known() {
 		filter += fmt.Sprintf(",setsar=r=%d/%d:max=65535", a.Num, a.Den)
 	}
 	return filter, args

@@ -33,8 +33,8 @@ func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error
 	if p.Color == nil {
 		return Still{Frame: frameOfRaster(p.Data)}, nil
 	}
-	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(p.Color.Size, RatioNear(float64(p.Aspect)))}
-	still.kept, still.Primaries = p.Kept, p.Primaries
+	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(RatioNear(float64(p.Aspect)))}
+	still.kept, still.Primaries, still.PixelAspect = p.Kept, p.Primaries, still.aspect().pixels()
 	if still.stored = still.Layout; p.Data != nil {
 		still.Depth = frameOfRaster(p.Data)
 	}

@@ -5,7 +5,6 @@ package media
 import (
 	"context"
 	"errors"
-	"image"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -31,16 +30,29 @@ type Info struct {
 	Signal Signal   // what an output's frames were converted to
 }
 
-// AspectAt is the pixels' aspect once the frames have been resized. Square pixels stay
-// square, but others keep the picture's shape.
-func (i Info) AspectAt(size image.Point) Ratio { return stretched(i.Aspect, i.Size, size) }
+// Shaped is the frames' layout, with their pixels' aspect.
+func (i Info) Shaped() compute.Layout {
+	i.PixelAspect = i.Aspect.pixels()
+	return i.Layout
+}
+
+// AspectOf is the aspect to write for frames that were made from these.
+func (i Info) AspectOf(l compute.Layout) Ratio {
+	switch {
+	case l.PixelAspect == i.Aspect.pixels():
+		return i.Aspect
+	case l.PixelAspect == 0:
+		return Ratio{1, 1}
+	}
+	return RatioNear(float64(l.PixelAspect))
+}
 
 // origin is that of the frame with a stamp.
 func (i Info) origin(s Stamp) Origin {
 	if s.Origin != nil {
 		return *s.Origin
 	}
-	o := originOf(i.Size, i.Aspect)
+	o := originOf(i.Aspect)
 	o.Mastering, o.stored = i.Origin.Mastering, i.Layout
 	return o
 }

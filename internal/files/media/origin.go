@@ -1,8 +1,6 @@
 package media
 
 import (
-	"image"
-
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
@@ -18,15 +16,14 @@ type Origin struct {
 
 	stored     compute.Layout // before any override
 	color      metadata.Color // a PNG's, which stays with it
-	size       image.Point    // that resolution holds for
 	resolution metadata.Resolution
 	blocks     metadata.Blocks
 	kept       *hdrfile.Kept
 }
 
 // originOf is that of frames which say nothing but their pixels' shape.
-func originOf(size image.Point, aspect Ratio) Origin {
-	return Origin{size: size, resolution: metadata.Stated(float64(aspect.Den), float64(aspect.Num), metadata.NoUnit)}
+func originOf(aspect Ratio) Origin {
+	return Origin{resolution: metadata.Stated(float64(aspect.Den), float64(aspect.Num), metadata.NoUnit)}
 }
 
 // aspect is a pixel's width over its height, and unknown if it is square.
@@ -37,14 +34,13 @@ func (o Origin) aspect() Ratio {
 	return RatioNear(o.resolution.Y / o.resolution.X)
 }
 
-// at returns the origin of the picture once it has been resized. See [Info.AspectAt].
-func (o Origin) at(size image.Point) Origin {
-	if now := stretched(o.aspect(), o.size, size); now != o.aspect() && o.resolution.Unit == metadata.NoUnit {
-		o.resolution = originOf(size, now).resolution
+// at returns the origin of the picture once its pixels have the shape that l says.
+func (o Origin) at(l compute.Layout) Origin {
+	if now := (Info{Aspect: o.aspect()}).AspectOf(l); now != o.aspect() && o.resolution.Unit == metadata.NoUnit {
+		o.resolution = originOf(now).resolution
 	} else if now != o.aspect() && now.Known() {
 		o.resolution.X = o.resolution.Y / now.Value()
 	}
-	o.size = size
 	return o
 }
 

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"image"
 	"math"
 	"strconv"
 	"strings"
@@ -16,6 +15,14 @@ func (r Ratio) Known() bool { return r.Num > 0 && r.Den > 0 }
 // Value is the quotient of a known ratio.
 func (r Ratio) Value() float64 { return float64(r.Num) / float64(r.Den) }
 
+// pixels is the ratio as a [compute.Layout] has it.
+func (r Ratio) pixels() float32 {
+	if !r.Known() || r.Num == r.Den {
+		return 0
+	}
+	return float32(r.Value())
+}
+
 // ParseRatio reads "N:D" or "N/D". Anything else is unknown.
 func ParseRatio(text string) Ratio {
 	num, den, _ := strings.Cut(strings.Replace(text, "/", ":", 1), ":")
@@ -27,7 +34,7 @@ func ParseRatio(text string) Ratio {
 	return Ratio{}
 }
 
-// RatioNear is the simplest ratio that a 32-bit float can't tell from v, or else the nearest
+// RatioNear is the simplest ratio that arithmetic in 32-bit floats can't tell from v, or else the nearest
 // whose parts fit 16 bits. It is unknown if there is none.
 func RatioNear(v float64) (r Ratio) {
 	before, r := Ratio{0, 1}, Ratio{1, 0}
@@ -36,7 +43,7 @@ func RatioNear(v float64) (r Ratio) {
 		if max(next.Num, next.Den) > math.MaxUint16 {
 			break
 		}
-		if before, r = r, next; float32(r.Value()) == float32(v) {
+		if before, r = r, next; math.Abs(r.Value()-v) <= 2e-7*v {
 			break
 		}
 	}
@@ -44,13 +51,4 @@ func RatioNear(v float64) (r Ratio) {
 		return Ratio{}
 	}
 	return r
-}
-
-// stretched is the aspect that keeps an anamorphic picture's shape at a new size. Where
-// both sides were scaled alike, to the nearest pixel, it stays.
-func stretched(aspect Ratio, from, to image.Point) Ratio {
-	if skew := from.X*to.Y - from.Y*to.X; aspect.Num == aspect.Den || 2*max(skew, -skew) <= max(from.X, from.Y) {
-		return aspect
-	}
-	return RatioNear(aspect.Value() * float64(from.X*to.Y) / float64(from.Y*to.X))
 }

@@ -101,7 +101,7 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 	if still.stored = still.Layout; picture.Format == imagefile.PNG {
 		still.color = picture.Color
 	}
-	if still.size = still.Size; s.channel != "" {
+	if still.PixelAspect = still.aspect().pixels(); s.channel != "" {
 		channel := slices.Index([]string{"R", "G", "B", "A"}, strings.ToUpper(s.channel))
 		if channel < 0 {
 			return Still{}, fmt.Errorf("%s has the channels R, G, B and A, but no %q", name, s.channel)

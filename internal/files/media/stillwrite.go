@@ -35,7 +35,7 @@ func (s Stills) Write(ctx context.Context, path string, still Still) error {
 // format of its name, or else as PNG.
 func (s Stills) Encode(ctx context.Context, name string, w io.Writer, still Still) error {
 	buffered := bufio.NewWriterSize(contextWriter{ctx, w}, 256<<10)
-	still.Origin = still.at(still.Size)
+	still.Origin = still.at(still.Layout)
 	warnings, err := s.encode(buffered, targetOf(name), still)
 	if err := cmp.Or(err, buffered.Flush()); err != nil {
 		return Named(name, err)

@@ -168,7 +168,7 @@ func (s *y4mSink) header(l compute.Layout) string {
 		rangeField = y4mRange + "FULL"
 	}
 	fields := slices.Clone(s.info.Y4M)
-	rate, aspect := s.info.Rate, s.info.AspectAt(l.Size)
+	rate, aspect := s.info.Rate, s.info.AspectOf(l)
 	if fields == nil {
 		fields = []string{"W", "H", fmt.Sprintf("F%d:%d", rate.Num, rate.Den), y4mFields[l.YUV.Fields], "A0:0", "C" + y4mColor(l), rangeField}
 	} else if pixel.Bits(l) != pixel.Bits(s.info.Layout) {

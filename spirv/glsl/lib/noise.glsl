@@ -6,11 +6,11 @@ uint scramble(uint v) {
     return v ^ v >> 16;
 }
 
-// Evenly spread over -0.5..0.5. The seeds are below 2^22.
-float whiteNoise(ivec2 p, uvec2 seeds) {
-    uint bits = scramble(scramble(uint(p.x + 65536 * p.y) ^ seeds.x << 10) + seeds.y);
-    return uintBitsToFloat(0x3f800000u | bits >> 9) - 1.5;
-}
+// The seeds are below 2^22.
+uint noiseBits(ivec2 p, uvec2 seeds) { return scramble(scramble(uint(p.x + 65536 * p.y) ^ seeds.x << 10) + seeds.y); }
+
+// Evenly spread over -0.5..0.5.
+float whiteNoise(ivec2 p, uvec2 seeds) { return uintBitsToFloat(0x3f800000u | noiseBits(p, seeds) >> 9) - 1.5; }
 
 // Bilinear between the white noise of a grid of cells.
 float cellNoise(vec2 place, uvec2 seeds) {

@@ -2,9 +2,11 @@
 // the rest from a shader's seams.
 
 layout(constant_id = 0) const bool BGRA = false;
+#ifndef size
 layout(push_constant) uniform Parameters {
     ivec2 size;
 };
+#endif
 
 // A software device would read this again on every turn of a loop.
 ivec2 knownSize = size;

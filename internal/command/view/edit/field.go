@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -44,7 +43,11 @@ func (s Stack) Fields() (fields []Field) {
 			letters = "xyzw"
 		}
 		for i, v := range parts {
-			fields = append(fields, Field{p.Name + "." + letters[i:i+1], format(v), p.Help, p, i})
+			label := strconv.Itoa(i + 1)
+			if len(parts) <= len(letters) {
+				label = letters[i : i+1]
+			}
+			fields = append(fields, Field{p.Name + "." + label, format(v), p.Help, p, i})
 		}
 	}
 	return fields
@@ -53,7 +56,7 @@ func (s Stack) Fields() (fields []Field) {
 // numbers reads a value, with a colour's channels from 0 to 255. It returns none
 // for a rule or a name.
 func numbers(p passes.Param, text string) (parts []float64) {
-	if p.Kind == passes.Colour {
+	if p.Kind == passes.Colour && !strings.Contains(text, "@") {
 		digits := cmp.Or(map[string]string{"black": "000000", "white": "ffffff"}[text], strings.TrimPrefix(text, "#"))
 		channels, _ := hex.DecodeString(digits) // Describe writes no other form
 		for _, v := range channels {
@@ -85,6 +88,8 @@ func (s Stack) Adjust(by int, fine bool) (Stack, error) {
 	}
 	parts := numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
 	switch {
+	case strings.Contains(f.Value, "@"):
+		return s, fmt.Errorf("%s has keys: reset it to change it by hand", f.Label)
 	case parts != nil:
 		parts[f.part] = stepped(f.param, f.part, parts[f.part], float64(by), fine)
 	case f.param.Kind == passes.Numbers:
@@ -153,44 +158,13 @@ func (s Stack) Reset() (Stack, error) {
 
 // set gives a parameter of the selected item a value, or with none its default.
 func (s Stack) set(name, value string) (Stack, error) {
-	e, err := with(s.Items[s.At], name, value)
+	e, err := passes.With(s.Items[s.At].Effect, name, value)
 	if err != nil {
 		return s, err
 	}
 	s = s.change(func(it *Item) { it.Effect = e })
 	s.Field = min(s.Field, len(s.Fields())-1)
 	return s, nil
-}
-
-// with goes through chain text, but for the effects whose files parsing would read
-// again: those may be large, or broken at the moment.
-func with(it Item, name, value string) (passes.Effect, error) {
-	values := numbers(passes.Param{}, value)
-	switch e := it.Effect.(type) {
-	case *passes.LUT:
-		lut := &passes.LUT{Cube: e.Cube}
-		if values != nil {
-			lut.Strength = passes.Set(values[0])
-		}
-		return lut, nil
-	case *passes.Shader:
-		shader := &passes.Shader{Code: e.Code, Values: map[string][]float64{}}
-		maps.Copy(shader.Values, e.Values)
-		if shader.Values[name] = values; values == nil {
-			delete(shader.Values, name)
-		}
-		return shader, nil
-	}
-	chain, err := passes.Parse(effectText(it.info(), func(p passes.Param) string {
-		if p.Name == name {
-			return value
-		}
-		return p.Value
-	}))
-	if err != nil {
-		return nil, err
-	}
-	return chain[0], nil
 }
 
 // effectText writes an effect with other values. An empty one is left out.

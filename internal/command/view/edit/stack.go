@@ -213,23 +213,23 @@ func (s Stack) RereadFiles() (_ Stack, err error) {
 	return next.SelectField(0), nil
 }
 
-func reread(e passes.Effect) (_ passes.Effect, err error) {
-	switch e := e.(type) {
-	case *passes.LUT:
-		lut := *e
-		lut.Cube, err = passes.ReadCube(e.Cube.Path())
-		return &lut, err
-	case *passes.Shader:
-		shader := passes.Shader{Values: map[string][]float64{}}
-		if shader.Code, err = passes.ReadShader(e.Code.Path()); err != nil {
-			return nil, err
-		}
-		for _, p := range (Item{Effect: shader}).info().Params {
-			if values, set := e.Values[p.Name]; set {
-				shader.Values[p.Name] = values
+// reread starts from the file alone, and gives it each value that it still takes.
+func reread(e passes.Effect) (passes.Effect, error) {
+	info := Item{Effect: e}.info()
+	if len(info.Params) == 0 || info.Params[0].Name != fileParam {
+		return e, nil
+	}
+	fresh, err := passes.Parse(effectText(passes.Info{Name: info.Name, Params: info.Params[:1]}, func(p passes.Param) string { return p.Value }))
+	if err != nil {
+		return nil, err
+	}
+	e = fresh[0]
+	for _, p := range info.Params[1:] {
+		if p.Value != "" && slices.ContainsFunc(Item{Effect: e}.info().Params, func(now passes.Param) bool { return now.Name == p.Name }) {
+			if e, err = passes.With(e, p.Name, p.Value); err != nil {
+				return nil, err
 			}
 		}
-		return &shader, nil
 	}
 	return e, nil
 }

@@ -1,0 +1,61 @@
+package compute
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A reframing is a move that a picture has been through. An image's framing counts from 1
+// among its graph's, and is 0 for an input.
+type reframing struct {
+	Move
+	from  image.Point
+	after int // the framing before
+}
+
+// A role is what data stands for, which decides how it is moved.
+type role uint8
+
+const (
+	noRole role = iota
+	depthRole
+)
+
+// Follow takes depth, a mask or an earlier picture through the moves that img has been through
+// since, whatever its own size. New ground is background in depth, and 0 in other data.
+func (g *Graph) Follow(follower, img Image) Image {
+	if img.framing == follower.framing || !g.owns(follower.value, "Follow") || !g.owns(img.value, "Follow") {
+		return follower
+	}
+	for at := img.framing; at != follower.framing; at = g.reframings[at-1].after {
+		if at == 0 {
+			return follower // it is from another branch
+		}
+	}
+	return g.follow(follower.Settled(), img.framing)
+}
+
+func (g *Graph) follow(img Image, framing int) Image {
+	if img.framing == framing {
+		return img
+	}
+	step := g.reframings[framing-1]
+	m := step.Move
+	switch img = g.follow(img, step.after); {
+	case g.err != nil || img.size == step.from:
+	case m.whole() && m.old() == image.Rectangle{Max: step.from}:
+		// A flip or a turn of the whole picture works at any size.
+		m.Origin = mgl64.Vec2{m.Origin[0] / float64(step.from.X) * float64(img.size.X), m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)}
+		if m.Size = img.size; m.Right[0] == 0 {
+			m.Size = image.Pt(m.Size.Y, m.Size.X)
+		}
+	default:
+		stretch := Move{Size: step.from, Right: mgl64.Vec2{float64(img.size.X) / float64(step.from.X)}, Down: mgl64.Vec2{1: float64(img.size.Y) / float64(step.from.Y)}}
+		img = g.warped("follow.resize", g.Premultiplied(img, Working), stretch, false, mgl32.Vec4{})
+	}
+	img = g.moved("follow", img, m)
+	img.framing = framing
+	return img
+}

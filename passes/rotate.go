@@ -1,0 +1,53 @@
+package passes
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// Rotate turns the picture clockwise about its centre. Quarter turns are exact.
+type Rotate struct {
+	Degrees Opt[float64]    // default 0
+	Expand  Opt[int]        // 1, the default, makes room for the corners; 0 keeps the size
+	Color   Opt[mgl32.Vec4] // straight sRGB, default black
+}
+
+// Declare implements [Declared].
+func (e *Rotate) Declare(d *Declaration) {
+	d.Effect("rotate", "Turns the picture clockwise.", "rotate=12:expand=0")
+	d.Number(&e.Degrees, "degrees", 0, -1e6, 1e6, "any angle")
+	d.Integer(&e.Expand, "expand", 1, 0, 1, "1 makes room for the corners, and 0 keeps the size")
+	d.Color(&e.Color, "color", black, "of the ground; it may be transparent")
+}
+
+// Add implements [Effect].
+func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
+		return img
+	}
+	sin, cos := math.Sincos(math.Mod(e.Degrees.value, 360) * math.Pi / 180)
+	if math.Mod(e.Degrees.value, 90) == 0 {
+		sin, cos = math.Round(sin), math.Round(cos)
+	}
+	w, h := float64(img.Size().X), float64(img.Size().Y)
+	m := compute.Move{Size: img.Size(), Right: mgl64.Vec2{cos, -sin}, Down: mgl64.Vec2{sin, cos}, Ground: e.Color.value}
+	if e.Expand.value == 1 {
+		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)), side(w*math.Abs(sin)+h*math.Abs(cos)))
+	}
+	m.Origin = mgl64.Vec2{w, h}.Sub(m.Right.Mul(float64(m.Size.X))).Sub(m.Down.Mul(float64(m.Size.Y))).Mul(0.5)
+	turned := g.Move("rotate", img, m)
+	if e.Degrees.keyed {
+		// An animation that passes through a quarter turn keeps one shape of pixel.
+		return turned.WithPixelAspect(img.PixelAspect())
+	}
+	return turned
+}
+
+// side rounds a length to a number of pixels, with halves going up.
+func side(length float64) int { return max(int(length+0.5+1e-9), 1) }

@@ -1,0 +1,44 @@
+// One axis of a resize by Catmull-Rom or Lanczos, widened when reducing.
+#version 450
+#include "kernel.glsl"
+#include "rows.glsl"
+
+layout(constant_id = 1) const int AXIS = 0;
+layout(constant_id = 2) const int LOBES = 2; // 3 is Lanczos
+// Holds the result near a tent filter's, so that a bright light gets no dark ring.
+layout(constant_id = 3) const bool TAMED = false;
+layout(push_constant) uniform Parameters {
+    float gain; // lets the first axis leave room for its overshoot
+};
+
+float weightAt(float x) {
+    if (LOBES == 2) return x < 1.0 ? (1.5 * x - 2.5) * x * x + 1.0 : x < 2.0 ? ((2.5 - 0.5 * x) * x - 4.0) * x + 2.0 : 0.0;
+    // sinc(x) sinc(x / 3) within 0.0003, as its zeroes times what is left.
+    float s = min(x * x, 9.0), outer = 1.0 - s * (1.0 / 9.0);
+    return (1.0 - s) * (1.0 - 0.25 * s) * outer * outer * ((((1.7753838e-4 * s - 4.8134494e-3) * s + 5.645495e-2) * s - 0.35410961) * s + 1.0);
+}
+
+void shade(ivec2 p) {
+    Place place = placeOf(p, pictureSize(), sizeOf(source));
+    float width = max(float(sizeOf(source)[AXIS]) / float(pictureSize()[AXIS]), 1.0), inverse = 1.0 / width;
+    float reach = float(LOBES) * width, i = 0.0;
+
+    // Several taps a turn keep the widest reduction under the 65,535 turns at which
+    // Mesa 22 ends a loop.
+    vec4 sum = vec4(0), tent = vec4(0);
+    float total = 0.0, tentTotal = 0.0;
+    REPEATED {
+        UNROLLED (int side = 0; side < 2; side++) {
+            float offset = side == 0 ? -i : i + 1.0, x = abs(offset - place.fraction[AXIS]) * inverse, w = weightAt(x);
+            ivec2 q = p;
+            q[AXIS] = place.texel[AXIS] + ROUNDED(offset);
+            vec4 c = pixel(q);
+            sum += w * c;
+            total += w;
+            tent += max(1.0 - x, 0.0) * c;
+            tentTotal += max(1.0 - x, 0.0);
+        }
+    } while (++i < reach);
+    sum *= gain / total;
+    store(p, TAMED ? clamp(sum, tent * (0.9 * gain / tentTotal), tent * (1.1 * gain / tentTotal)) : sum);
+}

@@ -1,0 +1,22 @@
+// Takes each pixel from any place that is an affine function of its own.
+#version 450
+#include "kernel.glsl"
+#include "rows.glsl"
+
+layout(constant_id = 1) const bool NEAREST = false;
+layout(constant_id = 2) const bool GROUNDED = true; // else the edge is repeated
+layout(push_constant) uniform Parameters {
+    vec2 centre, right, down; // of the new picture, among the old one's texel centres
+    vec4 ground;
+};
+
+vec4 texelAt(ivec2 q) { return GROUNDED ? mix(ground, pixel(q), bvec4(all(lessThan(uvec2(q), uvec2(sizeOf(source)))))) : pixel(q); }
+
+void shade(ivec2 p) {
+    vec2 away = vec2(p) - 0.5 * vec2(pictureSize() - 1), place = centre + away.x * right + away.y * down;
+    // The nudge keeps rounding from settling a tie.
+    ivec2 q = ROUNDED(floor(NEAREST ? place + 0.504 : place));
+    vec4 corners[4];
+    UNROLLED (int i = 0; i < (NEAREST ? 1 : 4); i++) corners[i] = texelAt(q + ivec2(i & 1, i >> 1));
+    store(p, NEAREST ? corners[0] : bilinearMix(corners, fract(place)));
+}
