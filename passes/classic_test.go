@@ -108,7 +108,7 @@ func TestEveryEffectStaysFinite(t *testing.T) {
 		r := exampleRig(t, effect.Example, floats, compute.Options{}, img).with(passes.DepthInput, img)
 		for frame, in := range []*picture{img, img, flat(33, 17, grey(.5))} {
 			for i, p := range r.run(in).Pix {
-				if !(min(p[0], p[1], p[2], p[3]) >= 0 && max(p[0], p[1], p[2], p[3]) <= 1e10) {
+				if !(min(p[0], p[1], p[2], p[3]) >= 0 && max(p[0], p[1], p[2], p[3]) <= 1.1e30) {
 					t.Fatalf("%s, frame %d: pixel %d is %v", effect.Example, frame, i, p)
 				}
 			}

@@ -14,7 +14,7 @@ func TestAHintIsCloseOrAbsent(t *testing.T) {
 		"gaussian=4,radius=8":                 "write gaussian=4:radius=8",
 		"edge=only=1,color=red":               "write edge=only=1:color=red",
 		"bloom,threshold=0.5":                 "write bloom=threshold=0.5",
-		"saturation=1.2":                      "a parameter of color: write color=saturation=",
+		"saturation=1.2":                      "a parameter of color, cdl: write color=saturation=",
 		"blom":                                `did you mean "bloom"`,
 		"blomo":                               `did you mean "bloom"`,
 		"motion_blur":                         `did you mean "motionblur"`,

@@ -16,13 +16,13 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/chainflags"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // maxWindowSide is past any display, and within what GPUs take for an image.
@@ -34,10 +34,11 @@ var (
 )
 
 type flags struct {
-	effects, inputs                                           []string
-	preset, alpha, kernels, sizeText, screenshot, decoderArgs string
-	transfer, primaries                                       string
-	frames                                                    int
+	chains                                            chainflags.Flags
+	inputs                                            []string
+	alpha, kernels, sizeText, screenshot, decoderArgs string
+	transfer, primaries                               string
+	frames                                            int
 
 	size    image.Point
 	options compute.Options
@@ -47,9 +48,7 @@ type flags struct {
 
 func (f *flags) add(cmd *cobra.Command) {
 	set := cmd.Flags()
-	set.StringArrayVarP(&f.effects, "effects", "e", nil, "the `CHAIN` of effects, as in gaussian=4,edge=only=1; repeat to append")
-	set.StringVarP(&f.preset, "preset", "p", "", "a TOML `FILE` that describes a graph, or one of "+strings.Join(passes.Presets(), ", "))
-	cmd.MarkFlagsMutuallyExclusive("effects", "preset")
+	f.chains.Add(cmd)
 	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth or mask, as `NAME=FILE`")
 	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
@@ -138,20 +137,6 @@ func (f *flags) touched(stack edit.Stack) overwrite.Files {
 }
 
 func (f *flags) stack() (edit.Stack, error) {
-	if f.preset != "" {
-		preset, err := passes.ReadPreset(f.preset)
-		if err != nil {
-			return edit.Stack{}, err
-		}
-		return edit.FromPreset(preset), nil
-	}
-	var all passes.Chain
-	for _, text := range f.effects {
-		chain, err := passes.Parse(text)
-		if err != nil {
-			return edit.Stack{}, err
-		}
-		all = append(all, chain...)
-	}
-	return edit.FromChain(all), nil
+	chain, err := f.chains.Read()
+	return edit.FromChain(chain), err
 }

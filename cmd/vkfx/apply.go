@@ -20,6 +20,7 @@ type applyFlags struct {
 	chains  chainFlags
 	devices deviceFlags
 	inputs  inputFlags
+	ranges  rangeFlags
 	job     apply.Job
 
 	raw                     compute.Layout
@@ -33,7 +34,7 @@ type applyFlags struct {
 func newApply() *cobra.Command {
 	var f applyFlags
 	cmd := &cobra.Command{
-		Use:   "apply [-e CHAIN | -p PRESET] IN OUT",
+		Use:   "apply [-e CHAIN | -p PRESET]... IN OUT",
 		Short: "Run effects on a picture, a folder, a sequence or a video",
 		Long: "Run effects on a picture, a folder, a numbered sequence (shot_%04d.png), a video or a pipe (-).\n" +
 			"\"vkfx effects\" lists what a chain can hold.",
@@ -54,6 +55,7 @@ func newApply() *cobra.Command {
 	f.chains.add(cmd)
 	f.devices.add(cmd)
 	f.inputs.add(cmd)
+	f.ranges.add(cmd)
 	flags := cmd.Flags()
 	addChoice(cmd, &f.raw, "raw", "", media.RawFormats, "read and write headerless frames")
 	flags.Var(&f.size, "size", "of raw frames")
@@ -71,7 +73,7 @@ func newApply() *cobra.Command {
 	flags.BoolVar(&f.job.Recursive, "recursive", false, "also do the folders inside a folder")
 	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001")
 	flags.StringVar(&f.encoderArgs, "encoder-args", "", "ffmpeg's output `OPTIONS`, which override the defaults, as in \"-c:v ffv1\"")
-	flags.StringVar(&f.shard, "shard", "", "do part `I/N` of a folder or sequence, with I from 1")
+	flags.StringVar(&f.shard, "shard", "", "do part `I/N` of a folder, a sequence or a video, with I from 1")
 	flags.BoolVar(&f.job.SkipExisting, "skip-existing", false, "leave outputs that exist, to resume a run")
 	flags.BoolVar(&f.stats, "stats", false, "say whether decoding, the device or encoding was the limit")
 	return cmd
@@ -120,6 +122,9 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 		job.FullRange = &f.fullRange
 	}
 	if err := f.inputs.settle(job); err != nil {
+		return err
+	}
+	if job.Range, err = f.ranges.settle(given); err != nil {
 		return err
 	}
 	if job.EncoderArgs, err = shlex.Split(f.encoderArgs); err != nil {

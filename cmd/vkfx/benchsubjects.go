@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"io"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,7 @@ import (
 )
 
 func (f *benchFlags) label() string {
-	return cmp.Or(f.chains.preset, strings.Join(f.chains.effects, ","))
+	return f.chains.Label()
 }
 
 // subjects says what is to be timed, and returns all its chains as one.

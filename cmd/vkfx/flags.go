@@ -14,6 +14,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/chainflags"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -69,23 +70,20 @@ func (s *size) Set(text string) error {
 
 // chainFlags say what to run, and how to compile it.
 type chainFlags struct {
-	effects []string
-	preset  string
+	chainflags.Flags
 	options compute.Options
 }
 
 var tunings = map[string]compute.Tuning{"auto": compute.Auto, "gpu": compute.GPU, "cpu": compute.CPU}
 
 func (f *chainFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVarP(&f.effects, "effects", "e", nil, "the `CHAIN` of effects, as in gaussian=4,edge=only=1; repeat to append")
+	f.Add(cmd)
 	var names []string
 	for _, e := range passes.All() {
 		names = append(names, e.Name)
 	}
 	_ = cmd.RegisterFlagCompletionFunc("effects", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)) // the flag was just added
-	cmd.Flags().StringVarP(&f.preset, "preset", "p", "", "a TOML `FILE` that describes a graph, or one of "+strings.Join(passes.Presets(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions(passes.Presets(), cobra.ShellCompDirectiveDefault)) // the flag was just added
-	cmd.MarkFlagsMutuallyExclusive("effects", "preset")
+	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions(passes.Presets(), cobra.ShellCompDirectiveDefault))                          // the flag was just added
 	cmd.Flags().BoolVar(&f.options.Linear, "linear", false, "work in linear light")
 	addCompileFlags(cmd, &f.options)
 }
@@ -97,7 +95,7 @@ func addCompileFlags(cmd *cobra.Command, o *compute.Options) {
 
 // chain reads the chain, and reports its warnings.
 func (f *chainFlags) chain(stderr io.Writer) (passes.Chain, error) {
-	chain, err := f.read()
+	chain, err := f.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -105,22 +103,6 @@ func (f *chainFlags) chain(stderr io.Writer) (passes.Chain, error) {
 		report(stderr, "warning: "+warning)
 	}
 	return chain, nil
-}
-
-func (f *chainFlags) read() (passes.Chain, error) {
-	if f.preset != "" {
-		preset, err := passes.ReadPreset(f.preset)
-		return passes.Chain{preset}, err
-	}
-	var all passes.Chain
-	for _, text := range f.effects {
-		chain, err := passes.Parse(text)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, chain...)
-	}
-	return all, nil
 }
 
 // chainFiles lists what a chain from the command line was read from.

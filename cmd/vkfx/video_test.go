@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -139,21 +138,6 @@ func TestVideoKeepsItsDepthAndTags(t *testing.T) {
 		vkfxApply(t, nil, "--encoder-args", "-c:v ffv1", "in.mkv", "out.mkv").succeeds(t)
 		wantNear(t, "the lossless copy", runFFmpeg(t, "-i out.mkv -f rawvideo -"), runFFmpeg(t, "-i in.mkv -f rawvideo -"), 0)
 	}
-
-	refusal := vkfxApply(t, nil, "--linear", "-e", "gaussian", "in.mkv", "linear.mp4")
-	refusal.says(t, 1, "in.mkv", "PQ and HLG", "ffmpeg -i IN ")
-	wantFiles(t, ".", "in.mkv", "out.mkv", "out.mp4")
-	advice := regexp.MustCompile(`ffmpeg -i IN (.*) OUT`).FindStringSubmatch(refusal.stderr)
-	if advice == nil {
-		t.FailNow()
-	}
-	t.Run("the advice works", func(t *testing.T) {
-		if !bytes.Contains(runFFmpeg(t, "-filters"), []byte(" zscale ")) {
-			t.Skip("this ffmpeg was built without zimg")
-		}
-		runFFmpeg(t, "-i in.mkv "+advice[1]+" converted.mp4")
-		probeClip(t, "converted.mp4").want(t, "v", "color_transfer=bt709")
-	})
 }
 
 func TestVideoMatrixComesFromItsTags(t *testing.T) {

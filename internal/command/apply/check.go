@@ -28,8 +28,10 @@ func (r *runner) check(in, out kind) error {
 		return Usagef("%s is a folder, so %s must be one too; for frames in order, name them as in frame_%%04d.png", r.In, r.Out)
 	case in != folder && out == folder:
 		return Usagef("%s is a folder: name a file in it", r.Out)
-	case r.Shard.Count > 1 && in != folder && (in != sequence || out != sequence):
-		return Usagef("--shard splits a folder, or a sequence that is written as a sequence")
+	case r.Shard.Count > 1 && (in == still || in == sequence && out != sequence):
+		return errNoShards
+	case r.Range.Unit != Everything && in == folder:
+		return Usagef("%s is a folder, whose pictures have no order: leave out --frames, --start and --end", r.In)
 	case len(r.EncoderArgs) > 0 && out != video && (out != unknown || in == folder):
 		return Usagef("--encoder-args is for a video file, which %s is not", r.Out)
 	case len(r.DecoderArgs) > 0 && (in == folder || in == sequence):
@@ -53,6 +55,8 @@ func (r *runner) check(in, out kind) error {
 	outfile.Sweep(files.Written, files.Read)
 	return nil
 }
+
+var errNoShards = Usagef("--shard splits a folder, a video, or a sequence that is written as a sequence")
 
 func (r *runner) checkStills(outputs ...string) error {
 	if err := r.stills.CheckOutputs(outputs...); err != nil {

@@ -30,7 +30,7 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.openFurther(ctx, false, nil); err != nil {
+	if err := r.openFurther(ctx, nil); err != nil {
 		return err
 	}
 	// Only a render can bring its own depth.

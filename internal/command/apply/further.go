@@ -28,6 +28,7 @@ type further struct {
 type selection struct {
 	numbers []int // all that exist
 	picked  []int // indexes into them
+	skipped int   // the frames before the first that is read; a stream has only this
 }
 
 func (s selection) of(numbers []int) []int {
@@ -38,9 +39,8 @@ func (s selection) of(numbers []int) []int {
 	return picked
 }
 
-// openFurther opens the further inputs. main is set if the colour is a sequence,
-// and moving says whether it is that or a stream.
-func (r *runner) openFurther(ctx context.Context, moving bool, main *selection) error {
+// openFurther opens the further inputs. main is set if the colour is a sequence or a stream.
+func (r *runner) openFurther(ctx context.Context, main *selection) error {
 	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
 		stills, path := r.stills.Further(name, r.Inputs[name])
 		f := &further{name: name, path: path}
@@ -51,21 +51,25 @@ func (r *runner) openFurther(ctx context.Context, moving bool, main *selection) 
 			return Usagef("--input %s: %s is a folder: name a picture, a video or a sequence such as %[1]s_%%04d.png", name, f.path)
 		case sequence:
 			f.source, err = r.openInStep(ctx, stills, f.path, main, data)
+			r.further = append(r.further, f)
 		default:
 			var picture media.Still
 			f.source, picture, err = r.open(ctx, stills, f.path, data)
 			f.frame, f.layout = picture.Frame, picture.Layout
+			if r.further = append(r.further, f); f.source != nil && err == nil && main != nil {
+				err = skip(ctx, f.source, main.skipped)
+			}
 		}
 		if err != nil {
 			return err
 		}
-		if r.further = append(r.further, f); f.source != nil {
+		if f.source != nil {
 			f.layout = f.source.Info().Layout
 		}
 		if name == passes.DepthInput {
 			f.layout.DepthScale = r.DepthScale
 		}
-		if f.frame.Layout = f.layout; f.source != nil && !moving {
+		if f.frame.Layout = f.layout; f.source != nil && main == nil {
 			return Usagef("--input %s: %s has frames in order, but %s has not: name one picture", name, f.path, r.In)
 		}
 	}
@@ -79,7 +83,12 @@ func (r *runner) openInStep(ctx context.Context, stills media.Stills, path strin
 	if err != nil {
 		return nil, err
 	}
-	if main != nil {
+	if main != nil && main.numbers == nil {
+		if main.skipped >= len(numbers) {
+			return nil, fmt.Errorf("%s ends after %d frames, before the range of %s starts", path, len(numbers), r.inName())
+		}
+		numbers = numbers[main.skipped:]
+	} else if main != nil {
 		if len(numbers) != len(main.numbers) {
 			return nil, fmt.Errorf("%s has %d frames, but %s has %d", path, len(numbers), r.In, len(main.numbers))
 		}

@@ -49,6 +49,7 @@ type Job struct {
 	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
 
+	Range        Range
 	Shard        Shard
 	SkipExisting bool
 

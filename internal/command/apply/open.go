@@ -184,12 +184,12 @@ func (r *runner) rate(info media.Info) media.Ratio {
 	return cmp.Or(info.Rate, r.Rate, media.Ratio{Num: 25, Den: 1})
 }
 
-// setClock tells the effects that frame n, counted from 0, comes next.
-func (r *runner) setClock(n int, stamp media.Stamp, info media.Info) {
+// clockAt is that of the frame at position n.
+func (r *runner) clockAt(n int, stamp media.Stamp, info media.Info) compute.Clock {
 	rate := r.rate(info)
 	seconds := float64(n) * float64(rate.Den) / float64(rate.Num)
 	if info.Tick.Known() {
-		seconds = float64(stamp.Time) * float64(info.Tick.Num) / float64(info.Tick.Den)
+		seconds = float64(stamp.Time-info.Start) * float64(info.Tick.Num) / float64(info.Tick.Den)
 	}
-	r.program.SetClock(compute.Clock{Frame: n, Seconds: seconds})
+	return compute.Clock{Frame: n, Seconds: seconds, Offset: stamp.Number - 1 - n}
 }

@@ -11,17 +11,6 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// A Shard is part Index of Count, from 1. The zero value is the whole.
-type Shard struct{ Index, Count int }
-
-// span returns the shard's run of n items.
-func (s Shard) span(n int) (first, end int) {
-	if s.Count == 0 {
-		return 0, n
-	}
-	return (s.Index - 1) * n / s.Count, s.Index * n / s.Count
-}
-
 // list finds a sequence's frames. A gap is no end, but may be a mistake.
 func (r *runner) list(path string) (media.Pattern, []int, error) {
 	pattern, _ := media.ParsePattern(path)
@@ -48,11 +37,13 @@ func (r *runner) list(path string) (media.Pattern, []int, error) {
 
 // pick returns which frames are to be written, and those that must be read: the
 // same, each with the lead-in before it.
-func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selection) {
+func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selection, err error) {
 	outputs, _ := media.ParsePattern(r.Out)
 	written, read = map[int]bool{}, selection{numbers: numbers}
 	next := 0
-	first, end := r.Shard.span(len(numbers))
+	first, end, err := r.span(timeline{
+		len(numbers), func(i int) int { return numbers[i] }, func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{}).Seconds },
+	})
 	for i := first; i < end; i++ {
 		if r.SkipExisting && out == sequence && media.Exists(outputs.Path(numbers[i])) {
 			continue
@@ -62,7 +53,10 @@ func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selec
 			read.picked = append(read.picked, next)
 		}
 	}
-	return written, read
+	if len(read.picked) > 0 {
+		read.skipped = read.picked[0]
+	}
+	return written, read, err
 }
 
 // runSequence runs stills in order. Each may have a layout of its own.
@@ -71,23 +65,23 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if err != nil {
 		return err
 	}
-	written, read := r.pick(numbers, out)
+	written, read, err := r.pick(numbers, out)
 	if len(written) == 0 {
-		return nil
+		return err
 	}
 	source, err := r.stills.OpenSequence(ctx, pattern, read.of(numbers), false)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	if err := r.openFurther(ctx, true, &read); err != nil {
+	if err := r.openFurther(ctx, &read); err != nil {
 		return err
 	}
 	if _, err := r.layouts(source.First()); err != nil {
 		return err
 	}
 	sink, err := r.sink(ctx, out, source.Info(), ffmpeg.SinkOptions{
-		Transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, numbers) },
+		Transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, read.of(numbers)) },
 	})
 	if err != nil {
 		return err
@@ -95,7 +89,7 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	defer sink.Discard(ctx)
 
 	r.Progress.Start(len(written))
-	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != sequence, last: -1}
+	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != sequence, last: read.skipped - 1}
 	// Each frame is written while the next is on the device, and also if that one fails.
 	write := func() error { return nil }
 	for _, i := range read.picked {
@@ -147,14 +141,13 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	if s.last = i; !s.oneSize {
 		layout = s.stillLayout(s.Out, picture)
 	}
-	s.setClock(i, stamp, s.source.Info())
+	s.program.SetClock(s.clockAt(i, stamp, s.source.Info()))
 	frame, done, err := s.start(ctx, picture, layout)
 	if err != nil {
 		return nil, media.Named(path, err)
 	}
 	if s.oneSize && s.size != (image.Point{}) && frame.Size != s.size {
-		return nil, fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d",
-			path, frame.Size.X, frame.Size.Y, s.size.X, s.size.Y, s.Out)
+		return nil, s.resized(path, frame.Size, s.size)
 	}
 	if wanted {
 		s.size = frame.Size
@@ -172,6 +165,10 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 		s.Progress.Advance()
 		return nil
 	}, nil
+}
+
+func (r *runner) resized(frame string, size, before image.Point) error {
+	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d", frame, size.X, size.Y, before.X, before.Y, r.Out)
 }
 
 // advanceFurther brings the further inputs from the colour's frame last to its

@@ -18,12 +18,18 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 	if len(r.DecoderArgs) > 0 {
 		return r.noDecoder()
 	}
+	if r.Shard.Count > 1 {
+		return errNoShards
+	}
+	if _, _, err := r.span(timeline{1, func(int) int { return 1 }, func(int) float64 { return 0 }}); err != nil {
+		return err
+	}
 	if pattern, _ := media.ParsePattern(r.Out); out == sequence && pattern.MayBeText() {
 		if out = still; r.isDone() {
 			return nil
 		}
 	}
-	if err := r.openFurther(ctx, false, nil); err != nil {
+	if err := r.openFurther(ctx, nil); err != nil {
 		return err
 	}
 	if _, err := r.layouts(picture); err != nil {

@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -74,5 +73,5 @@ func expectModern(effect passes.Effect, c reference.Context, in inputs) (expecta
 		}[e.Mode]
 		return expectation{c.Blend(img, in.overlay, mix, or(e.Opacity, 1)), 0, 1}, nil
 	}
-	return expectation{}, fmt.Errorf("%T has no reference", effect)
+	return expectEditing(effect, c, img)
 }

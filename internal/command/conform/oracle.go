@@ -95,9 +95,9 @@ func expect(effect passes.Effect, c reference.Context, in inputs) (expectation, 
 			h = max((2*img.H*w+img.W)/(2*img.W), 1)
 		}
 		filter := map[passes.ScaleFilter]reference.Filter{
-			passes.Nearest: reference.Nearest, passes.Bilinear: reference.Bilinear, passes.Bicubic: reference.Bicubic,
+			passes.Nearest: reference.Nearest, passes.Bilinear: reference.Bilinear, passes.Bicubic: reference.Bicubic, passes.Lanczos: reference.Lanczos,
 		}[e.Filter]
-		return expectation{c.Scale(img, w, h, filter), 2 * max(w/img.W+1, h/img.H+1), 2}, nil
+		return expectation{c.Scale(img, w, h, filter), 3 * max(w/img.W+1, h/img.H+1), 2}, nil
 	}
 	return expectModern(effect, c, in)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Effects has a row for every effect that has a reference, and for every kernel that
@@ -31,6 +32,13 @@ var Effects = []string{
 	"scale=width=37:height=71",
 	"scale=width=45:filter=bilinear",
 	"scale=height=29:filter=nearest",
+	"scale=width=53:height=40:filter=lanczos",
+	"flip",
+	"rotate=90",
+	"rotate=1.5:color=#20304080",
+	"pad=2060:color=gold",
+	"denoise=40",
+	"deband=1",
 	"tonemap=aces:exposure=1",
 	"tonemap=agx",
 	"tonemap=neutral",
@@ -141,7 +149,11 @@ func Rows(o compute.Options) []Row {
 		if l.YUV.Fields != compute.Progressive {
 			name += ", interlaced"
 		}
-		rows = append(rows, Row{name, packingTrials(l, o)})
+		trials := packingTrials(l, o)
+		if pixel.Describe(l.Format).YUV {
+			trials = slices.Insert(trials, 1, windowTrial(l, o))
+		}
+		rows = append(rows, Row{name, trials})
 	}
 	return append(rows, conversionRows(o)...)
 }

@@ -110,6 +110,9 @@ func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.
 	if t.converted != nil {
 		return t.runConversion(ctx, program, random)
 	}
+	if _, crops := effect.(*passes.Crop); crops {
+		return t.runWindow(ctx, program, random)
+	}
 	if _, isRGB := codecs[t.Layout.Format]; !isRGB {
 		return t.runVideo(ctx, program, effect, random)
 	}

@@ -12,6 +12,8 @@ const (
 	Bilinear
 	// Bicubic is Catmull-Rom, widened when reducing, with no clamp between its two axes.
 	Bicubic
+	// Lanczos is likewise, with three lobes.
+	Lanczos
 )
 
 // Scale resizes the image to w×h. Under Data, alpha is filtered as an
@@ -26,30 +28,40 @@ func (c Context) Scale(img *Image, w, h int, filter Filter) *Image {
 	if filter == Bilinear {
 		return Resample(in, w, h).Map(c.fromPremultiplied)
 	}
-	return bicubic(in, w, h).Map(c.fromPremultiplied)
-}
-
-func bicubic(img *Image, w, h int) *Image {
-	rows := generate(w, img.H, func(x, y int) Pixel {
-		return cubic(x, w, img.W, func(i int) Pixel { return img.At(i, y) })
+	rows := generate(w, in.H, func(x, y int) Pixel {
+		return c.resized(filter, x, w, in.W, func(i int) Pixel { return in.At(i, y) })
 	})
 	return generate(w, h, func(x, y int) Pixel {
-		return cubic(y, h, img.H, func(j int) Pixel { return rows.At(x, j) })
+		return c.fromPremultiplied(c.resized(filter, y, h, in.H, func(j int) Pixel { return rows.At(x, j) }))
 	})
 }
 
-// cubic computes pixel i of a line of dst pixels from a line of src pixels.
-func cubic(i, dst, src int, at func(int) Pixel) Pixel {
-	position := center(i, dst, src) - 0.5
-	width := max(float64(src)/float64(dst), 1)
-	var sum Pixel
-	total := 0.0
-	for k := int(math.Ceil(position - 2*width)); float64(k) <= position+2*width; k++ {
-		weight := catmullRom((float64(k) - position) / width)
-		sum = sum.add(at(k).times(weight))
-		total += weight
+// resized computes pixel i of a line of dst pixels from a line of src pixels. Floats stay
+// within a tenth of a tent filter's result.
+func (c Context) resized(filter Filter, i, dst, src int, at func(int) Pixel) Pixel {
+	position, width := center(i, dst, src)-0.5, max(float64(src)/float64(dst), 1)
+	mean := func(weightAt func(float64) float64) (sum Pixel) {
+		total := 0.0
+		for k := int(math.Ceil(position - 3*width)); float64(k) <= position+3*width; k++ {
+			weight := weightAt((float64(k) - position) / width)
+			sum, total = sum.add(at(k).times(weight)), total+weight
+		}
+		return sum.times(1 / total)
 	}
-	return sum.times(1 / total)
+	sum := mean(map[Filter]func(float64) float64{Bicubic: catmullRom, Lanczos: lanczos}[filter])
+	if c.FloatBits > 0 {
+		for ch, tent := range mean(func(x float64) float64 { return max(1-math.Abs(x), 0) }) {
+			sum[ch] = min(max(sum[ch], 0.9*tent), 1.1*tent)
+		}
+	}
+	return sum
+}
+
+func lanczos(x float64) float64 {
+	if x *= math.Pi; x == 0 {
+		return 1
+	}
+	return 3 * math.Sin(x) * math.Sin(x/3) / (x * x)
 }
 
 func catmullRom(x float64) float64 {

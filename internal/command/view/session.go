@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"io/fs"
@@ -15,8 +16,9 @@ import (
 
 // A planned stack has compiled, to a result of the size.
 type planned struct {
-	stack edit.Stack
-	size  image.Point
+	stack  edit.Stack
+	size   image.Point
+	aspect float64 // of its pixels
 }
 
 // A Session is the chain as keys and saved files change it. Whatever goes wrong,
@@ -74,7 +76,8 @@ func (s *Session) plan(stack edit.Stack) (planned, error) {
 	if err != nil {
 		return planned{}, err
 	}
-	return planned{stack, plan.Layouts(compute.Output)[compute.Color].Size}, nil
+	out := plan.Layouts(compute.Output)[compute.Color]
+	return planned{stack, out.Size, float64(cmp.Or(out.PixelAspect, 1))}, nil
 }
 
 // Check is an [edit.Check].
@@ -137,13 +140,13 @@ func (s *Session) Reject(err error) bool {
 func (s *Session) Poll(now time.Time) bool {
 	changed := s.watcher.Changed(now)
 	if len(changed) > 0 {
-		s.reload(slices.Contains(changed, s.Stack().PresetPath()))
+		s.reload(slices.ContainsFunc(s.Stack().PresetPaths(), func(path string) bool { return slices.Contains(changed, path) }))
 	}
 	return len(changed) > 0
 }
 
 // Reload reads every file again. A preset's file replaces any edits.
-func (s *Session) Reload() { s.reload(s.Stack().PresetPath() != "") }
+func (s *Session) Reload() { s.reload(s.Stack().PresetPaths() != nil) }
 
 func (s *Session) reload(presetChanged bool) {
 	read := s.Stack().RereadFiles

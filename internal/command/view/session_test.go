@@ -63,7 +63,7 @@ func TestReloadingKeepsEditsAndFollowsErrors(t *testing.T) {
 	write(t, "look.toml", "[[pass]]\neffects = 'shader=a.comp'\n")
 	preset, err := passes.ReadPreset("look.toml")
 	must(t, err)
-	s := sessionOf(t, edit.FromPreset(preset))
+	s := sessionOf(t, edit.FromChain(passes.Chain{preset}))
 	shows := func(want string) {
 		t.Helper()
 		if got := s.Stack().Items[0].Text(); got != want {

@@ -170,7 +170,7 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 	}
 
 	size := f.Target.Size()
-	v.area = screen.Fit(v.size, v.Feed.Aspect, size)
+	v.area = screen.Fit(v.size, v.Session.current.aspect, size)
 	split := v.area.Min.X + int(math.Round(v.split*float64(v.area.Dx())))
 	if img, changed := v.painter.Draw(v.content(size, split)); changed {
 		if err := v.screen.SetOverlay(f, img); err != nil {

@@ -11,7 +11,8 @@ import (
 // decoders do not look.
 type inlet struct {
 	pixelFormat string
-	codec       []string // input options
+	options     []string // for the input
+	from        *int64   // the time of the first frame that is wanted, unless all are
 	graph       string   // the start of a filter graph
 }
 
@@ -26,7 +27,7 @@ func (s *Source) findInlet(ctx context.Context) inlet {
 		if known, err := output(ctx, "ffmpeg", "-decoders"); err == nil && !strings.Contains(known, " "+name+" ") {
 			return lost("this ffmpeg has no " + name)
 		}
-		in.pixelFormat, in.codec = "yuva420p", []string{"-c:v", name}
+		in.pixelFormat, in.options = "yuva420p", []string{"-c:v", name}
 	}
 	// AVIF has it in a track of its own.
 	at := slices.IndexFunc(s.probe.Streams, func(a stream) bool {

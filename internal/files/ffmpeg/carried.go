@@ -20,8 +20,12 @@ func (s *sink) carried(ctx context.Context) (input, output []string, err error) 
 		return nil, nil, nil
 	}
 	// Given exactly the file's start, FFmpeg 5.1 would move to that of the streams in use.
-	input = []string{"-itsoffset", fmt.Sprintf("%.6f", 1e-6-o.start()), "-i", fileURL(o.path)}
+	from, length := s.cut()
+	input = append(s.cutInput(), "-itsoffset", fmt.Sprintf("%.6f", 1e-6-o.start()-from), "-i", fileURL(o.path))
 	output = slices.Concat([]string{"-map_metadata", "1"}, s.fileLabels(), s.trackLabels())
+	if length > 0 {
+		output = append(output, "-t", fmt.Sprintf("%.6f", length))
+	}
 	var sound []stream
 	sameKind := extension(o.path) == extension(s.path)
 	for _, stream := range o.probe.Streams {
@@ -42,6 +46,9 @@ func (s *sink) carried(ctx context.Context) (input, output []string, err error) 
 			s.Warn(fmt.Sprintf("warning: %s: the subtitles of joined recordings are left out", o.path))
 		case stream.Type == "subtitle" && sameKind:
 			output = append(append(output, mapped...), "-c:s", "copy")
+			if s.Part != nil {
+				output = append(output, "-bsf:s", s.cutPackets())
+			}
 		case stream.Type == "subtitle":
 			s.Warn(fmt.Sprintf("warning: %s: subtitles are kept only in the same kind of file", o.path))
 		case stream.Type == "attachment" && extension(s.path) == ".mkv":
@@ -52,7 +59,7 @@ func (s *sink) carried(ctx context.Context) (input, output []string, err error) 
 		if err := s.joinSound(ctx, sound); err != nil {
 			return nil, nil, err
 		}
-		input = append(input, "-itsoffset", strconv.Itoa(-soundMargin), "-i", fileURL(s.joined.TempName()))
+		input = append(input, "-itsoffset", fmt.Sprintf("%.6f", -soundMargin-from), "-i", fileURL(s.joined.TempName()))
 	}
 	return input, output, nil
 }
@@ -61,15 +68,19 @@ func (s *sink) carried(ctx context.Context) (input, output []string, err error) 
 func (s *sink) sound(from stream, sameKind bool) []string {
 	fits := sameKind || slices.ContainsFunc(s.container.audio, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
 	switch {
+	case s.Part != nil:
+		return s.cutSound(from, fits)
 	case chosen(s.Args, "-af", "-filter:a", "-ac") != "":
 	case fits && chosen(s.Args, "-c:a", "-codec:a", "-acodec", "-b:a", "-q:a", "-ar") == "":
 		return []string{fmt.Sprintf("-c:a:%d", s.tracks), "copy"}
 	case extension(s.path) == ".webm" && chosen(s.Args, "-c:a", "-codec:a", "-acodec") != "copy":
-		// Opus refuses other layouts, such as AC-3's 5.1(side).
-		return []string{fmt.Sprintf("-filter:a:%d", s.tracks), "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"}
+		return []string{fmt.Sprintf("-filter:a:%d", s.tracks), opusLayouts}
 	}
 	return nil
 }
+
+// Opus refuses other layouts, such as AC-3's 5.1(side).
+const opusLayouts = "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
 
 // soundMargin is the seconds that keep joined sound's times above 0.
 const soundMargin = 60
@@ -119,6 +130,8 @@ func (s *sink) isQuickTime() bool {
 func (s *sink) fileLabels() (args []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.Original.probe.Format.Tags)) {
 		switch {
+		case strings.EqualFold(key, "timecode"):
+			args = append(args, "-metadata", key+"="+s.cutTimecode(s.Original.probe.Format.Tags[key]))
 		case !personalKey.MatchString(key):
 		case !s.KeepMetadata:
 			args = append(args, "-metadata", key+"=")
@@ -142,6 +155,9 @@ func (s *sink) trackLabels() (args []string) {
 	// WebM knows few of Matroska's modes.
 	holdsStereo := extension(s.path) == ".mkv" || extension(s.path) == ".webm" && slices.Contains([]string{"left_right", "right_left", "top_bottom", "bottom_top"}, stereo)
 	for _, key := range slices.Sorted(maps.Keys(kept)) {
+		if strings.EqualFold(key, "timecode") {
+			kept[key] = s.cutTimecode(kept[key])
+		}
 		if holdsStereo || !strings.EqualFold(key, "stereo_mode") {
 			args = append(args, "-metadata:s:v:0", key+"="+kept[key])
 		}

@@ -29,6 +29,7 @@ type description struct {
 	aspect      media.Ratio
 	fields      compute.Fields
 	turned      bool // whether it has a display matrix
+	errors      int  // that were logged before it
 	tags
 }
 
@@ -81,7 +82,7 @@ func (d *decoder) note(line []byte) {
 		case "primaries":
 			f.Primaries = value
 		default:
-			f.Transfer, d.pending = value, nil
+			f.Transfer, f.errors, d.pending = value, len(d.errors), nil
 			d.described <- *f
 		}
 	}

@@ -25,3 +25,11 @@ func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
 		}
 	})
 }
+
+func TestTimecodesDropFrames(t *testing.T) {
+	for code, want := range map[string]string{"00:00:59;28": "00:01:00;03", "00:09:59;28": "00:10:00;01", "23:59:59:28": "00:00:00:01", "soon": "soon"} {
+		if got := laterTimecode(code, 3, 30); got != want {
+			t.Errorf("3 frames after %s is %s, want %s", code, got, want)
+		}
+	}
+}

@@ -121,7 +121,7 @@ func (p probe) joinable() bool { return p.Format.Name == "mpegts" || p.Format.Na
 type packet struct {
 	stream                 int
 	shown, decoded, length int64 // the first two may be unknownTime
-	hidden                 bool  // by an edit list
+	hidden, key            bool  // by an edit list; whether decoding can start here
 }
 
 // packets lists a file's packets in their order there.
@@ -130,7 +130,7 @@ func packets(ctx context.Context, path string, args ...string) ([]packet, error)
 	var all []packet
 	for line := range strings.Lines(text) {
 		if f := strings.Split(line, ","); len(f) >= 6 && f[0] == "packet" {
-			all = append(all, packet{int(parseTime(f[1])), parseTime(f[2]), parseTime(f[3]), max(parseTime(f[4]), 0), strings.Contains(f[5], "D")})
+			all = append(all, packet{int(parseTime(f[1])), parseTime(f[2]), parseTime(f[3]), max(parseTime(f[4]), 0), strings.Contains(f[5], "D"), strings.Contains(f[5], "K")})
 		}
 	}
 	return all, err

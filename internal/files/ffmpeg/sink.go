@@ -22,6 +22,7 @@ import (
 // SinkOptions adjust an encoding.
 type SinkOptions struct {
 	Original *Source  // whose sound and tags are carried over, if any
+	Part     *Part    // of the original, unless all of it is written
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
 
@@ -43,6 +44,8 @@ type sink struct {
 	defaults  []string
 
 	pixelFormat string // that ffmpeg is told to write, if any
+
+	soundFilter string // the user's, if it must follow a cut
 
 	joins  joins
 	joined *outfile.File // their sound
@@ -66,6 +69,9 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
 	if o.Bits > 8 && (o.Bits != 10 && o.Bits != 12 || s.container.deepVideo == nil) && chosen(o.Args, "-c:v", "-codec:v", "-vcodec") == "" || o.Bits > 16 {
 		return nil, fmt.Errorf("%w: %s cannot have %d; video has 8, and in .mp4, .mov, .mkv, .webm and .ts also 10 or 12", media.ErrBits, path, o.Bits)
+	}
+	if o.Part != nil {
+		s.takeSoundFilter()
 	}
 	var looking errgroup.Group
 	if o.Original != nil {
@@ -146,6 +152,15 @@ func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) erro
 	}
 	if !s.source.Tick.Known() {
 		stamp.Time = s.written
+	}
+	if p := s.Part; p != nil {
+		times := s.Original.index.times
+		if p.Continued {
+			stamp.Length = 0
+		} else if stamp.Number == p.End && p.End < len(times) {
+			stamp.Length = times[p.End] - stamp.Time
+		}
+		stamp.Time -= times[p.First]
 	}
 	s.written++
 	err := s.frames.frame(f, stamp.Time)

@@ -39,17 +39,21 @@ type Source struct {
 	info    media.Info
 	tags    tags // the first frame's
 
+	inlet    inlet
 	decoder  *decoder
 	delivery delivery
 	turn     turn
 	first    description
 	redrawer redrawer
 
-	clock   clock
-	joins   joinFollower
-	last    packet // of the video, if a sink has asked for it
-	read    int
-	watched bool
+	clock      clock
+	joins      joinFollower
+	last       packet // of the video, if a sink has asked for it
+	index      index  // as far as it has been asked for
+	read       int
+	unread     bool // whether first is
+	leadErrors int  // those of the frames that a seek passed over
+	watched    bool
 }
 
 // Open starts decoding, and waits to hear of the first frame, which is trusted over the
@@ -77,6 +81,7 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 // begin starts the decoder, and starts it anew if the first frame is not what the headers said.
 func (s *Source) begin(ctx context.Context) (err error) {
 	in := s.findInlet(ctx)
+	s.inlet = in
 	turn, turned := turnOf(s.video.SideData)
 	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(in.pixelFormat), turn
 	if err := s.decode(ctx, in); err != nil {
@@ -97,7 +102,8 @@ func (s *Source) begin(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.tags = s.tagsOf(s.first)
+	clock := s.clock
+	s.tags, s.info.Start = s.tagsOf(s.first), clock.next(s.first.time)
 	if s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first); s.delivery.alpha {
 		s.info.Layout = withAlpha(s.info.Layout)
 	}
@@ -116,9 +122,12 @@ func (s *Source) begin(ctx context.Context) (err error) {
 func (s *Source) decode(ctx context.Context, in inlet) (err error) {
 	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
 	filters := append([]string{"settb=" + tick, "showinfo=checksum=0"}, s.delivery.filters(s.turn)...)
+	if in.from != nil {
+		filters = slices.Insert(filters, 1, fmt.Sprintf("trim=start_pts=%d", *in.from))
+	}
 	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
 	// times are replaced by a count: the muxer takes equal ones for an error.
-	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.codec, s.options.Args, logging("info"), []string{
+	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.options, s.options.Args, logging("info"), []string{
 		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path),
 		"-filter_complex", in.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
 		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", tick, "-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
@@ -128,6 +137,7 @@ func (s *Source) decode(ctx context.Context, in inlet) (err error) {
 	}
 	var found bool
 	if s.first, found = s.decoder.next(); found {
+		s.unread = true
 		return nil
 	} else if err = s.end(io.EOF); errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s has no frames", s.path)
@@ -189,17 +199,22 @@ func (s *Source) Read(ctx context.Context, f *compute.Frame) (stamp media.Stamp,
 		context.AfterFunc(ctx, s.decoder.kill)
 	}
 	d, found := s.first, true
-	if s.read > 0 {
+	if !s.unread {
 		d, found = s.decoder.next()
 	}
-	if !found {
+	if s.unread = false; !found {
 		return stamp, s.end(io.EOF)
 	}
 	if err := s.samples(ctx, d, f); err != nil {
 		return stamp, err
 	}
+	return s.stamp(d.time)
+}
+
+// stamp counts a frame with a time in the file.
+func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	s.read++
-	time, err := s.joins.follow(d.time)
+	time, err := s.joins.follow(stored)
 	if err != nil {
 		return stamp, media.Named(s.path, err)
 	}
@@ -243,7 +258,7 @@ func (s *Source) end(err error) error {
 		return fmt.Errorf("%s: ffmpeg stopped inside frame %d", s.path, s.read+1)
 	}
 	// A joinable file's length is only a guess from its two ends.
-	if logged := s.decoder.errors; len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.joinable() {
+	if logged := s.decoder.errors[s.leadErrors:]; len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.joinable() {
 		return fmt.Errorf("%s is cut off or damaged after %d of about %d frames: %s", s.path, s.read, s.info.Frames, logged[0])
 	} else if len(logged) > 0 {
 		s.options.Warn(fmt.Sprintf("warning: %s is damaged: %s", s.path, logged[0]))

@@ -203,7 +203,7 @@ func TestEXRRefusesByName(t *testing.T) {
 func TestEXRWarnsOfPrimariesThatSpanNothing(t *testing.T) {
 	for warnings, xy := range [][]float32{
 		{0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767},
-		make([]float32, 8),
+		{0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.3, 0.3},
 	} {
 		var value []byte
 		for _, v := range xy {

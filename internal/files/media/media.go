@@ -22,7 +22,8 @@ type Info struct {
 
 	// Tick is the seconds in one unit of Stamp.Time. If it is unknown, so are
 	// the times, and frames follow each other at Rate.
-	Tick Ratio
+	Tick  Ratio
+	Start int64 // the first frame's time
 
 	Y4M    []string // a Y4M header's fields
 	Origin Origin   // the first frame's, if they are stills

@@ -16,16 +16,22 @@ import (
 type Pattern struct {
 	folder, prefix, suffix string
 	digits                 int
+	hashes                 bool // whether it was written as ####
 	signApart              bool // whether −2 is -0002, as Blender has it, and not -002
 }
 
 // A number is %d, %4d or %04d. The "%20d" of "my%20dog.png" is not one.
 var numberField = regexp.MustCompile(`%(0?[1-9])?d`)
 
+var hashField = regexp.MustCompile(`##+`)
+
 // ParsePattern reports whether a file's name, not its folder's, holds one number.
 func ParsePattern(path string) (Pattern, bool) {
 	folder, name := filepath.Split(path)
 	found := numberField.FindAllStringSubmatchIndex(name, 2)
+	if runs := hashField.FindAllStringIndex(name, 2); len(found) == 0 && len(runs) == 1 {
+		return Pattern{folder: folder, prefix: name[:runs[0][0]], suffix: name[runs[0][1]:], digits: runs[0][1] - runs[0][0], hashes: true}, true
+	}
 	if len(found) != 1 {
 		return Pattern{}, false
 	}
@@ -33,10 +39,10 @@ func ParsePattern(path string) (Pattern, bool) {
 	return Pattern{folder: folder, prefix: name[:found[0][0]], suffix: name[found[0][1]:], digits: digits}, true
 }
 
-// MayBeText reports whether the number is a bare %d before a letter, as in 75%done.png.
+// MayBeText reports whether the number is hashes, or a bare %d before a letter as in 75%done.png.
 func (p Pattern) MayBeText() bool {
 	next, _ := utf8.DecodeRuneInString(p.suffix)
-	return p.digits == 0 && unicode.IsLetter(next)
+	return p.hashes || p.digits == 0 && unicode.IsLetter(next)
 }
 
 // Path names the file with that number.

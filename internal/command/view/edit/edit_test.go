@@ -44,7 +44,7 @@ func TestAdjust(t *testing.T) {
 		{"gaussian=256", 0, 1, false, "gaussian=sigma=256"},
 		{"gaussian", 1, 1, false, "gaussian=radius=12"},
 		{"boxblur", 0, 1, true, "boxblur=radius=2"},
-		{"tonemap", 0, -1, false, "tonemap=operator=none"},
+		{"tonemap", 0, -1, false, "tonemap=operator=bt2390"},
 		{"tonemap", 1, -1, false, "tonemap=exposure=-0.1"},
 		{"vignette", 3, 1, false, "vignette=color=#000f00"},
 		{"skin", 3, 1, false, "skin=strength=0.48/0.43/0.28"},
@@ -147,10 +147,10 @@ func TestFlags(t *testing.T) {
 		effects = "blend=with=soft,lut='it''s, $odd.cube'"`), 0o600))
 	p, err := passes.ReadPreset("look.toml")
 	must(t, err)
-	if got := flagValue(t, FromPreset(p), "-p"); got != "look.toml" {
+	if got := flagValue(t, FromChain(passes.Chain{p}), "-p"); got != "look.toml" {
 		t.Errorf("an unchanged preset is printed as %s", got)
 	}
-	written, err := passes.ReadPreset(flagValue(t, FromPreset(p).Toggle(), "-p"))
+	written, err := passes.ReadPreset(flagValue(t, FromChain(passes.Chain{p}).Toggle(), "-p"))
 	must(t, err)
 	if first, second := written.Passes[0], written.Passes[1]; written.Space != compute.Linear || first.Name != "soft" ||
 		first.Effects.String() != "copy" || second.From != "plate" || filepath.Base(second.Effects.Files()[0]) != "it's, $odd.cube" {

@@ -13,16 +13,28 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// Flags returns the flag that makes vkfx apply run the stack, quoted for a POSIX
+// Flags returns the flags that make vkfx apply run the stack, quoted for a POSIX
 // shell. An edited preset that has several passes or a space of its own is no
 // chain, so it is written to a new file in folder, or if that is empty in the
 // system's temporary one.
 func (s Stack) Flags(folder string) (string, error) {
-	if s.preset == nil {
-		return "-e " + shellQuote(s.effects(0).String()), nil
+	var flags []string
+	edited := slices.DeleteFunc(s.Chain(), func(e passes.Effect) bool { _, is := e.(*passes.Preset); return !is })
+	for i := range max(len(s.passes), 1) {
+		if s.passes == nil || s.passes[i].preset == nil {
+			flags = append(flags, "-e "+shellQuote(s.effects(i).String()))
+		} else if s.passes[i].index == 0 {
+			flag, err := presetFlag(edited[0].(*passes.Preset), s.passes[i].preset, folder)
+			if edited, flags = edited[1:], append(flags, flag); err != nil {
+				return "", err
+			}
+		}
 	}
-	p := s.currentPreset()
-	if slices.EqualFunc(p.Passes, s.preset.Passes, func(a, b passes.PresetPass) bool { return a.Effects.String() == b.Effects.String() }) {
+	return strings.Join(flags, " "), nil
+}
+
+func presetFlag(p, read *passes.Preset, folder string) (string, error) {
+	if slices.EqualFunc(p.Passes, read.Passes, func(a, b passes.PresetPass) bool { return a.Effects.String() == b.Effects.String() }) {
 		return "-p " + shellQuote(p.Name), nil
 	}
 	if len(p.Passes) == 1 && p.Space == compute.Working && cmp.Or(p.Passes[0].From, compute.Color) == compute.Color {

@@ -2,6 +2,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 type Item struct {
 	Effect passes.Effect
 	Off    bool
-	pass   int // of the preset
+	pass   int // which of its stack's
 }
 
 // Name is the effect's name in a chain.
@@ -33,23 +34,31 @@ type Stack struct {
 	At    int // the selected item, if there is any
 	Field int // the selected one of its fields
 
-	preset *passes.Preset // as it was read
+	passes []pass // with none, there is one plain chain
 }
 
-// FromChain returns a stack of a parsed chain's effects.
+// A pass is one of a preset's, as that was read, or with no preset a run of plain effects.
+type pass struct {
+	preset *passes.Preset
+	index  int
+}
+
+// FromChain returns a stack of a parsed chain's effects, and of those in its presets' passes.
 func FromChain(chain passes.Chain) (s Stack) {
 	for _, e := range chain {
-		s.Items = append(s.Items, Item{Effect: e})
-	}
-	return s
-}
-
-// FromPreset returns a stack of the effects in all of a preset's passes.
-func FromPreset(p *passes.Preset) Stack {
-	s := Stack{preset: p}
-	for i, pass := range p.Passes {
-		for _, e := range pass.Effects {
-			s.Items = append(s.Items, Item{Effect: e, pass: i})
+		p, isPreset := e.(*passes.Preset)
+		if !isPreset {
+			if len(s.passes) == 0 || s.passes[len(s.passes)-1].preset != nil {
+				s.passes = append(s.passes, pass{})
+			}
+			s.Items = append(s.Items, Item{Effect: e, pass: len(s.passes) - 1})
+			continue
+		}
+		for i, own := range p.Passes {
+			for _, e := range own.Effects {
+				s.Items = append(s.Items, Item{Effect: e, pass: len(s.passes)})
+			}
+			s.passes = append(s.passes, pass{p, i})
 		}
 	}
 	return s
@@ -64,29 +73,40 @@ func (s Stack) effects(pass int) (chain passes.Chain) {
 	return chain
 }
 
-func (s Stack) currentPreset() *passes.Preset {
-	p := *s.preset
-	p.Passes = slices.Clone(p.Passes)
-	for i := range p.Passes {
-		p.Passes[i].Effects = s.effects(i)
-	}
-	return &p
-}
-
 // Chain returns what is switched on, ready to run.
 func (s Stack) Chain() passes.Chain {
-	if s.preset == nil {
-		return s.effects(0)
-	}
-	return passes.Chain{s.currentPreset()}
+	return s.chain(func(first int) *passes.Preset {
+		p := *s.passes[first].preset
+		p.Passes = slices.Clone(p.Passes)
+		for i := range p.Passes {
+			p.Passes[i].Effects = s.effects(first + i)
+		}
+		return &p
+	})
 }
 
-// Heading describes the preset's pass that item i begins, if it begins one of several.
+// chain takes each preset from a function of its first pass.
+func (s Stack) chain(presetAt func(first int) *passes.Preset) (chain passes.Chain) {
+	for i := range max(len(s.passes), 1) {
+		if s.passes == nil || s.passes[i].preset == nil {
+			chain = append(chain, s.effects(i)...)
+		} else if s.passes[i].index == 0 {
+			chain = append(chain, presetAt(i))
+		}
+	}
+	return chain
+}
+
+// Heading describes the pass that item i begins, if it begins one of several.
 func (s Stack) Heading(i int) string {
-	if s.preset == nil || len(s.preset.Passes) == 1 || i > 0 && s.Items[i-1].pass == s.Items[i].pass {
+	if len(s.passes) < 2 || i > 0 && s.Items[i-1].pass == s.Items[i].pass {
 		return ""
 	}
-	pass, text := s.preset.Passes[s.Items[i].pass], "pass"
+	own := s.passes[s.Items[i].pass]
+	if own.preset == nil {
+		return "effects"
+	}
+	pass, text := own.preset.Passes[own.index], "pass"
 	if pass.Name != "" {
 		text += " " + pass.Name
 	}
@@ -138,8 +158,8 @@ func (s Stack) Add(check Check) (Stack, error) {
 	if len(s.Items) > 0 {
 		added.pass = s.Items[s.At].pass
 		s.At++
-	} else if s.preset != nil {
-		added.pass = len(s.preset.Passes) - 1
+	} else {
+		added.pass = max(len(s.passes)-1, 0)
 	}
 	s.Items = slices.Insert(slices.Clone(s.Items), s.At, added)
 	return s.Cycle(1, check)
@@ -172,32 +192,37 @@ func (s Stack) Cycle(by int, check Check) (Stack, error) {
 	return s, err
 }
 
-// PresetPath is the file that the stack was read from, if any.
-func (s Stack) PresetPath() string {
-	if s.preset == nil {
-		return ""
+// PresetPaths are the files that the stack's presets were read from.
+func (s Stack) PresetPaths() (paths []string) {
+	for _, p := range s.passes {
+		if p.preset != nil && p.index == 0 && p.preset.Path != "" {
+			paths = append(paths, p.preset.Path)
+		}
 	}
-	return s.preset.Path
+	return paths
 }
 
 // Files lists what the stack was read from, with the files of items that are off.
-func (s Stack) Files() (paths []string) {
-	if path := s.PresetPath(); path != "" {
-		paths = append(paths, path)
-	}
+func (s Stack) Files() []string {
+	paths := s.PresetPaths()
 	for _, it := range s.Items {
 		paths = append(paths, passes.Chain{it.Effect}.Files()...)
 	}
 	return paths
 }
 
-// RereadPreset starts over from the preset's file, and keeps only the cursor.
+// RereadPreset starts the presets over from their files, and keeps the cursor and the plain effects.
 func (s Stack) RereadPreset() (Stack, error) {
-	p, err := passes.ReadPreset(s.preset.Name)
-	if err != nil {
-		return s, err
+	var failure error
+	chain := s.chain(func(first int) *passes.Preset {
+		p, err := passes.ReadPreset(s.passes[first].preset.Name)
+		failure = cmp.Or(failure, err)
+		return p
+	})
+	if failure != nil {
+		return s, failure
 	}
-	return FromPreset(p).Select(s.At).SelectField(s.Field), nil
+	return FromChain(chain).Select(s.At).SelectField(s.Field).RereadFiles()
 }
 
 // RereadFiles reads the items' shaders and tables again, and keeps every edit but

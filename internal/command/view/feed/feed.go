@@ -34,8 +34,6 @@ const (
 type Feed struct {
 	// Layouts are those of the inputs as they are stored.
 	Layouts compute.Layouts
-	// Aspect is a pixel's width over its height.
-	Aspect float64
 	// First has every input.
 	First Picture
 	// Moves is false for a still, whose later pictures only advance the clock.

@@ -54,8 +54,8 @@ func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
 			t.Errorf("channel %d is %d, want %d", i, got, want)
 		}
 	}
-	if f.Aspect != 2 {
-		t.Errorf("the aspect is %g, want 2", f.Aspect)
+	if aspect := f.Layouts[compute.Color].PixelAspect; aspect != 2 {
+		t.Errorf("the aspect is %g, want 2", aspect)
 	}
 	for n := 1; n < 8; n++ {
 		p := <-f.queue

@@ -30,7 +30,7 @@ type Options struct {
 // Open reads the first picture. dev turns video into RGB, so it cannot be an
 // imported one, and must outlive the feed.
 func Open(ctx context.Context, dev *device.Device, o Options) (*Feed, error) {
-	f := &Feed{Aspect: 1, Moves: true, Layouts: compute.Layouts{}}
+	f := &Feed{Moves: true, Layouts: compute.Layouts{}}
 	stills := media.Stills{MaxSide: dev.Info().Limits.ImageSide, Warn: o.Warn}
 	further, err := o.readFurther(stills)
 	if err != nil {
@@ -85,7 +85,7 @@ func (o Options) open(dev *device.Device, stills media.Stills, f *Feed) (maker, 
 			return &still{picture: picture}, err
 		}
 	}
-	return newVideo(dev, o, f)
+	return newVideo(dev, o)
 }
 
 func isY4M(path string) bool { return strings.EqualFold(filepath.Ext(path), ".y4m") }

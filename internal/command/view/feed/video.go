@@ -19,7 +19,6 @@ import (
 type video struct {
 	options Options
 	device  *device.Device
-	feed    *Feed // told the aspect with the first picture
 	toRGB   *compute.Program
 
 	source media.Source
@@ -34,9 +33,9 @@ type video struct {
 	ends   float64 // the seconds up to the end of the last frame read
 }
 
-func newVideo(dev *device.Device, o Options, f *Feed) (*video, error) {
+func newVideo(dev *device.Device, o Options) (*video, error) {
 	toRGB, err := compute.Load(dev, passes.Chain{}.Build, compute.Options{})
-	return &video{options: o, device: dev, feed: f, toRGB: toRGB}, err
+	return &video{options: o, device: dev, toRGB: toRGB}, err
 }
 
 func openSource(ctx context.Context, dev *device.Device, o Options) (media.Source, error) {
@@ -65,9 +64,7 @@ func (v *video) rewind(ctx context.Context) error {
 	}
 	info := source.Info()
 	if v.source == nil {
-		if v.stored = compute.NewFrame(v.options.Color.Apply(info.Layout)); info.Aspect.Known() {
-			v.feed.Aspect = info.Aspect.Value()
-		}
+		v.stored = compute.NewFrame(v.options.Color.Apply(info.Shaped()))
 	} else if v.source.Close(); info.Layout != v.source.Info().Layout {
 		err = fmt.Errorf("%s has changed its size or format", v.options.Path)
 	}
@@ -103,7 +100,7 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 	}
 	p := pictureAt(v.read, rate)
 	if info.Tick.Known() {
-		p.Clock.Seconds = float64(stamp.Time) * info.Tick.Value()
+		p.Clock.Seconds = float64(stamp.Time-info.Start) * info.Tick.Value()
 	}
 	if p.Cut = v.read == 0; p.Cut {
 		v.offset = v.ends - p.Clock.Seconds
@@ -122,6 +119,7 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 
 func rgbLayout(stored compute.Layout) compute.Layout {
 	l := media.StillLayout(stored)
+	l.PixelAspect = stored.PixelAspect
 	if l = pixel.WithColor(l, stored); stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
 		l.Alpha = compute.Opaque
 	}

@@ -1,0 +1,69 @@
+package apply
+
+import (
+	"fmt"
+	"math"
+	"sort"
+)
+
+// A Range is the part of an input that is wanted: by frame number, or by whole milliseconds
+// from its first frame. The zero value is all of it.
+type Range struct {
+	Unit     RangeUnit
+	From, To int64 // To is the first that is not wanted
+}
+
+// A RangeUnit is what a range counts.
+type RangeUnit uint8
+
+// The units.
+const (
+	Everything RangeUnit = iota
+	FrameNumbers
+	Milliseconds
+)
+
+// Endless is the To of a range that has no end.
+const Endless = math.MaxInt64
+
+// A Shard is part Index of Count, from 1. The zero value is the whole.
+type Shard struct{ Index, Count int }
+
+// span returns the shard's run of n items.
+func (s Shard) span(n int) (first, end int) {
+	if s.Count == 0 {
+		return 0, n
+	}
+	return (s.Index - 1) * n / s.Count, s.Index * n / s.Count
+}
+
+// A timeline is an input's frames, by their positions from 0.
+type timeline struct {
+	count   int
+	number  func(position int) int
+	seconds func(position int) float64
+}
+
+// span returns the positions of this shard's part of the range. The range must not be empty.
+func (r *runner) span(t timeline) (first, end int, err error) {
+	reaching := func(limit int64) int {
+		return sort.Search(t.count, func(i int) bool {
+			if r.Range.Unit == FrameNumbers {
+				return int64(t.number(i)) >= limit
+			}
+			return int64(math.Round(1000*t.seconds(i))) >= limit
+		})
+	}
+	if end = t.count; r.Range.Unit != Everything {
+		first, end = reaching(r.Range.From), reaching(r.Range.To)
+	}
+	if first >= end {
+		return 0, 0, r.emptyRange()
+	}
+	from, to := r.Shard.span(end - first)
+	return first + from, first + to, nil
+}
+
+func (r *runner) emptyRange() error {
+	return fmt.Errorf("%s has no frame in that range", r.inName())
+}

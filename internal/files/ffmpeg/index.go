@@ -1,0 +1,143 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// An index is a video's frames, in order.
+type index struct {
+	stored []int64  // their times in the file
+	times  []int64  // as stamps have them
+	keys   []packet // where decoding can start; none if seeking can't be trusted
+}
+
+// A Limit says how far frames must be known. Zero is to the end.
+type Limit struct {
+	Frames  int
+	Seconds float64 // from the first
+}
+
+// Times returns the time of each frame as its stamp will have it, to a limit or somewhat past
+// it. It must be called before any is read.
+func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
+	// Frames are stored out of order, and an index of part of a joinable file would miss its joins.
+	const spareFrames, spareSeconds = 64, 10
+	args := []string{"-select_streams", strconv.Itoa(s.video.Index)}
+	switch {
+	case s.probe.joinable():
+	case l.Frames > 0:
+		args = append(args, "-read_intervals", fmt.Sprintf("%%+#%d", l.Frames+spareFrames+s.hiddenFrames()))
+	case l.Seconds > 0 && s.first.time != unknownTime:
+		args = append(args, "-read_intervals", fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds+spareSeconds))
+	}
+	all, err := packets(ctx, s.path, args...)
+	if err != nil {
+		return nil, media.Named(s.path, err)
+	}
+	if s.index = s.indexOf(all); s.index.stored == nil {
+		if s.index.stored, err = decodedTimes(ctx, s.path, args); err != nil {
+			return nil, media.Named(s.path, err)
+		}
+	}
+	joins, clock := s.joins, s.clock
+	for _, stored := range s.index.stored {
+		time, err := joins.follow(stored)
+		if err != nil {
+			return nil, media.Named(s.path, err)
+		}
+		s.index.times = append(s.index.times, clock.next(time))
+	}
+	return s.index.times, nil
+}
+
+// hiddenFrames bounds those that an edit list may hide before the first.
+func (s *Source) hiddenFrames() int { return int(20 * s.info.Rate.Value()) }
+
+func (s *Source) seconds(stored int64) float64 { return float64(stored) * s.clock.source.Value() }
+
+// indexOf is empty unless each packet is plainly one frame, with a time of its own.
+func (s *Source) indexOf(all []packet) (x index) {
+	if s.probe.joinable() && s.first.fields != compute.Progressive {
+		return index{} // a packet may be one field
+	}
+	previous := int64(unknownTime)
+	for _, p := range all {
+		if p.shown == unknownTime || s.probe.joinable() && previous != unknownTime && (p.decoded <= previous || p.decoded > previous+longestPause) {
+			return index{}
+		}
+		if previous = p.decoded; p.key {
+			x.keys = append(x.keys, p)
+		}
+		if !p.hidden && p.shown >= s.first.time {
+			x.stored = append(x.stored, p.shown)
+		}
+	}
+	slices.Sort(x.stored)
+	for i, time := range x.stored {
+		// VP8 has packets that are never shown, a tick from one that is.
+		if i == 0 && time != s.first.time || i > 0 && s.seconds(time-x.stored[i-1]) < min(0.002, 0.25/s.info.Rate.Value()) {
+			return index{}
+		}
+	}
+	return x
+}
+
+func decodedTimes(ctx context.Context, path string, args []string) (times []int64, err error) {
+	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "csv", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp"}, args, []string{fileURL(path)})...)
+	for line := range strings.Lines(text) {
+		if f := strings.Split(strings.TrimSpace(line), ","); len(f) >= 2 && f[0] == "frame" {
+			times = append(times, parseTime(f[1]))
+		}
+	}
+	return times, err
+}
+
+// Seek implements [media.Seeker]. If the first frame that then comes is not the one asked
+// for, it starts again and passes over none.
+func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
+	if s.index.times == nil {
+		if _, err := s.Times(ctx, Limit{Frames: frames}); err != nil {
+			return 0, err
+		}
+	}
+	if frames = min(frames, len(s.index.stored)-1); frames < 1 || s.index.keys == nil {
+		return 0, nil
+	}
+	wanted := s.index.stored[frames]
+	after, _ := slices.BinarySearchFunc(s.index.keys, wanted+1, func(p packet, time int64) int { return cmp.Compare(p.shown, time) })
+	in := s.inlet
+	in.from = &wanted
+	// A joinable file has no index of its own, so a seek lands only near the place.
+	if s.probe.joinable() {
+		after--
+	}
+	if after > 1 {
+		key := s.index.keys[after-1]
+		in.options = slices.Concat(in.options, seekTo(s.seconds(key.shown)+1e-6))
+	}
+	s.decoder.close()
+	if err := s.decode(ctx, in); err != nil || s.first.time != wanted {
+		s.decoder.close()
+		return 0, s.decode(ctx, s.inlet)
+	}
+	for _, stored := range s.index.stored[:frames] {
+		if _, err := s.stamp(stored); err != nil {
+			return 0, err
+		}
+	}
+	s.leadErrors = s.first.errors
+	return frames, nil
+}
+
+// seekTo starts an input at the key frame at or before a time of its own.
+func seekTo(seconds float64) []string {
+	return []string{"-noaccurate_seek", "-seek_timestamp", "1", "-ss", fmt.Sprintf("%.6f", seconds)}
+}

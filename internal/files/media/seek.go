@@ -1,0 +1,64 @@
+package media
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"math"
+)
+
+// A Seeker is a source that can pass over its first frames without reading them.
+type Seeker interface {
+	// Seek passes over up to so many, before any is read, and returns how many.
+	Seek(ctx context.Context, frames int) (int, error)
+}
+
+// A Counter is a source in a file that can say exactly how many frames it has, before any is read.
+type Counter interface {
+	Count() (int, error)
+}
+
+// walk steps over whole frames of a file, and returns how many and where the next starts.
+func (s *rawSource) walk(most int) (frames int, at int64, err error) {
+	if s.Length == 0 || s.file == nil || s.pipe != nil {
+		return 0, 0, nil
+	}
+	at, err = s.file.Seek(0, io.SeekCurrent)
+	at -= int64(s.Buffered())
+	head := make([]byte, maxHeader)
+	for ; err == nil && frames < most; frames++ {
+		next := at + int64(s.info.Bytes())
+		if s.info.Y4M != nil {
+			n, _ := s.file.ReadAt(head, at) // a read meets any fault again
+			line := bytes.IndexByte(head[:n], '\n')
+			if next += int64(line + 1); line < 0 || !bytes.HasPrefix(head, []byte(y4mFrame)) {
+				break
+			}
+		}
+		if next > s.Length {
+			break
+		}
+		at = next
+	}
+	return frames, at, err
+}
+
+// Count implements [Counter]. A frame that is cut off counts, so that reading it fails.
+func (s *rawSource) Count() (int, error) {
+	frames, at, err := s.walk(math.MaxInt32)
+	if at < s.Length {
+		frames++
+	}
+	return frames, err
+}
+
+// Seek implements [Seeker].
+func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
+	frames, at, err := s.walk(frames)
+	if err == nil && frames > 0 {
+		_, err = s.file.Seek(at, io.SeekStart)
+		s.Reset(s.file)
+		s.read = frames
+	}
+	return frames, err
+}

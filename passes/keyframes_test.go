@@ -1,0 +1,47 @@
+package passes_test
+
+import (
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
+	img := numbered(24, 16).Map(func(p pixel) pixel { return pixel{p[2], p[0] / 24, .5, 1} })
+	shader := shaders(t, "shader=%s:gain=", "layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb * gain, 1); }")
+	for keyed, constant := range map[string]string{
+		"gaussian=0@1..8@5": "gaussian=2", "gaussian=0@1~8@5": "gaussian=1.25", "gaussian=3@4..9@5": "gaussian=3", "gaussian=9@-3...5@0": "gaussian=.5",
+		"color=saturation=0@0s..1@1s..4@9s": "color=saturation=0.5", "boxblur=1@1..2@3": "boxblur=2",
+		"vignette=1:color=red@1..#0000ff@3,edge=luma=0/0/0@0..1/2/4@4": "vignette=1:color=#800080,edge=luma=.5/1/2",
+		"crop=0/0/8/8@1..5/3/12/8@3,scale=16":                          "crop=3/2/10/8,scale=16",
+		"gaussian=2,within=rect=0/0/4/4@1..8/8/4/4@3":                  "gaussian=2,within=rect=4/4/4/4",
+		shader + "0@1..1/2/3@3":                                        shader + ".5/1/1.5",
+	} {
+		r := newRig(t, keyed, floats, compute.Options{})
+		r.run(img)
+		r.program.SetClock(compute.Clock{Frame: 1, Seconds: 0.5})
+		wantSame(t, keyed, r.run(img), apply(t, constant, floats, img), 0.01)
+	}
+}
+
+func TestWrongKeysNameTheirParameter(t *testing.T) {
+	for _, keys := range []string{"0@1..4@2s", "0@5..4@5", "0@1..999@5", "0@1..", "0@", "0@1.5", "@3", "0@1..4", "0@1-4@3"} {
+		_, err := passes.Parse("gaussian=" + keys)
+		wantError(t, err, "sigma")
+	}
+}
+
+func TestKeysAreWrittenBackAndSizeTheLeadIn(t *testing.T) {
+	chain, err := passes.Parse("motionblur=0.1@1..0.9@9~0.2@20")
+	if err != nil {
+		t.Fatal(err)
+	}
+	longest := passes.Chain{passes.MotionBlur{Amount: passes.Set(0.9)}}
+	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.LeadIn() != longest.LeadIn() {
+		t.Errorf("got %s, with a lead-in of %d", chain, chain.LeadIn())
+	}
+	if plain, err := passes.With(chain[0], "amount", "0.9"); err != nil || (passes.Chain{plain}).String() != longest.String() {
+		t.Errorf("got %v, %v", plain, err)
+	}
+}
