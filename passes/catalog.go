@@ -162,15 +162,15 @@ func Lookup(name string) (Info, error) {
 
 // Describe describes an effect that a chain can name, with the values it has set.
 func Describe(e Effect) (Info, bool) {
-	var tracks []*track
-	if k, ok := e.(*keyed); ok {
-		e, tracks = k.effect, k.tracks
+	k, ok := e.(*keyed)
+	if ok {
+		e = k.effect
 	}
 	own := clone(e)
 	if own == nil || !slices.ContainsFunc(entries(), func(known entry) bool { return known.typ == reflect.TypeOf(own).Elem() }) {
 		return Info{}, false
 	}
-	return surveyWith(own, tracks).Info, true
+	return surveyWith(own, k).Info, true
 }
 
 // clone copies an effect, since declaring fills in its defaults. It returns nil for one that declares nothing.

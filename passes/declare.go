@@ -39,7 +39,7 @@ type Declaration struct {
 	folder    string // that a relative path starts from
 	parsed    *track // if the text held keys
 
-	tracks []*track // that stand for their parameters' own values
+	keyed  *keyed // whose tracks stand for their parameters' own values
 	moment moment
 
 	err error
@@ -55,9 +55,9 @@ type findings struct {
 // survey describes an effect, and fills in its defaults.
 func survey(e Declared) findings { return surveyWith(e, nil) }
 
-func surveyWith(e Declared, tracks []*track) findings {
+func surveyWith(e Declared, k *keyed) findings {
 	found := findings{Info: Info{Params: []Param{}}}
-	d := Declaration{found: &found, tracks: tracks}
+	d := Declaration{found: &found, keyed: k}
 	if e.Declare(&d); d.err == nil {
 		found.leadIn = d.leadIn
 	}

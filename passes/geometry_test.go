@@ -11,7 +11,7 @@ import (
 // numbered has a different value in each pixel, some of them negative.
 func numbered(w, h int) *picture {
 	return draw(w, h, func(x, y int) pixel {
-		return pixel{float64(x), float64(y) - 1, math.Abs(math.Sin(float64(x*7 + y*y))), 1}
+		return pixel{float64(x), float64(y) - 1, math.Round(math.Abs(math.Sin(float64(x*7+y*y)))*256) / 256, 1}
 	})
 }
 

@@ -114,7 +114,10 @@ func (t *track) at(m moment) numbers {
 
 // trackOf returns a parameter's keys, or nil.
 func (d *Declaration) trackOf(name string) *track {
-	for _, t := range d.tracks {
+	if d.keyed == nil {
+		return nil
+	}
+	for _, t := range d.keyed.tracks {
 		if t.name == name {
 			return t
 		}
@@ -142,7 +145,7 @@ func (k *keyed) resolve(m moment) *instant {
 		now = &instant{Declared: clone(k.effect)}
 	}
 	reflect.ValueOf(now.Declared).Elem().Set(reflect.ValueOf(k.effect).Elem())
-	now.d = Declaration{tracks: k.tracks, moment: m}
+	now.d = Declaration{keyed: k, moment: m}
 	now.Declare(&now.d)
 	return now
 }
@@ -157,7 +160,7 @@ func (k *keyed) Add(g *compute.Graph, img compute.Image) compute.Image { return 
 
 // describe gives the longest lead-in of any key, and the first rule that any breaks.
 func (k *keyed) describe() (found findings, err error) {
-	found = surveyWith(clone(k.effect), k.tracks)
+	found = surveyWith(clone(k.effect), k)
 	for _, t := range k.tracks {
 		for _, key := range t.keys {
 			now := k.resolve(moment{key.at, key.at})

@@ -9,7 +9,7 @@ import (
 
 func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 	img := numbered(24, 16).Map(func(p pixel) pixel { return pixel{p[2], p[0] / 24, .5, 1} })
-	shader := shaders(t, "shader=%s:gain=", "layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb * gain, 1); }")
+	shader := shaders(t, "$1:gain=", "layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb * gain, 1); }")
 	for keyed, constant := range map[string]string{
 		"gaussian=0@1..8@5": "gaussian=2", "gaussian=0@1~8@5": "gaussian=1.25", "gaussian=3@4..9@5": "gaussian=3", "gaussian=9@-3...5@0": "gaussian=.5",
 		"color=saturation=0@0s..1@1s..4@9s": "color=saturation=0.5", "boxblur=1@1..2@3": "boxblur=2",

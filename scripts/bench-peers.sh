@@ -74,6 +74,9 @@ vkfx gaussian=64 vkfx gaussian=4 0.667
 vkfx boxblur=64 vkfx gaussian=4 0.667
 vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 2
 vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 1.3
+vkfx scale=1280:filter=lanczos vulkan libplacebo=w=1280:h=720:downscaler=lanczos:disable_linear=1 2
+vkfx deband vulkan libplacebo=deband=1 1.2
+vkfx denoise vulkan nlmeans_vulkan=s=5:p=3:r=5 8
 hdr copy placebo_hdr tonemapping=bt.2390:peak_detect=0 3
 vkfx $stack blit $stack 1.8
 vkfx color,bloom,color,edge blit color,bloom,color,edge 1.8

@@ -13,9 +13,10 @@ layout(push_constant) uniform Parameters {
 
 float weightAt(float x) {
     if (LOBES == 2) return x < 1.0 ? (1.5 * x - 2.5) * x * x + 1.0 : x < 2.0 ? ((2.5 - 0.5 * x) * x - 4.0) * x + 2.0 : 0.0;
-    // sinc(x) sinc(x / 3) within 0.0003, as its zeroes times what is left.
+    // sinc(x) sinc(x / 3) within 0.00003, as its zeroes times what is left.
     float s = min(x * x, 9.0), outer = 1.0 - s * (1.0 / 9.0);
-    return (1.0 - s) * (1.0 - 0.25 * s) * outer * outer * ((((1.7753838e-4 * s - 4.8134494e-3) * s + 5.645495e-2) * s - 0.35410961) * s + 1.0);
+    return (1.0 - s) * (1.0 - 0.25 * s) * outer * outer *
+        (((((-9.5366163e-06 * s + 0.00034346895) * s - 0.0057722633) * s + 0.058498562) * s - 0.35533282) * s + 1.0);
 }
 
 void shade(ivec2 p) {

@@ -68,6 +68,7 @@ var staged = map[string]string{
 	"hdrbloom": "hdrbloom=intensity=1:radius=0.06,tonemap",
 	"dof":      "dof=focus=3:aperture=0.025,tonemap",
 	"dither":   "dither=16",
+	"crop":     "scale=320:height=180,crop=80/50/160/90",
 }
 
 const finale = "skin=0.05,dof=3,hdrbloom,tonemap,vignette,dither"
