@@ -57,6 +57,13 @@ func NewTable(colors []mgl32.Vec3) *Table {
 	return t
 }
 
+// NewDataTable is [NewTable] for entries of four numbers.
+func NewDataTable(entries []mgl32.Vec4) *Table {
+	t := &Table{make([]mgl32.Vec4, max(len(entries), 1))}
+	copy(t.entries, entries)
+	return t
+}
+
 // Table returns a table as a buffer that holds an array of vec4.
 func (g *Graph) Table(t *Table) Buffer {
 	if t == nil || len(t.entries) == 0 {

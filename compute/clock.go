@@ -1,6 +1,9 @@
 package compute
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
 // A Clock says which frame is being made.
 type Clock struct {
@@ -9,7 +12,13 @@ type Clock struct {
 
 	// Offset is added to Frame + 1 to give the number that keyframes count by.
 	Offset int
+
+	// Rate is the frames a second. Zero means 60.
+	Rate float64
 }
+
+// Interval is the seconds from one frame to the next.
+func (c Clock) Interval() float64 { return 1 / cmp.Or(c.Rate, 60) }
 
 // Clock returns the frame's number and time. A builder that reads it is run for
 // every frame, which allocates nothing.
@@ -19,7 +28,7 @@ func (g *Graph) Clock() Clock {
 }
 
 // SetClock sets the clock of the next frame. Left alone, it starts at 0 and goes
-// on by one frame of 1/60 s.
+// on by one frame at its rate.
 func (p *Program) SetClock(c Clock) {
 	p.clock.lock.Lock()
 	defer p.clock.lock.Unlock()
@@ -40,5 +49,5 @@ func (c *nextClock) read() Clock {
 func (c *nextClock) advance() {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	c.Clock = Clock{c.Frame + 1, c.Seconds + 1.0/60, c.Offset}
+	c.Clock = Clock{c.Frame + 1, c.Seconds + c.Interval(), c.Offset, c.Rate}
 }

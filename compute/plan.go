@@ -17,7 +17,8 @@ type Plan struct {
 	Resources []Resource
 	Steps     []Step
 
-	inner *plan.Plan
+	inner    *plan.Plan
+	warnings []string
 }
 
 // A Resource is an image or buffer that a plan uses.
@@ -126,7 +127,7 @@ func makePlan(shape *plan.Graph, t plan.Target) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{inner: inner}
+	p := &Plan{inner: inner, warnings: slices.Clone(shape.Warnings)}
 	for _, r := range inner.Resources {
 		format, bytes := r.Describe()
 		p.Resources = append(p.Resources, Resource{r.Name, r.Role, r.Size, format, bytes, r.Port.Layout})

@@ -47,7 +47,7 @@ func (p *Program) startPlan(inputs Layouts) (*compiled, error) {
 	if err := p.usable(); err != nil {
 		return nil, err
 	}
-	g := &Graph{options: p.options, clock: p.clock.read(), past: p.past()}
+	g := &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read(), past: p.past()}
 	g.setLayouts(inputs, nil)
 	if err := g.run(p.build); err != nil {
 		return nil, err
@@ -154,7 +154,7 @@ func (p *Program) Prepare(ctx context.Context, build func(*Graph), dst, src Host
 	} else if p.dev == nil {
 		return nil, errClosed
 	}
-	g := &Graph{options: p.options, clock: p.clock.read()}
+	g := &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read()}
 	if err := g.setHost(dst, src); err != nil {
 		return nil, err
 	}

@@ -56,6 +56,7 @@ type Program struct {
 
 	lock   sync.Mutex
 	closed bool
+	warner warner
 	ports  // of the frame at hand
 
 	graph, spare *Graph    // the first is the one that runs
@@ -94,12 +95,14 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 		return nil, err
 	}
 	usable := func(f device.Format) bool { return dev.Supports(f).Store && dev.Supports(f).Sample }
+	filters32 := dev.Supports(device.RGBA32F).Filter && dev.Supports(device.RG32F).Filter && dev.Supports(device.R32F).Filter
 	return &Program{
-		dev: dev, build: build, options: o, pool: newPipelinePool(dev), graph: &Graph{options: o}, spare: &Graph{options: o},
+		dev: dev, build: build, options: o, pool: newPipelinePool(dev),
+		graph: &Graph{options: o, filtersOnlyHalves: !filters32}, spare: &Graph{options: o, filtersOnlyHalves: !filters32},
 		target: plan.Target{
 			Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
 			RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
-			FilterBits: info.Limits.FilterBits, Filters32: dev.Supports(device.RGBA32F).Filter, StorageBuffer: info.Limits.StorageBuffer,
+			FilterBits: info.Limits.FilterBits, Filters32: filters32, StorageBuffer: info.Limits.StorageBuffer,
 		},
 	}, nil
 }
@@ -171,6 +174,7 @@ func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {
 	p.graph, p.spare = g, p.graph
 	p.numbers = p.loaded.plan.inner.AppendNumbers(p.numbers[:0], g.parameters)
 	p.version++
+	p.warner.tell(g.shape.Warnings)
 	return nil
 }
 

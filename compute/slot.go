@@ -152,6 +152,7 @@ func (p *Program) bind(s *slot) (err error) {
 			r := device.Resource{Buffer: s.numbers, Offset: 4 * step.Numbers.At, Size: 4 * step.Numbers.Count}
 			if binding.Number != link.ParametersBinding {
 				r = s.resources[step.Bound[binding.Number]]
+				r.Sampling = device.Sampling(step.Sampled[binding.Number])
 			}
 			s.bound = append(s.bound, r)
 		}

@@ -13,7 +13,8 @@ import (
 type Resource struct {
 	Image        *Image
 	Buffer       *Buffer
-	Offset, Size int // in bytes; Offset is a multiple of 256, and Size 0 means the rest
+	Offset, Size int      // in bytes; Offset is a multiple of 256, and Size 0 means the rest
+	Sampling     Sampling // of an image in a sampler2D
 }
 
 // Bindings tie a pipeline to its resources. They are for one goroutine at a time.
@@ -104,7 +105,7 @@ const offsetAlignment = 256
 func (b *Bindings) check(i int, r Resource) error {
 	kind, format := b.pipeline.module.Bindings[i].Kind, b.pipeline.formats[i]
 	switch isImage := kind == spirv.SampledImage || kind == spirv.StorageImage; {
-	case isImage && r.Image != nil && r.Buffer == nil:
+	case isImage && r.Image != nil && r.Buffer == nil && r.Sampling.Valid():
 		if format != 0 && format != r.Image.format {
 			return fmt.Errorf("image %q is %v, and the pipeline was made for %v", r.Image.name, r.Image.format, format)
 		}
@@ -141,7 +142,7 @@ func (b *Bindings) update(to spirv.Binding, r Resource) {
 		DescriptorCount: 1, DescriptorType: descriptorTypes[to.Kind],
 	}
 	if r.Image != nil {
-		b.image = vk.DescriptorImageInfo{Sampler: r.Image.sampler, ImageView: r.Image.view, ImageLayout: vk.ImageLayoutGeneral}
+		b.image = vk.DescriptorImageInfo{Sampler: b.dev.samplers[r.Sampling|r.Image.forced], ImageView: r.Image.view, ImageLayout: vk.ImageLayoutGeneral}
 		b.write.PImageInfo = &b.image
 	} else {
 		b.buffer = vk.DescriptorBufferInfo{Buffer: r.Buffer.handle, Offset: uint64(r.Offset), Range: uint64(r.Size)}

@@ -59,10 +59,10 @@ type Device struct {
 	sharers                   []uint32 // the compute and the transfer family, if there is one
 	submitted                 bool
 
-	nearest, linear vk.Sampler
-	allocator       allocator
-	pipelines       pipelineSet
-	cache           pipelineCache
+	samplers  [samplings]vk.Sampler
+	allocator allocator
+	pipelines pipelineSet
+	cache     pipelineCache
 
 	objectLock sync.Mutex
 	objects    map[*object]struct{}
@@ -125,15 +125,8 @@ func (d *Device) open(o Options) (err error) {
 func (d *Device) start(cacheDir string) error {
 	d.api.UseDevice(d.handle)
 	d.labels = d.api.HasDebugUtils()
-	for filter, sampler := range []*vk.Sampler{vk.FilterNearest: &d.nearest, vk.FilterLinear: &d.linear} {
-		const clamp = vk.SamplerAddressModeClampToEdge
-		err := d.api.CreateSampler(d.handle, &vk.SamplerCreateInfo{
-			SType: vk.StructureTypeSamplerCreateInfo, MagFilter: vk.Filter(filter), MinFilter: vk.Filter(filter),
-			AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
-		}, sampler)
-		if err != nil {
-			return d.check(err)
-		}
+	if err := d.makeSamplers(); err != nil {
+		return err
 	}
 	return d.openCache(cacheDir)
 }
@@ -188,8 +181,9 @@ func (d *Device) Close() error {
 		d.closePipelines()
 		d.closeCache()
 		d.freeEmptyBlocks()
-		d.api.DestroySampler(d.handle, d.nearest)
-		d.api.DestroySampler(d.handle, d.linear)
+		for _, sampler := range d.samplers {
+			d.api.DestroySampler(d.handle, sampler)
+		}
 	}
 	if d.imported {
 		return nil

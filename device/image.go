@@ -20,7 +20,7 @@ type Image struct {
 	shared  bool // by all the queues
 	handle  vk.Image
 	view    vk.ImageView
-	sampler vk.Sampler
+	forced  Sampling // Nearest, if the device cannot filter it
 	memory  allocation
 }
 
@@ -104,9 +104,8 @@ func (img *Image) build() (err error) {
 
 func (img *Image) buildView() error {
 	d := img.dev
-	img.sampler = d.nearest
-	if d.Supports(img.format).Filter {
-		img.sampler = d.linear
+	if !d.Supports(img.format).Filter {
+		img.forced = Nearest
 	}
 	part := img.format.whole()
 	part.AspectMask = img.format.read()

@@ -112,7 +112,11 @@ func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) co
 }
 
 func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
-	n := filter(g, name, "resize", img).Constant("AXIS", float64(a)).Constant("LOBES", 2+flag(e.Filter == Lanczos)).
-		Constant("TAMED", flag(g.HighRange(img))).Set("gain", gain)
-	return singlyIf(a.of(img.Size()) > 128*a.of(r.Size), n).Write(target, r)
+	n := resizing(g, name, img, a, r.Size).Constant("LOBES", 2+flag(e.Filter == Lanczos))
+	return n.Constant("TAMED", flag(g.HighRange(img))).Set("gain", gain).Write(target, r)
+}
+
+// resizing begins a pass that brings one axis of img to a size.
+func resizing(g *compute.Graph, name string, img compute.Image, a axis, size image.Point) compute.Node {
+	return singlyIf(a.of(img.Size()) > 128*a.of(size), filter(g, name, "resize", img).Constant("AXIS", float64(a)))
 }

@@ -8,25 +8,27 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Shader runs a user's own compute shader. docs/shaders.md says how to write one.
+// Shader runs a user's own compute shader, or one for mpv or Shadertoy. See docs/shaders.md.
 type Shader struct {
 	Code *ShaderCode // from [ReadShader]
 	// Values set push constants, by their names in lower case. The others are
 	// supplied if they are time, frame or size, and else have their defaults.
+	// For an mpv or Shadertoy shader they set each PARAM, and scale, width or height.
 	Values map[string][]float64
 }
 
 // Declare implements [Declared].
 func (e *Shader) Declare(d *Declaration) {
-	d.Effect("shader", "Runs your own compute shader. Further parameters set its push constants by name.", "shader=ripple.spv:amount=0.02")
+	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Further parameters set its own by name.", "shader=ripple.spv:amount=0.02")
 	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
-	if e.Code == nil || e.Code.source.Module == nil {
+	if e.Code == nil || e.Code.source.Files == nil {
 		d.Require(false, "name the file to use")
 		return
 	}
 	d.Reads(e.Code.source.Files[1:]...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
+	d.Require(e.sizing("scale") == 0 || e.sizing("width")+e.sizing("height") == 0, "give either scale, or a width and a height")
 }
 
 // A shaderRun is one addition of a shader to a graph.
@@ -49,6 +51,8 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	if e.Declare(&d); !d.OK(g) {
 		return img
+	} else if e.Code.guest != nil {
+		return e.addGuest(g, img)
 	}
 	m := e.Code.source.Module
 	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img)}

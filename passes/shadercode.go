@@ -1,6 +1,12 @@
 package passes
 
 import (
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/guest"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -18,6 +25,7 @@ type ShaderCode struct {
 	path   string
 	source spirv.Source
 	fields []shaderField
+	guest  guest.Shader // of another program's kind, which has none of what follows
 
 	reads, writes []*shaderBinding
 	target        *shaderBinding // of the writes, the picture; nil if that passes through
@@ -49,10 +57,27 @@ const previousSuffix = "_previous"
 // Path returns the name that the shader was read from.
 func (c *ShaderCode) Path() string { return c.path }
 
-// ReadShader reads ready SPIR-V, or GLSL, as [spirv.Load] does, and checks that it
-// can be an effect.
+// ReadShader reads a shader for mpv or Shadertoy, or else ready SPIR-V or GLSL as [spirv.Load]
+// does, and checks that it can be an effect.
 func ReadShader(path string) (*ShaderCode, error) {
-	source, err := spirv.Load(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, spirv.MaxSize+1))
+	if err != nil {
+		return nil, err
+	} else if len(raw) > spirv.MaxSize {
+		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, spirv.MaxSize>>20)
+	}
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(raw)) // it replaces what it cannot decode
+	if s, err := readGuest(path, text); err != nil {
+		return nil, err
+	} else if s != nil {
+		return guestCode(path, s), nil
+	}
+	source, err := spirv.LoadBytes(path, raw)
 	if err != nil {
 		return nil, err
 	}

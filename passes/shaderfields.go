@@ -14,20 +14,37 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// A shaderField is a push constant of a user's shader.
+// A shaderField is a parameter of a user's shader.
 type shaderField struct {
 	spirv.Field
 	name     string // in lower case
 	count    int    // of its numbers
 	supplied bool   // unless it is given
+	sizes    bool   // whether it is one of the sizeParams
+
+	low, high float64
+	defaults  []float64
+	choices   []string // name its values from 0 up
+	help      string
+}
+
+func (c *ShaderCode) field(name string) *shaderField {
+	for i := range c.fields {
+		if c.fields[i].name == name {
+			return &c.fields[i]
+		}
+	}
+	return nil
 }
 
 func (c *ShaderCode) reflectFields() error {
 	for _, field := range c.source.Module.Push {
 		f := shaderField{Field: field, name: strings.ToLower(field.Name), count: field.Count + field.Columns*field.Rows}
+		f.low, f.high = boundsOf(f.Type)
+		f.defaults, f.help = c.source.Defaults[f.Name], "a push constant"
 		if f.count == 0 {
 			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
-		} else if f.name == "file" || slices.ContainsFunc(c.fields, func(other shaderField) bool { return other.name == f.name }) {
+		} else if f.name == "file" || c.field(f.name) != nil {
 			return fmt.Errorf("the push constant %q needs another name, since a chain could not tell it apart", f.Name)
 		}
 		f.supplied = f.name == "time" || f.name == "frame" || f.name == "size" && f.Count == 2 || f.name == "remembered" && c.remembers
@@ -58,7 +75,7 @@ func (e *Shader) declareFields(d *Declaration) {
 			d.err = invalidf("shader: %s takes %s", f.name, f.expects())
 		}
 		if d.found != nil {
-			p := f.describe(e.Code.source.Defaults[f.Name], values)
+			p := f.describe(values)
 			if keys != nil {
 				p.Value = keys.text
 			}
@@ -92,7 +109,9 @@ func (e *Shader) assign(d *Declaration, f shaderField) {
 
 // parse gives NaN for what is no number.
 func (f shaderField) parse(text string) (values []float64) {
-	if c, ok := parseColor(text); ok && f.Count >= 3 {
+	if at := slices.IndexFunc(f.choices, func(choice string) bool { return strings.EqualFold(choice, text) }); at >= 0 {
+		values = []float64{float64(at)}
+	} else if c, ok := parseColor(text); ok && f.Count >= 3 {
 		for _, v := range c[:f.Count] {
 			values = append(values, float64(v))
 		}
@@ -110,8 +129,8 @@ func (f shaderField) parse(text string) (values []float64) {
 	return values
 }
 
-func (f shaderField) bounds() (low, high float64) {
-	switch f.Type {
+func boundsOf(t spirv.Scalar) (low, high float64) {
+	switch t {
 	case spirv.Int:
 		return math.MinInt32, math.MaxInt32
 	case spirv.Uint:
@@ -123,33 +142,45 @@ func (f shaderField) bounds() (low, high float64) {
 
 // takes reports whether the values suit the field. One value fills a whole vector, or a matrix's diagonal.
 func (f shaderField) takes(values []float64) bool {
-	low, high := f.bounds()
-	wrong := func(v float64) bool { return !(v >= low && v <= high) || f.Type != spirv.Float && v != math.Trunc(v) }
+	wrong := func(v float64) bool {
+		return !(v >= f.low && v <= f.high) || (f.Type != spirv.Float || f.choices != nil) && v != math.Trunc(v)
+	}
 	return (len(values) == f.count || len(values) == 1) && !slices.ContainsFunc(values, wrong)
 }
 
 func (f shaderField) expects() string {
 	kind := [...]string{spirv.Float: "number", spirv.Int: "whole number", spirv.Uint: "whole number from 0"}[f.Type]
-	if f.Count == 1 {
+	switch low, high := boundsOf(f.Type); {
+	case f.choices != nil:
+		return "one of " + strings.Join(f.choices, ", ")
+	case f.low != low || f.high != high:
+		return fmt.Sprintf("a %s from %.7g to %.7g", strings.TrimSuffix(kind, " from 0"), f.low, f.high)
+	case f.Count == 1:
 		return "a " + kind
 	}
 	return fmt.Sprintf("%d values parted by /, each a %s", f.count, kind)
 }
 
-func (f shaderField) describe(defaults, values []float64) Param {
+func (f shaderField) describe(values []float64) Param {
 	join := func(values []float64) string {
 		parts := make([]string, len(values))
 		for i, v := range values {
-			parts[i] = numberType.format(v)
+			if parts[i] = numberType.format(v); f.choices != nil && f.takes(values) {
+				parts[i] = f.choices[int(v)]
+			}
 		}
 		return strings.Join(parts, "/")
 	}
-	p := Param{Name: f.name, Kind: Numbers, Default: cmp.Or(join(defaults), "0"), Value: join(values), Help: "a push constant"}
-	if p.Min, p.Max = f.bounds(); f.Count == 1 {
+	p := Param{Name: f.name, Kind: Numbers, Default: cmp.Or(join(f.defaults), "0"), Value: join(values), Min: f.low, Max: f.high, Help: f.help}
+	if f.choices != nil {
+		p.Kind, p.Choices = Choice, slices.Clone(f.choices)
+	} else if f.Count == 1 {
 		p.Kind = [...]Kind{spirv.Float: Number, spirv.Int: Integer, spirv.Uint: Integer}[f.Type]
 	}
 	if f.supplied {
 		p.Default = "supplied"
+	} else if f.sizes && f.Type == spirv.Int {
+		p.Default = "keeps the aspect"
 	}
 	return p
 }
@@ -161,7 +192,7 @@ func (e Shader) set(g *compute.Graph, n compute.Node, f shaderField, size image.
 	switch {
 	case given:
 	case !f.supplied:
-		values = e.Code.source.Defaults[f.Name]
+		values = f.defaults
 	case f.name == "time":
 		all[0] = g.Clock().Seconds
 	case f.name == "frame":

@@ -50,11 +50,16 @@ func Load(path string) (*Source, error) {
 		return nil, err
 	}
 	defer file.Close()
-	s := &Source{Files: []string{path}}
 	code, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
+	return LoadBytes(path, code)
+}
+
+// LoadBytes is [Load] for what is already in memory. Errors name path, and includes start from its folder.
+func LoadBytes(path string, code []byte) (_ *Source, err error) {
+	s := &Source{Files: []string{path}}
 	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == spv.Magic
 	if !ready {
 		if code, err = s.compile(code); err != nil {

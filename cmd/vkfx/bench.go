@@ -102,6 +102,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	config.Warn = func(message string) { warn(cmd.ErrOrStderr(), message) }
 	job := apply.Job{Build: chains.Build, ChainFiles: chainFiles(chains), Stdin: cmd.InOrStdin(), Report: func(message string) { report(cmd.ErrOrStderr(), message) }}
 	if len(args) > 0 {
 		job.In = args[0]

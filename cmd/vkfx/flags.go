@@ -99,10 +99,14 @@ func (f *chainFlags) chain(stderr io.Writer) (passes.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range chain.Warnings() {
+	warn(stderr, chain.Warnings()...)
+	return chain, nil
+}
+
+func warn(stderr io.Writer, warnings ...string) {
+	for _, warning := range warnings {
 		report(stderr, "warning: "+warning)
 	}
-	return chain, nil
 }
 
 // chainFiles lists what a chain from the command line was read from.

@@ -52,6 +52,7 @@ func newGraph() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		warn(cmd.ErrOrStderr(), plan.Warnings()...)
 		var modules []string
 		if cmd.Flags().Changed("spirv") {
 			modules = planview.ModulePaths(folder, plan)

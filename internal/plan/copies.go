@@ -48,7 +48,7 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 	case to.Packing == InSamples:
 		d := f.copyBy("pack", "source", i, "To", resource)
 		group := f.group(packWidth, packHeight)
-		d.Tile = image.Pt(group.X*packBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
+		d.Tile = image.Pt(group.X*PackBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
 		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
 		if d.suffix = "pack"; pixel.ChromaByFields(to.Port.Layout) {
 			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
@@ -57,7 +57,7 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 	case from.Packing == InSamples && f.Knobs.On(unpackBlocks) && lastMove(v.pending) < 0:
 		const steps = 32
 		d := f.copyBy("unpack", "source", i, "target", resource)
-		d.Tile, d.Constants = image.Pt(8*packBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
+		d.Tile, d.Constants = image.Pt(8*PackBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
 		if f.fits(d) {
 			return d
 		}
@@ -113,7 +113,7 @@ func packingNumbers(r *Resource) map[string][]float64 {
 	if r.Role == Input {
 		matrix, bias = pixel.FromSamples(l)
 	}
-	offsets, strides := pixel.Channels(l, packBlock)
+	offsets, strides := pixel.Channels(l, PackBlock)
 	return map[string][]float64{
 		"size": floats(l.Size.X, l.Size.Y), "largest": floats(1<<pixel.Bits(l) - 1),
 		"offsets": floats(offsets[:]...), "strides": floats(strides[:]...), "matrix": matrix[:], "bias": bias[:],

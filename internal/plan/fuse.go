@@ -60,6 +60,9 @@ func (f *fuser) value(i Ref) {
 	switch n := &f.Nodes[i]; n.Kind {
 	case InputNode:
 		f.values[i].resource = f.add(f.port(n, Input))
+	case SamplesNode:
+		f.values[i].resource = slices.IndexFunc(f.resources, func(r Resource) bool { return r.Role == Input && r.Name == n.Name })
+		return
 	case TableNode:
 		f.values[i].resource = f.add(Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
 	case HistoryNode:
@@ -96,7 +99,7 @@ func (f *fuser) store(i Ref) {
 
 // finish leaves nothing for a node's loads to work out.
 func (f *fuser) finish(i Ref) {
-	if v := f.values[i]; len(v.pending) > 0 || f.resources[v.resource].Packing == InSamples {
+	if v := f.values[i]; len(v.pending) > 0 || f.resources[v.resource].Packing == InSamples && f.Nodes[i].Kind != SamplesNode {
 		f.store(i)
 	}
 }
@@ -106,7 +109,7 @@ func (f *fuser) bare(i Ref) {
 	f.finish(i)
 	if r := &f.resources[f.values[i].resource]; r.blueFirst() {
 		f.store(i)
-	} else {
+	} else if r.Packing != InSamples {
 		r.Packing = AsIs
 	}
 }

@@ -14,11 +14,13 @@ import (
 type Graph struct {
 	Nodes []Node
 	Wide  bool // pictures between steps hold 32-bit floats, not halves
+
+	Warnings []string // for whoever runs it
 }
 
 // Equal reports whether two graphs have the same plan.
 func (g *Graph) Equal(other *Graph) bool {
-	return g.Wide == other.Wide && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
+	return g.Wide == other.Wide && slices.Equal(g.Warnings, other.Warnings) && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
 		return a.Head == b.Head && slices.Equal(a.Reads, b.Reads) && slices.Equal(a.Constants, b.Constants)
 	})
 }
@@ -29,7 +31,7 @@ func (g *Graph) Clone() Graph {
 	for i := range nodes {
 		nodes[i].Reads, nodes[i].Constants = slices.Clone(nodes[i].Reads), slices.Clone(nodes[i].Constants)
 	}
-	return Graph{nodes, g.Wide}
+	return Graph{nodes, g.Wide, slices.Clone(g.Warnings)}
 }
 
 // A Ref is an index into a graph's nodes. 0 is none.
@@ -41,6 +43,7 @@ type Kind uint8
 // The kinds. All but a pass and an output are an image or a buffer.
 const (
 	InputNode     Kind = iota + 1
+	SamplesNode        // the buffer that holds the YUV input From
 	TableNode          // the buffer of table Index
 	HistoryNode        // what history Index kept of the last frame
 	OperationNode      // From, with each pixel mapped by Shader
@@ -100,8 +103,9 @@ func ShaderOf(m *spirv.Module) Shader { return Shader{spv.Of(m), m.Name} }
 
 // A Read gives a node to one of a shader's bindings, by its index.
 type Read struct {
-	Binding int
-	From    Ref
+	Binding  int
+	From     Ref
+	Sampling uint8 // as package device counts them
 }
 
 // A Span is where a node's parameters lie among the graph's, which may change from

@@ -67,8 +67,8 @@ func (f *fuser) windowTo(resource int, i Ref) *dispatch {
 		return nil
 	}
 	info := pixel.Describe(l.Format)
-	whole, _ := pixel.Planes(from.Port.Layout, packBlock)
-	part, _ := pixel.Planes(l, packBlock)
+	whole, _ := pixel.Planes(from.Port.Layout, PackBlock)
+	part, _ := pixel.Planes(l, PackBlock)
 	numbers := map[string][]float64{"count": floats(to.Range() / 4), "lastByte": floats(from.Range() - 1)}
 	for p, step := range info.Steps {
 		corner, start := at, part[p].Offset

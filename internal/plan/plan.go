@@ -28,8 +28,9 @@ type Step struct {
 	Barrier        bool // whether it waits for the steps before it
 
 	Parts   []link.Part
-	Shaders []Shader // of each part
-	Bound   []int    // the resource of each binding of the linked module, by number
+	Shaders []Shader         // of each part
+	Bound   []int            // the resource of each binding of the linked module, by number
+	Sampled map[uint32]uint8 // how a binding is, where that is not the default
 
 	Numbers Span     // its uniform block, among the plan's
 	fixed   []uint32 // the block, with what only the graph's shape decides

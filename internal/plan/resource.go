@@ -42,8 +42,8 @@ const (
 	InSamples                // in a buffer, in planes whose rows are padded to whole blocks
 )
 
-// packBlock is the pixels that an invocation packs or unpacks at a time.
-const packBlock = 8
+// PackBlock is the pixels that an invocation packs or unpacks at a time.
+const PackBlock = 8
 
 type imageInfo struct {
 	name            string
@@ -89,7 +89,7 @@ func (t Target) imageFor(f pixel.Format) spirv.ImageFormat {
 // Block is the multiple of pixels that a frame's rows are padded to on the device.
 func (t Target) Block(l pixel.Layout) int {
 	if t.imageFor(l.Format) == 0 {
-		return packBlock
+		return PackBlock
 	}
 	return 1
 }
@@ -118,7 +118,7 @@ func (r *Resource) IsImage() bool { return r.Packing == AsIs && r.Buffer == 0 }
 // Range is the bytes that shaders bind of a buffer.
 func (r *Resource) Range() int {
 	if r.Packing == InSamples {
-		_, length := pixel.Planes(r.Port.Layout, packBlock)
+		_, length := pixel.Planes(r.Port.Layout, PackBlock)
 		return length
 	}
 	return r.Buffer

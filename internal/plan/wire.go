@@ -19,7 +19,7 @@ const alignNumbers = 256 / 4
 func wire(p *Plan, dispatches []*dispatch, placed map[int]int, t Target) error {
 	for i, d := range dispatches {
 		s := &p.Steps[i]
-		s.Bound = make([]int, link.ParametersBinding+1)
+		s.Bound, s.Sampled = make([]int, link.ParametersBinding+1), map[uint32]uint8{}
 		w := wirer{Step: s, Target: t, resources: p.Resources, placed: placed}
 		c := costOf(d, w.resource)
 		w.spareImages, w.spareSamplers, w.turns = MaxImages-c.images, MaxSamplers-c.samplers, c.turns
@@ -73,6 +73,15 @@ func (w *wirer) bind(part, binding, wanted int) {
 	p.Bindings, w.Bound = append(p.Bindings, b), append(w.Bound, w.placed[wanted])
 }
 
+// sample notes how the next binding is to be sampled.
+func (w *wirer) sample(n *Node, binding int) {
+	for _, r := range n.Reads {
+		if r.Binding == binding && r.Sampling != 0 {
+			w.Sampled[uint32(len(w.Bound))] = r.Sampling
+		}
+	}
+}
+
 // join makes a seam of one part call a function of another.
 func (w *wirer) join(part int, seam string, image spv.ID, other int, function string) {
 	p := &w.Parts[part]
@@ -117,6 +126,7 @@ func (w *wirer) call(c call, constants []spv.Constant, numbers map[string][]floa
 	w.args = append(w.args, placedArgs{Span{c.Args.At, min(c.Args.Count, len(w.fixed)-place)}, place})
 	for _, s := range c.sources {
 		if c.direct(s.binding) {
+			w.sample(c.Node, s.binding)
 			w.bind(part, s.binding, s.resource)
 		} else {
 			w.load(part, s, c.Size)

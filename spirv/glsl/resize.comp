@@ -7,8 +7,10 @@ layout(constant_id = 1) const int AXIS = 0;
 layout(constant_id = 2) const int LOBES = 2; // 3 is Lanczos
 // Holds the result near a tent filter's, so that a bright light gets no dark ring.
 layout(constant_id = 3) const bool TAMED = false;
+layout(constant_id = 4) const bool SHIFTED = false;
 layout(push_constant) uniform Parameters {
     float gain; // lets the first axis leave room for its overshoot
+    vec2 shift; // reads so many texels further on
 };
 
 float weightAt(float x) {
@@ -21,6 +23,7 @@ float weightAt(float x) {
 
 void shade(ivec2 p) {
     Place place = placeOf(p, pictureSize(), sizeOf(source));
+    if (SHIFTED) place = moved(place, shift);
     float width = max(float(sizeOf(source)[AXIS]) / float(pictureSize()[AXIS]), 1.0), inverse = 1.0 / width;
     float reach = float(LOBES) * width, i = 0.0;
 

@@ -103,6 +103,7 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 		return Stats{}, err
 	}
 	defer program.Close()
+	program.WarnTo(func(message string) { j.Report("warning: " + message) })
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 

@@ -191,5 +191,5 @@ func (r *runner) clockAt(n int, stamp media.Stamp, info media.Info) compute.Cloc
 	if info.Tick.Known() {
 		seconds = float64(stamp.Time-info.Start) * float64(info.Tick.Num) / float64(info.Tick.Den)
 	}
-	return compute.Clock{Frame: n, Seconds: seconds, Offset: stamp.Number - 1 - n}
+	return compute.Clock{Frame: n, Seconds: seconds, Offset: stamp.Number - 1 - n, Rate: rate.Value()}
 }

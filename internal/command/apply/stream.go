@@ -87,11 +87,12 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		Tune: func(n int) { r.program.SetClock(r.clockAt(c.start+n, stamps[n%inFlight], info)) },
 	})
 	r.stats = Stats{Frames: stats.Frames - (c.first - c.start), Decode: stats.Fill, Device: stats.Device, Encode: stats.Drain}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if r.stats.Frames < 1 && r.Range.Unit != Everything {
+	case r.stats.Frames < 1 && r.Range.Unit != Everything:
 		return r.emptyRange()
-	} else if stats.Frames == 0 {
+	case stats.Frames == 0:
 		return fmt.Errorf("%s has no frames", r.inName())
 	}
 	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })

@@ -37,7 +37,8 @@ type Config struct {
 	Given    compute.Frames // the user's, if any
 	Layout   compute.Layout
 	Sizes    []image.Point
-	Frames   int // timed, at least MinFrames
+	Frames   int                  // timed, at least MinFrames
+	Warn     func(message string) // may be nil
 }
 
 // Tune gives settings to every subject that names no tuning.
@@ -165,6 +166,7 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 				return err
 			}
 			defer program.Close()
+			program.WarnTo(c.Warn)
 			result := &Result{Label: s.Label, Width: c.Sizes[i].X, Height: c.Sizes[i].Y}
 			runners = append(runners, &runner{Result: result, program: program, dst: compute.Frames{}, src: src})
 		}

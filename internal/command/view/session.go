@@ -16,9 +16,10 @@ import (
 
 // A planned stack has compiled, to a result of the size.
 type planned struct {
-	stack  edit.Stack
-	size   image.Point
-	aspect float64 // of its pixels
+	stack    edit.Stack
+	size     image.Point
+	aspect   float64 // of its pixels
+	warnings []string
 }
 
 // A Session is the chain as keys and saved files change it. Whatever goes wrong,
@@ -44,7 +45,7 @@ type Session struct {
 // report is told each later error once.
 func NewSession(stack edit.Stack, inputs compute.Layouts, o compute.Options, report func(error)) (_ *Session, err error) {
 	s := &Session{inputs: inputs, options: o, report: report}
-	if s.current, err = s.plan(stack); err != nil {
+	if err = s.adopt(stack, nil); err != nil {
 		return nil, err
 	}
 	if s.watcher, err = watch.New(); err != nil {
@@ -77,7 +78,7 @@ func (s *Session) plan(stack edit.Stack) (planned, error) {
 		return planned{}, err
 	}
 	out := plan.Layouts(compute.Output)[compute.Color]
-	return planned{stack, out.Size, float64(cmp.Or(out.PixelAspect, 1))}, nil
+	return planned{stack, out.Size, float64(cmp.Or(out.PixelAspect, 1)), plan.Warnings()}, nil
 }
 
 // Check is an [edit.Check].
@@ -91,11 +92,17 @@ func (s *Session) adopt(stack edit.Stack, err error) error {
 		return err
 	}
 	next, err := s.plan(stack)
-	if err == nil {
-		s.current, s.fellBack = next, false
-		s.version++
+	if err != nil {
+		return err
 	}
-	return err
+	for _, warning := range next.warnings {
+		if !slices.Contains(s.current.warnings, warning) {
+			s.report(errors.New("warning: " + warning))
+		}
+	}
+	s.current, s.fellBack = next, false
+	s.version++
+	return nil
 }
 
 // Edit takes the result of an edit, unless that failed or cannot run.

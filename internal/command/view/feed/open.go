@@ -145,5 +145,5 @@ func (*still) close() {}
 
 func pictureAt(frame int, rate float64) Picture {
 	seconds := float64(frame) / rate
-	return Picture{Clock: compute.Clock{Frame: frame, Seconds: seconds}, due: duration(seconds)}
+	return Picture{Clock: compute.Clock{Frame: frame, Seconds: seconds, Rate: rate}, due: duration(seconds)}
 }

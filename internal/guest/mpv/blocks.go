@@ -1,0 +1,118 @@
+package mpv
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// This file parts a file's text into blocks, and reads the words of their directives.
+
+const mark = "//!"
+
+// A directive is a line that starts with the mark.
+type directive struct {
+	line       int
+	word, rest string
+}
+
+// A body is the text from a block's last directive to the next mark.
+type body struct {
+	line int
+	text string
+}
+
+type block struct {
+	directives []directive
+	body       body
+}
+
+// blocks finds a mark in the middle of a line too, as mpv does, so that files which lack their
+// last newline can be joined. Blank lines do not end a run of directives, unless a new block follows.
+func blocks(text string) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		var b block
+		before, text, more := strings.Cut(text, mark)
+		for line := 1 + strings.Count(before, "\n"); more; {
+			header, rest, _ := strings.Cut(text, "\n")
+			d := directive{line: line, word: strings.TrimSpace(header)}
+			if at := strings.IndexFunc(d.word, unicode.IsSpace); at >= 0 {
+				d.word, d.rest = d.word[:at], strings.TrimSpace(d.word[at:])
+			}
+			if len(b.directives) > 0 && b.body.text != "" && readers[d.word] != nil {
+				if !yield(b) {
+					return
+				}
+				b = block{}
+			}
+			before, text, more = strings.Cut(rest, mark)
+			b.directives, b.body = append(b.directives, d), body{line + 1, before}
+			if line += 1 + strings.Count(before, "\n"); strings.TrimSpace(before) != "" || !more {
+				if !yield(b) {
+					return
+				}
+				b = block{}
+			}
+		}
+	}
+}
+
+// fields returns a directive's words, of which there must be one of so many.
+func (d directive) fields(usage string, counts ...int) ([]string, error) {
+	words := strings.Fields(d.rest)
+	for _, count := range counts {
+		if len(words) == count {
+			return words, nil
+		}
+	}
+	return nil, d.takes(usage)
+}
+
+func (d directive) takes(usage string) error {
+	return fmt.Errorf("%s takes %s, not %s", d.word, usage, quoted(d.rest))
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w{0,127}$`)
+
+// name returns a directive's one word, which goes into GLSL and so must be an identifier.
+func (d directive) name() (string, error) {
+	if !identifier.MatchString(d.rest) {
+		return "", d.takes("one name of letters, digits and _")
+	}
+	return d.rest, nil
+}
+
+// wholes returns a directive's numbers, each from 1 to most.
+func (d directive) wholes(usage string, most int, counts ...int) ([]int, error) {
+	words, err := d.fields(usage, counts...)
+	values := make([]int, len(words))
+	for i, word := range words {
+		if values[i], err = strconv.Atoi(word); err != nil || values[i] < 1 || values[i] > most {
+			return nil, d.takes(fmt.Sprintf("%s, from 1 to %d", usage, most))
+		}
+	}
+	return values, err
+}
+
+func number(word string) (float64, bool) {
+	v, err := strconv.ParseFloat(word, 64)
+	return v, err == nil && math.Abs(v) <= math.MaxFloat32
+}
+
+func unknown(d directive, kind string) error {
+	switch d.word {
+	case "BUFFER", "STORAGE", "VAR":
+		return errors.New(d.word + " is not supported")
+	case "PARAM", "TEXTURE":
+		return fmt.Errorf("%s must be the first directive of its block", d.word)
+	}
+	return fmt.Errorf("%s is no directive of a %s", quoted(d.word), kind)
+}
+
+// quoted keeps an error to one readable line.
+func quoted(text string) string { return fmt.Sprintf("%.60q", text) }

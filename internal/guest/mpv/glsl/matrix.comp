@@ -1,0 +1,10 @@
+// Three channels through a matrix with a bias.
+#version 450
+#define VKFX_MAP_PIXEL
+#include "vkfx.glsl"
+
+layout(push_constant) uniform Parameters {
+    mat4 matrix;
+};
+
+vec4 mapPixel(vec4 c, ivec2 p) { return vec4((matrix * vec4(c.rgb, 1)).rgb, c.a); }

@@ -1,0 +1,167 @@
+package mpv
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+type param struct {
+	guest.Param
+	key  string // its name in lower case
+	line int
+	mode paramMode
+}
+
+// A paramMode is how a parameter reaches the GLSL.
+type paramMode uint8
+
+const (
+	pushed   paramMode = iota
+	declared           // as a const, compiled for each value
+	defined            // likewise, as a macro
+)
+
+var scalars = [...]struct {
+	word      string
+	low, high float64
+}{
+	spirv.Float: {"float", -math.MaxFloat32, math.MaxFloat32},
+	spirv.Int:   {"int", math.MinInt32, math.MaxInt32},
+	spirv.Uint:  {"uint", 0, math.MaxUint32},
+}
+
+func (f *File) readParam(b block) error {
+	p, typed, lists := param{Param: guest.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}, false, false
+	err := f.each(b, func(d directive) (err error) {
+		ok := true
+		switch d.word {
+		case "PARAM":
+			if p.Name != "" {
+				return fmt.Errorf("PARAM %s has no default before the next PARAM", p.Name)
+			}
+			p.Name, err = d.name()
+		case "DESC":
+			p.Help = d.rest
+		case "TYPE":
+			lists, err = p.readType(d)
+			typed = true
+		case "MINIMUM":
+			p.Min, ok = number(d.rest)
+		case "MAXIMUM":
+			p.Max, ok = number(d.rest)
+		default:
+			return unknown(d, "PARAM")
+		}
+		if !ok {
+			return d.takes("a number")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	} else if !typed {
+		return f.errorf(p.line, "PARAM %s has no TYPE", p.Name)
+	}
+	p.key, p.Supplied = strings.ToLower(p.Name), p.Name == "PTS"
+	p.Min, p.Max = max(p.Min, scalars[p.Type].low), min(p.Max, scalars[p.Type].high)
+	if err := p.readDefault(strings.Fields(guest.WithoutComments(b.body.text)), lists); err != nil {
+		return f.errorf(b.body.line, "PARAM %s: %v", p.Name, err)
+	}
+	return f.addParam(p)
+}
+
+// readType reports whether the parameter is an enum.
+func (p *param) readType(d directive) (lists bool, err error) {
+	words := strings.Fields(d.rest)
+	take := func(word string) bool {
+		at := slices.Index(words, word)
+		if at >= 0 {
+			words = slices.Delete(words, at, at+1)
+		}
+		return at >= 0
+	}
+	if lists = take("ENUM"); !take("DYNAMIC") && take("CONSTANT") {
+		p.mode = declared
+	}
+	switch strings.Join(words, " ") {
+	case "float":
+		p.Type = spirv.Float
+	case "int":
+		p.Type = spirv.Int
+	case "uint":
+		p.Type = spirv.Uint
+	case "DEFINE":
+		p.Type, p.mode = spirv.Int, defined
+	default:
+		return false, d.takes("float, int, uint or DEFINE, perhaps after ENUM, DYNAMIC or CONSTANT")
+	}
+	return lists, nil
+}
+
+func (p *param) readDefault(words []string, lists bool) error {
+	switch {
+	case len(words) == 0:
+		return errors.New("its default is missing")
+	case lists && len(words) > maxChoices:
+		return fmt.Errorf("it is past the limit of %d names", maxChoices)
+	case lists:
+		if at := slices.IndexFunc(words, func(word string) bool { return !identifier.MatchString(word) }); at >= 0 {
+			return fmt.Errorf("%s is no name", quoted(words[at]))
+		}
+		p.Choices, p.Min, p.Max = words, 0, float64(len(words)-1)
+		return nil
+	}
+	text := strings.Join(words, " ")
+	v, ok := number(text)
+	if p.Default = v; !ok || p.Type != spirv.Float && v != math.Trunc(v) {
+		return fmt.Errorf("the default %s is no %s", quoted(text), scalars[p.Type].word)
+	} else if v < p.Min || v > p.Max {
+		return fmt.Errorf("the default %s is not from %g to %g", text, p.Min, p.Max)
+	}
+	return nil
+}
+
+// addParam takes a repeat, which joined files may have, for the same parameter.
+func (f *File) addParam(p param) error {
+	at := slices.IndexFunc(f.params, func(other param) bool { return other.key == p.key })
+	switch {
+	case p.key == "file":
+		return f.errorf(p.line, "PARAM %s needs another name, since a chain could not tell it apart", p.Name)
+	case at >= 0 && (f.params[at].mode != p.mode || !reflect.DeepEqual(f.params[at].Param, p.Param)):
+		return f.errorf(p.line, "PARAM %s differs from that at line %d", p.Name, f.params[at].line)
+	case at < 0 && len(f.params) == maxParams:
+		return f.errorf(p.line, "PARAM %s is past the limit of %d", p.Name, maxParams)
+	case at < 0:
+		f.params = append(f.params, p)
+	}
+	return nil
+}
+
+// value returns what a parameter was given, or else its default.
+func (p *param) value(given map[string][]float64) float64 {
+	if v := given[p.key]; len(v) > 0 {
+		return v[0]
+	}
+	return p.Default
+}
+
+// declaration is the GLSL of a parameter that is not pushed.
+func (p *param) declaration(value float64) string {
+	literal := strconv.FormatFloat(value, 'f', 0, 64)
+	switch kind := scalars[p.Type].word; {
+	case p.mode == defined:
+		return fmt.Sprintf("#define %s %s", p.Name, literal)
+	case p.Type == spirv.Float:
+		return fmt.Sprintf("const float %s = %.9e;", p.Name, value)
+	default:
+		return fmt.Sprintf("const %s %s = %[1]s(%[3]s);", kind, p.Name, literal)
+	}
+}

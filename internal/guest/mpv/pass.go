@@ -1,0 +1,134 @@
+package mpv
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// This file adds one pass to a graph, at the run's stage.
+
+func (r *run) sizeOf(n name) image.Point {
+	switch n {
+	case output:
+		return r.Size
+	case nativeCropped:
+		return r.inputSize
+	}
+	return r.surfaces[n.at(r.stage)].Size()
+}
+
+func (r *run) valueOf(parameter int) float64 {
+	p := &r.params[parameter]
+	if _, given := r.Values[p.key]; given || !p.Supplied {
+		return p.value(r.Values)
+	} else if p.Type != spirv.Float {
+		return math.Trunc(r.g.Clock().Seconds)
+	}
+	return r.g.Clock().Seconds
+}
+
+// wanted reports whether a pass runs, and notes why not.
+func (r *run) wanted(k *kernel) bool {
+	if k.when.terms != nil {
+		if v, _, ok := k.when.evaluate(r); !ok || v == 0 {
+			r.skipped = cmp.Or(r.skipped, k.when.zero)
+			return false
+		}
+	}
+	for _, b := range k.binds {
+		if !r.surfaces[b.at(r.stage)].exists() {
+			r.skipped = cmp.Or(r.skipped, b.missing)
+			return false
+		}
+	}
+	return true
+}
+
+// side returns the result's width or height, which is by default the hooked image's.
+func (r *run) side(k *kernel, e *expression, now int) (int, error) {
+	if e.terms == nil {
+		return now, nil
+	}
+	v, missing, ok := e.evaluate(r)
+	switch rounded := math.Floor(float64(v) + 0.5); {
+	case !ok:
+		return now, r.errorf(e.line, "%s reads the size of %s, which is no image there", e.word, r.names[missing])
+	case !(rounded >= 1 && rounded <= guest.MaxSide):
+		return now, r.errorf(e.line, "%s must be from 1 to %d, not %.10g", e.word, guest.MaxSide, rounded)
+	case int(rounded) != now && k.save.at(r.stage) == r.stage && !r.stage.resizable():
+		return now, r.errorf(e.line, "%s cannot change the size of the stage %s, from %d to %g", e.word, r.names[r.stage], now, rounded)
+	default:
+		return int(rounded), nil
+	}
+}
+
+func (r *run) add(k *kernel) {
+	before, replaces := r.surfaces[r.stage], k.save.at(r.stage) == r.stage
+	width, wrongWidth := r.side(k, &k.width, before.Size().X)
+	height, wrongHeight := r.side(k, &k.height, before.Size().Y)
+	if err := cmp.Or(wrongWidth, wrongHeight); err != nil && !r.g.AnySize() {
+		r.g.Fail(err)
+	} else if replaces && r.stage >= postKernel && k.offset != [2]float64{} {
+		r.g.Fail(r.errorf(k.offsetLine, "OFFSET cannot move the stage %s, which comes after the scaler", r.names[r.stage]))
+	} else if k.Err != nil {
+		r.g.Fail(k.Err)
+	}
+	if r.g.Err() != nil {
+		return
+	}
+	size := image.Pt(width, height)
+	n := r.g.Node(k.label, k.Module)
+	if k.block != (image.Point{}) {
+		n.Tile(k.block, image.Point{})
+	}
+	for i := range k.images {
+		b := &k.images[i]
+		s := &r.surfaces[b.name]
+		shifted := k.aligns && b.name == r.stage && (s.offset != [2]float64{} || s.spare != [2]float64{})
+		b.give(n, k.Module, s, s.Size() == size && !shifted)
+	}
+	r.set(n, k, size)
+
+	after := surface{Image: n.Write(guest.Result, compute.Result{Size: size, Data: r.format(k.components)})}
+	if replaces && !k.aligns {
+		for axis, side := range sidesOf(size) {
+			after.offset[axis] = before.offset[axis]*side/sidesOf(before.Size())[axis] + k.offset[axis]
+		}
+		after.spare = before.spare
+	}
+	r.surfaces[k.save.at(r.stage)], r.wrote = after, r.wrote || replaces
+}
+
+// set gives a pass its variables and its parameters.
+func (r *run) set(n compute.Node, k *kernel, size image.Point) {
+	s := &r.surfaces[r.stage]
+	n.Set("vkfxunit", 1/float64(size.X), 1/float64(size.Y)).Set("tex_offset", r.inputOffset[:]...).Set("vkfxalignScale", 1-s.spare[0], 1-s.spare[1]).
+		Set("vkfxalignShift", s.offset[0]/float64(s.Size().X), s.offset[1]/float64(s.Size().Y))
+	guest.SetSize(n, "input_size", r.inputSize)
+	guest.SetSize(n, "target_size", r.Size)
+	if k.frame {
+		n.Set("frame", float64(r.g.Clock().Frame))
+	}
+	if k.random {
+		n.Set("random", randomAt(r.g.Clock().Frame))
+	}
+	if k.transfers {
+		n.Transfer(r.Picture)
+	}
+	for _, i := range k.pushed {
+		n.Set(r.params[i].Name, r.valueOf(i))
+	}
+}
+
+// randomAt is below 1 as a 32-bit float too.
+func randomAt(frame int) float64 {
+	var generator rand.PCG
+	generator.Seed(uint64(frame), 0)
+	return float64(generator.Uint64()>>40) / (1 << 24)
+}

@@ -1,0 +1,155 @@
+package mpv
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/x448/float16"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+type texture struct {
+	name     name
+	size     image.Point
+	channels int
+	halves   bool // whether it is held as such
+	sampling device.Sampling
+	texels   *compute.Table
+}
+
+var (
+	formatName = regexp.MustCompile(`^(r|rg|rgb|rgba)(8|16|16hf|16f|32f)$`)
+	filters    = map[string]device.Sampling{"NEAREST": device.Nearest, "LINEAR": 0}
+	borders    = map[string]device.Sampling{"CLAMP": 0, "REPEAT": device.Repeat, "MIRROR": device.Mirror}
+)
+
+// A sample is how a file spells one channel of a texel.
+type sample struct {
+	bytes  int
+	halves bool
+	read   func([]byte) float32
+}
+
+func readFloat(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
+
+var samples = map[string]sample{
+	"8":    {1, false, func(b []byte) float32 { return float32(b[0]) / math.MaxUint8 }},
+	"16":   {2, false, func(b []byte) float32 { return float32(binary.LittleEndian.Uint16(b)) / math.MaxUint16 }},
+	"16hf": {2, true, func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }},
+	"16f":  {4, true, readFloat},
+	"32f":  {4, false, readFloat},
+}
+
+func (f *File) readTexture(b block) error {
+	var t texture
+	var s sample
+	filter, border := device.Nearest, device.Sampling(0)
+	err := f.each(b, func(d directive) (err error) {
+		var ok bool
+		switch d.word {
+		case "TEXTURE":
+			if t.name, err = f.image(d); err == nil && t.name <= nativeCropped {
+				return d.takes("a name that no stage has")
+			}
+		case "SIZE":
+			t.size, err = readSize(d)
+		case "FORMAT":
+			found := formatName.FindStringSubmatch(d.rest)
+			if found == nil {
+				return d.takes("r, rg, rgb or rgba and then 8, 16, 16hf, 16f or 32f")
+			}
+			t.channels, s = len(found[1]), samples[found[2]]
+		case "FILTER":
+			if filter, ok = filters[d.rest]; !ok {
+				return d.takes("NEAREST or LINEAR")
+			}
+		case "BORDER":
+			if border, ok = borders[d.rest]; !ok {
+				return d.takes("CLAMP, REPEAT or MIRROR")
+			}
+		default:
+			return unknown(d, "TEXTURE")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	t.halves, t.sampling = s.halves, filter|border
+	if err := f.addTexture(t, s, b.body.text); err != nil {
+		return f.errorf(b.directives[0].line, "TEXTURE %s %v", f.names[t.name], err)
+	}
+	return nil
+}
+
+func readSize(d directive) (image.Point, error) {
+	sides, err := d.wholes("a width and a height", guest.MaxSide, 2)
+	if count := len(strings.Fields(d.rest)); count == 1 || count == 3 {
+		return image.Point{}, fmt.Errorf("SIZE: a %dD texture is not supported", count)
+	} else if err != nil {
+		return image.Point{}, err
+	}
+	return image.Pt(sides[0], sides[1]), nil
+}
+
+func (f *File) addTexture(t texture, s sample, text string) error {
+	texels := t.size.X * t.size.Y
+	for _, other := range f.textures {
+		texels += other.size.X * other.size.Y
+	}
+	switch {
+	case t.size == image.Point{} || t.channels == 0:
+		return errors.New("needs a SIZE and a FORMAT")
+	case len(f.textures) == maxTextures || texels > maxTexels:
+		return fmt.Errorf("is past the limit of %d textures with %d texels in all", maxTextures, maxTexels)
+	}
+	text, _, _ = strings.Cut(text, "/") // a comment, perhaps that of the next file
+	digits := strings.Join(strings.Fields(text), "")
+	if want := t.size.X * t.size.Y * t.channels * s.bytes; len(digits) != 2*want {
+		return fmt.Errorf("needs %d bytes, and has %g", want, float64(len(digits))/2)
+	}
+	data, err := hex.DecodeString(digits)
+	if err != nil {
+		return fmt.Errorf("is not in hex: %w", err)
+	}
+	entries := slices.Repeat([]mgl32.Vec4{{3: 1}}, t.size.X*t.size.Y)
+	for i := range len(data) / s.bytes {
+		entries[i/t.channels][i%t.channels] = s.read(data[i*s.bytes:])
+	}
+	t.texels = compute.NewDataTable(entries)
+	if earlier := f.texture(t.name); earlier == nil {
+		f.textures = append(f.textures, t)
+	} else if !reflect.DeepEqual(*earlier, t) {
+		return errors.New("differs from an earlier one of that name")
+	}
+	return nil
+}
+
+func (f *File) texture(n name) *texture {
+	if at := slices.IndexFunc(f.textures, func(t texture) bool { return t.name == n }); at >= 0 {
+		return &f.textures[at]
+	}
+	return nil
+}
+
+// add fills an image with the texture.
+func (t *texture) add(g *compute.Graph, label string, fill *spirv.Module) compute.Image {
+	format := g.Filterable(t.channels, !t.halves)
+	if !t.halves && t.sampling&device.Nearest != 0 {
+		format = spirv.RGBA32F
+	}
+	return g.Node(label, fill).ReadBuffer("Texels", g.Table(t.texels)).Write("target", compute.Result{Size: t.size, Data: format})
+}

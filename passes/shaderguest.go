@@ -1,0 +1,93 @@
+package passes
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/guest/mpv"
+	"github.com/vkfx/vkfx/internal/guest/shadertoy"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// This file fits shaders that were written for mpv and Shadertoy into a chain.
+
+// readGuest returns nil for text of neither kind.
+func readGuest(path, text string) (guest.Shader, error) {
+	switch {
+	case mpv.Is(text):
+		return mpv.Read(path, text, scaleData)
+	case shadertoy.Is(text):
+		return shadertoy.Read(path, text)
+	}
+	return nil, nil
+}
+
+// sizeParams give the result's size, unless the shader has taken their names.
+var sizeParams = []guest.Param{
+	{Name: "scale", Help: "the result's size over the picture's", Default: 1, Min: 0.01, Max: 64},
+	{Name: "width", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: guest.MaxSide},
+	{Name: "height", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: guest.MaxSide},
+}
+
+func guestCode(path string, s guest.Shader) *ShaderCode {
+	c := &ShaderCode{path: path, guest: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
+	own := s.Params()
+	for i, p := range slices.Concat(own, sizeParams) {
+		f := shaderField{
+			Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}, name: strings.ToLower(p.Name), count: 1, sizes: i >= len(own),
+			low: p.Min, high: p.Max, choices: p.Choices, help: cmp.Or(p.Help, "a parameter of the shader"), defaults: []float64{p.Default}, supplied: p.Supplied,
+		}
+		if c.field(f.name) == nil {
+			c.fields = append(c.fields, f)
+		}
+	}
+	return c
+}
+
+// sizing returns the value of one of the sizeParams, or 0.
+func (e *Shader) sizing(name string) float64 {
+	if f, values := e.Code.field(name), e.Values[name]; f != nil && f.sizes && len(values) > 0 {
+		return values[0]
+	}
+	return 0
+}
+
+func (e *Shader) resultSize(img compute.Image) image.Point {
+	width, height := int(e.sizing("width")), int(e.sizing("height"))
+	if width+height > 0 {
+		return Scale{Width: Opt[int]{value: width, set: width > 0}, Height: Opt[int]{value: height, set: height > 0}}.sizeFor(img)
+	}
+	by := cmp.Or(e.sizing("scale"), 1)
+	return image.Pt(side(by*float64(img.Size().X)), side(by*float64(img.Size().Y)))
+}
+
+func (e *Shader) addGuest(g *compute.Graph, img compute.Image) compute.Image {
+	size, resized := e.resultSize(img), img
+	if size != img.Size() {
+		resized = Scale{}.resized(g, img, size).WithPixelAspect(Scale{}.aspectFor(img, size))
+	}
+	if result, made := e.Code.guest.Add(g, guest.Call{Picture: img, Size: size, Values: e.Values}); made {
+		return g.Picture(result, g.Straight(resized, compute.Encoded))
+	}
+	return resized
+}
+
+// scaleData is an [mpv.Scaler] with the filter of [Scale].
+func scaleData(g *compute.Graph, img compute.Image, to compute.Result, shift [2]float64) compute.Image {
+	size := to.Size
+	for a, name := range [...]string{across: "scale.x", down: "scale.y"} {
+		if to.Size = size; axis(a) == across {
+			to.Size.Y = img.Size().Y
+		}
+		if to.Size != img.Size() || math.Abs(shift[a]) > 1e-6 {
+			n := resizing(g, name, img, axis(a), to.Size).Set("gain", 1).Constant("SHIFTED", flag(shift[a] != 0)).Set("shift", shift[:]...)
+			img = n.Write(target, to)
+		}
+	}
+	return img
+}
