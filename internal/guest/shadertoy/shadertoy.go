@@ -81,7 +81,7 @@ func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
 			if g.Has(channel.binding) {
 				name = channel.binding
 			}
-			if !read && !(s.sizes && g.Has(name)) {
+			if measured := s.sizes && g.Has(name); !read && !measured {
 				continue
 			}
 			img, sampling = g.Matched(g.Input(name), c.Picture), device.Repeat
