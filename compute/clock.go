@@ -35,6 +35,9 @@ func (p *Program) SetClock(c Clock) {
 	p.clock.Clock = c
 }
 
+// Clock returns the clock of the next frame.
+func (p *Program) Clock() Clock { return p.clock.read() }
+
 type nextClock struct {
 	lock sync.Mutex
 	Clock

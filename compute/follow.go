@@ -21,10 +21,11 @@ type role uint8
 const (
 	noRole role = iota
 	depthRole
+	motionRole
 )
 
-// Follow takes depth, a mask or an earlier picture through the moves that img has been through
-// since, whatever its own size. New ground is background in depth, and 0 in other data.
+// Follow takes depth, a mask, motion or an earlier picture through the moves that img has been
+// through since, whatever its own size. New ground is background in depth, and 0 in other data.
 func (g *Graph) Follow(follower, img Image) Image {
 	if img.framing == follower.framing || !g.owns(follower.value, "Follow") || !g.owns(img.value, "Follow") {
 		return follower
@@ -52,10 +53,14 @@ func (g *Graph) follow(img Image, framing int) Image {
 			m.Size = image.Pt(m.Size.Y, m.Size.X)
 		}
 	default:
-		stretch := Move{Size: step.from, Right: mgl64.Vec2{float64(img.size.X) / float64(step.from.X)}, Down: mgl64.Vec2{1: float64(img.size.Y) / float64(step.from.Y)}}
-		img = g.warped("follow.resize", g.Premultiplied(img, Working), stretch, false, mgl32.Vec4{})
+		img = g.stretched("follow.resize", img, step.from)
 	}
 	img = g.moved("follow", img, m)
 	img.framing = framing
 	return img
+}
+
+func (g *Graph) stretched(name string, img Image, size image.Point) Image {
+	m := Move{Size: size, Right: mgl64.Vec2{float64(img.size.X) / float64(size.X)}, Down: mgl64.Vec2{1: float64(img.size.Y) / float64(size.Y)}}
+	return g.turned(g.warped(name, g.Premultiplied(img, Working), m, false, mgl32.Vec4{}), m)
 }

@@ -38,6 +38,7 @@ type declaredHistory struct {
 	historyKey
 	found      historyState // what the builder was told
 	remembered bool
+	published  bool
 	form       form // of what is remembered
 }
 

@@ -35,6 +35,11 @@ type HostImage struct {
 	Nits       Nits
 	Gamma      float32
 	VideoRange bool
+
+	// MotionScale multiplies an image of motion to give pixels: its width and height if it
+	// holds UV, half of them for clip space, and negative where an axis or time runs the
+	// other way. Zero means 1 and 1. It may change on any frame.
+	MotionScale mgl32.Vec2
 }
 
 // HostImages are a recording's inputs or outputs, by name.
@@ -107,7 +112,7 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	if h.Transfer != ByFormat && (p.Transfer != ByFormat || h.Transfer == ScRGB && format == device.B10G11R11F) {
 		return p, fmt.Errorf("%v cannot hold another transfer than its own", format)
 	}
-	p.PixelAspect = h.PixelAspect
+	p.PixelAspect, p.MotionScale = h.PixelAspect, h.MotionScale
 	p.Transfer, p.Primaries, p.Nits, p.Gamma, p.VideoRange = cmp.Or(h.Transfer, p.Transfer), h.Primaries, h.Nits, h.Gamma, h.VideoRange
 	switch {
 	case role == Output && p.host.image == 0:

@@ -15,6 +15,7 @@ import "github.com/vkfx/vkfx/internal/pixel"
 //	Gamma      float32 // the exponent of the transfer of that name
 //	VideoRange bool    // integer RGB has black at 16 and white at 235
 //	Nits       Nits
+//	MotionScale [2]float32 // multiplies the x and y of motion, to give pixels; zero means 1 and 1
 //
 // Its method Bytes is the length of a frame with no padding, as in a raw video file,
 // and Matrix the YUV matrix with [ByHeight] settled.

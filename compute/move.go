@@ -81,14 +81,14 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 		ground[3] = 0 // as in a mask
 	}
 	if !m.whole() {
-		return g.warped(name, img, m, true, ground)
+		return g.turned(g.warped(name, img, m, true, ground), m)
 	}
 	// A float input's clamp comes after the move, so that a copy can leave it out.
 	if g.err == nil && g.isClampedInput(img) {
 		img.node = g.shape.Nodes[img.node].From
 		return g.limit(g.shifted(name, img, m, uncovers, ground))
 	}
-	return g.shifted(name, img, m, uncovers, ground)
+	return g.turned(g.shifted(name, img, m, uncovers, ground), m)
 }
 
 func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mgl32.Vec4) Image {
@@ -119,7 +119,7 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mg
 func (g *Graph) warped(name string, img Image, m Move, grounded bool, ground mgl32.Vec4) Image {
 	centre := m.at(float64(m.Size.X)/2, float64(m.Size.Y)/2)
 	return g.Node(name, spirv.Builtin("warp")).Read(sourceBinding, img).Loads(4).
-		Constant("NEAREST", truth(grounded && img.role == depthRole)).Constant("GROUNDED", truth(grounded)).
+		Constant("NEAREST", truth(grounded && img.role == depthRole || img.role == motionRole)).Constant("GROUNDED", truth(grounded)).
 		Set("centre", centre[0]-0.5, centre[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
 		Set("ground", float64(ground[0]), float64(ground[1]), float64(ground[2]), float64(ground[3])).
 		Write(targetBinding, Result{Like: img, Size: m.Size, Alpha: KeepsAlpha, Unclamped: img.role == depthRole})

@@ -34,7 +34,7 @@ func TestEveryEffectLinksToValidCodeWithNoConstants(t *testing.T) {
 	for i, effect := range passes.All() {
 		for j, tuning := range tunings {
 			l := compute.Layout{Size: image.Pt(640, 1400), Format: [...]compute.Format{compute.RGBA8, compute.YUV420, compute.RGBA32F}[(i+j)%3]}
-			inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, "overlay": l}
+			inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
 			for _, step := range must(compute.Compile(must(demo.Example(effect.Example)).Build, inputs, compute.Options{Tuning: tuning})).Steps {
 				m := must(step.Module())
 				code := bytesOf(m)

@@ -19,7 +19,7 @@ type port struct {
 }
 
 func (p port) planned() plan.Port {
-	p.Nits = Nits{} // they are only numbers
+	p.Nits, p.MotionScale = Nits{}, [2]float32{} // they are only numbers
 	return plan.Port{Layout: p.Layout, Host: p.host.planned()}
 }
 

@@ -42,7 +42,7 @@ type Options struct {
 
 // A Program runs a graph on a device. It is safe for concurrent use, and runs
 // one call at a time. Its builder, and a stream's functions, may call only
-// Update, Reset, SetClock and Timings.
+// Update, Reset, Clock, SetClock, Published and Timings.
 type Program struct {
 	dev     *device.Device
 	build   func(*Graph)
@@ -52,6 +52,7 @@ type Program struct {
 
 	stale, reset atomic.Bool
 	timings      lastTimings
+	published    lastNotices
 	clock        nextClock
 
 	lock   sync.Mutex

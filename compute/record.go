@@ -71,6 +71,7 @@ func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) e
 	s.copyStandIns(c, Input, src)
 	p.setUp(c, s)
 	s.dispatch(c)
+	s.post(c)
 	s.copyStandIns(c, Output, dst)
 	s.mark(c)
 	if c.Return(s.host.loans); c.Err() != nil {
@@ -211,7 +212,7 @@ func (p *Program) Discard(slot int) error {
 	for _, t := range h.uploaded {
 		t.pending = true
 	}
-	s.frame, s.version, s.timed = h.frame, 0, false
+	s.frame, s.version, s.timed, s.posted = h.frame, 0, false, false
 	h.discardable, p.newest = false, h.earlier
 	return nil
 }

@@ -32,6 +32,8 @@ type slot struct {
 	timed   bool // whether the timer holds a frame not yet read
 
 	resources []device.Resource // by the plan's index
+	notices   []notice
+	posted    bool // whether they hold a frame not yet read
 
 	host hostSlot
 
@@ -109,6 +111,9 @@ func (s *slot) close() {
 		b.Close()
 	}
 	s.release()
+	for _, n := range s.notices[:cap(s.notices)] {
+		n.mapped.Close()
+	}
 	for _, m := range s.memory {
 		m.close()
 	}
@@ -160,7 +165,7 @@ func (p *Program) bind(s *slot) (err error) {
 			return fmt.Errorf("%s: %w", step.Name, err)
 		}
 	}
-	return nil
+	return p.bindNotices(s)
 }
 
 // overwrite gives the plan's resource i something that the frame makes anew.
@@ -220,7 +225,7 @@ func (p *Program) commit(s *slot) {
 		t.pending = false
 	}
 	p.clock.advance()
-	s.frame, s.version, s.timed = p.recorded, p.version, s.timer != nil
+	s.frame, s.version, s.timed, s.posted = p.recorded, p.version, s.timer != nil, true
 	resources := s.loaded.plan.inner.Resources
 	for i, h := range p.histories {
 		next := historyState{}
@@ -235,6 +240,10 @@ func (p *Program) commit(s *slot) {
 
 // finish takes note that the slot's last frame has finished.
 func (p *Program) finish(s *slot) error {
+	if s.posted && s.frame > p.finished {
+		p.published.read(s.notices)
+	}
+	s.posted = false
 	p.collect(s.frame)
 	if !s.timed {
 		return nil

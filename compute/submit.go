@@ -45,6 +45,7 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 	} else if c, err = s.dispatchPaced(ctx, c); err != nil {
 		return err
 	}
+	s.post(c)
 	c.Barrier(device.Compute, device.Transfer|device.CPU)
 	if !s.aside {
 		s.download(c)

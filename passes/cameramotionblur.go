@@ -1,10 +1,7 @@
 package passes
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -31,29 +28,12 @@ func (e *CameraMotionBlur) Declare(d *Declaration) {
 func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
-	now, nowOffset := withoutZ(e.Current)
-	before, beforeOffset := withoutZ(e.Previous)
-	d.Require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0, "Current and Previous must be perspective view-projection matrices")
+	turn, shift := reprojection(&d, e.Current, e.Previous)
 	if !d.OK(g) || e.Shutter.value == 0 && g.Optimized() {
 		return img
 	}
-	// A point's clip x, y and w fix it without z, and w is its depth times a constant.
-	turn := before.Mul3(now.Inv())
-	shift := beforeOffset.Sub(turn.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())
-
 	depth := fitted(g, "cameramotionblur.depth", g.Follow(g.Depth(DepthInput), img), img)
 	img = g.Premultiplied(img, compute.Working)
 	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
 		Set("shutter", e.Shutter.value).Set("longest", e.Limit.value*float64(img.Size().Y)).Write(target, same)
-}
-
-// withoutZ returns the affine map from the world to clip x, y and w.
-func withoutZ(m mgl32.Mat4) (linear mgl64.Mat3, offset mgl64.Vec3) {
-	for i, row := range [...]int{0, 1, 3} {
-		for column := range 3 {
-			linear[3*column+i] = float64(m.At(row, column))
-		}
-		offset[i] = float64(m.At(row, 3))
-	}
-	return linear, offset
 }

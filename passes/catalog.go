@@ -87,6 +87,7 @@ func init() {
 		new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
 		new(WhiteBalance), new(CDL), new(Curves), new(Hue),
 		new(Crop), new(Pad), new(Flip), new(Rotate), new(Deband), new(Denoise),
+		new(AO), new(Fog), new(TAA), new(VectorBlur), new(AutoExposure),
 	)
 }
 

@@ -30,7 +30,7 @@ type Declared interface {
 // Its zero value checks each and fills in its default.
 type Declaration struct {
 	name   string
-	leadIn int
+	leadIn Settling
 	found  *findings // if describing
 
 	key, text string // if assigning
@@ -49,7 +49,7 @@ type Declaration struct {
 type findings struct {
 	Info
 	toggles, files, warnings []string
-	leadIn                   int
+	leadIn                   Settling
 }
 
 // survey describes an effect, and fills in its defaults.
@@ -91,7 +91,10 @@ func (d *Declaration) Require(holds bool, rule string) {
 const WholeRun = math.MaxInt32
 
 // LeadIn states how many earlier frames the effect's result depends on. See [Chain.LeadIn].
-func (d *Declaration) LeadIn(frames int) { d.leadIn = min(max(frames, 0), WholeRun) }
+func (d *Declaration) LeadIn(frames int) { d.leadIn.Frames = min(max(frames, 0), WholeRun) }
+
+// LeadInSeconds is [Declaration.LeadIn] for an effect that forgets by the clock.
+func (d *Declaration) LeadInSeconds(seconds float64) { d.leadIn.Seconds = max(seconds, 0) }
 
 // Reads names files that the effect was read from, besides that of [File]. See [Chain.Files].
 func (d *Declaration) Reads(paths ...string) {

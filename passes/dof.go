@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
 )
 
 // DOF is depth of field. A point at depth d becomes a disc whose radius is
@@ -22,8 +23,11 @@ func (e *DOF) Declare(d *Declaration) {
 	d.Number(&e.Aperture, "aperture", 0.02, 0, 0.1, "the radius of the blur at infinity, as a share of the height")
 }
 
-// lensBlock is the small texels a side that share a widest near circle.
-const lensBlock = 8
+// BLOCK and ROWS of lens.glsl.
+const lensBlock, lensRows = 8, 4
+
+// lensStrip is the small rows that one invocation enlarges.
+var lensStrip = compute.NewKnob("lens.strip", 4, 16, 2, 8)
 
 // widestCircle is the most texels that a disc is gathered over, from its centre.
 // Every one is read, so discs have no noise; wider ones shrink the picture first.
@@ -40,22 +44,22 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	size := img.Size()
 	radius := e.Aperture.value * float64(size.Y)
 	f := max(int(math.Ceil(radius/widestCircle)), 1)
-	small := compute.Result{Size: covering(size, f)}
-	lens := func(name, kernel string, img compute.Image) compute.Node {
-		return kernelOn(g, name, kernel, img).Constant("BLOCK", lensBlock).
-			Set("focusDepth", e.Focus.value).Set("largestCircle", radius/float64(f)).Set("factor", float64(f))
+	small, strip := covering(size, f), g.Knob(lensStrip)
+	lens := func(n compute.Node) compute.Node {
+		return n.Set("focusDepth", e.Focus.value).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).Set("strip", float64(strip))
 	}
-	reduce := func(name string, img compute.Image) compute.Node {
-		return singlyIf(f > 16, lens(name, "lensreduce", img).Read("depth", depth))
-	}
-	colors := reduce("dof.colors", img).Write(target, small)
-	circles := reduce("dof.circles", depth).Constant("CIRCLES", 1).Write(target, compute.Result{Size: small.Size, Unclamped: true})
-	far := lens("dof.far", "lensfar", colors).Read("circles", circles).Write(target, same)
-	nearby := lens("dof.nearby", "lensnearby", circles).Write(target, compute.Result{Size: covering(small.Size, lensBlock)})
-	cover := lens("dof.cover", "lensnear", circles).Read("circles", circles).Read("nearby", nearby).Write(target, same)
-	near := lens("dof.near", "lensnear", colors).Constant("COLOR", 1).Read("circles", circles).Read("nearby", nearby).Read("covers", cover).Write(target, same)
-	behind := lens("dof.combine", "lenscombine", img).Read("depth", depth).Read("far", far).Read("covers", cover).Write(target, same)
-	return adding(g, "dof.add", near, 1).Inline().Map(behind, compute.FiltersAlpha)
+	colors, discs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
+	n := singlyIf(f > 16, lens(kernelOn(g, "dof.reduce", "lensreduce", img))).Read("depth", depth)
+	far, farDiscs, near, nearDiscs := n.Write(target, colors), n.Write("farDiscs", discs), n.Write("nearColors", colors), n.Write("nearDiscs", discs)
+
+	widest := lens(kernelOn(g, "dof.widest", "lensnearby", nearDiscs)).Write(target, compute.Result{Size: covering(small, lensBlock), Data: spirv.R32F})
+	nearby := lens(kernelOn(g, "dof.nearby", "lensnearby", widest)).Constant("SPREADS", 1).Write(target, same)
+	columns := image.Pt(small.X, covering(small, lensRows).Y)
+	n = lens(kernelOn(g, "dof.near", "lensnear", near)).Read("discs", nearDiscs).Read("nearby", nearby).Grid(columns)
+	near, covers := n.Write(target, colors), n.Write("covers", compute.Result{Size: small, Data: spirv.R32F})
+	far = lens(kernelOn(g, "dof.far", "lensfar", far)).Read("discs", farDiscs).Read("covers", covers).Grid(columns).Write(target, colors)
+	return lens(down.along(g, "dof.combine", "lenscombine", img, strip)).Grid(image.Pt(size.X, small.Y)).
+		Read("depth", depth).Read("far", far).Read("near", near).Read("covers", covers).Write(target, same)
 }
 
 // covering is size/d, rounded up.

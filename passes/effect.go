@@ -11,6 +11,7 @@ package passes
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -115,11 +116,25 @@ func (c Chain) Warnings() (lines []string) {
 	return slices.Compact(lines)
 }
 
-// LeadIn is how many frames the chain must see before one for that frame to come
-// out as in a run from the very start, to a step of 16 bits. It is at most [WholeRun].
+// A Settling is what a chain must see before a frame for that to come out as in a run
+// from the very start: so many frames, and so many seconds before those.
+type Settling struct {
+	Frames  int // at most [WholeRun]
+	Seconds float64
+}
+
+// Settling sums what the chain's effects state.
+func (c Chain) Settling() (s Settling) {
+	c.survey(func(found findings) {
+		s = Settling{s.Frames + min(found.leadIn.Frames, WholeRun-s.Frames), s.Seconds + found.leadIn.Seconds}
+	})
+	return s
+}
+
+// LeadIn is [Chain.Settling] in frames, at the clock's default rate. It is at most [WholeRun].
 func (c Chain) LeadIn() (frames int) {
-	c.survey(func(found findings) { frames += min(found.leadIn, WholeRun-frames) })
-	return frames
+	s := c.Settling()
+	return int(min(float64(s.Frames)+math.Ceil(s.Seconds/compute.Clock{}.Interval()), WholeRun))
 }
 
 // Build is a builder for [compute.Load] that runs the chain from the input to

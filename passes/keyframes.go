@@ -164,7 +164,8 @@ func (k *keyed) describe() (found findings, err error) {
 	for _, t := range k.tracks {
 		for _, key := range t.keys {
 			now := k.resolve(moment{key.at, key.at})
-			if found.leadIn = max(found.leadIn, now.d.leadIn); err == nil {
+			found.leadIn = Settling{max(found.leadIn.Frames, now.d.leadIn.Frames), max(found.leadIn.Seconds, now.d.leadIn.Seconds)}
+			if err == nil {
 				err = now.d.err
 			}
 		}

@@ -144,6 +144,8 @@ func (r shaderRun) input(b *shaderBinding) compute.Image {
 	switch {
 	case b.name == "":
 		return r.picture
+	case b.name == MotionInput:
+		return r.g.Motion(b.name, r.picture)
 	case b.data && (b.name == DepthInput || b.name == MaskInput):
 		return r.g.Follow(r.g.Signed(b.name), r.picture)
 	case b.data:

@@ -6,12 +6,6 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// The names of the further inputs that effects read.
-const (
-	DepthInput = "depth"
-	MaskInput  = "mask"
-)
-
 // SSS is screen-space subsurface scattering. It needs [DepthInput]. Its mask is
 // [MaskInput], else alpha if that is [compute.DataAlpha], else 1.
 type SSS struct {

@@ -49,7 +49,7 @@ type flags struct {
 func (f *flags) add(cmd *cobra.Command) {
 	set := cmd.Flags()
 	f.chains.Add(cmd)
-	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth or mask, as `NAME=FILE`")
+	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth, motion or mask, as `NAME=FILE`")
 	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
 	set.StringVar(&f.decoderArgs, "decoder-args", "", "ffmpeg's input `OPTIONS` for a video, as in \"-hwaccel auto\"")

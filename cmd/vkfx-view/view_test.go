@@ -166,7 +166,7 @@ func TestRefusalsNeedNoDisplay(t *testing.T) {
 		{[]string{in + ".png"}, 1, "no such file"},
 		{[]string{"-e", "gausian", in}, 2, `did you mean "gaussian"`},
 		{[]string{"-e", "dof", in}, 2, "add --input depth=FILE"},
-		{[]string{"-e", "edge", "-p", "toon"}, 2, "preset"},
+		{[]string{"-e", "edge", "-p", "tone"}, 2, "preset"},
 		{[]string{"--size", "wide"}, 2, "--size"},
 		{[]string{"--kernels", "fast"}, 2, "--kernels"},
 		{[]string{"--screenshot", "a.png"}, 2, "needs --frames"},

@@ -112,7 +112,7 @@ func TestPresetsFromTheCommandLine(t *testing.T) {
 	wantNear(t, "the pixel", vkfxApply(t, []byte{200, 100, 50, 255}, append(raw, "-p", "looks/dark.toml")...).succeeds(t), []byte{100, 50, 25, 255}, 0)
 	vkfx(t, nil, "graph", "-p", "cinematic").succeeds(t)
 	vkfx(t, nil, "graph", "-p", "cinema").says(t, 2, "cinematic")
-	vkfx(t, nil, "graph", "-p", "toon", "-e", "edge").says(t, 2, "preset")
+	vkfx(t, nil, "graph", "-p", "toon", "-e", "edge").succeeds(t)
 }
 
 func TestGrainIsTheSameInAShard(t *testing.T) {

@@ -23,7 +23,7 @@ type inputFlags struct {
 func (f *inputFlags) add(cmd *cobra.Command) {
 	f.color.add(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.further, "input", nil, "a further input such as depth or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
+	flags.StringArrayVar(&f.further, "input", nil, "a further input such as depth, motion or mask, as `NAME=FILE`: a still, or a sequence or video as long as IN; FILE#CHANNEL picks a channel")
 	flags.StringVar(&f.layer, "layer", "", "the `NAME` of the EXR layer that holds the colour")
 	flags.StringVar(&f.decoderArgs, "decoder-args", "", "ffmpeg's input `OPTIONS` for the video that is worked on, as in \"-hwaccel auto\"")
 	flags.Float32Var(&f.depthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")

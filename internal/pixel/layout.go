@@ -31,6 +31,9 @@ type Layout struct {
 	// VideoRange says that integer RGB has black at 16 and white at 235, in 8 bits.
 	VideoRange bool
 	Nits       Nits
+
+	// MotionScale multiplies the x and y of a frame that is read as motion, to give its own pixels. Zero means 1 and 1.
+	MotionScale [2]float32
 }
 
 // Alpha says what a frame's fourth channel means.
@@ -70,6 +73,8 @@ func Check(l Layout) error {
 		return fmt.Errorf("the layout %+v holds an unknown constant", l)
 	case !(l.PixelAspect >= 0 && l.PixelAspect < 1e6):
 		return fmt.Errorf("the pixel aspect %g is out of range", l.PixelAspect)
+	case !(max(l.MotionScale[0], -l.MotionScale[0], l.MotionScale[1], -l.MotionScale[1]) < 1e9):
+		return fmt.Errorf("the motion's scale %v is out of range", l.MotionScale)
 	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
 		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)
 	}

@@ -63,11 +63,22 @@ func (d *dispatch) target() *write {
 
 // calls returns the kernel's call, and then each fused one.
 func (d *dispatch) calls() []call {
-	all := []call{d.call}
-	for _, s := range d.sources {
-		all = append(all, s.pending...)
+	all := d.appendTo(nil)
+	for _, c := range d.stored {
+		all = c.appendTo(all)
 	}
-	return append(all, d.stored...)
+	return all
+}
+
+// appendTo appends the call, and those fused into its loads.
+func (c *call) appendTo(all []call) []call {
+	all = append(all, *c)
+	for _, s := range c.sources {
+		for _, pending := range s.pending {
+			all = pending.appendTo(all)
+		}
+	}
+	return all
 }
 
 // resources returns what the dispatch reads and what it writes, each once.

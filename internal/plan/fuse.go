@@ -134,7 +134,8 @@ func (f *fuser) sourcesOf(n *Node) (sources []source) {
 	return sources
 }
 
-// callOf returns an operation's call. What it reads besides its own pixel is finished first.
+// callOf returns an operation's call. What it reads besides its own pixel is finished first,
+// unless that takes only a conversion or two.
 func (f *fuser) callOf(n *Node) call {
 	c, buffers := call{Node: n}, 2 // of the copy that may have to run it
 	for _, r := range n.Reads {
@@ -143,7 +144,9 @@ func (f *fuser) callOf(n *Node) call {
 		}
 	}
 	for _, r := range n.Reads {
-		f.finish(r.From)
+		if !f.Optimize || f.Nodes[r.From].Size != n.Size || !f.onlyConverts(f.values[r.From]) {
+			f.finish(r.From)
+		}
 		if f.resources[f.values[r.From].resource].Packing == InWords {
 			buffers++
 		}
@@ -153,6 +156,12 @@ func (f *fuser) callOf(n *Node) call {
 	}
 	c.sources = f.sourcesOf(n)
 	return c
+}
+
+func (f *fuser) onlyConverts(v value) bool {
+	const most = 2
+	return len(v.pending) <= most && f.resources[v.resource].Packing != InSamples &&
+		!slices.ContainsFunc(v.pending, func(c call) bool { return !c.Inline || c.Move.Moves || len(c.sources) > 0 })
 }
 
 func (f *fuser) operation(i Ref, c call) {

@@ -1,21 +1,32 @@
-// How much the near layer hides, or given that, the layer's blurred colour.
+// Blurs the near layer, and finds how much it hides.
 #version 450
 #include "lens.glsl"
+#include "rows.glsl"
 
-layout(constant_id = 1) const bool COLOR = false;
-layout(binding = 2) uniform sampler2D circles;
+layout(binding = 2) uniform sampler2D discs;
 layout(binding = 3) uniform sampler2D nearby;
-layout(binding = 4) uniform sampler2D covers;
+layout(binding = 4, r32f) writeonly uniform image2D covers;
 
-void shade(ivec2 p) {
-    float cover = COLOR ? pixel(covers, p).r : 1.0;
-    int reach = ROUNDED(floor((cover > 0.0 ? pixel(nearby, p / BLOCK).r : 0.0) + 0.499));
-    vec4 sum = vec4(0);
-    float total = 0.0;
-    LOOPED (int y = -reach; y <= reach; y++) LOOPED (int x = -reach; x <= reach; x++) {
-        float circle = pixel(circles, p + ivec2(x, y)).r, weight = nearness(circle) * disc(abs(circle), length(vec2(x, y)));
-        if (COLOR) sum += weight * pixel(p + ivec2(x, y));
-        total += weight;
+// A disc's texels sum to a little more or less than its area.
+const float OPAQUE = 0.995 * 3.14159265;
+
+void shade(ivec2 at) {
+    ivec2 p = ivec2(at.x, at.y * ROWS);
+    float widest = pixel(nearby, p >> 3).r, totals[ROWS];
+    vec4 sums[ROWS];
+    UNROLLED (int i = 0; i < ROWS; i++) sums[i] = vec4(totals[i] = 0.0);
+    WITHIN(widest) {
+        vec2 d = pixel(discs, p + ivec2(x, y)).rg;
+        vec4 c = pixel(p + ivec2(x, y));
+        float radius = max(d.x, 0.5), inverse = 1.0 / radius;
+        UNROLLED (int i = 0; i < ROWS; i++) {
+            float weight = disc(radius, inverse, float(x) * float(x) + float(y - i) * float(y - i));
+            sums[i] += weight * c;
+            totals[i] += weight * d.y;
+        }
     }
-    store(p, COLOR ? sum * (cover / max(total, 1e-30)) : vec4(min(total, 1.0)));
+    UNROLLED (int i = 0; i < ROWS; i++) {
+        store(p + ivec2(0, i), sums[i] / max(totals[i], OPAQUE));
+        STORE_TO(covers, p + ivec2(0, i), vec4(min(totals[i] / OPAQUE, 1.0)));
+    }
 }

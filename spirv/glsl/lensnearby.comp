@@ -1,11 +1,17 @@
-// The widest near circle that may reach each block. The source is the circles.
+// The widest near circle in each block, or given those, the widest that may reach each block.
 #version 450
 #include "lens.glsl"
+#include "rows.glsl"
+
+layout(constant_id = 0) const bool SPREADS = false;
 
 void shade(ivec2 block) {
-    int reach = ROUNDED(ceil(largest));
+    const int SIDE = SPREADS ? 5 : BLOCK;
     float widest = 0.0;
-    LOOPED (int y = -reach; y < BLOCK + reach; y++) LOOPED (int x = -reach; x < BLOCK + reach; x++)
-        widest = max(widest, -pixel(block * BLOCK + ivec2(x, y)).r);
+    LOOPED (int i = 0; i < SIDE * SIDE; i++) {
+        ivec2 at = ivec2(i % SIDE, i / SIDE), gap = abs(at - 2);
+        float circle = pixel(SPREADS ? block + at - 2 : block * BLOCK + at).r;
+        widest = max(widest, !SPREADS || circle > float((max(gap.x, gap.y) - 1) * BLOCK) ? circle : 0.0);
+    }
     store(block, vec4(widest));
 }

@@ -50,7 +50,7 @@ func (r *runner) cutOf(ctx context.Context, source media.Source) (c cut, err err
 	if c.first, c.end, err = r.span(t); err != nil {
 		return c, err
 	}
-	if c.start = max(c.first-r.LeadIn, 0); isVideo {
+	if c.start = t.leadIn(c.first, r.LeadIn); isVideo {
 		c.part = &ffmpeg.Part{First: c.first, End: c.end, Continued: r.Shard.Index < r.Shard.Count}
 	}
 	return c, nil

@@ -24,7 +24,7 @@ func (j Job) Sources() overwrite.Files {
 // FirstFrames reads the first frame of each input. In may be empty, and Out is not used.
 func (j Job) FirstFrames(ctx context.Context, dev *device.Device) (compute.Frames, error) {
 	r := &runner{Job: j, device: dev, stills: media.Stills{MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report}}
-	r.stills.SkipDepth = !r.needsOwnDepth()
+	r.stills.Skip = r.unwanted()
 	frames := compute.Frames{}
 	if r.In != "" {
 		picture, err := r.first(ctx, r.stills, r.In, false)
@@ -35,7 +35,7 @@ func (j Job) FirstFrames(ctx context.Context, dev *device.Device) (compute.Frame
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
 		stills, path := r.stills.Further(name, r.Inputs[name])
-		picture, err := r.first(ctx, stills, path, name == passes.DepthInput || name == passes.MaskInput)
+		picture, err := r.first(ctx, stills, path, passes.IsData(name))
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // runFolder decodes and encodes in parallel, while files follow each other through the device.
@@ -33,10 +34,10 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if err := r.openFurther(ctx, nil); err != nil {
 		return err
 	}
-	// Only a render can bring its own depth.
+	// Only a render can bring its own passes.
 	standIn := media.Still{Frame: compute.Frame{Layout: compute.Layout{Size: anySize}}}
 	if slices.ContainsFunc(tasks, func(t task) bool { return strings.EqualFold(filepath.Ext(t.in), ".exr") }) {
-		standIn.Depth = standIn.Frame
+		standIn.Passes = compute.Frames{passes.DepthInput: standIn.Frame, passes.MotionInput: standIn.Frame}
 	}
 	if _, err := r.layouts(standIn); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"maps"
 	"slices"
@@ -44,7 +43,7 @@ func (r *runner) openFurther(ctx context.Context, main *selection) error {
 	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
 		stills, path := r.stills.Further(name, r.Inputs[name])
 		f := &further{name: name, path: path}
-		data := name == passes.DepthInput || name == passes.MaskInput
+		data := passes.IsData(name)
 		var err error
 		switch r.inputKind(f.path) {
 		case folder:
@@ -114,14 +113,15 @@ func (r *runner) closeFurther() {
 	}
 }
 
-// needsOwnDepth reports whether the chain reads depth that no --input gives.
-func (r *runner) needsOwnDepth() bool {
-	plan, err := planview.Suppose(r.Build, compute.Layout{Size: anySize}, compute.Options{NoOptimize: true, AnySize: true})
-	if err != nil || r.Inputs[passes.DepthInput] != "" {
-		return false
+// unwanted says which of a render's passes the chain does not read, or an --input replaces.
+func (r *runner) unwanted() media.Passes {
+	var read compute.Layouts
+	o := compute.Options{NoOptimize: true, AnySize: true}
+	if plan, err := planview.Suppose(r.Build, compute.Layout{Size: anySize}, o, passes.DepthInput, passes.MotionInput); err == nil {
+		read = plan.Layouts(compute.Input)
 	}
-	_, reads := plan.Layouts(compute.Input)[passes.DepthInput]
-	return reads
+	skips := func(name string) bool { return read[name] == compute.Layout{} || r.Inputs[name] != "" }
+	return media.Passes{Depth: skips(passes.DepthInput), Motion: skips(passes.MotionInput)}
 }
 
 // layouts returns those of all the inputs, and refuses one that nothing reads.
@@ -130,7 +130,7 @@ func (r *runner) layouts(picture media.Still) (compute.Layouts, error) {
 	for name, f := range r.frames(picture) {
 		inputs[name] = f.Layout
 	}
-	if _, ok := inputs[passes.DepthInput]; r.DepthScale != 1 && !ok && r.stills.SkipDepth {
+	if _, ok := inputs[passes.DepthInput]; r.DepthScale != 1 && !ok && r.stills.Skip.Depth {
 		return nil, Usagef("--depth-scale needs an effect that reads depth, from --input depth=FILE or an EXR")
 	}
 	// Unoptimized, so that an effect that is turned down to nothing still counts.
@@ -182,10 +182,11 @@ func (r *runner) checkEnded(ctx context.Context, count int) error {
 
 // frames returns a colour frame with the further inputs' current ones.
 func (r *runner) frames(picture media.Still) compute.Frames {
-	picture.Layout, picture.Depth.DepthScale = r.override(picture.Layout), r.DepthScale
-	frames := compute.Frames{compute.Color: picture.Frame}
-	if picture.Depth.Size != (image.Point{}) {
-		frames[passes.DepthInput] = picture.Depth
+	picture.Layout = r.override(picture.Layout)
+	frames := picture.Frames()
+	if depth, own := frames[passes.DepthInput]; own {
+		depth.DepthScale = r.DepthScale
+		frames[passes.DepthInput] = depth
 	}
 	for _, f := range r.further {
 		frames[f.name] = f.frame

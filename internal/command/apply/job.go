@@ -22,7 +22,7 @@ import (
 type Job struct {
 	Build   func(*compute.Graph)
 	Options compute.Options
-	LeadIn  int // frames that a history needs to settle
+	LeadIn  passes.Settling
 
 	ChainFiles []string // the preset, tables and shaders that Build was read from
 
@@ -116,9 +116,9 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	if dev.Info().TransferQueue {
 		r.inFlight = 6
 	}
-	r.stills.SkipDepth = !r.needsOwnDepth()
+	r.stills.Skip = r.unwanted()
 	for name := range j.Inputs {
-		r.stills.Mixed = r.stills.Mixed || name != passes.DepthInput && name != passes.MaskInput
+		r.stills.Mixed = r.stills.Mixed || !passes.IsData(name)
 	}
 	defer r.closeFurther()
 	r.started = time.Now()

@@ -41,15 +41,16 @@ func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selec
 	outputs, _ := media.ParsePattern(r.Out)
 	written, read = map[int]bool{}, selection{numbers: numbers}
 	next := 0
-	first, end, err := r.span(timeline{
+	t := timeline{
 		len(numbers), func(i int) int { return numbers[i] }, func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{}).Seconds },
-	})
+	}
+	first, end, err := r.span(t)
 	for i := first; i < end; i++ {
 		if r.SkipExisting && out == sequence && media.Exists(outputs.Path(numbers[i])) {
 			continue
 		}
 		written[i] = true
-		for next = max(next, i-r.LeadIn); next <= i; next++ {
+		for next = max(next, t.leadIn(i, r.LeadIn)); next <= i; next++ {
 			read.picked = append(read.picked, next)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"sort"
+
+	"github.com/vkfx/vkfx/passes"
 )
 
 // A Range is the part of an input that is wanted: by frame number, or by whole milliseconds
@@ -66,4 +68,12 @@ func (r *runner) span(t timeline) (first, end int, err error) {
 
 func (r *runner) emptyRange() error {
 	return fmt.Errorf("%s has no frame in that range", r.inName())
+}
+
+// leadIn returns the position that a run starts from for its frame i to be right.
+func (t timeline) leadIn(i int, s passes.Settling) int {
+	if i = max(min(i, t.count-1)-s.Frames, 0); s.Seconds == 0 || i == 0 {
+		return i
+	}
+	return max(sort.Search(i, func(j int) bool { return t.seconds(i)-t.seconds(j) < s.Seconds })-1, 0)
 }

@@ -21,6 +21,7 @@ var Suite = []string{
 	"spreadblur", "pyramidblur", "bloom", "motionblur", "sss=2000", "scale=1280",
 	"color=saturation=1.2,bloom,color=contrast=1.1,edge",
 	"tonemap,vignette,grain,dither", "hdrbloom", "skin=0.05", "dof=3", "fxaa", "sharpen", "aberration",
+	"ao", "fog", "taa", "vectorblur", "autoexposure",
 }
 
 // A Subject is a graph to time.

@@ -2,25 +2,25 @@ package bench
 
 import (
 	"context"
-	"image"
 	"maps"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/internal/command/planview"
+	"github.com/vkfx/vkfx/internal/command/scene"
 	"github.com/vkfx/vkfx/passes"
 )
 
-// sceneSize is small because ray tracing takes longer than any effect.
-var sceneSize = image.Pt(480, 270)
+// shot is small because ray tracing takes longer than any effect.
+var shot = scene.Shot{Width: 480, Height: 270, Seconds: 1, Interval: 1.0 / 30}
 
-// Inputs returns the built-in scene enlarged to a layout, with its depth and mask.
+// Inputs returns the built-in scene enlarged to a layout, with its depth, motion and mask.
 func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
-	return Fit(ctx, dev, demo.Frames(sceneSize, 1), l)
+	return Fit(ctx, dev, demo.Frames(shot), l)
 }
 
-// Fit returns frames with the colour in a layout, and any depth and mask at its size.
+// Fit returns frames with the colour in a layout, and any depth, motion and mask at its size.
 func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l compute.Layout) (compute.Frames, error) {
 	frames := maps.Clone(given)
 	if given[compute.Color].Layout == l {
@@ -29,7 +29,10 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 	fitted := compute.Frames{compute.Color: {Layout: l}}
 	resize := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
 	program, err := compute.Load(dev, func(g *compute.Graph) {
-		g.Output(compute.Color, resize.Add(g, g.Input(compute.Color)))
+		img := resize.Add(g, g.Input(compute.Color))
+		if g.Output(compute.Color, img); g.Has(passes.MotionInput) {
+			g.Output(passes.MotionInput, g.Motion(passes.MotionInput, img))
+		}
 		if g.Has(passes.DepthInput) {
 			g.Output(passes.DepthInput, resize.Add(g, g.Depth(passes.DepthInput)))
 		}
@@ -41,9 +44,9 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 		return nil, err
 	}
 	defer program.Close()
-	for _, name := range []string{passes.DepthInput, passes.MaskInput} {
+	for name, format := range map[string]compute.Format{passes.DepthInput: compute.Gray32F, passes.MaskInput: compute.Gray32F, passes.MotionInput: compute.RGBA16F} {
 		if _, ok := given[name]; ok {
-			fitted[name] = compute.Frame{Layout: compute.Layout{Format: compute.Gray32F}}
+			fitted[name] = compute.Frame{Layout: compute.Layout{Format: format}}
 		}
 	}
 	if err := program.Run(ctx, fitted, given); err != nil {
@@ -58,13 +61,14 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 }
 
 // inputs are the user's frames in a layout. The scene stands in for their colour, and in
-// the suite for their depth, if they have none.
+// the suite for their depth and motion, if they have none.
 func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
 	_, hasColor := c.Given[compute.Color]
 	_, hasDepth := c.Given[passes.DepthInput]
+	_, hasMotion := c.Given[passes.MotionInput]
 	frames := compute.Frames{}
-	if !hasColor || !hasDepth && len(c.Subjects) > 1 {
-		frames = demo.Frames(sceneSize, 1)
+	if !hasColor || (!hasDepth || !hasMotion) && len(c.Subjects) > 1 {
+		frames = demo.Frames(shot)
 	}
 	maps.Copy(frames, c.Given)
 	frames, err := Fit(ctx, dev, frames, l)

@@ -73,5 +73,5 @@ func expectModern(effect passes.Effect, c reference.Context, in inputs) (expecta
 		}[e.Mode]
 		return expectation{c.Blend(img, in.overlay, mix, or(e.Opacity, 1)), 0, 1}, nil
 	}
-	return expectEditing(effect, c, img)
+	return expectEngine(effect, c, in)
 }

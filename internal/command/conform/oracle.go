@@ -13,6 +13,7 @@ import (
 type inputs struct {
 	frames      []*reference.Image
 	depth, mask *reference.Image
+	motion      *reference.Image
 	overlay     *reference.Image
 }
 

@@ -57,7 +57,13 @@ var Effects = []string{
 	"blend=multiply:opacity=0.7",
 	"fxaa",
 	"dof=0.7:aperture=0.05",
+	"ao=0.4:intensity=1.5:only=0.3",
+	"fog=2:start=0.6:opacity=0.9",
+	"taa=0.3",
+	"vectorblur=3.7",
+	"autoexposure=rise=0.05:fall=0.02",
 	cameraBlur,
+	cameraMotion,
 }
 
 // Sizes are awkward ones: single pixels and lines, primes, and one past a tile.

@@ -57,8 +57,11 @@ func (r Result) OK() bool { return r.Steps <= r.Tolerance }
 const frames = 3
 
 func (t Trial) chain() (passes.Chain, error) {
-	if t.Effect == cameraBlur {
+	switch t.Effect {
+	case cameraBlur:
 		return passes.Chain{cameraEffect()}, nil
+	case cameraMotion:
+		return passes.Chain{shownMotion{}}, nil
 	}
 	chain, err := passes.Parse(t.Effect)
 	if err != nil || len(chain) != 1 {
@@ -113,6 +116,9 @@ func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.
 	if _, crops := effect.(*passes.Crop); crops {
 		return t.runWindow(ctx, program, random)
 	}
+	if t.Effect == cameraMotion {
+		return t.runMotion(ctx, program, random)
+	}
 	if _, isRGB := codecs[t.Layout.Format]; !isRGB {
 		return t.runVideo(ctx, program, effect, random)
 	}
@@ -120,11 +126,18 @@ func (t Trial) run(ctx context.Context, program *compute.Program, effect passes.
 	var in inputs
 	count := 1
 	switch effect.(type) {
-	case *passes.MotionBlur:
+	case *passes.MotionBlur, *passes.AutoExposure:
 		count = frames
+	case *passes.TAA:
+		count = frames
+		in.depth, in.motion = t.addStage(src, true)
+	case *passes.VectorBlur:
+		in.depth, in.motion = t.addStage(src, true)
+	case *passes.AO:
+		in.depth, _ = t.addStage(src, false)
 	case *passes.SSS:
 		in.depth, in.mask = t.addDepthAndMask(src, random)
-	case *passes.Skin, *passes.DOF, *passes.CameraMotionBlur:
+	case *passes.Skin, *passes.DOF, *passes.CameraMotionBlur, *passes.Fog:
 		t.Seed &^= 1 // their references take inputs of the picture's size
 		in.depth, in.mask = t.addDepthAndMask(src, random)
 	case *passes.Blend:

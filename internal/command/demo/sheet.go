@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/scene"
 	"github.com/vkfx/vkfx/internal/command/sheet"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -15,18 +16,25 @@ import (
 const (
 	columns = 5
 	moment  = 1.0 // seconds into the scene
-	leadIn  = 6   // frames before it, for effects with a history
+	leadIn  = 7   // frames before it, for effects with a history
 )
 
 // Sheet returns every effect and built-in preset on the scene, in labelled tiles of a size.
 func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.Options) (image.Image, error) {
-	var frames []compute.Frames
-	for i := -leadIn; i <= 0; i++ {
-		frames = append(frames, Frames(size, moment+float64(i)/30))
-		frames[len(frames)-1]["overlay"] = lightLeak()
+	var frames, jittered []compute.Frames
+	for i := range leadIn + 1 {
+		shot := scene.Shot{Width: size.X, Height: size.Y, Seconds: moment + float64(i-leadIn)/30, Interval: 1.0 / 30}
+		frames = append(frames, Frames(shot))
+		frames[i]["overlay"] = lightLeak()
+		shot.Raw, shot.Jitter = true, passes.Jitter(i)
+		jittered = append(jittered, Frames(shot))
 	}
 	var tiles []sheet.Tile
 	add := func(label string, chain passes.Chain) error {
+		frames := frames
+		if label == "taa" || label == "-p engine" {
+			frames = jittered
+		}
 		img, err := render(ctx, dev, chain, frames[max(len(frames)-1-chain.LeadIn(), 0):], o)
 		if err != nil {
 			return fmt.Errorf("%s: %w", label, err)
@@ -65,10 +73,11 @@ func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.
 
 // staged holds chains that show an effect on the scene better than its example alone.
 var staged = map[string]string{
-	"hdrbloom": "hdrbloom=intensity=1:radius=0.06,tonemap",
-	"dof":      "dof=focus=3:aperture=0.025,tonemap",
-	"dither":   "dither=16",
-	"crop":     "scale=320:height=180,crop=80/50/160/90",
+	"hdrbloom":   "hdrbloom=intensity=1:radius=0.06,tonemap",
+	"dof":        "dof=focus=3:aperture=0.025,tonemap",
+	"vectorblur": "vectorblur=4,tonemap",
+	"dither":     "dither=16",
+	"crop":       "scale=320:height=180,crop=80/50/160/90",
 }
 
 const finale = "skin=0.05,dof=3,hdrbloom,tonemap,vignette,dither"

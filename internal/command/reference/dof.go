@@ -11,76 +11,92 @@ func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
 	circles := depth.Map(withBackground).Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })
 	return c.inSpace(true, img, func(img *Image) *Image {
 		return c.combine(img, func(in *Image) *Image {
-			l.colors, l.circles = l.reduce(in, circles), l.reduce(circles, circles)
-			w, h := l.colors.W, l.colors.H
-			far := Resample(generate(w, h, l.far), in.W, in.H)
-			near := Resample(generate(w, h, func(x, y int) Pixel { p, _ := l.near(x, y); return p }), in.W, in.H)
-			covers := Resample(generate(w, h, func(x, y int) Pixel { _, cover := l.near(x, y); return Pixel{cover} }), in.W, in.H)
+			before := l.layer(in, circles, nearness)
+			behind := l.layer(in, circles, func(circle float64) float64 { return max((1-nearness(circle))*max(l.blurred(circle), 1e-5), 1e-12) })
+			w, h := before.colors.W, before.colors.H
+			near, covers, far := New(w, h), New(w, h), New(w, h)
+			for i := range w * h {
+				mean, total := l.gather(before, i%w, i/w, func(circle, share, squared float64) float64 { return share * disc(max(-circle, 0.5), squared) })
+				cover := min(total/0.995, 1)
+				near.Pix[i], covers.Pix[i], far.Pix[i] = mean.times(cover), Pixel{cover}, l.far(behind, i%w, i/w).times(1-cover)
+			}
 			return generate(in.W, in.H, func(x, y int) Pixel {
 				soft := smoothstep(0.5, l.factor+0.5, math.Abs(circles.At(x, y)[0])*l.factor)
-				return in.At(x, y).mix(far.At(x, y), soft).times(1 - covers.At(x, y)[0]).add(near.At(x, y))
+				return in.At(x, y).times((1 - soft) * (1 - l.enlarged(covers, x, y)[0])).add(l.enlarged(far, x, y).times(soft)).add(l.enlarged(near, x, y))
 			})
 		})
 	})
 }
 
-// A lens has the small picture, and the radius that each of its texels blurs to, which is
+// A lens measures in small texels. A circle is the radius that a point blurs to, and is
 // negative before the plane in focus.
-type lens struct {
-	factor, largest float64
-	colors, circles *Image
-}
+type lens struct{ factor, largest float64 }
 
-func (l *lens) blurred(circle float64) float64 { return clamp(math.Abs(circle)*l.factor-0.5, 1) }
+// A layer has each small texel's mean colour, and as its disc, its circle and its share in the layer.
+type layer struct{ colors, discs *Image }
+
+func (l lens) blurred(circle float64) float64 { return clamp(math.Abs(circle)*l.factor-0.5, 1) }
 
 func nearness(circle float64) float64 { return clamp(-circle-0.5, 1) }
 
-// disc is what a disc that holds a unit of light gives a texel at a distance.
-func disc(radius, distance float64) float64 {
-	return clamp(radius-distance+0.5, 1) / (math.Pi * (radius*radius + 1.0/12))
+// disc is what a disc that holds a unit of light gives a texel, by the square of its distance.
+func disc(radius, squared float64) float64 {
+	return clamp((radius*radius-squared)/(2*radius)+0.5, 1) / (math.Pi * radius * radius)
 }
 
-// reduce takes the mean of the blurred pixels in the square about each small texel.
-func (l *lens) reduce(img, circles *Image) *Image {
+func (l lens) layer(img, circles *Image, share func(circle float64) float64) layer {
 	f := int(l.factor)
 	w, h := (img.W+f-1)/f, (img.H+f-1)/f
-	return generate(w, h, func(x, y int) (sum Pixel) {
-		left, top := int(math.Floor(center(x, w, img.W)-l.factor/2+0.5)), int(math.Floor(center(y, h, img.H)-l.factor/2+0.5))
-		total := 0.0
+	out := layer{New(w, h), New(w, h)}
+	for at := range w * h {
+		var color Pixel
+		var circle, total float64
 		for i := range f * f {
-			weight := max(l.blurred(circles.At(left+i%f, top+i/f)[0]), 1e-6)
-			sum, total = sum.add(img.At(left+i%f, top+i/f).times(weight)), total+weight
+			x, y := at%w*f+i%f, at/w*f+i/f
+			weight := share(circles.At(x, y)[0])
+			color, circle, total = color.add(img.At(x, y).times(weight)), circle+weight*circles.At(x, y)[0], total+weight
 		}
-		return sum.times(1 / total)
-	})
+		out.colors.Pix[at], out.discs.Pix[at] = color.times(1/max(total, 1e-30)), Pixel{circle / max(total, 1e-30), total / float64(f*f)}
+	}
+	return out
 }
 
 // gather returns the weighted mean of the texels about one, and the sum of the weights.
-func (l *lens) gather(x, y int, weigh func(circle, distance float64) float64) (mean Pixel, total float64) {
+func (l lens) gather(from layer, x, y int, weigh func(circle, share, squared float64) float64) (mean Pixel, total float64) {
 	reach := int(l.largest) + 2
 	for dy := -reach; dy <= reach; dy++ {
 		for dx := -reach; dx <= reach; dx++ {
-			weight := weigh(l.circles.At(x+dx, y+dy)[0], math.Sqrt(float64(dx*dx+dy*dy)))
-			mean, total = mean.add(l.colors.At(x+dx, y+dy).times(weight)), total+weight
+			d := from.discs.At(x+dx, y+dy)
+			weight := weigh(d[0], d[1], float64(dx*dx+dy*dy))
+			mean, total = mean.add(from.colors.At(x+dx, y+dy).times(weight)), total+weight
 		}
 	}
 	return mean.times(1 / max(total, 1e-30)), total
 }
 
-func (l *lens) far(x, y int) Pixel {
-	own := l.circles.At(x, y)[0]
-	radius := 1.5 + (max(math.Abs(own), 0.5)-1.5)*l.blurred(own)
-	mean, _ := l.gather(x, y, func(circle, distance float64) float64 {
-		spread := radius
-		if own >= 0 && circle < own {
-			spread = max(circle, 0.5)
-		}
-		return max(1-nearness(circle), 1e-9) * max(l.blurred(circle), 1e-5) * disc(spread, distance)
+// far spreads no texel wider than this one's circle. As this one is hidden, all take its circle, and sharp ones count.
+func (l lens) far(from layer, x, y int) Pixel {
+	own := from.discs.At(x, y)[0]
+	widest, hidden := mix(min(l.factor-0.5, 1.5), max(math.Abs(own), 0.5), l.blurred(own)), nearness(own)
+	mean, _ := l.gather(from, x, y, func(circle, share, squared float64) float64 {
+		return min(share*(1+1e5*hidden*hidden), 1) * disc(min(max(math.Abs(circle), 0.5)+16*hidden, widest), squared)
 	})
 	return mean
 }
 
-func (l *lens) near(x, y int) (color Pixel, cover float64) {
-	mean, total := l.gather(x, y, func(circle, distance float64) float64 { return nearness(circle) * disc(math.Abs(circle), distance) })
-	return mean.times(min(total, 1)), min(total, 1)
+// enlarged reads a small picture under a quadratic B-spline.
+func (l lens) enlarged(small *Image, x, y int) (sum Pixel) {
+	f := int(l.factor)
+	if f == 1 {
+		return small.At(x, y)
+	}
+	spline := func(pixel, texel int) float64 {
+		d := math.Abs((float64(pixel)+0.5)/l.factor - float64(texel) - 0.5)
+		return (math.Pow(1.5-d, 2) - 3*math.Pow(max(0.5-d, 0), 2)) / 2
+	}
+	for i := range 9 {
+		qx, qy := x/f+i%3-1, y/f+i/3-1
+		sum = sum.add(small.At(qx, qy).times(spline(x, qx) * spline(y, qy)))
+	}
+	return sum
 }

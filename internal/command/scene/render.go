@@ -34,20 +34,30 @@ type Frame struct {
 	Depth []float32
 	// Mask is 1 where the pixel's centre is on skin, and 0 elsewhere.
 	Mask []float32
+	// Motion has four numbers a pixel. The first two are where its centre was in the last frame, less where it is.
+	Motion []float32
 }
 
-// Render draws the scene as it stands at a time in seconds, using every core.
-// The same arguments give the same frame, and the motion repeats every four
-// seconds. The vertical field of view is fixed. A negative size counts as 0.
-func Render(width, height int, seconds float64) *Frame {
-	width, height = max(width, 0), max(height, 0)
+// A Shot says which frame to draw, and how.
+type Shot struct {
+	Width, Height     int     // a negative one counts as 0
+	Seconds, Interval float64 // the second is the time since the last frame
+
+	// Raw takes one sample a pixel, Jitter from its centre, as an engine does for temporal anti-aliasing.
+	Raw    bool
+	Jitter [2]float32
+}
+
+// Render draws the scene, using every core. The same shot gives the same frame, and the
+// motion repeats every four seconds. The vertical field of view is 37 degrees.
+func Render(s Shot) *Frame {
+	width, height := max(s.Width, 0), max(s.Height, 0)
 	n := width * height
 	r := renderer{
-		world:   newWorld(seconds),
-		centers: make([]vec, n),
+		shot: s, world: newWorld(s.Seconds, s.Interval), centers: make([]vec, n),
 		Frame: &Frame{
 			Width: width, Height: height,
-			Color: make([]float32, 4*n), Depth: make([]float32, n), Mask: make([]float32, n),
+			Color: make([]float32, 4*n), Depth: make([]float32, n), Mask: make([]float32, n), Motion: make([]float32, 4*n),
 		},
 	}
 	r.eachPixel(r.sampleCenter)
@@ -57,6 +67,7 @@ func Render(width, height int, seconds float64) *Frame {
 
 type renderer struct {
 	*Frame
+	shot    Shot
 	world   *world
 	centers []vec
 }
@@ -85,12 +96,16 @@ func (r *renderer) through(x, y int, dx, dy float64) ray {
 
 func (r *renderer) sampleCenter(x, y int) {
 	i := y*r.Width + x
-	view := r.through(x, y, 0, 0)
+	view := r.through(x, y, float64(r.shot.Jitter[0]), float64(r.shot.Jitter[1]))
 	first := r.world.intersect(view)
 	r.centers[i] = r.world.shade(view, first, maxBounces)
 	r.Depth[i] = float32(math.Inf(1))
 	if first.solid != nil {
 		r.Depth[i] = float32(first.distance * view.dir.z)
+		onScreen := func(p vec) vec { return vec{x: p.x, y: eyeHeight - p.y}.times(focalLength * float64(r.Height) / p.z) }
+		point := view.at(first.distance)
+		moved := onScreen(first.solid.earlier(point)).sub(onScreen(point))
+		r.Motion[4*i], r.Motion[4*i+1] = float32(moved.x), float32(moved.y)
 		if first.solid.material.skin {
 			r.Mask[i] = 1
 		}
@@ -100,7 +115,7 @@ func (r *renderer) sampleCenter(x, y int) {
 func (r *renderer) antialias(x, y int) {
 	i := y*r.Width + x
 	color := r.centers[i]
-	if r.onEdge(x, y) {
+	if !r.shot.Raw && r.onEdge(x, y) {
 		// With the centre, these five samples share no row or column.
 		for _, o := range [...][2]float64{{-0.4, -0.2}, {0.2, -0.4}, {0.4, 0.2}, {-0.2, 0.4}} {
 			color = color.add(r.world.trace(r.through(x, y, o[0], o[1]), maxBounces))

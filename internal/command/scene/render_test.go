@@ -13,7 +13,7 @@ const testWidth, testHeight = 160, 90
 func TestFramesAreWellFormed(t *testing.T) {
 	// Odd sizes send rays straight along an axis.
 	for _, size := range [][2]int{{testWidth, testHeight}, {1, 1}, {25, 25}, {3, 75}, {301, 2}, {0, 4}, {-1, -1}} {
-		f := Render(size[0], size[1], -1.3)
+		f := Render(Shot{Width: size[0], Height: size[1], Seconds: -1.3})
 		n := max(size[0], 0) * max(size[1], 0)
 		if f.Width*f.Height != n || len(f.Color) != 4*n || len(f.Depth) != n || len(f.Mask) != n {
 			t.Fatalf("%v: the planes do not hold %d pixels", size, n)
@@ -31,7 +31,7 @@ func TestFramesAreWellFormed(t *testing.T) {
 }
 
 func TestSceneHasSkinSkyAndLights(t *testing.T) {
-	f := Render(testWidth, testHeight, 0)
+	f := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0})
 	var skin, open, lights int
 	for i, depth := range f.Depth {
 		if f.Mask[i] == 1 {
@@ -53,15 +53,15 @@ func TestSceneHasSkinSkyAndLights(t *testing.T) {
 
 func TestRenderIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	serial := Render(testWidth, testHeight, 0.7)
+	serial := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.7})
 	runtime.GOMAXPROCS(5)
-	if !reflect.DeepEqual(serial, Render(testWidth, testHeight, 0.7)) {
+	if !reflect.DeepEqual(serial, Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.7})) {
 		t.Error("the frames differ")
 	}
 }
 
 func TestMotionLoopsAndLeavesTheBustStill(t *testing.T) {
-	first, next := Render(testWidth, testHeight, 0), Render(testWidth, testHeight, 0.1)
+	first, next := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0}), Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.1})
 	moved := 0
 	for i := range first.Depth {
 		if first.Depth[i] != next.Depth[i] {
@@ -74,7 +74,7 @@ func TestMotionLoopsAndLeavesTheBustStill(t *testing.T) {
 	if !slices.Equal(first.Mask, next.Mask) {
 		t.Error("the mask changed")
 	}
-	if !reflect.DeepEqual(first, Render(testWidth, testHeight, period)) {
+	if !reflect.DeepEqual(first, Render(Shot{Width: testWidth, Height: testHeight, Seconds: period})) {
 		t.Error("the motion does not repeat")
 	}
 }
@@ -96,6 +96,22 @@ func TestTreeFindsTheNearestSolid(t *testing.T) {
 
 func BenchmarkRender(b *testing.B) {
 	for b.Loop() {
-		Render(960, 540, 0)
+		Render(Shot{Width: 960, Height: 540, Seconds: 0})
+	}
+}
+
+func TestMotionLeadsToTheLastFrame(t *testing.T) {
+	const w, h = 320, 180
+	last, now := Render(Shot{Width: w, Height: h, Seconds: 0.4}), Render(Shot{Width: w, Height: h, Seconds: 0.5, Interval: 0.1})
+	moving, found := 0, 0
+	for i, depth := range now.Depth {
+		if dx, dy := float64(now.Motion[4*i]), float64(now.Motion[4*i+1]); math.Hypot(dx, dy) > 2 {
+			if moving++; math.Abs(float64(last.Depth[i+int(math.Round(dx))+w*int(math.Round(dy))]-depth)) < 0.1 {
+				found++
+			}
+		}
+	}
+	if moving < 200 || found < moving*9/10 {
+		t.Errorf("%d pixels move, of which %d come from their own depth", moving, found)
 	}
 }

@@ -24,6 +24,7 @@ type solid struct {
 	// offset from the centre into the shape's own space.
 	squeeze basis
 	bounds  box
+	before  *solid // as it stood in the last frame, if it moves
 }
 
 func newSolid(s shape, center, radii vec, axes basis, m *material) *solid {
@@ -45,6 +46,14 @@ func newSphere(center vec, radius float64, m *material) *solid {
 }
 
 func (s *solid) local(p vec) vec { return s.squeeze.toLocal(p.sub(s.center)) }
+
+// earlier returns where a point of the solid was in the last frame.
+func (s *solid) earlier(p vec) vec {
+	if s.before == nil {
+		return p
+	}
+	return s.before.center.add(s.before.squeeze.toWorld(s.local(p).mul(s.radii).mul(s.radii)))
+}
 
 // intersect returns the distance at which r enters the solid, or miss.
 func (s *solid) intersect(r *ray) float64 {

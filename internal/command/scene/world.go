@@ -26,11 +26,20 @@ func lacquer(color vec) *material {
 
 func glowing(color vec) *material { return &material{color: color, emissive: true} }
 
-func newWorld(seconds float64) *world {
-	phase := 2 * math.Pi * math.Mod(seconds, period) / period
-	w := &world{floor: newFloor(), lamps: lamps(phase)}
+func newWorld(seconds, interval float64) *world {
+	moving := func(at func(phase float64) []*solid) []*solid {
+		phase := 2 * math.Pi * math.Mod(seconds, period) / period
+		now, before := at(phase), at(phase-2*math.Pi*interval/period)
+		for i, s := range now {
+			if s.center != before[i].center || s.squeeze != before[i].squeeze {
+				s.before = before[i]
+			}
+		}
+		return now
+	}
+	w := &world{floor: newFloor(), lamps: moving(lamps)}
 
-	solids := append(append(bust(), colonnade()...), ornaments(phase)...)
+	solids := append(append(bust(), colonnade()...), moving(ornaments)...)
 	w.casters = tree{}.grow(solids)
 	w.visible = tree{}.grow(append(append(solids, w.lamps...), garlands()...))
 	return w

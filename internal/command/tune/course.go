@@ -30,6 +30,7 @@ var workloads = []workload{
 	{"edge", compute.RGBA8}, {"gaussian=4", compute.RGBA8}, {"boxblur=3", compute.RGBA8}, {"boxblur=64", compute.RGBA8},
 	{"gaussian=16", compute.RGBA8}, {"bloom", compute.RGBA8}, {"sharpen", compute.YUV420},
 	{"hdrbloom", compute.RGBA8}, {"skin=0.05", compute.RGBA8},
+	{"autoexposure", compute.RGBA8}, {"taa", compute.RGBA8}, {"dof=3", compute.RGBA8},
 }
 
 func (w workload) String() string { return w.effect + " on " + w.format.String() }

@@ -27,6 +27,9 @@ type Request struct {
 	Depth bool
 	// Channel asks for one channel in Picture.Data instead, by its full name.
 	Channel string
+	// Motion asks for Picture.Motion. With Color, that is Blender's Vector pass, if there is one.
+	// Without, it is the R and G or the X and Y of Layer, whose default is that pass.
+	Motion bool
 	// KeepAttributes asks, with Color, for an EXR's own attributes in Picture.Kept.
 	KeepAttributes bool
 	// KeepChannels asks, with Color, for an EXR's other channels in Picture.Kept.
@@ -40,6 +43,10 @@ type Picture struct {
 	Color *Raster
 	// Data is GrayFloat, or nil if there is no such channel or none was asked for.
 	Data *Raster
+	// Motion has x and y as the first two channels of RGBAFloat, or is nil. Only an EXR has it.
+	Motion *Raster
+	// MotionUp says that its y points up, as in Blender's pass.
+	MotionUp bool
 	// Channels names every channel in the file.
 	Channels []string
 	// Aspect is a pixel's width over its height. It is 1 if the file does not say.

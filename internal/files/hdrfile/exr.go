@@ -25,5 +25,8 @@ func decodeEXR(src *source, q Request) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Picture{Format: EXR, Color: p.Color, Data: p.Data, Channels: p.Channels, Aspect: p.Aspect, Primaries: p.Primaries, Kept: p.Kept, Warnings: p.Warnings}, nil
+	return &Picture{
+		Format: EXR, Color: p.Color, Data: p.Data, Motion: p.Motion, MotionUp: p.MotionUp,
+		Channels: p.Channels, Aspect: p.Aspect, Primaries: p.Primaries, Kept: p.Kept, Warnings: p.Warnings,
+	}, nil
 }

@@ -9,35 +9,49 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // decodeHDR reads a file of floats. Depth comes from a depth channel and never from colour.
-func (s Stills) decodeHDR(name string, r io.ReadSeeker, data bool) (Still, error) {
+func (s Stills) decodeHDR(name string, r io.ReadSeeker, format hdrfile.Format, data bool) (Still, error) {
 	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer, KeepAttributes: s.KeepMetadata, KeepChannels: s.KeepChannels}
 	switch {
 	case !data:
-		q.Color, q.Depth, q.Layer = true, !s.SkipDepth, cmp.Or(s.channel, s.Layer)
+		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)
+	case s.role == passes.MotionInput:
+		q.Color, q.Motion, q.Layer = format != hdrfile.EXR, true, s.channel
 	case s.channel != "":
 		q.Channel = s.channel
 	default:
-		q.Color, q.Depth = s.mask, !s.mask
+		q.Color, q.Depth = s.role == passes.MaskInput, s.role != passes.MaskInput
 	}
 	p, err := hdrfile.Decode(r, q)
 	switch {
 	case err != nil:
 		return Still{}, Named(name, err)
-	case p.Color == nil && p.Data == nil:
+	case p.Color == nil && p.Data == nil && p.Motion == nil:
 		return Still{}, fmt.Errorf("%s has no depth channel: name one of %s, as in FILE#%s", name, strings.Join(p.Channels, ", "), p.Channels[0])
 	}
 	s.warn(name, p.Warnings)
-	if p.Color == nil {
-		return Still{Frame: frameOfRaster(p.Data)}, nil
+	own := compute.Frames{}
+	if p.Data != nil {
+		own[passes.DepthInput] = frameOfRaster(p.Data)
 	}
-	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(RatioNear(float64(p.Aspect)))}
+	if p.Motion != nil {
+		motion := frameOfRaster(p.Motion)
+		if p.MotionUp {
+			motion.MotionScale = [2]float32{1, -1}
+		}
+		own[passes.MotionInput] = motion
+	}
+	if p.Color == nil && p.Motion != nil {
+		return Still{Frame: own[passes.MotionInput]}, nil
+	} else if p.Color == nil {
+		return Still{Frame: own[passes.DepthInput]}, nil
+	}
+	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(RatioNear(float64(p.Aspect))), Passes: own}
 	still.kept, still.Primaries, still.PixelAspect = p.Kept, p.Primaries, still.aspect().pixels()
-	if still.stored = still.Layout; p.Data != nil {
-		still.Depth = frameOfRaster(p.Data)
-	}
+	still.stored = still.Layout
 	return still, nil
 }
 

@@ -107,7 +107,7 @@ func (q *Sequence) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 
 // Transparent reports whether any of the files is. It reads them up to the first that is.
 func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool, error) {
-	s.SkipDepth, s.KeepMetadata, s.Warn = true, false, func(string) {}
+	s.Skip, s.KeepMetadata, s.Warn = allPasses, false, func(string) {}
 	q, err := s.OpenSequence(ctx, p, numbers, false)
 	if err != nil {
 		return false, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -12,20 +13,33 @@ import (
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // A Still is one picture.
 type Still struct {
 	compute.Frame
 	Origin
-	Depth compute.Frame // a render's own, or the zero frame
+	Passes compute.Frames // a render's own depth and motion, by the names of their inputs
 }
+
+// Frames returns the picture and its passes as a graph's inputs.
+func (s Still) Frames() compute.Frames {
+	frames := compute.Frames{compute.Color: s.Frame}
+	maps.Copy(frames, s.Passes)
+	return frames
+}
+
+// Passes say something of each pass that a render may have.
+type Passes struct{ Depth, Motion bool }
+
+var allPasses = Passes{true, true}
 
 // Stills reads and writes image files. It is safe for concurrent use if Warn is.
 type Stills struct {
 	MaxSide   int
 	Layer     string // of an EXR
-	SkipDepth bool   // whether a render's own depth is left unread
+	Skip      Passes // whether it is left unread
 	KeepAlpha bool   // whether floats are written with the alpha that they came with, even if straight
 	Warn      func(message string)
 
@@ -41,13 +55,13 @@ type Stills struct {
 
 	keepProfile bool
 	channel     string
-	mask        bool
+	role        string // the name of the further input that is read
 }
 
 // Further returns what reads a further input, and that input's path without any
-// #CHANNEL. For colour, what follows the # is a layer.
+// #CHANNEL. For colour and motion, what follows the # is a layer.
 func (s Stills) Further(name, path string) (_ Stills, file string) {
-	s.Layer, s.SkipDepth, s.mask, file = "", true, name == "mask", path
+	s.Layer, s.Skip, s.role, file = "", allPasses, name, path
 	s.KeepMetadata, s.KeepChannels, s.keepProfile = false, false, false
 	if at := strings.LastIndex(path, "#"); at > 0 && IsStillName(path[:at]) && !Exists(path) {
 		file, s.channel = path[:at], path[at+1:]
@@ -75,8 +89,8 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return Still{}, Named(name, err)
 	}
-	if _, ok := hdrfile.Sniff(head[:n]); ok {
-		return s.decodeHDR(name, r, data)
+	if format, ok := hdrfile.Sniff(head[:n]); ok {
+		return s.decodeHDR(name, r, format, data)
 	}
 	picture, err := imagefile.Decode(r, imagefile.Request{MaxSide: s.MaxSide, Data: data, KeepMetadata: s.KeepMetadata, KeepProfile: s.keepProfile})
 	switch {
@@ -84,7 +98,7 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 		return Still{}, Named(name, ErrNoStill)
 	case err != nil:
 		return Still{}, Named(name, err)
-	case s.Layer != "" || s.channel != "" && !data:
+	case s.Layer != "" || s.channel != "" && (!data || s.role == passes.MotionInput):
 		return Still{}, fmt.Errorf("%s: only an EXR has layers", name)
 	}
 	s.warn(name, picture.Warnings)
@@ -112,7 +126,9 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 			copy(pix[at:at+sample], pix[at+channel*sample:])
 		}
 	}
-	if still.FloatTIFF && data {
+	if s.role == passes.MotionInput && !still.FloatTIFF {
+		s.warn(name, []string{"whole numbers are read as 0 to 1, so this motion is a pixel at the most: use EXR, PFM or a TIFF of floats"})
+	} else if s.role != passes.MotionInput && still.FloatTIFF && data {
 		still.Frame = redOf(still.Frame)
 	}
 	return still, nil

@@ -7,3 +7,6 @@
 #include "places.glsl"
 
 layout(local_size_x_id = 100, local_size_y_id = 101) in;
+
+// Writes a further result of the picture's size.
+#define STORE_TO(image, p, c) if (all(lessThan(p, pictureSize()))) imageStore(image, p, c)

@@ -1,15 +1,17 @@
-// Depth of field works on a picture f times smaller, in all but its last step. A
-// texel's circle is the radius that it blurs to, in small texels, and is negative
-// before the plane in focus. What lies before that plane is one layer, spread over
-// whatever is near it; the rest is another, in which a texel is never covered by one
-// behind it.
+// Depth of field works on a picture f times smaller, in all but its last step. A circle is the
+// radius that a point blurs to, in small texels, and is negative before the plane in focus. What
+// lies before that plane is one layer, spread over whatever is near it; the rest is another, in
+// which a texel is never covered by one behind it. Each layer has colours, and discs: a circle,
+// and how much of the texel is in the layer.
 
 #include "kernel.glsl"
-#include "rows.glsl"
 
-layout(constant_id = 0) const int BLOCK = 1; // the small texels a side that share a widest near circle
+const int BLOCK = 8; // the small texels a side that share a widest near circle
+const int ROWS = 4;  // the texels of a column that are blurred together, and share their loads
+
 layout(push_constant) uniform Parameters {
     float focusDepth, largestCircle, factor;
+    int strip;
 };
 
 float focus = focusDepth, largest = largestCircle, f = factor;
@@ -20,5 +22,13 @@ float circleOf(float depth) { return largest * max(1.0 - focus / depth, -1.0); }
 float blurred(float circle) { return clamp(abs(circle) * f - 0.5, 0.0, 1.0); }
 float nearness(float circle) { return clamp(-circle - 0.5, 0.0, 1.0); }
 
-// What a disc that holds a unit of light gives a texel.
-float disc(float radius, float distance) { return clamp(radius - distance + 0.5, 0.0, 1.0) / (3.14159265 * (radius * radius + 1.0 / 12.0)); }
+// What a disc that holds pi units of light gives a texel, by the square of its distance. Its rim is a texel wide.
+float disc(float radius, float inverse, float squared) { return clamp(0.5 * radius + 0.5 - 0.5 * inverse * squared, 0.0, 1.0) * (inverse * inverse); }
+
+// How far a disc reaches along a line that passes its centre at a distance.
+int reachOf(float radius, int distance) { return ROUNDED(floor(sqrt(max(radius * radius + radius - float(distance * distance), 0.0)))); }
+
+// Visits each offset (x, y) from the first of ROWS texels whose discs of that radius may hold it.
+#define WITHIN(radius) \
+    LOOPED (int y = -reachOf(radius, 0), bottom = radius > 0.0 ? ROWS - y : 0; y < bottom; y++) \
+    LOOPED (int right = reachOf(radius, y - clamp(y, 0, ROWS - 1)), x = -right; x <= right; x++)

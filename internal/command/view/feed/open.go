@@ -59,7 +59,7 @@ func (o Options) readFurther(stills media.Stills) (compute.Frames, error) {
 	frames := compute.Frames{}
 	for name, path := range o.Inputs {
 		reader, file := stills.Further(name, path)
-		picture, err := reader.Read(file, name == passes.DepthInput || name == passes.MaskInput)
+		picture, err := reader.Read(file, passes.IsData(name))
 		if err != nil {
 			return nil, err
 		}
@@ -133,10 +133,7 @@ type still struct {
 func (s *still) next(context.Context) (Picture, error) {
 	p := pictureAt(s.made, stillRate)
 	if s.made++; s.made == 1 {
-		p.Frames = compute.Frames{compute.Color: s.picture.Frame}
-		if s.picture.Depth.Planes[0].Pix != nil {
-			p.Frames[passes.DepthInput] = s.picture.Depth
-		}
+		p.Frames = s.picture.Frames()
 	}
 	return p, nil
 }

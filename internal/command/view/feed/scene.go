@@ -3,22 +3,21 @@ package feed
 import (
 	"context"
 	"encoding/binary"
-	"image"
 	"math"
 
 	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	tracer "github.com/vkfx/vkfx/internal/command/scene"
+	"github.com/vkfx/vkfx/passes"
 )
 
-// One period of the scene's motion is traced once and kept, in about 170 MB.
+// One period of the scene's motion is traced once and kept, in about 250 MB.
 const (
 	sceneRate   = 20 // frames a second
 	scenePeriod = 4  // seconds
 )
-
-var sceneSize = image.Pt(480, 270)
 
 type scene struct {
 	traced [sceneRate * scenePeriod]compute.Frames
@@ -28,8 +27,8 @@ type scene struct {
 func (s *scene) next(context.Context) (Picture, error) {
 	p, at := pictureAt(s.made, sceneRate), s.made%len(s.traced)
 	if s.made++; s.traced[at] == nil {
-		frames := demo.Frames(sceneSize, p.Clock.Seconds)
-		frames[compute.Color] = halved(frames[compute.Color])
+		frames := demo.Frames(tracer.Shot{Width: 480, Height: 270, Seconds: p.Clock.Seconds, Interval: 1.0 / sceneRate})
+		frames[compute.Color], frames[passes.MotionInput] = halved(frames[compute.Color]), halved(frames[passes.MotionInput])
 		s.traced[at] = frames
 	}
 	p.Frames = s.traced[at]

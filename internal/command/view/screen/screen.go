@@ -88,6 +88,7 @@ func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
 		in := compute.HostImage{
 			Image: t.image, Before: device.General, Alpha: hostAlphas[frame.Alpha],
 			Transfer: frame.Transfer, Primaries: frame.Primaries, Nits: frame.Nits, Gamma: frame.Gamma, VideoRange: frame.VideoRange, PixelAspect: frame.PixelAspect,
+			MotionScale: frame.MotionScale,
 		}
 		if frame.DepthScale != 0 {
 			// An orthographic projection that divides distances by the scale.

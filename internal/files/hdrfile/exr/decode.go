@@ -22,6 +22,7 @@ type Request struct {
 	Color          bool
 	Depth          bool
 	Channel        string
+	Motion         bool
 	KeepAttributes bool
 	KeepChannels   bool
 }
@@ -30,6 +31,8 @@ type Request struct {
 type Picture struct {
 	Primaries   pixel.Primaries // zero if they are Rec. 709's
 	Color, Data *raster.Raster
+	Motion      *raster.Raster
+	MotionUp    bool
 	Channels    []string
 	Aspect      float32
 	Kept        *Kept
@@ -51,7 +54,7 @@ func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
 	}
 	aspect := raster.ValidAspect(f.first.attributes["pixelAspectRatio"].float(0))
 	picture := &Picture{Channels: channelNames(f.channels), Aspect: aspect, Warnings: sel.warnings}
-	if !q.Color && sel.data == nil {
+	if !q.Color && sel.data == nil && sel.motion[0] == nil {
 		return picture, nil
 	}
 	pixels, err := f.plan(&sel, q.KeepChannels)
@@ -63,6 +66,9 @@ func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
 	}
 	if sel.data != nil {
 		picture.Data = raster.New(f.display.Size(), raster.GrayFloat)
+	}
+	if sel.motion[0] != nil {
+		picture.Motion, picture.MotionUp = raster.New(f.display.Size(), raster.RGBAFloat), sel.motionUp
 	}
 	if err := pixels.read(routesOf(&sel, picture)); err != nil {
 		return nil, err
@@ -91,6 +97,11 @@ func routesOf(sel *selection, p *Picture) (routes []route) {
 	}
 	if sel.data != nil {
 		routes = append(routes, route{sel.data, p.Data, 0})
+	}
+	for component, c := range sel.motion {
+		if c != nil {
+			routes = append(routes, route{c, p.Motion, component})
+		}
 	}
 	return routes
 }

@@ -44,15 +44,21 @@ func (l *layer) hasColor() bool {
 	return ok
 }
 
-// depthPass returns the depth of a layer that is named for it. Other passes,
-// such as mist, also call their channel Z.
-func (l *layer) depthPass() *channel {
+// isPass reports whether the layer is named for a pass, in any letter case.
+func (l *layer) isPass(wanted string) bool {
 	// A stereo file has a part for each view, such as depth_left.
 	name, view := l.name, l.channels[0].part.view
 	if stem, ok := strings.CutSuffix(name, view); ok && view != "" {
 		name = strings.TrimRight(stem, "_.")
 	}
-	if _, pass := splitName(name); !strings.EqualFold(pass, "depth") {
+	_, pass := splitName(name)
+	return strings.EqualFold(pass, wanted)
+}
+
+// depthPass returns the depth of a layer that is named for it. Other passes,
+// such as mist, also call their channel Z.
+func (l *layer) depthPass() *channel {
+	if !l.isPass("depth") {
 		return nil
 	}
 	if len(l.channels) == 1 && !l.hasColor() {
@@ -129,7 +135,12 @@ func (s layerSet) depth(chosen *layer) (_ *channel, rivals []string) {
 	if plain := s[""]; plain != nil && plain.z != nil {
 		return plain.z, nil
 	}
-	passes := s.names(func(l *layer) bool { return l.depthPass() != nil })
+	return s.pass(chosen, (*layer).depthPass)
+}
+
+// pass returns the channel that find gives of the one layer that goes with chosen, as depth does.
+func (s layerSet) pass(chosen *layer, find func(*layer) *channel) (_ *channel, rivals []string) {
+	passes := s.names(func(l *layer) bool { return find(l) != nil })
 	if chosen != nil {
 		otherView := func(name string) bool {
 			view, own := s[name].channels[0].part.view, chosen.channels[0].part.view
@@ -138,7 +149,7 @@ func (s layerSet) depth(chosen *layer) (_ *channel, rivals []string) {
 		passes = slices.DeleteFunc(passes, otherView)
 	}
 	for _, name := range passes {
-		c := s[name].depthPass()
+		c := find(s[name])
 		if len(passes) == 1 || chosen != nil && sameParent(name, chosen.name) {
 			return c, nil
 		}
@@ -159,6 +170,8 @@ type selection struct {
 	rgba     [4]*channel
 	ry, by   *channel // set only if the red, green and blue of rgba are one luminance
 	data     *channel
+	motion   [2]*channel
+	motionUp bool
 	warnings []string
 }
 
@@ -214,6 +227,9 @@ func selectChannels(channels []*channel, q Request) (sel selection, _ error) {
 		if sel.data, rivals = set.depth(chosen); rivals != nil {
 			sel.warnings = []string{"the file has several depth channels, so none is used: " + fault.List(rivals)}
 		}
+	}
+	if q.Motion {
+		return sel, set.selectMotion(&sel, chosen, q)
 	}
 	return sel, nil
 }

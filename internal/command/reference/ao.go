@@ -1,0 +1,89 @@
+package reference
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// AOParams are the parameters of AO.
+type AOParams struct{ Radius, FOV, Intensity, Only float64 }
+
+// AO darkens by the horizons along two slices of each pixel, blurred over the block of 4×4
+// in which those differ. Depth is of the picture's size.
+func (c Context) AO(img, depth *Image, p AOParams) *Image {
+	s := surface{depth.Map(withBackground), p.Radius, 2 * math.Tan(p.FOV*math.Pi/360) / float64(img.H)}
+	hidden := s.blurred(s.blurred(generate(img.W, img.H, func(x, y int) Pixel { return Pixel{s.hidden(x, y)} }), 1, 0), 0, 1)
+	return c.inSpace(true, img, func(img *Image) *Image {
+		return zip(img, hidden, func(color, h Pixel) Pixel {
+			return c.perPixel(color, func(color Pixel) Pixel { return color.mix(Pixel{1, 1, 1}, p.Only).times(math.Pow(1-h[0], p.Intensity)) })
+		})
+	})
+}
+
+type surface struct {
+	depth         *Image
+	radius, pixel float64 // the second is a pixel's side at depth 1
+}
+
+func (s surface) inverse(x, y int) float64 { return 1 / s.depth.At(x, y)[0] }
+
+func (s surface) point(x, y int) mgl64.Vec3 {
+	x, y = min(max(x, 0), s.depth.W-1), min(max(y, 0), s.depth.H-1)
+	return mgl64.Vec3{(float64(x) + 0.5 - float64(s.depth.W)/2) * s.pixel, (float64(y) + 0.5 - float64(s.depth.H)/2) * s.pixel, 1}.Mul(s.depth.At(x, y)[0])
+}
+
+// slope is that of 1 / depth, from the side on which that is straighter.
+func (s surface) slope(x, y, dx, dy int) float64 {
+	at := func(i int) float64 { return s.inverse(x+i*dx, y+i*dy) }
+	bend := func(side int) float64 { return math.Pow(math.Abs(2*at(side)-at(2*side)-at(0))/at(0)+1e-5, 2) }
+	share := bend(-1) / (bend(-1) + bend(1))
+	if x < dx || y < dy {
+		share = 1
+	} else if x+dx >= s.depth.W || y+dy >= s.depth.H {
+		share = 0
+	}
+	return mix(at(0)-at(-1), at(1)-at(0), share) / s.pixel
+}
+
+func (s surface) hidden(x, y int) (sum float64) {
+	const slices, steps = 2, 4
+	here, sx, sy := s.point(x, y), s.slope(x, y, 1, 0), s.slope(x, y, 0, 1)
+	view, normal := here.Mul(-1).Normalize(), mgl64.Vec3{-sx, -sy, (sx*here[0] + sy*here[1] - 1) / here[2]}.Normalize()
+	turn, pixels := x%4*4+y%4, min(s.radius/here[2]/s.pixel, float64(s.depth.H)/2)
+	for i := 0; i < 2*slices && here[2] < maxValue; i++ {
+		sin, cos := math.Sincos(math.Pi * (float64(i) + (float64(turn)+0.5)/16) / slices)
+		offset, way := (float64(turn*7%16)+0.5)/16, mgl64.Vec3{cos, sin}
+		if i >= slices {
+			offset = 1 - offset
+		}
+		across := way.Sub(view.Mul(way.Dot(view))).Normalize()
+		facing, leaning := normal.Dot(view), normal.Dot(across)
+		level := 1.0
+		for step := range steps {
+			distance := 1 + max(pixels-1, 0)*(float64(step)+offset)/steps
+			to := s.point(x+int(math.Round(cos*distance)), y+int(math.Round(sin*distance))).Sub(here)
+			if height := to.Dot(normal) - 1e-4*here[2]; height > 0 {
+				angle := math.Atan2(height, to.Dot(across)*facing-to.Dot(view)*leaning)
+				level = min(level, mix(1, math.Cos(angle), clamp(5.5-5*to.Dot(to)/(s.radius*s.radius), 1)))
+			}
+		}
+		angle := math.Acos(level)
+		sum += (facing*(1-level*level) + leaning*(angle-math.Sin(2*angle)/2)) / (2 * slices)
+	}
+	return clamp(sum, 1)
+}
+
+func (s surface) blurred(img *Image, dx, dy int) *Image {
+	return generate(img.W, img.H, func(x, y int) Pixel {
+		at := func(i int) float64 { return s.inverse(x+i*dx, y+i*dy) }
+		before, after := at(0)-at(-1), at(1)-at(0)
+		slope := min(max(0, min(before, after)), max(before, after))
+		var sum, total float64
+		for i, weight := range []float64{0.5, 1, 1, 1, 0.5} {
+			weight *= max(1-math.Abs(at(i-2)-at(0)-slope*float64(i-2))*4/(at(0)*at(0)*s.radius), 0)
+			sum, total = sum+weight*img.At(x+(i-2)*dx, y+(i-2)*dy)[0], total+weight
+		}
+		return Pixel{sum / total}
+	})
+}

@@ -1,0 +1,50 @@
+package reference
+
+import (
+	"math"
+	"slices"
+)
+
+// ExposureParams are the parameters of AutoExposure, and the seconds between frames.
+type ExposureParams struct{ Key, Low, High, Min, Max, Rise, Fall, Interval float64 }
+
+// AutoExposure returns the last frame, and its exposure in stops.
+func (c Context) AutoExposure(frames []*Image, p ExposureParams) (last *Image, stops float64) {
+	stops = min(max(0, p.Min), p.Max)
+	for i, frame := range frames {
+		last = c.inSpace(true, frame, func(img *Image) *Image {
+			if mean, metered := c.meter(img, p.Low, p.High); metered {
+				goal, time := min(max(math.Log2(p.Key)-mean, p.Min), p.Max), p.Fall
+				if goal > stops {
+					time = p.Rise
+				}
+				if stops = mix(goal, stops, math.Exp(-p.Interval/time)); i == 0 {
+					stops = goal
+				}
+			}
+			return img.Map(func(p Pixel) Pixel { return c.perPixel(p, func(p Pixel) Pixel { return p.times(math.Exp2(stops)) }) })
+		})
+	}
+	return last, stops
+}
+
+// meter returns the mean of log2 luminance between two shares of the sorted pixels.
+func (c Context) meter(img *Image, low, high float64) (mean float64, metered bool) {
+	var levels []float64
+	for _, p := range img.Pix {
+		if p = c.limit(p); c.Alpha == Premultiplied {
+			p = c.limit(p.unpremultiply())
+		}
+		if p.luminance() >= 1.0/65536 && (p[alpha] > 0 || c.Alpha == Data) {
+			levels = append(levels, math.Log2(p.luminance()))
+		}
+	}
+	slices.Sort(levels)
+	count := float64(len(levels))
+	from := min(low*count, count-1)
+	to := max(high*count, from+1)
+	for i, level := range levels {
+		mean += level * max(min(float64(i+1), to)-max(float64(i), from), 0) / (to - from)
+	}
+	return mean, count > 0
+}

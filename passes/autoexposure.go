@@ -1,0 +1,69 @@
+package passes
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// AutoExposure brings the picture's middle tones to a key, and follows changes as an eye does.
+// It works in linear light, and never waits for the device. See [Exposure].
+type AutoExposure struct {
+	Key        Opt[float64] // default 0.18
+	Low, High  Opt[float64] // the shares of the pixels, darkest first, between which it meters; default 0.1 and 0.9
+	Min, Max   Opt[float64] // in stops; default -10 and 10
+	Rise, Fall Opt[float64] // in seconds; default 1 and 0.33
+}
+
+// Declare implements [Declared].
+func (e *AutoExposure) Declare(d *Declaration) {
+	d.Effect("autoexposure", "Meters the picture, and adapts the exposure over time.", "autoexposure=0.12")
+	d.Number(&e.Key, "key", 0.18, 0.0001, 10000, "the light that the middle tones are brought to")
+	d.Number(&e.Low, "low", 0.1, 0, 1, "the share of the pixels, darkest first, at which metering starts")
+	d.Number(&e.High, "high", 0.9, 0, 1, "the share at which it ends")
+	d.Number(&e.Min, "min", -10, -40, 40, "the least exposure, in stops")
+	d.Number(&e.Max, "max", 10, -40, 40, "the most")
+	d.Number(&e.Rise, "rise", 1, 0, 3600, "the seconds in which the exposure goes 63% of the way up")
+	d.Number(&e.Fall, "fall", 0.33, 0, 3600, "the same, down")
+	d.Require(e.Low.value <= e.High.value, "low must not be above high")
+	d.Require(e.Min.value <= e.Max.value, "min must not be above max")
+	d.LeadInSeconds(8 * max(e.Rise.value, e.Fall.value))
+}
+
+const exposureBytes = 16 // of the struct in exposure.glsl
+
+var (
+	meterTile  = image.Pt(128, 64) // as in meter.comp
+	meterGroup = axisKnobs{compute.NewKnob("meter.width", 64, 8, 32, 128), compute.NewKnob("meter.height", 2, 1)}
+)
+
+// Add implements [Effect].
+func (e AutoExposure) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
+		return img
+	}
+	img = g.Straight(img, compute.Linear)
+	histogram := kernelOn(g, "autoexposure.meter", "meter", img).Constant("COVERAGE", flag(!img.Opaque())).
+		Tile(meterTile, knobPoint(g, meterGroup)).WriteBuffer("Histogram", 0)
+
+	history := g.BufferHistory("autoexposure", exposureBytes)
+	now := builtin(g, "autoexposure.adapt", "adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
+		Set("shares", e.Low.value, e.High.value).Set("range", e.Min.value, e.Max.value).Set("times", e.Rise.value, e.Fall.value).
+		Set("seconds", math.Trunc(g.Clock().Seconds), math.Mod(g.Clock().Seconds, 1)).
+		Set("key", math.Log2(e.Key.value)).Set("first", flag(!history.Valid)).
+		Grid(image.Pt(1, 1)).WriteBuffer("Next", exposureBytes)
+	g.RememberBuffer(history, now)
+	g.Publish(history)
+	return builtin(g, "autoexposure", "ops/expose").ReadBuffer("Now", now).Map(img, compute.KeepsAlpha)
+}
+
+// Exposure returns the stops that a program's first [AutoExposure] gave the last frame known to
+// have finished, if there is one. For a host, that is [compute.Options.Slots] frames ago. It never waits.
+func Exposure(p *compute.Program) (stops float64, ok bool) {
+	var word [4]byte
+	ok = p.Published("autoexposure", word[:]) == len(word)
+	return float64(math.Float32frombits(binary.LittleEndian.Uint32(word[:]))), ok
+}

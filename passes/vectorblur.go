@@ -1,0 +1,45 @@
+package passes
+
+import (
+	"image"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// VectorBlur is the blur of an open shutter: each point becomes a streak along its motion. It
+// works in linear light, needs [MotionInput], and uses [DepthInput] if there is one.
+type VectorBlur struct {
+	Shutter Opt[float64] // 0..4 frames, default 0.5
+	Limit   Opt[float64] // the longest streak, 0..0.2 of the height; default 0.2
+}
+
+// Declare implements [Declared].
+func (e *VectorBlur) Declare(d *Declaration) {
+	d.Effect("vectorblur", "Blurs what moves, as an open shutter does. Needs the input motion, and uses depth if given.", "vectorblur=2")
+	d.Number(&e.Shutter, "shutter", 0.5, 0, 4, "how long the shutter is open, in frames")
+	d.Number(&e.Limit, "limit", 0.2, 0, 0.2, "the longest streak, as a share of the height or of 160 pixels; it bounds the cost")
+}
+
+// Add implements [Effect].
+func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
+	var d Declaration
+	if e.Declare(&d); !d.OK(g) {
+		return img
+	}
+	motion, size := g.Motion(MotionInput, img), img.Size()
+	// The longest arm is then seven tiles.
+	side, longest := max((size.Y+67)/68, 8), e.Limit.value*float64(max(size.Y, 160))
+	streaks := func(name, kernel string, img compute.Image) compute.Node {
+		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.value/2).Set("longestArm", longest/2).Set("tileSide", float64(side))
+	}
+	tiles := compute.Result{Size: covering(size, side), Data: spirv.RGBA32F}
+	columns := streaks("vectorblur.columns", "streaktiles", motion)
+	rows := streaks("vectorblur.tiles", "streaktiles", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("ACROSS", 1)
+	columns.WriteBuffer("Longest", 0)
+	lines := streaks("vectorblur.lines", "streaklines", rows.Write(target, tiles)).ReadBuffer("Longest", rows.WriteBuffer("Longest", 0)).Write(target, same)
+
+	img = g.Premultiplied(img, compute.Linear)
+	n := streaks("vectorblur", "streakgather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
+	return singlyIf(size.Y > 1500, withAnyDepth(g, n, "vectorblur.depth", img)).Write(target, same)
+}

@@ -1,0 +1,5 @@
+// What autoexposure keeps between frames. The time is in two parts, so that it stays exact for days.
+struct Exposure {
+    float stops, gain;
+    vec2 seconds;
+};

@@ -1,0 +1,92 @@
+// Blends each pixel with its history. An invocation walks down a strip of one column, and keeps
+// what it has found in the rows of the 3x3 pixels about it.
+#version 450
+#include "kernel.glsl"
+#include "axis.glsl"
+
+layout(constant_id = 1) const bool DEPTH = false;
+layout(constant_id = 2) const bool HALVES = true; // whether the history holds those
+layout(binding = 2) uniform sampler2D motion;
+layout(binding = 3) uniform sampler2D depth;
+layout(binding = 4) uniform sampler2D history;
+layout(binding = 5) uniform sampler2D lastMotion;
+layout(binding = 6, rgba16f) writeonly uniform image2D kept;
+layout(binding = 7, rg16f) writeonly uniform image2D keptMotion;
+layout(push_constant) uniform Parameters {
+    float blend;
+    int strip;
+};
+
+vec4 toYCoCg(vec4 c) { return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a); }
+vec4 fromYCoCg(vec4 c) { return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.w); }
+
+// An edge moves with what is in front: the nearest pixel, or with no depth the fastest. A
+// candidate is its rank, lowest in front, and then its column and row, or with no depth its motion.
+vec3 candidate(ivec2 p) {
+    if (DEPTH) return vec3(pixel(depth, p).r, p);
+    vec2 m = pixel(motion, p).xy;
+    return vec3(-dot(m, m), m);
+}
+
+// Nearly a tie goes to the first, so that rounding does not choose.
+vec3 foremost(vec3 a, vec3 b) { return b.x < a.x - 1e-4 * abs(a.x) ? b : a; }
+
+struct Row {
+    vec4 own, least, most;
+    vec3 front;
+};
+
+Row rowAt(ivec2 p) {
+    const ivec2 right = ivec2(1, 0);
+    vec4 own = pixel(p), a = toYCoCg(pixel(p - right)), b = toYCoCg(own), c = toYCoCg(pixel(p + right));
+    return Row(own, min(min(a, b), c), max(max(a, b), c), foremost(foremost(candidate(p), candidate(p - right)), candidate(p + right)));
+}
+
+// Catmull-Rom, less its four corners, which weigh almost nothing.
+vec4 recalled(Place at) {
+    vec2 t = at.fraction, s = 1.0 - t;
+    vec2 weights[4] = {-0.5 * t * s * s, 1.0 + t * t * (1.5 * t - 2.5), 1.0 + s * s * (1.5 * s - 2.5), -0.5 * s * t * t};
+    vec4 sum = vec4(0);
+    UNROLLED (int y = 0; y < 4; y++) UNROLLED (int x = 0; x < 4; x++)
+        if (x % 3 != 0 || y % 3 != 0) sum += weights[x].x * weights[y].y * pixel(history, at.texel + ivec2(x, y) - 1);
+    vec2 outer = weights[0] + weights[3];
+    return sum / (1.0 - outer.x * outer.y);
+}
+
+// 1 where the history shows something that has moved away. If what was there had another motion,
+// it may have been this surface at another speed, unless it is found to have gone on as it was.
+float uncovered(ivec2 p, vec2 m, ivec2 was) {
+    vec2 last = pixel(lastMotion, was).xy, apart = last - m;
+    float by = length(apart);
+    // A little further, since the history's motion reaches a pixel past each edge.
+    vec2 there = pixel(motion, p - ROUNDED(apart * (1.0 + 1.5 / max(by, 0.5)))).xy;
+    return clamp(2.0 * min(by, length(there - m)) - 1.0, 0.0, 1.0);
+}
+
+void main() {
+    ivec2 size = pictureSize(), before = sizeOf(history);
+    vec2 ratio = vec2(before) / vec2(size);
+    int x = ownLine(), y = groupAlong() * strip, end = min(y + strip, size.y);
+    float fresh = blend;
+    Row above = rowAt(ivec2(x, y - 1)), here = rowAt(ivec2(x, y));
+    REPEATED {
+        ivec2 p = ivec2(x, y);
+        Row below = rowAt(p + ivec2(0, 1));
+        vec2 m = foremost(foremost(here.front, above.front), below.front).yz;
+        if (DEPTH) m = pixel(motion, ROUNDED(m)).xy;
+
+        Place was = moved(placeOf(p, size, before), m * ratio);
+        ivec2 nearest = was.texel + ivec2(greaterThan(was.fraction, vec2(0.5)));
+        float share = all(lessThan(uvec2(nearest), uvec2(before))) ? max(fresh, uncovered(p, m, nearest)) : 1.0;
+        vec4 old = clamp(toYCoCg(recalled(was)), min(min(above.least, here.least), below.least), max(max(above.most, here.most), below.most));
+        vec4 c = clamp(fromYCoCg(old), 0.0, LARGEST) * (1.0 - share) + here.own * share;
+
+        store(p, c);
+        if (all(lessThan(p, size))) {
+            imageStore(kept, p, HALVES ? nearestHalf(c) : c);
+            imageStore(keptMotion, p, vec4(m, 0, 1));
+        }
+        above = here;
+        here = below;
+    } while (++y < end);
+}
