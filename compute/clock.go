@@ -30,9 +30,9 @@ func (g *Graph) Clock() Clock {
 // SetClock sets the clock of the next frame. Left alone, it starts at 0 and goes
 // on by one frame at its rate.
 func (p *Program) SetClock(c Clock) {
-	p.clock.lock.Lock()
-	defer p.clock.lock.Unlock()
-	p.clock.Clock = c
+	for v := range p.family {
+		v.clock.set(c)
+	}
 }
 
 // Clock returns the clock of the next frame.
@@ -47,6 +47,12 @@ func (c *nextClock) read() Clock {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	return c.Clock
+}
+
+func (c *nextClock) set(to Clock) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.Clock = to
 }
 
 func (c *nextClock) advance() {

@@ -21,6 +21,7 @@ type Graph struct {
 	options Options
 	ports   // as the caller described them
 	clock   Clock
+	view    int
 	past    past
 
 	filtersOnlyHalves bool // of the device
@@ -108,8 +109,8 @@ var builds atomic.Uint64
 // run declares the graph afresh, in the memory of its last run.
 func (g *Graph) run(build func(*Graph)) error {
 	*g = Graph{
-		options: g.options, ports: g.ports, clock: g.clock, past: g.past, filtersOnlyHalves: g.filtersOnlyHalves, build: builds.Add(1),
-		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{}), Warnings: g.shape.Warnings[:0]},
+		options: g.options, ports: g.ports, clock: g.clock, view: g.view, past: g.past, filtersOnlyHalves: g.filtersOnlyHalves, build: builds.Add(1),
+		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{}), Warnings: g.shape.Warnings[:0], Roomy: g.room() != image.Point{}},
 		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0], reframings: g.reframings[:0],
 		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],
 	}

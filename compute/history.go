@@ -2,6 +2,7 @@ package compute
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/plan"
@@ -10,7 +11,8 @@ import (
 
 // A History carries an image from one frame to the next: a picture with 32 bits, or
 // data as it is. It outlives any change to the graph around it, until its size
-// changes, it is no longer declared, or [Program.Reset] is called.
+// changes, it is no longer declared, or [Program.Reset] is called. Under [HostImage.Rect]
+// it outlives a change of size too, and Previous has the size of its own frame.
 type History struct {
 	// Previous is what the last frame remembered. Unless Valid, there was no such
 	// frame and it is all zeroes.
@@ -37,6 +39,7 @@ type historyKey struct {
 type declaredHistory struct {
 	historyKey
 	found      historyState // what the builder was told
+	size       image.Point
 	remembered bool
 	published  bool
 	form       form // of what is remembered
@@ -52,12 +55,16 @@ type history struct {
 type historyState struct {
 	valid    bool
 	form     form
+	size     image.Point
 	previous int // which of the pair holds the last frame
 }
 
 // declareHistory returns the new history's index, and its state.
 func (g *Graph) declareHistory(name string, c plan.Content) (int, historyState) {
-	h := declaredHistory{historyKey: historyKey{nameInOrder{name: name}, c}}
+	h := declaredHistory{historyKey: historyKey{nameInOrder{name: name}, c}, size: c.Size}
+	if g.shape.Roomy {
+		h.Size = image.Point{}
+	}
 	for _, earlier := range g.histories {
 		if earlier.name == name {
 			h.ordinal++
@@ -96,7 +103,7 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 	index, found := g.declareHistory(name, content)
 	previous := Image{size: like.size, form: like.form}
 	if found.valid {
-		previous.form = found.form
+		previous.form, previous.size, content.Size = found.form, found.size, found.size
 	}
 	if previous.alpha == DataAlpha {
 		previous.alpha = Opaque // data belongs to its own frame
@@ -112,17 +119,18 @@ func (g *Graph) Remember(h History, img Image) Image {
 		return failed
 	}
 	declared := &g.histories[h.index]
-	if declared.remembered || declared.Size != img.size {
-		g.Fail(fmt.Errorf("the history %q takes one %dx%d image a frame", declared.name, declared.Size.X, declared.Size.Y))
+	if declared.remembered || declared.size != img.size {
+		g.Fail(fmt.Errorf("the history %q takes one %dx%d image a frame", declared.name, declared.size.X, declared.size.Y))
 	} else if (img.signed || h.Previous.signed) && img.format != declared.Format {
 		g.Fail(fmt.Errorf("the history %q was declared for another kind of image", declared.name))
 	}
 	declared.remembered, declared.form = true, img.form
+	content := plan.Content{Size: img.size, Format: declared.Format}
 	remembered := g.add(plan.Node{Head: plan.Head{
-		Kind: plan.RememberNode, Name: declared.name, From: img.node, Index: h.index, Content: declared.Content,
+		Kind: plan.RememberNode, Name: declared.name, From: img.node, Index: h.index, Content: content,
 		Shader: plan.ShaderOf(spirv.OpRemember.Module()), Inline: true,
 	}})
-	if img.content() == declared.Content {
+	if img.content() == content {
 		img.value = remembered
 	}
 	return img
@@ -162,7 +170,7 @@ func (p *Program) keepHistories(declared []declaredHistory) {
 
 // setState changes a history, and has the builder run again if it could tell.
 func (p *Program) setState(h *history, s historyState) {
-	if h.valid != s.valid || h.form != s.form {
+	if h.valid != s.valid || h.form != s.form || h.size != s.size {
 		p.stale.Store(true)
 	}
 	h.historyState = s

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -40,6 +41,10 @@ type HostImage struct {
 	// holds UV, half of them for clip space, and negative where an axis or time runs the
 	// other way. Zero means 1 and 1. It may change on any frame.
 	MotionScale mgl32.Vec2
+
+	// Rect, unless it is zero, is the part of the image that is the picture. No pixel outside it
+	// is read or written. It may change on any frame, and then nothing is allocated or built.
+	Rect image.Rectangle
 }
 
 // HostImages are a recording's inputs or outputs, by name.
@@ -64,13 +69,15 @@ type hostForm struct {
 	finish  spirv.Op      // turns a pixel into what that image must be given
 	variant bool          // of that operation, if it has two
 	bits    int           // of an integer format's colour
+
+	room, corner image.Point // of the image, and of the picture in it, if that is a rectangle
 }
 
 func (h hostForm) planned() plan.Host {
 	if h.image == 0 {
 		return plan.Host{}
 	}
-	return plan.Host{Label: h.image.String(), TexelBytes: h.image.Size(), Storage: qualifiers[h.image], Copied: h.copied, Shared: h.shared}
+	return plan.Host{Label: h.image.String(), TexelBytes: h.image.Size(), Storage: qualifiers[h.image], Copied: h.copied, Shared: h.shared, Room: h.room}
 }
 
 // hostFormats holds each format as a layout that is like it, with how to write it
@@ -137,7 +144,7 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 		}
 		p.host, p.depth = hostForm{image: format, copied: usage&device.Sampled == 0}, depthNumbers(h.Projection)
 	}
-	return p, nil
+	return p, p.place(h.Rect)
 }
 
 // appendPorts appends the images' ports, in the order of their names.

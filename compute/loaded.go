@@ -2,9 +2,11 @@ package compute
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -13,6 +15,7 @@ import (
 type loaded struct {
 	*compiled
 	transients []device.Resource // by the plan's index
+	fit        plan.Fit          // to the graph that runs
 	quick      bool              // a whole frame is known to fit one submission
 }
 
@@ -31,54 +34,85 @@ var deviceFormats = func() map[spirv.ImageFormat]device.Format {
 	return formats
 }()
 
-// A need is a resource of a new plan, and where its image or buffer goes.
+// A need is a resource of a plan, and where its image or buffer goes.
 type need struct {
 	*plan.Resource
-	into *device.Resource
+	into        *device.Resource
+	least, most image.Point // of an image that will do
 }
 
 func (n need) metBy(r device.Resource) bool {
 	if r.Image != nil {
-		return n.IsImage() && r.Image.Format() == deviceFormats[n.Format] && r.Image.Size() == n.Size
+		size := r.Image.Size()
+		return n.IsImage() && r.Image.Format() == deviceFormats[n.Format] && larger(size, n.least) == size && larger(size, n.most) == n.most
 	}
 	return r.Buffer != nil && r.Buffer.Size() == n.Buffer
 }
 
-func (n need) meet(dev *device.Device) (err error) {
-	switch {
-	case *n.into != device.Resource{}:
-	case n.IsImage():
-		n.into.Image, err = dev.NewImage(n.Name, deviceFormats[n.Format], n.Size)
+// needOf returns the need of the loaded plan's resource i.
+func (p *Program) needOf(i int, into *device.Resource) need {
+	n := need{&p.loaded.plan.inner.Resources[i], into, p.loaded.fit.Sizes[i], p.loaded.fit.Sizes[i]}
+	if p.loaded.shape.Roomy && !n.Exact {
+		n.most = image.Pt(pixel.MaxSide, pixel.MaxSide)
+	}
+	return n
+}
+
+// meet replaces what does not meet a need.
+func (p *Program) meet(n need) (err error) {
+	if n.metBy(*n.into) {
+		return nil
+	}
+	p.retire(*n.into)
+	switch *n.into = (device.Resource{}); {
+	case !n.IsImage():
+		n.into.Buffer, err = p.dev.NewBuffer(n.Name, n.Buffer, device.Local)
+	case n.least == n.most:
+		n.into.Image, err = p.dev.NewImage(n.Name, deviceFormats[n.Format], n.least)
 	default:
-		n.into.Buffer, err = dev.NewBuffer(n.Name, n.Buffer, device.Local)
+		n.into.Image, err = p.dev.NewImage(n.Name, deviceFormats[n.Format], p.capacity(n.least))
 	}
 	return err
 }
 
-// load gives a plan its images and buffers, from those of the last plan where they
+// refit makes the loaded plan's sizes and numbers those of a graph.
+func (p *Program) refit(g *Graph) {
+	inner := p.loaded.plan.inner
+	p.numbers = inner.AppendNumbers(p.numbers[:0], g.parameters)
+	inner.Refit(&p.loaded.fit, p.numbers, &g.shape, g.corner)
+	p.version++
+}
+
+// load gives a graph's plan its images and buffers, from those of the last plan where they
 // fit. The rest are retired before any is made, to keep the peak low.
-func (p *Program) load(c *compiled) error {
+func (p *Program) load(c *compiled, g *Graph) error {
 	old, resources := p.unload(), c.plan.inner.Resources
 	p.loaded = &loaded{compiled: c, transients: make([]device.Resource, len(resources))}
+	p.refit(g)
 	var needs []need
 	for i := range resources {
 		switch r := &resources[i]; r.Role {
 		case Transient:
-			needs = append(needs, need{r, &p.loaded.transients[i]})
+			needs = append(needs, p.needOf(i, &p.loaded.transients[i]))
 		case HistoryRead, HistoryWrite:
-			pair := &p.histories[r.Index].pair
-			needs = append(needs, need{r, &pair[0]}, need{r, &pair[1]})
+			for j := range 2 {
+				if into := &p.histories[r.Index].pair[j]; *into == (device.Resource{}) {
+					needs = append(needs, p.needOf(i, into))
+				}
+			}
 		default:
 		}
 	}
 	for _, n := range needs {
+		// What was made for other rectangles may lack room for these.
+		n.least = p.capacity(n.least)
 		if at := slices.IndexFunc(old, n.metBy); at >= 0 && *n.into == (device.Resource{}) {
 			*n.into, old[at] = old[at], device.Resource{}
 		}
 	}
 	p.retire(old...)
 	for _, n := range needs {
-		if err := n.meet(p.dev); err != nil {
+		if err := p.meet(n); err != nil {
 			p.retire(p.unload()...)
 			return err
 		}

@@ -167,6 +167,10 @@ type compiled struct {
 	pipelines []*pooled // by step
 }
 
+func (c *compiled) serves(shape *plan.Graph) bool {
+	return shape.Equal(&c.shape) && c.plan.inner.Serves(shape)
+}
+
 func (c *compiled) ready() bool {
 	return !slices.ContainsFunc(c.pipelines, func(e *pooled) bool { return !e.finished() })
 }

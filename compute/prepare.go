@@ -47,7 +47,8 @@ func (p *Program) startPlan(inputs Layouts) (*compiled, error) {
 	if err := p.usable(); err != nil {
 		return nil, err
 	}
-	g := &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read(), past: p.past()}
+	g := p.newGraph()
+	g.past = p.past()
 	g.setLayouts(inputs, nil)
 	if err := g.run(p.build); err != nil {
 		return nil, err
@@ -61,9 +62,9 @@ func (p *Program) startPlan(inputs Layouts) (*compiled, error) {
 // known returns the plan of a shape that the program has at hand, or nil.
 func (p *Program) known(shape *plan.Graph) *Plan {
 	switch {
-	case p.loaded != nil && shape.Equal(&p.loaded.shape):
+	case p.loaded != nil && p.loaded.serves(shape):
 		return p.loaded.plan
-	case p.planned != nil && shape.Equal(&p.planned.shape):
+	case p.planned != nil && p.planned.serves(shape):
 		return p.planned.plan
 	}
 	return nil
@@ -95,7 +96,7 @@ func (p *Program) letGo(c **compiled) {
 
 // await returns a shape with its pipelines built, or in the background [ErrNotReady].
 func (p *Program) await(ctx context.Context, shape *plan.Graph) (*compiled, error) {
-	if p.awaited == nil || !shape.Equal(&p.awaited.shape) {
+	if p.awaited == nil || !p.awaited.serves(shape) {
 		c, err := p.compile(shape, p.known(shape))
 		if p.letGo(&p.awaited); err != nil {
 			return nil, err
@@ -118,7 +119,7 @@ func (p *Program) await(ctx context.Context, shape *plan.Graph) (*compiled, erro
 // canGoOn reports whether the graph that ran last is still right for the ports and the histories.
 func (p *Program) canGoOn() bool {
 	return p.loaded != nil && p.equal(p.graph.ports) && slices.EqualFunc(p.histories, p.graph.histories, func(h *history, d declaredHistory) bool {
-		return !d.found.valid || h.valid && h.form == d.found.form
+		return !d.found.valid || h.valid && h.form == d.found.form && h.size == d.found.size
 	})
 }
 
@@ -154,7 +155,7 @@ func (p *Program) Prepare(ctx context.Context, build func(*Graph), dst, src Host
 	} else if p.dev == nil {
 		return nil, errClosed
 	}
-	g := &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read()}
+	g := p.newGraph()
 	if err := g.setHost(dst, src); err != nil {
 		return nil, err
 	}
@@ -180,13 +181,13 @@ func (p *Program) startVariants(g *Graph, build func(*Graph)) (all []*compiled, 
 	for run := range 2 * frames {
 		if g.past = (past{watched: watched}); run%frames > 0 {
 			for _, h := range g.histories {
-				g.past.histories = append(g.past.histories, &history{historyKey: h.historyKey, historyState: historyState{valid: h.remembered, form: h.form}})
+				g.past.histories = append(g.past.histories, &history{historyKey: h.historyKey, historyState: historyState{valid: h.remembered, form: h.form, size: h.size}})
 			}
 		}
 		if err := g.run(build); err != nil {
 			return all, err
 		}
-		if !slices.ContainsFunc(all, func(c *compiled) bool { return c.shape.Equal(&g.shape) }) {
+		if !slices.ContainsFunc(all, func(c *compiled) bool { return c.serves(&g.shape) }) {
 			c, err := p.compile(&g.shape, nil)
 			if err != nil {
 				return all, err

@@ -50,6 +50,10 @@ type Program struct {
 	target  plan.Target
 	pool    *pipelinePool
 
+	views  [MaxViews]atomic.Pointer[Program]
+	view   int // its number, if it is one
+	isView bool
+
 	stale, reset atomic.Bool
 	timings      lastTimings
 	published    lastNotices
@@ -97,23 +101,36 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 	}
 	usable := func(f device.Format) bool { return dev.Supports(f).Store && dev.Supports(f).Sample }
 	filters32 := dev.Supports(device.RGBA32F).Filter && dev.Supports(device.RG32F).Filter && dev.Supports(device.R32F).Filter
-	return &Program{
+	p := &Program{
 		dev: dev, build: build, options: o, pool: newPipelinePool(dev),
-		graph: &Graph{options: o, filtersOnlyHalves: !filters32}, spare: &Graph{options: o, filtersOnlyHalves: !filters32},
 		target: plan.Target{
 			Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
 			RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
 			FilterBits: info.Limits.FilterBits, Filters32: filters32, StorageBuffer: info.Limits.StorageBuffer,
 		},
-	}, nil
+	}
+	p.graph, p.spare = p.newGraph(), p.newGraph()
+	return p, nil
+}
+
+func (p *Program) newGraph() *Graph {
+	return &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read(), view: p.view}
 }
 
 // Update makes the builder run again before the next frame, to pick up changed
 // parameters. Unless the graph's shape changes, that builds and allocates nothing.
-func (p *Program) Update() { p.stale.Store(true) }
+func (p *Program) Update() {
+	for v := range p.family {
+		v.stale.Store(true)
+	}
+}
 
 // Reset forgets every history before the next frame, as at a cut.
-func (p *Program) Reset() { p.reset.Store(true) }
+func (p *Program) Reset() {
+	for v := range p.family {
+		v.reset.Store(true)
+	}
+}
 
 var errClosed = fmt.Errorf("the program was %w", device.ErrClosed)
 
@@ -159,7 +176,7 @@ func (p *Program) past() past { return past{p.histories, p.graph.watched} }
 // switchTo makes g the graph that runs.
 func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {
 	var next *compiled
-	if p.loaded == nil || !g.shape.Equal(&p.loaded.shape) {
+	if p.loaded == nil || !p.loaded.serves(&g.shape) {
 		if next, err = p.await(ctx, &g.shape); err != nil {
 			return err
 		}
@@ -167,14 +184,12 @@ func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {
 	p.letGo(&p.awaited)
 	p.keepHistories(g.histories)
 	p.keepTables(g.tables)
-	if next != nil {
-		if err := p.load(next); err != nil {
-			return err
-		}
+	if next == nil {
+		p.refit(g)
+	} else if err := p.load(next, g); err != nil {
+		return err
 	}
 	p.graph, p.spare = g, p.graph
-	p.numbers = p.loaded.plan.inner.AppendNumbers(p.numbers[:0], g.parameters)
-	p.version++
 	p.warner.tell(g.shape.Warnings)
 	return nil
 }
@@ -217,6 +232,9 @@ func (p *Program) Close() {
 	if p.closed || p.dev == nil {
 		return
 	}
+	for i := range p.views {
+		p.views[i].Load().Close()
+	}
 	for _, s := range p.slots {
 		s.close()
 	}
@@ -224,6 +242,9 @@ func (p *Program) Close() {
 	p.retire(p.unload()...)
 	p.keepHistories(nil)
 	p.keepTables(nil)
-	p.pool.close()
+	p.letGo(&p.awaited)
+	if p.letGo(&p.planned); !p.isView {
+		p.pool.close()
+	}
 	p.closed, p.slots = true, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/vkfx/vkfx/device"
@@ -27,6 +28,7 @@ type hostSlot struct {
 type pastHistory struct {
 	history *history
 	state   historyState
+	last    device.Resource // that held it
 }
 
 var errRecords = errors.New("the program was loaded with Options.Slots, so it can only be recorded")
@@ -129,21 +131,21 @@ func (p *Program) bindHost(s *slot, dst, src HostImages) (err error) {
 	s.discards = s.discards[:0]
 	for i, r := range p.loaded.plan.Resources {
 		img := src[r.Name].Image
-		given, _ := findPort(p.inputs, r.Name)
+		r.Size = p.loaded.fit.Sizes[i]
+		given := p.of(&p.loaded.plan.inner.Resources[i])
 		switch r.Role {
 		case Input:
 		case Output:
-			given, _ = findPort(p.outputs, r.Name)
 			if img = dst[r.Name].Image; img == nil {
 				return fmt.Errorf("the output %q has no image", r.Name)
-			} else if size := img.Size(); size != r.Size {
-				return fmt.Errorf("output %q is %dx%d, but its image is %dx%d: add a scale effect", r.Name, r.Size.X, r.Size.Y, size.X, size.Y)
+			} else if size := given.Size; size != r.Size {
+				return fmt.Errorf("output %q is %dx%d, but its image or rectangle is %dx%d: add a scale effect", r.Name, r.Size.X, r.Size.Y, size.X, size.Y)
 			}
 		default:
 			continue
 		}
 		if given.host.copied {
-			if img, err = s.standIn(r, given.host.image); err != nil {
+			if img, err = s.standIn(r, given.host.image, img.Size()); err != nil {
 				return err
 			}
 			if r.Role == Output {
@@ -155,24 +157,26 @@ func (p *Program) bindHost(s *slot, dst, src HostImages) (err error) {
 	return p.bind(s)
 }
 
-func (s *slot) standIn(r Resource, format device.Format) (_ *device.Image, err error) {
+func (s *slot) standIn(r Resource, format device.Format, size image.Point) (_ *device.Image, err error) {
 	m := s.memoryOf(portKey{r.Name, r.Role})
-	if m.image == nil || m.image.Format() != format || m.image.Size() != r.Size {
+	if m.image == nil || m.image.Format() != format || m.image.Size() != size {
 		m.close()
-		m.image, err = s.dev.NewImage(r.Name, format, r.Size)
+		m.image, err = s.dev.NewImage(r.Name, format, size)
 	}
 	return m.image, err
 }
 
 func (s *slot) copyStandIns(c *device.Commands, role Role, images HostImages) {
 	for i, r := range s.loaded.plan.Resources {
-		switch standIn := s.resources[i].Image; {
-		case r.Role != role || !s.loaded.plan.inner.Resources[i].Port.Host.Copied:
-		case role == Input:
-			c.CopyImage(standIn, images[r.Name].Image)
-		default:
-			c.CopyImage(images[r.Name].Image, standIn)
+		if r.Role != role || !s.loaded.plan.inner.Resources[i].Port.Host.Copied {
+			continue
 		}
+		to, from := images[r.Name].Image, s.resources[i].Image
+		if role == Input {
+			to, from = from, to
+			c.Barrier(0, device.Transfer, to) // the slot's last frame has finished
+		}
+		c.CopyRect(to, from, cmp.Or(images[r.Name].Rect, image.Rectangle{Max: to.Size()}))
 	}
 }
 
@@ -187,7 +191,7 @@ func (p *Program) noteUndo(s *slot) {
 	}
 	h.histories = h.histories[:0]
 	for _, past := range p.histories {
-		h.histories = append(h.histories, pastHistory{past, past.historyState})
+		h.histories = append(h.histories, pastHistory{past, past.historyState, past.pair[past.previous]})
 	}
 }
 
@@ -206,9 +210,10 @@ func (p *Program) Discard(slot int) error {
 		return fmt.Errorf("slot %d does not hold the newest recording, which must be discarded first", slot)
 	}
 	for _, past := range h.histories {
+		past.state.valid = past.state.valid && past.history.pair[past.state.previous] == past.last
 		p.setState(past.history, past.state)
 	}
-	p.SetClock(h.clock)
+	p.clock.set(h.clock)
 	for _, t := range h.uploaded {
 		t.pending = true
 	}

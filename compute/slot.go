@@ -134,20 +134,18 @@ func (p *Program) bind(s *slot) (err error) {
 	for i := range inner.Resources {
 		switch r := &inner.Resources[i]; r.Role {
 		case Transient:
-			s.overwrite(i, s.loaded.transients[i])
+			err = p.overwrite(s, i, &s.loaded.transients[i])
 		case HistoryWrite:
 			h := p.histories[r.Index]
-			s.overwrite(i, h.pair[1-h.previous])
+			err = p.overwrite(s, i, &h.pair[1-h.previous])
 		case HistoryRead:
-			h := p.histories[r.Index]
-			if s.resources[i] = h.pair[h.previous]; !h.valid {
-				s.clear(s.resources[i])
-			}
+			err = p.recall(s, i, p.histories[r.Index])
 		case Lookup:
-			if s.resources[i].Buffer, err = p.tables[r.Index].buffer(p.dev); err != nil {
-				return err
-			}
+			s.resources[i].Buffer, err = p.tables[r.Index].buffer(p.dev)
 		default:
+		}
+		if err != nil {
+			return err
 		}
 	}
 	for i, b := range s.steps {
@@ -169,12 +167,25 @@ func (p *Program) bind(s *slot) (err error) {
 }
 
 // overwrite gives the plan's resource i something that the frame makes anew.
-func (s *slot) overwrite(i int, r device.Resource) {
-	if s.resources[i] = r; r.Image != nil {
+func (p *Program) overwrite(s *slot, i int, r *device.Resource) error {
+	err := p.meet(p.needOf(i, r))
+	if s.resources[i] = *r; r.Image != nil {
 		s.discards = append(s.discards, r.Image)
 	} else {
-		s.clear(r)
+		s.clear(*r)
 	}
+	return err
+}
+
+// recall gives the plan's resource i the last frame of a history, or zeroes.
+func (p *Program) recall(s *slot, i int, h *history) (err error) {
+	last := &h.pair[h.previous]
+	if n := p.needOf(i, last); !h.valid || !n.metBy(*last) {
+		err = p.meet(n)
+		s.clear(*last)
+	}
+	s.resources[i] = *last
+	return err
 }
 
 func (s *slot) clear(r device.Resource) {
@@ -213,7 +224,7 @@ func (s *slot) dispatch(c *device.Commands) {
 		if step.Barrier {
 			c.Barrier(device.Compute, device.Compute)
 		}
-		c.Dispatch(s.steps[i], nil, step.Groups)
+		c.Dispatch(s.steps[i], nil, s.loaded.fit.Groups[i])
 		s.mark(c)
 	}
 }
@@ -231,7 +242,7 @@ func (p *Program) commit(s *slot) {
 		next := historyState{}
 		for j := range resources {
 			if resources[j].Role == HistoryWrite && resources[j].Index == i {
-				next = historyState{valid: true, form: p.graph.histories[i].form, previous: 1 - h.previous}
+				next = historyState{valid: true, form: p.graph.histories[i].form, size: p.graph.histories[i].size, previous: 1 - h.previous}
 			}
 		}
 		p.setState(h, next)

@@ -94,7 +94,7 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes,
 			OldLayout: vk.ImageLayoutUndefined, NewLayout: vk.ImageLayoutGeneral,
 			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			Image: img.handle, SubresourceRange: img.format.whole(),
+			Image: img.handle, SubresourceRange: img.part(),
 		})
 	}
 	if c.ok() {
@@ -162,8 +162,6 @@ func (c *Commands) Download(dst *Buffer, src *Image, top, bottom int) {
 	}
 }
 
-var colorLayer = vk.ImageSubresourceLayers{AspectMask: vk.ImageAspectColorBit, LayerCount: 1}
-
 func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
 	if !c.ok(img.check(c.dev)) {
 		return false
@@ -172,7 +170,7 @@ func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
 		return c.ok(fmt.Errorf("image %q has no rows %d to %d", img.name, top, bottom))
 	}
 	c.rowsCopy = vk.BufferImageCopy{
-		ImageSubresource: colorLayer, ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
+		ImageSubresource: img.layers(), ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
 	}
 	return c.ok(buf.holds(c.dev, 0, img.size.X*(bottom-top)*img.format.Size()))
 }
@@ -201,7 +199,7 @@ func (c *Commands) Update(dst *Buffer, numbers []float32) {
 // Clear sets every texel to zero.
 func (c *Commands) Clear(img *Image) {
 	if c.ok(img.check(c.dev)) {
-		c.whole = img.format.whole()
+		c.whole = img.part()
 		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &c.whole)
 	}
 }

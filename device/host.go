@@ -55,26 +55,36 @@ func Import(h Host) (*Device, error) {
 	return d, nil
 }
 
-// A HostImage is a host's optimally tiled 2D image with one sample, as it was
-// created. vkfx uses its first level and layer.
+// A HostImage is a host's optimally tiled 2D image, as it was created, and the one level
+// and layer of it that vkfx is to use. Its barriers touch no other.
 type HostImage struct {
 	Name   string // for errors
 	Handle uint64
 	Format Format
-	Size   image.Point
+	Size   image.Point // of level 0
 	Usage  ImageUsage
+
+	Level, Layer int
+	Samples      int // zero means 1, and more are refused
 }
 
 // Wrap makes a host's image usable. Wrap it once, and close the result when the
 // recordings that use it have finished, before destroying the image.
 func (d *Device) Wrap(h HostImage) (*Image, error) {
-	img := &Image{name: h.Name, format: h.Format, size: h.Size, handle: vk.Image(h.Handle), wrapped: true}
+	img := &Image{name: h.Name, format: h.Format, handle: vk.Image(h.Handle), wrapped: true, level: uint32(h.Level), layer: uint32(h.Layer)}
+	img.size = image.Pt(max(h.Size.X>>img.level, 1), max(h.Size.Y>>img.level, 1))
 	build := func() error {
 		switch {
 		case h.Handle == 0 || min(h.Size.X, h.Size.Y) < 1:
 			return errors.New("it needs a handle and a size")
 		case h.Format.Size() == 0:
 			return fmt.Errorf("the format is %w", ErrUnsupported)
+		case h.Samples < 0 || h.Samples > 1:
+			return fmt.Errorf("it is multisampled, with %d samples, which is %w: resolve it first", h.Samples, ErrUnsupported)
+		case h.Level < 0 || max(h.Size.X, h.Size.Y)>>h.Level == 0:
+			return fmt.Errorf("no image of that size has a level %d", h.Level)
+		case h.Layer < 0 || h.Layer >= int(d.properties.Limits.MaxImageArrayLayers):
+			return fmt.Errorf("no image on this device has a layer %d", h.Layer)
 		}
 		img.usage = d.usageOf(h.Format, h.Usage)
 		return img.buildView()

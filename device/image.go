@@ -12,16 +12,17 @@ import (
 // expect it in the general layout: see [Commands.Barrier].
 type Image struct {
 	object
-	name    string
-	format  Format
-	size    image.Point
-	usage   ImageUsage
-	wrapped bool // the handle is the host's
-	shared  bool // by all the queues
-	handle  vk.Image
-	view    vk.ImageView
-	forced  Sampling // Nearest, if the device cannot filter it
-	memory  allocation
+	name         string
+	format       Format
+	size         image.Point
+	usage        ImageUsage
+	wrapped      bool // the handle is the host's
+	shared       bool // by all the queues
+	handle       vk.Image
+	level, layer uint32 // of a host's
+	view         vk.ImageView
+	forced       Sampling // Nearest, if the device cannot filter it
+	memory       allocation
 }
 
 // ImageUsage is what an image was made for. Its bits are those of
@@ -107,7 +108,7 @@ func (img *Image) buildView() error {
 	if !d.Supports(img.format).Filter {
 		img.forced = Nearest
 	}
-	part := img.format.whole()
+	part := img.part()
 	part.AspectMask = img.format.read()
 	usage := vk.ImageViewUsageCreateInfo{SType: vk.StructureTypeImageViewUsageCreateInfo, Usage: vk.ImageUsageFlags(img.usage & (Sampled | Storage))}
 	if usage.Usage == 0 {
@@ -126,6 +127,18 @@ func (img *Image) release() {
 		d.api.DestroyImage(d.handle, img.handle)
 		d.free(img.memory)
 	}
+}
+
+// part is what barriers and views cover.
+func (img *Image) part() vk.ImageSubresourceRange {
+	part := img.format.whole()
+	part.BaseMipLevel, part.BaseArrayLayer = img.level, img.layer
+	return part
+}
+
+// layers is what copies cover.
+func (img *Image) layers() vk.ImageSubresourceLayers {
+	return vk.ImageSubresourceLayers{AspectMask: img.format.read(), MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1}
 }
 
 // Format returns the image's format.

@@ -2,6 +2,7 @@ package device
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/vkfx/vkfx/internal/vk"
 )
@@ -94,7 +95,7 @@ func (c *Commands) change(changes ...Loan) {
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: fromAccess, DstAccessMask: toAccess,
 			OldLayout: vk.ImageLayout(change.Before.Layout), NewLayout: vk.ImageLayout(change.After.Layout),
 			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			Image: change.Image.handle, SubresourceRange: change.Image.format.whole(),
+			Image: change.Image.handle, SubresourceRange: change.Image.part(),
 		})
 	}
 	if len(changes) > 0 {
@@ -106,19 +107,31 @@ func (c *Commands) change(changes ...Loan) {
 // are as large. It waits for earlier dispatches and copies, later ones wait for it,
 // and it leaves both images in the general layout.
 func (c *Commands) CopyImage(dst, src *Image) {
+	if c.ok(src.check(c.dev)) {
+		c.CopyRect(dst, src, image.Rectangle{Max: src.size})
+	}
+}
+
+// CopyRect is CopyImage for a part, to the same place. Unless that is the whole, dst keeps the
+// rest, and so must already be in the general layout.
+func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
 	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
 		return
 	}
-	if dst.size != src.size || dst.format.Size() != src.format.Size() || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
+	whole := image.Rectangle{Max: src.size}
+	if r.Empty() || !r.In(whole) || dst.size != src.size || dst.format.Size() != src.format.Size() || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
 		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
 		return
 	}
-	layer := vk.ImageSubresourceLayers{AspectMask: src.format.read(), LayerCount: 1}
-	c.imageCopy = vk.ImageCopy{SrcSubresource: layer, DstSubresource: layer, Extent: extent(src.size)}
+	corner := vk.Offset3D{X: int32(r.Min.X), Y: int32(r.Min.Y)}
+	c.imageCopy = vk.ImageCopy{SrcSubresource: src.layers(), SrcOffset: corner, DstSubresource: dst.layers(), DstOffset: corner, Extent: extent(r.Size())}
 	from := State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), PipelineStages(vk.PipelineStageTransferBit), Access(vk.AccessTransferReadBit)}
 	to := State{ImageLayout(vk.ImageLayoutTransferDstOptimal), from.Stages, Access(vk.AccessTransferWriteBit)}
-	own := borrowed()
-	c.change(Loan{src, own, from}, Loan{dst, State{0, own.Stages, own.Access}, to})
+	own, before := borrowed(), borrowed()
+	if r == whole {
+		before.Layout = 0
+	}
+	c.change(Loan{src, own, from}, Loan{dst, before, to})
 	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutTransferSrcOptimal, dst.handle, vk.ImageLayoutTransferDstOptimal, 1, &c.imageCopy)
 	c.change(Loan{src, from, own}, Loan{dst, to, own})
 }

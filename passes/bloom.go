@@ -36,6 +36,6 @@ func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	glow = builtin(g, "bloom.threshold", "ops/bright").Set("threshold", e.Threshold.value).Inline().Map(glow, compute.FiltersAlpha)
 	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.value, e.Spread.value})
 	// Enlarging by a power of two takes weights that any sampler has exactly.
-	exact := factor&(factor-1) == 0 && small.Mul(factor) == img.Size()
+	exact := factor&(factor-1) == 0 && !resizes(g) && small.Mul(factor) == img.Size()
 	return adding(g, "bloom.add", glow, e.Intensity.value).Constant(amplified, flag(!exact)).Map(img, compute.FiltersAlpha)
 }

@@ -40,7 +40,8 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Premultiplied(img, compute.Linear)
 	size, weights, finest := img.Size(), bloomWeights(e.Radius.value), bloomLevels-1
-	for ; finest > 0 && 2*coarsestBloom<<finest > size.Y; finest-- {
+	// A rectangle keeps its whole image's levels while it can, so that the glow does not jump as it changes.
+	for ; finest > 0 && coarsestBloom<<finest > min(tallest(g, img)/2, size.Y-1); finest-- {
 		weights[finest-1] += weights[finest]
 	}
 

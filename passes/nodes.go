@@ -46,6 +46,18 @@ func singlyIf(heavy bool, n compute.Node) compute.Node {
 	return n
 }
 
+// resizes reports whether sizes may change on every frame, and so must not choose a kernel.
+func resizes(g *compute.Graph) bool {
+	_, may := g.Room()
+	return may
+}
+
+// tallest is the most rows that a picture is likely to have.
+func tallest(g *compute.Graph, img compute.Image) int {
+	room, _ := g.Room()
+	return max(room.Y, img.Size().Y)
+}
+
 // adding begins an operation that adds so much of another image.
 func adding(g *compute.Graph, name string, added compute.Image, gain float64) compute.Node {
 	return builtin(g, name, "ops/add").Read(other, added).Set("gain", gain)

@@ -99,7 +99,7 @@ func (e Scale) aspectFor(img compute.Image, to image.Point) float64 {
 func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
 	from, result := img.Size(), compute.Result{Size: size, Alpha: compute.KeepsAlpha}
 	switch {
-	case size == from && g.Optimized():
+	case size == from && g.Optimized() && !resizes(g):
 		return img
 	case e.Filter == Nearest:
 		return sumTaps(g, "scale", img.Settled(), result, mapping{from.Mul(2), from, size.Mul(2)})

@@ -31,7 +31,7 @@ func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, 
 		return kernelOn(g, name, "shrink", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
 			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)
-	case ratio <= widestInRegisters && from.Y >= leastUnrolled:
+	case ratio <= widestInRegisters && from.Y >= leastUnrolled && !resizes(g):
 		block, lines, strip := int(min(13/ratio, 6)), g.Knob(axisLines), g.Knob(shrinkStrip[down])
 		return kernelOn(g, name, "shrinkblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
 			Constant("SIXTEENTHS", math.Floor(16*ratio)).Set("strip", float64(strip)).

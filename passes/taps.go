@@ -31,7 +31,7 @@ func tapping(g *compute.Graph, name string, img compute.Image, to image.Point, m
 		numbers[3*i], numbers[3*i+1], numbers[3*i+2] = t.x, t.y, t.weight
 	}
 	n, from := kernelOn(g, name, "taps", img), img.Size()
-	if max(4*len(taps), 1)*to.X*to.Y > 2*from.X*from.Y {
+	if resizes(g) || max(4*len(taps), 1)*to.X*to.Y > 2*from.X*from.Y {
 		n.Loads(severalLoads)
 	}
 	return n.Constant("TAPS", float64(len(taps))).Set("taps", numbers[:]...).Set("mul", float64(m.mul.X), float64(m.mul.Y)).

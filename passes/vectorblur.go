@@ -41,5 +41,5 @@ func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 	img = g.Premultiplied(img, compute.Linear)
 	n := streaks("vectorblur", "streakgather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
-	return singlyIf(size.Y > 1500, withAnyDepth(g, n, "vectorblur.depth", img)).Write(target, same)
+	return singlyIf(tallest(g, img) > 1500, withAnyDepth(g, n, "vectorblur.depth", img)).Write(target, same)
 }

@@ -22,7 +22,7 @@ var (
 func TestHundredFramesWithResizes(t *testing.T) {
 	display := startXvfb(t)
 	sizes := []string{"160x90", "241x135", "90x160", "1x1", "200x64", "320x180"}
-	full, printed := shoot(t, display, "-frames", "100", "-size", strings.Join(sizes, ","))
+	full, printed := shoot(t, display, "-stack=false", "-frames", "100", "-size", strings.Join(sizes, ","))
 
 	var want []string
 	for _, size := range sizes {
@@ -38,7 +38,7 @@ func TestHundredFramesWithResizes(t *testing.T) {
 
 	// Each is a first frame, so a match also shows that resizing leaves nothing behind.
 	single := func(flags ...string) picture {
-		p, _ := shoot(t, display, append(flags, "-frames", "1", "-size", "320x180")...)
+		p, _ := shoot(t, display, append(flags, "-stack=false", "-frames", "1", "-size", "320x180")...)
 		return p
 	}
 	if count, where := full.changes(single()); count > 0 {
@@ -49,6 +49,16 @@ func TestHundredFramesWithResizes(t *testing.T) {
 	checkBloom(t, &world, full, single("-bloom=false"))
 	checkSkin(t, full, single("-skin=false"))
 	checkColor(t, full, single("-color=false"))
+}
+
+func TestTheWholeStackWithResizes(t *testing.T) {
+	got, printed := shoot(t, startXvfb(t), "-frames", "240", "-size", "48x27,1x1,33x47,61x20,40x40,160x90")
+	if !strings.Contains(printed, "drew 240 frames") {
+		t.Errorf("it printed %q", printed)
+	}
+	if hand, above := got.seen(palm), got.seen(sky); hand[0] < 100 || hand[0] < hand[2]+30 || above[2] < above[0]+10 {
+		t.Errorf("the palm is %v and the sky %v", hand, above)
+	}
 }
 
 func checkScene(t *testing.T, world *scene, p picture) {
@@ -104,7 +114,7 @@ func checkColor(t *testing.T, with, without picture) {
 func TestValidationMessageFailsTheRun(t *testing.T) {
 	// The layer's best-practice checks always find something to say. Layers differ in the name of the switch.
 	env := []string{startXvfb(t), "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT", "VK_KHRONOS_VALIDATION_VALIDATE_BEST_PRACTICES=true"}
-	got := runExample(t, env, "-frames", "1", "-size", "32x18", "-validate", "-skin=false", "-bloom=false")
+	got := runExample(t, env, "-frames", "1", "-size", "32x18", "-validate", "-stack=false", "-skin=false", "-bloom=false")
 	if got.status != 1 || !strings.Contains(got.stdout, "drew 1 frames") || !strings.Contains(got.stderr, "embed: validation messages:") {
 		t.Errorf("got %+v, want a frame, and then status 1 for the messages", got)
 	}

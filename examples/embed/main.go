@@ -6,8 +6,8 @@
 //	go run ./examples/embed
 //	go run ./examples/embed -frames 100 -size 640x360,960x540 -screenshot out.png -validate
 //
-// S, B and C switch skin, bloom and colour, and Escape quits. Building it takes
-// a C compiler and the Vulkan and window system headers (Debian, Ubuntu: gcc,
+// S, E, B and C switch skin, the engine stack, bloom and colour, and Escape quits. Building it
+// takes a C compiler and the Vulkan and window system headers (Debian, Ubuntu: gcc,
 // libvulkan-dev and xorg-dev).
 package main
 
@@ -35,7 +35,7 @@ type options struct {
 }
 
 // effects says which are on. The tone curve always is.
-type effects struct{ skin, bloom, color bool }
+type effects struct{ skin, stack, bloom, color bool }
 
 func main() {
 	o := options{sizes: []image.Point{{960, 540}}}
@@ -45,6 +45,7 @@ func main() {
 	flags.StringVar(&o.screenshot, "screenshot", "", "write the last of the -frames to this PNG `file`")
 	flags.BoolVar(&o.validate, "validate", false, "check Vulkan's rules and synchronization, and fail on any message")
 	flags.BoolVar(&o.effects.skin, "skin", true, "scatter light under the skin")
+	flags.BoolVar(&o.effects.stack, "stack", true, "run ao, fog, taa, dof, vectorblur and autoexposure")
 	flags.BoolVar(&o.effects.bloom, "bloom", true, "make the lamps glow")
 	flags.BoolVar(&o.effects.color, "color", true, "grade the colour")
 	_ = flags.Parse(os.Args[1:]) // it exits on an error

@@ -99,6 +99,7 @@ func (g *gpu) newPipeline(o *owner, pass C.VkRenderPass, layout C.VkPipelineLayo
 		return C.VkPipelineShaderStageCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, stage: kind, module: module, pName: cString(&pins, "main")}
 	}
 	const rgba = C.VK_COLOR_COMPONENT_R_BIT | C.VK_COLOR_COMPONENT_G_BIT | C.VK_COLOR_COMPONENT_B_BIT | C.VK_COLOR_COMPONENT_A_BIT
+	unblended := C.VkPipelineColorBlendAttachmentState{colorWriteMask: rgba}
 	info := C.VkGraphicsPipelineCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, layout: layout, renderPass: pass,
 		stageCount: 2, pStages: pinned(&pins, stage(C.VK_SHADER_STAGE_VERTEX_BIT, vertex), stage(C.VK_SHADER_STAGE_FRAGMENT_BIT, fragment)),
@@ -121,7 +122,7 @@ func (g *gpu) newPipeline(o *owner, pass C.VkRenderPass, layout C.VkPipelineLayo
 		}),
 		pColorBlendState: pinned(&pins, C.VkPipelineColorBlendStateCreateInfo{
 			sType:           C.VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-			attachmentCount: 1, pAttachments: pinned(&pins, C.VkPipelineColorBlendAttachmentState{colorWriteMask: rgba}),
+			attachmentCount: 2, pAttachments: pinned(&pins, unblended, unblended),
 		}),
 		pDynamicState: pinned(&pins, C.VkPipelineDynamicStateCreateInfo{
 			sType:             C.VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,

@@ -19,6 +19,7 @@ import (
 type postFX struct {
 	dev     *device.Device
 	program *compute.Program
+	effects *effects
 }
 
 // A postImage is one of the host's images, as vkfx knows it.
@@ -28,6 +29,15 @@ type postImage = *device.Image
 func (e *effects) chain() (c passes.Chain) {
 	if e.skin {
 		c = append(c, passes.Skin{Width: passes.Set(0.12), FOV: passes.Set(fieldOfView), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6})})
+	}
+	if e.stack {
+		c = append(c,
+			passes.AO{Radius: passes.Set(0.35), FOV: passes.Set(fieldOfView)},
+			passes.Fog{Start: passes.Set(8.0), Color: passes.Set(mgl32.Vec4{0.11, 0.14, 0.21, 1})},
+			passes.TAA{},
+			passes.DOF{Focus: passes.Set(7.2), Aperture: passes.Set(0.015)},
+			passes.VectorBlur{},
+			passes.AutoExposure{Key: passes.Set(0.045)})
 	}
 	if e.bloom {
 		c = append(c, passes.HDRBloom{Intensity: passes.Set(0.4), Radius: passes.Set(0.08)})
@@ -39,6 +49,7 @@ func (e *effects) chain() (c passes.Chain) {
 }
 
 func (p *postFX) open(g *gpu, e *effects) (err error) {
+	p.effects = e
 	p.dev, err = device.Import(device.Host{
 		Instance: uintptr(unsafe.Pointer(g.instance)), PhysicalDevice: uintptr(unsafe.Pointer(g.physical)),
 		Device: uintptr(unsafe.Pointer(g.device)), QueueFamily: uint32(g.family),
@@ -57,13 +68,25 @@ func (p *postFX) wrap(t *target) (postImage, error) {
 	return p.dev.Wrap(device.HostImage{Name: t.name, Handle: handle, Format: device.Format(t.format), Size: t.size, Usage: device.ImageUsage(t.usage)})
 }
 
-// record leaves color and depth as the render pass left them, and screen ready to present.
-func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen, color, depth postImage, projection mgl32.Mat4) error {
+// begin sets the next frame's time, and returns the jitter that it must be drawn with.
+func (p *postFX) begin(seconds float64) (jitter mgl32.Vec2) {
+	frame := p.program.Clock().Frame
+	if p.program.SetClock(compute.Clock{Frame: frame, Seconds: seconds}); p.effects.stack {
+		jitter = passes.Jitter(frame)
+	}
+	return jitter
+}
+
+// record leaves the attachments as the render pass left them, and screen ready to present.
+func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen postImage, drawn attachments, projection mgl32.Mat4) error {
+	// Clip space is two wide and two high.
+	clipToPixels := mgl32.Vec2{float32(screen.Size().X) / 2, float32(screen.Size().Y) / 2}
 	return p.program.Record(uintptr(unsafe.Pointer(commands)), slot,
 		compute.HostImages{compute.Color: {Image: screen, After: device.Present, Alpha: compute.HostOpaque}},
 		compute.HostImages{
-			compute.Color:     {Image: color, Before: device.ColorAttachment, Alpha: compute.HostData},
-			passes.DepthInput: {Image: depth, Before: device.DepthAttachment, Projection: projection},
+			compute.Color:      {Image: drawn.color, Before: device.ColorAttachment, Alpha: compute.HostData},
+			passes.DepthInput:  {Image: drawn.depth, Before: device.DepthAttachment, Projection: projection},
+			passes.MotionInput: {Image: drawn.motion, Before: device.ColorAttachment, MotionScale: clipToPixels},
 		})
 }
 

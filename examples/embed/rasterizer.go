@@ -13,13 +13,15 @@ import (
 // colorFormat holds linear light past 1, and in alpha how much a pixel is skin.
 const colorFormat = C.VK_FORMAT_R16G16B16A16_SFLOAT
 
+const motionFormat = C.VK_FORMAT_R16G16_SFLOAT
+
 // sceneStride is the bytes between the slots' scenes. No device aligns uniforms to more than 256.
 const sceneStride = (int(unsafe.Sizeof(scene{})) + 255) &^ 255
 
 // These are the vertices that shaders/scene.vert makes for a shape and for the floor.
 const shapeVertices, floorVertices = 6 * 32 * 17, 6
 
-// A rasterizer draws the scene into a swapchain's colour and depth images.
+// A rasterizer draws the scene into a swapchain's colour, motion and depth images.
 type rasterizer struct {
 	pass     C.VkRenderPass
 	layout   C.VkPipelineLayout
@@ -75,10 +77,12 @@ func (g *gpu) newRenderPass(o *owner) (pass C.VkRenderPass, err error) {
 	}
 	info := C.VkRenderPassCreateInfo{
 		sType:           C.VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-		attachmentCount: 2, pAttachments: pinned(&pins, attachment(colorFormat, colorLayout), attachment(g.depthFormat(), depthLayout)),
-		subpassCount: 1, pSubpasses: pinned(&pins, C.VkSubpassDescription{
-			colorAttachmentCount: 1, pColorAttachments: pinned(&pins, C.VkAttachmentReference{attachment: 0, layout: colorLayout}),
-			pDepthStencilAttachment: pinned(&pins, C.VkAttachmentReference{attachment: 1, layout: depthLayout}),
+		attachmentCount: 3,
+		pAttachments:    pinned(&pins, attachment(colorFormat, colorLayout), attachment(motionFormat, colorLayout), attachment(g.depthFormat(), depthLayout)),
+		subpassCount:    1, pSubpasses: pinned(&pins, C.VkSubpassDescription{
+			colorAttachmentCount:    2,
+			pColorAttachments:       pinned(&pins, C.VkAttachmentReference{attachment: 0, layout: colorLayout}, C.VkAttachmentReference{attachment: 1, layout: colorLayout}),
+			pDepthStencilAttachment: pinned(&pins, C.VkAttachmentReference{attachment: 2, layout: depthLayout}),
 		}),
 		// Post-processing hands the images back as attachments, so this orders the
 		// clear after the last frame's reads with no mention of compute.
@@ -101,7 +105,7 @@ func (r *rasterizer) record(commands C.VkCommandBuffer, slot int, chain *swapcha
 	begin := C.VkRenderPassBeginInfo{
 		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, renderPass: r.pass, framebuffer: chain.framebuffer, renderArea: area,
 		// A VkClearValue is a union of four floats' size, and depth is its first.
-		clearValueCount: 2, pClearValues: (*C.VkClearValue)(unsafe.Pointer(pinned(&pins, world.haze, [4]float32{1}))),
+		clearValueCount: 3, pClearValues: (*C.VkClearValue)(unsafe.Pointer(pinned(&pins, world.haze, [4]float32{}, [4]float32{1}))),
 	}
 	viewport := C.VkViewport{width: C.float(chain.size.X), height: C.float(chain.size.Y), maxDepth: 1}
 	set := r.set

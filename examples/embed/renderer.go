@@ -28,6 +28,7 @@ type renderer struct {
 	window      image.Point // the size that chain was made for; zero when it must be made again
 	screenUsage C.VkImageUsageFlags
 	submitted   int // frames
+	last        scene
 }
 
 // A slot is what one frame in flight has to itself.
@@ -134,8 +135,9 @@ func (r *renderer) draw(window image.Point, seconds float64, file string) error 
 		return err
 	}
 	world, projection := sceneAt(seconds, r.chain.size)
+	world.follow(&r.last, r.post.begin(seconds), r.chain.size)
 	r.raster.record(s.commands, at, r.chain, &world)
-	if err := r.post.record(s.commands, at, out.post, r.chain.color, r.chain.depth, projection); err != nil {
+	if err := r.post.record(s.commands, at, out.post, r.chain.drawn, projection); err != nil {
 		return err
 	}
 	if file != "" {
@@ -144,7 +146,7 @@ func (r *renderer) draw(window image.Point, seconds float64, file string) error 
 	if err := r.submit(s, out.drawn); err != nil {
 		return errors.Join(err, r.post.discard(at))
 	}
-	r.submitted++
+	r.submitted, r.last = r.submitted+1, world
 
 	err := r.present(index, out.drawn)
 	if file == "" {

@@ -22,10 +22,20 @@ const (
 
 // A scene is the uniform block of shaders/scene.glsl. The floor is y = 0.
 type scene struct {
-	viewProjection mgl32.Mat4
-	eye            mgl32.Vec4
-	haze           [4]float32 // the colour of the distance
-	shapes         [shapeCount]shape
+	viewProjection, lastViewProjection mgl32.Mat4
+	eye                                mgl32.Vec4
+	haze                               [4]float32 // the colour of the distance
+	jitter                             mgl32.Vec4 // added to clip space
+	shapes, lastShapes                 [shapeCount]shape
+}
+
+// follow gives the scene the frame before it, and has each pixel show it so many pixels from its centre.
+func (s *scene) follow(last *scene, jitter mgl32.Vec2, size image.Point) {
+	if last.viewProjection == (mgl32.Mat4{}) {
+		last = s
+	}
+	s.lastViewProjection, s.lastShapes = last.viewProjection, last.shapes
+	s.jitter = mgl32.Vec4{-2 * jitter[0] / float32(size.X), -2 * jitter[1] / float32(size.Y)}
 }
 
 // A shape is two spheres, as centre and radius, and the cone between them.

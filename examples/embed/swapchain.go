@@ -15,12 +15,14 @@ import (
 // A swapchain holds everything that has the window's size.
 type swapchain struct {
 	owner
-	handle       C.VkSwapchainKHR
-	size         image.Point
-	screens      []screen
-	color, depth postImage // every frame in flight draws into these two, in turn
-	framebuffer  C.VkFramebuffer
+	handle      C.VkSwapchainKHR
+	size        image.Point
+	screens     []screen
+	drawn       attachments // every frame in flight draws into these, in turn
+	framebuffer C.VkFramebuffer
 }
+
+type attachments struct{ color, motion, depth postImage }
 
 // A screen is one of a swapchain's images.
 type screen struct {
@@ -71,26 +73,26 @@ func (s *swapchain) wrap(post *postFX, t *target) (postImage, error) {
 }
 
 func (s *swapchain) openFramebuffer(g *gpu, post *postFX, pass C.VkRenderPass) error {
-	color := target{name: "scene", format: colorFormat, size: s.size, usage: C.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | C.VK_IMAGE_USAGE_SAMPLED_BIT}
-	depth := target{name: "depth", format: g.depthFormat(), size: s.size, usage: C.VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | C.VK_IMAGE_USAGE_SAMPLED_BIT}
-	colorView, err := g.newAttachment(&s.owner, &color, C.VK_IMAGE_ASPECT_COLOR_BIT)
-	if err != nil {
+	var views []C.VkImageView
+	attach := func(into *postImage, name string, format C.VkFormat, usage C.VkImageUsageFlags, aspect C.VkImageAspectFlags) error {
+		t := target{name: name, format: format, size: s.size, usage: usage | C.VK_IMAGE_USAGE_SAMPLED_BIT}
+		view, err := g.newAttachment(&s.owner, &t, aspect)
+		if views = append(views, view); err == nil {
+			*into, err = s.wrap(post, &t)
+		}
 		return err
 	}
-	depthView, err := g.newAttachment(&s.owner, &depth, C.VK_IMAGE_ASPECT_DEPTH_BIT)
-	if err != nil {
-		return err
-	}
-	if s.color, err = s.wrap(post, &color); err != nil {
-		return err
-	}
-	if s.depth, err = s.wrap(post, &depth); err != nil {
+	if err := errors.Join(
+		attach(&s.drawn.color, "scene", colorFormat, C.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, C.VK_IMAGE_ASPECT_COLOR_BIT),
+		attach(&s.drawn.motion, "motion", motionFormat, C.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, C.VK_IMAGE_ASPECT_COLOR_BIT),
+		attach(&s.drawn.depth, "depth", g.depthFormat(), C.VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, C.VK_IMAGE_ASPECT_DEPTH_BIT),
+	); err != nil {
 		return err
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	info := C.VkFramebufferCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, renderPass: pass, attachmentCount: 2, pAttachments: pinned(&pins, colorView, depthView),
+		sType: C.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, renderPass: pass, attachmentCount: 3, pAttachments: pinned(&pins, views...),
 		width: C.uint32_t(s.size.X), height: C.uint32_t(s.size.Y), layers: 1,
 	}
 	result := C.vkCreateFramebuffer(g.device, &info, nil, &s.framebuffer)

@@ -20,7 +20,7 @@ func openWindow(size image.Point) (*glfw.Window, error) {
 		return nil, errors.New("there is no Vulkan driver that can draw in a window")
 	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
-	window, err := glfw.CreateWindow(size.X, size.Y, "vkfx embedded: S skin, B bloom, C colour", nil, nil)
+	window, err := glfw.CreateWindow(size.X, size.Y, "vkfx embedded: S skin, E engine stack, B bloom, C colour", nil, nil)
 	if err != nil {
 		glfw.Terminate()
 	}
@@ -39,7 +39,7 @@ func startGLFW() (ok bool) {
 }
 
 func onKeys(window *glfw.Window, e *effects, changed func()) {
-	switches := map[glfw.Key]*bool{glfw.KeyS: &e.skin, glfw.KeyB: &e.bloom, glfw.KeyC: &e.color}
+	switches := map[glfw.Key]*bool{glfw.KeyS: &e.skin, glfw.KeyE: &e.stack, glfw.KeyB: &e.bloom, glfw.KeyC: &e.color}
 	window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		if on := switches[key]; on != nil && action == glfw.Press {
 			*on = !*on

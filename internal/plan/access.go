@@ -26,6 +26,7 @@ func (w *wirer) access(name string, wanted int) int {
 	s, r := builtin(name), w.resource(wanted)
 	constants, numbers := named(s, map[string]int{
 		"BGRA": truth(r.blueFirst()), "HALVES": truth(images[r.Format].halves), "ROUNDS": truth(!w.filtersExactly()),
+		"PLACED": truth(r.Port.Host.Room != image.Point{}),
 	}), sizeOf(r.Size)
 	if r.Packing == InSamples {
 		constants, numbers = packingConstants(s, r), packingNumbers(r)
@@ -33,6 +34,7 @@ func (w *wirer) access(name string, wanted int) int {
 	part := w.part(s, constants, numbers)
 	w.Parts[part].Setup = true
 	w.bind(part, 0, wanted)
+	w.noteSize(part, w.wanted[wanted].sizedBy, w.placed[wanted])
 	return part
 }
 
@@ -43,8 +45,8 @@ func (w *wirer) store(wanted int) int {
 	return w.access("io/storeimage", wanted)
 }
 
-// load puts a source behind the seams of a part that works on a grid.
-func (w *wirer) load(part int, s source, grid image.Point) {
+// load puts a source behind the seams of a call's part.
+func (w *wirer) load(part int, s source, c call) {
 	r, variable := w.resource(s.resource), w.Parts[part].Module.Bindings[s.binding].Variable
 	name := "io/loadsampled"
 	switch {
@@ -57,8 +59,9 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 		w.spareImages--
 	}
 	load, size, moved := w.loadThrough(w.access(name, s.resource), s.pending), r.Size, lastMove(s.pending) >= 0
+	sizedBy := w.wanted[s.resource].sizedBy
 	if moved {
-		size = s.pending[len(s.pending)-1].Size
+		size, sizedBy = s.pending[len(s.pending)-1].Size, s.pending[len(s.pending)-1].ref
 	}
 	w.join(part, spv.SeamFetch, variable, load, "fetch")
 	w.join(part, spv.SeamSize, variable, load, "extent")
@@ -66,7 +69,8 @@ func (w *wirer) load(part int, s source, grid image.Point) {
 		w.join(part, spv.SeamBlock, variable, load, "fetchBlock")
 	}
 	resamples := w.Parts[part].Module.Function(spv.SeamResample) != nil
-	if resamples && size == grid {
+	if resamples && size == c.Size && (!w.roomy || r.Role != HistoryRead) {
+		w.alike = append(w.alike, [2]Ref{sizedBy, c.ref})
 		w.join(part, spv.SeamResample, variable, load, "fetchInside")
 		return
 	}
@@ -96,6 +100,8 @@ func (w *wirer) amplified(part int) bool {
 // floats may hold NaN. Depth and the pictures of a 32-bit graph need more than 8 bits.
 func (t Target) filters(r *Resource, amplified bool) bool {
 	switch {
+	case t.roomy: // the sampler would not stop at the picture's edge
+		return false
 	case t.filtersExactly():
 		return r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
 	case t.FilterBits < DesktopFilterBits || amplified:

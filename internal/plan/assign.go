@@ -65,5 +65,5 @@ func withFormat(r Resource, wide bool, t Target) Resource {
 }
 
 func canHold(r, other *Resource) bool {
-	return r.Role == Transient && other.Role == Transient && r.IsImage() && r.Content == other.Content
+	return r.Role == Transient && other.Role == Transient && r.IsImage() && r.Content == other.Content && !r.Exact && !other.Exact
 }

@@ -17,12 +17,12 @@ func builtin(name string) Shader { return ShaderOf(spirv.Builtin(name)) }
 // copyBy returns a dispatch of a kernel from one of its bindings to another.
 func (f *fuser) copyBy(kernel, from string, i Ref, to string, resource int) *dispatch {
 	n := &Node{Head: Head{Kind: PassNode, Shader: builtin(kernel), Content: Content{Size: f.Nodes[i].Size}, Grid: f.Nodes[i].Size}}
-	return &dispatch{call: call{n, []source{{n.Shader.Binding(from), f.values[i]}}, []write{{n.Shader.Binding(to), resource}}}}
+	return &dispatch{call: call{n, i, []source{{n.Shader.Binding(from), f.values[i]}}, []write{{n.Shader.Binding(to), resource}}}}
 }
 
 // mapOf returns a plain copy of a node to a new resource.
 func (f *fuser) mapOf(i Ref) *dispatch {
-	return f.mapTo(f.add(Resource{Content: f.Nodes[i].Content}), i)
+	return f.mapTo(f.add(i, Resource{Content: f.Nodes[i].Content}), i)
 }
 
 func (f *fuser) mapTo(resource int, i Ref) *dispatch {
@@ -33,7 +33,7 @@ func (f *fuser) mapTo(resource int, i Ref) *dispatch {
 
 // copyOf returns the fastest copy of a node to a new resource.
 func (f *fuser) copyOf(i Ref) *dispatch {
-	return f.copyTo(f.add(Resource{Content: f.Nodes[i].Content}), i)
+	return f.copyTo(f.add(i, Resource{Content: f.Nodes[i].Content}), i)
 }
 
 func (f *fuser) copyTo(resource int, i Ref) *dispatch {

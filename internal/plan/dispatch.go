@@ -16,6 +16,7 @@ type value struct {
 // A call is a node's shader with resources for its bindings.
 type call struct {
 	*Node
+	ref     Ref // the node, or for one of the planner's own, that which it copies
 	sources []source
 	writes  []write
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/spv"
@@ -59,16 +60,16 @@ func fuse(g *Graph, uses []int, t Target) ([]*dispatch, []Resource) {
 func (f *fuser) value(i Ref) {
 	switch n := &f.Nodes[i]; n.Kind {
 	case InputNode:
-		f.values[i].resource = f.add(f.port(n, Input))
+		f.values[i].resource = f.add(i, f.port(n, Input))
 	case SamplesNode:
 		f.values[i].resource = slices.IndexFunc(f.resources, func(r Resource) bool { return r.Role == Input && r.Name == n.Name })
 		return
 	case TableNode:
-		f.values[i].resource = f.add(Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
+		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
 	case HistoryNode:
-		f.values[i].resource = f.add(Resource{Name: n.Name, Role: HistoryRead, Content: n.Content, Index: n.Index})
+		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: HistoryRead, Content: n.Content, Index: n.Index})
 	case OperationNode:
-		f.operation(i, f.callOf(n))
+		f.operation(i, f.callOf(i))
 	case RememberNode:
 		f.remember(i)
 	}
@@ -77,7 +78,9 @@ func (f *fuser) value(i Ref) {
 	}
 }
 
-func (f *fuser) add(r Resource) int {
+// add returns a new resource for a node.
+func (f *fuser) add(i Ref, r Resource) int {
+	r.sizedBy = i
 	f.resources = append(f.resources, r)
 	return len(f.resources) - 1
 }
@@ -107,7 +110,7 @@ func (f *fuser) finish(i Ref) {
 // bare makes a node something that a shader can bind as it is.
 func (f *fuser) bare(i Ref) {
 	f.finish(i)
-	if r := &f.resources[f.values[i].resource]; r.blueFirst() {
+	if r := &f.resources[f.values[i].resource]; r.blueFirst() || r.Port.Host.Room != (image.Point{}) {
 		f.store(i)
 	} else if r.Packing != InSamples {
 		r.Packing = AsIs
@@ -136,8 +139,9 @@ func (f *fuser) sourcesOf(n *Node) (sources []source) {
 
 // callOf returns an operation's call. What it reads besides its own pixel is finished first,
 // unless that takes only a conversion or two.
-func (f *fuser) callOf(n *Node) call {
-	c, buffers := call{Node: n}, 2 // of the copy that may have to run it
+func (f *fuser) callOf(i Ref) call {
+	n := &f.Nodes[i]
+	c, buffers := call{Node: n, ref: i}, 2 // of the copy that may have to run it
 	for _, r := range n.Reads {
 		if n.Shader.Bindings[r.Binding].Kind == spv.StorageBuffer {
 			buffers++
@@ -198,7 +202,7 @@ func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 		d.stored = d.stored[:len(d.stored)-1]
 		return false
 	}
-	f.resources[target].Content = c.Content
+	f.resources[target].Content, f.resources[target].sizedBy = c.Content, i
 	f.values[i] = value{resource: target}
 	return true
 }
@@ -206,7 +210,7 @@ func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 // remember has a pass write straight into the history where that holds the same.
 func (f *fuser) remember(i Ref) {
 	n := &f.Nodes[i]
-	history := Resource{Name: n.Name, Role: HistoryWrite, Content: n.Content, Index: n.Index}
+	history := Resource{Name: n.Name, Role: HistoryWrite, Content: n.Content, Index: n.Index, sizedBy: i}
 	if history.IsImage() {
 		history.Format = cmp.Or(history.Format, pictureHistory)
 	}
@@ -215,14 +219,14 @@ func (f *fuser) remember(i Ref) {
 		*r, f.values[i] = history, v
 		return
 	}
-	f.operation(i, call{Node: n, writes: []write{{n.Shader.Binding("history"), f.add(history)}}})
+	f.operation(i, call{Node: n, ref: i, writes: []write{{n.Shader.Binding("history"), f.add(i, history)}}})
 }
 
 func (f *fuser) pass(i Ref) {
 	n := &f.Nodes[i]
-	d := &dispatch{call: call{Node: n}}
+	d := &dispatch{call: call{Node: n, ref: i}}
 	for _, result := range f.results[i] {
-		f.values[result].resource = f.add(Resource{Content: f.Nodes[result].Content})
+		f.values[result].resource = f.add(result, Resource{Content: f.Nodes[result].Content})
 		d.writes = append(d.writes, write{f.Nodes[result].Index, f.values[result].resource})
 	}
 	for _, r := range n.Reads {
@@ -249,7 +253,7 @@ func (f *fuser) readsOverwritten(d *dispatch) bool {
 
 // output has the dispatch that makes an output write it, or else adds one.
 func (f *fuser) output(n *Node) {
-	out := f.add(f.port(n, Output))
+	out := f.add(n.From, f.port(n, Output))
 	if d := f.open(n.From); d != nil && f.resources[out].Packing != InSamples {
 		target := d.target()
 		early := n.Port.Host.Shared && slices.ContainsFunc(f.dispatches[f.writer[target.resource]:], f.readsOverwritten)

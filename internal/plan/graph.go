@@ -15,12 +15,18 @@ type Graph struct {
 	Nodes []Node
 	Wide  bool // pictures between steps hold 32-bit floats, not halves
 
+	// Roomy says that a host has named a rectangle, so the plan must serve other sizes: see [Fit].
+	Roomy bool
+
 	Warnings []string // for whoever runs it
 }
 
-// Equal reports whether two graphs have the same plan.
+// Equal reports whether two graphs have the same plan, if that [Plan.Serves] them.
 func (g *Graph) Equal(other *Graph) bool {
-	return g.Wide == other.Wide && slices.Equal(g.Warnings, other.Warnings) && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
+	return g.Wide == other.Wide && g.Roomy == other.Roomy && slices.Equal(g.Warnings, other.Warnings) && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
+		if g.Roomy {
+			a.Head, b.Head = a.sizeless(), b.sizeless()
+		}
 		return a.Head == b.Head && slices.Equal(a.Reads, b.Reads) && slices.Equal(a.Constants, b.Constants)
 	})
 }
@@ -31,7 +37,7 @@ func (g *Graph) Clone() Graph {
 	for i := range nodes {
 		nodes[i].Reads, nodes[i].Constants = slices.Clone(nodes[i].Reads), slices.Clone(nodes[i].Constants)
 	}
-	return Graph{nodes, g.Wide, slices.Clone(g.Warnings)}
+	return Graph{nodes, g.Wide, g.Roomy, slices.Clone(g.Warnings)}
 }
 
 // A Ref is an index into a graph's nodes. 0 is none.
@@ -125,6 +131,7 @@ type Host struct {
 	Storage    spirv.ImageFormat // of that image, if it is an output
 	Copied     bool              // whether that is a stand-in, copied from or to the host's
 	Shared     bool              // whether shaders bind it both as an input and as an output
+	Room       image.Point       // the image's size, if the port is a rectangle of it
 }
 
 // IsHost reports whether the port is a host's image.

@@ -16,6 +16,8 @@ type Plan struct {
 	Resources []Resource
 	Steps     []Step
 	Numbers   int // the words in all the steps' uniform blocks, with their padding
+
+	sizing
 }
 
 // A Step is one dispatch.
@@ -35,6 +37,9 @@ type Step struct {
 	Numbers Span     // its uniform block, among the plan's
 	fixed   []uint32 // the block, with what only the graph's shape decides
 	args    []placedArgs
+
+	gridOf Ref         // the node whose grid it covers; a copy covers its picture
+	tile   image.Point // of a node that has none
 }
 
 // placedArgs are a node's parameters, and their place in a step's block.
@@ -55,16 +60,21 @@ type Target struct {
 	FilterBits    int  // of a sampler's weights
 	Filters32     bool
 	StorageBuffer int // the longest range, in bytes
+
+	roomy bool // as the graph is
 }
 
 // Make plans a graph. The plan keeps nothing of the graph's memory.
 func Make(g *Graph, t Target) (*Plan, error) {
 	uses := cull(g, t.Optimize)
 	dispatches, values := fuse(g, uses, t)
+	if t.roomy = g.Roomy; t.roomy {
+		markExact(dispatches, values)
+	}
 	resources, placed := assign(dispatches, values, g.Wide, t)
-	p := &Plan{Resources: resources, Steps: describe(dispatches, placed)}
+	p := &Plan{Resources: resources, Steps: describe(dispatches, placed), sizing: sizing{wanted: values, placed: placed}}
 	placeBarriers(p, t.Optimize)
-	return p, wire(p, dispatches, placed, t)
+	return p, wire(p, dispatches, t)
 }
 
 // AppendNumbers appends every step's uniform block. args are the parameters of a graph

@@ -13,6 +13,10 @@ type Resource struct {
 	Packing Packing
 	Port    Port // of an input or an output
 	Index   int  // of a history or a table
+
+	// Exact says that a shader reaches the image by itself, so that it cannot be larger than its picture.
+	Exact   bool
+	sizedBy Ref // the node whose picture it holds
 }
 
 // Role is what a resource is for.

@@ -16,17 +16,18 @@ const alignNumbers = 256 / 4
 
 // wire works out what the linker needs to make each step's module, and the step's
 // bindings, numbers and groups.
-func wire(p *Plan, dispatches []*dispatch, placed map[int]int, t Target) error {
+func wire(p *Plan, dispatches []*dispatch, t Target) error {
 	for i, d := range dispatches {
 		s := &p.Steps[i]
 		s.Bound, s.Sampled = make([]int, link.ParametersBinding+1), map[uint32]uint8{}
-		w := wirer{Step: s, Target: t, resources: p.Resources, placed: placed}
+		w := wirer{Step: s, Target: t, resources: p.Resources, sizing: &p.sizing}
 		c := costOf(d, w.resource)
 		w.spareImages, w.spareSamplers, w.turns = MaxImages-c.images, MaxSamplers-c.samplers, c.turns
+		s.Numbers.At = p.Numbers
 		if w.kernel(d); w.err != nil {
 			return fmt.Errorf("%s: %w", s.Name, w.err)
 		}
-		s.Numbers = Span{p.Numbers, len(s.fixed)}
+		s.Numbers.Count = len(s.fixed)
 		p.Numbers += ceilDiv(len(s.fixed), alignNumbers) * alignNumbers
 	}
 	return nil
@@ -36,8 +37,8 @@ func wire(p *Plan, dispatches []*dispatch, placed map[int]int, t Target) error {
 type wirer struct {
 	*Step
 	Target
+	*sizing
 	resources []Resource
-	placed    map[int]int
 
 	spareImages, spareSamplers int
 	turns                      int // of the fused operations' loops
@@ -90,14 +91,16 @@ func (w *wirer) join(part int, seam string, image spv.ID, other int, function st
 
 func (w *wirer) kernel(d *dispatch) {
 	tile, constants := w.split(d)
-	w.Groups = image.Pt(ceilDiv(d.Grid.X, tile.X), ceilDiv(d.Grid.Y, tile.Y))
+	w.Groups, w.gridOf, w.tile = groupsOf(d.Grid, tile), d.ref, tile
 	part := w.call(d.call, constants, d.numbers)
 	if target := d.target(); target != nil {
 		store := w.storeThrough(w.store(target.resource), d.stored)
 		w.join(part, spv.SeamStore, 0, store, "store")
 		w.join(part, spv.SeamGridSize, 0, store, "extent")
 	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, func(w write) bool { return w.binding == d.Shader.Binding("target") }) {
-		w.join(part, spv.SeamGridSize, 0, w.part(builtin("io/grid"), nil, sizeOf(d.Size)), "extent")
+		grid := w.part(builtin("io/grid"), nil, sizeOf(d.Size))
+		w.join(part, spv.SeamGridSize, 0, grid, "extent")
+		w.noteSize(grid, d.ref, -1)
 	}
 }
 
@@ -129,7 +132,7 @@ func (w *wirer) call(c call, constants []spv.Constant, numbers map[string][]floa
 			w.sample(c.Node, s.binding)
 			w.bind(part, s.binding, s.resource)
 		} else {
-			w.load(part, s, c.Size)
+			w.load(part, s, c)
 		}
 	}
 	for _, write := range c.writes {

@@ -41,7 +41,8 @@ type Usage struct {
 	Bindings []Use // beside the module's
 	Turns    int   // of loops that are not marked for unrolling
 
-	Stores bool // whether it calls [SeamStore]
+	Stores   bool // whether it calls [SeamStore]
+	Measures bool // whether it asks for an image's size outside the seams
 
 	social bool // it depends on its invocation or its group
 }
@@ -64,6 +65,7 @@ func (u *Usage) add(other Usage, times int, inSeam bool) {
 		own := &u.Bindings[i]
 		*own = Use{own.Used || use.Used, own.Direct || use.Direct && !inSeam, min(own.Fetches+times*use.Fetches, Many)}
 	}
+	u.Measures = u.Measures || other.Measures && !inSeam
 	u.Turns, u.Stores, u.social = min(u.Turns+times*other.Turns, Many), u.Stores || other.Stores, u.social || other.social
 }
 
@@ -204,6 +206,7 @@ func (s *surveyor) note(u *Usage, in Instruction, given map[ID]ID, times int) {
 	}
 	op := in.Op()
 	u.social = u.social || op == OpControlBarrier || op >= OpGroupNonUniformElect
+	u.Measures = u.Measures || op == OpImageQuerySize || op == OpImageQuerySizeLod
 	var images []ID
 	if op == OpFunctionCall {
 		callee := s.Functions[in[3]]

@@ -54,13 +54,12 @@ vec4 recalled(Place at) {
 }
 
 // 1 where the history shows something that has moved away. If what was there had another motion,
-// it may have been this surface at another speed, unless it is found to have gone on as it was.
-float uncovered(ivec2 p, vec2 m, ivec2 was) {
-    vec2 last = pixel(lastMotion, was).xy, apart = last - m;
+// it may have been this surface at another speed, unless just behind it all moved as this does.
+float uncovered(vec2 m, ivec2 was) {
+    vec2 apart = pixel(lastMotion, was).xy - m;
     float by = length(apart);
-    // A little further, since the history's motion reaches a pixel past each edge.
-    vec2 there = pixel(motion, p - ROUNDED(apart * (1.0 + 1.5 / max(by, 0.5)))).xy;
-    return clamp(2.0 * min(by, length(there - m)) - 1.0, 0.0, 1.0);
+    vec2 behind = pixel(lastMotion, was + ROUNDED(apart * (1.0 + 1.5 / max(by, 0.5)))).xy;
+    return clamp(2.0 * (by - length(behind - m)) - 1.0, 0.0, 1.0);
 }
 
 void main() {
@@ -77,7 +76,7 @@ void main() {
 
         Place was = moved(placeOf(p, size, before), m * ratio);
         ivec2 nearest = was.texel + ivec2(greaterThan(was.fraction, vec2(0.5)));
-        float share = all(lessThan(uvec2(nearest), uvec2(before))) ? max(fresh, uncovered(p, m, nearest)) : 1.0;
+        float share = all(lessThan(uvec2(nearest), uvec2(before))) ? max(fresh, uncovered(m, nearest)) : 1.0;
         vec4 old = clamp(toYCoCg(recalled(was)), min(min(above.least, here.least), below.least), max(max(above.most, here.most), below.most));
         vec4 c = clamp(fromYCoCg(old), 0.0, LARGEST) * (1.0 - share) + here.own * share;
 

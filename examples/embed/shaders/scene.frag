@@ -5,7 +5,10 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) flat in int object;
+layout(location = 3) in vec4 now;
+layout(location = 4) in vec4 before;
 layout(location = 0) out vec4 result; // linear light, and the skin mask
+layout(location = 1) out vec2 motion; // in clip space
 
 // The sphere of a shape that is nearest to p.
 vec4 nearest(Shape s, vec3 p) {
@@ -50,6 +53,7 @@ float unoccluded(vec3 n) {
 }
 
 void main() {
+    motion = before.xy / before.w - now.xy / now.w;
     vec3 n = normalize(normal), v = normalize(eye.xyz - position);
     vec2 pixel = fwidth(position.xz);
     vec4 color = shapes[min(object, SHAPES - 1)].color;

@@ -7,7 +7,7 @@ struct Shape {
 };
 
 layout(binding = 0) uniform Scene {
-    mat4 viewProjection;
-    vec4 eye, haze;
-    Shape shapes[SHAPES];
+    mat4 viewProjection, lastViewProjection;
+    vec4 eye, haze, jitter;
+    Shape shapes[SHAPES], lastShapes[SHAPES];
 };

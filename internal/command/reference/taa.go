@@ -29,7 +29,7 @@ func (c Context) TAA(frames []*Image, motion, depth *Image, blend float64) (last
 				}
 				history = generate(in.W, in.H, func(x, y int) Pixel {
 					m := front.At(x, y)
-					return amongNeighbours(history.catmullRom(float64(x)+m[0], float64(y)+m[1]), in, x, y).mix(in.At(x, y), max(blend, distrust(front, motion, x, y)))
+					return amongNeighbours(history.catmullRom(float64(x)+m[0], float64(y)+m[1]), in, x, y).mix(in.At(x, y), max(blend, distrust(front, x, y)))
 				})
 				return history
 			})
@@ -39,7 +39,7 @@ func (c Context) TAA(frames []*Image, motion, depth *Image, blend float64) (last
 }
 
 // distrust is 1 where a pixel's history lies outside the picture, or shows something that has moved on.
-func distrust(front, motion *Image, x, y int) float64 {
+func distrust(front *Image, x, y int) float64 {
 	m := front.At(x, y)
 	wasX, wasY := x+int(math.Round(m[0])), y+int(math.Round(m[1]))
 	if wasX < 0 || wasY < 0 || wasX >= front.W || wasY >= front.H {
@@ -48,8 +48,8 @@ func distrust(front, motion *Image, x, y int) float64 {
 	apart := front.At(wasX, wasY).add(m.times(-1))
 	by := math.Hypot(apart[0], apart[1])
 	further := apart.times(1 + 1.5/max(by, 0.5))
-	there := motion.At(x-int(math.Round(further[0])), y-int(math.Round(further[1])))
-	return clamp(2*min(by, math.Hypot(there[0]-m[0], there[1]-m[1]))-1, 1)
+	behind := front.At(wasX+int(math.Round(further[0])), wasY+int(math.Round(further[1])))
+	return clamp(2*(by-math.Hypot(behind[0]-m[0], behind[1]-m[1]))-1, 1)
 }
 
 // catmullRom reads at a position with centres at whole numbers, and leaves out the filter's corners.

@@ -134,11 +134,19 @@ type Image struct {
 	memories [2]vk.DeviceMemory
 	bytes    []byte
 	aspects  vk.ImageAspectFlags
+
+	level, layer uint32
 }
 
 // NewImage makes an image. It can always be copied to and from, but vkfx is told only of usage.
 func (h *Host) NewImage(format device.Format, size image.Point, usage device.ImageUsage) *Image {
-	img := &Image{host: h, aspects: vk.ImageAspectColorBit}
+	return h.NewPart(device.HostImage{Format: format, Size: size, Usage: usage})
+}
+
+// NewPart makes an image with as many levels and layers as the named ones need.
+func (h *Host) NewPart(part device.HostImage) *Image {
+	format, size, usage := part.Format, part.Size, part.Usage
+	img := &Image{host: h, aspects: vk.ImageAspectColorBit, level: uint32(part.Level), layer: uint32(part.Layer)}
 	if format >= device.D16 && format <= device.D32FS8 {
 		if img.aspects = vk.ImageAspectDepthBit; format >= device.D16S8 {
 			img.aspects |= vk.ImageAspectStencilBit
@@ -146,14 +154,14 @@ func (h *Host) NewImage(format device.Format, size image.Point, usage device.Ima
 	}
 	h.check(h.api.CreateImage(h.handle, &vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(format), Extent: extent(size),
-		MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit, Usage: vk.ImageUsageFlags(usage | device.CopySource | device.CopyTarget),
+		MipLevels: img.level + 1, ArrayLayers: img.layer + 1, Samples: vk.SampleCount1Bit, Usage: vk.ImageUsageFlags(usage | device.CopySource | device.CopyTarget),
 	}, &img.handle))
 	var need vk.MemoryRequirements
 	h.api.GetImageMemoryRequirements(h.handle, img.handle, &need)
 	img.memories[0] = h.allocate(need, 0)
 	h.check(h.api.BindImageMemory(h.handle, img.handle, img.memories[0], 0))
 
-	length := size.X * size.Y * format.Size()
+	length := max(size.X>>part.Level, 1) * max(size.Y>>part.Level, 1) * format.Size()
 	h.check(h.api.CreateBuffer(h.handle, &vk.BufferCreateInfo{
 		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(length), Usage: vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
 	}, &img.buffer))
@@ -165,7 +173,8 @@ func (h *Host) NewImage(format device.Format, size image.Point, usage device.Ima
 	img.bytes = unsafe.Slice((*byte)(mapped), length)
 
 	var err error
-	img.Image, err = h.Device.Wrap(device.HostImage{Name: format.String(), Handle: uint64(img.handle), Format: format, Size: size, Usage: usage})
+	part.Name, part.Handle = format.String(), uint64(img.handle)
+	img.Image, err = h.Device.Wrap(part)
 	h.check(err)
 	h.images = append(h.images, img)
 	return img
@@ -200,7 +209,8 @@ func (img *Image) Destroy() {
 
 func (img *Image) region() *vk.BufferImageCopy {
 	return &vk.BufferImageCopy{
-		ImageSubresource: vk.ImageSubresourceLayers{AspectMask: img.aspects &^ vk.ImageAspectStencilBit, LayerCount: 1}, ImageExtent: extent(img.Size()),
+		ImageSubresource: vk.ImageSubresourceLayers{AspectMask: img.aspects &^ vk.ImageAspectStencilBit, MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1},
+		ImageExtent:      extent(img.Size()),
 	}
 }
 
@@ -215,7 +225,7 @@ func (img *Image) Upload(pattern []byte) *Image {
 	h.api.CmdPipelineBarrier(cmd, vk.PipelineStageAllCommandsBit, vk.PipelineStageTransferBit, 0, 0, nil, 0, nil, 1, &vk.ImageMemoryBarrier{
 		SType: vk.StructureTypeImageMemoryBarrier, DstAccessMask: vk.AccessTransferWriteBit, NewLayout: vk.ImageLayoutTransferDstOptimal,
 		SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-		Image: img.handle, SubresourceRange: vk.ImageSubresourceRange{AspectMask: img.aspects, LevelCount: 1, LayerCount: 1},
+		Image: img.handle, SubresourceRange: vk.ImageSubresourceRange{AspectMask: img.aspects, BaseMipLevel: img.level, LevelCount: 1, BaseArrayLayer: img.layer, LayerCount: 1},
 	})
 	h.api.CmdCopyBufferToImage(cmd, img.buffer, img.handle, vk.ImageLayoutTransferDstOptimal, 1, img.region())
 	h.Submit(Slots)
