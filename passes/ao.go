@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -34,29 +35,37 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	// The field of view is that of the whole picture, so it is the result that follows a crop.
-	depth := g.Depth(DepthInput)
-	moved, shape := g.Follow(depth, img) != depth, img
-	if moved {
+	depth, shape := g.Depth(DepthInput), img
+	if g.Follow(depth, img) != depth {
 		shape = depth
 	}
-	size, height := depth.Size(), 2*math.Tan(e.FOV.value*math.Pi/360)
-	width := height * shape.PixelAspect() * float64(shape.Size().X) / float64(shape.Size().Y)
-	hidden := builtin(g, "ao.horizons", "horizons").Read(source, depth).
-		Set("pixelRay", width/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.value).Set("farthest", float64(size.Y)/2).
-		Write(target, compute.Result{Data: spirv.RG32F})
-
-	blur := func(name string, a axis) compute.Image {
-		return filter(g, name, "occlusion", hidden).Constant("AXIS", float64(a)).Set("radius", e.Radius.value).Write(target, same)
-	}
-	hidden = blur("ao.x", across)
-	fits := !moved && size == img.Size()
-	if !fits {
-		hidden = g.Follow(blur("ao.y", down), img)
-	}
+	hidden := g.Follow(e.hidden(g, depth, shape.PixelAspect()*float64(shape.Size().X)/float64(shape.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
 	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
-	n := builtin(g, "ao", "ops/occlude").Read(other, hidden).Constant("SMOOTHS", flag(fits)).
-		Set("only", e.Only.value).Set("intensity", e.Intensity.value).Set("radius", e.Radius.value)
+	n := builtin(g, "ao", "ops/occlude").Read(other, hidden).Set("only", e.Only.value).Set("intensity", e.Intensity.value)
 	setVector(n, "white", white[:3])
 	return n.Map(img, compute.KeepsAlpha)
+}
+
+// tallestAO is the most rows for which every pixel has horizons of its own.
+const tallestAO = 540
+
+// hidden returns the share of the light that is hidden, for a picture so many times as wide as it is high.
+func (e AO) hidden(g *compute.Graph, depth compute.Image, aspect float64) compute.Image {
+	size, small, step := depth.Size(), depth, 1.0
+	if tallest(g, depth) > tallestAO {
+		everyOther := mapping{mul: image.Pt(2, 2), div: image.Pt(1, 1)}
+		small, step = sumTaps(g, "ao.depth", depth, compute.Result{Size: covering(size, 2), Data: spirv.R32F}, everyOther), 2
+	}
+	height := 2 * step * math.Tan(e.FOV.value*math.Pi/360)
+	hidden := builtin(g, "ao.horizons", "horizons").Read(source, small).
+		Set("pixelRay", height*aspect/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.value).
+		Set("farthest", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
+	for a, name := range (axisNames{"ao.x", "ao.y"}) {
+		hidden = filter(g, name, "occlusion", hidden).Constant("AXIS", float64(a)).Set("radius", e.Radius.value).Write(target, same)
+	}
+	if small == depth {
+		return hidden
+	}
+	return kernelOn(g, "ao.enlarge", "occlusionup", depth).Read("halved", hidden).Write(target, compute.Result{Data: spirv.R16F})
 }

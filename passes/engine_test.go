@@ -85,7 +85,7 @@ func planes(w, h int, normals ...[3]float64) *picture {
 func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
 		t.Helper()
-		const w, h = 320, 240
+		w, h := 320, map[compute.Tuning]int{compute.CPU: 240, compute.GPU: 600}[o.Tuning] // the second is worked on at half size
 		r, white := newRig(t, "ao", floats, o), flat(w, h, grey(1))
 		for _, plane := range [][3]float64{{0, 0, 0.25}, {0, 1, 0}, {0.9, -0.4, 0.2}, {0, 8, 0.01}, {0, 0, 0}} {
 			wantFlat(t, "a plane", r.with(passes.DepthInput, planes(w, h, plane)).run(white), grey(1), 0.002)
@@ -93,7 +93,7 @@ func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 		// A wall at a distance d hides (acos s − s √(1 − s²)) / π of the light, where s = d / radius.
 		depth := planes(w, h, [3]float64{0.2, 0, 0.2}, [3]float64{-0.2, 0, 0.2})
 		got, dark, want := r.with(passes.DepthInput, depth).run(white), 0.0, 0.0
-		for i := 100 * w; i < 140*w; i++ {
+		for i := (h/2 - 20) * w; i < (h/2+20)*w; i++ {
 			s := min(math.Sqrt2*(5-depth.Pix[i][0])/0.5, 1)
 			dark, want = dark+1-got.Pix[i][0], want+(math.Acos(s)-s*math.Sqrt(1-s*s))/math.Pi
 		}

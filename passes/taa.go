@@ -50,7 +50,8 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	motion := g.Motion(MotionInput, img)
 	img = g.Premultiplied(img, compute.Linear)
 	colors, motions := compute.Result{Size: img.Size(), Data: spirv.RGBA16F}, compute.Result{Size: img.Size(), Data: spirv.RG16F}
-	if g.Wide() || e.Blend.value < leastForHalves || e.Blend.keyed {
+	halves := !g.Wide() && e.Blend.value >= leastForHalves && !e.Blend.keyed
+	if !halves {
 		colors.Data = spirv.RGBA32F
 	}
 	history, last := g.HistoryOf("taa", colors), g.HistoryOf("taa.motion", motions)
@@ -58,7 +59,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if history.Valid && last.Valid {
 		share = e.Blend.value
 	}
-	n := down.along(g, "taa", "temporal", img, strip).Loads(severalLoads).Constant("HALVES", flag(colors.Data == spirv.RGBA16F)).
+	n := down.along(g, "taa", "temporal", img, strip).Loads(severalLoads).Constant("HALVES", flag(halves)).Constant("FILTERED", flag(halves && !resizes(g))).
 		Read("motion", motion).Read("history", history.Previous).Read("lastMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))
 	img = withAnyDepth(g, n, "taa.depth", img).Write(target, same)
 	g.Remember(history, n.Write("kept", colors))

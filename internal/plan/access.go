@@ -103,11 +103,11 @@ func (t Target) filters(r *Resource, amplified bool) bool {
 	case t.roomy: // the sampler would not stop at the picture's edge
 		return false
 	case t.filtersExactly():
-		return r.Role == Transient && (r.Format == spirv.RGBA16F || r.Format == spirv.RGBA32F && t.Filters32)
+		return !r.IsPort() && r.Format == spirv.RGBA16F || r.Role == Transient && r.Format == spirv.RGBA32F && t.Filters32
 	case t.FilterBits < DesktopFilterBits || amplified:
 		return false
 	case r.Role == Input:
 		return r.IsImage() && r.Format == spirv.RGBA8
 	}
-	return r.Role == Transient && r.Format == spirv.RGBA16F
+	return r.Format == spirv.RGBA16F
 }

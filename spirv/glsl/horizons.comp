@@ -20,17 +20,20 @@ float depthAt(ivec2 p) { return clamp(pixel(p).r, NEAREST, LARGEST_HALF); }
 
 // Over a plane, 1 / depth is linear. Its slope comes from the side on which it is more nearly so.
 float slopeAlong(ivec2 axis, ivec2 p, float own) {
-    vec2 near = 1.0 / vec2(depthAt(p - axis), depthAt(p + axis)), far = 1.0 / vec2(depthAt(p - 2 * axis), depthAt(p + 2 * axis));
-    vec2 bend = abs(2.0 * near - far - own) * (1.0 / own) + 1e-5;
-    bend *= bend;
+    vec2 near = 1.0 / vec2(depthAt(p - axis), depthAt(p + axis)), bend = vec2(1);
+    // Sides that agree within about a degree are both right.
+    if (abs(near.x + near.y - 2.0 * own) > 0.02 * own * gain.y) {
+        bend = abs(2.0 * near - 1.0 / vec2(depthAt(p - 2 * axis), depthAt(p + 2 * axis)) - own) * (1.0 / own) + 1e-5;
+        bend *= bend;
+    }
     ivec2 before = p * axis, after = (pictureSize() - 1 - p) * axis;
     float share = before == ivec2(0) ? 1.0 : after == ivec2(0) ? 0.0 : bend.x / (bend.x + bend.y);
     return mix(own - near.x, near.y - own, share);
 }
 
-void shade(ivec2 p) {
+float hiddenAt(ivec2 p, float depth) {
     ivec2 size = pictureSize();
-    float depth = depthAt(p), inverse = 1.0 / depth;
+    float inverse = 1.0 / depth;
     vec3 ray = vec3((vec2(p) + 0.5 - 0.5 * vec2(size)) * gain, 1), view = -normalize(ray);
     vec2 slope = vec2(slopeAlong(ivec2(1, 0), p, inverse), slopeAlong(ivec2(0, 1), p, inverse)) * depth / gain;
     vec3 normal = -normalize(vec3(slope, 1.0 - dot(slope, ray.xy)));
@@ -64,5 +67,11 @@ void shade(ivec2 p) {
         }
         direction = mat2(cos(PI / SLICES), sin(PI / SLICES), -sin(PI / SLICES), cos(PI / SLICES)) * direction;
     }
-    store(p, vec4(depth < LARGEST_HALF ? clamp(hidden * (0.5 / SLICES), 0.0, 1.0) : 0.0, inverse, 0, 1));
+    return clamp(hidden * (0.5 / SLICES), 0.0, 1.0);
+}
+
+void shade(ivec2 p) {
+    float depth = depthAt(p), hidden = 0.0;
+    if (depth < LARGEST_HALF) hidden = hiddenAt(p, depth);
+    store(p, vec4(hidden, 1.0 / depth, 0, 1));
 }

@@ -20,7 +20,11 @@ struct Layers {
     float cover;
 };
 
-Layers layersAt(ivec2 p) { return Layers(pixel(far, p), pixel(near, p), pixel(covers, p).r); }
+Layers layersAt(ivec2 p) {
+    Layers l = Layers(pixel(far, p), vec4(0), pixel(covers, p).r);
+    if (l.cover > 0.0) l.near = pixel(near, p);
+    return l;
+}
 
 Layers mixed(Layers a, Layers b, Layers c, vec3 w) {
     return Layers(mat3x4(a.far, b.far, c.far) * w, mat3x4(a.near, b.near, c.near) * w, dot(vec3(a.cover, b.cover, c.cover), w));

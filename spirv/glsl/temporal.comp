@@ -6,6 +6,7 @@
 
 layout(constant_id = 1) const bool DEPTH = false;
 layout(constant_id = 2) const bool HALVES = true; // whether the history holds those
+layout(constant_id = 3) const bool FILTERED = false; // whether a bilinear sample of it is one load
 layout(binding = 2) uniform sampler2D motion;
 layout(binding = 3) uniform sampler2D depth;
 layout(binding = 4) uniform sampler2D history;
@@ -45,11 +46,17 @@ Row rowAt(ivec2 p) {
 // Catmull-Rom, less its four corners, which weigh almost nothing.
 vec4 recalled(Place at) {
     vec2 t = at.fraction, s = 1.0 - t;
+    if (t == vec2(0)) return pixel(history, at.texel);
     vec2 weights[4] = {-0.5 * t * s * s, 1.0 + t * t * (1.5 * t - 2.5), 1.0 + s * s * (1.5 * s - 2.5), -0.5 * s * t * t};
     vec4 sum = vec4(0);
-    UNROLLED (int y = 0; y < 4; y++) UNROLLED (int x = 0; x < 4; x++)
+    vec2 outer = weights[0] + weights[3], inner = 1.0 - outer, between = weights[2] / inner;
+    if (FILTERED) {
+        sum = inner.x * inner.y * bilinear(history, Place(at.texel, between));
+        UNROLLED (int i = 0; i < 4; i += 3) sum += weights[i].x * inner.y * bilinear(history, Place(at.texel + ivec2(i - 1, 0), vec2(0, between.y)))
+            + weights[i].y * inner.x * bilinear(history, Place(at.texel + ivec2(0, i - 1), vec2(between.x, 0)));
+    } else UNROLLED (int y = 0; y < 4; y++) UNROLLED (int x = 0; x < 4; x++) {
         if (x % 3 != 0 || y % 3 != 0) sum += weights[x].x * weights[y].y * pixel(history, at.texel + ivec2(x, y) - 1);
-    vec2 outer = weights[0] + weights[3];
+    }
     return sum / (1.0 - outer.x * outer.y);
 }
 
@@ -58,7 +65,8 @@ vec4 recalled(Place at) {
 float uncovered(vec2 m, ivec2 was) {
     vec2 apart = pixel(lastMotion, was).xy - m;
     float by = length(apart);
-    vec2 behind = pixel(lastMotion, was + ROUNDED(apart * (1.0 + 1.5 / max(by, 0.5)))).xy;
+    if (by <= 0.5) return 0.0;
+    vec2 behind = pixel(lastMotion, was + ROUNDED(apart * (1.0 + 1.5 / by))).xy;
     return clamp(2.0 * (by - length(behind - m)) - 1.0, 0.0, 1.0);
 }
 

@@ -10,10 +10,18 @@ import (
 type AOParams struct{ Radius, FOV, Intensity, Only float64 }
 
 // AO darkens by the horizons along two slices of each pixel, blurred over the block of 4×4
-// in which those differ. Depth is of the picture's size.
+// in which those differ. Depth is of the picture's size. A tall one has them for every other pixel.
 func (c Context) AO(img, depth *Image, p AOParams) *Image {
-	s := surface{depth.Map(withBackground), p.Radius, 2 * math.Tan(p.FOV*math.Pi/360) / float64(img.H)}
-	hidden := s.blurred(s.blurred(generate(img.W, img.H, func(x, y int) Pixel { return Pixel{s.hidden(x, y)} }), 1, 0), 0, 1)
+	depth, step := depth.Map(withBackground), 1
+	if img.H > 540 {
+		step = 2
+	}
+	small := generate((img.W+step-1)/step, (img.H+step-1)/step, func(x, y int) Pixel { return depth.At(step*x, step*y) })
+	s := surface{small, p.Radius, float64(2*step) * math.Tan(p.FOV*math.Pi/360) / float64(img.H)}
+	hidden := s.blurred(s.blurred(generate(small.W, small.H, func(x, y int) Pixel { return Pixel{s.hidden(x, y)} }), 1, 0), 0, 1)
+	if step > 1 {
+		hidden = s.enlarged(hidden, depth)
+	}
 	return c.inSpace(true, img, func(img *Image) *Image {
 		return zip(img, hidden, func(color, h Pixel) Pixel {
 			return c.perPixel(color, func(color Pixel) Pixel { return color.mix(Pixel{1, 1, 1}, p.Only).times(math.Pow(1-h[0], p.Intensity)) })
@@ -42,6 +50,8 @@ func (s surface) slope(x, y, dx, dy int) float64 {
 		share = 1
 	} else if x+dx >= s.depth.W || y+dy >= s.depth.H {
 		share = 0
+	} else if math.Abs(at(-1)+at(1)-2*at(0)) <= 0.02*at(0)*s.pixel {
+		share = 0.5
 	}
 	return mix(at(0)-at(-1), at(1)-at(0), share) / s.pixel
 }
@@ -85,5 +95,17 @@ func (s surface) blurred(img *Image, dx, dy int) *Image {
 			sum, total = sum+weight*img.At(x+(i-2)*dx, y+(i-2)*dy)[0], total+weight
 		}
 		return Pixel{sum / total}
+	})
+}
+
+func (s surface) enlarged(img, depth *Image) *Image {
+	return generate(depth.W, depth.H, func(x, y int) Pixel {
+		var sum, total float64
+		for i, z := 0, depth.At(x, y)[0]; i < 4 && z < maxValue; i++ {
+			qx, qy := (x+i%2)/2, (y+i/2)/2
+			weight := 0.25 / (1e-4 + math.Pow(z*s.inverse(qx, qy)-1, 2))
+			sum, total = sum+weight*img.At(qx, qy)[0], total+weight
+		}
+		return Pixel{sum / max(total, 100)}
 	})
 }

@@ -1,15 +1,13 @@
 // Darkens by the share of the light that is hidden.
 #version 450
 #include "operand.glsl"
-#include "occlusion.glsl"
 
-layout(constant_id = 0) const bool SMOOTHS = false; // whether that is still to be blurred downwards
 layout(push_constant) uniform Parameters {
     vec3 white;
-    float only, intensity, radius;
+    float only, intensity;
 };
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    float hidden = SMOOTHS ? smoothed(other, p, ivec2(0, 1), radius).x : otherAt(p).r;
+    float hidden = otherAt(p).r;
     return vec4((c.rgb * (1.0 - only) + white * only) * (hidden > 0.0 ? pow(max(1.0 - hidden, 1e-9), intensity) : 1.0), c.a);
 }
