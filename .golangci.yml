@@ -23,9 +23,13 @@ linters:
   exclusions:
     rules:
       # cgo writes 0 == 0 for each pointer that it checks.
-      - path: examples/embed/
+      - path: (examples/embed|cmd/libvkfx)/
         linters: [gocritic]
         text: dupSubExpr
+      # Its functions have C's names.
+      - path: cmd/libvkfx/
+        linters: [revive, staticcheck]
+        text: underscores
   settings:
     errcheck:
       exclude-functions:

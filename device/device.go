@@ -71,7 +71,7 @@ type Device struct {
 
 // Open creates a Vulkan instance and a device with one compute queue, and transfer queues if it has any.
 func Open(o Options) (*Device, error) {
-	api, err := loadAPI(0)
+	api, err := loadAPI(0, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Host struct {
 	// GetInstanceProcAddr is the address of the host's vkGetInstanceProcAddr.
 	// Zero means that of the system's loader.
 	GetInstanceProcAddr uintptr
+	// GetDeviceProcAddr is for a host that is a layer. Zero means the one that the first gives.
+	GetDeviceProcAddr uintptr
 
 	CacheDir string       // as in [Options]
 	Logger   *slog.Logger // as in [Options]
@@ -31,13 +33,15 @@ func Import(h Host) (*Device, error) {
 	if h.Instance == 0 || h.PhysicalDevice == 0 || h.Device == 0 {
 		return nil, fmt.Errorf("%w: the host's instance, physical device and device are all needed", ErrNoDevice)
 	}
-	api, err := loadAPI(h.GetInstanceProcAddr)
+	api, err := loadAPI(h.GetInstanceProcAddr, vk.Instance(h.Instance))
 	if err != nil {
 		return nil, err
 	}
 	d := newDevice(api, h.Logger)
 	d.imported, d.instance, d.handle = true, vk.Instance(h.Instance), vk.Device(h.Device)
-	api.UseInstance(d.instance)
+	if !api.UseHostsDevice(d.handle, h.GetDeviceProcAddr) {
+		return nil, fmt.Errorf("%w: the host's vkGetInstanceProcAddr does not know vkGetDeviceProcAddr, so give that too", ErrNoDevice)
+	}
 	if api.GetDeviceProcAddr(d.handle, vk.CString("vkGetDeviceQueue2")) == 0 {
 		return nil, fmt.Errorf("%w: the host's instance must ask for Vulkan 1.1 or later", ErrUnsupported)
 	}

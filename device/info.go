@@ -70,7 +70,7 @@ type physical struct {
 
 // List describes the devices that [Open] can use.
 func List() ([]Info, error) {
-	api, err := loadAPI(0)
+	api, err := loadAPI(0, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ import (
 
 var errNoDriver = fmt.Errorf("%w: install your GPU's Vulkan driver, or the software one (Debian, Ubuntu: mesa-vulkan-drivers)", ErrNoDevice)
 
-func loadAPI(getProcAddr uintptr) (*vk.API, error) {
-	api, err := vk.Load(getProcAddr)
+func loadAPI(getProcAddr uintptr, instance vk.Instance) (*vk.API, error) {
+	api, err := vk.LoadFor(getProcAddr, instance)
 	if err != nil {
 		return nil, fmt.Errorf("%w: install it (Debian, Ubuntu: libvulkan1; macOS: the Vulkan SDK; Windows: your GPU's driver)", ErrNoLoader)
 	}

@@ -39,6 +39,8 @@ type Declaration struct {
 	folder    string // that a relative path starts from
 	parsed    *track // if the text held keys
 
+	adjusting *adjustment
+
 	keyed  *keyed // whose tracks stand for their parameters' own values
 	moment moment
 

@@ -187,6 +187,9 @@ func With(e Effect, name, text string) (Effect, error) {
 	}
 	if s, ok := own.(*Shader); ok {
 		s.Values = maps.Clone(s.Values)
+		for field, values := range s.Values {
+			s.Values[field] = slices.Clone(values) // [Adjust] writes in them
+		}
 	}
 	t, err := assign(own, Declaration{key: name, text: text, clears: text == ""})
 	if err != nil {

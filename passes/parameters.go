@@ -54,6 +54,8 @@ func parameter[T comparable](d *Declaration, t *valueType[T], o *Opt[T], name st
 	keys := d.trackOf(name)
 	if d.key == name {
 		*o = t.assign(d, name, low, high)
+	} else if t.join != nil && d.adjusts(name) {
+		t.adjust(d, o, name, low, high)
 	} else if keys != nil {
 		*o = Opt[T]{t.join(keys.at(d.moment)), true, true}
 	}
@@ -106,6 +108,12 @@ func Choose[T ~uint8](d *Declaration, v *T, name string, names []string, help st
 		*v, d.assigned = 0, true
 	} else if d.key == name {
 		*v, d.assigned = T(slices.Index(names, strings.ToLower(d.text))), true
+	} else if d.adjusts(name) {
+		if at := d.adjusting.given[0]; len(d.adjusting.given) == 1 && at >= 0 && at < float64(len(names)) {
+			*v = T(at)
+		} else {
+			d.adjusting.refusal = invalidf("%s: %s takes one number from 0 to %d", d.name, name, len(names)-1)
+		}
 	}
 	if int(*v) >= len(names) {
 		given := strconv.Itoa(int(*v))
@@ -129,6 +137,8 @@ func chooseOpt[T ~uint8](d *Declaration, o *Opt[T], name string, def T, names []
 	Choose(d, &o.value, name, names, help)
 	if d.key == name {
 		o.set = !d.clears
+	} else if d.adjusts(name) && d.adjusting.refusal == nil {
+		o.set = true
 	}
 	if !o.set {
 		o.value = def

@@ -2,10 +2,14 @@ package passes
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/textfile"
 )
 
 // Parse reads a chain such as "gaussian=4,edge=only=1:color=#203040". Commas
@@ -16,6 +20,19 @@ import (
 // The effects are pointers, such as *[Gaussian], so they can be changed in place.
 // Files that they name are read now.
 func Parse(text string) (Chain, error) { return parseIn("", text) }
+
+// ReadChain is [Parse] for a file, which may break lines after its commas. Paths in it start from its folder.
+func ReadChain(path string) (Chain, error) {
+	text, err := textfile.Read(path, maxPresetBytes)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := parseIn(filepath.Dir(path), string(text))
+	if step, ok := errors.AsType[*stepError](err); ok {
+		err = fmt.Errorf("%s:%d: %w", path, 1+step.lines, err)
+	}
+	return chain, err
+}
 
 // parseIn is Parse with paths that start from a folder.
 func parseIn(folder, text string) (Chain, error) {

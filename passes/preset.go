@@ -73,6 +73,18 @@ func Presets() []string {
 
 const maxPresetBytes = 1 << 20
 
+// ParsePreset reads a preset's text. Paths in it start from a folder, which may be empty for the current one.
+func ParsePreset(text, folder string) (*Preset, error) {
+	if len(text) > maxPresetBytes {
+		return nil, invalidf("the preset is past the limit of %d MiB", maxPresetBytes>>20)
+	}
+	p := &Preset{Name: "preset"}
+	if err := p.parse([]byte(strings.TrimPrefix(text, "\ufeff")), folder); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
 // ReadPreset returns the built-in preset of that name, or else reads a file. An
 // error in the file names its line.
 func ReadPreset(name string) (*Preset, error) {
@@ -87,7 +99,7 @@ func ReadPreset(name string) (*Preset, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := p.parse(text); err != nil {
+	if err := p.parse(text, filepath.Dir(p.Path)); err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ type presetFile struct {
 	} `toml:"pass"`
 }
 
-func (p *Preset) parse(text []byte) error {
+func (p *Preset) parse(text []byte, folder string) error {
 	lines := keyLines(text)
 	at := func(pass int, key string, err error) error {
 		return fmt.Errorf("%s:%d: %w", p.Name, cmp.Or(lines[keyPlace{pass, key}], lines[keyPlace{pass, ""}], lines[keyPlace{-1, "pass"}], 1), err)
@@ -57,7 +56,7 @@ func (p *Preset) parse(text []byte) error {
 	}
 	for i, raw := range f.Passes {
 		pass := PresetPass{Name: strings.ToLower(raw.Name), From: strings.ToLower(raw.From)}
-		if pass.Effects, err = parseIn(filepath.Dir(p.Path), raw.Effects); err != nil {
+		if pass.Effects, err = parseIn(folder, raw.Effects); err != nil {
 			if step, ok := errors.AsType[*stepError](err); ok && lines[keyPlace{i, firstLineOfText}] > 0 {
 				lines[keyPlace{i, "effects"}] = lines[keyPlace{i, firstLineOfText}] + step.lines
 			}

@@ -62,6 +62,8 @@ func (e *Shader) declareFields(d *Declaration) {
 		keys := d.trackOf(f.name)
 		if d.key == f.name {
 			e.assign(d, f)
+		} else if d.adjusts(f.name) {
+			e.adjust(d, f)
 		} else if keys != nil {
 			now := keys.at(d.moment)
 			for i := 0; i < now.count && f.Type != spirv.Float; i++ {
@@ -105,6 +107,17 @@ func (e *Shader) assign(d *Declaration, f shaderField) {
 	default:
 		e.Values[f.name] = f.parse(d.text)
 	}
+}
+
+func (e *Shader) adjust(d *Declaration, f shaderField) {
+	if !f.takes(d.adjusting.given) {
+		d.adjusting.refusal = invalidf("shader: %s takes %s", f.name, f.expects())
+		return
+	}
+	if e.Values == nil {
+		e.Values = map[string][]float64{}
+	}
+	e.Values[f.name] = append(e.Values[f.name][:0], d.adjusting.given...)
 }
 
 // parse gives NaN for what is no number.

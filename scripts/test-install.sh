@@ -36,7 +36,12 @@ for way in clone archive url; do
 	[[ -s $way.jpg ]] || die "the vkfx from the $way wrote nothing"
 done
 
-say "as a library"
+say "as a C library"
+read -ra flags < <(PKG_CONFIG_PATH=from-archive/lib/pkgconfig pkg-config --cflags --libs vkfx)
+gcc from-archive/examples/c/filter.c -o filter "${flags[@]}"
+[[ $(printf abcd | LD_LIBRARY_PATH=from-archive/lib ./filter copy 1x1) == abcd ]] || die "the archive's C library does not work"
+
+say "as a Go library"
 mkdir user
 cd user
 # The first Go block of docs/library.md is a whole program.

@@ -23,6 +23,9 @@ fi &
 linter=$!
 need_vulkan_loader
 need gcc "a test compares the binding's struct layouts with C's" have gcc
+need g++ "the C library's header is also C++" have g++
+need pkg-config "a release's C library is found with it" have pkg-config
+need python3-numpy "the Python example uses it" /usr/bin/python3 -c "import numpy"
 need libc6-dev "gcc needs the C library's headers" have_header stdio.h
 need libvulkan-dev "the binding is checked against its headers and vk.xml" have_header vulkan/vulkan_core.h
 need mesa-vulkan-drivers "its lavapipe runs the GPU tests without a GPU" have_manifest icd.d 'lvp_icd*.json'

@@ -7,7 +7,9 @@ package vk
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"unsafe"
@@ -38,6 +40,11 @@ var systemLoader = sync.OnceValues(openLoader)
 // Load returns the commands that need no instance. getProcAddr is the address
 // of vkGetInstanceProcAddr, or 0 for that of the system's loader.
 func Load(getProcAddr uintptr) (*API, error) {
+	return LoadFor(getProcAddr, 0)
+}
+
+// LoadFor returns the commands of an instance. It asks for none without that, which a layer could not answer.
+func LoadFor(getProcAddr uintptr, instance Instance) (*API, error) {
 	if getProcAddr == 0 {
 		var err error
 		if getProcAddr, err = systemLoader(); err != nil {
@@ -45,7 +52,7 @@ func Load(getProcAddr uintptr) (*API, error) {
 		}
 	}
 	a := &API{getProcAddr: getProcAddr}
-	a.UseInstance(0)
+	a.UseInstance(instance)
 	return a, nil
 }
 
@@ -67,6 +74,22 @@ func (a *API) UseDevice(device Device) {
 			a.procs[i] = proc
 		}
 	}
+}
+
+var ofAnInstance = regexp.MustCompile("Instance|PhysicalDevice|Enumerate|Messenger|Surface|vkCreateDevice|ProcAddr")
+
+// UseHostsDevice looks up all of a device's commands through it, by getProcAddr if that is not 0.
+// It reports whether there is a way to.
+func (a *API) UseHostsDevice(device Device, getProcAddr uintptr) bool {
+	if a.procs[cmdGetDeviceProcAddr] = cmp.Or(getProcAddr, a.procs[cmdGetDeviceProcAddr]); a.procs[cmdGetDeviceProcAddr] == 0 {
+		return false
+	}
+	for i, name := range commandNames {
+		if !ofAnInstance.MatchString(name) {
+			a.procs[i] = cmp.Or(a.GetDeviceProcAddr(device, CString(name)), a.procs[i])
+		}
+	}
+	return true
 }
 
 // HasDebugUtils reports whether the instance was made with VK_EXT_debug_utils, without

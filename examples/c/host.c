@@ -1,0 +1,257 @@
+/* A Vulkan program with no window, which records vkfx into its own frames. It draws a lamp that moves,
+ * changes a parameter on every frame, and resizes halfway. The lines that matter call vkfx_.
+ *
+ *     cc host.c -o host $(pkg-config --cflags --libs vkfx vulkan)
+ *     ./host FRAMES [validate] > last.ppm
+ */
+#define _XOPEN_SOURCE 700
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <vkfx.h>
+#include <vulkan/vulkan.h>
+
+enum { SLOTS = 2, LAMP = 6 };
+
+static VkInstance instance;
+static VkDebugUtilsMessengerEXT messenger;
+static VkPhysicalDevice physical;
+static VkDevice device;
+static VkQueue queue;
+static uint32_t family, messages;
+static vkfx_device *fx;
+
+static void fail(const char *what) {
+    fprintf(stderr, "host: %s\n", what);
+    exit(1);
+}
+
+#define VK(call) ((call) >= VK_SUCCESS ? (void)0 : fail(#call))
+#define FX(call) ((call) == VKFX_OK ? (void)0 : fail(vkfx_last_error()))
+#define INSTANCE_CALL(name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
+                                             const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+    (void)severity, (void)type, (void)user;
+    fprintf(stderr, "validation: %s\n", data->pMessage);
+    messages++;
+    return VK_FALSE;
+}
+
+static void open_vulkan(uint32_t validate) {
+    const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1, .pEnabledValidationFeatures = &hazards};
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
+    VK(vkCreateInstance(&(VkInstanceCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = validate ? &features : NULL, .pApplicationInfo = &application,
+        .enabledLayerCount = validate, .ppEnabledLayerNames = &layer, .enabledExtensionCount = validate, .ppEnabledExtensionNames = &extension,
+    }, NULL, &instance));
+    if (validate) VK(INSTANCE_CALL(vkCreateDebugUtilsMessengerEXT)(instance, &(VkDebugUtilsMessengerCreateInfoEXT){
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, .pfnUserCallback = report,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+    }, NULL, &messenger));
+
+    uint32_t count = 1;
+    VK(vkEnumeratePhysicalDevices(instance, &count, &physical));
+    if (count == 0) fail("there is no Vulkan device");
+    VkQueueFamilyProperties families[16];
+    count = 16;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) family++;
+    VkDeviceQueueCreateInfo one = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &(float){1}};
+    VK(vkCreateDevice(physical, &(VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one}, NULL, &device));
+    vkGetDeviceQueue(device, family, 0, &queue);
+
+    vkfx_host host = VKFX_INIT(vkfx_host);
+    host.instance = instance;
+    host.physical_device = physical;
+    host.device = device;
+    host.queue_family = family;
+    host.get_instance_proc_addr = (vkfx_function)vkGetInstanceProcAddr;
+    FX(vkfx_device_import(&host, NULL, &fx));
+}
+
+static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {
+    VkPhysicalDeviceMemoryProperties all;
+    vkGetPhysicalDeviceMemoryProperties(physical, &all);
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    while (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) || (all.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags) info.memoryTypeIndex++;
+    VkDeviceMemory memory;
+    VK(vkAllocateMemory(device, &info, NULL, &memory));
+    return memory;
+}
+
+typedef struct {
+    VkImage handle;
+    VkDeviceMemory memory;
+    VkExtent3D extent;
+    vkfx_image *wrapped;
+} image;
+
+static image make_image(VkFormat format, uint32_t width, uint32_t height) {
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {width, height, 1},
+        .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    image made = {.extent = info.extent};
+    VkMemoryRequirements needs;
+    VK(vkCreateImage(device, &info, NULL, &made.handle));
+    vkGetImageMemoryRequirements(device, made.handle, &needs);
+    made.memory = allocate(needs, 0);
+    VK(vkBindImageMemory(device, made.handle, made.memory, 0));
+
+    vkfx_image_params params = VKFX_INIT(vkfx_image_params);
+    params.image = (uint64_t)made.handle;
+    params.format = format;
+    params.usage = info.usage;
+    params.width = width;
+    params.height = height;
+    params.samples = info.samples;
+    FX(vkfx_image_wrap(fx, &params, &made.wrapped));
+    return made;
+}
+
+static void free_image(image *img) {
+    if (img->wrapped) FX(vkfx_image_destroy(img->wrapped));
+    vkDestroyImage(device, img->handle, NULL);
+    vkFreeMemory(device, img->memory, NULL);
+}
+
+/* Fills an image with a colour, and leaves it ready for copies in the general layout. */
+static void fill(VkCommandBuffer commands, const image *img, VkClearColorValue color) {
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = img->handle, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
+    };
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    vkCmdClearColorImage(commands, img->handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &barrier.subresourceRange);
+    barrier.oldLayout = VK_IMAGE_LAYOUT_GENERAL;
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+static const VkImageSubresourceLayers first_layer = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+
+/* The lamp comes from the left, and reaches the middle when way is 1. */
+static void draw(VkCommandBuffer commands, const image *scene, const image *lamp, double way) {
+    fill(commands, scene, (VkClearColorValue){{0.01f, 0.02f, 0.06f, 1}});
+    fill(commands, lamp, (VkClearColorValue){{30, 12, 3, 1}});
+    VkImageCopy place = {.srcSubresource = first_layer, .dstSubresource = first_layer, .extent = lamp->extent,
+                         .dstOffset = {(int32_t)(way * (scene->extent.width - LAMP) / 2), (int32_t)(scene->extent.height - LAMP) / 2, 0}};
+    vkCmdCopyImage(commands, lamp->handle, VK_IMAGE_LAYOUT_GENERAL, scene->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &place);
+}
+
+static VkCommandBuffer buffers[SLOTS];
+static VkFence finished[SLOTS];
+
+/* This wait is the promise that recording the slot again makes to vkfx. */
+static VkCommandBuffer begin(uint32_t slot) {
+    VK(vkWaitForFences(device, 1, &finished[slot], VK_TRUE, UINT64_MAX));
+    VK(vkResetFences(device, 1, &finished[slot]));
+    VK(vkBeginCommandBuffer(buffers[slot], &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    return buffers[slot];
+}
+
+static void submit(uint32_t slot) {
+    VK(vkEndCommandBuffer(buffers[slot]));
+    VK(vkQueueSubmit(queue, 1, &(VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffers[slot]}, finished[slot]));
+}
+
+static void write_ppm(const image *screen) {
+    size_t pixels = (size_t)screen->extent.width * screen->extent.height;
+    VkBuffer buffer;
+    VkMemoryRequirements needs;
+    void *mapped;
+    VK(vkCreateBuffer(device, &(VkBufferCreateInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 4 * pixels, .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT}, NULL, &buffer));
+    vkGetBufferMemoryRequirements(device, buffer, &needs);
+    VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    VK(vkBindBufferMemory(device, buffer, memory, 0));
+    VK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+
+    VkCommandBuffer commands = begin(0);
+    VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    vkCmdCopyImageToBuffer(commands, screen->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer, 1, &(VkBufferImageCopy){.imageSubresource = first_layer, .imageExtent = screen->extent});
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
+    submit(0);
+    VK(vkDeviceWaitIdle(device));
+    printf("P6\n%u %u\n255\n", screen->extent.width, screen->extent.height);
+    for (size_t i = 0; i < pixels; i++) fwrite((char *)mapped + 4 * i, 1, 3, stdout);
+    vkDestroyBuffer(device, buffer, NULL);
+    vkFreeMemory(device, memory, NULL);
+}
+
+static long peak_memory(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+int main(int argc, char **argv) {
+    int frames = argc > 1 ? atoi(argv[1]) : 0;
+    if (frames < 1 || argc > 3) fail("usage: host FRAMES [validate] > last.ppm");
+    open_vulkan(argc == 3);
+    VkCommandPool pool;
+    VK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = family}, NULL, &pool));
+    VK(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = SLOTS}, buffers));
+    for (int i = 0; i < SLOTS; i++) VK(vkCreateFence(device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT}, NULL, &finished[i]));
+
+    vkfx_chain *chain;
+    vkfx_program *program;
+    vkfx_program_params params = VKFX_INIT(vkfx_program_params);
+    size_t bloom;
+    params.slots = SLOTS;
+    FX(vkfx_chain_parse("motionblur=0.6,hdrbloom=radius=0.2,tonemap,vignette", &chain));
+    FX(vkfx_chain_find(chain, "hdrbloom", &bloom));
+    FX(vkfx_program_create(fx, chain, &params, &program));
+
+    /* The host's copies come before vkfx, and after it. */
+    vkfx_binding in = VKFX_INIT(vkfx_binding), out = in;
+    in.layout_before = VK_IMAGE_LAYOUT_GENERAL;
+    in.stages_before = out.stages_after = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    in.access_before = VK_ACCESS_TRANSFER_WRITE_BIT;
+    out.layout_after = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    out.access_after = VK_ACCESS_TRANSFER_READ_BIT;
+
+    image lamp = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, LAMP, LAMP), scene = {0}, screen = {0};
+    long settled = 0;
+    for (int frame = 0; frame < frames; frame++) {
+        if (frame == 0 || frame == frames / 2) {
+            uint32_t width = frame < frames / 2 ? 80 : 127, height = frame < frames / 2 ? 45 : 72;
+            VK(vkDeviceWaitIdle(device));
+            free_image(&scene);
+            free_image(&screen);
+            scene = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, width, height);
+            screen = make_image(VK_FORMAT_R8G8B8A8_UNORM, width, height);
+            in.image = scene.wrapped;
+            out.image = screen.wrapped;
+            FX(vkfx_program_prepare(program, chain, &out, &in, 1));
+        }
+        uint32_t slot = (uint32_t)frame % SLOTS;
+        double way = (frame + 1.0) / frames;
+        VkCommandBuffer commands = begin(slot);
+        draw(commands, &scene, &lamp, way);
+        FX(vkfx_chain_set(chain, bloom, "intensity", &way, 1));
+        FX(vkfx_program_record(program, commands, slot, &out, &in, 1));
+        submit(slot);
+        if (frame == frames * 6 / 10) settled = peak_memory();
+    }
+    fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames\n", peak_memory() - settled, frames - frames * 6 / 10);
+    write_ppm(&screen);
+
+    free_image(&lamp);
+    free_image(&scene);
+    free_image(&screen);
+    FX(vkfx_device_destroy(fx));
+    FX(vkfx_chain_destroy(chain));
+    for (int i = 0; i < SLOTS; i++) vkDestroyFence(device, finished[i], NULL);
+    vkDestroyCommandPool(device, pool, NULL);
+    vkDestroyDevice(device, NULL);
+    if (messenger) INSTANCE_CALL(vkDestroyDebugUtilsMessengerEXT)(instance, messenger, NULL);
+    vkDestroyInstance(instance, NULL);
+    return messages > 0;
+}
