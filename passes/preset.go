@@ -29,6 +29,7 @@ type PresetPass struct {
 	// [compute.Color] the preset's own input.
 	From    string
 	Effects Chain
+	Space   compute.Space // the zero value is the preset's
 }
 
 // Add implements [Effect].
@@ -51,11 +52,18 @@ func (p *Preset) add(g *compute.Graph, img compute.Image, last bool) compute.Ima
 		default:
 			img = g.Input(pass.From)
 		}
-		if img = pass.Effects.add(g, img, last && i == len(p.Passes)-1); pass.Name != "" {
+		if img = pass.add(g, img, last && i == len(p.Passes)-1); pass.Name != "" {
 			g.Name(pass.Name, img)
 		}
 	}
 	return img
+}
+
+func (p PresetPass) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
+	if p.Space != compute.Working {
+		defer g.WorkIn(g.WorkIn(p.Space))
+	}
+	return p.Effects.add(g, img, last)
 }
 
 //go:embed presets/*.toml

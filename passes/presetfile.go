@@ -26,6 +26,7 @@ type presetFile struct {
 	Passes      []struct {
 		Name    string `toml:"name"`
 		From    string `toml:"from"`
+		Space   string `toml:"space"`
 		Effects string `toml:"effects"`
 	} `toml:"pass"`
 }
@@ -45,17 +46,19 @@ func (p *Preset) parse(text []byte, folder string) error {
 	case len(f.Passes) == 0:
 		return at(-1, "", invalidf("a preset needs at least one [[pass]]"))
 	}
-	space, ok := map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}[strings.ToLower(f.Space)]
-	if !ok {
-		return at(-1, "space", invalidf("space must be encoded or linear, not %q", shorten(f.Space)))
+	if p.Space, err = spaceNamed(f.Space); err != nil {
+		return at(-1, "space", err)
 	}
-	p.Description, p.Space = f.Description, space
+	p.Description = f.Description
 	known, effects := []string{compute.Color}, 0
 	for _, name := range f.Inputs {
 		known = append(known, strings.ToLower(name))
 	}
 	for i, raw := range f.Passes {
 		pass := PresetPass{Name: strings.ToLower(raw.Name), From: strings.ToLower(raw.From)}
+		if pass.Space, err = spaceNamed(raw.Space); err != nil {
+			return at(i, "space", err)
+		}
 		if pass.Effects, err = parseIn(folder, raw.Effects); err != nil {
 			if step, ok := errors.AsType[*stepError](err); ok && lines[keyPlace{i, firstLineOfText}] > 0 {
 				lines[keyPlace{i, "effects"}] = lines[keyPlace{i, firstLineOfText}] + step.lines
@@ -77,10 +80,18 @@ func (p *Preset) parse(text []byte, folder string) error {
 	return nil
 }
 
+func spaceNamed(name string) (compute.Space, error) {
+	space, ok := map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}[strings.ToLower(name)]
+	if !ok {
+		return space, invalidf("space must be encoded or linear, not %q", shorten(name))
+	}
+	return space, nil
+}
+
 func (p *Preset) explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from and effects",
+		return invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from, space and effects",
 			p.Name, line, shorten(strings.Join(unknown.Errors[0].Key(), ".")))
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vkfx/vkfx/internal/command/view"
+
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
@@ -44,12 +46,13 @@ type flags struct {
 	options compute.Options
 	device  device.Options
 	feed    feed.Options
+	saves   view.Saves
 }
 
 func (f *flags) add(cmd *cobra.Command) {
 	set := cmd.Flags()
 	f.chains.Add(cmd)
-	set.StringArrayVar(&f.inputs, "input", nil, "a further still such as depth, motion or mask, as `NAME=FILE`")
+	set.StringArrayVar(&f.inputs, "input", nil, "a further still or sequence such as depth, motion or mask, as `NAME=FILE`")
 	set.Float32Var(&f.feed.DepthScale, "depth-scale", 1, "multiplies depth; integer files are read as 0..1 first")
 	set.StringVar(&f.alpha, "alpha", "", "the `NAME` of what alpha means: data, premultiplied, straight")
 	set.StringVar(&f.decoderArgs, "decoder-args", "", "ffmpeg's input `OPTIONS` for a video, as in \"-hwaccel auto\"")
@@ -62,6 +65,8 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.BoolVar(&f.device.Validate, "validate", false, "run under Khronos validation, and fail on any message")
 	set.StringVar(&f.sizeText, "size", "1280x720", "of the window, as `WxH`")
 	set.IntVar(&f.frames, "frames", 0, "quit after `N` frames, skipping none of a video's")
+	set.StringVar(&f.saves.Preset, "save-preset", "", "the `FILE` that the look is saved to; by default a new look.toml")
+	set.StringVar(&f.saves.Frame, "save-frame", "", "the `FILE` that the result is saved to; by default a new frame.png each time")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the window at the last of --frames as `FILE`")
 }
 
@@ -96,6 +101,7 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 		}
 		f.feed.Inputs[name] = path
 	}
+	f.saves.Read = f.feed.Files()
 	width, height, _ := strings.Cut(strings.ToLower(f.sizeText), "x")
 	f.size.X, _ = strconv.Atoi(strings.TrimSpace(width)) // a mistake leaves it out of range
 	f.size.Y, _ = strconv.Atoi(strings.TrimSpace(height))
@@ -109,6 +115,8 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 		return errors.New("--peak must be from 100 to 10000 nits")
 	case given("frames") && f.frames < 1:
 		return errors.New("--frames must be 1 or more")
+	case given("save-frame") && media.CheckStillName(f.saves.Frame) != nil:
+		return fmt.Errorf("--save-frame: %w", media.CheckStillName(f.saves.Frame))
 	case given("screenshot"):
 		return f.checkScreenshot()
 	}
@@ -128,12 +136,7 @@ func (f *flags) checkScreenshot() error {
 
 // touched lists what the viewer reads and writes.
 func (f *flags) touched(stack edit.Stack) overwrite.Files {
-	read := append(stack.Files(), f.feed.Path)
-	for name, path := range f.feed.Inputs {
-		_, path = media.Stills{}.Further(name, path)
-		read = append(read, path)
-	}
-	return overwrite.Files{Read: read, Written: []string{f.screenshot}, Output: "the screenshot"}
+	return overwrite.Files{Read: append(stack.Files(), f.saves.Read...), Written: []string{f.screenshot}, Output: "the screenshot"}
 }
 
 func (f *flags) stack() (edit.Stack, error) {

@@ -232,6 +232,11 @@ func library(t *testing.T, text string, frames ...compute.Frames) image.Image {
 	t.Helper()
 	chain, err := passes.Parse(text)
 	must(t, err)
+	return render(t, chain, frames...)
+}
+
+func render(t *testing.T, chain passes.Chain, frames ...compute.Frames) image.Image {
+	t.Helper()
 	program, err := compute.Load(gputest.Shared(t), chain.Build, compute.Options{})
 	must(t, err)
 	defer program.Close()

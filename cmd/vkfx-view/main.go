@@ -42,13 +42,12 @@ func main() {
 	os.Exit(run(ctx))
 }
 
-// run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
 func newCommand(f *flags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vkfx-view [-e CHAIN | -p PRESET] [IN]",
-		Short: "Show effects live on a picture, a video or the built-in scene",
-		Long: "Show effects live on a picture, a video or, with no IN, the built-in scene.\n" +
-			"Presets, shaders and LUTs are reloaded when saved. Press H in the window for the keys.",
+		Short: "Show effects live on a picture, a sequence, a video or the built-in scene",
+		Long: "Show effects live on a picture, a sequence, a video or, with no IN, the built-in scene.\n" +
+			"Build a look with the mouse, and save it as a preset. Files are reloaded when saved. Press H for help.",
 		Example: "  vkfx-view -e hdrbloom,dof=focus=3,tonemap=agx\n" +
 			"  vkfx-view -p look.toml clip.mp4\n" +
 			"  vkfx-view -e bloom --frames 10 --screenshot window.png photo.jpg",
@@ -63,6 +62,7 @@ func newCommand(f *flags) *cobra.Command {
 	return cmd
 }
 
+// run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
 func run(ctx context.Context) int {
 	var f flags
 	parsed := false
@@ -108,7 +108,7 @@ func show(ctx context.Context, f *flags) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := f.touched(stack).Check(); err != nil {
+	if err := cmp.Or(f.touched(stack).Check(), f.saves.Check(stack)); err != nil {
 		return err
 	}
 	for _, warning := range stack.Chain().Warnings() {
@@ -121,7 +121,8 @@ func show(ctx context.Context, f *flags) (err error) {
 	}
 	defer func() { err = cmp.Or(err, dev.Close()) }()
 
-	c := view.Config{Frames: f.frames, Stdout: os.Stdout}
+	c := view.Config{Frames: f.frames, Saves: f.saves, Stdout: os.Stdout}
+	c.Saves.Device = dev
 	if c.Feed, err = feed.Open(ctx, dev, f.feed); err != nil {
 		return err
 	}

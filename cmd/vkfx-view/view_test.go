@@ -170,6 +170,8 @@ func TestRefusalsNeedNoDisplay(t *testing.T) {
 		{[]string{"--size", "wide"}, 2, "--size"},
 		{[]string{"--kernels", "fast"}, 2, "--kernels"},
 		{[]string{"--screenshot", "a.png"}, 2, "needs --frames"},
+		{[]string{"--save-frame", in, in}, 2, "both an input and the frame"},
+		{[]string{"--save-preset", in, in}, 2, "both an input and the preset"},
 		{[]string{"--frames=1", "--screenshot", in, in}, 2, "both an input and the screenshot"},
 		{[]string{"--frames=1", "--screenshot", in, "--input", "mask=" + in + "#A"}, 2, "both an input and the screenshot"},
 		{[]string{"--frames=1", "--screenshot", preset, "-p", preset}, 2, "both an input and the screenshot"},

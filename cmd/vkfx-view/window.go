@@ -19,9 +19,8 @@ import (
 
 // A window is a [view.Window] made by GLFW.
 type window struct {
-	handle   *glfw.Window
-	viewer   *view.Viewer // nil until it first waits for events
-	dragging bool
+	handle *glfw.Window
+	viewer *view.Viewer // nil until it first waits for events
 }
 
 // startGLFW listens to the log, which is the only place where the binding says
@@ -103,33 +102,45 @@ func (w *window) listen() {
 	w.handle.SetRefreshCallback(func(*glfw.Window) { w.viewer.Redraw() })
 	w.handle.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.viewer.Redraw() })
 	w.handle.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
-		if action != glfw.Release && mods&(glfw.ModControl|glfw.ModAlt|glfw.ModSuper) == 0 {
-			w.viewer.Press(view.Press{Key: keyOf(key, scancode), Shift: mods&glfw.ModShift != 0, Held: action == glfw.Repeat})
+		name := keyOf(key, scancode)
+		if mods&(glfw.ModControl|glfw.ModSuper) != 0 {
+			name = map[view.Key]view.Key{"z": view.Undo, "s": view.Save}[name]
+		}
+		if action != glfw.Release && mods&glfw.ModAlt == 0 {
+			w.viewer.Press(view.Press{Key: name, Shift: mods&glfw.ModShift != 0, Held: action == glfw.Repeat})
 		}
 	})
 	w.handle.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-		if button == glfw.MouseButtonLeft {
-			w.dragging = action == glfw.Press
-			w.drag(w.handle.GetCursorPos())
+		if b, known := buttons[button]; known {
+			w.viewer.Click(b, action == glfw.Press)
 		}
 	})
-	w.handle.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.drag(x, y) })
+	w.handle.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { w.viewer.Scroll(notches) })
+	w.handle.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.point(x, y) })
+	w.handle.SetCursorEnterCallback(func(_ *glfw.Window, entered bool) {
+		if !entered {
+			w.viewer.Leave()
+		}
+	})
 }
 
-// drag turns the cursor's units into pixels, which are smaller on a Retina display.
-func (w *window) drag(x, _ float64) {
-	if !w.dragging {
-		return
-	}
+// point turns the cursor's units into pixels, which are smaller on a Retina display.
+func (w *window) point(x, y float64) {
 	if width, _ := w.handle.GetSize(); width > 0 {
-		w.viewer.Drag(x * float64(w.Size().X) / float64(width))
+		scale := float64(w.Size().X) / float64(width)
+		w.viewer.Point(image.Pt(int(x*scale), int(y*scale)))
 	}
+}
+
+var buttons = map[glfw.MouseButton]view.Button{
+	glfw.MouseButtonLeft: view.LeftButton, glfw.MouseButtonRight: view.RightButton, glfw.MouseButtonMiddle: view.RightButton,
 }
 
 var namedKeys = map[glfw.Key]view.Key{
 	glfw.KeyUp: view.Up, glfw.KeyDown: view.Down, glfw.KeyLeft: view.Left, glfw.KeyRight: view.Right,
 	glfw.KeyTab: view.Tab, glfw.KeyEnter: view.Enter, glfw.KeyKPEnter: view.Enter, glfw.KeyBackspace: view.Backspace,
 	glfw.KeyDelete: view.Delete, glfw.KeySpace: view.Space, glfw.KeyEscape: view.Escape, glfw.KeyF1: view.F1,
+	glfw.KeyComma: view.Comma, glfw.KeyPeriod: view.Period,
 }
 
 // keyOf goes by a letter's name in the user's layout, or by its place on a US

@@ -2,11 +2,8 @@ package apply
 
 import (
 	"context"
-	"errors"
-	"io"
 	"math"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
@@ -54,26 +51,4 @@ func (r *runner) cutOf(ctx context.Context, source media.Source) (c cut, err err
 		c.part = &ffmpeg.Part{First: c.first, End: c.end, Continued: r.Shard.Index < r.Shard.Count}
 	}
 	return c, nil
-}
-
-// skip passes over a source's first frames. If it has no more than that, so will its next read say.
-func skip(ctx context.Context, source media.Source, frames int) error {
-	if seeker, ok := source.(media.Seeker); ok && frames > 0 {
-		done, err := seeker.Seek(ctx, frames)
-		if frames -= done; err != nil {
-			return err
-		}
-	}
-	var room compute.Frame
-	for i := range frames {
-		if i == 0 {
-			room = compute.NewFrame(source.Info().Layout)
-		}
-		if _, err := source.Read(ctx, &room); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
 }

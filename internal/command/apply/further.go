@@ -56,7 +56,7 @@ func (r *runner) openFurther(ctx context.Context, main *selection) error {
 			f.source, picture, err = r.open(ctx, stills, f.path, data)
 			f.frame, f.layout = picture.Frame, picture.Layout
 			if r.further = append(r.further, f); f.source != nil && err == nil && main != nil {
-				err = skip(ctx, f.source, main.skipped)
+				err = media.Skip(ctx, f.source, main.skipped)
 			}
 		}
 		if err != nil {

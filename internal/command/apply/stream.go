@@ -41,7 +41,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	}
 	defer sink.Discard(ctx)
 
-	if err := skip(ctx, source, c.start); err != nil {
+	if err := media.Skip(ctx, source, c.start); err != nil {
 		return err
 	}
 	inFlight := r.inFlight

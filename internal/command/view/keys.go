@@ -21,6 +21,10 @@ const (
 	Space     Key = "Space"
 	Escape    Key = "Esc"
 	F1        Key = "F1"
+	Comma     Key = "Comma"
+	Period    Key = "Period"
+	Undo      Key = "Ctrl+Z"
+	Save      Key = "Ctrl+S"
 )
 
 // A Press is a key going down, or being held.
@@ -45,7 +49,13 @@ type binding struct {
 }
 
 var bindings = []binding{
-	{[]Key{Up, Down}, "select an effect", true, func(_ *Viewer, s *Session, p Press) { s.Move(s.Stack().Select(direction(p.Key == Up))) }},
+	{[]Key{Up, Down}, "select an effect; Shift moves it", true, func(_ *Viewer, s *Session, p Press) {
+		if by := direction(p.Key == Up); p.Shift {
+			s.Edit(s.Stack().MoveTo(s.Stack().At+by), nil)
+		} else {
+			s.Move(s.Stack().Select(by))
+		}
+	}},
 	{[]Key{Enter}, "switch it on or off", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Toggle(), nil) }},
 	{[]Key{Tab}, "select a parameter; Shift goes back", true, func(_ *Viewer, s *Session, p Press) { s.Move(s.Stack().SelectField(direction(p.Shift))) }},
 	{[]Key{Left, Right}, "change it; Shift for fine steps", true, func(_ *Viewer, s *Session, p Press) {
@@ -57,6 +67,12 @@ var bindings = []binding{
 		s.Edit(s.Stack().Cycle(direction(p.Shift), s.Check))
 	}},
 	{[]Key{"x", Delete}, "remove it", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Remove(), nil) }},
+	{[]Key{"z", Undo}, "undo; Shift redoes", true, func(_ *Viewer, s *Session, p Press) { s.Undo(p.Shift) }},
+	{[]Key{"w", Save}, "save the look as a preset", false, func(v *Viewer, _ *Session, _ Press) { v.savePreset() }},
+	{[]Key{"e"}, "save the result as a picture", false, func(v *Viewer, _ *Session, _ Press) { v.fetching = true }},
+	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) { s.Watch(direction(p.Shift)) }},
+	{[]Key{"f"}, "fit the picture, or show its own size", false, func(v *Viewer, _ *Session, _ Press) { v.toggleZoom() }},
+	{[]Key{Comma, Period}, "go a frame back or on", true, func(v *Viewer, _ *Session, p Press) { v.stepBy(direction(p.Key == Comma)) }},
 	{[]Key{"p"}, "print the chain for vkfx apply", false, func(v *Viewer, _ *Session, _ Press) { v.print() }},
 	{[]Key{"r"}, "reload the files", false, func(_ *Viewer, s *Session, _ Press) { s.Reload() }},
 	{[]Key{"s"}, "hide the split, or centre it", false, func(v *Viewer, _ *Session, _ Press) { v.toggleSplit() }},
@@ -64,23 +80,19 @@ var bindings = []binding{
 	{[]Key{"t"}, "show or hide the times", false, func(v *Viewer, _ *Session, _ Press) { v.timed = !v.timed }},
 	{[]Key{"o"}, "show or hide the panels", false, func(v *Viewer, _ *Session, _ Press) { v.panels = !v.panels }},
 	{[]Key{"h", F1}, "show or hide this help", false, func(v *Viewer, _ *Session, _ Press) { v.help = !v.help }},
-	{[]Key{"q", Escape}, "quit", false, func(v *Viewer, _ *Session, p Press) { v.quit, v.help = p.Key != Escape || !v.help, false }},
+	{[]Key{"q", Escape}, "quit", false, func(v *Viewer, _ *Session, p Press) {
+		v.quit, v.help, v.menu = p.Key != Escape || !v.help && !v.menu, false, false
+	}},
 }
 
 // Press does what a key is for, if anything.
 func (v *Viewer) Press(p Press) {
 	for _, b := range bindings {
 		if slices.Contains(b.keys, p.Key) && (b.repeats || !p.Held) {
+			v.notice, v.mouse.held = "", 0
 			b.act(v, v.Session, p)
 			v.redraw = true
 		}
-	}
-}
-
-// Drag moves the split to a column of the window, in pixels.
-func (v *Viewer) Drag(x float64) {
-	if !v.area.Empty() {
-		v.split, v.redraw = min(max((x-float64(v.area.Min.X))/float64(v.area.Dx()), 0), 1), true
 	}
 }
 

@@ -1,28 +1,29 @@
 package view
 
 import (
-	"cmp"
 	"errors"
-	"image"
 	"io/fs"
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/vkfx/vkfx/passes"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/watch"
 )
 
-// A planned stack has compiled, to a result of the size.
+// A planned stack has compiled.
 type planned struct {
 	stack    edit.Stack
-	size     image.Point
-	aspect   float64 // of its pixels
+	watched  string         // the input or the pass that is on show, if not the result
+	chain    passes.Chain   // that leads to it
+	layout   compute.Layout // of that
 	warnings []string
 }
 
-// A Session is the chain as keys and saved files change it. Whatever goes wrong,
+// A Session is the chain as the user and saved files change it. Whatever goes wrong,
 // it keeps the last one that ran. It needs no device.
 type Session struct {
 	inputs  compute.Layouts
@@ -30,10 +31,11 @@ type Session struct {
 	report  func(error)
 	watcher *watch.Watcher
 
-	current  planned
-	good     *planned // the last that ran, if any has
-	fellBack bool     // whether current is good again, and has yet to run
-	version  int      // counts changes of the chain
+	current      planned
+	good         *planned     // the last that ran, if any has
+	fellBack     bool         // whether current is good again, and has yet to run
+	undone, done []edit.Stack // the latest last
+	version      int          // counts changes of the chain
 
 	// An edit's error lasts until the next edit, and a reload's until a good reload.
 	editErr, reloadErr error
@@ -61,9 +63,6 @@ func (s *Session) Close() { s.watcher.Close() }
 // Stack is the chain that should be on show.
 func (s *Session) Stack() edit.Stack { return s.current.stack }
 
-// Size is that of its result.
-func (s *Session) Size() image.Point { return s.current.size }
-
 // Err is the error that should be on show, if any.
 func (s *Session) Err() error {
 	if s.editErr != nil {
@@ -73,12 +72,19 @@ func (s *Session) Err() error {
 }
 
 func (s *Session) plan(stack edit.Stack) (planned, error) {
-	plan, err := compute.Compile(stack.Chain().Build, s.inputs, s.options)
-	if err != nil {
-		return planned{}, err
+	p := planned{stack: stack, chain: stack.Chain()}
+	if slices.Contains(s.sights(stack), s.current.watched) {
+		p.watched = s.current.watched
 	}
-	out := plan.Layouts(compute.Output)[compute.Color]
-	return planned{stack, out.Size, float64(cmp.Or(out.PixelAspect, 1)), plan.Warnings()}, nil
+	if p.watched != "" && !p.showsData() {
+		p.chain = append(p.chain, sight(p.watched))
+	}
+	plan, err := compute.Compile(p.chain.Build, s.inputs, s.options)
+	if err != nil {
+		return p, err
+	}
+	p.layout, p.warnings = plan.Layouts(compute.Output)[compute.Color], plan.Warnings()
+	return p, nil
 }
 
 // Check is an [edit.Check].
@@ -104,9 +110,6 @@ func (s *Session) adopt(stack edit.Stack, err error) error {
 	s.version++
 	return nil
 }
-
-// Edit takes the result of an edit, unless that failed or cannot run.
-func (s *Session) Edit(stack edit.Stack, err error) { s.fail(&s.editErr, s.adopt(stack, err)) }
 
 // Move takes a stack that differs only in its cursor.
 func (s *Session) Move(stack edit.Stack) { s.current.stack, s.editErr = stack, nil }
@@ -162,7 +165,9 @@ func (s *Session) reload(presetChanged bool) {
 	}
 	stack, err := read()
 	s.editErr = nil
-	s.fail(&s.reloadErr, s.adopt(stack, err))
+	if s.fail(&s.reloadErr, s.adopt(stack, err)); s.reloadErr == nil {
+		s.done, s.undone = nil, nil // they hold what the files used to
+	}
 	s.watch(stack.Files()...)
 }
 

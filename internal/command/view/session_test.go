@@ -90,16 +90,16 @@ func TestReloadingKeepsEditsAndFollowsErrors(t *testing.T) {
 
 func TestRefusedEditGoesBack(t *testing.T) {
 	s := sessionOf(t, edit.FromChain(passes.Chain{passes.Scale{Width: passes.Set(32)}}))
-	if s.Edit(s.Stack().Reset()); !errors.Is(s.Err(), passes.ErrInvalid) || s.Size() != image.Pt(32, 24) {
-		t.Errorf("a scale with no size gave %v and %v", s.Size(), s.Err())
+	if s.Edit(s.Stack().Reset()); !errors.Is(s.Err(), passes.ErrInvalid) || s.current.layout.Size != image.Pt(32, 24) {
+		t.Errorf("a scale with no size gave %v and %v", s.current.layout.Size, s.Err())
 	}
 	refusal := errors.New("too large")
 	for range 2 {
-		if s.Edit(s.Stack().Toggle(), nil); s.Err() != nil || s.Size() != image.Pt(64, 48) {
-			t.Errorf("switching off gave %v and %v", s.Size(), s.Err())
+		if s.Edit(s.Stack().Toggle(), nil); s.Err() != nil || s.current.layout.Size != image.Pt(64, 48) {
+			t.Errorf("switching off gave %v and %v", s.current.layout.Size, s.Err())
 		}
-		if !s.Reject(refusal) || !errors.Is(s.Err(), refusal) || s.Size() != image.Pt(32, 24) {
-			t.Errorf("a refusal gave %v and %v", s.Size(), s.Err())
+		if !s.Reject(refusal) || !errors.Is(s.Err(), refusal) || s.current.layout.Size != image.Pt(32, 24) {
+			t.Errorf("a refusal gave %v and %v", s.current.layout.Size, s.Err())
 		}
 	}
 	if s.Reject(refusal) {
@@ -111,7 +111,7 @@ func TestDocsListEveryKey(t *testing.T) {
 	page, err := os.ReadFile("../../../docs/viewer.md")
 	must(t, err)
 	for _, line := range helpLines() {
-		if keys := strings.TrimSpace(line.Text[:12]); !strings.Contains(string(page), "| "+keys+" |") {
+		if keys := strings.TrimSpace(line[0].Text[:14]); !strings.Contains(string(page), "| "+keys+" |") {
 			t.Errorf("docs/viewer.md has no row for %s", keys)
 		}
 	}

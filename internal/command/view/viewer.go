@@ -1,5 +1,5 @@
-// Package view is vkfx-view without its window: what is shown, what the keys do,
-// and when a frame is drawn.
+// Package view is vkfx-view without its window: what is shown, what the keys and the
+// mouse do, and when a frame is drawn.
 package view
 
 import (
@@ -8,7 +8,6 @@ import (
 	"image"
 	"io"
 	"maps"
-	"math"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
@@ -36,6 +35,7 @@ type Config struct {
 	Frames int
 	// Screenshot is given the last of those frames, unless it is nil.
 	Screenshot func(*image.NRGBA) error
+	Saves      Saves
 	Stdout     io.Writer
 }
 
@@ -59,27 +59,38 @@ type Viewer struct {
 	painter *overlay.Painter
 
 	unloaded compute.Frames // the inputs that the screen has yet to get
-	clock    compute.Clock
+	inputs   compute.Frames // the latest of each
+	picture  feed.Picture
+	// wanted is the frame to go to, or -1, and asked the last that the feed was asked for.
+	wanted, asked int
 	// runs is how many more times the chain runs on this picture.
 	runs    int
-	version int         // of the session's chain, as the screen has it
-	size    image.Point // of the last result
-	area    image.Rectangle
+	version int            // of the session's chain, as the screen has it
+	layout  compute.Layout // of the last result
+	size    image.Point    // of the window, as it was last drawn
+	unshown *image.RGBA    // the overlay, if the screen has yet to get it
+	data    screen.Data
 	redraw  bool
 	refused bool // whether the window did not take the last frame
 	shown   int
 
-	split               float64 // from 0 to 1 across the picture
-	playing, quit       bool
-	panels, timed, help bool
-	times               times
+	split                     float64 // from 0 to 1 across the picture
+	playing, quit             bool
+	panels, timed, help, menu bool
+	lens                      lens
+	mouse                     pointer
+	times                     times
+
+	probed, fetching bool // whether the frame brings back the pixel under the mouse, and the result
+	reading, notice  string
 }
 
 // Run shows frames until the user quits, enough have been shown or ctx is done.
 func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error) {
 	v := &Viewer{
-		Config: c, window: window, host: h, unloaded: compute.Frames{}, version: -1,
-		split: 0.5, playing: c.Feed.Moves, panels: true, timed: true,
+		Config: c, window: window, host: h, unloaded: compute.Frames{}, inputs: compute.Frames{}, version: -1, wanted: -1,
+		layout: c.Session.current.layout,
+		split:  0.5, playing: c.Feed.Moves, panels: true, timed: true,
 	}
 	if v.painter, err = overlay.New(window.Scale()); err != nil {
 		return err
@@ -90,7 +101,7 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 	defer v.screen.Close()
 	v.take(c.Feed.First)
 	for !v.quit {
-		wait, err := v.step(time.Now())
+		wait, err := v.step(ctx, time.Now())
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
@@ -107,43 +118,46 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 
 func (v *Viewer) take(p feed.Picture) {
 	maps.Copy(v.unloaded, p.Frames)
-	if v.clock, v.runs = p.Clock, 1; p.Cut {
+	maps.Copy(v.inputs, p.Frames)
+	if v.picture, v.runs = p, 1; p.Cut {
 		v.screen.Cut()
 	}
 }
 
 // step draws a frame if one is called for, and returns how long to wait for the next.
-func (v *Viewer) step(now time.Time) (wait time.Duration, err error) {
+func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, err error) {
 	v.redraw = v.Session.Poll(now) || v.redraw
 	if size := v.window.Size(); size.X < 1 || size.Y < 1 {
 		return idle, nil
 	}
-	if v.playing && v.runs == 0 && !v.refused {
-		p, ok, err := v.Feed.Next(now, v.Frames == 0)
-		if err != nil {
-			return 0, err
-		} else if ok {
-			v.take(p)
-		}
+	if err := v.advance(now); err != nil {
+		return 0, err
 	}
 	if v.version != v.Session.version {
-		v.screen.SetChain(v.Session.Stack().Chain())
+		v.screen.SetChain(v.Session.current.chain)
 		if v.version, v.runs = v.Session.version, 1; !v.playing {
 			v.runs = timedRuns
 		}
 	}
 	// A counted run draws once for each picture, or without end while paused.
 	if v.runs > 0 || v.refused || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
-		shown, err := v.host.Draw(func(f host.Frame) error { return v.record(f, now) })
-		if v.redraw, v.refused = false, !shown; err != nil || !shown {
+		recorded := false
+		shown, err := v.host.Draw(func(f host.Frame) error {
+			recorded = true
+			return v.record(f, now)
+		})
+		if v.redraw, v.refused = false, !shown; err == nil && recorded {
+			err = v.collect(ctx)
+		}
+		if err != nil || !shown {
 			return retry, err
 		}
 		v.shown++
 	}
 	switch {
-	case v.runs > 0 || v.version != v.Session.version:
+	case v.runs > 0 || v.version != v.Session.version || v.redraw && v.Frames == 0:
 		return 0, nil
-	case v.playing:
+	case v.playing || v.wanted >= 0:
 		return min(v.Feed.Until(time.Now()), idle), nil
 	case v.Frames > 0:
 		return time.Second / 60, nil
@@ -160,27 +174,68 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 	}
 	if v.runs > 0 {
 		v.runs--
-		if err := v.screen.Run(f, v.Session.Size(), v.clock); err == nil {
-			v.size = v.Session.Size()
-			v.Session.Ran()
-		} else if !v.Session.Reject(err) {
+		if err := v.run(f); err != nil {
 			return err
 		}
 		v.times.read(v.screen.Timings, now, !v.playing)
 	}
 
-	size := f.Target.Size()
-	v.area = screen.Fit(v.size, v.Session.current.aspect, size)
-	split := v.area.Min.X + int(math.Round(v.split*float64(v.area.Dx())))
-	if img, changed := v.painter.Draw(v.content(size, split)); changed {
-		if err := v.screen.SetOverlay(f, img); err != nil {
+	v.size = f.Target.Size()
+	if v.paint(); v.unshown != nil {
+		if err := v.screen.SetOverlay(f, v.unshown); err != nil {
 			return err
 		}
+		v.unshown = nil
 	}
-	if err := v.screen.Compose(f, v.area, split); err != nil || v.Screenshot == nil || v.shown < v.Frames-1 {
+	err := v.screen.Compose(f, v.area(), v.divider(), v.data)
+	_, onPanel := v.painter.At(v.mouse.at)
+	if v.probed = err == nil && v.panels && v.mouse.inside && !onPanel && v.mouse.at.In(v.seen()); v.probed {
+		err = v.screen.Probe(f, v.placeOf(v.mouse.at))
+	}
+	if err == nil && v.fetching {
+		err = v.screen.Fetch(f)
+	}
+	if err != nil || v.Screenshot == nil || v.shown < v.Frames-1 {
 		return err
 	}
 	return v.screen.Capture(f)
+}
+
+// run records the chain. One that the device refuses gives way to the last that it took.
+func (v *Viewer) run(f host.Frame) error {
+	now := v.Session.current
+	if err := v.screen.Run(f, now.layout, v.picture.Clock); err != nil {
+		if v.Session.Reject(err) {
+			return nil
+		}
+		return err
+	}
+	if v.layout = now.layout; !now.showsData() {
+		v.data = screen.Data{}
+	} else if v.data.Name() != now.watched {
+		v.data = screen.DataOf(now.watched, v.inputs[now.watched])
+	}
+	v.Session.Ran()
+	return v.screen.Show(f)
+}
+
+// collect takes what the last frame has brought back.
+func (v *Viewer) collect(ctx context.Context) error {
+	reading := ""
+	if v.probed {
+		both, err := v.screen.Probed()
+		if err != nil {
+			return err
+		}
+		reading = readingOf(both)
+	}
+	// While pictures come, the next one shows it.
+	v.reading, v.redraw = reading, reading != v.reading && !v.playing
+	if v.fetching {
+		v.fetching = false
+		v.saveFrame(ctx)
+	}
+	return nil
 }
 
 func (v *Viewer) finish() error {

@@ -3,8 +3,11 @@ package media
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"math"
+
+	"github.com/vkfx/vkfx/compute"
 )
 
 // A Seeker is a source that can pass over its first frames without reading them.
@@ -61,4 +64,26 @@ func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
 		s.read = frames
 	}
 	return frames, err
+}
+
+// Skip passes over a source's first frames. If it has no more than that, so will its next read say.
+func Skip(ctx context.Context, source Source, frames int) error {
+	if seeker, ok := source.(Seeker); ok && frames > 0 {
+		done, err := seeker.Seek(ctx, frames)
+		if frames -= done; err != nil {
+			return err
+		}
+	}
+	var room compute.Frame
+	for i := range frames {
+		if i == 0 {
+			room = compute.NewFrame(source.Info().Layout)
+		}
+		if _, err := source.Read(ctx, &room); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"image"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -152,8 +153,26 @@ func TestFlags(t *testing.T) {
 	}
 	written, err := passes.ReadPreset(flagValue(t, FromChain(passes.Chain{p}).Toggle(), "-p"))
 	must(t, err)
-	if first, second := written.Passes[0], written.Passes[1]; written.Space != compute.Linear || first.Name != "soft" ||
+	if first, second := written.Passes[0], written.Passes[1]; first.Space != compute.Linear || first.Name != "soft" ||
 		first.Effects.String() != "copy" || second.From != "plate" || filepath.Base(second.Effects.Files()[0]) != "it's, $odd.cube" {
 		t.Errorf("an edited preset was written as %+v", written)
+	}
+}
+
+func TestEverySliderGivesAValueAtItsPlace(t *testing.T) {
+	for _, info := range Addable() {
+		s, err := Stack{}.AddEffect(info)
+		must(t, err)
+		for i, f := range s.Fields() {
+			if f.Control() != Slider || f.param.Numbers() == nil || info.Name == "curves" {
+				continue
+			}
+			// A rule across parameters may bar one side.
+			low, lowErr := s.SelectField(i).Slide(0.3)
+			high, highErr := s.SelectField(i).Slide(0.8)
+			if (lowErr != nil || math.Abs(low.Fields()[i].Place()-0.3) > 0.1) && (highErr != nil || math.Abs(high.Fields()[i].Place()-0.8) > 0.1) {
+				t.Errorf("%s: %s slides to %s and %s: %v", info.Name, f.Label, low.Fields()[i].Value, high.Fields()[i].Value, errors.Join(lowErr, highErr))
+			}
+		}
 	}
 }

@@ -2,10 +2,8 @@ package edit
 
 import (
 	"cmp"
-	"encoding/hex"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -55,21 +53,11 @@ func (s Stack) Fields() (fields []Field) {
 
 // numbers reads a value, with a colour's channels from 0 to 255. It returns none
 // for a rule or a name.
-func numbers(p passes.Param, text string) (parts []float64) {
-	if p.Kind == passes.Colour && !strings.Contains(text, "@") {
-		digits := cmp.Or(map[string]string{"black": "000000", "white": "ffffff"}[text], strings.TrimPrefix(text, "#"))
-		channels, _ := hex.DecodeString(digits) // Describe writes no other form
-		for _, v := range channels {
-			parts = append(parts, float64(v))
-		}
-		return parts
-	}
-	for part := range strings.SplitSeq(text, "/") {
-		v, err := strconv.ParseFloat(part, 64)
-		if err != nil {
-			return nil
-		}
-		parts = append(parts, v)
+func numbers(p passes.Param, text string) []float64 {
+	p.Value = text
+	parts := p.Numbers()
+	for i := 0; p.Kind == passes.Colour && i < len(parts); i++ {
+		parts[i] = math.Round(255 * parts[i])
 	}
 	return parts
 }
@@ -78,32 +66,60 @@ func format(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
 // Adjust moves the selected field a step up, or with -1 down, within its range.
 func (s Stack) Adjust(by int, fine bool) (Stack, error) {
+	return s.turn(func(p passes.Param, part int, v float64) float64 {
+		if p.Kind == passes.Choice {
+			return float64(wrap(int(v)+by, len(p.Choices)))
+		}
+		return stepped(p, part, v, float64(by), fine)
+	})
+}
+
+// turn gives the selected field a new number, from its last.
+func (s Stack) turn(next func(p passes.Param, part int, v float64) float64) (Stack, error) {
 	fields := s.Fields()
 	if len(fields) == 0 {
 		return s, nil
 	}
 	f := fields[s.Field]
-	if choices := f.param.Choices; f.param.Kind == passes.Choice {
-		return s.set(f.param.Name, choices[wrap(slices.Index(choices, f.Value)+by, len(choices))])
-	}
-	parts := numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
+	p, parts := f.param, numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
 	switch {
 	case strings.Contains(f.Value, "@"):
 		return s, fmt.Errorf("%s has keys: reset it to change it by hand", f.Label)
-	case parts != nil:
-		parts[f.part] = stepped(f.param, f.part, parts[f.part], float64(by), fine)
-	case f.param.Kind == passes.Numbers:
-		return s, fmt.Errorf("%s has no numbers to change: give it some in the chain", f.Label)
-	case f.param.Min >= 0 && f.param.Max <= math.MaxUint16:
-		// The default is a rule, such as a radius's or a width's: start at a usual size.
-		parts = []float64{math.Ceil(f.param.Max / 64)}
-	default:
-		parts = []float64{0}
+	case parts == nil:
+		return s.start(p)
 	}
-	return s.set(f.param.Name, join(f.param, parts))
+	last := parts[f.part]
+	parts[f.part] = next(p, f.part, last)
+	turned, err := s.set(p.Name, join(p, parts))
+	if err != nil && p.Kind == passes.Numbers && p.Max > 1 {
+		// Its numbers may be pixels.
+		p.Kind = passes.Integer
+		parts[f.part] = next(p, f.part, last)
+		return s.set(p.Name, join(p, parts))
+	}
+	return turned, err
+}
+
+// start gives a usual size to a parameter whose default is a rule, such as a radius or a rectangle.
+func (s Stack) start(p passes.Param) (started Stack, err error) {
+	texts := []string{"0"}
+	if p.Kind == passes.Numbers {
+		texts = []string{"0/0/100/100", "100/100", "0"}
+	} else if p.Min >= 0 && p.Max <= math.MaxUint16 {
+		texts[0] = format(math.Ceil(p.Max / 64))
+	}
+	for _, text := range texts {
+		if started, err = s.set(p.Name, text); err == nil {
+			break
+		}
+	}
+	return started, err
 }
 
 func join(p passes.Param, parts []float64) string {
+	if p.Kind == passes.Choice {
+		return p.Choices[int(parts[0])]
+	}
 	texts := make([]string, len(parts))
 	for i, v := range parts {
 		if texts[i] = format(v); p.Kind == passes.Colour {
@@ -119,12 +135,8 @@ func join(p passes.Param, parts []float64) string {
 // stepped moves v by a round number near a tenth of it, or of its default if that
 // is larger, since ranges such as 0..65504 say nothing of useful values.
 func stepped(p passes.Param, part int, v, by float64, fine bool) float64 {
-	usual := min((p.Max-p.Min)/2, 1)
-	if defaults := numbers(p, p.Default); part < len(defaults) && defaults[part] != 0 {
-		usual = math.Abs(defaults[part])
-	}
 	// Looking a little ahead makes the steps down retrace those up.
-	step := roundDown(max(math.Abs(v*(1+math.Copysign(1e-6, by*v))), usual*(1+1e-6)) / 10)
+	step := roundDown(max(math.Abs(v*(1+math.Copysign(1e-6, by*v))), usual(p, part)*(1+1e-6)) / 10)
 	if p.Kind == passes.Colour {
 		step, p.Max = 15, 255
 	}
@@ -135,6 +147,14 @@ func stepped(p passes.Param, part int, v, by float64, fine bool) float64 {
 		step = max(math.Floor(step), 1)
 	}
 	return min(max(math.Round((v+by*step)*1e9)/1e9, p.Min), p.Max)
+}
+
+// usual is the size of a number's likely values.
+func usual(p passes.Param, part int) float64 {
+	if defaults := numbers(p, p.Default); part < len(defaults) && defaults[part] != 0 {
+		return math.Abs(defaults[part])
+	}
+	return min((p.Max-p.Min)/2, 1)
 }
 
 // roundDown returns the largest of 1, 2 and 5 times a power of ten that is at most v.

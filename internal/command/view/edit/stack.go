@@ -2,7 +2,6 @@
 package edit
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -152,17 +151,60 @@ func (s Stack) Remove() Stack {
 // A Check says why a stack cannot run, if it cannot.
 type Check func(Stack) error
 
-// Add puts the first effect that can run after the selected item, and selects it.
-func (s Stack) Add(check Check) (Stack, error) {
-	added := Item{Effect: passes.Copy{}}
-	if len(s.Items) > 0 {
+// insert puts an effect after the selected item, and selects it.
+func (s Stack) insert(e passes.Effect) Stack {
+	added := Item{Effect: e, pass: max(len(s.passes)-1, 0)}
+	if s.Field = 0; len(s.Items) > 0 {
 		added.pass = s.Items[s.At].pass
 		s.At++
-	} else {
-		added.pass = max(len(s.passes)-1, 0)
 	}
 	s.Items = slices.Insert(slices.Clone(s.Items), s.At, added)
-	return s.Cycle(1, check)
+	return s
+}
+
+// Add inserts the first effect that can run.
+func (s Stack) Add(check Check) (Stack, error) { return s.insert(passes.Copy{}).Cycle(1, check) }
+
+// Addable lists the effects that do something, and need no file.
+func Addable() []passes.Info {
+	return slices.DeleteFunc(passes.All(), func(info passes.Info) bool { return len(info.Params) == 0 || info.Params[0].Name == fileParam })
+}
+
+// AddEffect inserts an effect with its defaults, or if it needs a value, as its example has it.
+func (s Stack) AddEffect(info passes.Info) (Stack, error) {
+	chain, err := passes.Parse(info.Name)
+	if err != nil {
+		if chain, err = passes.Parse(info.Example); err != nil {
+			return s, err
+		}
+	}
+	return s.insert(chain[len(chain)-1]), nil
+}
+
+// MoveTo takes the selected item to another's place, and so into that one's pass.
+func (s Stack) MoveTo(place int) Stack {
+	if place < 0 || place >= len(s.Items) {
+		return s
+	}
+	moved := s.Items[s.At]
+	moved.pass = s.Items[place].pass
+	s.Items, s.At = slices.Insert(slices.Delete(slices.Clone(s.Items), s.At, s.At+1), place, moved), place
+	return s
+}
+
+// PassNames lists the passes of its presets that have names.
+func (s Stack) PassNames() (names []string) {
+	for _, p := range s.passes {
+		if p.preset != nil && p.preset.Passes[p.index].Name != "" {
+			names = append(names, p.preset.Passes[p.index].Name)
+		}
+	}
+	return names
+}
+
+// Same reports whether two stacks have the same items, wherever their cursors are.
+func (s Stack) Same(other Stack) bool {
+	return slices.EqualFunc(s.Items, other.Items, func(a, b Item) bool { return a.Off == b.Off && a.pass == b.pass && a.Text() == b.Text() })
 }
 
 // Cycle replaces the selected item by the example of the catalogue's next effect,
@@ -171,14 +213,11 @@ func (s Stack) Cycle(by int, check Check) (Stack, error) {
 	if len(s.Items) == 0 {
 		return s.Add(check)
 	}
-	all, name := passes.All(), s.Items[s.At].Name()
+	all, name := Addable(), s.Items[s.At].Name()
 	at := slices.IndexFunc(all, func(info passes.Info) bool { return info.Name == name })
 	err := errors.New("no effect can be added")
 	for range all {
 		at = wrap(at+by, len(all))
-		if info := all[at]; len(info.Params) == 0 || info.Params[0].Name == fileParam {
-			continue
-		}
 		var example passes.Chain
 		if example, err = passes.Parse(all[at].Example); err != nil {
 			continue
@@ -190,71 +229,4 @@ func (s Stack) Cycle(by int, check Check) (Stack, error) {
 		}
 	}
 	return s, err
-}
-
-// PresetPaths are the files that the stack's presets were read from.
-func (s Stack) PresetPaths() (paths []string) {
-	for _, p := range s.passes {
-		if p.preset != nil && p.index == 0 && p.preset.Path != "" {
-			paths = append(paths, p.preset.Path)
-		}
-	}
-	return paths
-}
-
-// Files lists what the stack was read from, with the files of items that are off.
-func (s Stack) Files() []string {
-	paths := s.PresetPaths()
-	for _, it := range s.Items {
-		paths = append(paths, passes.Chain{it.Effect}.Files()...)
-	}
-	return paths
-}
-
-// RereadPreset starts the presets over from their files, and keeps the cursor and the plain effects.
-func (s Stack) RereadPreset() (Stack, error) {
-	var failure error
-	chain := s.chain(func(first int) *passes.Preset {
-		p, err := passes.ReadPreset(s.passes[first].preset.Name)
-		failure = cmp.Or(failure, err)
-		return p
-	})
-	if failure != nil {
-		return s, failure
-	}
-	return FromChain(chain).Select(s.At).SelectField(s.Field).RereadFiles()
-}
-
-// RereadFiles reads the items' shaders and tables again, and keeps every edit but
-// the values of push constants that are gone.
-func (s Stack) RereadFiles() (_ Stack, err error) {
-	next := s
-	next.Items = slices.Clone(s.Items)
-	for i, it := range s.Items {
-		if next.Items[i].Effect, err = reread(it.Effect); err != nil {
-			return s, err
-		}
-	}
-	return next.SelectField(0), nil
-}
-
-// reread starts from the file alone, and gives it each value that it still takes.
-func reread(e passes.Effect) (passes.Effect, error) {
-	info := Item{Effect: e}.info()
-	if len(info.Params) == 0 || info.Params[0].Name != fileParam {
-		return e, nil
-	}
-	fresh, err := passes.Parse(effectText(passes.Info{Name: info.Name, Params: info.Params[:1]}, func(p passes.Param) string { return p.Value }))
-	if err != nil {
-		return nil, err
-	}
-	e = fresh[0]
-	for _, p := range info.Params[1:] {
-		if p.Value != "" && slices.ContainsFunc(Item{Effect: e}.info().Params, func(now passes.Param) bool { return now.Name == p.Name }) {
-			if e, err = passes.With(e, p.Name, p.Value); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return e, nil
 }

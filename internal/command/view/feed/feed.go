@@ -1,5 +1,5 @@
 // Package feed brings the viewer its pictures at their own rate, from a still, a
-// video or the built-in scene.
+// sequence, a video or the built-in scene.
 package feed
 
 import (
@@ -15,7 +15,10 @@ type Picture struct {
 	// the next picture is taken.
 	Frames compute.Frames
 	Clock  compute.Clock
-	Cut    bool // whether it starts a video over
+	Cut    bool // whether it starts a video over, or was sought
+
+	// At is its place among so many frames, from 0. Count is 0 if that is unknown or endless, and may be an estimate.
+	At, Count int
 
 	due time.Duration // from the first picture, through every loop
 	err error
@@ -43,28 +46,64 @@ type Feed struct {
 	next    *Picture
 	started time.Time // when the first picture was due
 	stop    context.CancelFunc
+
+	maker  maker
+	pump   func(sought bool) // starts the goroutine
+	halt   chan struct{}     // ends it
+	urgent bool              // whether the next picture is due as soon as it is made
 }
 
 // A maker returns one picture after another.
 type maker interface {
 	next(ctx context.Context) (Picture, error)
+	seek(frame int) // chooses the next
 	close()
 }
 
 func (f *Feed) start(ctx context.Context, m maker) {
-	f.queue = make(chan Picture, ahead)
-	go func() {
-		defer close(f.queue)
-		defer m.close()
-		for ctx.Err() == nil {
-			p, err := m.next(ctx)
-			p.err = err
-			if f.queue <- p; err != nil {
-				return
+	f.maker, f.pump = m, func(sought bool) {
+		queue, halt := make(chan Picture, ahead), make(chan struct{})
+		f.queue, f.halt = queue, halt
+		go func() {
+			defer close(queue)
+			for ; ctx.Err() == nil; sought = false {
+				p, err := m.next(ctx)
+				p.err, p.Cut = err, p.Cut || sought
+				select {
+				case queue <- p:
+				case <-halt:
+					return
+				}
+				if err != nil {
+					return
+				}
 			}
-		}
-	}()
+		}()
+	}
+	f.pump(false)
 }
+
+// drain ends the goroutine, and drops what it has made.
+func (f *Feed) drain() {
+	close(f.halt)
+	for range f.queue { // it is closed at the end
+	}
+	f.next = nil
+}
+
+// Seek makes a frame the next picture, and due at once.
+func (f *Feed) Seek(frame int) {
+	f.drain()
+	f.maker.seek(max(frame, 0))
+	f.pump(true)
+	f.urgent = true
+}
+
+// Step makes the next picture due at once.
+func (f *Feed) Step() { f.urgent = true }
+
+// Awaited reports whether a picture that was sought or stepped to has yet to be taken.
+func (f *Feed) Awaited() bool { return f.urgent }
 
 func (f *Feed) peek() *Picture {
 	if f.next == nil {
@@ -90,12 +129,13 @@ func (f *Feed) Next(now time.Time, skip bool) (p Picture, ok bool, err error) {
 			return Picture{}, false, next.err
 		}
 		lag := now.Sub(f.started) - next.due
-		if lag < 0 {
+		if lag < 0 && !f.urgent {
 			break
-		} else if lag > mostLag {
+		} else if lag > mostLag || f.urgent {
 			f.started = f.started.Add(lag)
 		}
 		next.Cut = next.Cut || p.Cut
+		skip, f.urgent = skip && !f.urgent, false
 		if p, ok, f.next = *next, true, nil; !skip {
 			break
 		}
@@ -105,7 +145,7 @@ func (f *Feed) Next(now time.Time, skip bool) (p Picture, ok bool, err error) {
 
 // Until is how long to wait before calling [Feed.Next] again.
 func (f *Feed) Until(now time.Time) time.Duration {
-	if next := f.peek(); next != nil {
+	if next := f.peek(); next != nil && !f.urgent {
 		return max(f.started.Add(next.due).Sub(now), 0)
 	}
 	return poll
@@ -114,8 +154,8 @@ func (f *Feed) Until(now time.Time) time.Duration {
 // Close stops the feed, and waits until it has let go of its source.
 func (f *Feed) Close() {
 	f.stop()
-	for range f.queue { // draining lets the goroutine end
-	}
+	f.drain()
+	f.maker.close()
 }
 
 func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }

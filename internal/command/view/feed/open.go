@@ -19,7 +19,7 @@ import (
 // Options say what to show.
 type Options struct {
 	Path        string            // empty for the built-in scene
-	Inputs      map[string]string // further stills' paths, by name
+	Inputs      map[string]string // the paths of further stills or sequences, by name
 	Alpha       *compute.Alpha    // nil keeps the file's own
 	DepthScale  float32
 	Color       media.ColorOverride
@@ -32,7 +32,7 @@ type Options struct {
 func Open(ctx context.Context, dev *device.Device, o Options) (*Feed, error) {
 	f := &Feed{Moves: true, Layouts: compute.Layouts{}}
 	stills := media.Stills{MaxSide: dev.Info().Limits.ImageSide, Warn: o.Warn}
-	further, err := o.readFurther(stills)
+	further, err := o.openFurther(stills)
 	if err != nil {
 		return nil, err
 	}
@@ -41,13 +41,12 @@ func Open(ctx context.Context, dev *device.Device, o Options) (*Feed, error) {
 		return nil, err
 	}
 	ctx, f.stop = context.WithCancel(ctx)
-	m = adjusted{m, o}
+	m = adjusted{m, o, further}
 	if f.First, err = m.next(ctx); err != nil {
 		f.stop()
 		m.close()
 		return nil, err
 	}
-	maps.Copy(f.First.Frames, further)
 	for name, frame := range f.First.Frames {
 		f.Layouts[name] = frame.Layout
 	}
@@ -55,28 +54,17 @@ func Open(ctx context.Context, dev *device.Device, o Options) (*Feed, error) {
 	return f, nil
 }
 
-func (o Options) readFurther(stills media.Stills) (compute.Frames, error) {
-	frames := compute.Frames{}
-	for name, path := range o.Inputs {
-		reader, file := stills.Further(name, path)
-		picture, err := reader.Read(file, passes.IsData(name))
-		if err != nil {
-			return nil, err
-		}
-		frames[name] = picture.Frame
-	}
-	o.adjust(frames)
-	return frames, nil
-}
-
 func (o Options) open(dev *device.Device, stills media.Stills, f *Feed) (maker, error) {
 	if o.Path == "" {
 		return &scene{}, nil
 	}
+	if files, is, err := listed(o.Path); is {
+		return &sequence{stills: stills, files: files}, err
+	}
 	if info, err := os.Stat(o.Path); err != nil {
 		return nil, media.Named(o.Path, err)
 	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is no file: name one picture or video", o.Path)
+		return nil, fmt.Errorf("%s is no file: name one picture or video, or a sequence as in shot.%%04d.png", o.Path)
 	}
 	if !ffmpeg.IsVideoName(o.Path) && !isY4M(o.Path) {
 		picture, err := stills.Read(o.Path, false)
@@ -106,17 +94,18 @@ func (o Options) adjust(frames compute.Frames) {
 	}
 }
 
-// adjusted makes pictures as the options say, without the inputs that they replace.
+// adjusted makes pictures as the options say, with the further inputs in place of their own.
 type adjusted struct {
 	maker
 	options Options
+	further []*further
 }
 
 func (a adjusted) next(ctx context.Context) (Picture, error) {
 	p, err := a.maker.next(ctx)
 	p.Frames = maps.Clone(p.Frames)
-	for name := range a.options.Inputs {
-		delete(p.Frames, name)
+	for i := 0; i < len(a.further) && err == nil; i++ {
+		err = a.further[i].addTo(&p)
 	}
 	a.options.adjust(p.Frames)
 	return p, err
@@ -128,19 +117,22 @@ const stillRate = 60
 type still struct {
 	picture media.Still
 	made    int
+	given   bool
 }
 
 func (s *still) next(context.Context) (Picture, error) {
 	p := pictureAt(s.made, stillRate)
-	if s.made++; s.made == 1 {
-		p.Frames = s.picture.Frames()
+	if s.made++; !s.given {
+		p.Frames, s.given = s.picture.Frames(), true
 	}
 	return p, nil
 }
+
+func (s *still) seek(frame int) { s.made = frame }
 
 func (*still) close() {}
 
 func pictureAt(frame int, rate float64) Picture {
 	seconds := float64(frame) / rate
-	return Picture{Clock: compute.Clock{Frame: frame, Seconds: seconds, Rate: rate}, due: duration(seconds)}
+	return Picture{Clock: compute.Clock{Frame: frame, Seconds: seconds, Rate: rate}, At: frame, due: duration(seconds)}
 }

@@ -31,9 +31,11 @@ func (s *scene) next(context.Context) (Picture, error) {
 		frames[compute.Color], frames[passes.MotionInput] = halved(frames[compute.Color]), halved(frames[passes.MotionInput])
 		s.traced[at] = frames
 	}
-	p.Frames = s.traced[at]
+	p.Frames, p.At, p.Count = s.traced[at], at, len(s.traced)
 	return p, nil
 }
+
+func (s *scene) seek(frame int) { s.made = frame }
 
 func (*scene) close() {}
 

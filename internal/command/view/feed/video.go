@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type video struct {
 	rgb  [ahead + 3]compute.Frame
 	made int
 
+	sought bool    // whether the next frame is not the source's next
+	count  int     // of the frames, once the end has been seen
 	read   int     // frames in this loop
 	offset float64 // the seconds from the file's times to the feed's, in this loop
 	ends   float64 // the seconds up to the end of the last frame read
@@ -74,9 +77,21 @@ func (v *video) rewind(ctx context.Context) error {
 }
 
 func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
+	sought, from := v.sought, v.read
+	if v.sought = false; sought {
+		if err := v.rewind(ctx); err != nil {
+			return media.Stamp{}, err
+		} else if err := media.Skip(ctx, v.source, from); err != nil {
+			return media.Stamp{}, err
+		}
+		v.read = from
+	}
 	if v.source != nil {
 		if stamp, err := v.source.Read(ctx, &v.stored); !errors.Is(err, io.EOF) {
 			return stamp, err
+		}
+		if !sought {
+			v.count = v.read
 		}
 	}
 	if err := v.rewind(ctx); err != nil {
@@ -99,6 +114,7 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 		rate = info.Rate.Value()
 	}
 	p := pictureAt(v.read, rate)
+	p.Count = cmp.Or(v.count, info.Frames)
 	if info.Tick.Known() {
 		p.Clock.Seconds = float64(stamp.Time-info.Start) * info.Tick.Value()
 	}
@@ -125,6 +141,8 @@ func rgbLayout(stored compute.Layout) compute.Layout {
 	}
 	return l
 }
+
+func (v *video) seek(frame int) { v.sought, v.read = true, frame }
 
 func (v *video) close() {
 	if v.source != nil {

@@ -1,4 +1,4 @@
-// Package overlay draws the viewer's text and its split, as one premultiplied image.
+// Package overlay draws the viewer's panels and its split, as one premultiplied image.
 package overlay
 
 import (
@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gomono"
@@ -14,7 +15,7 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// A Style is how a line stands out.
+// A Style is how a cell stands out.
 type Style uint8
 
 // The styles.
@@ -24,11 +25,27 @@ const (
 	Selected
 )
 
-// A Line is one row of a panel.
-type Line struct {
-	Text  string
-	Style Style
+// A Target says what a cell stands for under the mouse. Its numbers are the caller's own, and
+// a kind of 0 is nothing.
+type Target struct{ Kind, Index int }
+
+// A Cell is a run of text.
+type Cell struct {
+	Text   string
+	Style  Style
+	Target Target
+
+	Boxed bool    // whether it is drawn as a button or a slider
+	Fill  float64 // the share of its box that is filled, from the left
 }
+
+func (c Cell) columns() int { return utf8.RuneCountInString(c.Text) }
+
+// A Line is one row of a panel.
+type Line []Cell
+
+// Text returns a line of one cell.
+func Text(text string, style Style) Line { return Line{{Text: text, Style: style}} }
 
 // Content is all that an overlay shows. An empty part is left out.
 type Content struct {
@@ -37,19 +54,26 @@ type Content struct {
 	Split   int // the column of the divider, which shows while inside Picture
 
 	Chain, Times, Help []Line // at the top left, the top right and the middle
-	Status             string // along the bottom
+	Tools              []Line // along the bottom
+	Status             string // under those
 	Failed             bool   // whether Status is an error
 }
 
 func (c Content) equal(d Content) bool {
 	return c.Size == d.Size && c.Picture == d.Picture && c.Split == d.Split && c.Status == d.Status && c.Failed == d.Failed &&
-		slices.Equal(c.Chain, d.Chain) && slices.Equal(c.Times, d.Times) && slices.Equal(c.Help, d.Help)
+		same(c.Chain, d.Chain) && same(c.Times, d.Times) && same(c.Help, d.Help) && same(c.Tools, d.Tools)
+}
+
+func same(a, b []Line) bool {
+	return slices.EqualFunc(a, b, slices.Equal)
 }
 
 var (
 	inks       = [...]color.RGBA{Plain: {240, 240, 240, 255}, Dim: {160, 160, 160, 255}, Selected: {255, 210, 90, 255}}
 	panelColor = color.RGBA{A: 190}
 	helpColor  = color.RGBA{16, 20, 28, 255}
+	boxColor   = color.RGBA{52, 56, 64, 255}
+	fillColor  = color.RGBA{56, 98, 160, 255}
 	errorColor = color.RGBA{150, 16, 16, 255}
 )
 
@@ -59,7 +83,27 @@ type Painter struct {
 	cell  image.Point // of one character
 	image *image.RGBA
 	drawn Content
+	hits  []Hit // in the order that they were drawn
 }
+
+// A Hit is a part of a panel.
+type Hit struct {
+	Target
+	Bounds image.Rectangle
+}
+
+// At returns what the last drawing has at a point, if any panel is there.
+func (p *Painter) At(point image.Point) (Hit, bool) {
+	for _, h := range slices.Backward(p.hits) {
+		if point.In(h.Bounds) {
+			return h, true
+		}
+	}
+	return Hit{}, false
+}
+
+// Columns is how many characters a panel as wide as a window holds.
+func (p *Painter) Columns(window image.Point) int { return max(window.X/p.cell.X-2, 1) }
 
 // New returns a painter for a display with scale pixels to a point.
 func New(scale float64) (*Painter, error) {
@@ -84,20 +128,23 @@ func (p *Painter) Draw(c Content) (_ *image.RGBA, changed bool) {
 	}
 	clear(p.image.Pix)
 	p.drawn = c
-	if c.Split > c.Picture.Min.X && c.Split < c.Picture.Max.X {
-		p.drawDivider(c.Split, c.Picture)
-	}
 	// Panels leave a character's room on either side, and half a line above and below.
-	columns, rows := max(c.Size.X/p.cell.X-2, 1), max(c.Size.Y/p.cell.Y-1, 1)
+	columns, rows := p.Columns(c.Size), max(c.Size.Y/p.cell.Y-1, 1)
 	status := wrapped(c.Status, columns)
 	status = status[:min(len(status), max(rows/2, 1))]
-	above := max(rows-len(status)-1, 1)
+	above := max(rows-len(status)-len(c.Tools)-2, 1)
+	toolsTop := c.Size.Y - p.measure(status).Y - p.measure(c.Tools).Y
+	if c.Split > c.Picture.Min.X && c.Split < c.Picture.Max.X {
+		p.drawDivider(c.Split, c.Picture, toolsTop)
+	}
+	p.hits = p.hits[:0]
 
 	chain := scrolled(c.Chain, above)
 	p.drawPanel(chain, image.Point{}, panelColor)
 	if times := scrolled(c.Times, above); p.measure(chain).X+p.measure(times).X <= c.Size.X {
 		p.drawPanel(times, image.Pt(c.Size.X-p.measure(times).X, 0), panelColor)
 	}
+	p.drawPanel(c.Tools, image.Pt(0, toolsTop), panelColor)
 	spare := c.Size.Sub(p.measure(c.Help))
 	p.drawPanel(c.Help, image.Pt(max(spare.X/2, 0), max(spare.Y/2, 0)), helpColor)
 	background := panelColor
@@ -113,13 +160,13 @@ func (p *Painter) fill(r image.Rectangle, c color.RGBA) {
 }
 
 // drawDivider draws light on dark, to show on any picture.
-func (p *Painter) drawDivider(x int, picture image.Rectangle) {
+func (p *Painter) drawDivider(x int, picture image.Rectangle, lowest int) {
 	line := image.Rect(x-1, picture.Min.Y, x+1, picture.Max.Y)
 	p.fill(line.Inset(-1).Intersect(picture), color.RGBA{A: 110})
 	p.fill(line, inks[Plain])
-	label := []Line{{Text: "before ◄ ► after "}}
+	label := []Line{Text("before ◄ ► after ", Plain)}
 	size := p.measure(label)
-	p.drawPanel(label, image.Pt(x-size.X/2, picture.Max.Y-2*size.Y), panelColor)
+	p.drawPanel(label, image.Pt(x-size.X/2, min(picture.Max.Y-2*size.Y, lowest-size.Y*5/4)), panelColor)
 }
 
 func (p *Painter) measure(lines []Line) image.Point {
@@ -128,18 +175,52 @@ func (p *Painter) measure(lines []Line) image.Point {
 	}
 	widest := 0
 	for _, line := range lines {
-		widest = max(widest, len([]rune(line.Text)))
+		columns := 0
+		for _, c := range line {
+			columns += c.columns()
+		}
+		widest = max(widest, columns)
 	}
 	return image.Pt((widest+2)*p.cell.X, (len(lines)+1)*p.cell.Y)
 }
 
 func (p *Painter) drawPanel(lines []Line, corner image.Point, background color.RGBA) {
-	p.fill(image.Rectangle{Max: p.measure(lines)}.Add(corner), background)
-	baseline := corner.Y + p.cell.Y/2 + p.face.Metrics().Ascent.Ceil()
+	panel := image.Rectangle{Max: p.measure(lines)}.Add(corner)
+	p.fill(panel, background)
+	p.hits = append(p.hits, Hit{Bounds: panel})
 	for i, line := range lines {
-		pen := font.Drawer{Dst: p.image, Src: image.NewUniform(inks[line.Style]), Face: p.face, Dot: fixed.P(corner.X+p.cell.X, baseline+i*p.cell.Y)}
-		pen.DrawString(line.Text)
+		at := corner.Add(image.Pt(p.cell.X, p.cell.Y/2+i*p.cell.Y))
+		for _, c := range line {
+			box := image.Rect(0, 0, c.columns()*p.cell.X, p.cell.Y).Add(at)
+			p.drawCell(c, box)
+			at.X = box.Max.X
+		}
 	}
+}
+
+func (p *Painter) drawCell(c Cell, box image.Rectangle) {
+	if p.hits = append(p.hits, Hit{c.Target, box}); c.Boxed {
+		inner := image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Max.Y-1)
+		p.fill(inner, boxColor)
+		inner.Max.X = inner.Min.X + int(c.Fill*float64(box.Dx())+0.5)
+		p.fill(inner, fillColor)
+	}
+	pen := font.Drawer{Dst: p.image, Src: image.NewUniform(inks[c.Style]), Face: p.face, Dot: fixed.P(box.Min.X, box.Min.Y+p.face.Metrics().Ascent.Ceil()-1)}
+	pen.DrawString(c.Text)
+}
+
+// Flowed lays cells out in lines of so many columns, with a space between them.
+func Flowed(cells []Cell, columns int) (lines []Line) {
+	used := 0
+	for _, c := range cells {
+		if lines == nil || used+c.columns() > columns {
+			lines, used = append(lines, nil), 0
+		} else {
+			lines[len(lines)-1] = append(lines[len(lines)-1], Cell{Text: " "})
+		}
+		lines[len(lines)-1], used = append(lines[len(lines)-1], c), used+c.columns()+1
+	}
+	return lines
 }
 
 // scrolled returns at most rows of the lines, round the last that is selected.
@@ -149,7 +230,7 @@ func scrolled(lines []Line, rows int) []Line {
 	}
 	selected := 0
 	for i, line := range lines {
-		if line.Style == Selected {
+		if slices.ContainsFunc(line, func(c Cell) bool { return c.Style == Selected }) {
 			selected = i
 		}
 	}
@@ -166,7 +247,7 @@ func wrapped(text string, columns int) (lines []Line) {
 				break
 			}
 		}
-		lines = append(lines, Line{Text: string(rest[:end])})
+		lines = append(lines, Text(string(rest[:end]), Plain))
 		if rest = rest[end:]; len(rest) > 0 && rest[0] == ' ' {
 			rest = rest[1:]
 		}

@@ -12,7 +12,7 @@ func TestDraw(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := Content{Size: image.Pt(400, 300), Picture: image.Rect(0, 50, 400, 250), Split: 300, Chain: []Line{{"■ bloom", Selected}}, Status: "broken", Failed: true}
+	c := Content{Size: image.Pt(400, 300), Picture: image.Rect(0, 50, 400, 250), Split: 300, Chain: []Line{{{Text: "■ bloom", Style: Selected, Target: Target{3, 4}}}}, Status: "broken", Failed: true}
 	img, _ := p.Draw(c)
 	if img.RGBAAt(1, 1) != panelColor || img.RGBAAt(1, 298) != errorColor || img.RGBAAt(300, 100) != inks[Plain] || img.RGBAAt(200, 100).A != 0 || img.RGBAAt(300, 40).A != 0 {
 		t.Error("the panel, the banner or the divider is out of place")
@@ -23,6 +23,10 @@ func TestDraw(t *testing.T) {
 	}
 	if !inked {
 		t.Error("the selected line is not drawn in its colour")
+	}
+	hit, _ := p.At(p.cell)
+	if _, found := p.At(image.Pt(300, 100)); found || hit.Target != (Target{3, 4}) {
+		t.Errorf("the divider is found under the mouse, or the line as %v", hit)
 	}
 	if _, changed := p.Draw(c); changed {
 		t.Error("the same content was drawn again")
@@ -38,8 +42,8 @@ func TestDraw(t *testing.T) {
 }
 
 func TestWrapped(t *testing.T) {
-	want := []Line{{Text: "one two"}, {Text: "a/véry/"}, {Text: "long"}, {Text: "end"}}
-	if got := wrapped("one  two\na/véry/long end", 7); !slices.Equal(got, want) {
+	want := []Line{Text("one two", Plain), Text("a/véry/", Plain), Text("long", Plain), Text("end", Plain)}
+	if got := wrapped("one  two\na/véry/long end", 7); !same(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -47,8 +51,8 @@ func TestWrapped(t *testing.T) {
 func TestScrollingKeepsTheSelection(t *testing.T) {
 	for selected := range 20 {
 		lines := make([]Line, 20)
-		lines[selected].Style = Selected
-		if got := scrolled(lines, 5); len(got) != 5 || !slices.Contains(got, lines[selected]) {
+		lines[selected] = Text("x", Selected)
+		if got := scrolled(lines, 5); len(got) != 5 || len(slices.Concat(got...)) != 1 {
 			t.Errorf("with line %d selected, got %v", selected, got)
 		}
 	}

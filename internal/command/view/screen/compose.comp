@@ -1,5 +1,5 @@
 // Draws the window: two pictures fitted to one rectangle and parted at a column,
-// under the overlay. All three are sRGB-encoded and premultiplied.
+// under the overlay. All three are sRGB-encoded and premultiplied, unless the second is data.
 #version 450
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -13,6 +13,8 @@ layout(push_constant) uniform Parameters {
     vec2 extent;
     float split;
     float coverage; // 0 where alpha is data
+    vec2 unit;      // multiplies data
+    float kind;     // of the second picture: 0, or 1 for depth, 2 for a mask and 3 for motion
 };
 
 const float surround = 0.08;
@@ -35,6 +37,14 @@ vec4 fitted(sampler2D picture, vec2 p) {
     return sum / (taps.x * taps.y);
 }
 
+// Near is white. Motion is grey at rest, red from the right and green from below.
+vec4 shown(vec4 data) {
+    vec2 v = data.xy * unit;
+    if (kind == 1.0) return vec4(vec3(v.x > 0.0 ? 1.0 / (1.0 + v.x) : 0.0), 1);
+    if (kind == 2.0) return vec4(vec3(clamp(v.x, 0.0, 1.0)), 1);
+    return vec4(0.5 + 0.5 * v / (1.0 + abs(v)), 0.5, 1);
+}
+
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(at, imageSize(target)))) return;
@@ -44,7 +54,8 @@ void main() {
     if (all(greaterThanEqual(p, vec2(0))) && all(lessThan(p, extent))) {
         vec4 picture;
         if (float(at.x) < split) picture = fitted(before, p);
-        else picture = fitted(after, p);
+        else if (kind == 0.0) picture = fitted(after, p);
+        else picture = shown(texelFetch(after, ivec2((p + 0.5) / extent * vec2(textureSize(after, 0))), 0));
         float chequer = ((at.x ^ at.y) & 8) == 0 ? 0.4 : 0.6;
         color = picture.rgb + coverage * (1.0 - picture.a) * chequer;
     }

@@ -28,13 +28,15 @@ type composition struct {
 	area     image.Rectangle
 	split    int
 	coverage float32
+	data     Data
 }
 
 func (c *composition) build(g *compute.Graph) {
 	corner, extent := c.area.Min, c.area.Size()
 	g.Output(compute.Color, g.Dispatch(compute.Pass{
-		Name: "compose", Kernel: c.kernel, Reads: [4]compute.Image{g.Input(overlayInput), g.Input(beforeInput), g.Input(afterInput)},
-		Args: g.Args(float32(corner.X), float32(corner.Y), float32(extent.X), float32(extent.Y), float32(c.split), c.coverage),
+		Name: "compose", Kernel: c.kernel, Reads: [4]compute.Image{g.Input(overlayInput), g.Input(beforeInput), g.Signed(afterInput)},
+		Args: g.Args(float32(corner.X), float32(corner.Y), float32(extent.X), float32(extent.Y), float32(c.split), c.coverage,
+			c.data.unit[0], c.data.unit[1], c.data.kind),
 	}))
 }
 

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"image"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/view/host"
@@ -35,28 +33,32 @@ type Screen struct {
 	host     *host.Host
 	commands device.Commands
 
-	chain                   passes.Chain
-	composition             composition
-	effects, plain, compose program
+	chain                         passes.Chain
+	composition                   composition
+	effects, plain, show, compose program
 
 	textures      map[string]*texture
 	inputs        compute.HostImages
-	resultAlpha   compute.HostAlpha
+	result        texture // as the input is stored
+	shownAlpha    compute.HostAlpha
 	before, after *device.Image
 	overlay       texture
 
 	shot     *device.Buffer
 	shotFrom *device.Image
+	probes   [2]probe
+	fetched  *device.Buffer
 }
 
 // New makes a screen whose chain is a copy. Closing the host frees what it holds.
 func New(h *host.Host, o compute.Options) (*Screen, error) {
 	s := &Screen{host: h, textures: map[string]*texture{}, inputs: compute.HostImages{}}
-	var errs [4]error
+	var errs [5]error
 	o.Slots, o.Timing = host.Slots, h.Device.Info().Timestamps
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
 	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots}
 	s.plain.Program, errs[1] = compute.Load(h.Device, passes.Chain{}.Build, o)
+	s.show.Program, errs[4] = compute.Load(h.Device, passes.Chain{}.Build, o)
 	s.compose.Program, errs[2] = compute.Load(h.Device, s.composition.build, o)
 	s.composition.kernel, errs[3] = spirv.Parse("compose", composeCode)
 	return s, cmp.Or(errs[:]...)
@@ -85,56 +87,63 @@ func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
 		if err := t.upload(dev, &s.commands, f.Slot, name, frame); err != nil {
 			return err
 		}
-		in := compute.HostImage{
-			Image: t.image, Before: device.General, Alpha: hostAlphas[frame.Alpha],
-			Transfer: frame.Transfer, Primaries: frame.Primaries, Nits: frame.Nits, Gamma: frame.Gamma, VideoRange: frame.VideoRange, PixelAspect: frame.PixelAspect,
-			MotionScale: frame.MotionScale,
-		}
-		if frame.DepthScale != 0 {
-			// An orthographic projection that divides distances by the scale.
-			in.Projection = mgl32.Scale3D(1, 1, -1/frame.DepthScale)
-		}
-		s.inputs[name] = in
+		s.inputs[name] = t.lent()
 	}
 	color := s.inputs[compute.Color]
-	s.resultAlpha, s.composition.coverage = compute.HostPremultiplied, 1
+	s.shownAlpha, s.composition.coverage = compute.HostPremultiplied, 1
 	if color.Alpha == compute.HostData {
-		s.resultAlpha, s.composition.coverage = compute.HostData, 0
+		s.shownAlpha, s.composition.coverage = compute.HostData, 0
 	}
 	if s.before == nil {
 		if s.before, err = dev.NewImage(beforeInput, device.RGBA8, color.Image.Size()); err != nil {
 			return err
 		}
 	}
-	return s.plain.record(f, s.result(s.before), compute.HostImages{compute.Color: color})
+	return s.plain.record(f, s.shown(s.before), compute.HostImages{compute.Color: color})
 }
 
-func (s *Screen) result(img *device.Image) compute.HostImage {
-	return compute.HostImage{Image: img, After: device.General, Alpha: s.resultAlpha}
+func (s *Screen) shown(img *device.Image) compute.HostImage {
+	return compute.HostImage{Image: img, After: device.General, Alpha: s.shownAlpha}
 }
 
-// Run runs the chain, whose result has the size. If it fails it has recorded
-// nothing, and the last result stays.
-func (s *Screen) Run(f host.Frame, size image.Point, clock compute.Clock) error {
+// Run runs the chain, whose result has the layout. If that fails it has recorded nothing, and the
+// last result stays. Follow it with [Screen.Show].
+func (s *Screen) Run(f host.Frame, l compute.Layout, clock compute.Clock) (err error) {
 	s.effects.SetClock(clock)
-	if s.after != nil && s.after.Size() == size {
-		return s.effects.record(f, s.result(s.after), s.inputs)
+	next := texture{image: s.result.image, layout: l}
+	if l.Size != s.result.layout.Size || l.Format != s.result.layout.Format {
+		// Earlier frames may still be reading the image that this one replaces.
+		if err := s.host.Wait(); err != nil {
+			return err
+		}
+		if next.image, err = s.host.Device.NewImage("result", imageFormats[l.Format], l.Size); err != nil {
+			return err
+		}
 	}
-	// Earlier frames may still be reading the image that this one replaces.
-	if err := s.host.Wait(); err != nil {
-		return err
+	written := next.lent()
+	written.Before, written.After = device.State{}, device.General
+	if err = s.effects.record(f, written, s.inputs); err == nil {
+		// An output's nits would be a display's.
+		if in := s.textures[compute.Color].layout; l.Transfer == in.Transfer {
+			next.layout.Nits = in.Nits
+		}
+		s.result, next = next, s.result
 	}
-	resized, err := s.host.Device.NewImage("result", device.RGBA8, size)
-	if err != nil {
-		return err
+	if next.image != s.result.image {
+		next.close()
 	}
-	if err := s.effects.record(f, s.result(resized), s.inputs); err != nil {
-		resized.Close()
-		return err
+	return err
+}
+
+// Show makes the picture after the chain from its result.
+func (s *Screen) Show(f host.Frame) (err error) {
+	if size := s.result.layout.Size; s.after == nil || s.after.Size() != size {
+		s.after.Close() // Run has waited
+		if s.after, err = s.host.Device.NewImage(afterInput, device.RGBA8, size); err != nil {
+			return err
+		}
 	}
-	s.after.Close()
-	s.after = resized
-	return nil
+	return s.show.record(f, s.shown(s.after), compute.HostImages{compute.Color: s.result.lent()})
 }
 
 // SetOverlay replaces what lies over the pictures. It has the window's size.
@@ -152,15 +161,19 @@ func (s *Screen) SetOverlay(f host.Frame, img *image.RGBA) error {
 }
 
 // Compose fills the window. The pictures go in area, with the one before the chain
-// left of the window's column split.
-func (s *Screen) Compose(f host.Frame, area image.Rectangle, split int) error {
-	s.composition.area, s.composition.split = area, split
+// left of the window's column split, and on its right any data in place of the result.
+func (s *Screen) Compose(f host.Frame, area image.Rectangle, split int, data Data) error {
+	s.composition.area, s.composition.split, s.composition.data = area, split, data
+	after := s.after
+	if data.name != "" {
+		after = s.textures[data.name].image
+	}
 	s.compose.Update()
 	in := func(img *device.Image) compute.HostImage {
 		return compute.HostImage{Image: img, Before: device.General, Alpha: compute.HostPremultiplied}
 	}
 	return s.compose.record(f, compute.HostImage{Image: f.Target, After: device.Present, Alpha: compute.HostPremultiplied},
-		compute.HostImages{overlayInput: in(s.overlay.image), beforeInput: in(s.before), afterInput: in(s.after)})
+		compute.HostImages{overlayInput: in(s.overlay.image), beforeInput: in(s.before), afterInput: in(after)})
 }
 
 // Capture keeps what [Screen.Compose] has drawn, for [Screen.Captured].
@@ -189,5 +202,6 @@ func (s *Screen) Close() {
 	_ = s.host.Wait() // closing the host reports it
 	s.effects.Close()
 	s.plain.Close()
+	s.show.Close()
 	s.compose.Close()
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/view/host"
@@ -19,10 +21,25 @@ var hostAlphas = map[compute.Alpha]compute.HostAlpha{
 	compute.DataAlpha: compute.HostData, compute.Opaque: compute.HostOpaque,
 }
 
-// A texture is an image that the CPU fills.
+// A texture is an image with what its pixels mean, which the CPU may fill.
 type texture struct {
 	image   *device.Image
+	layout  compute.Layout
 	staging [host.Slots]*device.Buffer
+}
+
+// lent returns the texture as a program's input.
+func (t *texture) lent() compute.HostImage {
+	l := t.layout
+	img := compute.HostImage{
+		Image: t.image, Before: device.General, Alpha: hostAlphas[l.Alpha], PixelAspect: l.PixelAspect, MotionScale: l.MotionScale,
+		Transfer: l.Transfer, Primaries: l.Primaries, Nits: l.Nits, Gamma: l.Gamma, VideoRange: l.VideoRange,
+	}
+	if l.DepthScale != 0 {
+		// An orthographic projection that divides distances by the scale.
+		img.Projection = mgl32.Scale3D(1, 1, -1/l.DepthScale)
+	}
+	return img
 }
 
 // upload records a copy of a frame. The texture must be closed before it is
@@ -32,7 +49,7 @@ func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name 
 	if !ok {
 		return fmt.Errorf("%s: a %v frame cannot be shown", name, f.Format)
 	}
-	if t.image == nil {
+	if t.layout = f.Layout; t.image == nil {
 		if t.image, err = dev.NewImage(name, format, f.Size); err != nil {
 			return err
 		}

@@ -1,0 +1,167 @@
+package view
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/internal/command/view/edit"
+	"github.com/vkfx/vkfx/internal/command/view/overlay"
+)
+
+// A Button is one of the mouse's.
+type Button uint8
+
+// The buttons. The middle one counts as the right.
+const (
+	LeftButton Button = iota + 1
+	RightButton
+)
+
+// What a cell of a panel stands for. Its index is that of an item, a field, an effect or a tool.
+const (
+	itemSwitch = iota + 1
+	itemName
+	itemUp
+	itemDown
+	itemRemove
+	fieldControl
+	effectChoice
+	toolButton
+	timeBar
+)
+
+func target(kind, index int) overlay.Target { return overlay.Target{Kind: kind, Index: index} }
+
+// A pointer is the mouse, and what it has taken hold of.
+type pointer struct {
+	at     image.Point
+	inside bool // the window
+
+	held    Button
+	grip    overlay.Hit
+	onPanel bool
+	place   mgl64.Vec2 // on the picture, when the button went down
+	edited  bool       // whether the drag has changed the chain
+}
+
+// Point says that the mouse has moved to a pixel.
+func (v *Viewer) Point(at image.Point) {
+	v.mouse.at, v.mouse.inside, v.redraw = at, true, true
+	v.drag()
+}
+
+// Leave says that it has left the window.
+func (v *Viewer) Leave() { v.mouse.inside, v.redraw = false, true }
+
+// Click says that a button has gone down, or up.
+func (v *Viewer) Click(b Button, down bool) {
+	m := &v.mouse
+	if m.held, v.redraw = 0, true; !down || v.size == (image.Point{}) {
+		return
+	}
+	// An earlier event may have changed the panels since they were last drawn.
+	v.paint()
+	m.held, m.place, m.edited, v.notice = b, v.placeOf(m.at), false, ""
+	m.grip, m.onPanel = v.painter.At(m.at)
+	closes := v.menu || v.help
+	if v.menu, v.help = false, false; closes && m.grip.Kind != effectChoice {
+		m.held = 0
+		return
+	}
+	v.press(m.grip.Target, b == RightButton)
+	v.drag()
+}
+
+func (v *Viewer) press(t overlay.Target, right bool) {
+	s, stack := v.Session, v.Session.Stack()
+	if t.Kind >= itemSwitch && t.Kind <= itemRemove && t.Index != stack.At {
+		stack = stack.Select(t.Index - stack.At)
+		s.Move(stack)
+	}
+	switch t.Kind {
+	case itemSwitch:
+		s.Edit(stack.Toggle(), nil)
+	case itemUp, itemDown:
+		s.Edit(stack.MoveTo(stack.At+direction(t.Kind == itemUp)), nil)
+	case itemRemove:
+		s.Edit(stack.Remove(), nil)
+	case fieldControl:
+		v.pressField(stack.SelectField(t.Index-stack.Field), right)
+	case effectChoice:
+		s.Edit(stack.AddEffect(edit.Addable()[t.Index]))
+	case toolButton:
+		tools[t.Index].act(v, right)
+	}
+}
+
+func (v *Viewer) pressField(stack edit.Stack, right bool) {
+	s := v.Session
+	s.Move(stack)
+	switch f := stack.Fields()[stack.Field]; {
+	case right:
+		s.Edit(stack.Reset())
+	case f.Control() == edit.Switch:
+		s.Edit(stack.Slide(1 - f.Place()))
+	case f.Control() == edit.List:
+		s.Edit(stack.Adjust(direction(v.mouse.along() < 0.25), false))
+	default:
+		return
+	}
+	v.mouse.held = 0
+}
+
+// along is where the mouse lies along what it holds, from 0 to 1.
+func (m *pointer) along() float64 {
+	return min(max(float64(m.at.X-m.grip.Bounds.Min.X)/float64(max(m.grip.Bounds.Dx()-1, 1)), 0), 1)
+}
+
+func (v *Viewer) drag() {
+	m, stack := &v.mouse, v.Session.Stack()
+	switch seen := v.seen(); {
+	case m.held == 0:
+	case !m.onPanel && m.held == RightButton:
+		v.pin(m.place, m.at)
+	case !m.onPanel:
+		v.split = min(max(float64(m.at.X-seen.Min.X)/float64(max(seen.Dx(), 1)), 0), 1)
+	case m.grip.Kind == fieldControl:
+		v.dragTo(stack.Slide(m.along()))
+	case m.grip.Kind == timeBar:
+		v.seek(int(math.Round(m.along() * float64(v.picture.Count-1))))
+	case m.grip.Kind == itemName:
+		// The items' fields are folded away meanwhile, so each has a row.
+		if place := m.grip.Index + int(math.Floor(float64(m.at.Y-m.grip.Bounds.Min.Y)/float64(m.grip.Bounds.Dy()))); place != stack.At {
+			v.dragTo(stack.MoveTo(min(max(place, 0), len(stack.Items)-1)), nil)
+		}
+	}
+}
+
+// dragTo makes all of a drag one edit.
+func (v *Viewer) dragTo(stack edit.Stack, err error) {
+	if v.mouse.edited {
+		v.Session.Amend(stack, err)
+	} else {
+		v.mouse.edited = v.Session.Edit(stack, err)
+	}
+}
+
+// Scroll says that the wheel has turned away from the user by so many notches.
+func (v *Viewer) Scroll(notches float64) {
+	if v.size == (image.Point{}) || notches == 0 {
+		return
+	}
+	v.paint()
+	s, stack := v.Session, v.Session.Stack()
+	switch hit, onPanel := v.painter.At(v.mouse.at); {
+	case !onPanel:
+		v.zoom(notches/2, v.mouse.at)
+	case hit.Kind == fieldControl:
+		s.Edit(stack.SelectField(hit.Index-stack.Field).Adjust(direction(notches < 0), true))
+	case hit.Kind == timeBar:
+		v.stepBy(direction(notches < 0))
+	case hit.Kind != toolButton:
+		s.Move(stack.Select(direction(notches > 0)))
+	}
+	v.redraw = true
+}
