@@ -80,11 +80,12 @@ func TestEveryEffectKeepsToARectangleThatChanges(t *testing.T) {
 			}
 			to := image.Rectangle{Max: must(compute.Compile(build, layouts, o)).Layouts(compute.Output)[compute.Color].Size}.Add(image.Pt(frame, 7))
 			dst := compute.HostImages{compute.Color: {Image: target.Upload(untouched).Image, Before: hosttest.Uploaded, After: hosttest.ToDownload, Rect: to}}
-			if frame < 2 {
+			switch {
+			case frame < 2:
 				record(t, h, p, 0, dst, within(src, r))
-			} else if frame < 5 {
+			case frame < 5:
 				makesNothing(t, effect.Example, func() { record(t, h, p, 0, dst, within(src, r)) })
-			} else {
+			default:
 				p.Reset()
 				p.SetClock(compute.Clock{})
 				record(t, h, p, 0, dst, within(src, r))

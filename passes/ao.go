@@ -21,7 +21,7 @@ type AO struct {
 
 // Declare implements [Declared].
 func (e *AO) Declare(d *Declaration) {
-	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth.", "ao=0.6:fov=37:only=1")
+	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth.", "ao=0.8:fov=37:intensity=2:only=1")
 	d.Number(&e.Radius, "radius", 0.5, 0.000001, 65504, "how far a surface can be and still hide light, in depth's units")
 	d.Number(&e.FOV, "fov", 40, 1, 179, "the camera's vertical field of view, in degrees")
 	d.Number(&e.Intensity, "intensity", 1, 0, 16, "the power that the open share is raised to; 1 is true to life")

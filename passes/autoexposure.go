@@ -19,7 +19,7 @@ type AutoExposure struct {
 
 // Declare implements [Declared].
 func (e *AutoExposure) Declare(d *Declaration) {
-	d.Effect("autoexposure", "Meters the picture, and adapts the exposure over time.", "autoexposure=0.12")
+	d.Effect("autoexposure", "Meters the picture, and adapts the exposure over time.", "autoexposure=0.35")
 	d.Number(&e.Key, "key", 0.18, 0.0001, 10000, "the light that the middle tones are brought to")
 	d.Number(&e.Low, "low", 0.1, 0, 1, "the share of the pixels, darkest first, at which metering starts")
 	d.Number(&e.High, "high", 0.9, 0, 1, "the share at which it ends")

@@ -204,7 +204,7 @@ func TestTAANearsTheTruth(t *testing.T) {
 			}
 			var flicker [2]float64
 			for i := range 2 * side * side {
-				flicker[i%2] += math.Sqrt(max(squares[i%2][i/2]-math.Pow(sums[i%2][i/2], 2), 0))
+				flicker[i%2] += math.Sqrt(max(squares[i%2][i/2]-sums[i%2][i/2]*sums[i%2][i/2], 0))
 			}
 			t.Logf("panning by %v: %.2f of the error, and %.2f of the deviation", pan, math.Sqrt(errors/raws), flicker[0]/flicker[1])
 			if math.Sqrt(errors/raws) > most || pan == [2]float64{} && flicker[0]/flicker[1] > 0.25 {

@@ -52,11 +52,12 @@ func (t *valueType[T]) check(d *Declaration, v T, name string, low, high float64
 
 func parameter[T comparable](d *Declaration, t *valueType[T], o *Opt[T], name string, def T, low, high float64, help string) {
 	keys := d.trackOf(name)
-	if d.key == name {
+	switch {
+	case d.key == name:
 		*o = t.assign(d, name, low, high)
-	} else if t.join != nil && d.adjusts(name) {
+	case t.join != nil && d.adjusts(name):
 		t.adjust(d, o, name, low, high)
-	} else if keys != nil {
+	case keys != nil:
 		*o = Opt[T]{t.join(keys.at(d.moment)), true, true}
 	}
 	if o.set {
@@ -104,11 +105,12 @@ func (d *Declaration) Derived(rule string) {
 
 // Choose declares one of a list of names. The first, being zero, is the default.
 func Choose[T ~uint8](d *Declaration, v *T, name string, names []string, help string) {
-	if d.key == name && d.clears {
+	switch {
+	case d.key == name && d.clears:
 		*v, d.assigned = 0, true
-	} else if d.key == name {
+	case d.key == name:
 		*v, d.assigned = T(slices.Index(names, strings.ToLower(d.text))), true
-	} else if d.adjusts(name) {
+	case d.adjusts(name):
 		if at := d.adjusting.given[0]; len(d.adjusting.given) == 1 && at >= 0 && at < float64(len(names)) {
 			*v = T(at)
 		} else {

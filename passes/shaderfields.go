@@ -60,11 +60,12 @@ func (e *Shader) declareFields(d *Declaration) {
 	d.Warn(e.Code.source.Warnings...)
 	for _, f := range e.Code.fields {
 		keys := d.trackOf(f.name)
-		if d.key == f.name {
+		switch {
+		case d.key == f.name:
 			e.assign(d, f)
-		} else if d.adjusts(f.name) {
+		case d.adjusts(f.name):
 			e.adjust(d, f)
-		} else if keys != nil {
+		case keys != nil:
 			now := keys.at(d.moment)
 			for i := 0; i < now.count && f.Type != spirv.Float; i++ {
 				now.all[i] = float64(now.whole(i))

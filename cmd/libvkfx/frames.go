@@ -50,7 +50,8 @@ func planesOf(f *C.vkfx_frame, l compute.Layout) (planes [3]compute.Plane, err e
 	for i, s := range shapes {
 		if s.Rows == 0 {
 			break
-		} else if f.planes[i] == nil && i > 0 {
+		}
+		if f.planes[i] == nil && i > 0 {
 			start = unsafe.Add(start, planes[i-1].Stride*shapes[i-1].Rows)
 		} else {
 			start = f.planes[i]

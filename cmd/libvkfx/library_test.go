@@ -60,7 +60,7 @@ func (w workshop) exports(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer library.Close()
+	defer func() { _ = library.Close() }()
 	symbols, _ := library.DynamicSymbols()
 	var got, want []string
 	for _, s := range symbols {

@@ -84,11 +84,11 @@ func TestTheMouseBuildsAndSavesALook(t *testing.T) {
 	saved, err := passes.ReadPreset("look-2.toml")
 	must(t, err)
 	want := library(t, look, src)
-	for what, got := range map[string]image.Image{"the preset": render(t, passes.Chain{saved}, src), "the frame": readPNG(t, "frame.png")} {
-		for i := range pictureSize.X * pictureSize.Y {
-			if x, y := i%pictureSize.X, i/pictureSize.X; distance(got.At(x, y), want.At(x, y)) > 0 {
-				t.Fatalf("%s has %v at %d, %d, want %v", what, got.At(x, y), x, y, want.At(x, y))
-			}
+	preset, frame := render(t, passes.Chain{saved}, src), readPNG(t, "frame.png")
+	for i := range pictureSize.X * pictureSize.Y {
+		// The frame was stored to an image, which rounds as its driver likes.
+		if x, y := i%pictureSize.X, i/pictureSize.X; distance(preset.At(x, y), want.At(x, y)) > 0 || distance(frame.At(x, y), want.At(x, y)) > 1 {
+			t.Fatalf("at %d, %d the preset has %v and the frame %v, want %v", x, y, preset.At(x, y), frame.At(x, y), want.At(x, y))
 		}
 	}
 	if other := p.read("look.toml"); other != "another's" {

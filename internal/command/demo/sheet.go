@@ -61,13 +61,6 @@ func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.
 			return nil, err
 		}
 	}
-	chain, err := passes.Parse(finale)
-	if err == nil {
-		err = add(finale, chain)
-	}
-	if err != nil {
-		return nil, err
-	}
 	return sheet.Compose(tiles, columns)
 }
 
@@ -79,8 +72,6 @@ var staged = map[string]string{
 	"dither":     "dither=16",
 	"crop":       "scale=320:height=180,crop=80/50/160/90",
 }
-
-const finale = "skin=0.05,dof=3,hdrbloom,tonemap,vignette,dither"
 
 func render(ctx context.Context, dev *device.Device, chain passes.Chain, frames []compute.Frames, o compute.Options) (image.Image, error) {
 	program, err := compute.Load(dev, chain.Build, o)

@@ -46,11 +46,12 @@ func (s surface) slope(x, y, dx, dy int) float64 {
 	at := func(i int) float64 { return s.inverse(x+i*dx, y+i*dy) }
 	bend := func(side int) float64 { return math.Pow(math.Abs(2*at(side)-at(2*side)-at(0))/at(0)+1e-5, 2) }
 	share := bend(-1) / (bend(-1) + bend(1))
-	if x < dx || y < dy {
+	switch {
+	case x < dx || y < dy:
 		share = 1
-	} else if x+dx >= s.depth.W || y+dy >= s.depth.H {
+	case x+dx >= s.depth.W || y+dy >= s.depth.H:
 		share = 0
-	} else if math.Abs(at(-1)+at(1)-2*at(0)) <= 0.02*at(0)*s.pixel {
+	case math.Abs(at(-1)+at(1)-2*at(0)) <= 0.02*at(0)*s.pixel:
 		share = 0.5
 	}
 	return mix(at(0)-at(-1), at(1)-at(0), share) / s.pixel

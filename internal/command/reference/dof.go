@@ -92,7 +92,7 @@ func (l lens) enlarged(small *Image, x, y int) (sum Pixel) {
 	}
 	spline := func(pixel, texel int) float64 {
 		d := math.Abs((float64(pixel)+0.5)/l.factor - float64(texel) - 0.5)
-		return (math.Pow(1.5-d, 2) - 3*math.Pow(max(0.5-d, 0), 2)) / 2
+		return ((1.5-d)*(1.5-d) - 3*math.Pow(max(0.5-d, 0), 2)) / 2
 	}
 	for i := range 9 {
 		qx, qy := x/f+i%3-1, y/f+i/3-1
