@@ -24,19 +24,19 @@ func (p *port) place(r image.Rectangle) error {
 
 func larger(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }
 
-// room returns the largest size of the images that rectangles lie in, or zero.
-func (p *ports) room() (size image.Point) {
-	for _, all := range [...][]port{p.inputs, p.outputs} {
-		for i := range all {
-			size = larger(size, all[i].host.room)
-		}
+// roomOf returns the largest size of the images that rectangles lie in, or zero.
+func roomOf(ports []port) (size image.Point) {
+	for i := range ports {
+		size = larger(size, ports[i].host.room)
 	}
 	return size
 }
 
-// Room returns the size of the image that a host has named a rectangle of, if it has. Sizes may
-// then change on every frame, so an effect should not choose its shaders or constants by them.
-func (g *Graph) Room() (size image.Point, resizes bool) { return g.room(), g.shape.Roomy }
+func (p *ports) room() image.Point { return larger(roomOf(p.inputs), roomOf(p.outputs)) }
+
+// Room reports whether a host has named a rectangle, and returns the largest that an input's can be.
+// Sizes may then change on every frame, so an effect should not choose its shaders or constants by them.
+func (g *Graph) Room() (size image.Point, resizes bool) { return roomOf(g.inputs), g.shape.Roomy }
 
 func (p *ports) of(r *plan.Resource) port {
 	all := p.inputs

@@ -54,8 +54,8 @@ func TestAGradeIsOneDispatch(t *testing.T) {
 func TestLightWithoutCoverageSurvivesEveryEffect(t *testing.T) {
 	fire := flat(40, 30, pixel{.6, .3, .15, 0})
 	for _, effect := range passes.All() {
-		if effect.Name == "edge" {
-			effect.Example = "edge" // whose example paints over everything
+		if effect.Name == "edge" || effect.Name == "ao" {
+			effect.Example = effect.Name // whose example paints over everything
 		}
 		got := exampleRig(t, effect.Example, render, compute.Options{}, flat(40, 30, pixel{})).with(passes.DepthInput, flat(40, 30, grey(1))).run(fire)
 		if p := got.At(got.W/2, got.H/2); p[0]+p[1]+p[2] < 0.3 || p[3] != 0 && effect.Name != "blend" {

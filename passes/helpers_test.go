@@ -128,7 +128,7 @@ func wantColumns(t *testing.T, what string, got *picture, channel, first int, wa
 	}
 }
 
-// exampleRig runs an effect's example, with an overlay for any that needs one.
+// exampleRig runs an effect's example, with an overlay and motion for any that needs those.
 func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, overlay *picture) *rig {
 	t.Helper()
 	chain, err := demo.Example(text)
@@ -137,7 +137,7 @@ func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, 
 	}
 	r := rigOf(t, chain.Build, l, o)
 	r.further["overlay"] = conform.Frame(overlay, l)
-	return r
+	return r.moving(flat(1, 1, pixel{0.1, -0.05}))
 }
 
 // write makes a file in a folder, and returns its path.

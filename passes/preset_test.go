@@ -40,10 +40,11 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 }
 
 func TestBuiltInPresetsLookTheSameInAnyWorkingSpace(t *testing.T) {
-	if got := passes.Presets(); !slices.Equal(got, []string{"cinematic", "dream", "portrait", "toon"}) {
+	if got := passes.Presets(); !slices.Equal(got, []string{"cinematic", "dream", "engine", "portrait", "toon"}) {
 		t.Errorf("the presets are %q", got)
 	}
-	inputs := compute.Layouts{compute.Color: {Size: image.Pt(640, 360)}}
+	l := compute.Layout{Size: image.Pt(640, 360)}
+	inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l}
 	for _, name := range passes.Presets() {
 		preset, err := passes.ReadPreset(name)
 		if err != nil || preset.Description == "" {
@@ -65,7 +66,8 @@ func TestBuiltInPresetsKeepTransparency(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).run(flat(9, 9, pixel{})); got.At(4, 4)[3] != 0 {
+		r := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).with(passes.DepthInput, flat(9, 9, grey(1))).moving(flat(9, 9, pixel{}))
+		if got := r.run(flat(9, 9, pixel{})); got.At(4, 4)[3] != 0 {
 			t.Errorf("%s makes nothing into %v", name, got.At(4, 4))
 		}
 	}

@@ -13,7 +13,7 @@ var halves = compute.Layout{Format: compute.RGBA16F, Alpha: compute.Premultiplie
 
 func TestEveryEffectHoldsASun(t *testing.T) {
 	// These bring light down to a screen's, or draw in place of it.
-	dimming := map[string]bool{"tonemap": true, "lut": true, "edge": true, "shader": true}
+	dimming := map[string]bool{"tonemap": true, "lut": true, "edge": true, "ao": true, "autoexposure": true, "shader": true}
 	const sun = 1e9
 	img := draw(40, 24, func(x, y int) pixel { return grey([]float64{sun, 0, math.MaxFloat32}[max(x-30, 0)*y%3]) })
 	for _, e := range passes.All() {

@@ -174,12 +174,19 @@ func TestAShaderChoosesItsGridAndItsSize(t *testing.T) {
 }
 
 func TestAShaderReadsSignedInputs(t *testing.T) {
-	everyWay(t, shaders(t, "$1", `layout(binding = 2) uniform sampler2D motion; VKFX_DATA(2);
-		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(-pixel(motion, p).xyw, 1); }`), func(r *rig) {
+	everyWay(t, shaders(t, "$1", `layout(binding = 2) uniform sampler2D flow; VKFX_DATA(2);
+		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(-pixel(flow, p).xyw, 1); }`), func(r *rig) {
 		motion := compute.NewFrame(compute.Layout{Size: image.Pt(1, 1), Format: compute.RGBA16F})
 		copy(motion.Planes[0].Pix, []byte{0, 0xbc, 0, 0xc0, 0, 0, 0, 0xc4})
-		r.further["motion"] = motion
+		r.further["flow"] = motion
 		wantFlat(t, "negated", r.run(flat(3, 3, grey(0))), pixel{1, 2, 4, 1}, 0)
+	})
+}
+
+func TestAShaderReadsMotionInItsOwnPixels(t *testing.T) {
+	everyWay(t, shaders(t, "flip,$1", `layout(binding = 2) uniform sampler2D motion;
+		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(pixel(motion, p).xy, 0, 1); }`), func(r *rig) {
+		wantFlat(t, "motion", r.moving(flat(1, 1, pixel{-1, 2})).run(flat(3, 4, grey(0))), pixel{3, 8, 0, 1}, 0)
 	})
 }
 

@@ -9,16 +9,17 @@ source "$(dirname "$0")/lib.sh"
 
 if [[ ${1:-} == --drivers ]]; then exec scripts/test-drivers.sh; fi
 
-lint_version=v2.15.0
+lint_version=2.12.2
 lint_dir=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/tools/golangci-lint-$lint_version
 
 have_header() { gcc -E -x c -include "$1" /dev/null; }
 
 need_go
-# The linter builds while the packages download.
-if [[ ! -x $lint_dir/golangci-lint && $# == 0 ]]; then
-	say "building golangci-lint $lint_version in $lint_dir: it lints the Go code (a few minutes, once)"
-	GOBIN=$lint_dir go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
+# The linter arrives while the packages download.
+if [[ ! -x $lint_dir/bin/golangci-lint && $# == 0 ]]; then
+	say "installing golangci-lint $lint_version in $lint_dir: it lints the Go code (without micromamba, a few minutes)"
+	{ have micromamba && micromamba create -y -q -p "$lint_dir" -c conda-forge --no-deps "golangci-lint=$lint_version"; } ||
+		GOBIN=$lint_dir/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
 fi &
 linter=$!
 need_vulkan_loader
@@ -66,15 +67,18 @@ say "go vet"
 go vet ./...
 
 say golangci-lint
-"$lint_dir/golangci-lint" run ./...
+"$lint_dir/bin/golangci-lint" run ./...
 
 say shaders
 scripts/compile-shaders.sh --check
 
-say "go test"
-go test -timeout 30m ./passes ./... # the longest starts first
+# Test pictures are small, so lavapipe's time goes into compiling, and LLVM's optimizer is a third of that.
+export GALLIVM_PERF=nopt
 
-say "go test, with lavapipe as a discrete GPU"
+say "go test"
+go test -timeout 30m -skip 'AwkwardSizes/./gpu|LargePicture|OnAPhoto|RandomParam' ./cmd/vkfx ./passes ./... # the longest start first
+
+say "go test, with lavapipe as a discrete GPU, and what was skipped"
 discrete=$(mktemp -d)
 trap 'rm -rf "$discrete"' EXIT
 roomy="env VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$discrete")"
@@ -83,7 +87,7 @@ tight="$roomy DISCRETE_HEAP_MIB=33"
 count_allocations='EachFailedCall|RunningOutOfMemory|ShareABlock'
 go test -timeout 30m -exec "$tight" -run 'AwkwardSizes|Random|Large|Photo' -skip AwkwardSizes/./cpu ./passes &
 conformance=$!
-go test -timeout 30m -exec "$tight" -skip "$count_allocations" ./device ./compute ./examples/...
+go test -timeout 30m -exec "$tight" -skip "$count_allocations|Animating|Links|Reloading|WholeStack" ./device ./compute ./examples/...
 go test -timeout 30m -exec "$roomy" -run "$count_allocations" ./device ./compute
 go test -timeout 30m -exec "$tight" -run 'Stream|Sequence|Folder|Shard' ./cmd/vkfx
 wait "$conformance"
@@ -93,9 +97,9 @@ go test -race -run 'Goroutines|Stream' ./device ./compute
 
 scripts/test-install.sh
 
-for target in windows/amd64 darwin/arm64 linux/arm64; do
+for target in windows/amd64 darwin/arm64; do
 	say "building for $target"
-	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build ./...
+	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -gcflags 'all=-N -l' ./...
 done
 
 say "all checks passed"

@@ -14,12 +14,20 @@ import (
 func checkPatching(t *testing.T, m *Module) {
 	t.Helper()
 	original := m.Code()
-	for _, formats := range [][]ImageFormat{
+	for _, wanted := range [][]ImageFormat{
 		{RGBA8, RGBA8, RGBA8},
 		{RGBA16, RGBA16, RGBA16},
 		{R32F, RGBA32F, R32F},
 		{RGB10A2, R11G11B10F, RGBA16F},
 	} {
+		// Images that are declared alike stay alike.
+		var formats, declared []ImageFormat
+		for _, b := range m.Bindings {
+			if b.Kind == StorageImage {
+				declared = append(declared, b.Format)
+				formats = append(formats, wanted[slices.Index(declared, b.Format)])
+			}
+		}
 		code, err := binary.Append(nil, binary.LittleEndian, m.Code(formats...))
 		if err != nil {
 			t.Fatal(err)
@@ -39,7 +47,7 @@ func checkPatching(t *testing.T, m *Module) {
 				got = append(got, b.Format)
 			}
 		}
-		if len(patched.Bindings) != len(m.Bindings) || len(got) > len(formats) || !slices.Equal(got, formats[:len(got)]) {
+		if len(patched.Bindings) != len(m.Bindings) || !slices.Equal(got, formats) {
 			t.Errorf("asked for formats %v, got %v", formats, got)
 		}
 	}

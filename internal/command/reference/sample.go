@@ -16,6 +16,9 @@ func (img *Image) sample(x, y float64) Pixel {
 	x, y = clamp(x-0.5, float64(img.W-1)), clamp(y-0.5, float64(img.H-1))
 	left, top := math.Floor(x), math.Floor(y)
 	i, j := int(left), int(top)
+	if x == left && y == top {
+		return img.At(i, j)
+	}
 	upper := img.At(i, j).mix(img.At(i+1, j), x-left)
 	lower := img.At(i, j+1).mix(img.At(i+1, j+1), x-left)
 	return upper.mix(lower, y-top)

@@ -16,8 +16,8 @@ func (p SkinParams) Reach(height int, depth float64) float64 {
 // share is how much of a channel's light goes no farther than a part of the reach, one way.
 func (p SkinParams) share(channel int, part float64) float64 {
 	integral := func(to float64) (sum float64) {
-		for variance, weight := range map[float64]float64{0.0484: 0.1, 0.187: 0.118, 0.567: 0.113, 1.99: 0.358, 7.41: 0.078} {
-			sum += weight / math.Sqrt(variance) * math.Erf(3*to/(0.001+p.Falloff[channel])/math.Sqrt(2*variance))
+		for _, lobe := range [...]struct{ variance, weight float64 }{{0.0484, 0.1}, {0.187, 0.118}, {0.567, 0.113}, {1.99, 0.358}, {7.41, 0.078}} {
+			sum += lobe.weight / math.Sqrt(lobe.variance) * math.Erf(3*to/(0.001+p.Falloff[channel])/math.Sqrt(2*lobe.variance))
 		}
 		return sum
 	}

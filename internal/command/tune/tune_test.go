@@ -63,7 +63,7 @@ func changedBy(from table, name string, value int) (workload, table, bool) {
 	to[name] = value
 	for _, w := range workloads {
 		l := compute.Layout{Size: image.Pt(1920, 1080), Format: w.format}
-		inputs, chain := compute.Layouts{compute.Color: l, passes.DepthInput: l}, must(passes.Parse(w.effect))
+		inputs, chain := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l}, must(passes.Parse(w.effect))
 		if must(workOf(chain, inputs, from, device.Discrete)) != must(workOf(chain, inputs, to, device.Discrete)) {
 			return w, to, true
 		}
