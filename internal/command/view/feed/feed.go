@@ -86,7 +86,8 @@ func (f *Feed) start(ctx context.Context, m maker) {
 // drain ends the goroutine, and drops what it has made.
 func (f *Feed) drain() {
 	close(f.halt)
-	for range f.queue { // it is closed at the end
+	for open := true; open; {
+		_, open = <-f.queue
 	}
 	f.next = nil
 }

@@ -105,7 +105,8 @@ func (w *Watcher) drain(now time.Time) {
 			} else if e.Op != fsnotify.Chmod && w.neighbours {
 				w.note(now, e.Name)
 			}
-		case <-w.events.Errors: //nolint:errcheck // whatever the cause, events were lost, so any file may have changed
+		case lost := <-w.events.Errors:
+			_ = lost // whatever the cause, any file may have changed
 			for _, paths := range w.files {
 				w.note(now, paths...)
 			}
