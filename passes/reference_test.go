@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -33,6 +34,12 @@ func try(t *testing.T, trials ...conform.Trial) {
 func TestEveryKernelAtAwkwardSizes(t *testing.T) {
 	for _, tuning := range tunings {
 		for _, row := range conform.Rows(compute.Options{Tuning: tuning}) {
+			if testing.Short() {
+				// Lavapipe compiles each kernel anew for the sides of these.
+				row.Trials = slices.DeleteFunc(row.Trials, func(trial conform.Trial) bool {
+					return slices.Contains([]image.Point{{1, 64}, {67, 1}, {2, 3}, {2, 7}, {16, 2}}, trial.Layout.Size)
+				})
+			}
 			t.Run(row.Name+"/"+tuning.String(), func(t *testing.T) { try(t, row.Trials...) })
 		}
 	}

@@ -21,11 +21,13 @@ as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# need PACKAGE REASON TEST [ARG...]
-# Installs the Debian or Ubuntu PACKAGE unless the command TEST succeeds.
+wanted=()
+
+# want PACKAGE REASON TEST [ARG...]
+# Notes the Debian or Ubuntu PACKAGE for install_wanted, unless the command TEST succeeds.
 # REASON completes "installing PACKAGE: ...". For example:
-#   need ffmpeg "it is the peer being timed" have ffmpeg
-need() {
+#   want ffmpeg "it is the peer being timed" have ffmpeg
+want() {
 	local package=$1 reason=$2
 	shift 2
 	if "$@" >/dev/null 2>&1; then return; fi
@@ -33,14 +35,26 @@ need() {
 	have apt-get || die "install your system's equivalent of Debian's $package: $reason"
 	((EUID == 0)) || have sudo || die "as root, run 'apt-get install $package': $reason"
 	say "installing $package: $reason"
+	wanted+=("$package")
+}
+
+install_wanted() {
+	if ((${#wanted[@]} == 0)); then return; fi
 	if ! $apt_updated; then
 		# One dead third-party source fails the update but not the install.
 		as_root apt-get update -qq || say "apt-get update failed; using the lists at hand"
 		apt_updated=true
 	fi
 	as_root env DEBIAN_FRONTEND=noninteractive \
-		apt-get install -y -qq --no-install-recommends "$package" >&2 ||
-		die "could not install $package"
+		apt-get install -y -qq --no-install-recommends "${wanted[@]}" >&2 ||
+		die "could not install ${wanted[*]}"
+	wanted=()
+}
+
+# need is want, at once.
+need() {
+	want "$@"
+	install_wanted
 }
 
 # have_manifest KIND PATTERN

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs every check that CI runs, first installing what is missing.
 #
+# With --full it also tries every size and kind of file, each way to install, and more targets.
 # With --conda it runs only the Go tests, on conda-forge's newer lavapipe and layers.
 # With --drivers it runs only test-drivers.sh.
 set -euo pipefail
@@ -16,45 +17,51 @@ have_header() { gcc -E -x c -include "$1" /dev/null; }
 
 need_go
 # The linter arrives while the packages download.
-if [[ ! -x $lint_dir/bin/golangci-lint && $# == 0 ]]; then
+if [[ ! -x $lint_dir/bin/golangci-lint && ${1:-} != --conda ]]; then
 	say "installing golangci-lint $lint_version in $lint_dir: it lints the Go code (without micromamba, a few minutes)"
 	{ have micromamba && micromamba create -y -q -p "$lint_dir" -c conda-forge --no-deps "golangci-lint=$lint_version"; } ||
 		GOBIN=$lint_dir/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
 fi &
 linter=$!
 need_vulkan_loader
-need gcc "a test compares the binding's struct layouts with C's" have gcc
-need g++ "the C library's header is also C++" have g++
-need pkg-config "a release's C library is found with it" have pkg-config
-need python3-numpy "the Python example uses it" /usr/bin/python3 -c "import numpy"
-need libc6-dev "gcc needs the C library's headers" have_header stdio.h
-need libvulkan-dev "the binding is checked against its headers and vk.xml" have_header vulkan/vulkan_core.h
-need mesa-vulkan-drivers "its lavapipe runs the GPU tests without a GPU" have_manifest icd.d 'lvp_icd*.json'
-need vulkan-validationlayers "every GPU test runs under validation" \
-	have_manifest explicit_layer.d VkLayer_khronos_validation.json
-need glslang-tools "it compiles the shaders" have glslangValidator
-need spirv-tools "it validates the compiled shaders" have spirv-val
-need ffmpeg "the video tests run it" have ffmpeg
-need openimageio-tools "it makes and checks EXR and TIFF files" have oiiotool
-need libtiff-tools "it makes the other kinds of TIFF" have tiffcp
-need imagemagick "it makes CMYK, palette and progressive files" have convert
-need libmagickcore-6.q16-6-extra "with it ImageMagick writes EXR of luminance and chroma" sh -c 'convert -list format | grep -q " EXR "'
-need libheif-examples "HEIC and AVIF are read with libheif, and made with its encoder" have heif-enc
-need libimage-exiftool-perl "it writes and checks metadata" have exiftool
-need parallel "a test shards a sequence with it" have parallel
-need graphviz "a test has it read a plan" have dot
-need xorg-dev "the viewer and the example host build GLFW" have_header X11/extensions/Xrandr.h
-need xvfb "they are tested on a virtual display" have Xvfb
-need xdotool "a test drives the viewer" have xdotool
+want gcc "a test compares the binding's struct layouts with C's" have gcc
+want libc6-dev "gcc needs the C library's headers" have_header stdio.h
+want libvulkan-dev "the binding is checked against its headers and vk.xml" have_header vulkan/vulkan_core.h
+want xorg-dev "the viewer and the example host build GLFW" have_header X11/extensions/Xrandr.h
+install_wanted
+
+# Vetting needs none of the rest, so goes on while they are installed.
+want g++ "the C library's header is also C++" have g++
+want pkg-config "a release's C library is found with it" have pkg-config
+want python3-numpy "the Python example uses it" /usr/bin/python3 -c "import numpy"
+want mesa-vulkan-drivers "its lavapipe runs the GPU tests without a GPU" have_manifest icd.d 'lvp_icd*.json'
+want vulkan-validationlayers "every GPU test runs under validation" have_manifest explicit_layer.d VkLayer_khronos_validation.json
+want glslang-tools "it compiles the shaders" have glslangValidator
+want spirv-tools "it validates the compiled shaders" have spirv-val
+want ffmpeg "the video tests run it" have ffmpeg
+want openimageio-tools "it makes and checks EXR and TIFF files" have oiiotool
+want libtiff-tools "it makes the other kinds of TIFF" have tiffcp
+want imagemagick "it makes CMYK, palette and progressive files" have convert
+want libmagickcore-6.q16-6-extra "with it ImageMagick writes EXR of luminance and chroma" sh -c 'convert -list format | grep -q " EXR "'
+want libheif-examples "HEIC and AVIF are read with libheif, and made with its encoder" have heif-enc
+want libimage-exiftool-perl "it writes and checks metadata" have exiftool
+want parallel "a test shards a sequence with it" have parallel
+want graphviz "a test has it read a plan" have dot
+want xvfb "they are tested on a virtual display" have Xvfb
+want xdotool "a test drives the viewer" have xdotool
+install_wanted &
+installer=$!
 
 case ${1:-} in
 --conda)
+	wait "$installer"
 	need_conda_peers
 	exec go test -count=1 -timeout 30m \
 		-exec "env VK_DRIVER_FILES=$conda_driver VK_LAYER_PATH=$peers/share/vulkan/explicit_layer.d LD_LIBRARY_PATH=$peers/lib" ./...
 	;;
-"") ;;
-*) die "usage: test.sh [--conda | --drivers]" ;;
+"") full=false ;;
+--full) full=true ;;
+*) die "usage: test.sh [--full | --conda | --drivers]" ;;
 esac
 
 wait "$linter"
@@ -69,11 +76,14 @@ go vet ./...
 say golangci-lint
 "$lint_dir/bin/golangci-lint" run ./...
 
+wait "$installer"
+
 say shaders
 scripts/compile-shaders.sh --check
 
 # Test pictures are small, so lavapipe's time goes into compiling, and LLVM's optimizer is a third of that.
 export GALLIVM_PERF=nopt
+$full || export GOFLAGS="${GOFLAGS:-} -short"
 
 say "go test"
 go test -timeout 30m -skip 'AwkwardSizes/./gpu|LargePicture|OnAPhoto|RandomParam' ./cmd/vkfx ./passes ./... # the longest start first
@@ -95,9 +105,13 @@ wait "$conformance"
 say "go test -race"
 go test -race -run 'Goroutines|Stream' ./device ./compute
 
-scripts/test-install.sh
+targets=(windows/amd64)
+if $full; then
+	scripts/test-install.sh
+	targets+=(darwin/arm64 linux/arm64)
+fi
 
-for target in windows/amd64 darwin/arm64; do
+for target in "${targets[@]}"; do
 	say "building for $target"
 	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -gcflags 'all=-N -l' ./...
 done

@@ -17,7 +17,10 @@ func withRender(t *testing.T) {
 func TestEveryEXRCodecReadsAsOpenEXRDoes(t *testing.T) {
 	withRender(t)
 	for codec, share := range map[string]float64{"dwaa": 0.005, "dwab": 0.005, "pxr24": 0, "b44": 0, "b44a": 0, "piz": 0} {
-		for _, options := range []string{"-d half", "-d float", "-d half --tile 32 16", "--crop 41x35+3+7 -d half -d A=float"} {
+		for i, options := range []string{"-d half", "-d float", "-d half --tile 32 16", "--crop 41x35+3+7 -d half -d A=float"} {
+			if testing.Short() && i < 2 {
+				continue
+			}
 			sh(t, "oiiotool f.exr "+options+" --compression "+codec+" -o x.exr; oiiotool x.exr --croptofull -d float --scanline --compression none -o want.exr")
 			applyLine(t, "x.exr out.exr").succeeds(t)
 			wantValues(t, codec+" "+options, "out.exr", "want.exr", share, share/10)

@@ -18,6 +18,9 @@ func TestARangeHasTheWholeRunsPixels(t *testing.T) {
 		"in.mp4": "-g 12 -x264-params open-gop=1", "in.ts": "-c:v libx264 -g 12", "in.mpg": "-bf 2", "in.y4m": "-an", "%d.png": "-an",
 		"in.webm": "-c:v libvpx -g 20 -auto-alt-ref 1 -lag-in-frames 8", "in.avi": "-c:v libx264 -g 12",
 	} {
+		if testing.Short() && (name == "in.mpg" || name == "in.avi" || name == "in.ts") {
+			continue
+		}
 		runFFmpeg(t, moving+options+" "+name)
 		run := func(args string) []byte {
 			return applyToRGBA(t, strings.Fields("-e "+chain+" --input overlay="+name+" "+args+" "+name)...)
