@@ -41,7 +41,7 @@ want spirv-tools "it validates the compiled shaders" have spirv-val
 want ffmpeg "the video tests run it" have ffmpeg
 want openimageio-tools "it makes and checks EXR and TIFF files" have oiiotool
 want libtiff-tools "it makes the other kinds of TIFF" have tiffcp
-want imagemagick "it makes CMYK, palette and progressive files" have convert
+want imagemagick "it makes CMYK, palette and progressive files" convert -size 1x1 xc:red bmp3:-
 want libmagickcore-6.q16-6-extra "with it ImageMagick writes EXR of luminance and chroma" sh -c 'convert -list format | grep -q " EXR "'
 want libheif-examples "HEIC and AVIF are read with libheif, and made with its encoder" have heif-enc
 want libimage-exiftool-perl "it writes and checks metadata" have exiftool
