@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs every check that CI runs, first installing what is missing.
 #
-# With --full it also tries every size and kind of file, each way to install, and more targets.
+# With --full it also tries every size and kind of file, the race detector, each way to install, and more targets.
 # With --conda it runs only the Go tests, on conda-forge's newer lavapipe and layers.
 # With --drivers it runs only test-drivers.sh.
 set -euo pipefail
@@ -102,11 +102,10 @@ go test -timeout 30m -exec "$roomy" -run "$count_allocations" ./device ./compute
 go test -timeout 30m -exec "$tight" -run 'Stream|Sequence|Folder|Shard' ./cmd/vkfx
 wait "$conformance"
 
-say "go test -race"
-go test -race -run 'Goroutines|Stream' ./device ./compute
-
 targets=(windows/amd64)
 if $full; then
+	say "go test -race"
+	go test -race -run 'Goroutines|Stream' ./device ./compute
 	scripts/test-install.sh
 	targets+=(darwin/arm64 linux/arm64)
 fi
