@@ -189,3 +189,24 @@ func TestViewsKeepTheirOwnHistories(t *testing.T) {
 	p.Close()
 	wantError(t, view.Record(h.Begin(0), 0, writing(dst), reading(dst)), "after Close")
 }
+
+func TestTAAFindsItsHistoryAfterAChangeOfRectangle(t *testing.T) {
+	h := hosttest.New(t)
+	p, dst := loadForHost(t, h, chain("taa=0.5")), h.NewImage(device.RGBA8, wholeLayout.Size, device.Storage)
+	still := reading(h.NewImage(device.RG16F, wholeLayout.Size, device.Sampled).Upload([]byte{0}))[compute.Color]
+	// The first frame is white on its right. The second is stripes, which let any history through.
+	for i, width := range []int{40, 80} {
+		r, row := image.Rect(0, 0, width, 9), make([]byte, 4*wholeLayout.Size.X)
+		for x := range row {
+			if i == 0 && x/4 >= width/2 || i == 1 && x/4%2 == 1 {
+				row[x] = 255
+			}
+		}
+		src := reading(h.NewImage(device.RGBA8, wholeLayout.Size, device.Sampled).Upload(row))
+		src[passes.MotionInput] = still
+		record(t, h, p, 0, within(writing(dst), r), within(src, r))
+	}
+	if got := dst.Download(); got[4*30] != 0 || got[4*50] != 188 || got[4*31] != 188 {
+		t.Errorf("columns 30, 31 and 50 are %d, %d and %d", got[4*30], got[4*31], got[4*50])
+	}
+}

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"math"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -72,5 +73,26 @@ func TestSceneRunsTheEffectsThatNeedDepth(t *testing.T) {
 	}
 	if _, err := compute.Compile(chain.Build, open(t, Options{}).Layouts, compute.Options{}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestSeekingAVideo(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "in.mp4")
+	out, err := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=size=32x16:rate=10,format=rgb24,geq=r=4*N:g=4*N:b=4*N",
+		"-frames:v", "60", "-g", "12", "-pix_fmt", "yuv420p", path).CombinedOutput()
+	if err != nil {
+		t.Fatalf("ffmpeg: %v %s", err, out)
+	}
+	f := open(t, Options{Path: path})
+	for _, c := range []struct{ sought, want int }{{41, 41}, {7, 7}, {59, 59}, {99, 0}} {
+		f.Seek(c.sought)
+		p := <-f.queue
+		if p.err != nil {
+			t.Fatal(p.err)
+		}
+		grey := int(p.Frames[compute.Color].Planes[0].Pix[0])
+		if p.At != c.want || p.Count != 60 || !p.Cut || math.Abs(p.Clock.Seconds-float64(c.want)/10) > 1e-6 || (grey+2)/4 != c.want {
+			t.Errorf("frame %d gives %d of %d, at %g s and with the value %d", c.sought, p.At, p.Count, p.Clock.Seconds, grey)
+		}
 	}
 }
