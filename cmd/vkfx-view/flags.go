@@ -11,14 +11,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/internal/command/view"
-
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/chainflags"
+	"github.com/vkfx/vkfx/internal/command/view"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/files/imagefile"

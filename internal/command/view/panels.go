@@ -9,11 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/internal/command/view/screen"
-
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/overlay"
+	"github.com/vkfx/vkfx/internal/command/view/screen"
 )
 
 // Explain words an error for the user, on one line.

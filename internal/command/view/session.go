@@ -7,11 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkfx/vkfx/passes"
-
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/watch"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // A planned stack has compiled.
