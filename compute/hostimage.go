@@ -144,7 +144,8 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 		}
 		p.host, p.depth = hostForm{image: format, copied: usage&device.Sampled == 0}, depthNumbers(h.Projection)
 	}
-	return p, p.place(h.Rect)
+	placeErr := p.place(h.Rect) // before p is read
+	return p, placeErr
 }
 
 // appendPorts appends the images' ports, in the order of their names.

@@ -130,19 +130,16 @@ func (p *Program) bindHost(s *slot, dst, src HostImages) (err error) {
 	}
 	s.discards = s.discards[:0]
 	for i, r := range p.loaded.plan.Resources {
-		img := src[r.Name].Image
-		r.Size = p.loaded.fit.Sizes[i]
-		given := p.of(&p.loaded.plan.inner.Resources[i])
-		switch r.Role {
-		case Input:
-		case Output:
+		if r.Role != Input && r.Role != Output {
+			continue
+		}
+		img, given := src[r.Name].Image, p.of(&p.loaded.plan.inner.Resources[i])
+		if r.Role == Output {
 			if img = dst[r.Name].Image; img == nil {
 				return fmt.Errorf("the output %q has no image", r.Name)
-			} else if size := given.Size; size != r.Size {
-				return fmt.Errorf("output %q is %dx%d, but its image or rectangle is %dx%d: add a scale effect", r.Name, r.Size.X, r.Size.Y, size.X, size.Y)
+			} else if size := p.loaded.fit.Sizes[i]; size != given.Size {
+				return fmt.Errorf("output %q is %dx%d, but its image or rectangle is %dx%d: add a scale effect", r.Name, size.X, size.Y, given.Size.X, given.Size.Y)
 			}
-		default:
-			continue
 		}
 		if given.host.copied {
 			if img, err = s.standIn(r, given.host.image, img.Size()); err != nil {

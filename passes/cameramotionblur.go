@@ -32,7 +32,7 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	if !d.OK(g) || e.Shutter.value == 0 && g.Optimized() {
 		return img
 	}
-	depth := fitted(g, "cameramotionblur.depth", g.Follow(g.Depth(DepthInput), img), img)
+	depth := fittedDepth(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)
 	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
 		Set("shutter", e.Shutter.value).Set("longest", e.Limit.value*float64(img.Size().Y)).Write(target, same)

@@ -39,7 +39,7 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Aperture.value == 0 && g.Optimized() {
 		return img
 	}
-	depth := fitted(g, "dof.depth", g.Follow(g.Depth(DepthInput), img), img)
+	depth := fittedDepth(g, "dof.depth", img)
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
 	radius := e.Aperture.value * float64(size.Y)

@@ -40,7 +40,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Width.value == 0 && g.Optimized() {
 		return img
 	}
-	depth := fitted(g, "skin.depth", g.Follow(g.Depth(DepthInput), img), img)
+	depth := fittedDepth(g, "skin.depth", img)
 	mask, masked := skinMask(g, img)
 	if masked {
 		mask = fitted(g, "skin.mask", mask, img)

@@ -70,7 +70,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 // withAnyDepth gives a node the picture's depth, if there is any, and says so in the constant DEPTH.
 func withAnyDepth(g *compute.Graph, n compute.Node, name string, img compute.Image) compute.Node {
 	if g.Has(DepthInput) {
-		n.Read("depth", fitted(g, name, g.Follow(g.Depth(DepthInput), img), img))
+		n.Read("depth", fittedDepth(g, name, img))
 	}
 	return n.Constant("DEPTH", flag(g.Has(DepthInput)))
 }

@@ -58,3 +58,8 @@ func fitted(g *compute.Graph, name string, data, picture compute.Image) compute.
 	}
 	return resample(g, name, data, picture.Size())
 }
+
+// fittedDepth returns the depth under each pixel of a picture.
+func fittedDepth(g *compute.Graph, name string, picture compute.Image) compute.Image {
+	return fitted(g, name, g.Follow(g.Depth(DepthInput), picture), picture)
+}

@@ -76,14 +76,13 @@ func (a *API) UseDevice(device Device) {
 	}
 }
 
-var ofAnInstance = regexp.MustCompile("Instance|PhysicalDevice|Enumerate|Messenger|Surface|vkCreateDevice|ProcAddr")
-
 // UseHostsDevice looks up all of a device's commands through it, by getProcAddr if that is not 0.
 // It reports whether there is a way to.
 func (a *API) UseHostsDevice(device Device, getProcAddr uintptr) bool {
 	if a.procs[cmdGetDeviceProcAddr] = cmp.Or(getProcAddr, a.procs[cmdGetDeviceProcAddr]); a.procs[cmdGetDeviceProcAddr] == 0 {
 		return false
 	}
+	ofAnInstance := regexp.MustCompile("Instance|PhysicalDevice|Enumerate|Messenger|Surface|vkCreateDevice|ProcAddr")
 	for i, name := range commandNames {
 		if !ofAnInstance.MatchString(name) {
 			a.procs[i] = cmp.Or(a.GetDeviceProcAddr(device, CString(name)), a.procs[i])

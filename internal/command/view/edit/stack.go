@@ -4,6 +4,7 @@ package edit
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/vkfx/vkfx/passes"
 )
@@ -165,10 +166,10 @@ func (s Stack) insert(e passes.Effect) Stack {
 // Add inserts the first effect that can run.
 func (s Stack) Add(check Check) (Stack, error) { return s.insert(passes.Copy{}).Cycle(1, check) }
 
-// Addable lists the effects that do something, and need no file.
-func Addable() []passes.Info {
+// Addable lists the effects that do something, and need no file. Callers share the list, and must not change it.
+var Addable = sync.OnceValue(func() []passes.Info {
 	return slices.DeleteFunc(passes.All(), func(info passes.Info) bool { return len(info.Params) == 0 || info.Params[0].Name == fileParam })
-}
+})
 
 // AddEffect inserts an effect with its defaults, or if it needs a value, as its example has it.
 func (s Stack) AddEffect(info passes.Info) (Stack, error) {
