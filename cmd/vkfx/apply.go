@@ -68,7 +68,7 @@ func newApply() *cobra.Command {
 	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless")
 	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10 or 12 for video (default the input's)")
 	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, the colour profile, an EXR's attributes and a phone's keys, with any location in them")
-	flags.BoolVar(&f.job.KeepChannels, "keep-channels", false, "keep an EXR's other channels and parts beside the result")
+	flags.BoolVar(&f.job.KeepChannels, "keep-channels", true, "keep an EXR's other channels and parts beside the result; --keep-channels=false drops them")
 	flags.StringVar(&f.job.Compression, "compression", "", "by `NAME`: zip (default), zips, piz, rle or none for EXR; none (default), lzw or zip for TIFF; fast (default), zip, best, none or 0 to 9 for PNG")
 	flags.BoolVar(&f.job.Recursive, "recursive", false, "also do the folders inside a folder")
 	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001")
@@ -110,6 +110,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	job := &f.job
 	job.Compression = strings.ToLower(job.Compression)
+	job.ChannelsRequested = job.KeepChannels && given("keep-channels")
 	if f.raw.Size = image.Point(f.size); given("raw") {
 		job.Raw = &f.raw
 	} else if given("size") {

@@ -62,6 +62,9 @@ func (r *runner) checkStills(outputs ...string) error {
 	if err := r.stills.CheckOutputs(outputs...); err != nil {
 		return Usagef("%v", err)
 	}
+	if r.ChannelsRequested && !slices.ContainsFunc(outputs, media.IsEXRName) {
+		return Usagef("--keep-channels is for an EXR, which %s is not", outputs[0])
+	}
 	return nil
 }
 
@@ -70,7 +73,7 @@ func (r *runner) checkNoStills() error {
 	switch {
 	case r.Compression != "":
 		return Usagef("--compression is for EXR, TIFF and PNG; a video file takes --encoder-args")
-	case r.KeepChannels:
+	case r.ChannelsRequested:
 		return Usagef("--keep-channels is for an EXR, which %s is not", r.Out)
 	}
 	return nil

@@ -41,7 +41,9 @@ type Job struct {
 	DecoderArgs []string // ffmpeg's, for In
 	Recursive   bool
 
-	KeepMetadata, KeepChannels bool
+	KeepMetadata      bool
+	KeepChannels      bool // whether an EXR's other channels are kept where the output has room for them
+	ChannelsRequested bool // whether the user asked for that by name, so that an output without room is an error
 
 	Bits        int    // of the output's samples; 0 leaves them to the input
 	Compression string // a name in lower case, since each format has its own

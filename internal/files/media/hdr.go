@@ -14,7 +14,7 @@ import (
 
 // decodeHDR reads a file of floats. Depth comes from a depth channel and never from colour.
 func (s Stills) decodeHDR(name string, r io.ReadSeeker, format hdrfile.Format, data bool) (Still, error) {
-	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer, KeepAttributes: s.KeepMetadata, KeepChannels: s.KeepChannels}
+	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer, KeepAttributes: s.KeepMetadata, KeepChannels: s.KeepChannels && s.toEXR}
 	switch {
 	case !data:
 		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)

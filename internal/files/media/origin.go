@@ -14,6 +14,11 @@ type Origin struct {
 
 	Mastering metadata.Mastering
 
+	// Rate and Timecode place a rendered frame in its shot. Each is zero unless the file states it.
+	// A timecode is HH:MM:SS:FF, with a semicolon before FF if it is drop-frame.
+	Rate     Ratio
+	Timecode string
+
 	stored     compute.Layout // before any override
 	color      metadata.Color // a PNG's, which stays with it
 	resolution metadata.Resolution

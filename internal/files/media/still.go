@@ -54,6 +54,7 @@ type Stills struct {
 	Delivery
 
 	keepProfile bool
+	toEXR       bool // whether what is read will be written as an EXR, which has room for other channels
 	channel     string
 	role        string // the name of the further input that is read
 }

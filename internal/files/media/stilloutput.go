@@ -63,9 +63,9 @@ func CheckStillName(path string) error {
 }
 
 // CheckOutputs refuses options that the files' formats lack. Among several, those that have
-// no choice of compression, or no further channels, are written as usual.
+// no choice of compression are written as usual.
 func (s Stills) CheckOutputs(paths ...string) error {
-	compressible, layered := false, false
+	compressible := false
 	for _, path := range paths {
 		t := targetOf(path)
 		if s.Bits != 0 && !slices.Contains(t.bits(), s.Bits) {
@@ -78,23 +78,23 @@ func (s Stills) CheckOutputs(paths ...string) error {
 		if s.Compression != "" && names != nil && !slices.Contains(names, s.Compression) {
 			return fmt.Errorf("--compression: %s cannot have %q, only %s", path, s.Compression, strings.Join(names, ", "))
 		}
-		compressible, layered = compressible || names != nil, layered || t.floats == hdrfile.EXR
+		compressible = compressible || names != nil
 	}
-	switch {
-	case s.Compression != "" && !compressible:
+	if s.Compression != "" && !compressible {
 		return fmt.Errorf("--compression is for EXR, TIFF and PNG, which %s is not", paths[0])
-	case s.KeepChannels && !layered:
-		return fmt.Errorf("--keep-channels is for an EXR, which %s is not", paths[0])
 	}
 	return nil
 }
+
+// IsEXRName reports whether path has OpenEXR's extension.
+func IsEXRName(path string) bool { return targetOf(path).floats == hdrfile.EXR }
 
 // For returns what reads a picture that is to be written under a name. Its colours stay in
 // their profile only if that can go with them.
 func (s Stills) For(path string) Stills {
 	t := targetOf(path)
 	s.keepProfile = s.KeepMetadata && !s.Mixed && t.integers.HoldsProfile() && s.Bits != 32 && s.To == AsInput && s.Override == ColorOverride{}
-	s.KeepChannels = s.KeepChannels && t.floats == hdrfile.EXR
+	s.toEXR = t.floats == hdrfile.EXR
 	return s
 }
 
