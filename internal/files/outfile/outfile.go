@@ -19,6 +19,8 @@ type File struct {
 	file     *os.File
 	release  func() // its lock
 	done     bool
+
+	recording *recording // nil unless it is one
 }
 
 // Create starts the file at path, leaving one already there untouched until
@@ -88,7 +90,7 @@ func (f *File) makeTemp(beside, ext string, mode fs.FileMode) (err error) {
 		// A sweep may have come before the lock.
 		f.release = hold(f.temp)
 		if _, err := os.Lstat(f.temp); !errors.Is(err, fs.ErrNotExist) {
-			unfinished.names.Store(f.temp, true)
+			unfinished.names.Store(f.temp, (*recording)(nil))
 			return nil
 		}
 		f.release()
@@ -156,7 +158,7 @@ func (f *File) Discard() {
 	defer f.end()
 	_ = f.file.Close()
 	if f.temp != "" {
-		_ = os.Remove(f.temp)
+		giveUp(f.temp, f.recording)
 	}
 }
 

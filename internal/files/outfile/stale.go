@@ -64,19 +64,20 @@ func Sweep(outputs, inputs []string) {
 	}
 }
 
-// unfinished holds the names of this process's hidden files. Files are made under its read lock.
+// unfinished holds the names of this process's hidden files, each with its recording or nil. Files
+// are made under its read lock.
 var unfinished struct {
 	sync.RWMutex
 	names sync.Map
 }
 
-// Abandon removes every file in the making, for a process that is about to exit without
+// Abandon gives up every file in the making, for a process that is about to exit without
 // unwinding. Create never returns after it.
 func Abandon() {
 	unfinished.Lock()
-	for name := range unfinished.names.Range {
-		if name, ok := name.(string); ok {
-			_ = os.Remove(name)
-		}
+	for key, value := range unfinished.names.Range {
+		name, _ := key.(string)
+		r, _ := value.(*recording)
+		giveUp(name, r)
 	}
 }
