@@ -109,7 +109,7 @@ func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	if err := o.tuneFor(device.Discrete); err != nil {
 		return nil, err
 	}
-	g := &Graph{options: o}
+	g := &Graph{options: o, clock: o.Clock}
 	g.setLayouts(inputs, nil)
 	if err := g.run(build); err != nil {
 		return nil, err

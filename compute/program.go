@@ -28,6 +28,9 @@ type Options struct {
 	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are stand-ins.
 	AnySize bool
 
+	// Clock is the frame that [Compile] plans for, which matters to keyframes. A program has [Program.SetClock].
+	Clock Clock
+
 	// Timing measures every dispatch, for [Program.Timings].
 	Timing bool
 	// Slots is how many frames a host may have in flight, up to 64. With any, the

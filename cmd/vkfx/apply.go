@@ -21,6 +21,7 @@ type applyFlags struct {
 	devices deviceFlags
 	inputs  inputFlags
 	ranges  rangeFlags
+	replace confirmFlag
 	job     apply.Job
 
 	raw                     compute.Layout
@@ -56,6 +57,7 @@ func newApply() *cobra.Command {
 	f.devices.add(cmd)
 	f.inputs.add(cmd)
 	f.ranges.add(cmd)
+	f.replace.add(cmd)
 	flags := cmd.Flags()
 	addChoice(cmd, &f.raw, "raw", "", media.RawFormats, "read and write headerless frames")
 	flags.Var(&f.size, "size", "of raw frames")
@@ -66,15 +68,15 @@ func newApply() *cobra.Command {
 	addChoice(cmd, &f.fullRange, "range", "", map[string]bool{"limited": false, "full": true, "tv": false, "pc": true}, "the YUV range, whatever the tags say")
 	addChoice(cmd, &f.job.To, "to", "", map[string]media.Signal{"sdr": media.SDR, "hdr10": media.HDR10, "hlg": media.HLG}, "the output's kind of colour, if not the input's")
 	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless")
-	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10 or 12 for video (default the input's)")
+	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10, 12 or in a master 16 for video (default the input's)")
 	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, the colour profile, an EXR's attributes and a phone's keys, with any location in them")
 	flags.BoolVar(&f.job.KeepChannels, "keep-channels", true, "keep an EXR's other channels and parts beside the result; --keep-channels=false drops them")
 	flags.StringVar(&f.job.Compression, "compression", "", "by `NAME`: zip (default), zips, piz, rle or none for EXR; none (default), lzw or zip for TIFF; fast (default), zip, best, none or 0 to 9 for PNG")
 	flags.BoolVar(&f.job.Recursive, "recursive", false, "also do the folders inside a folder")
-	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001")
+	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001; an EXR may state its own")
 	flags.StringVar(&f.encoderArgs, "encoder-args", "", "ffmpeg's output `OPTIONS`, which override the defaults, as in \"-c:v ffv1\"")
 	flags.StringVar(&f.shard, "shard", "", "do part `I/N` of a folder, a sequence or a video, with I from 1")
-	flags.BoolVar(&f.job.SkipExisting, "skip-existing", false, "leave outputs that exist, to resume a run")
+	flags.BoolVar(&f.job.SkipExisting, "skip-existing", false, "leave outputs that are finished, to resume a run")
 	flags.BoolVar(&f.stats, "stats", false, "say whether decoding, the device or encoding was the limit")
 	return cmd
 }
@@ -96,6 +98,9 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	job.ChainFiles = chainFiles(chain)
 	job.In, job.Out, job.Stdin, job.Stdout = args[0], args[1], cmd.InOrStdin(), cmd.OutOrStdout()
 	job.Report, job.Progress = console.report, console
+	if f.replace.asks() {
+		job.Confirm = f.replace.confirm
+	}
 	return f.devices.with(func(dev *device.Device) error {
 		job.Options = tuned(cmd, dev, job.Options)
 		stats, err := job.Run(cmd.Context(), dev)

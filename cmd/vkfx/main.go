@@ -7,39 +7,20 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/apply"
 	"github.com/vkfx/vkfx/internal/files/media"
-	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 	"github.com/vkfx/vkfx/passes"
 )
 
-// grace is how long a signal waits for the run to unwind.
-const grace = 3 * time.Second
-
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
-	// Work that the device has begun can't be called back, and may take minutes.
-	context.AfterFunc(ctx, func() {
-		time.Sleep(grace)
-		outfile.Abandon()
-		report(os.Stderr, "interrupted")
-		os.Exit(1)
-	})
-	// A closed pipe becomes an error, so that the clean-up runs.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(untilSignal(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // run returns the exit status: 0, 1 for a failure, or 2 for a wrong command line.
@@ -62,7 +43,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 	message, status := err.Error(), 1
 	missing, isMissing := errors.AsType[*compute.MissingInputError](err)
+	recording, isRecording := errors.AsType[*apply.RecordingError](err)
 	switch {
+	case ctx.Err() != nil && isRecording:
+		message = "interrupted; " + recording.Kept()
 	case ctx.Err() != nil:
 		message = "interrupted"
 	case !parsed:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -21,9 +22,8 @@ func TestMatroskaKeepsItsFontsAndTrackTags(t *testing.T) {
 	runFFmpeg(t, "-dump_attachment:t got.ttf -i out.mkv -f null -")
 	wantNear(t, "the font", readFile(t, "got.ttf"), font, 0)
 
-	if r := vkfxApply(t, nil, "in.mkv", "out.mp4"); r.status != 0 || !strings.Contains(r.stderr, "stereo") {
-		t.Errorf("to MP4: status %d and %q, want 0 and a warning of the stereo", r.status, r.stderr)
-	}
+	vkfxApply(t, nil, "in.mkv", "out.ts").says(t, 0, "stereo", "attachment", "subtitles")
+	vkfxApply(t, nil, "in.mkv", "out.mp4").says(t, 0, "stereo", "attachment")
 	probeClip(t, "out.mp4").want(t, "v", "tag:language=deu")
 }
 
@@ -45,12 +45,21 @@ func TestAPhonesKeysAreKeptOnlyOnRequest(t *testing.T) {
 	}
 }
 
-func TestALostProjectionIsNamed(t *testing.T) {
+func TestAProjectionIsKeptOrNamed(t *testing.T) {
 	inTempDir(t)
 	runFFmpeg(t, testPicture+"flat.mov")
-	sphere := append(box("svhd", make([]byte, 5)), box("proj", box("prhd", make([]byte, 16)), box("equi", make([]byte, 20)))...)
-	writeFile(t, "in.mp4", withBox(readFile(t, "flat.mov"), "sv3d", sphere))
-	vkfxApply(t, nil, "in.mp4", "out.mp4").says(t, 0, "360°", "equirectangular")
+	for out, yaw := range map[string]byte{"out.mp4": 0, "out.mkv": 30} {
+		pose := append([]byte{0, 0, 0, 0, 0, yaw}, make([]byte, 10)...)
+		sphere := append(box("svhd", make([]byte, 5)), box("proj", box("prhd", pose), box("equi", make([]byte, 20)))...)
+		writeFile(t, "in.mp4", withBox(readFile(t, "flat.mov"), "sv3d", sphere))
+		applyLine(t, "-e scale=32 in.mp4 "+out).succeeds(t)
+		got := probeFields(t, out, "stream_side_data")
+		if !strings.Contains(got, "projection=equirectangular") || !strings.Contains(got, fmt.Sprintf("yaw=%d|", yaw)) {
+			t.Errorf("%s has the side data %s", out, got)
+		}
+	}
+	applyLine(t, "-e crop=0/0/32/48 in.mp4 out.mp4").says(t, 0, "360°", "equirectangular")
+	applyLine(t, "in.mp4 out.ts").says(t, 0, "360°", "equirectangular")
 }
 
 func TestDecoderArgsGoBeforeTheInput(t *testing.T) {

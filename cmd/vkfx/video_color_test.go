@@ -141,7 +141,7 @@ func TestVideoWithNoAlphaIsLaidOverBlack(t *testing.T) {
 		for _, out := range [][]string{
 			{"out.y4m"}, {"out.mp4"}, {"rgb.mkv", "--encoder-args", "-c:v libx264rgb"}, {"deep.mkv", "--encoder-args", "-c:v ffv1 -pix_fmt gbrp12le"},
 		} {
-			vkfxApply(t, nil, append([]string{"-e", "scale=16:filter=nearest", in}, out...)...).succeeds(t)
+			vkfxApply(t, nil, append([]string{"-e", "scale=16:filter=nearest", in}, out...)...).says(t, 0, "no alpha")
 			wantNear(t, in+" in "+out[0], centres(decodeRGBA(t, out[0]), 16, 16), want, 2)
 		}
 	}
@@ -190,7 +190,7 @@ func TestBitsOfVideo(t *testing.T) {
 		wantNear(t, out, centres(applyToRGBA(t, "8.mp4"), 64, 64), bytes.Repeat(brick, 3), 2)
 	}
 	vkfxApply(t, nil, "--bits", "16", "in.y4m", "out.mp4").says(t, 2, "--bits", "out.mp4")
-	vkfxApply(t, nil, "--bits", "10", "in.y4m", "out.avi").says(t, 2, "--bits", "out.avi")
+	vkfxApply(t, nil, "--bits", "10", "in.y4m", "out.flv").says(t, 2, "--bits", "out.flv")
 	vkfxApply(t, nil, "--bits", "32", "in.y4m", "out.y4m").says(t, 2, "--bits", "Y4M")
 }
 

@@ -1,8 +1,10 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
@@ -12,43 +14,107 @@ import (
 // be written, and not from end on.
 type cut struct {
 	start, first, end int
+	length            int          // the stream's frames, at least as far as end, if they were counted
 	part              *ffmpeg.Part // the same in a video file, unless it is all of it
 }
 
-// cutOf finds this run's part of a stream.
-func (r *runner) cutOf(ctx context.Context, source media.Source) (c cut, err error) {
-	if r.Range.Unit == Everything && r.Shard.Count < 2 {
+// frames is how many are written, or 0 if that is unknown. Unless the stream was counted, it may be an estimate.
+func (c cut) frames(info media.Info) int {
+	return max(min(cmp.Or(c.length, info.Frames), c.end)-c.first, 0)
+}
+
+// cutOf finds this run's part of a stream. With count, it finds the exact end of one that is a file.
+func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c cut, err error) {
+	whole := r.Range.Unit == Everything && r.Shard.Count < 2
+	if whole && !count {
 		return cut{end: math.MaxInt32}, nil
 	}
 	info := source.Info()
-	t := timeline{math.MaxInt32, func(i int) int { return i + 1 }, func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{Rate: info.Rate}).Seconds }}
+	t := timeline{
+		count:   math.MaxInt32,
+		number:  func(i int) int { return i + 1 },
+		seconds: func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{Rate: info.Rate}).Seconds },
+	}
 	video, isVideo := source.(*ffmpeg.Source)
 	switch {
+	case isVideo && !whole:
+		return r.cutOfVideo(ctx, video)
 	case isVideo:
-		limit := ffmpeg.Limit{}
-		if r.Range.Unit == FrameNumbers && r.Range.To < math.MaxInt32 {
-			limit.Frames = int(r.Range.To)
-		} else if r.Range.Unit == Milliseconds && r.Range.To != Endless {
-			limit.Seconds = float64(r.Range.To) / 1000
-		}
-		times, err := video.Times(ctx, limit)
-		if err != nil {
-			return c, err
-		}
-		t.count, t.seconds = len(times), func(i int) float64 { return float64(times[i]-times[0]) * info.Tick.Value() }
-	case r.Shard.Count < 2:
-	case info.Frames == 0:
+		times, err := video.Times(ctx, ffmpeg.Limit{})
+		return cut{end: math.MaxInt32, length: len(times)}, err
+	case info.Frames == 0 && r.Shard.Count > 1:
 		return c, Usagef("--shard needs to know how long %s is: name a file", r.inName())
-	default:
+	case info.Frames > 0 && (count || r.Shard.Count > 1):
 		if t.count, err = source.(media.Counter).Count(); err != nil {
 			return c, err
 		}
+		c.length = t.count
 	}
-	if c.first, c.end, err = r.span(t); err != nil {
+	if whole {
+		c.end = math.MaxInt32
+		return c, nil
+	}
+	c.first, c.end, err = r.span(t)
+	c.start = t.leadIn(c.first, r.LeadIn)
+	return c, err
+}
+
+// cutOfVideo goes by the times of a file's packets.
+func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, err error) {
+	var limit ffmpeg.Limit
+	if r.Range.Unit == FrameNumbers && r.Range.To < math.MaxInt32 {
+		limit.Frames = int(r.Range.To)
+	} else if r.Range.Unit == Milliseconds && r.Range.To != Endless {
+		limit.Seconds = float64(r.Range.To) / 1000
+	}
+	times, err := video.Times(ctx, limit)
+	if err != nil {
 		return c, err
 	}
-	if c.start = t.leadIn(c.first, r.LeadIn); isVideo {
-		c.part = &ffmpeg.Part{First: c.first, End: c.end, Continued: r.Shard.Index < r.Shard.Count}
+	tick := video.Info().Tick.Value()
+	t := timeline{len(times), func(i int) int { return i + 1 }, func(i int) float64 { return float64(times[i]-times[0]) * tick }}
+	whole := ffmpeg.Part{}
+	whole.First, whole.End = r.Range.positions(t)
+	if r.Range.Unit == Milliseconds && len(times) > 0 {
+		whole = r.Range.overHeldFrames(whole, times, video.Ends(ctx), tick)
 	}
-	return c, nil
+	if whole.First >= whole.End {
+		return c, r.emptyRange()
+	}
+
+	from, to := r.Shard.span(whole.End - whole.First)
+	part := ffmpeg.Part{First: whole.First + from, End: whole.First + to, Continued: r.Shard.Index < r.Shard.Count}
+	if part.First == whole.First {
+		part.From = whole.From
+	}
+	if part.End == whole.End {
+		part.To = whole.To
+	}
+	return cut{start: t.leadIn(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part}, nil
+}
+
+// overHeldFrames makes a range of time exact where it starts or ends inside a frame that stays on screen for longer
+// than most, as a screen recorder's do. times and ends are each frame's, in ticks of so many seconds.
+func (r Range) overHeldFrames(p ffmpeg.Part, times, ends []int64, tick float64) ffmpeg.Part {
+	lengths := make([]int64, len(times))
+	for i := range lengths {
+		lengths[i] = ends[i] - times[i]
+	}
+	usual := slices.Sorted(slices.Values(lengths))[len(lengths)/4]
+	isHeld := func(i int) bool { return 2*lengths[i] > 3*usual || float64(lengths[i])*tick > ffmpeg.LongFrame }
+	timeAt := func(milliseconds int64) int64 { return times[0] + int64(math.Round(float64(milliseconds)/1000/tick)) }
+	endsAfter := func(i int, milliseconds int64) bool {
+		return int64(math.Round(1000*float64(ends[i]-times[0])*tick)) > milliseconds
+	}
+
+	if before := p.First - 1; before >= 0 && isHeld(before) && endsAfter(before, r.From) {
+		p.First, p.From = before, timeAt(r.From)
+	}
+	if last := p.End - 1; last >= p.First && isHeld(last) {
+		p.To = ends[last]
+		if endsAfter(last, r.To) {
+			p.To = timeAt(r.To)
+		}
+	}
+	return p
 }

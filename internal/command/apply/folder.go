@@ -27,7 +27,7 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tasks, err := r.tasks(found)
+	tasks, err := r.tasks(ctx, found)
 	if err != nil {
 		return err
 	}

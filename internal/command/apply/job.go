@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
@@ -55,6 +54,9 @@ type Job struct {
 	Shard        Shard
 	SkipExisting bool
 
+	// Confirm, if set, is given the files that are about to be written, and fails if none may be replaced.
+	Confirm func(ctx context.Context, outputs []string) error
+
 	Stdin    io.Reader
 	Stdout   io.Writer
 	Report   func(message string) // warnings, and the errors of a folder's files
@@ -96,6 +98,8 @@ type runner struct {
 	inFlight int // of a stream
 	stats    Stats
 	started  time.Time
+
+	flattens, transparent bool // whether a stream's output has no alpha, and whether a frame was seen to need it
 }
 
 // Run does the job on a device.
@@ -124,7 +128,9 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	}
 	defer r.closeFurther()
 	r.started = time.Now()
-	err = r.run(ctx)
+	if err = r.run(ctx); errors.Is(err, errDone) {
+		err = nil
+	}
 	r.conveyor.waiters.Wait()
 	r.stats.Device += r.conveyor.busy
 	r.stats.Wall = time.Since(r.started)
@@ -134,19 +140,18 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	return r.stats, err
 }
 
-// isDone reports whether an output that is one file is to be left as it is.
-func (r *runner) isDone() bool {
-	done, err := os.Stat(r.Out)
-	return r.SkipExisting && r.Out != media.Stdio && err == nil && done.Mode().IsRegular()
-}
-
 func (r *runner) run(ctx context.Context) error {
 	in, out := r.inputKind(r.In), r.outputKind()
 	if err := r.check(in, out); err != nil {
 		return err
 	}
-	if out != sequence && r.isDone() {
-		return nil
+	if in != folder && out != sequence && r.Out != media.Stdio {
+		if r.isDone() && !r.needsCounting(out) {
+			return nil
+		}
+		if err := r.confirm(ctx, r.Out); err != nil {
+			return err
+		}
 	}
 	// A pipe gets PNG only from a still, and else Y4M.
 	if in != folder && (out == still || out == sequence || out == piped && in != sequence) {

@@ -181,7 +181,7 @@ func (r *runner) override(l compute.Layout) compute.Layout {
 }
 
 func (r *runner) rate(info media.Info) media.Ratio {
-	return cmp.Or(info.Rate, r.Rate, media.Ratio{Num: 25, Den: 1})
+	return cmp.Or(info.Rate, r.Rate, info.Origin.Rate, media.Ratio{Num: 25, Den: 1})
 }
 
 // clockAt is that of the frame at position n.

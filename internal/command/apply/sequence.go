@@ -5,9 +5,10 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"maps"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -46,7 +47,7 @@ func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selec
 	}
 	first, end, err := r.span(t)
 	for i := first; i < end; i++ {
-		if r.SkipExisting && out == sequence && media.Exists(outputs.Path(numbers[i])) {
+		if r.SkipExisting && out == sequence && media.LooksFinished(outputs.Path(numbers[i])) {
 			continue
 		}
 		written[i] = true
@@ -66,9 +67,19 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if err != nil {
 		return err
 	}
+	if err := r.readRate(pattern.Path(numbers[0])); err != nil {
+		return err
+	}
 	written, read, err := r.pick(numbers, out)
 	if len(written) == 0 {
 		return err
+	}
+	positions := slices.Sorted(maps.Keys(written))
+	wanted := selection{picked: positions}.of(numbers)
+	if outputs, _ := media.ParsePattern(r.Out); out == sequence {
+		if err := r.confirm(ctx, outputs.Paths(wanted)...); err != nil {
+			return err
+		}
 	}
 	source, err := r.stills.OpenSequence(ctx, pattern, read.of(numbers), false)
 	if err != nil {
@@ -78,11 +89,19 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if err := r.openFurther(ctx, &read); err != nil {
 		return err
 	}
-	if _, err := r.layouts(source.First()); err != nil {
+	inputs, err := r.layouts(source.First())
+	if err != nil {
 		return err
 	}
-	sink, err := r.sink(ctx, out, source.Info(), ffmpeg.SinkOptions{
-		Transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, read.of(numbers)) },
+	sink, err := r.sink(ctx, out, delivery{
+		info: source.Info(), inputs: inputs, first: positions[0], firstNumber: wanted[0], frames: len(wanted),
+		transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, wanted) },
+		sampledTransparent: func(ctx context.Context) (bool, error) {
+			if r.override(source.Info().Layout).Alpha == compute.DataAlpha {
+				return false, nil
+			}
+			return r.stills.Transparent(ctx, pattern, spread(wanted, 5))
+		},
 	})
 	if err != nil {
 		return err
@@ -109,6 +128,18 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 		}
 	}
 	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
+}
+
+// readRate takes the frame rate that an EXR sequence states, where the choice of frames depends on their times.
+func (r *runner) readRate(first string) error {
+	if r.Rate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.LeadIn.Seconds == 0 {
+		return nil
+	}
+	quiet := r.stills
+	quiet.Warn = func(string) {}
+	picture, err := quiet.Read(first, false)
+	r.Rate = picture.Rate
+	return err
 }
 
 type sequenceRun struct {
@@ -152,6 +183,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	}
 	if wanted {
 		s.size = frame.Size
+		s.notePicture(picture)
 	}
 	return func() error {
 		if err := <-done; err != nil {

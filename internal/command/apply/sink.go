@@ -13,14 +13,30 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// sink makes the output for frames like those of info. For a video file, o has what only
-// the caller knows of the source.
-func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.SinkOptions) (media.Sink, error) {
+// A delivery describes the frames that a run will write.
+type delivery struct {
+	info   media.Info      // of the source
+	inputs compute.Layouts // of the chain
+
+	first, firstNumber int // the first frame's position in the source, and its number
+	frames             int // 0 if unknown; of a video it may be an estimate
+
+	original *ffmpeg.Source // if the source is a video file
+	part     *ffmpeg.Part
+	live     bool
+
+	// For stills, these report whether any is transparent, and whether any of a few is.
+	transparent, sampledTransparent func(context.Context) (bool, error)
+}
+
+// sink makes the output.
+func (r *runner) sink(ctx context.Context, out kind, d delivery) (media.Sink, error) {
+	info := d.info
 	if r.Rate.Known() && info.Rate.Known() {
 		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
 	}
 	info.Layout, info.Rate = r.override(info.Layout), r.rate(info)
-	switch k {
+	switch out {
 	case still:
 		return r.stills.NewStillSink(r.Out, info), nil
 	case sequence:
@@ -31,30 +47,56 @@ func (r *runner) sink(ctx context.Context, k kind, info media.Info, o ffmpeg.Sin
 		return r.stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
 	default:
 	}
+
+	d.info = info
+	s, err := r.surveyChain(ctx, out, d)
+	if err != nil {
+		return nil, err
+	}
+	sink, err := r.streamSink(ctx, out, d, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkResumed(ctx, out, d, sink, s); err != nil {
+		return nil, err
+	}
+	return r.watchLosses(sink, out, info, s), nil
+}
+
+// streamSink makes an output that has all of its frames in one file or pipe.
+func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s survey) (media.Sink, error) {
 	if r.To.IsHDR() && r.Bits == 8 {
 		return nil, Usagef("--to: HDR10 and HLG need 10 bits or more, so leave out --bits 8")
 	}
-	info, bits := r.stills.Stream(info)
-	if bits = cmp.Or(r.Bits, bits); r.FullRange != nil {
+	info, signalBits := r.stills.Stream(d.info)
+	if r.FullRange != nil {
 		info.YUV.FullRange = *r.FullRange
 	}
-	if m := info.Origin.Mastering; (k == raw || k == y4m || k == piped) && r.To == media.AsInput && (m.HasDisplay() || m.HasLevels()) {
+	if m := info.Origin.Mastering; (out == raw || out == y4m || out == piped) && r.To == media.AsInput && (m.HasDisplay() || m.HasLevels()) {
 		r.Report(fmt.Sprintf("warning: bare frames cannot carry the mastering display and light levels of %s", r.inName()))
 	}
-	switch k {
+	switch out {
 	case raw:
 		return r.rawSink(info)
 	case y4m, piped:
 		if err := r.checkNoStills(); err != nil {
 			return nil, err
 		}
-		return media.NewY4MSink(r.Out, r.Stdout, info, bits)
+		return media.NewY4MSink(r.Out, r.Stdout, info, cmp.Or(r.Bits, signalBits))
 	}
-	o.Args, o.Warn, o.Bits, o.KeepMetadata = r.EncoderArgs, r.Report, bits, r.KeepMetadata
-	if o.Transparent == nil {
-		o.Transparent = func(context.Context) (bool, error) { return info.Alpha != compute.Opaque, nil }
-	}
-	return ffmpeg.NewSink(ctx, r.Out, info, o)
+	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
+		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, Device: r.device,
+		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, Result: s.Result,
+		MayBeTransparent: func(ctx context.Context) (bool, error) {
+			switch {
+			case s.uncovers:
+				return true, nil
+			case d.transparent != nil && info.Alpha != compute.DataAlpha:
+				return d.transparent(ctx)
+			}
+			return media.HoldsAlpha(info.Layout) && info.Alpha != compute.Opaque, nil
+		},
+	})
 }
 
 // rawSink takes frames as they are delivered.

@@ -46,19 +46,25 @@ type timeline struct {
 	seconds func(position int) float64
 }
 
-// span returns the positions of this shard's part of the range. The range must not be empty.
-func (r *runner) span(t timeline) (first, end int, err error) {
+// positions returns those of the first frame in the range, and of the first after it.
+func (r Range) positions(t timeline) (first, end int) {
 	reaching := func(limit int64) int {
 		return sort.Search(t.count, func(i int) bool {
-			if r.Range.Unit == FrameNumbers {
+			if r.Unit == FrameNumbers {
 				return int64(t.number(i)) >= limit
 			}
 			return int64(math.Round(1000*t.seconds(i))) >= limit
 		})
 	}
-	if end = t.count; r.Range.Unit != Everything {
-		first, end = reaching(r.Range.From), reaching(r.Range.To)
+	if r.Unit == Everything {
+		return 0, t.count
 	}
+	return reaching(r.From), reaching(r.To)
+}
+
+// span returns the positions of this shard's part of the range. The range must not be empty.
+func (r *runner) span(t timeline) (first, end int, err error) {
+	first, end = r.Range.positions(t)
 	if first >= end {
 		return 0, 0, r.emptyRange()
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 )
@@ -24,15 +23,24 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 	if _, _, err := r.span(timeline{1, func(int) int { return 1 }, func(int) float64 { return 0 }}); err != nil {
 		return err
 	}
-	if pattern, _ := media.ParsePattern(r.Out); out == sequence && pattern.MayBeText() {
-		if out = still; r.isDone() {
+	if out == sequence {
+		pattern, _ := media.ParsePattern(r.Out)
+		path := pattern.Path(1)
+		if pattern.MayBeText() {
+			out, path = still, r.Out
+		}
+		if out == still && r.isDone() {
 			return nil
+		}
+		if err := r.confirm(ctx, path); err != nil {
+			return err
 		}
 	}
 	if err := r.openFurther(ctx, nil); err != nil {
 		return err
 	}
-	if _, err := r.layouts(picture); err != nil {
+	inputs, err := r.layouts(picture)
+	if err != nil {
 		return err
 	}
 	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
@@ -46,11 +54,13 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 		}
 		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
-		sink, err := r.sink(ctx, out, picture.Info(), ffmpeg.SinkOptions{})
+		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.override(picture.Layout)), nil }
+		sink, err := r.sink(ctx, out, delivery{info: picture.Info(), inputs: inputs, firstNumber: 1, frames: 1, sampledTransparent: transparent})
 		if err != nil {
 			return err
 		}
 		defer sink.Discard(ctx)
+		r.notePicture(picture)
 		layout, write = sink.Layout(), func() error {
 			if err := sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin}); err != nil {
 				return err

@@ -17,7 +17,7 @@ import (
 // runStream reads frames straight into the device's mapped memory, and writes
 // them straight from it.
 func (r *runner) runStream(ctx context.Context, source media.Source, out kind) error {
-	c, err := r.cutOf(ctx, source)
+	c, err := r.cutOf(ctx, source, r.isDone() || r.Confirm != nil && out == sequence)
 	switch {
 	case err != nil:
 		return err
@@ -25,6 +25,11 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		return nil
 	case c.first == c.end:
 		return fmt.Errorf("%s has fewer frames than there are shards, and this one gets none", r.inName())
+	}
+	if out == sequence {
+		if err := r.confirmFrames(ctx, c.first, min(c.end, cmp.Or(c.length, c.end))); err != nil {
+			return err
+		}
 	}
 	if err := r.openFurther(ctx, &selection{skipped: c.start}); err != nil {
 		return err
@@ -34,8 +39,12 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if err != nil {
 		return err
 	}
-	original, _ := source.(*ffmpeg.Source)
-	sink, err := r.sink(ctx, out, info, ffmpeg.SinkOptions{Original: original, Part: c.part})
+	d := delivery{info: info, inputs: inputs, first: c.first, firstNumber: c.first + 1, frames: c.frames(info), part: c.part}
+	d.original, _ = source.(*ffmpeg.Source)
+	if pipe, ok := source.(media.Recordable); ok && (out == video || out == unknown) {
+		d.live = pipe.Record(ctx)
+	}
+	sink, err := r.sink(ctx, out, d)
 	if err != nil {
 		return err
 	}
@@ -44,6 +53,25 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if err := media.Skip(ctx, source, c.start); err != nil {
 		return err
 	}
+	// After a signal, a recording's source ends by itself, and the frames on their way still count.
+	running := ctx
+	if d.live {
+		running = context.WithoutCancel(ctx)
+	}
+	r.Progress.Start(d.frames)
+	err = r.stream(running, r.watchingAlpha(source), sink, inputs, c, out == sequence)
+	switch {
+	case err != nil && d.live:
+		return r.finishRecording(ctx, sink, err)
+	case err != nil:
+		return err
+	}
+	return timed(&r.stats.Encode, func() error { return sink.Commit(running) })
+}
+
+// stream runs a cut's frames from a source that has been brought to its start.
+func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sink, inputs compute.Layouts, c cut, mayResize bool) error {
+	info := source.Info()
 	inFlight := r.inFlight
 	stamps := make([]media.Stamp, inFlight)
 	var frame compute.Frame // here, so that no frame allocates it
@@ -68,7 +96,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		}
 		return err
 	}
-	size, mayResize := image.Point{}, out == sequence
+	var size image.Point
 	drain := func(ctx context.Context, n int, out compute.Frames) error {
 		switch now := out[compute.Color].Size; {
 		case c.start+n < c.first:
@@ -81,7 +109,6 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		defer r.Progress.Advance()
 		return sink.Write(ctx, out[compute.Color], stamps[n%inFlight])
 	}
-	r.Progress.Start(max(min(info.Frames, c.end)-c.first, 0))
 	stats, err := r.program.Stream(ctx, compute.Stream{
 		Inputs: inputs, Outputs: compute.Layouts{compute.Color: sink.Layout()}, Fill: fill, Drain: drain, InFlight: inFlight,
 		Tune: func(n int) { r.program.SetClock(r.clockAt(c.start+n, stamps[n%inFlight], info)) },
@@ -95,7 +122,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	case stats.Frames == 0:
 		return fmt.Errorf("%s has no frames", r.inName())
 	}
-	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
+	return nil
 }
 
 func timed(total *time.Duration, work func() error) error {

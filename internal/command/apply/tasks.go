@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,7 +74,7 @@ func outputName(name string, taken map[string]bool) string {
 }
 
 // tasks lists the pictures that this shard has yet to do.
-func (r *runner) tasks(l listing) ([]task, error) {
+func (r *runner) tasks(ctx context.Context, l listing) ([]task, error) {
 	outputs := make([]string, len(l.tasks))
 	for i, t := range l.tasks {
 		outputs[i] = t.out
@@ -84,11 +85,11 @@ func (r *runner) tasks(l listing) ([]task, error) {
 	first, end := r.Shard.span(len(l.tasks))
 	var wanted []task
 	for _, t := range l.tasks[first:end] {
-		if !r.SkipExisting || !media.Exists(t.out) {
+		if !r.SkipExisting || !media.LooksFinished(t.out) {
 			wanted = append(wanted, t)
 		}
 	}
-	return wanted, nil
+	return wanted, r.confirm(ctx, outputs[first:end]...)
 }
 
 // warnOfOthers has the first shard say what all pass over.

@@ -47,7 +47,7 @@ func (r *runner) touched(in, out kind, stream bool) overwrite.Files {
 		f.Written = []string{frames.Path(1)}
 	}
 	if r.SkipExisting {
-		f.Written = slices.DeleteFunc(f.Written, media.Exists)
+		f.Written = slices.DeleteFunc(f.Written, media.LooksFinished)
 	}
 	// OUT itself always counts: to name an input there is a mistake, even if all is skipped.
 	if r.Out == media.Stdio {

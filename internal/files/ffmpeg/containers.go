@@ -7,44 +7,107 @@ import (
 
 // A container is what a kind of file holds, such that ordinary players open it.
 type container struct {
-	video, deepVideo []string // encoders for 8 bits and for more, the best first
-	audio            []string // the codecs that are copied, by prefix
-	args             []string
-	steady           bool // whether it has a frame rate in place of each frame's time
+	muxer  string
+	args   []string
+	steady bool // whether it has a frame rate in place of each frame's time
+
+	video, deepVideo []string // the encoders of 4:2:0, for 8 bits and for more, the best first
+
+	// masterVideo is set for the containers of masters, which keep a video's chroma, depth and alpha. It lists
+	// the encoders to try, in order, where the input's own codec is not kept and plain 4:2:0 would lose something.
+	masterVideo []string
+
+	copiedSound   []string // codecs, by prefix
+	lossySound    []string // the encoders for the rest, the best first
+	losslessSound []string // those that keep lossless sound so; "pcm" stands for the PCM that fits it
+
+	copiedSubtitles []string // codecs
+	textSubtitles   string   // the encoder for other text, if there is one
+}
+
+func (c container) holdsMasters() bool { return c.masterVideo != nil }
+
+// playsUnfinished reports whether a file that ends early still plays. The others get their index last.
+func (c container) playsUnfinished() bool {
+	return c.muxer != "" && c.muxer != "mp4" && c.muxer != "mov" && c.muxer != "3gp"
 }
 
 var (
 	h264, hevc = []string{"libx264", "libopenh264", "mpeg4"}, []string{"libx265", "libx264"}
 	vp9, mpeg2 = []string{"libvpx-vp9"}, []string{"mpeg2video"}
-	anyAudio   = []string{""}
-	mp4Audio   = []string{"aac", "mp3", "ac3", "eac3", "alac"}
-	mp4        = container{video: h264, deepVideo: hevc, audio: mp4Audio, args: []string{"-movflags", "+faststart"}}
-	transport  = container{video: h264, deepVideo: hevc, audio: []string{"aac", "mp2", "mp3", "ac3", "eac3"}}
-	program    = container{video: mpeg2, audio: []string{"mp2", "ac3"}, steady: true}
+
+	// anyMaster ends in FFV1, which holds everything.
+	anyMaster = []string{"libx264rgb", "libx265", "libx264", "ffv1"}
+	mp4Sound  = []string{"aac", "mp3", "ac3", "eac3", "alac"}
+	xiphSound = []string{"libopus", "libvorbis"}
+
+	// The muxer counts FLAC and 360° projections as experimental or unofficial.
+	quickTimeArgs = []string{"-movflags", "+faststart", "-f_strict", "experimental"}
+
+	mp4 = container{
+		muxer: "mp4", args: quickTimeArgs, video: h264, deepVideo: hevc,
+		copiedSound: mp4Sound, lossySound: []string{"aac"}, losslessSound: []string{"alac"},
+		copiedSubtitles: []string{"mov_text", "dvd_subtitle"}, textSubtitles: "mov_text",
+	}
+	transport = container{
+		muxer: "mpegts", video: h264, deepVideo: hevc,
+		copiedSound: []string{"aac", "mp2", "mp3", "ac3", "eac3"}, lossySound: []string{"mp2", "ac3", "aac"}, losslessSound: []string{"s302m"},
+		copiedSubtitles: []string{"dvb_subtitle", "dvb_teletext"},
+	}
+	bluRay = container{
+		muxer: "mpegts", video: h264, deepVideo: hevc,
+		copiedSound: transport.copiedSound, lossySound: []string{"ac3", "aac"}, losslessSound: []string{"pcm_bluray"},
+		copiedSubtitles: []string{"hdmv_pgs_subtitle"},
+	}
+	program = container{
+		muxer: "mpeg", steady: true, video: mpeg2,
+		copiedSound: []string{"mp2", "ac3"}, lossySound: []string{"mp2", "ac3"}, copiedSubtitles: []string{"dvd_subtitle"},
+	}
 
 	// Any other kind of file is left to ffmpeg's own choices.
 	containers = map[string]container{
-		".mp4": mp4, ".m4v": mp4, ".ts": transport, ".mts": transport, ".m2ts": transport, ".mpg": program, ".mpeg": program,
+		".mp4": mp4, ".m4v": mp4, ".ts": transport, ".mts": transport, ".m2ts": bluRay, ".mpg": program, ".mpeg": program,
 
-		".mov":  {video: h264, deepVideo: hevc, audio: append([]string{"pcm_"}, mp4Audio...), args: mp4.args},
-		".mkv":  {video: h264, deepVideo: hevc, audio: anyAudio},
-		".nut":  {video: h264, deepVideo: hevc, audio: anyAudio},
-		".webm": {video: vp9, deepVideo: vp9, audio: []string{"opus", "vorbis"}},
-		".flv":  {video: h264, audio: []string{"aac", "mp3"}, args: []string{"-c:a", "aac"}},
-		".3gp":  {video: h264, audio: []string{"aac", "amr"}, args: []string{"-c:a", "aac"}},
-		".wmv":  {video: []string{"wmv2"}, audio: []string{"wma"}},
-		".avi":  {video: h264, audio: []string{"mp3", "ac3", "pcm_s16le"}, steady: true},
-		".mxf":  {video: mpeg2, args: []string{"-ar", "48000"}, steady: true},
-		".ogv":  {video: []string{"libtheora", "libvpx"}, audio: []string{"opus", "vorbis", "flac"}, steady: true},
-	}
-
-	quality = map[string][]string{
-		"libx264": {"-crf", "18"}, "libx265": {"-crf", "20"}, "libopenh264": {"-b:v", "12M"},
-		"libvpx-vp9": {"-crf", "24", "-b:v", "0"}, "libvpx": {"-crf", "8", "-b:v", "12M"},
-		"mpeg4": {"-q:v", "2"}, "mpeg2video": {"-q:v", "2"}, "wmv2": {"-q:v", "2"}, "libtheora": {"-q:v", "8"},
-	}
-	settings = map[string][]string{
-		"libx265": {"-x265-params", "log-level=error"}, "libvpx-vp9": {"-row-mt", "1", "-cpu-used", "4"},
+		".mov": {
+			muxer: "mov", args: quickTimeArgs, video: h264, deepVideo: hevc,
+			masterVideo: []string{"libx264rgb", "libx265", "libx264", "prores_ks", "ffv1"},
+			copiedSound: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Sound...), lossySound: []string{"aac"}, losslessSound: []string{"pcm"},
+			copiedSubtitles: []string{"mov_text", "eia_608"}, textSubtitles: "mov_text",
+		},
+		".mkv": {
+			muxer: "matroska", video: h264, deepVideo: hevc, masterVideo: anyMaster,
+			copiedSound: append([]string{"opus", "vorbis", "flac", "dts", "truehd", "mp2"}, mp4Sound...),
+			lossySound:  append([]string{"aac"}, xiphSound...), losslessSound: []string{"flac", "pcm"},
+			copiedSubtitles: []string{"subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}, textSubtitles: "srt",
+		},
+		".nut": {
+			muxer: "nut", video: h264, deepVideo: hevc, masterVideo: anyMaster,
+			copiedSound: []string{"aac", "mp3", "flac"}, lossySound: []string{"aac"}, losslessSound: []string{"flac", "pcm"},
+			copiedSubtitles: []string{"text", "dvd_subtitle", "dvb_subtitle", "dvb_teletext"}, textSubtitles: "text",
+		},
+		".avi": {
+			muxer: "avi", steady: true, video: h264, masterVideo: []string{"libx264rgb", "libx264", "ffv1"},
+			copiedSound: []string{"mp3", "ac3", "pcm_s16le"}, lossySound: []string{"libmp3lame", "ac3", "pcm_s16le"}, losslessSound: []string{"pcm"},
+		},
+		".mxf": {
+			muxer: "mxf", steady: true, args: []string{"-ar", "48000"}, video: mpeg2,
+			masterVideo: []string{"mpeg2video", "dnxhd", "prores_ks", "prores_aw", "libx264", "ffv1", "jpeg2000"},
+			lossySound:  []string{"pcm_s16le"}, losslessSound: []string{"pcm"},
+		},
+		".webm": {
+			muxer: "webm", video: vp9, deepVideo: vp9, copiedSound: []string{"opus", "vorbis"}, lossySound: xiphSound,
+			copiedSubtitles: []string{"webvtt"}, textSubtitles: "webvtt",
+		},
+		".flv": {muxer: "flv", video: h264, copiedSound: []string{"aac", "mp3"}, lossySound: []string{"aac"}},
+		".3gp": {
+			muxer: "3gp", video: h264, copiedSound: []string{"aac", "amr"}, lossySound: []string{"aac"},
+			copiedSubtitles: []string{"mov_text"}, textSubtitles: "mov_text",
+		},
+		".wmv": {muxer: "asf", video: []string{"wmv2"}, copiedSound: []string{"wma"}, lossySound: []string{"wmav2"}},
+		".ogv": {
+			muxer: "ogv", steady: true, video: []string{"libtheora", "libvpx"},
+			copiedSound: []string{"opus", "vorbis", "flac"}, lossySound: []string{"libvorbis", "libopus"}, losslessSound: []string{"flac"},
+		},
 	}
 )
 
@@ -54,4 +117,14 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 func IsVideoName(path string) bool {
 	_, ok := containers[extension(path)]
 	return ok
+}
+
+// IsMasterName reports whether path has the extension of a container that keeps chroma, depth and alpha.
+func IsMasterName(path string) bool { return containers[extension(path)].holdsMasters() }
+
+func (s *sink) isQuickTime() bool { return s.container.muxer == "mp4" || s.container.muxer == "mov" }
+
+// sameContainer reports whether the output is the original's kind of file, and so can hold all of its codecs.
+func (s *sink) sameContainer() bool {
+	return s.Original != nil && extension(s.Original.path) == extension(s.path)
 }

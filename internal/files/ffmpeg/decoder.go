@@ -29,7 +29,8 @@ type description struct {
 	aspect      media.Ratio
 	fields      compute.Fields
 	turned      bool // whether it has a display matrix
-	errors      int  // that were logged before it
+	data        frameData
+	errors      int // that were logged before it
 	tags
 }
 
@@ -69,6 +70,7 @@ func (d *decoder) note(line []byte) {
 		return
 	}
 	f.turned = f.turned || strings.Contains(string(line), "displaymatrix")
+	f.data |= frameDataIn(line)
 	for _, found := range colorTag.FindAllSubmatch(line, -1) {
 		value := string(found[2])
 		if value == "unknown" || value == "reserved" {

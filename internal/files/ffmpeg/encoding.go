@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,167 +14,306 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// chosen returns the value of the last of the options that the user's arguments give.
-func chosen(args []string, options ...string) (value string) {
-	for i := 1; i < len(args); i++ {
-		if slices.Contains(options, args[i-1]) {
-			value = args[i]
-		}
-	}
-	return value
-}
-
-// chooseVideo settles the encoder, and the layout that it is fed.
-func (s *sink) chooseVideo(ctx context.Context) error {
-	s.encoder = chosen(s.Args, "-c:v", "-codec:v", "-vcodec", "-c:v:0")
-	s.pixelFormat = chosen(s.Args, "-pix_fmt", "-pix_fmt:v")
-	if err := s.chooseAlpha(ctx); err != nil {
+// chooseVideo decides the encoder, its pixel format and options, and the layout that it is fed.
+func (s *sink) chooseVideo(ctx context.Context) (err error) {
+	// This is also where a missing ffmpeg shows, before any frame is worked on.
+	if s.codecs, err = listCodecs(ctx); err != nil {
 		return err
 	}
-	s.layout = pixel.WithColor(s.feed(), s.source.Layout)
-	s.layout.YUV.Fields = s.source.YUV.Fields
+	var c candidate
+	switch encoder := chosen(s.Args, videoCodecOptions...); {
+	case encoder != "":
+		c, err = s.usersEncoding(ctx, s.codecs.encoderFor(encoder))
+	case s.container.holdsMasters():
+		c, err = s.masterEncoding(ctx)
+	default:
+		c, err = s.deliveryEncoding(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	s.encoder, s.pixelFormat = c.encoder, c.format
+	if err := s.chooseFeed(ctx); err != nil {
+		return err
+	}
 
-	// This is also where a missing ffmpeg shows, before any frame is worked on.
-	known, err := output(ctx, "ffmpeg", "-encoders")
-	if s.encoder == "" {
-		wanted := s.container.video
-		// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
-		if interlaced := s.layout.YUV.Fields != compute.Progressive && slices.Equal(wanted, h264); interlaced && s.Bits <= 10 {
-			s.layout.YUV.Bits = min(s.layout.YUV.Bits, 10)
-		} else if s.layout.YUV.Bits > 8 && s.container.deepVideo != nil {
-			wanted = s.container.deepVideo
-		}
-		if at := slices.IndexFunc(wanted, func(name string) bool { return strings.Contains(known, " "+name+" ") }); at >= 0 {
-			s.encoder = wanted[at]
-			s.defaults = append(s.defaults, "-c:v", s.encoder)
-		}
+	s.defaults = slices.Clone(settings[s.encoder])
+	if s.encoder != "" {
+		s.defaults = append(s.defaults, c.args()...)
 	}
 	s.chooseFields()
-	s.defaults = append(s.defaults, settings[s.encoder]...)
 	s.chooseMastering()
-	// An encoder that has a constant quality ignores a bit rate, wherever that stands.
-	if chosen(s.Args, "-b:v", "-vb", "-b", "-qp", "-q:v", "-qscale:v", "-lossless") == "" {
-		s.defaults = append(s.defaults, quality[s.encoder]...)
+	if c.options == nil && chosen(s.Args, rateOptions...) == "" {
+		quality := qualityOptions(s.encoder, picture{s.Result.Size, s.source.Rate.Value()}, runtime.GOOS+"/"+runtime.GOARCH)
+		s.defaults = append(s.defaults, quality...)
 	}
-	if s.encoder == "libx265" && s.isQuickTime() {
+	// x265 gives nonsense for decoding times if the video ends before its first B frame could come.
+	if s.encoder == "libx265" && s.Result.Frames > 0 && s.Result.Frames <= 3 {
+		s.defaults = append(s.defaults, "-bf:v", "0")
+	}
+	if s.codecs.codecOf(s.encoder) == "hevc" && s.isQuickTime() {
 		s.defaults = append(s.defaults, "-tag:v", "hvc1") // Apple's players open no other
 	}
-	return err
+	return nil
 }
 
-var (
-	rgbEncoder    = regexp.MustCompile(`^(ffv1|ffvhuff|huffyuv|utvideo|magicyuv|rawvideo|qtrle|a?png|gif|hap|libx264rgb)$`)
-	chromaEncoder = regexp.MustCompile(`^(prores|dnxhd|cfhd|v210|v410)`) // which keep more than 4:2:0
-	fieldEncoder  = regexp.MustCompile(`^(libx264|h264|mpeg[24]|prores|dnxhd|dvvideo|ffv1|ffvhuff|huffyuv|utvideo|magicyuv|rawvideo|v210)`)
-	yuvFormat     = regexp.MustCompile(`^(yuv|yuyv|uyvy|nv|p[024]1)`)
-	alphaFormat   = regexp.MustCompile(`^(yuva|gbrap|rgba|bgra|argb|abgr|ya\d|ayuv|vuya|uyva|pal8)`)
-	deinterlacer  = regexp.MustCompile(`yadif|bwdif|w3fdif|estdif|nnedi|deint|fieldmatch|pullup|separatefields|setfield`)
-)
-
-// chooseAlpha gives a transparent source a pixel format with alpha, where the encoder has one
-// that it would not take by itself.
-func (s *sink) chooseAlpha(ctx context.Context) error {
-	if s.pixelFormat != "" || s.source.Format >= compute.Gray || s.source.Format == compute.RGB8 || s.source.Alpha == compute.DataAlpha {
-		return nil
+// sourceSampling is what the input has, at the depth that the user or the kind of colour asks for.
+func (s *sink) sourceSampling() sampling {
+	have := samplingOf(s.source.Layout)
+	if o := s.Original; o != nil && !o.isAnimation() {
+		have = o.storedFormat().sampling()
+		have.bits = min(have.bits, 16)
+		// ffmpeg decodes ProRes 4444 to 12 bits, and encodes it from 10.
+		if o.video.Codec == "prores" {
+			have.bits = 10
+		}
 	}
-	var format string
-	switch profile := chosen(s.Args, "-profile:v", "-profile"); {
-	case strings.HasPrefix(s.encoder, "prores") && strings.HasPrefix(profile, "4"), strings.HasPrefix(s.encoder, "prores") && profile == "5":
-		format = "yuva444p10le"
-	case pixel.IsHDR(s.source.Layout) || s.Bits > 8: // VP9's alpha is for 8 bits
-	case s.encoder == "libvpx-vp9" && extension(s.path) == ".mkv", extension(s.path) == ".webm" && (s.encoder == "" || s.encoder == "libvpx-vp9"):
-		format = "yuva420p"
+	if have.chroma == monochrome && s.Result.Colored {
+		have.chroma = chroma444
 	}
-	if format == "" {
-		return nil
-	}
-	transparent, err := s.Transparent(ctx)
-	if transparent {
-		s.pixelFormat, s.defaults = format, append(s.defaults, "-pix_fmt", format)
-	}
-	return err
+	have.bits = cmp.Or(s.Bits, max(have.bits, s.SignalBits))
+	return have
 }
 
-// chooseFields has the encoder code fields, unless the user's filters take them away.
-func (s *sink) chooseFields() {
+// forSignal brings a depth down to the one that suits the output's kind of colour, such as 8 bits for --to sdr.
+// Editing codecs keep theirs.
+func (s *sink) forSignal(want sampling) sampling {
+	want.bits = cmp.Or(s.Bits, s.SignalBits, want.bits)
+	return want
+}
+
+// deliveryEncoding is 4:2:0 in the container's usual codec, which plays everywhere.
+func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
+	want := s.forSignal(s.sourceSampling())
+	want = sampling{chroma: chroma420, bits: min(want.bits, 12)}
+	if s.container.deepVideo == nil {
+		want.bits = 8
+	}
+	encoders := s.container.video
+	if len(encoders) > 0 {
+		want = want.forProfile(s.codecs.codecOf(encoders[0]), chosen(s.Args, profileOptions...))
+	}
+	format, given := s.usersFormat(ctx)
+	if given {
+		want = format.sampling()
+	}
+	// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
+	if s.source.YUV.Fields != compute.Progressive && slices.Equal(encoders, h264) && s.Bits <= 10 {
+		want.bits = min(want.bits, 10)
+	} else if want.bits > 8 && s.container.deepVideo != nil {
+		encoders = s.container.deepVideo
+	}
+	if installed := s.codecs.installed(encoders...); len(installed) > 0 {
+		c.encoder = installed[0]
+	}
+	if want.alpha, err = s.keepsAlpha(ctx, c.encoder, want); err != nil {
+		return c, err
+	}
+	if c.format = format; !given {
+		c.format = planarFormat(want)
+	}
+	return c, nil
+}
+
+// masterEncoding keeps the input's chroma, depth and alpha, and its codec if that is for editing or lossless.
+func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
+	want := s.sourceSampling()
+	from := s.pedigreeOf(ctx, want)
+	profile := chosen(s.Args, profileOptions...)
 	switch {
-	case s.layout.YUV.Fields == compute.Progressive, deinterlacer.MatchString(chosen(s.Args, "-vf", "-filter:v")):
-	case fieldEncoder.MatchString(s.encoder):
-		s.defaults = append(s.defaults, "-flags:v", "+ildct+ilme")
+	case s.asksForDefaultCodec(from):
+		from = pedigree{}
+	case profile != "":
+		for i := range from.own {
+			from.own[i].profile = profile
+		}
+	}
+	if !from.editing {
+		want = s.forSignal(want)
+		want.chroma = max(want.chroma, chroma420) // few players take monochrome H.264 or HEVC
+	}
+	if s.Result.Transparent && !want.alpha && chosen(s.Args, x26xOptions...) == "" {
+		want.alpha = true
+		if s.wasRGB() {
+			want.chroma, want.rgb = chroma444, true
+		}
+	}
+	codec := ""
+	if len(from.own) > 0 {
+		codec = s.Original.video.Codec
+	}
+	want = want.forProfile(codec, profile)
+	format, given := s.usersFormat(ctx)
+	if given {
+		want = format.sampling()
+	}
+	plain := want.chroma == chroma420 && !want.alpha && (want.bits == 8 || want.bits <= 12 && s.container.deepVideo != nil)
+	if plain && !from.editing || s.asksForDefaultCodec(from) && want.alpha && !given {
+		return s.defaultCodec(ctx, want)
+	}
+
+	c, found, err := s.chooseMaster(ctx, want, from)
+	switch {
+	case err != nil:
+		return c, err
+	case !found && s.Bits > 8:
+		return c, fmt.Errorf("%w: no codec of this container has %d", media.ErrBits, s.Bits)
+	case !found:
+		c, err = s.deliveryEncoding(ctx)
+	}
+	s.warnOfLoss(want, from, c)
+	return c, err
+}
+
+// defaultCodec is the container's usual one, with as much of want as it holds.
+func (s *sink) defaultCodec(ctx context.Context, want sampling) (candidate, error) {
+	if want.chroma == chroma420 {
+		return s.deliveryEncoding(ctx)
+	}
+	want.alpha = false
+	c, found, err := s.chooseMaster(ctx, want, pedigree{})
+	if !found && err == nil {
+		return s.deliveryEncoding(ctx)
+	}
+	return c, err
+}
+
+// asksForDefaultCodec reports whether the user's options are for the container's usual codec, and not the input's.
+func (s *sink) asksForDefaultCodec(from pedigree) bool {
+	profile := chosen(s.Args, profileOptions...)
+	format := chosen(s.Args, pixelFormatOptions...)
+	isOwnProfile := len(from.own) > 0 && (strings.HasPrefix(profile, "dnxhr_") && from.own[0].encoder == "dnxhd" ||
+		proResProfile.MatchString(profile) && from.own[0].encoder == "prores_ks")
+	return chosen(s.Args, x26xOptions...) != "" || chosen(s.Args, rateOptions...) != "" ||
+		profile != "" && !isOwnProfile || format == "yuv420p" && !from.lossless
+}
+
+var proResProfile = regexp.MustCompile(`^([0-5]|proxy|lt|standard|hq|4444|4444xq)$`)
+
+// warnOfLoss says what a master lacks that its input had. Whoever feeds the sink warns of alpha.
+func (s *sink) warnOfLoss(want sampling, from pedigree, c candidate) {
+	have, codec := c.format.sampling(), s.codecs.codecOf(c.encoder)
+	want.alpha = false
+	asked := s.Bits != 0 || chosen(s.Args, pixelFormatOptions...) != ""
+	stillLossless := from.lossless && (s.codecs[codec].lossless || codec == "jpeg2000")
+	switch {
+	case !have.holds(want):
+		s.Warn(fmt.Sprintf("warning: %s: ffmpeg cannot write %v here, so the video is %v %s", s.path, want, have, codec))
+	case from.editing && codec != s.Original.video.Codec && !asked && !stillLossless && !have.alpha:
+		s.Warn(fmt.Sprintf("warning: %s: ffmpeg cannot write these %dx%d frames as %s here, so the video is %s",
+			s.path, s.Result.Size.X, s.Result.Size.Y, s.Original.video.Codec, codec))
+	}
+}
+
+// usersEncoding chooses the pixel format for an encoder that the user named.
+func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, err error) {
+	c.encoder = encoder
+	codec, profile := s.codecs.codecOf(encoder), chosen(s.Args, profileOptions...)
+	want := s.sourceSampling()
+	if (codec == "prores" || codec == "dnxhd") && profile == "" && s.Original != nil && s.Original.video.Codec == codec && chosen(s.Args, rateOptions...) == "" {
+		own := s.pedigreeOf(ctx, want).own
+		c.profile = own[len(own)-1].profile // which for DNxHD is the DNxHR that is like it
+		profile = c.profile
+	}
+	if format, given := s.usersFormat(ctx); given {
+		c.format, c.profile = format, ""
+		return c, nil
+	}
+
+	fromStills := isRGB(s.source.Layout) && (s.Original == nil || s.Original.isAnimation())
+	editing := s.codecs[codec].forEditing() || codec == "cfhd" || encoder == "libx264rgb"
+	switch {
+	case fromStills && (codec == "prores" || codec == "dnxhd"):
+		want.chroma, want.bits = chroma422, max(want.bits, 10)
+	case fromStills && editing:
+		want.chroma, want.rgb = chroma444, true
+		want.bits = cmp.Or(s.Bits, max(pixel.Bits(media.StillLayout(s.source.Layout)), s.SignalBits))
+	case editing:
+	case s.container.holdsMasters() || s.container.muxer == "" || asksForLossless(s.Args):
+		want = s.forSignal(want)
+		want.rgb = want.rgb && !isHardware(encoder) // which would convert it to 4:2:0 by a matrix of its own
 	default:
-		s.layout.YUV.Fields = compute.Progressive
-		s.Warn(fmt.Sprintf(`warning: %s: %s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
-			s.path, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields]))
+		want = sampling{chroma: chroma420, bits: s.forSignal(want).bits}
 	}
+	if want.alpha, err = s.keepsAlpha(ctx, encoder, want); err != nil {
+		return c, err
+	}
+	format, found, err := s.formatFor(ctx, encoder, profile, want)
+	if c.format = format; !found {
+		// It takes only hardware frames, which the user's filters upload, or else ffmpeg will say what is wrong.
+		c.format = planarFormat(want.forProfile(codec, profile))
+	}
+	return c, err
 }
 
-// feed returns the layout that leaves ffmpeg least to convert. Colours become YUV
-// on the device wherever they can, since ffmpeg would take BT.601 and not say so.
-func (s *sink) feed() compute.Layout {
-	source := s.source.Layout
-	yuv, isRGB := media.YUVLayout(source), source.Format < compute.Gray
-	if matrixNames[source.YUV.Matrix] == "" && (isRGB || source.YUV.Matrix != compute.ByHeight) {
-		yuv.YUV.Matrix = compute.BT709
+// keepsAlpha reports whether a frame may be transparent, and the encoder would keep that in this container.
+func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (bool, error) {
+	codec := s.codecs.codecOf(encoder)
+	// WebM's alpha is for 8 bits, and lies beside each packet, where only Matroska has room for it.
+	inMatroska := s.container.muxer == "webm" || s.container.muxer == "matroska"
+	capable := s.codecs[codec].forEditing() || codec == "cfhd" ||
+		encoder == "libvpx-vp9" && inMatroska && !pixel.IsHDR(s.source.Layout) && cmp.Or(s.Bits, 8) == 8
+	if !capable || !(sampling{alpha: true}).forProfile(codec, chosen(s.Args, profileOptions...)).alpha {
+		return false, nil
 	}
-	switch asked := media.RawFormats[s.pixelFormat]; {
-	case asked.Format >= compute.YUV420:
-		yuv.Format, yuv.YUV.Bits = media.YUVLayout(asked).Format, asked.YUV.Bits
-		return yuv
-	case s.pixelFormat == "" && s.encoder == "":
-		if yuv.Format, yuv.YUV.Bits = compute.YUV420, min(yuv.YUV.Bits, 12); s.container.deepVideo == nil {
-			yuv.YUV.Bits = 0
-		}
-	case s.pixelFormat != "" && (isRGB || !yuvFormat.MatchString(s.pixelFormat)), isRGB && rgbEncoder.MatchString(s.encoder):
-		return s.rgbFeed()
-	case isRGB && chromaEncoder.MatchString(s.encoder):
-		yuv.Format, yuv.YUV.Bits = compute.YUV422, 10
+	if want.alpha {
+		return true, nil
 	}
-	yuv.YUV.Bits = cmp.Or(s.Bits, yuv.YUV.Bits)
-	return yuv
+	return s.mayBeTransparent(ctx)
 }
 
-// rgbFeed lays the picture over black if ffmpeg would drop its alpha.
-func (s *sink) rgbFeed() compute.Layout {
-	l := media.StillLayout(s.source.Layout)
-	if s.Bits > 8 || s.Bits == 0 && media.IsFloat(s.source.Layout) && strings.HasSuffix(s.pixelFormat, "le") {
-		l.Format = compute.RGBA16
-	} else if s.Bits == 8 {
-		l.Format = compute.RGBA8
+func (s *sink) mayBeTransparent(ctx context.Context) (bool, error) {
+	if s.Result.Transparent {
+		return true, nil
 	}
-	if s.encoder == "libx264rgb" || s.pixelFormat != "" && !alphaFormat.MatchString(s.pixelFormat) {
-		l.Alpha = compute.OverBlack
-	}
-	return l
+	return s.MayBeTransparent(ctx)
 }
 
-// isMPEG reports whether an encoder needs even sides where chroma is halved.
-func isMPEG(encoder string) bool {
-	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
-}
-
-// timing returns the options that keep each frame's time, in units of tick.
-func (s *sink) timing(tick media.Ratio) []string {
-	switch {
-	case chosen(s.Args, "-r", "-r:v", "-fps_mode", "-fps_mode:v", "-vsync") != "":
-		return nil
-	case s.container.steady:
-		return []string{"-fps_mode:v", "cfr", "-r:v", fmt.Sprintf("%d/%d", s.source.Rate.Num, s.source.Rate.Den)}
-	case s.encoder == "mpeg4" && tick.Den > 65535: // its finest tick
-		tick = media.Ratio{Num: 1, Den: 60000}
+// usersFormat returns the pixel format that the user named, if any. ffmpeg will report one that it does not know.
+func (s *sink) usersFormat(ctx context.Context) (pixelFormat, bool) {
+	name := chosen(s.Args, pixelFormatOptions...)
+	if name == "" {
+		return pixelFormat{}, false
 	}
-	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", fmt.Sprintf("%d/%d", tick.Num, tick.Den)}
-}
-
-// filtered returns the user's arguments, with filter at the head of their video filters.
-func (s *sink) filtered(filter string) []string {
-	args := []string{"-vf", filter}
-	for i := 0; i < len(s.Args); i++ {
-		if (s.Args[i] == "-vf" || s.Args[i] == "-filter:v") && i+1 < len(s.Args) {
-			i++
-			args[1] = filter + "," + s.Args[i]
-		} else {
-			args = append(args, s.Args[i])
+	all := s.pixelFormats(ctx)
+	for _, spelling := range []string{name, name + "le"} {
+		if format, known := all.find(spelling); known && format.Flags.Hardware == 0 {
+			return format, true
 		}
 	}
-	return args
+	return pixelFormat{}, false
+}
+
+// formatFor returns the pixel format in which an encoder's profile comes closest to want.
+func (s *sink) formatFor(ctx context.Context, encoder, profile string, want sampling) (pixelFormat, bool, error) {
+	help, err := askAbout(ctx, encoder)
+	if err != nil {
+		return pixelFormat{}, false, err
+	}
+	all, names, own := s.pixelFormats(ctx), help.pixelFormats(), ""
+	if s.Original != nil {
+		own = s.Original.storedFormat().Name
+	}
+	switch encoder {
+	case "rawvideo":
+		names = []string{own, planarFormat(want).Name, "rgb24", "rgba", "rgba64le"}
+	case "mjpeg":
+		names = []string{"yuvj420p", "yuvj422p", "yuvj444p"} // its other formats are not standard JPEG
+	}
+	if format, given := s.usersFormat(ctx); given {
+		return format, slices.Contains(names, format.Name), nil
+	}
+	format, found := all.closest(names, want.forProfile(s.codecs.codecOf(encoder), profile), own)
+	return format, found, nil
+}
+
+// pixelFormats lists ffmpeg's. The original's probe has them already.
+func (s *sink) pixelFormats(ctx context.Context) pixelFormats {
+	if s.Original != nil {
+		return s.Original.probe.PixelFormats
+	}
+	if s.formats == nil {
+		s.formats = listPixelFormats(ctx)
+	}
+	return s.formats
 }

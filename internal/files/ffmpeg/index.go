@@ -133,7 +133,7 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 			return 0, err
 		}
 	}
-	s.leadErrors = s.first.errors
+	s.sought, s.leadErrors = frames, s.first.errors
 	return frames, nil
 }
 

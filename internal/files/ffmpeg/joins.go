@@ -17,8 +17,8 @@ const (
 // joins say how to play straight through recordings that were put end to end.
 type joins struct {
 	parts  []part
-	tracks map[int][]run // of sound, by stream
-	starts map[int]int64 // the first time in each stream
+	tracks map[int][]run // of sound and subtitles, by stream
+	starts map[int]int64 // the first time in each stream that has packets
 }
 
 // A part is one recording's video.
@@ -34,7 +34,7 @@ func (p part) isNear(time int64) bool {
 	return p.first-longestPause <= time && time <= p.last+longestPause
 }
 
-// A run is neighbouring packets of sound that are all dropped, or all shifted alike.
+// A run is neighbouring packets of a stream that are all dropped, or all shifted alike.
 type run struct {
 	from    int // the first, among its stream's
 	shift   int64
@@ -46,20 +46,24 @@ func scanJoins(ctx context.Context, path string, p probe, video stream) (joins, 
 	if err != nil {
 		return joins{}, err
 	}
-	var sound []int
+	byType := map[string][]int{}
 	for _, s := range p.Streams {
-		if s.Type == "audio" {
-			sound = append(sound, s.Index)
-		}
+		byType[s.Type] = append(byType[s.Type], s.Index)
 	}
 	rate := cmp.Or(plausible(media.ParseRatio(video.MeanRate)), plausible(media.ParseRatio(video.BaseRate)), media.Ratio{Num: 25, Den: 1})
-	return findJoins(all, video.Index, sound, mpegSecond*rate.Den/rate.Num), nil
+	j := findJoins(all, video.Index, byType["audio"], mpegSecond*rate.Den/rate.Num)
+	if len(j.parts) > 1 {
+		for _, stream := range byType["subtitle"] {
+			j.tracks[stream] = j.placeSubtitles(all, stream)
+		}
+	}
+	return j, nil
 }
 
 func findJoins(all []packet, video int, sound []int, period int64) joins {
 	j := joins{parts: findParts(all, video, sound, period), tracks: map[int][]run{}, starts: map[int]int64{}}
 	for _, p := range slices.Backward(all) {
-		if p.shown != unknownTime {
+		if _, known := j.starts[p.stream]; p.shown != unknownTime || !known {
 			j.starts[p.stream] = p.shown
 		}
 	}
@@ -150,6 +154,30 @@ func (j joins) placeSound(all []packet, stream int) (runs []run) {
 			}
 		}
 		if now.from = count; runs == nil || now.shift != runs[len(runs)-1].shift || now.dropped != runs[len(runs)-1].dropped {
+			runs = append(runs, now)
+		}
+		count++
+	}
+	return runs
+}
+
+// placeSubtitles shifts each packet with the part that it lies in. They are too sparse for their own times to show a join.
+func (j joins) placeSubtitles(all []packet, stream int) (runs []run) {
+	count, reached, last := 0, 0, int64(unknownTime)
+	for i, p := range all {
+		if reached+1 < len(j.parts) && i >= j.parts[reached+1].packet {
+			reached++
+		}
+		if p.stream != stream {
+			continue
+		}
+		in := j.parts[reached]
+		// A muxer refuses times that go back.
+		now := run{from: count, shift: in.shift, dropped: p.shown == unknownTime || !in.isNear(p.shown) || p.shown+in.shift <= last}
+		if !now.dropped {
+			last = p.shown + in.shift
+		}
+		if runs == nil || now.shift != runs[len(runs)-1].shift || now.dropped != runs[len(runs)-1].dropped {
 			runs = append(runs, now)
 		}
 		count++

@@ -99,7 +99,7 @@ func (s *sink) chooseMastering() {
 	case !m.HasDisplay() && !m.HasLevels():
 		return
 	case !inBitstream:
-		if !s.isQuickTime() && extension(s.path) != ".mkv" && extension(s.path) != ".webm" {
+		if !s.isQuickTime() && !slices.Contains([]string{"matroska", "webm", "mxf"}, s.container.muxer) {
 			s.Warn(fmt.Sprintf("warning: %s: %s in this container cannot carry HDR's mastering display and light levels", s.path, cmp.Or(s.encoder, "the codec")))
 		}
 		return

@@ -9,7 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
-	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A matroskaWriter sends raw frames, one to a cluster. It is the simplest container
@@ -19,13 +19,21 @@ type matroskaWriter struct {
 	*bufio.Writer
 	size image.Point // more than the frames' on a side that the encoder needs rounded up
 	tick media.Ratio
+
+	alpha, captions bool // whether a plane of alpha follows YUV, and whether a second track holds the captions' carrier
 }
 
 // fourCC is the tag by which FFmpeg's rawvideo knows a format.
-func fourCC(l compute.Layout) string {
-	if l.Format >= compute.Gray && l.YUV.Bits > 8 {
-		planar := map[compute.Format]string{compute.Gray: "Y1\x00", compute.YUV420: "Y3\x0b", compute.YUV422: "Y3\x0a", compute.YUV444: "Y3\x00"}
-		return planar[l.Format] + string(rune(l.YUV.Bits))
+func fourCC(l compute.Layout, alpha bool) string {
+	subsampling := map[compute.Format]string{compute.Gray: "\x00", compute.YUV420: "\x0b", compute.YUV422: "\x0a", compute.YUV444: "\x00"}
+	bits := string(rune(pixel.Bits(l)))
+	switch {
+	case alpha:
+		return "Y4" + subsampling[l.Format] + bits
+	case l.Format == compute.Gray && l.YUV.Bits > 8:
+		return "Y1" + subsampling[l.Format] + bits
+	case !isRGB(l) && l.YUV.Bits > 8:
+		return "Y3" + subsampling[l.Format] + bits
 	}
 	return map[compute.Format]string{
 		compute.RGBA8: "RGBA", compute.RGBA16: "RBA@", compute.Gray: "Y800", compute.YUV420: "I420", compute.YUV422: "Y42B", compute.YUV444: "444P",
@@ -47,6 +55,7 @@ const (
 	fieldBytes    = 8                  // in every length and every number
 	unknownLength = 1<<56 - 1          // an element that ends with the stream
 	blockHeader   = "\x81\x00\x00\x80" // track 1, at the cluster's time, a key frame
+	carrierHeader = "\x82\x00\x00\x80" // the same for track 2
 )
 
 func appendHead(b []byte, id string, length int) []byte {
@@ -66,30 +75,42 @@ func nanoseconds(count int64, unit media.Ratio) int64 {
 	return int64(math.Round(float64(count) * 1e9 * float64(unit.Num) / float64(unit.Den)))
 }
 
-// header, like frame, leaves a failed write for Flush to report.
-func (w matroskaWriter) header(l compute.Layout, rate media.Ratio, m metadata.Mastering) {
-	const videoTrack = 1
+// header, like frame, leaves a failed write for Flush to report. marks are further elements of the video.
+func (w matroskaWriter) header(l compute.Layout, rate media.Ratio, marks []byte) {
+	track := func(number int64, codec string, size image.Point, video ...[]byte) []byte {
+		const videoTrack = 1
+		return element(idTrack,
+			appendNumber(nil, idTrackNumber, number), appendNumber(nil, idTrackType, videoTrack),
+			element(idCodec, []byte(codec)), element(idLanguage, []byte("und")),
+			appendNumber(nil, idFrameDuration, nanoseconds(1, media.Ratio{Num: rate.Den, Den: rate.Num})),
+			element(idVideo, appendNumber(nil, idWidth, int64(size.X)), appendNumber(nil, idHeight, int64(size.Y)), slices.Concat(video...)))
+	}
+	tracks := track(1, "V_UNCOMPRESSED", w.size, element(idFourCC, []byte(fourCC(l, w.alpha))), marks)
+	if w.captions {
+		tracks = append(tracks, track(2, "V_MPEG2", image.Pt(carrierSide, carrierSide))...)
+	}
 	_, _ = w.Write(slices.Concat(
 		element(idEBML, element(idDocType, []byte("matroska"))),
 		appendHead(nil, idSegment, unknownLength),
 		element(idInfo, appendNumber(nil, idTimestampScale, 1)),
-		element(idTracks, element(idTrack,
-			appendNumber(nil, idTrackNumber, 1), appendNumber(nil, idTrackType, videoTrack),
-			element(idCodec, []byte("V_UNCOMPRESSED")), element(idLanguage, []byte("und")),
-			appendNumber(nil, idFrameDuration, nanoseconds(1, media.Ratio{Num: rate.Den, Den: rate.Num})),
-			element(idVideo, appendNumber(nil, idWidth, int64(w.size.X)), appendNumber(nil, idHeight, int64(w.size.Y)), element(idFourCC, []byte(fourCC(l))), masteringElement(m))))))
+		element(idTracks, tracks)))
 }
 
-// frame sends a frame whose time is in ticks.
-func (w matroskaWriter) frame(f compute.Frame, time int64) error {
+// frame sends a frame whose time is in ticks, with its plane of alpha and its captions' carrier if it has them.
+// No encoder that needs its sides rounded up has alpha.
+func (w matroskaWriter) frame(f compute.Frame, alpha []byte, time int64, carrier []byte) error {
+	if carrier != nil {
+		carrier = element(idBlock, []byte(carrierHeader), carrier)
+	}
 	padded := f.Layout
 	padded.Size = w.size
-	block := len(blockHeader) + padded.Bytes()
-	head := appendHead(w.AvailableBuffer(), idCluster, len(idTimestamp)+2*fieldBytes+len(idBlock)+fieldBytes+block)
-	head = appendNumber(head, idTimestamp, nanoseconds(time, w.tick))
+	block := len(blockHeader) + padded.Bytes() + len(alpha)
+	head := appendHead(w.AvailableBuffer(), idCluster, len(idTimestamp)+2*fieldBytes+len(carrier)+len(idBlock)+fieldBytes+block)
+	head = append(appendNumber(head, idTimestamp, nanoseconds(time, w.tick)), carrier...)
 	_, _ = w.Write(append(appendHead(head, idBlock, block), blockHeader...))
 	if w.size == f.Size {
 		_, _ = f.WriteTo(w)
+		_, _ = w.Write(alpha)
 		return w.Flush()
 	}
 

@@ -1,10 +1,10 @@
 package ffmpeg
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // A Part is the frames of an original from position First, and before End, once
@@ -12,6 +12,47 @@ import (
 type Part struct {
 	First, End int
 	Continued  bool // whether another part will be joined to it, so that no frame may be repeated
+
+	// From and To, unless they are 0, are the times at which the part starts and ends inside a held frame.
+	From, To int64
+}
+
+// Ends returns the time at which each frame that [Source.Times] listed gives way to the next. Players hold the last
+// for as long as the sound goes on, and so does this if that is more than a moment.
+func (s *Source) Ends(ctx context.Context) []int64 {
+	times := s.index.times
+	if len(times) == 0 {
+		return nil
+	}
+	s.findLast(ctx)
+	end := s.lastEnd()
+	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.tick.Value())
+	if !s.probe.joinable() && float64(fileEnd-end)*s.clock.tick.Value() > LongFrame {
+		end = fileEnd
+	}
+	return append(slices.Clone(times[1:]), end)
+}
+
+// LongFrame is the seconds past which a frame counts as held, whatever the others' lengths.
+const LongFrame = 0.5
+
+// lastEnd is the time at which the last frame that is listed ends, by its own length.
+func (s *Source) lastEnd() int64 {
+	return s.index.times[len(s.index.times)-1] + max(s.last.length*s.clock.scale, s.clock.period)
+}
+
+// span returns the times of the original at which the part starts and ends.
+func (s *sink) span() (from, to int64) {
+	p, times := s.Part, s.Original.index.times
+	switch {
+	case p.To != 0:
+		to = p.To
+	case p.End < len(times):
+		to = times[p.End]
+	default:
+		to = s.Original.lastEnd()
+	}
+	return max(times[p.First], p.From), to
 }
 
 // cut returns the seconds at which the part starts in the whole output, and how long it is.
@@ -20,12 +61,9 @@ func (s *sink) cut() (from, length float64) {
 	if s.Part == nil {
 		return 0, 0
 	}
-	o := s.Original
-	first, end := o.index.times[s.Part.First], o.index.times[s.Part.End-1]+max(o.last.length*o.clock.scale, o.clock.period)
-	if s.Part.End < len(o.index.times) {
-		end = o.index.times[s.Part.End]
-	}
-	return float64(first) * o.clock.tick.Value(), float64(end-first) * o.clock.tick.Value()
+	first, end := s.span()
+	tick := s.Original.clock.tick.Value()
+	return float64(first) * tick, float64(end-first) * tick
 }
 
 // cutInput returns the options that start reading the original shortly before the part.
@@ -43,42 +81,14 @@ func (s *sink) cutPackets() string {
 	return fmt.Sprintf(`noise=amount=0:drop=lte(pts+duration\,0)+gte(pts*tb\,%f),setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=min(PTS+DURATION\,%[1]f/TB)-max(PTS\,0)`, length)
 }
 
-// cutSound returns the options for the output's next track. It is coded anew, since a
-// packet may be longer than a frame, and needs the one before it.
-func (s *sink) cutSound(from stream, fits bool) []string {
-	codec := chosen(s.Args, "-c:a", "-codec:a", "-acodec")
-	if codec == "copy" {
-		return []string{fmt.Sprintf("-bsf:a:%d", s.tracks), s.cutPackets()}
-	}
-	_, length := s.cut()
-	filters := []string{fmt.Sprintf("atrim=start=0:end=%f", length), s.soundFilter}
-	if extension(s.path) == ".webm" && s.soundFilter == "" {
-		filters[1] = opusLayouts
-	}
-	args := []string{fmt.Sprintf("-filter:a:%d", s.tracks), strings.TrimSuffix(strings.Join(filters, ","), ",")}
-	if lossless := strings.HasPrefix(from.Codec, "pcm_s") || from.Codec == "flac" || from.Codec == "alac"; fits && lossless {
-		args = append(args, fmt.Sprintf("-c:a:%d", s.tracks), from.Codec)
-	}
-	return args
-}
-
-// takeSoundFilter moves the user's out of their arguments, so that it can follow the cut.
-func (s *sink) takeSoundFilter() {
-	s.soundFilter = chosen(s.Args, "-af", "-filter:a")
-	for i := len(s.Args) - 2; i >= 0; i-- {
-		if s.Args[i] == "-af" || s.Args[i] == "-filter:a" {
-			s.Args = slices.Delete(slices.Clone(s.Args), i, min(i+2, len(s.Args)))
-		}
-	}
-}
-
 // cutTimecode moves a timecode on to the part's first frame.
 func (s *sink) cutTimecode(code string) string {
 	if s.Part == nil {
 		return code
 	}
 	o, rate := s.Original, s.source.Rate.Value()
-	return laterTimecode(code, int(math.Round(float64(o.index.times[s.Part.First]-o.index.times[0])*o.clock.tick.Value()*rate)), int(math.Round(rate)))
+	from, _ := s.span()
+	return laterTimecode(code, int(math.Round(float64(from-o.index.times[0])*o.clock.tick.Value()*rate)), int(math.Round(rate)))
 }
 
 // laterTimecode adds frames. With a semicolon, the first numbers of nine minutes in ten are left out.

@@ -1,6 +1,8 @@
 package ffmpeg
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,13 +13,18 @@ import (
 
 // A pixelFormat is one of FFmpeg's, as ffprobe describes it.
 type pixelFormat struct {
-	Name       string
-	Across     int `json:"log2_chroma_w"`
-	Down       int `json:"log2_chroma_h"`
-	Flags      struct{ RGB, Alpha int }
-	Components []struct {
-		Bits int `json:"bit_depth"`
+	Name   string
+	Across int `json:"log2_chroma_w"`
+	Down   int `json:"log2_chroma_h"`
+	Flags  struct {
+		RGB, Alpha, Palette int
+		Hardware            int `json:"hwaccel"`
 	}
+	Components []component
+}
+
+type component struct {
+	Bits int `json:"bit_depth"`
 }
 
 type pixelFormats []pixelFormat
@@ -27,6 +34,38 @@ func (all pixelFormats) find(name string) (pixelFormat, bool) {
 		return all[at], true
 	}
 	return pixelFormat{}, false
+}
+
+// listPixelFormats asks ffprobe for them. It lists none if that fails, and the encoder then reports the cause.
+func listPixelFormats(ctx context.Context) pixelFormats {
+	var p probe
+	text, _ := output(ctx, "ffprobe", "-of", "json=compact=1", "-show_pixel_formats")
+	_ = json.Unmarshal([]byte(text), &p)
+	return p.PixelFormats
+}
+
+// planarFormat is the format of planar YUV that holds a sampling. Only 8-bit 4:2:0 is given alpha.
+func planarFormat(s sampling) pixelFormat {
+	if s.alpha {
+		s.chroma, s.bits = chroma420, 8
+	}
+	f := pixelFormat{Name: planarName(chromaFormats[s.chroma], planarBits(s.bits))}
+	f.Across, f.Down = count(s.chroma < chroma444), count(s.chroma == chroma420)
+	f.Components = make([]component, 1+2*count(s.chroma != monochrome))
+	f.Components[0].Bits = planarBits(s.bits)
+	if s.alpha {
+		f.Name, f.Flags.Alpha = "yuva420p", 1
+	}
+	return f
+}
+
+// planarName is ffmpeg's name for a planar layout's samples.
+func planarName(format compute.Format, bits int) string {
+	name := map[compute.Format]string{compute.Gray: "gray", compute.YUV420: "yuv420p", compute.YUV422: "yuv422p", compute.YUV444: "yuv444p"}[format]
+	if bits > 8 {
+		name += fmt.Sprintf("%dle", bits)
+	}
+	return name
 }
 
 // A delivery is the form in which ffmpeg hands frames over.
@@ -86,16 +125,20 @@ func (d delivery) filters(t turn) []string {
 	if !d.isYUV() {
 		return append([]string{"format=" + d.name}, t.filters...)
 	}
-	// With no matrix and the same range on both sides, the scaler leaves the samples' values alone.
-	// It takes some 8-bit formats for full range whatever it is told, and adds bits by a shift only in limited.
-	ranges := "in_range=tv:out_range=tv"
-	if d.layout.YUV.Bits <= 8 {
-		ranges = "in_range=pc:out_range=pc"
-	}
-	to := func(name string) string { return "scale=" + ranges + ":interl=-1,format=" + name }
 	filters := []string{"setparams=colorspace=unknown"}
 	if whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p").Replace(d.name); t.filters != nil {
-		filters = slices.Concat(filters, []string{to(whole)}, t.filters)
+		filters = slices.Concat(filters, []string{rearranging(whole, d.layout.YUV.Bits)}, t.filters)
 	}
-	return append(filters, to(d.name))
+	return append(filters, rearranging(d.name, d.layout.YUV.Bits))
+}
+
+// rearranging returns the filters that bring YUV with no matrix tag into a format. With the same range on both
+// sides, the scaler leaves the samples' values alone. It takes some 8-bit formats for full range whatever it is
+// told, and adds bits by a shift only in limited.
+func rearranging(format string, bits int) string {
+	ranges := "in_range=tv:out_range=tv"
+	if bits <= 8 {
+		ranges = "in_range=pc:out_range=pc"
+	}
+	return "scale=" + ranges + ":interl=-1,format=" + format
 }

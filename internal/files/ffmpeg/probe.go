@@ -30,6 +30,9 @@ type stream struct {
 	Index         int
 	Type          string `json:"codec_type"`
 	Codec         string `json:"codec_name"`
+	CodecTag      string `json:"codec_tag_string"`
+	Profile       string
+	BitRate       int64 `json:"bit_rate,string"`
 	Width, Height int
 	PixelFormat   string `json:"pix_fmt"`
 	BaseRate      string `json:"r_frame_rate"`
@@ -38,19 +41,30 @@ type stream struct {
 	Duration      seconds
 	Frames        string `json:"nb_frames"`
 	tags
-	Labels      labels `json:"tags"`
-	Disposition struct {
-		Cover int `json:"attached_pic"`
-	}
-	SideData []sideData `json:"side_data_list"`
+	soundFormat
+	Labels      labels         `json:"tags"`
+	Disposition map[string]int // 1 for each flag that is set
+	SideData    []sideData     `json:"side_data_list"`
+}
+
+func (s stream) isCover() bool { return s.Disposition["attached_pic"] != 0 }
+
+// soundFormat is the part of a stream's description that is about sound.
+type soundFormat struct {
+	SampleFormat string `json:"sample_fmt"`
+	SampleRate   int    `json:"sample_rate,string"`
+	Channels     int
+	CodedBits    int `json:"bits_per_sample"`
+	RawBits      int `json:"bits_per_raw_sample,string"`
 }
 
 type sideData struct {
-	Kind       string `json:"side_data_type"`
-	Matrix     string `json:"displaymatrix"`
-	Projection string
-	Stereo     string `json:"type"`
+	Kind   string `json:"side_data_type"`
+	Matrix string `json:"displaymatrix"`
+	Stereo string `json:"type"`
+	sphericalData
 	masteringData
+	dolbyVisionData
 }
 
 // labels are a file's or a track's metadata.
@@ -100,7 +114,7 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 		return p, video, err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
-	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Disposition.Cover == 0 && s.Codec != "ansi" })
+	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && !s.isCover() && s.Codec != "ansi" })
 	// Newer versions list an animated AVIF's poster before its track.
 	if moving := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Frames != "1" }); p.isAVIF() && moving >= 0 {
 		at = moving
@@ -122,15 +136,20 @@ type packet struct {
 	stream                 int
 	shown, decoded, length int64 // the first two may be unknownTime
 	hidden, key            bool  // by an edit list; whether decoding can start here
+	bytes                  int64
 }
 
 // packets lists a file's packets in their order there.
 func packets(ctx context.Context, path string, args ...string) ([]packet, error) {
-	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "csv", "-show_entries", "packet=stream_index,pts,dts,duration,flags"}, args, []string{fileURL(path)})...)
+	entries := []string{"-of", "csv", "-show_entries", "packet=stream_index,pts,dts,duration,size,flags"}
+	text, err := output(ctx, "ffprobe", slices.Concat(entries, args, []string{fileURL(path)})...)
 	var all []packet
 	for line := range strings.Lines(text) {
-		if f := strings.Split(line, ","); len(f) >= 6 && f[0] == "packet" {
-			all = append(all, packet{int(parseTime(f[1])), parseTime(f[2]), parseTime(f[3]), max(parseTime(f[4]), 0), strings.Contains(f[5], "D"), strings.Contains(f[5], "K")})
+		if f := strings.Split(line, ","); len(f) >= 7 && f[0] == "packet" {
+			all = append(all, packet{
+				stream: int(parseTime(f[1])), shown: parseTime(f[2]), decoded: parseTime(f[3]), length: max(parseTime(f[4]), 0),
+				bytes: max(parseTime(f[5]), 0), hidden: strings.Contains(f[6], "D"), key: strings.Contains(f[6], "K"),
+			})
 		}
 	}
 	return all, err

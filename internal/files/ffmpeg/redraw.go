@@ -32,7 +32,7 @@ func withAlpha(l compute.Layout) compute.Layout {
 	if l.Format = compute.RGBA8; l.YUV.Bits > 8 {
 		l.Format = compute.RGBA16
 	}
-	l.YUV = compute.YUV{Matrix: l.YUV.Matrix, Fields: l.YUV.Fields}
+	l.YUV = compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
 	return l
 }
 

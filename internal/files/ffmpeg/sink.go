@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -25,12 +26,29 @@ type SinkOptions struct {
 	Part     *Part    // of the original, unless all of it is written
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
+	Device   *device.Device // makes YUV with alpha
 
-	Bits         int  // in a sample; 0 leaves it to the source
+	Bits         int  // in a sample, as the user asks; 0 leaves it to the source
+	SignalBits   int  // those that suit the kind of colour that the frames were converted to, or 0
 	KeepMetadata bool // whether a phone's keys, such as the place, are carried over too
 
-	// Transparent reports whether any frame may be. It is asked only if the answer matters.
-	Transparent func(context.Context) (bool, error)
+	// Live says that the source cannot be read again. The encoder then outlasts the context and Ctrl-C, so
+	// that Commit can still finish the file.
+	Live bool
+
+	Result Result
+
+	// MayBeTransparent reports whether any frame may be. It can be slow, and is asked only of an encoding
+	// that has room for alpha anyway.
+	MayBeTransparent func(context.Context) (bool, error)
+}
+
+// A Result is what the chain is known to make of the source.
+type Result struct {
+	Size        image.Point
+	Frames      int  // 0 if unknown; it may be an estimate
+	Transparent bool // whether a frame has been seen to be, which is worth another codec
+	Colored     bool // whether it gives colour to a monochrome source
 }
 
 type sink struct {
@@ -39,24 +57,30 @@ type sink struct {
 	path      string
 	source    media.Info
 	container container
-	layout    compute.Layout
-	encoder   string
-	defaults  []string
 
-	pixelFormat string // that ffmpeg is told to write, if any
+	codecs      codecs
+	formats     pixelFormats // see pixelFormats
+	encoder     string       // empty if it is left to ffmpeg
+	pixelFormat pixelFormat  // that the encoder is given
+	layout      compute.Layout
+	splitter    *alphaSplitter // nil unless the pixel format is YUV with alpha
+	defaults    []string       // the options that go with those
 
-	soundFilter string // the user's, if it must follow a cut
+	soundFilter string // the user's, which must follow a cut
+	joins       joins
+	tracks      tracks
+	captions    *captionCarrier // nil unless they are carried
+	lost        []string        // what the output cannot hold
 
-	joins  joins
-	joined *outfile.File // their sound
-	tracks int           // of sound
-	period int64         // the ticks for which ffmpeg shows the last frame
+	period int64 // the ticks for which ffmpeg shows the last frame
 
-	file    *outfile.File
-	process *process
-	stdin   io.Closer
-	frames  matroskaWriter
-	written int64
+	file      *outfile.File
+	scratches []*outfile.File
+	process   *process
+	stdin     io.Closer
+	frames    matroskaWriter
+	written   int64
+	times     []int64 // room for showings
 }
 
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
@@ -66,25 +90,50 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	} else if source.Signal == media.SDR {
 		source.YUV.Matrix = compute.BT709
 	}
+	if o.Live {
+		ctx = context.WithoutCancel(ctx)
+	}
 	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
-	if o.Bits > 8 && (o.Bits != 10 && o.Bits != 12 || s.container.deepVideo == nil) && chosen(o.Args, "-c:v", "-codec:v", "-vcodec") == "" || o.Bits > 16 {
-		return nil, fmt.Errorf("%w: %s cannot have %d; video has 8, and in .mp4, .mov, .mkv, .webm and .ts also 10 or 12", media.ErrBits, path, o.Bits)
+	if err := s.checkBits(); err != nil {
+		return nil, err
 	}
-	if o.Part != nil {
-		s.takeSoundFilter()
-	}
-	var looking errgroup.Group
+	s.soundFilter, s.Args = chosen(s.Args, soundFilterOptions...), without(s.Args, soundFilterOptions...)
+	var scanning errgroup.Group
 	if o.Original != nil {
-		looking.Go(func() (err error) {
-			o.Original.findLast(ctx)
+		o.Original.findLast(ctx)
+		scanning.Go(func() (err error) {
 			s.joins, err = o.Original.joins.load()
 			return err
 		})
 	}
-	if err := cmp.Or(s.chooseVideo(ctx), looking.Wait()); err != nil {
+	err := s.chooseVideo(ctx)
+	if err == nil {
+		err = s.chooseCaptions(ctx)
+	}
+	if err := cmp.Or(err, scanning.Wait()); err != nil {
 		return nil, media.Named(path, err)
 	}
 	return s, nil
+}
+
+func (s *sink) checkBits() error {
+	usual := s.Bits <= 8 || (s.Bits == 10 || s.Bits == 12) && s.container.deepVideo != nil
+	special := s.Bits <= 16 && (s.container.holdsMasters() || chosen(s.Args, videoCodecOptions...) != "")
+	if usual || special {
+		return nil
+	}
+	return fmt.Errorf("%w: %s cannot have %d; video has 8, in .mp4, .webm and .ts also 10 or 12, and in a master such as .mkv up to 16",
+		media.ErrBits, s.path, s.Bits)
+}
+
+// scratch makes a hidden file that lasts as long as the sink.
+func (s *sink) scratch(ext string) (path string, err error) {
+	file, err := outfile.Scratch(s.path, ext)
+	if err != nil {
+		return "", err
+	}
+	s.scratches = append(s.scratches, file)
+	return file.TempName(), nil
 }
 
 // noticeable is the seconds by which the last frame's length must be wrong to be put right.
@@ -92,46 +141,63 @@ const noticeable = 0.04
 
 // statedRate is the source's, unless pauses make its period far longer than the last frame.
 func (s *sink) statedRate() media.Ratio {
-	if o := s.Original; o != nil && o.last.length > 0 {
-		base := plausible(media.ParseRatio(o.video.BaseRate))
-		last := max(float64(o.last.length)*o.clock.source.Value(), 1/cmp.Or(base, s.source.Rate).Value())
-		if period := 1 / s.source.Rate.Value(); period-last > max(noticeable, last/2) {
-			return media.RatioNear(1 / last)
-		}
+	o := s.Original
+	if o == nil {
+		return s.source.Rate
+	}
+	last := float64(o.last.length) * o.clock.source.Value()
+	if s.Part != nil {
+		from, to := s.span()
+		last = float64(to-max(o.index.times[s.Part.End-1], from)) * o.clock.tick.Value()
+	}
+	if last <= 0 {
+		return s.source.Rate
+	}
+	// A cut may end a frame early, but a container with a frame rate can show none for less than a period.
+	if s.Part == nil || s.Part.To == 0 || s.container.steady {
+		last = max(last, 1/cmp.Or(plausible(media.ParseRatio(o.video.BaseRate)), s.source.Rate).Value())
+	}
+	if period := 1 / s.source.Rate.Value(); period-last > max(noticeable, min(last/2, 2*noticeable)) {
+		return media.RatioNear(1 / max(last, noticeable/2))
 	}
 	return s.source.Rate
 }
 
 func (s *sink) Layout() compute.Layout { return s.layout }
 
-func (s *sink) start(l compute.Layout) (err error) {
+// start runs the encoder, for frames like the first.
+func (s *sink) start(l compute.Layout, first media.Stamp) (err error) {
 	if s.file, err = outfile.Create(s.path); err != nil {
 		return err
 	}
-	size := l.Size
-	if isMPEG(s.encoder) && (l.Format == compute.YUV420 || l.Format == compute.YUV422) {
-		rows, each := 2, ""
-		if pixel.ChromaByFields(l) {
-			rows, each = 4, " in each field"
-		}
-		if size = size.Add(image.Pt(size.X%2, -size.Y&(rows-1))); size != l.Size {
-			s.Warn(fmt.Sprintf("warning: %s: %s needs even sides%s, so the edge is repeated to make %dx%d", s.path, s.encoder, each, size.X, size.Y))
+	size, rate := s.codedSize(l), s.statedRate()
+	tick := cmp.Or(s.source.Tick, media.Ratio{Num: rate.Den, Den: rate.Num})
+	s.period = int64(math.Round(1 / rate.Value() / tick.Value()))
+	projection, stereo := s.spatialMarks()
+	if err := s.carryTracks(s.ctx); err != nil {
+		return media.Named(s.path, err)
+	}
+	if first.Origin != nil && first.Origin.Timecode != "" {
+		s.tracks.outputs = append(s.tracks.outputs, "-metadata", "timecode="+first.Origin.Timecode)
+	}
+	if s.captions != nil {
+		if err := s.captions.start(s.ctx, s.Original); err != nil {
+			return media.Named(s.path, err)
 		}
 	}
 
-	rate := s.statedRate()
-	tick := cmp.Or(s.source.Tick, media.Ratio{Num: rate.Den, Den: rate.Num})
-	s.period = int64(math.Round(1 / rate.Value() / tick.Value()))
-	carriedIn, carriedOut, err := s.carried(s.ctx)
-	if err != nil {
-		return media.Named(s.path, err)
+	mapping, options := s.videoArgs(l, size)
+	options = slices.Concat(s.timing(tick, rate), options)
+	if s.tracks.counts["v"] > 1 {
+		options = forFirstVideo(options)
 	}
-	filter, tagging := s.tagging(l)
 	s.process = command(s.ctx, "ffmpeg", "error", slices.Concat(
-		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, carriedIn,
-		[]string{"-map", "0:v"}, s.container.args, carriedOut, s.timing(tick), tagging, s.defaults, s.filtered(filter),
-		[]string{fileURL(s.file.TempName())})...)
+		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, s.tracks.inputs,
+		mapping, s.container.args, s.tracks.outputs, stereo, options, s.tracks.last, []string{fileURL(s.file.TempName())})...)
 	s.process.names = strings.NewReplacer(fileURL(s.file.TempName()), s.path, "file:", "")
+	if s.Live {
+		detach(s.process.cmd)
+	}
 	stdin, err := s.process.cmd.StdinPipe()
 	if err == nil {
 		err = s.process.start(nil)
@@ -139,52 +205,116 @@ func (s *sink) start(l compute.Layout) (err error) {
 	if err != nil {
 		return media.Named(s.path, err)
 	}
-	s.stdin, s.frames = stdin, matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick}
-	s.frames.header(l, rate, s.source.Origin.Mastering)
+	if s.Live {
+		s.file.Record(s.process.stop, s.container.playsUnfinished())
+	}
+	s.stdin, s.frames = stdin, matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick, s.splitter != nil, s.captions != nil}
+	s.frames.header(l, rate, append(masteringElement(s.source.Origin.Mastering), projection...))
 	return nil
 }
 
-func (s *sink) Write(_ context.Context, f compute.Frame, stamp media.Stamp) error {
+// codedSize is the frames' size, rounded up where the encoder needs that.
+func (s *sink) codedSize(l compute.Layout) image.Point {
+	if !isMPEG(s.encoder) || s.splitter != nil || l.Format != compute.YUV420 && l.Format != compute.YUV422 {
+		return l.Size
+	}
+	rows, each := 2, ""
+	if pixel.ChromaByFields(l) {
+		rows, each = 4, " in each field"
+	}
+	size := l.Size.Add(image.Pt(l.Size.X%2, -l.Size.Y&(rows-1)))
+	if size != l.Size {
+		s.Warn(fmt.Sprintf("warning: %s: %s needs even sides%s, so the edge is repeated to make %dx%d", s.path, s.encoder, each, size.X, size.Y))
+	}
+	return size
+}
+
+// videoArgs returns the arguments that filter and map the frames, and the options that encode them, which end in the user's.
+func (s *sink) videoArgs(l compute.Layout, size image.Point) (mapping, options []string) {
+	convert, tagging, tags := s.tagging(l)
+	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
+	if convert == "" && s.codecs[s.codecs.codecOf(s.encoder)].forEditing() {
+		convert = "copy"
+	}
+	usersFilter := chosen(s.Args, videoFilterOptions...)
+	options = slices.Concat(tags, s.defaults, without(s.Args, videoFilterOptions...))
+	if s.captions == nil {
+		return []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagging, usersFilter)}, options
+	}
+	graph := captioning(size, s.pixelFormat.Name, convert, tagging)
+	return []string{"-filter_complex", chainFilters(graph, tagging, usersFilter) + "[video]", "-map", "[video]"}, options
+}
+
+func (s *sink) Write(ctx context.Context, f compute.Frame, stamp media.Stamp) (err error) {
+	var alpha []byte
+	if s.splitter != nil {
+		if f, alpha, err = s.splitter.split(ctx, f); err != nil {
+			return err
+		}
+	}
 	if s.file == nil {
-		if err := s.start(f.Layout); err != nil {
+		if err := s.start(f.Layout, stamp); err != nil {
 			return err
 		}
 	}
 	if !s.source.Tick.Known() {
 		stamp.Time = s.written
 	}
-	if p := s.Part; p != nil {
-		times := s.Original.index.times
-		if p.Continued {
-			stamp.Length = 0
-		} else if stamp.Number == p.End && p.End < len(times) {
-			stamp.Length = times[p.End] - stamp.Time
-		}
-		stamp.Time -= times[p.First]
+	if s.Part != nil {
+		stamp = s.inPart(stamp)
 	}
 	s.written++
-	err := s.frames.frame(f, stamp.Time)
-	// Not every ffmpeg writes a last frame's own length, so a long one is shown again at its end.
-	// An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
+	for _, time := range s.showings(stamp) {
+		var carrier []byte
+		if s.captions != nil {
+			if carrier, err = s.captions.pictureFor(stamp.Number); err != nil {
+				return media.Named(s.Original.path, err)
+			}
+		}
+		if s.frames.frame(f, alpha, time, carrier) != nil {
+			return s.whyStopped()
+		}
+	}
+	return nil
+}
+
+// inPart moves a frame to the part's own clock, and gives the last one its length there.
+func (s *sink) inPart(stamp media.Stamp) media.Stamp {
+	from, to := s.span()
+	stamp.Time, stamp.Length = max(stamp.Time, from), 0
+	if stamp.Number == s.Part.End && !s.Part.Continued {
+		stamp.Length = to - stamp.Time
+	}
+	stamp.Time -= from
+	return stamp
+}
+
+// showings returns the times at which a frame is sent. Not every ffmpeg writes a last frame's own length, so a long
+// one is shown again at its end. An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
+func (s *sink) showings(stamp media.Stamp) []int64 {
 	const lag = 2
+	s.times = append(s.times[:0], stamp.Time)
 	if rest := stamp.Length - s.period; float64(rest)*s.frames.tick.Value() > noticeable {
-		usual := s.Original.clock.period
-		for at := rest - lag*usual; at <= rest && err == nil; at += usual {
-			if at > usual/2 {
-				err = s.frames.frame(f, stamp.Time+at)
+		usual := min(s.Original.clock.period, s.period)
+		for at := rest - lag*usual; at <= rest; at += usual {
+			if at > usual/2 || at == rest {
+				s.times = append(s.times, stamp.Time+at)
 			}
 		}
 	}
-	if err == nil {
-		return nil
-	}
+	return s.times
+}
+
+// whyStopped returns the reason for which the encoder takes no more frames, unless the user asked for no more.
+func (s *sink) whyStopped() error {
 	if err := s.process.wait(); err != nil {
 		return media.Named(s.path, err)
 	}
-	if len(s.process.errors) > 0 || chosen(s.Args, "-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") == "" && !slices.Contains(s.Args, "-shortest") {
+	limited := chosen(s.Args, "-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" || slices.Contains(s.Args, "-shortest")
+	if len(s.process.errors) > 0 || !limited {
 		return media.Named(s.path, s.process.failure("it stopped reading frames"))
 	}
-	return nil // the user asked for no more
+	return nil
 }
 
 func (s *sink) Commit(context.Context) error {
@@ -194,19 +324,26 @@ func (s *sink) Commit(context.Context) error {
 	if err == nil && s.process.unwritten {
 		err = s.process.failure("")
 	}
+	if err == nil {
+		err = s.turnSubtitlesOff()
+	}
 	if err != nil {
 		return media.Named(s.path, err)
 	}
+	s.warnOfCaptions()
 	return s.file.Commit()
 }
 
 func (s *sink) Discard(context.Context) {
+	s.captions.close()
+	s.splitter.close()
 	if s.process != nil {
 		s.process.stop()
 	}
-	for _, file := range []*outfile.File{s.file, s.joined} {
-		if file != nil {
-			file.Discard()
-		}
+	if s.file != nil {
+		s.file.Discard()
+	}
+	for _, file := range s.scratches {
+		file.Discard()
 	}
 }

@@ -39,21 +39,25 @@ type Source struct {
 	info    media.Info
 	tags    tags // the first frame's
 
-	inlet    inlet
+	inlet    inlet     // to the first frame
+	running  inlet     // the decoder's, which differs after a seek
+	sought   int       // the frames that it passed over
+	seen     frameData // of all that have been read
 	decoder  *decoder
 	delivery delivery
 	turn     turn
 	first    description
 	redrawer redrawer
 
-	clock      clock
-	joins      joinFollower
-	last       packet // of the video, if a sink has asked for it
-	index      index  // as far as it has been asked for
-	read       int
-	unread     bool // whether first is
-	leadErrors int  // those of the frames that a seek passed over
-	watched    bool
+	clock         clock
+	joins         joinFollower
+	last          packet // of the video, if a sink has asked for it
+	lookedForLast bool
+	index         index // as far as it has been asked for
+	read          int
+	unread        bool // whether first is
+	leadErrors    int  // those of the frames that a seek passed over
+	watched       bool
 }
 
 // Open starts decoding, and waits to hear of the first frame, which is trusted over the
@@ -102,6 +106,9 @@ func (s *Source) begin(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := s.checkDynamicHDR(); err != nil {
+		return err
+	}
 	clock := s.clock
 	s.tags, s.info.Start = s.tagsOf(s.first), clock.next(s.first.time)
 	if s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first); s.delivery.alpha {
@@ -119,12 +126,19 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *Source) decode(ctx context.Context, in inlet) (err error) {
-	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
-	filters := append([]string{"settb=" + tick, "showinfo=checksum=0"}, s.delivery.filters(s.turn)...)
+// selecting returns the filters that pick an inlet's frames.
+func (s *Source) selecting(in inlet) []string {
+	filters := []string{fmt.Sprintf("settb=%d/%d", s.clock.source.Num, s.clock.source.Den)}
 	if in.from != nil {
-		filters = slices.Insert(filters, 1, fmt.Sprintf("trim=start_pts=%d", *in.from))
+		filters = append(filters, fmt.Sprintf("trim=start_pts=%d", *in.from))
 	}
+	return filters
+}
+
+func (s *Source) decode(ctx context.Context, in inlet) (err error) {
+	s.running = in
+	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
+	filters := slices.Concat(s.selecting(in), []string{"showinfo=checksum=0"}, s.delivery.filters(s.turn))
 	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
 	// times are replaced by a count: the muxer takes equal ones for an error.
 	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.options, s.options.Args, logging("info"), []string{
@@ -147,6 +161,9 @@ func (s *Source) decode(ctx context.Context, in inlet) (err error) {
 
 func (s *Source) setTiming() {
 	base, mean := media.ParseRatio(s.video.BaseRate), media.ParseRatio(s.video.MeanRate)
+	if s.probe.Format.Name == "mpegvideo" {
+		mean = base // a bare stream has no times, and FFmpeg 8 takes its mean for 25
+	}
 	rate := cmp.Or(plausible(mean), plausible(base), media.Ratio{Num: 25, Den: 1})
 	s.clock = newClock(cmp.Or(media.ParseRatio(s.video.TimeBase), media.Ratio{Num: 1, Den: 90000}), cmp.Or(base, rate), s.start())
 	s.info = media.Info{Rate: rate, Tick: s.clock.tick, Frames: int(math.Round(s.duration() * rate.Value()))}
@@ -177,9 +194,10 @@ func (s *Source) duration() float64 {
 // findLast looks up the last frame's length, which only its packet tells in every version.
 // A file that cannot be searched ends on a frame of the usual length.
 func (s *Source) findLast(ctx context.Context) {
-	if s.probe.joinable() {
+	if s.probe.joinable() || s.lookedForLast {
 		return
 	}
+	s.lookedForLast = true
 	from := s.start() + max(s.duration()-1, 0)
 	all, _ := packets(ctx, s.path, "-select_streams", strconv.Itoa(s.video.Index), "-read_intervals", fmt.Sprintf("%f%%", from))
 	for _, p := range all {
@@ -187,6 +205,21 @@ func (s *Source) findLast(ctx context.Context) {
 			s.last = p
 		}
 	}
+}
+
+// isAnimation reports whether the file is a GIF or the like, whose frames are treated as stills are.
+func (s *Source) isAnimation() bool {
+	return slices.Contains([]string{"gif", "apng", "webp"}, s.video.Codec)
+}
+
+// storedFormat is the pixel format in which the file has its frames, with any alpha that it keeps beside them.
+func (s *Source) storedFormat() pixelFormat {
+	format, _ := s.probe.PixelFormats.find(s.first.pixelFormat)
+	// A palette could have alpha, but in video it has none.
+	if format.Flags.Palette != 0 {
+		format.Flags.Alpha = 0
+	}
+	return format
 }
 
 // Info implements [media.Source].
@@ -205,6 +238,7 @@ func (s *Source) Read(ctx context.Context, f *compute.Frame) (stamp media.Stamp,
 	if s.unread = false; !found {
 		return stamp, s.end(io.EOF)
 	}
+	s.seen |= d.data
 	if err := s.samples(ctx, d, f); err != nil {
 		return stamp, err
 	}

@@ -1,7 +1,6 @@
 package ffmpeg
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,36 +10,35 @@ import (
 
 var fieldModes = []string{compute.Progressive: "auto", compute.TopFirst: "tff", compute.BottomFirst: "bff"}
 
-// tagging returns a filter and options that describe frames of l. Later ffmpegs
-// heed only the filter, and earlier ones need the options.
-func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
+// tagging returns filters and options that describe frames of l. Later ffmpegs heed only the filter tags, and
+// earlier ones need the options. convert, which may be empty, brings the frames into the encoder's pixel format.
+func (s *sink) tagging(l compute.Layout) (convert, filter string, args []string) {
 	var t tags
 	if s.Original != nil {
 		t = s.Original.tags
-	} else if s.source.Format < compute.Gray {
+	} else if isRGB(s.source.Layout) {
 		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
 	}
-	switch t = t.describing(l, s.source.Signal); {
-	case l.Format < compute.Gray && yuvFormat.MatchString(s.pixelFormat):
-		// Such as YUV with alpha, which only ffmpeg can make.
-		t.Range, t.Matrix = "tv", cmp.Or(matrixNames[s.source.YUV.Matrix], "bt709")
-		if s.source.YUV.FullRange || strings.HasPrefix(s.pixelFormat, "yuvj") {
-			t.Range = "pc"
-		}
-		filter = fmt.Sprintf("scale=out_color_matrix=%s:out_range=%s:interl=%d:flags=bicubic+accurate_rnd,format=%s,",
-			strings.TrimSuffix(t.Matrix, "nc"), t.Range, min(l.YUV.Fields, 1), s.pixelFormat)
-	case l.Format < compute.Gray:
+	t = t.describing(l, s.source.Signal)
+	to := s.pixelFormat
+	if isRGB(l) {
 		t.Range, t.Matrix = "", ""
-	default:
+		convert = "scale=flags=accurate_rnd+full_chroma_inp+full_chroma_int,format=" + to.Name
+	} else {
 		if l.YUV.FullRange {
 			t.Range = "pc"
-		} else if t.Range != "" || s.source.Signal != media.AsInput || s.Original == nil || s.source.Format < compute.Gray {
+		} else if t.Range != "" || s.source.Signal != media.AsInput || s.Original == nil || s.wasRGB() {
 			t.Range = "tv"
 		}
 		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {
 			t.Matrix = matrixNames[l.YUV.Matrix]
 		}
-		args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
+		if l.Format == compute.YUV420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != compute.Left {
+			args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
+		}
+		if to.Name != planarName(l.Format, l.YUV.Bits) || s.splitter != nil {
+			convert = rearranging(to.Name, l.YUV.Bits)
+		}
 	}
 
 	params := []string{"field_mode=" + fieldModes[l.YUV.Fields]}
@@ -57,9 +55,9 @@ func (s *sink) tagging(l compute.Layout) (filter string, args []string) {
 			args = append(args, tag[1], value)
 		}
 	}
-	filter += "setparams=" + strings.Join(params, ":")
+	filter = "setparams=" + strings.Join(params, ":")
 	if a := s.source.AspectOf(l); a.Known() {
 		filter += fmt.Sprintf(",setsar=r=%d/%d:max=65535", a.Num, a.Den)
 	}
-	return filter, args
+	return convert, filter, args
 }

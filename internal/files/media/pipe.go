@@ -9,9 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
 // Named puts a file's name before an error, once.
@@ -74,6 +76,43 @@ type Input struct {
 	file    *os.File
 	pipe    *io.PipeReader
 	watched bool
+
+	live     bool        // whether it can be read only once
+	feed     *pipeFeed   // of the pipe
+	stayOpen func() bool // stops the end of the job from closing the pipe
+}
+
+// A pipeFeed writes what arrives to an input's pipe. It is locked for as long as some of that is still unread.
+type pipeFeed struct {
+	sync.Mutex
+	pipe *io.PipeWriter
+}
+
+func (f *pipeFeed) Write(p []byte) (int, error) {
+	f.Lock()
+	defer f.Unlock()
+	return f.pipe.Write(p)
+}
+
+// A Recordable source may be a pipe, whose frames cannot be read again.
+type Recordable interface {
+	// Record reports whether it is. If so, the end of ctx no longer cuts it off at once: what has arrived by
+	// a moment later can still be read.
+	Record(ctx context.Context) bool
+}
+
+// Record implements [Recordable].
+func (in *Input) Record(ctx context.Context) bool {
+	if !in.live || !in.stayOpen() {
+		return false
+	}
+	context.AfterFunc(ctx, func() {
+		time.Sleep(lastWords)
+		in.feed.Lock()
+		defer in.feed.Unlock()
+		in.feed.pipe.CloseWithError(ctx.Err())
+	})
+	return true
 }
 
 // OpenInput opens a path, or stdin for [Stdio].
@@ -91,13 +130,24 @@ func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error
 		}
 	}
 	pr, pw := io.Pipe()
+	in.feed, in.live = &pipeFeed{pipe: pw}, !isRegular(r)
 	go func() {
-		_, err := io.CopyBuffer(pw, struct{ io.Reader }{r}, make([]byte, pipeBuffer))
+		_, err := io.CopyBuffer(in.feed, struct{ io.Reader }{r}, make([]byte, pipeBuffer))
 		pw.CloseWithError(err)
 	}()
 	in.Reader, in.pipe = bufio.NewReaderSize(pr, maxHeader), pr
-	context.AfterFunc(ctx, in.Close)
+	in.stayOpen = context.AfterFunc(ctx, in.Close)
 	return in, nil
+}
+
+// isRegular reports whether a shell has put a file behind standard input.
+func isRegular(r io.Reader) bool {
+	file, isFile := r.(*os.File)
+	if !isFile {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }
 
 // watch also ends the waiting with the context of the first frame's read.
@@ -147,6 +197,7 @@ func (o *output) open(ctx context.Context) (err error) {
 			return Named(o.path, err)
 		}
 		w = o.file
+		outfile.MarkUnfinished(o.path, true)
 	}
 	if file, ok := w.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
@@ -185,7 +236,16 @@ func (o *output) frame(header int, f compute.Frame) error {
 }
 
 // Commit implements [Sink].
-func (o *output) Commit(ctx context.Context) (err error) {
+func (o *output) Commit(ctx context.Context) error {
+	named := o.file != nil
+	err := o.close(ctx)
+	if err == nil && named {
+		outfile.MarkUnfinished(o.path, false)
+	}
+	return err
+}
+
+func (o *output) close(ctx context.Context) (err error) {
 	if o.pipe != nil {
 		_ = o.pipe.Close() // it never fails
 		select {
@@ -215,5 +275,5 @@ func (o *output) Discard(ctx context.Context) {
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
 		defer cancel()
 	}
-	_ = o.Commit(ctx)
+	_ = o.close(ctx)
 }

@@ -151,7 +151,7 @@ func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) 
 		return s.encoders.Wait()
 	}
 	path := s.pattern.Path(stamp.Number)
-	if s.skipExisting && Exists(path) {
+	if s.skipExisting && LooksFinished(path) {
 		return nil
 	}
 	own := compute.NewFrame(f.Layout)

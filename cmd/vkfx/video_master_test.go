@@ -1,0 +1,289 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/internal/testkit/samples"
+)
+
+// masterPicture is two frames of the least size that DNxHR has.
+const masterPicture = "-f lavfi -i testsrc2=256x128:d=0.08,format=yuv444p "
+
+// probeFields returns what ffprobe says of a file, a line for each stream.
+func probeFields(t *testing.T, path, entries string) string {
+	t.Helper()
+	return strings.TrimSpace(string(runTool(t, "ffprobe", "-show_entries", entries, "-of", "compact", "file:"+path)))
+}
+
+const videoFormat = "stream=codec_name,profile,pix_fmt,field_order"
+
+func TestAMasterKeepsItsCodec(t *testing.T) {
+	inTempDir(t)
+	for i, c := range []struct {
+		args, in, out string
+		exact         bool
+	}{
+		{"-c:v prores_ks -profile:v hq -pix_fmt yuv422p10le", "mov", "mov", false},
+		{"-c:v dnxhd -profile:v dnxhr_hqx -pix_fmt yuv422p10le", "mxf", "mxf", false},
+		{"-c:v ffv1 -pix_fmt gbrp10le", "mkv", "mkv", true},
+		{"-c:v libx265 -pix_fmt yuv420p -x265-params lossless=1:log-level=error", "mkv", "mov", true},
+		{"-c:v prores_ks -profile:v lt -pix_fmt yuv422p10le -vf setfield=tff -flags +ildct", "mov", "mkv", false},
+		// The rest are for the full run.
+		{"-c:v prores_ks -profile:v 4444xq", "mov", "mxf", false},
+		{"-c:v dnxhd -profile:v dnxhr_444 -pix_fmt yuv444p10le", "mov", "mov", false},
+		{"-c:v dnxhd -s 1280x720 -b:v 90M -pix_fmt yuv422p", "mov", "mxf", false},
+		{"-c:v dnxhd -s 1920x1080 -b:v 120M -pix_fmt yuv422p -vf setfield=tff -flags +ildct", "mxf", "mxf", false},
+		{"-c:v mpeg2video -pix_fmt yuv422p", "mxf", "mxf", false},
+		{"-c:v libx264 -pix_fmt yuv422p10le -g 1", "mxf", "mxf", false},
+		{"-c:v dvvideo -s 720x576 -pix_fmt yuv420p", "avi", "avi", false},
+		{"-c:v cfhd -pix_fmt yuv422p10le", "mov", "mov", false},
+		{"-c:v mjpeg -pix_fmt yuvj422p", "avi", "mov", false},
+		{"-c:v hap -format hap_q", "mov", "mov", false},
+		{"-c:v ffv1 -pix_fmt yuv444p16le", "nut", "avi", true},
+		{"-c:v ffv1 -pix_fmt gray12le", "mkv", "nut", true},
+		{"-c:v utvideo -pix_fmt gbrp", "avi", "mkv", true},
+		{"-c:v huffyuv -pix_fmt yuv422p", "avi", "avi", true},
+		{"-c:v v210", "mov", "mov", true},
+		{"-c:v rawvideo -pix_fmt uyvy422", "mov", "mov", true},
+		{"-c:v qtrle -pix_fmt argb", "mov", "mov", true},
+		{"-c:v png -pix_fmt rgb48be", "mov", "mov", true},
+		{"-c:v libx264 -qp 0", "mkv", "mkv", true},
+		{"-c:v libvpx-vp9 -lossless 1 -pix_fmt yuv420p", "webm", "mkv", true},
+	} {
+		if testing.Short() && i > 4 {
+			break
+		}
+		// Some builds lack the library that Hap needs.
+		if strings.Contains(c.args, "hap") && !bytes.Contains(runFFmpeg(t, "-encoders"), []byte(" hap ")) {
+			continue
+		}
+		in, out := "in."+c.in, "out."+c.out
+		runFFmpeg(t, masterPicture+c.args+" "+in)
+		if r := vkfxApply(t, nil, in, out); r.status != 0 || r.stderr != "" {
+			t.Errorf("%s: %+v", c.args, r)
+			continue
+		}
+		before, after := probeClip(t, in).streams["v"], probeClip(t, out)
+		after.want(t, "v", fmt.Sprintf("nb_read_frames=2 codec_name=%s pix_fmt=%s", before["codec_name"], before["pix_fmt"]))
+		if got := after.streams["v"]["profile"]; got != before["profile"] {
+			t.Errorf("%s: the profile %s became %s", c.args, before["profile"], got)
+		}
+		if strings.Contains(c.args, "tff") && !strings.HasPrefix(after.streams["v"]["field_order"], "t") {
+			t.Errorf("%s: the field order is %s", c.args, after.streams["v"]["field_order"])
+		}
+		if c.exact && !bytes.Equal(runFFmpeg(t, "-i "+out+" -f rawvideo -"), runFFmpeg(t, "-i "+in+" -f rawvideo -")) {
+			t.Errorf("%s: the samples changed", c.args)
+		}
+	}
+}
+
+func TestMastersKeepChromaAndDepthAndDeliveryDoesNot(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, masterPicture+"-c:v libx264 -pix_fmt yuv422p10le camera.mp4")
+	runFFmpeg(t, masterPicture+"-c:v ffv1 -pix_fmt yuv422p10le archive.mkv")
+	runFFmpeg(t, masterPicture+"-c:v prores_ks -profile:v hq -pix_fmt yuv422p10le prores.mov")
+	runFFmpeg(t, masterPicture+"full.y4m")
+	for _, c := range []struct{ args, files, want string }{
+		{"", "camera.mp4 out.mov", "pix_fmt=yuv422p10le"},
+		{"", "camera.mp4 out.avi", "pix_fmt=yuv422p10le"},
+		{"", "camera.mp4 out.mxf", "pix_fmt=yuv422p10le codec_name=dnxhd"},
+		{"", "full.y4m out.mkv", "pix_fmt=yuv444p codec_name=h264"},
+		{"", "--bits 16 full.y4m out.mkv", "pix_fmt=yuv444p16le codec_name=ffv1"},
+		{"", "--to sdr prores.mov out.mov", "codec_name=prores profile=HQ"},
+		{"", "archive.mkv out.mp4", "pix_fmt=yuv420p10le"},
+		{"-c:v libx264", "full.y4m out.mp4", "pix_fmt=yuv420p"},
+		{"-crf 30", "prores.mov out.mov", "codec_name=hevc pix_fmt=yuv422p10le"},
+		{"-profile:v lt", "prores.mov out.mov", "codec_name=prores profile=LT"},
+		{"-profile:v high", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
+		{"-pix_fmt yuv420p", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
+	} {
+		files := strings.Fields(c.files)
+		if r := vkfxApply(t, nil, append(files, "--encoder-args", c.args)...); r.status != 0 || r.stderr != "" {
+			t.Errorf("%s %s: %+v", c.args, c.files, r)
+			continue
+		}
+		probeClip(t, files[len(files)-1]).want(t, "v", c.want)
+	}
+}
+
+func TestACodecThatCannotHoldTheResultIsNamed(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, masterPicture+"-c:v dnxhd -profile:v dnxhr_hqx -pix_fmt yuv422p10le in.mov")
+	applyLine(t, "-e scale=64 in.mov out.mov").says(t, 0, "64x32", "dnxhd", "prores")
+	probeClip(t, "out.mov").want(t, "v", "codec_name=prores pix_fmt=yuv422p10le")
+}
+
+func TestLosslessRGBKeepsItsThinLines(t *testing.T) {
+	inTempDir(t)
+	lines := filled(color.NRGBA{32, 32, 32, 255})
+	for i := 0; i < len(lines.Pix); i += 16 {
+		lines.Pix[i] = 255
+	}
+	savePNG(t, "lines.png", lines)
+	runFFmpeg(t, "-i lines.png -c:v libx264rgb -qp 0 in.mkv")
+	applyLine(t, "in.mkv out.mkv").succeeds(t)
+	wantNear(t, "the lines", decodeRGBA(t, "out.mkv"), lines.Pix, 0)
+
+	for args, want := range map[string]string{
+		"-c:v prores_ks -profile:v 4444": "profile=4444", "-c:v dnxhd -profile:v dnxhr_444": "codec_name=dnxhd",
+	} {
+		vkfxApply(t, nil, "-e", "pad=256:height=128:anchor=top-left", "--encoder-args", args, "lines.png", "out.mov").succeeds(t)
+		probeClip(t, "out.mov").want(t, "v", want)
+		wantNear(t, args, decodeRGBA(t, "out.mov")[:64], lines.Pix[:64], 8)
+	}
+}
+
+// alphaOf returns the alpha of each pixel of each frame.
+func alphaOf(t *testing.T, path string) []byte {
+	t.Helper()
+	decoder := ""
+	if filepath.Ext(path) == ".webm" {
+		decoder = "-c:v libvpx-vp9 "
+	}
+	return runFFmpeg(t, decoder+"-i "+path+" -vf format=rgba,alphaextract -f rawvideo -")
+}
+
+func TestAMatteIsKept(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i color=0xc03020:256x32:d=0.08,format=rgba,geq=r=192:g=48:b=32:a=X -c:v prores_ks -profile:v 4444 in.mov")
+	for _, out := range []string{"out.mov", "out.mkv", "out.webm"} {
+		applyLine(t, "-e flip,flip in.mov "+out).succeeds(t)
+		wantNear(t, out+"'s matte", alphaOf(t, out), alphaOf(t, "in.mov"), map[bool]int{true: 4}[out == "out.webm"])
+		wantNear(t, out+"'s colour", centres(applyToRGBA(t, out), 256, 32)[:3], brick[:3], 2)
+	}
+	if before, after := probeFields(t, "in.mov", videoFormat), probeFields(t, "out.mov", videoFormat); before != after {
+		t.Errorf("%s became %s", before, after)
+	}
+	applyLine(t, "in.mov out.mp4").says(t, 0, "out.mp4", "no alpha")
+
+	// No generation changes the samples.
+	runFFmpeg(t, "-f lavfi -i nullsrc=256x4:d=0.04,format=yuva444p10le,geq=lum=200+2*X:cb=500:cr=530:a=4*X+Y -c:v ffv1 in.mkv")
+	applyLine(t, "in.mkv out.mkv").succeeds(t)
+	wantNear(t, "10-bit YUVA", runFFmpeg(t, "-i out.mkv -f rawvideo -"), runFFmpeg(t, "-i in.mkv -f rawvideo -"), 0)
+}
+
+func TestRealFootageAsProRes4444KeepsItsStreams(t *testing.T) {
+	footage := samples.Path(t, "video", "flower.webm")
+	inTempDir(t)
+	runFFmpeg(t, "-i "+footage+" -t 0.1 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -c:a pcm_s24le -timecode 10:00:00;00 in.mov")
+	applyLine(t, "-e color=saturation=1.3 in.mov out.mov").succeeds(t)
+	const entries = "stream=codec_name,profile,codec_tag_string,width,height,pix_fmt,color_range,color_space,color_primaries,color_transfer," +
+		"field_order,sample_aspect_ratio,r_frame_rate,duration,sample_rate,channel_layout:stream_tags=timecode,language:stream_disposition"
+	if before, after := probeFields(t, "in.mov", entries), probeFields(t, "out.mov", entries); before != after {
+		t.Errorf("the streams\n%s\nbecame\n%s", before, after)
+	}
+}
+
+func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i color=gray:64x32:d=0.12 in.mp4")
+	const bars, proRes = "pad=128:color=#00000000", "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le"
+	for _, c := range []struct{ chain, args, out string }{
+		{bars, "", "out.webm"}, {bars, proRes, "out.mov"}, {bars, "", "out.mov"}, {bars, "", "out.mkv"},
+		{"pad=128:color=black@1..black@2..transparent@3", "", "out.mov"},
+	} {
+		vkfxApply(t, nil, "-e", c.chain, "--encoder-args", c.args, "in.mp4", c.out).succeeds(t)
+		last := alphaOf(t, c.out)[2*128*32:]
+		wantNear(t, fmt.Sprint(c), []byte{last[0], last[64]}, []byte{0, 255}, 1)
+	}
+	applyLine(t, "-e "+bars+" in.mp4 out.mp4").says(t, 0, "no alpha")
+
+	// A shader could uncover the picture, but this one is no reason for another codec or for a warning.
+	writeFile(t, "same.comp", []byte("#version 450\n#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n"))
+	applyLine(t, "-e shader=same.comp in.mp4 out.mov").succeeds(t)
+	probeClip(t, "out.mov").want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
+}
+
+func TestTransparentStillsAreKeptOrNamed(t *testing.T) {
+	inTempDir(t)
+	for i, alpha := range []uint8{255, 128} {
+		savePNG(t, fmt.Sprintf("%d.png", i), filled(color.NRGBA{192, 48, 32, alpha}))
+	}
+	for _, out := range []string{"out.mp4", "out.y4m", "--raw yuv420p out.raw"} {
+		applyLine(t, "%d.png "+out).says(t, 0, "no alpha")
+		applyLine(t, "1.png "+out).says(t, 0, "no alpha")
+		applyLine(t, "0.png "+out).succeeds(t)
+	}
+	for _, out := range []string{"out.mov", "out.mkv"} {
+		applyLine(t, "%d.png "+out).succeeds(t)
+		wantNear(t, out, centres(applyToRGBA(t, out), 32, 32), []byte{192, 48, 32, 255, 192, 48, 32, 128}, 2)
+		applyLine(t, "0.png "+out).succeeds(t)
+		probeClip(t, out).want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
+	}
+	vkfxApply(t, []byte{1, 2, 3, 255, 1, 2, 3, 254}, "--raw", "rgba", "--size", "1x1", "-", "out.y4m").says(t, 0, "no alpha")
+}
+
+func TestColourAddedToMonochromeIsKeptOrNamed(t *testing.T) {
+	inTempDir(t)
+	grey := y4mStream("W16 H16 F25:1 Cmono", randomBytes(1, 256))
+	wantNear(t, "a copy", vkfxApply(t, grey, "-", "-").succeeds(t), grey, 0)
+	vkfxApply(t, grey, "-e", "pad=32:color=red", "-", "out.y4m").says(t, 0, "monochrome", "colour")
+	writeFile(t, "in.y4m", grey)
+	runFFmpeg(t, "-i in.y4m -c:v ffv1 in.mkv")
+	applyLine(t, "-e pad=32:color=red in.mkv out.mkv").succeeds(t)
+	wantNear(t, "the bar", applyToRGBA(t, "out.mkv")[:3], []byte{255, 0, 0}, 2)
+}
+
+// withFFmpegScript puts a shell script before ffmpeg. It finds the real one in $FFMPEG.
+func withFFmpegScript(t *testing.T, script string) {
+	t.Helper()
+	installed, err := exec.LookPath("ffmpeg")
+	check(t, err)
+	folder := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(folder, "ffmpeg"), []byte("#!/bin/sh\n"+script+"\nexec \"$FFMPEG\" \"$@\"\n"), 0o777))
+	t.Setenv("FFMPEG", installed)
+	t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+}
+
+func TestAHardwareEncoderGetsAConstantQuality(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, masterPicture+"-c:v prores_ks -profile:v hq in.mov")
+	withFFmpegScript(t, `case "$*" in *pipe:0*) echo "$* " >args.txt; exec cat >/dev/null;; esac`)
+	for _, c := range []struct{ args, has, lacks string }{
+		{"-c:v hevc_nvenc", "-rc:v vbr -cq:v 21 -b:v 0 ", "444"},
+		{"-c:v hevc_nvenc -b:v 8M", "-b:v 8M ", "-cq"},
+		{"-c:v hevc_nvenc -cq 30", "-cq 30 ", "-cq:v"},
+	} {
+		vkfxApply(t, nil, "--encoder-args", c.args, "in.mov", "out.mp4").succeeds(t)
+		if given := string(readFile(t, "args.txt")); !strings.Contains(given, c.has) || strings.Contains(given, c.lacks) {
+			t.Errorf("for %s, ffmpeg was given %s", c.args, given)
+		}
+	}
+}
+
+func TestDolbyVisionNeedsABaseLayer(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, testPicture+"-frames 2 plain.mp4")
+	// A record has a version, then the profile, the level and three flags, and then the base layer's standard.
+	record := func(profile, baseLayer byte) []byte {
+		return append([]byte{1, 0, profile << 1, 1<<3 | 0b101, baseLayer << 4}, make([]byte, 19)...)
+	}
+	writeFile(t, "five.mp4", withBox(readFile(t, "plain.mp4"), "dvcC", record(5, 0)))
+	writeFile(t, "eight.mp4", withBox(readFile(t, "plain.mp4"), "dvvC", record(8, 4)))
+	applyLine(t, "five.mp4 none.mp4").says(t, 1, "five.mp4", "Dolby Vision profile 5")
+	applyLine(t, "eight.mp4 out.mp4").says(t, 0, "warning", "Dolby Vision")
+	wantFiles(t, ".", "plain.mp4", "five.mp4", "eight.mp4", "out.mp4")
+}
+
+func TestAnEXRSequenceGivesItsRateAndTimecode(t *testing.T) {
+	inTempDir(t)
+	for frame := range 3 {
+		sh(t, fmt.Sprintf("oiiotool --create 16x16 3 -d half --attrib:type=rational FramesPerSecond 24/1 "+
+			"--attrib:type=timecode smpte:TimeCode 10:00:00:%02d -o %d.exr", frame, 1001+frame))
+	}
+	for args, want := range map[string]string{
+		"":             "r_frame_rate=24/1 tag:timecode=10:00:00:00",
+		"--start 0.08": "nb_read_frames=1 tag:timecode=10:00:00:02",
+		"--fps 48":     "r_frame_rate=48/1",
+	} {
+		applyLine(t, args+" %d.exr out.mov").succeeds(t)
+		probeClip(t, "out.mov").want(t, "v", want)
+	}
+}

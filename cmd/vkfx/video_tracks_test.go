@@ -1,0 +1,237 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// withCaptions gives each picture of an MPEG-2 stream from the first that is wanted one pair of CEA-608 bytes, which
+// counts the pictures. The stream has no B frames, so that is the order in which they are shown.
+func withCaptions(stream []byte, first int) []byte {
+	const firstSlice = "\x00\x00\x01\x01"
+	pictures := bytes.Split(stream, []byte(firstSlice))
+	for i := first; i < len(pictures)-1; i++ {
+		pictures[i] = slices.Concat(pictures[i], []byte("\x00\x00\x01\xb2GA94\x03\x41\xff\xfc\xc8"), []byte{byte(0x80 + i), 0xff})
+	}
+	return bytes.Join(pictures, []byte(firstSlice))
+}
+
+// captionsOf returns the number that [withCaptions] gave each frame that has one.
+func captionsOf(t *testing.T, path string) (numbers []int) {
+	t.Helper()
+	data := runFFmpeg(t, "-f lavfi -i movie="+path+"[out0+subcc] -map 0:s -c copy -bsf setts=ts=N -f data -")
+	for pair := range slices.Chunk(data, 3) {
+		numbers = append(numbers, int(pair[2])-0x80)
+	}
+	return numbers
+}
+
+func counting(from, to int) (numbers []int) {
+	for n := from; n < to; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+func TestEveryFrameKeepsItsCaptions(t *testing.T) {
+	inTempDir(t)
+	plain := runFFmpeg(t, "-f lavfi -i testsrc2=64x48:r=30000/1001:d=1 -g 5 -f mpeg2video -")
+	for name, first := range map[string]int{"all": 0, "late": 20} {
+		writeFile(t, name+".m2v", withCaptions(plain, first))
+		runFFmpeg(t, "-fflags +genpts -i "+name+".m2v -f lavfi -i sine=d=1 -c:v copy "+name+".ts")
+	}
+	join(t, "all.ts", "all.ts")
+	for _, c := range []struct {
+		args   string
+		frames int
+		want   []int
+	}{
+		{"all.ts out.ts", 30, counting(0, 30)},
+		{"out.ts again.mkv", 30, counting(0, 30)},
+		{"-e scale=96 all.m2v out.mpg", 30, counting(0, 30)},
+		{"--frames 18-22 all.ts out.mp4", 5, counting(17, 22)},
+		{"late.ts out.mp4", 30, counting(20, 30)},
+		{"in.ts out.mp4", 60, slices.Repeat(counting(0, 30), 2)},
+	} {
+		applyLine(t, c.args).succeeds(t)
+		out := c.args[strings.LastIndex(c.args, " ")+1:]
+		written := probeClip(t, out)
+		written.want(t, "v", fmt.Sprintf("nb_read_frames=%d r_frame_rate=30000/1001", c.frames))
+		if written.duration > float64(c.frames)/30+0.1 {
+			t.Errorf("%s lasts %g s", c.args, written.duration)
+		}
+		if got := captionsOf(t, out); !slices.Equal(got, c.want) {
+			t.Errorf("%s has the captions %v, want %v", c.args, got, c.want)
+		}
+	}
+
+	// The captions' way leaves the pixels alone.
+	for _, format := range []string{"yuv420p", "yuv422p10le"} {
+		vkfxApply(t, nil, "-e", "flip", "--range", "full", "--encoder-args", "-c:v libx264 -qp 0 -pix_fmt "+format, "all.ts", "out.mkv").succeeds(t)
+		want := applyLine(t, "-e flip --range full --raw "+format+" all.ts -").succeeds(t)
+		wantNear(t, format, runFFmpeg(t, "-i out.mkv -fps_mode passthrough -f rawvideo -"), want, 0)
+	}
+	applyLine(t, "all.ts out.webm").says(t, 0, "captions", "libvpx-vp9")
+}
+
+const twoCues = "1\n00:00:00,000 --> 00:00:00,200\nHello\n\n2\n00:00:00,300 --> 00:00:00,480\nthere\n"
+
+// cuesOf returns the first subtitle track as one line of SubRip, without its styles.
+func cuesOf(t *testing.T, path string) string {
+	t.Helper()
+	text := regexp.MustCompile(`</?font[^>]*>`).ReplaceAll(runFFmpeg(t, "-i "+path+" -map 0:s:0 -f srt -"), nil)
+	return strings.Join(strings.Fields(string(text)), " ")
+}
+
+func TestSubtitlesAreConvertedAndTracksKeepTheirDispositions(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "cues.srt", []byte(twoCues))
+	const tracks = "-f lavfi -i testsrc2=64x48:d=0.48 " + testSound + "-i cues.srt -map 0 -map 1 -map 1 -map 2 -map 2 -metadata:s:s:1 language=fra "
+	runFFmpeg(t, tracks+"-c:a alac -c:s mov_text -disposition:a:0 0 -disposition:a:1 default -disposition:s:0 0 -disposition:s:1 default second.mp4")
+	runFFmpeg(t, tracks+"-c:a alac -c:s srt -disposition:v default -disposition:a:0 comment -disposition:a:1 default -disposition:s:0 0 -disposition:s:1 forced off.mkv")
+	const onOrOff, all = "stream=codec_type:stream_disposition=default", "stream=codec_type:stream_disposition"
+	for _, c := range []struct{ in, out, entries string }{
+		{"second.mp4", "out.mov", onOrOff}, {"second.mp4", "out.mkv", all}, {"off.mkv", "out.mkv", all},
+		{"off.mkv", "out.mp4", onOrOff}, {"out.mp4", "again.mp4", all},
+	} {
+		vkfxApply(t, nil, c.in, c.out).succeeds(t)
+		if before, after := probeFields(t, c.in, c.entries), probeFields(t, c.out, c.entries); before != after {
+			t.Errorf("the tracks of %s\n%s\nbecame in %s\n%s", c.in, before, c.out, after)
+		}
+		if got, want := cuesOf(t, c.out), strings.Join(strings.Fields(twoCues), " "); got != want {
+			t.Errorf("%s to %s has the subtitles %q, want %q", c.in, c.out, got, want)
+		}
+		probeClip(t, c.out).want(t, "s", "tag:language=fra")
+	}
+	applyLine(t, "--start 0.12 --end 0.4 second.mp4 cut.mkv").succeeds(t)
+	if got := cuesOf(t, "cut.mkv"); got != "1 00:00:00,000 --> 00:00:00,080 Hello 2 00:00:00,180 --> 00:00:00,280 there" {
+		t.Errorf("the cut has the subtitles %q", got)
+	}
+	applyLine(t, "--encoder-args -an off.mkv out.webm").succeeds(t)
+	if got := cuesOf(t, "out.webm"); !strings.Contains(got, "00:00:00,300 --> 00:00:00,480 there") {
+		t.Errorf("WebM has the subtitles %q", got)
+	}
+	applyLine(t, "off.mkv out.avi").says(t, 0, "subtitles of stream 3", "subtitles of stream 4")
+}
+
+func TestCoverArtIsCopiedAndAFurtherVideoIsNamed(t *testing.T) {
+	inTempDir(t)
+	savePNG(t, "cover.png", speckled(1, 20, 30))
+	runFFmpeg(t, testPicture+"-i cover.png -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic in.mp4")
+	for _, c := range [][3]string{
+		{"", "in.mp4", "out.mp4"}, {"-c:v libx265 -tag:v hvc1 -vf hflip", "in.mp4", "out.mp4"}, {"", "in.mp4", "out.mkv"}, {"", "out.mkv", "again.mp4"},
+	} {
+		vkfxApply(t, nil, "--start", "0.1", "--encoder-args", c[0], c[1], c[2]).succeeds(t)
+		if got := probeFields(t, c[2], "stream=width:stream_disposition=attached_pic"); !strings.HasSuffix(got, "width=20|disposition:attached_pic=1") {
+			t.Errorf("%q has the streams %s", c, got)
+		}
+		wantNear(t, "the cover", runFFmpeg(t, "-i "+c[2]+" -map 0:1 -c copy -f rawvideo -"), readFile(t, "cover.png"), 0)
+	}
+	applyLine(t, "in.mp4 out.webm").says(t, 0, "cover art")
+	runFFmpeg(t, testPicture+"-map 0 -map 0 two.mkv")
+	applyLine(t, "two.mkv out.mkv").says(t, 0, "video of stream 1")
+}
+
+func TestSoundThatIsListedButAbsentOrLate(t *testing.T) {
+	inTempDir(t)
+	const tracks = "-f lavfi -i testsrc2=64x48:r=5:d=12 -f lavfi -i sine=d=12 -map 0 -map 1 -map 1 -c:v libx264 -c:a aac "
+	runFFmpeg(t, tracks+"-bsf:a:1 noise=amount=0:drop=1 empty.ts")
+	runFFmpeg(t, tracks+"-bsf:a:1 noise=amount=0:drop=lt(n\\,480) late.ts")
+	for in, want := range map[string]int{"empty.ts": 1, "late.ts": 2} {
+		for _, out := range []string{"out.ts", "out.mp4"} {
+			applyLine(t, in+" "+out).succeeds(t)
+			if got := strings.Count(string(runTool(t, "ffprobe", "-show_streams", out)), "codec_type=audio"); got != want {
+				t.Errorf("%s to %s has %d tracks of sound, want %d", in, out, got, want)
+			}
+		}
+	}
+}
+
+func TestARangeOverAHeldFrameIsExact(t *testing.T) {
+	inTempDir(t)
+	// Each frame's luma counts it. The tenth is held from 0.9 s to 5 s, and the last from 5.9 s while the sound goes on.
+	const recording = "-f lavfi -i nullsrc=64x48:r=10:d=2,geq=lum=20+10*N:cb=128:cr=128,setpts=PTS+gte(N\\,10)*4/TB " +
+		"-f lavfi -i aevalsrc=sin(3000*t)*lt(mod(t\\,1)\\,0.1):s=48000:d=8 -fps_mode passthrough -c:v libx264 -bf 0 -qp 0 "
+	runFFmpeg(t, recording+"-c:a flac in.mkv")
+	runFFmpeg(t, recording+"in.mp4")
+	for _, c := range []struct {
+		start, end  float64
+		first, last int
+		out         string
+	}{
+		{2, 5.5, 9, 14, "out.mp4"}, {2, 5.5, 9, 14, "out.mkv"}, {0.5, 3, 5, 9, "out.mp4"}, {1.5, 3.5, 9, 9, "out.mkv"},
+		{1.5, 3.5, 9, 9, "out.mp4"}, {6.5, 7.5, 19, 19, "out.mp4"},
+	} {
+		args := fmt.Sprintf("--start %g --end %g %s %s", c.start, c.end, map[bool]string{false: "in.mp4", true: "in.mkv"}[c.out == "out.mkv"], c.out)
+		applyLine(t, args).succeeds(t)
+		out, heard := probeClip(t, c.out), beeps(t, c.out)
+		luma := runFFmpeg(t, "-i "+c.out+" -fps_mode passthrough -vf crop=2:2,extractplanes=y -f rawvideo -")
+		wantNear(t, args, []byte{luma[0], luma[len(luma)-1]}, []byte{byte(20 + 10*c.first), byte(20 + 10*c.last)}, 2)
+		length, beep := c.end-c.start, math.Ceil(c.start)-c.start
+		if math.Abs(out.duration-length) > 0.06 || len(heard) == 0 || math.Abs(heard[0]-beep) > 0.03 {
+			t.Errorf("%s lasts %g s and beeps at %g, want %g and from %g", args, out.duration, heard, length, beep)
+		}
+		if picture := parseSeconds(out.streams["v"]["duration"]); math.Abs(picture-length) > 0.06 || out.times[0] > 0.001 {
+			t.Errorf("%s has %g s of picture, at %g", args, picture, out.times)
+		}
+	}
+	applyLine(t, "--start 8.5 in.mp4 none.mp4").says(t, 1, "no frame")
+	applyLine(t, "in.mp4 out.y4m").says(t, 0, "one frame rate")
+}
+
+func TestACutKeepsItsSoundsQuality(t *testing.T) {
+	inTempDir(t)
+	const noise = "-f lavfi -i testsrc2=64x48:d=2 -f lavfi -i aevalsrc=random(0)-0.5|random(1)*0.7-0.3:s=48000:d=2 "
+	for _, c := range []struct {
+		args, in, out, want string
+		rate                float64 // 0 if it is lossless
+	}{
+		{"-c:a pcm_f32le", "mov", "mov", "codec_name=pcm_f32le", 0},
+		{"-c:a truehd -strict -2 -ac 6", "mkv", "mkv", "codec_name=flac channels=6", 0},
+		{"-c:a flac -sample_fmt s32", "mkv", "mov", "codec_name=pcm_s24le", 0},
+		{"-c:a pcm_s24le", "mov", "mxf", "codec_name=pcm_s24le", 0},
+		{"-c:a ac3 -b:a 448k -af aformat=channel_layouts=5.1(side)", "mkv", "mkv", "codec_name=ac3 channel_layout=5.1(side)", 448},
+		{"-c:a aac -b:a 244k", "mp4", "mp4", "codec_name=aac", 244},
+		{"-c:a aac -b:a 244k", "mkv", "mkv", "codec_name=aac", 244},
+		{"-c:a ac3 -ac 6", "mkv", "webm", "codec_name=opus channels=6", -1},
+	} {
+		in, out := "in."+c.in, "out."+c.out
+		runFFmpeg(t, noise+c.args+" "+in)
+		applyLine(t, "--start 0.4 --end 1.6 "+in+" "+out).succeeds(t)
+		probeClip(t, out).want(t, "a", c.want)
+		switch {
+		case c.rate == 0:
+			want := runFFmpeg(t, "-i "+in+" -af atrim=start_sample=19200:end_sample=76800 -f f64le -")
+			got := runFFmpeg(t, "-i "+out+" -f f64le -")
+			// Matroska's times are whole milliseconds, so the cut may be that far out.
+			if middle := got[len(got)/4 : len(got)/2]; !bytes.Contains(want, middle) || math.Abs(float64(len(got))/float64(len(want))-1) > 0.002 {
+				t.Errorf("%s: the samples changed; there are %d bytes of %d", c.args, len(got), len(want))
+			}
+		case c.rate > 0:
+			rate := float64(len(runFFmpeg(t, "-i "+out+" -map 0:a -c copy -f data -"))) * 8 / 1.2 / 1000
+			if math.Abs(rate/c.rate-1) > 0.1 {
+				t.Errorf("%s: the cut has %s kb/s", c.args, strconv.FormatFloat(rate, 'f', 0, 64))
+			}
+		}
+	}
+}
+
+func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
+	inTempDir(t)
+	// This is one DVB display set, with an empty page.
+	writeFile(t, "page.bin", []byte("\x20\x00\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00\xff"))
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 -itsoffset 0.4 -f dvbsub -i page.bin -c:v libx264 -c:s copy -bsf:s setts=ts=0.4/TB part.ts")
+	join(t, "part.ts", "part.ts")
+	applyLine(t, "in.ts out.ts").succeeds(t)
+	start := probeClip(t, "out.ts").times[0]
+	times := strings.Fields(strings.ReplaceAll(string(runTool(t, "ffprobe", "-select_streams", "s", "-show_entries", "packet=pts_time", "-of", "default=nw=1:nk=1", "out.ts")), ",", " "))
+	if len(times) != 2 || math.Abs(parseSeconds(times[0])-start-0.4) > 0.02 || math.Abs(parseSeconds(times[1])-start-1.4) > 0.02 {
+		t.Errorf("the subtitles are at %v, and the video starts at %g", times, start)
+	}
+}

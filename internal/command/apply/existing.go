@@ -1,0 +1,59 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// This file decides what becomes of outputs that exist: they are left, made again, or replaced if the user agrees.
+
+// errDone ends a run whose output turns out to be complete.
+var errDone = errors.New("the output is complete")
+
+// isDone reports whether an output that is one file is to be left as it is, as far as the file alone can tell.
+func (r *runner) isDone() bool {
+	done, err := os.Stat(r.Out)
+	return r.SkipExisting && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() && media.LooksFinished(r.Out)
+}
+
+// needsCounting reports whether only its number of frames tells that such an output is whole. Raw frames and Y4M
+// are written in place, and their mark of being unfinished does not survive every file system or copy.
+func (r *runner) needsCounting(out kind) bool {
+	return (out == raw || out == y4m) && !isPipe(r.In)
+}
+
+// checkResumed returns errDone if the output has all of its frames.
+func (r *runner) checkResumed(ctx context.Context, out kind, d delivery, sink media.Sink, s survey) error {
+	if !r.isDone() || !r.needsCounting(out) {
+		return nil
+	}
+	l := sink.Layout()
+	l.Size = s.Size
+	if out == y4m && media.Y4MLacksFrames(ctx, r.Out, d.frames) || out == raw && media.RawLacksFrames(r.Out, l, d.frames) {
+		return nil
+	}
+	return errDone
+}
+
+// confirm has the user agree before any of the files is replaced. A resumed run replaces only what is unfinished.
+func (r *runner) confirm(ctx context.Context, outputs ...string) error {
+	if r.Confirm == nil || r.SkipExisting {
+		return nil
+	}
+	return r.Confirm(ctx, outputs)
+}
+
+// confirmFrames does so for the files that a stream's frames first to end, from 0, would be written to.
+func (r *runner) confirmFrames(ctx context.Context, first, end int) error {
+	if r.Confirm == nil {
+		return nil
+	}
+	pattern, _ := media.ParsePattern(r.Out)
+	found, _ := pattern.List() // a folder that is missing holds nothing to replace
+	numbers := slices.DeleteFunc(found.Numbers, func(n int) bool { return n <= first || n > end })
+	return r.confirm(ctx, pattern.Paths(numbers)...)
+}

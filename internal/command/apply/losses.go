@@ -1,0 +1,114 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// This file warns of what a stream's output cannot hold, if a frame shows that there was something to lose.
+
+// outName is what messages call the output.
+func (j Job) outName() string {
+	if j.Out == media.Stdio {
+		return "standard output"
+	}
+	return j.Out
+}
+
+// A lossWatch is a stream's sink that warns, once its output is whole, of what that lacks.
+type lossWatch struct {
+	media.Sink
+	runner *runner
+	info   media.Info // of the source
+
+	constantRate bool // whether the output has one frame rate for frames with times of their own
+	frames       int
+	start        int64
+
+	uneven, colorless bool // whether times or colour were lost
+}
+
+// watchLosses returns the sink that the run should write to.
+func (r *runner) watchLosses(sink media.Sink, out kind, info media.Info, s survey) media.Sink {
+	l := sink.Layout()
+	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
+	return &lossWatch{
+		Sink: sink, runner: r, info: info,
+		constantRate: (out == y4m || out == piped) && info.Tick.Known(),
+		colorless:    l.Format == compute.Gray && s.Colored && out != video,
+	}
+}
+
+func (w *lossWatch) Write(ctx context.Context, f compute.Frame, stamp media.Stamp) error {
+	if w.frames == 0 {
+		w.start = stamp.Time
+	}
+	if w.constantRate {
+		const noticeable = 0.1 // seconds against the sound
+		drift := float64(stamp.Time-w.start)*w.info.Tick.Value() - float64(w.frames)/w.info.Rate.Value()
+		w.uneven = w.uneven || math.Abs(drift) > noticeable
+	}
+	w.frames++
+	return w.Sink.Write(ctx, f, stamp)
+}
+
+func (w *lossWatch) Commit(ctx context.Context) error {
+	if err := w.Sink.Commit(ctx); err != nil {
+		return err
+	}
+	r := w.runner
+	if r.flattens && r.transparent {
+		r.Report(fmt.Sprintf("warning: %s has no alpha, so transparency is laid over black; .webm, .mov and .mkv can keep it", r.outName()))
+	}
+	if w.colorless {
+		r.Report(fmt.Sprintf("warning: %s is monochrome like %s, so the colour that the effects add is lost", r.outName(), r.inName()))
+	}
+	if w.uneven {
+		r.Report(fmt.Sprintf("warning: %s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", r.outName(), r.inName()))
+	}
+	return nil
+}
+
+// looksForAlpha reports whether a transparent frame would be news.
+func (r *runner) looksForAlpha() bool { return r.flattens && !r.transparent }
+
+// notePicture looks at a still that is to be written.
+func (r *runner) notePicture(picture media.Still) {
+	picture.Layout = r.override(picture.Layout)
+	if r.looksForAlpha() {
+		r.transparent = media.IsTransparent(picture.Frame)
+	}
+}
+
+// An alphaWatch reads a stream whose transparency would be lost. It looks at each frame in ordinary memory, since
+// the device's may be very slow to read.
+type alphaWatch struct {
+	media.Source
+	runner *runner
+	frame  compute.Frame
+}
+
+// watchingAlpha returns the source that the run should read.
+func (r *runner) watchingAlpha(source media.Source) media.Source {
+	if l := r.override(source.Info().Layout); r.looksForAlpha() && media.MayBeTransparent(l) {
+		return &alphaWatch{source, r, compute.NewFrame(l)}
+	}
+	return source
+}
+
+func (w *alphaWatch) Read(ctx context.Context, f *compute.Frame) (media.Stamp, error) {
+	if !w.runner.looksForAlpha() {
+		return w.Source.Read(ctx, f)
+	}
+	stamp, err := w.Source.Read(ctx, &w.frame)
+	if err != nil {
+		return stamp, err
+	}
+	w.runner.transparent = media.IsTransparent(w.frame)
+	f.YUV = w.frame.YUV
+	return stamp, f.CopyFrom(w.frame)
+}

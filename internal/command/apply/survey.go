@@ -1,0 +1,157 @@
+package apply
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// This file finds out, before a stream's output is opened, what the chain makes of the input. The choice of
+// a codec depends on that, and so does the warning for an output without alpha.
+
+// A survey is what it finds.
+type survey struct {
+	ffmpeg.Result
+	uncovers bool // whether the chain could make an opaque picture transparent, as any shader could
+}
+
+// surveyChain plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
+// a plan cannot tell, it runs the chain on the first frame.
+func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s survey, err error) {
+	// A plan says of its result's alpha only in a format that has one, which by default is the input's.
+	color := d.inputs[compute.Color]
+	opaque := maps.Clone(d.inputs)
+	opaque[compute.Color] = pixel.WithColor(compute.Layout{
+		Size: color.Size, PixelAspect: color.PixelAspect, Format: compute.RGBA32F, Alpha: compute.Opaque,
+	}, color)
+
+	clocks := r.sampleClocks(d)
+	s.Size = color.Size
+	if result, ok := r.planned(d.inputs, clocks[0]); ok {
+		s.Size = result.Size
+	}
+	uncovering := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
+		result, ok := r.planned(opaque, clock)
+		return !ok || result.Alpha == compute.Opaque || d.info.Alpha == compute.DataAlpha
+	})
+
+	master := out == video && ffmpeg.IsMasterName(r.Out)
+	s.uncovers, s.Frames = len(uncovering) > 0, d.frames
+	var tried []compute.Clock
+	switch {
+	case s.uncovers:
+		tried = spread(uncovering, 3)
+	case d.info.Format == compute.Gray && (master || out != video):
+		tried = spread(clocks, 3)
+	case master && media.MayBeTransparent(d.info.Layout) && !d.info.Still:
+		tried = clocks[:1]
+	}
+	if tried != nil {
+		if s.Transparent, s.Colored, err = r.tryChain(ctx, d, tried); err != nil {
+			return s, err
+		}
+		s.Colored = s.Colored && d.info.Format == compute.Gray
+	}
+	if master && !s.Transparent && d.sampledTransparent != nil {
+		s.Transparent, err = d.sampledTransparent(ctx)
+	}
+	return s, err
+}
+
+// planned returns the layout of a frame's result. If there is none, the run itself says why at that frame.
+func (r *runner) planned(inputs compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
+	plan, err := compute.Compile(r.Build, inputs, compute.Options{Linear: r.Options.Linear, Clock: clock})
+	if err != nil {
+		return compute.Layout{}, false
+	}
+	return plan.Layouts(compute.Output)[compute.Color], true
+}
+
+// sampleClocks returns the clocks of the first frame that is written, and of others up to the last.
+func (r *runner) sampleClocks(d delivery) (clocks []compute.Clock) {
+	const most = 64
+	at := func(i int) compute.Clock {
+		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, media.Info{Rate: d.info.Rate, Origin: d.info.Origin})
+	}
+	if d.frames == 0 {
+		// Of a pipe, whose length is unknown.
+		clocks = append(clocks, at(0))
+		for i := 1; i < 1<<20; i *= 2 {
+			clocks = append(clocks, at(i))
+		}
+		return clocks
+	}
+	n := min(d.frames, most)
+	for i := range n {
+		clocks = append(clocks, at(i*(d.frames-1)/max(n-1, 1)))
+	}
+	return clocks
+}
+
+// tryChain runs the first frame at each clock, in a program of its own so that the run's history is untouched.
+func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Clock) (transparent, colored bool, err error) {
+	frames, err := r.trialFrames(ctx, d)
+	if err != nil {
+		return false, false, err
+	}
+	program, err := compute.Load(r.device, r.Build, r.Options)
+	if err != nil {
+		return false, false, err
+	}
+	defer program.Close()
+	for _, clock := range clocks {
+		program.Reset()
+		program.SetClock(clock)
+		result := compute.Frames{compute.Color: {Layout: compute.Layout{Format: compute.RGBA8}}}
+		if err := program.Run(ctx, result, frames); err != nil {
+			return false, false, err
+		}
+		transparent = transparent || media.IsTransparent(result[compute.Color])
+		colored = colored || media.IsColored(result[compute.Color])
+	}
+	return transparent, colored, nil
+}
+
+// trialFrames are the inputs' first. A plain frame stands in for one that can be read only once.
+func (r *runner) trialFrames(ctx context.Context, d delivery) (compute.Frames, error) {
+	files := r.Job
+	files.Report, files.Inputs = func(string) {}, maps.Clone(r.Inputs)
+	maps.DeleteFunc(files.Inputs, func(_, path string) bool { return isPipe(path) })
+	if isPipe(files.In) {
+		files.In = ""
+	}
+	frames, err := files.FirstFrames(ctx, r.device)
+	if err != nil {
+		return nil, err
+	}
+	for name, l := range d.inputs {
+		if _, read := frames[name]; !read {
+			frames[name] = media.PlainFrame(l)
+		}
+	}
+	return frames, nil
+}
+
+// spread returns up to so many of the items, evenly from the first to the last.
+func spread[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return items
+	}
+	some := make([]T, most)
+	for i := range some {
+		some[i] = items[i*(len(items)-1)/(most-1)]
+	}
+	return some
+}
+
+// isPipe reports whether an input is something other than a file, which opening again would not read from its start.
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == media.Stdio || err == nil && !info.Mode().IsRegular()
+}

@@ -1,0 +1,87 @@
+package ffmpeg
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file reads the user's output options, which override vkfx's choices.
+
+// chosen returns the value of the last of the options that the user's arguments give.
+func chosen(args []string, options ...string) (value string) {
+	for i := 1; i < len(args); i++ {
+		if slices.Contains(options, args[i-1]) {
+			value = args[i]
+		}
+	}
+	return value
+}
+
+// forVideo spells options in each way that reaches the video stream.
+func forVideo(options ...string) (spellings []string) {
+	for _, option := range options {
+		spellings = append(spellings, option, option+":v", option+":v:0", option+":0")
+	}
+	return spellings
+}
+
+var (
+	videoCodecOptions  = forVideo("-c", "-codec", "-vcodec")
+	videoFilterOptions = []string{"-vf", "-filter:v", "-filter:v:0"}
+	pixelFormatOptions = forVideo("-pix_fmt")
+	profileOptions     = forVideo("-profile", "-vprofile")
+
+	// rateOptions choose an encoder's rate control. An encoder that has a constant quality ignores a bit rate,
+	// so no default may stand beside them.
+	rateOptions = forVideo("-b", "-vb", "-q", "-qscale", "-qp", "-qp_i", "-qp_p", "-cq", "-global_quality",
+		"-rc", "-rc_mode", "-rate_control", "-bitrate_mode", "-lossless")
+
+	// x26xOptions mean something only to the default encoders, so they ask for those.
+	x26xOptions = forVideo("-crf", "-qp", "-preset", "-tune", "-maxrate", "-x264-params", "-x264opts", "-x265-params")
+
+	soundCodecOptions  = []string{"-c:a", "-codec:a", "-acodec"}
+	soundRateOptions   = []string{"-b:a", "-ab", "-q:a", "-aq"}
+	soundFilterOptions = []string{"-af", "-filter:a"}
+)
+
+// without returns args less the options and their values.
+func without(args []string, options ...string) (rest []string) {
+	for i := 0; i < len(args); i++ {
+		if slices.Contains(options, args[i]) && i+1 < len(args) {
+			i++
+		} else {
+			rest = append(rest, args[i])
+		}
+	}
+	return rest
+}
+
+// asksForLossless reports whether the user has turned an encoder's quantizer off.
+func asksForLossless(args []string) bool {
+	return chosen(args, forVideo("-qp", "-crf")...) == "0" ||
+		chosen(args, forVideo("-lossless")...) == "1" ||
+		strings.Contains(chosen(args, "-x265-params"), "lossless=1")
+}
+
+// forFirstVideo narrows the options for all video streams to the first, so that they pass cover art by.
+func forFirstVideo(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch {
+		case arg == "-vframes":
+			args[i] = "-frames:v:0"
+		case arg == "-vtag":
+			args[i] = "-tag:v:0"
+		case arg == "-r" || arg == "-s" || arg == "-aspect":
+			args[i] = arg + ":v:0"
+		case strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, ":v"):
+			args[i] = arg + ":0"
+		}
+	}
+	return args
+}
+
+// chainFilters joins the filters that are not empty.
+func chainFilters(filters ...string) string {
+	return strings.Join(slices.DeleteFunc(filters, func(f string) bool { return f == "" }), ",")
+}

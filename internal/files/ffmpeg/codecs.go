@@ -1,0 +1,92 @@
+package ffmpeg
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file asks the installed ffmpeg what it can do, since that differs between versions and builds.
+
+// A codec is a row of "ffmpeg -codecs".
+type codec struct {
+	intra    bool     // whether every frame is a key frame
+	lossless bool     // whether it has no lossy mode
+	encoders []string // ffmpeg's first choice first
+}
+
+// forEditing reports whether the codec is one that masters and intermediates are kept in.
+func (c codec) forEditing() bool { return c.intra || c.lossless }
+
+// codecs are known by their names.
+type codecs map[string]codec
+
+var (
+	codecRow    = regexp.MustCompile(`(?m)^ [D.]([E.])[VAS]([I.])([L.][S.]) (\w+) (.*)$`)
+	encoderList = regexp.MustCompile(`\(encoders: ([^)]*)\)`)
+	formatList  = regexp.MustCompile(`Supported pixel formats: (.*)`)
+)
+
+func listCodecs(ctx context.Context) (codecs, error) {
+	text, err := output(ctx, "ffmpeg", "-codecs")
+	all := codecs{}
+	for _, row := range codecRow.FindAllStringSubmatch(text, -1) {
+		name := row[4]
+		c := codec{intra: row[2] == "I", lossless: row[3] == ".S"}
+		if list := encoderList.FindStringSubmatch(row[5]); list != nil {
+			c.encoders = strings.Fields(list[1])
+		} else if row[1] == "E" {
+			c.encoders = []string{name}
+		}
+		all[name] = c
+	}
+	return all, err
+}
+
+// codecOf returns the name of the codec that an encoder writes, or nothing if it is not installed.
+func (all codecs) codecOf(encoder string) string {
+	for name, c := range all {
+		if slices.Contains(c.encoders, encoder) {
+			return name
+		}
+	}
+	return ""
+}
+
+// installed returns those of the encoders that ffmpeg has.
+func (all codecs) installed(encoders ...string) []string {
+	return slices.DeleteFunc(slices.Clone(encoders), func(name string) bool { return all.codecOf(name) == "" })
+}
+
+// encoderFor returns the encoder that ffmpeg takes for a name, which may be a codec's, as in "-c:v hevc".
+func (all codecs) encoderFor(name string) string {
+	if encoders := all[name].encoders; all.codecOf(name) == "" && len(encoders) > 0 {
+		return encoders[0]
+	}
+	return name
+}
+
+// An encoderHelp is what "ffmpeg -h encoder=NAME" prints.
+type encoderHelp string
+
+func askAbout(ctx context.Context, encoder string) (encoderHelp, error) {
+	text, err := output(ctx, "ffmpeg", "-h", "encoder="+encoder)
+	return encoderHelp(text), err
+}
+
+// pixelFormats are those that the encoder takes. One that takes any, such as rawvideo, lists none.
+func (h encoderHelp) pixelFormats() []string {
+	if list := formatList.FindStringSubmatch(string(h)); list != nil {
+		return strings.Fields(list[1])
+	}
+	return nil
+}
+
+// accepts reports whether ffmpeg can write a moment of something with these arguments. Muxers and encoders
+// have many limits of size, rate and layout that only trying reveals.
+func accepts(ctx context.Context, muxer string, args ...string) bool {
+	_, err := output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y"}, args, []string{"-f", muxer, fileURL(os.DevNull)})...)
+	return err == nil
+}

@@ -1,0 +1,135 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// This file decides how frames reach the encoder: their layout, their fields and their times.
+
+func isRGB(l compute.Layout) bool { return !pixel.Describe(l.Format).YUV }
+
+// wasRGB reports whether the input's colours were, since YUV with alpha is read as RGBA too.
+func (s *sink) wasRGB() bool {
+	return isRGB(s.source.Layout) && (s.Original == nil || !s.Original.delivery.isYUV())
+}
+
+// chooseFeed decides the layout that leaves ffmpeg least to convert on the way to the pixel format. Colours become
+// YUV on the device, since ffmpeg would take BT.601 and not say so.
+func (s *sink) chooseFeed(ctx context.Context) (err error) {
+	to, withAlpha := s.pixelFormat.sampling(), false
+	if to.alpha {
+		if withAlpha, err = s.mayBeTransparent(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case to.rgb || withAlpha && to.chroma == monochrome:
+		s.layout = s.rgbLayout(to)
+	case withAlpha:
+		// ffmpeg has a plane of alpha at only some depths.
+		if to.bits > 10 {
+			to.bits = 16
+		}
+		s.layout, s.splitter = s.rgbLayout(to), &alphaSplitter{device: s.Device, layout: s.yuvLayout(to)}
+	default:
+		s.layout = s.yuvLayout(to)
+	}
+	return nil
+}
+
+func (s *sink) rgbLayout(to sampling) compute.Layout {
+	l := pixel.WithColor(media.StillLayout(s.source.Layout), s.source.Layout)
+	l.Format, l.YUV.Fields = compute.RGBA8, s.source.YUV.Fields
+	if to.bits > 8 {
+		l.Format = compute.RGBA16
+	}
+	if !to.alpha {
+		l.Alpha = compute.OverBlack
+	}
+	return l
+}
+
+func (s *sink) yuvLayout(to sampling) compute.Layout {
+	source := s.source.Layout
+	l := pixel.WithColor(media.YUVLayout(source), source)
+	l.Format, l.YUV.Bits, l.YUV.Fields = chromaFormats[to.chroma], planarBits(to.bits), source.YUV.Fields
+	if matrixNames[source.YUV.Matrix] == "" && (s.wasRGB() || source.YUV.Matrix != compute.ByHeight) {
+		l.YUV.Matrix = compute.BT709
+	}
+	// ffmpeg takes grey for full range, unless it is tagged otherwise as the input was.
+	madeGray := l.Format == compute.Gray && source.Format != compute.Gray
+	l.YUV.FullRange = l.YUV.FullRange || s.pixelFormat.isFullRange() || madeGray
+	return l
+}
+
+// planarBits is the least depth of ffmpeg's planar formats that holds so many bits, as a layout has it.
+func planarBits(bits int) int {
+	switch {
+	case bits <= 8:
+		return 0
+	case bits <= 10:
+		return bits
+	}
+	return min(bits+bits&1, 16)
+}
+
+var (
+	fieldEncoder = regexp.MustCompile(`^(libx264|h264|mpeg[24])`)
+	deinterlacer = regexp.MustCompile(`yadif|bwdif|w3fdif|estdif|nnedi|deint|fieldmatch|pullup|separatefields|setfield`)
+)
+
+// hasFields reports whether an encoder keeps fields apart. The editing codecs do, and leave their order to the container.
+func (s *sink) hasFields(encoder string) bool {
+	codec := s.codecs.codecOf(encoder)
+	return fieldEncoder.MatchString(encoder) || s.codecs[codec].forEditing() || codec == "cfhd"
+}
+
+// interlacedCoding returns the options with which an encoder codes fields. Some of the others refuse them.
+func interlacedCoding(encoder string) []string {
+	if encoder == "mjpeg" || encoder == "speedhq" || encoder == "ljpeg" {
+		return nil
+	}
+	return []string{"-flags:v", "+ildct+ilme"}
+}
+
+// chooseFields has the encoder code fields, unless the user's filters take them away.
+func (s *sink) chooseFields() {
+	switch {
+	case s.layout.YUV.Fields == compute.Progressive, deinterlacer.MatchString(chosen(s.Args, videoFilterOptions...)):
+	case s.hasFields(s.encoder):
+		s.defaults = append(s.defaults, interlacedCoding(s.encoder)...)
+	default:
+		s.layout.YUV.Fields = compute.Progressive
+		if s.splitter != nil {
+			s.splitter.layout.YUV.Fields = compute.Progressive
+		}
+		s.Warn(fmt.Sprintf(`warning: %s: %s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
+			s.path, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields]))
+	}
+}
+
+// isMPEG reports whether an encoder needs even sides where chroma is halved.
+func isMPEG(encoder string) bool {
+	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
+}
+
+// timing returns the options that keep each frame's time, in units of tick.
+func (s *sink) timing(tick, rate media.Ratio) []string {
+	switch {
+	case chosen(s.Args, forVideo("-r", "-fps_mode", "-vsync")...) != "":
+		return nil
+	case s.container.steady:
+		return []string{"-fps_mode:v", "cfr", "-r:v", fmt.Sprintf("%d/%d", rate.Num, rate.Den)}
+	case s.encoder == "mpeg4" && tick.Den > 65535: // its finest tick
+		tick = media.Ratio{Num: 1, Den: 60000}
+	}
+	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", fmt.Sprintf("%d/%d", tick.Num, tick.Den)}
+}

@@ -1,0 +1,207 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/media"
+)
+
+// soundOptions returns the options for a stream of sound that is the output's track of that number. It is copied
+// where it can be. A cut one is encoded again, since a packet may be longer than a frame and needs the one before it.
+func (s *sink) soundOptions(ctx context.Context, from stream, track int) []string {
+	option := func(name, value string) []string { return []string{fmt.Sprintf("%s:a:%d", name, track), value} }
+	encoder := chosen(s.Args, soundCodecOptions...)
+	changed := s.soundFilter != "" || chosen(s.Args, "-ac", "-ar") != "" || chosen(s.Args, soundRateOptions...) != ""
+	switch {
+	case encoder == "copy" && s.Part != nil:
+		return option("-bsf", s.cutPackets())
+	case encoder == "copy":
+		return nil
+	case encoder == "" && !changed && s.Part == nil && s.holdsSound(ctx, from):
+		if strings.HasPrefix(from.Codec, "pcm_") && s.isQuickTime() {
+			// The demuxer shortens the last packet of a track that starts late. With no length, its bytes tell it.
+			return append(option("-c", "copy"), option("-bsf", "setts=pts=PTS:dts=DTS:duration=0")...)
+		}
+		return option("-c", "copy")
+	}
+
+	var args []string
+	if encoder == "" {
+		e := s.chooseSound(ctx, from)
+		encoder, args = e.encoder, e.args(fmt.Sprintf(":a:%d", track))
+	}
+	var trim, layouts string
+	if s.Part != nil {
+		_, length := s.cut()
+		trim = fmt.Sprintf("atrim=start=0:end=%f", length)
+	}
+	if encoder == "libopus" {
+		layouts = opusLayouts
+	}
+	if filters := chainFilters(trim, s.soundFilter, layouts); filters != "" {
+		args = append(args, option("-filter", filters)...)
+	}
+	return args
+}
+
+// Opus refuses other layouts, such as AC-3's 5.1(side).
+const opusLayouts = "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
+
+// holdsSound reports whether the container takes a stream's codec. Matroska and NUT take nearly any.
+func (s *sink) holdsSound(ctx context.Context, from stream) bool {
+	listed := slices.ContainsFunc(s.container.copiedSound, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
+	switch {
+	case s.sameContainer(), listed && from.Codec != "aac_latm" && !strings.HasSuffix(from.Codec, "_planar"):
+		return true
+	case s.container.muxer == "matroska" || s.container.muxer == "nut":
+		return accepts(ctx, s.container.muxer, "-i", fileURL(s.Original.path), "-map", fmt.Sprintf("0:%d", from.Index), "-c", "copy", "-frames", "1")
+	}
+	return false
+}
+
+// A soundEncoding is an encoder and its bits a second, which may be left to it.
+type soundEncoding struct {
+	encoder string
+	bitRate int64
+}
+
+func (e soundEncoding) args(specifier string) (args []string) {
+	if e.encoder != "" {
+		args = []string{"-c" + specifier, e.encoder}
+	}
+	if e.bitRate > 0 {
+		args = append(args, "-b"+specifier, strconv.FormatInt(e.bitRate, 10))
+	}
+	if e.encoder == "dca" || e.encoder == "s302m" {
+		args = append(args, "-strict"+specifier, "experimental")
+	}
+	return args
+}
+
+// chooseSound returns the most faithful encoding that keeps all of a stream's channels.
+func (s *sink) chooseSound(ctx context.Context, from stream) soundEncoding {
+	userRate := chosen(s.Args, soundRateOptions...) != ""
+	channels, err := strconv.Atoi(chosen(s.Args, "-ac"))
+	if err != nil {
+		channels = from.Channels
+	}
+	var all []soundEncoding
+	switch lossless := s.isLossless(from); {
+	case lossless && !userRate:
+		for _, encoder := range s.losslessEncoders(ctx, from) {
+			all = append(all, soundEncoding{encoder: encoder})
+		}
+	case !lossless && (s.holdsSound(ctx, from) || from.Codec == "aac_latm"):
+		encoder := cmp.Or(preferredSoundEncoders[from.Codec], s.codecs.encoderFor(from.Codec))
+		if !userRate && channels == from.Channels {
+			all = append(all, soundEncoding{encoder, s.bitRateOf(ctx, from)})
+		}
+		all = append(all, soundEncoding{encoder, generousRate(encoder, channels)}, soundEncoding{encoder: encoder})
+	}
+	usual := s.codecs.installed(s.container.lossySound...)
+	for _, encoder := range usual {
+		all = append(all, soundEncoding{encoder, generousRate(encoder, channels)}, soundEncoding{encoder: encoder})
+	}
+	for _, e := range all {
+		if userRate {
+			e.bitRate = 0
+		}
+		if s.codecs.codecOf(e.encoder) != "" && encodes(ctx, e, from.SampleRate, channels) {
+			return e
+		}
+	}
+	if len(usual) == 0 {
+		return soundEncoding{}
+	}
+	s.lose(from, fmt.Sprintf("some of the %d channels", channels))
+	return soundEncoding{encoder: usual[0]}
+}
+
+var preferredSoundEncoders = map[string]string{"opus": "libopus", "vorbis": "libvorbis", "aac_latm": "aac"}
+
+func (s *sink) isLossless(from stream) bool {
+	return s.codecs[from.Codec].lossless || from.Codec == "wavpack" || strings.HasPrefix(from.Profile, "DTS-HD MA")
+}
+
+// losslessEncoders lists those that hold every bit of a stream. A delivery container has lossless sound only
+// where it had it already, since few players take that.
+func (s *sink) losslessEncoders(ctx context.Context, from stream) (encoders []string) {
+	if !s.container.holdsMasters() && !s.holdsSound(ctx, from) {
+		return nil
+	}
+	bits := cmp.Or(from.RawBits, from.CodedBits, map[string]int{"u8": 8, "s16": 16}[strings.TrimSuffix(from.SampleFormat, "p")], 32)
+	pcm := map[string]string{"flt": "pcm_f32le", "dbl": "pcm_f64le"}[strings.TrimSuffix(from.SampleFormat, "p")]
+	compressible := pcm == "" && bits <= 24 // by FLAC, ALAC and the like
+	switch {
+	case s.container.muxer == "mxf" && bits > 16:
+		pcm = "pcm_s24le" // its deepest
+	case pcm == "":
+		pcm = fmt.Sprintf("pcm_s%dle", min(max((bits+7)/8*8, 16), 32))
+	}
+
+	// The encoders of TrueHD, MLP and DTS are experimental, and the last is lossy.
+	own := strings.HasPrefix(from.Codec, "pcm_") || from.Codec == "wavpack" ||
+		compressible && slices.Contains([]string{"flac", "alac", "tta", "s302m"}, from.Codec)
+	if own && s.container.muxer != "mxf" && s.holdsSound(ctx, from) {
+		encoders = append(encoders, from.Codec)
+	}
+	for _, encoder := range s.container.losslessSound {
+		if encoder == "pcm" {
+			encoders = append(encoders, pcm)
+		} else if compressible {
+			encoders = append(encoders, encoder)
+		}
+	}
+	return encoders
+}
+
+// bitRateOf is a lossy stream's rate. Matroska and Ogg seldom state it, so there it is measured over the cut.
+func (s *sink) bitRateOf(ctx context.Context, from stream) int64 {
+	rate := from.BitRate
+	if rate == 0 {
+		const longest = 120 // seconds
+		start, length := s.cut()
+		interval := fmt.Sprintf("%f%%+%f", s.Original.start()+start, min(cmp.Or(length, longest), longest))
+		all, _ := packets(ctx, s.Original.path, "-select_streams", strconv.Itoa(from.Index), "-read_intervals", interval)
+		var bytes int64
+		for _, p := range all[min(1, len(all)):] {
+			bytes += p.bytes
+		}
+		if tick := media.ParseRatio(from.TimeBase); len(all) > 1 && tick.Known() && all[len(all)-1].shown > all[0].shown {
+			rate = int64(8 * float64(bytes) / (float64(all[len(all)-1].shown-all[0].shown) * tick.Value()))
+		}
+	}
+	// ffmpeg writes only plain AAC, which needs twice the bits to sound the same.
+	if strings.Contains(from.Profile, "HE-AAC") {
+		rate *= 2
+	}
+	const least = 8000 // a channel; silence takes less, but encoders refuse that
+	if rate < least*int64(from.Channels) {
+		return generousRate(from.Codec, from.Channels)
+	}
+	return rate
+}
+
+// generousRate is one at which a second generation of loss is hard to hear. It is 0 for a codec that is not listed.
+func generousRate(encoder string, channels int) int64 {
+	limits := map[string]struct{ channel, all int64 }{
+		"aac": {128, 768}, "libopus": {96, 512}, "libvorbis": {96, 768}, "libmp3lame": {160, 320},
+		"mp2": {192, 384}, "ac3": {192, 640}, "eac3": {192, 1024}, "wmav2": {96, 192},
+	}[encoder]
+	return 1000 * min(limits.channel*int64(channels), limits.all)
+}
+
+// encodes reports whether an encoding takes sound with so many channels. ffmpeg would mix them down and say nothing.
+func encodes(ctx context.Context, e soundEncoding, sampleRate, channels int) bool {
+	takesAny := strings.HasPrefix(e.encoder, "pcm_") && e.encoder != "pcm_bluray" && e.encoder != "pcm_dvd"
+	if takesAny || channels <= 2 && (e.encoder == "aac" || e.encoder == "flac") {
+		return true
+	}
+	silence := fmt.Sprintf("anullsrc=sample_rate=%d:channel_layout=%dc", cmp.Or(sampleRate, 48000), channels)
+	return accepts(ctx, "null", append([]string{"-filter_complex", silence, "-t", "0.1", "-ac", strconv.Itoa(channels)}, e.args(":a")...)...)
+}

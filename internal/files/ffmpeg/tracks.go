@@ -1,0 +1,219 @@
+package ffmpeg
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// tracks are the arguments that bring the original's other streams and its metadata along. The frames are
+// ffmpeg's input 0, and the original is input 1.
+type tracks struct {
+	inputs, outputs []string
+	last            []string // options that must follow the user's
+
+	inputCount int
+	counts     map[string]int // of the output's streams, by ffmpeg's letter for their type
+	joined     []stream       // those that come from input 2, where the jumps of joined recordings are taken out
+
+	defaultSubtitle bool // whether any is on by default
+}
+
+// carryTracks decides what becomes of each stream. One warning names those that the output cannot hold.
+func (s *sink) carryTracks(ctx context.Context) error {
+	o, t := s.Original, &s.tracks
+	if o == nil {
+		return nil
+	}
+	from, length := s.cut()
+	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset(), "-i", fileURL(o.path)})
+	t.outputs = slices.Concat([]string{"-map_metadata", "1", "-disposition:v:0", dispositionOf(o.video)}, s.fileLabels(), s.trackLabels())
+	t.inputCount, t.counts = 2, map[string]int{"v": 1}
+	if length > 0 {
+		t.outputs = append(t.outputs, "-t", fmt.Sprintf("%.6f", length))
+	}
+	streams, err := s.otherStreams(ctx)
+	if err != nil {
+		return err
+	}
+	t.joined = slices.DeleteFunc(slices.Clone(streams), func(from stream) bool {
+		return s.joins.tracks[from.Index] == nil || from.Type == "audio" && from.SampleRate == 0 ||
+			from.Type == "subtitle" && !slices.Contains(containers[".nut"].copiedSubtitles, from.Codec)
+	})
+	if len(t.joined) > 0 {
+		path, err := s.joinTracks(ctx, t.joined)
+		if err != nil {
+			return err
+		}
+		t.addInput("-itsoffset", fmt.Sprintf("%.6f", -joinMargin-from), "-i", fileURL(path))
+	}
+	var covers []stream
+	for _, from := range streams {
+		switch {
+		case from.isCover():
+			covers = append(covers, from)
+		case from.Type == "audio":
+			s.carrySound(ctx, from)
+		case from.Type == "subtitle":
+			if err := s.carrySubtitles(ctx, from); err != nil {
+				return err
+			}
+		case from.Type == "attachment" && s.container.muxer == "matroska":
+			t.outputs = append(t.outputs, "-map", fmt.Sprintf("1:%d", from.Index), "-c:t", "copy")
+			t.counts["t"]++
+		case from.Type == "attachment":
+			s.lose(from, "the attachment")
+		case from.Type == "video":
+			s.lose(from, "the further video")
+		default:
+			s.carryData(from)
+		}
+	}
+	for _, cover := range covers {
+		if err := s.carryCover(ctx, cover); err != nil {
+			return err
+		}
+	}
+	if s.lost != nil {
+		s.Warn(fmt.Sprintf("warning: %s: left out of %s: %s", s.path, o.path, strings.Join(s.lost, "; ")))
+	}
+	return nil
+}
+
+// otherStreams lists the streams that hold something besides the video, and that the user has not turned off.
+func (s *sink) otherStreams(ctx context.Context) ([]stream, error) {
+	o := s.Original
+	all := o.probe.Streams
+	if deep := s.deepProbe(); deep != nil {
+		p, err := ask(ctx, o.path, append(deep, "-show_streams")...)
+		if err != nil {
+			return nil, err
+		}
+		all = p.Streams[:min(len(all), len(p.Streams))]
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(from stream) bool {
+		turnedOff := slices.Contains(s.Args, map[string]string{"audio": "-an", "subtitle": "-sn", "data": "-dn"}[from.Type])
+		// An AVIF's other streams are its poster and its alpha.
+		return from.Index == o.video.Index || turnedOff || s.isEmpty(from) || o.probe.isAVIF()
+	}), nil
+}
+
+// isEmpty reports whether a stream is only listed, as broadcasters do with a language that is off the air.
+func (s *sink) isEmpty(from stream) bool {
+	_, hasPackets := s.joins.starts[from.Index]
+	return s.Original.probe.joinable() && !hasPackets
+}
+
+// deepProbe returns the input options that find sound which starts later than ffmpeg looks by default, if there is any.
+func (s *sink) deepProbe() []string {
+	late := func(from stream) bool {
+		return from.Type == "audio" && from.Codec != "" && from.SampleRate == 0 && !s.isEmpty(from)
+	}
+	if !slices.ContainsFunc(s.Original.probe.Streams, late) {
+		return nil
+	}
+	const endless = "1000000000000" // bytes, and microseconds; the search ends once every stream is known
+	return []string{"-probesize", endless, "-analyzeduration", endless}
+}
+
+// lose notes a part of a stream for the warning.
+func (s *sink) lose(from stream, what string) {
+	s.lost = append(s.lost, fmt.Sprintf("%s of stream %d (%s)", what, from.Index, cmp.Or(from.Codec, from.CodecTag, "unknown")))
+}
+
+func (t *tracks) addInput(args ...string) (index int) {
+	t.inputs = append(t.inputs, args...)
+	t.inputCount++
+	return t.inputCount - 1
+}
+
+// sourceOf names a stream of the original as one of ffmpeg's inputs.
+func (s *sink) sourceOf(from stream) string {
+	if at := slices.IndexFunc(s.tracks.joined, func(j stream) bool { return j.Index == from.Index }); at >= 0 {
+		return fmt.Sprintf("2:%d", at)
+	}
+	return fmt.Sprintf("1:%d", from.Index)
+}
+
+// offset is the seconds that are added to the original's times. Given exactly the file's start, FFmpeg 5.1 would
+// move to that of the streams in use.
+func (s *sink) offset() string {
+	from, _ := s.cut()
+	return fmt.Sprintf("%.6f", 1e-6-s.Original.start()-from)
+}
+
+// add gives the output a stream with the disposition of another, and returns its number among those of its type.
+func (t *tracks) add(source, letter string, like stream) (track int) {
+	track = t.counts[letter]
+	t.counts[letter]++
+	t.outputs = append(t.outputs, "-map", source, fmt.Sprintf("-disposition:%s:%d", letter, track), dispositionOf(like))
+	return track
+}
+
+// dispositionOf lists a stream's flags. Unless it is told them, ffmpeg turns the first of several tracks on.
+func dispositionOf(from stream) string {
+	flags := slices.DeleteFunc(slices.Sorted(maps.Keys(from.Disposition)), func(flag string) bool { return from.Disposition[flag] == 0 })
+	return cmp.Or(strings.Join(flags, "+"), "0")
+}
+
+func (s *sink) carrySound(ctx context.Context, from stream) {
+	if from.Codec == "" || from.SampleRate == 0 {
+		s.lose(from, "the unreadable sound")
+		return
+	}
+	track := s.tracks.add(s.sourceOf(from), "a", from)
+	s.tracks.outputs = append(s.tracks.outputs, s.soundOptions(ctx, from, track)...)
+	// QuickTime counts a track's delay in the movie's ticks, and whole milliseconds would move the sound.
+	if track == 0 && s.isQuickTime() {
+		s.tracks.outputs = append(s.tracks.outputs, "-movie_timescale", strconv.FormatInt(1000/gcd(1000, int64(from.SampleRate))*int64(from.SampleRate), 10))
+	}
+}
+
+// carryData copies telemetry and the like only as private metadata, since it often holds the camera's position.
+func (s *sink) carryData(from stream) {
+	copiable := from.CodecTag == "gpmd" || from.Codec == "klv" || from.Codec == "timed_id3"
+	switch {
+	case from.CodecTag == "tmcd", from.CodecTag == "text":
+		// ffmpeg writes the tracks of timecode and chapters anew.
+	case copiable && s.KeepMetadata && s.sameContainer() && len(s.joins.parts) < 2:
+		track := s.tracks.add(s.sourceOf(from), "d", from)
+		s.tracks.outputs = append(s.tracks.outputs, fmt.Sprintf("-c:d:%d", track), "copy")
+	case (from.CodecTag == "mebx" || copiable) && !s.KeepMetadata:
+	default:
+		s.lose(from, "the data")
+	}
+}
+
+// carryCover copies cover art by way of a file, so that no cut reaches it. Matroska holds it as an attachment.
+func (s *sink) carryCover(ctx context.Context, from stream) error {
+	t := &s.tracks
+	ext := map[string]string{"mjpeg": ".jpg", "png": ".png", "bmp": ".bmp"}[from.Codec]
+	inMP4 := s.container.muxer == "mp4" && !s.usesMetadataKeys()
+	if ext == "" || !inMP4 && s.container.muxer != "matroska" {
+		s.lose(from, "the cover art")
+		return nil
+	}
+	path, err := s.scratch(ext)
+	if err != nil {
+		return err
+	}
+	_, err = output(ctx, "ffmpeg", "-nostdin", "-y", "-i", fileURL(s.Original.path), "-map", fmt.Sprintf("0:%d", from.Index),
+		"-c", "copy", "-frames", "1", "-f", "rawvideo", fileURL(path))
+	if inMP4 {
+		input, track := t.addInput("-f", "image2pipe", "-i", fileURL(path)), strconv.Itoa(t.counts["v"])
+		t.outputs = append(t.outputs, "-map", strconv.Itoa(input))
+		t.last = append(t.last, "-c:v:"+track, "copy", "-disposition:v:"+track, "attached_pic")
+		t.counts["v"]++
+		return err
+	}
+	label := fmt.Sprintf("-metadata:s:t:%d", t.counts["t"])
+	mimeType := "image/" + strings.TrimPrefix(from.Codec, "m")
+	t.outputs = append(t.outputs, "-attach", fileURL(path),
+		label, "filename="+cmp.Or(from.Labels.get("filename"), "cover"+ext), label, "mimetype="+mimeType)
+	t.counts["t"]++
+	return err
+}
