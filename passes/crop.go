@@ -26,7 +26,11 @@ func (e Crop) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	r, size := e.Rect.value, img.Size()
-	if !r.In(image.Rectangle{Max: size}) && !g.AnySize() {
+	switch overhang := image.Pt(max(r.Max.X-size.X, 0), max(r.Max.Y-size.Y, 0)); {
+	case max(overhang.X, overhang.Y) <= e.Rect.slack():
+		// It is moved before it is cut, so that a pan keeps its size.
+		r = r.Sub(overhang).Intersect(image.Rectangle{Max: size})
+	case !g.AnySize():
 		g.Fail(invalidf("crop: %s leaves the picture, which is %dx%d", pixelRectType.format(r), size.X, size.Y))
 	}
 	return g.Move("crop", img, showing(r))

@@ -149,6 +149,17 @@ type Opt[T comparable] struct {
 	value T
 	set   bool
 	keyed bool // whether the value is only this frame's
+
+	interpolated bool // whether this frame lies between two keys
+}
+
+// slack is how far a size or an edge in pixels may miss the picture's, and be brought back to it. Between
+// keys, both are rounded by themselves, so they can cross although every key fits.
+func (o Opt[T]) slack() int {
+	if o.interpolated {
+		return 2
+	}
+	return 0
 }
 
 // Set gives a parameter a value.

@@ -46,6 +46,7 @@ type track struct {
 type key struct {
 	at    float64
 	eased bool // the span after it
+	color bool // whether it was written as a colour, and has an alpha
 	numbers
 }
 
@@ -66,7 +67,10 @@ func (d *Declaration) parseTrack(name string, value func(text string) numbers) {
 			break
 		}
 		at, _ := strconv.ParseFloat(found[2], 64) // too many digits give infinity
-		k, n := key{at, found[4] == "~", value(strings.TrimSpace(found[1]))}, len(t.keys)
+		text, n := strings.TrimSpace(found[1]), len(t.keys)
+		k := key{at: at, eased: found[4] == "~", numbers: value(text)}
+		_, isColor := parseColor(text)
+		k.color = isColor && k.count == 4
 		switch seconds := found[3] != ""; {
 		case n > 0 && seconds != t.seconds:
 			wrong("must be all frames or all seconds")
@@ -87,13 +91,24 @@ func (d *Declaration) parseTrack(name string, value func(text string) numbers) {
 // A moment is a frame's number and its time.
 type moment struct{ frame, seconds float64 }
 
+// timeOf is a moment in the unit of the keys.
+func (t *track) timeOf(m moment) float64 {
+	if t.seconds {
+		return m.seconds
+	}
+	return m.frame
+}
+
+// interpolates reports whether a moment lies between two keys, and on neither.
+func (t *track) interpolates(m moment) bool {
+	now := t.timeOf(m)
+	onKey := slices.ContainsFunc(t.keys, func(k key) bool { return k.at == now })
+	return !onKey && now > t.keys[0].at && now < t.keys[len(t.keys)-1].at
+}
+
 // at mixes the two keys round a moment, and holds the first and the last.
 func (t *track) at(m moment) numbers {
-	now := m.frame
-	if t.seconds {
-		now = m.seconds
-	}
-	next := len(t.keys) - 1
+	now, next := t.timeOf(m), len(t.keys)-1
 	for next > 0 && t.keys[next-1].at > now {
 		next--
 	}
@@ -106,11 +121,20 @@ func (t *track) at(m moment) numbers {
 		share *= share * (3 - 2*share)
 	}
 	for i := range mixed.count {
-		low, high := min(a.all[i], b.all[i]), max(a.all[i], b.all[i])
-		mixed.all[i] = min(max(a.all[i]+(b.all[i]-a.all[i])*share, low), high)
+		mixed.all[i] = mix(a.all[i], b.all[i], share)
+	}
+	// Colours mix premultiplied, as in CSS, so that a transparent key's hidden colour never shows.
+	// That is a straight mix in which each key weighs as much as its alpha.
+	if alpha := mixed.all[3]; (a.color || b.color) && alpha > 0 {
+		for i := range 3 {
+			mixed.all[i] = mix(a.all[i], b.all[i], share*b.all[3]/alpha)
+		}
 	}
 	return mixed
 }
+
+// mix never leaves the span from a to b, which rounding alone could.
+func mix(a, b, share float64) float64 { return min(max(a+(b-a)*share, min(a, b)), max(a, b)) }
 
 // trackOf returns a parameter's keys, or nil.
 func (d *Declaration) trackOf(name string) *track {
@@ -156,7 +180,11 @@ func momentOf(g *compute.Graph) moment {
 }
 
 // Add implements [Effect].
-func (k *keyed) Add(g *compute.Graph, img compute.Image) compute.Image { return Chain{k}.Add(g, img) }
+func (k *keyed) Add(g *compute.Graph, img compute.Image) compute.Image {
+	now := k.resolve(momentOf(g))
+	defer k.spare.Put(now)
+	return now.Add(g, img).Settled()
+}
 
 // describe gives the longest lead-in of any key, and the first rule that any breaks.
 func (k *keyed) describe() (found findings, err error) {

@@ -1,6 +1,7 @@
 package passes_test
 
 import (
+	"image"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
@@ -22,6 +23,53 @@ func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 		r.run(img)
 		r.program.SetClock(compute.Clock{Frame: 1, Seconds: 0.5})
 		wantSame(t, keyed, r.run(img), apply(t, constant, floats, img), 0.01)
+	}
+}
+
+func TestColorKeysMixPremultiplied(t *testing.T) {
+	shader := shaders(t, "$1:tint=", "layout(push_constant) uniform P { vec4 tint; };\nvec4 mapPixel(vec4 c, ivec2 p) { return tint; }")
+	for chain, want := range map[string]pixel{
+		"pad=12:color=white@1..transparent@3":   {1, 1, 1, .5},
+		"pad=12:color=#ff0000@1~#0000ff33@3":    {5. / 6, 0, 1. / 6, .6},
+		"rotate=45:color=transparent@1..lime@3": {0, 1, 0, .5},
+		shader + "white@1..transparent@3":       {1, 1, 1, .5},
+		shader + "1/1/1/1@1..0/0/0/0@3":         {.5, .5, .5, .5}, // plain numbers are no colour
+	} {
+		r := newRig(t, chain, bytes8, compute.Options{})
+		r.program.SetClock(compute.Clock{Frame: 1})
+		wantFlat(t, chain, flat(1, 1, r.run(flat(8, 8, grey(0))).At(0, 0)), want, 1./255)
+	}
+}
+
+func TestRectanglesBetweenValidKeysAreValid(t *testing.T) {
+	inputs := compute.Layouts{compute.Color: {Size: image.Pt(1920, 1080)}}
+	for text, failsAt := range map[string]int{
+		"crop=0/0/1920/1080@1..960/540/960/540@49,scale=64:height=36":  0,
+		"crop=0/0/1920/1080@1~1919/1079/1/1@49":                        0,
+		"scale=1920@1..960@49,crop=960/0/960/1080@1..480/0/480/540@49": 0,
+		"scale=1001@1..333@49,pad=height=563@1..187@49":                0,
+		"crop=0/0/1920/1080@1..961/540/960/540@49":                     49,
+		"pad=1930@1..1919@49":                                          49,
+	} {
+		chain, err := passes.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		program := rigOf(t, withoutWork(chain), bytes8, compute.Options{}).program
+		for frame := 1; frame <= 49; frame++ {
+			program.SetClock(compute.Clock{Frame: frame - 1})
+			if _, err := program.Outputs(inputs); (err != nil) != (frame == failsAt) {
+				t.Fatalf("%s at frame %d: got the error %v", text, frame, err)
+			}
+		}
+	}
+}
+
+// withoutWork declares a chain and drops its result, so that it is checked but builds no pipeline.
+func withoutWork(chain passes.Chain) func(*compute.Graph) {
+	return func(g *compute.Graph) {
+		chain.Add(g, g.Input(compute.Color))
+		g.Output(compute.Color, g.Input(compute.Color))
 	}
 }
 

@@ -35,9 +35,10 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	from := img.Size()
 	size := image.Pt(cmp.Or(e.Width.value, from.X), cmp.Or(e.Height.value, from.Y))
-	if (size.X < from.X || size.Y < from.Y) && !g.AnySize() {
+	if (size.X+e.Width.slack() < from.X || size.Y+e.Height.slack() < from.Y) && !g.AnySize() {
 		g.Fail(invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first", size.X, size.Y, from.X, from.Y))
 	}
+	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
 	m := showing(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
 	m.Ground = e.Color.value
 	return g.Move("pad", img, m)

@@ -58,7 +58,7 @@ func parameter[T comparable](d *Declaration, t *valueType[T], o *Opt[T], name st
 	case t.join != nil && d.adjusts(name):
 		t.adjust(d, o, name, low, high)
 	case keys != nil:
-		*o = Opt[T]{t.join(keys.at(d.moment)), true, true}
+		*o = Opt[T]{value: t.join(keys.at(d.moment)), set: true, keyed: true, interpolated: keys.interpolates(d.moment)}
 	}
 	if o.set {
 		t.check(d, o.value, name, low, high)
