@@ -33,6 +33,7 @@ type Graph struct {
 	tables     []*Table
 	watched    []watchedValue
 	reframings []reframing
+	lineage
 
 	drafts       []*draft // the first drafted are in use
 	drafted      int
@@ -63,6 +64,8 @@ type Image struct {
 	aspect  float32 // of its pixels, or 0 if they are square
 	framing int     // see reframing
 	stored  Space   // that of the input it was made from
+
+	checkpoint int // see lineage
 
 	// Under DataAlpha, alphaFrom is the node whose fourth channel is the image's
 	// alpha, and holdsAlpha is whether its own is the same.
@@ -108,12 +111,14 @@ var builds atomic.Uint64
 
 // run declares the graph afresh, in the memory of its last run.
 func (g *Graph) run(build func(*Graph)) error {
+	lineage := g.emptied()
 	*g = Graph{
 		options: g.options, ports: g.ports, clock: g.clock, view: g.view, past: g.past, filtersOnlyHalves: g.filtersOnlyHalves, build: builds.Add(1),
 		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{}), Warnings: g.shape.Warnings[:0], Roomy: g.room() != image.Point{}},
 		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0], reframings: g.reframings[:0],
 		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],
 	}
+	g.lineage = lineage
 	build(g)
 	for _, d := range g.drafts[:g.drafted] {
 		d.checkWrites()

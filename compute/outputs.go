@@ -46,6 +46,7 @@ func (g *Graph) Output(name string, img Image) {
 	if !g.owns(img.value, "Output") {
 		return
 	}
+	g.results = append(g.results, named[Image]{name, img})
 	out, given := g.outputPort(name, img)
 	if img.signed && !given {
 		out.Layout = Layout{Format: dataFrames[img.format]}
