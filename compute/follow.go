@@ -61,6 +61,7 @@ func (g *Graph) follow(img Image, framing int) Image {
 }
 
 func (g *Graph) stretched(name string, img Image, size image.Point) Image {
-	m := Move{Size: size, Right: mgl64.Vec2{float64(img.size.X) / float64(size.X)}, Down: mgl64.Vec2{1: float64(img.size.Y) / float64(size.Y)}}
-	return g.turned(g.warped(name, g.Premultiplied(img, Working), m, false, mgl32.Vec4{}), m)
+	img = g.Prefiltered(name, g.Premultiplied(img, Working), size)
+	m := stretching(img.size, size)
+	return g.turned(g.warped(name, img, m, false, mgl32.Vec4{}), m)
 }

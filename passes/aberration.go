@@ -23,6 +23,6 @@ func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
 		return img
 	}
-	w, h := float64(img.Size().X), float64(img.Size().Y)
+	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)
 	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.value*h/math.Hypot(w/2, h/2)).Write(target, same)
 }

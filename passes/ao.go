@@ -35,11 +35,15 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	// The field of view is that of the whole picture, so it is the result that follows a crop.
-	depth, shape := g.Depth(DepthInput), img
+	depth, whole := g.Depth(DepthInput), img
 	if g.Follow(depth, img) != depth {
-		shape = depth
+		// Depth has no pixel aspect of its own, but lies over the colour input.
+		whole = depth
+		if g.Has(compute.Color) && g.Input(compute.Color).PixelAspect() != 1 {
+			whole = g.Input(compute.Color)
+		}
 	}
-	hidden := g.Follow(e.hidden(g, depth, shape.PixelAspect()*float64(shape.Size().X)/float64(shape.Size().Y)), img)
+	hidden := g.Follow(e.hidden(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
 	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
 	n := builtin(g, "ao", "ops/occlude").Read(other, hidden).Set("only", e.Only.value).Set("intensity", e.Intensity.value)

@@ -50,14 +50,36 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	over := g.Premultiplied(g.Matched(g.Input(e.With.value), img), compute.Working)
-	if size := e.Size.value; size != (image.Point{}) {
-		over = Scale{Width: Opt[int]{value: size.X, set: size.X > 0}, Height: Opt[int]{value: size.Y, set: size.Y > 0}}.Add(g, over)
+	placed := e.At.set || e.Anchor.set || e.Size.set
+	if !placed {
+		over = g.Prefiltered("blend.overlay", over, img.Size())
+	} else if e.Size.value != (image.Point{}) {
+		size := e.sizeOf(over, img)
+		over = Scale{Width: Set(size.X), Height: Set(size.Y)}.Add(g, over)
 	}
 	// Halves of 2 are a right or bottom anchor, from which the offset goes back.
 	halves, at := anchorHalves[e.Anchor.value], e.At.value
 	corner := e.Anchor.value.corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
-	return builtin(g, "blend", "ops/blend").Read(other, over).Constant("PLACED", flag(e.At.set || e.Anchor.set || e.Size.set)).
+	blended := builtin(g, "blend", "ops/blend").Read(other, over).Constant("PLACED", flag(placed)).
 		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.value).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)
+	// A later within must not undo one that came in with the overlay.
+	if hasOwnCheckpoint(g, over, img) {
+		return g.Checkpoint(blended)
+	}
+	return blended
+}
+
+// sizeOf fills in a side of 0, so that the overlay has its own shape on screen.
+func (e Blend) sizeOf(over, under compute.Image) image.Point {
+	size := e.Size.value
+	width := float64(over.Size().X) * over.PixelAspect() / under.PixelAspect()
+	height := float64(over.Size().Y)
+	if size.X == 0 {
+		size.X = side(width * float64(size.Y) / height)
+	} else if size.Y == 0 {
+		size.Y = side(height * float64(size.X) / width)
+	}
+	return size
 }

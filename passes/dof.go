@@ -43,10 +43,12 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
 	radius := e.Aperture.value * float64(size.Y)
-	f := max(int(math.Ceil(radius/widestCircle)), 1)
+	aspect := screenAspect(img)
+	f := max(int(math.Ceil(radius/min(aspect, 1)/widestCircle)), 1)
 	small, strip := covering(size, f), g.Knob(lensStrip)
 	lens := func(n compute.Node) compute.Node {
-		return n.Set("focusDepth", e.Focus.value).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).Set("strip", float64(strip))
+		return n.Set("focusDepth", e.Focus.value).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).
+			Set("strip", float64(strip)).Set("pixelAspect", aspect).Set("inverseAspect", 1/aspect)
 	}
 	colors, discs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
 	n := singlyIf(f > 16, lens(kernelOn(g, "dof.reduce", "lensreduce", img))).Read("depth", depth)

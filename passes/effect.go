@@ -42,7 +42,7 @@ func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image
 	if len(c) > MaxEffects {
 		g.Fail(errTooLong)
 	}
-	original := img
+	start := img
 	for i, e := range c {
 		if isNil(e) {
 			g.Fail(errors.New("the chain holds a nil effect"))
@@ -50,20 +50,20 @@ func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image
 		if g.Err() != nil {
 			break
 		}
-		img = addOne(g, e, img, original, last && i == len(c)-1).Settled()
+		img = addOne(g, e, img, start, last && i == len(c)-1).Settled()
 	}
 	return img
 }
 
-func addOne(g *compute.Graph, e Effect, img, original compute.Image, last bool) compute.Image {
+func addOne(g *compute.Graph, e Effect, img, start compute.Image, last bool) compute.Image {
 	// A finisher goes by its very type, since one that embeds it has an Add of its own.
 	switch e := e.(type) {
 	case *keyed:
 		now := e.resolve(momentOf(g))
 		defer e.spare.Put(now)
-		return addOne(g, now.Declared, img, original, last)
+		return addOne(g, now.Declared, img, start, last)
 	case restorer:
-		return e.restore(g, img, original)
+		return e.restore(g, img, restorePoint(g, img, start))
 	case Chain, *Preset, Dither, *Dither:
 		return e.(finisher).add(g, img, last)
 	}
@@ -75,7 +75,7 @@ func isNil(e Effect) bool {
 	return e == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-// A restorer also reads what its chain began with.
+// A restorer also reads an earlier picture: see restorePoint.
 type restorer interface {
 	restore(g *compute.Graph, img, original compute.Image) compute.Image
 }

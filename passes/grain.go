@@ -33,9 +33,10 @@ func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
 		return img
 	}
-	cell := max(e.Size.value*float64(img.Size().Y), 1)
-	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.value)<<1|1).Set("amount", e.Amount.value).Set("frequency", 1/cell).
-		Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
+	cell := e.Size.value * float64(img.Size().Y)
+	width, height := max(cell/screenAspect(img), 1), max(cell, 1)
+	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.value)<<1|1).Set("amount", e.Amount.value).
+		Set("frequency", 1/width, 1/height).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }
 
 // seeded gives an operation this frame's noise. A seed's lowest bit tells grain from dither.

@@ -51,7 +51,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
 		// Smoothing keeps a moving light's glow from pulsing, which only the coarse levels would show.
-		glow = shrink(g, "hdrbloom.down", glow, bloomLevel(size, i), i < finest && i < bloomLevels-2)
+		glow = shrink(g, "hdrbloom.down", glow, bloomLevel(size, screenAspect(img), i), i < finest && i < bloomLevels-2)
 		levels[i] = glow
 	}
 
@@ -80,7 +80,9 @@ func bloomWeights(radius float64) (weights [bloomLevels]float64) {
 	return weights
 }
 
-func bloomLevel(picture image.Point, level int) image.Point {
+// bloomLevel has square pixels as far as the picture's width allows, so that the glow is round on screen.
+func bloomLevel(picture image.Point, aspect float64, level int) image.Point {
 	height := min(coarsestBloom<<level, picture.Y)
-	return image.Pt(max((2*picture.X*height+picture.Y)/(2*picture.Y), 1), height)
+	width := side(aspect * float64(picture.X*height) / float64(picture.Y))
+	return image.Pt(min(width, picture.X), height)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Rotate turns the picture clockwise about its centre. Quarter turns are exact.
+// Rotate turns the picture clockwise about its centre, by an angle on screen. Quarter turns are exact.
 type Rotate struct {
 	Degrees Opt[float64]    // default 0
 	Expand  Opt[int]        // 1, the default, makes room for the corners; 0 keeps the size
@@ -35,18 +35,23 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if math.Mod(e.Degrees.value, 90) == 0 {
 		sin, cos = math.Round(sin), math.Round(cos)
 	}
-	w, h := float64(img.Size().X), float64(img.Size().Y)
-	m := compute.Move{Size: img.Size(), Right: mgl64.Vec2{cos, -sin}, Down: mgl64.Vec2{sin, cos}, Ground: e.Color.value}
+	// A quarter turn takes the pixels round with it, which keeps it exact. An animation
+	// that passes through one keeps one shape of pixel.
+	if cos == 0 && !e.Degrees.keyed {
+		return g.Move("rotate", img, e.move(img.Size(), sin, cos, 1)).WithPixelAspect(1 / img.PixelAspect())
+	}
+	return g.Move("rotate", img, e.move(img.Size(), sin, cos, img.PixelAspect()))
+}
+
+// move turns by the angle on screen, where a pixel is aspect times as wide as it is high.
+func (e Rotate) move(size image.Point, sin, cos, aspect float64) compute.Move {
+	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Ground: e.Color.value}
+	w, h := float64(size.X), float64(size.Y)
 	if e.Expand.value == 1 {
-		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)), side(w*math.Abs(sin)+h*math.Abs(cos)))
+		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)/aspect), side(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
 	}
 	m.Origin = mgl64.Vec2{w, h}.Sub(m.Right.Mul(float64(m.Size.X))).Sub(m.Down.Mul(float64(m.Size.Y))).Mul(0.5)
-	turned := g.Move("rotate", img, m)
-	if e.Degrees.keyed {
-		// An animation that passes through a quarter turn keeps one shape of pixel.
-		return turned.WithPixelAspect(img.PixelAspect())
-	}
-	return turned
+	return m
 }
 
 // side rounds a length to a number of pixels, with halves going up.

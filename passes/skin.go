@@ -43,7 +43,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	depth := fittedDepth(g, "skin.depth", img)
 	mask, masked := skinMask(g, img)
 	if masked {
-		mask = fitted(g, "skin.mask", mask, img)
+		mask = fitted(g, "skin.mask", g.Prefiltered("skin.mask", mask, img.Size()), img)
 	}
 	original := img
 	img = g.Filled(img, compute.Linear)
@@ -56,13 +56,15 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	height := img.Size().Y
 	block, mostReach := g.Knob(skinBlock), max(widestSkin, height/2)
 	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), mostTurns/mostReach)
+	unitReach := e.Width.value * float64(height) / 2 / math.Tan(e.FOV.value*math.Pi/360)
+	pixelLengths := [...]float64{across: screenAspect(img), down: 1}
 	diffuse := func(name string, a axis) compute.Node {
 		tile := a.point(block, lines)
 		n := filter(g, name, "diffuse", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
 			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
 		setVector(n, "span", span[:])
 		setVector(n, "strength", e.Strength.value[:])
-		return n.Set("unitReach", e.Width.value*float64(height)/2/math.Tan(e.FOV.value*math.Pi/360)).
+		return n.Set("unitReach", unitReach/pixelLengths[a]).
 			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.value, 1e-8))
 	}
 	first := diffuse("skin.x", across).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))

@@ -7,7 +7,8 @@ import (
 )
 
 // Within keeps a chain's result so far inside a rectangle, or else inside
-// [MaskInput], and restores what the chain began with outside it.
+// [MaskInput]. Outside it, it restores the result of the Within before it, or if
+// the chain has had none, what the chain began with.
 type Within struct {
 	Rect    Opt[mgl32.Vec4] // x, y, width and height, in pixels
 	Feather Opt[float64]    // 0..0.5 of the height, default 0
@@ -16,8 +17,8 @@ type Within struct {
 
 // Declare implements [Declared].
 func (e *Within) Declare(d *Declaration) {
-	d.Effect("within", "Keeps the chain's result so far inside a rectangle or the input mask, and restores the original outside.",
-		"gaussian=12,within=rect=40/40/200/120")
+	d.Effect("within", "Keeps the chain's result so far inside a rectangle or the input mask. "+
+		"Outside, it restores the last within's result, or else the original.", "gaussian=12,within=rect=40/40/200/120")
 	parameter(d, &rectangleType, &e.Rect, "rect", mgl32.Vec4{}, -65536, 65536, "x/y/width/height, in pixels from the top left")
 	d.Derived("the input mask")
 	d.Number(&e.Feather, "feather", 0, 0, 0.5, "softens the border, as a share of the height; a rectangle's fades outwards")
@@ -25,9 +26,24 @@ func (e *Within) Declare(d *Declaration) {
 	d.Require(!e.Rect.set || e.Rect.value[2] > 0 && e.Rect.value[3] > 0, "rect is x/y/width/height, with a width and a height above 0")
 }
 
-// Add implements [Effect]. Outside a chain, the original is the input [compute.Color].
+// Add implements [Effect]. Outside a chain, the picture is taken to start as the input [compute.Color].
 func (e Within) Add(g *compute.Graph, img compute.Image) compute.Image {
-	return e.restore(g, img, g.Input(compute.Color))
+	return e.restore(g, img, restorePoint(g, img, g.Input(compute.Color)))
+}
+
+// restorePoint is the result of the last within between a chain's start and img, or else that start.
+// The mark travels with the picture, so it is found through nested chains, presets and other modules' effects.
+func restorePoint(g *compute.Graph, img, start compute.Image) compute.Image {
+	if hasOwnCheckpoint(g, img, start) {
+		return g.LastCheckpoint(img)
+	}
+	return start
+}
+
+// hasOwnCheckpoint reports whether img has been through a within that is not the last of another picture's.
+func hasOwnCheckpoint(g *compute.Graph, img, other compute.Image) bool {
+	last := g.LastCheckpoint(img)
+	return last != compute.Image{} && last != g.LastCheckpoint(other)
 }
 
 func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.Image {
@@ -35,24 +51,49 @@ func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.I
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	img, original = g.Premultiplied(img, compute.Working), g.Premultiplied(g.Follow(g.Matched(original, img), img), compute.Working)
-	feather := e.Feather.value * float64(img.Size().Y)
-	// The result's share is base + gain · inside.
-	base := flag(e.Invert)
-	gain := 1 - 2*base
-	if r := e.Rect.value; e.Rect.set {
-		return builtin(g, "within", "ops/within").Read(other, original).
-			Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
-			Set("base", base).Set("gain", gain).Set("steepness", 1/max(feather, 1e-3)).Map(img, mixedWith(original))
+	img = g.Premultiplied(img, compute.Working)
+	original = g.Premultiplied(g.Follow(g.Matched(original, img), img), compute.Working)
+	original = g.Prefiltered("within.original", original, img.Size())
+	if e.Rect.set {
+		return g.Checkpoint(e.byRect(g, img, original))
+	}
+	return g.Checkpoint(e.byMask(g, img, original))
+}
+
+// shares gives the result's share of a pixel as base + gain · inside.
+func (e Within) shares() (base, gain float64) { return flag(e.Invert), 1 - 2*flag(e.Invert) }
+
+func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Image {
+	r := e.Rect.value
+	base, gain := e.shares()
+	steepness := 1 / max(e.Feather.value*float64(img.Size().Y), 1e-3)
+	return builtin(g, "within", "ops/within").Read(other, original).
+		Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
+		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness).
+		Map(img, mixedWith(original))
+}
+
+func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Image {
+	// The mask is feathered on square pixels, so that the border is as wide on every side.
+	grid := img.Size()
+	if e.Feather.value > 0 {
+		grid = squarePixels(img)
+	}
+	mask := g.Prefiltered("within.mask", g.Follow(g.Data(MaskInput), img), grid)
+	feather := e.Feather.value * float64(grid.Y)
+	radius := min(int(feather)+1, maxRadius)
+	classes := classesFor(g, "within", float64(radius))
+	if feather > 0 {
+		if mask.Size() != grid {
+			mask = resample(g, "within.mask", mask, grid)
+		}
+		mask = gaussianBlur(g, mask, min(feather/3, maxSigma), radius, classes)
 	}
 
-	mask, radius := g.Follow(g.Data(MaskInput), img), min(int(feather)+1, maxRadius)
-	if classes := classesFor(g, "within", float64(radius)); feather > 0 {
-		mask = gaussianBlur(g, fitted(g, "within.mask", mask, img), min(feather/3, maxSigma), radius, classes)
-	}
 	masking := func(name string, base, gain float64) compute.Node {
 		return builtin(g, name, "ops/mask").Read(other, mask).Set("base", base).Set("gain", gain)
 	}
+	base, gain := e.shares()
 	outside := masking("within.outside", 1-base, -gain).Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)
 	inside := masking("within.inside", base, gain).Inline().Map(img, compute.FiltersAlpha)
 	return adding(g, "within", outside, 1).Map(inside, compute.FiltersAlpha)

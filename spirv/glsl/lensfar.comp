@@ -27,7 +27,7 @@ void shade(ivec2 at) {
         float radius = max(abs(d.x), 0.5);
         UNROLLED (int i = 0; i < ROWS; i++) {
             float spread = min(radius + wider[i], radii[i]);
-            float weight = min(d.y * gains[i], 1.0) * disc(spread, 1.0 / spread, float(x) * float(x) + float(y - i) * float(y - i));
+            float weight = min(d.y * gains[i], 1.0) * disc(spread, 1.0 / spread, squaredLength(x, y - i));
             sums[i] += weight * c;
             totals[i] += weight;
         }

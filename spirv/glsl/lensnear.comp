@@ -20,13 +20,14 @@ void shade(ivec2 at) {
         vec4 c = pixel(p + ivec2(x, y));
         float radius = max(d.x, 0.5), inverse = 1.0 / radius;
         UNROLLED (int i = 0; i < ROWS; i++) {
-            float weight = disc(radius, inverse, float(x) * float(x) + float(y - i) * float(y - i));
+            float weight = disc(radius, inverse, squaredLength(x, y - i));
             sums[i] += weight * c;
             totals[i] += weight * d.y;
         }
     }
+    float opaque = OPAQUE * perAspect; // a disc holds fewer texels if they are wider
     UNROLLED (int i = 0; i < ROWS; i++) {
-        store(p + ivec2(0, i), sums[i] / max(totals[i], OPAQUE));
-        STORE_TO(covers, p + ivec2(0, i), vec4(min(totals[i] / OPAQUE, 1.0)));
+        store(p + ivec2(0, i), sums[i] / max(totals[i], opaque));
+        STORE_TO(covers, p + ivec2(0, i), vec4(min(totals[i] / opaque, 1.0)));
     }
 }

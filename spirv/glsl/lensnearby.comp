@@ -11,7 +11,7 @@ void shade(ivec2 block) {
     LOOPED (int i = 0; i < SIDE * SIDE; i++) {
         ivec2 at = ivec2(i % SIDE, i / SIDE), gap = abs(at - 2);
         float circle = pixel(SPREADS ? block + at - 2 : block * BLOCK + at).r;
-        widest = max(widest, !SPREADS || circle > float((max(gap.x, gap.y) - 1) * BLOCK) ? circle : 0.0);
+        widest = max(widest, !SPREADS || circle > max(float(gap.x - 1) * aspect, float(gap.y - 1)) * float(BLOCK) ? circle : 0.0);
     }
     store(block, vec4(widest));
 }

@@ -16,11 +16,13 @@ func TestPresetsAndChainsAreSavedAsOne(t *testing.T) {
 	must(t, os.Mkdir("luts", 0o700))
 	write(t, "luts/it's.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
 	write(t, "back.toml", "[[pass]]\nname = 'soft'\neffects = 'gaussian=2'\n[[pass]]\nfrom = 'color'\neffects = 'blend=with=soft'")
+	write(t, "face.toml", "[[pass]]\neffects = 'gaussian=2,within=0/0/5/5'")
 	for steps, want := range map[string]string{
 		"":                                     "copy",
 		"lut='luts/it''s.cube' -dream edge":    "file='luts/it''s.cube'",
 		"color=0@1..1@9 -back.toml -cinematic": "from = 'pass1'",
 		"-toon within=0/0/9/9":                 "another picture",
+		"-face.toml gaussian=2,within=9/9/5/5": "within=rect=9/9/5/5",
 		"-dream -dream":                        "is taken",
 	} {
 		var chain passes.Chain

@@ -5,7 +5,7 @@
 
 layout(push_constant) uniform Parameters {
     float amount;
-    float frequency; // cells a pixel
+    vec2 frequency; // cells a pixel
     uvec2 seeds;
 };
 

@@ -22,7 +22,7 @@ func (s Stack) Flags(folder string) (string, error) {
 		if s.passes == nil || s.passes[i].preset == nil {
 			flags = append(flags, "-e "+shellQuote(s.effects(i).String()))
 		} else if s.passes[i].index == 0 {
-			flag, err := presetFlag(edited[0].(*passes.Preset), s.passes[i].preset, folder)
+			flag, err := presetFlag(edited[0].(*passes.Preset), s.passes[i].preset, i == 0, folder)
 			if edited, flags = edited[1:], append(flags, flag); err != nil {
 				return "", err
 			}
@@ -31,11 +31,21 @@ func (s Stack) Flags(folder string) (string, error) {
 	return strings.Join(flags, " "), nil
 }
 
-func presetFlag(p, read *passes.Preset, folder string) (string, error) {
+// isChain reports whether a preset is one pass with no space or input of its own.
+func isChain(p *passes.Preset) bool {
+	return len(p.Passes) == 1 && cmp.Or(p.Space, p.Passes[0].Space) == compute.Working &&
+		cmp.Or(p.Passes[0].From, compute.Color) == compute.Color
+}
+
+func isWithin(e passes.Effect) bool { return Item{Effect: e}.Name() == "within" }
+
+// presetFlag keeps a preset with a within as a file unless it comes first, since in a chain
+// that would also undo the effects before the preset.
+func presetFlag(p, read *passes.Preset, first bool, folder string) (string, error) {
 	if slices.EqualFunc(p.Passes, read.Passes, func(a, b passes.PresetPass) bool { return a.Effects.String() == b.Effects.String() }) {
 		return "-p " + shellQuote(p.Name), nil
 	}
-	if len(p.Passes) == 1 && cmp.Or(p.Space, p.Passes[0].Space) == compute.Working && cmp.Or(p.Passes[0].From, compute.Color) == compute.Color {
+	if isChain(p) && (first || !slices.ContainsFunc(p.Passes[0].Effects, isWithin)) {
 		return "-e " + shellQuote(p.Passes[0].Effects.String()), nil
 	}
 	file, err := os.CreateTemp(folder, "vkfx-*.toml")
