@@ -30,9 +30,11 @@ type Request struct {
 	// Motion asks for Picture.Motion. With Color, that is Blender's Vector pass, if there is one.
 	// Without, it is the R and G or the X and Y of Layer, whose default is that pass.
 	Motion bool
-	// KeepAttributes asks, with Color, for an EXR's own attributes in Picture.Kept.
+	// Keep asks, with Color, for Picture.Kept: an EXR's compression, and the attributes that are not private.
+	Keep bool
+	// KeepAttributes asks for all of its own attributes too.
 	KeepAttributes bool
-	// KeepChannels asks, with Color, for an EXR's other channels in Picture.Kept.
+	// KeepChannels asks for its other channels too. If they cannot be read, Kept.Losses says so.
 	KeepChannels bool
 }
 
@@ -53,6 +55,8 @@ type Picture struct {
 	Aspect float32
 	// Primaries are zero unless an EXR names others than Rec. 709's.
 	Primaries pixel.Primaries
+	// Timing is read with Color.
+	Timing Timing
 	// Kept is nil unless the request asks an EXR to keep something.
 	Kept     *Kept
 	Warnings []string

@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// Options says how to encode. The zero value gives square pixels and ZIP.
+// Options says how to encode. The zero value gives square pixels, and ZIP unless Kept has another compression.
 type Options struct {
 	// Aspect is a pixel's width over its height, for EXR and Radiance. 0 is 1.
 	Aspect float32

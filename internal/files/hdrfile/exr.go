@@ -5,15 +5,16 @@ import "github.com/vkfx/vkfx/internal/files/hdrfile/exr"
 type (
 	// Kept is what a decoded EXR hands on to an encoded one.
 	Kept = exr.Kept
-	// Compression is a lossless way to write an EXR. The zero value is ZIP.
+	// Move is a step that the colour has been through, and that what is kept follows.
+	Move = exr.Move
+	// Timing is an EXR's frame rate and timecode.
+	Timing = exr.Timing
+	// Compression is a lossless way to write an EXR. The zero value is that of what is kept, or else ZIP.
 	Compression = exr.Compression
 )
 
-// Compressions lists every Compression.
+// Compressions lists those that have a name.
 var Compressions = exr.Compressions
-
-// ErrResized means that kept channels met a result of another size.
-var ErrResized = exr.ErrResized
 
 // ParseCompression returns the Compression whose String is name, in any letter case.
 func ParseCompression(name string) (Compression, error) {
@@ -27,6 +28,6 @@ func decodeEXR(src *source, q Request) (*Picture, error) {
 	}
 	return &Picture{
 		Format: EXR, Color: p.Color, Data: p.Data, Motion: p.Motion, MotionUp: p.MotionUp,
-		Channels: p.Channels, Aspect: p.Aspect, Primaries: p.Primaries, Kept: p.Kept, Warnings: p.Warnings,
+		Channels: p.Channels, Aspect: p.Aspect, Primaries: p.Primaries, Timing: p.Timing, Kept: p.Kept, Warnings: p.Warnings,
 	}, nil
 }

@@ -42,6 +42,9 @@ func fuzzFormat(f *testing.F, format Format) {
 			}
 		}
 		var again bytes.Buffer
+		if got.Kept != nil && len(file)%4 < 2 {
+			got.Kept = got.Kept.Moved(mirror(got.Color.Size))
+		}
 		if _, err := Encode(&again, EXR, *got.Color, Options{Kept: got.Kept}); err == nil {
 			if _, err := Decode(bytes.NewReader(again.Bytes()), Request{}); err != nil {
 				t.Fatalf("what is kept gives a bad header: %v", err)

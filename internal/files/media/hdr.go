@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
@@ -14,7 +15,10 @@ import (
 
 // decodeHDR reads a file of floats. Depth comes from a depth channel and never from colour.
 func (s Stills) decodeHDR(name string, r io.ReadSeeker, format hdrfile.Format, data bool) (Still, error) {
-	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer, KeepAttributes: s.KeepMetadata, KeepChannels: s.KeepChannels && s.toEXR}
+	q := hdrfile.Request{MaxSide: s.MaxSide, Layer: s.Layer}
+	if s.toEXR {
+		q.Keep, q.KeepAttributes, q.KeepChannels = true, s.KeepMetadata, s.KeepChannels
+	}
 	switch {
 	case !data:
 		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)
@@ -52,7 +56,18 @@ func (s Stills) decodeHDR(name string, r io.ReadSeeker, format hdrfile.Format, d
 	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(RatioNear(float64(p.Aspect))), Passes: own}
 	still.kept, still.Primaries, still.PixelAspect = p.Kept, p.Primaries, still.aspect().pixels()
 	still.stored = still.Layout
+	still.Rate, still.Timecode = frameRateNear(p.Timing.Rate), p.Timing.Timecode
 	return still, nil
+}
+
+// frameRateNear takes a rate such as 23.976 for the NTSC rate that it is short for. For 0, it is unknown.
+func frameRateNear(rate float64) Ratio {
+	nominal := math.Round(rate)
+	ntsc := Ratio{int64(nominal) * 1000, 1001}
+	if nominal >= 24 && nominal <= 240 && math.Abs(rate-ntsc.Value()) < 0.005 {
+		return ntsc
+	}
+	return RatioNear(rate)
 }
 
 func frameOfRaster(r *hdrfile.Raster) compute.Frame {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/hdrfile/raster"
 )
@@ -17,6 +18,19 @@ type attribute struct {
 
 // attributes is one part's header.
 type attributes map[string]attribute
+
+// inAnyCase also finds another spelling of a name, since OpenImageIO writes FramesPerSecond with a capital.
+func (a attributes) inAnyCase(name string) attribute {
+	if found, ok := a[name]; ok {
+		return found
+	}
+	for _, other := range slices.Sorted(maps.Keys(a)) {
+		if strings.EqualFold(other, name) {
+			return a[other]
+		}
+	}
+	return attribute{}
+}
 
 func (a attributes) appendTo(out []byte) []byte {
 	for _, name := range slices.Sorted(maps.Keys(a)) {

@@ -120,15 +120,20 @@ func (f *file) readChunkHeader(p *part, offset uint64, cell image.Point, rect im
 	return chunk{rect, int64(offset), int(stored), int(raw)}, f.claim(offset, uint64(stored))
 }
 
-// deepChunks returns the chunks of a deep part as they are stored, from after
-// the part's number. They are only ever copied.
-func (f *file) deepChunks(p *part) (chunks [][]byte, _ error) {
-	// The place is followed by the bytes of the counts, of the samples, and of those unpacked.
-	placeBytes := 4
+// verbatimChunks returns the chunks of one of several parts as they are stored, from
+// after the part's number. They are only ever copied.
+func (f *file) verbatimChunks(p *part) (chunks [][]byte, _ error) {
+	// The part's number and the place are followed by the bytes of the samples. A deep chunk
+	// has three longer numbers: the bytes of the counts, of the samples, and of those unpacked.
+	placeBytes, sizeBytes := 4, 4
 	if p.tiled {
 		placeBytes = 16
 	}
-	fields := make([]byte, 4+placeBytes+3*8)
+	if p.deep {
+		sizeBytes = 3 * 8
+	}
+	fields := make([]byte, 4+placeBytes+sizeBytes)
+	sizes := fields[4+placeBytes:]
 	for offset, err := range f.offsets(p, p.chunkCount) {
 		if err == nil {
 			err = f.readAt(fields, offset)
@@ -136,9 +141,12 @@ func (f *file) deepChunks(p *part) (chunks [][]byte, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		counts, samples := le.Uint64(fields[4+placeBytes:]), le.Uint64(fields[4+placeBytes+8:])
+		counts, samples := uint64(0), uint64(le.Uint32(sizes))
+		if p.deep {
+			counts, samples = le.Uint64(sizes), le.Uint64(sizes[8:])
+		}
 		if int64(le.Uint32(fields)) != int64(p.number) || max(counts, samples) > maxChunkBytes {
-			return nil, damaged("a chunk of its deep part is not where its table says")
+			return nil, damaged(fmt.Sprintf("a chunk of its part %q is not where its table says", p.layerName()))
 		}
 		length := uint64(len(fields)) + counts + samples
 		if err := f.claim(offset, length); err != nil {

@@ -23,6 +23,7 @@ type Request struct {
 	Depth          bool
 	Channel        string
 	Motion         bool
+	Keep           bool
 	KeepAttributes bool
 	KeepChannels   bool
 }
@@ -35,6 +36,7 @@ type Picture struct {
 	MotionUp    bool
 	Channels    []string
 	Aspect      float32
+	Timing      Timing
 	Kept        *Kept
 	Warnings    []string
 }
@@ -42,9 +44,24 @@ type Picture struct {
 // Decode reads a file of size bytes that starts with Magic. If it is cut off,
 // the error matches io.EOF or io.ErrUnexpectedEOF.
 func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
-	q.KeepAttributes, q.KeepChannels = q.KeepAttributes && q.Color, q.KeepChannels && q.Color
-	keep := q.KeepAttributes || q.KeepChannels
-	f, err := readHeaders(io.NewSectionReader(r, 0, size), q.MaxSide, keep)
+	q.Keep = q.Color && (q.Keep || q.KeepAttributes || q.KeepChannels)
+	q.KeepChannels = q.KeepChannels && q.Keep
+	picture, err := decode(r, size, q)
+	if err == nil || !q.KeepChannels {
+		return picture, err
+	}
+	// A fault in another part, or a limit that only the other channels pass, leaves the colour good.
+	q.KeepChannels = false
+	picture, colorErr := decode(r, size, q)
+	if colorErr != nil {
+		return nil, colorErr
+	}
+	picture.Kept.unreadable = err
+	return picture, nil
+}
+
+func decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
+	f, err := readHeaders(io.NewSectionReader(r, 0, size), q.MaxSide, q.Color)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +70,7 @@ func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
 		return nil, err
 	}
 	aspect := raster.ValidAspect(f.first.attributes["pixelAspectRatio"].float(0))
-	picture := &Picture{Channels: channelNames(f.channels), Aspect: aspect, Warnings: sel.warnings}
+	picture := &Picture{Channels: channelNames(f.channels), Aspect: aspect, Timing: f.timing(), Warnings: sel.warnings}
 	if !q.Color && sel.data == nil && sel.motion[0] == nil {
 		return picture, nil
 	}
@@ -76,8 +93,8 @@ func Decode(r io.ReaderAt, size int64, q Request) (*Picture, error) {
 	if q.Color {
 		picture.finishColor(pixels, &sel)
 	}
-	if keep {
-		picture.Kept, err = pixels.keep(&sel, q)
+	if q.Keep {
+		picture.Kept, err = pixels.keep(&sel, q, picture.Primaries)
 	}
 	return picture, err
 }

@@ -2,6 +2,7 @@ package exr
 
 import (
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -9,23 +10,37 @@ import (
 type bond uint8
 
 const (
-	toNothing  bond = iota // the user's own
-	toPixels               // their values, or how they were stored
-	toFraming              // where things are in the picture
-	toChannels             // what the parts and channels are
+	toNothing   bond = iota // the shot, or the user's own
+	toPixels                // their values, or how they were stored
+	toPrimaries             // the colour space
+	toView                  // what the picture shows, at any size
+	toPlaces                // where things are, in pixels
+	toChannels              // what the parts and channels are
 )
 
-// bonds is by name in lower case. A star at either end stands for any text.
-var bonds = map[bond][]string{
+// names are attributes' names in lower case. A star at either end stands for any text.
+type names []string
+
+func (n names) match(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(n, func(pattern string) bool {
+		suffix, anyStart := strings.CutPrefix(pattern, "*")
+		prefix, anyEnd := strings.CutSuffix(pattern, "*")
+		return name == pattern || anyStart && strings.HasSuffix(name, suffix) || anyEnd && strings.HasPrefix(name, prefix)
+	})
+}
+
+var bonds = map[bond]names{
 	toPixels: {
-		"channels", "compression", "datawindow", "displaywindow", "lineorder", "pixelaspectratio",
-		"chromaticities", "adoptedneutral", "colorinteropid",
+		"channels", "compression", "datawindow", "displaywindow", "lineorder", "pixelaspectratio", "chromaticities",
 		"type", "version", "chunkcount", "tiles", "maxsamplesperpixel", "deepimagestate",
 		"*compressionlevel", "acesimagecontainerflag", "textureformat", "wrapmodes", "preview", "thumbnail*",
 		"oiio:*", "openexr:*", "nuke/node_hash", "hash", "imagehash", "pixelhash", "*sha-1", "*sha1", "*sha256", "*md5", "*checksum",
 	},
-	toFraming: {
-		"screenwindowcenter", "screenwindowwidth", "originaldatawindow", "worldtondc", "envmap", "ascframingdecisionlist",
+	toPrimaries: {"adoptedneutral", "colorinteropid"},
+	toView:      {"screenwindowcenter", "screenwindowwidth", "worldtondc", "envmap"},
+	toPlaces: {
+		"originaldatawindow", "ascframingdecisionlist",
 		"exif:pixelxdimension", "exif:pixelydimension", "exif:subjectarea", "exif:subjectlocation",
 	},
 	toChannels: {
@@ -33,28 +48,50 @@ var bonds = map[bond][]string{
 	},
 }
 
+// public lists the attributes that tell nothing of a place, a camera or an owner. Any other may, since
+// writers put paths and the names of users and hosts under names of their own.
+var public = names{
+	"framespersecond", "timecode", "keycode", "capturerate", "imagecounter", "frame",
+	"xdensity", "whiteluminance", "adoptedneutral", "colorinteropid", "renderingtransform", "lookmodtransform",
+	"screenwindowcenter", "screenwindowwidth", "envmap", "originaldatawindow",
+}
+
 func bondOf(name string, a attribute) bond {
 	if a.kind == "preview" {
 		return toPixels
 	}
-	name = strings.ToLower(name)
 	// Cryptomatte's own entries come first: one is called hash, and names a function.
-	for _, b := range []bond{toChannels, toFraming, toPixels} {
-		for _, pattern := range bonds[b] {
-			suffix, anyStart := strings.CutPrefix(pattern, "*")
-			prefix, anyEnd := strings.CutSuffix(pattern, "*")
-			if name == pattern || anyStart && strings.HasSuffix(name, suffix) || anyEnd && strings.HasPrefix(name, prefix) {
-				return b
-			}
+	for _, b := range []bond{toChannels, toView, toPlaces, toPrimaries, toPixels} {
+		if bonds[b].match(name) {
+			return b
 		}
 	}
 	return toNothing
 }
 
-// where returns a copy with the attributes whose bond passes a test.
-func (a attributes) where(keep func(bond) bool) attributes {
+// wantedBy returns a copy with the attributes that a request keeps.
+func (a attributes) wantedBy(q Request) attributes {
+	kept := attributes{}
+	for name, value := range a {
+		var wanted bool
+		switch bondOf(name, value) {
+		case toPixels:
+		case toChannels:
+			wanted = q.KeepChannels
+		default:
+			wanted = q.KeepAttributes || public.match(name)
+		}
+		if wanted {
+			kept[name] = value
+		}
+	}
+	return kept
+}
+
+// without returns a copy that lacks the attributes with some bonds.
+func (a attributes) without(broken []bond) attributes {
 	kept := attributes{}
 	maps.Copy(kept, a)
-	maps.DeleteFunc(kept, func(name string, value attribute) bool { return !keep(bondOf(name, value)) })
+	maps.DeleteFunc(kept, func(name string, value attribute) bool { return slices.Contains(broken, bondOf(name, value)) })
 	return kept
 }

@@ -12,11 +12,11 @@ import (
 
 // layer is the channels whose names agree up to their last dot.
 type layer struct {
-	name     string
-	channels []*channel
-	rgba     [4]*channel
-	x, y, z  *channel
-	ry, by   *channel // chroma, beside a luminance in y
+	name       string
+	channels   []*channel
+	rgba       [4]*channel
+	x, y, z, w *channel
+	ry, by     *channel // chroma, beside a luminance in y
 }
 
 // Nuke spells the components of its layers out.
@@ -86,6 +86,8 @@ func groupLayers(channels []*channel) layerSet {
 			l.y = c
 		case "Z":
 			l.z = c
+		case "W":
+			l.w = c
 		case "RY":
 			l.ry = c
 		case "BY":

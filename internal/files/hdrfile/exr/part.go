@@ -100,6 +100,15 @@ func (p *part) grid() image.Point {
 	return image.Pt(size.X/p.chunkSize.X, size.Y/p.chunkSize.Y)
 }
 
+// isVerbatim reports whether the part's chunks can be copied, but not decoded.
+func (p *part) isVerbatim() bool { return p.deep || !p.method.Readable() }
+
+// isMipmapped reports whether a tiled part also has smaller levels.
+func (p *part) isMipmapped() bool {
+	const levelMode = 0x0f // of the byte after a tile's size
+	return p.tiled && p.attributes["tiles"].value[8]&levelMode != 0
+}
+
 func (p *part) layerName() string {
 	if p.name == "" || len(p.name) > maxNameBytes {
 		return fmt.Sprint("part", p.number)

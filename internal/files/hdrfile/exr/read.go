@@ -43,7 +43,7 @@ func (f *file) plan(sel *selection, keepChannels bool) (*reading, error) {
 		job, area := partReading{part: p, wanted: make([]bool, len(p.channels))}, f.display
 		for i, c := range p.channels {
 			isColor := slices.Contains(color, c)
-			seen, kept := isColor || c == sel.data || slices.Contains(sel.motion[:], c), keepChannels && !isColor && !p.deep
+			seen, kept := isColor || c == sel.data || slices.Contains(sel.motion[:], c), keepChannels && !isColor && !p.isVerbatim()
 			job.wanted[i] = seen || kept
 			if size := c.Grid(p.data.Intersect(f.display)).Size(); seen && raster.Area(size) > raster.Area(shown) {
 				shown = size

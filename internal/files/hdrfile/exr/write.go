@@ -23,21 +23,20 @@ type Options struct {
 
 // Encode writes a valid raster as scanlines. It holds the compressed chunks in
 // memory, as their offsets come first, so only an error of w leaves part of a file.
-func Encode(w io.Writer, img *raster.Raster, o Options) (err error) {
+func Encode(w io.Writer, img *raster.Raster, o Options) error {
 	if int(o.Compression) >= len(methodOf) {
 		return fmt.Errorf("%v can't be written", o.Compression)
 	}
-	var l *layout
-	if !o.Kept.HasChannels() {
-		l = colorLayout(img, o.Kept)
-	} else if l, err = keptLayout(img, o.Kept); err != nil {
+	l, err := newLayout(img, o)
+	if err != nil {
 		return err
 	}
 	chunks := make([][][]byte, len(l.parts))
 	for i := range l.parts {
 		p := &l.parts[i]
-		if chunks[i] = p.deepChunks; p.deepChunks == nil {
-			if chunks[i], err = l.compress(p, methodOf[o.Compression]); err != nil {
+		chunks[i] = p.verbatim
+		if p.verbatim == nil {
+			if chunks[i], err = l.compress(p); err != nil {
 				return err
 			}
 		}
@@ -47,7 +46,8 @@ func Encode(w io.Writer, img *raster.Raster, o Options) (err error) {
 }
 
 // compress returns the chunks of a flat part, and says in its attributes how they are stored.
-func (l *layout) compress(p *outPart, method codec.Method) ([][]byte, error) {
+func (l *layout) compress(p *outPart) ([][]byte, error) {
+	method := p.method
 	slices.SortFunc(p.channels, func(a, b outChannel) int { return strings.Compare(a.Name, b.Name) })
 	var channels []codec.Channel
 	for _, c := range p.channels {
@@ -72,10 +72,13 @@ func (l *layout) compress(p *outPart, method codec.Method) ([][]byte, error) {
 		b := block(i)
 		planes := w.planes.For(b, all)
 		for i, c := range p.channels {
-			if c.plane != nil {
-				c.plane.get(b.Rect, planes[i])
-			} else {
+			switch {
+			case c.plane == nil:
 				l.getColor(c.component, b.Rect, planes[i])
+			case l.remap != nil:
+				l.remap.get(c.plane, b.Rect, planes[i])
+			default:
+				c.plane.get(b.Rect, planes[i])
 			}
 		}
 		stored, err := w.encoder.Encode(method, b, planes)
@@ -125,11 +128,12 @@ func (l *layout) flags() (flags int) {
 		for _, c := range p.channels {
 			longest = max(longest, len(c.Name))
 		}
-		if longest > longestShortName {
+		// The names of a verbatim part's channels are not looked at.
+		if longest > longestShortName || p.verbatim != nil {
 			flags |= flagLongNames
 		}
-		if p.deepChunks != nil {
-			flags |= flagDeep | flagLongNames // its channels are not looked at
+		if p.deep {
+			flags |= flagDeep
 		}
 	}
 	if l.multipart {
