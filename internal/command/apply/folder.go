@@ -70,17 +70,20 @@ type folderRun struct {
 	failed   int
 }
 
-// process runs a picture as a first frame.
-func (f *folderRun) process(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, error) {
+// process runs a task's picture as a first frame.
+func (f *folderRun) process(ctx context.Context, t task, picture media.Still) (media.Still, error) {
 	f.starting.Lock()
 	f.program.Reset()
 	f.program.SetClock(compute.Clock{})
-	frame, done, err := f.start(ctx, picture, l)
-	f.starting.Unlock()
+	frame, done, err := f.start(ctx, picture, f.stillLayout(t.out, picture))
 	if err != nil {
-		return frame, err
+		f.starting.Unlock()
+		return media.Still{}, err
 	}
-	return frame, <-done
+	// The program's moves are this picture's only until the next one starts.
+	result := media.Still{Frame: frame, Origin: f.follow(t.in, picture.Origin, frame.Layout)}
+	f.starting.Unlock()
+	return result, <-done
 }
 
 // do reports a file's own failure, and returns one that every other file would meet.
@@ -93,7 +96,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	var picture media.Still
 	err := timed(&decode, func() (err error) { picture, err = f.stills.For(t.out).Read(t.in, false); return err })
 	if err == nil {
-		if picture.Frame, err = f.process(ctx, picture, f.stillLayout(t.out, picture)); err != nil {
+		if picture, err = f.process(ctx, t, picture); err != nil {
 			err = media.Named(t.in, err)
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
-	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -95,7 +95,8 @@ type runner struct {
 	stills   media.Stills
 	further  []*further
 	conveyor conveyor
-	inFlight int // of a stream
+	losses   sync.Map // the warnings that follow has given
+	inFlight int      // of a stream
 	stats    Stats
 	started  time.Time
 
@@ -134,9 +135,6 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r.conveyor.waiters.Wait()
 	r.stats.Device += r.conveyor.busy
 	r.stats.Wall = time.Since(r.started)
-	if errors.Is(err, hdrfile.ErrResized) {
-		err = Usagef("%v: leave out --keep-channels, or the resizing", err)
-	}
 	return r.stats, err
 }
 

@@ -184,6 +184,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	if wanted {
 		s.size = frame.Size
 		s.notePicture(picture)
+		stamp.Origin = new(s.follow(s.In, picture.Origin, frame.Layout))
 	}
 	return func() error {
 		if err := <-done; err != nil {

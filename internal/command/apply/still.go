@@ -73,6 +73,7 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 		return err
 	}
 	picture.Frame = dst[compute.Color]
+	picture.Origin = r.follow(r.inName(), picture.Origin, picture.Layout)
 	return timed(&r.stats.Encode, write)
 }
 
