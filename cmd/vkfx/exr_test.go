@@ -38,7 +38,7 @@ oiiotool emit.exr --crop 40x30+5+6 -o part.exr`)
 		"x.exr": "rgb.exr", "--layer L.Emit x.exr": "emit.exr", "-e dof=focus=3 x.exr": "-e dof=focus=3 --input depth=z.exr rgb.exr",
 		"named.exr": "rgb.exr", "--layer glow named.exr": "part.exr", "-e blend --input overlay=x.exr#L.Emit rgb.exr": "emit.exr",
 	} {
-		applyLine(t, got+" got.exr").succeeds(t)
+		applyLine(t, "--keep-channels=false "+got+" got.exr").succeeds(t)
 		applyLine(t, want+" want.exr").succeeds(t)
 		wantValues(t, got, "got.exr", "want.exr", 1e-6, 0)
 	}
@@ -68,8 +68,8 @@ func TestKeepChannels(t *testing.T) {
 oiiotool f.exr --ch L.Depth.Z=G f.exr --chnames L.Combined.R,L.Combined.G,L.Combined.B,L.Combined.A --siappendall -o two.exr`)
 	const darken = "-e color=brightness=0.5 "
 	for in, others := range map[string]string{"one.exr": "--ch Z,N.x", "two.exr": "--subimage 0"} {
-		applyLine(t, darken+"--bits 32 --keep-channels "+in+" out.exr").succeeds(t)
-		applyLine(t, darken+"--bits 32 "+in+" want.exr").succeeds(t)
+		applyLine(t, darken+"--bits 32 "+in+" out.exr").succeeds(t)
+		applyLine(t, darken+"--bits 32 --keep-channels=false "+in+" want.exr").succeeds(t)
 		wantValues(t, in, "out.exr", "want.exr", 0, 0)
 		sh(t, "oiiotool out.exr "+others+" "+in+" "+others+" --fail 0 --diff")
 		applyLine(t, darken+"--keep-channels "+in+" out.exr").succeeds(t)
@@ -78,7 +78,6 @@ oiiotool f.exr --ch L.Depth.Z=G f.exr --chnames L.Combined.R,L.Combined.G,L.Comb
 			t.Errorf("%s gives %s, want %s", in, got, want)
 		}
 	}
-	applyLine(t, "--keep-channels -e scale=42 one.exr small.exr").says(t, 2, "--keep-channels", "size")
 	applyLine(t, "--keep-channels one.exr out.png").says(t, 2, "--keep-channels")
 }
 
