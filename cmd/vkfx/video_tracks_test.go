@@ -54,7 +54,6 @@ func TestEveryFrameKeepsItsCaptions(t *testing.T) {
 	}{
 		{"all.ts out.ts", 30, counting(0, 30)},
 		{"out.ts again.mkv", 30, counting(0, 30)},
-		{"-e scale=96 all.m2v out.mpg", 30, counting(0, 30)},
 		{"--frames 18-22 all.ts out.mp4", 5, counting(17, 22)},
 		{"late.ts out.mp4", 30, counting(20, 30)},
 		{"in.ts out.mp4", 60, slices.Repeat(counting(0, 30), 2)},
@@ -69,6 +68,12 @@ func TestEveryFrameKeepsItsCaptions(t *testing.T) {
 		if got := captionsOf(t, out); !slices.Equal(got, c.want) {
 			t.Errorf("%s has the captions %v, want %v", c.args, got, c.want)
 		}
+	}
+
+	// The sound starts first, and the frame that fills that time repeats no caption.
+	applyLine(t, "-e scale=96 all.ts out.mpg").succeeds(t)
+	if got := captionsOf(t, "out.mpg"); !slices.Equal(got, counting(0, 30)) {
+		t.Errorf("at a constant rate, the captions are %v", got)
 	}
 
 	// The captions' way leaves the pixels alone.
@@ -225,7 +230,7 @@ func TestACutKeepsItsSoundsQuality(t *testing.T) {
 func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 	inTempDir(t)
 	// This is one DVB display set, with an empty page.
-	writeFile(t, "page.bin", []byte("\x20\x00\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00\xff"))
+	writeFile(t, "page.bin", []byte("\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00"))
 	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 -itsoffset 0.4 -f dvbsub -i page.bin -c:v libx264 -c:s copy -bsf:s setts=ts=0.4/TB part.ts")
 	join(t, "part.ts", "part.ts")
 	applyLine(t, "in.ts out.ts").succeeds(t)

@@ -293,7 +293,14 @@ func (s *sink) inPart(stamp media.Stamp) media.Stamp {
 // one is shown again at its end. An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
 func (s *sink) showings(stamp media.Stamp) []int64 {
 	const lag = 2
-	s.times = append(s.times[:0], stamp.Time)
+	s.times = s.times[:0]
+	// With a frame rate, ffmpeg fills the time before a late first frame with copies of it, captions and all.
+	if s.container.steady && s.captions != nil && s.written == 1 {
+		for at := int64(0); at+s.period/2 <= stamp.Time; at += s.period {
+			s.times = append(s.times, at)
+		}
+	}
+	s.times = append(s.times, stamp.Time)
 	if rest := stamp.Length - s.period; float64(rest)*s.frames.tick.Value() > noticeable {
 		usual := min(s.Original.clock.period, s.period)
 		for at := rest - lag*usual; at <= rest; at += usual {

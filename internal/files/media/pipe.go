@@ -94,6 +94,13 @@ func (f *pipeFeed) Write(p []byte) (int, error) {
 	return f.pipe.Write(p)
 }
 
+// waitUntilRead gives the writer a moment, and then waits for the reader to take what has arrived.
+func (f *pipeFeed) waitUntilRead() {
+	time.Sleep(lastWords)
+	f.Lock()
+	defer f.Unlock()
+}
+
 // A Recordable source may be a pipe, whose frames cannot be read again.
 type Recordable interface {
 	// Record reports whether it is. If so, the end of ctx no longer cuts it off at once: what has arrived by
@@ -107,9 +114,9 @@ func (in *Input) Record(ctx context.Context) bool {
 		return false
 	}
 	context.AfterFunc(ctx, func() {
-		time.Sleep(lastWords)
-		in.feed.Lock()
-		defer in.feed.Unlock()
+		// The first wait is for what has been taken from the system's pipe, and the second for what was still in it.
+		in.feed.waitUntilRead()
+		in.feed.waitUntilRead()
 		in.feed.pipe.CloseWithError(ctx.Err())
 	})
 	return true

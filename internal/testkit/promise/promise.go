@@ -1,6 +1,6 @@
 // Package promise keeps the record, in the folder api, of what releases have
-// promised: exported names, flags and effect parameters. A line may be added to a
-// record, but never changed or taken out.
+// promised: exported names, flags and effect parameters. A line that the user docs show
+// is changed or taken out only with an upgrade step in the changelog.
 package promise
 
 import (
