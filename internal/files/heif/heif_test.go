@@ -4,10 +4,13 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/dynlib"
 )
 
 func TestAMissingLibrarySaysWhatToInstall(t *testing.T) {
-	if _, err := loadFrom([]string{"libabsent.so.0"}); !errors.Is(err, ErrNoLibheif) || !strings.Contains(err.Error(), installHint()) {
+	_, err := loadFrom(dynlib.Names{Unix: "libabsent.so.0", MacOS: "libabsent.0.dylib"})
+	if !errors.Is(err, ErrNoLibheif) || !strings.Contains(err.Error(), installHint()) {
 		t.Errorf("got %v", err)
 	}
 }

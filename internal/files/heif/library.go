@@ -10,7 +10,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
+	"github.com/vkfx/vkfx/internal/files/dynlib"
 )
 
 // ErrNoLibheif means that the library, or its decoder for a file's codec, is not installed.
@@ -97,66 +97,52 @@ type library struct {
 	freeColours                        func(*nclx)
 }
 
-var load = sync.OnceValues(func() (*library, error) { return loadFrom(libraryNames()) })
+var libraryNames = dynlib.Names{
+	Unix: "libheif.so.1", MacOS: "libheif.1.dylib", Windows: []string{"libheif.dll", "heif.dll"},
+}
 
-func loadFrom(names []string) (*library, error) {
-	for _, name := range names {
-		if module, err := openLibrary(name); err == nil {
-			return bindAll(module)
-		}
+var load = sync.OnceValues(func() (*library, error) { return loadFrom(libraryNames) })
+
+func loadFrom(names dynlib.Names) (*library, error) {
+	module, err := dynlib.Open(names)
+	if err != nil {
+		return nil, ErrNoLibheif
 	}
-	return nil, ErrNoLibheif
-}
-
-// A binder keeps the name of a function that the library lacks.
-type binder struct {
-	module  uintptr
-	missing string
-}
-
-func bind[F any](b *binder, f *F, name string) {
-	if address, err := findSymbol(b.module, name); err == nil {
-		purego.RegisterFunc(f, address)
-	} else {
-		b.missing = name
-	}
-}
-
-func bindAll(module uintptr) (*library, error) {
-	l, b := &library{}, &binder{module: module}
-	bind(b, &l.newContext, "heif_context_alloc")
-	bind(b, &l.freeContext, "heif_context_free")
-	bind(b, &l.read, "heif_context_read_from_memory_without_copy")
-	bind(b, &l.limitSize, "heif_context_set_maximum_image_size_limit")
-	bind(b, &l.countImages, "heif_context_get_number_of_top_level_images")
-	bind(b, &l.primary, "heif_context_get_primary_image_handle")
-	bind(b, &l.releaseHandle, "heif_image_handle_release")
-	bind(b, &l.width, "heif_image_handle_get_width")
-	bind(b, &l.height, "heif_image_handle_get_height")
-	bind(b, &l.bits, "heif_image_handle_get_luma_bits_per_pixel")
-	bind(b, &l.hasAlpha, "heif_image_handle_has_alpha_channel")
-	bind(b, &l.premultiplied, "heif_image_handle_is_premultiplied_alpha")
-	bind(b, &l.profileSize, "heif_image_handle_get_raw_color_profile_size")
-	bind(b, &l.profile, "heif_image_handle_get_raw_color_profile")
-	bind(b, &l.statedColours, "heif_image_handle_get_nclx_color_profile")
-	bind(b, &l.listBlocks, "heif_image_handle_get_list_of_metadata_block_IDs")
-	bind(b, &l.blockType, "heif_image_handle_get_metadata_content_type")
-	bind(b, &l.blockSize, "heif_image_handle_get_metadata_size")
-	bind(b, &l.block, "heif_image_handle_get_metadata")
-	bind(b, &l.decode, "heif_decode_image")
-	bind(b, &l.releaseImage, "heif_image_release")
-	bind(b, &l.planeWidth, "heif_image_get_width")
-	bind(b, &l.planeHeight, "heif_image_get_height")
-	bind(b, &l.planeBits, "heif_image_get_bits_per_pixel_range")
-	bind(b, &l.plane, "heif_image_get_plane_readonly")
-	bind(b, &l.codedColours, "heif_image_get_nclx_color_profile")
-	bind(b, &l.freeColours, "heif_nclx_color_profile_free")
-	if b.missing != "" {
-		return nil, fmt.Errorf("this libheif has no %s. %w", b.missing, ErrNoLibheif)
+	l := &library{}
+	module.Bind(&l.newContext, "heif_context_alloc")
+	module.Bind(&l.freeContext, "heif_context_free")
+	module.Bind(&l.read, "heif_context_read_from_memory_without_copy")
+	module.Bind(&l.limitSize, "heif_context_set_maximum_image_size_limit")
+	module.Bind(&l.countImages, "heif_context_get_number_of_top_level_images")
+	module.Bind(&l.primary, "heif_context_get_primary_image_handle")
+	module.Bind(&l.releaseHandle, "heif_image_handle_release")
+	module.Bind(&l.width, "heif_image_handle_get_width")
+	module.Bind(&l.height, "heif_image_handle_get_height")
+	module.Bind(&l.bits, "heif_image_handle_get_luma_bits_per_pixel")
+	module.Bind(&l.hasAlpha, "heif_image_handle_has_alpha_channel")
+	module.Bind(&l.premultiplied, "heif_image_handle_is_premultiplied_alpha")
+	module.Bind(&l.profileSize, "heif_image_handle_get_raw_color_profile_size")
+	module.Bind(&l.profile, "heif_image_handle_get_raw_color_profile")
+	module.Bind(&l.statedColours, "heif_image_handle_get_nclx_color_profile")
+	module.Bind(&l.listBlocks, "heif_image_handle_get_list_of_metadata_block_IDs")
+	module.Bind(&l.blockType, "heif_image_handle_get_metadata_content_type")
+	module.Bind(&l.blockSize, "heif_image_handle_get_metadata_size")
+	module.Bind(&l.block, "heif_image_handle_get_metadata")
+	module.Bind(&l.decode, "heif_decode_image")
+	module.Bind(&l.releaseImage, "heif_image_release")
+	module.Bind(&l.planeWidth, "heif_image_get_width")
+	module.Bind(&l.planeHeight, "heif_image_get_height")
+	module.Bind(&l.planeBits, "heif_image_get_bits_per_pixel_range")
+	module.Bind(&l.plane, "heif_image_get_plane_readonly")
+	module.Bind(&l.codedColours, "heif_image_get_nclx_color_profile")
+	module.Bind(&l.freeColours, "heif_nclx_color_profile_free")
+	if module.Missing != "" {
+		return nil, fmt.Errorf("this libheif has no %s. %w", module.Missing, ErrNoLibheif)
 	}
 	// Versions with plugins load them here. One that fails to load is missed only if a file needs it.
 	var start func(parameters uintptr) status
-	if bind(b, &start, "heif_init"); start != nil {
+	module.Bind(&start, "heif_init")
+	if start != nil {
 		start(0)
 	}
 	return l, nil
