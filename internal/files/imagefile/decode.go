@@ -27,6 +27,7 @@ type Picture struct {
 	// Gray says that the file stores one grey channel and no alpha.
 	Gray       bool
 	Format     Format
+	Chroma     Chroma // a JPEG's, once it is upright
 	Resolution metadata.Resolution
 	// Color, unless it is zero, says what the pixels mean. They are then as they are stored.
 	Color     metadata.Color
@@ -53,6 +54,7 @@ type stored struct {
 	inks       raster       // CMYK, if the file has that
 	gray       bool         // whether it stores one grey channel and no alpha, whatever image's type
 	turn       orientation
+	chroma     Chroma
 	resolution metadata.Resolution
 	color      metadata.Color
 	mastering  metadata.Mastering
@@ -115,9 +117,12 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 		return nil, src.explain(format, err)
 	}
 
-	picture := &Picture{Format: format, Gray: file.gray, Resolution: file.resolution, Color: file.color, Mastering: file.mastering}
+	picture := &Picture{
+		Format: format, Gray: file.gray, Chroma: file.chroma,
+		Resolution: file.resolution, Color: file.color, Mastering: file.mastering,
+	}
 	if file.turn.sideways() {
-		picture.Resolution = file.resolution.Turned()
+		picture.Resolution, picture.Chroma = file.resolution.Turned(), file.chroma.turned()
 	}
 	if q.KeepMetadata {
 		picture.Blocks = metadata.Blocks{EXIF: file.EXIF, XMP: file.XMP}

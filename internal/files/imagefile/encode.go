@@ -20,6 +20,8 @@ const DefaultQuality = 92
 type Options struct {
 	// Quality is JPEG's and WebP's, from 1 to 100, at which WebP is lossless.
 	Quality int
+	// Chroma is the detail that a JPEG keeps. If it is unknown, Quality decides.
+	Chroma Chroma
 	// Compression is one of Format.Compressions. A format that has none ignores it.
 	Compression string
 	// Gray writes one channel, provided that every pixel is grey and opaque.

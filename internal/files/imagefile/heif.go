@@ -2,7 +2,6 @@ package imagefile
 
 import (
 	"image"
-	"io"
 
 	"github.com/vkfx/vkfx/internal/files/heif"
 	"github.com/vkfx/vkfx/internal/files/metadata"
@@ -13,15 +12,9 @@ var (
 	avifCodec = codec{name: "AVIF", extensions: []string{".avif"}, read: readHEIF}
 )
 
-// longestHEIF bounds a file, which libheif is given whole.
-const longestHEIF = 1 << 30
-
 func readHEIF(src *source) (stored, error) {
-	if src.length > longestHEIF {
-		return stored{}, refusal("the file is over the limit of 1 GiB for HEIC and AVIF")
-	}
-	whole := make([]byte, src.length)
-	if _, err := io.ReadFull(src, whole); err != nil {
+	whole, err := src.whole()
+	if err != nil {
 		return stored{}, err
 	}
 	p, err := heif.Decode(whole, func(size image.Point) error { return src.allow(size, 0) })

@@ -8,6 +8,8 @@ import (
 	"image/jpeg"
 	"io"
 	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/turbojpeg"
 )
 
 // longestSegment is the payload that a length of 16 bits leaves room for.
@@ -18,24 +20,49 @@ func writeJPEG(w io.Writer, o *output) error {
 	if o.channels == 4 {
 		o.raster, o.warnings = overWhite(o.raster), append(o.warnings, "JPEG has no transparency, so the image was laid over white")
 	}
-	// The same bytes when opaque, and the encoder is fast only for this type.
-	var img image.Image = &image.RGBA{Pix: o.pix, Stride: o.stride, Rect: o.bounds()}
-	if o.channels == 1 {
-		img = grayImage(o.raster)
-	}
 	head, err := o.jpegHead()
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
-	if err := jpeg.Encode(&file, img, &jpeg.Options{Quality: o.Quality}); err != nil {
+	file, err := o.encodeJPEG()
+	if err != nil {
 		return err
 	}
-	if _, err := w.Write(slices.Concat(file.Next(2), head)); err != nil {
+	if _, err := w.Write(slices.Concat([]byte{0xff, startOfImage}, head)); err != nil {
 		return err
 	}
-	_, err = file.WriteTo(w)
+	_, err = w.Write(withoutHead(file))
 	return err
+}
+
+// encodeJPEG returns a file of the pixels alone.
+func (o *output) encodeJPEG() ([]byte, error) {
+	subsampling := o.Chroma.subsampling(o.Quality)
+	if o.channels == 1 {
+		subsampling = turbojpeg.Gray
+	}
+	if library := loadTurboJPEG(); library != nil {
+		return library.Encode(&image.NRGBA{Pix: o.pix, Stride: o.stride, Rect: o.bounds()}, subsampling, o.Quality)
+	}
+	// The same bytes when opaque, and Go's encoder is fast only for this type.
+	var img image.Image = &image.RGBA{Pix: o.pix, Stride: o.stride, Rect: o.bounds()}
+	if subsampling == turbojpeg.Gray {
+		img = grayImage(o.raster)
+	} else if subsampling != turbojpeg.YCbCr420 && !o.gray() {
+		o.warnings = append(o.warnings, "without TurboJPEG its chroma is halved to 4:2:0: "+turbojpeg.InstallHint())
+	}
+	var file bytes.Buffer
+	err := jpeg.Encode(&file, img, &jpeg.Options{Quality: o.Quality})
+	return file.Bytes(), err
+}
+
+// withoutHead removes an encoder's start marker, and the JFIF segment that jpegHead's replaces.
+func withoutHead(file []byte) []byte {
+	file = file[2:]
+	if file[1] == app0 {
+		file = file[2+binary.BigEndian.Uint16(file[2:]):]
+	}
+	return file
 }
 
 // jpegHead returns the segments that follow the start marker.

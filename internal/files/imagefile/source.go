@@ -80,6 +80,19 @@ func (s *source) allowHeader(header func(io.Reader) (image.Config, error), dense
 	return config, s.rewind().allow(image.Pt(config.Width, config.Height), densest)
 }
 
+// longestWhole bounds a file that a library is given whole.
+const longestWhole = 1 << 30
+
+// whole reads the file from its start.
+func (s *source) whole() ([]byte, error) {
+	if s.length > longestWhole {
+		return nil, refusal("the file is over the limit of 1 GiB for JPEG, HEIC and AVIF")
+	}
+	file := make([]byte, s.length)
+	_, err := io.ReadFull(s.rewind(), file)
+	return file, err
+}
+
 // rewind returns s at its start. The next Read reports a failure to seek.
 func (s *source) rewind() *source {
 	if _, err := s.r.Seek(0, io.SeekStart); err != nil {

@@ -3,6 +3,7 @@ package media
 import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
@@ -21,6 +22,7 @@ type Origin struct {
 
 	stored     compute.Layout // before any override
 	color      metadata.Color // a PNG's, which stays with it
+	chroma     imagefile.Chroma
 	resolution metadata.Resolution
 	blocks     metadata.Blocks
 	kept       *hdrfile.Kept

@@ -103,7 +103,7 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 		return Still{}, fmt.Errorf("%s: only an EXR has layers", name)
 	}
 	s.warn(name, picture.Warnings)
-	still := Still{Origin: Origin{Gray: picture.Gray, FloatTIFF: picture.Floats != nil, resolution: picture.Resolution, blocks: picture.Blocks}}
+	still := Still{Origin: Origin{Gray: picture.Gray, FloatTIFF: picture.Floats != nil, resolution: picture.Resolution, blocks: picture.Blocks, chroma: picture.Chroma}}
 	if still.FloatTIFF {
 		still.Frame = frameOfTIFF(picture.Floats)
 	} else {

@@ -57,7 +57,7 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 		}
 		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
 	}
-	o := imagefile.Options{Quality: s.Quality, Compression: s.Compression, Gray: still.Gray, Resolution: still.resolution, Blocks: still.blocks}
+	o := imagefile.Options{Quality: s.Quality, Compression: s.Compression, Gray: still.Gray, Resolution: still.resolution, Blocks: still.blocks, Chroma: still.chroma}
 	if stated, _ := still.color.Layout(); stated == AsInput.color(still.Layout) && t.integers == imagefile.PNG {
 		o.Color = still.color
 	} else if pixel.IsHDR(still.Layout) {

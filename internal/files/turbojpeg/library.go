@@ -1,0 +1,97 @@
+// Package turbojpeg reads and writes JPEG through the system's TurboJPEG, which it loads on first
+// use. It calls only the functions that versions 2 and 3 share. Every function is safe for
+// concurrent use.
+package turbojpeg
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/vkfx/vkfx/internal/files/dynlib"
+)
+
+// A handle is a compressor or a decompressor.
+type handle uintptr
+
+// A cULong is C's unsigned long. On Windows that has 32 bits, which are the low half of this.
+type cULong = uintptr
+
+// A pixelFormat is a value of enum TJPF.
+type pixelFormat int32
+
+const rgba pixelFormat = 7
+
+// flags are TJFLAG values.
+type flags int32
+
+const (
+	accurateDCT   flags = 4096
+	stopOnWarning flags = 8192
+	limitScans    flags = 32768 // versions before 2.1 ignore it
+)
+
+// A Library is a loaded TurboJPEG.
+type Library struct {
+	newCompressor, newDecompressor func() handle
+	destroy                        func(handle) int32
+	message                        func(handle) string
+	free                           func(*byte)
+
+	header     func(h handle, file *byte, length cULong, width, height, subsampling, colorSpace *int32) int32
+	decompress func(h handle, file *byte, length cULong, pix *byte,
+		width, stride, height int32, format pixelFormat, flags flags) int32
+	compress func(h handle, pix *byte, width, stride, height int32, format pixelFormat,
+		file **byte, length *cULong, subsampling Subsampling, quality int32, flags flags) int32
+}
+
+// Load returns the library, or nil if the system has none that can be used.
+func Load() *Library { return loadOnce() }
+
+var loadOnce = sync.OnceValue(func() *Library {
+	module, err := dynlib.Open(dynlib.Names{
+		Unix: "libturbojpeg.so.0", MacOS: "libturbojpeg.0.dylib", Windows: []string{"turbojpeg.dll", "libturbojpeg.dll"},
+	})
+	if err != nil {
+		return nil
+	}
+	l := &Library{}
+	module.Bind(&l.newCompressor, "tjInitCompress")
+	module.Bind(&l.newDecompressor, "tjInitDecompress")
+	module.Bind(&l.destroy, "tjDestroy")
+	module.Bind(&l.message, "tjGetErrorStr2")
+	module.Bind(&l.free, "tjFree")
+	module.Bind(&l.header, "tjDecompressHeader3")
+	module.Bind(&l.decompress, "tjDecompress2")
+	module.Bind(&l.compress, "tjCompress2")
+	if module.Missing != "" {
+		return nil
+	}
+	return l
+})
+
+// InstallHint tells a user how to get the library.
+func InstallHint() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "run 'brew install jpeg-turbo'"
+	case "windows":
+		return "put libjpeg-turbo's turbojpeg.dll beside the program or on PATH"
+	}
+	return "install libturbojpeg0 (libturbojpeg on Ubuntu, turbojpeg on Fedora)"
+}
+
+// with runs work on a new handle. work returns false if the library has failed.
+func (l *Library) with(create func() handle, work func(handle) bool) error {
+	// The library keeps some of its messages in thread-local storage.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	h := create()
+	if h != 0 {
+		defer l.destroy(h)
+	}
+	if h == 0 || !work(h) {
+		return fmt.Errorf("TurboJPEG: %s", l.message(h))
+	}
+	return nil
+}
