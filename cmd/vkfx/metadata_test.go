@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"image/color"
 	"strings"
 	"testing"
 
@@ -88,31 +87,4 @@ func TestPixelAspectGoesBetweenVideoAndStills(t *testing.T) {
 	wantTags(t, "2.png", "PixelsPerUnitX=27 PixelsPerUnitY=32 PixelUnits=0")
 	applyLine(t, "-e scale=width=128:height=96 1.png out.png").succeeds(t)
 	wantTags(t, "out.png", "PixelsPerUnitX=3 PixelsPerUnitY=4")
-}
-
-func TestAProfileStaysOnlyWithItsOwnNumbers(t *testing.T) {
-	apple := samples.Path(t, "jpeg", "apple_gainmap_old.jpg")
-	inTempDir(t)
-	stored, converted := []byte{200, 100, 50, 255}, []byte{215, 93, 31, 255}
-	savePNG(t, "x.png", filled(color.NRGBA(color.RGBA{200, 100, 50, 255})))
-	savePNG(t, "clear.png", filled(color.NRGBA{}))
-	sh(t, "exiftool -q -TagsFromFile "+apple+" -ICC_Profile x.png")
-	profileOf := func(path string) string { return sh(t, "exiftool -b -ICC_Profile "+path+" | od -An") }
-	for args, kept := range map[string]bool{
-		"--keep-metadata x.png out.png": true, "--keep-metadata x.png out.jpg": true, "--keep-metadata x.png out.tif": true, "--keep-metadata --quality 100 x.png out.webp": true,
-		"x.png out.png": false, "--keep-metadata x.png out.bmp": false, "--keep-metadata -e blend --input overlay=clear.png x.png out.png": false,
-	} {
-		applyLine(t, args).succeeds(t)
-		out, want, profile := args[strings.LastIndex(args, " ")+1:], converted, ""
-		if kept {
-			want, profile = stored, profileOf("x.png")
-		}
-		if wantNear(t, args, []byte(runShell(t, "convert "+out+" -depth 8 rgba:-").stdout[:4]), want, 1); profileOf(out) != profile {
-			t.Errorf("%s: the profile is not as it should be", args)
-		}
-	}
-	for _, out := range []string{"out.exr", "--bits 32 out.tif", "out.y4m"} {
-		applyLine(t, "--keep-metadata x.png "+out).succeeds(t)
-		wantNear(t, out, read(t, out[len(out)-7:])[:4], converted, 2)
-	}
 }

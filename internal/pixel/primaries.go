@@ -11,6 +11,8 @@ type Primaries struct{ Red, Green, Blue, White [2]float32 }
 
 var d65, acesWhite, illuminantC = [2]float32{0.3127, 0.3290}, [2]float32{0.32168, 0.33767}, [2]float32{0.310, 0.316}
 
+var d50 = [2]float32{0.3457, 0.3585}
+
 // The primaries that have names.
 var (
 	Rec709    = Primaries{[2]float32{0.64, 0.33}, [2]float32{0.30, 0.60}, [2]float32{0.15, 0.06}, d65}
@@ -18,6 +20,9 @@ var (
 	DisplayP3 = Primaries{[2]float32{0.680, 0.320}, [2]float32{0.265, 0.690}, [2]float32{0.150, 0.060}, d65}
 	ACEScg    = Primaries{[2]float32{0.713, 0.293}, [2]float32{0.165, 0.830}, [2]float32{0.128, 0.044}, acesWhite}
 	ACES      = Primaries{[2]float32{0.7347, 0.2653}, [2]float32{0, 1}, [2]float32{0.0001, -0.0770}, acesWhite}
+
+	AdobeRGB    = Primaries{Rec709.Red, [2]float32{0.21, 0.71}, Rec709.Blue, d65}
+	ProPhotoRGB = Primaries{[2]float32{0.7347, 0.2653}, [2]float32{0.1596, 0.8404}, [2]float32{0.0366, 0.0001}, d50}
 )
 
 // PrimariesByName has the names that users write.
@@ -80,14 +85,14 @@ func xyz(xy [2]float32) mgl64.Vec3 {
 // unitLight is the XYZ of a white whose Y is 1.
 func unitLight(xy [2]float32) mgl64.Vec3 { return xyz(xy).Mul(1 / float64(xy[1])) }
 
-// toXYZ scales each primary so that the three sum to white.
-func toXYZ(p Primaries) mgl64.Mat3 {
+// ToXYZ takes linear RGB to CIE XYZ. It scales each primary so that the three sum to white.
+func ToXYZ(p Primaries) mgl64.Mat3 {
 	m := mgl64.Mat3FromCols(xyz(p.Red), xyz(p.Green), xyz(p.Blue))
 	return m.Mul3(mgl64.Diag3(m.Inv().Mul3x1(unitLight(p.White))))
 }
 
-// adaptation is Bradford's, in XYZ: it scales three cone responses from one white to another.
-func adaptation(from, to [2]float32) mgl64.Mat3 {
+// Adaptation is Bradford's, in XYZ: it scales three cone responses from one white to another.
+func Adaptation(from, to [2]float32) mgl64.Mat3 {
 	cones := mgl64.Mat3FromRows(mgl64.Vec3{0.8951, 0.2664, -0.1614}, mgl64.Vec3{-0.7502, 1.7135, 0.0367}, mgl64.Vec3{0.0389, -0.0685, 1.0296})
 	a, b := cones.Mul3x1(unitLight(from)), cones.Mul3x1(unitLight(to))
 	return cones.Inv().Mul3(mgl64.Diag3(mgl64.Vec3{b[0] / a[0], b[1] / a[1], b[2] / a[2]})).Mul3(cones)
@@ -98,7 +103,7 @@ func Conversion(from, to Primaries) mgl64.Mat3 {
 	if from == to {
 		return mgl64.Ident3()
 	}
-	return toXYZ(to).Inv().Mul3(adaptation(from.White, to.White)).Mul3(toXYZ(from))
+	return ToXYZ(to).Inv().Mul3(Adaptation(from.White, to.White)).Mul3(ToXYZ(from))
 }
 
 // blackBody is Krystek's fit to the Planckian locus, from 1,000 to 15,000 K.
@@ -111,5 +116,5 @@ func blackBody(t float64) [2]float32 {
 
 // Relighting makes linear Rec. 709 that was lit by one black body look lit by another.
 func Relighting(fromKelvin, toKelvin float64) mgl64.Mat3 {
-	return toXYZ(Rec709).Inv().Mul3(adaptation(blackBody(fromKelvin), blackBody(toKelvin))).Mul3(toXYZ(Rec709))
+	return ToXYZ(Rec709).Inv().Mul3(Adaptation(blackBody(fromKelvin), blackBody(toKelvin))).Mul3(ToXYZ(Rec709))
 }

@@ -82,6 +82,18 @@ func WithColor(l, from Layout) Layout {
 	return l
 }
 
+// SameColor reports whether the same values are the same colours in both layouts, whatever their nits.
+func SameColor(a, b Layout) bool {
+	spelledOut := func(l Layout) Layout {
+		transfer := cmp.Or(l.Transfer, SRGB)
+		if l.Transfer == ByFormat && IsLinear(l) {
+			transfer = LinearLight
+		}
+		return Layout{Transfer: transfer, Gamma: l.Gamma, Primaries: PrimariesOf(l), VideoRange: l.VideoRange}
+	}
+	return spelledOut(a) == spelledOut(b)
+}
+
 func checkColor(l Layout) error {
 	inRange := func(nits float32) bool { return nits == 0 || nits >= 1 && nits <= PQNits }
 	switch {
@@ -119,6 +131,14 @@ func DecodeSRGB(v float64) float64 {
 	return math.Pow((v+0.055)/1.055, 2.4)
 }
 
+// EncodeSRGB is the sRGB value of some light.
+func EncodeSRGB(light float64) float64 {
+	if light <= 0.0031308 {
+		return 12.92 * light
+	}
+	return 1.055*math.Pow(light, 1/2.4) - 0.055
+}
+
 // Encode is what transfer.glsl makes of linear light. number is the gamma, or the nits of white.
 func Encode(t Transfer, number float64, c mgl64.Vec3) mgl64.Vec3 {
 	if t == HLG {
@@ -135,10 +155,8 @@ func Encode(t Transfer, number float64, c mgl64.Vec3) mgl64.Vec3 {
 			c[i] = 0.17883277*math.Log(12*min(v, 1)-0.28466892) + 0.55991073
 		case t == Gamma:
 			c[i] = math.Pow(v, 1/number)
-		case v <= 0.0031308:
-			c[i] = 12.92 * v
 		default:
-			c[i] = 1.055*math.Pow(v, 1/2.4) - 0.055
+			c[i] = EncodeSRGB(v)
 		}
 	}
 	return c

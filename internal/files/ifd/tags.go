@@ -39,6 +39,7 @@ const (
 	ColorSpace                Tag = 40961
 	PixelXDimension           Tag = 40962
 	PixelYDimension           Tag = 40963
+	InteroperabilityIFD       Tag = 40965
 	FocalPlaneXResolution     Tag = 41486
 	FocalPlaneYResolution     Tag = 41487
 	FocalPlaneResolutionUnit  Tag = 41488

@@ -40,7 +40,22 @@ func readBMP(src *source) (file stored, err error) {
 	if file.image, err = decode(bufio.NewReader(src)); err == nil && src.ranOut {
 		err = io.ErrUnexpectedEOF
 	}
+	if err == nil {
+		file.Profile, file.profileErr = readBMPProfile(src)
+	}
 	return file, err
+}
+
+// readBMPProfile returns the profile that a header of version 5 can embed.
+func readBMPProfile(src *source) ([]byte, error) {
+	const infoSize, colorSpaceAt, profileAt, embedded = 124, 56, 112, 0x4d424544
+	le := binary.LittleEndian
+	info, err := io.ReadAll(io.NewSectionReader(src, bmpInfoSizeAt, min(infoSize, src.length-bmpInfoSizeAt)))
+	if len(info) < infoSize || le.Uint32(info) < infoSize || le.Uint32(info[colorSpaceAt:]) != embedded {
+		return nil, err
+	}
+	start, length := int64(le.Uint32(info[profileAt:])), int64(le.Uint32(info[profileAt+4:]))
+	return metadata.ReadBlock(io.NewSectionReader(src, bmpInfoSizeAt+start, length))
 }
 
 func writeBMP(w io.Writer, o *output) (err error) {

@@ -96,6 +96,20 @@ func narrowed(src raster) raster {
 	return dst
 }
 
+// widened gives a raster 16 bits.
+func widened(src raster) raster {
+	if src.depth == 2 {
+		return src
+	}
+	dst := newRaster(src.width, src.height, 2)
+	eachRow(src.height, func(y int) {
+		for i, v := range src.row(y) {
+			dst.set(dst.row(y), i, 257*uint32(v))
+		}
+	})
+	return dst
+}
+
 // overWhite blends the stored values, as a browser would. The raster is 8-bit.
 func overWhite(src raster) raster {
 	dst := newRaster(src.width, src.height, 1)

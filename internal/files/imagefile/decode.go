@@ -7,9 +7,11 @@ import (
 	"io"
 	"strings"
 
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/tiff"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // ErrUnknownFormat means that the content is in none of the formats read here.
@@ -29,22 +31,34 @@ type Picture struct {
 	Format     Format
 	Chroma     Chroma // a JPEG's, once it is upright
 	Resolution metadata.Resolution
-	// Color, unless it is zero, says what the pixels mean. They are then as they are stored.
-	Color     metadata.Color
+
+	// Color says what the pixels mean. Only the meaning of colour is set.
+	Color pixel.Layout
+	// Codes and Profile are how the file says so, if it does. Either can be written with pixels of that Color.
+	Codes   metadata.Color
+	Profile *iccprofile.Profile
+	// Widened says that Image has 16 bits only so that converting its colours loses nothing: the file has 8.
+	Widened   bool
 	Mastering metadata.Mastering
-	// Blocks has what the request asked to keep.
+
+	// Blocks has the EXIF and XMP, if the request asked for them.
 	Blocks   metadata.Blocks
 	Warnings []string
 }
 
-// A Request says how to decode. The zero value gives sRGB, with no limit on the size.
+// A Request says how to decode. The zero value has no limit on the size.
 type Request struct {
 	MaxSide   int
 	MaxPixels int64
 
 	Data         bool // for depth, masks and other numbers: profiles are ignored
 	KeepMetadata bool // asks for EXIF and XMP
-	KeepProfile  bool // leaves RGB as it is stored, and asks for its profile
+
+	// KeepLookUpTable leaves samples under such a profile as they are, for an output that will carry it.
+	// Picture.Color then only approximates them.
+	KeepLookUpTable bool
+	// Overridden leaves RGB samples as they are under any profile, since the user says what they mean.
+	Overridden bool
 }
 
 // stored is what a file holds, before it is turned or its colours converted.
@@ -75,6 +89,12 @@ func (s *stored) warnIf(condition bool, warning string) {
 	}
 }
 
+func (s *stored) warnOfProfile(err error, assumed string) {
+	if err != nil {
+		s.warnIf(true, fmt.Sprintf("the colour profile can't be used, so %s is assumed: %s", assumed, firstLine(err.Error())))
+	}
+}
+
 // follow takes numbers that describe the colours in place of any profile, unless they are
 // absent or unknown, or the file is data.
 func (s *stored) follow(c metadata.Color, src *source) bool {
@@ -85,7 +105,7 @@ func (s *stored) follow(c metadata.Color, src *source) bool {
 		s.warnIf(true, err.Error())
 		return false
 	}
-	s.color, s.Profile, s.profileErr = c, nil, nil
+	s.color = c
 	return true
 }
 
@@ -98,9 +118,8 @@ func (s *stored) followEXIF() {
 }
 
 // Decode reads the colour image that r holds from its start, telling the format
-// by content. The result is upright, and converted to sRGB if the file has an
-// ICC profile that is not kept; one that can't be used gives a warning. For a cut-off
-// file the error matches io.ErrUnexpectedEOF.
+// by content. The result is upright RGB. A profile that can't be used gives a warning.
+// For a cut-off file the error matches io.ErrUnexpectedEOF.
 //
 // It stands in for imaging.Decode, which turns 16-bit images at 8 bits, fails on damaged
 // EXIF, misses a TIFF's profile, reads lossy WebP in the wrong range and holds every frame
@@ -119,7 +138,7 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 
 	picture := &Picture{
 		Format: format, Gray: file.gray, Chroma: file.chroma,
-		Resolution: file.resolution, Color: file.color, Mastering: file.mastering,
+		Resolution: file.resolution, Codes: file.color, Mastering: file.mastering,
 	}
 	if file.turn.sideways() {
 		picture.Resolution, picture.Chroma = file.resolution.Turned(), file.chroma.turned()
@@ -128,7 +147,9 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 		picture.Blocks = metadata.Blocks{EXIF: file.EXIF, XMP: file.XMP}
 	}
 	if file.floats != nil {
-		file.warnIf(!q.Data && !hasSRGBPrimaries(file), "its colour profile is ignored: floats are taken as linear light with Rec. 709 primaries")
+		if !q.Data {
+			file.warnOfProfile(picture.describeFloats(file), "Rec. 709")
+		}
 		picture.Floats, picture.Opaque = file.turn.applyToFloats(file.floats), file.floats.Alpha == tiff.NoAlpha
 		picture.Warnings = file.warnings
 		return picture, nil
@@ -138,14 +159,9 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 		picture.Gray = true
 	}
 	pixels := rasterOf(file.image)
-	switch {
-	case q.Data:
-	case q.KeepProfile && hasRGBProfile(file):
-		picture.Blocks.Profile = file.Profile
-	default:
-		if err := convertToSRGB(pixels, file); err != nil {
-			file.warnIf(true, "the colour profile can't be used, so sRGB is assumed: "+firstLine(err.Error()))
-		}
+	if !q.Data {
+		pixels, err = picture.describeColor(pixels, file, q)
+		file.warnOfProfile(err, "sRGB")
 	}
 	picture.Image, picture.Opaque, picture.Warnings = file.turn.apply(pixels).image(), pixels.opaque(), file.warnings
 	return picture, nil

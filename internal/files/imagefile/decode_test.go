@@ -186,7 +186,7 @@ func TestWebPMetadata(t *testing.T) {
 	if p.Image.Bounds() != image.Rect(0, 0, 6, 8) {
 		t.Errorf("the image is %v", p.Image.Bounds())
 	}
-	wantPixel(t, p.Image, 0, 0, color.NRGBA{215, 93, 31, 9}, 1)
+	wantPixel(t, inSRGB(p), 0, 0, color.NRGBA{215, 93, 31, 9}, 1)
 }
 
 func TestAnimationGivesFirstFrameAndWarns(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/tiff"
 )
@@ -27,10 +28,14 @@ type Options struct {
 	// Gray writes one channel, provided that every pixel is grey and opaque.
 	Gray       bool
 	Resolution metadata.Resolution
-	// Blocks are as they were read. Without a profile the picture is sRGB.
+	// Blocks are the EXIF and XMP as they were read.
 	Blocks metadata.Blocks
-	// Color and Mastering are for a PNG that is not sRGB.
-	Color     metadata.Color
+	// Profile is embedded, and the pixels are in its Color. With no profile and no Codes they are sRGB.
+	Profile *iccprofile.Profile
+	// Narrow rounds pixels of 16 bits to 8, even if the format has 16.
+	Narrow bool
+	// Codes and Mastering are for a PNG.
+	Codes     metadata.Color
 	Mastering metadata.Mastering
 }
 
@@ -56,10 +61,14 @@ func newOutput(size image.Point, f Format, o Options) (*output, error) {
 	}
 	out := &output{Options: o}
 	out.Quality = cmp.Or(o.Quality, DefaultQuality)
+	if o.Profile != nil {
+		out.Blocks.Profile = o.Profile.Data
+	}
 	out.dropUnless(c.holds.exif, &out.Blocks.EXIF, "%v is written without EXIF", f)
 	out.dropUnless(c.holds.xmp, &out.Blocks.XMP, "%v is written without XMP", f)
 	out.dropUnless(c.holds.profile, &out.Blocks.Profile, "%v is written without a colour profile", f)
-	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB(out.Blocks.Profile) && o.Color == metadata.Color{}})
+	isSRGB := o.Profile.IsSRGB() && o.Codes == metadata.Color{}
+	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB})
 	out.Blocks, out.warnings = blocks, append(out.warnings, warnings...)
 	return out, nil
 }
@@ -79,14 +88,12 @@ func Encode(w io.Writer, img image.Image, f Format, o Options) (warnings []strin
 	if err != nil {
 		return nil, err
 	}
-	if out.raster = rasterOf(img); !slices.Contains(f.Bits(), 16) {
-		out.raster = narrowed(out.raster)
-	}
+	out.raster = out.asStored(rasterOf(img), f)
 	switch {
 	case !out.opaque():
 		out.channels = 4
-	case o.Gray && len(out.Blocks.Profile) == 0 && out.gray():
-		out.channels = 1
+	case o.Gray && o.Profile.HasSRGBGreys() && out.gray():
+		out.channels, out.Blocks.Profile = 1, nil // one channel cannot have an RGB profile
 	default:
 		out.channels = 3
 	}
@@ -97,12 +104,27 @@ func Encode(w io.Writer, img image.Image, f Format, o Options) (warnings []strin
 	return out.warnings, buffered.Flush()
 }
 
+// asStored gives pixels the depth and the curves that the file has.
+func (o *output) asStored(pixels raster, f Format) raster {
+	depth := pixels.depth
+	if o.Narrow || !slices.Contains(f.Bits(), 16) {
+		depth = 1
+	}
+	switch {
+	case o.Profile != nil && o.Profile.Kind == iccprofile.OwnCurves:
+		return mapped(widened(pixels), o.Profile.ToOwnCurves(8*depth), depth)
+	case depth == 1:
+		return narrowed(pixels)
+	}
+	return pixels
+}
+
 // EncodeFloats writes a TIFF of linear light.
 func EncodeFloats(w io.Writer, r tiff.Raster, o Options) (warnings []string, err error) {
 	out, err := newOutput(r.Size, TIFF, o)
 	if err != nil {
 		return nil, err
 	}
-	r.Gray = o.Gray && r.Alpha == tiff.NoAlpha && rasterOfFloats(&r).gray()
+	r.Gray = o.Gray && o.Profile == nil && r.Alpha == tiff.NoAlpha && rasterOfFloats(&r).gray()
 	return out.warnings, tiff.Encode(w, &r, out.tiffOptions())
 }

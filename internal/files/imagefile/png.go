@@ -28,10 +28,9 @@ func readPNG(src *source) (stored, error) {
 	if file.followEXIF(); file.EXIF == nil {
 		file.EXIF = f.TextEXIF
 	}
-	const leastSRGB, mostSRGB = 44000, 47000
 	file.mastering = f.Mastering
-	if !file.follow(f.Codes, src) && f.Blocks.Profile == nil && f.ProfileErr == nil && !f.SRGB && (f.Gamma < leastSRGB || f.Gamma > mostSRGB) {
-		file.follow(metadata.Color{Gamma: f.Gamma}, src)
+	if !file.follow(f.Codes, src) && f.Blocks.Profile == nil && f.ProfileErr == nil && !f.SRGB {
+		file.follow(metadata.Calibrated(f.Gamma, f.Chromaticities), src)
 	}
 	file.warnIf(f.Animated, moreFrames)
 	file.warnIf(f.TooLong && src.KeepMetadata, longerBlock)
@@ -44,5 +43,5 @@ func writePNG(w io.Writer, o *output) error {
 		level = png.Level(o.Compression[0] - '0')
 	}
 	return png.Encode(w, png.Raster{Pix: o.pix, Stride: o.stride, Size: image.Pt(o.width, o.height), Depth: o.depth},
-		png.Options{Channels: o.channels, Level: level, Resolution: o.Resolution, Blocks: o.Blocks, Color: o.Color, Mastering: o.Mastering})
+		png.Options{Channels: o.channels, Level: level, Resolution: o.Resolution, Blocks: o.Blocks, Color: o.Codes, Mastering: o.Mastering})
 }

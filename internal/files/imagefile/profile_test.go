@@ -4,10 +4,32 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"math"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-var p3Orange, sRGBOrange = color.NRGBA{200, 100, 50, 255}, color.NRGBA{215, 93, 31, 255}
+var p3Orange = color.NRGBA{200, 100, 50, 255}
+
+// inSRGB converts a picture as the device would.
+func inSRGB(p *Picture) image.Image {
+	toRec709 := pixel.Conversion(pixel.PrimariesOf(p.Color), pixel.Rec709)
+	return converted(rasterOf(p.Image), func(rgb mgl64.Vec3) (samples [3]uint16) {
+		for c, v := range rgb {
+			rgb[c] = pixel.DecodeSRGB(v)
+			if p.Color.Transfer == pixel.Gamma {
+				rgb[c] = math.Pow(v, float64(p.Color.Gamma))
+			}
+		}
+		for c, light := range toRec709.Mul3x1(rgb) {
+			samples[c] = uint16(quantize(pixel.EncodeSRGB(light), 0xffff))
+		}
+		return samples
+	}).image()
+}
 
 func TestDisplayP3(t *testing.T) {
 	deep := fromAnyDeep(flat(p3Orange)).image()
@@ -18,17 +40,23 @@ func TestDisplayP3(t *testing.T) {
 		"16-bit TIFF": tagged(t, deep, TIFF, displayP3),
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantPixel(t, decoded(t, file).Image, 3, 3, sRGBOrange, 1)
+			p := decoded(t, file)
+			wantPixel(t, p.Image, 3, 3, p3Orange, 1)
+			if p.Color != (pixel.Layout{Primaries: pixel.DisplayP3}) || !bytes.Equal(p.Profile.Data, displayP3) {
+				t.Errorf("the colour is %+v, or the profile has changed", p.Color)
+			}
 			data, err := Decode(bytes.NewReader(file), Request{Data: true})
 			check(t, err)
-			wantPixel(t, data.Image, 3, 3, p3Orange, 1)
+			if data.Color != (pixel.Layout{}) || data.Profile != nil {
+				t.Errorf("data has the colour %+v", data.Color)
+			}
 		})
 	}
 }
 
 func TestWhiteStaysWhite(t *testing.T) {
 	white := color.NRGBA{255, 255, 255, 255}
-	wantPixel(t, decoded(t, tagged(t, flat(white), PNG, displayP3)).Image, 0, 0, white, 0)
+	wantPixel(t, inSRGB(decoded(t, tagged(t, flat(white), PNG, displayP3))), 0, 0, white, 0)
 }
 
 func TestSRGBProfilesChangeNothing(t *testing.T) {
@@ -36,8 +64,8 @@ func TestSRGBProfilesChangeNothing(t *testing.T) {
 		for _, img := range []image.Image{noise(32, 32, 1).image(), noise(32, 32, 2).image()} {
 			p := decoded(t, tagged(t, img, PNG, profile))
 			wantSame(t, p.Image, img)
-			if p.Warnings != nil {
-				t.Errorf("warnings: %q", p.Warnings)
+			if p.Warnings != nil || p.Color != (pixel.Layout{}) {
+				t.Errorf("the colour is %+v, with warnings %q", p.Color, p.Warnings)
 			}
 		}
 	}

@@ -108,7 +108,7 @@ func TestRealFilesMeanColour(t *testing.T) {
 		"other/colormap.bmp":                            {144.71, 94.48, 70.32, 255.00},
 	} {
 		p := decoded(t, read(t, samples.Path(t, name)))
-		pix := rasterOf(p.Image).pix
+		pix := narrowed(rasterOf(inSRGB(p))).pix
 		var mean [4]float64
 		for i, v := range pix {
 			mean[i%4] += 4 * float64(v) / float64(len(pix))

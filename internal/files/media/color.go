@@ -67,6 +67,15 @@ func (s Signal) color(in compute.Layout) compute.Layout {
 	}
 }
 
+// stillColor is color for a conversion from or to a still. It spares a wide gamut the curve for HDR, so that
+// colours outside sRGB clip as they do in a viewer, and do not darken.
+func (s Signal) stillColor(in compute.Layout) compute.Layout {
+	if s == SDR && pixel.IsSDR(in) && in.Nits.Peak == 0 && pixel.PrimariesOf(in) != compute.Rec709 {
+		return compute.Layout{}
+	}
+	return s.color(in)
+}
+
 // mastering is what an output with a transfer says of an input.
 func (d Delivery) mastering(to compute.Transfer, in compute.Layout, stated metadata.Mastering) metadata.Mastering {
 	switch {
@@ -85,13 +94,20 @@ func (d Delivery) mastering(to compute.Transfer, in compute.Layout, stated metad
 func (d Delivery) Stream(in Info) (out Info, bits int) {
 	to := d.signalFor(in.Layout)
 	color := to.color(in.Layout)
-	if color.VideoRange = false; to == AsInput && !pixel.IsHDR(color) && (in.Still || IsFloat(in.Layout)) {
+	if in.Still {
+		color = to.stillColor(in.Layout)
+	}
+	color.VideoRange = false
+	if to == AsInput && !pixel.IsHDR(color) && (in.Still || IsFloat(in.Layout)) {
 		color = compute.Layout{}
 	} else if pixel.PrimariesCode(pixel.PrimariesOf(color)) == 0 {
 		color.Primaries = compute.Primaries{} // no tag can name them
 	}
 	out = in
 	out.Layout, out.Signal = pixel.WithColor(in.Layout, color), to
+	if in.Origin.widened {
+		out.Format = compute.RGBA8
+	}
 	out.Origin.Mastering = d.mastering(color.Transfer, in.Layout, in.Origin.Mastering)
 	if to != AsInput {
 		out.YUV.Matrix, out.YUV.FullRange = compute.ByHeight, false

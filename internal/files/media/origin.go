@@ -3,6 +3,7 @@ package media
 import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
@@ -21,7 +22,9 @@ type Origin struct {
 	Timecode string
 
 	stored     compute.Layout // before any override
-	color      metadata.Color // a PNG's, which stays with it
+	codes      metadata.Color // a PNG's, which stay with it
+	profile    *iccprofile.Profile
+	widened    bool // whether the frame has 16 bits, though the file has 8
 	chroma     imagefile.Chroma
 	resolution metadata.Resolution
 	blocks     metadata.Blocks

@@ -44,7 +44,7 @@ type Stills struct {
 	Warn      func(message string)
 
 	KeepMetadata, KeepChannels bool
-	Mixed                      bool // whether other pictures, which are sRGB, meet those that are read
+	Mixed                      bool // whether other pictures, such as overlays, meet those that are read
 
 	Quality     int    // of a JPEG or a WebP; 0 is the default
 	Bits        int    // of a sample; 0 leaves them to the input
@@ -53,17 +53,17 @@ type Stills struct {
 	Override ColorOverride // which its user applies to what is read
 	Delivery
 
-	keepProfile bool
-	toEXR       bool // whether what is read will be written as an EXR, which has room for other channels
-	channel     string
-	role        string // the name of the further input that is read
+	toProfile bool // whether what is read will be written as integers with its profile
+	toEXR     bool // whether what is read will be written as an EXR, which has room for other channels
+	channel   string
+	role      string // the name of the further input that is read
 }
 
 // Further returns what reads a further input, and that input's path without any
 // #CHANNEL. For colour and motion, what follows the # is a layer.
 func (s Stills) Further(name, path string) (_ Stills, file string) {
 	s.Layer, s.Skip, s.role, file = "", allPasses, name, path
-	s.KeepMetadata, s.KeepChannels, s.keepProfile = false, false, false
+	s.KeepMetadata, s.KeepChannels, s.toProfile = false, false, false
 	if at := strings.LastIndex(path, "#"); at > 0 && IsStillName(path[:at]) && !Exists(path) {
 		file, s.channel = path[:at], path[at+1:]
 	}
@@ -93,7 +93,10 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 	if format, ok := hdrfile.Sniff(head[:n]); ok {
 		return s.decodeHDR(name, r, format, data)
 	}
-	picture, err := imagefile.Decode(r, imagefile.Request{MaxSide: s.MaxSide, Data: data, KeepMetadata: s.KeepMetadata, KeepProfile: s.keepProfile})
+	picture, err := imagefile.Decode(r, imagefile.Request{
+		MaxSide: s.MaxSide, Data: data, KeepMetadata: s.KeepMetadata, KeepLookUpTable: s.toProfile && !s.Mixed,
+		Overridden: s.role == "" && (s.Override.Transfer != compute.ByFormat || s.Override.Primaries != compute.Primaries{}),
+	})
 	switch {
 	case errors.Is(err, imagefile.ErrUnknownFormat):
 		return Still{}, Named(name, ErrNoStill)
@@ -103,20 +106,8 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 		return Still{}, fmt.Errorf("%s: only an EXR has layers", name)
 	}
 	s.warn(name, picture.Warnings)
-	still := Still{Origin: Origin{Gray: picture.Gray, FloatTIFF: picture.Floats != nil, resolution: picture.Resolution, blocks: picture.Blocks, chroma: picture.Chroma}}
-	if still.FloatTIFF {
-		still.Frame = frameOfTIFF(picture.Floats)
-	} else {
-		still.Frame = compute.FrameOf(picture.Image)
-	}
-	color, _ := picture.Color.Layout() // the decoder has warned
-	if still.Layout, still.Mastering = pixel.WithColor(still.Layout, color), picture.Mastering; color.Transfer == compute.PQ {
-		still.Nits.Peak = still.Mastering.Peak()
-	}
-	if still.stored = still.Layout; picture.Format == imagefile.PNG {
-		still.color = picture.Color
-	}
-	if still.PixelAspect = still.aspect().pixels(); s.channel != "" {
+	still := stillOf(picture)
+	if s.channel != "" {
 		channel := slices.Index([]string{"R", "G", "B", "A"}, strings.ToUpper(s.channel))
 		if channel < 0 {
 			return Still{}, fmt.Errorf("%s has the channels R, G, B and A, but no %q", name, s.channel)
@@ -133,6 +124,29 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 		still.Frame = redOf(still.Frame)
 	}
 	return still, nil
+}
+
+func stillOf(picture *imagefile.Picture) Still {
+	still := Still{Origin: Origin{
+		Gray: picture.Gray, FloatTIFF: picture.Floats != nil, Mastering: picture.Mastering,
+		profile: picture.Profile, widened: picture.Widened, chroma: picture.Chroma,
+		resolution: picture.Resolution, blocks: picture.Blocks,
+	}}
+	if still.FloatTIFF {
+		still.Frame = frameOfTIFF(picture.Floats)
+	} else {
+		still.Frame = compute.FrameOf(picture.Image)
+	}
+	if picture.Format == imagefile.PNG {
+		still.codes = picture.Codes
+	}
+	still.Layout = pixel.WithColor(still.Layout, picture.Color)
+	if still.Transfer == compute.PQ {
+		still.Nits.Peak = still.Mastering.Peak()
+	}
+	still.stored = still.Layout
+	still.PixelAspect = still.aspect().pixels()
+	return still
 }
 
 func (s Stills) warn(name string, warnings []string) {

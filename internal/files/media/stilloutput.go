@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -89,11 +90,10 @@ func (s Stills) CheckOutputs(paths ...string) error {
 // IsEXRName reports whether path has OpenEXR's extension.
 func IsEXRName(path string) bool { return targetOf(path).floats == hdrfile.EXR }
 
-// For returns what reads a picture that is to be written under a name. Its colours stay in
-// their profile only if that can go with them.
+// For returns what reads a picture that is to be written under a name.
 func (s Stills) For(path string) Stills {
 	t := targetOf(path)
-	s.keepProfile = s.KeepMetadata && !s.Mixed && t.integers.HoldsProfile() && s.Bits != 32 && s.To == AsInput && s.Override == ColorOverride{}
+	s.toProfile = t.integers.HoldsProfile() && s.Bits != 32 && s.To == AsInput
 	s.toEXR = t.floats == hdrfile.EXR
 	return s
 }
@@ -118,18 +118,18 @@ func IsFloat(l compute.Layout) bool {
 
 // Layout is the one in which frames like l are saved under a name.
 func (s Stills) Layout(path string, l compute.Layout, from Origin) compute.Layout {
-	t, to := targetOf(path), s.signalFor(l)
-	out, color := s.samples(t, l, from), to.color(l)
-	switch stated, _ := from.color.Layout(); {
-	case to.IsHDR():
-		out.Format = compute.RGBA16
-	case to == SDR:
-	case t.floats == hdrfile.EXR && pixel.PrimariesOf(l) != compute.Rec709:
-		color = compute.Layout{Primaries: pixel.PrimariesOf(l)}
-	case t.integers != imagefile.PNG || color != stated || pixel.IsHDR(l) && s.Bits == 8:
-		color = compute.Layout{}
+	if from.widened {
+		l.Format = compute.RGBA8
 	}
-	return pixel.WithColor(out, color)
+	t := targetOf(path)
+	out := s.samples(t, l, from)
+	out = pixel.WithColor(out, s.stillColor(t, l, out, from))
+	// The encoder takes 16 bits back to a profile's own curves.
+	profile := s.keptProfile(t, out, from)
+	if s.To.IsHDR() || profile != nil && profile.Kind == iccprofile.OwnCurves {
+		out.Format = compute.RGBA16
+	}
+	return out
 }
 
 // samples is Layout without the meaning of colour.

@@ -9,9 +9,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
-	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/outfile"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Write saves a still, laid out as [Stills.Layout] says, in the format that path
@@ -57,12 +55,11 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 		}
 		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
 	}
-	o := imagefile.Options{Quality: s.Quality, Compression: s.Compression, Gray: still.Gray, Resolution: still.resolution, Blocks: still.blocks, Chroma: still.chroma}
-	if stated, _ := still.color.Layout(); stated == AsInput.color(still.Layout) && t.integers == imagefile.PNG {
-		o.Color = still.color
-	} else if pixel.IsHDR(still.Layout) {
-		o.Color = metadata.Color{Primaries: pixel.PrimariesCode(still.Primaries), Transfer: pixel.TransferCode(still.Transfer)}
+	o := imagefile.Options{
+		Quality: s.Quality, Chroma: still.chroma, Compression: s.Compression, Gray: still.Gray,
+		Narrow: s.Bits == 8 || s.Bits == 0 && still.widened && !s.To.IsHDR(), Resolution: still.resolution, Blocks: still.blocks,
 	}
+	o.Codes, o.Profile = s.colorTags(t, still.Layout, still.Origin)
 	o.Mastering = s.mastering(still.Transfer, s.Override.Apply(still.stored), still.Mastering)
 	if IsFloat(still.Layout) {
 		return imagefile.EncodeFloats(w, tiffOf(still.Frame), o)

@@ -40,9 +40,10 @@ type Output struct {
 	SRGB       bool // whether its colours are sRGB, by a profile or for want of one
 }
 
-// colorSpace is EXIF's code.
+// The values of EXIF's ColorSpace.
+const sRGB, uncalibrated = 1, 0xffff
+
 func (o Output) colorSpace() int {
-	const sRGB, uncalibrated = 1, 0xffff
 	if o.SRGB {
 		return sRGB
 	}

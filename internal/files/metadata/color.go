@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -11,17 +12,35 @@ import (
 type Color struct {
 	Primaries, Transfer uint8 // codes of ITU-T H.273
 	VideoRange          bool
-	Gamma               uint32 // PNG's, which holds only without codes: 100,000 over the exponent
+
+	// These are PNG's gAMA and cHRM, which hold only without codes.
+	Gamma          uint32 // 100,000 over the exponent
+	Chromaticities pixel.Primaries
 }
 
 // unspecified is H.273's code for what a file does not say.
 const unspecified = 2
 
+// Calibrated returns what gAMA and cHRM say. It is zero if that is sRGB, for which many programs write both.
+func Calibrated(gamma uint32, chromaticities pixel.Primaries) Color {
+	isRec709 := pixel.PrimariesOf(pixel.Layout{Primaries: chromaticities}) == pixel.Rec709
+	if isRec709 && (gamma == 0 || isSRGBGamma(gamma)) {
+		return Color{}
+	}
+	return Color{Gamma: gamma, Chromaticities: chromaticities}
+}
+
+func isSRGBGamma(gamma uint32) bool { return gamma >= 44000 && gamma <= 47000 }
+
 // Layout returns one with only the meaning of colour set. What is not known is left as
 // sRGB's, with an error that says so.
 func (c Color) Layout() (l pixel.Layout, err error) {
 	const unit = 100000
+	l.Primaries = c.Chromaticities
 	switch {
+	case !pixel.Usable(pixel.PrimariesOf(l)):
+		return pixel.Layout{}, errors.New("its chromaticities span no colours, so sRGB is assumed")
+	case isSRGBGamma(c.Gamma), c.Gamma == 0 && c.Chromaticities != pixel.Primaries{}:
 	case c.Gamma == unit:
 		l.Transfer = pixel.LinearLight
 	case c.Gamma >= unit/10 && c.Gamma <= unit*10:

@@ -18,6 +18,15 @@ func FirstDirectory(exif []byte) ifd.Directory {
 	return d
 }
 
+// SaysAdobeRGB reports whether a camera has marked a picture as Adobe RGB, which it does in place of a profile.
+func SaysAdobeRGB(exif []byte) bool {
+	const indexTag, optionFile = 1, "R03\x00"
+	camera, _ := FirstDirectory(exif).Child(ifd.ExifIFD) // what can't be read says nothing
+	interoperability, _ := camera.Child(ifd.InteroperabilityIFD)
+	index, _ := interoperability.Field(indexTag, len(optionFile))
+	return camera.Int(ifd.ColorSpace, 0) == uncalibrated && string(index.Data) == optionFile
+}
+
 // staleTags are never kept.
 var staleTags = slices.Concat(
 	// How the old pixels were stored, and where.
@@ -33,8 +42,8 @@ var staleTags = slices.Concat(
 	[]ifd.Tag{
 		ifd.ICCProfile,
 		301, 318, 319, 529, 532, // TransferFunction, WhitePoint, PrimaryChromaticities, YCbCrCoefficients, ReferenceBlackWhite
-		40965, // the interoperability table, which names a colour space and a size
-		42240, // Gamma
+		ifd.InteroperabilityIFD, // which names a colour space and a size
+		42240,                   // Gamma
 	},
 	// Places in them.
 	[]ifd.Tag{37396, 41492}, // SubjectArea, SubjectLocation

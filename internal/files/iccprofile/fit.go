@@ -1,0 +1,207 @@
+package iccprofile
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// A space is a set of primaries that other programs know by name.
+type space struct {
+	name      string
+	primaries pixel.Primaries
+}
+
+// spaces rise in size as far as ProPhoto RGB.
+var spaces = []space{
+	{"Rec. 709", pixel.Rec709}, {"Display P3", pixel.DisplayP3}, {"Adobe RGB", pixel.AdobeRGB},
+	{"Rec. 2020", pixel.Rec2020}, {"ProPhoto RGB", pixel.ProPhotoRGB}, {"ACEScg", pixel.ACEScg}, {"ACES", pixel.ACES},
+}
+
+// fit sets Color and Kind.
+func (p *Profile) fit() {
+	primaries := p.measurePrimaries()
+	curves := p.measureCurves(primaries, 1<<8)
+	color, worst := nearestTransfer(curves)
+	if primaries != pixel.Rec709 {
+		color.Primaries = primaries
+	}
+	// Many profiles that mean sRGB round its curve. A true gamma of 2.2 is 9 levels off in the shadows.
+	tolerance := 0.5 / 255
+	if color == (pixel.Layout{}) {
+		tolerance = 3.0 / 255
+	}
+	p.Color = color
+	switch {
+	case !p.hasNeutralGreys():
+		p.Kind = OtherSpace
+	case !p.isMatrix(primaries, curves), worst > tolerance && !isReversible(curves):
+		p.Kind = LookUpTable
+	case worst > tolerance:
+		p.Kind = OwnCurves
+	}
+}
+
+// toLight returns what takes samples to linear light in some primaries.
+func (p *Profile) toLight(primaries pixel.Primaries) func(mgl64.Vec3) mgl64.Vec3 {
+	fromXYZ := toD50(primaries).Inv()
+	return func(rgb mgl64.Vec3) mgl64.Vec3 { return fromXYZ.Mul3x1(p.toXYZ(rgb)) }
+}
+
+// toD50 takes linear RGB to the profile connection space.
+func toD50(primaries pixel.Primaries) mgl64.Mat3 {
+	return pixel.Adaptation(primaries.White, chromaticity(d50)).Mul3(pixel.ToXYZ(primaries))
+}
+
+func chromaticity(xyz mgl64.Vec3) [2]float32 {
+	sum := xyz[0] + xyz[1] + xyz[2]
+	return [2]float32{float32(xyz[0] / sum), float32(xyz[1] / sum)}
+}
+
+// measurePrimaries prefers named ones, which have their own white. A profile has adapted its colours to D50.
+func (p *Profile) measurePrimaries() pixel.Primaries {
+	measured := pixel.Primaries{
+		Red:   chromaticity(p.toXYZ(mgl64.Vec3{1, 0, 0})),
+		Green: chromaticity(p.toXYZ(mgl64.Vec3{0, 1, 0})),
+		Blue:  chromaticity(p.toXYZ(mgl64.Vec3{0, 0, 1})),
+		White: chromaticity(d50),
+	}
+	if !pixel.Usable(measured) {
+		return pixel.Rec709
+	}
+	const rounding = 0.001 // of the numbers in published profiles
+	isNear := func(a, b float64) bool { return math.Abs(a-b) <= rounding }
+	for _, known := range spaces {
+		if pixel.Conversion(measured, known.primaries).ApproxFuncEqual(mgl64.Ident3(), isNear) {
+			return known.primaries
+		}
+	}
+	return measured
+}
+
+// measureCurves returns the light of each level of each channel. The highest level's is 1.
+func (p *Profile) measureCurves(primaries pixel.Primaries, levels int) (curves [3][]float64) {
+	toLight := p.toLight(primaries)
+	for c := range curves {
+		var rgb mgl64.Vec3
+		rgb[c] = 1
+		brightest := max(toLight(rgb)[c], 1e-9)
+		curves[c] = make([]float64, levels)
+		for level := range levels {
+			rgb[c] = float64(level) / float64(levels-1)
+			curves[c][level] = max(toLight(rgb)[c]/brightest, 0)
+		}
+	}
+	return curves
+}
+
+// lattice yields 8-bit colours throughout the RGB cube.
+func lattice() iter.Seq[[3]int] {
+	levels := []int{0, 51, 102, 153, 204, 255}
+	return func(yield func([3]int) bool) {
+		for _, r := range levels {
+			for _, g := range levels {
+				for _, b := range levels {
+					if !yield([3]int{r, g, b}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func unit(levels [3]int) mgl64.Vec3 {
+	return mgl64.Vec3{float64(levels[0]), float64(levels[1]), float64(levels[2])}.Mul(1.0 / 255)
+}
+
+// isMatrix reports whether three curves of 8 bits, and then the primaries, give the profile's colours.
+func (p *Profile) isMatrix(primaries pixel.Primaries, curves [3][]float64) bool {
+	const tolerance = 0.004 // in light, where it is half a level at white
+	toLight := p.toLight(primaries)
+	for levels := range lattice() {
+		light := toLight(unit(levels))
+		for c, level := range levels {
+			if !(math.Abs(light[c]-curves[c][level]) <= tolerance) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isReversible reports whether curves of 8 bits rise throughout. One that clips, as that of log film does,
+// would merge levels. A few may merge at black, where a profile's table runs out of precision.
+func isReversible(curves [3][]float64) bool {
+	const fewestLevels = 250
+	for _, curve := range curves {
+		if !slices.IsSorted(curve) || len(slices.Compact(slices.Clone(curve))) < fewestLevels {
+			return false
+		}
+	}
+	return true
+}
+
+// hasNeutralGreys allows for the cast of a scanner or a paper.
+func (p *Profile) hasNeutralGreys() bool {
+	const mostCast = 2 // the brightest channel over the darkest
+	r, g, b := p.toLight(pixel.Rec709)(mgl64.Vec3{0.5, 0.5, 0.5}).Elem()
+	return max(r, g, b) <= mostCast*min(r, g, b)
+}
+
+// nearestTransfer returns the best match for curves of 8 bits, and its largest error as an sRGB value.
+func nearestTransfer(curves [3][]float64) (nearest pixel.Layout, worst float64) {
+	const middle = 128
+	gamma := math.Log(curves[1][middle]) / math.Log(middle/255.0)
+	candidates := []pixel.Layout{{}, {Transfer: pixel.LinearLight}}
+	if gamma >= 0.1 && gamma <= 10 {
+		// Rounding hides the noise of the measurement, so that twin profiles get equal layouts.
+		candidates = append(candidates, pixel.Layout{Transfer: pixel.Gamma, Gamma: float32(math.Round(gamma*1000) / 1000)})
+	}
+	worst = math.Inf(1)
+	for _, candidate := range candidates {
+		// A later candidate must be clearly better, since a gamma of 1 is linear too.
+		if off := curveError(curves, candidate); off < worst-1e-4 {
+			nearest, worst = candidate, off
+		}
+	}
+	return nearest, worst
+}
+
+func curveError(curves [3][]float64, color pixel.Layout) (worst float64) {
+	for _, curve := range curves {
+		for level, light := range curve {
+			wanted := decode(color, float64(level)/255)
+			worst = max(worst, math.Abs(pixel.EncodeSRGB(light)-pixel.EncodeSRGB(wanted)))
+		}
+	}
+	return worst
+}
+
+// decode is the light of a value under an SDR transfer function.
+func decode(color pixel.Layout, value float64) float64 {
+	switch color.Transfer {
+	case pixel.LinearLight:
+		return value
+	case pixel.Gamma:
+		return math.Pow(value, float64(color.Gamma))
+	default:
+		return pixel.DecodeSRGB(value)
+	}
+}
+
+// encode undoes decode.
+func encode(color pixel.Layout, light float64) float64 {
+	switch color.Transfer {
+	case pixel.LinearLight:
+		return light
+	case pixel.Gamma:
+		return math.Pow(light, 1/float64(color.Gamma))
+	default:
+		return pixel.EncodeSRGB(light)
+	}
+}
