@@ -137,15 +137,21 @@ func TestHDRVideoKeepsOrChangesItsTags(t *testing.T) {
 	}
 }
 
+// withChunks adds chunks, each a name and its data, to a PNG.
+func withChunks(file []byte, chunks ...string) []byte {
+	const afterHeader = 33
+	be := binary.BigEndian
+	for _, chunk := range chunks {
+		whole := append(be.AppendUint32(nil, uint32(len(chunk)-4)), chunk...)
+		file = slices.Insert(file, afterHeader, be.AppendUint32(whole, crc32.ChecksumIEEE([]byte(chunk)))...)
+	}
+	return file
+}
+
 func TestPNGColorChunks(t *testing.T) {
 	inTempDir(t)
 	with := func(c color.NRGBA, chunks ...string) {
-		file := encodePNG(t, filled(c))
-		for _, chunk := range chunks {
-			be := binary.BigEndian
-			file = slices.Insert(file, 33, be.AppendUint32(append(be.AppendUint32(nil, uint32(len(chunk)-4)), chunk...), crc32.ChecksumIEEE([]byte(chunk)))...)
-		}
-		writeFile(t, "in.png", file)
+		writeFile(t, "in.png", withChunks(encodePNG(t, filled(c)), chunks...))
 	}
 	const linear, gamma18, nearSRGB = "gAMA\x00\x01\x86\xa0", "gAMA\x00\x00\xd9\x04", "gAMA\x00\x00\xb1\x8f"
 	for _, c := range []struct {

@@ -35,9 +35,7 @@ func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
 		wantTags(t, "bare"+to, "Model= Title=")
 		from = to
 	}
-	applyLine(t, "--keep-metadata x.jpg out.tif").says(t, 0, "without EXIF")
-	applyLine(t, "--keep-metadata out.tif out.png").succeeds(t)
-	wantTags(t, "out.png", "Title=Harbour")
+	applyLine(t, "--keep-metadata x.jpg out.bmp").says(t, 0, "without EXIF or XMP")
 
 	sh(t, "mkdir in; cp x.jpg in/1.jpg; cp 4.jpg in/2.jpg; exiftool -q -overwrite_original -Model=Other in/2.jpg")
 	for _, args := range []string{"in out", "in/%d.jpg frames/%d.jpg"} {
@@ -46,6 +44,21 @@ func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
 	for path, model := range map[string]string{"out/1.jpg": "Camera", "out/2.jpg": "Other", "frames/1.jpg": "Camera", "frames/2.jpg": "Other"} {
 		wantTags(t, path, "Model="+model)
 	}
+}
+
+func TestEXIFGoesThroughTIFF(t *testing.T) {
+	withStills(t)
+	const kept = "EXIF:Model=Camera GPSLatitude=48.5 ExposureTime=0.004 ISO=400 UserComment=Größe ExifImageWidth=42 Title=Harbour"
+	for _, order := range []string{"II", "MM"} {
+		sh(t, "convert a.png x.jpg; exiftool -q -overwrite_original -n -ExifByteOrder="+order+" -Model=Camera -GPSLatitude=48.5 "+
+			"-ExposureTime=0.004 -ISO=400 -UserComment=Größe -ExifImageWidth=84 -XMP:Title=Harbour x.jpg")
+		applyLine(t, "--keep-metadata -e scale=42 x.jpg 1.tif").succeeds(t)
+		applyLine(t, "--keep-metadata 1.tif 2.jpg").succeeds(t)
+		wantTags(t, "1.tif", kept)
+		wantTags(t, "2.jpg", kept+" StripOffsets=")
+	}
+	applyLine(t, "1.tif bare.tif").succeeds(t)
+	wantTags(t, "bare.tif", "Model= GPSLatitude= Title=")
 }
 
 func TestRealPhotosKeepTheirMetadataButNoGainMap(t *testing.T) {
@@ -57,7 +70,7 @@ func TestRealPhotosKeepTheirMetadataButNoGainMap(t *testing.T) {
 	if got, want := sh(t, ask+"out.jpg"), sh(t, ask+"x.jpg"); got != want || !strings.Contains(got, "GPS") {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	applyLine(t, "--keep-metadata "+apple+" out.jpg").succeeds(t)
+	applyLine(t, "--keep-metadata "+apple+" out.jpg").says(t, 0, "warning", "gain map is dropped")
 	if n := bytes.Count(readFile(t, "out.jpg"), []byte("\xff\xd8\xff")); n != 1 {
 		t.Errorf("the output holds %d pictures", n)
 	}

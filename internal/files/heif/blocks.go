@@ -41,9 +41,10 @@ func bareEXIF(item []byte) []byte {
 	return bytes.TrimPrefix(item[4+binary.BigEndian.Uint32(item):], []byte(metadata.EXIFPrefix))
 }
 
-func colours[Object handle | decoded](l *library, get func(Object, **nclx) status, from Object) Colours {
+// colours returns the codes in a picture's colr box.
+func (l *library) colours(h handle) Colours {
 	var found *nclx
-	if get(from, &found).Code != 0 || found == nil {
+	if l.statedColours(h, &found).Code != 0 || found == nil {
 		return Colours{}
 	}
 	defer l.freeColours(found)

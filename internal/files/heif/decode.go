@@ -14,13 +14,22 @@ type Picture struct {
 	Image image.Image
 	// Blocks has an EXIF orientation only to repeat the boxes: it is not to be applied.
 	Blocks  metadata.Blocks
-	TooLong bool    // whether a block was passed over for its length
-	Colours Colours // they count only without a profile
-	Others  bool    // whether the file has more pictures
+	TooLong bool // whether a block was passed over for its length
+
+	Colours    Colours // they count only without a profile, unless they are HDR's
+	ColoursErr error   // why they can't be read
+
+	Others      bool // whether the file has more pictures
+	Attachments []metadata.Attachment
 }
 
 // Colours are code points of ITU-T H.273, and zero if the file names none.
 type Colours struct{ Primaries, Transfer uint8 }
+
+func (c Colours) areUnspecified() bool {
+	const unspecified = 2
+	return c == Colours{} || c == Colours{unspecified, unspecified}
+}
 
 // Decode reads a whole file. It asks allow about the size before it decodes any pixel,
 // and returns its error as it is. For a cut-off file the error is io.ErrUnexpectedEOF.
@@ -54,15 +63,21 @@ func Decode(file []byte, allow func(size image.Point) error) (*Picture, error) {
 	const padding = 4096
 	l.limitSize(c, int32(min(max(size.X, size.Y), 1<<15)+padding))
 
-	p := &Picture{Others: l.countImages(c) > 1}
+	described := itemsOf(file)
+	ownImages := int32(1)
+	if described.hasToneMap() {
+		ownImages = 3 // some versions count the gain map, and the HDR that it gives
+	}
+	p := &Picture{Others: l.countImages(c) > ownImages, Attachments: described.attachments()}
 	l.readBlocks(h, p)
 	d, err := l.decodeRGB(h)
 	if err != nil {
 		return nil, err
 	}
 	defer l.releaseImage(d)
-	if p.Colours = colours(l, l.statedColours, h); p.Colours == (Colours{}) {
-		p.Colours = colours(l, l.codedColours, d)
+	p.Colours = l.colours(h)
+	if p.Colours.areUnspecified() && p.Blocks.Profile == nil {
+		p.Colours, p.ColoursErr = described.codedColours()
 	}
 	if p.Image, err = l.pixels(h, d, size); err != nil {
 		return nil, err

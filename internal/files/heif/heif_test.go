@@ -1,11 +1,14 @@
 package heif
 
 import (
+	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/internal/files/dynlib"
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
 func TestAMissingLibrarySaysWhatToInstall(t *testing.T) {
@@ -15,12 +18,48 @@ func TestAMissingLibrarySaysWhatToInstall(t *testing.T) {
 	}
 }
 
+func box(name string, parts ...string) string {
+	content := strings.Join(parts, "")
+	return string(binary.BigEndian.AppendUint32(nil, uint32(8+len(content)))) + name + content
+}
+
+const version0 = "\x00\x00\x00\x00"
+
+// tiledPQ is a grid, item 1, whose tile, item 2, is an AV1 sequence header of BT.2020 and PQ. Item 3 is a tone map.
+var tiledPQ = box("meta", version0,
+	box("pitm", version0, "\x00\x01"),
+	box("iinf", version0, "\x00\x01", box("infe", "\x02\x00\x00\x00", "\x00\x03\x00\x00tmap")),
+	box("iref", version0, box("dimg", "\x00\x01\x00\x01\x00\x02")),
+	box("iprp", box("ipco", box("ispe"), box("av1C", "\x81")), box("ipma", version0, "\x00\x00\x00\x01\x00\x02\x01\x82")),
+	box("iloc", "\x01\x00\x00\x00", "\x40\x00\x00\x01", "\x00\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00\x03"),
+	box("idat", "pad", "\x0a\x0d\x00\x00\x00\x02\xaf\xff\x9b\x5f\x2a\x12\x20\x12\x08"))
+
+func TestAGridHasTheColoursOfItsTiles(t *testing.T) {
+	got, err := itemsOf([]byte(tiledPQ)).codedColours()
+	if got != (Colours{9, 16}) || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAToneMapIsAGainMap(t *testing.T) {
+	got := itemsOf([]byte(tiledPQ)).attachments()
+	if !slices.Equal(got, []metadata.Attachment{metadata.GainMap}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 // FuzzBoxes covers what is parsed here, before libheif gets a file.
 func FuzzBoxes(f *testing.F) {
 	f.Add([]byte("\x00\x00\x00\x14ftypmif1\x00\x00\x00\x00avis\x00\x00\x00\x08meta\x00\x00\x00\x01mdat\x00\x00\x00\x00\x00\x00\x00\x10"))
+	f.Add([]byte(tiledPQ))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if kind, _ := Sniff(file); IsSequence(file) && kind != AVIF || checkWhole(file) == nil && len(file) < 8 || len(bareEXIF(file)) > len(file) {
 			t.Errorf("%q is misread", file)
+		}
+		described := itemsOf(file)
+		colours, _ := described.codedColours()
+		if described.meta == nil && (colours != Colours{} || described.hasToneMap()) {
+			t.Errorf("%q has no items, but describes some", file)
 		}
 	})
 }

@@ -93,7 +93,6 @@ type library struct {
 	releaseImage                       func(decoded)
 	planeWidth, planeHeight, planeBits func(d decoded, channel int32) int32
 	plane                              func(d decoded, channel int32, stride *int32) *byte
-	codedColours                       func(decoded, **nclx) status
 	freeColours                        func(*nclx)
 }
 
@@ -134,7 +133,6 @@ func loadFrom(names dynlib.Names) (*library, error) {
 	module.Bind(&l.planeHeight, "heif_image_get_height")
 	module.Bind(&l.planeBits, "heif_image_get_bits_per_pixel_range")
 	module.Bind(&l.plane, "heif_image_get_plane_readonly")
-	module.Bind(&l.codedColours, "heif_image_get_nclx_color_profile")
 	module.Bind(&l.freeColours, "heif_nclx_color_profile_free")
 	if module.Missing != "" {
 		return nil, fmt.Errorf("this libheif has no %s. %w", module.Missing, ErrNoLibheif)

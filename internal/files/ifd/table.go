@@ -18,6 +18,25 @@ func NewTable(order Order) Table { return Table{order, map[Tag]Field{}} }
 // Set adds or replaces a field whose data is in the table's byte order.
 func (t Table) Set(f Field) { t.fields[f.Tag] = f }
 
+// Copy sets a field that was read in some byte order. It skips a type that only BigTIFF has.
+func (t Table) Copy(f Field, from Order) {
+	const signedRational = 10
+	if f.Type >= long8 && f.Type <= pointer8 {
+		return
+	}
+	word := int(f.Type.size())
+	if f.Type == Rational || f.Type == signedRational {
+		word /= 2
+	}
+	if from != t.order && word > 1 {
+		f.Data = slices.Clone(f.Data)
+		for value := range slices.Chunk(f.Data, word) {
+			slices.Reverse(value)
+		}
+	}
+	t.Set(f)
+}
+
 // SetUints sets a field of the type Short, Long or Rational, which takes two
 // values for each fraction.
 func (t Table) SetUints(tag Tag, kind Type, values ...int) {
@@ -42,18 +61,39 @@ func (t Table) Delete(tags ...Tag) {
 // Len is the number of fields.
 func (t Table) Len() int { return len(t.fields) }
 
-// Head returns the start of a file: its header, and t as its only page.
-func (t Table) Head() []byte {
+// A Tree is a page's table, and those that its tags point to.
+type Tree struct {
+	Root     Table
+	Children map[Tag]Table
+}
+
+// Head returns the start of a file: its header, and the tree as its only page.
+func (t Tree) Head() []byte {
+	tags := slices.Sorted(maps.Keys(t.Children))
+	for _, tag := range tags {
+		t.Root.SetUints(tag, Long, 0)
+	}
+	// The root's length doesn't depend on the offsets in it, so it is written again.
+	head := t.Root.head()
+	for _, tag := range tags {
+		t.Root.SetUints(tag, Long, len(head))
+		head = t.Children[tag].appendTo(head)
+	}
+	copy(head, t.Root.head())
+	return head
+}
+
+func (t Table) head() []byte {
 	const headerSize = 8
 	header := []byte("II*\x00")
 	if t.order == Order(binary.BigEndian) {
 		header = []byte("MM\x00*")
 	}
-	return t.Append(t.order.AppendUint32(header, headerSize))
+	return t.appendTo(t.order.AppendUint32(header, headerSize))
 }
 
-// Append adds the table and its values to a file of even length, and leaves it even.
-func (t Table) Append(file []byte) []byte {
+// appendTo adds the table and its values to a file of even length, and leaves it even.
+func (t Table) appendTo(file []byte) []byte {
 	const entrySize, word = 12, 4
 	var long []byte
 	longAt := len(file) + 2 + entrySize*len(t.fields) + word

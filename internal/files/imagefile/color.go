@@ -15,10 +15,6 @@ func (s stored) rgbProfile() (*iccprofile.Profile, error) {
 	switch {
 	case s.profileErr != nil:
 		return nil, s.profileErr
-	case len(s.Profile) == 0 && s.color == metadata.Color{} && metadata.SaysAdobeRGB(s.EXIF):
-		const adobeGamma = 563.0 / 256
-		adobeRGB := pixel.Layout{Primaries: pixel.AdobeRGB, Transfer: pixel.Gamma, Gamma: adobeGamma}
-		return iccprofile.Parse(iccprofile.For(adobeRGB).Data)
 	case !iccprofile.IsRGB(s.Profile):
 		return nil, nil
 	case s.inks.pix != nil:

@@ -29,7 +29,7 @@ type Picture struct {
 	// Gray says that the file stores one grey channel and no alpha.
 	Gray       bool
 	Format     Format
-	Chroma     Chroma // a JPEG's, once it is upright
+	Coding     Coding
 	Resolution metadata.Resolution
 
 	// Color says what the pixels mean. Only the meaning of colour is set.
@@ -44,6 +44,16 @@ type Picture struct {
 	// Blocks has the EXIF and XMP, if the request asked for them.
 	Blocks   metadata.Blocks
 	Warnings []string
+}
+
+// Coding is how a file stores its pixels. An output follows it, where its format has the same choice.
+type Coding struct {
+	Chroma       Chroma // a JPEG's, once it is upright
+	LosslessWebP bool
+	CMYK         bool
+
+	TIFFCompression tiff.Compression // the nearest that is written
+	TIFFExtras      []string         // what a TIFF holds that is not read, by the names that a warning gives them
 }
 
 // A Request says how to decode. The zero value has no limit on the size.
@@ -63,15 +73,16 @@ type Request struct {
 
 // stored is what a file holds, before it is turned or its colours converted.
 type stored struct {
-	image      image.Image
-	floats     *tiff.Raster // in place of image
-	inks       raster       // CMYK, if the file has that
-	gray       bool         // whether it stores one grey channel and no alpha, whatever image's type
-	turn       orientation
-	chroma     Chroma
-	resolution metadata.Resolution
-	color      metadata.Color
-	mastering  metadata.Mastering
+	image       image.Image
+	floats      *tiff.Raster // in place of image
+	inks        raster       // CMYK, if the file has that
+	gray        bool         // whether it stores one grey channel and no alpha, whatever image's type
+	turn        orientation
+	coding      Coding
+	attachments []metadata.Attachment
+	resolution  metadata.Resolution
+	color       metadata.Color
+	mastering   metadata.Mastering
 	metadata.Blocks
 	profileErr error
 	warnings   []string
@@ -137,11 +148,15 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 	}
 
 	picture := &Picture{
-		Format: format, Gray: file.gray, Chroma: file.chroma,
+		Format: format, Gray: file.gray, Coding: file.coding,
 		Resolution: file.resolution, Codes: file.color, Mastering: file.mastering,
 	}
 	if file.turn.sideways() {
-		picture.Resolution, picture.Chroma = file.resolution.Turned(), file.chroma.turned()
+		picture.Resolution, picture.Coding.Chroma = file.resolution.Turned(), file.coding.Chroma.turned()
+	}
+	picture.Coding.CMYK = file.inks.pix != nil
+	if len(file.attachments) > 0 && !q.Data {
+		file.warnIf(true, droppedWarning(file.attachments))
 	}
 	if q.KeepMetadata {
 		picture.Blocks = metadata.Blocks{EXIF: file.EXIF, XMP: file.XMP}

@@ -14,15 +14,15 @@ import (
 	"github.com/vkfx/vkfx/internal/files/tiff"
 )
 
-// DefaultQuality is what Options.Quality 0 stands for.
+// DefaultQuality is what Options.Quality 0 stands for, unless a lossless WebP is written as WebP.
 const DefaultQuality = 92
 
 // Options adjusts Encode. The zero value is a good default.
 type Options struct {
 	// Quality is JPEG's and WebP's, from 1 to 100, at which WebP is lossless.
 	Quality int
-	// Chroma is the detail that a JPEG keeps. If it is unknown, Quality decides.
-	Chroma Chroma
+	// Source is the input's coding, which decides what Quality and Compression leave open.
+	Source Coding
 	// Compression is one of Format.Compressions. A format that has none ignores it.
 	Compression string
 	// Gray writes one channel, provided that every pixel is grey and opaque.
@@ -52,6 +52,8 @@ func newOutput(size image.Point, f Format, o Options) (*output, error) {
 	switch {
 	case !f.Writable():
 		return nil, fmt.Errorf("%v can't be written: use PNG, JPEG, TIFF, BMP or WebP", f)
+	case o.Profile != nil && !c.holdsMetadata:
+		return nil, fmt.Errorf("%v holds no colour profile", f)
 	case o.Quality < 0 || o.Quality > 100:
 		return nil, fmt.Errorf("quality %d is outside 1 to 100", o.Quality)
 	case o.Compression != "" && c.compressions != nil && !slices.Contains(c.compressions, o.Compression):
@@ -61,12 +63,19 @@ func newOutput(size image.Point, f Format, o Options) (*output, error) {
 	}
 	out := &output{Options: o}
 	out.Quality = cmp.Or(o.Quality, DefaultQuality)
+	if f == WebP && o.Quality == 0 && o.Source.LosslessWebP {
+		out.Quality = losslessQuality
+	}
+	// Nobody expects inks of a format that has none.
+	if o.Source.CMYK && (f == JPEG || f == TIFF) {
+		out.warnings = append(out.warnings, "its CMYK is converted to RGB")
+	}
 	if o.Profile != nil {
 		out.Blocks.Profile = o.Profile.Data
 	}
-	out.dropUnless(c.holds.exif, &out.Blocks.EXIF, "%v is written without EXIF", f)
-	out.dropUnless(c.holds.xmp, &out.Blocks.XMP, "%v is written without XMP", f)
-	out.dropUnless(c.holds.profile, &out.Blocks.Profile, "%v is written without a colour profile", f)
+	if !c.holdsMetadata && len(o.Blocks.EXIF)+len(o.Blocks.XMP) > 0 {
+		out.Blocks, out.warnings = metadata.Blocks{}, append(out.warnings, fmt.Sprintf("%v is written without EXIF or XMP", f))
+	}
 	isSRGB := o.Profile.IsSRGB() && o.Codes == metadata.Color{}
 	blocks, warnings := out.Blocks.For(metadata.Output{Size: size, Resolution: o.Resolution, SRGB: isSRGB})
 	out.Blocks, out.warnings = blocks, append(out.warnings, warnings...)
@@ -126,5 +135,6 @@ func EncodeFloats(w io.Writer, r tiff.Raster, o Options) (warnings []string, err
 		return nil, err
 	}
 	r.Gray = o.Gray && o.Profile == nil && r.Alpha == tiff.NoAlpha && rasterOfFloats(&r).gray()
-	return out.warnings, tiff.Encode(w, &r, out.tiffOptions())
+	err = out.encodeTIFF(w, &r)
+	return out.warnings, err
 }

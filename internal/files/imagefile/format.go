@@ -37,15 +37,12 @@ type codec struct {
 	// read calls source.allow before it makes room for pixels.
 	read func(*source) (stored, error)
 
-	write        func(io.Writer, *output) error // nil if the format is only read
-	bits         []int                          // of a sample; 32 is a float
-	maxSide      int                            // 0 if there is no limit within reach
-	compressions []string                       // the first is the default
-	holds        blockSet
+	write         func(io.Writer, *output) error // nil if the format is only read
+	bits          []int                          // of a sample; 32 is a float
+	maxSide       int                            // 0 if there is no limit within reach
+	compressions  []string                       // the first is the default
+	holdsMetadata bool                           // whether it is written with EXIF, XMP and a profile
 }
-
-// A blockSet says which kinds of metadata a format is written with.
-type blockSet struct{ exif, xmp, profile bool }
 
 // codecs is indexed by Format.
 var codecs = [...]codec{PNG: pngCodec, JPEG: jpegCodec, TIFF: tiffCodec, BMP: bmpCodec, WebP: webpCodec, GIF: gifCodec, HEIC: heicCodec, AVIF: avifCodec}
@@ -75,7 +72,7 @@ func (f Format) Bits() []int { return f.codec().bits }
 func (f Format) Compressions() []string { return f.codec().compressions }
 
 // HoldsProfile reports whether the format is written with an ICC profile.
-func (f Format) HoldsProfile() bool { return f.codec().holds.profile }
+func (f Format) HoldsProfile() bool { return f.codec().holdsMetadata }
 
 // FormatOf returns the format that path's extension names, in any letter case.
 func FormatOf(path string) (Format, bool) {

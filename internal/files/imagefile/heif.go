@@ -5,6 +5,7 @@ import (
 
 	"github.com/vkfx/vkfx/internal/files/heif"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var (
@@ -30,8 +31,15 @@ func readHEIF(src *source) (stored, error) {
 	file.warnIf(heif.IsSequence(whole), moreFrames)
 	file.warnIf(p.Others, "the file has several pictures; only its main one is used")
 	file.warnIf(p.TooLong && src.KeepMetadata, longerBlock)
-	if p.Blocks.Profile == nil {
-		file.follow(metadata.Color{Primaries: p.Colours.Primaries, Transfer: p.Colours.Transfer}, src)
+	file.attachments = p.Attachments
+	// A profile beside the codes of PQ or HLG is only an SDR rendering, for programs that know neither.
+	codes := metadata.Color{Primaries: p.Colours.Primaries, Transfer: p.Colours.Transfer}
+	color, _ := codes.Layout() // follow warns
+	if p.Blocks.Profile == nil || pixel.IsHDR(color) {
+		file.follow(codes, src)
+	}
+	if p.ColoursErr != nil && !src.Data {
+		file.warnIf(true, "its colour codes can't be read, so sRGB is assumed: "+p.ColoursErr.Error())
 	}
 	return file, nil
 }

@@ -9,13 +9,15 @@ import (
 
 	"github.com/kovidgoyal/imaging/jpeg"
 
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/turbojpeg"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var jpegCodec = codec{
 	name: "JPEG", extensions: []string{".jpg", ".jpeg", ".jpe", ".jfif"}, signatures: []string{"\xff\xd8\xff"},
-	read: readJPEG, write: writeJPEG, bits: []int{8}, maxSide: 1<<16 - 1, holds: blockSet{true, true, true},
+	read: readJPEG, write: writeJPEG, bits: []int{8}, maxSide: 1<<16 - 1, holdsMetadata: true,
 }
 
 // loadTurboJPEG is a variable so that tests can do without the library.
@@ -70,7 +72,7 @@ func (s jpegStream) describe() (file stored) {
 		exif, xmp := segment.after(app1, exifPrefix), segment.after(app1, xmpPrefix)
 		switch be := binary.BigEndian; {
 		case segment.isFrameHeader():
-			file.chroma = chromaOf(segment.data)
+			file.coding.Chroma = chromaOf(segment.data)
 		case len(jfif) >= 7:
 			x, y, unit := be.Uint16(jfif[3:]), be.Uint16(jfif[5:]), metadata.Unit(jfif[2])
 			file.resolution = metadata.Stated(float64(x), float64(y), unit)
@@ -83,6 +85,11 @@ func (s jpegStream) describe() (file stored) {
 		}
 	}
 	file.Profile = bytes.Join(profile[:], nil)
+	if len(file.Profile) == 0 && file.coding.Chroma != (Chroma{}) && metadata.SaysAdobeRGB(file.EXIF) {
+		const adobeGamma = 563.0 / 256
+		file.Profile = iccprofile.For(pixel.Layout{Primaries: pixel.AdobeRGB, Transfer: pixel.Gamma, Gamma: adobeGamma}).Data
+	}
+	file.attachments = s.attachments()
 	file.followEXIF()
 	return file
 }

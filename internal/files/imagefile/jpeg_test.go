@@ -36,8 +36,8 @@ func TestJPEGChroma(t *testing.T) {
 		{92, Chroma{2, 1}, Chroma{2, 1}}, {92, Chroma{1, 2}, Chroma{1, 2}}, {92, Chroma{4, 1}, Chroma{4, 1}},
 		{92, Chroma{4, 2}, Chroma{2, 2}}, {92, Chroma{1, 4}, Chroma{1, 2}}, {92, Chroma{3, 1}, Chroma{1, 1}},
 	} {
-		file := encoded(t, img, JPEG, Options{Quality: c.quality, Chroma: c.in})
-		if got := decoded(t, file).Chroma; got != c.want {
+		file := encoded(t, img, JPEG, Options{Quality: c.quality, Source: Coding{Chroma: c.in}})
+		if got := decoded(t, file).Coding.Chroma; got != c.want {
 			t.Errorf("%v at quality %d is written as %v, want %v", c.in, c.quality, got, c.want)
 		}
 	}
@@ -45,9 +45,9 @@ func TestJPEGChroma(t *testing.T) {
 
 func TestChromaTurnsWithThePicture(t *testing.T) {
 	needTurboJPEG(t)
-	lying := encoded(t, flat(red), JPEG, Options{Chroma: Chroma{2, 1}})
+	lying := encoded(t, flat(red), JPEG, Options{Source: Coding{Chroma: Chroma{2, 1}}})
 	lying = withSegment(lying, app1, append([]byte(exifPrefix), exifBlock(6)...))
-	if got := decoded(t, lying).Chroma; got != (Chroma{1, 2}) {
+	if got := decoded(t, lying).Coding.Chroma; got != (Chroma{1, 2}) {
 		t.Errorf("4:2:2 on its side is %v", got)
 	}
 }
@@ -61,9 +61,9 @@ func TestWithoutTurboJPEGHalvedChromaIsAWarning(t *testing.T) {
 		warns   bool
 	}{
 		{flat(red), Options{Quality: 95}, true},
-		{flat(red), Options{Chroma: Chroma{2, 1}}, true},
+		{flat(red), Options{Source: Coding{Chroma: Chroma{2, 1}}}, true},
 		{flat(red), Options{}, false},
-		{flat(red), Options{Quality: 100, Chroma: Chroma{2, 2}}, false},
+		{flat(red), Options{Quality: 100, Source: Coding{Chroma: Chroma{2, 2}}}, false},
 		{grey, Options{Quality: 100}, false},
 	} {
 		warnings, err := Encode(io.Discard, c.img, JPEG, c.options)
@@ -81,7 +81,7 @@ func TestBothJPEGDecodersAgree(t *testing.T) {
 	img := edited(noise(35, 19, 1), makeOpaque).image()
 	for _, chroma := range []Chroma{{1, 1}, {2, 1}, {2, 2}, {1, 2}, {4, 1}} {
 		t.Run("", func(t *testing.T) {
-			file := encoded(t, img, JPEG, Options{Chroma: chroma})
+			file := encoded(t, img, JPEG, Options{Source: Coding{Chroma: chroma}})
 			turbo := decoded(t, file).Image
 			withoutTurboJPEG(t)
 			// Each rounds its transform, its chroma and its matrix in its own way.

@@ -37,7 +37,7 @@ func writeJPEG(w io.Writer, o *output) error {
 
 // encodeJPEG returns a file of the pixels alone.
 func (o *output) encodeJPEG() ([]byte, error) {
-	subsampling := o.Chroma.subsampling(o.Quality)
+	subsampling := o.Source.Chroma.subsampling(o.Quality)
 	if o.channels == 1 {
 		subsampling = turbojpeg.Gray
 	}

@@ -11,7 +11,7 @@ import (
 
 var pngCodec = codec{
 	name: "PNG", extensions: []string{".png", ".apng"}, signatures: []string{"\x89PNG\r\n\x1a\n"},
-	read: readPNG, write: writePNG, bits: []int{8, 16}, holds: blockSet{true, true, true},
+	read: readPNG, write: writePNG, bits: []int{8, 16}, holdsMetadata: true,
 	compressions: []string{"fast", "none", "zip", "best", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9"},
 }
 

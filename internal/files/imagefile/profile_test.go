@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -76,6 +77,73 @@ func TestGrayProfile(t *testing.T) {
 	wantPixel(t, p.Image, 0, 0, color.NRGBA{188, 188, 188, 255}, 0)
 	if !p.Gray {
 		t.Error("Gray is not set")
+	}
+}
+
+// gammaCurves has sRGB's primaries and a gamma for each channel, as a measured monitor has.
+func gammaCurves(red, green, blue float64) []byte {
+	const xyz, para = "XYZ \x00\x00\x00\x00", "para\x00\x00\x00\x00\x00\x00\x00\x00"
+	return iccProfile("RGB ",
+		profileTag{"rXYZ", fixedPoint(xyz, 0.43607, 0.22249, 0.01392)}, profileTag{"rTRC", fixedPoint(para, red)},
+		profileTag{"gXYZ", fixedPoint(xyz, 0.38515, 0.71687, 0.09708)}, profileTag{"gTRC", fixedPoint(para, green)},
+		profileTag{"bXYZ", fixedPoint(xyz, 0.14307, 0.06061, 0.71410)}, profileTag{"bTRC", fixedPoint(para, blue)})
+}
+
+func TestAProfilesOwnCurvesAreUndoneAndRedone(t *testing.T) {
+	monitor := gammaCurves(2.4, 2.2, 2)
+	orange := decoded(t, tagged(t, fromAnyDeep(flat(p3Orange)).image(), PNG, monitor))
+	wantPixel(t, inSRGB(orange), 0, 0, color.NRGBA{197, 100, 55, 255}, 0)
+
+	img := noise(64, 64, 1).image()
+	p := decoded(t, tagged(t, img, PNG, monitor))
+	if !p.Widened || p.Profile.Kind != iccprofile.OwnCurves {
+		t.Fatalf("Widened is %v, and the kind %d", p.Widened, p.Profile.Kind)
+	}
+	file := encoded(t, p.Image, PNG, Options{Profile: p.Profile, Narrow: true})
+	samples, err := Decode(bytes.NewReader(file), Request{Data: true})
+	check(t, err)
+	wantSame(t, samples.Image, img)
+}
+
+// lookUpTable is a lut16Type of 2x2x2 colours, which is linear light in Display P3 but for its yellow.
+func lookUpTable(yellow float64) []byte {
+	table := fixedPoint("mft2\x00\x00\x00\x00\x03\x03\x02\x00", 1, 0, 0, 0, 1, 0, 0, 0, 1)
+	straight := bytes.Repeat([]byte{0, 0, 0xff, 0xff}, 3)
+	table = append(append(table, 0, 2, 0, 2), straight...)
+	toXYZ := mgl64.Mat3{0.51512, 0.24120, 0, 0.29198, 0.69225, 0.04189, 0.15710, 0.06657, 0.78302}
+	for corner := range 8 {
+		rgb := mgl64.Vec3{float64(corner >> 2), float64(corner >> 1 & 1), float64(corner & 1)}
+		if corner == 0b110 {
+			rgb = rgb.Mul(yellow)
+		}
+		for _, v := range toXYZ.Mul3x1(rgb) {
+			table = be.AppendUint16(table, uint16(v*(1<<15)+0.5))
+		}
+	}
+	return iccProfile("RGB ", profileTag{"A2B0", append(table, straight...)})
+}
+
+func TestALookUpTableIsKeptOrConvertedWithoutClipping(t *testing.T) {
+	yellow, profile := color.NRGBA{255, 255, 0, 255}, lookUpTable(0.5)
+	file := tagged(t, flat(yellow), PNG, profile)
+	kept, err := Decode(bytes.NewReader(file), Request{KeepLookUpTable: true})
+	check(t, err)
+	wantSame(t, kept.Image, flat(yellow))
+	if kept.Profile.Kind != iccprofile.LookUpTable || !bytes.Equal(kept.Profile.Data, profile) {
+		t.Errorf("the profile has changed, or has the kind %d", kept.Profile.Kind)
+	}
+	p := decoded(t, file)
+	wantPixel(t, p.Image, 0, 0, color.NRGBA{188, 188, 0, 255}, 3) // the table cannot hold red's negative Z
+	if p.Profile != nil || p.Color.Primaries != pixel.DisplayP3 {
+		t.Errorf("converted pixels have the primaries %v, or still the profile", p.Color.Primaries)
+	}
+}
+
+func TestAProfileOfPQIsHDR(t *testing.T) {
+	profile := iccProfile("RGB ", profileTag{"cicp", []byte("cicp\x00\x00\x00\x00\x09\x10\x00\x01")})
+	p := decoded(t, tagged(t, flat(p3Orange), TIFF, profile))
+	if p.Color != (pixel.Layout{Primaries: pixel.Rec2020, Transfer: pixel.PQ}) {
+		t.Errorf("the colour is %+v", p.Color)
 	}
 }
 

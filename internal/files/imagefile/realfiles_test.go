@@ -108,6 +108,10 @@ func TestRealFilesMeanColour(t *testing.T) {
 		"other/colormap.bmp":                            {144.71, 94.48, 70.32, 255.00},
 	} {
 		p := decoded(t, read(t, samples.Path(t, name)))
+		if name == "jpeg/apple_gainmap_old.jpg" {
+			wantWarning(t, p.Warnings, "gain map")
+			p.Warnings = nil
+		}
 		pix := narrowed(rasterOf(inSRGB(p))).pix
 		var mean [4]float64
 		for i, v := range pix {

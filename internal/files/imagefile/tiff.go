@@ -3,6 +3,7 @@ package imagefile
 import (
 	"image"
 	"io"
+	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/ifd"
 	"github.com/vkfx/vkfx/internal/files/metadata"
@@ -11,7 +12,7 @@ import (
 
 var tiffCodec = codec{
 	name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"},
-	read: readTIFF, write: writeTIFF, bits: []int{8, 16, 32}, holds: blockSet{xmp: true, profile: true},
+	read: readTIFF, write: writeTIFF, bits: []int{8, 16, 32}, holdsMetadata: true,
 	compressions: []string{"none", "lzw", "zip", "deflate"},
 }
 
@@ -40,8 +41,9 @@ func readTIFF(src *source) (stored, error) {
 		xmp, err := f.Tags.Field(ifd.XMP, metadata.MaxBlock)
 		file.XMP = xmp.Data
 		file.warnIf(err != nil, "its XMP can't be read, so it is not kept")
-		file.warnIf(f.Tags.Has(ifd.ExifIFD) || f.Tags.Has(ifd.GPSIFD), "a TIFF's EXIF is not kept")
+		file.EXIF = metadata.EXIFOfTIFF(f.Tags)
 	}
+	file.coding = Coding{TIFFCompression: f.Compression(), TIFFExtras: f.Extras()}
 	file.warnIf(f.Tags.HasNext, morePages)
 	file.warnIf(f.HasUnnamedChannel(), "it does not say what its extra channel is, so that is left out")
 	return file, nil
@@ -66,10 +68,18 @@ func writeTIFF(w io.Writer, o *output) error {
 	if o.channels == 4 {
 		r.Alpha = tiff.Unassociated
 	}
-	return tiff.Encode(w, &r, o.tiffOptions())
+	return o.encodeTIFF(w, &r)
 }
 
-func (o *output) tiffOptions() tiff.Options {
-	compression := map[string]tiff.Compression{"lzw": tiff.LZW, "zip": tiff.ZIP, "deflate": tiff.ZIP}[o.Compression]
-	return tiff.Options{Compression: compression, Resolution: o.Resolution, XMP: o.Blocks.XMP, Profile: o.Blocks.Profile}
+var tiffCompressions = map[string]tiff.Compression{"none": tiff.None, "lzw": tiff.LZW, "zip": tiff.ZIP, "deflate": tiff.ZIP}
+
+func (o *output) encodeTIFF(w io.Writer, r *tiff.Raster) error {
+	compression, named := tiffCompressions[o.Compression]
+	if !named {
+		compression = o.Source.TIFFCompression
+	}
+	if len(o.Source.TIFFExtras) > 0 {
+		o.warnings = append(o.warnings, "the input's "+strings.Join(o.Source.TIFFExtras, " and ")+" are dropped")
+	}
+	return tiff.Encode(w, r, tiff.Options{Compression: compression, Resolution: o.Resolution, Blocks: o.Blocks})
 }

@@ -17,7 +17,7 @@ import (
 
 var webpCodec = codec{
 	name: "WebP", extensions: []string{".webp"}, signatures: []string{"RIFF????WEBP"},
-	read: readWebP, write: writeWebP, bits: []int{8}, maxSide: 1<<14 - 1, holds: blockSet{true, true, true},
+	read: readWebP, write: writeWebP, bits: []int{8}, maxSide: 1<<14 - 1, holdsMetadata: true,
 }
 
 func readWebP(src *source) (stored, error) {
@@ -48,6 +48,8 @@ func readWebP(src *source) (stored, error) {
 		pixels := fromYCbCr(&lossy.YCbCr, ycbcr.LimitedRange)
 		pixels.setAlpha(lossy.A, lossy.AStride)
 		img = pixels.image()
+	default:
+		file.coding.LosslessWebP = true
 	}
 	file.image = onCanvas(img, at, config)
 	return file, nil

@@ -9,6 +9,8 @@ import (
 	"github.com/gen2brain/webp"
 )
 
+const losslessQuality = 100
+
 func writeWebP(w io.Writer, o *output) error {
 	// The encoder takes no padding after rows.
 	pixels := newRaster(o.width, o.height, 1)
@@ -17,7 +19,7 @@ func writeWebP(w io.Writer, o *output) error {
 	}
 	var file bytes.Buffer
 	options := webp.Options{Quality: o.Quality, Method: webp.DefaultMethod}
-	if o.Quality == 100 {
+	if o.Quality == losslessQuality {
 		// Quality is then the effort, of which the last quarter buys almost nothing.
 		options.Lossless, options.Exact, options.Quality = true, true, webp.DefaultQuality
 	}

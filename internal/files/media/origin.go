@@ -25,7 +25,7 @@ type Origin struct {
 	codes      metadata.Color // a PNG's, which stay with it
 	profile    *iccprofile.Profile
 	widened    bool // whether the frame has 16 bits, though the file has 8
-	chroma     imagefile.Chroma
+	coding     imagefile.Coding
 	resolution metadata.Resolution
 	blocks     metadata.Blocks
 	kept       *hdrfile.Kept

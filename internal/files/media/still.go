@@ -46,7 +46,7 @@ type Stills struct {
 	KeepMetadata, KeepChannels bool
 	Mixed                      bool // whether other pictures, such as overlays, meet those that are read
 
-	Quality     int    // of a JPEG or a WebP; 0 is the default
+	Quality     int    // of a JPEG or a WebP; 0 leaves it to the input and the format
 	Bits        int    // of a sample; 0 leaves them to the input
 	Compression string // by the format's own name for it, in lower case
 
@@ -129,7 +129,7 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 func stillOf(picture *imagefile.Picture) Still {
 	still := Still{Origin: Origin{
 		Gray: picture.Gray, FloatTIFF: picture.Floats != nil, Mastering: picture.Mastering,
-		profile: picture.Profile, widened: picture.Widened, chroma: picture.Chroma,
+		profile: picture.Profile, widened: picture.Widened, coding: picture.Coding,
 		resolution: picture.Resolution, blocks: picture.Blocks,
 	}}
 	if still.FloatTIFF {

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Write saves a still, laid out as [Stills.Layout] says, in the format that path
@@ -56,7 +58,7 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
 	}
 	o := imagefile.Options{
-		Quality: s.Quality, Chroma: still.chroma, Compression: s.Compression, Gray: still.Gray,
+		Quality: s.Quality, Source: still.coding, Compression: s.Compression, Gray: still.Gray,
 		Narrow: s.Bits == 8 || s.Bits == 0 && still.widened && !s.To.IsHDR(), Resolution: still.resolution, Blocks: still.blocks,
 	}
 	o.Codes, o.Profile = s.colorTags(t, still.Layout, still.Origin)
@@ -64,18 +66,28 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 	if IsFloat(still.Layout) {
 		return imagefile.EncodeFloats(w, tiffOf(still.Frame), o)
 	}
-	if still.Alpha == compute.DataAlpha && t.integers == imagefile.JPEG {
-		// Colour is opaque, and the data has nowhere to go.
-		pix := still.Planes[0].Pix
-		for at, sample := 0, len(pix)/(4*still.Size.X*still.Size.Y); at < len(pix); at += 4 * sample {
-			pix[at+3*sample], pix[at+4*sample-1] = 0xff, 0xff
-		}
-	}
+	dropsData := still.Alpha == compute.DataAlpha && t.integers == imagefile.JPEG && makeOpaque(still.Frame)
 	// The file gets the samples as they are, whatever its alpha was said to mean.
 	still.Alpha = compute.Straight
 	img, err := still.Image()
 	if err != nil {
 		return nil, err
 	}
-	return imagefile.Encode(w, img, t.integers, o)
+	warnings, err = imagefile.Encode(w, img, t.integers, o)
+	if dropsData {
+		warnings = append(warnings, "JPEG has no alpha, so the data in that channel is dropped")
+	}
+	return warnings, err
+}
+
+// makeOpaque takes an unpadded frame of RGBA integers.
+func makeOpaque(f compute.Frame) (changed bool) {
+	sample := pixel.SampleBytes(f.Layout)
+	for texel := range slices.Chunk(f.Planes[0].Pix, 4*sample) {
+		for i := 3 * sample; i < len(texel); i++ {
+			changed = changed || texel[i] != 0xff
+			texel[i] = 0xff
+		}
+	}
+	return changed
 }

@@ -64,40 +64,25 @@ func rewriteEXIF(block []byte, o Output) ([]byte, error) {
 	if len(first.Tags()) == 0 {
 		return nil, cmp.Or(err, errors.New("it has no tags"))
 	}
-	room := len(block) // tags that share their bytes can't multiply them
-	root := keptTags(first, &room, o)
+	tree := readTree(first, first.Order, len(block), isFresh)
+	describe(tree.Root, first, o)
+	if camera, has := tree.Children[ifd.ExifIFD]; has {
+		source, _ := first.Child(ifd.ExifIFD) // readTree has read it
+		describe(camera, source, o)
+	}
 	if first.Has(ifd.XResolution) || o.Resolution.Known() {
-		o.Resolution.Set(root)
+		o.Resolution.Set(tree.Root)
 	}
-
-	type child struct {
-		tag   ifd.Tag
-		table ifd.Table
-	}
-	var children []child
-	for _, tag := range []ifd.Tag{ifd.ExifIFD, ifd.GPSIFD} {
-		d, _ := first.Child(tag) // what can be read of it is kept
-		if table := keptTags(d, &room, o); table.Len() > 0 {
-			children = append(children, child{tag, table})
-			root.SetUints(tag, ifd.Long, 0)
-		}
-	}
-	// The root's length doesn't depend on the offsets in it, so it is written again.
-	out := root.Head()
-	for _, c := range children {
-		root.SetUints(c.tag, ifd.Long, len(out))
-		out = c.table.Append(out)
-	}
-	copy(out, root.Head())
-	return out, nil
+	return tree.Head(), nil
 }
 
-func keptTags(d ifd.Directory, room *int, o Output) ifd.Table {
+func isFresh(tag ifd.Tag) bool { return !slices.Contains(staleTags, tag) }
+
+// describe makes the tags that were copied from d true of the output.
+func describe(t ifd.Table, d ifd.Directory, o Output) {
 	const upright, centred = 1, 1
-	t := ifd.NewTable(d.Order)
 	for _, tag := range d.Tags() {
 		switch tag {
-		case ifd.ExifIFD, ifd.GPSIFD:
 		case ifd.Orientation:
 			t.SetUints(tag, ifd.Short, upright)
 		case ifd.YCbCrPositioning:
@@ -108,21 +93,11 @@ func keptTags(d ifd.Directory, room *int, o Output) ifd.Table {
 			t.SetUints(tag, ifd.Long, o.Size.X)
 		case ifd.ImageLength, ifd.PixelYDimension:
 			t.SetUints(tag, ifd.Long, o.Size.Y)
-		default:
-			if slices.Contains(staleTags, tag) {
-				continue
-			}
-			f, err := d.Field(tag, *room)
-			*room -= len(f.Data)
-			if err == nil && f.Type != ifd.Pointer && !holdsPicture(f) {
-				t.Set(f)
-			}
 		}
 	}
 	if d.Int(ifd.PixelXDimension, 0) != o.Size.X || d.Int(ifd.PixelYDimension, 0) != o.Size.Y {
 		t.Delete(ifd.FocalPlaneXResolution, ifd.FocalPlaneYResolution, ifd.FocalPlaneResolutionUnit)
 	}
-	return t
 }
 
 // holdsPicture finds a JPEG or a PNG under a tag that is not known to hold one.

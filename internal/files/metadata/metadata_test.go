@@ -34,7 +34,7 @@ func FuzzBlocks(f *testing.F) {
 		table.SetUints(ifd.Orientation, ifd.Short, 6)
 		table.SetUints(ifd.ExifIFD, ifd.Long, 8)
 		Resolution{300, 300, Inch}.Set(table)
-		f.Add(table.Head(), []byte(packet))
+		f.Add(ifd.Tree{Root: table}.Head(), []byte(packet))
 	}
 	f.Fuzz(func(t *testing.T, exif, xmp []byte) {
 		once, _ := Blocks{EXIF: exif, XMP: xmp}.For(small)

@@ -29,9 +29,9 @@ const (
 
 // Options is what a file holds beside its pixels.
 type Options struct {
-	Compression  Compression
-	Resolution   metadata.Resolution
-	XMP, Profile []byte
+	Compression Compression
+	Resolution  metadata.Resolution
+	metadata.Blocks
 }
 
 // stripBytes is large enough that restarting the compressor costs little.
@@ -132,11 +132,13 @@ func (e *encoder) compress(strip []byte) ([]byte, error) {
 
 // head returns all that comes before strips of the given lengths.
 func (e *encoder) head(lengths []int) ([]byte, error) {
-	t := e.tags()
+	tree := metadata.EXIFTree(e.EXIF, binary.LittleEndian)
+	t := tree.Root
+	e.setTags(t)
 	offsets := make([]int, len(lengths))
 	t.SetUints(ifd.StripByteCounts, ifd.Long, lengths...)
 	t.SetUints(ifd.StripOffsets, ifd.Long, offsets...)
-	end := len(t.Head())
+	end := len(tree.Head())
 	for i, length := range lengths {
 		offsets[i], end = end, end+length
 	}
@@ -144,13 +146,12 @@ func (e *encoder) head(lengths []int) ([]byte, error) {
 		return nil, fmt.Errorf("%dx%d is too large for TIFF, which holds 4 GiB", e.Size.X, e.Size.Y)
 	}
 	t.SetUints(ifd.StripOffsets, ifd.Long, offsets...)
-	return t.Head(), nil
+	return tree.Head(), nil
 }
 
-func (e *encoder) tags() ifd.Table {
+func (e *encoder) setTags(t ifd.Table) {
 	const interleaved = 1
 	each := func(v int) []int { return slices.Repeat([]int{v}, len(e.channels)) }
-	t := ifd.NewTable(binary.LittleEndian)
 	t.SetUints(ifd.ImageWidth, ifd.Long, e.Size.X)
 	t.SetUints(ifd.ImageLength, ifd.Long, e.Size.Y)
 	t.SetUints(ifd.RowsPerStrip, ifd.Long, e.rows)
@@ -178,5 +179,4 @@ func (e *encoder) tags() ifd.Table {
 	if len(e.Profile) > 0 {
 		t.Set(ifd.Field{Tag: ifd.ICCProfile, Type: ifd.Undefined, Data: e.Profile})
 	}
-	return t
 }

@@ -132,6 +132,37 @@ func (f *File) HasUnnamedChannel() bool {
 	return f.samples > f.meaning.colours() && !f.Tags.Has(ifd.ExtraSamples)
 }
 
+// Extras names what the page holds that Decode leaves out, but for an unnamed channel.
+func (f *File) Extras() (names []string) {
+	const photoshopLayers, widestInteger = 37724, 16
+	read := f.meaning.colours()
+	if f.alpha != NoAlpha {
+		read++
+	}
+	if f.samples > read && !f.HasUnnamedChannel() {
+		names = append(names, "extra channels")
+	}
+	if f.Tags.Has(photoshopLayers) {
+		names = append(names, "layers")
+	}
+	if !f.float && f.bits > widestInteger {
+		names = append(names, "bits beyond 16")
+	}
+	return names
+}
+
+// Compression returns the page's own if that can be written, and else one that keeps a compressed page small.
+func (f *File) Compression() Compression {
+	switch f.scheme {
+	case uncompressed:
+		return None
+	case lzwScheme:
+		return LZW
+	default:
+		return ZIP
+	}
+}
+
 func (f *File) checkColours() error {
 	const cmyk = 1
 	switch {
