@@ -5,7 +5,7 @@
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
 # the installed drivers instead, to race on a GPU. ROUNDS sets the repeats, and
-# RACES keeps only the races that match a pattern.
+# RACES keeps only the races that match a pattern; RACES=codecs leaves those of stills.
 # shellcheck disable=SC2317 # the runners are called by name
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -20,6 +20,7 @@ need_vulkan_loader
 need_conda_peers
 need python3-opencv "its GaussianBlur is a native peer" /usr/bin/python3 -c "import cv2"
 need openimageio-tools "its oiiotool is a peer at reading and writing files" have oiiotool
+need libturbojpeg0 "vkfx codes JPEG with it" have_turbojpeg
 case ${1:-} in
 "") export VK_DRIVER_FILES=$conda_driver ;;
 --system-driver) ;;
@@ -115,10 +116,11 @@ while read -r runner what rival theirs target <&3; do
 	printf '%8.1f %8.1f %6.2fx %7s  %s against %s %s%s\n' \
 		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$rival" "$theirs" "$verdict"
 done 3< <(grep -E -- "$only" <<<"$races")
-[[ -z $only ]] || exit $missed
+[[ -z $only || $only == codecs ]] || exit $missed
 
 printf '\nProcessor time to read and write a frame of a sequence\n'
 /usr/bin/python3 scripts/codec-race.py "$work/vkfx" "$peers/bin/ffmpeg" "$work/codecs" "$rounds" docs/gallery.jpg || missed=1
+[[ -z $only ]] || exit $missed
 
 printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
 "$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | /usr/bin/python3 -c '

@@ -8,7 +8,7 @@ import glob, os, resource, statistics, subprocess, sys
 vkfx, ffmpeg, folder, rounds, picture = sys.argv[1:]
 SHORT, LONG = 2, 14
 # The most that vkfx's time over the best peer's may be.
-TARGETS = {"png": 0.75, "exr": 0.75, "jpg": None}
+TARGETS = {"png": 0.75, "exr": 0.75, "jpg": 1.5}
 OPENCV = """
 import sys, cv2
 cv2.setNumThreads(1)
@@ -63,8 +63,8 @@ for ext, target in TARGETS.items():
             sizes[name] = os.path.getsize(f"out/1.{ext}")
     medians = {name: statistics.median(ms) for name, ms in times.items()}
     share = medians["vkfx"] / min(ms for name, ms in medians.items() if name != "vkfx")
-    over = target is not None and share > target
+    over = share > target
     missed |= over
     print(ext, *(f"{name} {ms:.0f} ms {sizes[name] / 1e6:.2f} MB;" for name, ms in medians.items()),
-          f"{share:.2f} of the best peer, target {target or '-'}", "MISSED" * over)
+          f"{share:.2f} of the best peer, target {target}", "MISSED" * over)
 sys.exit(missed)

@@ -72,6 +72,10 @@ have_vulkan_loader() {
 	[[ $(ldconfig -p) == *libvulkan.so.1* || -e /usr/local/lib/libvulkan.1.dylib || -e /opt/homebrew/lib/libvulkan.1.dylib ]]
 }
 
+have_turbojpeg() {
+	[[ $(ldconfig -p) == *libturbojpeg.so.0* || -e /usr/local/lib/libturbojpeg.0.dylib || -e /opt/homebrew/lib/libturbojpeg.0.dylib ]]
+}
+
 have_vulkan_driver() {
 	[[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] || have_manifest icd.d '*.json'
 }

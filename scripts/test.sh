@@ -44,6 +44,7 @@ want libtiff-tools "it makes the other kinds of TIFF" have tiffcp
 want imagemagick "it makes CMYK, palette and progressive files" convert -size 1x1 xc:red bmp3:-
 want libmagickcore-6.q16-6-extra "with it ImageMagick writes EXR of luminance and chroma" sh -c 'convert -list format | grep -q " EXR "'
 want libheif-examples "HEIC and AVIF are read with libheif, and made with its encoder" have heif-enc
+want libturbojpeg0 "JPEG is coded with it" have_turbojpeg
 want libimage-exiftool-perl "it writes and checks metadata" have exiftool
 want parallel "a test shards a sequence with it" have parallel
 want graphviz "a test has it read a plan" have dot
