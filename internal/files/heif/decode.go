@@ -18,6 +18,7 @@ type Picture struct {
 
 	Colours    Colours // they count only without a profile, unless they are HDR's
 	ColoursErr error   // why they can't be read
+	Mastering  metadata.Mastering
 
 	Others      bool // whether the file has more pictures
 	Attachments []metadata.Attachment
@@ -69,6 +70,7 @@ func Decode(file []byte, allow func(size image.Point) error) (*Picture, error) {
 		ownImages = 3 // some versions count the gain map, and the HDR that it gives
 	}
 	p := &Picture{Others: l.countImages(c) > ownImages, Attachments: described.attachments()}
+	p.Mastering = described.mastering()
 	l.readBlocks(h, p)
 	d, err := l.decodeRGB(h)
 	if err != nil {

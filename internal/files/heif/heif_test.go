@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/internal/files/dynlib"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 func TestAMissingLibrarySaysWhatToInstall(t *testing.T) {
@@ -25,12 +26,16 @@ func box(name string, parts ...string) string {
 
 const version0 = "\x00\x00\x00\x00"
 
+const p3Display = "\x33\xc2\x86\xc4\x1d\x4c\x0b\xb8\x84\xd0\x3e\x80\x3d\x13\x40\x42"
+
 // tiledPQ is a grid, item 1, whose tile, item 2, is an AV1 sequence header of BT.2020 and PQ. Item 3 is a tone map.
 var tiledPQ = box("meta", version0,
 	box("pitm", version0, "\x00\x01"),
 	box("iinf", version0, "\x00\x01", box("infe", "\x02\x00\x00\x00", "\x00\x03\x00\x00tmap")),
 	box("iref", version0, box("dimg", "\x00\x01\x00\x01\x00\x02")),
-	box("iprp", box("ipco", box("ispe"), box("av1C", "\x81")), box("ipma", version0, "\x00\x00\x00\x01\x00\x02\x01\x82")),
+	box("iprp",
+		box("ipco", box("clli", "\x0f\xa0\x01\x90"), box("av1C", "\x81"), box("mdcv", p3Display, "\x00\x98\x96\x80\x00\x00\x00\x32")),
+		box("ipma", version0, "\x00\x00\x00\x02", "\x00\x01\x02\x01\x03", "\x00\x02\x01\x82")),
 	box("iloc", "\x01\x00\x00\x00", "\x40\x00\x00\x01", "\x00\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00\x03"),
 	box("idat", "pad", "\x0a\x0d\x00\x00\x00\x02\xaf\xff\x9b\x5f\x2a\x12\x20\x12\x08"))
 
@@ -38,6 +43,13 @@ func TestAGridHasTheColoursOfItsTiles(t *testing.T) {
 	got, err := itemsOf([]byte(tiledPQ)).codedColours()
 	if got != (Colours{9, 16}) || err != nil {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestMasteringIsRead(t *testing.T) {
+	want := metadata.Mastering{Display: pixel.DisplayP3, MinNits: 0.005, MaxNits: 1000, MaxCLL: 4000, MaxFALL: 400}
+	if got := itemsOf([]byte(tiledPQ)).mastering(); got != want {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -77,14 +77,17 @@ func itemsOf(file []byte) items {
 	return items{file, meta}
 }
 
-// codedPrimary returns the id of the primary item or, if that is a grid, of its first tile.
-func (f items) codedPrimary() uint64 {
-	primary := f.meta.find("pitm")
-	version, _ := primary.fullBoxHeader()
-	id := primary.id(version > 0)
+// primary returns the id of the main picture.
+func (f items) primary() uint64 {
+	box := f.meta.find("pitm")
+	version, _ := box.fullBoxHeader()
+	return box.id(version > 0)
+}
 
-	references := f.meta.find("iref")
-	version, _ = references.fullBoxHeader()
+// codedPrimary is primary or, if that is a grid, its first tile.
+func (f items) codedPrimary() uint64 {
+	id, references := f.primary(), f.meta.find("iref")
+	version, _ := references.fullBoxHeader()
 	for kind, reference := range references.boxes() {
 		if kind == "dimg" && reference.id(version > 0) == id {
 			reference.take(2) // the number of tiles

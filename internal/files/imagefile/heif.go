@@ -31,7 +31,7 @@ func readHEIF(src *source) (stored, error) {
 	file.warnIf(heif.IsSequence(whole), moreFrames)
 	file.warnIf(p.Others, "the file has several pictures; only its main one is used")
 	file.warnIf(p.TooLong && src.KeepMetadata, longerBlock)
-	file.attachments = p.Attachments
+	file.attachments, file.mastering = p.Attachments, p.Mastering
 	// A profile beside the codes of PQ or HLG is only an SDR rendering, for programs that know neither.
 	codes := metadata.Color{Primaries: p.Colours.Primaries, Transfer: p.Colours.Transfer}
 	color, _ := codes.Layout() // follow warns
