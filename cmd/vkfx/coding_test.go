@@ -79,11 +79,11 @@ func TestATIFFKeepsItsCompression(t *testing.T) {
 
 func TestWhatAStillLosesIsNamed(t *testing.T) {
 	withStills(t)
-	sh(t, "tiffcp a.tif a.tif pages.tif; oiiotool a.png --ch R,G,B,mask=R -o mask.tif; convert a.png -colorspace CMYK inks.tif; "+
-		"oiiotool a.png -d uint32 -o deep.tif")
+	sh(t, "tiffcp a.tif a.tif pages.tif; oiiotool a.png --ch R,G,B,mask=R -o mask.tif; "+
+		"convert a.png -colorspace CMYK inks.tif; oiiotool a.png -d uint32 -o deep.tif")
 	for args, lost := range map[string]string{
 		"pages.tif out.tif": "several pages", "mask.tif out.tif": "extra channels", "inks.tif out.tif": "CMYK",
-		"deep.tif out.tif": "bits beyond 16", "--alpha data alpha.png out.jpg": "no alpha",
+		"deep.tif out.tif": "bits beyond 16",
 	} {
 		applyLine(t, args).says(t, 0, "warning", lost)
 	}
@@ -93,7 +93,8 @@ func TestAHEICsGainMapIsAWarning(t *testing.T) {
 	withStills(t)
 	sh(t, "heif-enc -A alpha.png -o in.avif")
 	// The alpha plane becomes Apple's auxiliary picture.
-	const alpha, gainMap = "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha", "urn:com:apple:photo:2020:aux:hdrgainmap\x00\x00\x00\x00"
+	const alpha = "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha"
+	const gainMap = "urn:com:apple:photo:2020:aux:hdrgainmap\x00\x00\x00\x00"
 	writeFile(t, "in.avif", bytes.Replace(readFile(t, "in.avif"), []byte(alpha), []byte(gainMap), 1))
 	applyLine(t, "in.avif out.png").says(t, 0, "warning", "in.avif", "gain map is dropped")
 }

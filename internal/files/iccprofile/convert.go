@@ -43,12 +43,7 @@ func (p *Profile) ToOwnCurves(bits int) (tables Tables) {
 // FromLookUpTable chooses the smallest common gamut that holds the colours of a look-up table.
 // convert takes samples from 0 to 1 to the 16-bit samples that mean the same in color.
 func (p *Profile) FromLookUpTable() (color pixel.Layout, convert func(mgl64.Vec3) [3]uint16) {
-	for _, known := range spaces {
-		color.Primaries = known.primaries
-		if p.liesWithin(known.primaries) || known.primaries == pixel.ProPhotoRGB {
-			break
-		}
-	}
+	color.Primaries = p.gamut()
 	toLight := p.toLight(color.Primaries)
 	return color, func(rgb mgl64.Vec3) (samples [3]uint16) {
 		for c, light := range toLight(rgb) {
@@ -56,6 +51,19 @@ func (p *Profile) FromLookUpTable() (color pixel.Layout, convert func(mgl64.Vec3
 		}
 		return samples
 	}
+}
+
+func (p *Profile) gamut() pixel.Primaries {
+	// Most samples of another space are no colours, so they say nothing of its pictures' gamut.
+	if p.Kind == OtherSpace {
+		return pixel.DisplayP3
+	}
+	for _, primaries := range []pixel.Primaries{pixel.Rec709, pixel.DisplayP3, pixel.AdobeRGB, pixel.Rec2020} {
+		if p.liesWithin(primaries) {
+			return primaries
+		}
+	}
+	return pixel.ProPhotoRGB
 }
 
 func (p *Profile) liesWithin(primaries pixel.Primaries) bool {

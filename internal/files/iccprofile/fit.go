@@ -16,7 +16,6 @@ type space struct {
 	primaries pixel.Primaries
 }
 
-// spaces rise in size as far as ProPhoto RGB.
 var spaces = []space{
 	{"Rec. 709", pixel.Rec709}, {"Display P3", pixel.DisplayP3}, {"Adobe RGB", pixel.AdobeRGB},
 	{"Rec. 2020", pixel.Rec2020}, {"ProPhoto RGB", pixel.ProPhotoRGB}, {"ACEScg", pixel.ACEScg}, {"ACES", pixel.ACES},

@@ -42,6 +42,9 @@ func writePNG(w io.Writer, o *output) error {
 	if !named {
 		level = png.Level(o.Compression[0] - '0')
 	}
-	return png.Encode(w, png.Raster{Pix: o.pix, Stride: o.stride, Size: image.Pt(o.width, o.height), Depth: o.depth},
-		png.Options{Channels: o.channels, Level: level, Resolution: o.Resolution, Blocks: o.Blocks, Color: o.Codes, Mastering: o.Mastering})
+	pixels := png.Raster{Pix: o.pix, Stride: o.stride, Size: image.Pt(o.width, o.height), Depth: o.depth}
+	return png.Encode(w, pixels, png.Options{
+		Channels: o.channels, Level: level, Resolution: o.Resolution,
+		Blocks: o.Blocks, Color: o.Codes, Mastering: o.Mastering,
+	})
 }

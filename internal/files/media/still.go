@@ -3,6 +3,7 @@ package media
 import (
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"maps"
 	"os"
@@ -132,11 +133,7 @@ func stillOf(picture *imagefile.Picture) Still {
 		profile: picture.Profile, widened: picture.Widened, coding: picture.Coding,
 		resolution: picture.Resolution, blocks: picture.Blocks,
 	}}
-	if still.FloatTIFF {
-		still.Frame = frameOfTIFF(picture.Floats)
-	} else {
-		still.Frame = compute.FrameOf(picture.Image)
-	}
+	still.Frame = frameOfPicture(picture)
 	if picture.Format == imagefile.PNG {
 		still.codes = picture.Codes
 	}
@@ -147,6 +144,19 @@ func stillOf(picture *imagefile.Picture) Still {
 	still.stored = still.Layout
 	still.PixelAspect = still.aspect().pixels()
 	return still
+}
+
+func frameOfPicture(picture *imagefile.Picture) compute.Frame {
+	img, hasEightBits := picture.Image.(*image.NRGBA)
+	switch {
+	case picture.Floats != nil:
+		return frameOfTIFF(picture.Floats)
+	case hasEightBits && picture.Opaque:
+		// FrameOf would read every pixel again to find that out.
+		l := compute.Layout{Size: img.Rect.Size(), Format: compute.RGBA8, Alpha: compute.Opaque}
+		return compute.Frame{Layout: l, Planes: [3]compute.Plane{{Pix: img.Pix, Stride: img.Stride}}}
+	}
+	return compute.FrameOf(picture.Image)
 }
 
 func (s Stills) warn(name string, warnings []string) {

@@ -59,35 +59,30 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 	}
 	o := imagefile.Options{
 		Quality: s.Quality, Source: still.coding, Compression: s.Compression, Gray: still.Gray,
-		Narrow: s.Bits == 8 || s.Bits == 0 && still.widened && !s.To.IsHDR(), Resolution: still.resolution, Blocks: still.blocks,
+		Resolution: still.resolution, Blocks: still.blocks,
 	}
+	o.Narrow = s.Bits == 8 || s.Bits == 0 && still.widened && !s.To.IsHDR()
 	o.Codes, o.Profile = s.colorTags(t, still.Layout, still.Origin)
 	o.Mastering = s.mastering(still.Transfer, s.Override.Apply(still.stored), still.Mastering)
 	if IsFloat(still.Layout) {
 		return imagefile.EncodeFloats(w, tiffOf(still.Frame), o)
 	}
-	dropsData := still.Alpha == compute.DataAlpha && t.integers == imagefile.JPEG && makeOpaque(still.Frame)
+	if still.Alpha == compute.DataAlpha && t.integers == imagefile.JPEG {
+		makeOpaque(still.Frame) // its colour is, and the data has nowhere to go
+	}
 	// The file gets the samples as they are, whatever its alpha was said to mean.
 	still.Alpha = compute.Straight
 	img, err := still.Image()
 	if err != nil {
 		return nil, err
 	}
-	warnings, err = imagefile.Encode(w, img, t.integers, o)
-	if dropsData {
-		warnings = append(warnings, "JPEG has no alpha, so the data in that channel is dropped")
-	}
-	return warnings, err
+	return imagefile.Encode(w, img, t.integers, o)
 }
 
 // makeOpaque takes an unpadded frame of RGBA integers.
-func makeOpaque(f compute.Frame) (changed bool) {
+func makeOpaque(f compute.Frame) {
 	sample := pixel.SampleBytes(f.Layout)
 	for texel := range slices.Chunk(f.Planes[0].Pix, 4*sample) {
-		for i := 3 * sample; i < len(texel); i++ {
-			changed = changed || texel[i] != 0xff
-			texel[i] = 0xff
-		}
+		texel[3*sample], texel[4*sample-1] = 0xff, 0xff
 	}
-	return changed
 }

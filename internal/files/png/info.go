@@ -35,10 +35,12 @@ const (
 	perMetre   = 1 // the unit of pHYs
 )
 
+var infoChunks = []string{"pHYs", "acTL", "eXIf", "iCCP", "cICP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"}
+
 // read takes from the present chunk whatever belongs in the Info.
 func (f *Info) read(c *chunkReader, withText bool) {
 	isText := c.name == "iTXt" || c.name == "zTXt" || c.name == "tEXt"
-	if !slices.Contains([]string{"pHYs", "acTL", "eXIf", "iCCP", "cICP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"}, c.name) && (!isText || !withText) {
+	if !slices.Contains(infoChunks, c.name) && (!isText || !withText) {
 		return
 	}
 	data, err := metadata.ReadBlock(c)
