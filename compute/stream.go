@@ -26,7 +26,7 @@ type Stream struct {
 
 	// Fill writes frame n's inputs, or returns [io.EOF] if there is none. The frames
 	// before any other error are still drained. Where one frame's samples mean something
-	// else, it may change that frame's YUV in the map, but for its Bits.
+	// else, it may change that frame's colour in the map, and its YUV but for the Bits.
 	Fill func(ctx context.Context, n int, in Frames) error
 
 	// Tune, if set, is called before frame n is recorded, on the builder's
@@ -187,6 +187,7 @@ func (p *Program) launch(ctx context.Context, s Stream, n int, t *ticket) error 
 		yuv := t.inputs[in.name].YUV
 		yuv.Bits = in.YUV.Bits
 		in.YUV = yuv
+		in.Layout = pixel.WithColor(in.Layout, t.inputs[in.name].Layout)
 	}
 	if s.Tune != nil {
 		s.Tune(n)

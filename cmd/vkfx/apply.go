@@ -67,11 +67,11 @@ func newApply() *cobra.Command {
 	}, "the YUV matrix, whatever the tags or the height say")
 	addChoice(cmd, &f.fullRange, "range", "", map[string]bool{"limited": false, "full": true, "tv": false, "pc": true}, "the YUV range, whatever the tags say")
 	addChoice(cmd, &f.job.To, "to", "", map[string]media.Signal{"sdr": media.SDR, "hdr10": media.HDR10, "hlg": media.HLG}, "the output's kind of colour, if not the input's")
-	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless")
+	flags.IntVar(&f.job.Quality, "quality", imagefile.DefaultQuality, "of JPEG and WebP output, from 1 to 100, at which WebP is lossless, as it is by default from a lossless WebP")
 	flags.IntVar(&f.job.Bits, "bits", 0, "in a sample of the output: 8, 16 or 32 for a picture, and 8, 10, 12 or in a master 16 for video (default the input's)")
-	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, the colour profile, an EXR's attributes and a phone's keys, with any location in them")
+	flags.BoolVar(&f.job.KeepMetadata, "keep-metadata", false, "keep EXIF, XMP, an EXR's private attributes and a phone's keys, with any location in them")
 	flags.BoolVar(&f.job.KeepChannels, "keep-channels", true, "keep an EXR's other channels and parts beside the result; --keep-channels=false drops them")
-	flags.StringVar(&f.job.Compression, "compression", "", "by `NAME`: zip (default), zips, piz, rle or none for EXR; none (default), lzw or zip for TIFF; fast (default), zip, best, none or 0 to 9 for PNG")
+	flags.StringVar(&f.job.Compression, "compression", "", "by `NAME`: zip, zips, piz, rle or none for EXR; none, lzw or zip for TIFF; fast, zip, best, none or 0 to 9 for PNG (default an EXR's or a TIFF's own, else the first)")
 	flags.BoolVar(&f.job.Recursive, "recursive", false, "also do the folders inside a folder")
 	flags.StringVar(&f.fps, "fps", "25", "the frame `RATE` of video made from a sequence or raw frames, as in 24 or 30000/1001; an EXR may state its own")
 	flags.StringVar(&f.encoderArgs, "encoder-args", "", "ffmpeg's output `OPTIONS`, which override the defaults, as in \"-c:v ffv1\"")
@@ -152,6 +152,9 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	}
 	if job.Quality < 1 || job.Quality > 100 {
 		return apply.Usagef("--quality must be from 1 to 100")
+	}
+	if !given("quality") {
+		job.Quality = 0 // so that a lossless WebP stays lossless
 	}
 	return nil
 }

@@ -246,3 +246,14 @@ func TestHEIFWithNoColrBoxIsReadByItsBitstream(t *testing.T) {
 		wantNear(t, in+" at 203 nits", storedRGB(t, "out.png")[:3], []byte{212, 212, 212}, 1)
 	}
 }
+
+func TestEachOverlayOfAVideoHasItsOwnProfile(t *testing.T) {
+	withProfiles(t)
+	saveTagged(t, "1.png", "p3", flatRGB(p3Orange))
+	savePNG(t, "2.png", flatRGB(sRGBOrange))
+	const frameBytes = 4 * 16 * 16
+	frames := vkfxApply(t, make([]byte, 2*frameBytes),
+		"--raw", "rgba", "--size", "16x16", "-e", "blend", "--input", "overlay=%d.png", "-", "-").succeeds(t)
+	wantNear(t, "the first frame", frames[:3], sRGBOrange, 1)
+	wantNear(t, "the second frame", frames[frameBytes:][:3], sRGBOrange, 1)
+}

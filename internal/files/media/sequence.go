@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Workers is how many stills are decoded, and how many encoded, at once. Each
@@ -102,6 +103,7 @@ func (q *Sequence) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 	if err := f.CopyFrom(next.Frame); err != nil {
 		return stamp, fmt.Errorf("%s is unlike the frames before it: %w", q.pattern.Path(stamp.Number), err)
 	}
+	f.Layout = pixel.WithColor(f.Layout, next.Layout) // each file has its own profile
 	return stamp, nil
 }
 
