@@ -203,7 +203,8 @@ func TestAGamutStatedByNumbersGetsAProfile(t *testing.T) {
 	writeFile(t, "bare.png", bare)
 	writeFile(t, "codes.png", withChunks(slices.Clone(bare), codes))
 	writeFile(t, "chrm.png", withChunks(slices.Clone(bare), chromaticities))
-	const tags = " -color_primaries smpte432 -color_trc iec61966-2-1 -colorspace bt470bg -pix_fmt yuv444p"
+	const tags = " -vf format=yuv444p,setparams=color_primaries=smpte432:color_trc=iec61966-2-1:colorspace=bt470bg" +
+		" -color_primaries smpte432 -color_trc iec61966-2-1 -colorspace bt470bg"
 	runFFmpeg(t, "-i bare.png"+tags+" -c:v libaom-av1 -crf 0 -cpu-used 8 codes.avif")
 	runFFmpeg(t, "-i bare.png"+tags+" -c:v ffv1 codes.mkv")
 	for _, in := range []string{"codes.png", "chrm.png", "codes.avif", "codes.mkv", "--primaries p3 bare.png"} {
@@ -235,7 +236,8 @@ func TestFlagsWinOverAProfile(t *testing.T) {
 
 func TestHEIFWithNoColrBoxIsReadByItsBitstream(t *testing.T) {
 	inTempDir(t)
-	const grey = "-f lavfi -i nullsrc=64x64,format=yuv420p10le,geq=lum=573:cb=512:cr=512 -frames:v 1 -color_range tv " +
+	const grey = "-f lavfi -i nullsrc=64x64,format=yuv420p10le,geq=lum=573:cb=512:cr=512," +
+		"setparams=range=tv:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc -frames:v 1 " +
 		"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"
 	runFFmpeg(t, grey+" -c:v libaom-av1 -crf 0 -cpu-used 8 in.avif")
 	savePNG(t, "signal.png", filled(color.NRGBA{148, 148, 148, 255}))
