@@ -6,7 +6,8 @@ It exits with 1 if a target is missed. bench-peers.sh runs it.
 import glob, os, resource, statistics, subprocess, sys
 
 vkfx, ffmpeg, folder, rounds, picture = sys.argv[1:]
-SHORT, LONG = 2, 14
+# Frames in a short run and a long one. JPEG is so quick that 14 would drown in the noise of OpenCV's start-up.
+SHORT, LONG = 2, {"png": 14, "exr": 14, "jpg": 50}
 # The most that vkfx's time over the best peer's may be.
 TARGETS = {"png": 0.75, "exr": 0.75, "jpg": 1.5}
 OPENCV = """
@@ -42,7 +43,7 @@ def make_frames():
     noisy = ["oiiotool", picture, "--ch", "R,G,B", "--resize", "1920x1080", "--noise:type=gaussian:stddev=0.008"]
     subprocess.run([*noisy, "-d", "uint8", "-o", "a.png", "--compression", "jpeg:92", "-o", "a.jpg"], check=True)
     subprocess.run([*noisy, "--colorconvert", "sRGB", "linear", "-d", "half", "--compression", "zip", "-o", "a.exr"], check=True)
-    for frames in SHORT, LONG:
+    for frames in {SHORT, *LONG.values()}:
         os.makedirs(str(frames))
         for name in glob.glob("a.*"):
             for n in range(1, frames + 1):
@@ -55,11 +56,11 @@ os.chdir(folder)
 make_frames()
 missed = False
 for ext, target in TARGETS.items():
-    times, sizes = {name: [] for name in commands(ext, LONG)}, {}
+    times, sizes = {name: [] for name in commands(ext, SHORT)}, {}
     processor_ms(commands(ext, SHORT)["vkfx"])  # which fills the shader cache
     for _ in range(int(rounds)):
         for name, ms in times.items():
-            ms.append((processor_ms(commands(ext, LONG)[name]) - processor_ms(commands(ext, SHORT)[name])) / (LONG - SHORT))
+            ms.append((processor_ms(commands(ext, LONG[ext])[name]) - processor_ms(commands(ext, SHORT)[name])) / (LONG[ext] - SHORT))
             sizes[name] = os.path.getsize(f"out/1.{ext}")
     medians = {name: statistics.median(ms) for name, ms in times.items()}
     share = medians["vkfx"] / min(ms for name, ms in medians.items() if name != "vkfx")

@@ -178,7 +178,8 @@ func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
 		pixels, err = picture.describeColor(pixels, file, q)
 		file.warnOfProfile(err, "sRGB")
 	}
-	picture.Image, picture.Opaque, picture.Warnings = file.turn.apply(pixels).image(), pixels.opaque(), file.warnings
+	picture.Image, picture.Warnings = file.turn.apply(pixels).image(), file.warnings
+	picture.Opaque = format == JPEG || pixels.opaque()
 	return picture, nil
 }
 

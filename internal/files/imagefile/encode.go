@@ -25,6 +25,8 @@ type Options struct {
 	Source Coding
 	// Compression is one of Format.Compressions. A format that has none ignores it.
 	Compression string
+	// Opaque promises that every pixel has full alpha, which saves looking.
+	Opaque bool
 	// Gray writes one channel, provided that every pixel is grey and opaque.
 	Gray       bool
 	Resolution metadata.Resolution
@@ -99,7 +101,7 @@ func Encode(w io.Writer, img image.Image, f Format, o Options) (warnings []strin
 	}
 	out.raster = out.asStored(rasterOf(img), f)
 	switch {
-	case !out.opaque():
+	case !o.Opaque && !out.opaque():
 		out.channels = 4
 	case o.Gray && o.Profile.HasSRGBGreys() && out.gray():
 		out.channels, out.Blocks.Profile = 1, nil // one channel cannot have an RGB profile

@@ -59,7 +59,7 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 	}
 	o := imagefile.Options{
 		Quality: s.Quality, Source: still.coding, Compression: s.Compression, Gray: still.Gray,
-		Resolution: still.resolution, Blocks: still.blocks,
+		Opaque: still.Alpha == compute.Opaque, Resolution: still.resolution, Blocks: still.blocks,
 	}
 	o.Narrow = s.Bits == 8 || s.Bits == 0 && still.widened && !s.To.IsHDR()
 	o.Codes, o.Profile = s.colorTags(t, still.Layout, still.Origin)
