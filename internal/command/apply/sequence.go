@@ -181,6 +181,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	if s.oneSize && s.size != (image.Point{}) && frame.Size != s.size {
 		return nil, s.resized(path, frame.Size, s.size)
 	}
+	stamp.Owned = true // start has made the frame
 	if wanted {
 		s.size = frame.Size
 		s.notePicture(picture)

@@ -68,6 +68,7 @@ type Stamp struct {
 	Number int     // in a sequence, and else counted from 1
 	Y4M    string  // a Y4M frame header's fields
 	Origin *Origin // of a still
+	Owned  bool    // whether the frame is unpadded and the sink's to keep, which spares a copy
 }
 
 // A Source reads frames in order.

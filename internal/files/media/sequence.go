@@ -156,9 +156,12 @@ func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) 
 	if s.skipExisting && LooksFinished(path) {
 		return nil
 	}
-	own := compute.NewFrame(f.Layout)
-	if err := own.CopyFrom(f); err != nil {
-		return err
+	own := f
+	if !stamp.Owned {
+		own = compute.NewFrame(f.Layout)
+		if err := own.CopyFrom(f); err != nil {
+			return err
+		}
 	}
 	// A stream's context ends with its last frame, before that is encoded.
 	ctx = context.WithoutCancel(ctx)
