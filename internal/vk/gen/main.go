@@ -139,6 +139,9 @@ func (g *generator) writeCommands() {
 }
 
 func (g *generator) writeCommand(c command) {
+	if err := g.checkCallable(c); err != nil {
+		log.Fatal(err)
+	}
 	var params, args []string
 	for _, p := range forVulkan(c.Params) {
 		switch {
