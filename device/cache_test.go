@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -71,5 +73,53 @@ func TestCacheFile(t *testing.T) {
 	must(0, os.Mkdir(path, 0o700))
 	if log := use(dir); !strings.Contains(log, "not saved") || only() != path {
 		t.Errorf("with a folder in the file's place, the log is %q", log)
+	}
+}
+
+// useCache opens a device on a cache folder, and builds one pipeline.
+func useCache(t *testing.T, dir string) {
+	t.Helper()
+	d := open(t, device.Options{CacheDir: dir})
+	must(d.Pipeline(compile(t, affine), nil, []device.Format{device.RGBA8}))
+	wantError(t, "Close", d.Close(), nil)
+}
+
+func TestACacheThatTheDriverRefusesIsReplaced(t *testing.T) {
+	dir := t.TempDir()
+	useCache(t, dir)
+	path := must(filepath.Glob(filepath.Join(dir, "*")))[0]
+	before := must(os.Stat(path))
+	failFirst(t, "vkCreatePipelineCache", 1, vk.ErrorInitializationFailed)
+	useCache(t, dir)
+	if os.SameFile(before, must(os.Stat(path))) {
+		t.Error("the refused file is still there")
+	}
+}
+
+func TestCachesThatAreLongUnusedAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	useCache(t, dir)
+	own := must(os.ReadDir(dir))[0].Name()
+	other := "pipelines-1002-73bf-" + strings.Repeat("a", 31)
+	files := []struct {
+		name string
+		days time.Duration
+		kept bool
+	}{
+		{own, 90, true}, {other + "0", 29, true}, {other + "1", 31, false}, {own + ".HALFWRITTEN234", 31, false},
+		{"pipelines-of-the-host", 90, true},
+	}
+	for _, f := range files {
+		path := filepath.Join(dir, f.name)
+		if f.name != own {
+			must(0, os.WriteFile(path, nil, 0o600))
+		}
+		must(0, os.Chtimes(path, time.Time{}, time.Now().Add(-f.days*24*time.Hour)))
+	}
+	useCache(t, dir)
+	for _, f := range files {
+		if _, err := os.Stat(filepath.Join(dir, f.name)); (err == nil) != f.kept {
+			t.Errorf("%s, last used %d days ago: kept should be %v", f.name, f.days, f.kept)
+		}
 	}
 }

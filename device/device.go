@@ -22,6 +22,7 @@ import (
 type Options struct {
 	// Device is an index from [List] or part of a name, in any letter case.
 	// Empty prefers a discrete GPU, then an integrated one, then software.
+	// If the best match fails to open, the next is used, and Logger is warned.
 	Device string
 
 	// Validate turns on Khronos validation with synchronization checks. Every
@@ -30,7 +31,7 @@ type Options struct {
 
 	// CacheDir holds compiled pipelines between runs. Empty means vkfx in the
 	// user's cache folder. A cache that is damaged or cannot be written costs
-	// only start-up time.
+	// only start-up time. One that has not been used for 30 days is removed.
 	CacheDir string
 
 	// Statistics has the driver keep its figures for [Pipeline.Statistics], if it can.
@@ -70,6 +71,7 @@ type Device struct {
 }
 
 // Open creates a Vulkan instance and a device with one compute queue, and transfer queues if it has any.
+// It enables robust buffer and image access, as far as the device has them.
 func Open(o Options) (*Device, error) {
 	api, err := loadAPI(0, 0)
 	if err != nil {
@@ -101,24 +103,59 @@ func (d *Device) open(o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if d.physical, err = choose(all, o.Device); err != nil {
+	candidates, err := choose(all, o.Device)
+	if err != nil {
 		return err
 	}
+	d.pipelines.measuring = o.Statistics
+	if err := d.createFirst(candidates); err != nil {
+		return err
+	}
+	return d.start(o.CacheDir)
+}
+
+// createFirst makes the logical device on the first candidate that opens. A GPU may be listed and yet be
+// powered down, full or taken. If none opens, the error is the first one's.
+func (d *Device) createFirst(candidates []*physical) error {
+	var failures []error
+	for _, candidate := range candidates {
+		d.physical = candidate
+		if err := d.createLogical(); err != nil {
+			failures = append(failures, fmt.Errorf("%s did not open: %w", candidate.info.Name, err))
+			continue
+		}
+		for _, failure := range failures {
+			d.log.Warn(fmt.Sprintf("%v; using %s instead", failure, candidate.info.Name))
+		}
+		return nil
+	}
+	return failures[0]
+}
+
+func (d *Device) createLogical() error {
 	queues := d.queueRequests()
-	info := vk.DeviceCreateInfo{SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: &queues[0]}
+	info := vk.DeviceCreateInfo{
+		SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: &queues[0],
+	}
 	var extensions []string
 	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) {
 		extensions = append(extensions, subset)
 	}
-	if d.pipelines.measuring = o.Statistics; d.hasStatistics() {
-		extensions, info.PNext = append(extensions, statisticsExtension), statisticsFeature()
+	if d.hasStatistics() {
+		extensions = append(extensions, statisticsExtension)
+		info.PNext = statisticsFeature()
 	}
+	extensions = append(extensions, d.api.RequestRobustAccess(d.adapter, d.extensions, &info)...)
 	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
-	if err := d.check(d.api.CreateDevice(d.adapter, &info, &d.handle)); err != nil {
-		return err
+
+	// A failed call leaves its handle undefined, and a loss here says nothing about the next candidate.
+	var handle vk.Device
+	if err := d.api.CreateDevice(d.adapter, &info, &handle); err != nil {
+		return classify(err)
 	}
+	d.handle = handle
 	d.getQueues(queues)
-	return d.start(o.CacheDir)
+	return nil
 }
 
 // start makes what every dispatch needs.

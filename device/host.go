@@ -10,7 +10,9 @@ import (
 )
 
 // A Host is another program's Vulkan device, as raw handles. Its instance must
-// ask for Vulkan 1.1 or later. No feature or extension need be enabled.
+// ask for Vulkan 1.1 or later. The built-in effects need no feature or extension.
+// To run users' shaders, enable robustBufferAccess and robustImageAccess, so that
+// one which indexes out of bounds cannot damage other resources.
 type Host struct {
 	Instance, PhysicalDevice, Device uintptr
 	// QueueFamily is that of the queue that the recordings go to. It must do compute.
@@ -27,6 +29,8 @@ type Host struct {
 
 var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
 
+var errOldInstance = fmt.Errorf("%w: the host's instance or device is Vulkan 1.0: set apiVersion to 1.1 or later", ErrUnsupported)
+
 // Import borrows a host's device, which must outlive the result. vkfx never
 // submits to it, waits on it or destroys it.
 func Import(h Host) (*Device, error) {
@@ -42,11 +46,17 @@ func Import(h Host) (*Device, error) {
 	if !api.UseHostsDevice(d.handle, h.GetDeviceProcAddr) {
 		return nil, fmt.Errorf("%w: the host's vkGetInstanceProcAddr does not know vkGetDeviceProcAddr, so give that too", ErrNoDevice)
 	}
-	if api.GetDeviceProcAddr(d.handle, vk.CString("vkGetDeviceQueue2")) == 0 {
-		return nil, fmt.Errorf("%w: the host's instance must ask for Vulkan 1.1 or later", ErrUnsupported)
+	// An instance's version cannot be queried, but a driver withholds the commands of later ones. The probe must
+	// be a command that the loader does not answer for itself, as it does for vkGetDeviceQueue2.
+	if api.GetDeviceProcAddr(d.handle, vk.CString("vkCmdDispatchBase")) == 0 {
+		return nil, errOldInstance
 	}
 	if d.physical, err = describe(api, vk.PhysicalDevice(h.PhysicalDevice)); err != nil {
 		return nil, err
+	}
+	// Some drivers give every command to any instance. The loader still leaves 1.1's limits unset for one of 1.0.
+	if d.info.Limits.Allocation == 0 {
+		return nil, errOldInstance
 	}
 	if int(h.QueueFamily) >= len(d.families) || !computes(d.families[h.QueueFamily]) {
 		return nil, fmt.Errorf("compute on queue family %d is %w", h.QueueFamily, ErrUnsupported)

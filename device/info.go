@@ -43,6 +43,9 @@ type Info struct {
 
 	// TransferQueue is whether copies can run beside dispatches. They never can on a host's device.
 	TransferQueue bool `json:"transfer_queue"`
+
+	// QuadOperations is whether compute shaders have subgroup quad operations, which need no feature enabled.
+	QuadOperations bool `json:"quad_operations"`
 }
 
 // Limits are those that a pass graph can run into. Sizes are in bytes.
@@ -94,12 +97,15 @@ func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
 		return nil, classify(err)
 	}
 	var all []*physical
+	var failure error
 	for _, handle := range handles {
 		p, err := describe(api, handle)
 		if errors.Is(err, ErrUnsupported) {
 			continue
 		} else if err != nil {
-			return nil, err
+			// One driver's failure must not hide the others' devices.
+			failure = cmp.Or(failure, err)
+			continue
 		}
 		if family := slices.IndexFunc(p.families, computes); family >= 0 {
 			p.useFamily(uint32(family))
@@ -108,7 +114,7 @@ func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, errNoDriver
+		return nil, cmp.Or(failure, errNoDriver)
 	}
 	return all, nil
 }
@@ -145,8 +151,11 @@ func describe(api *vk.API, handle vk.PhysicalDevice) (*physical, error) {
 	if slices.Contains(p.extensions, "VK_KHR_driver_properties") {
 		maintenance.PNext = unsafe.Pointer(&driver)
 	}
+	subgroup := vk.PhysicalDeviceSubgroupProperties{
+		SType: vk.StructureTypePhysicalDeviceSubgroupProperties, PNext: unsafe.Pointer(&maintenance),
+	}
 	api.GetPhysicalDeviceProperties2(handle, &vk.PhysicalDeviceProperties2{
-		SType: vk.StructureTypePhysicalDeviceProperties2, PNext: unsafe.Pointer(&maintenance),
+		SType: vk.StructureTypePhysicalDeviceProperties2, PNext: unsafe.Pointer(&subgroup),
 	})
 
 	l := &p.properties.Limits
@@ -165,12 +174,18 @@ func describe(api *vk.API, handle vk.PhysicalDevice) (*physical, error) {
 			GroupSize:     [3]int{int(l.MaxComputeWorkGroupSize[0]), int(l.MaxComputeWorkGroupSize[1]), int(l.MaxComputeWorkGroupSize[2])},
 		},
 	}
+	p.info.QuadOperations = subgroup.SubgroupSize >= 4 && subgroup.SupportedStages&vk.ShaderStageComputeBit != 0 &&
+		subgroup.SupportedOperations&vk.SubgroupFeatureQuadBit != 0
+
+	// Any heap can take an allocation. On an APU the device-local one may be a small part of what it can use.
+	var largestHeap uint64
 	for _, heap := range p.memory.MemoryHeaps[:p.memory.MemoryHeapCount] {
+		largestHeap = max(largestHeap, heap.Size)
 		if heap.Flags&vk.MemoryHeapDeviceLocalBit != 0 {
 			p.info.Memory = max(p.info.Memory, int64(heap.Size))
 		}
 	}
-	p.info.Limits.Allocation = int64(min(maintenance.MaxMemoryAllocationSize, uint64(p.info.Memory)))
+	p.info.Limits.Allocation = int64(min(maintenance.MaxMemoryAllocationSize, largestHeap))
 	return p, nil
 }
 
@@ -187,12 +202,12 @@ func typeOf(t vk.PhysicalDeviceType) Type {
 	}
 }
 
-// choose picks by index or by part of a name, and else the best type. A number
+// choose returns the devices that an index or part of a name matches, the best type first. A number
 // that is no index, such as 4090, counts as part of a name.
-func choose(all []*physical, wanted string) (*physical, error) {
+func choose(all []*physical, wanted string) ([]*physical, error) {
 	wanted = strings.TrimSpace(wanted)
 	if index, err := strconv.Atoi(wanted); err == nil && index >= 0 && index < len(all) {
-		return all[index], nil
+		return all[index : index+1], nil
 	}
 	isIndex := len(wanted) <= 2 && wanted != "" && strings.Trim(wanted, "0123456789") == ""
 	var matches []*physical
@@ -206,5 +221,6 @@ func choose(all []*physical, wanted string) (*physical, error) {
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%w matches %q: choose from %s", ErrNoDevice, wanted, strings.Join(names, "; "))
 	}
-	return slices.MinFunc(matches, func(a, b *physical) int { return cmp.Compare(a.info.Type, b.info.Type) }), nil
+	slices.SortStableFunc(matches, func(a, b *physical) int { return cmp.Compare(a.info.Type, b.info.Type) })
+	return matches, nil
 }

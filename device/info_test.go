@@ -23,8 +23,8 @@ func TestChoose(t *testing.T) {
 		{5, "0", 0}, {5, " 4 ", 4}, {5, "5", none}, {5, "15", none}, {5, "-1", none},
 		{5, "LLVMPIPE", 0}, {5, "radeon", 3}, {5, "4090", 4}, {5, "intel", none},
 	} {
-		p, err := choose(all[:c.among], c.wanted)
-		if c.want == none && !errors.Is(err, ErrNoDevice) || c.want != none && p != all[c.want] {
+		matches, err := choose(all[:c.among], c.wanted)
+		if c.want == none && !errors.Is(err, ErrNoDevice) || c.want != none && matches[0] != all[c.want] {
 			t.Errorf("%q among %d: want device %d, got another (error: %v)", c.wanted, c.among, c.want, err)
 		}
 	}

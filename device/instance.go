@@ -27,12 +27,6 @@ func extensionNames(list func(*uint32, *vk.ExtensionProperties) error) ([]string
 	return names, classify(err)
 }
 
-func instanceExtensions(api *vk.API, layer *byte) ([]string, error) {
-	return extensionNames(func(n *uint32, p *vk.ExtensionProperties) error {
-		return api.EnumerateInstanceExtensionProperties(layer, n, p)
-	})
-}
-
 func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 	info := vk.InstanceCreateInfo{
 		SType: vk.StructureTypeInstanceCreateInfo,
@@ -40,16 +34,14 @@ func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 			SType: vk.StructureTypeApplicationInfo, PEngineName: vk.CString("vkfx"), ApiVersion: vk.Version11,
 		},
 	}
-	offered, err := instanceExtensions(api, nil)
+	offered, err := extensionNames(func(n *uint32, p *vk.ExtensionProperties) error {
+		return api.EnumerateInstanceExtensionProperties(nil, n, p)
+	})
 	if err != nil {
 		return 0, err
 	}
 	var extensions []string
-	if validate {
-		if extensions, err = requestValidation(api, &info); err != nil {
-			return 0, err
-		}
-	} else if slices.Contains(offered, labelsExtension) {
+	if validate || slices.Contains(offered, labelsExtension) {
 		extensions = append(extensions, labelsExtension)
 	}
 	// MoltenVK is listed only to those who ask for portability.
@@ -57,12 +49,22 @@ func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 		extensions = append(extensions, portability)
 		info.Flags = vk.InstanceCreateEnumeratePortabilityBitKHR
 	}
-	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
 
 	var instance vk.Instance
-	switch err := api.CreateInstance(&info, &instance); {
+	if validate {
+		if err := checkValidationLayer(api); err != nil {
+			return 0, err
+		}
+		err = api.CreateValidatedInstance(info, extensions, &instance)
+	} else {
+		info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
+		err = api.CreateInstance(&info, &instance)
+	}
+	switch {
 	case errors.Is(err, vk.ErrorIncompatibleDriver):
 		return 0, errNoDriver
+	case errors.Is(err, vk.ErrorLayerNotPresent):
+		return 0, fmt.Errorf("%w: a layer is installed but did not load: set VK_LOADER_DEBUG=error to see why", ErrUnsupported)
 	case err != nil:
 		return 0, classify(err)
 	}

@@ -14,8 +14,6 @@ import (
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-const validationLayer = "VK_LAYER_KHRONOS_validation"
-
 // A validator gathers one instance's validation messages. A nil one has none.
 type validator struct {
 	log       *slog.Logger
@@ -49,44 +47,16 @@ func (v *validator) err() error {
 	return *v.first.Load()
 }
 
-// requestValidation adds the layer, with its synchronization checks, to a
-// create info, and returns the extensions that this takes. Layers of 1.3 are
-// told through VkValidationFeaturesEXT. Later ones see no shader's accesses
-// unless told through VK_EXT_layer_settings.
-func requestValidation(api *vk.API, info *vk.InstanceCreateInfo) ([]string, error) {
+// checkValidationLayer says what to install if the layer is missing.
+func checkValidationLayer(api *vk.API) error {
 	layers, err := vk.Enumerate(api.EnumerateInstanceLayerProperties)
 	if err != nil {
-		return nil, classify(err)
+		return classify(err)
 	}
-	if !slices.ContainsFunc(layers, func(l vk.LayerProperties) bool { return vk.Text(l.LayerName[:]) == validationLayer }) {
-		return nil, fmt.Errorf("%w: validation needs the Khronos layer: install vulkan-validationlayers or the Vulkan SDK", ErrUnsupported)
+	if !slices.ContainsFunc(layers, func(l vk.LayerProperties) bool { return vk.Text(l.LayerName[:]) == vk.ValidationLayer }) {
+		return fmt.Errorf("%w: validation needs the Khronos layer: install vulkan-validationlayers or the Vulkan SDK", ErrUnsupported)
 	}
-	layer := vk.CString(validationLayer)
-	offered, err := instanceExtensions(api, layer)
-	if err != nil {
-		return nil, err
-	}
-	info.EnabledLayerCount, info.PpEnabledLayerNames = 1, &layer
-
-	if !slices.Contains(offered, "VK_EXT_layer_settings") {
-		info.PNext = unsafe.Pointer(&vk.ValidationFeaturesEXT{
-			SType:                         vk.StructureTypeValidationFeaturesEXT,
-			EnabledValidationFeatureCount: 1,
-			PEnabledValidationFeatures:    new(vk.ValidationFeatureEnableSynchronizationValidationEXT),
-		})
-		return []string{labelsExtension, "VK_EXT_validation_features"}, nil
-	}
-	var settings []vk.LayerSettingEXT
-	for _, name := range []string{"validate_sync", "syncval_shader_accesses_heuristic"} {
-		settings = append(settings, vk.LayerSettingEXT{
-			PLayerName: layer, PSettingName: vk.CString(name),
-			Type: vk.LayerSettingTypeBool32EXT, ValueCount: 1, PValues: unsafe.Pointer(new(uint32(1))),
-		})
-	}
-	info.PNext = unsafe.Pointer(&vk.LayerSettingsCreateInfoEXT{
-		SType: vk.StructureTypeLayerSettingsCreateInfoEXT, SettingCount: uint32(len(settings)), PSettings: &settings[0],
-	})
-	return []string{labelsExtension, "VK_EXT_layer_settings"}, nil
+	return nil
 }
 
 // startValidator leaves out performance advice: layers of 1.3 give it for every

@@ -94,6 +94,11 @@ func (a *API) GetPhysicalDeviceFormatProperties(physicalDevice PhysicalDevice, f
 	a.invoke(cmdGetPhysicalDeviceFormatProperties, c.with(uintptr(physicalDevice), uintptr(format), c.pointer(unsafe.Pointer(pFormatProperties))))
 }
 
+func (a *API) GetPhysicalDeviceFeatures2(physicalDevice PhysicalDevice, pFeatures *PhysicalDeviceFeatures2) {
+	c := newCall()
+	a.invoke(cmdGetPhysicalDeviceFeatures2, c.with(uintptr(physicalDevice), c.pointer(unsafe.Pointer(pFeatures))))
+}
+
 func (a *API) CreateDevice(physicalDevice PhysicalDevice, pCreateInfo *DeviceCreateInfo, pDevice *Device) error {
 	c := newCall()
 	return a.check(cmdCreateDevice, c.with(uintptr(physicalDevice), c.pointer(unsafe.Pointer(pCreateInfo)), 0, c.pointer(unsafe.Pointer(pDevice))))
@@ -494,6 +499,7 @@ const (
 	cmdGetPhysicalDeviceMemoryProperties
 	cmdGetPhysicalDeviceQueueFamilyProperties
 	cmdGetPhysicalDeviceFormatProperties
+	cmdGetPhysicalDeviceFeatures2
 	cmdCreateDevice
 	cmdDestroyDevice
 	cmdGetDeviceProcAddr
@@ -592,6 +598,7 @@ var commandNames = [commandCount]string{
 	"vkGetPhysicalDeviceMemoryProperties",
 	"vkGetPhysicalDeviceQueueFamilyProperties",
 	"vkGetPhysicalDeviceFormatProperties",
+	"vkGetPhysicalDeviceFeatures2",
 	"vkCreateDevice",
 	"vkDestroyDevice",
 	"vkGetDeviceProcAddr",

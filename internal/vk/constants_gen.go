@@ -309,6 +309,7 @@ const (
 	FormatFeatureBlitSrcBit                                            FormatFeatureFlags                   = 1 << 10
 	FormatFeatureBlitDstBit                                            FormatFeatureFlags                   = 1 << 11
 	FormatFeatureSampledImageFilterLinearBit                           FormatFeatureFlags                   = 1 << 12
+	StructureTypePhysicalDeviceFeatures2                               StructureType                        = 1000059000
 	StructureTypeDeviceCreateInfo                                      StructureType                        = 3
 	StructureTypeDeviceQueueCreateInfo                                 StructureType                        = 2
 	StructureTypeSubmitInfo                                            StructureType                        = 4
@@ -553,6 +554,17 @@ const (
 	StructureTypePhysicalDeviceMaintenance3Properties                  StructureType                        = 1000168000
 	StructureTypeImageViewUsageCreateInfo                              StructureType                        = 1000117002
 	StructureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKHR StructureType                        = 1000269000
+	StructureTypePhysicalDeviceRobustness2FeaturesEXT                  StructureType                        = 1000286000
+	StructureTypePhysicalDeviceImageRobustnessFeatures                 StructureType                        = 1000335000
+	StructureTypePhysicalDeviceSubgroupProperties                      StructureType                        = 1000094000
+	SubgroupFeatureBasicBit                                            SubgroupFeatureFlags                 = 1 << 0
+	SubgroupFeatureVoteBit                                             SubgroupFeatureFlags                 = 1 << 1
+	SubgroupFeatureArithmeticBit                                       SubgroupFeatureFlags                 = 1 << 2
+	SubgroupFeatureBallotBit                                           SubgroupFeatureFlags                 = 1 << 3
+	SubgroupFeatureShuffleBit                                          SubgroupFeatureFlags                 = 1 << 4
+	SubgroupFeatureShuffleRelativeBit                                  SubgroupFeatureFlags                 = 1 << 5
+	SubgroupFeatureClusteredBit                                        SubgroupFeatureFlags                 = 1 << 6
+	SubgroupFeatureQuadBit                                             SubgroupFeatureFlags                 = 1 << 7
 )
 
 var resultNames = map[Result]string{

@@ -23,8 +23,9 @@ var structs = []reflect.Type{
 	reflect.TypeFor[Extent3D](),
 	reflect.TypeFor[QueueFamilyProperties](),
 	reflect.TypeFor[FormatProperties](),
-	reflect.TypeFor[DeviceQueueCreateInfo](),
 	reflect.TypeFor[PhysicalDeviceFeatures](),
+	reflect.TypeFor[PhysicalDeviceFeatures2](),
+	reflect.TypeFor[DeviceQueueCreateInfo](),
 	reflect.TypeFor[DeviceCreateInfo](),
 	reflect.TypeFor[SubmitInfo](),
 	reflect.TypeFor[MemoryAllocateInfo](),
@@ -81,4 +82,7 @@ var structs = []reflect.Type{
 	reflect.TypeFor[PhysicalDeviceMaintenance3Properties](),
 	reflect.TypeFor[ImageViewUsageCreateInfo](),
 	reflect.TypeFor[PhysicalDevicePipelineExecutablePropertiesFeaturesKHR](),
+	reflect.TypeFor[PhysicalDeviceRobustness2FeaturesEXT](),
+	reflect.TypeFor[PhysicalDeviceImageRobustnessFeatures](),
+	reflect.TypeFor[PhysicalDeviceSubgroupProperties](),
 }

@@ -243,16 +243,6 @@ type FormatProperties struct {
 	OptimalTilingFeatures FormatFeatureFlags
 	BufferFeatures        FormatFeatureFlags
 }
-type DeviceCreateFlags uint32
-type DeviceQueueCreateFlags uint32
-type DeviceQueueCreateInfo struct {
-	SType            StructureType
-	PNext            unsafe.Pointer
-	Flags            DeviceQueueCreateFlags
-	QueueFamilyIndex uint32
-	QueueCount       uint32
-	PQueuePriorities *float32
-}
 type PhysicalDeviceFeatures struct {
 	RobustBufferAccess                      uint32
 	FullDrawIndexUint32                     uint32
@@ -309,6 +299,21 @@ type PhysicalDeviceFeatures struct {
 	SparseResidencyAliased                  uint32
 	VariableMultisampleRate                 uint32
 	InheritedQueries                        uint32
+}
+type PhysicalDeviceFeatures2 struct {
+	SType    StructureType
+	PNext    unsafe.Pointer
+	Features PhysicalDeviceFeatures
+}
+type DeviceCreateFlags uint32
+type DeviceQueueCreateFlags uint32
+type DeviceQueueCreateInfo struct {
+	SType            StructureType
+	PNext            unsafe.Pointer
+	Flags            DeviceQueueCreateFlags
+	QueueFamilyIndex uint32
+	QueueCount       uint32
+	PQueuePriorities *float32
 }
 type DeviceCreateInfo struct {
 	SType                   StructureType
@@ -833,4 +838,25 @@ type PhysicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
 	SType                  StructureType
 	PNext                  unsafe.Pointer
 	PipelineExecutableInfo uint32
+}
+type PhysicalDeviceRobustness2FeaturesEXT struct {
+	SType               StructureType
+	PNext               unsafe.Pointer
+	RobustBufferAccess2 uint32
+	RobustImageAccess2  uint32
+	NullDescriptor      uint32
+}
+type PhysicalDeviceImageRobustnessFeatures struct {
+	SType             StructureType
+	PNext             unsafe.Pointer
+	RobustImageAccess uint32
+}
+type SubgroupFeatureFlags uint32
+type PhysicalDeviceSubgroupProperties struct {
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	SubgroupSize              uint32
+	SupportedStages           ShaderStageFlags
+	SupportedOperations       SubgroupFeatureFlags
+	QuadOperationsInAllStages uint32
 }

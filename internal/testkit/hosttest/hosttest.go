@@ -1,5 +1,5 @@
-// Package hosttest plays an engine that embeds vkfx: it has a device with no
-// optional feature, and images, command buffers and fences of its own.
+// Package hosttest plays an engine that embeds vkfx: it has a device,
+// and images, command buffers and fences of its own.
 package hosttest
 
 import (

@@ -9,7 +9,8 @@ var commands = strings.Fields(`
 	vkCmdBeginDebugUtilsLabelEXT vkCmdEndDebugUtilsLabelEXT vkFlushMappedMemoryRanges vkInvalidateMappedMemoryRanges
 	vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
 	vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceMemoryProperties vkGetPhysicalDeviceQueueFamilyProperties
-	vkGetPhysicalDeviceFormatProperties vkCreateDevice vkDestroyDevice vkGetDeviceProcAddr vkGetDeviceQueue
+	vkGetPhysicalDeviceFormatProperties vkGetPhysicalDeviceFeatures2
+	vkCreateDevice vkDestroyDevice vkGetDeviceProcAddr vkGetDeviceQueue
 	vkDeviceWaitIdle vkQueueSubmit vkAllocateMemory vkFreeMemory vkMapMemory
 	vkCreateBuffer vkDestroyBuffer vkGetBufferMemoryRequirements vkBindBufferMemory
 	vkCreateImage vkDestroyImage vkGetImageMemoryRequirements vkBindImageMemory
@@ -33,6 +34,7 @@ var commands = strings.Fields(`
 var chained = strings.Fields(`
 	VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceDriverProperties
 	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
+	VkPhysicalDeviceRobustness2FeaturesEXT VkPhysicalDeviceImageRobustnessFeatures VkPhysicalDeviceSubgroupProperties
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds

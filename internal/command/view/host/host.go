@@ -115,20 +115,21 @@ func (h *Host) choose(wanted device.Info) error {
 }
 
 func (h *Host) createDevice() error {
-	extensions := []string{"VK_KHR_swapchain"}
-	list := func(n *uint32, e *vk.ExtensionProperties) error {
-		return h.api.EnumerateDeviceExtensionProperties(h.adapter, nil, n, e)
-	}
-	if name := "VK_KHR_portability_subset"; offers(name, list) {
-		extensions = append(extensions, name)
-	}
-	err := h.api.CreateDevice(h.adapter, &vk.DeviceCreateInfo{
+	info := vk.DeviceCreateInfo{
 		SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: 1,
 		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
 			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: h.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
 		},
-		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: vk.CStrings(extensions),
-	}, &h.handle)
+	}
+	offered := extensionNames(func(n *uint32, e *vk.ExtensionProperties) error {
+		return h.api.EnumerateDeviceExtensionProperties(h.adapter, nil, n, e)
+	})
+	extensions := append(h.api.RequestRobustAccess(h.adapter, offered, &info), "VK_KHR_swapchain")
+	if name := "VK_KHR_portability_subset"; slices.Contains(offered, name) {
+		extensions = append(extensions, name)
+	}
+	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
+	err := h.api.CreateDevice(h.adapter, &info, &h.handle)
 	if err == nil {
 		h.api.GetDeviceQueue(h.handle, h.family, 0, &h.queue)
 	}

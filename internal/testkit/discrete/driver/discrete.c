@@ -6,6 +6,12 @@
 //     DISCRETE_NO_CACHED=1, it is full.
 //   - New memory is full of NaN.
 //   - A second family has DISCRETE_TRANSFER_QUEUES queues, which only copy.
+//
+// It can also play other devices:
+//
+//   - With DISCRETE_CARVE_OUT_MIB, it reports a device-local heap of only that size, as an APU does.
+//   - With DISCRETE_NO_QUADS=1, it reports no subgroup quad operations.
+//   - With DISCRETE_ONLY_ROBUST=1, it opens only with robust buffer and image access.
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -31,6 +37,12 @@ static unsigned long setting(const char *name, unsigned long otherwise) {
 	return text && *text ? strtoul(text, NULL, 10) : otherwise;
 }
 
+static void *chained(const void *head, VkStructureType type) {
+	VkBaseOutStructure *s = (VkBaseOutStructure *)head;
+	while (s && s->sType != type) s = s->pNext;
+	return s;
+}
+
 static void disguise(VkPhysicalDeviceProperties *p) {
 	p->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 	p->limits.nonCoherentAtomSize = 256;
@@ -45,6 +57,10 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice d, VkPhysicalDeviceProp
 static void GetPhysicalDeviceProperties2(VkPhysicalDevice d, VkPhysicalDeviceProperties2 *p) {
 	realGetPhysicalDeviceProperties2(d, p);
 	disguise(&p->properties);
+	VkPhysicalDeviceSubgroupProperties *subgroup = chained(p, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+	if (subgroup && setting("DISCRETE_NO_QUADS", 0)) subgroup->supportedOperations &= ~VK_SUBGROUP_FEATURE_QUAD_BIT;
+	VkPhysicalDeviceVulkan11Properties *core = chained(p, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+	if (core && setting("DISCRETE_NO_QUADS", 0)) core->subgroupSupportedOperations &= ~VK_SUBGROUP_FEATURE_QUAD_BIT;
 }
 
 // Memory.
@@ -54,9 +70,9 @@ enum { FOR_IMAGES = 1 << LOCAL | 1 << HIDDEN, FOR_BUFFERS = (1 << TYPES) - 1 };
 
 static void GetPhysicalDeviceMemoryProperties(VkPhysicalDevice d, VkPhysicalDeviceMemoryProperties *p) {
 	realGetPhysicalDeviceMemoryProperties(d, p);
-	VkDeviceSize size = p->memoryHeaps[0].size;
+	VkDeviceSize size = p->memoryHeaps[0].size, local = setting("DISCRETE_CARVE_OUT_MIB", size >> 20) << 20;
 	*p = (VkPhysicalDeviceMemoryProperties){
-		.memoryHeapCount = 2, .memoryHeaps = {{size, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {size, 0}},
+		.memoryHeapCount = 2, .memoryHeaps = {{local, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {size, 0}},
 		.memoryTypeCount = TYPES, .memoryTypes = {
 			[LOCAL] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
 			[HIDDEN] = {0, 1},
@@ -193,7 +209,13 @@ static void GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice d, uint32_t
 	for (uint32_t i = 0; list && i < *count; i++) list[i].queueFamilyProperties = family(d, i);
 }
 
+static int isRobust(const VkDeviceCreateInfo *info) {
+	VkPhysicalDeviceImageRobustnessFeatures *image = chained(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES);
+	return info->pEnabledFeatures && info->pEnabledFeatures->robustBufferAccess && image && image->robustImageAccess;
+}
+
 static VkResult CreateDevice(VkPhysicalDevice d, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *a, VkDevice *device) {
+	if (setting("DISCRETE_ONLY_ROBUST", 0) && !isRobust(info)) return VK_ERROR_FEATURE_NOT_PRESENT;
 	VkDeviceCreateInfo plain = *info;
 	plain.queueCreateInfoCount = 1;
 	return realCreateDevice(d, &plain, a, device);
