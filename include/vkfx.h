@@ -110,13 +110,17 @@ typedef struct vkfx_host {
     size_t size;
     void *instance;        /* a VkInstance that asked for Vulkan 1.1 or later */
     void *physical_device; /* a VkPhysicalDevice */
-    void *device;          /* a VkDevice; it needs no feature or extension */
+    void *device;          /* a VkDevice; see below for its features */
     vkfx_function get_instance_proc_addr; /* NULL means that of the system's loader */
     vkfx_function get_device_proc_addr;   /* only a layer need give it */
     uint32_t queue_family;                /* that your recordings go to; it must do compute */
 } vkfx_host;
 
-/* Borrows your device, for recording. vkfx never submits to it, waits on it or destroys it. */
+/* Borrows your device, for recording. vkfx never submits to it, waits on it or destroys it.
+ *
+ * The built-in effects need no feature or extension. To run users' shaders, enable robustBufferAccess and
+ * robustImageAccess (VK_EXT_image_robustness, or Vulkan 1.3), so that one which indexes out of bounds
+ * cannot damage other resources. vkfx_device_open does so for its own device. */
 vkfx_result vkfx_device_import(const vkfx_host *host, const vkfx_device_params *params, vkfx_device **device);
 
 typedef struct vkfx_device_info {

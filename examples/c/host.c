@@ -7,6 +7,7 @@
 #define _XOPEN_SOURCE 700
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <vkfx.h>
 #include <vulkan/vulkan.h>
@@ -38,7 +39,38 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBits
     return VK_FALSE;
 }
 
+static uint32_t device_offers(const char *extension) {
+    uint32_t count, found = 0;
+    VK(vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL));
+    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
+    if (!all) fail("out of memory");
+    VK(vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all));
+    for (uint32_t i = 0; i < count; i++) found |= strcmp(all[i].extensionName, extension) == 0;
+    free(all);
+    return found;
+}
+
+/* With robust access, a user's shader that indexes out of bounds cannot damage this program's resources. */
+static void open_device(void) {
+    VkPhysicalDeviceFeatures offered;
+    vkGetPhysicalDeviceFeatures(physical, &offered);
+    VkPhysicalDeviceFeatures buffers = {.robustBufferAccess = offered.robustBufferAccess};
+    VkPhysicalDeviceImageRobustnessFeaturesEXT images = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES_EXT, .robustImageAccess = VK_TRUE,
+    };
+    const char *extension = VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
+    uint32_t robust_images = device_offers(extension);
+    VkDeviceQueueCreateInfo one = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &(float){1}};
+    VK(vkCreateDevice(physical, &(VkDeviceCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = robust_images ? &images : NULL, .pEnabledFeatures = &buffers,
+        .enabledExtensionCount = robust_images, .ppEnabledExtensionNames = &extension, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one,
+    }, NULL, &device));
+    vkGetDeviceQueue(device, family, 0, &queue);
+}
+
 static void open_vulkan(uint32_t validate) {
+    /* Layers of 1.4 overlook what shaders read and write unless this is set. */
+    if (validate) setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 0);
     const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1, .pEnabledValidationFeatures = &hazards};
@@ -60,9 +92,7 @@ static void open_vulkan(uint32_t validate) {
     count = 16;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) family++;
-    VkDeviceQueueCreateInfo one = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &(float){1}};
-    VK(vkCreateDevice(physical, &(VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one}, NULL, &device));
-    vkGetDeviceQueue(device, family, 0, &queue);
+    open_device();
 
     vkfx_host host = VKFX_INIT(vkfx_host);
     host.instance = instance;

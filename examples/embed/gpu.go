@@ -13,11 +13,12 @@ import "C"
 import (
 	"errors"
 	"runtime"
+	"unsafe"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
-// A gpu is a device with no optional feature, and one queue that draws, computes and presents.
+// A gpu is a device with one queue that draws, computes and presents.
 type gpu struct {
 	instance C.VkInstance
 	surface  C.VkSurfaceKHR
@@ -48,13 +49,6 @@ func (g *gpu) openInstance(o *owner, extensions []string, validate bool) error {
 		sType:            C.VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
 		pApplicationInfo: pinned(&pins, C.VkApplicationInfo{sType: C.VK_STRUCTURE_TYPE_APPLICATION_INFO, apiVersion: C.VK_API_VERSION_1_1}),
 	}
-	if validate {
-		more, err := addValidation(&pins, &info)
-		if err != nil {
-			return err
-		}
-		extensions = append(extensions, more...)
-	}
 	offered, err := enumerate("listing extensions", func(n *C.uint32_t, p *C.VkExtensionProperties) C.VkResult {
 		return C.vkEnumerateInstanceExtensionProperties(nil, n, p)
 	})
@@ -62,15 +56,28 @@ func (g *gpu) openInstance(o *owner, extensions []string, validate bool) error {
 		return err
 	}
 	// With this, RenderDoc and Nsight show the names of vkfx's dispatches.
-	if name := "VK_EXT_debug_utils"; !validate && hasExtension(offered, name) {
+	if name := "VK_EXT_debug_utils"; validate || hasExtension(offered, name) {
 		extensions = append(extensions, name)
 	}
 	// MoltenVK is listed only to those who ask for portability.
 	if name := "VK_KHR_portability_enumeration"; hasExtension(offered, name) {
 		extensions, info.flags = append(extensions, name), C.VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR
 	}
+	if validate {
+		carrier, err := addValidation(&pins, &info)
+		if err != nil {
+			return err
+		}
+		extensions = append(extensions, carrier)
+	}
 	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), cStrings(&pins, extensions...)
-	err = o.own("making an instance", C.vkCreateInstance(&info, nil, &g.instance), func() { C.vkDestroyInstance(g.instance, nil) })
+	result := C.vkCreateInstance(&info, nil, &g.instance)
+	// A loader refuses an extension that is newer than itself, but the layer reads its request without that.
+	if validate && result == C.VK_ERROR_EXTENSION_NOT_PRESENT {
+		info.enabledExtensionCount--
+		result = C.vkCreateInstance(&info, nil, &g.instance)
+	}
+	err = o.own("making an instance", result, func() { C.vkDestroyInstance(g.instance, nil) })
 	if err != nil || !validate {
 		return err
 	}
@@ -133,8 +140,18 @@ func (g *gpu) openDevice(o *owner) error {
 		pQueueCreateInfos: pinned(&pins, C.VkDeviceQueueCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, queueFamilyIndex: g.family, queueCount: 1, pQueuePriorities: pinned[C.float](&pins, 1),
 		}),
-		enabledExtensionCount: C.uint32_t(len(extensions)), ppEnabledExtensionNames: cStrings(&pins, extensions...),
 	}
+	// With robust access, a user's shader that indexes out of bounds cannot damage the host's resources.
+	var features C.VkPhysicalDeviceFeatures
+	C.vkGetPhysicalDeviceFeatures(g.physical, &features)
+	info.pEnabledFeatures = pinned(&pins, C.VkPhysicalDeviceFeatures{robustBufferAccess: features.robustBufferAccess})
+	if name := "VK_EXT_image_robustness"; hasExtension(offered, name) {
+		extensions = append(extensions, name)
+		info.pNext = unsafe.Pointer(pinned(&pins, C.VkPhysicalDeviceImageRobustnessFeaturesEXT{
+			sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES_EXT, robustImageAccess: C.VK_TRUE,
+		}))
+	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), cStrings(&pins, extensions...)
 	err = o.own("making a device", C.vkCreateDevice(g.physical, &info, nil, &g.device), func() { C.vkDestroyDevice(g.device, nil) })
 	if err == nil {
 		C.vkGetDeviceQueue(g.device, g.family, 0, &g.queue)

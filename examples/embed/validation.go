@@ -52,16 +52,16 @@ func messengerInfo(next unsafe.Pointer) C.VkDebugUtilsMessengerCreateInfoEXT {
 	}
 }
 
-// addValidation puts the layer in info, and returns the extensions it takes.
+// addValidation puts the layer in info, and returns the extension that carries its request.
 // Older layers check synchronization when a validation feature asks. Newer ones
 // need two settings, and without the second overlook what shaders read and write.
-func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) ([]string, error) {
+func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) (string, error) {
 	layer := cString(pins, "VK_LAYER_KHRONOS_validation")
 	offered, err := enumerate("listing its extensions", func(n *C.uint32_t, p *C.VkExtensionProperties) C.VkResult {
 		return C.vkEnumerateInstanceExtensionProperties(layer, n, p)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("-validate needs the Khronos validation layer: %w", err)
+		return "", fmt.Errorf("-validate needs the Khronos validation layer: %w", err)
 	}
 	var request unsafe.Pointer
 	extension := "VK_EXT_layer_settings"
@@ -82,7 +82,7 @@ func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) ([]string
 	// This messenger hears only the making and the destroying of the instance.
 	info.pNext = unsafe.Pointer(pinned(pins, messengerInfo(request)))
 	info.enabledLayerCount, info.ppEnabledLayerNames = 1, pinned(pins, layer)
-	return []string{"VK_EXT_debug_utils", extension}, nil
+	return extension, nil
 }
 
 func (g *gpu) listen(o *owner) error {
