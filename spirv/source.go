@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/spv"
 )
 
@@ -61,12 +62,12 @@ func Load(path string) (*Source, error) {
 func LoadBytes(path string, code []byte) (_ *Source, err error) {
 	s := &Source{Files: []string{path}}
 	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == spv.Magic
-	if !ready {
-		if code, err = s.compile(code); err != nil {
-			return nil, err
-		}
+	if ready {
+		s.Module, err = Parse(path, code)
+	} else {
+		s.Module, err = s.compile(code)
 	}
-	if s.Module, err = Parse(path, code); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err = s.Module.checkCapabilities(); err == nil && ready {
@@ -145,7 +146,7 @@ func (s *Source) include(folder, name string, budget *int) (string, error) {
 	return fmt.Sprintf("#line 1 %d\n%s", index, text), err
 }
 
-func (s *Source) compile(raw []byte) ([]byte, error) {
+func (s *Source) compile(raw []byte) (*Module, error) {
 	s.Defaults, s.notes = map[string][]float64{}, map[string]note{}
 	budget := maxSourceSize + 4096
 	text, err := s.expand(0, raw, &budget)
@@ -155,8 +156,9 @@ func (s *Source) compile(raw []byte) ([]byte, error) {
 	if !versionLine.MatchString(text) {
 		text = "#version 450\n#line 1 0\n" + text
 	}
-	if code := readCache(text); code != nil {
-		return code, nil
+	// An entry that does not parse is as good as none, and is replaced below.
+	if cached, err := Parse(s.Files[0], glslang.ReadCache(text)); err == nil {
+		return cached, nil
 	}
 	code, err := s.runCompiler(text)
 	// A shader may have an effect and also a function of its own called mapPixel, so
@@ -164,8 +166,13 @@ func (s *Source) compile(raw []byte) ([]byte, error) {
 	if errors.Is(err, errNoEffect) && mapPixel.MatchString(strings.ReplaceAll(text, shippedInclude, "")) {
 		code, err = s.runCompiler(text, "-DVKFX_MAP_PIXEL")
 	}
-	if err == nil {
-		writeCache(text, code)
+	if err != nil {
+		return nil, err
 	}
-	return code, err
+	module, err := Parse(s.Files[0], code)
+	if err != nil {
+		return nil, err
+	}
+	glslang.WriteCache(text, code)
+	return module, nil
 }

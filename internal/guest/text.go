@@ -3,12 +3,9 @@ package guest
 import (
 	"regexp"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/glslang"
 )
-
-var comment = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|$)`)
-
-// WithoutComments returns GLSL with a space in the place of each comment.
-func WithoutComments(text string) string { return comment.ReplaceAllLiteralString(text, " ") }
 
 // Words are the names that some GLSL mentions.
 type Words map[string]bool
@@ -19,7 +16,7 @@ func WordsOf(text string) Words {
 	parts := func(r rune) bool {
 		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	}
-	for word := range strings.FieldsFuncSeq(WithoutComments(text), parts) {
+	for word := range strings.FieldsFuncSeq(glslang.WithoutComments(text), parts) {
 		words[word] = true
 	}
 	return words

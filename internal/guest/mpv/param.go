@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/guest"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -72,7 +73,7 @@ func (f *File) readParam(b block) error {
 	}
 	p.key, p.Supplied = strings.ToLower(p.Name), p.Name == "PTS"
 	p.Min, p.Max = max(p.Min, scalars[p.Type].low), min(p.Max, scalars[p.Type].high)
-	if err := p.readDefault(strings.Fields(guest.WithoutComments(b.body.text)), lists); err != nil {
+	if err := p.readDefault(strings.Fields(glslang.WithoutComments(b.body.text)), lists); err != nil {
 		return f.errorf(b.body.line, "PARAM %s: %v", p.Name, err)
 	}
 	return f.addParam(p)

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"embed"
 	"encoding/binary"
-	"errors"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/guest"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -102,6 +102,10 @@ func (s *shader) compiled(values map[string][]float64, units ...*guest.Unit) []*
 	for _, k := range kernels {
 		k.Err = s.placed(k.Err, k.line)
 	}
+	// The next frame may find the compiler installed, or room on the disk.
+	if slices.ContainsFunc(kernels, func(k *kernel) bool { return glslang.IsTransient(k.Err) }) {
+		return kernels
+	}
 	if len(s.kernels) == mostCompiled {
 		clear(s.kernels)
 	}
@@ -111,7 +115,7 @@ func (s *shader) compiled(values map[string][]float64, units ...*guest.Unit) []*
 
 // placed gives a line to a compiler's error that has none.
 func (s *shader) placed(err error, line int) error {
-	if err == nil || errors.Is(err, spirv.ErrNoCompiler) {
+	if err == nil || glslang.IsTransient(err) {
 		return err
 	} else if cause, bare := strings.CutPrefix(err.Error(), s.path+": "); bare {
 		return s.errorf(line, "%s", cause)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/guest"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -25,7 +26,7 @@ func Is(text string) bool {
 		return false
 	}
 	words := guest.WordsOf(text)
-	return words["mainImage"] && !words["main"] && !strings.Contains(guest.WithoutComments(text), "vkfx.glsl")
+	return words["mainImage"] && !words["main"] && !strings.Contains(glslang.WithoutComments(text), "vkfx.glsl")
 }
 
 type shader struct {
