@@ -25,6 +25,7 @@ type Graph struct {
 	past    past
 
 	filtersOnlyHalves bool // of the device
+	lacksQuads        bool // likewise
 
 	build      uint64 // tells this run's values from stale ones
 	shape      plan.Graph
@@ -114,6 +115,7 @@ func (g *Graph) run(build func(*Graph)) error {
 	lineage := g.emptied()
 	*g = Graph{
 		options: g.options, ports: g.ports, clock: g.clock, view: g.view, past: g.past, filtersOnlyHalves: g.filtersOnlyHalves, build: builds.Add(1),
+		lacksQuads: g.lacksQuads,
 		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{}), Warnings: g.shape.Warnings[:0], Roomy: g.room() != image.Point{}},
 		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0], reframings: g.reframings[:0],
 		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],

@@ -117,7 +117,10 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 }
 
 func (p *Program) newGraph() *Graph {
-	return &Graph{options: p.options, filtersOnlyHalves: !p.target.Filters32, clock: p.clock.read(), view: p.view}
+	return &Graph{
+		options: p.options, clock: p.clock.read(), view: p.view,
+		filtersOnlyHalves: !p.target.Filters32, lacksQuads: !p.dev.Info().QuadOperations,
+	}
 }
 
 // Update makes the builder run again before the next frame, to pick up changed

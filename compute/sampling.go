@@ -29,6 +29,9 @@ func (g *Graph) Filterable(channels int, wide bool) spirv.ImageFormat {
 	return formats[min(max(channels, 1), 3)-1]
 }
 
+// QuadOperations reports whether the device has subgroup quad operations. It is true where there is no device.
+func (g *Graph) QuadOperations() bool { return !g.lacksQuads }
+
 // Picture returns a picture whose colour is the first three channels of data, clamped like any
 // effect's result. Its form and alpha are those of like, which comes from [Graph.Straight]
 // and has the same size. It costs no dispatch.
