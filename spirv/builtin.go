@@ -42,6 +42,7 @@ func Builtin(name string) *Module {
 		return nil
 	}
 	m.Hooked = true
+	m.inner().Builtin = true
 	builtins.parsed[name] = m
 	return m
 }

@@ -39,7 +39,8 @@ type scope struct {
 	instance
 	given   map[spv.ID]spv.ID
 	locals  map[spv.ID]spv.ID
-	defined int // of the locals
+	defined int               // of the locals
+	types   map[spv.ID]spv.ID // of the function's values, once one is needed
 }
 
 func (l *linker) define(f instance) {
@@ -191,6 +192,14 @@ func (s *scope) copyInstruction(in spv.Instruction) {
 		default:
 			made[at] = s.operand(id)
 		}
+	}
+	switch in.Op() {
+	case spv.OpAccessChain, spv.OpInBoundsAccessChain:
+		if !p.Module.Builtin {
+			s.clampIndices(in, made)
+		}
+	case spv.OpGroupNonUniformQuadBroadcast, spv.OpGroupNonUniformQuadSwap:
+		s.quadOperations = true
 	}
 	s.code = append(s.code, made...)
 }

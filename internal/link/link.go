@@ -1,7 +1,7 @@
 // Package link makes one SPIR-V module of several. It gives functions other bodies,
 // turns specialization constants into plain ones, gathers all parameters in one
-// uniform block, and leaves out whatever main does not reach. The same parts always
-// give the same words.
+// uniform block, and leaves out whatever main does not reach. It clamps the array
+// indices of users' modules. The same parts always give the same words.
 package link
 
 import (
@@ -137,6 +137,10 @@ func (l *linker) header(main spv.ID) (words []uint32) {
 	for _, p := range l.parts {
 		declared = append(declared, p.Module.Header...)
 	}
+	// A device that lacks a capability refuses a module which merely declares it.
+	declared = slices.DeleteFunc(declared, func(in spv.Instruction) bool {
+		return in.Op() == spv.OpCapability && in[1] == spv.CapabilityQuad && !l.quadOperations
+	})
 	seen := map[string]bool{}
 	for _, op := range []spv.Op{spv.OpCapability, spv.OpExtension} {
 		for _, in := range declared {

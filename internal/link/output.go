@@ -12,6 +12,7 @@ type output struct {
 
 	inputs          []spv.ID
 	extendedFormats bool
+	quadOperations  bool
 
 	bound    spv.ID
 	interned map[string]spv.ID

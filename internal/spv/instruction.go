@@ -42,6 +42,7 @@ const (
 	ClassUniform         = 2
 	ClassWorkgroup       = 4
 	ClassPrivate         = 6
+	ClassFunction        = 7
 	ClassPushConstant    = 9
 	ClassStorageBuffer   = 12
 
@@ -50,6 +51,7 @@ const (
 	BuiltInNumWorkgroups      = 24
 	BuiltInWorkgroupSize      = 25
 	CapabilityExtendedFormats = 49
+	CapabilityQuad            = 68
 	LoopUnroll                = 1
 )
 

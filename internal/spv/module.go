@@ -8,10 +8,14 @@ import (
 	"strings"
 )
 
-// A Module is a compute shader. It never changes after [Parse].
+// A Module is a compute shader. It never changes once it is shared.
 type Module struct {
 	Words  []uint32
 	Digest [sha256.Size]byte
+
+	// Builtin is true of vkfx's own modules, whose indices are known to be in bounds, and whose work is known
+	// to go with the size of their images.
+	Builtin bool
 
 	Header      []Instruction // capabilities, extensions and the memory model
 	Modes       []Instruction // of the entry point

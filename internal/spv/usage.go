@@ -27,6 +27,9 @@ const (
 	Map = "vkfxMap"
 )
 
+// QuadSwitch is the constant of a module that uses subgroup quad operations only where that is set.
+const QuadSwitch = "vkfxQuadOperations"
+
 // Usages are what a module's code does, in the two ways that it can be run.
 type Usages struct {
 	Kernel Usage
