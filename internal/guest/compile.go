@@ -2,8 +2,6 @@ package guest
 
 import (
 	_ "embed"
-	"fmt"
-	"image"
 	"runtime"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -50,30 +48,8 @@ func FirstError(units ...*Unit) error {
 	return nil
 }
 
-var (
-	//go:embed glsl/prelude.glsl
-	preludeText string
-	//go:embed glsl/derivatives.glsl
-	derivativesText string
-	//go:embed glsl/convert.comp
-	convertText string
-)
-
-// Result is the binding that a shader with the [Prelude] writes.
-const Result = "out_image"
-
-// Prelude begins a shader that has these words. Bindings from 2 up are free after it. A group
-// of zero leaves its size to vkfx.
-func Prelude(words Words, group image.Point) string {
-	text, own := preludeText, image.Pt(16, 8)
-	if words.Any("dFdx", "dFdy", "fwidth", "dFdxFine", "dFdyFine", "fwidthFine", "dFdxCoarse", "dFdyCoarse", "fwidthCoarse") {
-		text, own = text+derivativesText, image.Pt(8, 4) // one wave, whose barriers cannot hang in a branch
-	}
-	if group == (image.Point{}) {
-		group = own
-	}
-	return fmt.Sprintf("#version 450\nlayout(local_size_x = %d, local_size_y = %d) in;\n%s", group.X, group.Y, text)
-}
+//go:embed glsl/convert.comp
+var convertText string
 
 // A Converter makes of a picture data that a sampler can filter.
 type Converter struct{ Unit }

@@ -87,6 +87,7 @@ func (r *run) add(k *kernel) {
 	if k.block != (image.Point{}) {
 		n.Tile(k.block, image.Point{})
 	}
+	guest.ChooseDerivatives(r.g, n, k.Module, k.block, k.group)
 	for i := range k.images {
 		b := &k.images[i]
 		s := &r.surfaces[b.name]

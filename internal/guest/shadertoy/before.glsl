@@ -1,3 +1,4 @@
+#extension GL_EXT_null_initializer : enable
 layout(push_constant) uniform vkfxParameters {
     vec3 iResolution;
     float iTime, iTimeDelta, iFrameRate;

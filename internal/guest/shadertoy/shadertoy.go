@@ -4,10 +4,10 @@ package shadertoy
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"image"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +35,8 @@ type shader struct {
 	convert *guest.Converter
 	ticks   bool // whether it reads the clock
 	sizes   bool // whether it reads those of the channels
+
+	warnings []string
 }
 
 var (
@@ -42,31 +44,58 @@ var (
 	before string
 	//go:embed after.glsl
 	after string
-
-	// WebGL starts the result at 0, and short shaders add to it at once.
-	resultQualifier = regexp.MustCompile(`(\bmainImage\s*\(\s*)out\b`)
 )
+
+// firstLine comes between vkfx's own code and the user's.
+const firstLine = "#line 1 0\n"
 
 // Read compiles a file's text.
 func Read(path, text string) (guest.Shader, error) {
 	words := guest.WordsOf(text)
-	text = strings.TrimRight(resultQualifier.ReplaceAllString(guest.Adapted(text), "${1}inout"), " \t\r\n")
+	text = strings.TrimRight(guest.Adapted(text), " \t\r\n")
 	// An error in the call of mainImage is reported at the last line that names that.
 	line := 1 + strings.Count(text[:max(strings.LastIndex(text, "mainImage"), 0)], "\n")
-	own := &guest.Unit{Text: fmt.Sprintf("%s%s#line 1 0\n%s\n\n#line %d 0\n%s", guest.Prelude(words, image.Point{}), before, text, line, after)}
-	convert := guest.NewConverter()
-	guest.Compile(path, own, &convert.Unit)
-	if err := guest.FirstError(own, &convert.Unit); err != nil {
+	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", guest.Prelude(words, image.Point{}), before, firstLine, text, line, after)
+	s := &shader{
+		name: filepath.Base(path), sizes: words["iChannelResolution"],
+		ticks: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
+	}
+	err := s.compileWithZeroes(path, text)
+	if err != nil && !glslang.IsTransient(err) {
+		// The text as it was written gives the better error, and should run even if the zeroes broke it.
+		s.warnings = []string{fmt.Sprintf("%s: its variables could not be set to 0, so give each a first value (%v)", path, err)}
+		err = s.compile(path, text)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return &shader{
-		name: filepath.Base(path), module: own.Module, convert: convert, sizes: words["iChannelResolution"],
-		ticks: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
-	}, nil
+	return s, nil
+}
+
+// compileWithZeroes preprocesses the text first, since macros may hide or make a declaration.
+func (s *shader) compileWithZeroes(path, text string) error {
+	expanded, err := glslang.Preprocess(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	// On Windows the compiler ends its lines with CRLF.
+	own, users, found := strings.Cut(strings.ReplaceAll(expanded, "\r", ""), firstLine)
+	if !found {
+		return errors.New("the preprocessor dropped a #line")
+	}
+	return s.compile(path, own+firstLine+withZeroes(users))
+}
+
+func (s *shader) compile(path, text string) error {
+	unit := &guest.Unit{Text: text}
+	s.convert = guest.NewConverter()
+	guest.Compile(path, unit, &s.convert.Unit)
+	s.module = unit.Module
+	return guest.FirstError(unit, &s.convert.Unit)
 }
 
 func (*shader) Params() []guest.Param { return nil }
-func (*shader) Warnings() []string    { return nil }
+func (s *shader) Warnings() []string  { return s.warnings }
 
 var channels = [...]struct{ binding, size, input string }{
 	{"iChannel0", "vkfxsize0", ""}, {"iChannel1", "vkfxsize1", "ichannel1"}, {"iChannel2", "vkfxsize2", "ichannel2"}, {"iChannel3", "vkfxsize3", "ichannel3"},
@@ -74,6 +103,7 @@ var channels = [...]struct{ binding, size, input string }{
 
 func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
 	n, format := g.Node(s.name, s.module), g.Filterable(4, g.Wide())
+	guest.ChooseDerivatives(g, n, s.module, image.Point{}, image.Point{})
 	for i, channel := range channels {
 		read := slices.ContainsFunc(s.module.Bindings, func(b spirv.Binding) bool { return b.Name == channel.binding })
 		img, sampling := c.Picture, device.Sampling(0)

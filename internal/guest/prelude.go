@@ -1,0 +1,56 @@
+package guest
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"image"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/spv"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+var (
+	//go:embed glsl/prelude.glsl
+	preludeText string
+	//go:embed glsl/derivatives.glsl
+	derivativesText string
+)
+
+// Result is the binding that a shader with the [Prelude] writes.
+const Result = "out_image"
+
+// The pixels of a group, for a shader that names none. A barrier needs all of a group to reach it, and
+// derivatives need only a quad to, so derivatives through barriers take a group for each quad.
+var usualGroup, oneQuad = image.Pt(16, 8), image.Pt(2, 2)
+
+// Prelude begins a shader that has these words. Bindings and constants from 2 up are free after it. A group
+// of zero leaves its size to vkfx. The shader's node needs [ChooseDerivatives].
+func Prelude(words Words, group image.Point) string {
+	full, barrier := cmp.Or(group, usualGroup), cmp.Or(group, oneQuad)
+	if !words.Any("dFdx", "dFdy", "fwidth", "dFdxFine", "dFdyFine", "fwidthFine", "dFdxCoarse", "dFdyCoarse", "fwidthCoarse") {
+		return fmt.Sprintf("#version 450\nlayout(local_size_x = %d, local_size_y = %d) in;\n%s", full.X, full.Y, preludeText)
+	}
+	const head = `#version 450
+layout(local_size_x_id = 0) in;
+#define vkfxQUAD_GROUP uvec2(%d, %d)
+#define vkfxBARRIER_GROUP uvec2(%d, %d)
+`
+	return fmt.Sprintf(head, full.X, full.Y, barrier.X, barrier.Y) + preludeText + derivativesText
+}
+
+// ChooseDerivatives gives a node the way to take derivatives that suits the device, and the groups for that,
+// if its shader takes any. group is as for [Prelude], and block is the pixels that such a group makes.
+func ChooseDerivatives(g *compute.Graph, n compute.Node, m *spirv.Module, block, group image.Point) {
+	if _, derives := m.Constant(spv.QuadSwitch); !derives {
+		return
+	}
+	quads := g.QuadOperations() && group.X%2 == 0 && group.Y%2 == 0
+	if quads {
+		group = cmp.Or(group, usualGroup)
+	} else {
+		group = cmp.Or(group, oneQuad)
+	}
+	n.Constant(spv.QuadSwitch, Truth(quads)).Tile(cmp.Or(block, group), image.Pt(group.X*group.Y, 1))
+}
