@@ -16,7 +16,7 @@ type loaded struct {
 	*compiled
 	transients []device.Resource // by the plan's index
 	fit        plan.Fit          // to the graph that runs
-	quick      bool              // a whole frame is known to fit one submission
+	pacing     pacing
 }
 
 // qualifiers are the formats that shaders can write.

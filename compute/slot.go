@@ -18,6 +18,7 @@ type slot struct {
 	frame   uint64 // the count of frames, as of its last
 
 	aside    bool       // whether that frame's copies are on the transfer queues
+	slow     bool       // whether it kept the CPU waiting for long
 	taken    bool       // by a frame that was started
 	fetching sync.Mutex // held while that is waited for
 

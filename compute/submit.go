@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/vkfx/vkfx/device"
 )
@@ -40,10 +41,18 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 	if err := p.bind(s); err != nil {
 		return err
 	}
-	if p.setUp(c, s); !s.loaded.needsPacing() {
+	p.setUp(c, s)
+	// A frame's work can grow with a parameter, the time or the picture.
+	if s.slow {
+		s.slow, s.loaded.pacing = false, pacing{}
+	}
+	if s.loaded.needsPacing() {
+		c, err = s.dispatchPaced(ctx, c)
+		if err != nil {
+			return err
+		}
+	} else {
 		s.dispatch(c)
-	} else if c, err = s.dispatchPaced(ctx, c); err != nil {
-		return err
 	}
 	s.post(c)
 	c.Barrier(device.Compute, device.Transfer|device.CPU)
@@ -60,9 +69,11 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 
 // await returns when the frame that was submitted is in the slot's mapped outputs.
 func (s *slot) await() error {
+	start := time.Now()
 	if err := s.wait(); err != nil {
 		return err
 	}
+	s.slow = time.Since(start) > slowFrame
 	if s.aside {
 		if err := s.copyAside(device.DownloadQueue, (*slot).download); err != nil {
 			return err
