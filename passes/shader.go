@@ -74,6 +74,9 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 
 	r.node.Grid(grid)
+	if r.canSkipOutside && grid == size {
+		r.node.Constant(skipsOutside, 1)
+	}
 	for _, b := range r.writes {
 		if b.buffer {
 			r.finishBuffer(b, r.node.WriteBuffer(b.Name, r.bytesOf(b)), histories[:])

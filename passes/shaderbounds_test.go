@@ -28,3 +28,16 @@ void mainImage(out vec4 c, vec2 p) {
 	want := []pixel{{.2, .2, .2, 1}, {.2, .2, .6, 1}, {.6, .8, .6, 1}}
 	wantSame(t, "the result", apply(t, text, bytes8, flat(3, 1, grey(0))), draw(3, 1, func(x, _ int) pixel { return want[x] }), oneStep)
 }
+
+func TestAnEffectThatWritesByItselfSeesEachPixelOnce(t *testing.T) {
+	ownCache(t)
+	const head = "#include \"vkfx.glsl\"\n"
+	show := guest(t, head, `layout(binding = 2) readonly buffer Count { uint count; };
+vec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(count) / 255.0, 1); }`)
+	// With a barrier, all of the group of 16×8 must run.
+	for before, want := range map[string]float64{"": 5 * 3, "barrier();": 16 * 8} {
+		count := guest(t, head, "layout(binding = 2) buffer Count { uint count; };\n",
+			"vec4 effect(ivec2 p) { ", before, " atomicAdd(count, 1u); return pixel(p); }")
+		wantFlat(t, "the count", apply(t, count+","+show, bytes8, flat(5, 3, grey(0))), grey(want/255), 1e-9)
+	}
+}

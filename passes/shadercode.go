@@ -1,22 +1,22 @@
 package passes
 
 import (
-	"io"
-	"os"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"cmp"
 	"errors"
 	"fmt"
 	"image"
+	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -37,6 +37,8 @@ type ShaderCode struct {
 	fusable       bool
 	remembers     bool
 	leadIn        int
+
+	canSkipOutside bool // whether effect can and should be kept from the pixels past the result's edge
 }
 
 // A shaderBinding is a binding, with what the shader states about it.
@@ -53,6 +55,9 @@ type shaderBinding struct {
 
 // previousSuffix ends the name of a binding that holds another's last frame.
 const previousSuffix = "_previous"
+
+// skipsOutside is the constant of vkfx.glsl that keeps effect within the result.
+const skipsOutside = "vkfxSkipsOutside"
 
 // Path returns the name that the shader was read from.
 func (c *ShaderCode) Path() string { return c.path }
@@ -144,6 +149,9 @@ func (c *ShaderCode) reflectBindings() error {
 	c.grid = image.Pt(c.stated("vkfxGridWidth"), c.stated("vkfxGridHeight"))
 	t := c.target
 	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} && t.shrink == 1 && c.grid == image.Point{} && !gridStated
+	// What a shader writes by itself would count those pixels too, but a barrier needs the whole group.
+	_, hasEffect := m.Constant(skipsOutside)
+	c.canSkipOutside = hasEffect && len(c.writes) > 1 && !spv.Of(m).Cooperates
 	if gridStated && c.gridOf == nil {
 		return errors.New("VKFX_GRID_OF names a binding that the shader does not use")
 	}

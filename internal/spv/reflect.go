@@ -9,6 +9,7 @@ import (
 // An Interface is what a module must be given in order to run.
 type Interface struct {
 	CountsGroups bool // whether it reads gl_NumWorkGroups
+	Cooperates   bool // whether invocations wait for each other, or work as a subgroup
 
 	Bindings   []Binding // those that the code uses, by rising number
 	Constants  []Specialization
@@ -83,6 +84,7 @@ func (m *Module) reflect() error {
 	sizes := m.sizes(values)
 	for _, f := range m.defined {
 		for in := range f.Code {
+			m.Cooperates = m.Cooperates || in.Op().cooperates()
 			for id := range in.Uses {
 				used[id] = true
 			}
@@ -129,6 +131,8 @@ func (m *Module) reflect() error {
 	}
 	return nil
 }
+
+func (op Op) cooperates() bool { return op == OpControlBarrier || op >= OpGroupNonUniformElect }
 
 func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 	typ := m.Pointee(id)

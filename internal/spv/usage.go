@@ -208,7 +208,7 @@ func (s *surveyor) note(u *Usage, in Instruction, given map[ID]ID, times int) {
 		s.err = ErrTooLarge
 	}
 	op := in.Op()
-	u.social = u.social || op == OpControlBarrier || op >= OpGroupNonUniformElect
+	u.social = u.social || op.cooperates()
 	u.Measures = u.Measures || op == OpImageQuerySize || op == OpImageQuerySizeLod
 	var images []ID
 	if op == OpFunctionCall {

@@ -16,7 +16,9 @@ vec4 coarse[LINES], fine[LINES];
 
 void accumulate(int i, vec4 entering, vec4 leaving) {
     vec4 a = floor(entering * 0.25), b = floor(leaving * 0.25);
-    precise vec4 change = (entering - 4.0 * a) - (leaving - 4.0 * b);
+    // The min changes no value. It keeps a compiler from regrouping the terms, which would round the
+    // remainders away. So would precise, but MoltenVK makes a slow call of each operation under that.
+    vec4 change = min(entering - 4.0 * a, 4.0) - min(leaving - 4.0 * b, 4.0);
     coarse[i] += a - b;
     fine[i] += change;
 }

@@ -84,6 +84,14 @@ void main() { vkfxRun(); }
 #elif !defined(VKFX_OWN_MAIN)
 layout(local_size_x = 16, local_size_y = 8) in;
 vec4 effect(ivec2 p);
-void main() { store(ivec2(gl_GlobalInvocationID.xy), effect(ivec2(gl_GlobalInvocationID.xy))); }
+// vkfx sets this for a shader that writes by itself, and so would count the pixels past the edge.
+layout(constant_id = 1007) const bool vkfxSkipsOutside = false;
+void main() {
+    ivec2 p = ivec2(gl_GlobalInvocationID.xy);
+    if (vkfxSkipsOutside) {
+        if (any(greaterThanEqual(p, pictureSize()))) return;
+    }
+    store(p, effect(p));
+}
 #endif
 #endif
