@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -42,7 +43,7 @@ func (p *Preset) parse(text []byte, folder string) error {
 	case f.Version != nil && (*f.Version > presetVersion || *f.Version < 1 && err == nil):
 		return at(-1, "version", invalidf("this vkfx reads presets of version %d, not %d", presetVersion, *f.Version))
 	case err != nil:
-		return p.explain(err)
+		return p.explain(err, text)
 	case len(f.Passes) == 0:
 		return at(-1, "", invalidf("a preset needs at least one [[pass]]"))
 	}
@@ -88,7 +89,7 @@ func spaceNamed(name string) (compute.Space, error) {
 	return space, nil
 }
 
-func (p *Preset) explain(err error) error {
+func (p *Preset) explain(err error, text []byte) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from, space and effects",
@@ -96,10 +97,37 @@ func (p *Preset) explain(err error) error {
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := wrong.Position()
-		return invalidf("%s:%d: %s", p.Name, line, message)
+		line, column := wrong.Position()
+		return invalidf("%s:%d: %s", p.Name, line, nameCharacter(message, textFrom(text, line, column)))
 	}
 	return invalidf("%s: %s", p.Name, message)
+}
+
+// textFrom returns the rest of a line. The line and the column count from 1, and the column is in bytes.
+func textFrom(text []byte, line, column int) []byte {
+	lines := bytes.Split(text, []byte("\n"))
+	whole := lines[min(max(line, 1), len(lines))-1]
+	return whole[min(max(column-1, 0), len(whole)):]
+}
+
+var firstByteAsCharacter = regexp.MustCompile(`U\+00[89A-F][0-9A-F](?: '.')?`)
+
+// nameCharacter mends a TOML error that is about a character outside ASCII, which starts rest. The parser names
+// only its first byte, or nothing, and such a character often looks like a right one.
+func nameCharacter(message string, rest []byte) string {
+	rest = bytes.TrimPrefix(rest, []byte(`\`)) // a wrong escape is placed at its backslash
+	if len(rest) == 0 || rest[0] < utf8.RuneSelf {
+		return message
+	}
+	character, size := utf8.DecodeRune(rest)
+	name := fmt.Sprintf("%#U", character)
+	if size == 1 {
+		name = fmt.Sprintf("the byte 0x%02X (save the file as UTF-8)", rest[0])
+	}
+	if firstByteAsCharacter.MatchString(message) {
+		return firstByteAsCharacter.ReplaceAllLiteralString(message, name)
+	}
+	return message + ", at " + name
 }
 
 // A keyPlace is a key of a pass, or with the pass -1 of the preset. No key means

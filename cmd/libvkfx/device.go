@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // release is set by scripts/release.sh.
@@ -56,7 +57,7 @@ func (l logger) Handle(_ context.Context, r slog.Record) error {
 		r.Message += ", " + a.String()
 	}
 	levels := map[slog.Level]C.vkfx_log_level{slog.LevelInfo: C.VKFX_LOG_INFO, slog.LevelWarn: C.VKFX_LOG_WARNING, slog.LevelError: C.VKFX_LOG_ERROR}
-	text := C.CString(r.Message)
+	text := C.CString(printable.Line(r.Message))
 	defer C.free(unsafe.Pointer(text))
 	C.call_log(l.callback, C.uintptr_t(l.user), levels[r.Level], text)
 	return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/printable"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -68,6 +69,6 @@ func guard(work func() error) (code C.vkfx_result) {
 
 func leave(message string) {
 	if room := C.thread_message(); room != nil {
-		putText(unsafe.Slice(room, C.MESSAGE_BYTES), strings.ReplaceAll(message, "\n", "; "))
+		putText(unsafe.Slice(room, C.MESSAGE_BYTES), printable.Line(strings.ReplaceAll(message, "\n", "; ")))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 func newDevices() *cobra.Command {
@@ -39,7 +40,7 @@ func newDevices() *cobra.Command {
 }
 
 func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(printable.JSON(w))
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

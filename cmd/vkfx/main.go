@@ -16,6 +16,7 @@ import (
 	"github.com/vkfx/vkfx/internal/command/apply"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
+	"github.com/vkfx/vkfx/internal/printable"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -60,10 +61,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return status
 }
 
-var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
-
 func report(stderr io.Writer, message string) {
-	fmt.Fprintln(stderr, "vkfx:", oneLine.Replace(message))
+	fmt.Fprintln(stderr, "vkfx:", printable.Line(message))
 }
 
 func newRoot(stdout io.Writer) *cobra.Command {

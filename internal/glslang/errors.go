@@ -1,6 +1,7 @@
 package glslang
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -41,29 +42,43 @@ func explain(err error, log, text string) error {
 	}
 	source, _ := strconv.Atoi(found[1]) // it is empty if there is no place
 	line, _ := strconv.Atoi(found[2])
-	return &Error{Source: source, Line: line, Message: nameCharacter(found[3], text), Log: log}
+	mistake := &Error{Source: source, Line: line, Message: found[3], Log: log}
+	if mistake.Message == strayCharacter {
+		// The character may have come from a macro on another line.
+		code := WithoutComments(text)
+		mistake.Message = cmp.Or(nameStray(lineAt(code, source, line)), nameStray(code), mistake.Message)
+	}
+	return mistake
 }
 
-// nameCharacter mends a message about a stray character, of which the compiler quotes only the first byte.
-func nameCharacter(message, text string) string {
-	token, isStray := strings.CutSuffix(message, "' : unexpected token")
-	if !isStray || len(token) != 2 {
-		return message
+// strayCharacter is all that the compiler says of any character outside ASCII.
+const strayCharacter = "'\x80' : unexpected token"
+
+// nameStray returns the message for the first such character, if there is one.
+func nameStray(code string) string {
+	at := strings.IndexFunc(code, func(r rune) bool { return r >= utf8.RuneSelf })
+	if at < 0 {
+		return ""
 	}
-	code := WithoutComments(text)
-	for at, character := range code {
-		if code[at] != token[1] {
+	character, size := utf8.DecodeRuneInString(code[at:])
+	if size == 1 {
+		return fmt.Sprintf("the byte 0x%02X cannot be used outside a comment", code[at])
+	}
+	return fmt.Sprintf("the character %#U cannot be used outside a comment", character)
+}
+
+// lineAt returns the text that the compiler numbers so. Several lines may have been given one number.
+func lineAt(code string, wantedSource, wantedLine int) string {
+	var found strings.Builder
+	source, number := 0, 1
+	for line := range strings.Lines(code) {
+		if count, _ := fmt.Sscanf(line, "#line %d %d", &number, &source); count > 0 {
 			continue
 		}
-		if character == utf8.RuneError {
-			return fmt.Sprintf("the byte 0x%02X cannot be used outside a comment", code[at])
+		if source == wantedSource && number == wantedLine {
+			found.WriteString(line)
 		}
-		return fmt.Sprintf("the character %#U cannot be used outside a comment", character)
+		number++
 	}
-	return message
+	return found.String()
 }
-
-var comment = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|$)`)
-
-// WithoutComments returns GLSL with a space in the place of each comment.
-func WithoutComments(text string) string { return comment.ReplaceAllLiteralString(text, " ") }

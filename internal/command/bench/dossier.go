@@ -12,6 +12,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // A Dossier is all that tells how vkfx does on a device. It names no file of the user's
@@ -58,7 +59,7 @@ func (d *Dossier) Text(w io.Writer) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "vkfx %s on %s\n\n%s\n\n%s\n\n", d.Version, d.System, about, strings.Join(d.Checks, "\n"))
 	if d.Failure != "" {
-		fmt.Fprintf(&b, "FAILED: %s\n\n", d.Failure)
+		fmt.Fprintf(&b, "FAILED: %s\n\n", printable.Line(d.Failure))
 	}
 	if _, err := io.WriteString(w, b.String()); err != nil || d.Bench == nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 const (
@@ -19,7 +21,7 @@ var barColors = []string{"#3b6ea5", "#6fa3d6"}
 
 func escape(text string) string {
 	var b strings.Builder
-	_ = xml.EscapeText(&b, []byte(text)) // a Builder does not fail
+	_ = xml.EscapeText(&b, []byte(printable.Line(text))) // a Builder does not fail
 	return b.String()
 }
 

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // An event is a span in Chrome's trace format, whose times are microseconds.
@@ -48,7 +50,7 @@ func (r *Report) Trace(w io.Writer) error {
 		e.Duration = max(e.Duration, at-e.Start)
 		free = e.Start + e.Duration
 	}
-	return json.NewEncoder(w).Encode(struct {
+	return json.NewEncoder(printable.JSON(w)).Encode(struct {
 		Events []event `json:"traceEvents"`
 		Unit   string  `json:"displayTimeUnit"`
 	}{events, "ms"})

@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 func names(p *compute.Plan, resources []int) []string {
@@ -24,12 +25,12 @@ func names(p *compute.Plan, resources []int) []string {
 // name tells apart resources that share a name, as a chain's input and output do.
 func name(r compute.Resource) string {
 	prefix := map[compute.Role]string{compute.Input: "in:", compute.Output: "out:", compute.HistoryRead: "last:", compute.HistoryWrite: "next:"}
-	return prefix[r.Role] + r.Name
+	return prefix[r.Role] + printable.Line(r.Name)
 }
 
 // work lists what a step does, in order, with its kernel in brackets.
 func work(s compute.Step) string {
-	return strings.Join(slices.Concat(s.Loaded, []string{"[" + s.Kernel + "]"}, s.Stored), " > ")
+	return printable.Line(strings.Join(slices.Concat(s.Loaded, []string{"[" + s.Kernel + "]"}, s.Stored), " > "))
 }
 
 func mebibytes(n int64) string { return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20)) }
@@ -50,7 +51,7 @@ func Text(w io.Writer, p *compute.Plan, builds []Build) error {
 		if s.Barrier {
 			waits = "barrier"
 		}
-		fmt.Fprintf(t, "%d\t%s\t%s\t%s\t%s\t%dx%d\t%s\n", i+1, s.Name, waits,
+		fmt.Fprintf(t, "%d\t%s\t%s\t%s\t%s\t%dx%d\t%s\n", i+1, printable.Line(s.Name), waits,
 			strings.Join(names(p, s.Reads), " "), strings.Join(names(p, s.Writes), " "), s.Groups.X, s.Groups.Y, work(s))
 	}
 	fmt.Fprintln(t, "\nIMAGE\tSIZE\tFORMAT\tMEMORY")
@@ -111,13 +112,13 @@ func JSON(w io.Writer, p *compute.Plan, builds []Build) error {
 	for _, r := range p.Resources {
 		out.Images = append(out.Images, jsonImage{r.Name, r.Role.String(), r.Size.X, r.Size.Y, r.Format, r.Bytes})
 	}
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(printable.JSON(w))
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(out)
 }
 
 // In a quoted string, Graphviz reads backslash escapes and HTML entities.
-var dotText = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`, "\r", "")
+var dotText = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 // Dot writes the plan for Graphviz. Each write of an image is a node of its own,
 // so that reuse makes no cycle, and a dispatch that waits has a double border.
@@ -136,7 +137,8 @@ func Dot(w io.Writer, p *compute.Plan) error {
 		if s.Barrier {
 			borders = 2
 		}
-		fmt.Fprintf(&b, "\tstep%d [shape=box, peripheries=%d, label=\"%s\\n%s\"];\n", i, borders, dotText.Replace(s.Name), dotText.Replace(work(s)))
+		fmt.Fprintf(&b, "\tstep%d [shape=box, peripheries=%d, label=\"%s\\n%s\"];\n",
+			i, borders, dotText.Replace(printable.Line(s.Name)), dotText.Replace(work(s)))
 		for _, r := range s.Reads {
 			if latest[r] == "" {
 				declare(r, i)

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // This file parts a file's text into blocks, and reads the words of their directives.
@@ -85,6 +87,11 @@ func (d directive) name() (string, error) {
 		return "", d.takes("one name of letters, digits and _")
 	}
 	return d.rest, nil
+}
+
+// description returns a directive's free text, which hosts and debuggers show as it is.
+func (d directive) description() string {
+	return printable.Line(strings.Join(strings.Fields(d.rest), " "))
 }
 
 // wholes returns a directive's numbers, each from 1 to most.

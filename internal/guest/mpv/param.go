@@ -50,7 +50,7 @@ func (f *File) readParam(b block) error {
 			}
 			p.Name, err = d.name()
 		case "DESC":
-			p.Help = d.rest
+			p.Help = d.description()
 		case "TYPE":
 			lists, err = p.readType(d)
 			typed = true

@@ -64,7 +64,7 @@ func (f *File) readPass(b block) error {
 func (f *File) direct(p *pass, d directive) (err error) {
 	switch d.word {
 	case "DESC":
-		p.label = strings.Join(strings.Fields(strings.ToValidUTF8(d.rest, "?")), " ")
+		p.label = d.description()
 	case "HOOK":
 		return f.readHook(p, d)
 	case "BIND":
