@@ -12,7 +12,13 @@ import (
 func (s *scope) clampIndices(chain, made spv.Instruction) {
 	m := s.part.Module
 	pointer := m.Globals[s.typeOf(chain[3])]
-	if !slices.Contains([]uint32{spv.ClassFunction, spv.ClassPrivate, spv.ClassWorkgroup, spv.ClassPushConstant}, pointer.At(2)) {
+	switch pointer.At(2) {
+	case spv.ClassFunction, spv.ClassPrivate, spv.ClassPushConstant:
+	case spv.ClassWorkgroup:
+		if !s.part.ClampsShared {
+			return
+		}
+	default:
 		return
 	}
 	typ := m.Globals[pointer.At(3)]

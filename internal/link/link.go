@@ -25,6 +25,10 @@ type Part struct {
 
 	// Setup has the part's main, which sets its globals, run before the first part's.
 	Setup bool
+
+	// ClampsShared has a user's indices into shared memory clamped too. A GPU keeps those from other memory
+	// by itself, and there the clamps would add up to a third to the instructions of mpv's upscalers.
+	ClampsShared bool
 }
 
 // ParametersBinding is the number of the uniform block.

@@ -59,7 +59,9 @@ func (w *wirer) part(s Shader, constants []spv.Constant, numbers map[string][]fl
 		places, err = s.Parameters.Set(places, name, values)
 		w.err = cmp.Or(w.err, err)
 	}
-	w.Parts = append(w.Parts, link.Part{Module: s.Module, Constants: slices.Clone(constants), Offset: 4 * len(w.fixed)})
+	w.Parts = append(w.Parts, link.Part{
+		Module: s.Module, Constants: slices.Clone(constants), Offset: 4 * len(w.fixed), ClampsShared: w.Software,
+	})
 	w.Shaders, w.fixed = append(w.Shaders, s), append(w.fixed, places...)
 	return len(w.Parts) - 1
 }
