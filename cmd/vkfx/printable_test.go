@@ -71,7 +71,7 @@ func TestAnErrorNamesTheWholeCharacter(t *testing.T) {
 	for text, want := range map[string]string{
 		"#define UNUSED é\nvoid mainImage(out vec4 c, vec2 p) {\n\u00a0c = vec4(1); }": "s.glsl:3: the character U+00A0 cannot",
 		"//!HOOK MAIN\nvec4 hook() { return vec4(1 − 1); }":                            "s.glsl:2: the character U+2212 '−' cannot",
-		"#include \"vkfx.glsl\"\nfloat\xa0x;":                                          "s.glsl:2: the byte 0xA0 cannot",
+		"#version 450\nfloat\xa0x;":                                                    "s.glsl:2: the byte 0xA0 cannot",
 	} {
 		writeFile(t, "s.glsl", []byte(text))
 		vkfx(t, nil, "graph", "-e", "shader=s.glsl").says(t, 1, want)

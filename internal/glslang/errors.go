@@ -29,7 +29,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-var errorLine = regexp.MustCompile(`(?m)^ERROR: (?:(\d+):(\d+): )?(?:'' : +)?(.*?)\s*$`)
+// Until a #line gives it a number, the source is called stdin.
+var errorLine = regexp.MustCompile(`(?m)^ERROR: (?:(\d+|stdin):(\d+): )?(?:'' : +)?(.*?)\s*$`)
 
 // explain returns the reason why a run of the compiler on text failed.
 func explain(err error, log, text string) error {
@@ -40,7 +41,7 @@ func explain(err error, log, text string) error {
 	if found == nil {
 		return fmt.Errorf("%w: %w", errFailed, err)
 	}
-	source, _ := strconv.Atoi(found[1]) // it is empty if there is no place
+	source, _ := strconv.Atoi(found[1]) // stdin, or no place, counts as 0
 	line, _ := strconv.Atoi(found[2])
 	mistake := &Error{Source: source, Line: line, Message: found[3], Log: log}
 	if mistake.Message == strayCharacter {
