@@ -20,13 +20,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/opendevice"
 	"github.com/vkfx/vkfx/internal/command/tune/stored"
 	"github.com/vkfx/vkfx/internal/command/view"
 	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/command/view/host"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
+	"github.com/vkfx/vkfx/internal/printable"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -92,7 +93,7 @@ func run(ctx context.Context) int {
 	return 1
 }
 
-func say(message string) { fmt.Fprintln(os.Stderr, "vkfx-view:", message) }
+func say(message string) { fmt.Fprintln(os.Stderr, "vkfx-view:", printable.Line(message)) }
 func report(err error)   { say(view.Explain(err)) }
 
 func version() string {
@@ -115,7 +116,7 @@ func show(ctx context.Context, f *flags) (err error) {
 		say("warning: " + warning)
 	}
 	// This device settles which one --device means, and decodes video's YUV.
-	dev, err := device.Open(f.device)
+	dev, err := opendevice.Open(f.device, say)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 const largestTile = 1920
@@ -44,7 +45,7 @@ func newDemo() *cobra.Command {
 				if err := stills.Write(cmd.Context(), path, media.Still{Frame: compute.FrameOf(sheet)}); err != nil {
 					return err
 				}
-				fmt.Fprintln(cmd.ErrOrStderr(), "wrote", path)
+				fmt.Fprintln(cmd.ErrOrStderr(), "wrote", printable.Line(path))
 				return nil
 			})
 		},

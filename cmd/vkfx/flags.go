@@ -15,6 +15,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/chainflags"
+	"github.com/vkfx/vkfx/internal/command/opendevice"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -137,16 +138,20 @@ func addLayoutFlags(cmd *cobra.Command) func(def compute.Alpha) compute.Layout {
 }
 
 // deviceFlags say which device to open.
-type deviceFlags struct{ device.Options }
+type deviceFlags struct {
+	device.Options
+	cmd *cobra.Command
+}
 
 func (f *deviceFlags) add(cmd *cobra.Command) {
+	f.cmd = cmd
 	cmd.Flags().StringVar(&f.Device, "device", os.Getenv("VKFX_DEVICE"), "an `INDEX` or part of a name from vkfx devices; also read from VKFX_DEVICE")
 	cmd.Flags().BoolVar(&f.Validate, "validate", false, "run under Khronos validation, and fail on any message")
 }
 
 // with runs work on the device, and closes it.
 func (f *deviceFlags) with(work func(*device.Device) error) error {
-	dev, err := device.Open(f.Options)
+	dev, err := opendevice.Open(f.Options, func(message string) { report(f.cmd.ErrOrStderr(), message) })
 	if err != nil {
 		return err
 	}

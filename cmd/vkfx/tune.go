@@ -15,6 +15,7 @@ import (
 	"github.com/vkfx/vkfx/internal/command/tune"
 	"github.com/vkfx/vkfx/internal/command/tune/stored"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 const longestSearch = 24 * 60 * 60
@@ -71,7 +72,7 @@ func runTune(cmd *cobra.Command, dev *device.Device, config tune.Config) error {
 	if err := result.Table(cmd.OutOrStdout()); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\ncandidates tried: %d; the result is in %s\n", result.Tried, path)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\ncandidates tried: %d; the result is in %s\n", result.Tried, printable.Line(path))
 	return err
 }
 

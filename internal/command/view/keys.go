@@ -3,6 +3,8 @@ package view
 import (
 	"fmt"
 	"slices"
+
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // A Key is a letter in lower case, or one of the names below.
@@ -113,7 +115,7 @@ func (v *Viewer) toggleSplit() {
 func (v *Viewer) print() {
 	flags, err := v.Session.Stack().Flags("")
 	if err == nil {
-		_, err = fmt.Fprintln(v.Stdout, flags)
+		_, err = fmt.Fprintln(v.Stdout, printable.Line(flags))
 	}
 	v.Session.fail(&v.Session.editErr, err)
 }

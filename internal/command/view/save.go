@@ -15,6 +15,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
+	"github.com/vkfx/vkfx/internal/printable"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -119,7 +120,7 @@ func (v *Viewer) writeFrame(ctx context.Context, path string) error {
 func (v *Viewer) saved(path string, err error) {
 	if v.Session.fail(&v.Session.editErr, err); err == nil {
 		v.notice = "Saved " + path
-		fmt.Fprintln(v.Stdout, path)
+		fmt.Fprintln(v.Stdout, printable.Line(path))
 	}
 	v.redraw = true
 }
