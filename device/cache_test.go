@@ -103,7 +103,7 @@ func TestCachesThatAreLongUnusedAreRemoved(t *testing.T) {
 	other := "pipelines-1002-73bf-" + strings.Repeat("a", 31)
 	files := []struct {
 		name string
-		days time.Duration
+		days int
 		kept bool
 	}{
 		{own, 90, true}, {other + "0", 29, true}, {other + "1", 31, false}, {own + ".HALFWRITTEN234", 31, false},
@@ -114,7 +114,7 @@ func TestCachesThatAreLongUnusedAreRemoved(t *testing.T) {
 		if f.name != own {
 			must(0, os.WriteFile(path, nil, 0o600))
 		}
-		must(0, os.Chtimes(path, time.Time{}, time.Now().Add(-f.days*24*time.Hour)))
+		must(0, os.Chtimes(path, time.Time{}, time.Now().AddDate(0, 0, -f.days)))
 	}
 	useCache(t, dir)
 	for _, f := range files {
