@@ -1,6 +1,11 @@
 package passes_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
+)
 
 func TestAShaderThatIndexesOutOfBoundsLeavesThePictureAlone(t *testing.T) {
 	ownCache(t)
@@ -11,6 +16,10 @@ func TestAShaderThatIndexesOutOfBoundsLeavesThePictureAlone(t *testing.T) {
 		"shared memory":  {"shared uint bins[4];", "atomicAdd(bins[p.x * 64 + p.y], 1u); bins[p.x * 999] = 2u;"},
 		"a global array": {"float row[400];", "row[p.y] = 0.; row[(p.x - 9) * 99999] = 0.; p.x += int(row[p.y]);"},
 	} {
+		// A GPU checks that in hardware, and may answer with a lost device.
+		if name == "shared memory" && gputest.Shared(t).Info().Type != device.Software {
+			continue
+		}
 		text := guest(t, "#include \"vkfx.glsl\"\n", c.declaration, "\nvec4 effect(ivec2 p) { ", c.statement, " return pixel(p); }")
 		wantSame(t, name, apply(t, text, bytes8, img), img, 1e-9)
 	}
