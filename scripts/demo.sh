@@ -12,4 +12,4 @@ say "building bin/vkfx"
 CGO_ENABLED=0 go build -o bin/vkfx ./cmd/vkfx
 
 say "rendering $PWD/vkfx-demo.png"
-bin/vkfx demo -o vkfx-demo.png
+bin/vkfx demo -y -o vkfx-demo.png

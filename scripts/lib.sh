@@ -97,3 +97,10 @@ need_conda_peers() {
 	say "installing FFmpeg 8.1, lavapipe and the validation layers from conda-forge in $peers"
 	micromamba create -y -q -p "$peers" -c conda-forge ffmpeg=8.1 mesa-lavapipe vulkan-validation-layers >&2
 }
+
+# conda_ffmpeg prints a folder for PATH that has conda-forge's ffmpeg and ffprobe, and none of its other programs.
+conda_ffmpeg() {
+	mkdir -p "$peers/only-ffmpeg"
+	ln -sf "$peers/bin/ffmpeg" "$peers/bin/ffprobe" "$peers/only-ffmpeg"
+	printf '%s\n' "$peers/only-ffmpeg"
+}

@@ -2,7 +2,7 @@
 # Runs every check that CI runs, first installing what is missing.
 #
 # With --full it also tries every size and kind of file, the race detector, each way to install, and more targets.
-# With --conda it runs only the Go tests, on conda-forge's newer lavapipe and layers.
+# With --conda it runs only the Go tests, on conda-forge's newer lavapipe, layers and FFmpeg.
 # With --drivers it runs only test-drivers.sh.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -57,7 +57,7 @@ case ${1:-} in
 --conda)
 	wait "$installer"
 	need_conda_peers
-	exec go test -count=1 -timeout 30m \
+	PATH=$(conda_ffmpeg):$PATH exec go test -count=1 -timeout 60m \
 		-exec "env VK_DRIVER_FILES=$conda_driver VK_LAYER_PATH=$peers/share/vulkan/explicit_layer.d LD_LIBRARY_PATH=$peers/lib" ./...
 	;;
 "") full=false ;;

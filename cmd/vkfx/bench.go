@@ -21,6 +21,7 @@ type benchFlags struct {
 	chains               chainFlags
 	devices              deviceFlags
 	inputs               inputFlags
+	replace              confirmFlag
 	layout               func(def compute.Alpha) compute.Layout
 	size                 size
 	sizes                []string
@@ -48,6 +49,7 @@ func newBench() *cobra.Command {
 	f.chains.add(cmd)
 	f.devices.add(cmd)
 	f.inputs.add(cmd)
+	f.replace.add(cmd)
 	flags := cmd.Flags()
 	flags.Var(&f.size, "size", "of the frames")
 	flags.StringSliceVar(&f.sizes, "sizes", nil, "sweep these sizes, as in `WxH,WxH`")
@@ -116,6 +118,9 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	files := job.Sources()
 	files.Written, files.Stdout = []string{f.svg, f.trace, f.report}, cmd.OutOrStdout()
 	if err := files.Check(); err != nil {
+		return err
+	}
+	if err := f.replace.confirm(cmd.Context(), files.Written); err != nil {
 		return err
 	}
 	f.devices.Statistics = true

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // A confirmFlag has a command ask before it replaces files, when someone is there to answer.
@@ -46,7 +48,7 @@ func (f *confirmFlag) confirm(ctx context.Context, outputs []string) error {
 		files = fmt.Sprintf("%d files, from %s to %s", len(existing), existing[0], existing[len(existing)-1])
 	}
 	stderr := f.cmd.ErrOrStderr()
-	fmt.Fprintf(stderr, "vkfx: replace %s? [y/N] ", oneLine.Replace(files))
+	fmt.Fprintf(stderr, "vkfx: replace %s? [y/N] ", printable.Line(files))
 
 	answer := make(chan string, 1)
 	go func() {

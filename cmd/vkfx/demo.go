@@ -20,6 +20,7 @@ const largestTile = 1920
 func newDemo() *cobra.Command {
 	var (
 		devices deviceFlags
+		replace confirmFlag
 		options compute.Options
 		path    string
 		tile    = size{480, 270}
@@ -35,6 +36,9 @@ func newDemo() *cobra.Command {
 			}
 			if max(tile.X, tile.Y) > largestTile {
 				return apply.Usagef("--size is that of one picture on the sheet, up to %d pixels a side", largestTile)
+			}
+			if err := replace.confirm(cmd.Context(), []string{path}); err != nil {
+				return err
 			}
 			return devices.with(func(dev *device.Device) error {
 				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), tuned(cmd, dev, options))
@@ -54,5 +58,6 @@ func newDemo() *cobra.Command {
 	cmd.Flags().Var(&tile, "size", "of one picture on the sheet")
 	addCompileFlags(cmd, &options)
 	devices.add(cmd)
+	replace.add(cmd)
 	return cmd
 }

@@ -19,6 +19,7 @@ func newGraph() *cobra.Command {
 		folder        string
 		devices       deviceFlags
 		color         colorFlags
+		replace       confirmFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "graph",
@@ -60,6 +61,9 @@ func newGraph() *cobra.Command {
 		if err := (overwrite.Files{Read: chainFiles(chain), Written: modules, Stdout: cmd.OutOrStdout()}).Check(); err != nil {
 			return err
 		}
+		if err := replace.confirm(cmd.Context(), modules); err != nil {
+			return err
+		}
 		switch err := planview.WriteModules(modules, plan); {
 		case err != nil:
 			return err
@@ -72,6 +76,7 @@ func newGraph() *cobra.Command {
 	}
 	chains.add(cmd)
 	color.add(cmd)
+	replace.add(cmd)
 	devices.add(cmd)
 	cmd.Flags().Var(&frame, "size", "of the frames")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -32,6 +32,7 @@ func TestOnATerminalNothingIsReplacedUnasked(t *testing.T) {
 		{"apply in out", []string{"out/1.png", "out/2.png"}},
 		{"apply in/%d.png s%d.png", []string{"s1.png", "s2.png"}},
 		{"apply a.mov v%d.png", []string{"v2.png"}},
+		{"bench -e color=2 --size 16x16 --svg chart.svg", []string{"chart.svg"}},
 	} {
 		kept := func() bool {
 			return !slices.ContainsFunc(c.exists, func(path string) bool { return string(readFile(t, path)) != "mine" })

@@ -212,11 +212,13 @@ func TestRGBKeepsItsColoursWithAnyEncoder(t *testing.T) {
 	}
 }
 
-func TestAnimatedGIFBecomesVideo(t *testing.T) {
+func TestAnimatedGIFAndPNGBecomeVideo(t *testing.T) {
 	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:r=10:d=0.5 in.gif")
-	vkfxApply(t, nil, "in.gif", "out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "nb_read_frames=5 avg_frame_rate=10/1")
+	for _, in := range []string{"in.gif", "-f apng in.png"} {
+		runFFmpeg(t, "-f lavfi -i testsrc2=64x48:r=10:d=0.5 "+in)
+		vkfxApply(t, nil, in[len(in)-6:], "out.mov").succeeds(t)
+		probeClip(t, "out.mov").want(t, "v", "nb_read_frames=5 avg_frame_rate=10/1 pix_fmt=yuv420p")
+	}
 }
 
 func TestBadVideoLeavesNoOutput(t *testing.T) {

@@ -231,12 +231,14 @@ func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 	inTempDir(t)
 	// This is one DVB display set, with an empty page.
 	writeFile(t, "page.bin", []byte("\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00"))
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 -itsoffset 0.4 -f dvbsub -i page.bin -c:v libx264 -c:s copy -bsf:s setts=ts=0.4/TB part.ts")
-	join(t, "part.ts", "part.ts")
+	for name, seconds := range map[string]string{"a.ts": "0.4", "b.ts": "0.6"} {
+		runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 -f dvbsub -i page.bin -c:v libx264 -c:s copy -bsf:s setts=ts="+seconds+"/TB "+name)
+	}
+	join(t, "a.ts", "b.ts")
 	applyLine(t, "in.ts out.ts").succeeds(t)
 	start := probeClip(t, "out.ts").times[0]
 	times := strings.Fields(strings.ReplaceAll(string(runTool(t, "ffprobe", "-select_streams", "s", "-show_entries", "packet=pts_time", "-of", "default=nw=1:nk=1", "out.ts")), ",", " "))
-	if len(times) != 2 || math.Abs(parseSeconds(times[0])-start-0.4) > 0.02 || math.Abs(parseSeconds(times[1])-start-1.4) > 0.02 {
+	if len(times) != 2 || math.Abs(parseSeconds(times[0])-start-0.4) > 0.02 || math.Abs(parseSeconds(times[1])-start-1.6) > 0.02 {
 		t.Errorf("the subtitles are at %v, and the video starts at %g", times, start)
 	}
 }

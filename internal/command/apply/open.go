@@ -143,15 +143,19 @@ func (r *runner) open(ctx context.Context, stills media.Stills, path string, dat
 	return source, media.Still{}, nil
 }
 
-// isAnimation reports whether path is an animated AVIF, or a GIF that is to become frames
-// in order. As a still it would give only its first.
+// isAnimation reports whether path is an animated AVIF, or a GIF or an animated PNG that is to become
+// frames in order. As a still it would give only its first.
 func (r *runner) isAnimation(in *media.Input, path string) bool {
 	if head, _ := in.Peek(heif.HeadSize); heif.IsSequence(head) {
 		return true
 	}
 	format, _ := imagefile.FormatOf(path)
 	out := r.outputKind()
-	return format == imagefile.GIF && path == r.In && (out == video || out == y4m || out == sequence)
+	// An animated PNG says so in a chunk before its pixels.
+	head, _ := in.Peek(in.Size())
+	head, _, _ = bytes.Cut(head, []byte("IDAT"))
+	animated := format == imagefile.GIF || format == imagefile.PNG && bytes.Contains(head, []byte("\x00\x00\x00\x08acTL"))
+	return animated && path == r.In && (out == video || out == y4m || out == sequence)
 }
 
 func readPiped(stills media.Stills, in *media.Input, data bool) (media.Still, error) {
