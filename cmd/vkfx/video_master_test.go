@@ -199,6 +199,12 @@ func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
 	writeFile(t, "same.comp", []byte("#version 450\n#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n"))
 	applyLine(t, "-e shader=same.comp in.mp4 out.mov").succeeds(t)
 	probeClip(t, "out.mov").want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
+	vkfxApply(t, nil, "-e", "shader=same.comp", "--encoder-args", "-c:v ffv1", "in.mp4", "out.mkv").succeeds(t)
+	probeClip(t, "out.mkv").want(t, "v", "pix_fmt=yuv420p")
+
+	// The first frame of a pipe is looked at, and still written.
+	vkfxApply(t, []byte{1, 2, 3, 4, 5, 6, 7, 8}, "--raw", "rgba", "--size", "1x1", "-", "out.mkv").succeeds(t)
+	wantNear(t, "from a pipe", decodeRGBA(t, "out.mkv"), []byte{1, 2, 3, 4, 5, 6, 7, 8}, 0)
 }
 
 func TestTransparentStillsAreKeptOrNamed(t *testing.T) {
@@ -247,9 +253,9 @@ func TestAHardwareEncoderGetsAConstantQuality(t *testing.T) {
 	runFFmpeg(t, masterPicture+"-c:v prores_ks -profile:v hq in.mov")
 	withFFmpegScript(t, `case "$*" in *pipe:0*) echo "$* " >args.txt; exec cat >/dev/null;; esac`)
 	for _, c := range []struct{ args, has, lacks string }{
-		{"-c:v hevc_nvenc", "-rc:v vbr -cq:v 21 -b:v 0 ", "444"},
+		{"-c:v hevc_nvenc", "-rc vbr -cq 21 -b:v 0 ", "444"},
 		{"-c:v hevc_nvenc -b:v 8M", "-b:v 8M ", "-cq"},
-		{"-c:v hevc_nvenc -cq 30", "-cq 30 ", "-cq:v"},
+		{"-c:v hevc_nvenc -cq 30", "-cq 30 ", "-cq 21"},
 	} {
 		vkfxApply(t, nil, "--encoder-args", c.args, "in.mov", "out.mp4").succeeds(t)
 		if given := string(readFile(t, "args.txt")); !strings.Contains(given, c.has) || strings.Contains(given, c.lacks) {

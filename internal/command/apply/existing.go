@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -27,7 +28,7 @@ func (r *runner) needsCounting(out kind) bool {
 }
 
 // checkResumed returns errDone if the output has all of its frames.
-func (r *runner) checkResumed(ctx context.Context, out kind, d delivery, sink media.Sink, s survey) error {
+func (r *runner) checkResumed(ctx context.Context, out kind, d delivery, sink media.Sink, s ffmpeg.Result) error {
 	if !r.isDone() || !r.needsCounting(out) {
 		return nil
 	}

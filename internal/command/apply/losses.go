@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -33,7 +34,7 @@ type lossWatch struct {
 }
 
 // watchLosses returns the sink that the run should write to.
-func (r *runner) watchLosses(sink media.Sink, out kind, info media.Info, s survey) media.Sink {
+func (r *runner) watchLosses(sink media.Sink, out kind, info media.Info, s ffmpeg.Result) media.Sink {
 	l := sink.Layout()
 	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
 	return &lossWatch{

@@ -25,6 +25,9 @@ type delivery struct {
 	part     *ffmpeg.Part
 	live     bool
 
+	// peek returns the first frame of a source that cannot be opened again, if it has one.
+	peek func(context.Context) (compute.Frame, bool)
+
 	// For stills, these report whether any is transparent, and whether any of a few is.
 	transparent, sampledTransparent func(context.Context) (bool, error)
 }
@@ -64,7 +67,7 @@ func (r *runner) sink(ctx context.Context, out kind, d delivery) (media.Sink, er
 }
 
 // streamSink makes an output that has all of its frames in one file or pipe.
-func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s survey) (media.Sink, error) {
+func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.Result) (media.Sink, error) {
 	if r.To.IsHDR() && r.Bits == 8 {
 		return nil, Usagef("--to: HDR10 and HLG need 10 bits or more, so leave out --bits 8")
 	}
@@ -86,12 +89,9 @@ func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s survey)
 	}
 	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
 		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, Device: r.device,
-		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, Result: s.Result,
-		MayBeTransparent: func(ctx context.Context) (bool, error) {
-			switch {
-			case s.uncovers:
-				return true, nil
-			case d.transparent != nil && info.Alpha != compute.DataAlpha:
+		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, Result: s,
+		SourceTransparent: func(ctx context.Context) (bool, error) {
+			if d.transparent != nil && info.Alpha != compute.DataAlpha {
 				return d.transparent(ctx)
 			}
 			return media.HoldsAlpha(info.Layout) && info.Alpha != compute.Opaque, nil

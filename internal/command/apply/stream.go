@@ -44,19 +44,23 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if pipe, ok := source.(media.Recordable); ok && (out == video || out == unknown) {
 		d.live = pipe.Record(ctx)
 	}
+	if isPipe(r.In) {
+		replay := &media.Replay{Source: source}
+		source, d.peek = replay, replay.Peek
+	}
 	sink, err := r.sink(ctx, out, d)
 	if err != nil {
 		return err
 	}
 	defer sink.Discard(ctx)
 
-	if err := media.Skip(ctx, source, c.start); err != nil {
-		return err
-	}
 	// After a signal, a recording's source ends by itself, and the frames on their way still count.
 	running := ctx
 	if d.live {
 		running = context.WithoutCancel(ctx)
+	}
+	if err := media.Skip(running, source, c.start); err != nil {
+		return err
 	}
 	r.Progress.Start(d.frames)
 	err = r.stream(running, r.watchingAlpha(source), sink, inputs, c, out == sequence)

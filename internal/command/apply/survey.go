@@ -15,15 +15,9 @@ import (
 // This file finds out, before a stream's output is opened, what the chain makes of the input. The choice of
 // a codec depends on that, and so does the warning for an output without alpha.
 
-// A survey is what it finds.
-type survey struct {
-	ffmpeg.Result
-	uncovers bool // whether the chain could make an opaque picture transparent, as any shader could
-}
-
 // surveyChain plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
 // a plan cannot tell, it runs the chain on the first frame.
-func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s survey, err error) {
+func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s ffmpeg.Result, err error) {
 	// A plan says of its result's alpha only in a format that has one, which by default is the input's.
 	color := d.inputs[compute.Color]
 	opaque := maps.Clone(d.inputs)
@@ -42,10 +36,10 @@ func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s surve
 	})
 
 	master := out == video && ffmpeg.IsMasterName(r.Out)
-	s.uncovers, s.Frames = len(uncovering) > 0, d.frames
+	s.Uncovers, s.Frames = len(uncovering) > 0, d.frames
 	var tried []compute.Clock
 	switch {
-	case s.uncovers:
+	case s.Uncovers:
 		tried = spread(uncovering, 3)
 	case d.info.Format == compute.Gray && (master || out != video):
 		tried = spread(clocks, 3)
@@ -118,7 +112,7 @@ func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Cloc
 	return transparent, colored, nil
 }
 
-// trialFrames are the inputs' first. A plain frame stands in for one that can be read only once.
+// trialFrames are the inputs' first. A plain frame stands in for a further input that can be read only once.
 func (r *runner) trialFrames(ctx context.Context, d delivery) (compute.Frames, error) {
 	files := r.Job
 	files.Report, files.Inputs = func(string) {}, maps.Clone(r.Inputs)
@@ -129,6 +123,12 @@ func (r *runner) trialFrames(ctx context.Context, d delivery) (compute.Frames, e
 	frames, err := files.FirstFrames(ctx, r.device)
 	if err != nil {
 		return nil, err
+	}
+	if d.peek != nil {
+		if first, ok := d.peek(ctx); ok {
+			first.Layout = d.inputs[compute.Color]
+			frames[compute.Color] = first
+		}
 	}
 	for name, l := range d.inputs {
 		if _, read := frames[name]; !read {

@@ -119,37 +119,33 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 	want := s.sourceSampling()
 	from := s.pedigreeOf(ctx, want)
-	profile := chosen(s.Args, profileOptions...)
-	switch {
-	case s.asksForDefaultCodec(from):
+	profile, usual := chosen(s.Args, profileOptions...), s.asksForDefaultCodec(from)
+	codec := ""
+	if usual {
 		from = pedigree{}
-	case profile != "":
-		for i := range from.own {
-			from.own[i].profile = profile
-		}
+	}
+	for i, own := range from.own {
+		from.own[i].profile, codec = cmp.Or(profile, own.profile), s.Original.video.Codec
 	}
 	if !from.editing {
 		want = s.forSignal(want)
 		want.chroma = max(want.chroma, chroma420) // few players take monochrome H.264 or HEVC
 	}
-	if s.Result.Transparent && !want.alpha && chosen(s.Args, x26xOptions...) == "" {
+	switch {
+	case usual:
+		want.alpha = false
+	case s.Result.Transparent && !want.alpha && s.wasRGB():
+		want.alpha, want.chroma, want.rgb = true, chroma444, true
+	case s.Result.Transparent:
 		want.alpha = true
-		if s.wasRGB() {
-			want.chroma, want.rgb = chroma444, true
-		}
-	}
-	codec := ""
-	if len(from.own) > 0 {
-		codec = s.Original.video.Codec
 	}
 	want = want.forProfile(codec, profile)
-	format, given := s.usersFormat(ctx)
-	if given {
+	if format, given := s.usersFormat(ctx); given {
 		want = format.sampling()
 	}
 	plain := want.chroma == chroma420 && !want.alpha && (want.bits == 8 || want.bits <= 12 && s.container.deepVideo != nil)
-	if plain && !from.editing || s.asksForDefaultCodec(from) && want.alpha && !given {
-		return s.defaultCodec(ctx, want)
+	if plain && !from.editing {
+		return s.deliveryEncoding(ctx)
 	}
 
 	c, found, err := s.chooseMaster(ctx, want, from)
@@ -162,19 +158,6 @@ func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 		c, err = s.deliveryEncoding(ctx)
 	}
 	s.warnOfLoss(want, from, c)
-	return c, err
-}
-
-// defaultCodec is the container's usual one, with as much of want as it holds.
-func (s *sink) defaultCodec(ctx context.Context, want sampling) (candidate, error) {
-	if want.chroma == chroma420 {
-		return s.deliveryEncoding(ctx)
-	}
-	want.alpha = false
-	c, found, err := s.chooseMaster(ctx, want, pedigree{})
-	if !found && err == nil {
-		return s.deliveryEncoding(ctx)
-	}
 	return c, err
 }
 
@@ -256,17 +239,14 @@ func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (b
 	if !capable || !(sampling{alpha: true}).forProfile(codec, chosen(s.Args, profileOptions...)).alpha {
 		return false, nil
 	}
-	if want.alpha {
+	if want.alpha || s.Result.Transparent {
 		return true, nil
 	}
-	return s.mayBeTransparent(ctx)
-}
-
-func (s *sink) mayBeTransparent(ctx context.Context) (bool, error) {
-	if s.Result.Transparent {
+	// What is only possible, as with any shader, is not worth another pixel format than the input's, or fewer bits.
+	if s.Result.Uncovers && (codec == "prores" && chosen(s.Args, profileOptions...) != "" || codec == "vp9" && want.bits == 8) {
 		return true, nil
 	}
-	return s.MayBeTransparent(ctx)
+	return s.SourceTransparent(ctx)
 }
 
 // usersFormat returns the pixel format that the user named, if any. ffmpeg will report one that it does not know.

@@ -24,9 +24,10 @@ func (s *sink) wasRGB() bool {
 // chooseFeed decides the layout that leaves ffmpeg least to convert on the way to the pixel format. Colours become
 // YUV on the device, since ffmpeg would take BT.601 and not say so.
 func (s *sink) chooseFeed(ctx context.Context) (err error) {
-	to, withAlpha := s.pixelFormat.sampling(), false
-	if to.alpha {
-		if withAlpha, err = s.mayBeTransparent(ctx); err != nil {
+	to := s.pixelFormat.sampling()
+	withAlpha := to.alpha && (s.Result.Transparent || s.Result.Uncovers)
+	if to.alpha && !withAlpha {
+		if withAlpha, err = s.SourceTransparent(ctx); err != nil {
 			return err
 		}
 	}

@@ -78,6 +78,8 @@ func (s *sink) pedigreeOf(ctx context.Context, have sampling) pedigree {
 		p.own = s.dnxCandidates(ctx, have)
 	case "hap":
 		own("hap", "", "-format:v", cmp.Or(map[string]string{"Hap5": "hap_alpha", "HapY": "hap_q", "HapM": "hap_alpha"}[video.CodecTag], "hap"))
+	case "ffv1":
+		own("ffv1", "", "-level:v", "3", "-g:v", "1") // as archives want it: with checksums, and every frame whole
 	case "cfhd":
 		own("cfhd", "")
 	case "dirac":

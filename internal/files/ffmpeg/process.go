@@ -11,6 +11,7 @@ import (
 	"io"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 )
@@ -53,14 +54,26 @@ const keptErrors = 3
 func (p *process) start(onLine func([]byte)) error {
 	log, err := p.cmd.StderrPipe()
 	if err == nil {
-		err = p.cmd.Start()
+		started := make(chan error)
+		go func() {
+			// Linux takes the end of the thread that started a detached program for the end of its parent.
+			if p.cmd.SysProcAttr != nil {
+				runtime.LockOSThread()
+				defer runtime.UnlockOSThread()
+			}
+			err := p.cmd.Start()
+			started <- err
+			if err == nil {
+				p.readLog(log, onLine)
+			}
+		}()
+		err = <-started
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		return ErrMissing
 	} else if err != nil {
 		return err
 	}
-	go p.readLog(log, onLine)
 	p.wait = sync.OnceValue(func() error {
 		<-p.logged
 		defer p.kill()

@@ -62,7 +62,7 @@ func qualityOptions(encoder string, p picture, platform string) []string {
 	case hardwareQuantizers[codec] == 0 && codec != "mpeg4" && codec != "h263":
 		return nil // ProRes or FFV1
 	case family == "nvenc":
-		return []string{"-rc:v", "vbr", "-cq:v", level, "-b:v", "0"}
+		return []string{"-rc", "vbr", "-cq", level, "-b:v", "0"}
 	case family == "qsv" && (codec == "mpeg2" || codec == "vp9"):
 		return []string{"-q:v", quantizer} // these have no intelligent constant quality
 	case family == "qsv":
@@ -70,16 +70,16 @@ func qualityOptions(encoder string, p picture, platform string) []string {
 	case family == "vaapi" && codec == "mjpeg":
 		return []string{"-global_quality:v", quantizer}
 	case family == "vaapi", family == "d3d12va":
-		return []string{"-rc_mode:v", "CQP", "-global_quality:v", quantizer}
+		return []string{"-rc_mode", "CQP", "-global_quality:v", quantizer}
 	case family == "vulkan":
-		return []string{"-rc_mode:v", "cqp", "-qp:v", quantizer}
+		return []string{"-rc_mode", "cqp", "-qp", quantizer}
 	case family == "amf" && codec == "h264":
-		return []string{"-rc:v", "cqp", "-qp_i:v", quantizer, "-qp_p:v", quantizer, "-qp_b:v", quantizer}
+		return []string{"-rc", "cqp", "-qp_i", quantizer, "-qp_p", quantizer, "-qp_b", quantizer}
 	case family == "amf":
-		return []string{"-rc:v", "cqp", "-qp_i:v", quantizer, "-qp_p:v", quantizer}
+		return []string{"-rc", "cqp", "-qp_i", quantizer, "-qp_p", quantizer}
 	case family == "mf":
 		// An encoder of Media Foundation that lacks the quality mode falls back on the rate.
-		return append([]string{"-rate_control:v", "quality", "-quality:v", "80"}, p.bitRate()...)
+		return append([]string{"-rate_control", "quality", "-quality:v", "80"}, p.bitRate()...)
 	case family == "videotoolbox" && platform == "darwin/arm64":
 		return []string{"-q:v", "65"} // Intel Macs refuse it
 	}
@@ -97,5 +97,4 @@ func isHardware(encoder string) bool {
 // settings are the options that an encoder always gets.
 var settings = map[string][]string{
 	"libx265": {"-x265-params", "log-level=error"}, "libvpx-vp9": {"-row-mt", "1", "-cpu-used", "4"},
-	"ffv1": {"-level:v", "3", "-g:v", "1"}, // as archives want it: with checksums and slices, and every frame whole
 }

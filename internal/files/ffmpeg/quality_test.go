@@ -44,9 +44,9 @@ func TestQualityOfEncodersOnOtherSystems(t *testing.T) {
 		{"hevc_videotoolbox", "darwin/arm64", "-q:v 65"},
 		{"hevc_videotoolbox", "darwin/amd64", "-b:v 49766400"},
 		{"prores_videotoolbox", "darwin/arm64", ""},
-		{"hevc_amf", "windows/amd64", "-rc:v cqp -qp_i:v 22 -qp_p:v 22"},
-		{"h264_mf", "windows/amd64", "-rate_control:v quality -quality:v 80 -b:v 49766400"},
-		{"hevc_d3d12va", "windows/amd64", "-rc_mode:v CQP -global_quality:v 22"},
+		{"hevc_amf", "windows/amd64", "-rc cqp -qp_i 22 -qp_p 22"},
+		{"h264_mf", "windows/amd64", "-rate_control quality -quality:v 80 -b:v 49766400"},
+		{"hevc_d3d12va", "windows/amd64", "-rc_mode CQP -global_quality:v 22"},
 		{"h264_mediacodec", "android/arm64", "-b:v 49766400"},
 		{"ffv1_vulkan", "linux/amd64", ""},
 	} {

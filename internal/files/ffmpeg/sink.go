@@ -38,9 +38,9 @@ type SinkOptions struct {
 
 	Result Result
 
-	// MayBeTransparent reports whether any frame may be. It can be slow, and is asked only of an encoding
+	// SourceTransparent reports whether any frame of the source may be. It can be slow, and is asked only of an encoding
 	// that has room for alpha anyway.
-	MayBeTransparent func(context.Context) (bool, error)
+	SourceTransparent func(context.Context) (bool, error)
 }
 
 // A Result is what the chain is known to make of the source.
@@ -48,6 +48,7 @@ type Result struct {
 	Size        image.Point
 	Frames      int  // 0 if unknown; it may be an estimate
 	Transparent bool // whether a frame has been seen to be, which is worth another codec
+	Uncovers    bool // whether the chain could make an opaque picture transparent, as any shader could
 	Colored     bool // whether it gives colour to a monochrome source
 }
 

@@ -169,7 +169,7 @@ func (s *sink) carrySound(ctx context.Context, from stream) {
 	s.tracks.outputs = append(s.tracks.outputs, s.soundOptions(ctx, from, track)...)
 	// QuickTime counts a track's delay in the movie's ticks, and whole milliseconds would move the sound.
 	if track == 0 && s.isQuickTime() {
-		s.tracks.outputs = append(s.tracks.outputs, "-movie_timescale", strconv.FormatInt(1000/gcd(1000, int64(from.SampleRate))*int64(from.SampleRate), 10))
+		s.tracks.outputs = append(s.tracks.outputs, "-movie_timescale", strconv.Itoa(from.SampleRate))
 	}
 }
 

@@ -157,9 +157,9 @@ func isRegular(r io.Reader) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// watch also ends the waiting with the context of the first frame's read.
+// watch also ends the waiting with the first context of a read that can end.
 func (in *Input) watch(ctx context.Context) {
-	if in.pipe != nil && !in.watched {
+	if in.pipe != nil && !in.watched && ctx.Done() != nil {
 		in.watched = true
 		context.AfterFunc(ctx, in.Close)
 	}
