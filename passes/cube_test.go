@@ -28,6 +28,7 @@ var soundCubes = map[string]struct {
 		"\ufeffTITLE my look\r\n# note\r\n\r\nLUT_3D_SIZE\t2\r\n" + strings.NewReplacer("\n", "\r\n", " ", "\t").Replace(identityRows),
 		pixel{64, 128, 192}, pixel{64, 128, 192},
 	},
+	"lone CRs":           {strings.ReplaceAll("LUT_3D_SIZE 2\n"+identityRows, "\n", "\r"), pixel{64, 128, 192}, pixel{64, 128, 192}},
 	"Adobe's domain":     {"LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
 	"Resolve's range":    {"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
 	"clamped input":      {"DOMAIN_MIN .2 .2 .2\nDOMAIN_MAX .6 .6 .6\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 102, 255}, pixel{0, 127.5, 255}},

@@ -11,10 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/textfile"
 	"github.com/vkfx/vkfx/internal/guest"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
@@ -76,8 +74,7 @@ func ReadShader(path string) (*ShaderCode, error) {
 	} else if len(raw) > spirv.MaxSize {
 		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, spirv.MaxSize>>20)
 	}
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(raw)) // it replaces what it cannot decode
-	if s, err := readGuest(path, text); err != nil {
+	if s, err := readGuest(path, textfile.Decode(raw)); err != nil {
 		return nil, err
 	} else if s != nil {
 		return guestCode(path, s), nil

@@ -367,3 +367,15 @@ func TestTheExampleGuests(t *testing.T) {
 		return grey(float64(min(y, 11-y)) / 15 * min(1-(float64(y)-5.5)/9, 1))
 	}), oneStep)
 }
+
+func TestALoneCREndsAShadersLine(t *testing.T) {
+	ownCache(t)
+	for _, text := range []string{
+		"#include \"vkfx.glsl\"\r// a note\rvec4 effect(ivec2 p) { return nothing; }",
+		"//!HOOK MAIN\r// a note\rvec4 hook() { return nothing; }",
+		"// a note\r\rvoid mainImage(out vec4 c, vec2 p) { c = nothing; }",
+	} {
+		_, err := guestPlan(guest(t, text))
+		wantError(t, err, "s.glsl:3: 'nothing'")
+	}
+}

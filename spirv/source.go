@@ -13,9 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/vkfx/vkfx/internal/files/textfile"
 	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/spv"
 )
@@ -94,9 +92,8 @@ func (s *Source) expand(index int, raw []byte, budget *int) (string, error) {
 	if *budget -= len(raw) + 4096; *budget < 0 {
 		return "", fmt.Errorf("%s: the shader and what it includes are past the limit of %d MiB", s.Files[0], maxSourceSize>>20)
 	}
-	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces what it cannot decode
 	var text strings.Builder
-	for number, line := range strings.Split(string(raw), "\n") {
+	for number, line := range strings.Split(textfile.Decode(raw), "\n") {
 		if found := defaultNote.FindStringSubmatchIndex(line); found != nil && !strings.Contains(line[:found[0]], "//") {
 			s.notes[line[found[2]:found[3]]] = note{path, number + 1, line[found[4]:]}
 		}

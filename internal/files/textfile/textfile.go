@@ -10,7 +10,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A File is text without its byte order mark.
+// decoder drops a byte order mark, and ends every line with LF or CRLF.
+func decoder() transform.Transformer {
+	return transform.Chain(unicode.BOMOverride(transform.Nop), lineEnds{})
+}
+
+// Decode returns the text of a file that is already in memory, as [Open] gives it.
+func Decode(raw []byte) string {
+	text, _, _ := transform.Bytes(decoder(), raw) // it replaces what it cannot decode
+	return string(text)
+}
+
+// A File is text without its byte order mark, whose lines end with LF or CRLF.
 type File struct {
 	io.Reader
 	file *os.File
@@ -26,7 +37,7 @@ func Open(path string, limit int64) (*File, error) {
 		file.Close()
 		return nil, fmt.Errorf("%s is past the limit of %d MiB", path, limit>>20)
 	}
-	return &File{transform.NewReader(io.LimitReader(file, limit), unicode.BOMOverride(transform.Nop)), file}, nil
+	return &File{transform.NewReader(io.LimitReader(file, limit), decoder()), file}, nil
 }
 
 // Close closes the file.
