@@ -25,6 +25,7 @@ var zeroCases = []struct{ name, code string }{
 		"float a[N + 1], b = 1.; vec2[N] v; a[2] += .0625; v[1].y += .0625; s += (a[2] + v[1].y) * b; } return s; }"},
 	{"structs on every turn", "struct In { float a[2]; }; struct Out { int n; In i; } kept; float f() { " +
 		"for (int i = 0; i < 4; i++) { Out o, p[2]; o.i.a[1] += .125; kept.i.a[0] += o.i.a[1] + p[1].i.a[0]; } return kept.i.a[0]; }"},
+	{"named as its struct", "struct ray { float t; }; float f() { ray ray; ray.t += .5; return ray.t; }"},
 	{"out parameters", "struct S { float x; }; void add(const in float d, out float x, out S s, out float a[2], inout float sum); " +
 		"void add(const in float d, out float x, out S s, out float a[2], inout float sum) { x += d; s.x += d; a[1] += d; sum += d; } " +
 		"float f() { float x = 9., a[2], sum = 0.; S s; for (int i = 0; i < 2; i++) add(.1, x, s, a, sum); return x + s.x + a[1] + sum; }"},

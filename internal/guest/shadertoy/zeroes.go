@@ -96,7 +96,7 @@ func (z *zeroer) declaration() {
 
 // variable takes what follows a variable's name.
 func (z *zeroer) variable(typ variableType, name token) {
-	own := z.dimensions()
+	shared, own := typ.dimensions, z.dimensions()
 	typ.dimensions += own
 	switch end := z.peek(); {
 	case end.text == "=":
@@ -104,8 +104,12 @@ func (z *zeroer) variable(typ variableType, name token) {
 	case typ.hasZeroConstructor():
 		z.insert(end.start, " = "+typ.name+"(0)")
 	default:
-		spare := z.newSpare()
-		z.insert(name.start, spare+own+" = {}, ")
+		spare, separator := z.newSpare(), ", "
+		if z.structs[name.text] {
+			// After a comma the compiler would take the name for the type's, so it needs a declaration of its own.
+			separator = "; " + typ.name + shared + " "
+		}
+		z.insert(name.start, spare+own+" = {}"+separator)
 		z.insert(end.start, " = "+spare)
 	}
 }
