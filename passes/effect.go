@@ -104,6 +104,12 @@ func (c Chain) survey(yield func(findings)) {
 	}
 }
 
+// Has reports whether the chain, or a chain or preset in it, holds an effect of that name.
+func (c Chain) Has(name string) (has bool) {
+	c.survey(func(found findings) { has = has || found.Name == name })
+	return has
+}
+
 // Files lists the tables, shaders and included files that the chain was read from.
 func (c Chain) Files() (paths []string) {
 	c.survey(func(found findings) { paths = append(paths, found.files...) })

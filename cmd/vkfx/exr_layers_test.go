@@ -166,3 +166,15 @@ func TestRealRendersKeepTheirChannels(t *testing.T) {
 		sh(t, fmt.Sprintf("oiiotool out.exr --ch %[1]s %[1]s.exr --ch %[1]s --croptofull --flop --fail 0 --diff", depth))
 	}
 }
+
+func TestWithinWarnsOfLayersThatShowWhatItHides(t *testing.T) {
+	withLayers(t)
+	sh(t, `oiiotool rgb.exr --ch R,G,B,diffuse.R=R -o 1.exr; cp 1.exr 2.exr`)
+	const hide = "gaussian=2,within=rect=1/1/8/8"
+	writeFile(t, "p.toml", []byte("[[pass]]\neffects='"+hide+"@1..2/2/8/8@2'"))
+	applyLine(t, "-e "+hide+" 1.exr out.exr").says(t, 0, "warning", "--keep-channels=false")
+	applyLine(t, "-p p.toml %d.exr out%d.exr").says(t, 0, "warning", "--keep-channels=false")
+	for _, args := range []string{"--keep-channels=false 1.exr out.exr", "--keep-channels 1.exr out.exr", "1.exr out.png", "in.exr out.exr"} {
+		applyLine(t, "-e "+hide+" "+args).succeeds(t)
+	}
+}

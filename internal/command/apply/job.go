@@ -24,6 +24,7 @@ type Job struct {
 	LeadIn  passes.Settling
 
 	ChainFiles []string // the preset, tables and shaders that Build was read from
+	MayRedact  bool     // whether Build works on part of the picture, as it does to hide a face
 
 	In, Out string
 	Inputs  map[string]string // further inputs' paths, by name

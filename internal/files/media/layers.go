@@ -21,3 +21,6 @@ func (s Stills) Follow(o Origin, result compute.Layout, moves []compute.Move) (_
 	converted := pixel.PrimariesOf(result) != pixel.PrimariesOf(s.Override.Apply(o.stored))
 	return o, o.kept.Losses(converted)
 }
+
+// HasOtherColor reports whether an EXR that is written with o gets colour layers that no effect has seen.
+func (o Origin) HasOtherColor() bool { return o.kept.HasColorLayers() }

@@ -58,6 +58,11 @@ func (k *Kept) HasChannels() bool {
 	return k != nil && k.parts != nil
 }
 
+// HasColorLayers reports whether any of those channels are colour.
+func (k *Kept) HasColorLayers() bool {
+	return k != nil && k.colorLayers
+}
+
 // Moved returns what goes with the colour once that has been through some moves.
 func (k *Kept) Moved(moves []Move) *Kept {
 	moved := *k
