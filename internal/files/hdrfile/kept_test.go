@@ -155,3 +155,21 @@ func TestEXRTiming(t *testing.T) {
 		}
 	}
 }
+
+func TestNoAttributeShowsTheOldPicture(t *testing.T) {
+	old := strings.Repeat("OLD!", 16)
+	e := exrFile{channels: "R", extra: slices.Concat(
+		attribute("small", "preview", append(appendWords(nil, 4, 4), old...)),
+		attribute("Exif:JpgFromRaw", "opaque", []byte("\xff\xd8\xff\xe0"+old)),
+		attribute("xmp", "string", []byte("<xmpGImg:image>/9j/4AAQ"+old)),
+		attribute("owner", "string", []byte("Ada")),
+	)}
+	picture := decoded(t, e.bytes(), Request{Color: true, KeepChannels: true, KeepAttributes: true})
+	var out bytes.Buffer
+	if _, err := Encode(&out, EXR, *picture.Color, Options{Kept: picture.Kept}); err != nil {
+		t.Fatal(err)
+	}
+	if got := out.String(); strings.Contains(got, old) || !strings.Contains(got, "Ada") {
+		t.Errorf("got the file %q", got)
+	}
+}

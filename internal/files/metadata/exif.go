@@ -99,9 +99,3 @@ func describe(t ifd.Table, d ifd.Directory, o Output) {
 		t.Delete(ifd.FocalPlaneXResolution, ifd.FocalPlaneYResolution, ifd.FocalPlaneResolutionUnit)
 	}
 }
-
-// holdsPicture finds a JPEG or a PNG under a tag that is not known to hold one.
-func holdsPicture(f ifd.Field) bool {
-	const smallest = 64
-	return len(f.Data) >= smallest && (bytes.Contains(f.Data, []byte("\xff\xd8\xff")) || bytes.Contains(f.Data, []byte("\x89PNG")))
-}

@@ -44,7 +44,7 @@ func readTree(first ifd.Directory, order ifd.Order, room int, isWanted func(ifd.
 			}
 			f, err := d.Field(tag, room)
 			room -= len(f.Data)
-			if err == nil && f.Type != ifd.Pointer && !holdsPicture(f) {
+			if err == nil && f.Type != ifd.Pointer && !HoldsPicture(f.Data) {
 				t.Copy(reorderComment(f, d.Order, order), d.Order)
 			}
 		}

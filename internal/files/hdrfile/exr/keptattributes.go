@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
 // bond is what an attribute describes, which decides when it stays true.
@@ -57,14 +59,15 @@ var public = names{
 }
 
 func bondOf(name string, a attribute) bond {
-	if a.kind == "preview" {
-		return toPixels
-	}
 	// Cryptomatte's own entries come first: one is called hash, and names a function.
 	for _, b := range []bond{toChannels, toView, toPlaces, toPrimaries, toPixels} {
 		if bonds[b].match(name) {
 			return b
 		}
+	}
+	// Converters copy a photo's thumbnail under names of their own, or inside its XMP.
+	if a.kind == "preview" || metadata.HoldsPicture(a.value) {
+		return toPixels
 	}
 	return toNothing
 }
