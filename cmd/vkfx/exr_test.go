@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -87,5 +88,24 @@ func TestBlendersDWAARenderHasItsDepth(t *testing.T) {
 	got, want := applyToRGBA(t, "-e", "dof=focus=5,tonemap", lossy), applyToRGBA(t, "-e", "dof=focus=5,tonemap", lossless)
 	if near, sharp := meanDifference(got, want), meanDifference(got, applyToRGBA(t, "-e", "tonemap", lossless)); near > 0.5 || sharp < 2*near {
 		t.Errorf("it is off by a mean of %g, and by %g from the sharp picture", near, sharp)
+	}
+}
+
+func TestRadianceKeepsItsPrimariesAndExposure(t *testing.T) {
+	inTempDir(t)
+	const primaries, pixels = "PRIMARIES=0.708 0.292 0.17 0.797 0.131 0.046 0.3127 0.329\n", "\n-Y 1 +X 1\n\x80\x00\x00\x81"
+	writeFile(t, "in.hdr", []byte("#?RADIANCE\nEXPOSURE=4\nEXPOSURE=0\nEXPOSURE= 5e-1\n"+primaries+pixels))
+	applyLine(t, "in.hdr out.hdr").succeeds(t)
+	if got := string(readFile(t, "out.hdr")); !strings.Contains(got, "EXPOSURE=2\n"+primaries) || !strings.HasSuffix(got, pixels) {
+		t.Errorf("the copy is %q", got)
+	}
+	applyLine(t, "-e tonemap in.hdr out.hdr").succeeds(t)
+	if got := string(readFile(t, "out.hdr")); strings.Contains(got, "EXPOSURE") || strings.Contains(got, "PRIMARIES") {
+		t.Errorf("the tone-mapped file is %q", got)
+	}
+	// This is what Rec. 2020's red comes to in Rec. 709.
+	applyLine(t, "in.hdr out.pfm").says(t, 0, "warning", "EXPOSURE")
+	if red := channelOf(t, "out.pfm", "R")[0]; math.Abs(float64(red)-1.6605) > 0.001 {
+		t.Errorf("got the red %g", red)
 	}
 }

@@ -53,8 +53,10 @@ type Picture struct {
 	Channels []string
 	// Aspect is a pixel's width over its height. It is 1 if the file does not say.
 	Aspect float32
-	// Primaries are zero unless an EXR names others than Rec. 709's.
+	// Primaries are zero unless the file names others than Rec. 709's.
 	Primaries pixel.Primaries
+	// Exposure is what a Radiance file's radiances were multiplied by to give Color, or 0 if by nothing.
+	Exposure float64
 	// Timing is read with Color.
 	Timing Timing
 	// Kept is nil unless the request asks an EXR to keep something.

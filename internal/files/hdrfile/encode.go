@@ -18,8 +18,10 @@ type Options struct {
 	Compression Compression
 	// Kept is what an EXR gets besides img. It may be nil.
 	Kept *Kept
-	// Primaries are named in an EXR, unless they are zero or Rec. 709's.
+	// Primaries are named in an EXR or a Radiance file, unless they are zero or Rec. 709's.
 	Primaries pixel.Primaries
+	// Exposure is a Radiance file's, as in [Picture].
+	Exposure float64
 }
 
 // Encode writes img. An EXR has scanlines of the raster's own
@@ -30,19 +32,22 @@ func Encode(w io.Writer, f Format, img Raster, o Options) (warnings []string, er
 		return nil, err
 	}
 	if f != EXR && img.Samples != GrayFloat && !img.Opaque {
-		warnings = append(warnings, fmt.Sprintf("%v has no alpha, so transparency is dropped", f))
+		warnings = append(warnings, fmt.Sprintf("%v has no alpha, so transparency is laid over black", f))
 	}
 	if f != EXR && o.Kept.HasChannels() {
 		warnings = append(warnings, fmt.Sprintf("%v holds only colour, so the other channels are dropped", f))
+	}
+	if f != Radiance && o.Exposure != 0 {
+		warnings = append(warnings, fmt.Sprintf("%v has no EXPOSURE, so divide the values by %g for radiances", f, o.Exposure))
 	}
 	o.Aspect = raster.ValidAspect(o.Aspect)
 	out := bufio.NewWriterSize(w, 64<<10)
 	switch f {
 	case EXR:
-		err = exr.Encode(out, &img, exr.Options(o))
+		err = exr.Encode(out, &img, exr.Options{Aspect: o.Aspect, Compression: o.Compression, Kept: o.Kept, Primaries: o.Primaries})
 	case Radiance:
 		var clamped bool
-		if clamped, err = encodeRadiance(out, &img, o.Aspect); clamped {
+		if clamped, err = encodeRadiance(out, &img, o); clamped {
 			warnings = append(warnings, "Radiance has no negative, infinite or NaN values, so those are clamped")
 		}
 	case PFM:

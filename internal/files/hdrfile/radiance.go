@@ -61,16 +61,16 @@ type radianceHeader struct {
 	lines, along radianceAxis
 	aspect       float32 // a pixel's width over its height
 	length       int64   // bytes
+	color        radianceColor
 }
 
-// readRadianceHeader ignores EXPOSURE, COLORCORR and PRIMARIES, as most readers
-// do. Files in use carry EXPOSURE=0 and primaries that are all zero.
 func readRadianceHeader(src *source, sideLimit int) (radianceHeader, error) {
 	head, err := src.textHead()
 	if err != nil {
 		return radianceHeader{}, err
 	}
 	length, blankSeen, tallness := 0, false, 1.0
+	var color radianceColor
 	for line := range strings.Lines(head) {
 		if !strings.HasSuffix(line, "\n") {
 			break
@@ -85,6 +85,7 @@ func readRadianceHeader(src *source, sideLimit int) (radianceHeader, error) {
 		case blankSeen:
 			h, err := parseResolution(line, sideLimit)
 			h.length, h.aspect = int64(length), raster.ValidAspect(float32(1/tallness))
+			h.color = color
 			return h, err
 		case strings.HasPrefix(line, aspectKey):
 			if factor, err := strconv.ParseFloat(strings.TrimSpace(line[len(aspectKey):]), 64); err == nil {
@@ -94,6 +95,8 @@ func readRadianceHeader(src *source, sideLimit int) (radianceHeader, error) {
 			return radianceHeader{}, errors.New("the Radiance file holds XYZE, which can't be read, so convert it to RGBE")
 		case isFormat && format != rgbeFormat:
 			return radianceHeader{}, fmt.Errorf("the Radiance file has the format %s, and only RGBE can be read", excerpt(format))
+		default:
+			color.read(line)
 		}
 	}
 	return radianceHeader{}, src.unendedHeader(Radiance)
@@ -143,7 +146,7 @@ func decodeRadiance(src *source, q Request) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	target.Aspect = h.aspect
+	target.Aspect, target.Primaries, target.Exposure = h.aspect, h.color.primaries, h.color.exposure
 	if !target.wantsPixels() {
 		return target.Picture, nil
 	}

@@ -9,12 +9,12 @@ import (
 const maxRGBE = 255 * (1 << (255 - rgbeBias))
 
 // encodeRadiance reports whether any value was outside what RGBE can hold.
-func encodeRadiance(w io.Writer, img *Raster, aspect float32) (clamped bool, _ error) {
-	width, aspectLine := img.Size.X, ""
-	if aspect != 1 {
-		aspectLine = fmt.Sprintf("%s%.9g\n", aspectKey, 1/float64(aspect))
+func encodeRadiance(w io.Writer, img *Raster, o Options) (clamped bool, _ error) {
+	width, lines := img.Size.X, radianceColor{o.Exposure, o.Primaries}.lines()
+	if o.Aspect != 1 {
+		lines += fmt.Sprintf("%s%.9g\n", aspectKey, 1/float64(o.Aspect))
 	}
-	if _, err := fmt.Fprintf(w, "#?RADIANCE\n%sFORMAT=%s\n\n-Y %d +X %d\n", aspectLine, rgbeFormat, img.Size.Y, width); err != nil {
+	if _, err := fmt.Fprintf(w, "#?RADIANCE\n%sFORMAT=%s\n\n-Y %d +X %d\n", lines, rgbeFormat, img.Size.Y, width); err != nil {
 		return false, err
 	}
 	line := make([]rgbe, width)

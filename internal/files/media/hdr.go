@@ -55,7 +55,7 @@ func (s Stills) decodeHDR(name string, r io.ReadSeeker, format hdrfile.Format, d
 	}
 	still := Still{Frame: frameOfRaster(p.Color), Origin: originOf(RatioNear(float64(p.Aspect))), Passes: own}
 	still.kept, still.Primaries, still.PixelAspect = p.Kept, p.Primaries, still.aspect().pixels()
-	still.stored = still.Layout
+	still.stored, still.radiance, still.exposure = still.Layout, format == hdrfile.Radiance, p.Exposure
 	still.Rate, still.Timecode = frameRateNear(p.Timing.Rate), p.Timing.Timecode
 	return still, nil
 }

@@ -29,6 +29,8 @@ type Origin struct {
 	resolution metadata.Resolution
 	blocks     metadata.Blocks
 	kept       *hdrfile.Kept
+	radiance   bool    // whether the file is Radiance's
+	exposure   float64 // such a file's, or 0
 }
 
 // originOf is that of frames which say nothing but their pixels' shape.

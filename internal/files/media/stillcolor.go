@@ -25,6 +25,8 @@ func (s Stills) stillColor(t target, in, out compute.Layout, from Origin) comput
 	switch {
 	case t.floats == hdrfile.EXR:
 		return gamut
+	case t.floats == hdrfile.Radiance && from.radiance && in.Primaries == from.stored.Primaries:
+		return gamut // most programs ignore PRIMARIES, so only a file that came with them gets them
 	case !t.integers.HoldsProfile():
 		return compute.Layout{}
 	case !IsFloat(in) && !IsFloat(out) && s.keepsTags(t, in, from):

@@ -47,6 +47,9 @@ func (s Stills) Encode(ctx context.Context, name string, w io.Writer, still Stil
 func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, err error) {
 	if t.floats != 0 {
 		o := hdrfile.Options{Kept: still.kept, Primaries: still.Primaries}
+		if !s.ToneMapped && s.To == AsInput {
+			o.Exposure = still.exposure // a curve leaves no radiances to recover
+		}
 		if aspect := still.aspect(); aspect.Known() {
 			o.Aspect = float32(aspect.Value())
 		}
