@@ -35,7 +35,9 @@ func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
 		wantTags(t, "bare"+to, "Model= Title=")
 		from = to
 	}
-	applyLine(t, "--keep-metadata x.jpg out.bmp").says(t, 0, "without EXIF or XMP")
+	for _, to := range []string{"out.bmp", "out.exr"} {
+		applyLine(t, "--keep-metadata x.jpg "+to).says(t, 0, "without EXIF or XMP")
+	}
 
 	sh(t, "mkdir in; cp x.jpg in/1.jpg; cp 4.jpg in/2.jpg; exiftool -q -overwrite_original -Model=Other in/2.jpg")
 	for _, args := range []string{"in out", "in/%d.jpg frames/%d.jpg"} {

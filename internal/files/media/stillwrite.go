@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 
@@ -58,7 +59,11 @@ func (s Stills) encode(w io.Writer, t target, still Still) (warnings []string, e
 				return nil, err
 			}
 		}
-		return hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
+		warnings, err = hdrfile.Encode(w, t.floats, rasterOf(still.Frame), o)
+		if len(still.blocks.EXIF)+len(still.blocks.XMP) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%v is written without EXIF or XMP", t.floats))
+		}
+		return warnings, err
 	}
 	o := imagefile.Options{
 		Quality: s.Quality, Source: still.coding, Compression: s.Compression, Gray: still.Gray,
