@@ -188,6 +188,18 @@ func TestARangeOverAHeldFrameIsExact(t *testing.T) {
 	}
 	applyLine(t, "--start 8.5 in.mp4 none.mp4").says(t, 1, "no frame")
 	applyLine(t, "in.mp4 out.y4m").says(t, 0, "one frame rate")
+	applyLine(t, "--start 2 --end 3 in.mp4 out.y4m").says(t, 0, "one frame rate")
+}
+
+func TestAHeldFrameMayBeStoredAfterItsPause(t *testing.T) {
+	inTempDir(t)
+	for _, in := range []string{"in.mp4", "in.mkv"} {
+		// The tenth frame is a B frame, and is held for 40 s.
+		runFFmpeg(t, "-f lavfi -i nullsrc=64x48:r=10:d=2,geq=lum=20+10*N:cb=128:cr=128,setpts=PTS+gte(N\\,10)*40/TB "+
+			"-f lavfi -i sine=r=8000:d=42 -fps_mode passthrough -x264-params b-adapt=0:bframes=3:scenecut=0 "+in)
+		applyLine(t, "--start 2 --end 3 "+in+" out.mp4").succeeds(t)
+		wantNear(t, in, runFFmpeg(t, "-i out.mp4 -vf crop=2:2,extractplanes=y -f rawvideo -")[:1], []byte{110}, 2)
+	}
 }
 
 func TestACutKeepsItsSoundsQuality(t *testing.T) {

@@ -34,12 +34,14 @@ type lossWatch struct {
 }
 
 // watchLosses returns the sink that the run should write to.
-func (r *runner) watchLosses(sink media.Sink, out kind, info media.Info, s ffmpeg.Result) media.Sink {
-	l := sink.Layout()
+func (r *runner) watchLosses(sink media.Sink, out kind, d delivery, s ffmpeg.Result) media.Sink {
+	l, info := sink.Layout(), d.info
+	constantRate := (out == y4m || out == piped) && info.Tick.Known()
 	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
 	return &lossWatch{
 		Sink: sink, runner: r, info: info,
-		constantRate: (out == y4m || out == piped) && info.Tick.Known(),
+		constantRate: constantRate,
+		uneven:       constantRate && d.part != nil && d.part.To != 0, // it ends on a held frame
 		colorless:    l.Format == compute.Gray && s.Colored && out != video,
 	}
 }

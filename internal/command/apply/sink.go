@@ -63,7 +63,7 @@ func (r *runner) sink(ctx context.Context, out kind, d delivery) (media.Sink, er
 	if err := r.checkResumed(ctx, out, d, sink, s); err != nil {
 		return nil, err
 	}
-	return r.watchLosses(sink, out, info, s), nil
+	return r.watchLosses(sink, out, d, s), nil
 }
 
 // streamSink makes an output that has all of its frames in one file or pipe.

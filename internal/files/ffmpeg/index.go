@@ -29,14 +29,20 @@ type Limit struct {
 // it. It must be called before any is read.
 func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 	// Frames are stored out of order, and an index of part of a joinable file would miss its joins.
-	const spareFrames, spareSeconds = 64, 10
+	const spareFrames = 64
 	args := []string{"-select_streams", strconv.Itoa(s.video.Index)}
 	switch {
 	case s.probe.joinable():
 	case l.Frames > 0:
 		args = append(args, "-read_intervals", fmt.Sprintf("%%+#%d", l.Frames+spareFrames+s.hiddenFrames()))
 	case l.Seconds > 0 && s.first.time != unknownTime:
-		args = append(args, "-read_intervals", fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds+spareSeconds))
+		// A listing by time stops at the first late packet. After a long pause, B frames from before it follow that one.
+		interval := fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds)
+		early, err := packets(ctx, s.path, slices.Concat(args, []string{"-read_intervals", interval})...)
+		if err != nil {
+			return nil, media.Named(s.path, err)
+		}
+		args = append(args, "-read_intervals", fmt.Sprintf("%%+#%d", len(early)+spareFrames))
 	}
 	all, err := packets(ctx, s.path, args...)
 	if err != nil {

@@ -119,8 +119,8 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 	if moving := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Frames != "1" }); p.isAVIF() && moving >= 0 {
 		at = moving
 	}
-	// An MPEG stream's first frame may come later than ffprobe looks.
-	if at < 0 || !p.joinable() && (p.Streams[at].PixelFormat == "" || min(p.Streams[at].Width, p.Streams[at].Height) < 1) {
+	// An MPEG stream's first frame may come later than ffprobe looks. So may any pixel format, after a long pause.
+	if at < 0 || !p.joinable() && min(p.Streams[at].Width, p.Streams[at].Height) < 1 {
 		return p, video, errors.New("ffprobe finds no video in it")
 	}
 	return p, p.Streams[at], nil
