@@ -93,6 +93,16 @@ func TestARecordingIsFinishedWhateverEndsIt(t *testing.T) {
 	}
 }
 
+func TestARecordingIsInterruptedThoughItsWriterEndsCleanly(t *testing.T) {
+	inTempDir(t)
+	b := startRecording(t, "out.mkv")
+	_, err := b.stdin.Write(make([]byte, 384-len("half")))
+	check(t, err)
+	check(t, b.cmd.Process.Signal(os.Interrupt))
+	check(t, b.stdin.Close())
+	b.end(t).says(t, 1, "interrupted", "201 frames")
+}
+
 func TestASecondSignalDoesNotWaitForTheRecording(t *testing.T) {
 	inTempDir(t)
 	// This encoder writes a little, and then never finishes.

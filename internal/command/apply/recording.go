@@ -25,13 +25,17 @@ func (e *RecordingError) Kept() string {
 	return fmt.Sprintf("%s is finished with the %d frames before that", e.Out, e.Frames)
 }
 
-// finishRecording commits what a failed run has written. ctx is the job's, which may be done.
+// finishRecording commits what a run has written, whether or not it failed. ctx is the job's, which may be done.
 func (r *runner) finishRecording(ctx context.Context, sink media.Sink, cause error) error {
 	if r.stats.Frames < 1 {
 		return cause
 	}
-	if err := sink.Commit(context.WithoutCancel(ctx)); err != nil {
+	if err := timed(&r.stats.Encode, func() error { return sink.Commit(context.WithoutCancel(ctx)) }); err != nil {
 		return err
 	}
-	return &RecordingError{Cause: cmp.Or(ctx.Err(), cause), Out: r.Out, Frames: r.stats.Frames}
+	// Ctrl-C also reaches the writer, which may close the pipe as if all were well.
+	if cause = cmp.Or(ctx.Err(), cause); cause == nil {
+		return nil
+	}
+	return &RecordingError{Cause: cause, Out: r.Out, Frames: r.stats.Frames}
 }

@@ -65,12 +65,12 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	r.Progress.Start(d.frames)
 	err = r.stream(running, r.watchingAlpha(source), sink, inputs, c, out == sequence)
 	switch {
-	case err != nil && d.live:
+	case d.live:
 		return r.finishRecording(ctx, sink, err)
 	case err != nil:
 		return err
 	}
-	return timed(&r.stats.Encode, func() error { return sink.Commit(running) })
+	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
 }
 
 // stream runs a cut's frames from a source that has been brought to its start.
