@@ -254,3 +254,22 @@ func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 		t.Errorf("the subtitles are at %v, and the video starts at %g", times, start)
 	}
 }
+
+func TestSurroundSoundGetsALayoutThatItsEncoderHas(t *testing.T) {
+	inTempDir(t)
+	const source = "-f lavfi -i testsrc2=64x48:d=0.4 -f lavfi -i sine=r=48000:d=0.4,aformat=channel_layouts=5.1(side) "
+	runFFmpeg(t, source+"-c:a aac in.mkv")
+	applyLine(t, "--start 0.1 in.mkv out.mp4").succeeds(t)
+	probeClip(t, "out.mp4").want(t, "a", "codec_name=aac channel_layout=5.1")
+	applyLine(t, "in.mkv out.wmv").says(t, 0, "4 of the 6 channels")
+	probeClip(t, "out.wmv").want(t, "a", "channels=2")
+}
+
+func TestAnOptionForOneTrackOfSoundIsHeeded(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.2 -f lavfi -i sine=r=48000:d=0.2 -map 0 -map 1 -map 1 -c:a ac3 -b:a 192k in.mkv")
+	vkfxApply(t, nil, "--encoder-args", "-b:a:1 64k", "in.mkv", "out.mkv").succeeds(t)
+	if got := probeFields(t, "out.mkv", "stream=bit_rate"); !strings.HasSuffix(got, "=192000\nstream|bit_rate=64000") {
+		t.Errorf("the rates are %q", got)
+	}
+}

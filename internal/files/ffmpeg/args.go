@@ -2,6 +2,7 @@ package ffmpeg
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -39,10 +40,27 @@ var (
 	// x26xOptions mean something only to the default encoders, so they ask for those.
 	x26xOptions = forVideo("-crf", "-qp", "-preset", "-tune", "-maxrate", "-x264-params", "-x264opts", "-x265-params")
 
-	soundCodecOptions  = []string{"-c:a", "-codec:a", "-acodec"}
-	soundRateOptions   = []string{"-b:a", "-ab", "-q:a", "-aq"}
 	soundFilterOptions = []string{"-af", "-filter:a"}
 )
+
+// soundChoices are what the user's options ask of one track of sound. Each may be empty.
+type soundChoices struct{ encoder, rate, channels, sampleRate string }
+
+// soundChoicesFor reads the options for all tracks, and those for the output's track of that number.
+func soundChoicesFor(args []string, track int) soundChoices {
+	spelled := func(options ...string) (spellings []string) {
+		for _, option := range options {
+			spellings = append(spellings, option+":a", option+":a:"+strconv.Itoa(track))
+		}
+		return spellings
+	}
+	return soundChoices{
+		encoder:    chosen(args, append(spelled("-c", "-codec"), "-acodec")...),
+		rate:       chosen(args, append(spelled("-b", "-q"), "-ab", "-aq")...),
+		channels:   chosen(args, append(spelled("-ac"), "-ac")...),
+		sampleRate: chosen(args, append(spelled("-ar"), "-ar")...),
+	}
+}
 
 // without returns args less the options and their values.
 func without(args []string, options ...string) (rest []string) {

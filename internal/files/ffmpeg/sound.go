@@ -15,14 +15,14 @@ import (
 // where it can be. A cut one is encoded again, since a packet may be longer than a frame and needs the one before it.
 func (s *sink) soundOptions(ctx context.Context, from stream, track int) []string {
 	option := func(name, value string) []string { return []string{fmt.Sprintf("%s:a:%d", name, track), value} }
-	encoder := chosen(s.Args, soundCodecOptions...)
-	changed := s.soundFilter != "" || chosen(s.Args, "-ac", "-ar") != "" || chosen(s.Args, soundRateOptions...) != ""
+	asked := soundChoicesFor(s.Args, track)
+	encoder := asked.encoder
 	switch {
 	case encoder == "copy" && s.Part != nil:
 		return option("-bsf", s.cutPackets())
 	case encoder == "copy":
 		return nil
-	case encoder == "" && !changed && s.Part == nil && s.holdsSound(ctx, from):
+	case asked == soundChoices{} && s.soundFilter == "" && s.Part == nil && s.holdsSound(ctx, from):
 		if strings.HasPrefix(from.Codec, "pcm_") && s.isQuickTime() {
 			// The demuxer shortens the last packet of a track that starts late. With no length, its bytes tell it.
 			return append(option("-c", "copy"), option("-bsf", "setts=pts=PTS:dts=DTS:duration=0")...)
@@ -32,7 +32,7 @@ func (s *sink) soundOptions(ctx context.Context, from stream, track int) []strin
 
 	var args []string
 	if encoder == "" {
-		e := s.chooseSound(ctx, from)
+		e := s.chooseSound(ctx, from, asked)
 		encoder, args = e.encoder, e.args(fmt.Sprintf(":a:%d", track))
 	}
 	var trim, layouts string
@@ -42,6 +42,8 @@ func (s *sink) soundOptions(ctx context.Context, from stream, track int) []strin
 	}
 	if encoder == "libopus" {
 		layouts = opusLayouts
+	} else if encoder == "aac" && from.Channels <= 8 {
+		layouts = aacLayouts
 	}
 	if filters := chainFilters(trim, s.soundFilter, layouts); filters != "" {
 		args = append(args, option("-filter", filters)...)
@@ -51,6 +53,9 @@ func (s *sink) soundOptions(ctx context.Context, from stream, track int) []strin
 
 // Opus refuses other layouts, such as AC-3's 5.1(side).
 const opusLayouts = "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
+
+// AAC has no 5.1(side) that players know. FFmpeg 8 cannot even name what it decodes from one, nor encode that again.
+const aacLayouts = "aformat=channel_layouts=mono|stereo|3.0|2.1|4.0|quad|3.1|5.0|4.1|5.1|6.0|6.1|7.0|7.1|7.1(wide)"
 
 // holdsSound reports whether the container takes a stream's codec. Matroska and NUT take nearly any.
 func (s *sink) holdsSound(ctx context.Context, from stream) bool {
@@ -68,6 +73,7 @@ func (s *sink) holdsSound(ctx context.Context, from stream) bool {
 type soundEncoding struct {
 	encoder string
 	bitRate int64
+	downmix int // the channels, if they are fewer than the stream's
 }
 
 func (e soundEncoding) args(specifier string) (args []string) {
@@ -77,16 +83,19 @@ func (e soundEncoding) args(specifier string) (args []string) {
 	if e.bitRate > 0 {
 		args = append(args, "-b"+specifier, strconv.FormatInt(e.bitRate, 10))
 	}
+	if e.downmix > 0 {
+		args = append(args, "-ac"+specifier, strconv.Itoa(e.downmix))
+	}
 	if e.encoder == "dca" || e.encoder == "s302m" {
 		args = append(args, "-strict"+specifier, "experimental")
 	}
 	return args
 }
 
-// chooseSound returns the most faithful encoding that keeps all of a stream's channels.
-func (s *sink) chooseSound(ctx context.Context, from stream) soundEncoding {
-	userRate := chosen(s.Args, soundRateOptions...) != ""
-	channels, err := strconv.Atoi(chosen(s.Args, "-ac"))
+// chooseSound returns the most faithful encoding. It mixes channels down only if none has room for them.
+func (s *sink) chooseSound(ctx context.Context, from stream, asked soundChoices) soundEncoding {
+	userRate := asked.rate != ""
+	channels, err := strconv.Atoi(asked.channels)
 	if err != nil {
 		channels = from.Channels
 	}
@@ -99,27 +108,39 @@ func (s *sink) chooseSound(ctx context.Context, from stream) soundEncoding {
 	case !lossless && (s.holdsSound(ctx, from) || from.Codec == "aac_latm"):
 		encoder := cmp.Or(preferredSoundEncoders[from.Codec], s.codecs.encoderFor(from.Codec))
 		if !userRate && channels == from.Channels {
-			all = append(all, soundEncoding{encoder, s.bitRateOf(ctx, from)})
+			all = append(all, soundEncoding{encoder: encoder, bitRate: s.bitRateOf(ctx, from)})
 		}
-		all = append(all, soundEncoding{encoder, generousRate(encoder, channels)}, soundEncoding{encoder: encoder})
+		all = append(all, generously(encoder, channels)...)
 	}
 	usual := s.codecs.installed(s.container.lossySound...)
 	for _, encoder := range usual {
-		all = append(all, soundEncoding{encoder, generousRate(encoder, channels)}, soundEncoding{encoder: encoder})
+		all = append(all, generously(encoder, channels)...)
+	}
+	for _, fewer := range []int{8, 6, 2} {
+		for _, encoder := range usual {
+			if fewer < channels {
+				all = append(all, soundEncoding{encoder, generousRate(encoder, fewer), fewer})
+			}
+		}
 	}
 	for _, e := range all {
 		if userRate {
 			e.bitRate = 0
 		}
-		if s.codecs.codecOf(e.encoder) != "" && encodes(ctx, e, from.SampleRate, channels) {
-			return e
+		if s.codecs.codecOf(e.encoder) == "" || !encodes(ctx, e, from.SampleRate, cmp.Or(e.downmix, channels)) {
+			continue
 		}
+		if e.downmix > 0 {
+			s.lose(from, fmt.Sprintf("%d of the %d channels", channels-e.downmix, channels))
+		}
+		return e
 	}
-	if len(usual) == 0 {
-		return soundEncoding{}
-	}
-	s.lose(from, fmt.Sprintf("some of the %d channels", channels))
-	return soundEncoding{encoder: usual[0]}
+	return soundEncoding{} // ffmpeg chooses, or says what is wrong
+}
+
+// generously returns an encoder at a generous rate, and then at its own for sound that cannot have so much.
+func generously(encoder string, channels int) []soundEncoding {
+	return []soundEncoding{{encoder: encoder, bitRate: generousRate(encoder, channels)}, {encoder: encoder}}
 }
 
 var preferredSoundEncoders = map[string]string{"opus": "libopus", "vorbis": "libvorbis", "aac_latm": "aac"}
