@@ -102,6 +102,8 @@ func TestMastersKeepChromaAndDepthAndDeliveryDoesNot(t *testing.T) {
 		{"-crf 30", "prores.mov out.mov", "codec_name=hevc pix_fmt=yuv422p10le"},
 		{"-profile:v lt", "prores.mov out.mov", "codec_name=prores profile=LT"},
 		{"-profile:v high", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
+		{"-f mpegts", "prores.mov out.mkv", "codec_name=hevc pix_fmt=yuv420p10le"},
+		{"-f matroska", "prores.mov out.part", "codec_name=prores profile=HQ"},
 		{"-pix_fmt yuv420p", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
 	} {
 		files := strings.Fields(c.files)

@@ -35,7 +35,7 @@ func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s ffmpe
 		return !ok || result.Alpha == compute.Opaque || d.info.Alpha == compute.DataAlpha
 	})
 
-	master := out == video && ffmpeg.IsMasterName(r.Out)
+	master := ffmpeg.IsMaster(r.Out, r.EncoderArgs)
 	s.Uncovers, s.Frames = len(uncovering) > 0, d.frames
 	var tried []compute.Clock
 	switch {

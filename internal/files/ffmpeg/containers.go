@@ -1,6 +1,7 @@
 package ffmpeg
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 )
@@ -119,12 +120,22 @@ func IsVideoName(path string) bool {
 	return ok
 }
 
-// IsMasterName reports whether path has the extension of a container that keeps chroma, depth and alpha.
-func IsMasterName(path string) bool { return containers[extension(path)].holdsMasters() }
+// kindOf returns the extension that stands for an output's container. It is the name's, unless -f chooses another.
+func kindOf(path string, args []string) string {
+	ext, muxer := extension(path), chosen(args, "-f")
+	other := cmp.Or(map[string]string{"matroska": ".mkv", "mpegts": ".ts", "asf": ".wmv"}[muxer], "."+muxer)
+	if muxer != containers[ext].muxer && IsVideoName(other) {
+		return other
+	}
+	return ext
+}
+
+// IsMaster reports whether an output with these options is in a container that keeps chroma, depth and alpha.
+func IsMaster(path string, args []string) bool { return containers[kindOf(path, args)].holdsMasters() }
 
 func (s *sink) isQuickTime() bool { return s.container.muxer == "mp4" || s.container.muxer == "mov" }
 
 // sameContainer reports whether the output is the original's kind of file, and so can hold all of its codecs.
 func (s *sink) sameContainer() bool {
-	return s.Original != nil && extension(s.Original.path) == extension(s.path)
+	return s.Original != nil && extension(s.Original.path) == s.kind
 }

@@ -57,6 +57,7 @@ type sink struct {
 	ctx       context.Context // of the whole job: a stream's own ends before the encoder does
 	path      string
 	source    media.Info
+	kind      string // see kindOf
 	container container
 
 	codecs      codecs
@@ -94,7 +95,8 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	if o.Live {
 		ctx = context.WithoutCancel(ctx)
 	}
-	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, container: containers[extension(path)]}
+	kind := kindOf(path, o.Args)
+	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, kind: kind, container: containers[kind]}
 	if err := s.checkBits(); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
 
 // convertSubtitles writes those around the part, with their own times, to a file that is never committed.
 func (s *sink) convertSubtitles(ctx context.Context, from stream, encoder string) (path string, err error) {
-	if path, err = s.scratch(extension(s.path)); err != nil {
+	if path, err = s.scratch(s.kind); err != nil {
 		return "", err
 	}
 	start, length := s.cut()
