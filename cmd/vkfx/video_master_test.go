@@ -102,6 +102,9 @@ func TestMastersKeepChromaAndDepthAndDeliveryDoesNot(t *testing.T) {
 		{"-crf 30", "prores.mov out.mov", "codec_name=hevc pix_fmt=yuv422p10le"},
 		{"-profile:v lt", "prores.mov out.mov", "codec_name=prores profile=LT"},
 		{"-profile:v high", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
+		{"-pix_fmt yuva444p10le", "prores.mov out.mov", "profile=4444 pix_fmt=yuva444p12le"},
+		{"-b:v 5M", "prores.mov out.mxf", "codec_name=h264 pix_fmt=yuv422p10le"},
+		{"-c:v rawvideo", "full.y4m out.mov", "codec_name=rawvideo pix_fmt=rgb24"},
 		{"-f mpegts", "prores.mov out.mkv", "codec_name=hevc pix_fmt=yuv420p10le"},
 		{"-f matroska", "prores.mov out.part", "codec_name=prores profile=HQ"},
 		{"-pix_fmt yuv420p", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
@@ -293,5 +296,24 @@ func TestAnEXRSequenceGivesItsRateAndTimecode(t *testing.T) {
 	} {
 		applyLine(t, args+" %d.exr out.mov").succeeds(t)
 		probeClip(t, "out.mov").want(t, "v", want)
+	}
+}
+
+func TestAPaletteKeepsItsColoursUncompressed(t *testing.T) {
+	inTempDir(t)
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.08 -c:v rawvideo -pix_fmt pal8 in.avi")
+	applyLine(t, "in.avi out.avi").succeeds(t)
+	wantNear(t, "the colours", decodeRGBA(t, "out.avi"), decodeRGBA(t, "in.avi"), 0)
+}
+
+func TestHapGetsATextureWithAlpha(t *testing.T) {
+	inTempDir(t)
+	if !bytes.Contains(runFFmpeg(t, "-encoders"), []byte(" hap ")) {
+		t.Skip("this ffmpeg has no Hap encoder")
+	}
+	runFFmpeg(t, masterPicture+"-c:v hap in.mov")
+	for _, args := range []string{"", "-c:v hap"} {
+		vkfxApply(t, nil, "-e", "pad=272:color=transparent", "--encoder-args", args, "in.mov", "out.mov").succeeds(t)
+		probeClip(t, "out.mov").want(t, "v", "codec_tag_string=Hap5")
 	}
 }

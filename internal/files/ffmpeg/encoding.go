@@ -148,7 +148,12 @@ func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 		return s.deliveryEncoding(ctx)
 	}
 
-	c, found, err := s.chooseMaster(ctx, want, from)
+	candidates := s.masterCandidates(want, from)
+	if usual {
+		// The others would ignore the user's rate.
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return s.codecs[s.codecs.codecOf(c.encoder)].forEditing() })
+	}
+	c, found, err := s.chooseMaster(ctx, want, candidates)
 	switch {
 	case err != nil:
 		return c, err
@@ -221,6 +226,9 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 	if want.alpha, err = s.keepsAlpha(ctx, encoder, want); err != nil {
 		return c, err
 	}
+	if encoder == "hap" && want.alpha {
+		c.options = []string{"-format:v", "hap_alpha"} // its pixel format has alpha even where its texture has none
+	}
 	format, found, err := s.formatFor(ctx, encoder, profile, want)
 	if c.format = format; !found {
 		// It takes only hardware frames, which the user's filters upload, or else ffmpeg will say what is wrong.
@@ -276,15 +284,34 @@ func (s *sink) formatFor(ctx context.Context, encoder, profile string, want samp
 	}
 	switch encoder {
 	case "rawvideo":
-		names = []string{own, planarFormat(want).Name, "rgb24", "rgba", "rgba64le"}
+		names = s.rawFormats(want)
 	case "mjpeg":
 		names = []string{"yuvj420p", "yuvj422p", "yuvj444p"} // its other formats are not standard JPEG
 	}
 	if format, given := s.usersFormat(ctx); given {
-		return format, slices.Contains(names, format.Name), nil
+		// An encoder would write it under a profile that does not have it, as ProRes 422 with 4:4:4 samples.
+		have := format.sampling()
+		limit := have.forProfile(s.codecs.codecOf(encoder), profile)
+		return format, slices.Contains(names, format.Name) && limit.chroma == have.chroma && limit.holds(have), nil
 	}
 	format, found := all.closest(names, want.forProfile(s.codecs.codecOf(encoder), profile), own)
 	return format, found, nil
+}
+
+// rawFormats are the uncompressed ones that the container can name. ffmpeg also writes others, which are then misread.
+func (s *sink) rawFormats(want sampling) (names []string) {
+	if o := s.Original; s.container.muxer == "nut" && o != nil || s.sameContainer() && o.video.Codec == "rawvideo" {
+		names = []string{o.storedFormat().Name}
+	}
+	switch s.container.muxer {
+	case "mov":
+		return append(names, "uyvy422", "rgb24", "argb", "rgb48be", "rgba64be")
+	case "avi":
+		return append(names, planarFormat(want).Name, "bgr24", "bgra", "rgba64le")
+	case "matroska":
+		return append(names, planarFormat(want).Name, "rgba", "rgba64le")
+	}
+	return append(names, planarFormat(want).Name, "rgb24", "rgba", "rgba64le")
 }
 
 // pixelFormats lists ffmpeg's. The original's probe has them already.

@@ -77,7 +77,11 @@ func (s *sink) pedigreeOf(ctx context.Context, have sampling) pedigree {
 	case "dnxhd":
 		p.own = s.dnxCandidates(ctx, have)
 	case "hap":
-		own("hap", "", "-format:v", cmp.Or(map[string]string{"Hap5": "hap_alpha", "HapY": "hap_q", "HapM": "hap_alpha"}[video.CodecTag], "hap"))
+		texture := cmp.Or(map[string]string{"HapY": "hap_q"}[video.CodecTag], "hap")
+		if have.alpha || s.Result.Transparent {
+			texture = "hap_alpha"
+		}
+		own("hap", "", "-format:v", texture)
 	case "ffv1":
 		own("ffv1", "", "-level:v", "3", "-g:v", "1") // as archives want it: with checksums, and every frame whole
 	case "cfhd":
@@ -178,9 +182,9 @@ func (s *Source) headersAllSay(ctx context.Context, field, value string) bool {
 
 // chooseMaster returns the first candidate that holds all of want and that the container takes. If there is none,
 // it returns the one that loses least, if any.
-func (s *sink) chooseMaster(ctx context.Context, want sampling, from pedigree) (best candidate, found bool, err error) {
+func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate) (best candidate, found bool, err error) {
 	var lossy []candidate
-	for _, c := range s.masterCandidates(want, from) {
+	for _, c := range all {
 		if s.codecs.codecOf(c.encoder) == "" || s.source.YUV.Fields != compute.Progressive && !s.hasFields(c.encoder) {
 			continue
 		}
