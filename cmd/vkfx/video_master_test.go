@@ -317,3 +317,36 @@ func TestHapGetsATextureWithAlpha(t *testing.T) {
 		probeClip(t, "out.mov").want(t, "v", "codec_tag_string=Hap5")
 	}
 }
+
+func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
+	inTempDir(t)
+	const orange = "-f lavfi -i color=#f06010:256x128:d=0.08,format=rgb24,"
+	runFFmpeg(t, orange+"scale=out_range=pc:out_color_matrix=bt709 -color_range pc -colorspace bt709 -c:v ffv1 -pix_fmt yuv422p full.mkv")
+	runFFmpeg(t, orange+"format=yuv422p -c:v ffv1 sd.mkv")
+	for _, c := range []struct{ args, in, out, warning string }{
+		{"", "full.mkv", "out.mov", "limited"},
+		{"-c:v prores_ks", "full.mkv", "out.mov", ""},
+		{"", "full.mkv", "out.mpg", ""},
+		{"-c:v mjpeg", "full.mkv", "out.avi", ""},
+		{"-c:v dnxhd -profile:v dnxhr_hq", "sd.mkv", "out.mov", ""},
+	} {
+		if r := vkfxApply(t, nil, "--encoder-args", c.args, c.in, c.out); c.warning != "" {
+			r.says(t, 0, c.warning)
+		} else {
+			r.succeeds(t)
+		}
+		wantNear(t, c.args+" "+c.out, decodeRGBA(t, c.out)[:3], []byte{0xf0, 0x60, 0x10}, 4)
+	}
+}
+
+func TestAnHDRMasterKeepsItsTagsOrNamesThem(t *testing.T) {
+	inTempDir(t)
+	const hdr = "-vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc -pix_fmt yuv422p10le " +
+		"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc "
+	runFFmpeg(t, masterPicture+hdr+"-c:v dnxhd -profile:v dnxhr_hqx in.mov")
+	applyLine(t, "in.mov out.mov").succeeds(t)
+	if got, want := probeFields(t, "out.mov", "stream=color_space,color_transfer"), "bt2020nc|color_transfer=smpte2084"; !strings.Contains(got, want) {
+		t.Errorf("the tags are %s", got)
+	}
+	applyLine(t, "in.mov out.nut").says(t, 0, "HDR")
+}

@@ -65,6 +65,9 @@ func (s *sink) yuvLayout(to sampling) compute.Layout {
 	if matrixNames[source.YUV.Matrix] == "" && (s.wasRGB() || source.YUV.Matrix != compute.ByHeight) {
 		l.YUV.Matrix = compute.BT709
 	}
+	if l.Format != compute.Gray {
+		l.YUV = s.signaled(l.YUV)
+	}
 	// ffmpeg takes grey for full range, unless it is tagged otherwise as the input was.
 	madeGray := l.Format == compute.Gray && source.Format != compute.Gray
 	l.YUV.FullRange = l.YUV.FullRange || s.pixelFormat.isFullRange() || madeGray

@@ -22,6 +22,10 @@ func (s *Source) tagsOf(d description) tags {
 			}
 		}
 	}
+	// ffmpeg's encoder marks every DNxHR frame as BT.709, and leaves the truth to the container.
+	if s.video.Codec == "dnxhd" && outer.Matrix == "bt2020nc" {
+		t.Matrix = outer.Matrix
+	}
 	return t
 }
 

@@ -32,6 +32,8 @@ type SinkOptions struct {
 	SignalBits   int  // those that suit the kind of colour that the frames were converted to, or 0
 	KeepMetadata bool // whether a phone's keys, such as the place, are carried over too
 
+	MatrixGiven, RangeGiven bool // whether the user has said what YUV means, so that it is not converted
+
 	// Live says that the source cannot be read again. The encoder then outlasts the context and Ctrl-C, so
 	// that Commit can still finish the file.
 	Live bool

@@ -78,6 +78,9 @@ func (s *sink) carryTracks(ctx context.Context) error {
 			return err
 		}
 	}
+	if s.losesColorTags() {
+		s.lost = append(s.lost, "the tags of its HDR or wide gamut")
+	}
 	if s.lost != nil {
 		s.Warn(fmt.Sprintf("warning: %s: left out of %s: %s", s.path, o.path, strings.Join(s.lost, "; ")))
 	}
