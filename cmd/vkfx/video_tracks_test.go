@@ -273,3 +273,14 @@ func TestAnOptionForOneTrackOfSoundIsHeeded(t *testing.T) {
 		t.Errorf("the rates are %q", got)
 	}
 }
+
+func TestChaptersAreNamedIfLostAndMetadataCanBeDeclined(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "meta.txt", []byte(";FFMETADATA1\ntitle=Secret\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=200\n"))
+	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.2 -i meta.txt -map_metadata 1 -metadata:s:v title=Secret in.mkv")
+	applyLine(t, "in.mkv out.ts").says(t, 0, "chapters")
+	vkfxApply(t, nil, "--encoder-args", "-map_metadata -1", "in.mkv", "out.mkv").succeeds(t)
+	if bytes.Contains(readFile(t, "out.mkv"), []byte("Secret")) {
+		t.Error("a title is kept under -map_metadata -1")
+	}
+}

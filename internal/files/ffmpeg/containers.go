@@ -3,6 +3,7 @@ package ffmpeg
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,10 @@ type container struct {
 }
 
 func (c container) holdsMasters() bool { return c.masterVideo != nil }
+
+func (c container) dropsChapters() bool {
+	return slices.Contains([]string{"mpegts", "mpeg", "avi", "mxf", "flv"}, c.muxer)
+}
 
 // playsUnfinished reports whether a file that ends early still plays. The others get their index last.
 func (c container) playsUnfinished() bool {

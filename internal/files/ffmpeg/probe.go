@@ -12,8 +12,9 @@ import (
 
 // A probe is what ffprobe says of a file.
 type probe struct {
-	Streams []stream
-	Format  struct {
+	Streams  []stream
+	Chapters []struct{}
+	Format   struct {
 		Name     string  `json:"format_name"`
 		Start    seconds `json:"start_time"`
 		Duration seconds
@@ -110,7 +111,7 @@ func ask(ctx context.Context, path string, args ...string) (p probe, err error) 
 }
 
 func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {
-	if p, err = ask(ctx, path, "-show_streams", "-show_format", "-show_pixel_formats"); err != nil {
+	if p, err = ask(ctx, path, "-show_streams", "-show_format", "-show_chapters", "-show_pixel_formats"); err != nil {
 		return p, video, err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.

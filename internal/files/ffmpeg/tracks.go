@@ -31,7 +31,11 @@ func (s *sink) carryTracks(ctx context.Context) error {
 	}
 	from, length := s.cut()
 	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset(), "-i", fileURL(o.path)})
-	t.outputs = slices.Concat([]string{"-map_metadata", "1", "-disposition:v:0", dispositionOf(o.video)}, s.fileLabels(), s.trackLabels())
+	t.outputs = []string{"-disposition:v:0", dispositionOf(o.video)}
+	// The user's -1 stops only what ffmpeg would copy unasked.
+	if chosen(s.Args, "-map_metadata") != "-1" {
+		t.outputs = slices.Concat(t.outputs, []string{"-map_metadata", "1"}, s.fileLabels(), s.trackLabels())
+	}
 	t.inputCount, t.counts = 2, map[string]int{"v": 1}
 	if length > 0 {
 		t.outputs = append(t.outputs, "-t", fmt.Sprintf("%.6f", length))
@@ -77,6 +81,9 @@ func (s *sink) carryTracks(ctx context.Context) error {
 		if err := s.carryCover(ctx, cover); err != nil {
 			return err
 		}
+	}
+	if len(o.probe.Chapters) > 0 && s.container.dropsChapters() && chosen(s.Args, "-map_chapters") == "" {
+		s.lost = append(s.lost, "the chapters")
 	}
 	if s.losesColorTags() {
 		s.lost = append(s.lost, "the tags of its HDR or wide gamut")
