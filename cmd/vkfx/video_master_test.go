@@ -324,7 +324,8 @@ func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 	runFFmpeg(t, orange+"scale=out_range=pc:out_color_matrix=bt709 -color_range pc -colorspace bt709 -c:v ffv1 -pix_fmt yuv422p full.mkv")
 	runFFmpeg(t, orange+"format=yuv422p -c:v ffv1 sd.mkv")
 	for _, c := range []struct{ args, in, out, warning string }{
-		{"", "full.mkv", "out.mov", "limited"},
+		{"", "full.mkv", "out.mov", "converted"},
+		{"", "full.mkv", "out.avi", "converted"},
 		{"-c:v prores_ks", "full.mkv", "out.mov", ""},
 		{"", "full.mkv", "out.mpg", ""},
 		{"-c:v mjpeg", "full.mkv", "out.avi", ""},

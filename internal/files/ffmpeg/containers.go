@@ -48,7 +48,7 @@ var (
 	xiphSound = []string{"libopus", "libvorbis"}
 
 	// The muxer counts FLAC and 360° projections as experimental or unofficial.
-	quickTimeArgs = []string{"-movflags", "+faststart", "-f_strict", "experimental"}
+	quickTimeArgs = []string{"-f_strict", "experimental"}
 
 	mp4 = container{
 		muxer: "mp4", args: quickTimeArgs, video: h264, deepVideo: hevc,

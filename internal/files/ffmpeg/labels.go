@@ -22,9 +22,6 @@ func (s *sink) fileLabels() (args []string) {
 			args = append(args, "-metadata", key+"=")
 		}
 	}
-	if s.usesMetadataKeys() {
-		args = append(args, "-movflags", "+faststart+use_metadata_tags")
-	}
 	// QuickTime has it with the video, and MXF and DV with the file.
 	o := s.Original
 	if code := o.probe.Format.Tags.get("timecode"); code != "" || !s.isQuickTime() && s.container.muxer != "matroska" {

@@ -9,6 +9,21 @@ import (
 	"strings"
 )
 
+// movFlags returns the one option that has all of the muxer's flags, since a second would replace it.
+func (s *sink) movFlags() []string {
+	if !s.isQuickTime() {
+		return nil
+	}
+	flags := "+faststart"
+	if s.Original != nil && s.usesMetadataKeys() {
+		flags += "+use_metadata_tags"
+	}
+	if s.needsColorBox() {
+		flags += "+write_colr"
+	}
+	return []string{"-movflags", flags}
+}
+
 // turnSubtitlesOff mends a finished QuickTime or MP4 file whose subtitles were all off in the original. ffmpeg's
 // muxer enables the first track of each type, whatever it is told.
 func (s *sink) turnSubtitlesOff() error {

@@ -14,6 +14,13 @@ import (
 // selfTagging are the codecs whose own headers hold all colour tags.
 var selfTagging = []string{"h264", "hevc", "vvc", "av1"}
 
+// statesTags reports whether the output can name its matrix, primaries and transfer.
+func (s *sink) statesTags() bool {
+	codec := s.codecs.codecOf(s.encoder)
+	return !slices.Contains([]string{"avi", "nut", "asf"}, s.container.muxer) ||
+		slices.Contains(selfTagging, codec) || slices.Contains([]string{"prores", "mpeg2video", "vp9", "png"}, codec)
+}
+
 // statesFullRange reports whether the output can say that its YUV has it.
 func (s *sink) statesFullRange() bool {
 	switch codec := s.codecs.codecOf(s.encoder); {
@@ -26,30 +33,35 @@ func (s *sink) statesFullRange() bool {
 }
 
 // signaled returns the YUV that players will take the output for, unless the user has said what its samples mean.
-func (s *sink) signaled(yuv compute.YUV) compute.YUV {
-	codec := s.codecs.codecOf(s.encoder)
+func (s *sink) signaled(stored compute.YUV) compute.YUV {
+	yuv, codec := stored, s.codecs.codecOf(s.encoder)
 	switch {
 	case s.MatrixGiven:
 	case codec == "mjpeg":
 		yuv.Matrix = compute.BT601
 	case codec == "dnxhd" && yuv.Matrix != compute.BT2020:
 		yuv.Matrix = compute.BT709
+	case !s.statesTags() && codec != "utvideo" && (yuv.Matrix == compute.BT601 || yuv.Matrix == compute.BT709):
+		yuv.Matrix = compute.Layout{Format: compute.YUV444, Size: s.Result.Size}.Matrix()
 	}
-	if yuv.FullRange && !s.RangeGiven && !s.pixelFormat.isFullRange() && !s.statesFullRange() {
+	if !s.RangeGiven && !s.pixelFormat.isFullRange() && !s.statesFullRange() {
 		yuv.FullRange = false
-		if s.codecs[codec].lossless {
-			s.Warn(fmt.Sprintf("warning: %s cannot mark %s as full range, so its samples are scaled to limited; .mkv can", s.path, codec))
-		}
+	}
+	if yuv != stored && s.codecs[codec].lossless && !s.wasRGB() {
+		s.Warn(fmt.Sprintf("warning: %s cannot tag the range or matrix of %s as .mkv can, so the samples are converted to the usual ones",
+			s.path, codec))
 	}
 	return yuv
 }
 
 // losesColorTags reports whether HDR or a wide gamut would be taken for BT.709.
 func (s *sink) losesColorTags() bool {
-	codec := s.codecs.codecOf(s.encoder)
-	if slices.Contains(selfTagging, codec) || slices.Contains([]string{"prores", "mpeg2video", "png"}, codec) {
-		return false
-	}
-	wide := slices.Contains([]string{"bt2020", "smpte431", "smpte432"}, s.Original.tags.describing(s.layout, s.source.Signal).Primaries)
-	return (s.container.muxer == "avi" || s.container.muxer == "nut") && (wide || pixel.IsHDR(s.layout))
+	primaries := s.Original.tags.describing(s.layout, s.source.Signal).Primaries
+	wide := slices.Contains([]string{"bt2020", "smpte431", "smpte432"}, primaries)
+	return !s.statesTags() && (wide || pixel.IsHDR(s.layout))
+}
+
+// needsColorBox reports whether QuickTime must be told to write the tags, as it does unasked only if it has them all.
+func (s *sink) needsColorBox() bool {
+	return s.layout.YUV.Matrix != compute.ByHeight && !slices.Contains(selfTagging, s.codecs.codecOf(s.encoder))
 }

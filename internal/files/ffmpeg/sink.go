@@ -198,7 +198,8 @@ func (s *sink) start(l compute.Layout, first media.Stamp) (err error) {
 	}
 	s.process = command(s.ctx, "ffmpeg", "error", slices.Concat(
 		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, s.tracks.inputs,
-		mapping, s.container.args, s.tracks.outputs, stereo, options, s.tracks.last, []string{fileURL(s.file.TempName())})...)
+		mapping, s.container.args, s.movFlags(), s.tracks.outputs, stereo, options, s.tracks.last,
+		[]string{fileURL(s.file.TempName())})...)
 	s.process.names = strings.NewReplacer(fileURL(s.file.TempName()), s.path, "file:", "")
 	if s.Live {
 		detach(s.process.cmd)
