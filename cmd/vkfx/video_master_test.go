@@ -36,6 +36,7 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		{"-c:v libx265 -pix_fmt yuv420p -x265-params lossless=1:log-level=error", "mkv", "mov", true},
 		{"-c:v prores_ks -profile:v lt -pix_fmt yuv422p10le -vf setfield=tff -flags +ildct", "mov", "mkv", false},
 		// The rest are for the full run.
+		{"-c:v rawvideo -pix_fmt rgb24", "mov", "mov", true},
 		{"-c:v prores_ks -profile:v 4444xq", "mov", "mxf", false},
 		{"-c:v dnxhd -profile:v dnxhr_444 -pix_fmt yuv444p10le", "mov", "mov", false},
 		{"-c:v dnxhd -s 1280x720 -b:v 90M -pix_fmt yuv422p", "mov", "mxf", false},
@@ -74,6 +75,9 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		after.want(t, "v", fmt.Sprintf("nb_read_frames=2 codec_name=%s pix_fmt=%s", before["codec_name"], before["pix_fmt"]))
 		if got := after.streams["v"]["profile"]; got != before["profile"] {
 			t.Errorf("%s: the profile %s became %s", c.args, before["profile"], got)
+		}
+		if got := after.streams["v"]["codec_tag_string"]; c.in == c.out && got != before["codec_tag_string"] {
+			t.Errorf("%s: the FourCC %s became %s", c.args, before["codec_tag_string"], got)
 		}
 		if strings.Contains(c.args, "tff") && !strings.HasPrefix(after.streams["v"]["field_order"], "t") {
 			t.Errorf("%s: the field order is %s", c.args, after.streams["v"]["field_order"])

@@ -47,11 +47,10 @@ var (
 	mp4Sound  = []string{"aac", "mp3", "ac3", "eac3", "alac"}
 	xiphSound = []string{"libopus", "libvorbis"}
 
-	// The muxer counts FLAC and 360° projections as experimental or unofficial.
-	quickTimeArgs = []string{"-f_strict", "experimental"}
-
+	// The muxer counts FLAC and 360° projections as experimental or unofficial. QuickTime has neither, and with
+	// that option would give DV, DNxHR, XDCAM and uncompressed video the wrong FourCC.
 	mp4 = container{
-		muxer: "mp4", args: quickTimeArgs, video: h264, deepVideo: hevc,
+		muxer: "mp4", args: []string{"-f_strict", "experimental"}, video: h264, deepVideo: hevc,
 		copiedSound: mp4Sound, lossySound: []string{"aac"}, losslessSound: []string{"alac"},
 		copiedSubtitles: []string{"mov_text", "dvd_subtitle"}, textSubtitles: "mov_text",
 	}
@@ -75,7 +74,7 @@ var (
 		".mp4": mp4, ".m4v": mp4, ".ts": transport, ".mts": transport, ".m2ts": bluRay, ".mpg": program, ".mpeg": program,
 
 		".mov": {
-			muxer: "mov", args: quickTimeArgs, video: h264, deepVideo: hevc,
+			muxer: "mov", video: h264, deepVideo: hevc,
 			masterVideo: []string{"libx264rgb", "libx265", "libx264", "prores_ks", "ffv1"},
 			copiedSound: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Sound...), lossySound: []string{"aac"}, losslessSound: []string{"pcm"},
 			copiedSubtitles: []string{"mov_text", "eia_608"}, textSubtitles: "mov_text",

@@ -305,7 +305,7 @@ func (s *sink) rawFormats(want sampling) (names []string) {
 	}
 	switch s.container.muxer {
 	case "mov":
-		return append(names, "uyvy422", "rgb24", "argb", "rgb48be", "rgba64be")
+		return append(names, "uyvy422", "rgb24", "argb", "rgb48be")
 	case "avi":
 		return append(names, planarFormat(want).Name, "bgr24", "bgra", "rgba64le")
 	case "matroska":
