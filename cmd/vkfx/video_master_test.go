@@ -37,6 +37,7 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		{"-c:v prores_ks -profile:v lt -pix_fmt yuv422p10le -vf setfield=tff -flags +ildct", "mov", "mkv", false},
 		// The rest are for the full run.
 		{"-c:v rawvideo -pix_fmt rgb24", "mov", "mov", true},
+		{"-c:v mpeg2video -pix_fmt yuv422p", "mov", "mov", false},
 		{"-c:v prores_ks -profile:v 4444xq", "mov", "mxf", false},
 		{"-c:v dnxhd -profile:v dnxhr_444 -pix_fmt yuv444p10le", "mov", "mov", false},
 		{"-c:v dnxhd -s 1280x720 -b:v 90M -pix_fmt yuv422p", "mov", "mxf", false},

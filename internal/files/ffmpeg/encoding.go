@@ -33,6 +33,8 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 		return err
 	}
 	s.encoder, s.pixelFormat = c.encoder, c.format
+	// MPEG-1 and MPEG-2 have one of a few frame rates in any container, and refuse a finer clock.
+	s.container.steady = s.container.steady || s.encoder == "mpeg1video" || s.encoder == "mpeg2video"
 	if err := s.chooseFeed(ctx); err != nil {
 		return err
 	}
@@ -307,9 +309,7 @@ func (s *sink) rawFormats(want sampling) (names []string) {
 	case "mov":
 		return append(names, "uyvy422", "rgb24", "argb", "rgb48be")
 	case "avi":
-		return append(names, planarFormat(want).Name, "bgr24", "bgra", "rgba64le")
-	case "matroska":
-		return append(names, planarFormat(want).Name, "rgba", "rgba64le")
+		return append(names, planarFormat(want).Name, "bgr24", "bgra")
 	}
 	return append(names, planarFormat(want).Name, "rgb24", "rgba", "rgba64le")
 }
