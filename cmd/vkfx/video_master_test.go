@@ -38,6 +38,7 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		// The rest are for the full run.
 		{"-c:v rawvideo -pix_fmt rgb24", "mov", "mov", true},
 		{"-c:v mpeg2video -pix_fmt yuv422p", "mov", "mov", false},
+		{"-c:v vc2 -pix_fmt yuv422p10le", "mov", "mov", false},
 		{"-c:v prores_ks -profile:v 4444xq", "mov", "mxf", false},
 		{"-c:v dnxhd -profile:v dnxhr_444 -pix_fmt yuv444p10le", "mov", "mov", false},
 		{"-c:v dnxhd -s 1280x720 -b:v 90M -pix_fmt yuv422p", "mov", "mxf", false},
@@ -341,7 +342,7 @@ func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 		} else {
 			r.succeeds(t)
 		}
-		wantNear(t, c.args+" "+c.out, decodeRGBA(t, c.out)[:3], []byte{0xf0, 0x60, 0x10}, 4)
+		wantNear(t, c.args+" "+c.in+" "+c.out, decodeRGBA(t, c.out)[:3], decodeRGBA(t, c.in)[:3], 4)
 	}
 }
 

@@ -33,8 +33,8 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 		return err
 	}
 	s.encoder, s.pixelFormat = c.encoder, c.format
-	// MPEG-1 and MPEG-2 have one of a few frame rates in any container, and refuse a finer clock.
-	s.container.steady = s.container.steady || s.encoder == "mpeg1video" || s.encoder == "mpeg2video"
+	// These encoders take their clock for the frame rate, and fail on a finer one.
+	s.container.steady = s.container.steady || slices.Contains([]string{"mpeg1video", "mpeg2video", "vc2"}, s.encoder)
 	if err := s.chooseFeed(ctx); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (s *sink) signaled(stored compute.YUV) compute.YUV {
 	yuv, codec := stored, s.codecs.codecOf(s.encoder)
 	switch {
 	case s.MatrixGiven:
-	case codec == "mjpeg":
+	case codec == "mjpeg" || codec == "speedhq" || codec == "theora":
 		yuv.Matrix = compute.BT601
 	case codec == "dnxhd" && yuv.Matrix != compute.BT2020:
 		yuv.Matrix = compute.BT709
