@@ -204,6 +204,7 @@ func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
 		last := alphaOf(t, c.out)[2*128*32:]
 		wantNear(t, fmt.Sprint(c), []byte{last[0], last[64]}, []byte{0, 255}, 1)
 	}
+	probeClip(t, "out.webm").want(t, "v", "color_range=tv")
 	applyLine(t, "-e "+bars+" in.mp4 out.mp4").says(t, 0, "no alpha")
 
 	// A shader could uncover the picture, but this one is no reason for another codec or for a warning.

@@ -1,6 +1,7 @@
 package ffmpeg
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -38,6 +39,7 @@ func (s *sink) tagging(l compute.Layout) (convert, filter string, args []string)
 		}
 		if to.Name != planarName(l.Format, l.YUV.Bits) || s.splitter != nil {
 			convert = rearranging(to.Name, l.YUV.Bits)
+			t.Range = cmp.Or(t.Range, "tv") // or the range that the scaler was told would stay on the frames
 		}
 	}
 
