@@ -16,6 +16,7 @@ type cut struct {
 	start, first, end int
 	length            int          // the stream's frames, at least as far as end, if they were counted
 	part              *ffmpeg.Part // the same in a video file, unless it is all of it
+	before, after int // the frames that other shards write
 }
 
 // frames is how many are written, or 0 if that is unknown. Unless the stream was counted, it may be an estimate.
@@ -56,6 +57,8 @@ func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c 
 	}
 	c.first, c.end, err = r.span(t)
 	c.start = t.leadIn(c.first, r.LeadIn)
+	first, end := r.Range.positions(t)
+	c.before, c.after = c.first-first, end-c.end
 	return c, err
 }
 
@@ -90,7 +93,10 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 	if part.End == whole.End {
 		part.To = whole.To
 	}
-	return cut{start: t.leadIn(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part}, nil
+	return cut{
+		start: t.leadIn(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part,
+		before: from, after: whole.End - part.End,
+	}, nil
 }
 
 // overHeldFrames makes a range of time exact where it starts or ends inside a frame that stays on screen for longer

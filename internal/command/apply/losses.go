@@ -65,7 +65,8 @@ func (w *lossWatch) Commit(ctx context.Context) error {
 	}
 	r := w.runner
 	if r.flattens && r.transparent {
-		r.Report(fmt.Sprintf("warning: %s has no alpha, so transparency is laid over black; .webm, .mov and .mkv can keep it", r.outName()))
+		r.Report(fmt.Sprintf("warning: %s has no alpha, so transparency is laid over black; "+
+			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", r.outName()))
 	}
 	if w.colorless {
 		r.Report(fmt.Sprintf("warning: %s is monochrome like %s, so the colour that the effects add is lost", r.outName(), r.inName()))

@@ -36,15 +36,22 @@ func (r *runner) list(path string) (media.Pattern, []int, error) {
 	return pattern, numbers, nil
 }
 
+// timelineOf is that of a sequence with these numbers.
+func (r *runner) timelineOf(numbers []int) timeline {
+	return timeline{
+		count:   len(numbers),
+		number:  func(i int) int { return numbers[i] },
+		seconds: func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{}).Seconds },
+	}
+}
+
 // pick returns which frames are to be written, and those that must be read: the
 // same, each with the lead-in before it.
 func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selection, err error) {
 	outputs, _ := media.ParsePattern(r.Out)
 	written, read = map[int]bool{}, selection{numbers: numbers}
 	next := 0
-	t := timeline{
-		len(numbers), func(i int) int { return numbers[i] }, func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{}).Seconds },
-	}
+	t := r.timelineOf(numbers)
 	first, end, err := r.span(t)
 	for i := first; i < end; i++ {
 		if r.SkipExisting && out == sequence && media.LooksFinished(outputs.Path(numbers[i])) {
@@ -93,14 +100,16 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	if err != nil {
 		return err
 	}
+	first, end := r.Range.positions(r.timelineOf(numbers))
+	job := numbers[first:end]
 	sink, err := r.sink(ctx, out, delivery{
-		info: source.Info(), inputs: inputs, first: positions[0], firstNumber: wanted[0], frames: len(wanted),
-		transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, wanted) },
+		info: source.Info(), inputs: inputs, frames: len(wanted), first: first, firstNumber: job[0], jobFrames: len(job),
+		transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, job) },
 		sampledTransparent: func(ctx context.Context) (bool, error) {
 			if r.override(source.Info().Layout).Alpha == compute.DataAlpha {
 				return false, nil
 			}
-			return r.stills.Transparent(ctx, pattern, spread(wanted, 5))
+			return r.stills.Transparent(ctx, pattern, spread(job, 5))
 		},
 	})
 	if err != nil {

@@ -18,8 +18,11 @@ type delivery struct {
 	info   media.Info      // of the source
 	inputs compute.Layouts // of the chain
 
+	frames int // 0 if unknown; of a video it may be an estimate
+
+	// These are of the whole job, so that its shards choose one codec and can be joined.
 	first, firstNumber int // the first frame's position in the source, and its number
-	frames             int // 0 if unknown; of a video it may be an estimate
+	jobFrames          int
 
 	original *ffmpeg.Source // if the source is a video file
 	part     *ffmpeg.Part
@@ -28,7 +31,7 @@ type delivery struct {
 	// peek returns the first frame of a source that cannot be opened again, if it has one.
 	peek func(context.Context) (compute.Frame, bool)
 
-	// For stills, these report whether any is transparent, and whether any of a few is.
+	// For stills, these report whether any of the job's is transparent, and whether any of a few is.
 	transparent, sampledTransparent func(context.Context) (bool, error)
 }
 

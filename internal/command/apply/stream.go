@@ -39,7 +39,8 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 	if err != nil {
 		return err
 	}
-	d := delivery{info: info, inputs: inputs, first: c.first, firstNumber: c.first + 1, frames: c.frames(info), part: c.part}
+	d := delivery{info: info, inputs: inputs, first: c.first - c.before, frames: c.frames(info), part: c.part}
+	d.firstNumber, d.jobFrames = d.first+1, c.before+d.frames+c.after
 	d.original, _ = source.(*ffmpeg.Source)
 	if pipe, ok := source.(media.Recordable); ok && (out == video || out == unknown) {
 		d.live = pipe.Record(ctx)

@@ -67,13 +67,13 @@ func (r *runner) planned(inputs compute.Layouts, clock compute.Clock) (compute.L
 	return plan.Layouts(compute.Output)[compute.Color], true
 }
 
-// sampleClocks returns the clocks of the first frame that is written, and of others up to the last.
+// sampleClocks returns the clocks of the job's first frame, and of others up to the last.
 func (r *runner) sampleClocks(d delivery) (clocks []compute.Clock) {
 	const most = 64
 	at := func(i int) compute.Clock {
 		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, media.Info{Rate: d.info.Rate, Origin: d.info.Origin})
 	}
-	if d.frames == 0 {
+	if d.jobFrames == 0 {
 		// Of a pipe, whose length is unknown.
 		clocks = append(clocks, at(0))
 		for i := 1; i < 1<<20; i *= 2 {
@@ -81,9 +81,9 @@ func (r *runner) sampleClocks(d delivery) (clocks []compute.Clock) {
 		}
 		return clocks
 	}
-	n := min(d.frames, most)
+	n := min(d.jobFrames, most)
 	for i := range n {
-		clocks = append(clocks, at(i*(d.frames-1)/max(n-1, 1)))
+		clocks = append(clocks, at(i*(d.jobFrames-1)/max(n-1, 1)))
 	}
 	return clocks
 }
