@@ -16,7 +16,7 @@ type cut struct {
 	start, first, end int
 	length            int          // the stream's frames, at least as far as end, if they were counted
 	part              *ffmpeg.Part // the same in a video file, unless it is all of it
-	before, after int // the frames that other shards write
+	before, after     int          // the frames that other shards write
 }
 
 // frames is how many are written, or 0 if that is unknown. Unless the stream was counted, it may be an estimate.
