@@ -139,6 +139,11 @@ func TestCoverArtIsCopiedAndAFurtherVideoIsNamed(t *testing.T) {
 		wantNear(t, "the cover", runFFmpeg(t, "-i "+c[2]+" -map 0:1 -c copy -f rawvideo -"), readFile(t, "cover.png"), 0)
 	}
 	applyLine(t, "in.mp4 out.webm").says(t, 0, "cover art")
+
+	applyLine(t, "-e gaussian=4,within=rect=0/0/8/8 in.mp4 hidden.mp4").says(t, 0, "may show what within hides")
+	if bytes.Contains(readFile(t, "hidden.mp4"), readFile(t, "cover.png")) {
+		t.Error("the cover art outlived a redaction")
+	}
 	runFFmpeg(t, testPicture+"-map 0 -map 0 two.mkv")
 	applyLine(t, "two.mkv out.mkv").says(t, 0, "video of stream 1")
 }

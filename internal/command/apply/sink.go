@@ -92,7 +92,7 @@ func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.
 	}
 	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
 		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, Device: r.device,
-		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, Result: s,
+		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
 		MatrixGiven: r.Matrix != compute.ByHeight, RangeGiven: r.FullRange != nil,
 		SourceTransparent: func(ctx context.Context) (bool, error) {
 			if d.transparent != nil && info.Alpha != compute.DataAlpha {

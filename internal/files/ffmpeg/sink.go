@@ -31,6 +31,7 @@ type SinkOptions struct {
 	Bits         int  // in a sample, as the user asks; 0 leaves it to the source
 	SignalBits   int  // those that suit the kind of colour that the frames were converted to, or 0
 	KeepMetadata bool // whether a phone's keys, such as the place, are carried over too
+	MayRedact    bool // whether the chain may hide something, which cover art could still show
 
 	MatrixGiven, RangeGiven bool // whether the user has said what YUV means, so that it is not converted
 

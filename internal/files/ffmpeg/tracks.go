@@ -58,6 +58,8 @@ func (s *sink) carryTracks(ctx context.Context) error {
 	var covers []stream
 	for _, from := range streams {
 		switch {
+		case from.isCover() && s.MayRedact:
+			s.lose(from, "the cover art, which may show what within hides,")
 		case from.isCover():
 			covers = append(covers, from)
 		case from.Type == "audio":
