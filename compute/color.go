@@ -94,7 +94,7 @@ func (g *Graph) InPrimaries(img Image, p Primaries) Image {
 	if img = g.Straight(img, Linear); img.space == data || img.primaries == p || g.err != nil {
 		return img
 	}
-	img = g.mixing("primaries", pixel.Conversion(img.primaries, p)).Map(img.Settled(), KeepsAlpha)
+	img = g.mixing("primaries", pixel.Conversion(img.primaries, p)).Map(img.CancelUnpremultiply(), KeepsAlpha)
 	img.primaries = p
 	return g.Straight(img, Linear)
 }
@@ -146,7 +146,7 @@ func (g *Graph) Matched(img, other Image) Image {
 	if other.kind == highLight && img.kind == standardLight {
 		img.kind = highLight // its peak is still its own
 	}
-	return img.Settled()
+	return img.CancelUnpremultiply()
 }
 
 // Paint converts a straight sRGB colour to the form of img, to be mixed into it.

@@ -56,7 +56,7 @@ func (g *Graph) WorkIn(s Space) (before Space) {
 // for per-pixel effects. Conversions cost no dispatch, and are made only where
 // the form changes.
 func (g *Graph) Straight(img Image, s Space) Image {
-	if img = img.Settled(); img.alpha != Premultiplied || !img.glows {
+	if img = img.CancelUnpremultiply(); img.alpha != Premultiplied || !img.glows {
 		img = g.divided(img)
 	}
 	if s = g.settle(s); img.space != s && img.space != data {
@@ -92,7 +92,7 @@ func (g *Graph) Premultiplied(img Image, s Space) Image {
 	if img.space != g.settle(s) {
 		img = g.Straight(img, s)
 	}
-	if img = img.Settled(); img.alpha == Straight {
+	if img = img.CancelUnpremultiply(); img.alpha == Straight {
 		img = g.conversion("premultiply", spirv.OpPremultiply).Map(img, KeepsAlpha)
 		img.alpha = Premultiplied
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A reframing is a move that a picture has been through. An image's framing counts from 1
@@ -35,7 +36,7 @@ func (g *Graph) Follow(follower, img Image) Image {
 			return follower // it is from another branch
 		}
 	}
-	return g.follow(follower.Settled(), img.framing)
+	return g.follow(follower.CancelUnpremultiply(), img.framing)
 }
 
 func (g *Graph) follow(img Image, framing int) Image {
@@ -46,7 +47,7 @@ func (g *Graph) follow(img Image, framing int) Image {
 	m := step.Move
 	switch img = g.follow(img, step.after); {
 	case g.err != nil || img.size == step.from:
-	case m.whole() && m.old() == image.Rectangle{Max: step.from}:
+	case pixel.IsExact(m) && pixel.SourceRect(m) == image.Rectangle{Max: step.from}:
 		// A flip or a turn of the whole picture works at any size.
 		m.Origin = mgl64.Vec2{m.Origin[0] / float64(step.from.X) * float64(img.size.X), m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)}
 		if m.Size = img.size; m.Right[0] == 0 {
@@ -62,6 +63,6 @@ func (g *Graph) follow(img Image, framing int) Image {
 
 func (g *Graph) stretched(name string, img Image, size image.Point) Image {
 	img = g.Prefiltered(name, g.Premultiplied(img, Working), size)
-	m := stretching(img.size, size)
+	m := pixel.Stretch(img.size, size)
 	return g.turned(g.warped(name, img, m, false, mgl32.Vec4{}), m)
 }

@@ -1,129 +1,44 @@
 package compute
 
 import (
-	"errors"
-	"fmt"
-	"io"
+	"image"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Frame is a picture in the CPU's memory. Copying it shares the pixels.
-type Frame struct {
-	Layout
-	Planes [3]Plane // as many as the format has
-}
+//
+//	Layout          // embedded
+//	Planes [3]Plane // as many as the format has
+//
+// It has these methods:
+//
+//	ReadFull(io.Reader) (int, error)  // fills it from unpadded bytes; io.EOF means that none were read
+//	WriteTo(io.Writer) (int64, error) // writes it without padding
+//	CopyFrom(Frame) error             // copies the pixels of a frame of the same size and format
+//	Image() (image.Image, error)      // an RGBA8 frame, which shares its pixels, or a copy of an RGBA16 one
+type Frame = pixel.Frame
 
 // A Plane is rows of samples, from the top.
-type Plane struct {
-	Pix    []byte
-	Stride int // bytes from one row to the next
-}
+//
+//	Pix    []byte
+//	Stride int // bytes from one row to the next
+type Plane = pixel.Plane
 
-// Frames are a graph's inputs or outputs, by name.
-type Frames map[string]Frame
+// Frames are a graph's inputs or outputs: a map from a name to a [Frame].
+type Frames = pixel.Frames
 
 // Color is the name of the input and the output that [Program.Process] uses.
-const Color = "color"
+const Color = pixel.Color
 
 // NewFrame returns a frame of zeroes with no padding. A wrong layout gives a
 // frame with no pixels, which is refused where it is used.
-func NewFrame(l Layout) Frame {
-	if pixel.Check(l) != nil {
-		return Frame{Layout: l}
-	}
-	return frameIn(make([]byte, l.Bytes()), l, 1)
-}
+func NewFrame(l Layout) Frame { return pixel.NewFrame(l) }
 
-func frameIn(memory []byte, l Layout, block int) Frame {
-	f := Frame{Layout: l}
-	shapes, _ := pixel.Planes(l, block)
-	for i, s := range shapes {
-		if s.Rows > 0 {
-			f.Planes[i] = Plane{memory[s.Offset : s.Offset+s.Stride*s.Rows], s.Stride}
-		}
-	}
+// FrameOf returns a Go image as a frame: [RGBA16] if it has 16 bits a channel,
+// and else [RGBA8]. An [image.NRGBA] or [image.RGBA] shares its pixels. A wrong
+// image gives a frame that is refused where it is used.
+func FrameOf(img image.Image) Frame {
+	f, _ := pixel.FrameOf(img)
 	return f
-}
-
-func (f Frame) check() error {
-	if err := pixel.Check(f.Layout); err != nil {
-		return err
-	}
-	shapes, _ := pixel.Planes(f.Layout, 1)
-	for i, s := range shapes {
-		if p := f.Planes[i]; s.Rows > 0 && (p.Stride < s.Width || p.Stride > len(p.Pix) && s.Rows > 1 || len(p.Pix) < p.Stride*(s.Rows-1)+s.Width) {
-			return fmt.Errorf("plane %d has %d bytes and a stride of %d, too few for %d rows of %d bytes", i, len(p.Pix), p.Stride, s.Rows, s.Width)
-		}
-	}
-	return nil
-}
-
-// runs yields the frame's bytes in order without the padding: a plane at a time
-// where there is none, and else a row at a time.
-func (f Frame) runs(yield func([]byte) bool) {
-	shapes, _ := pixel.Planes(f.Layout, 1)
-	for i, s := range shapes {
-		p := f.Planes[i]
-		if s.Rows > 0 && p.Stride == s.Width {
-			s.Width, s.Rows = s.Width*s.Rows, 1
-		}
-		for y := range s.Rows {
-			if !yield(p.Pix[y*p.Stride:][:s.Width]) {
-				return
-			}
-		}
-	}
-}
-
-// ReadFull fills the frame from [Layout.Bytes] unpadded bytes. As with
-// [io.ReadFull], the error is [io.EOF] only if none were read.
-func (f Frame) ReadFull(r io.Reader) (read int, err error) {
-	if err := f.check(); err != nil {
-		return 0, err
-	}
-	for run := range f.runs {
-		n, err := io.ReadFull(r, run)
-		if read += n; errors.Is(err, io.EOF) && read > 0 {
-			return read, io.ErrUnexpectedEOF
-		} else if err != nil {
-			return read, err
-		}
-	}
-	return read, nil
-}
-
-// WriteTo writes the frame without its padding.
-func (f Frame) WriteTo(w io.Writer) (written int64, err error) {
-	if err := f.check(); err != nil {
-		return 0, err
-	}
-	for run := range f.runs {
-		n, err := w.Write(run)
-		if written += int64(n); err != nil {
-			return written, err
-		}
-	}
-	return written, nil
-}
-
-// CopyFrom copies the pixels of a frame of the same size and format.
-func (f Frame) CopyFrom(src Frame) error {
-	if err := errors.Join(f.check(), src.check()); err != nil {
-		return err
-	}
-	if f.Size != src.Size || f.Format != src.Format || pixel.Bits(f.Layout) != pixel.Bits(src.Layout) {
-		return fmt.Errorf("a %dx%d %v frame cannot be copied to a %dx%d %v one", src.Size.X, src.Size.Y, src.Format, f.Size.X, f.Size.Y, f.Format)
-	}
-	shapes, _ := pixel.Planes(f.Layout, 1)
-	for i, s := range shapes {
-		copyRows(f.Planes[i], src.Planes[i], s.Width, s.Rows)
-	}
-	return nil
-}
-
-func copyRows(dst, src Plane, width, rows int) {
-	for y := range rows {
-		copy(dst.Pix[y*dst.Stride:][:width], src.Pix[y*src.Stride:])
-	}
 }

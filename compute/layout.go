@@ -21,8 +21,8 @@ import "github.com/vkfx/vkfx/internal/pixel"
 // and Matrix the YUV matrix with [ByHeight] settled.
 type Layout = pixel.Layout
 
-// Layouts are the layouts of a graph's inputs or outputs, by name.
-type Layouts map[string]Layout
+// Layouts are the layouts of a graph's inputs or outputs, as a map from a name to a [Layout].
+type Layouts = pixel.Layouts
 
 // Format is the arrangement of a frame's samples. Those wider than a byte are
 // little-endian.

@@ -1,10 +1,9 @@
 package compute
 
 import (
-	"image"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // lineage is what one run of a builder notes of where its pictures come from.
@@ -57,22 +56,13 @@ func (g *Graph) movesTo(img Image) (moves []Move) {
 	for at := img.framing; at != 0; at = g.reframings[at-1].after {
 		step := g.reframings[at-1]
 		if step.Size != size {
-			moves = append(moves, stretching(step.Size, size))
+			moves = append(moves, pixel.Stretch(step.Size, size))
 		}
 		moves, size = append(moves, step.Move), step.from
 	}
 	if g.first.Size != size {
-		moves = append(moves, stretching(g.first.Size, size))
+		moves = append(moves, pixel.Stretch(g.first.Size, size))
 	}
 	slices.Reverse(moves)
 	return moves
-}
-
-// stretching is the move that gives a whole picture another size.
-func stretching(from, to image.Point) Move {
-	return Move{
-		Size:  to,
-		Right: mgl64.Vec2{float64(from.X) / float64(to.X), 0},
-		Down:  mgl64.Vec2{0, float64(from.Y) / float64(to.Y)},
-	}
 }

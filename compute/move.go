@@ -3,42 +3,22 @@ package compute
 import (
 	"errors"
 	"image"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// A Move makes a new picture whose place (x, y) is the old one's Origin + x·Right + y·Down.
-// Places count pixels from the top left corner, so the zero Origin with Right (1, 0) and
-// Down (0, 1) changes nothing.
-type Move struct {
-	Size                image.Point
-	Origin, Right, Down mgl64.Vec2
-	Ground              mgl32.Vec4 // the straight sRGB colour of what lies outside the old picture
-}
-
-func (m Move) at(x, y float64) mgl64.Vec2 { return m.Origin.Add(m.Right.Mul(x)).Add(m.Down.Mul(y)) }
-
-// whole reports whether each pixel is one of the old picture's, or ground.
-func (m Move) whole() bool {
-	for _, v := range [...]mgl64.Vec2{m.Origin, m.Right, m.Down} {
-		if v[0] != math.Round(v[0]) || v[1] != math.Round(v[1]) {
-			return false
-		}
-	}
-	return m.Right.Len() == 1 && m.Down.Len() == 1 && m.Right.Dot(m.Down) == 0
-}
-
-// old is the part of the old picture that a whole move shows.
-func (m Move) old() image.Rectangle {
-	far := m.at(float64(m.Size.X), float64(m.Size.Y))
-	return image.Rect(int(m.Origin[0]), int(m.Origin[1]), int(far[0]), int(far[1]))
-}
+// A Move is an affine transform. It makes a new picture whose position (x, y) is the old one's
+// Origin + x·Right + y·Down. Positions count pixels from the top left corner, so the zero Origin
+// with Right (1, 0) and Down (0, 1) changes nothing.
+//
+//	Size                image.Point
+//	Origin, Right, Down mgl64.Vec2
+//	Background          mgl32.Vec4 // the straight sRGB colour of what lies outside the old picture
+type Move = pixel.Move
 
 // Move crops, pads, flips or turns a picture. A move of whole pixels is exact, and costs no
 // dispatch next to a pass. Any other takes one bilinear sample a pixel, premultiplied.
@@ -51,8 +31,8 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 		return failed
 	}
 	step := reframing{Move: m, from: img.size, after: img.framing}
-	img = g.moved(name, img.Settled(), m)
-	if img.aspect != 0 && m.Right[0] == 0 && m.whole() {
+	img = g.moved(name, img.CancelUnpremultiply(), m)
+	if img.aspect != 0 && m.Right[0] == 0 && pixel.IsExact(m) {
 		img.aspect = 1 / img.aspect
 	}
 	g.reframings = append(g.reframings, step)
@@ -62,16 +42,16 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 
 // moved is Move without the record of it.
 func (g *Graph) moved(name string, img Image, m Move) Image {
-	uncovers := !m.whole() || !m.old().In(image.Rectangle{Max: img.size})
-	if img = g.withAlpha(img); !m.whole() {
+	uncovers := !pixel.IsExact(m) || !pixel.SourceRect(m).In(image.Rectangle{Max: img.size})
+	if img = g.withAlpha(img); !pixel.IsExact(m) {
 		img = g.Premultiplied(img, Working)
 	}
-	if uncovers && m.Ground[3] < 1 && m.whole() {
+	if uncovers && m.Background[3] < 1 && pixel.IsExact(m) {
 		img = img.covered(UncoversStraight)
-	} else if uncovers && m.Ground[3] < 1 {
+	} else if uncovers && m.Background[3] < 1 {
 		img = img.covered(Uncovers)
 	}
-	ground := g.Paint(img, m.Ground)
+	ground := g.Paint(img, m.Background)
 	switch {
 	case img.role == depthRole:
 		ground = mgl32.Vec4{largestHalf, largestHalf, largestHalf, largestHalf}
@@ -80,7 +60,7 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 	case img.alpha == DataAlpha:
 		ground[3] = 0 // as in a mask
 	}
-	if !m.whole() {
+	if !pixel.IsExact(m) {
 		return g.turned(g.warped(name, img, m, true, ground), m)
 	}
 	// A float input's clamp comes after the move, so that a copy can leave it out.
@@ -92,7 +72,7 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 }
 
 func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mgl32.Vec4) Image {
-	first := m.at(0.5, 0.5)
+	first := pixel.SourceAt(m, 0.5, 0.5)
 	d := g.Node(name, spirv.Builtin("io/loadmoved")).Constant("UNCOVERS", truth(uncovers)).
 		Set("oldSize", float64(img.size.X), float64(img.size.Y)).Set("newSize", float64(m.Size.X), float64(m.Size.Y)).
 		Set("origin", first[0]-0.5, first[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
@@ -103,7 +83,7 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mg
 	from := &g.shape.Nodes[img.node]
 	d.Move = plan.Move{Moves: true, Outgrows: uncovers && (m.Size.X > 2*img.size.X || m.Size.Y > 2*img.size.Y)}
 	// Only here is the place a part of the plan, so that a pan elsewhere needs no new one.
-	if even := m.old(); !uncovers && m.Right[0] == 1 && m.Down[1] == 1 && (even.Min.X|even.Min.Y|even.Max.X|even.Max.Y)&1 == 0 &&
+	if even := pixel.SourceRect(m); !uncovers && m.Right[0] == 1 && m.Down[1] == 1 && (even.Min.X|even.Min.Y|even.Max.X|even.Max.Y)&1 == 0 &&
 		(from.Move.Window || from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).YUV) {
 		d.Move.Window, d.Move.At = true, even.Min.Add(from.Move.At)
 	}
@@ -117,7 +97,7 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mg
 
 // warped samples img by any move. Without a ground, its edge is repeated.
 func (g *Graph) warped(name string, img Image, m Move, grounded bool, ground mgl32.Vec4) Image {
-	centre := m.at(float64(m.Size.X)/2, float64(m.Size.Y)/2)
+	centre := pixel.SourceAt(m, float64(m.Size.X)/2, float64(m.Size.Y)/2)
 	return g.Node(name, spirv.Builtin("warp")).Read(sourceBinding, img).Loads(4).
 		Constant("NEAREST", truth(grounded && img.role == depthRole || img.role == motionRole)).Constant("GROUNDED", truth(grounded)).
 		Set("centre", centre[0]-0.5, centre[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).

@@ -35,17 +35,17 @@ func (p *ports) equal(other ports) bool {
 }
 
 func (p *ports) setLayouts(inputs, outputs Layouts) {
-	p.inputs, p.outputs = inputs.appendPorts(p.inputs[:0]), outputs.appendPorts(p.outputs[:0])
+	p.inputs, p.outputs = layoutPorts(p.inputs[:0], inputs), layoutPorts(p.outputs[:0], outputs)
 }
 
-func (layouts Layouts) appendPorts(ports []port) []port {
+func layoutPorts(ports []port, layouts Layouts) []port {
 	for name, l := range layouts {
 		ports = append(ports, port{name: name, Layout: l})
 	}
 	return sorted(ports)
 }
 
-func (frames Frames) appendPorts(ports []port) []port {
+func framePorts(ports []port, frames Frames) []port {
 	for name, f := range frames {
 		ports = append(ports, port{name: name, Layout: f.Layout})
 	}

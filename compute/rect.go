@@ -34,9 +34,9 @@ func roomOf(ports []port) (size image.Point) {
 
 func (p *ports) room() image.Point { return larger(roomOf(p.inputs), roomOf(p.outputs)) }
 
-// Room reports whether a host has named a rectangle, and returns the largest that an input's can be.
+// MaxExtent reports whether a host has named a rectangle, and returns the largest that an input's can be.
 // Sizes may then change on every frame, so an effect should not choose its shaders or constants by them.
-func (g *Graph) Room() (size image.Point, resizes bool) { return roomOf(g.inputs), g.shape.Roomy }
+func (g *Graph) MaxExtent() (size image.Point, resizes bool) { return roomOf(g.inputs), g.shape.Roomy }
 
 func (p *ports) of(r *plan.Resource) port {
 	all := p.inputs

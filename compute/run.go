@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Process runs one image through a graph whose input and output are named
 // [Color]. The result has the bit depth of src, and bounds that start at 0.
 func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, error) {
-	in, err := frameOf(src)
+	in, err := pixel.FrameOf(src)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +27,7 @@ func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, er
 	if !ok {
 		return nil, fmt.Errorf("the graph has no output %q", Color)
 	}
-	out.limitToAlpha()
+	pixel.LimitToAlpha(out)
 	return out.Image()
 }
 
@@ -56,11 +57,11 @@ func (p *Program) accept(ctx context.Context, dst, src Frames) error {
 		return errors.New("the outputs' map is nil")
 	}
 	for name, f := range src {
-		if err := f.check(); err != nil {
+		if err := pixel.CheckFrame(f); err != nil {
 			return fmt.Errorf("input %q: %w", name, err)
 		}
 	}
-	p.inputs, p.outputs = src.appendPorts(p.inputs[:0]), dst.appendPorts(p.outputs[:0])
+	p.inputs, p.outputs = framePorts(p.inputs[:0], src), framePorts(p.outputs[:0], dst)
 	if err := p.refresh(ctx); err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (p *Program) accept(ctx context.Context, dst, src Frames) error {
 			dst[r.Name] = NewFrame(r.layout)
 		} else if f.Size != r.Size {
 			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
-		} else if err := f.check(); err != nil {
+		} else if err := pixel.CheckFrame(f); err != nil {
 			return fmt.Errorf("output %q: %w", r.Name, err)
 		} else if f.Alpha == Opaque {
 			f.Alpha = r.layout.Alpha
@@ -106,15 +107,15 @@ func (s *slot) moveAll(ctx context.Context, role Role, frames Frames) (_ time.Du
 // moveBands copies between a plane and a port's image, a band at a time.
 func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Plane) error {
 	size := m.layout.Size
-	band := Plane{m.mapped.Bytes(), size.X * m.image.Format().Size()}
+	band := Plane{Pix: m.mapped.Bytes(), Stride: size.X * m.image.Format().Size()}
 	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
-		bottom, part := min(top+rows, size.Y), Plane{plane.Pix[top*plane.Stride:], plane.Stride}
+		bottom, part := min(top+rows, size.Y), Plane{Pix: plane.Pix[top*plane.Stride:], Stride: plane.Stride}
 		c, err := s.begin(device.ComputeQueue)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if role == Input {
-			copyRows(band, part, band.Stride, bottom-top)
+			pixel.CopyRows(band, part, band.Stride, bottom-top)
 			if err := m.mapped.Flush(); err != nil {
 				return err
 			}
@@ -133,7 +134,7 @@ func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Pl
 			if err := m.mapped.Invalidate(); err != nil {
 				return err
 			}
-			copyRows(part, band, band.Stride, bottom-top)
+			pixel.CopyRows(part, band, band.Stride, bottom-top)
 		}
 	}
 	return nil

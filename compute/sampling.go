@@ -46,7 +46,7 @@ func (g *Graph) Picture(numbers, like Image) Image {
 	if img.value, img.held, img.holdsAlpha = numbers.value, false, false; like.Opaque() {
 		return g.limiting(img).Constant("OPAQUE", 1).Map(img, KeepsAlpha)
 	}
-	img = g.limit(g.conversion("restore alpha", spirv.OpTakeAlpha).Read(operandBinding, like.Settled()).Map(img, KeepsAlpha))
+	img = g.limit(g.conversion("restore alpha", spirv.OpTakeAlpha).Read(operandBinding, like.CancelUnpremultiply()).Map(img, KeepsAlpha))
 	if like.held {
 		return g.relit(img, like)
 	}

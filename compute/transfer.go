@@ -56,7 +56,7 @@ func (p *Program) mapFrame(s *slot, key portKey, l Layout, banded bool) (_ *port
 		}
 	}
 	if m.layout, m.banded = l, banded; !banded {
-		m.frame = frameIn(m.mapped.Bytes(), l, block)
+		m.frame = pixel.FrameIn(m.mapped.Bytes(), l, block)
 	}
 	return m, nil
 }

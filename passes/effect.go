@@ -50,7 +50,7 @@ func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image
 		if g.Err() != nil {
 			break
 		}
-		img = addOne(g, e, img, start, last && i == len(c)-1).Settled()
+		img = addOne(g, e, img, start, last && i == len(c)-1).CancelUnpremultiply()
 	}
 	return img
 }

@@ -183,7 +183,7 @@ func momentOf(g *compute.Graph) moment {
 func (k *keyed) Add(g *compute.Graph, img compute.Image) compute.Image {
 	now := k.resolve(momentOf(g))
 	defer k.spare.Put(now)
-	return now.Add(g, img).Settled()
+	return now.Add(g, img).CancelUnpremultiply()
 }
 
 // describe gives the longest lead-in of any key, and the first rule that any breaks.

@@ -48,13 +48,13 @@ func singlyIf(heavy bool, n compute.Node) compute.Node {
 
 // resizes reports whether sizes may change on every frame, and so must not choose a kernel.
 func resizes(g *compute.Graph) bool {
-	_, may := g.Room()
+	_, may := g.MaxExtent()
 	return may
 }
 
 // tallest is the most rows that a picture is likely to have.
 func tallest(g *compute.Graph, img compute.Image) int {
-	room, _ := g.Room()
+	room, _ := g.MaxExtent()
 	return max(room.Y, img.Size().Y)
 }
 

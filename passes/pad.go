@@ -40,6 +40,6 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
 	m := showing(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
-	m.Ground = e.Color.value
+	m.Background = e.Color.value
 	return g.Move("pad", img, m)
 }

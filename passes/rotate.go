@@ -45,7 +45,7 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 // move turns by the angle on screen, where a pixel is aspect times as wide as it is high.
 func (e Rotate) move(size image.Point, sin, cos, aspect float64) compute.Move {
-	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Ground: e.Color.value}
+	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Background: e.Color.value}
 	w, h := float64(size.X), float64(size.Y)
 	if e.Expand.value == 1 {
 		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)/aspect), side(w*math.Abs(sin)*aspect+h*math.Abs(cos)))

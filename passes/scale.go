@@ -102,7 +102,7 @@ func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) co
 	case size == from && g.Optimized() && !resizes(g):
 		return img
 	case e.Filter == Nearest:
-		return sumTaps(g, "scale", img.Settled(), result, mapping{from.Mul(2), from, size.Mul(2)})
+		return sumTaps(g, "scale", img.CancelUnpremultiply(), result, mapping{from.Mul(2), from, size.Mul(2)})
 	case e.Filter == Bilinear:
 		return sumTaps(g, "scale", g.Premultiplied(img, compute.Working), result, centres(from, size), tap{weight: 1})
 	}

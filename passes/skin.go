@@ -46,7 +46,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 		mask = fitted(g, "skin.mask", g.Prefiltered("skin.mask", mask, img.Size()), img)
 	}
 	original := img
-	img = g.Filled(img, compute.Linear)
+	img = g.StraightSurface(img, compute.Linear)
 
 	// The width stands for 3 units of the profile.
 	var span mgl32.Vec3
@@ -72,5 +72,5 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 		first.Read("mask", mask)
 	}
 	scattered := first.Write(target, compute.Result{Unclamped: true})
-	return g.Unfilled(diffuse("skin.y", down).Read("across", scattered).Write(target, same), original)
+	return g.RestoreAlpha(diffuse("skin.y", down).Read("across", scattered).Write(target, same), original)
 }

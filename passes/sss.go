@@ -34,7 +34,7 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	depth := g.Follow(g.Depth(DepthInput), img)
 	mask, masked := skinMask(g, img)
 	original := img
-	img = g.Filled(img, compute.Working)
+	img = g.StraightSurface(img, compute.Working)
 
 	scatter := func(name string) compute.Node {
 		n := kernelOn(g, name, "scatter", img).Read("depths", depth).Constant("MASKED", flag(masked))
@@ -47,7 +47,7 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: reduced(img.Size(), 2)})
 	img = scatter("sss.y").Read("halved", halved).Constant("VERTICAL", 1).
 		Constant("DEPTH_FITS", flag(depth.Size() == img.Size())).Constant("MASK_FITS", flag(mask.Size() == img.Size())).Write(target, same)
-	return g.Unfilled(img, original)
+	return g.RestoreAlpha(img, original)
 }
 
 // skinMask is [MaskInput], else the picture's alpha if that is data, else nothing.

@@ -2,12 +2,12 @@ package pixel
 
 import "image"
 
-// A Plane is where a plane lies in one buffer. All but Rows are in bytes.
-type Plane struct{ Offset, Stride, Width, Rows int }
+// A PlaneShape is where a plane lies in one buffer. All but Rows are in bytes.
+type PlaneShape struct{ Offset, Stride, Width, Rows int }
 
 // Planes lays a frame out with rows padded to a multiple of block pixels, and returns
 // its length.
-func Planes(l Layout, block int) (planes [3]Plane, length int) {
+func Planes(l Layout, block int) (planes [3]PlaneShape, length int) {
 	info := Describe(l.Format)
 	for i, step := range info.Steps {
 		if step == 0 {
@@ -18,7 +18,7 @@ func Planes(l Layout, block int) (planes [3]Plane, length int) {
 			size, padded = image.Pt(halved(size.X, info.Shift.X), halved(size.Y, info.Shift.Y)), halved(padded, info.Shift.X)
 		}
 		pixel := step * SampleBytes(l)
-		planes[i] = Plane{Offset: length, Stride: padded * pixel, Width: size.X * pixel, Rows: size.Y}
+		planes[i] = PlaneShape{Offset: length, Stride: padded * pixel, Width: size.X * pixel, Rows: size.Y}
 		length += padded * pixel * size.Y
 	}
 	return planes, length

@@ -1,4 +1,4 @@
-package compute
+package pixel
 
 import (
 	"encoding/binary"
@@ -9,24 +9,16 @@ import (
 	"image/draw"
 	"reflect"
 	"slices"
-
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // FrameOf returns a Go image as a frame: [RGBA16] if it has 16 bits a channel,
-// and else [RGBA8]. An [image.NRGBA] or [image.RGBA] shares its pixels. A wrong
-// image gives a frame that is refused where it is used.
-func FrameOf(img image.Image) Frame {
-	f, _ := frameOf(img)
-	return f
-}
-
-func frameOf(img image.Image) (Frame, error) {
+// and else [RGBA8]. An [image.NRGBA] or [image.RGBA] shares its pixels.
+func FrameOf(img image.Image) (Frame, error) {
 	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return Frame{}, errors.New("the image is nil")
 	}
 	bounds := img.Bounds()
-	if err := pixel.CheckSize(bounds.Size()); err != nil {
+	if err := CheckSize(bounds.Size()); err != nil {
 		return Frame{}, err
 	}
 	f := Frame{Layout: Layout{Size: bounds.Size()}}
@@ -48,9 +40,9 @@ func frameOf(img image.Image) (Frame, error) {
 			plain = image.NewNRGBA(bounds)
 		}
 		draw.Draw(plain, bounds, img, bounds.Min, draw.Src)
-		return frameOf(plain)
+		return FrameOf(plain)
 	}
-	if err := f.check(); err != nil {
+	if err := CheckFrame(f); err != nil {
 		return Frame{}, err
 	}
 	if f.Format == RGBA16 {
@@ -62,14 +54,14 @@ func frameOf(img image.Image) (Frame, error) {
 	return f, nil
 }
 
-// limitToAlpha clamps an unpadded premultiplied frame's colour to its alpha, as
+// LimitToAlpha clamps an unpadded premultiplied frame's colour to its alpha, as
 // Go's images require. It is where straight colour would have been clamped to 1.
-func (f Frame) limitToAlpha() {
+func LimitToAlpha(f Frame) {
 	if f.Alpha != Premultiplied {
 		return
 	}
 	le := binary.LittleEndian
-	for p := range slices.Chunk(f.Planes[0].Pix, 4*pixel.SampleBytes(f.Layout)) {
+	for p := range slices.Chunk(f.Planes[0].Pix, 4*SampleBytes(f.Layout)) {
 		for c := range 3 {
 			if f.Format == RGBA16 {
 				le.PutUint16(p[2*c:], min(le.Uint16(p[2*c:]), le.Uint16(p[6:])))
@@ -84,7 +76,7 @@ func (f Frame) limitToAlpha() {
 // [RGBA16] frame as a copy. Other formats have no Go image. A premultiplied frame
 // may hold colour above its alpha, which Go's packages misread: ask for [Straight].
 func (f Frame) Image() (image.Image, error) {
-	if err := f.check(); err != nil {
+	if err := CheckFrame(f); err != nil {
 		return nil, err
 	}
 	p, bounds := f.Planes[0], image.Rectangle{Max: f.Size}
