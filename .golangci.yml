@@ -13,6 +13,7 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -39,6 +40,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    # Aim for 120 columns. The rest is slack, so that a line is not broken for one word.
+    lll:
+      line-length: 130
     # misspell has no locale set, so it accepts both "colour" in prose and "color" in names.
     nolintlint:
       require-explanation: true

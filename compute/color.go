@@ -32,7 +32,8 @@ const (
 
 func codingOf(l Layout) coding {
 	c := coding{transfer: SRGB, primaries: pixel.PrimariesOf(l), white: cmp.Or(l.Nits.White, pixel.WhiteNits)}
-	switch c.peak = pixel.PeakOf(l) / c.white; {
+	c.peak = pixel.PeakOf(l) / c.white
+	switch {
 	case l.Transfer == Gamma:
 		c.transfer, c.gamma = Gamma, l.Gamma
 	case pixel.IsHDR(l):
@@ -73,7 +74,8 @@ func (g *Graph) inSpace(img Image, s Space) Image {
 		g.Fail(ErrHDRVideo)
 	}
 	name, op := "to linear", spirv.OpDecode
-	if img.space = s; s == Encoded {
+	img.space = s
+	if s == Encoded {
 		name, op = transferNames[img.transfer].step, spirv.OpEncode
 	}
 	return g.conversion(name, op).Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers))).Constant("GLOWS", truth(img.alpha == Premultiplied)).
@@ -91,7 +93,8 @@ func (g *Graph) mixing(name string, m mgl64.Mat3) Node {
 // Channels that would be negative there are 0.
 func (g *Graph) InPrimaries(img Image, p Primaries) Image {
 	p = pixel.PrimariesOf(Layout{Primaries: p})
-	if img = g.Straight(img, Linear); img.space == data || img.primaries == p || g.err != nil {
+	img = g.Straight(img, Linear)
+	if img.space == data || img.primaries == p || g.err != nil {
 		return img
 	}
 	img = g.mixing("primaries", pixel.Conversion(img.primaries, p)).Map(img.CancelUnpremultiply(), KeepsAlpha)
@@ -158,12 +161,14 @@ func (g *Graph) Paint(img Image, c mgl32.Vec4) mgl32.Vec4 {
 	if img.space == Linear || img.space == Encoded && !img.sameValues(codingOf(Layout{})) {
 		rgb = mgl64.Vec3{pixel.DecodeSRGB(rgb[0]), pixel.DecodeSRGB(rgb[1]), pixel.DecodeSRGB(rgb[2])}
 		rgb = pixel.Conversion(Rec709, img.primaries).Mul3x1(rgb)
-		if rgb = (mgl64.Vec3{max(rgb[0], 0), max(rgb[1], 0), max(rgb[2], 0)}); img.space == Encoded {
+		rgb = (mgl64.Vec3{max(rgb[0], 0), max(rgb[1], 0), max(rgb[2], 0)})
+		if img.space == Encoded {
 			rgb = pixel.Encode(img.transfer, img.number(), rgb)
 		}
 	}
 	for i, v := range rgb {
-		if c[i] = float32(v); img.alpha != Straight {
+		c[i] = float32(v)
+		if img.alpha != Straight {
 			c[i] *= c[3]
 		}
 	}

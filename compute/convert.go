@@ -59,7 +59,8 @@ func (g *Graph) Straight(img Image, s Space) Image {
 	if img = img.CancelUnpremultiply(); img.alpha != Premultiplied || !img.glows {
 		img = g.divided(img)
 	}
-	if s = g.settle(s); img.space != s && img.space != data {
+	s = g.settle(s)
+	if img.space != s && img.space != data {
 		img = g.inSpace(img, s)
 	}
 	if img.alpha == Premultiplied {

@@ -48,7 +48,8 @@ func failEachCall(t *testing.T, results []vk.Result, work func() error) {
 			defer lock.Unlock()
 			if canFail(command) {
 				// vkfx tries other memory when one kind is full, so all of it is.
-				if calls++; calls == n+1 || command == failed && strings.HasSuffix(command, "Memory") {
+				calls++
+				if calls == n+1 || command == failed && strings.HasSuffix(command, "Memory") {
 					failed = command
 					return result
 				}
@@ -70,7 +71,8 @@ func failEachCall(t *testing.T, results []vk.Result, work func() error) {
 			t.Errorf("call %d, %s, gave %v, and the error was %v", n, failed, result, err)
 		}
 		// Destroying a null handle counts too, so only a surplus tells.
-		if maps.DeleteFunc(live, func(_ string, count int) bool { return count <= 0 }); len(live) > 0 {
+		maps.DeleteFunc(live, func(_ string, count int) bool { return count <= 0 })
+		if len(live) > 0 {
 			t.Errorf("call %d, %s, gave %v, and these were left: %v", n, failed, result, live)
 		}
 	}
@@ -130,7 +132,8 @@ func TestEachFailedCallOfAHostsFrame(t *testing.T) {
 		var err error
 		watch(func(command string) vk.Result {
 			if canFail(command) {
-				if calls++; calls == n+1 || calls > n && strings.HasSuffix(command, "Memory") {
+				calls++
+				if calls == n+1 || calls > n && strings.HasSuffix(command, "Memory") {
 					return vk.ErrorOutOfDeviceMemory
 				}
 			}
@@ -155,7 +158,8 @@ func TestALossOnTheThirdFrameEndsAStream(t *testing.T) {
 	p, submits := loadOn(t, dev, chain("copy"), compute.Options{}), 0
 	watch(func(command string) vk.Result {
 		if command == "vkQueueSubmit" {
-			if submits++; submits == 3 {
+			submits++
+			if submits == 3 {
 				return vk.ErrorDeviceLost
 			}
 		}

@@ -45,12 +45,14 @@ func (g *Graph) follow(img Image, framing int) Image {
 	}
 	step := g.reframings[framing-1]
 	m := step.Move
-	switch img = g.follow(img, step.after); {
+	img = g.follow(img, step.after)
+	switch {
 	case g.err != nil || img.size == step.from:
 	case pixel.IsExact(m) && pixel.SourceRect(m) == image.Rectangle{Max: step.from}:
 		// A flip or a turn of the whole picture works at any size.
 		m.Origin = mgl64.Vec2{m.Origin[0] / float64(step.from.X) * float64(img.size.X), m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)}
-		if m.Size = img.size; m.Right[0] == 0 {
+		m.Size = img.size
+		if m.Right[0] == 0 {
 			m.Size = image.Pt(m.Size.Y, m.Size.X)
 		}
 	default:

@@ -133,7 +133,8 @@ func TestRandomPlansHaveEveryBarrierAndNoSpareOne(t *testing.T) {
 			if perFrame := (len(events) + 1) / 3; i%perFrame == perFrame-1 {
 				continue
 			}
-			if barriers++; hazard(slices.Delete(slices.Clone(events), i, i+1)) == "" {
+			barriers++
+			if hazard(slices.Delete(slices.Clone(events), i, i+1)) == "" {
 				t.Fatalf("seed %d: barrier %d can be taken out", seed, i)
 			}
 		}

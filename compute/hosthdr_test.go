@@ -74,7 +74,8 @@ func TestAHostGivesAndTakesHDR(t *testing.T) {
 		src, dst := reading(in)[compute.Color], writing(out)[compute.Color]
 		src.Transfer, src.Nits, dst.Transfer, dst.Nits = c.from.transfer, c.stated, c.to.transfer, c.shown
 		again := last == [2]signal{c.from, c.to}
-		if last = [2]signal{c.from, c.to}; !again {
+		last = [2]signal{c.from, c.to}
+		if !again {
 			p = loadForHost(t, h, chain("color=1.00001"))
 		}
 		compiled := calls("vkCreateComputePipelines", func() {

@@ -110,7 +110,8 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	if !isColor {
 		p.Format = Gray32F
 	}
-	if p.name, p.Size = name, h.Image.Size(); p.Alpha != Opaque {
+	p.name, p.Size = name, h.Image.Size()
+	if p.Alpha != Opaque {
 		p.Alpha = [...]Alpha{HostData: DataAlpha, HostStraight: Straight, HostPremultiplied: Premultiplied, HostOpaque: Opaque}[h.Alpha]
 	}
 	if h.VideoRange && p.host.bits == 10 {
@@ -125,7 +126,8 @@ func (h *HostImage) port(name string, role Role) (port, error) {
 	case role == Output && p.host.image == 0:
 		return p, fmt.Errorf("%v cannot be written", format)
 	case role == Output && usage&device.Storage != 0:
-		if p.host = (hostForm{image: format, bits: p.host.bits}); format == device.B10G11R11F {
+		p.host = (hostForm{image: format, bits: p.host.bits})
+		if format == device.B10G11R11F {
 			p.host.finish, p.host.variant = spirv.OpPack11, true
 		}
 	case role == Output && usage&device.CopyTarget != 0:

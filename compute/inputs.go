@@ -91,7 +91,8 @@ func (g *Graph) Input(name string) Image {
 	if img.alpha == DataAlpha {
 		img.alphaFrom, img.holdsAlpha = img.node, true
 	}
-	if img = g.received(img, in.Layout); g.err != nil || g.shape.Nodes[g.firstImage.node].Name == name {
+	img = g.received(img, in.Layout)
+	if g.err != nil || g.shape.Nodes[g.firstImage.node].Name == name {
 		return img
 	}
 	return g.Matched(img, g.firstImage)

@@ -64,7 +64,8 @@ func (p *Program) meet(n need) (err error) {
 		return nil
 	}
 	p.retire(*n.into)
-	switch *n.into = (device.Resource{}); {
+	*n.into = (device.Resource{})
+	switch {
 	case !n.IsImage():
 		n.into.Buffer, err = p.dev.NewBuffer(n.Name, n.Buffer, device.Local)
 	case n.least == n.most:
@@ -123,7 +124,8 @@ func (p *Program) load(c *compiled, g *Graph) error {
 // unload lets go of the plan, and returns its transients.
 func (p *Program) unload() []device.Resource {
 	l := p.loaded
-	if p.loaded = nil; l == nil {
+	p.loaded = nil
+	if l == nil {
 		return nil
 	}
 	p.pool.release(l.pipelines)

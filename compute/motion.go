@@ -17,7 +17,8 @@ func (g *Graph) Motion(name string, img Image) Image {
 	scale := cmp.Or(in.MotionScale, [2]float32{1, 1})
 	motion := g.vectors(g.Signed(name), mgl64.Mat2{float64(scale[0]), 0, 0, float64(scale[1])})
 	motion.role = motionRole
-	if motion = g.Follow(motion, img); motion.size != img.size && g.err == nil {
+	motion = g.Follow(motion, img)
+	if motion.size != img.size && g.err == nil {
 		return g.stretched("motion.resize", motion, img.size)
 	}
 	return motion

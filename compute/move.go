@@ -43,7 +43,8 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 // moved is Move without the record of it.
 func (g *Graph) moved(name string, img Image, m Move) Image {
 	uncovers := !pixel.IsExact(m) || !pixel.SourceRect(m).In(image.Rectangle{Max: img.size})
-	if img = g.withAlpha(img); !pixel.IsExact(m) {
+	img = g.withAlpha(img)
+	if !pixel.IsExact(m) {
 		img = g.Premultiplied(img, Working)
 	}
 	if uncovers && m.Background[3] < 1 && pixel.IsExact(m) {
@@ -89,7 +90,8 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mg
 	}
 	img.size = m.Size
 	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
-	if img.value = d.add(&d.Shader.Kernel); img.holdsAlpha {
+	img.value = d.add(&d.Shader.Kernel)
+	if img.holdsAlpha {
 		img.alphaFrom = img.node
 	}
 	return img

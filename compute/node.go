@@ -155,7 +155,8 @@ func (d *draft) read(binding int, img Image) {
 		}
 		img = g.divided(img)
 	}
-	if d.glows = d.glows || img.glows; d.first == (Image{}) {
+	d.glows = d.glows || img.glows
+	if d.first == (Image{}) {
 		d.first = img
 	}
 	// Fused work would leave the other channels of a mask or of depth as they came.
@@ -229,7 +230,8 @@ func (n Node) Tile(tile, group image.Point) Node {
 		d.fail(fmt.Errorf("a group of %v and a tile of %v must both be positive", group, tile))
 	}
 	var room [2]spv.Constant
-	if d.Tile = tile; group != (image.Point{}) {
+	d.Tile = tile
+	if group != (image.Point{}) {
 		for _, c := range plan.GroupConstants(room[:0], d.Shader, group) {
 			d.setConstant(c.ID, c.Value)
 		}

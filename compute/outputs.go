@@ -12,7 +12,8 @@ func (g *Graph) outputPort(name string, img Image) (out port, given bool) {
 	if out, given = findPort(g.outputs, name); !given {
 		out.Layout = g.first
 		out.YUV.Matrix = g.first.Matrix() // whatever the new height
-		if out.Nits = (Nits{}); img.kind == shownLight && !img.sameValues(g.firstImage.coding) {
+		out.Nits = (Nits{})
+		if img.kind == shownLight && !img.sameValues(g.firstImage.coding) {
 			out.Layout = pixel.WithColor(out.Layout, Layout{})
 		}
 	}

@@ -93,7 +93,8 @@ func (pool *pipelinePool) build(e *pooled, step *plan.Step) {
 	pool.lock.Lock()
 	defer pool.lock.Unlock()
 	// A failure is not kept, since one for lack of memory may pass.
-	if close(e.done); e.err != nil && pool.entries[e.key] == e {
+	close(e.done)
+	if e.err != nil && pool.entries[e.key] == e {
 		delete(pool.entries, e.key)
 	}
 	pool.trim()

@@ -87,7 +87,8 @@ func TestReloadingAShaderLeaksNoPipeline(t *testing.T) {
 			t.Fatalf("version %d gave %d, with %d pipelines held", i, got, held)
 		}
 	}
-	if p.Close(); dev.Usage().Pipelines != 0 {
+	p.Close()
+	if dev.Usage().Pipelines != 0 {
 		t.Errorf("closing left %+v", dev.Usage())
 	}
 }
@@ -102,7 +103,8 @@ func TestGoroutinesPrepareGraphsSoThatNoRecordCompiles(t *testing.T) {
 	for _, build := range looks {
 		all.Go(func() {
 			prepared, err := p.Prepare(t.Context(), build, dst, src)
-			if t.Cleanup(prepared.Close); err != nil {
+			t.Cleanup(prepared.Close)
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -132,7 +134,8 @@ func TestGoroutinesBuildWhileTheOldGraphIsRecorded(t *testing.T) {
 	// frame returns the red that was recorded, or 0 for nothing.
 	frame := func() byte {
 		err := p.Record(h.Begin(0), 0, writing(out), src)
-		if h.Submit(0); errors.Is(err, compute.ErrNotReady) {
+		h.Submit(0)
+		if errors.Is(err, compute.ErrNotReady) {
 			return 0
 		}
 		check(t, err)

@@ -98,7 +98,8 @@ func (p *Program) letGo(c **compiled) {
 func (p *Program) await(ctx context.Context, shape *plan.Graph) (*compiled, error) {
 	if p.awaited == nil || !p.awaited.serves(shape) {
 		c, err := p.compile(shape, p.known(shape))
-		if p.letGo(&p.awaited); err != nil {
+		p.letGo(&p.awaited)
+		if err != nil {
 			return nil, err
 		}
 		p.awaited = c
@@ -162,7 +163,8 @@ func (p *Program) Prepare(ctx context.Context, build func(*Graph), dst, src Host
 	prepared := &Prepared{pool: p.pool}
 	all, err := p.startVariants(g, build)
 	for _, c := range all {
-		if prepared.held = append(prepared.held, c.pipelines...); err == nil {
+		prepared.held = append(prepared.held, c.pipelines...)
+		if err == nil {
 			err = c.wait(ctx)
 		}
 	}
@@ -179,7 +181,8 @@ func (p *Program) startVariants(g *Graph, build func(*Graph)) (all []*compiled, 
 	const frames = 3 // a history's first form may lead to a second
 	var watched []watchedValue
 	for run := range 2 * frames {
-		if g.past = (past{watched: watched}); run%frames > 0 {
+		g.past = (past{watched: watched})
+		if run%frames > 0 {
 			for _, h := range g.histories {
 				g.past.histories = append(g.past.histories, &history{historyKey: h.historyKey, historyState: historyState{valid: h.remembered, form: h.form, size: h.size}})
 			}

@@ -249,7 +249,8 @@ func (p *Program) Close() {
 	p.keepHistories(nil)
 	p.keepTables(nil)
 	p.letGo(&p.awaited)
-	if p.letGo(&p.planned); !p.isView {
+	p.letGo(&p.planned)
+	if !p.isView {
 		p.pool.close()
 	}
 	p.closed, p.slots = true, nil

@@ -185,7 +185,8 @@ func TestTimingsCoverEveryStep(t *testing.T) {
 	p := load(t, chain("edge,edge"), compute.Options{Timing: true})
 	run(t, p, noise(small, 0), small)
 	var timings compute.Timings
-	if p.Timings(&timings); timings.Plan == nil || len(timings.Steps) != 2 || timings.Total() <= 0 || timings.Upload <= 0 {
+	p.Timings(&timings)
+	if timings.Plan == nil || len(timings.Steps) != 2 || timings.Total() <= 0 || timings.Upload <= 0 {
 		t.Errorf("got %+v", timings)
 	}
 }

@@ -55,7 +55,8 @@ func (p *Program) bindNotices(s *slot) (err error) {
 		}
 		s.notices = resized(s.notices, len(s.notices)+1)
 		n := &s.notices[len(s.notices)-1]
-		if n.name, n.from = r.Name, s.resources[i].Buffer; n.mapped == nil || n.mapped.Size() != r.Buffer {
+		n.name, n.from = r.Name, s.resources[i].Buffer
+		if n.mapped == nil || n.mapped.Size() != r.Buffer {
 			n.mapped.Close()
 			if n.mapped, err = s.dev.NewBuffer(r.Name, r.Buffer, device.Mapped); err != nil {
 				return err

@@ -64,7 +64,8 @@ func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) e
 	c := &s.host.commands
 	c.Attach(p.dev, commandBuffer)
 	// Borrowing checks the command buffer and every image before it records.
-	if c.Borrow(s.host.loans); c.Err() != nil {
+	c.Borrow(s.host.loans)
+	if c.Err() != nil {
 		return c.Err()
 	}
 	if s.timer != nil {
@@ -76,7 +77,8 @@ func (p *Program) Record(commandBuffer uintptr, slot int, dst, src HostImages) e
 	s.post(c)
 	s.copyStandIns(c, Output, dst)
 	s.mark(c)
-	if c.Return(s.host.loans); c.Err() != nil {
+	c.Return(s.host.loans)
+	if c.Err() != nil {
 		return c.Err()
 	}
 	p.noteUndo(s)

@@ -82,7 +82,8 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 	const cycle = 12
 	for frame := range 17 * cycle {
 		slot, size := frame%hosttest.Slots, image.Pt(20+frame%cycle, 40-frame%4)
-		if h.Wait(slot); held[slot][0] != nil {
+		h.Wait(slot)
+		if held[slot][0] != nil {
 			held[slot][0].Destroy()
 			held[slot][1].Destroy()
 		}
@@ -111,7 +112,8 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 	if now := h.Device.Usage(); now != afterFirstCycle {
 		t.Errorf("the device went from %+v to %+v", afterFirstCycle, now)
 	}
-	if p.Close(); h.Device.Usage().Objects != 2*hosttest.Slots || h.Device.Usage().Bytes != 0 {
+	p.Close()
+	if h.Device.Usage().Objects != 2*hosttest.Slots || h.Device.Usage().Bytes != 0 {
 		t.Errorf("%+v is left, with %d wrapped images", h.Device.Usage(), 2*hosttest.Slots)
 	}
 }
@@ -175,7 +177,8 @@ func TestAWarmRecordingMakesNothing(t *testing.T) {
 	h := hosttest.New(t)
 	p, next := tenPasses(t, h)
 	var timings compute.Timings
-	if p.Timings(&timings); timings.Total() <= 0 || len(timings.Steps) != len(timings.Plan.Steps) {
+	p.Timings(&timings)
+	if timings.Total() <= 0 || len(timings.Steps) != len(timings.Plan.Steps) {
 		t.Errorf("the timings are %v", timings.Steps)
 	}
 	watch(func(command string) vk.Result {

@@ -69,7 +69,8 @@ func (img Image) covered(c Coverage) Image {
 func (r Result) describe() (Image, error) {
 	img := r.Like
 	img.held = false
-	if img.size = cmp.Or(r.Size, img.size); r.Data != 0 {
+	img.size = cmp.Or(r.Size, img.size)
+	if r.Data != 0 {
 		img = Image{size: img.size, framing: img.framing, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
 	}
 	switch {
@@ -111,7 +112,8 @@ func (n Node) Map(img Image, c Coverage) Image {
 	}
 	d.Kind, d.From, d.Content, result.hdr = plan.OperationNode, img.node, img.content(), img.hdr || d.hdr
 	d.Glowing, result.held, result.glows = img.held, img.held, img.space != data && (img.glows || d.glows)
-	if result.value = d.add(d.Shader.Operation); g.err != nil {
+	result.value = d.add(d.Shader.Operation)
+	if g.err != nil {
 		return failed
 	}
 	switch {
@@ -208,7 +210,8 @@ func (n Node) pass(size image.Point) *draft {
 
 func (d *draft) setPicture(size image.Point) {
 	added := &d.graph.shape.Nodes[d.added]
-	if added.Size = size; !d.ownGrid {
+	added.Size = size
+	if !d.ownGrid {
 		added.Grid = size
 	}
 }
@@ -236,7 +239,8 @@ func (n Node) write(binding int, r Result) Image {
 	if err != nil {
 		d.fail(err)
 	}
-	if img.holdsAlpha = r.Alpha == KeepsAlpha && img.alpha == DataAlpha && d.carryAlpha(); n.pass(img.size) == nil {
+	img.holdsAlpha = r.Alpha == KeepsAlpha && img.alpha == DataAlpha && d.carryAlpha()
+	if n.pass(img.size) == nil {
 		return failed
 	}
 	if d.Shader.Bindings[binding].Name == targetBinding {

@@ -43,7 +43,8 @@ func (g *Graph) Samples(img Image) (s Samples) {
 	matrix, bias := pixel.ToSamples(l)
 	matrix.SetCol(3, bias)
 	s.FromRGB = matrix.Mul(1 / float64(int(1)<<pixel.Bits(l)-1))
-	if s.FromRGB.SetRow(3, mgl64.Vec4{3: 1}); !s.Stored {
+	s.FromRGB.SetRow(3, mgl64.Vec4{3: 1})
+	if !s.Stored {
 		return s
 	}
 	info := pixel.Describe(l.Format)

@@ -43,7 +43,8 @@ func (g *Graph) Picture(numbers, like Image) Image {
 		g.Fail(fmt.Errorf("data of %v can only be made like a picture of that size", numbers.size))
 	}
 	img := like
-	if img.value, img.held, img.holdsAlpha = numbers.value, false, false; like.Opaque() {
+	img.value, img.held, img.holdsAlpha = numbers.value, false, false
+	if like.Opaque() {
 		return g.limiting(img).Constant("OPAQUE", 1).Map(img, KeepsAlpha)
 	}
 	img = g.limit(g.conversion("restore alpha", spirv.OpTakeAlpha).Read(operandBinding, like.CancelUnpremultiply()).Map(img, KeepsAlpha))

@@ -170,7 +170,8 @@ func (p *Program) bind(s *slot) (err error) {
 // overwrite gives the plan's resource i something that the frame makes anew.
 func (p *Program) overwrite(s *slot, i int, r *device.Resource) error {
 	err := p.meet(p.needOf(i, r))
-	if s.resources[i] = *r; r.Image != nil {
+	s.resources[i] = *r
+	if r.Image != nil {
 		s.discards = append(s.discards, r.Image)
 	} else {
 		s.clear(*r)

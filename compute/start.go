@@ -98,7 +98,8 @@ func (f *Started) fetch(ctx context.Context) (download time.Duration, err error)
 // settle gives the slot back, under the program's lock.
 func (f *Started) settle(download time.Duration, err error) error {
 	s := f.slot
-	if f.slot, s.taken = nil, false; err != nil {
+	f.slot, s.taken = nil, false
+	if err != nil {
 		return err
 	}
 	err = f.program.finish(s)

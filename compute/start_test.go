@@ -49,7 +49,8 @@ func TestAStartedFrameKeepsItsSlot(t *testing.T) {
 	}
 	_, err = p.Start(t.Context(), compute.Frames{}, first)
 	wantError(t, err, "room for 64")
-	if p.Close(); !errors.Is(started.Wait(), device.ErrClosed) {
+	p.Close()
+	if !errors.Is(started.Wait(), device.ErrClosed) {
 		t.Errorf("waiting after Close gives %v", started.Wait())
 	}
 }
@@ -91,7 +92,8 @@ func TestMuchWorkIsSubmittedInParts(t *testing.T) {
 	wantSame(t, "the picture", got[compute.Color], want[compute.Color], 2)
 	wantSame(t, "the rows", got["rows"], filled(l, []byte{128, 128, 128, 255}), 0)
 	var timings compute.Timings
-	if p.Timings(&timings); len(timings.Steps) != len(timings.Plan.Steps) {
+	p.Timings(&timings)
+	if len(timings.Steps) != len(timings.Plan.Steps) {
 		t.Errorf("%d steps were timed", len(timings.Steps))
 	}
 }

@@ -55,7 +55,8 @@ func (p *Program) mapFrame(s *slot, key portKey, l Layout, banded bool) (_ *port
 			return nil, err
 		}
 	}
-	if m.layout, m.banded = l, banded; !banded {
+	m.layout, m.banded = l, banded
+	if !banded {
 		m.frame = pixel.FrameIn(m.mapped.Bytes(), l, block)
 	}
 	return m, nil

@@ -27,7 +27,8 @@ func TestAReusedDestinationSaysWhatItHoldsNow(t *testing.T) {
 	opaque.Alpha = compute.Opaque
 	for _, src := range []compute.Frame{filled(opaque, []byte{9, 9, 9, 255}), filled(small, []byte{9, 9, 9, 100}), filled(opaque, []byte{255})} {
 		check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: src}))
-		if wantSame(t, "the copy", dst[compute.Color], src, 0); dst[compute.Color].Alpha == compute.Opaque && src.Alpha != compute.Opaque {
+		wantSame(t, "the copy", dst[compute.Color], src, 0)
+		if dst[compute.Color].Alpha == compute.Opaque && src.Alpha != compute.Opaque {
 			t.Error("a translucent frame is labelled opaque")
 		}
 	}

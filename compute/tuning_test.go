@@ -19,7 +19,8 @@ func TestAnEffectsOwnKnob(t *testing.T) {
 		if o.Settings != nil {
 			clear(o.Settings.Knobs) // the program has a copy
 		}
-		if run(t, p, noise(small, 0), small); got != want {
+		run(t, p, noise(small, 0), small)
+		if got != want {
 			t.Errorf("the knob is %d, want %d", got, want)
 		}
 	}

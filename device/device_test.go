@@ -103,7 +103,8 @@ func TestALostDeviceTakesNoMoreWork(t *testing.T) {
 	submits := 0
 	intercept(t, func(command string) vk.Result {
 		if command == "vkQueueSubmit" {
-			if submits++; submits == 3 {
+			submits++
+			if submits == 3 {
 				return vk.ErrorDeviceLost
 			}
 		}

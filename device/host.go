@@ -112,7 +112,8 @@ func (d *Device) Wrap(h HostImage) (*Image, error) {
 // Attach starts recording into a host's command buffer, which must have been
 // begun and be outside any render pass. The zero Commands may be attached.
 func (c *Commands) Attach(d *Device, commandBuffer uintptr) {
-	if c.dev, c.handle, c.err = d, vk.CommandBuffer(commandBuffer), nil; commandBuffer == 0 {
+	c.dev, c.handle, c.err = d, vk.CommandBuffer(commandBuffer), nil
+	if commandBuffer == 0 {
 		c.err = errors.New("the command buffer is null")
 	}
 }

@@ -88,7 +88,8 @@ func (p *Pipeline) build(constants []spirv.Constant, storage []Format) error {
 	if d.pipelines.measuring {
 		d.pipelines.alone.Lock()
 		defer d.pipelines.alone.Unlock()
-		if cache = 0; d.hasStatistics() {
+		cache = 0
+		if d.hasStatistics() {
 			flags |= vk.PipelineCreateCaptureStatisticsBitKHR
 		}
 	}

@@ -54,7 +54,8 @@ func (d *Device) Pipeline(m *spirv.Module, constants []spirv.Constant, storage [
 		p.err = p.build(constants, storage)
 		close(p.ready)
 	}
-	if <-p.ready; p.err != nil {
+	<-p.ready
+	if p.err != nil {
 		p.Release()
 		return nil, fmt.Errorf("shader %s: %w", m.Name, p.err)
 	}

@@ -48,7 +48,8 @@ func (d *Device) getQueues(requests []vk.DeviceQueueCreateInfo) {
 	transfer := requests[1]
 	d.sharers = []uint32{d.family, transfer.QueueFamilyIndex}
 	d.api.GetDeviceQueue(d.handle, transfer.QueueFamilyIndex, 0, &d.uploads)
-	if d.downloads = d.uploads; transfer.QueueCount > 1 {
+	d.downloads = d.uploads
+	if transfer.QueueCount > 1 {
 		d.api.GetDeviceQueue(d.handle, transfer.QueueFamilyIndex, 1, &d.downloads)
 	}
 }

@@ -38,7 +38,8 @@ func Adjust(e Effect, name string, values ...float64) error {
 	defer adjustments.Put(a)
 	*a = adjustment{d: Declaration{adjusting: a}, name: name, given: append(a.given[:0], values...)}
 	own.Declare(&a.d)
-	if a.name = ""; !a.d.assigned {
+	a.name = ""
+	if !a.d.assigned {
 		return invalidf("%s has no parameter %q that takes numbers", a.d.name, shorten(strings.Clone(name)))
 	}
 	if a.refusal == nil && k != nil {
@@ -76,7 +77,8 @@ func (p Param) Numbers() (all []float64) {
 	}
 	for part := range strings.SplitSeq(text, "/") {
 		v, ok := parseNumber(part)
-		if all = append(all, v); !ok || p.Kind == Text {
+		all = append(all, v)
+		if !ok || p.Kind == Text {
 			return nil
 		}
 	}

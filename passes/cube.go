@@ -169,7 +169,8 @@ func (p *cubeParser) entry(fields []string) error {
 	}
 	if len(p.entries) == 0 && (slices.Contains(p.seen, "DOMAIN_MIN") || slices.Contains(p.seen, "DOMAIN_MAX")) {
 		first := p.first()
-		if first.low, first.high = p.domain.low, p.domain.high; !first.rises() {
+		first.low, first.high = p.domain.low, p.domain.high
+		if !first.rises() {
 			return errors.New("the DOMAIN_MAX before this line must be above DOMAIN_MIN")
 		}
 	}
@@ -189,7 +190,8 @@ func (t *cubePart) readRange(values []string) error {
 	if err := readNumbers(ends[:], values); err != nil {
 		return err
 	}
-	if t.low, t.high = (mgl32.Vec3{ends[0], ends[0], ends[0]}), (mgl32.Vec3{ends[1], ends[1], ends[1]}); !t.rises() {
+	t.low, t.high = (mgl32.Vec3{ends[0], ends[0], ends[0]}), (mgl32.Vec3{ends[1], ends[1], ends[1]})
+	if !t.rises() {
 		return errors.New("the range must end above its start")
 	}
 	return nil

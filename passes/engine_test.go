@@ -97,7 +97,8 @@ func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 			s := min(math.Sqrt2*(5-depth.Pix[i][0])/0.5, 1)
 			dark, want = dark+1-got.Pix[i][0], want+(math.Acos(s)-s*math.Sqrt(1-s*s))/math.Pi
 		}
-		if t.Logf("a corner has %.2f of its true darkening", dark/want); !near(dark/want, 1, 0.35) {
+		t.Logf("a corner has %.2f of its true darkening", dark/want)
+		if !near(dark/want, 1, 0.35) {
 			t.Fail()
 		}
 	})
@@ -178,7 +179,8 @@ func TestTAANearsTheTruth(t *testing.T) {
 			// The truth is a box where the picture moves by whole pixels, and else a Gaussian of half a pixel.
 			var offsets [8]float64
 			for i := range offsets {
-				if offsets[i] = (float64(i) - 3.5) / 8; math.Mod(pan[0], 1) != 0 || math.Mod(pan[1], 1) != 0 {
+				offsets[i] = (float64(i) - 3.5) / 8
+				if math.Mod(pan[0], 1) != 0 || math.Mod(pan[1], 1) != 0 {
 					offsets[i] = math.Erfinv(2*offsets[i]) / math.Sqrt2
 				}
 			}
@@ -228,7 +230,8 @@ func TestTAALeavesNoGhost(t *testing.T) {
 					return off(x, y)
 				})
 			}
-			if r.moving(card(flat(1, 1, pixel{-7}).At, flat(1, 1, pixel{}).At)); withDepth {
+			r.moving(card(flat(1, 1, pixel{-7}).At, flat(1, 1, pixel{}).At))
+			if withDepth {
 				r.with(passes.DepthInput, card(flat(1, 1, grey(1)).At, flat(1, 1, grey(2)).At))
 			}
 			got = r.run(card(flat(1, 1, grey(0.5)).At, ground))
@@ -314,7 +317,8 @@ func TestDOFMakesAThinPostAVeil(t *testing.T) {
 			for x := range got.W {
 				worst = max(worst, math.Abs(got.At(x, 180)[0]-before(float64(left+4-x)-0.5)+before(float64(left-x)-0.5))/(2*before(2)))
 			}
-			if t.Logf("the veil is off by %.2f of its peak", worst); worst > 0.25 {
+			t.Logf("the veil is off by %.2f of its peak", worst)
+			if worst > 0.25 {
 				t.Fail()
 			}
 		}
@@ -339,7 +343,8 @@ func TestDOFKeepsAHighlightRoundAndItsLight(t *testing.T) {
 					t.Fatalf("%.2f radii out, the disc has %.2f of its level", d, p[0]/level)
 				}
 			}
-			if t.Logf("the rim lies from %.3f to %.3f radii, and the light is %.3f", inner, outer, m.sum/4000); outer-inner > 0.04 || outer > 1.2 || !near(m.sum, 4000, 40) {
+			t.Logf("the rim lies from %.3f to %.3f radii, and the light is %.3f", inner, outer, m.sum/4000)
+			if outer-inner > 0.04 || outer > 1.2 || !near(m.sum, 4000, 40) {
 				t.Fail()
 			}
 		}

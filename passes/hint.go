@@ -45,7 +45,8 @@ func (i Info) hasParam(name string) bool {
 func unknownEffect(name string) error {
 	var names, owners []string
 	for _, info := range All() {
-		if names = append(names, info.Name); info.hasParam(name) {
+		names = append(names, info.Name)
+		if info.hasParam(name) {
 			owners = append(owners, info.Name)
 		}
 	}

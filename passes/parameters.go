@@ -26,11 +26,13 @@ type valueType[T comparable] struct {
 func (t *valueType[T]) assign(d *Declaration, name string, low, high float64) (o Opt[T]) {
 	read := func(text string) {
 		v, ok := t.parse(text)
-		if o = Set(v); !ok {
+		o = Set(v)
+		if !ok {
 			d.err = invalidf("%s: %s must be %s, not %q", d.name, name, t.expects, shorten(text))
 		}
 	}
-	switch d.assigned = true; {
+	d.assigned = true
+	switch {
 	case d.clears:
 	case t.split != nil && strings.Contains(d.text, "@"):
 		d.parseTrack(name, func(text string) numbers {
@@ -147,7 +149,8 @@ func chooseOpt[T ~uint8](d *Declaration, o *Opt[T], name string, def T, names []
 	}
 	if d.found != nil && int(o.value) < len(names) {
 		p := &d.found.Params[len(d.found.Params)-1]
-		if p.Default, p.Value = names[def], ""; o.set {
+		p.Default, p.Value = names[def], ""
+		if o.set {
 			p.Value = names[o.value]
 		}
 	}
@@ -162,7 +165,8 @@ func (d *Declaration) Word(o *Opt[string], name, def, help string) {
 func (d *Declaration) Toggle(v *bool, name, help string) {
 	o := Opt[int]{value: int(flag(*v)), set: *v}
 	parameter(d, &toggleType, &o, name, 0, 0, 1, help)
-	if *v = o.value == 1; d.found != nil {
+	*v = o.value == 1
+	if d.found != nil {
 		d.found.toggles = append(d.found.toggles, name)
 	}
 }
@@ -182,7 +186,8 @@ func File[T Stored](d *Declaration, v *T, read func(path string) (T, error), hel
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(d.folder, path)
 		}
-		if d.assigned = true; d.text != "" {
+		d.assigned = true
+		if d.text != "" {
 			*v, d.err = read(path)
 		}
 	}

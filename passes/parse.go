@@ -61,7 +61,8 @@ func parseIn(folder, text string) (Chain, error) {
 		if err != nil && i > 0 {
 			err = cmp.Or(strayComma(folder, chain[i-1], steps[i-1], step), err)
 		}
-		if end = start + len(step); err != nil {
+		end = start + len(step)
+		if err != nil {
 			return nil, &stepError{err, strings.Count(text[:start], "\n")}
 		}
 		chain[i] = e
@@ -84,7 +85,8 @@ func split(text string, separator rune) []string {
 	var parts []string
 	start, quoted := 0, false
 	for i, r := range text {
-		if quoted = quoted != (r == '\''); r == separator && !quoted {
+		quoted = quoted != (r == '\'')
+		if r == separator && !quoted {
 			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
 		}
 	}

@@ -52,7 +52,8 @@ func (p *Preset) add(g *compute.Graph, img compute.Image, last bool) compute.Ima
 		default:
 			img = g.Input(pass.From)
 		}
-		if img = pass.add(g, img, last && i == len(p.Passes)-1); pass.Name != "" {
+		img = pass.add(g, img, last && i == len(p.Passes)-1)
+		if pass.Name != "" {
 			g.Name(pass.Name, img)
 		}
 	}

@@ -66,7 +66,8 @@ func (p *Preset) parse(text []byte, folder string) error {
 			}
 			return at(i, "effects", err)
 		}
-		switch effects += max(len(pass.Effects), 1); {
+		effects += max(len(pass.Effects), 1)
+		switch {
 		case effects > MaxEffects:
 			return at(i, "effects", errTooLong)
 		case pass.From != "" && !slices.Contains(known, pass.From):
@@ -74,7 +75,8 @@ func (p *Preset) parse(text []byte, folder string) error {
 		case slices.Contains(known, pass.Name):
 			return at(i, "name", invalidf("the name %q is taken", shorten(raw.Name)))
 		}
-		if p.Passes = append(p.Passes, pass); pass.Name != "" {
+		p.Passes = append(p.Passes, pass)
+		if pass.Name != "" {
 			known = append(known, pass.Name)
 		}
 	}

@@ -19,7 +19,8 @@ func TestPromisedParameters(t *testing.T) {
 	for _, e := range passes.All() {
 		lines = append(lines, e.Name)
 		for i, p := range e.Params {
-			if lines = append(lines, fmt.Sprintf("%s %s is a %v, default %s", e.Name, p.Name, p.Kind, p.Default)); i == 0 {
+			lines = append(lines, fmt.Sprintf("%s %s is a %v, default %s", e.Name, p.Name, p.Kind, p.Default))
+			if i == 0 {
 				lines = append(lines, e.Name+" "+p.Name+" comes first")
 			}
 			values := p.Choices

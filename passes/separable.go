@@ -80,7 +80,8 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 // cachedRows returns how many of so many rows fit the 16 KiB of shared memory that any
 // device has, and the words of each texel in cache.glsl.
 func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
-	if words = 2; g.Wide() {
+	words = 2
+	if g.Wide() {
 		words = 4
 	}
 	return min(wanted, 4096/(columns*words)), words

@@ -179,7 +179,8 @@ func (c *ShaderCode) findHistories() {
 			continue
 		}
 		b.previousOf, b.history, c.remembers = all[at], c.source.Module.Name+":"+base, true
-		if c.leadIn = max(c.leadIn, 1); b.previousOf.Writes {
+		c.leadIn = max(c.leadIn, 1)
+		if b.previousOf.Writes {
 			c.leadIn = WholeRun
 		}
 	}

@@ -74,7 +74,8 @@ func (e *Shader) declareFields(d *Declaration) {
 			e.Values[f.name] = slices.Clone(now.all[:now.count])
 		}
 		values, set := e.Values[f.name]
-		if known += int(flag(set)); set && !f.takes(values) && d.err == nil {
+		known += int(flag(set))
+		if set && !f.takes(values) && d.err == nil {
 			d.err = invalidf("shader: %s takes %s", f.name, f.expects())
 		}
 		if d.found != nil {
@@ -89,7 +90,8 @@ func (e *Shader) declareFields(d *Declaration) {
 }
 
 func (e *Shader) assign(d *Declaration, f shaderField) {
-	if d.assigned = true; e.Values == nil {
+	d.assigned = true
+	if e.Values == nil {
 		e.Values = map[string][]float64{}
 	}
 	switch {
@@ -98,7 +100,8 @@ func (e *Shader) assign(d *Declaration, f shaderField) {
 	case strings.Contains(d.text, "@"):
 		d.parseTrack(f.name, func(text string) numbers {
 			values := f.parse(text)
-			if e.Values[f.name] = values; !f.takes(values) {
+			e.Values[f.name] = values
+			if !f.takes(values) {
 				d.err = invalidf("shader: %s takes %s", f.name, f.expects())
 			} else if len(values) == 1 && f.Rows == 0 {
 				values = slices.Repeat(values, f.count)
@@ -179,7 +182,8 @@ func (f shaderField) describe(values []float64) Param {
 	join := func(values []float64) string {
 		parts := make([]string, len(values))
 		for i, v := range values {
-			if parts[i] = numberType.format(v); f.choices != nil && f.takes(values) {
+			parts[i] = numberType.format(v)
+			if f.choices != nil && f.takes(values) {
 				parts[i] = f.choices[int(v)]
 			}
 		}

@@ -81,7 +81,8 @@ func (e *Shader) addGuest(g *compute.Graph, img compute.Image) compute.Image {
 func scaleData(g *compute.Graph, img compute.Image, to compute.Result, shift [2]float64) compute.Image {
 	size := to.Size
 	for a, name := range [...]string{across: "scale.x", down: "scale.y"} {
-		if to.Size = size; axis(a) == across {
+		to.Size = size
+		if axis(a) == across {
 			to.Size.Y = img.Size().Y
 		}
 		if to.Size != img.Size() || math.Abs(shift[a]) > 1e-6 {

@@ -198,7 +198,8 @@ func TestHookParameters(t *testing.T) {
 		":scale=2:width=9": "either scale", ":width=99999": "from 1 to 16384",
 	} {
 		_, err := passes.Parse(text + settings)
-		if wantError(t, err, want); !errors.Is(err, passes.ErrInvalid) {
+		wantError(t, err, want)
+		if !errors.Is(err, passes.ErrInvalid) {
 			t.Errorf("%s is no invalid effect", settings)
 		}
 	}
@@ -215,7 +216,8 @@ func TestAHookReadsTheClock(t *testing.T) {
 	for _, frame := range []int{2, 4, 2} {
 		r.program.SetClock(compute.Clock{Frame: frame, Seconds: .6})
 		p := r.run(flat(1, 1, grey(0))).At(0, 0)
-		if randoms = append(randoms, p[2]); !near(p[0], float64(frame)/10, oneStep) || !near(p[1], .6, oneStep) {
+		randoms = append(randoms, p[2])
+		if !near(p[0], float64(frame)/10, oneStep) || !near(p[1], .6, oneStep) {
 			t.Errorf("frame %d gives %v", frame, p)
 		}
 	}
@@ -296,7 +298,8 @@ func TestAWrongGuestNamesItsLine(t *testing.T) {
 		"\nvoid mainImage(vec2 p) {}\n\n":                              "s.glsl:2: 'mainImage'",
 	} {
 		_, err := guestPlan(guest(t, text))
-		if wantError(t, err, want); errors.Is(err, passes.ErrInvalid) {
+		wantError(t, err, want)
+		if errors.Is(err, passes.ErrInvalid) {
 			t.Errorf("%v is taken for a mistake in the chain", err)
 		}
 	}

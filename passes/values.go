@@ -123,7 +123,8 @@ func parseVector(v []float32, text string) bool {
 	parts := strings.SplitN(text, "/", len(v))
 	for i, part := range parts {
 		number, ok := parseNumber(part)
-		if v[i] = float32(number); !ok {
+		v[i] = float32(number)
+		if !ok {
 			return false
 		}
 	}

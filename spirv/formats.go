@@ -60,7 +60,8 @@ func mergeImageTypes(words []uint32) []uint32 {
 	for in := range spv.Instructions(words) {
 		if in.Op() == spv.OpTypeImage {
 			key := string(spv.Bytes(in[2:]))
-			if twins[in[1]] = first[key]; first[key] != 0 {
+			twins[in[1]] = first[key]
+			if first[key] != 0 {
 				continue
 			}
 			first[key] = in[1]

@@ -68,7 +68,8 @@ func LoadBytes(path string, code []byte) (_ *Source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = s.Module.checkCapabilities(); err == nil && ready {
+	err = s.Module.checkCapabilities()
+	if err == nil && ready {
 		err = validate(code)
 	}
 	if err != nil {
@@ -89,7 +90,8 @@ var (
 // make each line report as its file's index in Files and its number there.
 func (s *Source) expand(index int, raw []byte, budget *int) (string, error) {
 	path := s.Files[index]
-	if *budget -= len(raw) + 4096; *budget < 0 {
+	*budget -= len(raw) + 4096
+	if *budget < 0 {
 		return "", fmt.Errorf("%s: the shader and what it includes are past the limit of %d MiB", s.Files[0], maxSourceSize>>20)
 	}
 	var text strings.Builder

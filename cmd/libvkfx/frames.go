@@ -69,7 +69,8 @@ const mostInputs = 256
 
 // gather fills a map from an array of structs, each of which read turns into a name and a value.
 func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, read func(*S) (*C.char, V, error)) error {
-	if clear(into); count > mostInputs {
+	clear(into)
+	if count > mostInputs {
 		return wrongf("%d inputs are past the limit of %d", count, mostInputs)
 	}
 	for i := range int(count) {
@@ -81,7 +82,8 @@ func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, 
 		if err != nil {
 			return fmt.Errorf("%q: %w", known.of(name), err)
 		}
-		if into[known.of(name)] = value; len(into) == i {
+		into[known.of(name)] = value
+		if len(into) == i {
 			return wrongf("%q is given twice", known.of(name))
 		}
 	}

@@ -72,7 +72,8 @@ func (w workshop) exports(t *testing.T) {
 		want = append(want, found[1])
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("the library has %q, and the header %q", got, want)
 	}
 }
@@ -137,7 +138,8 @@ func declarations(t *testing.T) (lines []string) {
 			lines = append(lines, found[1])
 		}
 		for i, part := range strings.FieldsFunc(strings.TrimSpace(found[2]), func(r rune) bool { return r == ',' || r == ';' }) {
-			if part = strings.TrimSpace(part); found[1] != "enum" {
+			part = strings.TrimSpace(part)
+			if found[1] != "enum" {
 				part = fmt.Sprintf("%s member %02d: %s", found[1], i, part)
 			}
 			lines = append(lines, part)

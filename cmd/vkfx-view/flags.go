@@ -74,7 +74,8 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 	if f.feed.DecoderArgs, err = shlex.Split(f.decoderArgs); err != nil {
 		return fmt.Errorf("--decoder-args: %w", err)
 	}
-	if f.feed.Warn = say; len(args) > 0 {
+	f.feed.Warn = say
+	if len(args) > 0 {
 		f.feed.Path = args[0]
 	}
 	var known bool
@@ -86,16 +87,19 @@ func (f *flags) settle(given func(flag string) bool, args []string) (err error) 
 	} else if given("alpha") {
 		return fmt.Errorf("--alpha %q: choose from data, premultiplied, straight", f.alpha)
 	}
-	if f.feed.Color.Transfer, known = pixel.TransferByName[strings.ToLower(f.transfer)]; !known && given("transfer") {
+	f.feed.Color.Transfer, known = pixel.TransferByName[strings.ToLower(f.transfer)]
+	if !known && given("transfer") {
 		return fmt.Errorf("--transfer %q: choose from hlg, linear, pq, srgb", f.transfer)
 	}
-	if f.feed.Color.Primaries, known = pixel.PrimariesByName[strings.ToLower(f.primaries)]; !known && given("primaries") {
+	f.feed.Color.Primaries, known = pixel.PrimariesByName[strings.ToLower(f.primaries)]
+	if !known && given("primaries") {
 		return fmt.Errorf("--primaries %q: choose from aces, acescg, bt2020, bt709, p3", f.primaries)
 	}
 	f.feed.Inputs = map[string]string{}
 	for _, text := range f.inputs {
 		name, path, _ := strings.Cut(text, "=")
-		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || f.feed.Inputs[name] != "" {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if name == "" || path == "" || name == compute.Color || f.feed.Inputs[name] != "" {
 			return fmt.Errorf("--input %q: give each further input once, as in depth=FILE", text)
 		}
 		f.feed.Inputs[name] = path

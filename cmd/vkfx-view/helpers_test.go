@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 	case barrierless:
 		dispatched := false
 		vk.Intercept.Store(new(func(command string) vk.Result {
-			if dispatched = dispatched || command == "vkCmdDispatch"; dispatched && command == "vkCmdPipelineBarrier" {
+			dispatched = dispatched || command == "vkCmdDispatch"
+			if dispatched && command == "vkCmdPipelineBarrier" {
 				return vk.Incomplete
 			}
 			return vk.Success
@@ -70,7 +71,8 @@ func startDisplay(t *testing.T) display {
 	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "640x560x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset")
 	server.ExtraFiles = []*os.File{pipe}
 	err = server.Start()
-	if pipe.Close(); err != nil {
+	pipe.Close()
+	if err != nil {
 		t.Fatalf("the viewer's tests need Xvfb (Debian, Ubuntu: xvfb): %v", err)
 	}
 	t.Cleanup(func() {

@@ -87,7 +87,8 @@ func run(ctx context.Context) int {
 		say(strings.Join(strings.Fields(err.Error()), " ") + " (see vkfx-view --help)")
 		return 2
 	}
-	if report(err); missing || errors.Is(err, passes.ErrInvalid) || errors.Is(err, overwrite.ErrRefused) {
+	report(err)
+	if missing || errors.Is(err, passes.ErrInvalid) || errors.Is(err, overwrite.ErrRefused) {
 		return 2
 	}
 	return 1

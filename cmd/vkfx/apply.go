@@ -104,7 +104,8 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	return f.devices.with(func(dev *device.Device) error {
 		job.Options = tuned(cmd, dev, job.Options)
 		stats, err := job.Run(cmd.Context(), dev)
-		if console.finish(err == nil); err == nil && f.stats {
+		console.finish(err == nil)
+		if err == nil && f.stats {
 			console.printStats(stats)
 		}
 		return err
@@ -116,7 +117,8 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	job := &f.job
 	job.Compression = strings.ToLower(job.Compression)
 	job.ChannelsRequested = job.KeepChannels && given("keep-channels")
-	if f.raw.Size = image.Point(f.size); given("raw") {
+	f.raw.Size = image.Point(f.size)
+	if given("raw") {
 		job.Raw = &f.raw
 	} else if given("size") {
 		return apply.Usagef("--size gives the size of --raw frames; to resize, use -e scale=width=%d:height=%d", f.size.X, f.size.Y)
@@ -146,7 +148,8 @@ func (f *applyFlags) settle(given func(flag string) bool) (err error) {
 	}
 	if given("shard") {
 		part := media.ParseRatio(f.shard)
-		if job.Shard = (apply.Shard{Index: int(part.Num), Count: int(part.Den)}); !part.Known() || part.Num > part.Den {
+		job.Shard = (apply.Shard{Index: int(part.Num), Count: int(part.Den)})
+		if !part.Known() || part.Num > part.Den {
 			return apply.Usagef("--shard %q: write I/N, with I from 1 to N", f.shard)
 		}
 	}

@@ -139,7 +139,8 @@ func TestApplyRefusesBadInput(t *testing.T) {
 	} {
 		t.Run(c.args, func(t *testing.T) {
 			r := vkfxApply(t, nil, strings.Fields(c.args)...)
-			if r.says(t, c.status, c.says); r.stdout != "" {
+			r.says(t, c.status, c.says)
+			if r.stdout != "" {
 				t.Errorf("standard output has %q", r.stdout)
 			}
 			wantFiles(t, ".", names...)
@@ -165,7 +166,8 @@ func TestApplyStats(t *testing.T) {
 	} {
 		var said strings.Builder
 		stats.Wall = time.Second
-		if newConsole(&said).printStats(stats); !strings.HasSuffix(said.String(), "the limit was "+limit+"\n") {
+		newConsole(&said).printStats(stats)
+		if !strings.HasSuffix(said.String(), "the limit was "+limit+"\n") {
 			t.Errorf("%+v gives %q, want the limit %s", stats, said.String(), limit)
 		}
 	}

@@ -69,7 +69,8 @@ func newBench() *cobra.Command {
 
 func (f *benchFlags) config(given func(flag string) bool) (c bench.Config, err error) {
 	written := slices.DeleteFunc([]string{f.svg, f.trace, f.report}, func(path string) bool { return path == "" })
-	switch slices.Sort(written); {
+	slices.Sort(written)
+	switch {
 	case f.frames < bench.MinFrames:
 		return c, apply.Usagef("--frames must be at least %d", bench.MinFrames)
 	case given("fail-if-slower") && (f.against == "" || !(f.failIfSlower > 0)):

@@ -127,7 +127,8 @@ func TestBenchRowsHaveUniqueNamesAndCompileTimes(t *testing.T) {
 	r := benchJSON(t, "-e", "edge,edge,edge", "--against", "edge,edge,edge", "--size", "64x32")
 	var names []string
 	for _, d := range r.Results[0].Dispatches {
-		if names = append(names, d.Name); d.Compile <= 0 {
+		names = append(names, d.Name)
+		if d.Compile <= 0 {
 			t.Errorf("%s has no compile time", d.Name)
 		}
 	}
@@ -170,7 +171,8 @@ func TestAReportSaysWhyADeviceFailed(t *testing.T) {
 	submissions := 0
 	vk.Intercept.Store(new(func(command string) vk.Result {
 		if command == "vkQueueSubmit" {
-			if submissions++; submissions > 20 {
+			submissions++
+			if submissions > 20 {
 				return vk.ErrorDeviceLost
 			}
 		}

@@ -33,7 +33,8 @@ func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Cha
 	if err != nil {
 		return nil, err
 	}
-	if c.Subjects, all = []bench.Subject{subject(label, chain, options)}, chain; f.against == "" {
+	c.Subjects, all = []bench.Subject{subject(label, chain, options)}, chain
+	if f.against == "" {
 		return all, nil
 	}
 	if tuning, ok := tunings[f.against]; ok {

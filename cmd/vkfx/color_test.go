@@ -120,7 +120,8 @@ func TestHDRVideoKeepsOrChangesItsTags(t *testing.T) {
 	for _, args := range []string{"--to sdr", "-e tonemap=bt2390"} {
 		applyLine(t, args+" in.mp4 out.mp4").succeeds(t)
 		probeClip(t, "out.mp4").want(t, "v", "pix_fmt=yuv420p color_transfer=bt709 color_primaries=bt709 color_space=bt709")
-		if wantNear(t, args, centres(decodeRGBA(t, "out.mp4"), 64, 64)[:4], []byte{180, 180, 180, 255}, 1); strings.Contains(sideData(t, "out.mp4"), "max_luminance") {
+		wantNear(t, args, centres(decodeRGBA(t, "out.mp4"), 64, 64)[:4], []byte{180, 180, 180, 255}, 1)
+		if strings.Contains(sideData(t, "out.mp4"), "max_luminance") {
 			t.Errorf("%s keeps HDR's metadata", args)
 		}
 	}

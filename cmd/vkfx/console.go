@@ -57,7 +57,8 @@ func (c *console) Advance() {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	// The last step waits for finish, since a full bar takes no more.
-	if c.done++; c.bar != nil && (c.done < c.total || c.total < 0) {
+	c.done++
+	if c.bar != nil && (c.done < c.total || c.total < 0) {
 		_ = c.bar.Add(1)
 	}
 }

@@ -130,7 +130,8 @@ func addLayoutFlags(cmd *cobra.Command) func(def compute.Alpha) compute.Layout {
 	addChoice(cmd, &l, "raw", "rgba", media.RawFormats, "the frames' format")
 	addChoice(cmd, &alpha, "alpha", "", alphas, "what alpha means")
 	return func(def compute.Alpha) compute.Layout {
-		if l.Alpha = def; cmd.Flags().Changed("alpha") {
+		l.Alpha = def
+		if cmd.Flags().Changed("alpha") {
 			l.Alpha = alpha
 		}
 		return l

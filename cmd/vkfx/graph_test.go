@@ -24,7 +24,8 @@ func TestGraphNeedsNoDevice(t *testing.T) {
 		"bloom":                      {4, 3, 2 * 8 * 960 * 540},
 	} {
 		var got counts
-		if check(t, json.Unmarshal(vkfx(t, nil, "graph", "-e", chain, "--json").succeeds(t), &got)); got != want {
+		check(t, json.Unmarshal(vkfx(t, nil, "graph", "-e", chain, "--json").succeeds(t), &got))
+		if got != want {
 			t.Errorf("%s: %+v, want %+v", chain, got, want)
 		}
 	}
@@ -97,7 +98,8 @@ func TestEffectsAndDevicesAreListed(t *testing.T) {
 	}
 	vkfx(t, nil, "effects", "blom").says(t, 2, `"bloom"`)
 	var devices []struct{ Name string }
-	if check(t, json.Unmarshal(vkfx(t, nil, "devices", "--json").succeeds(t), &devices)); len(devices) == 0 || devices[0].Name == "" {
+	check(t, json.Unmarshal(vkfx(t, nil, "devices", "--json").succeeds(t), &devices))
+	if len(devices) == 0 || devices[0].Name == "" {
 		t.Errorf("got %+v", devices)
 	}
 }

@@ -40,7 +40,8 @@ func TestFloatFilesKeepTheirRangeAndAlpha(t *testing.T) {
 		vkfxApply(t, nil, "-e", "color=2", "bright.exr", out).succeeds(t)
 		var got [4]float32
 		_, err := binary.Decode(stillAt(t, out).Planes[0].Pix, binary.LittleEndian, &got)
-		if check(t, err); got != [4]float32{16, 4, 1, 1} {
+		check(t, err)
+		if got != [4]float32{16, 4, 1, 1} {
 			t.Errorf("%s holds %v", out, got)
 		}
 	}

@@ -37,7 +37,8 @@ func (f *inputFlags) settle(job *apply.Job) (err error) {
 	job.Inputs, job.Layer, job.DepthScale = map[string]string{}, f.layer, f.depthScale
 	for _, text := range f.further {
 		name, path, _ := strings.Cut(text, "=")
-		if name = strings.ToLower(strings.TrimSpace(name)); name == "" || path == "" || name == compute.Color || job.Inputs[name] != "" {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if name == "" || path == "" || name == compute.Color || job.Inputs[name] != "" {
 			return apply.Usagef("--input %q: give each further input once, as in depth=FILE", text)
 		}
 		job.Inputs[name] = path

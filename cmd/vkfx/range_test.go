@@ -50,7 +50,8 @@ func TestARangeCutsSoundSubtitlesAndTimecode(t *testing.T) {
 		applyLine(t, "--start 1.6 --end 3.4 "+files).succeeds(t)
 		path := strings.Fields(files)[1]
 		out, heard := probeClip(t, path), beeps(t, path)
-		if out.wantEven(t, 45, 0.04); math.Abs(out.times[0]) > 0.01 || math.Abs(out.duration-1.8) > 0.06 || len(heard) != 2 || math.Abs(heard[0]-out.times[10]) > 0.025 {
+		out.wantEven(t, 45, 0.04)
+		if math.Abs(out.times[0]) > 0.01 || math.Abs(out.duration-1.8) > 0.06 || len(heard) != 2 || math.Abs(heard[0]-out.times[10]) > 0.025 {
 			t.Errorf("%s starts at %g, lasts %g and beeps at %g", files, out.times[0], out.duration, heard)
 		}
 	}

@@ -44,7 +44,8 @@ func (f *rangeFlags) settle(given func(flag string) bool) (r apply.Range, err er
 		}
 		first, _ := strconv.ParseInt(found[1], 10, 64) // the pattern allows only numbers
 		last, _ := strconv.ParseInt(found[3], 10, 64)
-		if r = (apply.Range{Unit: apply.FrameNumbers, From: first, To: last + 1}); found[2] == "" {
+		r = (apply.Range{Unit: apply.FrameNumbers, From: first, To: last + 1})
+		if found[2] == "" {
 			r.To = first + 1
 		} else if found[3] == "" {
 			r.To = apply.Endless

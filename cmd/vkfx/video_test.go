@@ -132,7 +132,8 @@ func TestVideoKeepsItsDepthAndTags(t *testing.T) {
 		tags := makeTagged(t, c[0], c[1], c[2], c[3], c[4])
 		vkfxApply(t, nil, "-e", "color=brightness=2", "in.mkv", "out.mp4").succeeds(t)
 		out := probeClip(t, "out.mp4")
-		if out.want(t, "v", tags); c[0] == "yuv420p10le" {
+		out.want(t, "v", tags)
+		if c[0] == "yuv420p10le" {
 			out.want(t, "v", "pix_fmt=yuv420p10le codec_tag_string=hvc1")
 		}
 		vkfxApply(t, nil, "--encoder-args", "-c:v ffv1", "in.mkv", "out.mkv").succeeds(t)

@@ -25,7 +25,8 @@ func beeps(t *testing.T, path string) (onsets []float64) {
 	pcm := runFFmpeg(t, "-copyts -i "+path+" -vn -ac 1 -af aresample=48000:first_pts=0:min_hard_comp=1000 -f s16le -")
 	quiet := 4800
 	for i := 0; i < len(pcm); i += 2 {
-		if quiet++; int16(binary.LittleEndian.Uint16(pcm[i:])) > 1000 {
+		quiet++
+		if int16(binary.LittleEndian.Uint16(pcm[i:])) > 1000 {
 			if quiet > 4800 {
 				onsets = append(onsets, float64(i/2)/48000)
 			}
@@ -98,7 +99,8 @@ func TestAPauseStays(t *testing.T) {
 		if len(out.times) != 20 || math.Abs(out.times[10]-out.times[9]-0.04-c.pause) > 0.002 {
 			t.Fatalf("%s: the frames are at %g, want 20 with a pause of %g s", c.in, out.times, c.pause)
 		}
-		if out.duration -= out.times[0]; c.sound == "" {
+		out.duration -= out.times[0]
+		if c.sound == "" {
 			out.wantDuration(t, c.pause+0.8)
 		}
 	}

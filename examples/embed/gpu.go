@@ -96,7 +96,8 @@ func (g *gpu) choose() error {
 		var properties C.VkPhysicalDeviceProperties
 		C.vkGetPhysicalDeviceProperties(physical, &properties)
 		if family, ok := g.familyOf(physical); ok && properties.apiVersion >= C.VK_API_VERSION_1_1 {
-			if g.physical, g.family = physical, family; properties.deviceType != C.VK_PHYSICAL_DEVICE_TYPE_CPU {
+			g.physical, g.family = physical, family
+			if properties.deviceType != C.VK_PHYSICAL_DEVICE_TYPE_CPU {
 				break
 			}
 		}

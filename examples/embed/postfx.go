@@ -71,7 +71,8 @@ func (p *postFX) wrap(t *target) (postImage, error) {
 // begin sets the next frame's time, and returns the jitter that it must be drawn with.
 func (p *postFX) begin(seconds float64) (jitter mgl32.Vec2) {
 	frame := p.program.Clock().Frame
-	if p.program.SetClock(compute.Clock{Frame: frame, Seconds: seconds}); p.effects.stack {
+	p.program.SetClock(compute.Clock{Frame: frame, Seconds: seconds})
+	if p.effects.stack {
 		jitter = passes.Jitter(frame)
 	}
 	return jitter

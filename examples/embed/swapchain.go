@@ -77,7 +77,8 @@ func (s *swapchain) openFramebuffer(g *gpu, post *postFX, pass C.VkRenderPass) e
 	attach := func(into *postImage, name string, format C.VkFormat, usage C.VkImageUsageFlags, aspect C.VkImageAspectFlags) error {
 		t := target{name: name, format: format, size: s.size, usage: usage | C.VK_IMAGE_USAGE_SAMPLED_BIT}
 		view, err := g.newAttachment(&s.owner, &t, aspect)
-		if views = append(views, view); err == nil {
+		views = append(views, view)
+		if err == nil {
 			*into, err = s.wrap(post, &t)
 		}
 		return err

@@ -59,7 +59,8 @@ func (e Equalize) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Steady {
 		history := g.BufferHistory("equalize", counts.Bytes())
 		g.RememberBuffer(history, counts)
-		if last = history.Previous; history.Valid {
+		last = history.Previous
+		if history.Valid {
 			lag = 0.5
 		}
 	}

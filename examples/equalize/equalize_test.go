@@ -78,7 +78,8 @@ func TestItIsAnEffectLikeAnyOther(t *testing.T) {
 
 func TestItUsesOnlyWhatAnotherModuleCan(t *testing.T) {
 	imports, err := exec.Command("go", "list", "-f", "{{.Imports}}").Output()
-	if check(t, err); bytes.Contains(imports, []byte("/internal/")) {
+	check(t, err)
+	if bytes.Contains(imports, []byte("/internal/")) {
 		t.Errorf("it imports %s", imports)
 	}
 }

@@ -26,10 +26,12 @@ func Compile(path string, units ...*Unit) {
 	for _, u := range units {
 		group.Go(func() error {
 			source, err := spirv.LoadBytes(path, []byte(u.Text))
-			if u.Text, u.Err = "", err; err != nil {
+			u.Text, u.Err = "", err
+			if err != nil {
 				return nil
 			}
-			if u.Module = source.Module; u.Name != "" {
+			u.Module = source.Module
+			if u.Name != "" {
 				u.Module.Name = u.Name
 			}
 			return nil

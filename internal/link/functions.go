@@ -161,7 +161,8 @@ func (s *scope) copyBlocks() {
 }
 
 func (s *scope) copyInstruction(in spv.Instruction) {
-	if s.work++; s.work > spv.MaxWork {
+	s.work++
+	if s.work > spv.MaxWork {
 		s.fail(spv.ErrTooLarge)
 	}
 	p := s.part

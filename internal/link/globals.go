@@ -47,7 +47,8 @@ func (l *linker) global(p *part, id spv.ID) spv.ID {
 func (l *linker) translated(p *part, in spv.Instruction) spv.Instruction {
 	made, result := slices.Clone(in), in.Result()
 	for at := range in.IDs {
-		if made[at] = 0; in[at] != result {
+		made[at] = 0
+		if in[at] != result {
 			made[at] = l.global(p, in[at])
 		}
 	}

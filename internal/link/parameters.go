@@ -14,7 +14,8 @@ func (p *part) laidOut(typ spv.ID) (decorations []spv.Instruction) {
 		d = slices.Clone(d)
 		stride, isArray := layout.Strides[typ]
 		offset, isMember := layout.Offsets[[2]uint32{typ, d[2]}]
-		switch isMember = isMember && d.Op() == spv.OpMemberDecorate && len(d) > 4; {
+		isMember = isMember && d.Op() == spv.OpMemberDecorate && len(d) > 4
+		switch {
 		case isMember && d[3] == spv.DecorationOffset:
 			d[4] = offset
 		case isMember && d[3] == spv.DecorationMatrixStride:

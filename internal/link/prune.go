@@ -26,7 +26,8 @@ func prune(f *spv.Function, constants map[spv.ID]spv.Value) []spv.Block {
 			queue, edges[[2]spv.ID{b.Label, to}] = append(queue, to), true
 		}
 		if merge := b.Merge(); merge != nil {
-			if stubs[merge[1]] = spv.New(spv.OpUnreachable); merge.Op() == spv.OpLoopMerge {
+			stubs[merge[1]] = spv.New(spv.OpUnreachable)
+			if merge.Op() == spv.OpLoopMerge {
 				stubs[merge[2]] = spv.New(spv.OpBranch, b.Label)
 			}
 		}

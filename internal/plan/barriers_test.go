@@ -29,7 +29,8 @@ func TestABarrierComesBeforeEachHazardAndNoOther(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: barriers before %v, want %v", name, got, c.want)
 		}
-		if placeBarriers(p, false); p.Steps[0].Barrier || !p.Steps[1].Barrier {
+		placeBarriers(p, false)
+		if p.Steps[0].Barrier || !p.Steps[1].Barrier {
 			t.Errorf("%s: without optimizing, got %+v", name, p.Steps)
 		}
 	}

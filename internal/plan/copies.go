@@ -50,7 +50,8 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		group := f.group(packWidth, packHeight)
 		d.Tile = image.Pt(group.X*PackBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
 		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
-		if d.suffix = "pack"; pixel.ChromaByFields(to.Port.Layout) {
+		d.suffix = "pack"
+		if pixel.ChromaByFields(to.Port.Layout) {
 			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
 		}
 		return d

@@ -29,7 +29,8 @@ func describe(dispatches []*dispatch, placed map[int]int) []Step {
 		for _, source := range d.sources {
 			s.Loaded = list(s.Loaded, source.pending)
 		}
-		if s.Stored = list(nil, d.stored); d.suffix != "" {
+		s.Stored = list(nil, d.stored)
+		if d.suffix != "" {
 			effects = append(effects, d.suffix)
 		}
 		s.Name, s.Kernel = cmp.Or(d.Name, strings.Join(effects, "+"), "copy"), d.Shader.Name

@@ -86,7 +86,8 @@ func (p *Plan) Refit(f *Fit, numbers []float32, g *Graph, corner func(*Resource)
 	}
 	for i := range p.Steps {
 		n := &g.Nodes[p.Steps[i].gridOf]
-		if f.Groups[i] = groupsOf(n.Size, p.Steps[i].tile); n.Kind == PassNode {
+		f.Groups[i] = groupsOf(n.Size, p.Steps[i].tile)
+		if n.Kind == PassNode {
 			f.Groups[i] = groupsOf(n.Grid, cmp.Or(n.Tile, p.Steps[i].tile))
 		}
 	}
@@ -94,7 +95,8 @@ func (p *Plan) Refit(f *Fit, numbers []float32, g *Graph, corner func(*Resource)
 		numbers[at], numbers[at+1] = math.Float32frombits(uint32(p.X)), math.Float32frombits(uint32(p.Y))
 	}
 	for _, n := range p.noted {
-		if put(n.at, g.Nodes[n.node].Size); n.resource >= 0 && p.Resources[n.resource].Port.Host.Room != (image.Point{}) {
+		put(n.at, g.Nodes[n.node].Size)
+		if n.resource >= 0 && p.Resources[n.resource].Port.Host.Room != (image.Point{}) {
 			put(n.at+2, corner(&p.Resources[n.resource]))
 		}
 	}

@@ -174,12 +174,14 @@ func (f *fuser) operation(i Ref, c call) {
 		return
 	}
 	alone := f.mapOf(c.From)
-	if alone.stored = []call{c}; !f.fits(alone) {
+	alone.stored = []call{c}
+	if !f.fits(alone) {
 		f.bare(c.From)
 	}
 	// An operation that writes must run exactly once for each pixel, which no load promises.
 	if v := f.values[c.From]; fusable && len(c.writes) == 0 || c.Move.Moves {
-		if f.values[i] = (value{v.resource, append(slices.Clip(v.pending), c)}); !fusable && !c.Move.Window {
+		f.values[i] = (value{v.resource, append(slices.Clip(v.pending), c)})
+		if !fusable && !c.Move.Window {
 			f.store(i)
 		}
 		return
@@ -198,7 +200,8 @@ func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 			return false
 		}
 	}
-	if d.stored = append(d.stored, c); !f.fits(d) {
+	d.stored = append(d.stored, c)
+	if !f.fits(d) {
 		d.stored = d.stored[:len(d.stored)-1]
 		return false
 	}
@@ -238,7 +241,8 @@ func (f *fuser) pass(i Ref) {
 	}
 	// Bare sources always fit, and the first is the likeliest to gain by fusing.
 	for _, r := range slices.Backward(n.Reads) {
-		if d.sources = f.sourcesOf(n); !f.fits(d) {
+		d.sources = f.sourcesOf(n)
+		if !f.fits(d) {
 			f.bare(r.From)
 		}
 	}
@@ -258,7 +262,8 @@ func (f *fuser) output(n *Node) {
 		target := d.target()
 		early := n.Port.Host.Shared && slices.ContainsFunc(f.dispatches[f.writer[target.resource]:], f.readsOverwritten)
 		before := target.resource
-		if target.resource = out; !early && f.fits(d) {
+		target.resource = out
+		if !early && f.fits(d) {
 			return
 		}
 		target.resource = before

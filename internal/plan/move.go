@@ -51,7 +51,8 @@ func (w *wirer) loadThrough(load int, operations []call) int {
 // storeThrough is the same for a store.
 func (w *wirer) storeThrough(store int, operations []call) int {
 	at := lastMove(operations)
-	if w.fuse(store, operations[at+1:]); at < 0 {
+	w.fuse(store, operations[at+1:])
+	if at < 0 {
 		return store
 	}
 	return w.storeThrough(w.mover("io/storemoved", operations[at], store, "store"), operations[:at])

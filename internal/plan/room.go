@@ -30,7 +30,8 @@ type cost struct{ samplers, images, buffers, uniformBytes, operations, turns int
 
 func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 	for i, call := range d.calls() {
-		if c.uniformBytes += 4 * (call.Args.Count + 3); i > 0 {
+		c.uniformBytes += 4 * (call.Args.Count + 3)
+		if i > 0 {
 			c.operations++
 			if call.Move.Moves {
 				c.operations += 3 // a store may write the ground too
@@ -49,7 +50,8 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 			}
 		}
 		for _, w := range call.writes {
-			if c.uniformBytes += portBytes; resource(w.resource).IsImage() {
+			c.uniformBytes += portBytes
+			if resource(w.resource).IsImage() {
 				c.images++
 			} else {
 				c.buffers++

@@ -24,7 +24,8 @@ func wire(p *Plan, dispatches []*dispatch, t Target) error {
 		c := costOf(d, w.resource)
 		w.spareImages, w.spareSamplers, w.turns = MaxImages-c.images, MaxSamplers-c.samplers, c.turns
 		s.Numbers.At = p.Numbers
-		if w.kernel(d); w.err != nil {
+		w.kernel(d)
+		if w.err != nil {
 			return fmt.Errorf("%s: %w", s.Name, w.err)
 		}
 		s.Numbers.Count = len(s.fixed)
@@ -157,7 +158,8 @@ func (w *wirer) fuse(host int, operations []call) {
 			w.Parts[part].Bodies = append(w.Parts[part].Bodies, link.Body{Function: spv.Run})
 			calls = append(calls, link.Call{Part: part, Function: link.Main})
 		}
-		if calls = append(calls, link.Call{Part: part, Function: spv.Map}); c.Glowing {
+		calls = append(calls, link.Call{Part: part, Function: spv.Map})
+		if c.Glowing {
 			around := builtin("ops/glowing")
 			largest, _ := around.Constant("LARGEST")
 			part = w.part(around, slices.DeleteFunc(slices.Clone(c.Constants), func(k spv.Constant) bool { return k.ID != largest.ID }), nil)

@@ -142,7 +142,8 @@ func (m *Module) read() error {
 	if length != len(m.Words) || r.function != nil {
 		return ErrDamaged
 	}
-	if m.Main = m.Functions[r.main]; m.Main == nil && r.main != 0 {
+	m.Main = m.Functions[r.main]
+	if m.Main == nil && r.main != 0 {
 		return ErrDamaged
 	} else if m.Main == nil {
 		return errors.New("the module has no compute entry point called main")
@@ -244,7 +245,8 @@ func (m *Module) checkFunctions() error {
 	for _, f := range m.defined {
 		own := map[ID]bool{}
 		for _, p := range f.Parameters {
-			if own[p[2]] = true; m.Globals[p[1]] == nil {
+			own[p[2]] = true
+			if m.Globals[p[1]] == nil {
 				return Damagedf("a parameter of %q has no type", f.Name)
 			}
 		}

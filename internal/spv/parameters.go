@@ -152,7 +152,8 @@ func (m *Module) layOut(variable ID, values map[ID]Value, sizes map[ID]int) Para
 		f := Field{Name: m.memberNames[[2]uint32{block, uint32(i)}], Offset: 4 * declared, Count: len(part.words)}
 		var placed layout
 		placed.add(part, declared, place)
-		switch f.words = placed.words; {
+		f.words = placed.words
+		switch {
 		case f.Count == 0:
 		case typ.Op() == OpTypeArray:
 			stride, _ := m.Decoration(typ[1], DecorationArrayStride)
@@ -201,7 +202,8 @@ func (l *layouter) members(typ ID, each func(i int, part layout, declared, place
 }
 
 func (l *layouter) layOut(typ ID, matrixStride int, byRows bool) (all layout) {
-	if l.budget--; l.budget < 0 {
+	l.budget--
+	if l.budget < 0 {
 		return l.fail(errTooManyParameters)
 	}
 	switch t := l.Globals[typ]; t.Op() {

@@ -102,7 +102,8 @@ func (m *Module) reflect() error {
 			m.Constants = append(m.Constants, Specialization{Constant{m.Names[id], specID, values[id].Word}, typ})
 		}
 		builtIn, _ := m.Decoration(id, DecorationBuiltIn)
-		if m.CountsGroups = m.CountsGroups || builtIn == BuiltInNumWorkgroups; builtIn == BuiltInWorkgroupSize {
+		m.CountsGroups = m.CountsGroups || builtIn == BuiltInNumWorkgroups
+		if builtIn == BuiltInWorkgroupSize {
 			for axis := range m.Group {
 				side := &m.Group[axis]
 				side.Value = values[in.At(3+axis)].Word

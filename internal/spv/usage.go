@@ -120,7 +120,8 @@ func (m *Module) surveyAll() (err error) {
 	if len(m.Bindings) > MaxBindings {
 		return fmt.Errorf("%d bindings are past the limit of %d", len(m.Bindings), MaxBindings)
 	}
-	if m.Kernel, err = m.survey("", m.Main); err != nil || m.Function(Map) == nil {
+	m.Kernel, err = m.survey("", m.Main)
+	if err != nil || m.Function(Map) == nil {
 		return err
 	}
 	u, err := m.survey(Run, m.Main, m.Function(Map))
@@ -171,7 +172,8 @@ func (s *surveyor) visit(f *Function, images []ID) Usage {
 		times := loops[len(loops)-1].times
 		if merge := b.Merge(); merge.Op() == OpLoopMerge {
 			times = min(times*s.turns(f.Blocks[i:]), Many)
-			if loops = append(loops, loop{merge[1], times}); merge[3]&LoopUnroll == 0 {
+			loops = append(loops, loop{merge[1], times})
+			if merge[3]&LoopUnroll == 0 {
 				u.Turns = min(u.Turns+times, Many)
 			}
 		}
@@ -204,7 +206,8 @@ func (s *surveyor) turns(blocks []Block) int {
 }
 
 func (s *surveyor) note(u *Usage, in Instruction, given map[ID]ID, times int) {
-	if s.work++; s.work > MaxWork {
+	s.work++
+	if s.work > MaxWork {
 		s.err = ErrTooLarge
 	}
 	op := in.Op()

@@ -55,7 +55,8 @@ func (r *runner) openFurther(ctx context.Context, main *selection) error {
 			var picture media.Still
 			f.source, picture, err = r.open(ctx, stills, f.path, data)
 			f.frame, f.layout = picture.Frame, picture.Layout
-			if r.further = append(r.further, f); f.source != nil && err == nil && main != nil {
+			r.further = append(r.further, f)
+			if f.source != nil && err == nil && main != nil {
 				err = media.Skip(ctx, f.source, main.skipped)
 			}
 		}
@@ -68,7 +69,8 @@ func (r *runner) openFurther(ctx context.Context, main *selection) error {
 		if name == passes.DepthInput {
 			f.layout.DepthScale = r.DepthScale
 		}
-		if f.frame.Layout = f.layout; f.source != nil && main == nil {
+		f.frame.Layout = f.layout
+		if f.source != nil && main == nil {
 			return Usagef("--input %s: %s has frames in order, but %s has not: name one picture", name, f.path, r.In)
 		}
 	}

@@ -179,7 +179,8 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 		s.program.Reset()
 	}
 	layout, path := s.sink.Layout(), s.pattern.Path(stamp.Number)
-	if s.last = i; !s.oneSize {
+	s.last = i
+	if !s.oneSize {
 		layout = s.stillLayout(s.Out, picture)
 	}
 	s.program.SetClock(s.clockAt(i, stamp, s.source.Info()))

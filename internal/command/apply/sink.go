@@ -106,7 +106,8 @@ func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.
 // rawSink takes frames as they are delivered.
 func (r *runner) rawSink(info media.Info) (media.Sink, error) {
 	l := pixel.WithColor(r.override(*r.Raw), info.Layout)
-	if l.Alpha = info.Alpha; r.Alpha == nil && l.Alpha == compute.Premultiplied {
+	l.Alpha = info.Alpha
+	if r.Alpha == nil && l.Alpha == compute.Premultiplied {
 		l.Alpha = compute.Straight // an EXR's
 	}
 	// YUV keeps its samples. Grey made from colour has FFmpeg's full range.

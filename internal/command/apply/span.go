@@ -78,7 +78,8 @@ func (r *runner) emptyRange() error {
 
 // leadIn returns the position that a run starts from for its frame i to be right.
 func (t timeline) leadIn(i int, s passes.Settling) int {
-	if i = max(min(i, t.count-1)-s.Frames, 0); s.Seconds == 0 || i == 0 {
+	i = max(min(i, t.count-1)-s.Frames, 0)
+	if s.Seconds == 0 || i == 0 {
 		return i
 	}
 	return max(sort.Search(i, func(j int) bool { return t.seconds(i)-t.seconds(j) < s.Seconds })-1, 0)

@@ -81,7 +81,8 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 	stamps := make([]media.Stamp, inFlight)
 	var frame compute.Frame // here, so that no frame allocates it
 	fill := func(ctx context.Context, n int, in compute.Frames) (err error) {
-		if frame = in[compute.Color]; c.start+n == c.end {
+		frame = in[compute.Color]
+		if c.start+n == c.end {
 			return io.EOF
 		}
 		if stamps[n%inFlight], err = source.Read(ctx, &frame); errors.Is(err, io.EOF) {

@@ -22,8 +22,10 @@ type listing struct {
 // listFolder lists the input's pictures, in the order of their paths.
 func (r *runner) listFolder() (l listing, err error) {
 	output, _ := os.Stat(r.Out)
-	if err = l.add(r.In, r.Out, r.Recursive, output); err == nil && len(l.tasks) == 0 {
-		if err = fmt.Errorf("%s holds no pictures", r.In); len(l.folders) > 0 && !r.Recursive {
+	err = l.add(r.In, r.Out, r.Recursive, output)
+	if err == nil && len(l.tasks) == 0 {
+		err = fmt.Errorf("%s holds no pictures", r.In)
+		if len(l.folders) > 0 && !r.Recursive {
 			err = fmt.Errorf("%w; --recursive does the folders inside it", err)
 		}
 	}

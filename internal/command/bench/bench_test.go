@@ -10,7 +10,8 @@ import (
 
 func TestStat(t *testing.T) {
 	s := Stat{samples: []float64{5, 1, 4, 2, 3}}
-	if s.settle(); s.Median != 3 || s.P95 != 4.8 || s.Spread != 2./3 {
+	s.settle()
+	if s.Median != 3 || s.P95 != 4.8 || s.Spread != 2./3 {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -21,7 +22,8 @@ func TestTheGateIgnoresNoiseButNotASlowdown(t *testing.T) {
 	times := func(mean float64) []float64 {
 		all := make([]float64, 30)
 		for i := range all {
-			if all[i] = mean * (1 + random.Float64()/2); random.IntN(10) == 0 {
+			all[i] = mean * (1 + random.Float64()/2)
+			if random.IntN(10) == 0 {
 				all[i] *= 5
 			}
 		}

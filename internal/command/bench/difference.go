@@ -32,7 +32,8 @@ func Differ(ctx context.Context, a, b *compute.Program, src compute.Frames) (Dif
 	var largest, squares float64
 	for i := 0; i < len(p); i += 2 {
 		d := (float64(binary.LittleEndian.Uint16(p[i:])) - float64(binary.LittleEndian.Uint16(q[i:]))) / math.MaxUint16
-		if largest = max(largest, math.Abs(d)); i%8 != 6 {
+		largest = max(largest, math.Abs(d))
+		if i%8 != 6 {
 			squares += d * d
 		}
 	}

@@ -37,7 +37,8 @@ func Gather(ctx context.Context, dev *device.Device, c Config, version string, l
 	d.Checks = strings.Split(strings.TrimSpace(checks.String()), "\n")
 	if err == nil || errors.Is(err, conform.ErrWrong) {
 		var failed error
-		if d.Bench, failed = Run(ctx, dev, c); err == nil {
+		d.Bench, failed = Run(ctx, dev, c)
+		if err == nil {
 			err = failed
 		}
 	}

@@ -30,7 +30,8 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 	resize := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
 	program, err := compute.Load(dev, func(g *compute.Graph) {
 		img := resize.Add(g, g.Input(compute.Color))
-		if g.Output(compute.Color, img); g.Has(passes.MotionInput) {
+		g.Output(compute.Color, img)
+		if g.Has(passes.MotionInput) {
 			g.Output(passes.MotionInput, g.Motion(passes.MotionInput, img))
 		}
 		if g.Has(passes.DepthInput) {

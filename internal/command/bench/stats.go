@@ -62,7 +62,8 @@ func pairedRatio(a, b []float64) Ratio {
 	outside, logChance := 0, -float64(n)*math.Ln2
 	for tail := math.Exp(logChance); ; outside++ {
 		logChance += math.Log(float64(n-outside) / float64(outside+1))
-		if tail += math.Exp(logChance); tail > 0.0005 {
+		tail += math.Exp(logChance)
+		if tail > 0.0005 {
 			break
 		}
 	}

@@ -37,7 +37,8 @@ func Samples(l compute.Layout, random *rand.Rand) compute.Frame {
 	f := compute.NewFrame(l)
 	for _, plane := range f.Planes {
 		for i := range plane.Pix {
-			if plane.Pix[i] = byte(random.Uint32()); l.YUV.Bits > 8 && i%2 == 1 {
+			plane.Pix[i] = byte(random.Uint32())
+			if l.YUV.Bits > 8 && i%2 == 1 {
 				plane.Pix[i] >>= 16 - l.YUV.Bits
 			}
 		}

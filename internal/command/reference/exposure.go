@@ -18,7 +18,8 @@ func (c Context) AutoExposure(frames []*Image, p ExposureParams) (last *Image, s
 				if goal > stops {
 					time = p.Rise
 				}
-				if stops = mix(goal, stops, math.Exp(-p.Interval/time)); i == 0 {
+				stops = mix(goal, stops, math.Exp(-p.Interval/time))
+				if i == 0 {
 					stops = goal
 				}
 			}
@@ -32,7 +33,8 @@ func (c Context) AutoExposure(frames []*Image, p ExposureParams) (last *Image, s
 func (c Context) meter(img *Image, low, high float64) (mean float64, metered bool) {
 	var levels []float64
 	for _, p := range img.Pix {
-		if p = c.limit(p); c.Alpha == Premultiplied {
+		p = c.limit(p)
+		if c.Alpha == Premultiplied {
 			p = c.limit(p.unpremultiply())
 		}
 		if p.luminance() >= 1.0/65536 && (p[alpha] > 0 || c.Alpha == Data) {

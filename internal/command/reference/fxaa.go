@@ -65,7 +65,8 @@ func (e edgePixel) stair(dx, dy int) float64 {
 			x, y := way*distance*dy*dy, way*distance*dx*dx
 			change := (e.luma(x, y) + e.luma(x+dx, y+dy) - here - beyond) / (beyond - here)
 			ended := going * ramp(0.375, 0.625, math.Abs(change))
-			if going, length = going-ended, length*math.Pow(float64(distance)-0.5, ended); change > 0 {
+			going, length = going-ended, length*math.Pow(float64(distance)-0.5, ended)
+			if change > 0 {
 				closing += ended
 			}
 		}

@@ -12,7 +12,8 @@ func (p Pixel) weight() float64 {
 
 // perPixel runs an effect that maps straight colour and keeps alpha.
 func (c Context) perPixel(p Pixel, f func(Pixel) Pixel) Pixel {
-	if p = c.limit(p); c.Alpha != Premultiplied {
+	p = c.limit(p)
+	if c.Alpha != Premultiplied {
 		return c.limit(f(p).withAlpha(p[alpha]))
 	}
 	w := p.weight()
@@ -27,7 +28,8 @@ func (c Context) eachPixel(img *Image, f func(Pixel) Pixel) *Image {
 // filled readies an input for an effect that scatters straight colour, to which no coverage
 // is the same as all of it.
 func (c Context) filled(p Pixel) Pixel {
-	if p = c.limit(p); c.Alpha != Premultiplied {
+	p = c.limit(p)
+	if c.Alpha != Premultiplied {
 		return p
 	}
 	if p[alpha] == 0 {
@@ -38,7 +40,8 @@ func (c Context) filled(p Pixel) Pixel {
 
 // unfilled finishes such an effect's result.
 func (c Context) unfilled(p, input Pixel) Pixel {
-	if p = c.limit(p); c.Alpha == Premultiplied {
+	p = c.limit(p)
+	if c.Alpha == Premultiplied {
 		return p.premultiply().withAlpha(c.limit(input)[alpha])
 	}
 	return p

@@ -80,7 +80,8 @@ func pchip(points []float32, at float64) float64 {
 	}
 	var x, y, h, s []float64
 	for i := 0; i < len(points); i += 2 {
-		if x, y = append(x, float64(points[i])), append(y, float64(points[i+1])); i > 0 {
+		x, y = append(x, float64(points[i])), append(y, float64(points[i+1]))
+		if i > 0 {
 			h, s = append(h, x[i/2]-x[i/2-1]), append(s, (y[i/2]-y[i/2-1])/(x[i/2]-x[i/2-1]))
 		}
 	}
@@ -93,7 +94,8 @@ func pchip(points []float32, at float64) float64 {
 	}
 	d := []float64{end(0, 1)}
 	for i := 1; i < n; i++ {
-		if d = append(d, 0); s[i-1]*s[i] > 0 {
+		d = append(d, 0)
+		if s[i-1]*s[i] > 0 {
 			d[i] = 3 * (h[i-1] + h[i]) / ((2*h[i]+h[i-1])/s[i-1] + (h[i]+2*h[i-1])/s[i])
 		}
 	}

@@ -63,7 +63,8 @@ func SDRToPQ(p Pixel) Pixel { return p.mapColor(Decode).through(to2020).mapColor
 func SDRToHLG(p Pixel) Pixel {
 	shown := p.mapColor(Decode).through(to2020).times(whiteNits / 1000.0).withAlpha(p[alpha])
 	return shown.mapColor(func(v float64) float64 {
-		if v /= math.Pow(max(shown.dot(luma2020), 1e-30), 1.0/6); v <= 1.0/12 {
+		v /= math.Pow(max(shown.dot(luma2020), 1e-30), 1.0/6)
+		if v <= 1.0/12 {
 			return math.Sqrt(3 * v)
 		}
 		return 0.17883277*math.Log(12*v-0.28466892) + 0.55991073

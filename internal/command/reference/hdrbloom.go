@@ -61,7 +61,8 @@ func (p HDRBloomParams) bright(q Pixel) Pixel {
 // shrink weighs each texel by the area over it of a linear or a quadratic B-spline.
 func shrink(img *Image, w, h int, quadratic bool) *Image {
 	spline := func(x float64) float64 {
-		switch x = math.Abs(x); {
+		x = math.Abs(x)
+		switch {
 		case !quadratic:
 			return max(1-x, 0)
 		case x < 0.5:

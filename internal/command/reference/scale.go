@@ -58,14 +58,16 @@ func (c Context) resized(filter Filter, i, dst, src int, at func(int) Pixel) Pix
 }
 
 func lanczos(x float64) float64 {
-	if x *= math.Pi; x == 0 {
+	x *= math.Pi
+	if x == 0 {
 		return 1
 	}
 	return 3 * math.Sin(x) * math.Sin(x/3) / (x * x)
 }
 
 func catmullRom(x float64) float64 {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case x < 1:
 		return (1.5*x-2.5)*x*x + 1
 	case x < 2:

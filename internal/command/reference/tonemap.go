@@ -9,7 +9,8 @@ type Curve func(Pixel) Pixel
 func (c Context) Tonemap(img *Image, curve Curve, exposure float64) *Image {
 	return c.inSpace(true, img, func(img *Image) *Image {
 		return c.eachPixel(img, func(p Pixel) Pixel {
-			if p = p.mapColor(func(v float64) float64 { return v * math.Exp2(exposure) }); curve != nil {
+			p = p.mapColor(func(v float64) float64 { return v * math.Exp2(exposure) })
+			if curve != nil {
 				p = curve(p)
 			}
 			return p

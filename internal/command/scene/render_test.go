@@ -106,7 +106,8 @@ func TestMotionLeadsToTheLastFrame(t *testing.T) {
 	moving, found := 0, 0
 	for i, depth := range now.Depth {
 		if dx, dy := float64(now.Motion[4*i]), float64(now.Motion[4*i+1]); math.Hypot(dx, dy) > 2 {
-			if moving++; math.Abs(float64(last.Depth[i+int(math.Round(dx))+w*int(math.Round(dy))]-depth)) < 0.1 {
+			moving++
+			if math.Abs(float64(last.Depth[i+int(math.Round(dx))+w*int(math.Round(dy))]-depth)) < 0.1 {
 				found++
 			}
 		}

@@ -150,8 +150,10 @@ func race(score func(round int) (float64, error)) (ratio float64, won bool, err 
 		} else if round < 0 {
 			continue // it builds the pipelines
 		}
-		if ratios = append(ratios, ratio); ratio >= 1 {
-			if losses++; losses > lossesAllowed {
+		ratios = append(ratios, ratio)
+		if ratio >= 1 {
+			losses++
+			if losses > lossesAllowed {
 				return ratio, false, nil
 			}
 		}
@@ -211,7 +213,8 @@ func (c *course) judge(ctx context.Context, pairs []pair, candidate table) (rati
 		return 1, false, nil
 	}
 	c.raced++
-	if ratio, won, err = racePairs(ctx, pairs[:1]); won && len(pairs) > 1 {
+	ratio, won, err = racePairs(ctx, pairs[:1])
+	if won && len(pairs) > 1 {
 		ratio, won, err = racePairs(ctx, pairs)
 	}
 	for i := 0; won && err == nil && i < len(pairs); i++ {

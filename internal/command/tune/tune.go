@@ -122,7 +122,8 @@ func search(best table, wins func(table) (bool, error)) (table, error) {
 		changed = false
 		for _, move := range moves {
 			candidate := maps.Clone(best)
-			if maps.Copy(candidate, move); tried[fmt.Sprint(candidate)] {
+			maps.Copy(candidate, move)
+			if tried[fmt.Sprint(candidate)] {
 				continue
 			}
 			tried[fmt.Sprint(candidate)] = true

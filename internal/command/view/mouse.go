@@ -58,7 +58,8 @@ func (v *Viewer) Leave() { v.mouse.inside, v.redraw = false, true }
 // Click says that a button has gone down, or up.
 func (v *Viewer) Click(b Button, down bool) {
 	m := &v.mouse
-	if m.held, v.redraw = 0, true; !down || v.size == (image.Point{}) {
+	m.held, v.redraw = 0, true
+	if !down || v.size == (image.Point{}) {
 		return
 	}
 	// An earlier event may have changed the panels since they were last drawn.
@@ -66,7 +67,8 @@ func (v *Viewer) Click(b Button, down bool) {
 	m.held, m.place, m.edited, v.notice = b, v.placeOf(m.at), false, ""
 	m.grip, m.onPanel = v.painter.At(m.at)
 	closes := v.menu || v.help
-	if v.menu, v.help = false, false; closes && m.grip.Kind != effectChoice {
+	v.menu, v.help = false, false
+	if closes && m.grip.Kind != effectChoice {
 		m.held = 0
 		return
 	}

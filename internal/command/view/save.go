@@ -38,7 +38,8 @@ func unused(stem, extension string) string {
 // PresetText returns the look as a preset for a file in a folder, once it has seen that it plans the same work.
 func (s *Session) PresetText(folder string) (string, error) {
 	space, plain := compute.Working, s.options
-	if plain.Linear = false; s.options.Linear {
+	plain.Linear = false
+	if s.options.Linear {
 		space = compute.Linear
 	}
 	text, err := edit.PresetText(s.Stack().Chain(), space, folder)
@@ -118,7 +119,8 @@ func (v *Viewer) writeFrame(ctx context.Context, path string) error {
 
 // saved tells the user, in the window and on standard output.
 func (v *Viewer) saved(path string, err error) {
-	if v.Session.fail(&v.Session.editErr, err); err == nil {
+	v.Session.fail(&v.Session.editErr, err)
+	if err == nil {
 		v.notice = "Saved " + path
 		fmt.Fprintln(v.Stdout, printable.Line(path))
 	}

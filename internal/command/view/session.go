@@ -122,7 +122,8 @@ func (s *Session) fail(kept *error, err error) {
 
 // Ran says that the device has taken the chain.
 func (s *Session) Ran() {
-	if s.good, s.fellBack = new(s.current), false; s.filesUnread && s.reloadErr == nil {
+	s.good, s.fellBack = new(s.current), false
+	if s.filesUnread && s.reloadErr == nil {
 		s.presetUnread, s.filesUnread = false, false
 	}
 }
@@ -159,12 +160,14 @@ func (s *Session) Reload() { s.reload(s.Stack().PresetPaths() != nil) }
 
 func (s *Session) reload(presetChanged bool) {
 	read := s.Stack().RereadFiles
-	if s.presetUnread, s.filesUnread = s.presetUnread || presetChanged, true; s.presetUnread {
+	s.presetUnread, s.filesUnread = s.presetUnread || presetChanged, true
+	if s.presetUnread {
 		read = s.Stack().RereadPreset
 	}
 	stack, err := read()
 	s.editErr = nil
-	if s.fail(&s.reloadErr, s.adopt(stack, err)); s.reloadErr == nil {
+	s.fail(&s.reloadErr, s.adopt(stack, err))
+	if s.reloadErr == nil {
 		s.done, s.undone = nil, nil // they hold what the files used to
 	}
 	s.watch(stack.Files()...)

@@ -43,7 +43,8 @@ func save(t *testing.T, s *Session, path, text, wantErr string) {
 		if !s.Poll(time.Now()) {
 			continue
 		}
-		if s.Ran(); wantErr == "" && s.Err() == nil && s.version > version ||
+		s.Ran()
+		if wantErr == "" && s.Err() == nil && s.version > version ||
 			wantErr != "" && s.Err() != nil && strings.Contains(s.Err().Error(), wantErr) && s.version == version {
 			return
 		}
@@ -83,19 +84,22 @@ func TestReloadingKeepsEditsAndFollowsErrors(t *testing.T) {
 	save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n", "")
 	shows("lut=file=luts/new.cube")
 	before := s.Stack().Items[0].Effect.(*passes.LUT).Cube
-	if save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n", ""); s.Stack().Items[0].Effect.(*passes.LUT).Cube == before {
+	save(t, s, "luts/new.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n", "")
+	if s.Stack().Items[0].Effect.(*passes.LUT).Cube == before {
 		t.Error("the table was not read again")
 	}
 }
 
 func TestRefusedEditGoesBack(t *testing.T) {
 	s := sessionOf(t, edit.FromChain(passes.Chain{passes.Scale{Width: passes.Set(32)}}))
-	if s.Edit(s.Stack().Reset()); !errors.Is(s.Err(), passes.ErrInvalid) || s.current.layout.Size != image.Pt(32, 24) {
+	s.Edit(s.Stack().Reset())
+	if !errors.Is(s.Err(), passes.ErrInvalid) || s.current.layout.Size != image.Pt(32, 24) {
 		t.Errorf("a scale with no size gave %v and %v", s.current.layout.Size, s.Err())
 	}
 	refusal := errors.New("too large")
 	for range 2 {
-		if s.Edit(s.Stack().Toggle(), nil); s.Err() != nil || s.current.layout.Size != image.Pt(64, 48) {
+		s.Edit(s.Stack().Toggle(), nil)
+		if s.Err() != nil || s.current.layout.Size != image.Pt(64, 48) {
 			t.Errorf("switching off gave %v and %v", s.current.layout.Size, s.Err())
 		}
 		if !s.Reject(refusal) || !errors.Is(s.Err(), refusal) || s.current.layout.Size != image.Pt(32, 24) {

@@ -32,7 +32,8 @@ func (s *Session) sights(stack edit.Stack) []string {
 func (s *Session) Watch(by int) {
 	all, before := s.sights(s.Stack()), s.current.watched
 	s.current.watched = all[(slices.Index(all, before)+by+len(all))%len(all)]
-	if s.Amend(s.Stack(), nil); s.editErr != nil {
+	s.Amend(s.Stack(), nil)
+	if s.editErr != nil {
 		s.current.watched = before
 	}
 }

@@ -28,14 +28,16 @@ func (t *times) read(fill func(*compute.Timings), now time.Time, atOnce bool) {
 	if !atOnce && now.Sub(t.readAt) < timesPeriod {
 		return
 	}
-	if fill(&t.Timings); t.Plan == nil {
+	fill(&t.Timings)
+	if t.Plan == nil {
 		return
 	}
 	t.lines, t.readAt = nil, now
 	var sum time.Duration
 	for i, step := range t.Plan.Steps {
 		// Neighbours of one name, such as a bloom's levels, share a line.
-		if sum += t.Steps[i]; i+1 == len(t.Steps) || stepName(t.Plan.Steps[i+1]) != stepName(step) {
+		sum += t.Steps[i]
+		if i+1 == len(t.Steps) || stepName(t.Plan.Steps[i+1]) != stepName(step) {
 			t.lines, sum = append(t.lines, timeLine(stepName(step), sum, overlay.Plain)), 0
 		}
 	}

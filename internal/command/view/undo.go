@@ -11,7 +11,8 @@ const mostUndone = 1000
 // has changed, which can then be undone.
 func (s *Session) Edit(stack edit.Stack, err error) (changed bool) {
 	before := s.Stack()
-	if s.Amend(stack, err); before.Same(s.Stack()) {
+	s.Amend(stack, err)
+	if before.Same(s.Stack()) {
 		return false
 	}
 	s.done, s.undone = append(s.done[max(len(s.done)+1-mostUndone, 0):], before), nil

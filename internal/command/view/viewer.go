@@ -119,7 +119,8 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 func (v *Viewer) take(p feed.Picture) {
 	maps.Copy(v.unloaded, p.Frames)
 	maps.Copy(v.inputs, p.Frames)
-	if v.picture, v.runs = p, 1; p.Cut {
+	v.picture, v.runs = p, 1
+	if p.Cut {
 		v.screen.Cut()
 	}
 }
@@ -135,7 +136,8 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 	}
 	if v.version != v.Session.version {
 		v.screen.SetChain(v.Session.current.chain)
-		if v.version, v.runs = v.Session.version, 1; !v.playing {
+		v.version, v.runs = v.Session.version, 1
+		if !v.playing {
 			v.runs = timedRuns
 		}
 	}
@@ -146,7 +148,8 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 			recorded = true
 			return v.record(f, now)
 		})
-		if v.redraw, v.refused = false, !shown; err == nil && recorded {
+		v.redraw, v.refused = false, !shown
+		if err == nil && recorded {
 			err = v.collect(ctx)
 		}
 		if err != nil || !shown {
@@ -181,7 +184,8 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 	}
 
 	v.size = f.Target.Size()
-	if v.paint(); v.unshown != nil {
+	v.paint()
+	if v.unshown != nil {
 		if err := v.screen.SetOverlay(f, v.unshown); err != nil {
 			return err
 		}
@@ -210,7 +214,8 @@ func (v *Viewer) run(f host.Frame) error {
 		}
 		return err
 	}
-	if v.layout = now.layout; !now.showsData() {
+	v.layout = now.layout
+	if !now.showsData() {
 		v.data = screen.Data{}
 	} else if v.data.Name() != now.watched {
 		v.data = screen.DataOf(now.watched, v.inputs[now.watched])

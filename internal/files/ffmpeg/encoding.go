@@ -111,7 +111,8 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 	if want.alpha, err = s.keepsAlpha(ctx, c.encoder, want); err != nil {
 		return c, err
 	}
-	if c.format = format; !given {
+	c.format = format
+	if !given {
 		c.format = planarFormat(want)
 	}
 	return c, nil
@@ -232,7 +233,8 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 		c.options = []string{"-format:v", "hap_alpha"} // its pixel format has alpha even where its texture has none
 	}
 	format, found, err := s.formatFor(ctx, encoder, profile, want)
-	if c.format = format; !found {
+	c.format = format
+	if !found {
 		// It takes only hardware frames, which the user's filters upload, or else ffmpeg will say what is wrong.
 		c.format = planarFormat(want.forProfile(codec, profile))
 	}

@@ -79,7 +79,8 @@ func (s *Source) indexOf(all []packet) (x index) {
 		if p.shown == unknownTime || s.probe.joinable() && previous != unknownTime && (p.decoded <= previous || p.decoded > previous+longestPause) {
 			return index{}
 		}
-		if previous = p.decoded; p.key {
+		previous = p.decoded
+		if p.key {
 			x.keys = append(x.keys, p)
 		}
 		if !p.hidden && p.shown >= s.first.time {
@@ -114,7 +115,8 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 			return 0, err
 		}
 	}
-	if frames = min(frames, len(s.index.stored)-1); frames < 1 || s.index.keys == nil {
+	frames = min(frames, len(s.index.stored)-1)
+	if frames < 1 || s.index.keys == nil {
 		return 0, nil
 	}
 	wanted := s.index.stored[frames]

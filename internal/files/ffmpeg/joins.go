@@ -99,13 +99,15 @@ func findParts(all []packet, video int, sound []int, period int64) (parts []part
 			parts, step, delay = append(parts, part{packet: i, first: p.shown, last: p.shown, period: period}), 0, p.shown-p.decoded
 		}
 		now := &parts[len(parts)-1]
-		if now.first, now.last = min(now.first, p.shown), max(now.last, p.shown); step > 0 && step < mpegSecond {
+		now.first, now.last = min(now.first, p.shown), max(now.last, p.shown)
+		if step > 0 && step < mpegSecond {
 			now.period = step
 		}
 		if untimed {
 			now.late = true
 		}
-		if clock = p.decoded; now.late {
+		clock = p.decoded
+		if now.late {
 			now.last = max(now.last, clock+delay)
 		}
 	}
@@ -153,7 +155,8 @@ func (j joins) placeSound(all []packet, stream int) (runs []run) {
 				placed, end = true, time+p.length
 			}
 		}
-		if now.from = count; runs == nil || now.shift != runs[len(runs)-1].shift || now.dropped != runs[len(runs)-1].dropped {
+		now.from = count
+		if runs == nil || now.shift != runs[len(runs)-1].shift || now.dropped != runs[len(runs)-1].dropped {
 			runs = append(runs, now)
 		}
 		count++
@@ -226,7 +229,8 @@ func (f *joinFollower) follow(time int64) (int64, error) {
 	if f.at+1 < len(f.parts) && (time > f.parts[f.at].last+f.parts[f.at].period*4 || back && f.previous > f.parts[f.at].last-mpegSecond || time < f.parts[f.at].first-mpegSecond) {
 		f.at += 1 + max(slices.IndexFunc(f.parts[f.at+1:], func(p part) bool { return p.isNear(time) }), 0)
 	}
-	if f.started, f.previous = true, time; f.parts != nil {
+	f.started, f.previous = true, time
+	if f.parts != nil {
 		time += f.parts[f.at].shift
 	}
 	return time, nil

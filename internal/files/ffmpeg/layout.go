@@ -15,7 +15,8 @@ import (
 // says of it may be true of another part.
 func (s *Source) tagsOf(d description) tags {
 	t, outer := d.tags, s.video.tags
-	if t.Siting = outer.Siting; !s.probe.joinable() {
+	t.Siting = outer.Siting
+	if !s.probe.joinable() {
 		for tag, value := range map[*string]string{&t.Range: outer.Range, &t.Matrix: outer.Matrix, &t.Primaries: outer.Primaries, &t.Transfer: outer.Transfer} {
 			if *tag == "" && value != "unknown" && value != "reserved" {
 				*tag = value
@@ -36,7 +37,8 @@ func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, 
 	t := s.tagsOf(d)
 	color, _ := t.color()
 	l = pixel.WithColor(l, color)
-	if l.YUV.Matrix = s.options.Matrix; s.delivery.isYUV() {
+	l.YUV.Matrix = s.options.Matrix
+	if s.delivery.isYUV() {
 		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
 		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))
 		if s.options.FullRange != nil {

@@ -55,7 +55,8 @@ func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
 			}
 		}
 	}
-	if add(s.video.SideData); !m.HasDisplay() || !m.HasLevels() {
+	add(s.video.SideData)
+	if !m.HasDisplay() || !m.HasLevels() {
 		frames, _ := sideDataOfFirstFrames(ctx, s.path, s.video) // the decoder has just read them
 		add(frames)
 	}

@@ -112,7 +112,8 @@ func (all pixelFormats) deliveryOf(stored string) delivery {
 	if bits > 8 {
 		d.name = "rgba64le"
 	}
-	if d.layout = media.RawFormats[d.name]; f.Flags.Alpha == 0 {
+	d.layout = media.RawFormats[d.name]
+	if f.Flags.Alpha == 0 {
 		d.layout.Alpha = compute.Opaque
 	}
 	return d

@@ -103,7 +103,8 @@ func (p *process) readLog(log io.Reader, onLine func([]byte)) {
 			continue
 		}
 		unwritten := !p.unwritten && writeFailure.Match(line)
-		if p.unwritten = p.unwritten || unwritten; unwritten || len(p.errors) < keptErrors {
+		p.unwritten = p.unwritten || unwritten
+		if unwritten || len(p.errors) < keptErrors {
 			p.errors = append(p.errors, p.names.Replace(strings.TrimSpace(string(errorLine.FindSubmatch(line)[1]))))
 		}
 	}

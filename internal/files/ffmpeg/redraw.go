@@ -29,7 +29,8 @@ type redrawer struct {
 
 // withAlpha is the layout that holds YUV frames like l and their alpha.
 func withAlpha(l compute.Layout) compute.Layout {
-	if l.Format = compute.RGBA8; l.YUV.Bits > 8 {
+	l.Format = compute.RGBA8
+	if l.YUV.Bits > 8 {
 		l.Format = compute.RGBA16
 	}
 	l.YUV = compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
@@ -90,7 +91,8 @@ func (r *redrawer) draw(ctx context.Context, dst compute.Frame, size image.Point
 			return err
 		}
 	}
-	if dst.Nits = (compute.Nits{}); src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
+	dst.Nits = (compute.Nits{})
+	if src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
 		return dst.CopyFrom(src)
 	}
 	if r.scale == nil {
@@ -101,7 +103,8 @@ func (r *redrawer) draw(ctx context.Context, dst compute.Frame, size image.Point
 			return err
 		}
 	}
-	if keep(&r.canvas, dst.Layout); size != r.size {
+	keep(&r.canvas, dst.Layout)
+	if size != r.size {
 		r.size = size
 		r.scale.Update()
 		blacken(r.canvas)
@@ -157,7 +160,8 @@ func blacken(f compute.Frame) {
 func middle(f compute.Frame, size image.Point) compute.Frame {
 	info, corner := pixel.Describe(f.Format), f.Size.Sub(size).Div(2)
 	// Interlaced chroma repeats every four rows.
-	if corner.X, corner.Y = corner.X&^1, corner.Y&^1; f.YUV.Fields != compute.Progressive {
+	corner.X, corner.Y = corner.X&^1, corner.Y&^1
+	if f.YUV.Fields != compute.Progressive {
 		corner.Y &^= 3
 	}
 	for i, step := range info.Steps {

@@ -111,7 +111,8 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	}
 	clock := s.clock
 	s.tags, s.info.Start = s.tagsOf(s.first), clock.next(s.first.time)
-	if s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first); s.delivery.alpha {
+	s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first)
+	if s.delivery.alpha {
 		s.info.Layout = withAlpha(s.info.Layout)
 	}
 	if _, unknown := s.tags.color(); unknown != nil {
@@ -235,7 +236,8 @@ func (s *Source) Read(ctx context.Context, f *compute.Frame) (stamp media.Stamp,
 	if !s.unread {
 		d, found = s.decoder.next()
 	}
-	if s.unread = false; !found {
+	s.unread = false
+	if !found {
 		return stamp, s.end(io.EOF)
 	}
 	s.seen |= d.data
@@ -252,7 +254,8 @@ func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	if err != nil {
 		return stamp, media.Named(s.path, err)
 	}
-	if stamp.Time, stamp.Number = s.clock.next(time), s.read; time == s.last.shown {
+	stamp.Time, stamp.Number = s.clock.next(time), s.read
+	if time == s.last.shown {
 		stamp.Length = s.last.length * s.clock.scale
 	}
 	return stamp, nil

@@ -52,7 +52,8 @@ func (s *sink) spatialMarks() (elements []byte, args []string) {
 		case d.Projection != "":
 			// FFmpeg 8 loses the pose in an MP4, and the captions' filters lose the side data.
 			held := matroska || s.container.muxer == "mp4" && d.Yaw == 0 && d.Pitch == 0 && d.Roll == 0
-			if elements = o.projectionElement(d.sphericalData); elements == nil || !whole || !held || s.captions != nil {
+			elements = o.projectionElement(d.sphericalData)
+			if elements == nil || !whole || !held || s.captions != nil {
 				elements = nil
 				s.lose(o.video, "the 360° projection, "+d.Projection+",")
 			}

@@ -9,7 +9,8 @@ import (
 
 func (l *library) readBlocks(h handle, p *Picture) {
 	read := func(size uintptr, fill func(*byte) status) []byte {
-		if p.TooLong = p.TooLong || size > metadata.MaxBlock; size == 0 || size > metadata.MaxBlock {
+		p.TooLong = p.TooLong || size > metadata.MaxBlock
+		if size == 0 || size > metadata.MaxBlock {
 			return nil
 		}
 		if block := make([]byte, size); fill(&block[0]).Code == 0 {

@@ -37,7 +37,8 @@ func readBMP(src *source) (file stored, err error) {
 	if _, err := src.allowHeader(header, densest); err != nil {
 		return file, err
 	}
-	if file.image, err = decode(bufio.NewReader(src)); err == nil && src.ranOut {
+	file.image, err = decode(bufio.NewReader(src))
+	if err == nil && src.ranOut {
 		err = io.ErrUnexpectedEOF
 	}
 	if err == nil {

@@ -123,7 +123,8 @@ func (s *stored) follow(c metadata.Color, src *source) bool {
 // followEXIF takes the orientation from EXIF, and the resolution unless the format has its own.
 func (s *stored) followEXIF() {
 	tags := metadata.FirstDirectory(s.EXIF)
-	if s.turn = orientation(tags.Int(ifd.Orientation, 0)); !s.resolution.Known() {
+	s.turn = orientation(tags.Int(ifd.Orientation, 0))
+	if !s.resolution.Known() {
 		s.resolution = metadata.ResolutionIn(tags)
 	}
 }

@@ -24,7 +24,8 @@ func readHEIF(src *source) (stored, error) {
 	}
 	file := stored{image: p.Image, Blocks: p.Blocks}
 	// EXIF's orientation only repeats the boxes, which libheif has followed.
-	if file.followEXIF(); file.turn.sideways() {
+	file.followEXIF()
+	if file.turn.sideways() {
 		file.resolution = file.resolution.Turned()
 	}
 	file.turn = 0

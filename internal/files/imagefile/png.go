@@ -25,7 +25,8 @@ func readPNG(src *source) (stored, error) {
 		return stored{}, err
 	}
 	file := stored{image: f.Image, gray: f.Gray, resolution: f.Resolution, Blocks: f.Blocks, profileErr: f.ProfileErr}
-	if file.followEXIF(); file.EXIF == nil {
+	file.followEXIF()
+	if file.EXIF == nil {
 		file.EXIF = f.TextEXIF
 	}
 	file.mastering = f.Mastering

@@ -55,7 +55,8 @@ func (d Delivery) signalFor(in compute.Layout) Signal {
 
 // color is a signal's meaning of colour, or for AsInput the input's.
 func (s Signal) color(in compute.Layout) compute.Layout {
-	switch in.Nits = (compute.Nits{}); s {
+	in.Nits = (compute.Nits{})
+	switch s {
 	case SDR:
 		return compute.Layout{Nits: compute.Nits{Peak: pixel.WhiteNits}}
 	case HDR10:

@@ -15,7 +15,8 @@ func frameOfTIFF(r *tiff.Raster) compute.Frame {
 		Size: r.Size, Format: compute.RGBA32F,
 		Alpha: [...]compute.Alpha{tiff.NoAlpha: compute.Opaque, tiff.Associated: compute.Premultiplied, tiff.Unassociated: compute.Straight}[r.Alpha],
 	}}
-	if f.Planes[0] = (compute.Plane{Pix: r.Pix, Stride: r.Stride}); r.Sample == tiff.Half {
+	f.Planes[0] = (compute.Plane{Pix: r.Pix, Stride: r.Stride})
+	if r.Sample == tiff.Half {
 		f.Format = compute.RGBA16F
 	}
 	return f

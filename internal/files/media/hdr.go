@@ -73,7 +73,8 @@ func frameRateNear(rate float64) Ratio {
 func frameOfRaster(r *hdrfile.Raster) compute.Frame {
 	format := [...]compute.Format{hdrfile.RGBAHalf: compute.RGBA16F, hdrfile.RGBAFloat: compute.RGBA32F, hdrfile.GrayFloat: compute.Gray32F}[r.Samples]
 	f := compute.Frame{Layout: compute.Layout{Size: r.Size, Format: format, Alpha: compute.Premultiplied}}
-	if f.Planes[0] = (compute.Plane{Pix: r.Pix, Stride: len(r.Pix) / r.Size.Y}); r.Opaque {
+	f.Planes[0] = (compute.Plane{Pix: r.Pix, Stride: len(r.Pix) / r.Size.Y})
+	if r.Opaque {
 		f.Alpha = compute.Opaque
 	}
 	return f

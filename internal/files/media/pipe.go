@@ -208,7 +208,8 @@ func (o *output) open(ctx context.Context) (err error) {
 	}
 	if file, ok := w.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-			if o.Writer = bufio.NewWriterSize(file, 64<<10); info.Mode().IsRegular() {
+			o.Writer = bufio.NewWriterSize(file, 64<<10)
+			if info.Mode().IsRegular() {
 				o.regular, o.whole = file, info.Size() // a shell's >> leaves what was there
 			}
 			return nil
@@ -264,7 +265,8 @@ func (o *output) close(ctx context.Context) (err error) {
 	if o.file != nil {
 		err = cmp.Or(err, o.file.Close())
 	}
-	if o.pipe, o.file = nil, nil; err != nil {
+	o.pipe, o.file = nil, nil
+	if err != nil {
 		return Named(o.name(), err)
 	}
 	return nil

@@ -43,7 +43,8 @@ func RatioNear(v float64) (r Ratio) {
 		if max(next.Num, next.Den) > math.MaxUint16 {
 			break
 		}
-		if before, r = r, next; math.Abs(r.Value()-v) <= 2e-7*v {
+		before, r = r, next
+		if math.Abs(r.Value()-v) <= 2e-7*v {
 			break
 		}
 	}

@@ -34,7 +34,8 @@ func (s *rawSource) walk(most int) (frames int, at int64, err error) {
 		if s.info.Y4M != nil {
 			n, _ := s.file.ReadAt(head, at) // a read meets any fault again
 			line := bytes.IndexByte(head[:n], '\n')
-			if next += int64(line + 1); line < 0 || !bytes.HasPrefix(head, []byte(y4mFrame)) {
+			next += int64(line + 1)
+			if line < 0 || !bytes.HasPrefix(head, []byte(y4mFrame)) {
 				break
 			}
 		}
@@ -70,7 +71,8 @@ func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
 func Skip(ctx context.Context, source Source, frames int) error {
 	if seeker, ok := source.(Seeker); ok && frames > 0 {
 		done, err := seeker.Seek(ctx, frames)
-		if frames -= done; err != nil {
+		frames -= done
+		if err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,8 @@ func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data
 		return nil, first.err
 	}
 	q.first, q.info = &first, first.Info()
-	if q.info.Frames = len(numbers); q.info.Alpha == compute.Opaque {
+	q.info.Frames = len(numbers)
+	if q.info.Alpha == compute.Opaque {
 		q.info.Alpha = compute.Straight // later frames may not be
 	}
 	return q, nil

@@ -100,7 +100,8 @@ func (f *File) makeTemp(beside, ext string, mode fs.FileMode) (err error) {
 
 // end follows the hidden file's renaming or removal.
 func (f *File) end() {
-	if f.done = true; f.temp != "" {
+	f.done = true
+	if f.temp != "" {
 		f.release()
 		unfinished.names.Delete(f.temp)
 	}

@@ -85,7 +85,8 @@ func (f *finder) follow(path string) route {
 	if err != nil || f.links == maxLinks {
 		return parent.below(name)
 	}
-	if f.links++; !filepath.IsAbs(target) {
+	f.links++
+	if !filepath.IsAbs(target) {
 		target = dir + target
 	}
 	return f.follow(target)
@@ -103,7 +104,8 @@ func (f *finder) folder(path string) route {
 		f.folders = map[string]route{}
 	}
 	// A walk that was cut short says nothing of where a shorter one would end.
-	if r = f.follow(path); f.links < maxLinks {
+	r = f.follow(path)
+	if f.links < maxLinks {
 		f.folders[path] = r
 	}
 	return r

@@ -66,7 +66,8 @@ func (b *band) quickest() (Level, error) {
 	err := b.deflate(standard, true, b.sample)
 	enough := b.compressed.Len() * 102 / 100
 	for _, level := range []Level{codesAlone, 3} {
-		if err = cmp.Or(err, b.deflate(level, true, b.sample)); b.compressed.Len() <= enough {
+		err = cmp.Or(err, b.deflate(level, true, b.sample))
+		if b.compressed.Len() <= enough {
 			return level, err
 		}
 	}

@@ -43,7 +43,8 @@ func TestWholeRowsAgreeWithBytes(t *testing.T) {
 				t.Errorf("%d pixels of %d bytes are filtered wrongly", width, pixel)
 			}
 			for _, undo := range []func(line, line, line, int){undoPaeth, undoPaethByByte} {
-				if undo(back, want, above, pixel); !bytes.Equal(back.bytes(), row.bytes()) {
+				undo(back, want, above, pixel)
+				if !bytes.Equal(back.bytes(), row.bytes()) {
 					t.Errorf("%d pixels of %d bytes are not restored", width, pixel)
 				}
 			}
@@ -77,7 +78,8 @@ func FuzzDecode(f *testing.F) {
 		}
 		a, b := image.NewRGBA64(want.Bounds()), image.NewRGBA64(want.Bounds())
 		draw.Draw(a, a.Rect, got.Image, image.Point{}, draw.Src)
-		if draw.Draw(b, b.Rect, want, image.Point{}, draw.Src); !bytes.Equal(a.Pix, b.Pix) {
+		draw.Draw(b, b.Rect, want, image.Point{}, draw.Src)
+		if !bytes.Equal(a.Pix, b.Pix) {
 			t.Error("the pixels differ")
 		}
 	})

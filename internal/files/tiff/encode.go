@@ -48,7 +48,8 @@ func Encode(w io.Writer, r *Raster, o Options) error {
 		e.channels = append(e.channels, 3)
 	}
 	if o.Compression != None {
-		if e.predictor = differences; r.Sample.IsFloat() {
+		e.predictor = differences
+		if r.Sample.IsFloat() {
 			e.predictor = bytePlanes
 		}
 	}
@@ -61,7 +62,8 @@ func Encode(w io.Writer, r *Raster, o Options) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range strips {
-		if lengths[i] = e.rowBytes * min(e.rows, r.Size.Y-i*e.rows); o.Compression != None {
+		lengths[i] = e.rowBytes * min(e.rows, r.Size.Y-i*e.rows)
+		if o.Compression != None {
 			group.Go(func() (err error) {
 				strips[i], err = e.compress(e.strip(nil, i))
 				lengths[i] = len(strips[i])

@@ -54,7 +54,8 @@ func blocks(text string) iter.Seq[block] {
 			}
 			before, text, more = strings.Cut(rest, mark)
 			b.directives, b.body = append(b.directives, d), body{line + 1, before}
-			if line += 1 + strings.Count(before, "\n"); strings.TrimSpace(before) != "" || !more {
+			line += 1 + strings.Count(before, "\n")
+			if strings.TrimSpace(before) != "" || !more {
 				if !yield(b) {
 					return
 				}

@@ -56,7 +56,8 @@ func (f *File) readExpression(d directive) (expression, error) {
 	e, depth := expression{line: d.line, word: d.word}, 0
 	for word := range strings.FieldsSeq(d.rest) {
 		t, ok := f.term(word)
-		switch depth += map[termKind]int{negation: -1, operator: -2}[t.kind]; {
+		depth += map[termKind]int{negation: -1, operator: -2}[t.kind]
+		switch {
 		case !ok:
 			return e, fmt.Errorf("%s: %s is no number, operator, parameter or size", d.word, quoted(word))
 		case depth < 0:

@@ -89,7 +89,8 @@ func (p *param) readType(d directive) (lists bool, err error) {
 		}
 		return at >= 0
 	}
-	if lists = take("ENUM"); !take("DYNAMIC") && take("CONSTANT") {
+	lists = take("ENUM")
+	if !take("DYNAMIC") && take("CONSTANT") {
 		p.mode = declared
 	}
 	switch strings.Join(words, " ") {
@@ -122,7 +123,8 @@ func (p *param) readDefault(words []string, lists bool) error {
 	}
 	text := strings.Join(words, " ")
 	v, ok := number(text)
-	if p.Default = v; !ok || p.Type != spirv.Float && v != math.Trunc(v) {
+	p.Default = v
+	if !ok || p.Type != spirv.Float && v != math.Trunc(v) {
 		return fmt.Errorf("the default %s is no %s", quoted(text), scalars[p.Type].word)
 	} else if v < p.Min || v > p.Max {
 		return fmt.Errorf("the default %s is not from %g to %g", text, p.Min, p.Max)

@@ -53,7 +53,8 @@ func (f *File) readPass(b block) error {
 	if err := f.each(b, func(d directive) error { return f.direct(p, d) }); err != nil {
 		return err
 	}
-	if p.label = cmp.Or(p.label, fmt.Sprintf("pass %d", len(f.passes)+1)); p.stages == nil {
+	p.label = cmp.Or(p.label, fmt.Sprintf("pass %d", len(f.passes)+1))
+	if p.stages == nil {
 		f.warnings = append(f.warnings, f.errorf(p.line, "the pass has no HOOK, so it never runs").Error())
 	} else {
 		f.passes = append(f.passes, p)
@@ -136,7 +137,8 @@ func (f *File) readBind(p *pass, d directive) error {
 }
 
 func (p *pass) readOffset(d directive) error {
-	if p.aligns, p.offset, p.offsetLine = d.rest == "ALIGN", [2]float64{}, d.line; p.aligns {
+	p.aligns, p.offset, p.offsetLine = d.rest == "ALIGN", [2]float64{}, d.line
+	if p.aligns {
 		return nil
 	}
 	const usage = "two numbers, or ALIGN"

@@ -93,7 +93,8 @@ func (s *shader) compiled(values map[string][]float64, units ...*guest.Unit) []*
 	for _, p := range s.passes {
 		for _, stage := range p.stages {
 			k := s.translate(p, stage, values)
-			if kernels = append(kernels, k); k.Err == nil {
+			kernels = append(kernels, k)
+			if k.Err == nil {
 				units = append(units, &k.Unit)
 			}
 		}

@@ -55,7 +55,8 @@ func (r *run) all() compute.Image {
 	}
 	s = r.through(preKernel, s)
 	s = r.through(postKernel, surface{Image: r.scale(r.g, s.Image, compute.Result{Size: r.Size, Data: r.format(4)}, s.offset)})
-	if s = r.through(scaled, s); r.isLinear {
+	s = r.through(scaled, s)
+	if r.isLinear {
 		s = r.transferred(s, "delinearize")
 	}
 	return r.through(output, r.through(preOutput, s)).Image
@@ -91,7 +92,8 @@ func (r *run) toMain() surface {
 	}
 	y, c := r.split(&samples)
 	y = r.through(luma, y)
-	if c = r.through(chroma, c); r.namesScaled {
+	c = r.through(chroma, c)
+	if r.namesScaled {
 		c = r.through(chromaScaled, r.mapped("CHROMA_SCALED", r.merged(y, c), chromaOf))
 	}
 	merged := r.throughNative(r.merged(y, c))

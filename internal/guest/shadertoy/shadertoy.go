@@ -117,7 +117,8 @@ func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
 			}
 			img, sampling = g.Matched(g.Input(name), c.Picture), device.Repeat
 		}
-		if guest.SetSize(n, channel.size, img.Size()); read {
+		guest.SetSize(n, channel.size, img.Size())
+		if read {
 			to := guest.Conversion{Name: channel.binding, Matrix: mgl64.Ident4(), Format: format, KeepsAlpha: i > 0, UpsideDown: true}
 			n.Sample(channel.binding, s.convert.Add(g, img, to), sampling)
 		}

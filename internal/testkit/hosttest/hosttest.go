@@ -148,7 +148,8 @@ func (h *Host) NewPart(part device.HostImage) *Image {
 	format, size, usage := part.Format, part.Size, part.Usage
 	img := &Image{host: h, aspects: vk.ImageAspectColorBit, level: uint32(part.Level), layer: uint32(part.Layer)}
 	if format >= device.D16 && format <= device.D32FS8 {
-		if img.aspects = vk.ImageAspectDepthBit; format >= device.D16S8 {
+		img.aspects = vk.ImageAspectDepthBit
+		if format >= device.D16S8 {
 			img.aspects |= vk.ImageAspectStencilBit
 		}
 	}

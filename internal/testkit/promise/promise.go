@@ -53,7 +53,8 @@ func Flags(cmd *cobra.Command) []string {
 	lines := []string{cmd.CommandPath()}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 		name := cmd.CommandPath() + " --" + f.Name
-		if lines = append(lines, fmt.Sprintf("%s %s default %q", name, f.Value.Type(), f.DefValue)); f.Shorthand != "" {
+		lines = append(lines, fmt.Sprintf("%s %s default %q", name, f.Value.Type(), f.DefValue))
+		if f.Shorthand != "" {
 			lines = append(lines, name+" is also -"+f.Shorthand)
 		}
 		if complete, ok := cmd.GetFlagCompletionFunc(f.Name); ok {

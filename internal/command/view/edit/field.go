@@ -122,7 +122,8 @@ func join(p passes.Param, parts []float64) string {
 	}
 	texts := make([]string, len(parts))
 	for i, v := range parts {
-		if texts[i] = format(v); p.Kind == passes.Colour {
+		texts[i] = format(v)
+		if p.Kind == passes.Colour {
 			texts[i] = fmt.Sprintf("%02x", int(v))
 		}
 	}

@@ -23,7 +23,8 @@ func (s Stack) Flags(folder string) (string, error) {
 			flags = append(flags, "-e "+shellQuote(s.effects(i).String()))
 		} else if s.passes[i].index == 0 {
 			flag, err := presetFlag(edited[0].(*passes.Preset), s.passes[i].preset, i == 0, folder)
-			if edited, flags = edited[1:], append(flags, flag); err != nil {
+			edited, flags = edited[1:], append(flags, flag)
+			if err != nil {
 				return "", err
 			}
 		}

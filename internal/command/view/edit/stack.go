@@ -155,7 +155,8 @@ type Check func(Stack) error
 // insert puts an effect after the selected item, and selects it.
 func (s Stack) insert(e passes.Effect) Stack {
 	added := Item{Effect: e, pass: max(len(s.passes)-1, 0)}
-	if s.Field = 0; len(s.Items) > 0 {
+	s.Field = 0
+	if len(s.Items) > 0 {
 		added.pass = s.Items[s.At].pass
 		s.At++
 	}
@@ -225,7 +226,8 @@ func (s Stack) Cycle(by int, check Check) (Stack, error) {
 		}
 		// An example may lead up to its effect with others.
 		next := s.change(func(it *Item) { it.Effect, it.Off = example[len(example)-1], false })
-		if next.Field, err = 0, check(next); err == nil {
+		next.Field, err = 0, check(next)
+		if err == nil {
 			return next, nil
 		}
 	}

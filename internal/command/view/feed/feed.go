@@ -137,7 +137,8 @@ func (f *Feed) Next(now time.Time, skip bool) (p Picture, ok bool, err error) {
 		}
 		next.Cut = next.Cut || p.Cut
 		skip, f.urgent = skip && !f.urgent, false
-		if p, ok, f.next = *next, true, nil; !skip {
+		p, ok, f.next = *next, true, nil
+		if !skip {
 			break
 		}
 	}

@@ -122,7 +122,8 @@ type still struct {
 
 func (s *still) next(context.Context) (Picture, error) {
 	p := pictureAt(s.made, stillRate)
-	if s.made++; !s.given {
+	s.made++
+	if !s.given {
 		p.Frames, s.given = s.picture.Frames(), true
 	}
 	return p, nil

@@ -26,7 +26,8 @@ type scene struct {
 
 func (s *scene) next(context.Context) (Picture, error) {
 	p, at := pictureAt(s.made, sceneRate), s.made%len(s.traced)
-	if s.made++; s.traced[at] == nil {
+	s.made++
+	if s.traced[at] == nil {
 		frames := demo.Frames(tracer.Shot{Width: 480, Height: 270, Seconds: p.Clock.Seconds, Interval: 1.0 / sceneRate})
 		frames[compute.Color], frames[passes.MotionInput] = halved(frames[compute.Color]), halved(frames[passes.MotionInput])
 		s.traced[at] = frames

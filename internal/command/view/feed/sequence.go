@@ -67,7 +67,8 @@ func (s *sequence) next(ctx context.Context) (p Picture, err error) {
 	}
 	p = pictureAt(at, sequenceRate)
 	p.Frames, p.Count, p.Cut, p.Clock.Offset, p.due = still.Frames(), len(numbers), at == 0, numbers[at]-1-at, pictureAt(s.made, sequenceRate).due
-	if s.made++; s.first == nil {
+	s.made++
+	if s.first == nil {
 		s.first = p.Frames
 	}
 	if !maps.EqualFunc(p.Frames, s.first, alike) {
@@ -108,7 +109,8 @@ func (o Options) openFurther(stills media.Stills) (all []*further, _ error) {
 			return nil, err
 		}
 		f := &further{name: name, stills: reader, paths: []string{path}}
-		if all = append(all, f); is {
+		all = append(all, f)
+		if is {
 			f.paths = files.Paths(files.Numbers)
 		}
 	}
@@ -128,7 +130,8 @@ func (f *further) addTo(p *Picture) error {
 	} else if !first && !alike(still.Frame, f.last) {
 		return unlike(path)
 	}
-	if f.last, f.stills.Warn = still.Frame, func(string) {}; p.Frames == nil {
+	f.last, f.stills.Warn = still.Frame, func(string) {}
+	if p.Frames == nil {
 		p.Frames = compute.Frames{}
 	}
 	p.Frames[f.name] = f.last

@@ -78,7 +78,8 @@ func (v *video) rewind(ctx context.Context) error {
 
 func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
 	sought, from := v.sought, v.read
-	if v.sought = false; sought {
+	v.sought = false
+	if sought {
 		if err := v.rewind(ctx); err != nil {
 			return media.Stamp{}, err
 		} else if err := media.Skip(ctx, v.source, from); err != nil {
@@ -136,7 +137,8 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 func rgbLayout(stored compute.Layout) compute.Layout {
 	l := media.StillLayout(stored)
 	l.PixelAspect = stored.PixelAspect
-	if l = pixel.WithColor(l, stored); stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
+	l = pixel.WithColor(l, stored)
+	if stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
 		l.Alpha = compute.Opaque
 	}
 	return l

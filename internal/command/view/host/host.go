@@ -93,7 +93,8 @@ func (h *Host) choose(wanted device.Info) error {
 	}
 	for _, adapter := range adapters {
 		var properties vk.PhysicalDeviceProperties
-		if h.api.GetPhysicalDeviceProperties(adapter, &properties); vk.Text(properties.DeviceName[:]) != wanted.Name {
+		h.api.GetPhysicalDeviceProperties(adapter, &properties)
+		if vk.Text(properties.DeviceName[:]) != wanted.Name {
 			continue
 		}
 		families, _ := vk.Enumerate(func(n *uint32, f *vk.QueueFamilyProperties) error {

@@ -97,7 +97,8 @@ func (h *Host) wrapImages(like device.HostImage) error {
 		}
 		var drawn vk.Semaphore
 		err = h.createSemaphore(&drawn)
-		if h.chain.images, h.chain.drawn = append(h.chain.images, img), append(h.chain.drawn, drawn); err != nil {
+		h.chain.images, h.chain.drawn = append(h.chain.images, img), append(h.chain.drawn, drawn)
+		if err != nil {
 			return err
 		}
 	}

@@ -199,7 +199,8 @@ func (p *Painter) drawPanel(lines []Line, corner image.Point, background color.R
 }
 
 func (p *Painter) drawCell(c Cell, box image.Rectangle) {
-	if p.hits = append(p.hits, Hit{c.Target, box}); c.Boxed {
+	p.hits = append(p.hits, Hit{c.Target, box})
+	if c.Boxed {
 		inner := image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Max.Y-1)
 		p.fill(inner, boxColor)
 		inner.Max.X = inner.Min.X + int(c.Fill*float64(box.Dx())+0.5)

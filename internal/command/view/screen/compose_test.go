@@ -61,7 +61,8 @@ func TestReducingAveragesAndClearShowsTheChequer(t *testing.T) {
 	// One column in five is red, which a single sample would miss or exaggerate.
 	stripes := blank(160, 40)
 	for i, pix := 0, stripes.Planes[0].Pix; i < len(pix); i += 4 {
-		if pix[i+3] = 255; i%20 == 0 {
+		pix[i+3] = 255
+		if i%20 == 0 {
 			pix[i] = 255
 		}
 	}

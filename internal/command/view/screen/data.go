@@ -34,7 +34,8 @@ func DataOf(name string, f compute.Frame) Data {
 				depths = append(depths, z)
 			}
 		}
-		if slices.Sort(depths); depths == nil {
+		slices.Sort(depths)
+		if depths == nil {
 			depths = []float64{1}
 		}
 		return Data{name, 1, [2]float32{float32(1 / depths[len(depths)/2])}}

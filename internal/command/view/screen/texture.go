@@ -49,7 +49,8 @@ func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name 
 	if !ok {
 		return fmt.Errorf("%s: a %v frame cannot be shown", name, f.Format)
 	}
-	if t.layout = f.Layout; t.image == nil {
+	t.layout = f.Layout
+	if t.image == nil {
 		if t.image, err = dev.NewImage(name, format, f.Size); err != nil {
 			return err
 		}

@@ -117,7 +117,8 @@ func (w *Watcher) drain(now time.Time) {
 }
 
 func (w *Watcher) note(now time.Time, paths ...string) {
-	if w.last = now; len(w.changed) == 0 {
+	w.last = now
+	if len(w.changed) == 0 {
 		w.first = now
 	}
 	for _, path := range paths {

@@ -94,7 +94,8 @@ func (f *file) readParts(in *attributeReader, flags uint32, allAttributes bool) 
 		if err != nil {
 			return err
 		}
-		if channels += len(p.channels); channels > maxChannels {
+		channels += len(p.channels)
+		if channels > maxChannels {
 			return errManyChannels
 		}
 		p.number, f.parts = len(f.parts), append(f.parts, p)

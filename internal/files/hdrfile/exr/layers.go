@@ -213,7 +213,8 @@ func selectChannels(channels []*channel, q Request) (sel selection, _ error) {
 		if chosen == nil || !chosen.hasColor() {
 			return sel, set.noColor(chosen, channels)
 		}
-		if sel.rgba, _ = chosen.color(); sel.isLuminance() {
+		sel.rgba, _ = chosen.color()
+		if sel.isLuminance() {
 			sel.ry, sel.by = chosen.ry, chosen.by
 		}
 	}

@@ -83,7 +83,8 @@ func (p *part) parseChunking(multipart bool) error {
 	} else if p.method.Readable() {
 		p.chunkSize.Y = p.method.Lines()
 	}
-	if p.chunkCount = raster.Area(p.grid()); multipart {
+	p.chunkCount = raster.Area(p.grid())
+	if multipart {
 		// The attribute counts the smaller levels of a tiled part too.
 		listed := int64(le.Uint32(p.attributes["chunkCount"].value))
 		if listed < p.chunkCount {

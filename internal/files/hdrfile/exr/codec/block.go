@@ -148,7 +148,8 @@ func (p *Planes) unset(b Block, wanted []bool) []Plane {
 	p.planes, p.rows = resized(p.planes, len(b.Channels)), resized(p.rows, total)
 	rows := p.rows
 	for i := range p.planes {
-		if p.planes[i] = nil; wanted[i] {
+		p.planes[i] = nil
+		if wanted[i] {
 			height := b.size(i).Y
 			p.planes[i], rows = rows[:height], rows[height:]
 		}

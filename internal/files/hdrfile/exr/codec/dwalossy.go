@@ -72,7 +72,8 @@ func (in *coefficients) readCell(c *cell, dc uint16) (flat, ok bool) {
 			return false, false
 		}
 		word := in.ac[0]
-		switch in.ac = in.ac[1:]; {
+		in.ac = in.ac[1:]
+		switch {
 		case word == zeros:
 			return flat, true
 		case word > zeros:

@@ -79,7 +79,8 @@ func planDWA(rules []dwaRule, channels []Channel) (plan dwaPlan) {
 		case schemeRuns:
 			plan.runs = append(plan.runs, i)
 		case schemeLossy:
-			if lossy = append(lossy, i); rule.color == 0 {
+			lossy = append(lossy, i)
+			if rule.color == 0 {
 				continue
 			}
 			layer := c.Name[:max(dot, 0)]

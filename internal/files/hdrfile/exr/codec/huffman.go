@@ -95,7 +95,8 @@ func (h *huffmanDecoder) readLengths(data []byte, lowest, highest uint32) (rest 
 	symbol := lowest
 	for symbol <= highest && r.consumed() < 8*uint64(len(data)) {
 		var v uint32
-		switch v, r = r.read(data, 6); {
+		v, r = r.read(data, 6)
+		switch {
 		case v == longGap:
 			v, r = r.read(data, 8)
 			symbol += v + 6

@@ -69,7 +69,8 @@ func (h *huffmanEncoder) encode(out []byte, words []uint16) []byte {
 func (h *huffmanEncoder) findLengths(lowest, highest int) {
 	h.leaves, h.nodes = h.leaves[:0], h.nodes[:0]
 	for symbol := lowest; symbol <= highest; symbol++ {
-		if h.lengths[symbol] = 0; h.counts[symbol] > 0 {
+		h.lengths[symbol] = 0
+		if h.counts[symbol] > 0 {
 			h.leaves = append(h.leaves, uint64(h.counts[symbol])<<32|uint64(symbol))
 		}
 	}

@@ -28,7 +28,8 @@ func (d *Decoder) decodePIZ(planes []Plane, stored []byte, b Block) bool {
 		size, parts := b.size(i), b.Channels[i].Type.Bytes()/2
 		rowWords := parts * size.X
 		words := rest[:rowWords*size.Y]
-		if rest = rest[len(words):]; plane == nil || len(words) == 0 {
+		rest = rest[len(words):]
+		if plane == nil || len(words) == 0 {
 			continue
 		}
 		for part := range parts {

@@ -12,7 +12,8 @@ func expandRuns(out, stored []byte) bool {
 			out, stored = out[count:], stored[1+count:]
 			continue
 		}
-		if count++; count > len(out) {
+		count++
+		if count > len(out) {
 			return false
 		}
 		for i := range count {
