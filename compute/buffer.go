@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/exec"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/internal/plan"
@@ -44,38 +46,37 @@ func (g *Graph) Buffer(name string) (Buffer, bool) { return lastNamed(g.namedBuf
 
 // A Table is colours for shaders to look up. It never changes, and is uploaded
 // once for as long as a graph keeps using it.
-type Table struct{ entries []mgl32.Vec4 }
-
-const entryBytes = 16
+type Table exec.Table
 
 // NewTable copies colours into a table.
 func NewTable(colors []mgl32.Vec3) *Table {
-	t := &Table{make([]mgl32.Vec4, max(len(colors), 1))}
+	entries := make([]mgl32.Vec4, max(len(colors), 1))
 	for i, c := range colors {
-		t.entries[i] = c.Vec4(0)
+		entries[i] = c.Vec4(0)
 	}
-	return t
+	return (*Table)(exec.NewTable(entries))
 }
 
 // NewDataTable is [NewTable] for entries of four numbers.
 func NewDataTable(entries []mgl32.Vec4) *Table {
-	t := &Table{make([]mgl32.Vec4, max(len(entries), 1))}
-	copy(t.entries, entries)
-	return t
+	own := make([]mgl32.Vec4, max(len(entries), 1))
+	copy(own, entries)
+	return (*Table)(exec.NewTable(own))
 }
 
 // Table returns a table as a buffer that holds an array of vec4.
-func (g *Graph) Table(t *Table) Buffer {
-	if t == nil || len(t.entries) == 0 {
+func (g *Graph) Table(table *Table) Buffer {
+	t := (*exec.Table)(table)
+	if t == nil || t.Bytes() == 0 {
 		g.Fail(errors.New("a table must be made by NewTable"))
 		return Buffer{}
 	}
-	index := slices.Index(g.tables, t)
-	for i := 0; index >= 0 && i < len(g.shape.Nodes); i++ {
-		if n := &g.shape.Nodes[i]; n.Kind == plan.TableNode && n.Index == index {
+	index := slices.Index(g.frame.Tables, t)
+	for i := 0; index >= 0 && i < len(g.frame.Shape.Nodes); i++ {
+		if n := &g.frame.Shape.Nodes[i]; n.Kind == plan.TableNode && n.Index == index {
 			return Buffer{value{g.build, plan.Ref(i)}, n.Buffer}
 		}
 	}
-	g.tables = append(g.tables, t)
-	return g.addBuffer(plan.Head{Kind: plan.TableNode, Name: "table", Index: len(g.tables) - 1}, entryBytes*len(t.entries))
+	g.frame.Tables = append(g.frame.Tables, t)
+	return g.addBuffer(plan.Head{Kind: plan.TableNode, Name: "table", Index: len(g.frame.Tables) - 1}, t.Bytes())
 }

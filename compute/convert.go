@@ -1,139 +1,119 @@
 package compute
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/internal/plan"
-	"github.com/vkfx/vkfx/spirv"
 )
 
+// This file has the conversions that effects ask for. Package colorstate has their rules.
+
 // Space is the form of colour that an effect asks for.
-type Space uint8
+type Space = colorstate.Space
 
 // The spaces.
 const (
-	Working Space = iota // as the first input is stored, or Linear with [Options.Linear]
-	Encoded              // by the picture's own transfer, or by the sRGB curve if that is linear
-	Linear               // in proportion to light
-	data                 // no colour, and so never converted
+	Working = colorstate.Working // as the first input is stored, or Linear with [Options.Linear]
+	Encoded = colorstate.Encoded // by the picture's own transfer, or by the sRGB curve if that is linear
+	Linear  = colorstate.Linear  // in proportion to light
 )
-
-// ErrHDRVideo is the failure of a graph that needs linear light from [HDRVideo].
-var ErrHDRVideo = errors.New("PQ and HLG video cannot be converted to linear light")
-
-func spaceOf(l Layout) Space {
-	if pixel.IsLinear(l) {
-		return Linear
-	}
-	return Encoded
-}
-
-func (g *Graph) settle(s Space) Space {
-	switch {
-	case s == Encoded || s == Linear:
-		return s
-	case g.working != Working:
-		return g.working
-	case g.options.Linear:
-		return Linear
-	}
-	return spaceOf(g.first)
-}
 
 // WorkIn makes [Encoded] or [Linear] the working space from here on, or with
 // [Working] goes back to the default. It returns the choice before.
 func (g *Graph) WorkIn(s Space) (before Space) {
-	if s > Linear {
-		g.Fail(fmt.Errorf("%d is no space", s))
+	if s != Working && s != Encoded && s != Linear {
+		g.Fail(fmt.Errorf("%d is not a space", s))
 	}
 	before, g.working = g.working, s
 	return before
+}
+
+// converting begins a conversion of img, for [Graph.converted].
+func (g *Graph) converting(img Image) colorstate.Conversion {
+	working := colorstate.SpaceOf(g.first)
+	if g.options.Linear {
+		working = Linear
+	}
+	return colorstate.Conversion{State: img.state, Steps: g.steps[:0], Working: cmp.Or(g.working, working)}
+}
+
+// converted adds a node for each step of a conversion.
+func (g *Graph) converted(img Image, c colorstate.Conversion) Image {
+	g.steps = c.Steps
+	for i := range c.Steps {
+		img.state = c.Steps[i].From
+		img = g.stepNode(&c.Steps[i]).Map(img, KeepsAlpha)
+	}
+	img.state = c.State
+	return img
 }
 
 // Straight returns img in a space, with colour not multiplied by alpha: the form
 // for per-pixel effects. Conversions cost no dispatch, and are made only where
 // the form changes.
 func (g *Graph) Straight(img Image, s Space) Image {
-	if img = img.CancelUnpremultiply(); img.alpha != Premultiplied || !img.glows {
-		img = g.divided(img)
-	}
-	s = g.settle(s)
-	if img.space != s && img.space != data {
-		img = g.inSpace(img, s)
-	}
-	if img.alpha == Premultiplied {
-		img.alpha, img.held = Straight, true
-	}
-	return img
-}
-
-// As says that the shader that made img left its values [Encoded] or [Linear], whatever
-// it was given. It converts nothing.
-func (img Image) As(s Space) Image {
-	if img.space != data && (s == Encoded || s == Linear) {
-		img.space = s
-	}
-	return img
-}
-
-// overBlack lays img over black in the working space. Its fourth channel then means nothing.
-func (g *Graph) overBlack(img Image) Image {
-	if !img.Opaque() {
-		img = g.Premultiplied(img, Working)
-		img.alpha = Opaque
-	}
-	return img
+	c := g.converting(img)
+	c.ToStraight(s)
+	return g.converted(img, c)
 }
 
 // Premultiplied returns img in a space, with colour multiplied by alpha: the
 // form for effects that combine pixels or frames.
 func (g *Graph) Premultiplied(img Image, s Space) Image {
-	if img.space != g.settle(s) {
-		img = g.Straight(img, s)
-	}
-	if img = img.CancelUnpremultiply(); img.alpha == Straight {
-		img = g.conversion("premultiply", spirv.OpPremultiply).Map(img, KeepsAlpha)
-		img.alpha = Premultiplied
-	}
-	return img
+	c := g.converting(img)
+	c.ToPremultiplied(s)
+	return g.converted(img, c)
 }
 
-// operandBinding is the second image of a built-in operation.
-const operandBinding = "other"
-
-// conversion begins one of the graph's own operations.
-func (g *Graph) conversion(name string, op spirv.Op) Node { return g.Node(name, op.Module()).Inline() }
-
-const narrowing = "ops/narrow"
-
-// narrow gives data the channels that an image of its format would have, so that it
-// reads the same whether or not it was stored.
-func (g *Graph) narrow(img Image) Image {
-	return g.Node("", spirv.Builtin(narrowing)).Inline().Constant("CHANNELS", float64(plan.DataChannels(img.format))).Map(img, KeepsAlpha)
+// unpremultiply carries out a [Graph.Straight].
+func (g *Graph) unpremultiply(img Image) Image {
+	c := g.converting(img)
+	c.Unpremultiply()
+	return g.converted(img, c)
 }
 
-// narrowed is narrow where that changes anything.
-func (g *Graph) narrowed(img Image) Image {
-	if plan.DataChannels(img.format) == 4 {
-		return img
-	}
-	return g.narrow(img)
+// InPrimaries returns img as [Graph.Straight] does in [Linear], in other primaries.
+// Channels that would be negative there are 0.
+func (g *Graph) InPrimaries(img Image, p Primaries) Image {
+	c := g.converting(img)
+	c.ToPrimaries(pixel.PrimariesOf(Layout{Primaries: p}))
+	return g.converted(img, c)
 }
 
-// withAlpha puts data alpha back into the image's fourth channel.
-func (g *Graph) withAlpha(img Image) Image {
-	if img.alpha != DataAlpha || img.holdsAlpha || !g.owns(img.value, "a conversion") {
-		return img
-	}
-	img = g.conversion("restore alpha", spirv.OpTakeAlpha).Read(operandBinding, g.alphaSource(img)).Map(img, KeepsAlpha)
-	img.holdsAlpha = g.err == nil
-	return img
+// ToSDR takes img through the curve that an SDR output gives an HDR picture, which is
+// BT.2390's from the input's peak. The result is [Image.ToneMapped].
+func (g *Graph) ToSDR(img Image) Image {
+	c := g.converting(img)
+	c.ToSDR()
+	return g.converted(img, c)
 }
 
-// alphaSource returns the image whose fourth channel is img's data alpha.
-func (g *Graph) alphaSource(img Image) Image {
-	img.node, img.size = img.alphaFrom, g.shape.Nodes[img.alphaFrom].Size
-	return img
+// Matched returns img with the transfer and the primaries of another picture, so that the two
+// can be mixed. White stays white, and HDR that is to meet SDR is tone-mapped.
+// [Graph.Input] has matched each auxiliary input to the first, which is enough unless the other
+// picture has been tone-mapped.
+func (g *Graph) Matched(img, other Image) Image {
+	c := g.converting(img)
+	c.Match(other.state)
+	return g.converted(img, c)
+}
+
+// StraightSurface is [Graph.Straight] for passes that spread light within a surface, and keep alpha.
+// Emissive pixels count as an opaque surface. [Graph.RestoreAlpha] takes the result of those passes.
+func (g *Graph) StraightSurface(img Image, s Space) Image {
+	c := g.converting(img)
+	c.ToStraightSurface(s)
+	return g.converted(img, c)
+}
+
+// Paint converts a straight sRGB colour to the form of img, to be mixed into it.
+func (g *Graph) Paint(img Image, c mgl32.Vec4) mgl32.Vec4 { return img.state.Paint(c) }
+
+// HighRange reports whether img is linear light from floats or from HDR, and so may have any contrast.
+func (g *Graph) HighRange(img Image) bool {
+	return img.state.Space == Linear && g.firstImage.state.Range != colorstate.SDR
 }

@@ -24,11 +24,13 @@ func TestStreamsOnEveryKindOfDiscreteGPU(t *testing.T) {
 			want[l] = append(want[l], run(t, p, noise(l, n), l))
 		}
 	}
-	for _, gpu := range []discrete.GPU{{}, {TransferQueues: 1}, {TransferQueues: 2, NoCached: true}, {TransferQueues: 2, HeapMiB: 3}} {
-		t.Run(fmt.Sprintf("%+v", gpu), func(t *testing.T) {
-			gpu.Use(t)
+	for _, kind := range []discrete.GPU{
+		{}, {TransferQueues: 1}, {TransferQueues: 2, NoCached: true}, {TransferQueues: 2, HeapMiB: 3},
+	} {
+		t.Run(fmt.Sprintf("%+v", kind), func(t *testing.T) {
+			kind.Use(t)
 			dev := gputest.Open(t)
-			if info := dev.Info(); info.Type != device.Discrete || info.TransferQueue != (gpu.TransferQueues > 0) {
+			if info := dev.Info(); info.Type != device.Discrete || info.TransferQueue != (kind.TransferQueues > 0) {
 				t.Fatalf("the device is %+v", info)
 			}
 			for _, l := range layouts {
@@ -50,7 +52,7 @@ func TestStreamsOnEveryKindOfDiscreteGPU(t *testing.T) {
 						},
 					}))
 				})
-				if perFrame := 1 + 2*min(gpu.TransferQueues, 1); submissions != perFrame*frames {
+				if perFrame := 1 + 2*min(kind.TransferQueues, 1); submissions != perFrame*frames {
 					t.Errorf("%d submissions, want %d a frame", submissions, perFrame)
 				}
 			}
@@ -79,7 +81,8 @@ func TestReadingBackPrefersCachedMemory(t *testing.T) {
 		discrete.GPU{NoCached: full}.Use(t)
 		p := loadOn(t, gputest.Open(t), chain("copy"), compute.Options{})
 		// The driver's cached memory is its only kind that is not coherent.
-		cached := calls("vkInvalidateMappedMemoryRanges", func() { wantSame(t, "a copy", run(t, p, noise(small, 1), small), noise(small, 1), 0) }) > 0
+		cached := calls("vkInvalidateMappedMemoryRanges",
+			func() { wantSame(t, "a copy", run(t, p, noise(small, 1), small), noise(small, 1), 0) }) > 0
 		if cached == full {
 			t.Errorf("cached memory is full: %v; it was used: %v", full, cached)
 		}

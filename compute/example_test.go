@@ -15,7 +15,8 @@ import (
 // Compiling needs no device, and shows what was fused.
 func ExampleCompile() {
 	chain := passes.Chain{passes.Tonemap{}, passes.Gaussian{}, passes.Vignette{}}
-	plan, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(1920, 1080), Alpha: compute.Opaque}}, compute.Options{Linear: true})
+	inputs := compute.Layouts{compute.Color: {Size: image.Pt(1920, 1080), Alpha: compute.Opaque}}
+	plan, err := compute.Compile(chain.Build, inputs, compute.Options{Linear: true})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,21 +14,19 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
-	"github.com/vkfx/vkfx/spirv"
 )
+
+var failingCommand = regexp.MustCompile(
+	`^vk(Create|Allocate|Bind|Map|Enumerate|Begin|End|Reset|QueueSubmit|WaitFor|GetQueryPoolResults|SetDebug|Flush|Invalidate)`)
 
 // canFail reports whether a command returns a VkResult that vkfx must heed.
 func canFail(command string) bool {
-	for _, verb := range []string{"Create", "Allocate", "Bind", "Map", "Enumerate", "Begin", "End", "Reset", "QueueSubmit", "WaitFor", "GetQueryPoolResults", "SetDebug", "Flush", "Invalidate"} {
-		if strings.HasPrefix(command, "vk"+verb) {
-			return true
-		}
-	}
-	return false
+	return failingCommand.MatchString(command)
 }
 
 var faults = map[vk.Result]error{
@@ -78,16 +77,25 @@ func failEachCall(t *testing.T, results []vk.Result, work func() error) {
 	}
 }
 
+// lookUp mixes the two entries of a table by each channel of a picture.
+func lookUp(tb testing.TB, g *compute.Graph, img compute.Image, table *compute.Table) compute.Image {
+	mixing := shader(tb, `layout(binding = 2) readonly buffer Table { vec4 ends[]; };
+		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(mix(ends[0].rgb, ends[1].rgb, c.rgb), c.a); }`, perPixel)
+	return g.Node("table", mixing).ReadBuffer("Table", g.Table(table)).Map(img, compute.KeepsAlpha)
+}
+
 // everyResource needs a table, a history, a transient and a timer.
-func everyResource(g *compute.Graph) {
-	img := g.Map(g.Input(compute.Color), compute.Pixel{Op: spirv.OpCurves, Table: identity, Args: [16]float32{1, 1, 1, 2, 7: 1}})
-	g.Output(compute.Color, passes.Chain{passes.MotionBlur{}, passes.MotionBlur{}}.Add(g, img))
+func everyResource(tb testing.TB) func(*compute.Graph) {
+	return func(g *compute.Graph) {
+		img := lookUp(tb, g, g.Input(compute.Color), identity)
+		g.Output(compute.Color, passes.Chain{passes.MotionBlur{}, passes.MotionBlur{}}.Add(g, img))
+	}
 }
 
 var identity = compute.NewTable([]mgl32.Vec3{{}, {1, 1, 1}})
 
 func runAndStream(t *testing.T, dev *device.Device) error {
-	p, err := compute.Load(dev, everyResource, compute.Options{Timing: true})
+	p, err := compute.Load(dev, everyResource(t), compute.Options{Timing: true})
 	if err != nil {
 		return err
 	}
@@ -117,7 +125,7 @@ func TestADeviceGoesOnAfterRunningOutOfMemory(t *testing.T) {
 	check(t, runAndStream(t, dev))
 	failEachCall(t, []vk.Result{vk.ErrorOutOfDeviceMemory}, func() error {
 		err := runAndStream(t, dev)
-		if left := dev.Usage().Objects; left > 0 {
+		if left := gpu.Of(dev).Usage().Objects; left > 0 {
 			t.Errorf("%d objects are left after %v", left, err)
 		}
 		return err
@@ -126,9 +134,10 @@ func TestADeviceGoesOnAfterRunningOutOfMemory(t *testing.T) {
 
 func TestEachFailedCallOfAHostsFrame(t *testing.T) {
 	h := hosttest.New(t)
-	src, dst := h.NewImage(device.RGBA8, small.Size, device.CopySource).Upload([]byte{80}), h.NewImage(device.RGBA8, small.Size, device.CopyTarget)
+	src := h.NewImage(device.RGBA8, small.Size, device.CopySource).Upload([]byte{80})
+	dst := h.NewImage(device.RGBA8, small.Size, device.CopyTarget)
 	for n := 0; ; n++ {
-		p, cmd, calls := loadForHost(t, h, everyResource), h.Begin(0), 0
+		p, cmd, calls := loadForHost(t, h, everyResource(t)), h.Begin(0), 0
 		var err error
 		watch(func(command string) vk.Result {
 			if canFail(command) {

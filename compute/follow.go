@@ -2,69 +2,114 @@ package compute
 
 import (
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// A reframing is a move that a picture has been through. An image's framing counts from 1
-// among its graph's, and is 0 for an input.
-type reframing struct {
+// An appliedMove is a move that a picture has been through.
+type appliedMove struct {
 	Move
-	from  image.Point
-	after int // the framing before
+	from     image.Point // the picture's size before
+	previous int         // the move before, as in [Image.lastMove]
 }
 
-// A role is what data stands for, which decides how it is moved.
-type role uint8
-
-const (
-	noRole role = iota
-	depthRole
-	motionRole
-)
+// followed is what [Graph.Follow] has made of an image. Later readers go on from it, so that a
+// chain's cost grows with its length and not with the square of that.
+type followed struct{ source, result Image }
 
 // Follow takes depth, a mask, motion or an earlier picture through the moves that img has been
-// through since, whatever its own size. New ground is background in depth, and 0 in other data.
+// through since, whatever its own size. What a move uncovers is background in depth, and 0 in other data.
 func (g *Graph) Follow(follower, img Image) Image {
-	if img.framing == follower.framing || !g.owns(follower.value, "Follow") || !g.owns(img.value, "Follow") {
+	if img.lastMove == follower.lastMove || !g.owns(follower.value, "Follow") || !g.owns(img.value, "Follow") {
 		return follower
 	}
-	for at := img.framing; at != follower.framing; at = g.reframings[at-1].after {
+	for at := img.lastMove; at != follower.lastMove; at = g.moves[at-1].previous {
 		if at == 0 {
 			return follower // it is from another branch
 		}
 	}
-	return g.follow(follower.CancelUnpremultiply(), img.framing)
+	follower = follower.CancelUnpremultiply()
+	result := g.follow(follower, img.lastMove)
+	if g.err == nil {
+		g.followed = append(g.followed, followed{follower, result})
+	}
+	return result
 }
 
-func (g *Graph) follow(img Image, framing int) Image {
-	if img.framing == framing {
+func (g *Graph) follow(img Image, move int) Image {
+	if img.lastMove == move {
 		return img
 	}
-	step := g.reframings[framing-1]
+	for i := range g.followed {
+		if f := &g.followed[i]; f.result.lastMove == move && g.sameImage(f.source, img) {
+			return f.result
+		}
+	}
+	step := g.moves[move-1]
 	m := step.Move
-	img = g.follow(img, step.after)
+	img = g.follow(img, step.previous)
 	switch {
 	case g.err != nil || img.size == step.from:
 	case pixel.IsExact(m) && pixel.SourceRect(m) == image.Rectangle{Max: step.from}:
 		// A flip or a turn of the whole picture works at any size.
-		m.Origin = mgl64.Vec2{m.Origin[0] / float64(step.from.X) * float64(img.size.X), m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)}
+		m.Origin[0] = m.Origin[0] / float64(step.from.X) * float64(img.size.X)
+		m.Origin[1] = m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)
 		m.Size = img.size
 		if m.Right[0] == 0 {
 			m.Size = image.Pt(m.Size.Y, m.Size.X)
 		}
 	default:
-		img = g.stretched("follow.resize", img, step.from)
+		img = g.resampleTo("follow.resize", img, step.from)
 	}
 	img = g.moved("follow", img, m)
-	img.framing = framing
+	img.lastMove = move
 	return img
 }
 
-func (g *Graph) stretched(name string, img Image, size image.Point) Image {
+// sameImage reports whether two images are one, or were made from one by the same per-pixel operations,
+// as the results of two calls of [Graph.Depth] are.
+func (g *Graph) sameImage(a, b Image) bool {
+	uniforms := func(n *plan.Node) []uint32 { return g.frame.Parameters[n.Args.At:][:n.Args.Count] }
+	for a.node != b.node {
+		x, y := g.at(a.node), g.at(b.node)
+		if x.Kind != plan.OperationNode || len(x.Reads)+len(y.Reads) > 0 {
+			return false
+		}
+		head := y.Head
+		head.From, head.Args = x.From, x.Args
+		if head != x.Head || !slices.Equal(x.Constants, y.Constants) || !slices.Equal(uniforms(x), uniforms(y)) {
+			return false
+		}
+		a.node, b.node = x.From, y.From
+	}
+	return a == b
+}
+
+func (g *Graph) resampleTo(name string, img Image, size image.Point) Image {
 	img = g.Prefiltered(name, g.Premultiplied(img, Working), size)
 	m := pixel.Stretch(img.size, size)
-	return g.turned(g.warped(name, img, m, false, mgl32.Vec4{}), m)
+	return g.transformVectors(g.warped(name, img, m, false, mgl32.Vec4{}), m)
+}
+
+// noteMoves records, for [Program.Moves], the moves from the first colour input to an output.
+func (g *Graph) noteMoves(output string, img Image) {
+	start, size := len(g.frame.Moves), img.size
+	note := func(m Move) { g.frame.Moves = append(g.frame.Moves, exec.OutputMove{Output: output, Move: m}) }
+	for at := img.lastMove; at != 0; at = g.moves[at-1].previous {
+		step := g.moves[at-1]
+		if step.Size != size {
+			note(pixel.Stretch(step.Size, size))
+		}
+		note(step.Move)
+		size = step.from
+	}
+	if g.first.Size != size {
+		note(pixel.Stretch(g.first.Size, size))
+	}
+	slices.Reverse(g.frame.Moves[start:])
 }

@@ -1,4 +1,4 @@
-// Package compute is the pass graph. A builder function declares the graph,
+// Package compute declares render graphs and runs them. A builder function declares the graph,
 // which is compiled to a [Plan] and then replayed for every frame by a [Program].
 // The package knows no effect; package passes has those.
 package compute
@@ -10,125 +10,66 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/vkfx/vkfx/internal/colorstate"
+	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/plan"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // A Graph is what a builder declares its work on, and is valid only while the
 // builder runs. The first mistake is kept: later calls do nothing, and the
 // program returns it.
 type Graph struct {
+	environment
+	frame *exec.Graph // what the runtime has told this run, and what it declares
+	build uint64      // tells this run's values from stale ones
+	err   error
+
+	first      Layout // of the first colour input
+	firstImage Image
+	working    Space
+	hasFloat32 bool // whether a colour input so far has 32-bit floats
+
+	// Each run reuses the memory of these, so that a warm builder allocates nothing.
+	pending      []*pendingNode // the first pendingCount are in use
+	pendingCount int
+	steps        []colorstate.Step
+	named        []named[Image]
+	namedBuffers []named[Buffer]
+	checkpoints  []Image
+	moves        []appliedMove
+	followed     []followed
+}
+
+// An environment is what stays the same for all the runs of a builder.
+type environment struct {
 	options Options
-	ports   // as the caller described them
-	clock   Clock
 	view    int
-	past    past
 
 	filtersOnlyHalves bool // of the device
 	lacksQuads        bool // likewise
-
-	build      uint64 // tells this run's values from stale ones
-	shape      plan.Graph
-	parameters []uint32 // of all the nodes
-	histories  []declaredHistory
-	tables     []*Table
-	watched    []watchedValue
-	reframings []reframing
-	lineage
-
-	drafts       []*draft // the first drafted are in use
-	drafted      int
-	args         []float32
-	named        []named[Image]
-	namedBuffers []named[Buffer]
-	first        Layout // of the first colour input
-	firstImage   Image
-	working      Space
-	bright       bool // whether a colour input so far has 32-bit floats
-	ticks        bool // whether the builder read the clock
-	err          error
 }
-
-// past is what a run of the builder is told of the frames before it.
-type past struct {
-	histories []*history
-	watched   []watchedValue
-}
-
-// An Image is a value in a graph: an input, or the result of a node. It never
-// changes; nodes return new ones. It is a picture, or else data, which no
-// conversion touches.
-type Image struct {
-	value
-	form
-	size    image.Point
-	aspect  float32 // of its pixels, or 0 if they are square
-	framing int     // see reframing
-	stored  Space   // that of the input it was made from
-
-	checkpoint int // see lineage
-
-	// Under DataAlpha, alphaFrom is the node whose fourth channel is the image's
-	// alpha, and holdsAlpha is whether its own is the same.
-	alphaFrom  plan.Ref
-	holdsAlpha bool
-}
-
-// failed is the result of a call on a graph that has failed. It has a size, so that an
-// effect need not check after each call before it divides by one.
-var failed = Image{size: image.Pt(1, 1)}
-
-// A value is a node of one run of a builder.
-type value struct {
-	build uint64
-	node  plan.Ref
-}
-
-// A form says what an image's numbers mean.
-type form struct {
-	space Space
-	alpha Alpha
-	hdr   bool // it comes from [HDRVideo]
-	coding
-	delivered bool // the coding is its output's
-
-	glows bool // it comes from a premultiplied input, so colour above alpha is light
-	held  bool // it counts as straight, but its texels are still premultiplied
-
-	format spirv.ImageFormat // of data
-	role   role
-	signed bool // the data is never clamped
-}
-
-// Size returns the image's width and height.
-func (img Image) Size() image.Point { return img.size }
-
-// Opaque reports whether the image's fourth channel is no coverage: it is 1, or data.
-func (img Image) Opaque() bool { return img.alpha == Opaque || img.alpha == DataAlpha }
-
-func (img Image) content() plan.Content { return plan.Content{Size: img.size, Format: img.format} }
 
 var builds atomic.Uint64
 
-// run declares the graph afresh, in the memory of its last run.
-func (g *Graph) run(build func(*Graph)) error {
-	lineage := g.emptied()
-	*g = Graph{
-		options: g.options, ports: g.ports, clock: g.clock, view: g.view, past: g.past, filtersOnlyHalves: g.filtersOnlyHalves, build: builds.Add(1),
-		lacksQuads: g.lacksQuads,
-		shape:      plan.Graph{Nodes: append(g.shape.Nodes[:0], plan.Node{}), Warnings: g.shape.Warnings[:0], Roomy: g.room() != image.Point{}},
-		parameters: g.parameters[:0], histories: g.histories[:0], tables: g.tables[:0], watched: g.watched[:0], reframings: g.reframings[:0],
-		drafts: g.drafts, args: g.args[:0], named: g.named[:0], namedBuffers: g.namedBuffers[:0],
+// builder returns what declares a frame's graph for the runtime. Its runs must not overlap.
+func (e environment) builder(build func(*Graph)) exec.Builder {
+	g := new(Graph)
+	return func(frame *exec.Graph) error {
+		frame.Begin()
+		*g = Graph{
+			environment: e, frame: frame, build: builds.Add(1),
+			pending: g.pending, steps: g.steps, named: g.named[:0], namedBuffers: g.namedBuffers[:0],
+			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0],
+		}
+		build(g)
+		for _, d := range g.pending[:g.pendingCount] {
+			d.checkWrites()
+		}
+		if !slices.ContainsFunc(frame.Shape.Nodes, func(n plan.Node) bool { return n.Kind == plan.OutputNode }) {
+			g.Fail(errors.New("the graph has no output: call Graph.Output"))
+		}
+		return g.err
 	}
-	g.lineage = lineage
-	build(g)
-	for _, d := range g.drafts[:g.drafted] {
-		d.checkWrites()
-	}
-	if !slices.ContainsFunc(g.shape.Nodes, func(n plan.Node) bool { return n.Kind == plan.OutputNode }) {
-		g.Fail(errors.New("the graph has no output: call Graph.Output"))
-	}
-	return g.err
 }
 
 // Fail makes the graph fail with err, unless it already has.
@@ -141,19 +82,43 @@ func (g *Graph) Fail(err error) {
 // Err returns the first mistake so far.
 func (g *Graph) Err() error { return g.err }
 
+// Warn reports a warning about a graph that still runs, such as that an effect did nothing.
+// It reaches [Program.WarnTo] and [Plan.Warnings].
+func (g *Graph) Warn(message string) {
+	if shape := &g.frame.Shape; !slices.Contains(shape.Warnings, message) {
+		shape.Warnings = append(shape.Warnings, message)
+	}
+}
+
 // Optimized reports whether an effect may skip or merge its steps.
 func (g *Graph) Optimized() bool { return !g.options.NoOptimize }
 
-// AnySize reports whether the inputs' sizes are stand-ins, which no effect should refuse.
+// AnySize reports whether the inputs' sizes are placeholders, which no effect should refuse.
 func (g *Graph) AnySize() bool { return g.options.AnySize }
 
-// HighRange reports whether img is linear light from floats or from HDR, and so may have any contrast.
-func (g *Graph) HighRange(img Image) bool {
-	return img.space == Linear && g.firstImage.kind != standardLight
+// Wide reports whether intermediate images hold 32-bit floats, not halves.
+func (g *Graph) Wide() bool { return g.frame.Shape.Wide }
+
+// View is the number of the view that is being declared, or else 0. A builder chooses its camera by it.
+func (g *Graph) View() int { return g.view }
+
+// MaxExtent returns the largest size that an input's rectangle can have, and reports whether the host uses
+// dynamic resolution. Sizes may then change on every frame, so an effect should not choose its shaders or
+// constants by them.
+func (g *Graph) MaxExtent() (size image.Point, dynamic bool) {
+	return exec.MaxExtent(g.frame.Inputs), g.frame.Shape.DynamicResolution
 }
 
-// Wide reports whether intermediate images hold 32-bit floats, not halves.
-func (g *Graph) Wide() bool { return g.shape.Wide }
+// Varies reports whether a value has changed since the program's builder began to
+// ask about it. An effect whose fastest kernel depends on a parameter can then turn
+// to a few that serve any value, so that an animation builds few pipelines.
+func (g *Graph) Varies(name string, value float64) bool { return g.frame.Varies(name, value) }
+
+// A value is a node of one run of a builder.
+type value struct {
+	build uint64
+	node  plan.Ref
+}
 
 // owns reports whether the graph is sound and made v in this run.
 func (g *Graph) owns(v value, user string) bool {
@@ -163,24 +128,18 @@ func (g *Graph) owns(v value, user string) bool {
 	return g.err == nil
 }
 
+// at returns a node, until the next is added.
+func (g *Graph) at(node plan.Ref) *plan.Node { return &g.frame.Shape.Nodes[node] }
+
 func (g *Graph) add(n plan.Node) value {
-	g.shape.Nodes = append(g.shape.Nodes, n)
-	return value{g.build, plan.Ref(len(g.shape.Nodes) - 1)}
+	shape := &g.frame.Shape
+	shape.Nodes = append(shape.Nodes, n)
+	return value{g.build, plan.Ref(len(shape.Nodes) - 1)}
 }
 
-// addImage appends a node that has img's size and form, and returns its image.
+// addImage appends a node that has img's size and state, and returns its image.
 func (g *Graph) addImage(h plan.Head, img Image) Image {
 	h.Content = img.content()
 	img.value = g.add(plan.Node{Head: h})
 	return img
-}
-
-// find returns the first node of a kind and a name, or 0.
-func (g *Graph) find(kind plan.Kind, name string) plan.Ref {
-	for i := range g.shape.Nodes {
-		if n := &g.shape.Nodes[i]; n.Kind == kind && n.Name == name {
-			return plan.Ref(i)
-		}
-	}
-	return 0
 }

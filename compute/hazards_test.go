@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/opaque"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"
@@ -76,22 +77,27 @@ func randomGraph(t *testing.T, seed uint64, nodes int) func(*compute.Graph) {
 		}`)
 	joining := shader(t, `layout(binding = 2) uniform sampler2D flow;
 		layout(binding = 3) readonly buffer Tally { uint count; };
-		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(0.5 * c.rgb - 0.25 * pixel(flow, p).xyy + float(count % 7u) / 28.0, c.a); }`, perPixel)
+		vec4 mapPixel(vec4 c, ivec2 p) {
+			return vec4(0.5 * c.rgb - 0.25 * pixel(flow, p).xyy + float(count % 7u) / 28.0, c.a);
+		}`, perPixel)
+	mixing := shader(t, `layout(binding = 2) uniform sampler2D other;
+		layout(push_constant) uniform P { float share; };
+		vec4 mapPixel(vec4 c, ivec2 p) { return mix(c, pixel(other, p), share); }`, perPixel)
 	return func(g *compute.Graph) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		images := []compute.Image{g.Input(compute.Color)}
 		pick := func() compute.Image {
 			return g.Premultiplied(images[len(images)-1-random.IntN(min(len(images), 4))], compute.Working)
 		}
-		mix := func(a, b compute.Image, share float32) compute.Image {
-			return g.Map(a, compute.Pixel{Name: "mix", Op: spirv.OpMix, With: b, Args: [16]float32{share}})
+		mix := func(a, b compute.Image, share float64) compute.Image {
+			return g.Node("mix", mixing).Read("other", b).Set("share", share).Map(a, compute.FiltersAlpha)
 		}
 		for i := range nodes {
 			switch img := pick(); random.IntN(8) {
 			case 0, 1:
 				images = append(images, mix(img, pick(), 0.4))
 			case 2:
-				history, share := g.History(fmt.Sprint("history", i), img), float32(0)
+				history, share := g.History(fmt.Sprint("history", i), img), 0.0
 				if history.Valid {
 					share = 0.5
 				}
@@ -173,7 +179,7 @@ func TestOptimizedAndPlainPlansAgree(t *testing.T) {
 func TestValidationSeesABarrierTakenOutOfAPlan(t *testing.T) {
 	dev := gputest.Faulty(t)
 	p := loadOn(t, dev, chain("edge,edge"), compute.Options{})
-	must(p.Plan(compute.Layouts{compute.Color: small})).Steps[1].Barrier = false
+	opaque.Open(must(p.Plan(compute.Layouts{compute.Color: small})).Steps[1]).Barrier = false
 	err := p.Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: noise(small, 0)})
 	wantError(t, err, device.ErrValidation.Error())
 	wantError(t, err, "READ_AFTER_WRITE")

@@ -2,9 +2,7 @@ package compute
 
 import (
 	"fmt"
-	"image"
 
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -30,55 +28,6 @@ type BufferHistory struct {
 	index int
 }
 
-type historyKey struct {
-	nameInOrder
-	plan.Content
-}
-
-// declaredHistory is a history as one run of the builder has it.
-type declaredHistory struct {
-	historyKey
-	found      historyState // what the builder was told
-	size       image.Point
-	remembered bool
-	published  bool
-	form       form // of what is remembered
-}
-
-// history is what a program keeps between frames.
-type history struct {
-	historyKey
-	historyState
-	pair [2]device.Resource
-}
-
-type historyState struct {
-	valid    bool
-	form     form
-	size     image.Point
-	previous int // which of the pair holds the last frame
-}
-
-// declareHistory returns the new history's index, and its state.
-func (g *Graph) declareHistory(name string, c plan.Content) (int, historyState) {
-	h := declaredHistory{historyKey: historyKey{nameInOrder{name: name}, c}, size: c.Size}
-	if g.shape.Roomy {
-		h.Size = image.Point{}
-	}
-	for _, earlier := range g.histories {
-		if earlier.name == name {
-			h.ordinal++
-		}
-	}
-	for _, past := range g.past.histories {
-		if past.historyKey == h.historyKey {
-			h.found = past.historyState
-		}
-	}
-	g.histories = append(g.histories, h)
-	return len(g.histories) - 1, h.found
-}
-
 // History declares a history of an image like another.
 func (g *Graph) History(name string, like Image) History {
 	if !g.owns(like.value, name) {
@@ -97,19 +46,19 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 		return History{}
 	}
 	content := plan.Content{Size: like.size}
-	if like.signed {
-		content.Format = like.format
+	if like.state.Signed {
+		content.Format = like.state.Format
 	}
-	index, found := g.declareHistory(name, content)
-	previous := Image{size: like.size, form: like.form}
-	if found.valid {
-		previous.form, previous.size, content.Size = found.form, found.size, found.size
+	index, found := g.frame.DeclareHistory(name, content)
+	previous := Image{size: like.size, state: like.state}
+	if found.Valid {
+		previous.state, previous.size, content.Size = found.State, found.Size, found.Size
 	}
-	if previous.alpha == DataAlpha {
-		previous.alpha = Opaque // data belongs to its own frame
+	if previous.state.Alpha == DataAlpha {
+		previous.state.Alpha = Opaque // data belongs to its own frame
 	}
 	previous.value = g.add(plan.Node{Head: plan.Head{Kind: plan.HistoryNode, Name: name, Index: index, Content: content}})
-	return History{previous, found.valid, index}
+	return History{previous, found.Valid, index}
 }
 
 // Remember makes img the history's Previous in the next frame. Go on with the
@@ -118,17 +67,17 @@ func (g *Graph) Remember(h History, img Image) Image {
 	if !g.owns(h.Previous.value, "Remember") || !g.owns(img.value, "Remember") {
 		return failed
 	}
-	declared := &g.histories[h.index]
-	if declared.remembered || declared.size != img.size {
-		g.Fail(fmt.Errorf("the history %q takes one %dx%d image a frame", declared.name, declared.size.X, declared.size.Y))
-	} else if (img.signed || h.Previous.signed) && img.format != declared.Format {
-		g.Fail(fmt.Errorf("the history %q was declared for another kind of image", declared.name))
+	declared := &g.frame.Histories[h.index]
+	if declared.Next.Valid || declared.Next.Size != img.size {
+		g.Fail(fmt.Errorf("the history %q takes one %dx%d image a frame", declared.Name, declared.Next.Size.X, declared.Next.Size.Y))
+	} else if (img.state.Signed || h.Previous.state.Signed) && img.state.Format != declared.Format {
+		g.Fail(fmt.Errorf("the history %q was declared for another kind of image", declared.Name))
 	}
-	declared.remembered, declared.form = true, img.form
+	declared.Next.Valid, declared.Next.State = true, img.state
 	content := plan.Content{Size: img.size, Format: declared.Format}
 	remembered := g.add(plan.Node{Head: plan.Head{
-		Kind: plan.RememberNode, Name: declared.name, From: img.node, Index: h.index, Content: content,
-		Shader: plan.ShaderOf(spirv.OpRemember.Module()), Inline: true,
+		Kind: plan.RememberNode, Name: declared.Name, From: img.node, Index: h.index, Content: content,
+		Shader: plan.ShaderOf(spirv.Builtin("ops/remember")), Inline: true,
 	}})
 	if img.content() == content {
 		img.value = remembered
@@ -141,8 +90,8 @@ func (g *Graph) BufferHistory(name string, bytes int) BufferHistory {
 	if bytes < 1 || bytes > maxBufferBytes {
 		g.Fail(fmt.Errorf("the history %q needs from 1 byte to %d MiB, not %d bytes", name, maxBufferBytes>>20, bytes))
 	}
-	index, found := g.declareHistory(name, plan.Content{Buffer: wholeWords(bytes)})
-	return BufferHistory{g.addBuffer(plan.Head{Kind: plan.HistoryNode, Name: name, Index: index}, bytes), found.valid, index}
+	index, found := g.frame.DeclareHistory(name, plan.Content{Buffer: wholeWords(bytes)})
+	return BufferHistory{g.addBuffer(plan.Head{Kind: plan.HistoryNode, Name: name, Index: index}, bytes), found.Valid, index}
 }
 
 // RememberBuffer makes a buffer that a pass wrote the history's Previous in the next frame.
@@ -150,28 +99,21 @@ func (g *Graph) RememberBuffer(h BufferHistory, b Buffer) {
 	if !g.owns(h.Previous.value, "RememberBuffer") || !g.owns(b.value, "RememberBuffer") {
 		return
 	}
-	declared, fresh := &g.histories[h.index], g.shape.Nodes[b.node].Kind == plan.ResultNode
-	for i := range g.shape.Nodes {
-		fresh = fresh && (g.shape.Nodes[i].Kind != plan.RememberNode || g.shape.Nodes[i].From != b.node)
+	declared, fresh := &g.frame.Histories[h.index], g.frame.Shape.Nodes[b.node].Kind == plan.ResultNode
+	for i := range g.frame.Shape.Nodes {
+		fresh = fresh && (g.frame.Shape.Nodes[i].Kind != plan.RememberNode || g.frame.Shape.Nodes[i].From != b.node)
 	}
-	if declared.remembered || declared.Buffer != b.bytes || !fresh {
-		g.Fail(fmt.Errorf("the history %q takes one buffer of %d bytes a frame, which a pass wrote for it alone", declared.name, declared.Buffer))
+	if declared.Next.Valid || declared.Buffer != b.bytes || !fresh {
+		g.Fail(fmt.Errorf("the history %q takes one buffer of %d bytes a frame, which a pass wrote for it alone",
+			declared.Name, declared.Buffer))
 	}
-	declared.remembered = true
-	g.addBuffer(plan.Head{Kind: plan.RememberNode, Name: declared.name, From: b.node, Index: h.index}, b.bytes)
+	declared.Next.Valid = true
+	g.addBuffer(plan.Head{Kind: plan.RememberNode, Name: declared.Name, From: b.node, Index: h.index}, b.bytes)
 }
 
-// keepHistories lines the program's histories up with those that a graph declares.
-func (p *Program) keepHistories(declared []declaredHistory) {
-	p.histories = lineUp(p.histories, declared, func(h *history, d declaredHistory) bool { return h.historyKey == d.historyKey },
-		func(d declaredHistory) *history { return &history{historyKey: d.historyKey} },
-		func(h *history) { p.retire(h.pair[:]...) })
-}
-
-// setState changes a history, and has the builder run again if it could tell.
-func (p *Program) setState(h *history, s historyState) {
-	if h.valid != s.valid || h.form != s.form || h.size != s.size {
-		p.stale.Store(true)
+// Publish has each frame read back what a history remembers, for [Program.Published].
+func (g *Graph) Publish(h BufferHistory) {
+	if g.owns(h.Previous.value, "Publish") {
+		g.frame.Histories[h.index].Published = true
 	}
-	h.historyState = s
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 )
 
@@ -51,7 +52,9 @@ var orange = map[device.Format][]byte{
 
 // alike lets the green of the formats finer than 8 bits be off by half of such a step.
 func alike(format device.Format, got, want []byte) bool {
-	green := map[device.Format][2]int{device.RGB10A2: {10, 2}, device.BGR10A2: {10, 2}, device.B10G11R11F: {11, 1}, device.RGBA16F: {16, 14}}[format]
+	green := map[device.Format][2]int{
+		device.RGB10A2: {10, 2}, device.BGR10A2: {10, 2}, device.B10G11R11F: {11, 1}, device.RGBA16F: {16, 14},
+	}[format]
 	number := func(b []byte) int64 { return int64(binary.LittleEndian.Uint64(slices.Concat(b, make([]byte, 4)))) }
 	for texel := range slices.Chunk(got, len(want)) {
 		if d := number(texel) - number(want); d%(1<<green[0]) != 0 || max(d, -d)>>green[0] > int64(green[1]) {
@@ -75,7 +78,7 @@ func TestEveryHostFormatInAndOut(t *testing.T) {
 		try(format, device.RGBA8, device.Sampled, device.Storage)
 		try(format, format, device.CopySource, device.CopyTarget)
 		try(device.RGBA8, format, device.Sampled, device.CopyTarget)
-		if h.Device.Supports(format).Store {
+		if gpu.Of(h.Device).Supports(format).Store {
 			try(device.RGBA8, format, device.Sampled, device.Storage)
 		}
 	}
@@ -83,7 +86,8 @@ func TestEveryHostFormatInAndOut(t *testing.T) {
 
 func TestAnOpaqueOutputDropsDataAlpha(t *testing.T) {
 	h := hosttest.New(t)
-	src, dst := h.NewImage(device.RGBA8, small.Size, device.Sampled).Upload([]byte{9}), h.NewImage(device.RGBA8, small.Size, device.Storage)
+	src := h.NewImage(device.RGBA8, small.Size, device.Sampled).Upload([]byte{9})
+	dst := h.NewImage(device.RGBA8, small.Size, device.Storage)
 	out := compute.HostImages{compute.Color: {Image: dst.Image, After: hosttest.ToDownload, Alpha: compute.HostOpaque}}
 	record(t, h, loadForHost(t, h, chain("copy")), 0, out, reading(src))
 	wantSame(t, "the output", filled(small, dst.Download()), filled(small, []byte{9, 9, 9, 255}), 0)
@@ -93,7 +97,8 @@ func TestEverySRGBValueSurvivesACopy(t *testing.T) {
 	h := hosttest.New(t)
 	size := image.Pt(64, 64)
 	pixels := noise(compute.Layout{Size: size}, 1).Planes[0].Pix
-	src, dst := h.NewImage(device.RGBA8SRGB, size, device.Sampled).Upload(pixels), h.NewImage(device.RGBA8SRGB, size, device.CopyTarget)
+	src := h.NewImage(device.RGBA8SRGB, size, device.Sampled).Upload(pixels)
+	dst := h.NewImage(device.RGBA8SRGB, size, device.CopyTarget)
 	record(t, h, loadForHost(t, h, chain("copy")), 0, writing(dst), reading(src))
 	for i, got := range dst.Download() {
 		// A driver's own decoding may be approximate, so only the middle must be exact.
@@ -138,7 +143,7 @@ func TestDepthAttachmentsBecomeDistances(t *testing.T) {
 	} {
 		clip := c.projection.Mul4x1(mgl32.Vec4{0, 0, c.forward * distance, 1})
 		for _, format := range []device.Format{device.D16, device.D24S8, device.D32F, device.D32FS8} {
-			if !h.Device.Supports(format).Sample {
+			if !gpu.Of(h.Device).Supports(format).Sample {
 				continue
 			}
 			var texels []byte
@@ -148,8 +153,10 @@ func TestDepthAttachmentsBecomeDistances(t *testing.T) {
 					device.D32F: word(math.Float32bits(d)), device.D32FS8: word(math.Float32bits(d)),
 				}[format]...)
 			}
-			src, dst := h.NewImage(format, image.Pt(2, 1), device.Sampled).Upload(texels), h.NewImage(device.R32F, image.Pt(2, 1), device.Storage)
-			record(t, h, p, 0, writing(dst), compute.HostImages{"depth": {Image: src.Image, Before: hosttest.Uploaded, Projection: c.projection}})
+			src := h.NewImage(format, image.Pt(2, 1), device.Sampled).Upload(texels)
+			dst := h.NewImage(device.R32F, image.Pt(2, 1), device.Storage)
+			record(t, h, p, 0, writing(dst),
+				compute.HostImages{"depth": {Image: src.Image, Before: hosttest.Uploaded, Projection: c.projection}})
 			var got [2]float32
 			must(binary.Decode(dst.Download(), binary.LittleEndian, &got))
 			if math.Abs(float64(got[0])-distance) > 0.01 || math.Abs(float64(got[1])-c.background) > 0.01 {
@@ -185,7 +192,8 @@ func TestAHostsMistakesAreErrors(t *testing.T) {
 	wantError(t, p.Record(h.Begin(0), hosttest.Slots, writing(dst), reading(src)), "no slot 3")
 	wantError(t, p.Discard(0), "does not hold")
 	wantError(t, p.Run(t.Context(), compute.Frames{}, compute.Frames{}), "only be recorded")
-	wantError(t, loadOn(t, h.Device, chain("copy"), compute.Options{}).Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: noise(small, 0)}), "never submits")
+	wantError(t, loadOn(t, h.Device, chain("copy"), compute.Options{}).Run(t.Context(), compute.Frames{},
+		compute.Frames{compute.Color: noise(small, 0)}), "never submits")
 	record(t, h, p, 0, writing(dst), reading(src))
 	wantSame(t, "a good frame after them", filled(small, dst.Download()), filled(small, []byte{9}), 0)
 }

@@ -19,7 +19,8 @@ type signal struct {
 	transfer compute.Transfer
 }
 
-var sdr, hdr10, scRGB = signal{device.RGBA8, compute.ByFormat}, signal{device.RGB10A2, compute.PQ}, signal{device.RGBA16F, compute.ScRGB}
+var sdr, hdr10, scRGB = signal{device.RGBA8, compute.ByFormat}, signal{device.RGB10A2, compute.PQ},
+	signal{device.RGBA16F, compute.ScRGB}
 
 func (s signal) bytes(c [3]float64) (pixel []byte) {
 	switch le := binary.LittleEndian; s {
@@ -67,10 +68,12 @@ func TestAHostGivesAndTakesHDR(t *testing.T) {
 		{from: hdr10, to: sdr, in: values{594, 594, 594}, want: values{212, 212, 212}},
 		{from: hdr10, to: sdr, stated: compute.Nits{Peak: 4000}, in: values{594, 594, 594}, want: values{180, 180, 180}},
 		{from: hdr10, to: hdr10, in: values{1000, 1000, 1000}, want: values{1000, 1000, 1000}},
-		{from: hdr10, to: hdr10, stated: compute.Nits{Peak: 4000}, shown: compute.Nits{Peak: 1000}, in: values{1000, 1000, 1000}, want: values{769, 769, 769}},
+		{from: hdr10, to: hdr10, stated: compute.Nits{Peak: 4000}, shown: compute.Nits{Peak: 1000},
+			in: values{1000, 1000, 1000}, want: values{769, 769, 769}},
 	} {
 		size := image.Pt(5, 3)
-		in, out := h.NewImage(c.from.format, size, device.Sampled).Upload(c.from.bytes(c.in)), h.NewImage(c.to.format, size, device.CopyTarget)
+		in := h.NewImage(c.from.format, size, device.Sampled).Upload(c.from.bytes(c.in))
+		out := h.NewImage(c.to.format, size, device.CopyTarget)
 		src, dst := reading(in)[compute.Color], writing(out)[compute.Color]
 		src.Transfer, src.Nits, dst.Transfer, dst.Nits = c.from.transfer, c.stated, c.to.transfer, c.shown
 		again := last == [2]signal{c.from, c.to}

@@ -65,12 +65,10 @@ const (
 	ByFormat    = pixel.ByFormat    // LinearLight for the float formats, and SRGB for the others
 	SRGB        = pixel.SRGB        // encoded by the sRGB curve
 	LinearLight = pixel.LinearLight // in proportion to light
-	HDRVideo    = pixel.HDRVideo    // PQ or HLG, which passes through but is never converted
-
-	PQ    = pixel.PQ    // SMPTE ST 2084, as in HDR10
-	HLG   = pixel.HLG   // BT.2100's, as a display of 1,000 nits shows it
-	ScRGB = pixel.ScRGB // linear Rec. 709 in floats, where 1 is 80 nits and wide colours are negative
-	Gamma = pixel.Gamma // light is the value to the power of Layout.Gamma
+	PQ          = pixel.PQ          // SMPTE ST 2084, as in HDR10
+	HLG         = pixel.HLG         // BT.2100's, as a display of 1,000 nits shows it
+	ScRGB       = pixel.ScRGB       // linear Rec. 709 in floats, where 1 is 80 nits and wide colours are negative
+	Gamma       = pixel.Gamma       // light is the value to the power of Layout.Gamma
 )
 
 // Primaries are the CIE x and y of a picture's Red, Green, Blue and White, each a [2]float32.

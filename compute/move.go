@@ -5,7 +5,9 @@ import (
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
@@ -30,13 +32,13 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 	if !g.owns(img.value, name) {
 		return failed
 	}
-	step := reframing{Move: m, from: img.size, after: img.framing}
+	step := appliedMove{Move: m, from: img.size, previous: img.lastMove}
 	img = g.moved(name, img.CancelUnpremultiply(), m)
 	if img.aspect != 0 && m.Right[0] == 0 && pixel.IsExact(m) {
 		img.aspect = 1 / img.aspect
 	}
-	g.reframings = append(g.reframings, step)
-	img.framing = len(g.reframings)
+	g.moves = append(g.moves, step)
+	img.lastMove = len(g.moves)
 	return img
 }
 
@@ -52,41 +54,44 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 	} else if uncovers && m.Background[3] < 1 {
 		img = img.covered(Uncovers)
 	}
-	ground := g.Paint(img, m.Background)
+	background := g.Paint(img, m.Background)
 	switch {
-	case img.role == depthRole:
-		ground = mgl32.Vec4{largestHalf, largestHalf, largestHalf, largestHalf}
-	case img.space == data:
-		ground = mgl32.Vec4{}
-	case img.alpha == DataAlpha:
-		ground[3] = 0 // as in a mask
+	case img.state.Role == colorstate.Depth:
+		background = mgl32.Vec4{largestHalf, largestHalf, largestHalf, largestHalf}
+	case img.state.IsData():
+		background = mgl32.Vec4{}
+	case img.state.Alpha == DataAlpha:
+		background[3] = 0 // as in a mask
 	}
 	if !pixel.IsExact(m) {
-		return g.turned(g.warped(name, img, m, true, ground), m)
+		return g.transformVectors(g.warped(name, img, m, true, background), m)
+	}
+	if g.err != nil {
+		return failed
 	}
 	// A float input's clamp comes after the move, so that a copy can leave it out.
-	if g.err == nil && g.isClampedInput(img) {
-		img.node = g.shape.Nodes[img.node].From
-		return g.limit(g.shifted(name, img, m, uncovers, ground))
+	if unclamped, ok := g.beforeInputClamp(img); ok {
+		return g.clamp(g.shifted(name, unclamped, m, uncovers, background))
 	}
-	return g.turned(g.shifted(name, img, m, uncovers, ground), m)
+	return g.transformVectors(g.shifted(name, img, m, uncovers, background), m)
 }
 
-func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mgl32.Vec4) Image {
-	first := pixel.SourceAt(m, 0.5, 0.5)
+func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, background mgl32.Vec4) Image {
+	first, color := pixel.SourceAt(m, 0.5, 0.5), widened(background)
 	d := g.Node(name, spirv.Builtin("io/loadmoved")).Constant("UNCOVERS", truth(uncovers)).
 		Set("oldSize", float64(img.size.X), float64(img.size.Y)).Set("newSize", float64(m.Size.X), float64(m.Size.Y)).
 		Set("origin", first[0]-0.5, first[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
-		Set("ground", float64(ground[0]), float64(ground[1]), float64(ground[2]), float64(ground[3])).open()
+		Set("ground", color[:]...).open()
 	if d == nil {
 		return failed
 	}
-	from := &g.shape.Nodes[img.node]
+	from := g.at(img.node)
 	d.Move = plan.Move{Moves: true, Outgrows: uncovers && (m.Size.X > 2*img.size.X || m.Size.Y > 2*img.size.Y)}
 	// Only here is the place a part of the plan, so that a pan elsewhere needs no new one.
-	if even := pixel.SourceRect(m); !uncovers && m.Right[0] == 1 && m.Down[1] == 1 && (even.Min.X|even.Min.Y|even.Max.X|even.Max.Y)&1 == 0 &&
-		(from.Move.Window || from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).YUV) {
-		d.Move.Window, d.Move.At = true, even.Min.Add(from.Move.At)
+	r := pixel.SourceRect(m)
+	evenCrop := !uncovers && m.Right[0] == 1 && m.Down[1] == 1 && (r.Min.X|r.Min.Y|r.Max.X|r.Max.Y)&1 == 0
+	if evenCrop && (from.Move.Window || from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).YUV) {
+		d.Move.Window, d.Move.At = true, r.Min.Add(from.Move.At)
 	}
 	img.size = m.Size
 	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
@@ -97,28 +102,17 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, ground mg
 	return img
 }
 
-// warped samples img by any move. Without a ground, its edge is repeated.
-func (g *Graph) warped(name string, img Image, m Move, grounded bool, ground mgl32.Vec4) Image {
-	centre := pixel.SourceAt(m, float64(m.Size.X)/2, float64(m.Size.Y)/2)
+// warped samples img by any move. Without a background, its edge is repeated.
+func (g *Graph) warped(name string, img Image, m Move, hasBackground bool, background mgl32.Vec4) Image {
+	centre, color := pixel.SourceAt(m, float64(m.Size.X)/2, float64(m.Size.Y)/2), widened(background)
+	nearest := hasBackground && img.state.Role == colorstate.Depth || img.state.Role == colorstate.Motion
 	return g.Node(name, spirv.Builtin("warp")).Read(sourceBinding, img).Loads(4).
-		Constant("NEAREST", truth(grounded && img.role == depthRole || img.role == motionRole)).Constant("GROUNDED", truth(grounded)).
+		Constant("NEAREST", truth(nearest)).Constant("GROUNDED", truth(hasBackground)).
 		Set("centre", centre[0]-0.5, centre[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
-		Set("ground", float64(ground[0]), float64(ground[1]), float64(ground[2]), float64(ground[3])).
-		Write(targetBinding, Result{Like: img, Size: m.Size, Alpha: KeepsAlpha, Unclamped: img.role == depthRole})
+		Set("ground", color[:]...).
+		Write(targetBinding, Result{Like: img, Size: m.Size, Alpha: KeepsAlpha, Unclamped: img.state.Role == colorstate.Depth})
 }
 
-// PixelAspect is the width of the picture's pixels over their height.
-func (img Image) PixelAspect() float64 {
-	if img.aspect == 0 {
-		return 1
-	}
-	return float64(img.aspect)
-}
-
-// WithPixelAspect says that the pass that made img left its pixels of that shape.
-func (img Image) WithPixelAspect(aspect float64) Image {
-	if img.aspect = float32(aspect); img.aspect == 1 {
-		img.aspect = 0
-	}
-	return img
+func widened(v mgl32.Vec4) mgl64.Vec4 {
+	return mgl64.Vec4{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}
 }

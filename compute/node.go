@@ -29,22 +29,21 @@ const (
 // Where bindings share a name, as in a module stripped of its names, each call takes
 // the next. A mistake fails the graph.
 type Node struct {
-	draft *draft
-	build uint64
+	pending *pendingNode
+	build   uint64
 }
 
-// A draft is a node's memory, which its graph uses again in each run.
-type draft struct {
+// A pendingNode is what a [Node] has been given so far. Its graph reuses the memory in each run.
+type pendingNode struct {
 	plan.Node
-	graph  *Graph
-	module *spirv.Module
-	places []uint32 // the parameters
-	given  []bool   // by binding
+	graph    *Graph
+	uniforms []uint32 // its parameters
+	given    []bool   // by binding
 
-	first      Image // of those read, if any
-	hdr, glows bool  // whether any of them is, or does
-	lit        Image // the first, if it was divided by alpha to be read
-	ownGrid    bool
+	first           Image // of those read, if any
+	emissive        bool  // whether any of them is
+	unpremultiplied Image // the first, if it was divided by alpha to be read
+	ownGrid         bool
 
 	added plan.Ref // once it has a result
 }
@@ -53,7 +52,7 @@ type draft struct {
 func (g *Graph) Node(name string, shader *spirv.Module) Node {
 	switch {
 	case shader == nil:
-		g.Fail(fmt.Errorf("%s: the pass has no kernel", name))
+		g.Fail(fmt.Errorf("%s: the node has no shader", name))
 	case spv.Of(shader) == nil:
 		g.Fail(fmt.Errorf("%s: the module has no code: make it with spirv.Parse or spirv.Load", name))
 	case spv.Of(shader).Parameters.Err != nil:
@@ -62,14 +61,14 @@ func (g *Graph) Node(name string, shader *spirv.Module) Node {
 	if g.err != nil {
 		return Node{}
 	}
-	if g.drafted == len(g.drafts) {
-		g.drafts = append(g.drafts, new(draft))
+	if g.pendingCount == len(g.pending) {
+		g.pending = append(g.pending, new(pendingNode))
 	}
-	d, code := g.drafts[g.drafted], plan.ShaderOf(shader)
-	g.drafted++
-	*d = draft{
+	d, code := g.pending[g.pendingCount], plan.ShaderOf(shader)
+	g.pendingCount++
+	*d = pendingNode{
 		Node:  plan.Node{Head: plan.Head{Name: name, Shader: code}, Reads: d.Reads[:0], Constants: d.Constants[:0]},
-		graph: g, module: shader, places: zeroes(d.places, code.Parameters.Places), given: zeroes(d.given, len(code.Bindings)),
+		graph: g, uniforms: zeroes(d.uniforms, code.Parameters.Places), given: zeroes(d.given, len(code.Bindings)),
 	}
 	return Node{d, g.build}
 }
@@ -80,30 +79,30 @@ func zeroes[T uint32 | bool](memory []T, length int) []T {
 	return memory
 }
 
-// live returns the draft, or nil if nothing more is to be done with it.
-func (n Node) live() *draft {
-	if n.draft == nil {
+// live returns the pendingNode, or nil if nothing more is to be done with it.
+func (n Node) live() *pendingNode {
+	if n.pending == nil {
 		return nil
 	}
-	g := n.draft.graph
+	g := n.pending.graph
 	if n.build != g.build {
 		g.Fail(errors.New("a node from another run of the builder was used"))
 	}
 	if g.err != nil {
 		return nil
 	}
-	return n.draft
+	return n.pending
 }
 
 // open is live for a call that must come before any result.
-func (n Node) open() *draft {
+func (n Node) open() *pendingNode {
 	if d := n.live(); d != nil && d.added != 0 {
-		d.fail(errors.New("the node already has a result, so it can only be given further ones"))
+		d.fail(errors.New("the node already has a result, so it can only be given more results"))
 	}
 	return n.live()
 }
 
-func (d *draft) fail(err error) { d.graph.Fail(fmt.Errorf("%s: %w", d.Name, err)) }
+func (d *pendingNode) fail(err error) { d.graph.Fail(fmt.Errorf("%s: %w", d.Name, err)) }
 
 // Set gives numbers to a push constant, which takes them as its own type: for a
 // matrix, column by column. What is not set is 0. A change of value builds no
@@ -111,7 +110,7 @@ func (d *draft) fail(err error) { d.graph.Fail(fmt.Errorf("%s: %w", d.Name, err)
 func (n Node) Set(name string, values ...float64) Node {
 	if d := n.open(); d != nil {
 		var err error
-		if d.places, err = d.Shader.Parameters.Set(d.places, name, values); err != nil {
+		if d.uniforms, err = d.Shader.Parameters.Set(d.uniforms, name, values); err != nil {
 			d.fail(err)
 		}
 	}
@@ -130,7 +129,7 @@ func (n Node) Constant(name string, value float64) Node {
 	return n
 }
 
-func (d *draft) setConstant(id, value uint32) {
+func (d *pendingNode) setConstant(id, value uint32) {
 	d.Constants = slices.DeleteFunc(d.Constants, func(c spv.Constant) bool { return c.ID == id })
 	d.Constants = append(d.Constants, spv.Constant{ID: id, Value: value})
 }
@@ -144,26 +143,26 @@ func (n Node) Read(binding string, img Image) Node {
 	return n
 }
 
-func (d *draft) read(binding int, img Image) {
+func (d *pendingNode) read(binding int, img Image) {
 	g := d.graph
 	if !g.owns(img.value, d.Name) {
 		return
 	}
-	if img.held {
+	if img.state.UnpremultiplyPending {
 		if d.first == (Image{}) {
-			d.lit = img
+			d.unpremultiplied = img
 		}
-		img = g.divided(img)
+		img = g.unpremultiply(img)
 	}
-	d.glows = d.glows || img.glows
+	d.emissive = d.emissive || img.state.Emissive
 	if d.first == (Image{}) {
 		d.first = img
 	}
 	// Fused work would leave the other channels of a mask or of depth as they came.
-	if img.space == data && !img.signed && !d.inRange() {
+	if img.state.IsData() && !img.state.Signed && !d.inRange() {
 		img = g.narrow(img)
 	}
-	d.Reads, d.hdr = append(d.Reads, plan.Read{Binding: binding, From: img.node}), d.hdr || img.hdr
+	d.Reads = append(d.Reads, plan.Read{Binding: binding, From: img.node})
 }
 
 // ReadBuffer gives a buffer to a readonly buffer block.
@@ -172,37 +171,48 @@ func (n Node) ReadBuffer(binding string, b Buffer) Node {
 	if d == nil {
 		return n
 	}
-	if at := d.take(binding, spv.StorageBuffer, false); d.graph.owns(b.value, d.Name) {
+	at := d.take(binding, spv.StorageBuffer, false)
+	if d.graph.owns(b.value, d.Name) {
 		d.checkBuffer(at, b.bytes)
 		d.Reads = append(d.Reads, plan.Read{Binding: at, From: b.node})
 	}
 	return n
 }
 
-func (d *draft) checkBuffer(binding, bytes int) {
+func (d *pendingNode) checkBuffer(binding, bytes int) {
 	if b := &d.Shader.Bindings[binding]; bytes < max(b.Size, 1) || bytes > maxBufferBytes {
-		d.fail(fmt.Errorf("the buffer %q needs from %d bytes to %d MiB, not %d bytes", b.Name, max(b.Size, 1), maxBufferBytes>>20, bytes))
+		d.fail(fmt.Errorf("the buffer %q needs from %d bytes to %d MiB, not %d bytes",
+			b.Name, max(b.Size, 1), maxBufferBytes>>20, bytes))
 	}
 }
 
-var bindingWords = map[spv.Kind][2]string{
-	spv.SampledImage: {"sampler2D"}, spv.StorageImage: {1: "writeonly image2D"}, spv.StorageBuffer: {"readonly buffer", "buffer to write"},
+// declarationOf says how GLSL declares a kind of binding.
+func declarationOf(kind spv.Kind, writes bool) string {
+	switch {
+	case kind == spv.SampledImage:
+		return "sampler2D"
+	case kind == spv.StorageImage:
+		return "writeonly image2D"
+	case writes:
+		return "buffer to write"
+	}
+	return "readonly buffer"
 }
 
 // take returns the next binding of a name and a kind, or fails the graph.
-func (d *draft) take(name string, kind spv.Kind, writes bool) int {
+func (d *pendingNode) take(name string, kind spv.Kind, writes bool) int {
 	for i := range d.Shader.Bindings {
 		if b := &d.Shader.Bindings[i]; b.Name == name && b.Kind == kind && b.Writes == writes && !d.given[i] {
 			d.given[i] = true
 			return i
 		}
 	}
-	d.fail(fmt.Errorf("the shader uses no %s named %q, or that was given twice", bindingWords[kind][int(truth(writes))], name))
+	d.fail(fmt.Errorf("the shader uses no %s named %q, or that was given twice", declarationOf(kind, writes), name))
 	return 0
 }
 
 // inRange reports whether the shader defines VKFX_IN_RANGE.
-func (d *draft) inRange() bool {
+func (d *pendingNode) inRange() bool {
 	_, ok := d.Shader.Constant("vkfxInRange")
 	return ok
 }
@@ -229,10 +239,10 @@ func (n Node) Tile(tile, group image.Point) Node {
 	if min(tile.X, tile.Y) < 1 || min(group.X, group.Y) < 1 && group != (image.Point{}) {
 		d.fail(fmt.Errorf("a group of %v and a tile of %v must both be positive", group, tile))
 	}
-	var room [2]spv.Constant
+	var memory [2]spv.Constant
 	d.Tile = tile
 	if group != (image.Point{}) {
-		for _, c := range plan.GroupConstants(room[:0], d.Shader, group) {
+		for _, c := range plan.GroupConstants(memory[:0], d.Shader, group) {
 			d.setConstant(c.ID, c.Value)
 		}
 	}

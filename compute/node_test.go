@@ -43,7 +43,8 @@ func lastFloats(f compute.Frame, count int) []float32 {
 var everyWay = []compute.Options{{Tuning: compute.CPU}, {Tuning: compute.GPU}, {NoOptimize: true}}
 
 func TestDataKeepsItsSignAndItsChannels(t *testing.T) {
-	passing, negating := shader(t, "vec4 effect(ivec2 p) { return pixel(p); }"), shader(t, "vec4 mapPixel(vec4 c, ivec2 p) { return -c; }", perPixel)
+	passing := shader(t, "vec4 effect(ivec2 p) { return pixel(p); }")
+	negating := shader(t, "vec4 mapPixel(vec4 c, ivec2 p) { return -c; }", perPixel)
 	for format, want := range map[spirv.ImageFormat][]float32{
 		spirv.R16F: {1.5, 0, 0, 1}, spirv.RG16F: {1.5, -2, 0, 1}, spirv.RGBA16F: {1.5, -2, 3, -4},
 		spirv.R32F: {1.5, 0, 0, 1}, spirv.RG32F: {1.5, -2, 0, 1}, spirv.RGBA32F: {1.5, -2, 3, -4},
@@ -69,9 +70,11 @@ func TestAHostsMotionImageKeepsItsSign(t *testing.T) {
 	p := loadForHost(t, h, func(g *compute.Graph) {
 		g.Output(compute.Color, g.Node("double", doubling).Map(g.Signed(compute.Color), compute.KeepsAlpha))
 	})
-	src, dst := h.NewImage(device.RG16F, small.Size, device.Sampled).Upload([]byte{0, 0xbc, 0, 0x40}), h.NewImage(device.RG32F, small.Size, anyUsage)
+	src := h.NewImage(device.RG16F, small.Size, device.Sampled).Upload([]byte{0, 0xbc, 0, 0x40})
+	dst := h.NewImage(device.RG32F, small.Size, anyUsage)
 	record(t, h, p, 0, writing(dst), reading(src))
-	if got, want := dst.Download()[:8], slices.Concat(word(math.Float32bits(-2)), word(math.Float32bits(4))); !slices.Equal(got, want) {
+	got, want := dst.Download()[:8], slices.Concat(word(math.Float32bits(-2)), word(math.Float32bits(4)))
+	if !slices.Equal(got, want) {
 		t.Errorf("got % x, want % x", got, want)
 	}
 }
@@ -105,22 +108,13 @@ func TestAPassWritesFourImages(t *testing.T) {
 func TestArgumentsFollowTheShadersTypes(t *testing.T) {
 	typed := shader(t, `layout(push_constant) uniform P { int i; uint u; float f; };
 		vec4 effect(ivec2 p) { return vec4(-i, u, f, 1); }`)
-	for name, build := range map[string]func(*compute.Graph, compute.Image) compute.Image{
-		"by position": func(g *compute.Graph, img compute.Image) compute.Image {
-			return g.Dispatch(compute.Pass{Kernel: typed, Reads: [4]compute.Image{img}, Args: g.Args(-3, 7, 0.5)})
-		},
-		"as bits": func(g *compute.Graph, img compute.Image) compute.Image {
-			return g.Dispatch(compute.Pass{Kernel: typed, Reads: [4]compute.Image{img}, Args: g.Args(math.Float32frombits(1<<32-3), math.Float32frombits(7), 0.5)})
-		},
-		"by name": func(g *compute.Graph, img compute.Image) compute.Image {
-			return g.Node("", typed).Set("f", 0.5).Set("u", 7).Set("i", -3).Write("target", compute.Result{Like: img})
-		},
-	} {
-		p := load(t, func(g *compute.Graph) { g.Output(compute.Color, build(g, g.Input(compute.Color))) }, compute.Options{})
-		src := floatFrame(compute.RGBA32F, small.Size, 0, 0, 0, 1)
-		if got := lastFloats(run(t, p, src, src.Layout), 4); !slices.Equal(got, []float32{3, 7, 0.5, 1}) {
-			t.Errorf("%s: got %v", name, got)
-		}
+	p := load(t, func(g *compute.Graph) {
+		n := g.Node("", typed).Set("f", 0.5).Set("u", 7).Set("i", -3)
+		g.Output(compute.Color, n.Write("target", compute.Result{Like: g.Input(compute.Color)}))
+	}, compute.Options{})
+	src := floatFrame(compute.RGBA32F, small.Size, 0, 0, 0, 1)
+	if got := lastFloats(run(t, p, src, src.Layout), 4); !slices.Equal(got, []float32{3, 7, 0.5, 1}) {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -134,16 +128,18 @@ func TestAWrongNodeFailsTheGraph(t *testing.T) {
 	}
 	type node = compute.Node
 	for want, spoil := range map[string]func(*compute.Graph, node, compute.Image){
-		`no parameter "gian"`:       func(_ *compute.Graph, n node, _ compute.Image) { n.Set("gian", 1) },
-		"no room for 2 numbers":     func(_ *compute.Graph, n node, _ compute.Image) { n.Set("gain", 1, 2) },
-		`no constant "N"`:           func(_ *compute.Graph, n node, _ compute.Image) { n.Constant("N", 1) },
-		"given twice":               func(_ *compute.Graph, n node, img compute.Image) { n.Read("source", img) },
-		"needs from 16 bytes":       func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 4) },
-		"128 MiB":                   func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 1<<30) },
-		"already has a result":      func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 0); n.Set("gain", 1) },
-		"one, two or four channels": func(_ *compute.Graph, n node, _ compute.Image) { n.Write("target", compute.Result{Data: spirv.RGBA8}) },
-		"does not define mapPixel":  func(_ *compute.Graph, n node, img compute.Image) { n.Map(img, compute.KeepsAlpha) },
-		"must both be positive":     func(_ *compute.Graph, n node, _ compute.Image) { n.Tile(image.Point{}, image.Point{}) },
+		`no parameter "gian"`:   func(_ *compute.Graph, n node, _ compute.Image) { n.Set("gian", 1) },
+		"no room for 2 numbers": func(_ *compute.Graph, n node, _ compute.Image) { n.Set("gain", 1, 2) },
+		`no constant "N"`:       func(_ *compute.Graph, n node, _ compute.Image) { n.Constant("N", 1) },
+		"given twice":           func(_ *compute.Graph, n node, img compute.Image) { n.Read("source", img) },
+		"needs from 16 bytes":   func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 4) },
+		"128 MiB":               func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 1<<30) },
+		"already has a result":  func(_ *compute.Graph, n node, _ compute.Image) { n.WriteBuffer("Out", 0); n.Set("gain", 1) },
+		"one, two or four channels": func(_ *compute.Graph, n node, _ compute.Image) {
+			n.Write("target", compute.Result{Data: device.RGBA8})
+		},
+		"does not define mapPixel": func(_ *compute.Graph, n node, img compute.Image) { n.Map(img, compute.KeepsAlpha) },
+		"must both be positive":    func(_ *compute.Graph, n node, _ compute.Image) { n.Tile(image.Point{}, image.Point{}) },
 		"was given nothing for it": func(g *compute.Graph, _ node, img compute.Image) {
 			g.Node("", m).Write("target", compute.Result{Like: img})
 		},
@@ -151,7 +147,7 @@ func TestAWrongNodeFailsTheGraph(t *testing.T) {
 			g.Node("", m).Read("source", img).WriteBuffer("Out", 0)
 		},
 		"did not make":             func(g *compute.Graph, _ node, _ compute.Image) { g.NameBuffer("b", compute.Buffer{}) },
-		"make it with spirv.Parse": func(g *compute.Graph, _ node, _ compute.Image) { g.Node("", &spirv.Module{Hooked: true}) },
+		"make it with spirv.Parse": func(g *compute.Graph, _ node, _ compute.Image) { g.Node("", &spirv.Module{}) },
 		"which a pass wrote for it": func(g *compute.Graph, _ node, _ compute.Image) {
 			h := g.BufferHistory("h", 4)
 			g.RememberBuffer(h, h.Previous)

@@ -3,30 +3,36 @@ package compute
 import (
 	"fmt"
 
+	"github.com/vkfx/vkfx/internal/colorstate"
+	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
-	"github.com/vkfx/vkfx/spirv"
 )
 
-func (g *Graph) outputPort(name string, img Image) (out port, given bool) {
-	if out, given = findPort(g.outputs, name); !given {
-		out.Layout = g.first
-		out.YUV.Matrix = g.first.Matrix() // whatever the new height
-		out.Nits = (Nits{})
-		if img.kind == shownLight && !img.sameValues(g.firstImage.coding) {
-			out.Layout = pixel.WithColor(out.Layout, Layout{})
-		}
+// outputPort returns the output that the caller described, or else the default for img.
+func (g *Graph) outputPort(name string, img Image) (out exec.Port, given bool) {
+	if out, given = exec.FindPort(g.frame.Outputs, name); given {
+		return out, true
 	}
-	return out, given
+	out.Layout = g.first
+	out.YUV.Matrix = g.first.Matrix() // whatever the new height
+	out.Nits = Nits{}
+	if img.state.Range == colorstate.DisplayReferred && !img.state.SameValues(g.firstImage.state.Encoding) {
+		out.Layout = pixel.WithColor(out.Layout, Layout{})
+	}
+	return out, false
 }
 
 // OutputStep is the difference between two neighbouring values of the named
 // output, where 1 is white. It is 0 if that holds floats.
 func (g *Graph) OutputStep(name string) float32 {
 	out, _ := g.outputPort(name, Image{})
-	switch info, bits := pixel.Describe(out.Format), max(pixel.Bits(out.Layout), 8); {
-	case out.host.bits > 0:
-		return 1 / float32(int(1)<<out.host.bits-1)
+	info, bits := pixel.Describe(out.Format), max(pixel.Bits(out.Layout), 8)
+	if out.IsHost() {
+		info = pixel.DescribeImage(out.Host.ImageFormat)
+		bits = info.Bits
+	}
+	switch {
 	case info.Float:
 		return 0
 	case info.YUV && !out.YUV.FullRange:
@@ -36,8 +42,17 @@ func (g *Graph) OutputStep(name string) float32 {
 	}
 }
 
-var dataFrames = map[spirv.ImageFormat]Format{
-	spirv.R16F: Gray32F, spirv.RG16F: RGBA16F, spirv.RGBA16F: RGBA16F, spirv.R32F: Gray32F, spirv.RG32F: RGBA32F, spirv.RGBA32F: RGBA32F,
+// ForOutput converts img to the transfer and the primaries of the named output, as
+// [Graph.Output] would. It is for a last effect that works on the output's own steps.
+func (g *Graph) ForOutput(name string, img Image) Image {
+	out, _ := g.outputPort(name, img)
+	out.Size = img.size
+	if pixel.Check(out.Layout) != nil {
+		return img // Output says why
+	}
+	c := g.converting(img)
+	c.ToOutputEncoding(out.Layout, out.IsHost())
+	return g.converted(img, c)
 }
 
 // Output makes img a result of the graph, converted to the output's layout. A
@@ -47,53 +62,93 @@ func (g *Graph) Output(name string, img Image) {
 	if !g.owns(img.value, "Output") {
 		return
 	}
-	g.results = append(g.results, named[Image]{name, img})
 	out, given := g.outputPort(name, img)
-	if img.signed && !given {
-		out.Layout = Layout{Format: dataFrames[img.format]}
+	if img.state.Signed && !given {
+		out.Layout = Layout{Format: pixel.DescribeImage(img.state.Format).Frame}
 	}
 	out.Size, out.PixelAspect = img.size, img.aspect
 	if err := pixel.Check(out.Layout); err != nil {
 		g.Fail(fmt.Errorf("output %q: %w", name, err))
 	}
-	if g.find(plan.OutputNode, name) != 0 {
+	if g.frame.Find(plan.OutputNode, name) != 0 {
 		g.Fail(fmt.Errorf("the output %q is declared twice", name))
-	}
-	if out.Transfer == HDRVideo && img.space == Linear {
-		g.Fail(ErrHDRVideo)
 	}
 	if g.err != nil {
 		return
 	}
-
-	switch space := spaceOf(out.Layout); {
-	case img.signed:
+	g.noteMoves(name, img)
+	if img.state.Signed {
 		out.Alpha = DataAlpha
-	case !pixel.Describe(out.Format).HasAlpha():
-		img = g.Straight(g.delivered(g.overBlack(img), out), space)
-	case out.Alpha == OverBlack, out.Alpha == Opaque && out.host.image != 0:
-		out.Alpha = Opaque
-		img = g.conversion("clamp", spirv.OpLimit).Constant("OPAQUE", 1).Map(g.Straight(g.delivered(g.overBlack(img), out), space), KeepsAlpha)
-	case out.Alpha == Premultiplied:
-		img = g.withAlpha(g.Premultiplied(g.delivered(img, out), space))
-	default:
-		img = g.withAlpha(g.covering(g.delivered(img, out), space))
-		if out.Alpha != DataAlpha {
-			out.Alpha = img.alpha
-		}
-	}
-	if out.host.finish == 0 {
-		img = g.sent(img, out.Layout)
-	}
-	img.signed = false // what follows is packing, whose channels are the host's
-	switch finish := out.host.finish; finish {
-	case 0:
-	case spirv.OpEncode:
-		img = g.conversion("to sRGB", finish).Map(img, KeepsAlpha)
-	default:
-		img = g.conversion("pack", finish).Constant("VARIANT", truth(out.host.variant)).Map(img, KeepsAlpha)
+	} else {
+		img, out.Alpha = g.toOutput(img, &out)
 	}
 	if g.err == nil {
-		g.addImage(plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Port: out.planned()}, img)
+		img = g.encodeOutput(img, &out)
 	}
+	if g.err == nil {
+		g.addImage(plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Port: out.Planned()}, img)
+	}
+}
+
+// toOutput gives a picture its output's colour and alpha, and returns how the output's alpha is labelled.
+func (g *Graph) toOutput(img Image, out *exec.Port) (Image, Alpha) {
+	c := g.converting(img)
+	label, keepsAlpha := c.ToOutput(out.Layout, out.IsHost())
+	img = g.converted(img, c)
+	if keepsAlpha {
+		img = g.withAlpha(img)
+	}
+	return img, label
+}
+
+// encodeOutput gives the texels that the output's image or buffer must be given.
+func (g *Graph) encodeOutput(img Image, out *exec.Port) Image {
+	if packed, ok := g.packForHost(img, out.Host); ok {
+		return packed
+	}
+	if img.state.Signed {
+		return img
+	}
+	if pixel.Describe(out.Format).Float && out.Transfer != ScRGB {
+		return g.encodeFloats(img, out.Format == RGBA16F)
+	}
+	// A copy in video range keeps the codes beyond black and white.
+	last := g.at(img.node)
+	expanded := last.Kind == plan.OperationNode && last.Name == colorstate.FullRangeStep
+	if expanded && colorstate.HasVideoRange(out.Layout) && pixel.Bits(g.at(last.From).Port.Layout) == pixel.Bits(out.Layout) {
+		img.node = last.From
+		return img
+	}
+	c := g.converting(img)
+	c.EncodeOutput(out.Layout)
+	return g.converted(img, c)
+}
+
+// encodeFloats readies a picture for an output of floats. One that is still its input is
+// copied without the clamp that effects need.
+func (g *Graph) encodeFloats(img Image, halves bool) Image {
+	if unclamped, ok := g.beforeInputClamp(img); ok {
+		return g.inline("clamp", "ops/finite").Constant("HALVES", truth(halves)).Map(unclamped, KeepsAlpha)
+	}
+	if g.hasFloat32 && halves {
+		return g.clampToHalves(img)
+	}
+	return img
+}
+
+// packForHost encodes or packs pixels that a store cannot, and reports whether the host's format needs that.
+func (g *Graph) packForHost(img Image, host exec.HostPort) (_ Image, needed bool) {
+	img.state.Signed = false // the channels are the host's from here on
+	var n Node
+	switch info := pixel.DescribeImage(host.ImageFormat); {
+	case info.SRGB:
+		n = g.inline("to sRGB", "ops/encode")
+	case info.Packed && info.Float:
+		n = g.inline("pack", "ops/pack11").Constant("VARIANT", truth(!host.Staged))
+	case info.Packed && host.Staged:
+		n = g.inline("pack", "ops/pack10").Constant("VARIANT", truth(info.BlueFirst))
+	default:
+		return img, false
+	}
+	return n.Map(img, KeepsAlpha), true
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
@@ -33,9 +34,12 @@ func TestEveryEffectLinksToValidCodeWithNoConstants(t *testing.T) {
 	seen := map[string]bool{}
 	for i, effect := range passes.All() {
 		for j, tuning := range tunings {
-			l := compute.Layout{Size: image.Pt(640, 1400), Format: [...]compute.Format{compute.RGBA8, compute.YUV420, compute.RGBA32F}[(i+j)%3]}
+			l := compute.Layout{
+				Size: image.Pt(640, 1400), Format: [...]compute.Format{compute.RGBA8, compute.YUV420, compute.RGBA32F}[(i+j)%3],
+			}
 			inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
-			for _, step := range must(compute.Compile(must(demo.Example(effect.Example)).Build, inputs, compute.Options{Tuning: tuning})).Steps {
+			plan := must(compute.Compile(must(demo.Example(effect.Example)).Build, inputs, compute.Options{Tuning: tuning}))
+			for _, step := range plan.Steps {
 				m := must(step.Module())
 				code := bytesOf(m)
 				if seen[string(code)] {
@@ -68,7 +72,8 @@ func TestAnimatingAGaussianBuildsFewPipelines(t *testing.T) {
 		}
 		blur.Sigma = passes.Set(1.0)
 		p.Update()
-		wantSame(t, "against a steady blur", run(t, p, src, small), run(t, load(t, chain("gaussian=1"), compute.Options{Tuning: tuning}), src, small), 1)
+		wantSame(t, "against a steady blur", run(t, p, src, small),
+			run(t, load(t, chain("gaussian=1"), compute.Options{Tuning: tuning}), src, small), 1)
 	}
 }
 
@@ -83,19 +88,21 @@ func TestReloadingAShaderLeaksNoPipeline(t *testing.T) {
 	for i := range 500 {
 		m = must(spirv.Parse("mine", bytes.Replace(code, word(math.Float32bits(mark)), word(math.Float32bits(float32(i)/255)), 1)))
 		p.Update()
-		if got, held := run(t, p, noise(small, 0), small).Planes[0].Pix[0], dev.Usage().Pipelines; int(got) != min(i, 255) || held > 2 {
+		got, held := run(t, p, noise(small, 0), small).Planes[0].Pix[0], gpu.Of(dev).Usage().Pipelines
+		if int(got) != min(i, 255) || held > 2 {
 			t.Fatalf("version %d gave %d, with %d pipelines held", i, got, held)
 		}
 	}
 	p.Close()
-	if dev.Usage().Pipelines != 0 {
-		t.Errorf("closing left %+v", dev.Usage())
+	if gpu.Of(dev).Usage().Pipelines != 0 {
+		t.Errorf("closing left %+v", gpu.Of(dev).Usage())
 	}
 }
 
 func TestGoroutinesPrepareGraphsSoThatNoRecordCompiles(t *testing.T) {
 	h := hosttest.New(t)
-	dst, src := writing(h.NewImage(device.RGBA8, small.Size, anyUsage)), reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{9}))
+	dst := writing(h.NewImage(device.RGBA8, small.Size, anyUsage))
+	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{9}))
 	looks := []func(*compute.Graph){chain("copy"), chain("motionblur,fxaa"), chain("gaussian=1"), chain("gaussian=2")}
 	look := looks[0]
 	p := loadForHost(t, h, func(g *compute.Graph) { look(g) })
@@ -127,7 +134,8 @@ func TestGoroutinesPrepareGraphsSoThatNoRecordCompiles(t *testing.T) {
 
 func TestGoroutinesBuildWhileTheOldGraphIsRecorded(t *testing.T) {
 	h := hosttest.New(t)
-	out, src := h.NewImage(device.RGBA8, small.Size, anyUsage), reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40, 40, 40, 255}))
+	out := h.NewImage(device.RGBA8, small.Size, anyUsage)
+	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40, 40, 40, 255}))
 	look := chain("color=2")
 	p := loadOn(t, h.Device, func(g *compute.Graph) { look(g) }, compute.Options{Slots: 1, Background: true})
 	t.Cleanup(h.Finish)

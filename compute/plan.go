@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/exec"
+	"github.com/vkfx/vkfx/internal/opaque"
+
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
@@ -17,8 +20,7 @@ type Plan struct {
 	Resources []Resource
 	Steps     []Step
 
-	inner    *plan.Plan
-	warnings []string
+	inner *plan.Plan
 }
 
 // A Resource is an image or buffer that a plan uses.
@@ -55,16 +57,27 @@ type Step struct {
 	Barrier        bool  // whether it waits for the steps before it
 	Bytes          int64 // of everything it reads and writes, counted once
 
-	inner *plan.Step
+	innerStep
 }
+
+type innerStep = opaque.Box[plan.Step]
 
 // Module links the one shader that a driver is given for the step. It has only the
 // code that the step runs, and no specialization constants.
 func (s *Step) Module() (*spirv.Module, error) {
-	if s.inner == nil {
+	inner := opaque.Open(s)
+	if inner == nil {
 		return nil, errors.New("the step is not one of a compiled plan")
 	}
-	return s.inner.Link()
+	return inner.Link()
+}
+
+// Warnings returns what the builder gave [Graph.Warn].
+func (p *Plan) Warnings() []string {
+	if p.inner == nil {
+		return nil
+	}
+	return slices.Clone(p.inner.Warnings)
 }
 
 // Barriers counts the barriers between dispatches.
@@ -109,35 +122,34 @@ func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	if err := o.tuneFor(device.Discrete); err != nil {
 		return nil, err
 	}
-	g := &Graph{options: o, clock: o.Clock}
-	g.setLayouts(inputs, nil)
-	if err := g.run(build); err != nil {
+	frame := exec.NewGraph(inputs, exec.Clock(o.Clock))
+	if err := (environment{options: o}).builder(build)(frame); err != nil {
 		return nil, err
 	}
-	return makePlan(&g.shape, plan.Target{
+	inner, err := plan.Make(&frame.Shape, plan.Target{
 		Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: o.Tuning == CPU,
 		RGBA16: true, NarrowHalves: true, FilterBits: plan.DesktopFilterBits, Filters32: true, StorageBuffer: math.MaxInt32,
 	})
+	if err != nil {
+		return nil, err
+	}
+	return describePlan(inner), nil
 }
 
 var errNoBuilder = errors.New("the builder is nil")
 
-func makePlan(shape *plan.Graph, t plan.Target) (*Plan, error) {
-	inner, err := plan.Make(shape, t)
-	if err != nil {
-		return nil, err
-	}
-	p := &Plan{inner: inner, warnings: slices.Clone(shape.Warnings)}
+func describePlan(inner *plan.Plan) *Plan {
+	p := &Plan{inner: inner}
 	for _, r := range inner.Resources {
 		format, bytes := r.Describe()
 		p.Resources = append(p.Resources, Resource{r.Name, r.Role, r.Size, format, bytes, r.Port.Layout})
 	}
 	for i := range inner.Steps {
-		s, bytes := &inner.Steps[i], int64(0)
-		for _, r := range slices.Concat(s.Reads, s.Writes) {
-			bytes += p.Resources[r].Bytes
-		}
-		p.Steps = append(p.Steps, Step{s.Name, s.Kernel, s.Loaded, s.Stored, s.Reads, s.Writes, s.Groups, s.Barrier, bytes, s})
+		s := &inner.Steps[i]
+		p.Steps = append(p.Steps, Step{
+			Name: s.Name, Kernel: s.Kernel, Loaded: s.Loaded, Stored: s.Stored, Reads: s.Reads, Writes: s.Writes,
+			Groups: s.Groups, Barrier: s.Barrier, Bytes: s.Bytes, innerStep: opaque.New(s),
+		})
 	}
-	return p, nil
+	return p
 }

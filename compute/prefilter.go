@@ -16,13 +16,13 @@ func (g *Graph) Prefiltered(name string, img Image, size image.Point) Image {
 	if err := pixel.CheckSize(size); err != nil {
 		g.Fail(fmt.Errorf("%s: %w", name, err))
 	}
-	if !g.owns(img.value, name) || img.role != noRole || img.signed {
+	if !g.owns(img.value, name) || img.state.Role != 0 || img.state.Signed {
 		return img
 	}
 	size = image.Pt(min(size.X, img.size.X), min(size.Y, img.size.Y))
 	shrinks := size != img.size
 	// A host's rectangle may grow past the image and shrink again, which should not switch plans each time.
-	if g.shape.Roomy && g.Varies(name, truth(shrinks)) {
+	if g.frame.Shape.DynamicResolution && g.Varies(name, truth(shrinks)) {
 		shrinks = true
 	}
 	if !shrinks {
@@ -37,7 +37,7 @@ func (g *Graph) Prefiltered(name string, img Image, size image.Point) Image {
 // shrinking begins the pass along one axis. A mask must not ring, or it would be above 0 outside its shape.
 func (g *Graph) shrinking(name string, img Image, axis, ratio int) Node {
 	n := g.Node(name, spirv.Builtin("resize")).Read(sourceBinding, img).Loads(4).
-		Constant("AXIS", float64(axis)).Constant("TAMED", truth(img.space == data || g.HighRange(img)))
+		Constant("AXIS", float64(axis)).Constant("TAMED", truth(img.state.IsData() || g.HighRange(img)))
 	if ratio >= 128 {
 		// One pixel for each invocation keeps within the 65,535 turns after which Mesa 22 ends its loops.
 		n.Tile(image.Pt(8, 8), image.Pt(8, 8))

@@ -1,21 +1,21 @@
 package compute
 
 import (
-	"cmp"
-	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/exec"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
 // Options say how a graph is compiled and run.
 type Options struct {
 	Tuning Tuning
-	// Settings, if any, replace the tuning's numbers. See [ReadSettings].
+	// Settings, if any, replace the tuning's uniforms. See [ReadSettings].
 	Settings *Settings
 
 	// Linear makes the working space linear light, whatever the input.
@@ -25,7 +25,7 @@ type Options struct {
 	// as a chain of Blits would.
 	NoOptimize bool
 
-	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are stand-ins.
+	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are staging images.
 	AnySize bool
 
 	// Clock is the frame that [Compile] plans for, which matters to keyframes. A program has [Program.SetClock].
@@ -39,7 +39,7 @@ type Options struct {
 
 	// Background has [Program.Record] wait for no pipeline. New ones are built on other
 	// goroutines, and until they are ready it records the graph that it had, with that
-	// graph's numbers. If it has none for the images, it returns [ErrNotReady].
+	// graph's uniforms. If it has none for the images, it returns [ErrNotReady].
 	Background bool
 }
 
@@ -47,40 +47,14 @@ type Options struct {
 // one call at a time. Its builder, and a stream's functions, may call only
 // Update, Reset, Clock, SetClock, Published and Timings.
 type Program struct {
-	dev     *device.Device
-	build   func(*Graph)
-	options Options
-	target  plan.Target
-	pool    *pipelinePool
+	runtime     exec.Program
+	build       func(*Graph)
+	environment environment
+	described   atomic.Pointer[Plan] // the last that was asked for
 
-	views  [MaxViews]atomic.Pointer[Program]
-	view   int // its number, if it is one
-	isView bool
-
-	stale, reset atomic.Bool
-	timings      lastTimings
-	published    lastNotices
-	clock        nextClock
-
-	lock   sync.Mutex
-	closed bool
-	warner warner
-	ports  // of the frame at hand
-
-	graph, spare *Graph    // the first is the one that runs
-	loaded       *loaded   // graph's plan
-	awaited      *compiled // spare's, while it is built in the background
-	planned      *compiled // by the last call of Plan
-
-	histories []*history     // as graph declares them
-	tables    []*loadedTable // likewise
-	numbers   []float32
-	version   int // of numbers
-
-	slots              []*slot
-	newest             *slot  // whose recording can be discarded
-	recorded, finished uint64 // counts of frames
-	retired            []retiree
+	viewLock sync.Mutex // held to add a view, and to close them all
+	views    [MaxViews]atomic.Pointer[Program]
+	isView   bool
 }
 
 // Load makes a program from a builder. The builder first runs when the inputs
@@ -89,169 +63,93 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 	if err := dev.Err(); err != nil {
 		return nil, err
 	}
-	if build == nil {
+	switch {
+	case build == nil:
 		return nil, errNoBuilder
+	case o.Slots < 0 || o.Slots > exec.MaxSlots || o.Tuning > CPU:
+		return nil, fmt.Errorf("the options need 0 to %d slots and a known tuning", exec.MaxSlots)
+	case o.Background && o.Slots == 0:
+		return nil, errors.New("Options.Background is for a host, and so needs Options.Slots")
 	}
-	if o.Slots < 0 || o.Slots > maxSlots || o.Tuning > CPU {
-		return nil, fmt.Errorf("the options need 0 to %d slots and a known tuning", maxSlots)
-	}
-	if o.Background && o.Slots == 0 {
-		return nil, errBackground
-	}
-	info := dev.Info()
+	info, low := dev.Info(), gpu.Of(dev)
 	if err := o.tuneFor(info.Type); err != nil {
 		return nil, err
 	}
-	usable := func(f device.Format) bool { return dev.Supports(f).Store && dev.Supports(f).Sample }
-	filters32 := dev.Supports(device.RGBA32F).Filter && dev.Supports(device.RG32F).Filter && dev.Supports(device.R32F).Filter
-	p := &Program{
-		dev: dev, build: build, options: o, pool: newPipelinePool(dev),
-		target: plan.Target{
-			Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
-			RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
-			FilterBits: info.Limits.FilterBits, Filters32: filters32, StorageBuffer: info.Limits.StorageBuffer,
-		},
+	usable := func(f device.Format) bool { return low.Supports(f).Store && low.Supports(f).Sample }
+	filters := func(f device.Format) bool { return low.Supports(f).Filter }
+	target := plan.Target{
+		Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
+		RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
+		Filters32:  filters(device.RGBA32F) && filters(device.RG32F) && filters(device.R32F),
+		FilterBits: info.Limits.FilterBits, StorageBuffer: info.Limits.StorageBuffer,
 	}
-	p.graph, p.spare = p.newGraph(), p.newGraph()
+	e := environment{options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations}
+	p := &Program{build: build, environment: e}
+	p.runtime.Open(low, e.builder(build), exec.Options{Target: target, Timing: o.Timing, Slots: o.Slots, Background: o.Background})
 	return p, nil
-}
-
-func (p *Program) newGraph() *Graph {
-	return &Graph{
-		options: p.options, clock: p.clock.read(), view: p.view,
-		filtersOnlyHalves: !p.target.Filters32, lacksQuads: !p.dev.Info().QuadOperations,
-	}
 }
 
 // Update makes the builder run again before the next frame, to pick up changed
 // parameters. Unless the graph's shape changes, that builds and allocates nothing.
 func (p *Program) Update() {
 	for v := range p.family {
-		v.stale.Store(true)
+		v.runtime.Update()
 	}
 }
 
 // Reset forgets every history before the next frame, as at a cut.
 func (p *Program) Reset() {
 	for v := range p.family {
-		v.reset.Store(true)
+		v.runtime.Reset()
 	}
 }
 
-var errClosed = fmt.Errorf("the program was %w", device.ErrClosed)
-
-func (p *Program) usable() error {
-	if p.closed || p.dev == nil {
-		return errClosed
-	}
-	return p.dev.Err()
-}
-
-// refresh brings the loaded plan and the numbers up to date with the builder and the ports.
-func (p *Program) refresh(ctx context.Context) error {
-	if err := p.usable(); err != nil {
-		return err
-	}
-	if p.reset.Swap(false) {
-		for _, h := range p.histories {
-			p.setState(h, historyState{})
-		}
-	}
-	clock := p.clock.read()
-	if !p.stale.Swap(false) && p.loaded != nil && (!p.graph.ticks || p.graph.clock == clock) && p.equal(p.graph.ports) {
-		return nil
-	}
-	g := p.spare
-	g.set(p.ports)
-	g.clock, g.past = clock, p.past()
-	err := cmp.Or(g.run(p.build), g.checkOutputs())
-	if err == nil {
-		err = p.switchTo(ctx, g)
-	}
-	if err != nil {
-		p.stale.Store(true)
-	}
-	if err == ErrNotReady && p.canGoOn() { //nolint:errorlint // a builder's own error must not pass for it
-		return nil
-	}
-	return err
-}
-
-func (p *Program) past() past { return past{p.histories, p.graph.watched} }
-
-// switchTo makes g the graph that runs.
-func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {
-	var next *compiled
-	if p.loaded == nil || !p.loaded.serves(&g.shape) {
-		if next, err = p.await(ctx, &g.shape); err != nil {
-			return err
-		}
-	}
-	p.letGo(&p.awaited)
-	p.keepHistories(g.histories)
-	p.keepTables(g.tables)
-	if next == nil {
-		p.refit(g)
-	} else if err := p.load(next, g); err != nil {
-		return err
-	}
-	p.graph, p.spare = g, p.graph
-	p.warner.tell(g.shape.Warnings)
-	return nil
-}
-
-// A retiree is something that frames up to a count may still be using.
-type retiree struct {
-	device.Resource
-	until uint64
-}
-
-// retire frees images and buffers once the frames recorded so far have finished.
-func (p *Program) retire(resources ...device.Resource) {
-	for _, r := range resources {
-		if r != (device.Resource{}) {
-			p.retired = append(p.retired, retiree{r, p.recorded})
-		}
-	}
-	p.collect(p.finished)
-}
-
-// collect takes note that so many frames have finished.
-func (p *Program) collect(finished uint64) {
-	p.finished = max(p.finished, finished)
-	p.retired = slices.DeleteFunc(p.retired, func(r retiree) bool {
-		if r.until <= p.finished {
-			r.Image.Close()
-			r.Buffer.Close()
-		}
-		return r.until <= p.finished
-	})
-}
+// WarnTo has the program pass on each message of [Graph.Warn], once. The function may call
+// no more of the program than its builder may.
+func (p *Program) WarnTo(report func(message string)) { p.runtime.WarnTo(report) }
 
 // Close frees what the program holds on its device. Closing again does nothing.
 func (p *Program) Close() {
 	if p == nil {
 		return
 	}
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.closed || p.dev == nil {
-		return
+	p.viewLock.Lock()
+	defer p.viewLock.Unlock()
+	for v := range p.family {
+		v.runtime.Close()
 	}
-	for i := range p.views {
-		p.views[i].Load().Close()
+}
+
+// MaxViews is how many views a program may have.
+const MaxViews = 64
+
+// View returns the program for one of several views, such as an eye or a player's part of the screen.
+// It has the same builder, options and pipelines, and its own histories, clock, images and slots. The
+// calls Update, Reset, SetClock and Close on p reach all its views.
+func (p *Program) View(i int) (*Program, error) {
+	if i < 0 || i >= MaxViews || p.isView {
+		return nil, fmt.Errorf("a program has the views 0 to %d, and those have none", MaxViews-1)
 	}
-	for _, s := range p.slots {
-		s.close()
+	p.viewLock.Lock()
+	defer p.viewLock.Unlock()
+	if err := p.runtime.Err(); err != nil {
+		return nil, err
 	}
-	p.collect(p.recorded)
-	p.retire(p.unload()...)
-	p.keepHistories(nil)
-	p.keepTables(nil)
-	p.letGo(&p.awaited)
-	p.letGo(&p.planned)
-	if !p.isView {
-		p.pool.close()
+	if p.views[i].Load() == nil {
+		v := &Program{environment: p.environment, isView: true}
+		v.environment.view = i
+		v.runtime.OpenView(&p.runtime, v.environment.builder(p.build))
+		p.views[i].Store(v)
 	}
-	p.closed, p.slots = true, nil
+	return p.views[i].Load(), nil
+}
+
+// family yields the program and its views.
+func (p *Program) family(yield func(*Program) bool) {
+	more := yield(p)
+	for i := 0; more && i < MaxViews; i++ {
+		if v := p.views[i].Load(); v != nil {
+			more = yield(v)
+		}
+	}
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 func TestASubImageIsItsCrop(t *testing.T) {
@@ -32,7 +32,8 @@ func TestProcessTakesAnyGoImage(t *testing.T) {
 	bounds := image.Rect(-2, 3, 5, 9)
 	for _, img := range []draw.Image{
 		image.NewRGBA(bounds), image.NewNRGBA(bounds), image.NewRGBA64(bounds), image.NewNRGBA64(bounds),
-		image.NewGray(bounds), image.NewGray16(bounds), image.NewCMYK(bounds), image.NewPaletted(bounds, color.Palette{color.Black, color.White}),
+		image.NewGray(bounds), image.NewGray16(bounds), image.NewCMYK(bounds),
+		image.NewPaletted(bounds, color.Palette{color.Black, color.White}),
 	} {
 		img.Set(0, 4, color.NRGBA64{0xcdef, 0xcdef, 0xcdef, 0xffff})
 		got := must(p.Process(t.Context(), img))
@@ -74,11 +75,11 @@ func TestAChangedNumberBuildsNothing(t *testing.T) {
 	p := loadOn(t, dev, passes.Chain{effect, passes.Gaussian{Sigma: passes.Set(0.6)}}.Build, compute.Options{})
 	src := filled(small, []byte{100, 100, 100, 255})
 	wantSame(t, "before", run(t, p, src, small), filled(small, []byte{50, 50, 50, 255}), 0)
-	before := dev.Usage()
+	before := gpu.Of(dev).Usage()
 	effect.Brightness = passes.Set(2.0)
 	p.Update()
 	wantSame(t, "after", run(t, p, src, small), filled(small, []byte{200, 200, 200, 255}), 0)
-	if after := dev.Usage(); after != before {
+	if after := gpu.Of(dev).Usage(); after != before {
 		t.Errorf("the device went from %+v to %+v", before, after)
 	}
 }
@@ -105,15 +106,15 @@ func TestUnusedWorkIsCulled(t *testing.T) {
 
 func TestAGraphsMistakesAreErrors(t *testing.T) {
 	var stale compute.Image
-	must(compute.Compile(func(g *compute.Graph) { stale = g.Input(compute.Color); g.Output("o", stale) }, compute.Layouts{compute.Color: small}, compute.Options{}))
+	must(compute.Compile(func(g *compute.Graph) { stale = g.Input(compute.Color); g.Output("o", stale) },
+		compute.Layouts{compute.Color: small}, compute.Options{}))
 	for want, build := range map[string]func(*compute.Graph){
-		"builder is nil":      nil,
-		"has no output":       func(*compute.Graph) {},
-		`"depth" is missing`:  func(g *compute.Graph) { g.Output("o", g.Depth("depth")) },
-		"did not make":        func(g *compute.Graph) { g.Output("o", stale) },
-		"declared twice":      func(g *compute.Graph) { g.Output("o", g.Input("color")); g.Output("o", g.Input("color")) },
-		"has no kernel":       func(g *compute.Graph) { g.Dispatch(compute.Pass{Reads: [4]compute.Image{g.Input("color")}}) },
-		"not one for effects": func(g *compute.Graph) { g.Map(g.Input("color"), compute.Pixel{Op: spirv.Op(200)}) },
+		"builder is nil":     nil,
+		"has no output":      func(*compute.Graph) {},
+		`"depth" is missing`: func(g *compute.Graph) { g.Output("o", g.Depth("depth")) },
+		"did not make":       func(g *compute.Graph) { g.Output("o", stale) },
+		"declared twice":     func(g *compute.Graph) { g.Output("o", g.Input("color")); g.Output("o", g.Input("color")) },
+		"has no shader":      func(g *compute.Graph) { g.Node("empty", nil) },
 	} {
 		_, err := compute.Compile(build, compute.Layouts{compute.Color: small}, compute.Options{})
 		wantError(t, err, want)
@@ -145,7 +146,7 @@ func TestUseAfterClose(t *testing.T) {
 	check(t, first.Run(t.Context(), compute.Frames{}, src))
 	first.Close()
 	first.Close()
-	if left := dev.Usage().Objects; left != 0 {
+	if left := gpu.Of(dev).Usage().Objects; left != 0 {
 		t.Errorf("%d objects are left", left)
 	}
 	check(t, second.Run(t.Context(), compute.Frames{}, src))

@@ -11,11 +11,11 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 // watch shows every Vulkan call that work makes to see, which may fail it.
@@ -40,7 +40,9 @@ func calls(name string, work func()) int {
 func TestEveryEffectRecordsAsItRuns(t *testing.T) {
 	h := hosttest.New(t)
 	l := compute.Layout{Size: image.Pt(48, 40), Alpha: compute.DataAlpha}
-	frames := compute.Frames{compute.Color: noise(l, 1), "overlay": noise(l, 2), passes.DepthInput: noise(l, 3), passes.MotionInput: noise(l, 4)}
+	frames := compute.Frames{
+		compute.Color: noise(l, 1), "overlay": noise(l, 2), passes.DepthInput: noise(l, 3), passes.MotionInput: noise(l, 4),
+	}
 	src := compute.HostImages{}
 	for name, f := range frames {
 		src[name] = reading(h.NewImage(device.RGBA8, l.Size, device.Sampled).Upload(f.Planes[0].Pix))[compute.Color]
@@ -66,7 +68,9 @@ func TestAHostsDeviceIsNeverSubmittedToOrWaitedOn(t *testing.T) {
 		check(t, dev.Close())
 		check(t, loadForHost(t, h, chain("motionblur")).Record(cmd, 0, writing(dst), reading(src)))
 	})
-	for _, command := range []string{"vkQueueSubmit", "vkDeviceWaitIdle", "vkWaitForFences", "vkDestroyDevice", "vkDestroyInstance"} {
+	for _, command := range []string{
+		"vkQueueSubmit", "vkDeviceWaitIdle", "vkWaitForFences", "vkDestroyDevice", "vkDestroyInstance",
+	} {
 		if calls[command] > 0 || calls["vkCmdDispatch"] != 1 {
 			t.Errorf("%s is among %v", command, calls)
 		}
@@ -78,7 +82,7 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 	gain, blur := &passes.Color{}, &passes.BoxBlur{}
 	p := loadForHost(t, h, passes.Chain{gain, blur, passes.MotionBlur{}}.Build)
 	var held [hosttest.Slots][2]*hosttest.Image
-	var afterFirstCycle device.Usage
+	var afterFirstCycle gpu.Usage
 	const cycle = 12
 	for frame := range 17 * cycle {
 		slot, size := frame%hosttest.Slots, image.Pt(20+frame%cycle, 40-frame%4)
@@ -87,15 +91,17 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 			held[slot][0].Destroy()
 			held[slot][1].Destroy()
 		}
-		held[slot] = [2]*hosttest.Image{h.NewImage(device.RGBA8, size, device.Sampled), h.NewImage(device.BGRA8, size, device.CopyTarget)}
+		held[slot] = [2]*hosttest.Image{
+			h.NewImage(device.RGBA8, size, device.Sampled), h.NewImage(device.BGRA8, size, device.CopyTarget),
+		}
 		src := compute.HostImages{compute.Color: {Image: held[slot][0].Image, Before: hosttest.Uploaded}}
 		if frame < hosttest.Slots || frame >= 17*cycle-hosttest.Slots {
 			held[slot][0].Upload([]byte{50})
 		} else {
 			// Uploading would wait, so the host only gives the image its layout.
-			var c device.Commands
-			c.Attach(h.Device, h.Begin(slot))
-			c.Borrow([]device.Loan{{Image: held[slot][0].Image}})
+			var c gpu.Commands
+			c.Attach(gpu.Of(h.Device), h.Begin(slot))
+			c.Acquire([]gpu.Transition{{Image: held[slot][0].Image}})
 			src[compute.Color] = compute.HostImage{Image: held[slot][0].Image, Before: device.General}
 			h.Submit(slot)
 		}
@@ -103,28 +109,28 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 		p.Update()
 		record(t, h, p, slot, writing(held[slot][1]), src)
 		if frame == 2*cycle-1 {
-			afterFirstCycle = h.Device.Usage()
+			afterFirstCycle = gpu.Of(h.Device).Usage()
 		}
 	}
 	if got := held[2][1].Download()[:4]; string(got) != string([]byte{150, 150, 150, 50}) {
 		t.Errorf("the last frame is %v", got)
 	}
-	if now := h.Device.Usage(); now != afterFirstCycle {
+	if now := gpu.Of(h.Device).Usage(); now != afterFirstCycle {
 		t.Errorf("the device went from %+v to %+v", afterFirstCycle, now)
 	}
 	p.Close()
-	if h.Device.Usage().Objects != 2*hosttest.Slots || h.Device.Usage().Bytes != 0 {
-		t.Errorf("%+v is left, with %d wrapped images", h.Device.Usage(), 2*hosttest.Slots)
+	if gpu.Of(h.Device).Usage().Objects != 2*hosttest.Slots || gpu.Of(h.Device).Usage().Bytes != 0 {
+		t.Errorf("%+v is left, with %d wrapped images", gpu.Of(h.Device).Usage(), 2*hosttest.Slots)
 	}
 }
 
 func TestDiscardRestoresHistoryAndUploads(t *testing.T) {
 	h := hosttest.New(t)
-	inverse := compute.Pixel{Op: spirv.OpCurves, Table: compute.NewTable([]mgl32.Vec3{{1, 1, 1}, {}}), Args: [16]float32{1, 1, 1, 2, 7: 1}}
+	inverse := compute.NewTable([]mgl32.Vec3{{1, 1, 1}, {}})
 	frames := map[int]bool{}
 	p := loadForHost(t, h, func(g *compute.Graph) {
 		frames[g.Clock().Frame] = true
-		g.Output(compute.Color, passes.MotionBlur{}.Add(g, g.Map(g.Input(compute.Color), inverse)))
+		g.Output(compute.Color, passes.MotionBlur{}.Add(g, lookUp(t, g, g.Input(compute.Color), inverse)))
 	})
 	dst := h.NewImage(device.RGBA8, small.Size, device.Storage)
 	grey := func(v byte) compute.HostImages {
@@ -155,7 +161,9 @@ func tenPasses(tb testing.TB, h *hosttest.Host) (p *compute.Program, next func()
 	rest := must(passes.Parse("bloom=iterations=1,gaussian=0.6,edge,boxblur,motionblur,sharpen,aberration,tonemap,grain"))
 	p = loadForHost(tb, h, passes.Chain{gain, rest}.Build)
 	src, dst := reading(h.NewImage(device.RGBA16F, small.Size, device.Sampled).Upload([]byte{0, 0x38})), compute.HostImages{}
-	targets := []*hosttest.Image{h.NewImage(device.BGRA8SRGB, small.Size, device.CopyTarget), h.NewImage(device.BGRA8SRGB, small.Size, device.CopyTarget)}
+	targets := []*hosttest.Image{
+		h.NewImage(device.BGRA8SRGB, small.Size, device.CopyTarget), h.NewImage(device.BGRA8SRGB, small.Size, device.CopyTarget),
+	}
 	frame := 0
 	next = func() int {
 		frame++

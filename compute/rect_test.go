@@ -62,7 +62,8 @@ func TestEveryEffectKeepsToARectangleThatChanges(t *testing.T) {
 	frames, src := compute.Frames{}, compute.HostImages{}
 	for i, name := range []string{compute.Color, "overlay", passes.DepthInput, passes.MotionInput} {
 		frames[name] = noise(wholeLayout, uint64(i))
-		src[name] = reading(h.NewImage(device.RGBA8, wholeLayout.Size, device.Sampled).Upload(frames[name].Planes[0].Pix))[compute.Color]
+		img := h.NewImage(device.RGBA8, wholeLayout.Size, device.Sampled).Upload(frames[name].Planes[0].Pix)
+		src[name] = reading(img)[compute.Color]
 	}
 	target := h.NewImage(device.RGBA8, image.Pt(400, 300), device.Storage)
 	for i, effect := range passes.All() {
@@ -78,8 +79,11 @@ func TestEveryEffectKeepsToARectangleThatChanges(t *testing.T) {
 				given[name] = part(f, r)
 				layouts[name] = given[name].Layout
 			}
-			to := image.Rectangle{Max: must(compute.Compile(build, layouts, o)).Layouts(compute.Output)[compute.Color].Size}.Add(image.Pt(frame, 7))
-			dst := compute.HostImages{compute.Color: {Image: target.Upload(untouched).Image, Before: hosttest.Uploaded, After: hosttest.ToDownload, Rect: to}}
+			size := must(compute.Compile(build, layouts, o)).Layouts(compute.Output)[compute.Color].Size
+			to := image.Rectangle{Max: size}.Add(image.Pt(frame, 7))
+			dst := compute.HostImages{
+				compute.Color: {Image: target.Upload(untouched).Image, Before: hosttest.Uploaded, After: hosttest.ToDownload, Rect: to},
+			}
 			switch {
 			case frame < 2:
 				record(t, h, p, 0, dst, within(src, r))
@@ -103,9 +107,15 @@ func TestRectanglesOfLevelsAndLayersThatMustBeCopied(t *testing.T) {
 	from, to := image.Rect(3, 5, 40, 30), image.Rect(50, 20, 87, 45)
 	want := run(t, load(t, chain("boxblur=2"), compute.Options{}), part(in, from), compute.Layout{Alpha: compute.DataAlpha})
 	for _, usage := range []device.ImageUsage{anyUsage, device.CopySource | device.CopyTarget} {
-		src := h.NewPart(device.HostImage{Format: device.RGBA8, Size: wholeLayout.Size.Mul(4), Usage: usage, Level: 2, Layer: 1}).Upload(in.Planes[0].Pix)
-		dst := h.NewPart(device.HostImage{Format: device.RGBA8, Size: wholeLayout.Size.Mul(2), Usage: usage, Level: 1, Layer: 3}).Upload(untouched)
-		written := compute.HostImages{compute.Color: {Image: dst.Image, Before: hosttest.Uploaded, After: hosttest.ToDownload, Rect: to}}
+		src := h.NewPart(device.HostImage{
+			Format: device.RGBA8, Size: wholeLayout.Size.Mul(4), Usage: usage, Level: 2, Layer: 1,
+		}).Upload(in.Planes[0].Pix)
+		dst := h.NewPart(device.HostImage{
+			Format: device.RGBA8, Size: wholeLayout.Size.Mul(2), Usage: usage, Level: 1, Layer: 3,
+		}).Upload(untouched)
+		written := compute.HostImages{
+			compute.Color: {Image: dst.Image, Before: hosttest.Uploaded, After: hosttest.ToDownload, Rect: to},
+		}
 		p := loadForHost(t, h, chain("boxblur=2"))
 		record(t, h, p, 0, written, within(reading(src), from))
 		wantOnly(t, "a level of a layer", dst, to, want)
@@ -116,7 +126,9 @@ func TestRectanglesOfLevelsAndLayersThatMustBeCopied(t *testing.T) {
 
 func TestWrapRefusesWhatItCannotUse(t *testing.T) {
 	h := hosttest.New(t)
-	for text, img := range map[string]device.HostImage{"multisampled, with 4 samples": {Samples: 4}, "level 5": {Level: 5}, "layer -1": {Layer: -1}} {
+	for text, img := range map[string]device.HostImage{
+		"multisampled, with 4 samples": {Samples: 4}, "level 5": {Level: 5}, "layer -1": {Layer: -1},
+	} {
 		img.Handle, img.Format, img.Size, img.Usage = 1, device.RGBA8, small.Size, anyUsage
 		_, err := h.Device.Wrap(img)
 		wantError(t, err, text)
@@ -126,11 +138,15 @@ func TestWrapRefusesWhatItCannotUse(t *testing.T) {
 func TestTheEngineStackResizesWithoutAllocating(t *testing.T) {
 	h, size := hosttest.New(t), image.Pt(320, 1100)
 	src := compute.HostImages{}
-	for name, format := range map[string]device.Format{compute.Color: device.RGBA16F, passes.DepthInput: device.R32F, passes.MotionInput: device.RG16F} {
+	for name, format := range map[string]device.Format{
+		compute.Color: device.RGBA16F, passes.DepthInput: device.R32F, passes.MotionInput: device.RG16F,
+	} {
 		src[name] = reading(h.NewImage(format, size, device.Sampled).Upload([]byte{0, 0x3c}))[compute.Color]
 	}
 	dst, frame := writing(h.NewImage(device.RGBA8, size, device.Storage)), 0
-	p := loadForHost(t, h, passes.Chain{must(passes.ReadPreset("engine")), must(passes.Parse("dof=2:aperture=0.012,scale=320:height=1100"))}.Build)
+	p := loadForHost(t, h, passes.Chain{
+		must(passes.ReadPreset("engine")), must(passes.Parse("dof=2:aperture=0.012,scale=320:height=1100")),
+	}.Build)
 	next := func() int {
 		frame++
 		check(t, p.Record(h.Begin(0), 0, dst, within(src, image.Rect(0, 0, 320-frame*37%160, 1100-frame*211%550))))

@@ -55,11 +55,11 @@ const (
 // covered returns img's form after a shader has done that.
 func (img Image) covered(c Coverage) Image {
 	switch {
-	case img.alpha != Opaque || img.space == data:
+	case img.state.Alpha != Opaque || img.state.IsData():
 	case c == Uncovers:
-		img.alpha = Premultiplied
+		img.state.Alpha = Premultiplied
 	case c == UncoversStraight:
-		img.alpha = Straight
+		img.state.Alpha = Straight
 	}
 	img.holdsAlpha = img.holdsAlpha && c == KeepsAlpha
 	return img
@@ -68,16 +68,16 @@ func (img Image) covered(c Coverage) Image {
 // describe returns the size and the form of a result.
 func (r Result) describe() (Image, error) {
 	img := r.Like
-	img.held = false
+	img.state.UnpremultiplyPending = false
 	img.size = cmp.Or(r.Size, img.size)
 	if r.Data != 0 {
-		img = Image{size: img.size, framing: img.framing, form: form{space: data, alpha: Opaque, format: r.Data, signed: true}}
+		img = img.asData(r.Data, true)
 	}
 	switch {
-	case r.Data != 0 && plan.DataChannels(r.Data) == 0:
+	case r.Data != 0 && !pixel.DescribeImage(r.Data).IsData():
 		return img, errors.New("data is one, two or four channels of halves or floats")
 	case r.Alpha > UncoversStraight:
-		return img, fmt.Errorf("%d is no kind of coverage", r.Alpha)
+		return img, fmt.Errorf("%d is not a kind of coverage", r.Alpha)
 	case r.Like == Image{} && (r.Data == 0 || r.Size == image.Point{}):
 		return img, errors.New("a result needs an image to be like, or else Data and a Size")
 	}
@@ -86,7 +86,7 @@ func (r Result) describe() (Image, error) {
 
 // Map runs the shader's mapPixel on each pixel of img, in whatever form that has. It
 // is fused into a neighbouring dispatch where there is one. A shader that is not
-// [spirv.Module.PerPixel] becomes a pass, which can have further results.
+// [spirv.Module.PerPixel] becomes a pass, which can have more results.
 func (n Node) Map(img Image, c Coverage) Image {
 	d := n.open()
 	if d == nil || !d.graph.owns(img.value, d.Name) {
@@ -103,30 +103,32 @@ func (n Node) Map(img Image, c Coverage) Image {
 	if d.Shader.Operation.Bindings[source].Used && !d.given[source] {
 		n.Read(sourceBinding, img)
 	}
-	if img.space == data && !img.signed && !d.inRange() {
+	if img.state.IsData() && !img.state.Signed && !d.inRange() {
 		img = g.narrow(img)
 	}
 	result, err := Result{Like: img, Alpha: c}.describe()
 	if err != nil {
 		d.fail(err)
 	}
-	d.Kind, d.From, d.Content, result.hdr = plan.OperationNode, img.node, img.content(), img.hdr || d.hdr
-	d.Glowing, result.held, result.glows = img.held, img.held, img.space != data && (img.glows || d.glows)
+	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
+	d.Emissive = img.state.UnpremultiplyPending
+	result.state.UnpremultiplyPending = img.state.UnpremultiplyPending
+	result.state.Emissive = !img.state.IsData() && (img.state.Emissive || d.emissive)
 	result.value = d.add(d.Shader.Operation)
 	if g.err != nil {
 		return failed
 	}
 	switch {
-	case img.held, d.inRange() && (!img.signed || d.Shader.Name == narrowing):
+	case img.state.UnpremultiplyPending, d.inRange() && (!img.state.Signed || d.Shader.Name == narrowShader):
 		return result
-	case img.signed:
+	case img.state.Signed:
 		return g.narrowed(result)
 	}
-	return g.limit(result)
+	return g.clamp(result)
 }
 
 // fusable reports whether the shader can run inside a copy, which has a source of its own.
-func (d *draft) fusable() bool {
+func (d *pendingNode) fusable() bool {
 	u := d.Shader.Operation
 	if u == nil {
 		return false
@@ -143,21 +145,21 @@ func (d *draft) fusable() bool {
 }
 
 // add puts the node in its graph.
-func (d *draft) add(u *spv.Usage) value {
+func (d *pendingNode) add(u *spv.Usage) value {
 	g := d.graph
 	if err := d.checkBindings(u); err != nil {
 		d.fail(err)
 	}
 	d.setRange()
 	d.Reads = slices.DeleteFunc(d.Reads, func(r plan.Read) bool { return !u.Bindings[r.Binding].Used })
-	d.Args = plan.Span{At: len(g.parameters), Count: len(d.places)}
-	g.parameters = append(g.parameters, d.places...)
+	d.Args = plan.Span{At: len(g.frame.Parameters), Count: len(d.uniforms)}
+	g.frame.Parameters = append(g.frame.Parameters, d.uniforms...)
 	v := g.add(d.Node)
 	d.added = v.node
 	return v
 }
 
-func (d *draft) checkBindings(u *spv.Usage) error {
+func (d *pendingNode) checkBindings(u *spv.Usage) error {
 	var count [spv.StorageBuffer + 1]int
 	for i := range d.Shader.Bindings {
 		switch b := &d.Shader.Bindings[i]; {
@@ -170,14 +172,16 @@ func (d *draft) checkBindings(u *spv.Usage) error {
 			count[b.Kind]++
 		}
 	}
-	if reads, writes, buffers := count[spv.SampledImage], count[spv.StorageImage], count[spv.StorageBuffer]; reads > MaxReads || writes > MaxWrites || buffers > MaxBuffers {
-		return fmt.Errorf("the shader reads %d images, writes %d and has %d buffers, past the limits of %d, %d and %d", reads, writes, buffers, MaxReads, MaxWrites, MaxBuffers)
+	reads, writes, buffers := count[spv.SampledImage], count[spv.StorageImage], count[spv.StorageBuffer]
+	if reads > MaxReads || writes > MaxWrites || buffers > MaxBuffers {
+		return fmt.Errorf("the shader reads %d images, writes %d and has %d buffers, past the limits of %d, %d and %d",
+			reads, writes, buffers, MaxReads, MaxWrites, MaxBuffers)
 	}
 	return nil
 }
 
 // checkWrites fails the graph if a pass lacks a result.
-func (d *draft) checkWrites() {
+func (d *pendingNode) checkWrites() {
 	for i := 0; d.Kind == plan.PassNode && i < len(d.given); i++ {
 		if b := &d.Shader.Bindings[i]; b.Writes && d.writes(i) && !d.given[i] {
 			d.fail(fmt.Errorf("the shader writes %q, but that was not taken as a result", b.Name))
@@ -186,13 +190,13 @@ func (d *draft) checkWrites() {
 }
 
 // writes reports whether a pass stores to a binding, and does not just ask for its size.
-func (d *draft) writes(binding int) bool {
+func (d *pendingNode) writes(binding int) bool {
 	use := d.Shader.Kernel.Bindings[binding]
 	return use.Direct || use.Used && d.Shader.Kernel.Stores
 }
 
-// pass returns the draft as a pass in its graph, or nil. size is that of its picture.
-func (n Node) pass(size image.Point) *draft {
+// pass returns the pendingNode as a pass in its graph, or nil. size is that of its picture.
+func (n Node) pass(size image.Point) *pendingNode {
 	d := n.live()
 	switch {
 	case d == nil || d.Kind == plan.PassNode:
@@ -208,8 +212,8 @@ func (n Node) pass(size image.Point) *draft {
 	return n.live()
 }
 
-func (d *draft) setPicture(size image.Point) {
-	added := &d.graph.shape.Nodes[d.added]
+func (d *pendingNode) setPicture(size image.Point) {
+	added := &d.graph.frame.Shape.Nodes[d.added]
 	added.Size = size
 	if !d.ownGrid {
 		added.Grid = size
@@ -229,7 +233,7 @@ func (n Node) Write(binding string, r Result) Image {
 }
 
 func (n Node) write(binding int, r Result) Image {
-	d, g := n.draft, n.draft.graph
+	d, g := n.pending, n.pending.graph
 	if r.Like == (Image{}) {
 		r.Like = d.first
 	} else {
@@ -239,7 +243,7 @@ func (n Node) write(binding int, r Result) Image {
 	if err != nil {
 		d.fail(err)
 	}
-	img.holdsAlpha = r.Alpha == KeepsAlpha && img.alpha == DataAlpha && d.carryAlpha()
+	img.holdsAlpha = r.Alpha == KeepsAlpha && img.state.Alpha == DataAlpha && d.carryAlpha()
 	if n.pass(img.size) == nil {
 		return failed
 	}
@@ -249,29 +253,30 @@ func (n Node) write(binding int, r Result) Image {
 	if !d.writes(binding) {
 		return r.Like
 	}
-	img.hdr, img.glows = img.space != data && (img.hdr || d.hdr), img.space != data && (img.glows || d.glows)
+	img.state.Emissive = !img.state.IsData() && (img.state.Emissive || d.emissive)
 	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: binding}, img); img.holdsAlpha {
 		img.alphaFrom = img.node
 	}
 	switch {
-	case img.signed && d.Shader.Kernel.Bindings[binding].Direct || r.Unclamped && !img.signed:
+	case img.state.Signed && d.Shader.Kernel.Bindings[binding].Direct || r.Unclamped && !img.state.Signed:
 		return img
-	case img.signed:
+	case img.state.Signed:
 		return g.narrowed(img)
 	case d.inRange():
-		img = g.clamp(img)
+		img = g.clampFinite(img)
 	default:
-		img = g.limit(img)
+		img = g.clamp(img)
 	}
-	if d.lit.held && img.alpha == Straight && img.space == d.lit.space && d.Shader.Bindings[binding].Name == targetBinding {
-		return g.relit(img, d.lit)
+	read, isTarget := d.unpremultiplied.state, d.Shader.Bindings[binding].Name == targetBinding
+	if read.UnpremultiplyPending && img.state.Alpha == Straight && img.state.Space == read.Space && isTarget {
+		return g.restoreEmission(img, d.unpremultiplied)
 	}
 	return img
 }
 
 // carryAlpha puts data alpha into the first image that a pass reads, unless it is too late.
-func (d *draft) carryAlpha() bool {
-	if d.added != 0 || d.first.alpha != DataAlpha {
+func (d *pendingNode) carryAlpha() bool {
+	if d.added != 0 || d.first.state.Alpha != DataAlpha {
 		return d.first.holdsAlpha
 	}
 	at := slices.IndexFunc(d.Reads, func(r plan.Read) bool { return r.From == d.first.node })

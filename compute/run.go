@@ -1,16 +1,16 @@
 package compute
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"time"
 
-	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
+
+// This file has the ways to run frames that lie in the CPU's memory.
 
 // Process runs one image through a graph whose input and output are named
 // [Color]. The result has the bit depth of src, and bounds that start at 0.
@@ -36,106 +36,65 @@ func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, er
 // given both size and pixels. Outputs that dst lacks are added to it, laid out
 // as [Program.Outputs] says. One that is labelled [Opaque] gets the label of the result.
 func (p *Program) Run(ctx context.Context, dst, src Frames) error {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if err := p.accept(ctx, dst, src); err != nil {
-		return err
-	}
-	f, err := p.start(ctx, dst, src, false)
-	if err != nil {
-		return err
-	}
-	return f.settle(f.fetch(ctx))
+	return p.runtime.Run(ctx, dst, src)
 }
 
-// accept prepares the program for these frames, and completes dst.
-func (p *Program) accept(ctx context.Context, dst, src Frames) error {
-	if p.options.Slots > 0 {
-		return errRecords
-	}
-	if dst == nil {
-		return errors.New("the outputs' map is nil")
-	}
-	for name, f := range src {
-		if err := pixel.CheckFrame(f); err != nil {
-			return fmt.Errorf("input %q: %w", name, err)
-		}
-	}
-	p.inputs, p.outputs = framePorts(p.inputs[:0], src), framePorts(p.outputs[:0], dst)
-	if err := p.refresh(ctx); err != nil {
-		return err
-	}
-	for _, r := range p.loaded.plan.Resources {
-		if r.Role != Output {
-			continue
-		}
-		f := dst[r.Name]
-		if f.Planes[0].Pix == nil {
-			dst[r.Name] = NewFrame(r.layout)
-		} else if f.Size != r.Size {
-			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
-		} else if err := pixel.CheckFrame(f); err != nil {
-			return fmt.Errorf("output %q: %w", r.Name, err)
-		} else if f.Alpha == Opaque {
-			f.Alpha = r.layout.Alpha
-			dst[r.Name] = f
-		}
-	}
-	return nil
+// A Started is a frame on its way through the device.
+type Started exec.Started
+
+// Start is [Program.Run] without the wait, for frames whose layouts may differ. Frames run
+// in the order that they were started, and the copies of one overlap the dispatches of
+// another. src is free once Start returns, and dst has its layouts, but its pixels come
+// with [Started.Wait]. Each of up to 64 frames holds its own memory until then; three keep a
+// device busy. One of over 64 MiB is finished at once.
+func (p *Program) Start(ctx context.Context, dst, src Frames) (*Started, error) {
+	started, err := p.runtime.Start(ctx, dst, src)
+	return (*Started)(started), err
 }
 
-// moveAll copies the inputs in or the outputs out, and returns how long it took.
-func (s *slot) moveAll(ctx context.Context, role Role, frames Frames) (_ time.Duration, err error) {
-	start := time.Now()
-	for _, r := range s.loaded.plan.Resources {
-		switch m := s.memory[portKey{r.Name, role}]; {
-		case r.Role != role:
-		case m.banded:
-			err = s.moveBands(ctx, m, role, frames[r.Name].Planes[0])
-		case role == Input:
-			err = m.frame.CopyFrom(frames[r.Name])
-		default:
-			err = frames[r.Name].CopyFrom(m.frame)
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	return time.Since(start), nil
+// Wait returns when the frame is in its dst. It may be called on any one goroutine, beside
+// the program's other methods.
+func (f *Started) Wait() error { return (*exec.Started)(f).Wait() }
+
+// A Stream is a run of frames with fixed sizes and formats. Its functions are each called
+// for frames 0, 1, 2 and so on, on goroutines of their own, so that filling, the
+// device and draining overlap. The frames they get are the device's mapped
+// memory, and are valid only during the call.
+type Stream struct {
+	Inputs Layouts
+
+	// Outputs chooses the outputs' formats; the graph decides their sizes. One
+	// that is left out is laid out as [Program.Outputs] says.
+	Outputs Layouts
+
+	// Fill writes frame n's inputs, or returns [io.EOF] if there is none. The frames
+	// before any other error are still drained. Where one frame's samples mean something
+	// else, it may change that frame's colour in the map, and its YUV but for the Bits.
+	Fill func(ctx context.Context, n int, in Frames) error
+
+	// Tune, if set, is called before frame n is recorded, on the builder's
+	// goroutine. It may change parameters and call [Program.Update] or [Program.SetClock].
+	Tune func(n int)
+
+	// Drain reads frame n's outputs.
+	Drain func(ctx context.Context, n int, out Frames) error
+
+	// InFlight is how many frames are in hand at once, and so bounds the memory.
+	// Zero means 4: one each to fill, run and drain, and one waiting. With a
+	// [device.Info.TransferQueue], 6 also keep one uploading and one downloading.
+	InFlight int
 }
 
-// moveBands copies between a plane and a port's image, a band at a time.
-func (s *slot) moveBands(ctx context.Context, m *portMemory, role Role, plane Plane) error {
-	size := m.layout.Size
-	band := Plane{Pix: m.mapped.Bytes(), Stride: size.X * m.image.Format().Size()}
-	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
-		bottom, part := min(top+rows, size.Y), Plane{Pix: plane.Pix[top*plane.Stride:], Stride: plane.Stride}
-		c, err := s.begin(device.ComputeQueue)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		if role == Input {
-			pixel.CopyRows(band, part, band.Stride, bottom-top)
-			if err := m.mapped.Flush(); err != nil {
-				return err
-			}
-			if top == 0 {
-				c.Barrier(0, device.Transfer, m.image)
-			}
-			c.Upload(m.image, m.mapped, top, bottom)
-		} else {
-			c.Download(m.mapped, m.image, top, bottom)
-			c.Barrier(device.Transfer, device.CPU)
-		}
-		if err := cmp.Or(s.batches[device.ComputeQueue].Submit(), s.wait()); err != nil {
-			return err
-		}
-		if role == Output {
-			if err := m.mapped.Invalidate(); err != nil {
-				return err
-			}
-			pixel.CopyRows(part, band, band.Stride, bottom-top)
-		}
-	}
-	return nil
+// StreamStats say how long each part of a stream was busy. The busiest was the limit.
+type StreamStats struct {
+	Frames                    int // drained
+	Wall, Fill, Device, Drain time.Duration
+}
+
+// Stream runs frames until Fill ends, something fails or ctx is done. It returns
+// once its functions have, so they should heed their context. Once warm, it
+// allocates nothing.
+func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
+	stats, err := p.runtime.Stream(ctx, exec.Stream(s))
+	return StreamStats(stats), err
 }

@@ -34,11 +34,11 @@ func (g *Graph) Samples(img Image) (s Samples) {
 	if !g.owns(img.value, "Samples") {
 		return s
 	}
-	n, l := &g.shape.Nodes[img.node], g.first
+	n, l := g.at(img.node), g.first
 	if s.YUV = pixel.Describe(l.Format).YUV; !s.YUV {
 		l = Layout{Format: YUV444, YUV: YUV{Matrix: BT709, FullRange: true}}
 	} else if stored := n.Port.Layout; n.Kind == plan.InputNode && pixel.Describe(stored.Format).YUV {
-		l, s.Stored = stored, img.space != data && stored.Format != Gray && !pixel.ChromaByFields(stored)
+		l, s.Stored = stored, !img.state.IsData() && stored.Format != Gray && !pixel.ChromaByFields(stored)
 	}
 	matrix, bias := pixel.ToSamples(l)
 	matrix.SetCol(3, bias)

@@ -70,7 +70,8 @@ func TestAStreamEndsWithItsCause(t *testing.T) {
 			return nil
 		}
 	}
-	if stats, err := p.Stream(t.Context(), counting(-1, at(5, func() error { return cause }))); !errors.Is(err, cause) || stats.Frames != 5 {
+	stats, err := p.Stream(t.Context(), counting(-1, at(5, func() error { return cause })))
+	if !errors.Is(err, cause) || stats.Frames != 5 {
 		t.Errorf("a failed drain: %v after %d frames", err, stats.Frames)
 	}
 
@@ -93,7 +94,8 @@ func TestAWarmStreamAllocatesNothing(t *testing.T) {
 	gputest.SkipUnderRace(t)
 	dev := gputest.Open(t)
 	effect := &passes.Color{}
-	p := loadOn(t, dev, passes.Chain{effect, passes.Gaussian{Sigma: passes.Set(0.6)}, passes.MotionBlur{}}.Build, compute.Options{Timing: true})
+	p := loadOn(t, dev, passes.Chain{effect, passes.Gaussian{Sigma: passes.Set(0.6)}, passes.MotionBlur{}}.Build,
+		compute.Options{Timing: true})
 	const warm, frames = 50, 450
 	var memory [2]runtime.MemStats
 	s := counting(frames, func(n int, _ byte) error {

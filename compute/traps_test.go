@@ -2,15 +2,14 @@ package compute_test
 
 import (
 	"context"
-	"errors"
 	"image"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/passes"
-	"github.com/vkfx/vkfx/spirv"
 )
 
 func TestAskingForAPlanLeavesHistoryAlone(t *testing.T) {
@@ -19,13 +18,16 @@ func TestAskingForAPlanLeavesHistoryAlone(t *testing.T) {
 	other := compute.Layouts{compute.Color: {Size: image.Pt(64, 64), Format: compute.YUV420}}
 	must(p.Plan(other))
 	must(p.Outputs(other))
-	wantSame(t, "the next frame", run(t, p, filled(small, []byte{0, 0, 0, 255}), small), filled(small, []byte{100, 100, 100, 255}), 0)
+	wantSame(t, "the next frame", run(t, p, filled(small, []byte{0, 0, 0, 255}), small),
+		filled(small, []byte{100, 100, 100, 255}), 0)
 }
 
 func TestAReusedDestinationSaysWhatItHoldsNow(t *testing.T) {
 	p, dst, opaque := load(t, chain("copy"), compute.Options{}), compute.Frames{}, small
 	opaque.Alpha = compute.Opaque
-	for _, src := range []compute.Frame{filled(opaque, []byte{9, 9, 9, 255}), filled(small, []byte{9, 9, 9, 100}), filled(opaque, []byte{255})} {
+	for _, src := range []compute.Frame{
+		filled(opaque, []byte{9, 9, 9, 255}), filled(small, []byte{9, 9, 9, 100}), filled(opaque, []byte{255}),
+	} {
 		check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: src}))
 		wantSame(t, "the copy", dst[compute.Color], src, 0)
 		if dst[compute.Color].Alpha == compute.Opaque && src.Alpha != compute.Opaque {
@@ -43,39 +45,49 @@ func TestAStreamRefusesAnOutputThatTheGraphLacks(t *testing.T) {
 	wantError(t, err, `"colour"`)
 }
 
-func TestSettingHookedChangesNothing(t *testing.T) {
-	m := must(spirv.Parse("mine", bytesOf(shader(t, "vec4 effect(ivec2 p) { return pixel(p); }"))))
-	m.Hooked = true
-	p := load(t, func(g *compute.Graph) {
-		g.Output(compute.Color, g.Dispatch(compute.Pass{Kernel: m, Reads: [4]compute.Image{g.Input(compute.Color)}}))
-	}, compute.Options{})
-	wantSame(t, "the copy", run(t, p, noise(small, 1), small), noise(small, 1), 0)
-}
-
+// After a failure every call returns a placeholder, which no effect may trip over.
 func TestEveryEffectSurvivesAFailureInItsMiddle(t *testing.T) {
-	hdr := compute.Layout{Size: small.Size, Format: compute.YUV444, Transfer: compute.HDRVideo}
-	failures := 0
+	l := compute.Layout{Size: image.Pt(64, 64)}
+	inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
+	var stale compute.Image
+	must(compute.Compile(func(g *compute.Graph) {
+		stale = g.Input(compute.Color)
+		g.Output(compute.Color, stale)
+	}, inputs, compute.Options{}))
 	for _, effect := range passes.All() {
-		for _, inputs := range []compute.Layouts{{compute.Color: hdr}, {compute.Color: hdr, passes.DepthInput: small, "overlay": hdr}} {
-			if _, err := compute.Compile(must(demo.Example(effect.Example)).Build, inputs, compute.Options{Linear: true}); errors.Is(err, compute.ErrHDRVideo) {
-				failures++
-			}
-		}
-	}
-	if failures < len(passes.All()) {
-		t.Errorf("only %d graphs failed", failures)
+		_, err := compute.Compile(func(g *compute.Graph) {
+			g.Input(compute.Color)
+			g.Output(compute.Color, must(demo.Example(effect.Example)).Add(g, stale))
+		}, inputs, compute.Options{Linear: true})
+		wantError(t, err, "did not make")
 	}
 }
 
-func TestNoInputOfHDRVideoIsMadeLinear(t *testing.T) {
-	hdr := compute.Layout{Size: small.Size, Format: compute.YUV444, Transfer: compute.HDRVideo}
-	for _, c := range []struct {
-		chain  string
-		linear bool
-	}{{"blend", true}, {"blend,tonemap", false}, {"blend,gaussian,hdrbloom", false}} {
-		_, err := compute.Compile(must(passes.Parse(c.chain)).Build, compute.Layouts{compute.Color: small, "overlay": hdr}, compute.Options{Linear: c.linear})
-		if !errors.Is(err, compute.ErrHDRVideo) {
-			t.Errorf("%s: got %v", c.chain, err)
+// The cost is counted in the work that the driver must compile, and that each frame must run.
+func TestCostGrowsInStepWithAChainOfMoves(t *testing.T) {
+	inputs := compute.Layouts{compute.Color: small, passes.DepthInput: small, passes.MotionInput: small, passes.MaskInput: small}
+	for _, effects := range []string{"flip,flip", "flip,fog", "rotate=90,vectorblur", "rotate=3,sss", "flip,within"} {
+		cost := func(repeats int) (total, most int) {
+			text := strings.TrimSuffix(strings.Repeat(effects+",", repeats), ",")
+			for _, s := range must(compute.Compile(chain(text), inputs, compute.Options{})).Steps {
+				parts := 1 + len(s.Loaded) + len(s.Stored)
+				total, most = total+parts, max(most, parts)
+			}
+			return total, most
+		}
+		shortTotal, shortMost := cost(16)
+		if total, most := cost(128); total > 9*shortTotal || most > shortMost {
+			t.Errorf("%s: 8 times the chain takes %d parts, not %d, and %d in one dispatch, not %d", effects, total, shortTotal,
+				most, shortMost)
 		}
 	}
+}
+
+func TestDepthFollowsManyMovesToEachReader(t *testing.T) {
+	l := compute.Layout{Size: small.Size, Alpha: compute.Opaque}
+	src, got, want := compute.Frames{compute.Color: noise(l, 1), passes.DepthInput: noise(l, 2)}, compute.Frames{}, compute.Frames{}
+	check(t, load(t, chain(strings.Repeat("flip,fog=0.1,rotate=180,fog=0.1,", 6)+"copy"),
+		compute.Options{}).Run(t.Context(), got, src))
+	check(t, load(t, chain(strings.Repeat("fog=0.1,", 12)+"copy"), compute.Options{}).Run(t.Context(), want, src))
+	wantSame(t, "the fog", got[compute.Color], want[compute.Color], 1)
 }

@@ -53,7 +53,8 @@ func TestChannelOrders(t *testing.T) {
 	for from, in := range orders {
 		for to, out := range orders {
 			l := compute.Layout{Size: small.Size, Format: to}
-			wantSame(t, fmt.Sprint(from, " to ", to), run(t, p, filled(compute.Layout{Size: l.Size, Format: from}, in), l), filled(l, out), 0)
+			wantSame(t, fmt.Sprint(from, " to ", to), run(t, p, filled(compute.Layout{Size: l.Size, Format: from}, in), l),
+				filled(l, out), 0)
 		}
 	}
 }

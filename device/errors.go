@@ -1,69 +1,16 @@
 package device
 
-import (
-	"errors"
-	"fmt"
-
-	"github.com/vkfx/vkfx/internal/vk"
-)
+import "github.com/vkfx/vkfx/internal/gpu"
 
 // Errors from this package and from those built on it wrap one of these where
 // one fits. Tell them apart with [errors.Is].
 var (
-	ErrNoLoader    = errors.New("no Vulkan loader")
-	ErrNoDevice    = errors.New("no Vulkan device")
-	ErrOutOfMemory = errors.New("out of memory")
-	ErrUnsupported = errors.New("not supported by the device")
-	ErrValidation  = errors.New("validation failed")
-	ErrClosed      = errors.New("used after Close")
-
-	// ErrDeviceLost is final: close everything and open the device again.
-	ErrDeviceLost = errors.New("device lost")
-
-	// ErrDriver is any other failure of a Vulkan call.
-	ErrDriver = errors.New("driver error")
+	ErrNoLoader    = gpu.ErrNoLoader
+	ErrNoDevice    = gpu.ErrNoDevice
+	ErrOutOfMemory = gpu.ErrOutOfMemory
+	ErrUnsupported = gpu.ErrUnsupported
+	ErrValidation  = gpu.ErrValidation
+	ErrClosed      = gpu.ErrClosed
+	ErrDeviceLost  = gpu.ErrDeviceLost // final: close everything and open the device again
+	ErrDriver      = gpu.ErrDriver     // any other failure of a Vulkan call
 )
-
-// classify puts the error of a Vulkan call under its sentinel.
-func classify(err error) error {
-	if err == nil {
-		return nil
-	}
-	kind := ErrDriver
-	switch result, _ := errors.AsType[vk.Result](err); result {
-	case vk.ErrorOutOfHostMemory, vk.ErrorOutOfDeviceMemory, vk.ErrorOutOfPoolMemory, vk.ErrorTooManyObjects:
-		kind = ErrOutOfMemory
-	case vk.ErrorDeviceLost:
-		kind = ErrDeviceLost
-	}
-	return fmt.Errorf("%w (%w)", kind, err)
-}
-
-// check classifies the error of a call on the device, and remembers a loss.
-func (d *Device) check(err error) error {
-	if err = classify(err); errors.Is(err, ErrDeviceLost) {
-		lost := err
-		d.broken.CompareAndSwap(nil, &lost)
-	}
-	return err
-}
-
-// usable is nil while the device can take work.
-func (d *Device) usable() error {
-	if d == nil || d.api == nil {
-		return fmt.Errorf("%w: the device was not opened", ErrNoDevice)
-	}
-	if err := d.broken.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// Err reports why the device cannot be trusted: it is closed or lost, or
-// validation has had something to say. It is nil otherwise.
-func (d *Device) Err() error {
-	if err := d.usable(); err != nil {
-		return err
-	}
-	return d.validator.err()
-}

@@ -2,7 +2,6 @@ package device_test
 
 import (
 	"fmt"
-	"image"
 	"log"
 
 	"github.com/vkfx/vkfx/device"
@@ -13,10 +12,9 @@ func ExampleOpen() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	img, err := dev.NewImage("scratch", device.RGBA16F, image.Pt(640, 360))
-	fmt.Println(img.Format(), img.Size(), err)
-	fmt.Println(dev.Close()) // which frees the image too
+	fmt.Println(dev.Info().Limits.ImageSide >= 4096)
+	fmt.Println(dev.Close())
 	// Output:
-	// rgba16f (640,360) <nil>
+	// true
 	// <nil>
 }

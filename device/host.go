@@ -6,6 +6,8 @@ import (
 	"image"
 	"log/slog"
 
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/opaque"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -27,8 +29,6 @@ type Host struct {
 	Logger   *slog.Logger // as in [Options]
 }
 
-var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
-
 var errOldInstance = fmt.Errorf("%w: the host's instance or device is Vulkan 1.0: set apiVersion to 1.1 or later", ErrUnsupported)
 
 // Import borrows a host's device, which must outlive the result. vkfx never
@@ -41,32 +41,32 @@ func Import(h Host) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := newDevice(api, h.Logger)
-	d.imported, d.instance, d.handle = true, vk.Instance(h.Instance), vk.Device(h.Device)
-	if !api.UseHostsDevice(d.handle, h.GetDeviceProcAddr) {
+	handle := vk.Device(h.Device)
+	if !api.UseHostsDevice(handle, h.GetDeviceProcAddr) {
 		return nil, fmt.Errorf("%w: the host's vkGetInstanceProcAddr does not know vkGetDeviceProcAddr, so give that too", ErrNoDevice)
 	}
 	// An instance's version cannot be queried, but a driver withholds the commands of later ones. The probe must
 	// be a command that the loader does not answer for itself, as it does for vkGetDeviceQueue2.
-	if api.GetDeviceProcAddr(d.handle, vk.CString("vkCmdDispatchBase")) == 0 {
+	if api.GetDeviceProcAddr(handle, vk.CString("vkCmdDispatchBase")) == 0 {
 		return nil, errOldInstance
 	}
-	if d.physical, err = describe(api, vk.PhysicalDevice(h.PhysicalDevice)); err != nil {
+	adapter, err := gpu.Describe(api, vk.PhysicalDevice(h.PhysicalDevice))
+	if err != nil {
 		return nil, err
 	}
 	// Some drivers give every command to any instance. The loader still leaves 1.1's limits unset for one of 1.0.
-	if d.info.Limits.Allocation == 0 {
+	if adapter.MaxAllocation == 0 {
 		return nil, errOldInstance
 	}
-	if int(h.QueueFamily) >= len(d.families) || !computes(d.families[h.QueueFamily]) {
+	if !adapter.UseFamily(h.QueueFamily) {
 		return nil, fmt.Errorf("compute on queue family %d is %w", h.QueueFamily, ErrUnsupported)
 	}
-	d.useFamily(h.QueueFamily)
-	if err := d.start(h.CacheDir); err != nil {
-		_ = d.Close() // the first error is the cause
+	low := gpu.Import(gpu.Config{API: api, Adapter: adapter, Log: orDiscard(h.Logger)}, handle)
+	if err := low.Start(h.CacheDir); err != nil {
+		low.Close()
 		return nil, err
 	}
-	return d, nil
+	return &Device{lowTier: opaque.New(low), info: infoOf(adapter)}, nil
 }
 
 // A HostImage is a host's optimally tiled 2D image, as it was created, and the one level
@@ -85,35 +85,32 @@ type HostImage struct {
 // Wrap makes a host's image usable. Wrap it once, and close the result when the
 // recordings that use it have finished, before destroying the image.
 func (d *Device) Wrap(h HostImage) (*Image, error) {
-	img := &Image{name: h.Name, format: h.Format, handle: vk.Image(h.Handle), wrapped: true, level: uint32(h.Level), layer: uint32(h.Layer)}
-	img.size = image.Pt(max(h.Size.X>>img.level, 1), max(h.Size.Y>>img.level, 1))
-	build := func() error {
-		switch {
-		case h.Handle == 0 || min(h.Size.X, h.Size.Y) < 1:
-			return errors.New("it needs a handle and a size")
-		case h.Format.Size() == 0:
-			return fmt.Errorf("the format is %w", ErrUnsupported)
-		case h.Samples < 0 || h.Samples > 1:
-			return fmt.Errorf("it is multisampled, with %d samples, which is %w: resolve it first", h.Samples, ErrUnsupported)
-		case h.Level < 0 || max(h.Size.X, h.Size.Y)>>h.Level == 0:
-			return fmt.Errorf("no image of that size has a level %d", h.Level)
-		case h.Layer < 0 || h.Layer >= int(d.properties.Limits.MaxImageArrayLayers):
-			return fmt.Errorf("no image on this device has a layer %d", h.Layer)
-		}
-		img.usage = d.usageOf(h.Format, h.Usage)
-		return img.buildView()
+	err := d.check(h)
+	var img *Image
+	if err == nil {
+		size := image.Pt(max(h.Size.X>>h.Level, 1), max(h.Size.Y>>h.Level, 1))
+		img, err = d.low().Wrap(h.Name, vk.Image(h.Handle), h.Format, size, h.Usage, uint32(h.Level), uint32(h.Layer))
 	}
-	if err := d.create(&img.object, build, img.release); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("the host's image %q (%dx%d %v): %w", h.Name, h.Size.X, h.Size.Y, h.Format, err)
 	}
 	return img, nil
 }
 
-// Attach starts recording into a host's command buffer, which must have been
-// begun and be outside any render pass. The zero Commands may be attached.
-func (c *Commands) Attach(d *Device, commandBuffer uintptr) {
-	c.dev, c.handle, c.err = d, vk.CommandBuffer(commandBuffer), nil
-	if commandBuffer == 0 {
-		c.err = errors.New("the command buffer is null")
+func (d *Device) check(h HostImage) error {
+	switch {
+	case d.low() == nil:
+		return d.Err()
+	case h.Handle == 0 || min(h.Size.X, h.Size.Y) < 1:
+		return errors.New("it needs a handle and a size")
+	case h.Format.Size() == 0:
+		return fmt.Errorf("the format is %w", ErrUnsupported)
+	case h.Samples < 0 || h.Samples > 1:
+		return fmt.Errorf("it is multisampled, with %d samples, which is %w: resolve it first", h.Samples, ErrUnsupported)
+	case h.Level < 0 || max(h.Size.X, h.Size.Y)>>h.Level == 0:
+		return fmt.Errorf("no image of that size has a level %d", h.Level)
+	case h.Layer < 0 || h.Layer >= int(d.low().Properties.Limits.MaxImageArrayLayers):
+		return fmt.Errorf("no image on this device has a layer %d", h.Layer)
 	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 )
@@ -31,7 +32,7 @@ func TestImportThroughALayer(t *testing.T) {
 	})
 	d, err := device.Import(h)
 	if err == nil {
-		_, err = d.NewImage("one", device.RGBA8, image.Pt(1, 1))
+		_, err = gpu.Of(d).NewImage("one", device.RGBA8, image.Pt(1, 1))
 	}
 	if err != nil || d.Close() != nil {
 		t.Fatal(err)

@@ -1,163 +1,103 @@
 package device
 
 import (
-	"fmt"
-	"image"
-	"unsafe"
-
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-// An Image is a two-dimensional image with one level and one layer. Commands
-// expect it in the general layout: see [Commands.Barrier].
-type Image struct {
-	object
-	name         string
-	format       Format
-	size         image.Point
-	usage        ImageUsage
-	wrapped      bool // the handle is the host's
-	shared       bool // by all the queues
-	handle       vk.Image
-	level, layer uint32 // of a host's
-	view         vk.ImageView
-	forced       Sampling // Nearest, if the device cannot filter it
-	memory       allocation
-}
+// An Image is a host's image, from [Device.Wrap]. Its methods Format, Size and Usage describe it.
+// Close frees only what Wrap made, which no unfinished work may still use.
+type Image = gpu.Image
 
-// ImageUsage is what an image was made for. Its bits are those of
-// VkImageUsageFlags, and the others among those are ignored.
-type ImageUsage uint32
+// Format is an image's texel format. Its values are those of VkFormat, and its method Size gives a texel's bytes.
+type Format = pixel.ImageFormat
 
-// The usages that matter to vkfx.
+// Every device can sample and store RGBA8, RGBA16F, RGBA32F and R32F.
 const (
-	CopySource = ImageUsage(vk.ImageUsageTransferSrcBit)
-	CopyTarget = ImageUsage(vk.ImageUsageTransferDstBit)
-	Sampled    = ImageUsage(vk.ImageUsageSampledBit)
-	Storage    = ImageUsage(vk.ImageUsageStorageBit)
+	RGBA8   = Format(vk.FormatR8G8B8A8Unorm)
+	RGBA16  = Format(vk.FormatR16G16B16A16Unorm)
+	RGBA16F = Format(vk.FormatR16G16B16A16Sfloat)
+	RGBA32F = Format(vk.FormatR32G32B32A32Sfloat)
+	R32F    = Format(vk.FormatR32Sfloat)
 )
 
-// usageOf keeps those of the usages that the device has for a format.
-func (d *Device) usageOf(f Format, usage ImageUsage) ImageUsage {
-	s, kept := d.Supports(f), CopySource|CopyTarget
-	if s.Sample {
-		kept |= Sampled
-	}
-	if s.Store {
-		kept |= Storage
-	}
-	return usage & kept
-}
+// The further formats that a host's images may have.
+const (
+	BGRA8      = Format(vk.FormatB8G8R8A8Unorm)
+	RGBA8SRGB  = Format(vk.FormatR8G8B8A8Srgb)
+	BGRA8SRGB  = Format(vk.FormatB8G8R8A8Srgb)
+	RGB10A2    = Format(vk.FormatA2B10G10R10UnormPACK32)
+	BGR10A2    = Format(vk.FormatA2R10G10B10UnormPACK32)
+	B10G11R11F = Format(vk.FormatB10G11R11UfloatPACK32)
+	R8         = Format(vk.FormatR8Unorm)
+	R16F       = Format(vk.FormatR16Sfloat)
+	RG16F      = Format(vk.FormatR16G16Sfloat)
+	RG32F      = Format(vk.FormatR32G32Sfloat)
+	D16        = Format(vk.FormatD16Unorm)
+	D24        = Format(vk.FormatX8D24UnormPACK32)
+	D32F       = Format(vk.FormatD32Sfloat)
+	D16S8      = Format(vk.FormatD16UnormS8Uint)
+	D24S8      = Format(vk.FormatD24UnormS8Uint)
+	D32FS8     = Format(vk.FormatD32SfloatS8Uint)
+)
 
-// NewImage makes an image that can be sampled, copied and, if its format allows,
-// stored to. The name shows in errors and validation messages.
-func (d *Device) NewImage(name string, format Format, size image.Point) (*Image, error) {
-	return d.newImage(&Image{name: name, format: format, size: size})
-}
+// ImageUsage is what an image was made for. Its bits are those of VkImageUsageFlags.
+type ImageUsage = gpu.ImageUsage
 
-// NewSharedImage is NewImage for one that any [Queue] may use, which some devices cannot compress.
-func (d *Device) NewSharedImage(name string, format Format, size image.Point) (*Image, error) {
-	return d.newImage(&Image{name: name, format: format, size: size, shared: true})
-}
+// The usages that matter to vkfx. It ignores the others.
+const (
+	CopySource = gpu.CopySource
+	CopyTarget = gpu.CopyTarget
+	Sampled    = gpu.Sampled
+	Storage    = gpu.Storage
+)
 
-func (d *Device) newImage(img *Image) (*Image, error) {
-	if err := d.create(&img.object, img.build, img.release); err != nil {
-		return nil, fmt.Errorf("image %q (%dx%d %v): %w", img.name, img.size.X, img.size.Y, img.format, err)
-	}
-	return img, nil
-}
+// Sampling says how a sampler2D reads an image. Zero is bilinear, where the device can
+// filter the format, and clamps to the edge.
+type Sampling = gpu.Sampling
 
-func (img *Image) build() (err error) {
-	d := img.dev
-	if side := d.info.Limits.ImageSide; min(img.size.X, img.size.Y) < 1 || max(img.size.X, img.size.Y) > side {
-		return fmt.Errorf("the size is %w, which takes 1 to %d pixels a side", ErrUnsupported, side)
-	}
-	if img.usage = d.usageOf(img.format, ^ImageUsage(0)); img.usage&Sampled == 0 {
-		return fmt.Errorf("the format is %w", ErrUnsupported)
-	}
-	if err := d.fits(uint64(img.size.X * img.size.Y * img.format.Size())); err != nil {
-		return err
-	}
-	info := vk.ImageCreateInfo{
-		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
-		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
-		Usage: vk.ImageUsageFlags(img.usage),
-	}
-	if img.shared {
-		info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
-	}
-	if err := d.api.CreateImage(d.handle, &info, &img.handle); err != nil {
-		return d.check(err)
-	}
-	var need vk.MemoryRequirements
-	d.api.GetImageMemoryRequirements(d.handle, img.handle, &need)
-	if img.memory, err = d.allocate(need, true, wantedMemory[Local]); err != nil {
-		return err
-	}
-	if err := d.api.BindImageMemory(d.handle, img.handle, img.memory.block.handle, img.memory.offset); err != nil {
-		return d.check(err)
-	}
-	if err := d.label(vk.ObjectTypeImage, uintptr(img.handle), img.name); err != nil {
-		return err
-	}
-	return img.buildView()
-}
+// Nearest may be joined to either of the others by |.
+const (
+	Nearest = gpu.Nearest
+	Repeat  = gpu.Repeat // the image tiles the plane
+	Mirror  = gpu.Mirror // likewise, with every other copy mirrored
+)
 
-func (img *Image) buildView() error {
-	d := img.dev
-	if !d.Supports(img.format).Filter {
-		img.forced = Nearest
+// A State is a host's image as the host left it, or as it wants it back:
+//
+//	Layout ImageLayout
+//	Stages PipelineStages
+//	Access Access
+//
+// Stages and Access are the image's last use, or its next. With no stages, the use may
+// be any, which is always right and may cost some overlap.
+type State = gpu.State
+
+type (
+	// ImageLayout is a VkImageLayout. Zero, undefined, gives up the contents.
+	ImageLayout = gpu.ImageLayout
+	// PipelineStages are VkPipelineStageFlags.
+	PipelineStages = gpu.PipelineStages
+	// Access is VkAccessFlags.
+	Access = gpu.Access
+)
+
+const layoutPresent = 1000001002 // VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
+
+// The usual states.
+var (
+	ColorAttachment = State{
+		Layout: ImageLayout(vk.ImageLayoutColorAttachmentOptimal),
+		Stages: PipelineStages(vk.PipelineStageColorAttachmentOutputBit),
+		Access: Access(vk.AccessColorAttachmentReadBit | vk.AccessColorAttachmentWriteBit),
 	}
-	part := img.part()
-	part.AspectMask = img.format.read()
-	usage := vk.ImageViewUsageCreateInfo{SType: vk.StructureTypeImageViewUsageCreateInfo, Usage: vk.ImageUsageFlags(img.usage & (Sampled | Storage))}
-	if usage.Usage == 0 {
-		return nil
+	DepthAttachment = State{
+		Layout: ImageLayout(vk.ImageLayoutDepthStencilAttachmentOptimal),
+		Stages: PipelineStages(vk.PipelineStageEarlyFragmentTestsBit | vk.PipelineStageLateFragmentTestsBit),
+		Access: Access(vk.AccessDepthStencilAttachmentReadBit | vk.AccessDepthStencilAttachmentWriteBit),
 	}
-	return d.check(d.api.CreateImageView(d.handle, &vk.ImageViewCreateInfo{
-		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: vk.ImageViewType2D,
-		Format: vk.Format(img.format), SubresourceRange: part, PNext: unsafe.Pointer(&usage),
-	}, &img.view))
-}
-
-func (img *Image) release() {
-	d := img.dev
-	d.api.DestroyImageView(d.handle, img.view)
-	if !img.wrapped {
-		d.api.DestroyImage(d.handle, img.handle)
-		d.free(img.memory)
-	}
-}
-
-// part is what barriers and views cover.
-func (img *Image) part() vk.ImageSubresourceRange {
-	part := img.format.whole()
-	part.BaseMipLevel, part.BaseArrayLayer = img.level, img.layer
-	return part
-}
-
-// layers is what copies cover.
-func (img *Image) layers() vk.ImageSubresourceLayers {
-	return vk.ImageSubresourceLayers{AspectMask: img.format.read(), MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1}
-}
-
-// Format returns the image's format.
-func (img *Image) Format() Format { return img.format }
-
-// Size returns the image's width and height.
-func (img *Image) Size() image.Point { return img.size }
-
-// Usage returns what vkfx can do with the image on its device.
-func (img *Image) Usage() ImageUsage { return img.usage }
-
-// Close frees the image, which no unfinished work may still use. Of a host's
-// image it frees only what [Device.Wrap] made.
-func (img *Image) Close() {
-	if img != nil {
-		img.close()
-	}
-}
-
-func extent(size image.Point) vk.Extent3D {
-	return vk.Extent3D{Width: uint32(size.X), Height: uint32(size.Y), Depth: 1}
-}
+	ShaderRead = State{Layout: ImageLayout(vk.ImageLayoutShaderReadOnlyOptimal)}
+	General    = State{Layout: ImageLayout(vk.ImageLayoutGeneral)}
+	Present    = State{Layout: layoutPresent}
+)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -60,15 +60,9 @@ type Limits struct {
 	FilterBits    int    `json:"filter_bits"` // of a sampler's weights
 }
 
-// physical is what a physical device says of itself.
 type physical struct {
-	info       Info
-	adapter    vk.PhysicalDevice
-	properties vk.PhysicalDeviceProperties
-	memory     vk.PhysicalDeviceMemoryProperties
-	families   []vk.QueueFamilyProperties
-	extensions []string
-	family     uint32
+	info    Info
+	adapter *gpu.Adapter
 }
 
 // List describes the devices that [Open] can use.
@@ -91,26 +85,25 @@ func List() ([]Info, error) {
 }
 
 func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
-	handles, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error { return api.EnumeratePhysicalDevices(instance, n, p) })
+	handles, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error {
+		return api.EnumeratePhysicalDevices(instance, n, p)
+	})
 	// The loader answers so when none of its drivers finds hardware.
 	if err != nil && !errors.Is(err, vk.ErrorInitializationFailed) {
-		return nil, classify(err)
+		return nil, gpu.Classify(err)
 	}
 	var all []*physical
 	var failure error
 	for _, handle := range handles {
-		p, err := describe(api, handle)
-		if errors.Is(err, ErrUnsupported) {
-			continue
-		} else if err != nil {
-			// One driver's failure must not hide the others' devices.
-			failure = cmp.Or(failure, err)
-			continue
-		}
-		if family := slices.IndexFunc(p.families, computes); family >= 0 {
-			p.useFamily(uint32(family))
-			p.info.Index, p.info.TransferQueue = len(all), p.transferFamily() >= 0
-			all = append(all, p)
+		adapter, err := gpu.Describe(api, handle)
+		switch {
+		case errors.Is(err, ErrUnsupported):
+		case err != nil:
+			failure = cmp.Or(failure, err) // one driver's failure must not hide the others' devices
+		case adapter.UseFirstFamily():
+			info := infoOf(adapter)
+			info.Index, info.TransferQueue = len(all), adapter.HasTransferQueue()
+			all = append(all, &physical{info, adapter})
 		}
 	}
 	if len(all) == 0 {
@@ -119,74 +112,28 @@ func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
 	return all, nil
 }
 
-func computes(f vk.QueueFamilyProperties) bool { return f.QueueFlags&vk.QueueComputeBit != 0 }
-
-func (p *physical) useFamily(family uint32) {
-	p.family = family
-	p.info.Timestamps = p.families[family].TimestampValidBits > 0
-}
-
-func describe(api *vk.API, handle vk.PhysicalDevice) (*physical, error) {
-	p := &physical{adapter: handle}
-	api.GetPhysicalDeviceProperties(handle, &p.properties)
-	version := p.properties.ApiVersion
-	if version < vk.Version11 {
-		return nil, fmt.Errorf("Vulkan 1.1 is %w", ErrUnsupported) //nolint:staticcheck // a proper noun
-	}
-	var err error
-	p.extensions, err = extensionNames(func(n *uint32, e *vk.ExtensionProperties) error {
-		return api.EnumerateDeviceExtensionProperties(handle, nil, n, e)
-	})
-	if err != nil {
-		return nil, err
-	}
-	p.families, _ = vk.Enumerate(func(n *uint32, f *vk.QueueFamilyProperties) error {
-		api.GetPhysicalDeviceQueueFamilyProperties(handle, n, f)
-		return nil
-	})
-	api.GetPhysicalDeviceMemoryProperties(handle, &p.memory)
-
-	driver := vk.PhysicalDeviceDriverProperties{SType: vk.StructureTypePhysicalDeviceDriverProperties}
-	maintenance := vk.PhysicalDeviceMaintenance3Properties{SType: vk.StructureTypePhysicalDeviceMaintenance3Properties}
-	if slices.Contains(p.extensions, "VK_KHR_driver_properties") {
-		maintenance.PNext = unsafe.Pointer(&driver)
-	}
-	subgroup := vk.PhysicalDeviceSubgroupProperties{
-		SType: vk.StructureTypePhysicalDeviceSubgroupProperties, PNext: unsafe.Pointer(&maintenance),
-	}
-	api.GetPhysicalDeviceProperties2(handle, &vk.PhysicalDeviceProperties2{
-		SType: vk.StructureTypePhysicalDeviceProperties2, PNext: unsafe.Pointer(&subgroup),
-	})
-
-	l := &p.properties.Limits
-	p.info = Info{
-		Name:   vk.Text(p.properties.DeviceName[:]),
-		Type:   typeOf(p.properties.DeviceType),
-		Driver: strings.TrimSpace(vk.Text(driver.DriverName[:]) + " " + vk.Text(driver.DriverInfo[:])),
-		Vulkan: fmt.Sprintf("%d.%d.%d", version>>22&0x7f, version>>12&0x3ff, version&0xfff),
+func infoOf(a *gpu.Adapter) Info {
+	version, l := a.Properties.ApiVersion, &a.Properties.Limits
+	group := l.MaxComputeWorkGroupSize
+	return Info{
+		Name:           vk.Text(a.Properties.DeviceName[:]),
+		Type:           typeOf(a.Properties.DeviceType),
+		Driver:         a.Driver,
+		Vulkan:         fmt.Sprintf("%d.%d.%d", version>>22&0x7f, version>>12&0x3ff, version&0xfff),
+		Memory:         int64(a.LargestHeap(vk.MemoryHeapDeviceLocalBit)),
+		Timestamps:     a.HasTimestamps(),
+		QuadOperations: a.QuadOperations,
 		Limits: Limits{
 			ImageSide:     int(l.MaxImageDimension2D),
+			Allocation:    int64(a.MaxAllocation),
 			StorageBuffer: int(l.MaxStorageBufferRange),
 			SharedMemory:  int(l.MaxComputeSharedMemorySize),
 			FilterBits:    int(l.SubTexelPrecisionBits),
 			PushConstants: int(l.MaxPushConstantsSize),
 			Invocations:   int(l.MaxComputeWorkGroupInvocations),
-			GroupSize:     [3]int{int(l.MaxComputeWorkGroupSize[0]), int(l.MaxComputeWorkGroupSize[1]), int(l.MaxComputeWorkGroupSize[2])},
+			GroupSize:     [3]int{int(group[0]), int(group[1]), int(group[2])},
 		},
 	}
-	p.info.QuadOperations = subgroup.SubgroupSize >= 4 && subgroup.SupportedStages&vk.ShaderStageComputeBit != 0 &&
-		subgroup.SupportedOperations&vk.SubgroupFeatureQuadBit != 0
-
-	// Any heap can take an allocation. On an APU the device-local one may be a small part of what it can use.
-	var largestHeap uint64
-	for _, heap := range p.memory.MemoryHeaps[:p.memory.MemoryHeapCount] {
-		largestHeap = max(largestHeap, heap.Size)
-		if heap.Flags&vk.MemoryHeapDeviceLocalBit != 0 {
-			p.info.Memory = max(p.info.Memory, int64(heap.Size))
-		}
-	}
-	p.info.Limits.Allocation = int64(min(maintenance.MaxMemoryAllocationSize, largestHeap))
-	return p, nil
 }
 
 func typeOf(t vk.PhysicalDeviceType) Type {

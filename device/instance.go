@@ -5,26 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-var errNoDriver = fmt.Errorf("%w: install your GPU's Vulkan driver, or the software one (Debian, Ubuntu: mesa-vulkan-drivers)", ErrNoDevice)
+var errNoDriver = fmt.Errorf(
+	"%w: install your GPU's Vulkan driver, or the software one (Debian, Ubuntu: mesa-vulkan-drivers)", ErrNoDevice)
 
 func loadAPI(getProcAddr uintptr, instance vk.Instance) (*vk.API, error) {
 	api, err := vk.LoadFor(getProcAddr, instance)
 	if err != nil {
-		return nil, fmt.Errorf("%w: install it (Debian, Ubuntu: libvulkan1; macOS: the Vulkan SDK; Windows: your GPU's driver)", ErrNoLoader)
+		return nil, fmt.Errorf("%w: install it (Debian, Ubuntu: libvulkan1; macOS: the Vulkan SDK; Windows: your GPU's driver)",
+			ErrNoLoader)
 	}
 	return api, nil
-}
-
-func extensionNames(list func(*uint32, *vk.ExtensionProperties) error) ([]string, error) {
-	extensions, err := vk.Enumerate(list)
-	names := make([]string, len(extensions))
-	for i := range extensions {
-		names[i] = vk.Text(extensions[i].ExtensionName[:])
-	}
-	return names, classify(err)
 }
 
 func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
@@ -34,15 +28,15 @@ func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 			SType: vk.StructureTypeApplicationInfo, PEngineName: vk.CString("vkfx"), ApiVersion: vk.Version11,
 		},
 	}
-	offered, err := extensionNames(func(n *uint32, p *vk.ExtensionProperties) error {
+	offered, err := gpu.ExtensionNames(func(n *uint32, p *vk.ExtensionProperties) error {
 		return api.EnumerateInstanceExtensionProperties(nil, n, p)
 	})
 	if err != nil {
 		return 0, err
 	}
 	var extensions []string
-	if validate || slices.Contains(offered, labelsExtension) {
-		extensions = append(extensions, labelsExtension)
+	if validate || slices.Contains(offered, gpu.LabelsExtension) {
+		extensions = append(extensions, gpu.LabelsExtension)
 	}
 	// MoltenVK is listed only to those who ask for portability.
 	if portability := "VK_KHR_portability_enumeration"; slices.Contains(offered, portability) {
@@ -66,7 +60,7 @@ func createInstance(api *vk.API, validate bool) (vk.Instance, error) {
 	case errors.Is(err, vk.ErrorLayerNotPresent):
 		return 0, fmt.Errorf("%w: a layer is installed but did not load: set VK_LOADER_DEBUG=error to see why", ErrUnsupported)
 	case err != nil:
-		return 0, classify(err)
+		return 0, gpu.Classify(err)
 	}
 	api.UseInstance(instance)
 	return instance, nil

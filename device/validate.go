@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -51,7 +52,7 @@ func (v *validator) err() error {
 func checkValidationLayer(api *vk.API) error {
 	layers, err := vk.Enumerate(api.EnumerateInstanceLayerProperties)
 	if err != nil {
-		return classify(err)
+		return gpu.Classify(err)
 	}
 	if !slices.ContainsFunc(layers, func(l vk.LayerProperties) bool { return vk.Text(l.LayerName[:]) == vk.ValidationLayer }) {
 		return fmt.Errorf("%w: validation needs the Khronos layer: install vulkan-validationlayers or the Vulkan SDK", ErrUnsupported)
@@ -71,7 +72,7 @@ func startValidator(api *vk.API, instance vk.Instance, log *slog.Logger) (*valid
 		PUserData:       unsafe.Pointer(v.key),
 	}, &v.messenger)
 	if err != nil {
-		return nil, classify(err)
+		return nil, gpu.Classify(err)
 	}
 	validators.Store(v.key, v)
 	return v, nil

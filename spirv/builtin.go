@@ -41,7 +41,6 @@ func Builtin(name string) *Module {
 	if err != nil {
 		return nil
 	}
-	m.Hooked = true
 	m.inner().Builtin = true
 	builtins.parsed[name] = m
 	return m

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
@@ -34,7 +35,8 @@ func TestParseRefuses(t *testing.T) {
 		{using("layout(binding = 0) uniform sampler2D s[2]", "textureSize(s[1], 0)"), `"s" must be`},
 		{using("layout(binding = 3) uniform sampler2D a, b", "textureSize(a, textureSize(b, 0).x)"), "both have binding 3"},
 	} {
-		if _, err := Parse("mine", c.code); err == nil || !strings.HasPrefix(err.Error(), "mine: ") || !strings.Contains(err.Error(), c.want) {
+		if _, err := Parse("mine", c.code); err == nil || !strings.HasPrefix(err.Error(), "mine: ") ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
 	}
@@ -46,11 +48,10 @@ func exercise(t *testing.T, code []byte) {
 	if err != nil {
 		return
 	}
-	set := []Constant{{ID: 1, Value: 1 << 31}, {ID: 7}}
-	m.GroupSize(set)
-	m.Code(RGBA16, RGBA16, RGBA16)
-	if shared := m.SharedSize(set); shared < 0 || m.PushSize < 0 {
-		t.Errorf("%d bytes of shared memory and %d of push constants", shared, m.PushSize)
+	set := []spv.Constant{{ID: 1, Value: 1 << 31}, {ID: 7}}
+	m.inner().GroupSize(set)
+	if shared := m.inner().SharedSize(set); shared < 0 || m.inner().Parameters.DeclaredSize < 0 {
+		t.Errorf("%d bytes of shared memory and %d of push constants", shared, m.inner().Parameters.DeclaredSize)
 	}
 }
 

@@ -13,6 +13,6 @@ func ExampleLoad() {
 		log.Fatal(err)
 	}
 	m := source.Module
-	fmt.Println(m.GroupSize(nil), m.Bindings[0].Name, m.Push[0].Name, source.Defaults)
-	// Output: [16 8 1] source levels map[levels:[6]]
+	fmt.Println(m.Bindings[0].Name, m.Push[0].Name, source.Defaults)
+	// Output: source levels map[levels:[6]]
 }

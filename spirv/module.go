@@ -4,7 +4,10 @@ package spirv
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/vkfx/vkfx/internal/opaque"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 )
 
@@ -19,10 +22,6 @@ type Module struct {
 	Bindings  []Binding  // those the code uses, by rising number
 	Constants []Constant // specialization constants
 	Push      []Field    // members of the push constant block
-	PushSize  int        // of that block, in bytes
-
-	// Hooked is true of the built-in kernels and operations.
-	Hooked bool
 
 	// PerPixel is true of a shader whose mapPixel writes nothing and asks nothing of
 	// its invocation or group, so that it can run inside another dispatch.
@@ -31,7 +30,7 @@ type Module struct {
 	holder
 }
 
-type holder = spv.Holder
+type holder = opaque.Box[spv.Module]
 
 // A Binding is one descriptor of set 0.
 type Binding struct {
@@ -98,9 +97,12 @@ func Parse(name string, code []byte) (*Module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	m := &Module{Name: name, PushSize: inner.Parameters.DeclaredSize, PerPixel: inner.Operation != nil, holder: spv.Hold(inner)}
+	m := &Module{Name: name, PerPixel: inner.Operation != nil, holder: opaque.New(inner)}
 	for i, b := range inner.Bindings {
-		m.Bindings = append(m.Bindings, Binding{b.Name, b.Number, BindingKind(b.Kind), b.Writes, ImageFormat(b.Format), b.Size, b.Stride})
+		m.Bindings = append(m.Bindings, Binding{
+			Name: b.Name, Number: b.Number, Kind: BindingKind(b.Kind), Writes: b.Writes,
+			Format: pixel.OfQualifier(b.Format), Size: b.Size, Stride: b.Stride,
+		})
 		m.PerPixel = m.PerPixel && (!b.Writes || !inner.Operation.Bindings[i].Direct)
 	}
 	for _, c := range inner.Constants {
@@ -124,23 +126,8 @@ func (m *Module) inner() *spv.Module {
 	return new(spv.Module)
 }
 
-func settings(constants []Constant) (set []spv.Constant) {
-	for _, c := range constants {
-		set = append(set, spv.Constant(c))
-	}
-	return set
-}
-
-// GroupSize returns the workgroup size when the given constants are set.
-func (m *Module) GroupSize(constants []Constant) [3]int {
-	return m.inner().GroupSize(settings(constants))
-}
-
-// SharedSize returns the bytes of shared memory, without padding, when the given
-// constants are set.
-func (m *Module) SharedSize(constants []Constant) int {
-	return m.inner().SharedSize(settings(constants))
-}
+// Code returns a copy of the module's words.
+func (m *Module) Code() []uint32 { return slices.Clone(m.inner().Words) }
 
 // Constant finds a specialization constant by name.
 func (m *Module) Constant(name string) (Constant, bool) {

@@ -6,6 +6,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
 
@@ -50,11 +52,10 @@ func TestReflection(t *testing.T) {
 			{Name: "Table", Number: 3, Kind: StorageBuffer, Size: 4, Stride: 4},
 			{Name: "tally", Number: 4, Kind: StorageBuffer, Writes: true, Size: 8},
 			{Name: "passed", Number: 6, Kind: SampledImage},
-			{Name: "target", Number: 9, Kind: StorageImage, Writes: true, Format: RGBA8},
+			{Name: "target", Number: 9, Kind: StorageImage, Writes: true, Format: pixel.Describe(pixel.RGBA8).Image()},
 		},
 		Constants: []Constant{{"COUNT", 1, 1<<32 - 3}, {"ON", 2, 1}, {"GAIN", 3, 0x3f800000}, {"", 7, 4}},
 		Push:      []Field{{"a", 0, Float, 1, 0, 0}, {"b", 8, Int, 2, 0, 0}, {"c", 16, Uint, 3, 0, 0}, {"d", 32, Float, 0, 2, 2}},
-		PushSize:  48,
 	}
 	byID := cmpopts.SortSlices(func(a, b Constant) bool { return a.ID < b.ID })
 	// SPIR-V 1.0 declares a storage buffer in another way.
@@ -73,10 +74,10 @@ func TestReflection(t *testing.T) {
 }
 
 func TestGroupSize(t *testing.T) {
-	set := []Constant{{ID: 0, Value: 9}, {ID: 7, Value: 32}}
+	set := []spv.Constant{{ID: 0, Value: 9}, {ID: 7, Value: 32}}
 	for _, c := range []struct {
 		source    string
-		constants []Constant
+		constants []spv.Constant
 		want      [3]int
 	}{
 		{"void main() {}", nil, [3]int{1, 1, 1}},
@@ -84,7 +85,7 @@ func TestGroupSize(t *testing.T) {
 		{everything, nil, [3]int{4, 2, 1}},
 		{everything, set, [3]int{32, 2, 1}},
 	} {
-		if got := parse(t, c.source).GroupSize(c.constants); got != c.want {
+		if got := parse(t, c.source).inner().GroupSize(c.constants); got != c.want {
 			t.Errorf("%.40q with %v: got %v, want %v", c.source, c.constants, got, c.want)
 		}
 	}
@@ -99,9 +100,10 @@ func TestPushSizeCountsPadding(t *testing.T) {
 		"float a; vec3 v[2];":                  48,
 		"float a; Pair p;":                     48,
 	} {
-		m := parse(t, "struct Pair { float x; vec4 y; }; shared float s; layout(push_constant) uniform P {"+members+"}; void main() { s = a; }")
-		if m.PushSize != want {
-			t.Errorf("%s: %d bytes, want %d", members, m.PushSize, want)
+		const globals = "struct Pair { float x; vec4 y; }; shared float s;"
+		m := parse(t, globals+"layout(push_constant) uniform P {"+members+"}; void main() { s = a; }")
+		if m.inner().Parameters.DeclaredSize != want {
+			t.Errorf("%s: %d bytes, want %d", members, m.inner().Parameters.DeclaredSize, want)
 		}
 	}
 }
@@ -110,7 +112,7 @@ func TestSharedSize(t *testing.T) {
 	const head = `layout(local_size_x_id = 2, local_size_x = 8) in;
 		layout(constant_id = 0) const int N = 5;
 		layout(constant_id = 1) const uint U = 5;`
-	twelve := []Constant{{ID: 0, Value: 12}, {ID: 1, Value: 12}, {ID: 2, Value: 12}}
+	twelve := []spv.Constant{{ID: 0, Value: 12}, {ID: 1, Value: 12}, {ID: 2, Value: 12}}
 	for declaration, want := range map[string][2]int{
 		"vec4 s[2][3]; shared bool b":                           {100, 100},
 		"struct { vec3 a; mat2 b; } s[N]":                       {140, 336},
@@ -122,7 +124,7 @@ func TestSharedSize(t *testing.T) {
 		"float s[N <= 5 && U <= 5 && N >= -1 && U > 4 ? 3 : 1]": {12, 4},
 	} {
 		m := parse(t, head+"shared "+declaration+"; void main() { s; }")
-		if got := [2]int{m.SharedSize(nil), m.SharedSize(twelve)}; got != want {
+		if got := [2]int{m.inner().SharedSize(nil), m.inner().SharedSize(twelve)}; got != want {
 			t.Errorf("%s: %v bytes by default and with 12, want %v", declaration, got, want)
 		}
 	}

@@ -24,7 +24,8 @@ func Transfers() string { return transfers() }
 
 var transfers = sync.OnceValue(func() string {
 	text, names := pqText+powersText+encodingsText, []string{"number"}
-	for _, declared := range regexp.MustCompile(`(?:\b(?:int|float|bool|vec3|T|#?define) |, )(\w\w+)(?: =|\()`).FindAllStringSubmatch(text, -1) {
+	declaration := regexp.MustCompile(`(?:\b(?:int|float|bool|vec3|T|#?define) |, )(\w\w+)(?: =|\()`)
+	for _, declared := range declaration.FindAllStringSubmatch(text, -1) {
 		if !strings.HasPrefix(declared[0], ",") || strings.HasSuffix(declared[0], "=") {
 			names = append(names, declared[1])
 		}

@@ -92,7 +92,8 @@ func (l *linker) variable(p *part, in spv.Instruction) spv.ID {
 		decorations = slices.DeleteFunc(decorations, func(d spv.Instruction) bool {
 			return d[2] == spv.DecorationBinding || d[2] == spv.DecorationDescriptorSet
 		})
-		decorations = append(decorations, decoration(spv.DecorationDescriptorSet, 0), decoration(spv.DecorationBinding, l.binding(p, id).Number))
+		decorations = append(decorations, decoration(spv.DecorationDescriptorSet, 0),
+			decoration(spv.DecorationBinding, l.binding(p, id).Number))
 	}
 	made[2] = l.newID()
 	l.globals = append(l.globals, made...)

@@ -159,9 +159,11 @@ func (l *linker) header(main spv.ID) (words []uint32) {
 			words = append(words, in...)
 		}
 	}
-	words = append(words, spv.New(spv.OpEntryPoint, slices.Concat([]uint32{spv.ModelCompute, main}, spv.Text("main"), l.inputs)...)...)
+	words = append(words, spv.New(spv.OpEntryPoint,
+		slices.Concat([]uint32{spv.ModelCompute, main}, spv.Text("main"), l.inputs)...)...)
 	group := kernel.Module.GroupSize(kernel.Constants)
-	words = append(words, spv.New(spv.OpExecutionMode, main, spv.ModeLocalSize, uint32(group[0]), uint32(group[1]), uint32(group[2]))...)
+	words = append(words, spv.New(spv.OpExecutionMode, main, spv.ModeLocalSize, uint32(group[0]), uint32(group[1]),
+		uint32(group[2]))...)
 	for _, mode := range kernel.Module.Modes {
 		if mode[2] != spv.ModeLocalSize {
 			words = append(words, spv.New(spv.OpExecutionMode, append([]uint32{main}, mode[2:]...)...)...)

@@ -88,7 +88,8 @@ func linked(t *testing.T, all []Part) (*spv.Module, string) {
 func TestOnlyWhatMainReachesIsLeft(t *testing.T) {
 	kernel, operation := parse(t, glsltest.Compile(t, kernelSource)), parse(t, glsltest.Compile(t, operationSource))
 	for second, bindings := range [][]uint32{{0, 10, 11}, {0, 10, 11, 12}} {
-		m, text := linked(t, parts(kernel, operation, spv.Constant{ID: 0, Value: 32}, spv.Constant{ID: 1, Value: 3}, spv.Constant{ID: 2, Value: uint32(second)}))
+		m, text := linked(t, parts(kernel, operation, spv.Constant{ID: 0, Value: 32}, spv.Constant{ID: 1, Value: 3},
+			spv.Constant{ID: 2, Value: uint32(second)}))
 		var numbers []uint32
 		for _, b := range m.Bindings {
 			numbers = append(numbers, b.Number)
@@ -130,7 +131,9 @@ func TestWrongPartsAreErrors(t *testing.T) {
 	for want, spoil := range map[string]func(*Part){
 		`"absent" is missing`: func(p *Part) { p.Bodies[0].Calls[0].Function = "absent" },
 		"does not take":       func(p *Part) { p.Bodies = []Body{{Function: "main", Calls: []Call{{1, "tinted"}}}} },
-		"no call gives":       func(p *Part) { p.Constants, p.Bodies = []spv.Constant{{ID: 2, Value: 1}}, []Body{{Function: "rarely"}} },
+		"no call gives": func(p *Part) {
+			p.Constants, p.Bodies = []spv.Constant{{ID: 2, Value: 1}}, []Body{{Function: "rarely"}}
+		},
 		`is bound to "first"`: func(p *Part) { p.Bindings = p.Bindings[:1] },
 	} {
 		all := parts(kernel, operation)

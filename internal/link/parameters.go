@@ -57,6 +57,8 @@ func (l *linker) declareParameters() {
 	}
 	typ := l.pointerTo(l.intern(spv.New(spv.OpTypeStruct, members...), decorations), spv.ClassUniform)
 	l.globals = append(l.globals, spv.New(spv.OpVariable, typ, l.block, spv.ClassUniform)...)
-	l.decorate(l.block, []spv.Instruction{decoration(spv.DecorationDescriptorSet, 0), decoration(spv.DecorationBinding, ParametersBinding)})
+	l.decorate(l.block, []spv.Instruction{
+		decoration(spv.DecorationDescriptorSet, 0), decoration(spv.DecorationBinding, ParametersBinding),
+	})
 	l.name(l.block, "parameters")
 }

@@ -65,7 +65,7 @@ func CheckSize(size image.Point) error {
 
 // Check refuses a layout that no frame can have.
 func Check(l Layout) error {
-	_, known := formats[l.Format]
+	known := Describe(l.Format) != unknownFormat
 	_, weighted := lumaWeights[l.Matrix()]
 	_, sited := cosited[l.YUV.Siting]
 	switch {

@@ -93,7 +93,8 @@ func ToXYZ(p Primaries) mgl64.Mat3 {
 
 // Adaptation is Bradford's, in XYZ: it scales three cone responses from one white to another.
 func Adaptation(from, to [2]float32) mgl64.Mat3 {
-	cones := mgl64.Mat3FromRows(mgl64.Vec3{0.8951, 0.2664, -0.1614}, mgl64.Vec3{-0.7502, 1.7135, 0.0367}, mgl64.Vec3{0.0389, -0.0685, 1.0296})
+	cones := mgl64.Mat3FromRows(mgl64.Vec3{0.8951, 0.2664, -0.1614}, mgl64.Vec3{-0.7502, 1.7135, 0.0367},
+		mgl64.Vec3{0.0389, -0.0685, 1.0296})
 	a, b := cones.Mul3x1(unitLight(from)), cones.Mul3x1(unitLight(to))
 	return cones.Inv().Mul3(mgl64.Diag3(mgl64.Vec3{b[0] / a[0], b[1] / a[1], b[2] / a[2]})).Mul3(cones)
 }

@@ -16,7 +16,6 @@ const (
 	ByFormat    Transfer = iota // LinearLight for the float formats, and SRGB for the others
 	SRGB                        // encoded by the sRGB curve
 	LinearLight                 // in proportion to light
-	HDRVideo                    // PQ or HLG, which passes through but is never converted
 	PQ                          // SMPTE ST 2084, up to 10,000 nits
 	HLG                         // BT.2100's, as a display of 1,000 nits shows it
 	ScRGB                       // linear Rec. 709 in floats, where 1 is 80 nits and wide colours are negative

@@ -55,8 +55,9 @@ const (
 
 // lumaWeights are those of red and blue.
 var lumaWeights = map[Matrix][2]float64{
-	BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}, FCC: {0.30, 0.11}, SMPTE240M: {0.212, 0.087}, YCgCo: {0.25, 0.25},
-	OfBT470BG: {0.2220, 0.0713}, OfFilm: {0.2536, 0.0681}, OfDCIP3: {0.2095, 0.0689}, OfDisplayP3: {0.2290, 0.0793}, OfEBU3213: {0.2318, 0.0960},
+	BT601: {0.299, 0.114}, BT709: {0.2126, 0.0722}, BT2020: {0.2627, 0.0593}, FCC: {0.30, 0.11},
+	SMPTE240M: {0.212, 0.087}, YCgCo: {0.25, 0.25}, OfBT470BG: {0.2220, 0.0713}, OfFilm: {0.2536, 0.0681},
+	OfDCIP3: {0.2095, 0.0689}, OfDisplayP3: {0.2290, 0.0793}, OfEBU3213: {0.2318, 0.0960},
 }
 
 // Siting is where a chroma sample lies among the pixels that share it.

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -22,27 +23,27 @@ func truth(b bool) int {
 }
 
 // access adds a part that reaches a resource through its one binding.
-func (w *wirer) access(name string, wanted int) int {
-	s, r := builtin(name), w.resource(wanted)
-	constants, numbers := named(s, map[string]int{
-		"BGRA": truth(r.blueFirst()), "HALVES": truth(images[r.Format].halves), "ROUNDS": truth(!w.filtersExactly()),
-		"PLACED": truth(r.Port.Host.Room != image.Point{}),
+func (w *wirer) access(name string, virtual int) int {
+	s, r := builtin(name), w.resource(virtual)
+	constants, uniforms := named(s, map[string]int{
+		"BGRA": truth(r.blueFirst()), "HALVES": truth(pixel.DescribeImage(r.Format).IsHalf()), "ROUNDS": truth(!w.filtersExactly()),
+		"PLACED": truth(r.Port.Host.MaxExtent != image.Point{}),
 	}), sizeOf(r.Size)
 	if r.Packing == InSamples {
-		constants, numbers = packingConstants(s, r), packingNumbers(r)
+		constants, uniforms = packingConstants(s, r), packingUniforms(r)
 	}
-	part := w.part(s, constants, numbers)
+	part := w.part(s, constants, uniforms)
 	w.Parts[part].Setup = true
-	w.bind(part, 0, wanted)
-	w.noteSize(part, w.wanted[wanted].sizedBy, w.placed[wanted])
+	w.bind(part, 0, virtual)
+	w.noteSize(part, w.virtual[virtual].sizedBy, w.physical[virtual])
 	return part
 }
 
-func (w *wirer) store(wanted int) int {
-	if w.resource(wanted).Packing == InWords {
-		return w.access("io/storewords", wanted)
+func (w *wirer) store(virtual int) int {
+	if w.resource(virtual).Packing == InWords {
+		return w.access("io/storewords", virtual)
 	}
-	return w.access("io/storeimage", wanted)
+	return w.access("io/storeimage", virtual)
 }
 
 // load puts a source behind the seams of a call's part.
@@ -54,12 +55,12 @@ func (w *wirer) load(part int, s source, c call) {
 		name = "io/loadsamples"
 	case r.Packing == InWords:
 		name = "io/loadwords"
-	case w.Knobs.On(loadStorage) && !r.Port.IsHost() && w.spareImages > 0:
+	case w.Knobs.On(loadStorage) && !r.Port.IsHost() && w.freeImages > 0:
 		name = "io/loadstored"
-		w.spareImages--
+		w.freeImages--
 	}
 	load, size, moved := w.loadThrough(w.access(name, s.resource), s.pending), r.Size, lastMove(s.pending) >= 0
-	sizedBy := w.wanted[s.resource].sizedBy
+	sizedBy := w.virtual[s.resource].sizedBy
 	if moved {
 		size, sizedBy = s.pending[len(s.pending)-1].Size, s.pending[len(s.pending)-1].ref
 	}
@@ -69,15 +70,16 @@ func (w *wirer) load(part int, s source, c call) {
 		w.join(part, spv.SeamBlock, variable, load, "fetchBlock")
 	}
 	resamples := w.Parts[part].Module.Function(spv.SeamResample) != nil
-	if resamples && size == c.Size && (!w.roomy || r.Role != HistoryRead) {
+	if resamples && size == c.Size && (!w.dynamicResolution || r.Role != HistoryRead) {
 		w.alike = append(w.alike, [2]Ref{sizedBy, c.ref})
 		w.join(part, spv.SeamResample, variable, load, "fetchInside")
 		return
 	}
 	// Fusing has counted one sampler for each source, which a storage image leaves free.
-	spare := name == "io/loadstored" || w.spareSamplers > 0
-	if w.Knobs.On(loadFiltered) && spare && len(s.pending) == 0 && w.filters(r, w.amplified(part)) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil {
-		w.spareSamplers -= truth(name != "io/loadstored")
+	spare := name == "io/loadstored" || w.freeSamplers > 0
+	wantsFilter := w.Knobs.On(loadFiltered) && w.Parts[part].Module.Function(spv.SeamBilinear) != nil
+	if wantsFilter && spare && len(s.pending) == 0 && w.filters(r, w.amplified(part)) {
+		w.freeSamplers -= truth(name != "io/loadstored")
 		filter := w.access("io/filter", s.resource)
 		w.join(part, spv.SeamBilinear, variable, filter, "bilinear")
 		w.join(part, spv.SeamResample, variable, filter, "resample")
@@ -100,14 +102,14 @@ func (w *wirer) amplified(part int) bool {
 // floats may hold NaN. Depth and the pictures of a 32-bit graph need more than 8 bits.
 func (t Target) filters(r *Resource, amplified bool) bool {
 	switch {
-	case t.roomy: // the sampler would not stop at the picture's edge
+	case t.dynamicResolution: // the sampler would not stop at the picture's edge
 		return false
 	case t.filtersExactly():
 		return !r.IsPort() && r.Format == spirv.RGBA16F || r.Role == Transient && r.Format == spirv.RGBA32F && t.Filters32
 	case t.FilterBits < DesktopFilterBits || amplified:
 		return false
 	case r.Role == Input:
-		return r.IsImage() && r.Format == spirv.RGBA8
+		return r.IsImage() && r.Format == rgba8
 	}
 	return r.Format == spirv.RGBA16F
 }

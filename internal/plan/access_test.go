@@ -16,8 +16,8 @@ func TestWhereTheSamplerFilters(t *testing.T) {
 		format spirv.ImageFormat
 		want   bool
 	}{
-		{gpu, Transient, spirv.RGBA16F, true}, {gpu, Input, spirv.RGBA8, true}, {software, Transient, spirv.RGBA32F, true},
-		{coarse, Transient, spirv.RGBA16F, false}, {coarse, Input, spirv.RGBA8, false},
+		{gpu, Transient, spirv.RGBA16F, true}, {gpu, Input, rgba8, true}, {software, Transient, spirv.RGBA32F, true},
+		{coarse, Transient, spirv.RGBA16F, false}, {coarse, Input, rgba8, false},
 		{gpu, Input, spirv.RGBA16F, false}, {gpu, Transient, spirv.RGBA32F, false}, {gpu, Transient, spirv.R32F, false},
 	} {
 		r := &Resource{Role: c.role, Content: Content{Format: c.format}}

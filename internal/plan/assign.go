@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -14,8 +14,8 @@ const pictureHistory = spirv.RGBA32F
 // assign gives each of fusing's resources a format, and each transient image one that
 // is dead by then if any matches. Whole images are reused, never overlapping memory, so
 // that validation can check the result. Buffers are not, since each starts its frame as
-// zeroes. placed leads from the wanted resources to those returned, and lacks the unused.
-func assign(dispatches []*dispatch, wanted []Resource, wide bool, t Target) (resources []Resource, placed map[int]int) {
+// zeroes. physical leads from the virtual resources to those returned, and lacks the unused.
+func assign(dispatches []*dispatch, virtual []Resource, wide bool, t Target) (resources []Resource, physical map[int]int) {
 	used, lastUse := make([][]int, len(dispatches)), map[int]int{}
 	for i, d := range dispatches {
 		reads, writes := d.resources()
@@ -24,15 +24,15 @@ func assign(dispatches []*dispatch, wanted []Resource, wide bool, t Target) (res
 			lastUse[r] = i
 		}
 	}
-	placed = map[int]int{}
+	physical = map[int]int{}
 	var busyUntil []int
 	transients := 0
 	for i := range dispatches {
 		for _, w := range used[i] {
-			if _, ok := placed[w]; ok {
+			if _, ok := physical[w]; ok {
 				continue
 			}
-			r, at := withFormat(wanted[w], wide, t), 0
+			r, at := withFormat(virtual[w], wide, t), 0
 			for at < len(resources) && (!t.Optimize || busyUntil[at] >= i || !canHold(&resources[at], &r)) {
 				at++
 			}
@@ -43,10 +43,10 @@ func assign(dispatches []*dispatch, wanted []Resource, wide bool, t Target) (res
 				}
 				resources, busyUntil = append(resources, r), append(busyUntil, 0)
 			}
-			placed[w], busyUntil[at] = at, lastUse[w]
+			physical[w], busyUntil[at] = at, lastUse[w]
 		}
 	}
-	return resources, placed
+	return resources, physical
 }
 
 func withFormat(r Resource, wide bool, t Target) Resource {
@@ -58,8 +58,8 @@ func withFormat(r Resource, wide bool, t Target) Resource {
 		r.Format = spirv.RGBA32F
 	case r.Format == 0:
 		r.Format = spirv.RGBA16F
-	case !t.NarrowHalves:
-		r.Format = cmp.Or(images[r.Format].widened, r.Format)
+	case !t.NarrowHalves && (r.Format == spirv.R16F || r.Format == spirv.RG16F):
+		r.Format = pixel.DataFormat(pixel.DescribeImage(r.Format).Channels, 32)
 	}
 	return r
 }

@@ -49,7 +49,7 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 		d := f.copyBy("pack", "source", i, "To", resource)
 		group := f.group(packWidth, packHeight)
 		d.Tile = image.Pt(group.X*PackBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
-		d.Constants, d.numbers = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingNumbers(to)
+		d.Constants, d.uniforms = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingUniforms(to)
 		d.suffix = "pack"
 		if pixel.ChromaByFields(to.Port.Layout) {
 			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
@@ -58,7 +58,8 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 	case from.Packing == InSamples && f.Knobs.On(unpackBlocks) && lastMove(v.pending) < 0:
 		const steps = 32
 		d := f.copyBy("unpack", "source", i, "target", resource)
-		d.Tile, d.Constants = image.Pt(8*PackBlock*steps, 1), GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
+		d.Tile = image.Pt(8*PackBlock*steps, 1)
+		d.Constants = GroupConstants(named(d.Shader, map[string]int{"STEPS": steps}), d.Shader, image.Pt(8, 1))
 		if f.fits(d) {
 			return d
 		}
@@ -71,7 +72,7 @@ func (f *fuser) wordsTo(kernel string, resource int, i Ref) *dispatch {
 	const perRow = 4096
 	d, count := f.copyBy(kernel, "From", i, "To", resource), f.resources[resource].Range()/4
 	d.Size = image.Pt(perRow, ceilDiv(count, perRow))
-	d.Grid, d.numbers = d.Size, map[string][]float64{"count": floats(count)}
+	d.Grid, d.uniforms = d.Size, map[string][]float64{"count": floats(count)}
 	return d
 }
 
@@ -96,7 +97,7 @@ func GroupConstants(set []spv.Constant, s Shader, group image.Point) []spv.Const
 	return set
 }
 
-// packingConstants and packingNumbers are what packing.glsl is told of a frame.
+// packingConstants and packingUniforms are what packing.glsl is told of a frame.
 func packingConstants(s Shader, r *Resource) []spv.Constant {
 	l := r.Port.Layout
 	info, cosited := pixel.Describe(l.Format), pixel.Cosited(l)
@@ -108,7 +109,7 @@ func packingConstants(s Shader, r *Resource) []spv.Constant {
 	})
 }
 
-func packingNumbers(r *Resource) map[string][]float64 {
+func packingUniforms(r *Resource) map[string][]float64 {
 	l := r.Port.Layout
 	matrix, bias := pixel.ToSamples(l)
 	if r.Role == Input {

@@ -2,11 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
 // describe returns a step for each dispatch, with its names and the resources that it touches.
-func describe(dispatches []*dispatch, placed map[int]int) []Step {
+func describe(dispatches []*dispatch, resources []Resource, physical map[int]int) []Step {
 	steps := make([]Step, len(dispatches))
 	for i, d := range dispatches {
 		s := &steps[i]
@@ -37,10 +38,14 @@ func describe(dispatches []*dispatch, placed map[int]int) []Step {
 
 		reads, writes := d.resources()
 		for _, r := range reads {
-			s.Reads = appendNew(s.Reads, placed[r])
+			s.Reads = appendNew(s.Reads, physical[r])
 		}
 		for _, w := range writes {
-			s.Writes = appendNew(s.Writes, placed[w])
+			s.Writes = appendNew(s.Writes, physical[w])
+		}
+		for _, r := range slices.Concat(s.Reads, s.Writes) {
+			_, bytes := resources[r].Describe()
+			s.Bytes += bytes
 		}
 	}
 	return steps

@@ -16,13 +16,14 @@ func TestStepsAreNamedForTheirEffects(t *testing.T) {
 	g.output("passed", g.color("after", g.pass("blur", g.color("before", in), 1)))
 	g.output("mapped", g.sum("b", g.color("", g.color("a", inline)), in))
 	g.output("copied", in)
-	dispatches, wanted := g.fused(gpu)
-	_, placed := assign(dispatches, wanted, false, gpu)
+	dispatches, virtual := g.fused(gpu)
+	resources, physical := assign(dispatches, virtual, false, gpu)
 	var got []string
-	for _, s := range describe(dispatches, placed) {
+	for _, s := range describe(dispatches, resources, physical) {
 		got = append(got, fmt.Sprint(s.Name, s.Loaded, s.Stored, s.Reads, s.Writes))
 	}
-	if want := []string{"blur[before] [after] [0] [1]", "a+b[inline a b] [] [0] [2]", "copy[] [] [0] [3]"}; !slices.Equal(got, want) {
+	want := []string{"blur[before] [after] [0] [1]", "a+b[inline a b] [] [0] [2]", "copy[] [] [0] [3]"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -37,9 +37,9 @@ type dispatch struct {
 	stored []call
 
 	// The rest is for the planner's own kernels.
-	numbers map[string][]float64 // parameters, by name
-	suffix  string               // of the step's name
-	copies  bool                 // the kernel loads each pixel once and stores it, so it has room for more
+	uniforms map[string][]float64 // parameters, by name
+	suffix   string               // of the step's name
+	copies   bool                 // the kernel loads each pixel once and stores it, so it has room for more
 }
 
 // usage is what the call's shader does with its bindings.

@@ -19,13 +19,15 @@ type fuser struct {
 	writer     map[int]int // the dispatch that writes a resource
 }
 
-// fuse turns the live nodes into dispatches, which write resources of their own.
+// fuse iterations the live nodes into dispatches, which write resources of their own.
 //
 // An operation goes into the store of the dispatch before it if it can, where it runs
 // once a pixel. Otherwise it waits for the load of the next, and only failing that
 // does it get a dispatch.
 func fuse(g *Graph, uses []int, t Target) ([]*dispatch, []Resource) {
-	f := &fuser{Graph: g, Target: t, uses: uses, values: make([]value, len(g.Nodes)), results: map[Ref][]Ref{}, writer: map[int]int{}}
+	f := &fuser{
+		Graph: g, Target: t, uses: uses, values: make([]value, len(g.Nodes)), results: map[Ref][]Ref{}, writer: map[int]int{},
+	}
 	for i, n := range g.Nodes {
 		if n.Kind == ResultNode {
 			f.results[n.From] = append(f.results[n.From], Ref(i))
@@ -107,10 +109,10 @@ func (f *fuser) finish(i Ref) {
 	}
 }
 
-// bare makes a node something that a shader can bind as it is.
-func (f *fuser) bare(i Ref) {
+// makeBindable makes a node something that a shader can bind as it is.
+func (f *fuser) makeBindable(i Ref) {
 	f.finish(i)
-	if r := &f.resources[f.values[i].resource]; r.blueFirst() || r.Port.Host.Room != (image.Point{}) {
+	if r := &f.resources[f.values[i].resource]; r.blueFirst() || r.Port.Host.MaxExtent != (image.Point{}) {
 		f.store(i)
 	} else if r.Packing != InSamples {
 		r.Packing = AsIs
@@ -155,7 +157,7 @@ func (f *fuser) callOf(i Ref) call {
 			buffers++
 		}
 		if c.direct(r.Binding) || buffers > MaxBuffers {
-			f.bare(r.From)
+			f.makeBindable(r.From)
 		}
 	}
 	c.sources = f.sourcesOf(n)
@@ -176,10 +178,11 @@ func (f *fuser) operation(i Ref, c call) {
 	alone := f.mapOf(c.From)
 	alone.stored = []call{c}
 	if !f.fits(alone) {
-		f.bare(c.From)
+		f.makeBindable(c.From)
 	}
 	// An operation that writes must run exactly once for each pixel, which no load promises.
-	if v := f.values[c.From]; fusable && len(c.writes) == 0 || c.Move.Moves {
+	if fusable && len(c.writes) == 0 || c.Move.Moves {
+		v := f.values[c.From]
 		f.values[i] = (value{v.resource, append(slices.Clip(v.pending), c)})
 		if !fusable && !c.Move.Window {
 			f.store(i)
@@ -234,16 +237,16 @@ func (f *fuser) pass(i Ref) {
 	}
 	for _, r := range n.Reads {
 		if d.direct(r.Binding) {
-			f.bare(r.From)
+			f.makeBindable(r.From)
 		} else if worthStoring(f.values[r.From], cmp.Or(n.Loads, d.usage().Bindings[r.Binding].Fetches), f.resources) {
 			f.store(r.From)
 		}
 	}
-	// Bare sources always fit, and the first is the likeliest to gain by fusing.
+	// Bindable sources always fit, and the first is the likeliest to gain by fusing.
 	for _, r := range slices.Backward(n.Reads) {
 		d.sources = f.sourcesOf(n)
 		if !f.fits(d) {
-			f.bare(r.From)
+			f.makeBindable(r.From)
 		}
 	}
 	d.sources = f.sourcesOf(n)

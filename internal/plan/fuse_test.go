@@ -11,17 +11,24 @@ import (
 
 func TestWhereOperationsGo(t *testing.T) {
 	for want, build := range map[string]func(g *sketch, in Ref) Ref{
-		"[map]":                      func(_ *sketch, in Ref) Ref { return in },
-		"a b [map]":                  func(g *sketch, in Ref) Ref { return g.color("b", g.color("a", in)) },
-		"a [sharpen] b":              func(g *sketch, in Ref) Ref { return g.color("b", g.pass("", g.color("a", in), 4)) },
-		"[sharpen] a | [sharpen]":    func(g *sketch, in Ref) Ref { return g.pass("", g.color("a", g.pass("", in, 1)), 1) },
-		"many [map] | [sharpen]":     func(g *sketch, in Ref) Ref { return g.pass("", g.color("many", in), manyLoads+1) },
-		"costly [map] | [sharpen]":   func(g *sketch, in Ref) Ref { return g.pass("", g.sum("costly", in, in), 2) },
-		"[sharpen] | self [map]":     func(g *sketch, in Ref) Ref { p := g.pass("", in, 1); return g.sum("self", p, p) },
-		"[sharpen] | [sharpen] last": func(g *sketch, in Ref) Ref { p := g.pass("", in, 1); return g.sum("last", g.pass("", in, 1), p) },
+		"[map]":                    func(_ *sketch, in Ref) Ref { return in },
+		"a b [map]":                func(g *sketch, in Ref) Ref { return g.color("b", g.color("a", in)) },
+		"a [sharpen] b":            func(g *sketch, in Ref) Ref { return g.color("b", g.pass("", g.color("a", in), 4)) },
+		"[sharpen] a | [sharpen]":  func(g *sketch, in Ref) Ref { return g.pass("", g.color("a", g.pass("", in, 1)), 1) },
+		"many [map] | [sharpen]":   func(g *sketch, in Ref) Ref { return g.pass("", g.color("many", in), manyLoads+1) },
+		"costly [map] | [sharpen]": func(g *sketch, in Ref) Ref { return g.pass("", g.sum("costly", in, in), 2) },
+		"[sharpen] | self [map]":   func(g *sketch, in Ref) Ref { p := g.pass("", in, 1); return g.sum("self", p, p) },
+		"[sharpen] | [sharpen] last": func(g *sketch, in Ref) Ref {
+			p := g.pass("", in, 1)
+			return g.sum("last", g.pass("", in, 1), p)
+		},
 		// The first pass cannot read what the second has yet to write.
-		"[sharpen] | [sharpen] | first [map]": func(g *sketch, in Ref) Ref { return g.sum("first", g.pass("", in, 1), g.pass("", in, 1)) },
-		"[sharpen] h a":                       func(g *sketch, in Ref) Ref { return g.sum("a", g.remember(0, g.pass("", in, 1)), g.history(0)) },
+		"[sharpen] | [sharpen] | first [map]": func(g *sketch, in Ref) Ref {
+			return g.sum("first", g.pass("", in, 1), g.pass("", in, 1))
+		},
+		"[sharpen] h a": func(g *sketch, in Ref) Ref {
+			return g.sum("a", g.remember(0, g.pass("", in, 1)), g.history(0))
+		},
 	} {
 		var g sketch
 		g.output("out", build(&g, g.input("in", pixel.RGBA8)))
@@ -53,7 +60,8 @@ func TestFusingStaysWithinEveryDevicesLimits(t *testing.T) {
 		g.output("out", img)
 		p := g.plan(t, target)
 		for i := range p.Steps {
-			if n := bindingsOf(t, &p.Steps[i]); n[spv.SampledImage] > MaxSamplers || n[spv.StorageImage] > MaxImages || n[spv.StorageBuffer] > MaxBuffers {
+			n := bindingsOf(t, &p.Steps[i])
+			if n[spv.SampledImage] > MaxSamplers || n[spv.StorageImage] > MaxImages || n[spv.StorageBuffer] > MaxBuffers {
 				t.Errorf("step %d binds %v", i, n)
 			}
 		}

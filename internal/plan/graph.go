@@ -15,16 +15,19 @@ type Graph struct {
 	Nodes []Node
 	Wide  bool // pictures between steps hold 32-bit floats, not halves
 
-	// Roomy says that a host has named a rectangle, so the plan must serve other sizes: see [Fit].
-	Roomy bool
+	// DynamicResolution says that a host has named a rectangle, so the plan must serve other sizes: see [Extents].
+	DynamicResolution bool
 
 	Warnings []string // for whoever runs it
 }
 
 // Equal reports whether two graphs have the same plan, if that [Plan.Serves] them.
 func (g *Graph) Equal(other *Graph) bool {
-	return g.Wide == other.Wide && g.Roomy == other.Roomy && slices.Equal(g.Warnings, other.Warnings) && slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
-		if g.Roomy {
+	if g.Wide != other.Wide || g.DynamicResolution != other.DynamicResolution || !slices.Equal(g.Warnings, other.Warnings) {
+		return false
+	}
+	return slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
+		if g.DynamicResolution {
 			a.Head, b.Head = a.sizeless(), b.sizeless()
 		}
 		return a.Head == b.Head && slices.Equal(a.Reads, b.Reads) && slices.Equal(a.Constants, b.Constants)
@@ -37,7 +40,7 @@ func (g *Graph) Clone() Graph {
 	for i := range nodes {
 		nodes[i].Reads, nodes[i].Constants = slices.Clone(nodes[i].Reads), slices.Clone(nodes[i].Constants)
 	}
-	return Graph{nodes, g.Wide, g.Roomy, slices.Clone(g.Warnings)}
+	return Graph{nodes, g.Wide, g.DynamicResolution, slices.Clone(g.Warnings)}
 }
 
 // A Ref is an index into a graph's nodes. 0 is none.
@@ -80,9 +83,9 @@ type Head struct {
 
 	// Inline fuses an operation even when not optimizing.
 	Inline bool
-	// Glowing runs an operation for straight colour on premultiplied pixels, inside ops/glowing.
-	Glowing bool
-	Move    Move
+	// Emissive runs an operation for straight colour on premultiplied pixels, inside ops/glowing.
+	Emissive bool
+	Move     Move
 
 	// Grid is the pixels that a pass is dispatched over, and Tile those of one group. A
 	// zero tile is the shader's own way of splitting them.
@@ -111,7 +114,7 @@ func ShaderOf(m *spirv.Module) Shader { return Shader{spv.Of(m), m.Name} }
 type Read struct {
 	Binding  int
 	From     Ref
-	Sampling uint8 // as package device counts them
+	Sampling uint8 // a gpu.Sampling
 }
 
 // A Span is where a node's parameters lie among the graph's, which may change from
@@ -126,12 +129,10 @@ type Port struct {
 
 // A Host is what a plan knows of a host's image. It is zero for a frame.
 type Host struct {
-	Label      string            // names the format of the image that shaders bind
-	TexelBytes int               // of that image
-	Storage    spirv.ImageFormat // of that image, if it is an output
-	Copied     bool              // whether that is a stand-in, copied from or to the host's
-	Shared     bool              // whether shaders bind it both as an input and as an output
-	Room       image.Point       // the image's size, if the port is a rectangle of it
+	Format    spirv.ImageFormat // of the image that shaders bind
+	Staged    bool              // whether that is a staging image, copied from or to the host's
+	Shared    bool              // whether shaders bind it both as an input and as an output
+	MaxExtent image.Point       // the image's size, if the port is a rectangle of it
 }
 
 // IsHost reports whether the port is a host's image.

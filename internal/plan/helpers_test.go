@@ -43,12 +43,16 @@ func (g *sketch) color(name string, from Ref) Ref {
 
 func (g *sketch) sum(name string, from, other Ref) Ref {
 	s := builtin("ops/add")
-	return g.add(Node{Head: Head{Kind: OperationNode, Name: name, From: from, Shader: s}, Reads: []Read{{Binding: s.Binding("other"), From: other}}})
+	return g.add(Node{Head: Head{
+		Kind: OperationNode, Name: name, From: from, Shader: s,
+	}, Reads: []Read{{Binding: s.Binding("other"), From: other}}})
 }
 
 func (g *sketch) pass(name string, from Ref, loads int) Ref {
 	s := builtin("sharpen")
-	pass := g.add(Node{Head: Head{Kind: PassNode, Name: name, Shader: s, Grid: picture.Size, Loads: loads}, Reads: []Read{{Binding: s.Binding("source"), From: from}}})
+	pass := g.add(Node{Head: Head{
+		Kind: PassNode, Name: name, Shader: s, Grid: picture.Size, Loads: loads,
+	}, Reads: []Read{{Binding: s.Binding("source"), From: from}}})
 	return g.add(Node{Head: Head{Kind: ResultNode, From: pass, Index: s.Binding("target")}})
 }
 
@@ -57,7 +61,9 @@ func (g *sketch) history(index int) Ref {
 }
 
 func (g *sketch) remember(index int, from Ref) Ref {
-	return g.add(Node{Head: Head{Kind: RememberNode, Name: "h", Index: index, From: from, Shader: builtin("ops/remember"), Inline: true}})
+	return g.add(Node{
+		Head: Head{Kind: RememberNode, Name: "h", Index: index, From: from, Shader: builtin("ops/remember"), Inline: true},
+	})
 }
 
 func (g *sketch) fused(t Target) ([]*dispatch, []Resource) {

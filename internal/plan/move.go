@@ -12,7 +12,7 @@ import (
 // fuses as a load or a store of its own, round the one that reaches the resource.
 type Move struct {
 	Moves    bool
-	Outgrows bool // it has more ground than a store can fill
+	Outgrows bool // it has more background than a store can fill
 
 	// Window says that it is a crop of a YUV input at a place that keeps to its chroma.
 	Window bool
@@ -64,13 +64,14 @@ func (f *fuser) windowTo(resource int, i Ref) *dispatch {
 	from, to := &f.resources[v.resource], &f.resources[resource]
 	l := from.Port.Layout
 	l.YUV.Matrix, l.Size = l.Matrix(), to.Size
-	if !f.Nodes[i].Move.Window || from.Role != Input || to.Packing != InSamples || !pixel.SameSamples(l, to.Port.Layout) || pixel.ChromaByFields(l) && at.Y%4 != 0 {
+	sameSamples := from.Role == Input && to.Packing == InSamples && pixel.SameSamples(l, to.Port.Layout)
+	if !f.Nodes[i].Move.Window || !sameSamples || pixel.ChromaByFields(l) && at.Y%4 != 0 {
 		return nil
 	}
 	info := pixel.Describe(l.Format)
 	whole, _ := pixel.Planes(from.Port.Layout, PackBlock)
 	part, _ := pixel.Planes(l, PackBlock)
-	numbers := map[string][]float64{"count": floats(to.Range() / 4), "lastByte": floats(from.Range() - 1)}
+	uniforms := map[string][]float64{"count": floats(to.Range() / 4), "lastByte": floats(from.Range() - 1)}
 	for p, step := range info.Steps {
 		corner, start := at, part[p].Offset
 		if p > 0 {
@@ -83,10 +84,10 @@ func (f *fuser) windowTo(resource int, i Ref) *dispatch {
 			"starts": start / 4, "strides": part[p].Stride / 4, "sourceStrides": whole[p].Stride,
 			"sourceStarts": whole[p].Offset + corner.Y*whole[p].Stride + corner.X*step*pixel.SampleBytes(l),
 		} {
-			numbers[name] = append(numbers[name], float64(number))
+			uniforms[name] = append(uniforms[name], float64(number))
 		}
 	}
 	d := f.wordsTo("window", resource, i)
-	d.Name, d.sources[0].pending, d.numbers = f.Nodes[i].Name, nil, numbers
+	d.Name, d.sources[0].pending, d.uniforms = f.Nodes[i].Name, nil, uniforms
 	return d
 }

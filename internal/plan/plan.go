@@ -1,10 +1,10 @@
-// Package plan turns a graph's nodes into the dispatches of one frame. It needs no
+// Package plan iterations a graph's nodes into the dispatches of one frame. It needs no
 // device, and knows no effect.
 package plan
 
 import (
 	"image"
-	"math"
+	"slices"
 
 	"github.com/vkfx/vkfx/internal/knob"
 	"github.com/vkfx/vkfx/internal/link"
@@ -15,7 +15,8 @@ import (
 type Plan struct {
 	Resources []Resource
 	Steps     []Step
-	Numbers   int // the words in all the steps' uniform blocks, with their padding
+	Uniforms  int // the words in all the steps' uniform blocks, with their padding
+	Warnings  []string
 
 	sizing
 }
@@ -27,16 +28,17 @@ type Step struct {
 	Loaded, Stored []string // the operations fused into its loads and its stores
 	Reads, Writes  []int    // indexes into the plan's resources
 	Groups         image.Point
-	Barrier        bool // whether it waits for the steps before it
+	Barrier        bool  // whether it waits for the steps before it
+	Bytes          int64 // of everything that it reads and writes, counted once
 
 	Parts   []link.Part
 	Shaders []Shader         // of each part
 	Bound   []int            // the resource of each binding of the linked module, by number
 	Sampled map[uint32]uint8 // how a binding is, where that is not the default
 
-	Numbers Span     // its uniform block, among the plan's
-	fixed   []uint32 // the block, with what only the graph's shape decides
-	args    []placedArgs
+	Uniforms Span     // its uniform block, among the plan's
+	fixed    []uint32 // the block, with what only the graph's shape decides
+	args     []placedArgs
 
 	gridOf Ref         // the node whose grid it covers; a copy covers its picture
 	tile   image.Point // of a node that has none
@@ -61,40 +63,37 @@ type Target struct {
 	Filters32     bool
 	StorageBuffer int // the longest range, in bytes
 
-	roomy bool // as the graph is
+	dynamicResolution bool // as the graph is
 }
 
 // Make plans a graph. The plan keeps nothing of the graph's memory.
 func Make(g *Graph, t Target) (*Plan, error) {
 	uses := cull(g, t.Optimize)
-	dispatches, values := fuse(g, uses, t)
-	if t.roomy = g.Roomy; t.roomy {
-		markExact(dispatches, values)
+	dispatches, virtual := fuse(g, uses, t)
+	if t.dynamicResolution = g.DynamicResolution; t.dynamicResolution {
+		markExact(dispatches, virtual)
 	}
-	resources, placed := assign(dispatches, values, g.Wide, t)
-	p := &Plan{Resources: resources, Steps: describe(dispatches, placed), sizing: sizing{wanted: values, placed: placed}}
+	resources, physical := assign(dispatches, virtual, g.Wide, t)
+	p := &Plan{Resources: resources, Steps: describe(dispatches, resources, physical), Warnings: slices.Clone(g.Warnings)}
+	p.virtual, p.physical = virtual, physical
 	placeBarriers(p, t.Optimize)
 	return p, wire(p, dispatches, t)
 }
 
-// AppendNumbers appends every step's uniform block. args are the parameters of a graph
+// AppendUniforms appends every step's uniform block. args are the parameters of a graph
 // equal to the one that was planned.
-func (p *Plan) AppendNumbers(numbers []float32, args []uint32) []float32 {
-	start := len(numbers)
-	numbers = append(numbers, make([]float32, p.Numbers)...)
-	put := func(at int, words []uint32) {
-		for i, w := range words {
-			numbers[start+at+i] = math.Float32frombits(w)
-		}
-	}
+func (p *Plan) AppendUniforms(uniforms, args []uint32) []uint32 {
+	start := len(uniforms)
+	uniforms = append(uniforms, make([]uint32, p.Uniforms)...)
 	for i := range p.Steps {
 		s := &p.Steps[i]
-		put(s.Numbers.At, s.fixed)
+		block := uniforms[start+s.Uniforms.At:]
+		copy(block, s.fixed)
 		for _, a := range s.args {
-			put(s.Numbers.At+a.place, args[a.At:][:a.Count])
+			copy(block[a.place:], args[a.At:][:a.Count])
 		}
 	}
-	return numbers
+	return uniforms
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

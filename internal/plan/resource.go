@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -49,46 +50,15 @@ const (
 // PackBlock is the pixels that an invocation packs or unpacks at a time.
 const PackBlock = 8
 
-type imageInfo struct {
-	name            string
-	bytes, channels int
-	halves          bool
-	data            bool              // whether a node may ask for it
-	widened         spirv.ImageFormat // what serves where a device lacks it
-}
-
-var images = map[spirv.ImageFormat]imageInfo{
-	spirv.RGBA8:   {name: "rgba8", bytes: 4, channels: 4},
-	spirv.RGBA16:  {name: "rgba16", bytes: 8, channels: 4},
-	spirv.RGBA16F: {name: "rgba16f", bytes: 8, channels: 4, halves: true, data: true},
-	spirv.RGBA32F: {name: "rgba32f", bytes: 16, channels: 4, data: true},
-	spirv.RG16F:   {name: "rg16f", bytes: 4, channels: 2, halves: true, data: true, widened: spirv.RG32F},
-	spirv.RG32F:   {name: "rg32f", bytes: 8, channels: 2, data: true},
-	spirv.R16F:    {name: "r16f", bytes: 2, channels: 1, halves: true, data: true, widened: spirv.R32F},
-	spirv.R32F:    {name: "r32f", bytes: 4, channels: 1, data: true},
-}
-
-// DataChannels returns the channels of a format that data may have, and else 0.
-func DataChannels(f spirv.ImageFormat) int {
-	if !images[f].data {
-		return 0
-	}
-	return images[f].channels
-}
-
-// frameImages hold a frame's bytes as they are.
-var frameImages = map[pixel.Format]spirv.ImageFormat{
-	pixel.RGBA8: spirv.RGBA8, pixel.BGRA8: spirv.RGBA8, pixel.RGBA16: spirv.RGBA16,
-	pixel.RGBA16F: spirv.RGBA16F, pixel.RGBA32F: spirv.RGBA32F, pixel.Gray32F: spirv.R32F,
-}
-
 // imageFor is 0 if a frame must stay in a buffer.
 func (t Target) imageFor(f pixel.Format) spirv.ImageFormat {
 	if f == pixel.RGBA16 && !t.RGBA16 {
 		return 0
 	}
-	return frameImages[f]
+	return pixel.Describe(f).Storage()
 }
+
+const rgba8 = spirv.ImageFormat(vk.FormatR8G8B8A8Unorm)
 
 // Block is the multiple of pixels that a frame's rows are padded to on the device.
 func (t Target) Block(l pixel.Layout) int {
@@ -104,10 +74,10 @@ func (t Target) port(n *Node, role Role) Resource {
 	r := Resource{Name: n.Name, Role: role, Content: Content{Size: l.Size, Format: t.imageFor(l.Format)}, Port: n.Port}
 	switch {
 	case n.Port.IsHost():
-		r.Format = n.Port.Host.Storage
+		r.Format = n.Port.Host.Format
 	case r.Format == 0:
 		r.Packing = InSamples
-	case r.Format == spirv.RGBA8 && t.Software && l.Bytes() <= t.StorageBuffer:
+	case r.Format == rgba8 && t.Software && l.Bytes() <= t.StorageBuffer:
 		r.Packing = InWords
 	}
 	return r
@@ -133,13 +103,13 @@ func (r *Resource) Describe() (format string, bytes int64) {
 	pixels := int64(r.Size.X) * int64(r.Size.Y)
 	switch {
 	case r.Port.IsHost():
-		return r.Port.Host.Label, pixels * int64(r.Port.Host.TexelBytes)
+		return r.Format.String(), pixels * int64(r.Format.Size())
 	case r.IsPort():
 		return r.Port.Layout.Format.String(), int64(r.Port.Layout.Bytes())
 	case r.Buffer > 0:
 		return "buffer", int64(r.Buffer)
 	}
-	return images[r.Format].name, pixels * int64(images[r.Format].bytes)
+	return r.Format.String(), pixels * int64(r.Format.Size())
 }
 
 func (r *Resource) blueFirst() bool {

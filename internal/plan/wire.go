@@ -7,29 +7,30 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/link"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// alignNumbers is the most words that a device may ask a uniform block to start on.
-const alignNumbers = 256 / 4
+// uniformAlignment is the most words that a device may ask a uniform block to start on.
+const uniformAlignment = 256 / 4
 
 // wire works out what the linker needs to make each step's module, and the step's
-// bindings, numbers and groups.
+// bindings, uniforms and groups.
 func wire(p *Plan, dispatches []*dispatch, t Target) error {
 	for i, d := range dispatches {
 		s := &p.Steps[i]
 		s.Bound, s.Sampled = make([]int, link.ParametersBinding+1), map[uint32]uint8{}
 		w := wirer{Step: s, Target: t, resources: p.Resources, sizing: &p.sizing}
 		c := costOf(d, w.resource)
-		w.spareImages, w.spareSamplers, w.turns = MaxImages-c.images, MaxSamplers-c.samplers, c.turns
-		s.Numbers.At = p.Numbers
+		w.freeImages, w.freeSamplers, w.iterations = MaxImages-c.images, MaxSamplers-c.samplers, c.iterations
+		s.Uniforms.At = p.Uniforms
 		w.kernel(d)
 		if w.err != nil {
 			return fmt.Errorf("%s: %w", s.Name, w.err)
 		}
-		s.Numbers.Count = len(s.fixed)
-		p.Numbers += ceilDiv(len(s.fixed), alignNumbers) * alignNumbers
+		s.Uniforms.Count = len(s.fixed)
+		p.Uniforms += ceilDiv(len(s.fixed), uniformAlignment) * uniformAlignment
 	}
 	return nil
 }
@@ -41,40 +42,40 @@ type wirer struct {
 	*sizing
 	resources []Resource
 
-	spareImages, spareSamplers int
-	turns                      int // of the fused operations' loops
-	err                        error
+	freeImages, freeSamplers int
+	iterations               int // of the fused operations' loops
+	err                      error
 }
 
-func (w *wirer) resource(wanted int) *Resource { return &w.resources[w.placed[wanted]] }
+func (w *wirer) resource(virtual int) *Resource { return &w.resources[w.physical[virtual]] }
 
 // part adds a shader, with room for its parameters and with those that are fixed.
-func (w *wirer) part(s Shader, constants []spv.Constant, numbers map[string][]float64) int {
+func (w *wirer) part(s Shader, constants []spv.Constant, uniforms map[string][]float64) int {
 	length := s.ParameterPlaces(constants)
 	if 4*(len(w.fixed)+length) > maxUniformBytes {
 		w.err, length = fmt.Errorf("the parameters are past the limit of %d KiB", spv.MaxParameterBytes>>10), 0
 	}
-	places := make([]uint32, length)
-	for name, values := range numbers {
+	words := make([]uint32, length)
+	for name, values := range uniforms {
 		var err error
-		places, err = s.Parameters.Set(places, name, values)
+		words, err = s.Parameters.Set(words, name, values)
 		w.err = cmp.Or(w.err, err)
 	}
 	w.Parts = append(w.Parts, link.Part{
 		Module: s.Module, Constants: slices.Clone(constants), Offset: 4 * len(w.fixed), ClampsShared: w.Software,
 	})
-	w.Shaders, w.fixed = append(w.Shaders, s), append(w.fixed, places...)
+	w.Shaders, w.fixed = append(w.Shaders, s), append(w.fixed, words...)
 	return len(w.Parts) - 1
 }
 
 // bind gives one of a part's bindings a number and a resource.
-func (w *wirer) bind(part, binding, wanted int) {
+func (w *wirer) bind(part, binding, virtual int) {
 	p := &w.Parts[part]
 	b := link.Binding{Variable: p.Module.Bindings[binding].Variable, Number: uint32(len(w.Bound))}
 	if p.Module.Bindings[binding].Kind == spv.StorageImage {
-		b.Format = uint32(w.resource(wanted).Format)
+		b.Format = pixel.DescribeImage(w.resource(virtual).Format).Qualifier
 	}
-	p.Bindings, w.Bound = append(p.Bindings, b), append(w.Bound, w.placed[wanted])
+	p.Bindings, w.Bound = append(p.Bindings, b), append(w.Bound, w.physical[virtual])
 }
 
 // sample notes how the next binding is to be sampled.
@@ -95,12 +96,13 @@ func (w *wirer) join(part int, seam string, image spv.ID, other int, function st
 func (w *wirer) kernel(d *dispatch) {
 	tile, constants := w.split(d)
 	w.Groups, w.gridOf, w.tile = groupsOf(d.Grid, tile), d.ref, tile
-	part := w.call(d.call, constants, d.numbers)
+	part := w.call(d.call, constants, d.uniforms)
+	isTarget := func(w write) bool { return w.binding == d.Shader.Binding("target") }
 	if target := d.target(); target != nil {
 		store := w.storeThrough(w.store(target.resource), d.stored)
 		w.join(part, spv.SeamStore, 0, store, "store")
 		w.join(part, spv.SeamGridSize, 0, store, "extent")
-	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, func(w write) bool { return w.binding == d.Shader.Binding("target") }) {
+	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, isTarget) {
 		grid := w.part(builtin("io/grid"), nil, sizeOf(d.Size))
 		w.join(part, spv.SeamGridSize, 0, grid, "extent")
 		w.noteSize(grid, d.ref, -1)
@@ -118,7 +120,7 @@ func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) 
 		return image.Pt(max(size[0], 1), max(size[1], 1)), d.Constants
 	}
 	group, steps := w.group(rowsWidth, rowsHeight), w.Knobs.Of(rowsSteps)
-	if w.turns > maxTurnsInWalk {
+	if w.iterations > maxIterationsInWalk {
 		group, steps = image.Pt(32, 4), 1
 	}
 	constants = append(slices.Clone(d.Constants), spv.Constant{ID: walk.ID, Value: uint32(steps)})
@@ -126,8 +128,8 @@ func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) 
 }
 
 // call adds a kernel or an operation, and all that it loads.
-func (w *wirer) call(c call, constants []spv.Constant, numbers map[string][]float64) int {
-	part := w.part(c.Shader, constants, numbers)
+func (w *wirer) call(c call, constants []spv.Constant, uniforms map[string][]float64) int {
+	part := w.part(c.Shader, constants, uniforms)
 	place := w.Parts[part].Offset / 4
 	w.args = append(w.args, placedArgs{Span{c.Args.At, min(c.Args.Count, len(w.fixed)-place)}, place})
 	for _, s := range c.sources {
@@ -159,10 +161,11 @@ func (w *wirer) fuse(host int, operations []call) {
 			calls = append(calls, link.Call{Part: part, Function: link.Main})
 		}
 		calls = append(calls, link.Call{Part: part, Function: spv.Map})
-		if c.Glowing {
+		if c.Emissive {
 			around := builtin("ops/glowing")
 			largest, _ := around.Constant("LARGEST")
-			part = w.part(around, slices.DeleteFunc(slices.Clone(c.Constants), func(k spv.Constant) bool { return k.ID != largest.ID }), nil)
+			isOther := func(k spv.Constant) bool { return k.ID != largest.ID }
+			part = w.part(around, slices.DeleteFunc(slices.Clone(c.Constants), isOther), nil)
 			w.Parts[part].Bodies = []link.Body{{Function: "fused", Calls: calls}}
 			calls = []link.Call{{Part: part, Function: spv.Map}}
 		}

@@ -17,14 +17,14 @@ func TestEachUseOfAnOperationGetsItsOwnNumbers(t *testing.T) {
 	g.output("out", second)
 	g.Nodes[first].Args, g.Nodes[second].Args = Span{0, 1}, Span{1, 1}
 	p := g.plan(t, gpu)
-	numbers, got := p.AppendNumbers(nil, []uint32{math.Float32bits(2), math.Float32bits(3)}), []float32(nil)
+	uniforms, got := p.AppendUniforms(nil, []uint32{math.Float32bits(2), math.Float32bits(3)}), []float32(nil)
 	for i, part := range p.Steps[0].Parts {
 		if p.Steps[0].Shaders[i].Name == "ops/color" {
-			got = append(got, numbers[part.Offset/4])
+			got = append(got, math.Float32frombits(uniforms[part.Offset/4]))
 		}
 	}
 	if !slices.Equal(got, []float32{2, 3}) {
-		t.Errorf("got %v of %v", got, numbers)
+		t.Errorf("got %v of %v", got, uniforms)
 	}
 }
 
@@ -53,7 +53,8 @@ func TestAPipelineDependsOnFormatsAndNotOnSizes(t *testing.T) {
 	if rgba.Key() != step(pixel.RGBA8, image.Pt(7, 900)).Key() || rgba.Key() == yuv.Key() {
 		t.Error("the keys do not follow the code")
 	}
-	if a, b := bindingsOf(t, rgba), bindingsOf(t, yuv); a[spv.SampledImage] != 1 || a[spv.StorageBuffer] != 0 || b[spv.SampledImage] != 0 || b[spv.StorageBuffer] != 1 {
+	a, b := bindingsOf(t, rgba), bindingsOf(t, yuv)
+	if a[spv.SampledImage] != 1 || a[spv.StorageBuffer] != 0 || b[spv.SampledImage] != 0 || b[spv.StorageBuffer] != 1 {
 		t.Errorf("RGBA binds %v, and YUV %v", a, b)
 	}
 }

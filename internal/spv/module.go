@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/opaque"
 )
 
 // A Module is a compute shader. It never changes once it is shared.
@@ -275,13 +277,5 @@ func (m *Module) checkFunctions() error {
 	return nil
 }
 
-// A Holder lets a public type carry a module without exporting it.
-type Holder struct{ module *Module }
-
-// Hold returns a holder of m.
-func Hold(m *Module) Holder { return Holder{m} }
-
-func (h Holder) held() *Module { return h.module }
-
-// Of returns the module in anything that embeds a [Holder]. The zero one has none.
-func Of[T interface{ held() *Module }](holder T) *Module { return holder.held() }
+// Of returns the module inside a public one. A zero one has none.
+func Of(public opaque.Holder[Module]) *Module { return opaque.Open(public) }

@@ -157,7 +157,8 @@ func (m *Module) layOut(variable ID, values map[ID]Value, sizes map[ID]int) Para
 		case f.Count == 0:
 		case typ.Op() == OpTypeArray:
 			stride, _ := m.Decoration(typ[1], DecorationArrayStride)
-			f.words, f.stride = f.words[:f.Count/int(values[typ[3]].Word)], Word{Declared: int(stride / 4), Place: int(p.Strides[typ[1]] / 4)}
+			f.words = f.words[:f.Count/int(values[typ[3]].Word)]
+			f.stride = Word{Declared: int(stride / 4), Place: int(p.Strides[typ[1]] / 4)}
 			if i == len(members)-1 && m.Globals[typ[3]].Op() != OpConstant {
 				f.Length = typ[3]
 			}

@@ -154,7 +154,8 @@ func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 		for i, member := range t[2:] {
 			_, memberReadOnly := m.memberDecoration(typ, i, DecorationNonWritable)
 			b.Writes = b.Writes || !readOnly && !memberReadOnly
-			if stride, _ := m.Decoration(member, DecorationArrayStride); m.Globals[member].Op() == OpTypeRuntimeArray {
+			if m.Globals[member].Op() == OpTypeRuntimeArray {
+				stride, _ := m.Decoration(member, DecorationArrayStride)
 				b.Stride = min(int(stride), hugeSize)
 			}
 		}

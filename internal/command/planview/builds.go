@@ -1,11 +1,16 @@
 package planview
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/vkfx/vkfx/internal/exec"
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/opaque"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
@@ -18,7 +23,9 @@ type Build struct {
 }
 
 // BuildOn is [Suppose] on a device, which builds each step's pipeline and runs nothing.
-func BuildOn(dev *device.Device, build func(*compute.Graph), l compute.Layout, o compute.Options) (*compute.Plan, []Build, error) {
+func BuildOn(
+	dev *device.Device, build func(*compute.Graph), l compute.Layout, o compute.Options,
+) (*compute.Plan, []Build, error) {
 	program, err := compute.Load(dev, build, o)
 	if err != nil {
 		return nil, nil, err
@@ -59,15 +66,11 @@ func (b *Build) Registers() (count float64, known bool) {
 
 // buildOf finds the pipeline that a program has built, since a device shares equal ones.
 func buildOf(dev *device.Device, s *compute.Step) (Build, error) {
-	module, err := s.Module()
-	if err != nil {
-		return Build{}, err
-	}
-	pipeline, err := dev.Pipeline(module, nil, nil)
-	if err != nil {
-		return Build{}, err
-	}
+	pipeline := exec.StepPipeline(gpu.Of(dev), opaque.Open(s))
 	defer pipeline.Release()
+	if err := pipeline.Wait(context.Background()); err != nil {
+		return Build{}, err
+	}
 	statistics, err := pipeline.Statistics()
 	return Build{float64(pipeline.CompileTime().Microseconds()) / 1000, statistics}, err
 }

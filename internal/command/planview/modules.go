@@ -17,7 +17,8 @@ var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
 func ModulePaths(folder string, p *compute.Plan) (paths []string) {
 	digits := max(len(fmt.Sprint(len(p.Steps))), 2)
 	for i, s := range p.Steps {
-		paths = append(paths, filepath.Join(folder, fmt.Sprintf("%0*d-%.100s.spv", digits, i+1, unsafeInName.ReplaceAllString(s.Name, "_"))))
+		paths = append(paths, filepath.Join(folder,
+			fmt.Sprintf("%0*d-%.100s.spv", digits, i+1, unsafeInName.ReplaceAllString(s.Name, "_"))))
 	}
 	return paths
 }

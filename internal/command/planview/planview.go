@@ -24,7 +24,9 @@ func names(p *compute.Plan, resources []int) []string {
 
 // name tells apart resources that share a name, as a chain's input and output do.
 func name(r compute.Resource) string {
-	prefix := map[compute.Role]string{compute.Input: "in:", compute.Output: "out:", compute.HistoryRead: "last:", compute.HistoryWrite: "next:"}
+	prefix := map[compute.Role]string{
+		compute.Input: "in:", compute.Output: "out:", compute.HistoryRead: "last:", compute.HistoryWrite: "next:",
+	}
 	return prefix[r.Role] + printable.Line(r.Name)
 }
 
@@ -59,7 +61,8 @@ func Text(w io.Writer, p *compute.Plan, builds []Build) error {
 		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", name(r), extent(r), r.Format, mebibytes(r.Bytes))
 	}
 	writeBuilds(t, builds)
-	fmt.Fprintf(t, "\ndispatches: %d, barriers between them: %d, transient memory: %s\n", len(p.Steps), p.Barriers(), mebibytes(p.Bytes(compute.Transient)))
+	fmt.Fprintf(t, "\ndispatches: %d, barriers between them: %d, transient memory: %s\n", len(p.Steps), p.Barriers(),
+		mebibytes(p.Bytes(compute.Transient)))
 	return t.Flush()
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 )
 
 // run calls test as a test of its own, and reports whether that failed.
@@ -30,11 +31,11 @@ func (r *recorder) Errorf(string, ...any) { r.failed = true }
 // race records two writes to one image with no barrier between them.
 func race(t *testing.T, d *device.Device) {
 	t.Helper()
-	img, err := d.NewImage("raced", device.RGBA8, image.Pt(1, 1))
+	img, err := gpu.Of(d).NewImage("raced", device.RGBA8, image.Pt(1, 1))
 	if err != nil {
 		t.Fatal(err)
 	}
-	batch, err := d.NewBatch()
+	batch, err := gpu.Of(d).NewBatch()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +43,7 @@ func race(t *testing.T, d *device.Device) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.Barrier(0, device.Transfer, img)
+	c.Barrier(0, gpu.Transfer, img)
 	c.Clear(img)
 	c.Clear(img)
 }

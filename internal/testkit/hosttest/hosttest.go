@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/vk"
 )
@@ -44,16 +45,20 @@ func New(tb testing.TB) *Host {
 // On makes a host of an opened device, which it uses for nothing but its handles.
 func On(tb testing.TB, owner *device.Device) *Host {
 	tb.Helper()
-	raw := func(field string) uintptr { return uintptr(reflect.ValueOf(owner).Elem().FieldByName(field).Uint()) }
+	public, low := reflect.ValueOf(owner).Elem(), reflect.ValueOf(gpu.Of(owner)).Elem()
+	raw := func(field string) uintptr { return uintptr(low.FieldByName(field).Uint()) }
 	h := &Host{tb: tb, handle: vk.Device(raw("handle")), queue: vk.Queue(raw("queue")), Handles: device.Host{
-		Instance: raw("instance"), PhysicalDevice: raw("adapter"), Device: raw("handle"), QueueFamily: uint32(raw("family")), CacheDir: tb.TempDir(),
+		Instance: uintptr(public.FieldByName("instance").Uint()), PhysicalDevice: raw("Physical"), Device: raw("handle"),
+		QueueFamily: uint32(raw("family")), CacheDir: tb.TempDir(),
 	}}
 	var err error
 	h.api, err = vk.Load(0)
 	h.check(err)
 	h.api.UseInstance(vk.Instance(h.Handles.Instance))
 	for i := range h.pools {
-		h.check(h.api.CreateCommandPool(h.handle, &vk.CommandPoolCreateInfo{SType: vk.StructureTypeCommandPoolCreateInfo, QueueFamilyIndex: h.Handles.QueueFamily}, &h.pools[i]))
+		h.check(h.api.CreateCommandPool(h.handle, &vk.CommandPoolCreateInfo{
+			SType: vk.StructureTypeCommandPoolCreateInfo, QueueFamilyIndex: h.Handles.QueueFamily,
+		}, &h.pools[i]))
 		h.check(h.api.AllocateCommandBuffers(h.handle, &vk.CommandBufferAllocateInfo{
 			SType: vk.StructureTypeCommandBufferAllocateInfo, CommandPool: h.pools[i], CommandBufferCount: 1,
 		}, &h.commands[i]))
@@ -113,14 +118,18 @@ func (h *Host) Begin(slot int) uintptr {
 // Submit ends the slot's command buffer and submits it, without waiting.
 func (h *Host) Submit(slot int) {
 	h.check(h.api.EndCommandBuffer(h.commands[slot]))
-	h.check(h.api.QueueSubmit(h.queue, 1, &vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &h.commands[slot]}, h.fences[slot]))
+	h.check(h.api.QueueSubmit(h.queue, 1, &vk.SubmitInfo{
+		SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &h.commands[slot],
+	}, h.fences[slot]))
 	h.pending[slot] = true
 }
 
 // The states in which an Image is left by Upload, and wanted by Download.
 var (
-	Uploaded   = device.State{Layout: device.ImageLayout(vk.ImageLayoutTransferDstOptimal), Stages: transfer, Access: device.Access(vk.AccessTransferWriteBit)}
-	ToDownload = device.State{Layout: device.ImageLayout(vk.ImageLayoutTransferSrcOptimal), Stages: transfer, Access: device.Access(vk.AccessTransferReadBit)}
+	Uploaded = device.State{Layout: device.ImageLayout(vk.ImageLayoutTransferDstOptimal), Stages: transfer,
+		Access: device.Access(vk.AccessTransferWriteBit)}
+	ToDownload = device.State{Layout: device.ImageLayout(vk.ImageLayoutTransferSrcOptimal), Stages: transfer,
+		Access: device.Access(vk.AccessTransferReadBit)}
 )
 
 const transfer = device.PipelineStages(vk.PipelineStageTransferBit)
@@ -155,7 +164,8 @@ func (h *Host) NewPart(part device.HostImage) *Image {
 	}
 	h.check(h.api.CreateImage(h.handle, &vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(format), Extent: extent(size),
-		MipLevels: img.level + 1, ArrayLayers: img.layer + 1, Samples: vk.SampleCount1Bit, Usage: vk.ImageUsageFlags(usage | device.CopySource | device.CopyTarget),
+		MipLevels: img.level + 1, ArrayLayers: img.layer + 1, Samples: vk.SampleCount1Bit,
+		Usage: vk.ImageUsageFlags(usage | device.CopySource | device.CopyTarget),
 	}, &img.handle))
 	var need vk.MemoryRequirements
 	h.api.GetImageMemoryRequirements(h.handle, img.handle, &need)
@@ -164,7 +174,8 @@ func (h *Host) NewPart(part device.HostImage) *Image {
 
 	length := max(size.X>>part.Level, 1) * max(size.Y>>part.Level, 1) * format.Size()
 	h.check(h.api.CreateBuffer(h.handle, &vk.BufferCreateInfo{
-		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(length), Usage: vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
+		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(length),
+		Usage: vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
 	}, &img.buffer))
 	h.api.GetBufferMemoryRequirements(h.handle, img.buffer, &need)
 	img.memories[1] = h.allocate(need, vk.MemoryPropertyHostVisibleBit|vk.MemoryPropertyHostCoherentBit)
@@ -210,8 +221,10 @@ func (img *Image) Destroy() {
 
 func (img *Image) region() *vk.BufferImageCopy {
 	return &vk.BufferImageCopy{
-		ImageSubresource: vk.ImageSubresourceLayers{AspectMask: img.aspects &^ vk.ImageAspectStencilBit, MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1},
-		ImageExtent:      extent(img.Size()),
+		ImageSubresource: vk.ImageSubresourceLayers{
+			AspectMask: img.aspects &^ vk.ImageAspectStencilBit, MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1,
+		},
+		ImageExtent: extent(img.Size()),
 	}
 }
 
@@ -223,11 +236,15 @@ func (img *Image) Upload(pattern []byte) *Image {
 		copy(img.bytes[at:], pattern)
 	}
 	cmd := vk.CommandBuffer(h.Begin(Slots))
-	h.api.CmdPipelineBarrier(cmd, vk.PipelineStageAllCommandsBit, vk.PipelineStageTransferBit, 0, 0, nil, 0, nil, 1, &vk.ImageMemoryBarrier{
-		SType: vk.StructureTypeImageMemoryBarrier, DstAccessMask: vk.AccessTransferWriteBit, NewLayout: vk.ImageLayoutTransferDstOptimal,
-		SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-		Image: img.handle, SubresourceRange: vk.ImageSubresourceRange{AspectMask: img.aspects, BaseMipLevel: img.level, LevelCount: 1, BaseArrayLayer: img.layer, LayerCount: 1},
-	})
+	h.api.CmdPipelineBarrier(cmd, vk.PipelineStageAllCommandsBit, vk.PipelineStageTransferBit, 0, 0, nil, 0, nil, 1,
+		&vk.ImageMemoryBarrier{
+			SType: vk.StructureTypeImageMemoryBarrier, DstAccessMask: vk.AccessTransferWriteBit,
+			NewLayout:           vk.ImageLayoutTransferDstOptimal,
+			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+			Image: img.handle, SubresourceRange: vk.ImageSubresourceRange{
+				AspectMask: img.aspects, BaseMipLevel: img.level, LevelCount: 1, BaseArrayLayer: img.layer, LayerCount: 1,
+			},
+		})
 	h.api.CmdCopyBufferToImage(cmd, img.buffer, img.handle, vk.ImageLayoutTransferDstOptimal, 1, img.region())
 	h.Submit(Slots)
 	return img

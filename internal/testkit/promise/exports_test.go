@@ -35,7 +35,8 @@ func TestExportedAPI(t *testing.T) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[path] = file
 	}
-	from := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	from := importer.ForCompiler(token.NewFileSet(), "gc",
+		func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	var lines []string
 	aliases := map[string]string{} // of types whose code is internal
 	for _, path := range public {
@@ -134,7 +135,8 @@ func TestTheLibraryLinksNoCodecOrWindow(t *testing.T) {
 }
 
 func TestARemovalOrAChangeBreaksARecord(t *testing.T) {
-	broken, added := compare([]string{"kept", "gone", "f(int)", "widened"}, []string{"kept", "f(string)"}, func(line string) bool { return line == "widened" })
+	broken, added := compare([]string{"kept", "gone", "f(int)", "widened"}, []string{"kept", "f(string)"},
+		func(line string) bool { return line == "widened" })
 	if !slices.Equal(broken, []string{"gone", "f(int)"}) || !slices.Equal(added, []string{"f(string)"}) {
 		t.Errorf("broken: %q; added: %q", broken, added)
 	}

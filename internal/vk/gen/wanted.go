@@ -40,7 +40,8 @@ var chained = strings.Fields(`
 // Of the enum values that extensions and later versions add, the binding holds
 // the results, the structure types it needs, and these.
 var added = strings.Fields(`
-	VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR VK_PIPELINE_CREATE_DISPATCH_BASE_BIT
+	VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
+	VK_PIPELINE_CREATE_DISPATCH_BASE_BIT
 `)
 
 // These enums run to hundreds of values that nothing here names.

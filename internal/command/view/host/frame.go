@@ -38,8 +38,11 @@ func (h *Host) createSemaphore(s *vk.Semaphore) error {
 func (h *Host) createSlot(s *slot) error {
 	err := cmp.Or(
 		h.createSemaphore(&s.acquired),
-		h.api.CreateFence(h.handle, &vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo, Flags: vk.FenceCreateSignaledBit}, &s.finished),
-		h.api.CreateCommandPool(h.handle, &vk.CommandPoolCreateInfo{SType: vk.StructureTypeCommandPoolCreateInfo, QueueFamilyIndex: h.family}, &s.pool),
+		h.api.CreateFence(h.handle, &vk.FenceCreateInfo{
+			SType: vk.StructureTypeFenceCreateInfo, Flags: vk.FenceCreateSignaledBit,
+		}, &s.finished),
+		h.api.CreateCommandPool(h.handle,
+			&vk.CommandPoolCreateInfo{SType: vk.StructureTypeCommandPoolCreateInfo, QueueFamilyIndex: h.family}, &s.pool),
 	)
 	if err != nil {
 		return err

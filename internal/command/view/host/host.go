@@ -84,7 +84,9 @@ func (h *Host) open(wanted device.Info, validate bool) error {
 // choose goes by name, since a loader may order devices differently for an
 // instance that has a window. The index only parts two of one name.
 func (h *Host) choose(wanted device.Info) error {
-	adapters, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error { return h.api.EnumeratePhysicalDevices(h.instance, n, p) })
+	adapters, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error {
+		return h.api.EnumeratePhysicalDevices(h.instance, n, p)
+	})
 	if err != nil {
 		return err
 	}

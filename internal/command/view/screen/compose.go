@@ -33,11 +33,12 @@ type composition struct {
 
 func (c *composition) build(g *compute.Graph) {
 	corner, extent := c.area.Min, c.area.Size()
-	g.Output(compute.Color, g.Dispatch(compute.Pass{
-		Name: "compose", Kernel: c.kernel, Reads: [4]compute.Image{g.Input(overlayInput), g.Input(beforeInput), g.Signed(afterInput)},
-		Args: g.Args(float32(corner.X), float32(corner.Y), float32(extent.X), float32(extent.Y), float32(c.split), c.coverage,
-			c.data.unit[0], c.data.unit[1], c.data.kind),
-	}))
+	n := g.Node("compose", c.kernel)
+	n.Read("overlay", g.Input(overlayInput)).Read("before", g.Input(beforeInput)).Read("after", g.Signed(afterInput))
+	n.Set("corner", float64(corner.X), float64(corner.Y)).Set("extent", float64(extent.X), float64(extent.Y))
+	n.Set("split", float64(c.split)).Set("coverage", float64(c.coverage))
+	n.Set("unit", float64(c.data.unit[0]), float64(c.data.unit[1])).Set("kind", float64(c.data.kind))
+	g.Output(compute.Color, n.Write("target", compute.Result{}))
 }
 
 // Fit returns the largest rectangle in the middle of a window that has a picture's

@@ -83,7 +83,9 @@ func TestATexelIsReadAsItIsMeant(t *testing.T) {
 	}{
 		compute.Color: {compute.Layout{Format: compute.RGBA16}, []byte{8: 1, 1, 14: 255, 255}, []float64{257, 0, 0, 65535}},
 		"depth":       {compute.Layout{Format: compute.Gray32F, DepthScale: 4}, []byte{7: 0x40}, []float64{8}},
-		"motion":      {compute.Layout{Format: compute.RGBA16F, MotionScale: [2]float32{1, -1}}, []byte{9: 0x3c, 11: 0x40, 15: 0}, []float64{1, -2}},
+		"motion": {compute.Layout{
+			Format: compute.RGBA16F, MotionScale: [2]float32{1, -1},
+		}, []byte{9: 0x3c, 11: 0x40, 15: 0}, []float64{1, -2}},
 	} {
 		if got := texelOf(c.row, c.layout.Format, 1).meant(name, c.layout); !slices.Equal(got, c.want) {
 			t.Errorf("%s is %v, want %v", name, got, c.want)

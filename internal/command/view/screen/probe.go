@@ -10,8 +10,8 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -65,7 +65,7 @@ type Reading struct {
 
 // A probe brings back the row that holds a pixel.
 type probe struct {
-	row    *device.Buffer
+	row    *gpu.Buffer
 	name   string
 	layout compute.Layout
 	at     image.Point
@@ -73,8 +73,8 @@ type probe struct {
 
 // Probe fetches the pixels before and after at a place from 0 to 1, for [Screen.Probed], which must be called next.
 func (s *Screen) Probe(f host.Frame, place mgl64.Vec2) error {
-	s.commands.Attach(s.host.Device, f.Commands)
-	s.commands.Barrier(device.Compute|device.Transfer, device.Transfer)
+	s.commands.Attach(s.device, f.Commands)
+	s.commands.Barrier(gpu.Compute|gpu.Transfer, gpu.Transfer)
 	for i, name := range [...]string{compute.Color, s.composition.data.name} {
 		p, t := &s.probes[i], cmp.Or(s.textures[name], &s.result)
 		p.name, p.layout = name, t.layout
@@ -82,13 +82,13 @@ func (s *Screen) Probe(f host.Frame, place mgl64.Vec2) error {
 		if bytes := t.layout.Size.X * t.image.Format().Size(); p.row == nil || p.row.Size() < bytes {
 			var err error
 			p.row.Close()
-			if p.row, err = s.host.Device.NewBuffer("probe", bytes, device.Mapped); err != nil {
+			if p.row, err = s.device.NewBuffer("probe", bytes, gpu.Mapped); err != nil {
 				return err
 			}
 		}
 		s.commands.Download(p.row, t.image, p.at.Y, p.at.Y+1)
 	}
-	s.commands.Barrier(device.Transfer, device.CPU|device.Compute)
+	s.commands.Barrier(gpu.Transfer, gpu.CPU|gpu.Compute)
 	return s.commands.Err()
 }
 
@@ -105,13 +105,13 @@ func (s *Screen) Probed() (both [2]Reading, err error) {
 
 // Fetch copies the chain's result, for [Screen.Fetched], which must be called next.
 func (s *Screen) Fetch(f host.Frame) (err error) {
-	if s.fetched, err = s.host.Device.NewBuffer("result", s.result.layout.Bytes(), device.Mapped); err != nil {
+	if s.fetched, err = s.device.NewBuffer("result", s.result.layout.Bytes(), gpu.Mapped); err != nil {
 		return err
 	}
-	s.commands.Attach(s.host.Device, f.Commands)
-	s.commands.Barrier(device.Compute|device.Transfer, device.Transfer)
+	s.commands.Attach(s.device, f.Commands)
+	s.commands.Barrier(gpu.Compute|gpu.Transfer, gpu.Transfer)
 	s.commands.Download(s.fetched, s.result.image, 0, s.result.layout.Size.Y)
-	s.commands.Barrier(device.Transfer, device.CPU|device.Compute)
+	s.commands.Barrier(gpu.Transfer, gpu.CPU|gpu.Compute)
 	return s.commands.Err()
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -31,7 +33,8 @@ func (p *program) record(f host.Frame, dst compute.HostImage, src compute.HostIm
 // take a frame record into it.
 type Screen struct {
 	host     *host.Host
-	commands device.Commands
+	device   *gpu.Device
+	commands gpu.Commands
 
 	chain                         passes.Chain
 	composition                   composition
@@ -44,15 +47,15 @@ type Screen struct {
 	before, after *device.Image
 	overlay       texture
 
-	shot     *device.Buffer
+	shot     *gpu.Buffer
 	shotFrom *device.Image
 	probes   [2]probe
-	fetched  *device.Buffer
+	fetched  *gpu.Buffer
 }
 
 // New makes a screen whose chain is a copy. Closing the host frees what it holds.
 func New(h *host.Host, o compute.Options) (*Screen, error) {
-	s := &Screen{host: h, textures: map[string]*texture{}, inputs: compute.HostImages{}}
+	s := &Screen{host: h, device: gpu.Of(h.Device), textures: map[string]*texture{}, inputs: compute.HostImages{}}
 	var errs [5]error
 	o.Slots, o.Timing = host.Slots, h.Device.Info().Timestamps
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
@@ -79,7 +82,7 @@ func (s *Screen) Timings(t *compute.Timings) { s.effects.Timings(t) }
 // Load replaces the inputs that are among frames, which must keep their layouts
 // from call to call, and makes the picture before the chain.
 func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
-	dev := s.host.Device
+	dev := s.device
 	s.commands.Attach(dev, f.Commands)
 	for name, frame := range frames {
 		t := cmp.Or(s.textures[name], &texture{})
@@ -87,7 +90,7 @@ func (s *Screen) Load(f host.Frame, frames compute.Frames) (err error) {
 		if err := t.upload(dev, &s.commands, f.Slot, name, frame); err != nil {
 			return err
 		}
-		s.inputs[name] = t.lent()
+		s.inputs[name] = t.hostImage()
 	}
 	color := s.inputs[compute.Color]
 	s.shownAlpha, s.composition.coverage = compute.HostPremultiplied, 1
@@ -116,11 +119,11 @@ func (s *Screen) Run(f host.Frame, l compute.Layout, clock compute.Clock) (err e
 		if err := s.host.Wait(); err != nil {
 			return err
 		}
-		if next.image, err = s.host.Device.NewImage("result", imageFormats[l.Format], l.Size); err != nil {
+		if next.image, err = s.device.NewImage("result", pixel.Describe(l.Format).Image(), l.Size); err != nil {
 			return err
 		}
 	}
-	written := next.lent()
+	written := next.hostImage()
 	written.Before, written.After = device.State{}, device.General
 	if err = s.effects.record(f, written, s.inputs); err == nil {
 		// An output's nits would be a display's.
@@ -139,11 +142,11 @@ func (s *Screen) Run(f host.Frame, l compute.Layout, clock compute.Clock) (err e
 func (s *Screen) Show(f host.Frame) (err error) {
 	if size := s.result.layout.Size; s.after == nil || s.after.Size() != size {
 		s.after.Close() // Run has waited
-		if s.after, err = s.host.Device.NewImage(afterInput, device.RGBA8, size); err != nil {
+		if s.after, err = s.device.NewImage(afterInput, device.RGBA8, size); err != nil {
 			return err
 		}
 	}
-	return s.show.record(f, s.shown(s.after), compute.HostImages{compute.Color: s.result.lent()})
+	return s.show.record(f, s.shown(s.after), compute.HostImages{compute.Color: s.result.hostImage()})
 }
 
 // SetOverlay replaces what lies over the pictures. It has the window's size.
@@ -156,8 +159,8 @@ func (s *Screen) SetOverlay(f host.Frame, img *image.RGBA) error {
 		s.overlay.close()
 	}
 	frame := compute.Frame{Layout: compute.Layout{Size: size}, Planes: [3]compute.Plane{{Pix: img.Pix, Stride: img.Stride}}}
-	s.commands.Attach(s.host.Device, f.Commands)
-	return s.overlay.upload(s.host.Device, &s.commands, f.Slot, overlayInput, frame)
+	s.commands.Attach(s.device, f.Commands)
+	return s.overlay.upload(s.device, &s.commands, f.Slot, overlayInput, frame)
 }
 
 // Compose fills the window. The pictures go in area, with the one before the chain
@@ -183,8 +186,8 @@ func (s *Screen) Capture(f host.Frame) (err error) {
 		return err
 	}
 	s.shot.Close()
-	s.commands.Attach(s.host.Device, f.Commands)
-	s.shot, err = download(s.host.Device, &s.commands, f.Target)
+	s.commands.Attach(s.device, f.Commands)
+	s.shot, err = download(s.device, &s.commands, f.Target)
 	s.shotFrom = f.Target
 	return err
 }

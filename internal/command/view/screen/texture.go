@@ -9,12 +9,9 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
-
-var imageFormats = map[compute.Format]device.Format{
-	compute.RGBA8: device.RGBA8, compute.RGBA16: device.RGBA16, compute.RGBA16F: device.RGBA16F,
-	compute.RGBA32F: device.RGBA32F, compute.Gray32F: device.R32F,
-}
 
 var hostAlphas = map[compute.Alpha]compute.HostAlpha{
 	compute.Straight: compute.HostStraight, compute.Premultiplied: compute.HostPremultiplied,
@@ -25,11 +22,11 @@ var hostAlphas = map[compute.Alpha]compute.HostAlpha{
 type texture struct {
 	image   *device.Image
 	layout  compute.Layout
-	staging [host.Slots]*device.Buffer
+	staging [host.Slots]*gpu.Buffer
 }
 
-// lent returns the texture as a program's input.
-func (t *texture) lent() compute.HostImage {
+// hostImage returns the texture as a program's input.
+func (t *texture) hostImage() compute.HostImage {
 	l := t.layout
 	img := compute.HostImage{
 		Image: t.image, Before: device.General, Alpha: hostAlphas[l.Alpha], PixelAspect: l.PixelAspect, MotionScale: l.MotionScale,
@@ -44,9 +41,9 @@ func (t *texture) lent() compute.HostImage {
 
 // upload records a copy of a frame. The texture must be closed before it is
 // given one of another size or format.
-func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name string, f compute.Frame) (err error) {
-	format, ok := imageFormats[f.Format]
-	if !ok {
+func (t *texture) upload(dev *gpu.Device, c *gpu.Commands, slot int, name string, f compute.Frame) (err error) {
+	format := pixel.Describe(f.Format).Image()
+	if format == 0 {
 		return fmt.Errorf("%s: a %v frame cannot be shown", name, f.Format)
 	}
 	t.layout = f.Layout
@@ -56,7 +53,7 @@ func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name 
 		}
 	}
 	if t.staging[slot] == nil {
-		if t.staging[slot], err = dev.NewBuffer(name, f.Bytes(), device.Mapped); err != nil {
+		if t.staging[slot], err = dev.NewBuffer(name, f.Bytes(), gpu.Mapped); err != nil {
 			return err
 		}
 	}
@@ -65,7 +62,7 @@ func (t *texture) upload(dev *device.Device, c *device.Commands, slot int, name 
 	if err := mapped.CopyFrom(f); err != nil {
 		return err
 	}
-	c.Barrier(device.Compute|device.Transfer, device.Transfer, t.image)
+	c.Barrier(gpu.Compute|gpu.Transfer, gpu.Transfer, t.image)
 	c.Upload(t.image, t.staging[slot], 0, f.Size.Y)
 	return c.Err()
 }
@@ -79,28 +76,28 @@ func (t *texture) close() {
 }
 
 // download records a copy of the window's image, once that is ready to present.
-func download(dev *device.Device, c *device.Commands, target *device.Image) (*device.Buffer, error) {
+func download(dev *gpu.Device, c *gpu.Commands, target *device.Image) (*gpu.Buffer, error) {
 	if target.Usage()&device.CopySource == 0 {
 		return nil, fmt.Errorf("reading the window back is %w", device.ErrUnsupported)
 	}
 	size := target.Size()
-	b, err := dev.NewBuffer("screenshot", 4*size.X*size.Y, device.Mapped)
+	b, err := dev.NewBuffer("screenshot", 4*size.X*size.Y, gpu.Mapped)
 	if err != nil {
 		return nil, err
 	}
-	loan := []device.Loan{{Image: target, Before: device.Present, After: device.Present}}
-	c.Borrow(loan)
+	transition := []gpu.Transition{{Image: target, Before: device.Present, After: device.Present}}
+	c.Acquire(transition)
 	c.Download(b, target, 0, size.Y)
-	c.Barrier(device.Transfer, device.CPU)
-	c.Return(loan)
+	c.Barrier(gpu.Transfer, gpu.CPU)
+	c.Release(transition)
 	return b, c.Err()
 }
 
 // pictureOf copies what download has brought.
-func pictureOf(b *device.Buffer, target *device.Image) *image.NRGBA {
+func pictureOf(b *gpu.Buffer, target *device.Image) *image.NRGBA {
 	img := image.NewNRGBA(image.Rectangle{Max: target.Size()})
 	copy(img.Pix, b.Bytes())
-	if f := target.Format(); f == device.BGRA8 || f == device.BGRA8SRGB {
+	if pixel.DescribeImage(target.Format()).BlueFirst {
 		for i := 0; i < len(img.Pix); i += 4 {
 			img.Pix[i], img.Pix[i+2] = img.Pix[i+2], img.Pix[i]
 		}

@@ -1,0 +1,75 @@
+package compute
+
+import (
+	"github.com/vkfx/vkfx/internal/colorstate"
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/spirv"
+)
+
+// This file has the operations that a graph adds by itself, in spirv/glsl/ops.
+
+// operandBinding is the second image of a built-in operation.
+const operandBinding = "other"
+
+func (g *Graph) inline(name, shader string) Node { return g.Node(name, spirv.Builtin(shader)).Inline() }
+
+// arithmeticPowers is whether the sRGB curve does without pow: see powers.glsl.
+var arithmeticPowers = NewKnob("srgb.arithmetic", 0, 1)
+
+// transferConstants are the values of TRANSFER in encodings.glsl.
+var transferConstants = map[Transfer]float64{SRGB: 0, Gamma: 1, PQ: 2, HLG: 3}
+
+var stepShaders = map[colorstate.Op]string{
+	colorstate.Unpremultiply: "ops/unpremultiply", colorstate.Premultiply: "ops/premultiply",
+	colorstate.Decode: "ops/decode", colorstate.Encode: "ops/encode",
+	colorstate.Matrix: "ops/matrix", colorstate.SignedMatrix: "ops/matrix",
+	colorstate.ToneMapBT2390: "ops/fit", colorstate.Levels: "ops/color",
+	colorstate.Clamp: clampShader, colorstate.ClampOpaque: clampShader, colorstate.FiniteHalves: "ops/finite",
+	colorstate.CoverEmission: "ops/cover", colorstate.EmissionSurface: "ops/fill",
+}
+
+// stepNode begins the node of one step of a conversion.
+func (g *Graph) stepNode(s *colorstate.Step) Node {
+	n := g.inline(s.Name, stepShaders[s.Op])
+	switch s.Op {
+	case colorstate.Decode, colorstate.Encode:
+		n.Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers))).Constant("GLOWS", truth(s.From.Alpha == Premultiplied))
+		n.Constant("TRANSFER", transferConstants[s.From.Transfer]).Set("number", s.From.Parameter())
+	case colorstate.Matrix:
+		n.Set("matrix", s.Matrix[:]...)
+	case colorstate.SignedMatrix:
+		n.Set("matrix", s.Matrix[:]...).Constant("SIGNED", 1)
+	case colorstate.ToneMapBT2390:
+		n.Set("unit", s.Curve.Unit).Set("peak", s.Curve.Peak).Set("display", s.Curve.Display)
+		n.Set("knee", s.Curve.Knee).Set("gain", s.Gain)
+	case colorstate.Levels:
+		n.Set("gain", s.Gain).Set("lift", s.Lift)
+	case colorstate.Clamp:
+		n.Constant("COVERAGE", truth(s.From.Alpha != DataAlpha))
+	case colorstate.ClampOpaque:
+		n.Constant("OPAQUE", 1)
+	case colorstate.FiniteHalves:
+		n.Constant("HALVES", 1)
+	case colorstate.CoverEmission:
+		n.Constant("LINEAR", truth(s.From.Space == Linear))
+	default:
+	}
+	return n
+}
+
+const narrowShader = "ops/narrow"
+
+// narrow gives data the channels that an image of its format would have, so that it
+// reads the same whether or not it was stored.
+func (g *Graph) narrow(img Image) Image {
+	channels := pixel.DescribeImage(img.state.Format).Channels
+	return g.inline("", narrowShader).Constant("CHANNELS", float64(channels)).Map(img, KeepsAlpha)
+}
+
+// narrowed is narrow where that changes anything.
+func (g *Graph) narrowed(img Image) Image {
+	if pixel.DescribeImage(img.state.Format).Channels == 4 {
+		return img
+	}
+	return g.narrow(img)
+}

@@ -1,0 +1,99 @@
+package exec
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
+)
+
+// A Port is a named input or output.
+type Port struct {
+	Name string
+	pixel.Layout
+	Host HostPort // zero for a frame
+
+	// Binding is the host's image in this frame, which a graph does not depend on.
+	Binding gpu.Transition
+}
+
+// A HostPort is how shaders reach a host's image.
+type HostPort struct {
+	plan.Host
+	ImageFormat pixel.ImageFormat // the host's own, where Format may be a staging image's
+	Corner      image.Point       // of the picture, if that is a rectangle of the image
+	Linearize   mgl32.Vec4        // turns a depth attachment's values into distances: see ops/depth
+}
+
+// IsHost reports whether the port is a host's image.
+func (p *Port) IsHost() bool { return p.Host.Format != 0 }
+
+// Planned returns the part of the port that a plan depends on. The rest only sets uniforms.
+func (p *Port) Planned() plan.Port {
+	planned := plan.Port{Layout: p.Layout, Host: p.Host.Host}
+	planned.Layout.Nits, planned.Layout.MotionScale = pixel.Nits{}, [2]float32{}
+	return planned
+}
+
+// Ports are what a frame is given.
+type Ports struct{ Inputs, Outputs []Port }
+
+// Sort puts the ports in the order of their names, which comparing them needs.
+func (p *Ports) Sort() {
+	byName := func(a, b Port) int { return cmp.Compare(a.Name, b.Name) }
+	slices.SortFunc(p.Inputs, byName)
+	slices.SortFunc(p.Outputs, byName)
+}
+
+func (p *Ports) set(from Ports) {
+	p.Inputs, p.Outputs = append(p.Inputs[:0], from.Inputs...), append(p.Outputs[:0], from.Outputs...)
+}
+
+func (p *Ports) equal(other Ports) bool {
+	same := func(a, b Port) bool { return a.Name == b.Name && a.Layout == b.Layout && a.Host == b.Host }
+	return slices.EqualFunc(p.Inputs, other.Inputs, same) && slices.EqualFunc(p.Outputs, other.Outputs, same)
+}
+
+func (p *Ports) setLayouts(inputs, outputs pixel.Layouts) {
+	setPorts(p, inputs, outputs, func(l pixel.Layout) pixel.Layout { return l })
+}
+
+func (p *Ports) setFrames(inputs, outputs pixel.Frames) {
+	setPorts(p, inputs, outputs, func(f pixel.Frame) pixel.Layout { return f.Layout })
+}
+
+func setPorts[T pixel.Layout | pixel.Frame](p *Ports, inputs, outputs map[string]T, layoutOf func(T) pixel.Layout) {
+	p.Inputs, p.Outputs = p.Inputs[:0], p.Outputs[:0]
+	for name, in := range inputs {
+		p.Inputs = append(p.Inputs, Port{Name: name, Layout: layoutOf(in)})
+	}
+	for name, out := range outputs {
+		p.Outputs = append(p.Outputs, Port{Name: name, Layout: layoutOf(out)})
+	}
+	p.Sort()
+}
+
+// FindPort returns the port that has a name.
+func FindPort(ports []Port, name string) (Port, bool) {
+	for i := range ports {
+		if ports[i].Name == name {
+			return ports[i], true
+		}
+	}
+	return Port{}, false
+}
+
+// of returns the port of an input or an output, or a zero one.
+func (p *Ports) of(r *plan.Resource) Port {
+	all := p.Inputs
+	if r.Role == plan.Output {
+		all = p.Outputs
+	}
+	found, _ := FindPort(all, r.Name)
+	return found
+}

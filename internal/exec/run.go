@@ -1,0 +1,119 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/plan"
+)
+
+// Run runs one frame and waits for it.
+func (p *Program) Run(ctx context.Context, dst, src pixel.Frames) error {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if err := p.accept(ctx, dst, src); err != nil {
+		return err
+	}
+	f, err := p.start(ctx, dst, src, false)
+	if err != nil {
+		return err
+	}
+	return f.release(f.fetch(ctx))
+}
+
+// accept prepares the program for these frames, and completes dst.
+func (p *Program) accept(ctx context.Context, dst, src pixel.Frames) error {
+	if p.options.Slots > 0 {
+		return errRecords
+	}
+	if dst == nil {
+		return errors.New("the outputs' map is nil")
+	}
+	for name, f := range src {
+		if err := pixel.CheckFrame(f); err != nil {
+			return fmt.Errorf("input %q: %w", name, err)
+		}
+	}
+	p.ports.setFrames(src, dst)
+	if err := p.refresh(ctx); err != nil {
+		return err
+	}
+	for _, r := range p.loaded.plan.Resources {
+		if r.Role != plan.Output {
+			continue
+		}
+		f := dst[r.Name]
+		if f.Planes[0].Pix == nil {
+			dst[r.Name] = pixel.NewFrame(r.Port.Layout)
+		} else if f.Size != r.Size {
+			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
+		} else if err := pixel.CheckFrame(f); err != nil {
+			return fmt.Errorf("output %q: %w", r.Name, err)
+		} else if f.Alpha == pixel.Opaque {
+			f.Alpha = r.Port.Layout.Alpha
+			dst[r.Name] = f
+		}
+	}
+	return nil
+}
+
+// moveAll copies the inputs in or the outputs out, and returns how long it took.
+func (s *slot) moveAll(ctx context.Context, role plan.Role, frames pixel.Frames) (_ time.Duration, err error) {
+	start := time.Now()
+	for _, r := range s.loaded.plan.Resources {
+		switch m := s.memory[portKey{r.Name, role}]; {
+		case r.Role != role:
+		case m.banded:
+			err = s.moveBands(ctx, m, role, frames[r.Name].Planes[0])
+		case role == plan.Input:
+			err = m.frame.CopyFrom(frames[r.Name])
+		default:
+			err = frames[r.Name].CopyFrom(m.frame)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return time.Since(start), nil
+}
+
+// moveBands copies between a plane and a port's image, a band at a time.
+func (s *slot) moveBands(ctx context.Context, m *portMemory, role plan.Role, plane pixel.Plane) error {
+	size := m.layout.Size
+	band := pixel.Plane{Pix: m.mapped.Bytes(), Stride: size.X * m.image.Format().Size()}
+	for top, rows := 0, bandBytes/band.Stride; top < size.Y; top += rows {
+		bottom, part := min(top+rows, size.Y), pixel.Plane{Pix: plane.Pix[top*plane.Stride:], Stride: plane.Stride}
+		c, err := s.begin(gpu.ComputeQueue)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if role == plan.Input {
+			pixel.CopyRows(band, part, band.Stride, bottom-top)
+			if err := m.mapped.Flush(); err != nil {
+				return err
+			}
+			if top == 0 {
+				c.Barrier(0, gpu.Transfer, m.image)
+			}
+			c.Upload(m.image, m.mapped, top, bottom)
+		} else {
+			c.Download(m.mapped, m.image, top, bottom)
+			c.Barrier(gpu.Transfer, gpu.CPU)
+		}
+		if err := cmp.Or(s.batches[gpu.ComputeQueue].Submit(), s.wait()); err != nil {
+			return err
+		}
+		if role == plan.Output {
+			if err := m.mapped.Invalidate(); err != nil {
+				return err
+			}
+			pixel.CopyRows(part, band, band.Stride, bottom-top)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package gpu
+
+import (
+	"errors"
+	"math"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// A Batch is a command buffer that is recorded, submitted and waited for, again
+// and again. It is for one goroutine at a time.
+type Batch struct {
+	object
+	commands           Commands
+	queue              vk.Queue
+	pool               vk.CommandPool
+	fence              vk.Fence
+	begin              vk.CommandBufferBeginInfo
+	submit             vk.SubmitInfo
+	recording, pending bool
+}
+
+var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
+
+// NewBatch makes a batch for the compute queue. An imported device has none.
+func (d *Device) NewBatch() (*Batch, error) { return d.NewBatchOn(ComputeQueue) }
+
+// NewBatchOn makes a batch for one of the device's queues.
+func (d *Device) NewBatchOn(q Queue) (*Batch, error) {
+	if d != nil && d.imported {
+		return nil, errImported
+	}
+	b := &Batch{commands: Commands{dev: d}}
+	if err := d.create(&b.object, func() error { return d.check(b.build(q)) }, b.release); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Batch) build(q Queue) error {
+	d := b.dev
+	queue, family := d.queueFor(q)
+	b.queue, b.commands.copiesOnly = queue, family != d.family
+	b.begin = vk.CommandBufferBeginInfo{SType: vk.StructureTypeCommandBufferBeginInfo, Flags: vk.CommandBufferUsageOneTimeSubmitBit}
+	b.submit = vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &b.commands.handle}
+	if err := d.api.CreateFence(d.handle, &vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo}, &b.fence); err != nil {
+		return err
+	}
+	err := d.api.CreateCommandPool(d.handle, &vk.CommandPoolCreateInfo{
+		SType: vk.StructureTypeCommandPoolCreateInfo, Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: family,
+	}, &b.pool)
+	if err != nil {
+		return err
+	}
+	return d.api.AllocateCommandBuffers(d.handle, &vk.CommandBufferAllocateInfo{
+		SType: vk.StructureTypeCommandBufferAllocateInfo, CommandPool: b.pool, CommandBufferCount: 1,
+	}, &b.commands.handle)
+}
+
+func (b *Batch) release() {
+	_ = b.wait() // after a loss there is nothing left to wait for
+	b.commands.err = ErrClosed
+	b.dev.api.DestroyCommandPool(b.dev.handle, b.pool)
+	b.dev.api.DestroyFence(b.dev.handle, b.fence)
+}
+
+// Begin waits for the batch's last submission and starts a new recording.
+func (b *Batch) Begin() (*Commands, error) {
+	if err := b.Wait(); err != nil {
+		return nil, err
+	}
+	d := b.dev
+	b.recording = false
+	if err := d.api.ResetCommandPool(d.handle, b.pool, 0); err != nil {
+		return nil, d.check(err)
+	}
+	if err := d.api.BeginCommandBuffer(b.commands.handle, &b.begin); err != nil {
+		return nil, d.check(err)
+	}
+	b.recording, b.commands.err = true, nil
+	return &b.commands, nil
+}
+
+var errNotRecording = errors.New("the batch is not being recorded: call Begin")
+
+// Submit hands the recording to the device, and returns without waiting.
+func (b *Batch) Submit() error {
+	if !b.commands.ok(b.usable()) {
+		return b.commands.err
+	}
+	if !b.recording {
+		return errNotRecording
+	}
+	d := b.dev
+	b.recording, b.commands.err = false, errNotRecording
+	if err := d.api.EndCommandBuffer(b.commands.handle); err != nil {
+		return d.check(err)
+	}
+	if err := d.api.ResetFences(d.handle, 1, &b.fence); err != nil {
+		return d.check(err)
+	}
+	// Work that validation has faulted may crash the driver.
+	if err := d.Err(); err != nil {
+		return err
+	}
+	d.queueLock.Lock()
+	defer d.queueLock.Unlock()
+	err := d.api.QueueSubmit(b.queue, 1, &b.submit, b.fence)
+	b.pending, d.submitted = err == nil, true
+	return d.check(err)
+}
+
+// Wait returns when the last submission has finished, with [Device.Err].
+func (b *Batch) Wait() error {
+	if b.destroy == nil {
+		return ErrClosed
+	}
+	if err := b.wait(); err != nil {
+		return err
+	}
+	return b.dev.Err()
+}
+
+func (b *Batch) wait() error {
+	if !b.pending {
+		return nil
+	}
+	err := b.dev.api.WaitForFences(b.dev.handle, 1, &b.fence, 1, math.MaxUint64)
+	b.pending = err != nil
+	return b.dev.check(err)
+}
+
+// Close waits for the batch and frees it.
+func (b *Batch) Close() {
+	if b != nil {
+		b.close()
+	}
+}

@@ -1,0 +1,132 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// Memory says where a buffer lives.
+type Memory uint8
+
+// The places for a buffer.
+const (
+	Local  Memory = iota // on the device, out of the CPU's reach
+	Mapped               // in reach of the CPU, which sees what the device does
+	Cached               // in its reach, and quick for it to read; needs [Buffer.Flush] and [Buffer.Invalidate]
+)
+
+const (
+	visible  = vk.MemoryPropertyHostVisibleBit
+	coherent = vk.MemoryPropertyHostCoherentBit
+	cached   = vk.MemoryPropertyHostCachedBit
+)
+
+// wantedMemory has the properties that serve each place, the best first. Reading uncached
+// memory is many times slower, and so is a dispatch on the CPU's.
+var wantedMemory = [...][]vk.MemoryPropertyFlags{
+	Local:  {vk.MemoryPropertyDeviceLocalBit, 0},
+	Mapped: {visible | coherent | cached, visible | coherent},
+	Cached: {visible | coherent | cached, visible | cached, visible},
+}
+
+// A Buffer can be a uniform or storage buffer, and either end of a copy on any [Queue].
+type Buffer struct {
+	object
+	size   int
+	handle vk.Buffer
+	memory allocation
+	bytes  []byte
+	whole  vk.MappedMemoryRange // unless it is coherent
+}
+
+// NewBuffer makes a buffer of size bytes, with undefined contents.
+func (d *Device) NewBuffer(name string, size int, where Memory) (*Buffer, error) {
+	b := &Buffer{size: size}
+	if err := d.create(&b.object, func() error { return b.build(name, where) }, b.release); err != nil {
+		return nil, fmt.Errorf("buffer %q (%d bytes): %w", name, size, err)
+	}
+	return b, nil
+}
+
+func (b *Buffer) build(name string, where Memory) (err error) {
+	d := b.dev
+	if b.size < 1 {
+		return fmt.Errorf("an empty buffer is %w", ErrUnsupported)
+	}
+	if err := d.fits(uint64(b.size)); err != nil {
+		return err
+	}
+	info := vk.BufferCreateInfo{
+		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(b.size),
+		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit |
+			vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
+	}
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
+	if err := d.api.CreateBuffer(d.handle, &info, &b.handle); err != nil {
+		return d.check(err)
+	}
+	var need vk.MemoryRequirements
+	d.api.GetBufferMemoryRequirements(d.handle, b.handle, &need)
+	if b.memory, err = d.allocate(need, false, wantedMemory[min(where, Cached)]); err != nil {
+		return err
+	}
+	if err := d.api.BindBufferMemory(d.handle, b.handle, b.memory.block.handle, b.memory.offset); err != nil {
+		return d.check(err)
+	}
+	if where != Local {
+		b.bytes = unsafe.Slice((*byte)(unsafe.Add(b.memory.block.mapped, b.memory.offset)), b.size)
+	}
+	if m := b.memory; where != Local && d.incoherent(m.block.memoryType) {
+		b.whole = vk.MappedMemoryRange{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.handle, Offset: m.offset, Size: m.size}
+	}
+	return d.label(vk.ObjectTypeBuffer, uintptr(b.handle), name)
+}
+
+func (b *Buffer) release() {
+	b.bytes = nil
+	b.dev.api.DestroyBuffer(b.dev.handle, b.handle)
+	b.dev.free(b.memory)
+}
+
+// Bytes returns the mapped memory, valid until Close. A Local buffer has none.
+func (b *Buffer) Bytes() []byte { return b.bytes }
+
+// Flush lets work that is submitted later see what the CPU wrote to a [Cached] buffer.
+func (b *Buffer) Flush() error {
+	if err := b.usable(); err != nil || b.whole.Size == 0 {
+		return err
+	}
+	return b.dev.check(b.dev.api.FlushMappedMemoryRanges(b.dev.handle, 1, &b.whole))
+}
+
+// Invalidate lets the CPU see what finished work wrote to a [Cached] buffer.
+func (b *Buffer) Invalidate() error {
+	if err := b.usable(); err != nil || b.whole.Size == 0 {
+		return err
+	}
+	return b.dev.check(b.dev.api.InvalidateMappedMemoryRanges(b.dev.handle, 1, &b.whole))
+}
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return b.size }
+
+// Close frees the buffer, which no unfinished work may still use.
+func (b *Buffer) Close() {
+	if b != nil {
+		b.close()
+	}
+}
+
+// holds checks that the buffer is open on d and has size bytes at offset.
+func (b *Buffer) holds(d *Device, offset, size int) error {
+	if b == nil {
+		return errors.New("the buffer is nil")
+	}
+	if offset < 0 || size < 0 || size > b.size-offset {
+		return fmt.Errorf("%d bytes at %d do not fit a buffer of %d", size, offset, b.size)
+	}
+	return b.usableOn(d)
+}

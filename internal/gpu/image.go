@@ -1,0 +1,174 @@
+package gpu
+
+import (
+	"fmt"
+	"image"
+	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// An Image is a two-dimensional image with one level and one layer. Commands
+// expect it in the general layout: see [Commands.Barrier].
+type Image struct {
+	object
+	name         string
+	format       Format
+	size         image.Point
+	usage        ImageUsage
+	wrapped      bool // the handle is the host's
+	shared       bool // by all the queues
+	handle       vk.Image
+	level, layer uint32 // of a host's
+	view         vk.ImageView
+	forced       Sampling // Nearest, if the device cannot filter it
+	memory       allocation
+}
+
+// ImageUsage is what an image was made for. Its bits are those of
+// VkImageUsageFlags, and the others among those are ignored.
+type ImageUsage uint32
+
+// The usages that matter to vkfx.
+const (
+	CopySource = ImageUsage(vk.ImageUsageTransferSrcBit)
+	CopyTarget = ImageUsage(vk.ImageUsageTransferDstBit)
+	Sampled    = ImageUsage(vk.ImageUsageSampledBit)
+	Storage    = ImageUsage(vk.ImageUsageStorageBit)
+)
+
+// usageOf keeps those of the usages that the device has for a format.
+func (d *Device) usageOf(f Format, usage ImageUsage) ImageUsage {
+	s, kept := d.Supports(f), CopySource|CopyTarget
+	if s.Sample {
+		kept |= Sampled
+	}
+	if s.Store {
+		kept |= Storage
+	}
+	return usage & kept
+}
+
+// NewImage makes an image that can be sampled, copied and, if its format allows,
+// stored to. The name shows in errors and validation messages.
+func (d *Device) NewImage(name string, format Format, size image.Point) (*Image, error) {
+	return d.newImage(&Image{name: name, format: format, size: size})
+}
+
+// NewSharedImage is NewImage for one that any [Queue] may use, which some devices cannot compress.
+func (d *Device) NewSharedImage(name string, format Format, size image.Point) (*Image, error) {
+	return d.newImage(&Image{name: name, format: format, size: size, shared: true})
+}
+
+func (d *Device) newImage(img *Image) (*Image, error) {
+	if err := d.create(&img.object, img.build, img.release); err != nil {
+		return nil, fmt.Errorf("image %q (%dx%d %v): %w", img.name, img.size.X, img.size.Y, img.format, err)
+	}
+	return img, nil
+}
+
+// Wrap makes a view of one level and one layer of a host's image. size is that level's.
+func (d *Device) Wrap(name string, h vk.Image, f Format, size image.Point, u ImageUsage, level, layer uint32) (*Image, error) {
+	img := &Image{name: name, format: f, size: size, usage: d.usageOf(f, u), wrapped: true, handle: h, level: level, layer: layer}
+	return img, d.create(&img.object, img.buildView, img.release)
+}
+
+func (img *Image) build() (err error) {
+	d := img.dev
+	side := int(d.Properties.Limits.MaxImageDimension2D)
+	if min(img.size.X, img.size.Y) < 1 || max(img.size.X, img.size.Y) > side {
+		return fmt.Errorf("the size is %w, which takes 1 to %d pixels a side", ErrUnsupported, side)
+	}
+	if img.usage = d.usageOf(img.format, ^ImageUsage(0)); img.usage&Sampled == 0 {
+		return fmt.Errorf("the format is %w", ErrUnsupported)
+	}
+	if err := d.fits(uint64(img.size.X * img.size.Y * img.format.Size())); err != nil {
+		return err
+	}
+	info := vk.ImageCreateInfo{
+		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
+		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
+		Usage: vk.ImageUsageFlags(img.usage),
+	}
+	if img.shared {
+		info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
+	}
+	if err := d.api.CreateImage(d.handle, &info, &img.handle); err != nil {
+		return d.check(err)
+	}
+	var need vk.MemoryRequirements
+	d.api.GetImageMemoryRequirements(d.handle, img.handle, &need)
+	if img.memory, err = d.allocate(need, true, wantedMemory[Local]); err != nil {
+		return err
+	}
+	if err := d.api.BindImageMemory(d.handle, img.handle, img.memory.block.handle, img.memory.offset); err != nil {
+		return d.check(err)
+	}
+	if err := d.label(vk.ObjectTypeImage, uintptr(img.handle), img.name); err != nil {
+		return err
+	}
+	return img.buildView()
+}
+
+func (img *Image) buildView() error {
+	d := img.dev
+	if !d.Supports(img.format).Filter {
+		img.forced = Nearest
+	}
+	part := img.part()
+	part.AspectMask = readAspect(img.format)
+	usage := vk.ImageViewUsageCreateInfo{
+		SType: vk.StructureTypeImageViewUsageCreateInfo, Usage: vk.ImageUsageFlags(img.usage & (Sampled | Storage)),
+	}
+	if usage.Usage == 0 {
+		return nil
+	}
+	return d.check(d.api.CreateImageView(d.handle, &vk.ImageViewCreateInfo{
+		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: vk.ImageViewType2D,
+		Format: vk.Format(img.format), SubresourceRange: part, PNext: unsafe.Pointer(&usage),
+	}, &img.view))
+}
+
+func (img *Image) release() {
+	d := img.dev
+	d.api.DestroyImageView(d.handle, img.view)
+	if !img.wrapped {
+		d.api.DestroyImage(d.handle, img.handle)
+		d.free(img.memory)
+	}
+}
+
+// part is what barriers and views cover.
+func (img *Image) part() vk.ImageSubresourceRange {
+	part := wholeOf(img.format)
+	part.BaseMipLevel, part.BaseArrayLayer = img.level, img.layer
+	return part
+}
+
+// layers is what copies cover.
+func (img *Image) layers() vk.ImageSubresourceLayers {
+	return vk.ImageSubresourceLayers{
+		AspectMask: readAspect(img.format), MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1,
+	}
+}
+
+// Format returns the image's format.
+func (img *Image) Format() Format { return img.format }
+
+// Size returns the image's width and height.
+func (img *Image) Size() image.Point { return img.size }
+
+// Usage returns what vkfx can do with the image on its device.
+func (img *Image) Usage() ImageUsage { return img.usage }
+
+// Close frees the image, which no unfinished work may still use. Of a host's
+// image it frees only what [Device.Wrap] made.
+func (img *Image) Close() {
+	if img != nil {
+		img.close()
+	}
+}
+
+func extent(size image.Point) vk.Extent3D {
+	return vk.Extent3D{Width: uint32(size.X), Height: uint32(size.Y), Depth: 1}
+}

@@ -1,0 +1,117 @@
+package gpu
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vkfx/vkfx/internal/vk"
+)
+
+// A State is a host's image as the host left it, or as it wants it back.
+type State struct {
+	Layout ImageLayout
+	// Stages and Access are the image's last use, or its next. With no stages,
+	// the use may be any, which is always right and may cost some overlap.
+	Stages PipelineStages
+	Access Access
+}
+
+type (
+	// ImageLayout is a VkImageLayout. Zero, undefined, gives up the contents.
+	ImageLayout int32
+	// PipelineStages are VkPipelineStageFlags.
+	PipelineStages uint32
+	// Access is VkAccessFlags.
+	Access uint32
+)
+
+func (s State) masks() (vk.PipelineStageFlags, vk.AccessFlags) {
+	if s.Stages == 0 {
+		return vk.PipelineStageAllCommandsBit, vk.AccessMemoryReadBit | vk.AccessMemoryWriteBit
+	}
+	return vk.PipelineStageFlags(s.Stages), vk.AccessFlags(s.Access)
+}
+
+// A Transition is the states that a host's image has before and after one recording.
+type Transition struct {
+	Image         *Image
+	Before, After State
+}
+
+// inUse is the state of an image that dispatches and copies are using.
+func inUse() State {
+	stages, reads, writes := (Compute | Transfer).masks()
+	return State{ImageLayout(vk.ImageLayoutGeneral), PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
+}
+
+// Acquire records one barrier that takes the images from their states before into
+// the general layout, for dispatches and copies.
+func (c *Commands) Acquire(transitions []Transition) {
+	c.changes = c.changes[:0]
+	for _, t := range transitions {
+		c.changes = append(c.changes, Transition{t.Image, t.Before, inUse()})
+	}
+	c.change(c.changes...)
+}
+
+// Release records one barrier that leaves acquired images in their states after.
+func (c *Commands) Release(transitions []Transition) {
+	c.changes = c.changes[:0]
+	for _, t := range transitions {
+		c.changes = append(c.changes, Transition{t.Image, inUse(), t.After})
+	}
+	c.change(c.changes...)
+}
+
+// change records one barrier that takes each image from Before to After.
+func (c *Commands) change(changes ...Transition) {
+	var allFrom, allTo vk.PipelineStageFlags
+	c.imageBarriers = c.imageBarriers[:0]
+	for _, change := range changes {
+		if !c.ok(change.Image.check(c.dev)) {
+			return
+		}
+		from, fromAccess := change.Before.masks()
+		to, toAccess := change.After.masks()
+		allFrom, allTo = allFrom|from, allTo|to
+		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
+			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: fromAccess, DstAccessMask: toAccess,
+			OldLayout: vk.ImageLayout(change.Before.Layout), NewLayout: vk.ImageLayout(change.After.Layout),
+			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+			Image: change.Image.handle, SubresourceRange: change.Image.part(),
+		})
+	}
+	if len(changes) > 0 {
+		c.dev.api.CmdPipelineBarrier(c.handle, allFrom, allTo, 0, 0, nil, 0, nil, uint32(len(changes)), &c.imageBarriers[0])
+	}
+}
+
+// CopyRect copies the bits of a part of an image to the same place in another of the same size, whose texels
+// are as large. It waits for earlier dispatches and copies, later ones wait for it, and it leaves both images in the
+// general layout. Unless the part is the whole, dst keeps the rest, and so must already be in that layout.
+func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
+	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
+		return
+	}
+	whole := image.Rectangle{Max: src.size}
+	compatible := dst.size == src.size && dst.format.Size() == src.format.Size()
+	if r.Empty() || !r.In(whole) || !compatible || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
+		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
+		return
+	}
+	corner := vk.Offset3D{X: int32(r.Min.X), Y: int32(r.Min.Y)}
+	c.imageCopy = vk.ImageCopy{
+		SrcSubresource: src.layers(), SrcOffset: corner, DstSubresource: dst.layers(), DstOffset: corner, Extent: extent(r.Size()),
+	}
+	const stage = PipelineStages(vk.PipelineStageTransferBit)
+	from := State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), stage, Access(vk.AccessTransferReadBit)}
+	to := State{ImageLayout(vk.ImageLayoutTransferDstOptimal), stage, Access(vk.AccessTransferWriteBit)}
+	own, before := inUse(), inUse()
+	if r == whole {
+		before.Layout = 0
+	}
+	c.change(Transition{src, own, from}, Transition{dst, before, to})
+	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutTransferSrcOptimal,
+		dst.handle, vk.ImageLayoutTransferDstOptimal, 1, &c.imageCopy)
+	c.change(Transition{src, from, own}, Transition{dst, to, own})
+}
