@@ -25,9 +25,11 @@ func TestPromisedParameters(t *testing.T) {
 			}
 			values := p.Choices
 			for _, end := range []float64{p.Min, p.Max} {
-				if text := strconv.FormatFloat(end, 'f', -1, 64); p.Kind == passes.Vector {
+				text := strconv.FormatFloat(end, 'f', -1, 64)
+				switch p.Kind {
+				case passes.Vector:
 					values = append(values, text+"/"+text+"/"+text)
-				} else if p.Kind == passes.Number || p.Kind == passes.Integer {
+				case passes.Number, passes.Integer:
 					values = append(values, text)
 				}
 			}
@@ -43,15 +45,43 @@ func TestPromisedParameters(t *testing.T) {
 	})
 }
 
+// parameterTable is the generated start of an effect's section in the docs.
 func parameterTable(e passes.Info) string {
-	table := fmt.Sprintf("### `%s`\n\n%s Example: `%s`\n", e.Name, e.Summary, e.Example)
+	table, line := "### `"+e.Name+"`\n\n", ""
+	for _, word := range append(strings.Fields(e.Summary), "Example: `"+e.Example+"`") {
+		if len(line+word) > 120 {
+			table += strings.TrimSpace(line) + "\n"
+			line = ""
+		}
+		line += word + " "
+	}
+	table += strings.TrimSpace(line) + "\n"
 	if len(e.Params) > 0 {
 		table += "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n"
 	}
 	for _, p := range e.Params {
-		table += fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Name, strings.ReplaceAll(p.Default, "*", `\*`), p.Values(), strings.ReplaceAll(p.Help, "*", `\*`))
+		row := fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Name, p.Default, p.Values(), p.Help)
+		table += strings.ReplaceAll(row, "*", `\*`)
 	}
 	return table
+}
+
+const indexHeader = "| Purpose | Effects |\n|---|---|\n"
+
+// effectIndex has a row for each section of the page that describes effects.
+func effectIndex(page string) string {
+	index := indexHeader
+	for _, section := range strings.Split(page, "\n## ") {
+		var links []string
+		for _, heading := range regexp.MustCompile("### `(\\w+)`").FindAllStringSubmatch(section, -1) {
+			links = append(links, fmt.Sprintf("[`%s`](#%[1]s)", heading[1]))
+		}
+		if len(links) > 0 {
+			title, _, _ := strings.Cut(section, "\n")
+			index += fmt.Sprintf("| %s | %s |\n", title, strings.Join(links, ", "))
+		}
+	}
+	return index
 }
 
 func TestTheDocsListEveryParameter(t *testing.T) {
@@ -62,12 +92,13 @@ func TestTheDocsListEveryParameter(t *testing.T) {
 	}
 	text := string(file)
 	for _, e := range passes.All() {
-		section := regexp.MustCompile("### `" + e.Name + "`\n(\n.* Example: .*\n)?(\n(\\|.*\n)+)?")
+		section := regexp.MustCompile("### `" + e.Name + "`\n(\n(.+\n)*?.*Example: .*\n)?(\n(\\|.*\n)+)?")
 		if !section.MatchString(text) {
 			t.Errorf("%s has no heading for %s", path, e.Name)
 		}
 		text = section.ReplaceAllLiteralString(text, parameterTable(e))
 	}
+	text = regexp.MustCompile(regexp.QuoteMeta(indexHeader)+`(\|.*\n)*`).ReplaceAllLiteralString(text, effectIndex(text))
 	if *promise.Update {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
