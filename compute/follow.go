@@ -56,7 +56,7 @@ func (g *Graph) follow(img Image, move int) Image {
 	switch {
 	case g.err != nil || img.size == step.from:
 	case pixel.IsExact(m) && pixel.SourceRect(m) == image.Rectangle{Max: step.from}:
-		// A flip or a turn of the whole picture works at any size.
+		// A flip or a rotation of the whole picture works at any size.
 		m.Origin[0] = m.Origin[0] / float64(step.from.X) * float64(img.size.X)
 		m.Origin[1] = m.Origin[1] / float64(step.from.Y) * float64(img.size.Y)
 		m.Size = img.size

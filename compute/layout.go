@@ -18,7 +18,7 @@ import "github.com/vkfx/vkfx/internal/pixel"
 //	MotionScale [2]float32 // multiplies the x and y of motion, to give pixels; zero means 1 and 1
 //
 // Its method Bytes is the length of a frame with no padding, as in a raw video file,
-// and Matrix the YUV matrix with [ByHeight] settled.
+// and Matrix the YUV matrix with [ByHeight] resolved.
 type Layout = pixel.Layout
 
 // Layouts are the layouts of a graph's inputs or outputs, as a map from a name to a [Layout].
@@ -90,8 +90,8 @@ var (
 //	Peak  float32
 //
 // An input's Peak is its brightest light: by default White for SDR, and else 1,000. An
-// output's is its display's, which the picture is fitted to by BT.2390's curve. HDR is
-// always fitted to an SDR output, and linear light only if that states a Peak.
+// output's is its display's, which the picture is tone-mapped to by BT.2390's curve. HDR is
+// always tone-mapped to an SDR output, and linear light only if that states a Peak.
 type Nits = pixel.Nits
 
 // MaxSide is the longest side of an image, which keeps the kernels' integers safe. A

@@ -22,7 +22,7 @@ import (
 //	Background          mgl32.Vec4 // the straight sRGB colour of what lies outside the old picture
 type Move = pixel.Move
 
-// Move crops, pads, flips or turns a picture. A move of whole pixels is exact, and costs no
+// Move crops, pads, flips or rotates a picture. A move of whole pixels is exact, and costs no
 // dispatch next to a pass. Any other takes one bilinear sample a pixel, premultiplied.
 // [Graph.Follow] brings other images along.
 func (g *Graph) Move(name string, img Image, m Move) Image {

@@ -68,7 +68,7 @@ func (g *Graph) Node(name string, shader *spirv.Module) Node {
 	g.pendingCount++
 	*d = pendingNode{
 		Node:  plan.Node{Head: plan.Head{Name: name, Shader: code}, Reads: d.Reads[:0], Constants: d.Constants[:0]},
-		graph: g, uniforms: zeroes(d.uniforms, code.Parameters.Places), given: zeroes(d.given, len(code.Bindings)),
+		graph: g, uniforms: zeroes(d.uniforms, code.Parameters.UniformWords), given: zeroes(d.given, len(code.Bindings)),
 	}
 	return Node{d, g.build}
 }

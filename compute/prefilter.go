@@ -39,7 +39,7 @@ func (g *Graph) shrinking(name string, img Image, axis, ratio int) Node {
 	n := g.Node(name, spirv.Builtin("resize")).Read(sourceBinding, img).Loads(4).
 		Constant("AXIS", float64(axis)).Constant("TAMED", truth(img.state.IsData() || g.HighRange(img)))
 	if ratio >= 128 {
-		// One pixel for each invocation keeps within the 65,535 turns after which Mesa 22 ends its loops.
+		// One pixel for each invocation keeps within the 65,535 iterations after which Mesa 22 ends its loops.
 		n.Tile(image.Pt(8, 8), image.Pt(8, 8))
 	}
 	return n

@@ -88,7 +88,7 @@ func (o Options) knobs() knob.Values {
 	return v
 }
 
-// tuneFor settles the tuning for a type of device, and takes a copy of the settings.
+// tuneFor resolves the tuning for a type of device, and takes a copy of the settings.
 func (o *Options) tuneFor(t device.Type) error {
 	if o.Tuning == Auto && t == device.Software {
 		o.Tuning = CPU

@@ -22,7 +22,7 @@ const (
 	R32F    = Format(vk.FormatR32Sfloat)
 )
 
-// The further formats that a host's images may have.
+// The other formats that a host's images may have.
 const (
 	BGRA8      = Format(vk.FormatB8G8R8A8Unorm)
 	RGBA8SRGB  = Format(vk.FormatR8G8B8A8Srgb)

@@ -50,8 +50,8 @@ func exercise(t *testing.T, code []byte) {
 	}
 	set := []spv.Constant{{ID: 1, Value: 1 << 31}, {ID: 7}}
 	m.inner().GroupSize(set)
-	if shared := m.inner().SharedSize(set); shared < 0 || m.inner().Parameters.DeclaredSize < 0 {
-		t.Errorf("%d bytes of shared memory and %d of push constants", shared, m.inner().Parameters.DeclaredSize)
+	if shared := m.inner().SharedSize(set); shared < 0 {
+		t.Errorf("%d bytes of shared memory", shared)
 	}
 }
 

@@ -29,8 +29,8 @@ var (
 	pointedList, commaedList = newNumberList(pointed, `\s*[,;]\s*|\s+`), newNumberList(commaed, `,\s+|\s*;\s*|\s+`)
 )
 
-// A numberList reads the numbers that start a text: those parted by slashes if there are
-// any, and else those parted more loosely.
+// A numberList reads the numbers that start a text: those separated by slashes if there are
+// any, and else those separated more loosely.
 type numberList struct{ one, slashed, loose *regexp.Regexp }
 
 func newNumberList(number, loose string) numberList {

@@ -69,10 +69,9 @@ type Constant struct {
 
 // A Field is a member of the push constant block.
 type Field struct {
-	Name   string
-	Offset int // in bytes
-	Type   Scalar
-	Count  int // a scalar's or a vector's components; 0 for any other type, such as a matrix
+	Name  string
+	Type  Scalar
+	Count int // a scalar's or a vector's components; 0 for any other type, such as a matrix
 
 	Columns, Rows int // of a matrix; 0 for any other type
 }
@@ -109,7 +108,7 @@ func Parse(name string, code []byte) (*Module, error) {
 		m.Constants = append(m.Constants, Constant(c.Constant))
 	}
 	for _, f := range inner.Parameters.Fields {
-		field := Field{Name: f.Name, Offset: f.Offset, Type: Scalar(f.Type), Count: f.Rows}
+		field := Field{Name: f.Name, Type: Scalar(f.Type), Count: f.Rows}
 		if f.Columns > 1 {
 			field.Count, field.Columns, field.Rows = 0, f.Columns, f.Rows
 		}

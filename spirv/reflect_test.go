@@ -55,7 +55,7 @@ func TestReflection(t *testing.T) {
 			{Name: "target", Number: 9, Kind: StorageImage, Writes: true, Format: pixel.Describe(pixel.RGBA8).Image()},
 		},
 		Constants: []Constant{{"COUNT", 1, 1<<32 - 3}, {"ON", 2, 1}, {"GAIN", 3, 0x3f800000}, {"", 7, 4}},
-		Push:      []Field{{"a", 0, Float, 1, 0, 0}, {"b", 8, Int, 2, 0, 0}, {"c", 16, Uint, 3, 0, 0}, {"d", 32, Float, 0, 2, 2}},
+		Push:      []Field{{"a", Float, 1, 0, 0}, {"b", Int, 2, 0, 0}, {"c", Uint, 3, 0, 0}, {"d", Float, 0, 2, 2}},
 	}
 	byID := cmpopts.SortSlices(func(a, b Constant) bool { return a.ID < b.ID })
 	// SPIR-V 1.0 declares a storage buffer in another way.
@@ -91,23 +91,6 @@ func TestGroupSize(t *testing.T) {
 	}
 }
 
-func TestPushSizeCountsPadding(t *testing.T) {
-	for members, want := range map[string]int{
-		"float a; vec3 b;":                     28,
-		"layout(offset = 64) float a;":         68,
-		"float a; mat3 m;":                     64,
-		"float a; layout(row_major) mat2x4 m;": 40,
-		"float a; vec3 v[2];":                  48,
-		"float a; Pair p;":                     48,
-	} {
-		const globals = "struct Pair { float x; vec4 y; }; shared float s;"
-		m := parse(t, globals+"layout(push_constant) uniform P {"+members+"}; void main() { s = a; }")
-		if m.inner().Parameters.DeclaredSize != want {
-			t.Errorf("%s: %d bytes, want %d", members, m.inner().Parameters.DeclaredSize, want)
-		}
-	}
-}
-
 func TestSharedSize(t *testing.T) {
 	const head = `layout(local_size_x_id = 2, local_size_x = 8) in;
 		layout(constant_id = 0) const int N = 5;
@@ -127,5 +110,11 @@ func TestSharedSize(t *testing.T) {
 		if got := [2]int{m.inner().SharedSize(nil), m.inner().SharedSize(twelve)}; got != want {
 			t.Errorf("%s: %v bytes by default and with 12, want %v", declaration, got, want)
 		}
+	}
+}
+
+func TestBuiltinsAreParsedOnce(t *testing.T) {
+	if m := Builtin("map"); m == nil || m != Builtin("map") || Builtin("missing") != nil {
+		t.Error("want one module for a name, and none for an unknown one")
 	}
 }

@@ -38,7 +38,7 @@ type pacing struct {
 
 // hasUsersLoops reports whether a step's bytes say nothing of its time.
 func hasUsersLoops(step *plan.Step) bool {
-	return slices.ContainsFunc(step.Shaders, func(s plan.Shader) bool { return !s.Builtin && s.Kernel.Turns > 0 })
+	return slices.ContainsFunc(step.Shaders, func(s plan.Shader) bool { return !s.Builtin && s.Kernel.Iterations > 0 })
 }
 
 func (l *loaded) needsPacing() bool {

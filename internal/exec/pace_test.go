@@ -11,7 +11,7 @@ import (
 
 // These frames run on an imagined GPU, so that no clock is read.
 func TestPartsOfAHeavyShaderStayShort(t *testing.T) {
-	looping := &spv.Module{Usages: spv.Usages{Kernel: spv.Usage{Turns: spv.Many}}}
+	looping := &spv.Module{Usages: spv.Usages{Kernel: spv.Usage{Iterations: spv.Many}}}
 	step := &plan.Step{Groups: image.Pt(40, 48), Bytes: 2 << 20, Shaders: []plan.Shader{{Module: looping}}}
 	for name, c := range map[string]struct {
 		rowTime   func(row int) time.Duration

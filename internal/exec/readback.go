@@ -66,17 +66,17 @@ func (s *slot) recordReadbacks(c *gpu.Commands) {
 	}
 	c.Barrier(gpu.Compute, gpu.Transfer)
 	for _, n := range s.readbacks {
-		c.CopyBuffer(n.mapped, 0, n.from, 0, n.mapped.Size())
+		c.CopyBuffer(n.mapped, n.from)
 	}
 	c.Barrier(gpu.Transfer, gpu.CPU)
 }
 
 // read takes the readbacks of a frame that has finished.
-func (l *lastReadbacks) read(readbackPending []readback) {
+func (l *lastReadbacks) read(arrived []readback) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	l.all = resized(l.all, len(readbackPending))
-	for i, n := range readbackPending {
+	l.all = resized(l.all, len(arrived))
+	for i, n := range arrived {
 		l.all[i].name, l.all[i].bytes = n.name, append(l.all[i].bytes[:0], n.mapped.Bytes()...)
 	}
 }

@@ -58,7 +58,7 @@ func (p *Program) slot(i int) *slot {
 // begin starts a recording on one of the device's own queues.
 func (s *slot) begin(q gpu.Queue) (_ *gpu.Commands, err error) {
 	if s.batches[q] == nil {
-		if s.batches[q], err = s.dev.NewBatchOn(q); err != nil {
+		if s.batches[q], err = s.dev.NewBatch(q); err != nil {
 			return nil, err
 		}
 	}

@@ -47,7 +47,7 @@ func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	// Every channel has room for all the streamSlots, so no send blocks.
+	// Every channel has room for all the slots, so no send blocks.
 	newQueue := func() chan *streamSlot { return make(chan *streamSlot, cap(free)) }
 	filled, running, done := newQueue(), newQueue(), newQueue()
 

@@ -114,7 +114,7 @@ func (s *slot) upload(c *gpu.Commands) {
 			c.Barrier(0, gpu.Transfer, bound.Image)
 			c.Upload(bound.Image, m.mapped, 0, r.Size.Y)
 		default:
-			c.CopyBuffer(bound.Buffer, 0, m.mapped, 0, m.mapped.Size())
+			c.CopyBuffer(bound.Buffer, m.mapped)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (s *slot) download(c *gpu.Commands) {
 		case bound.Image != nil:
 			c.Download(m.mapped, bound.Image, 0, r.Size.Y)
 		default:
-			c.CopyBuffer(m.mapped, 0, bound.Buffer, 0, m.mapped.Size())
+			c.CopyBuffer(m.mapped, bound.Buffer)
 		}
 	}
 	c.Barrier(gpu.Transfer, gpu.CPU)

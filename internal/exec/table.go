@@ -72,6 +72,6 @@ func (t *loadedTable) buffer(dev *gpu.Device) (_ *gpu.Buffer, err error) {
 
 func (t *loadedTable) upload(c *gpu.Commands) {
 	if t.pending {
-		c.CopyBuffer(t.local, 0, t.mapped, 0, t.local.Size())
+		c.CopyBuffer(t.local, t.mapped)
 	}
 }

@@ -22,11 +22,8 @@ type Batch struct {
 
 var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
 
-// NewBatch makes a batch for the compute queue. An imported device has none.
-func (d *Device) NewBatch() (*Batch, error) { return d.NewBatchOn(ComputeQueue) }
-
-// NewBatchOn makes a batch for one of the device's queues.
-func (d *Device) NewBatchOn(q Queue) (*Batch, error) {
+// NewBatch makes a batch for one of the device's queues. An imported device has none.
+func (d *Device) NewBatch(q Queue) (*Batch, error) {
 	if d != nil && d.imported {
 		return nil, errImported
 	}

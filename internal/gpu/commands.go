@@ -176,14 +176,10 @@ func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
 	return c.ok(buf.holds(c.dev, 0, img.size.X*(bottom-top)*img.format.Size()))
 }
 
-// CopyBuffer copies size bytes from one buffer to another, or between parts of
-// one that do not overlap.
-func (c *Commands) CopyBuffer(dst *Buffer, dstOffset int, src *Buffer, srcOffset, size int) {
-	if dst == src && max(dstOffset-srcOffset, srcOffset-dstOffset) < size {
-		c.ok(errors.New("the two ends of a copy overlap"))
-	}
-	if c.ok(dst.holds(c.dev, dstOffset, size), src.holds(c.dev, srcOffset, size)) && size > 0 {
-		c.bufferCopy = vk.BufferCopy{SrcOffset: uint64(srcOffset), DstOffset: uint64(dstOffset), Size: uint64(size)}
+// CopyBuffer fills dst from the start of another buffer.
+func (c *Commands) CopyBuffer(dst, src *Buffer) {
+	if c.ok(dst.holds(c.dev, 0, 0), src.holds(c.dev, 0, dst.size)) {
+		c.bufferCopy = vk.BufferCopy{Size: uint64(dst.size)}
 		c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
 	}
 }

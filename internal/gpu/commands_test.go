@@ -95,13 +95,11 @@ func TestUpdateAndCopyBuffer(t *testing.T) {
 		c.Update(local, values)
 		c.Update(local, nil)
 		c.Barrier(gpu.Transfer, gpu.Transfer)
-		c.CopyBuffer(out, 0, local, 12, n-12)
-		c.CopyBuffer(out, n-12, local, 0, 12)
-		c.CopyBuffer(out, n, local, n, 0)
+		c.CopyBuffer(out, local)
 		c.Barrier(gpu.Transfer, gpu.CPU)
 	}), nil)
-	if !bytes.Equal(out.Bytes(), must(binary.Append(nil, binary.LittleEndian, slices.Concat(values[3:], values[:3])))) {
-		t.Error("the uniforms did not come back rotated by three")
+	if !bytes.Equal(out.Bytes(), must(binary.Append(nil, binary.LittleEndian, values))) {
+		t.Error("the uniforms did not come back")
 	}
 	if local.Bytes() != nil {
 		t.Error("a local buffer is mapped")
@@ -123,7 +121,7 @@ func TestTimerGivesASpanForEachMark(t *testing.T) {
 func TestAFrameAllocatesNothing(t *testing.T) {
 	gputest.SkipUnderRace(t)
 	r := newRig(validated(t), affine(t, device.RGBA8))
-	batch, spans := must(r.dev.NewBatch()), make([]time.Duration, 0, 2)
+	batch, spans := must(r.dev.NewBatch(gpu.ComputeQueue)), make([]time.Duration, 0, 2)
 	there, back := r.resources(r.source, r.target), r.resources(r.target, r.source)
 	allocations := testing.AllocsPerRun(20, func() {
 		must(0, r.bindings.Set(back))
@@ -132,7 +130,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		r.frame(c)
 		c.Barrier(gpu.Transfer, gpu.Transfer)
 		c.Clear(r.target)
-		c.CopyBuffer(r.uniforms, 0, r.uniforms, 4, 4)
+		c.CopyBuffer(r.staging, r.uniforms)
 		must(0, batch.Submit())
 		must(0, batch.Wait())
 		must(r.timer.Spans(spans))

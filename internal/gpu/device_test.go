@@ -58,7 +58,7 @@ func TestUseAfterClosingAnObject(t *testing.T) {
 		wantError(t, what+" in Dispatch", run(d, func(c *gpu.Commands) { c.Dispatch(r.bindings, groups) }), device.ErrClosed)
 		wantError(t, what+" in Set", r.bindings.Set(r.resources(r.source, r.target)), device.ErrClosed)
 	}
-	r, batch := newRig(d, m), must(d.NewBatch())
+	r, batch := newRig(d, m), must(d.NewBatch(gpu.ComputeQueue))
 	c := must(batch.Begin())
 	batch.Close()
 	r.frame(c)
@@ -69,7 +69,7 @@ func TestUseAfterClosingAnObject(t *testing.T) {
 
 func TestUseAfterClosingTheDevice(t *testing.T) {
 	d, m := validated(t), affine(t, device.RGBA8)
-	r, batch := newRig(d, m), must(d.NewBatch())
+	r, batch := newRig(d, m), must(d.NewBatch(gpu.ComputeQueue))
 	r.frame(must(batch.Begin()))
 	wantError(t, "Submit", batch.Submit(), nil)
 	wantError(t, "Close with work pending", d.Close(), nil)
@@ -78,7 +78,7 @@ func TestUseAfterClosingTheDevice(t *testing.T) {
 		"Err":         d.Err(),
 		"NewImage":    errorOf(d.NewImage("i", device.RGBA8, size)),
 		"NewBuffer":   errorOf(d.NewBuffer("b", 4, gpu.Mapped)),
-		"NewBatch":    errorOf(d.NewBatch()),
+		"NewBatch":    errorOf(d.NewBatch(gpu.ComputeQueue)),
 		"NewTimer":    errorOf(d.NewTimer(1)),
 		"Pipeline":    errorOf(d.pipeline(m)),
 		"NewBindings": errorOf(r.pipeline.NewBindings()),
@@ -98,7 +98,7 @@ func TestUseAfterClosingTheDevice(t *testing.T) {
 
 func TestALostDeviceTakesNoMoreWork(t *testing.T) {
 	d := validated(t)
-	batch, other := must(d.NewBatch()), must(d.NewBatch())
+	batch, other := must(d.NewBatch(gpu.ComputeQueue)), must(d.NewBatch(gpu.ComputeQueue))
 	must(other.Begin())
 	submits := 0
 	intercept(t, func(command string) vk.Result {
@@ -135,7 +135,7 @@ func TestAFailedCallLeaksNothing(t *testing.T) {
 		})
 		img, imageErr := d.NewImage("i", device.RGBA8, size)
 		buffer, bufferErr := d.NewBuffer("b", 17<<20, gpu.Mapped)
-		batch, batchErr := d.NewBatch()
+		batch, batchErr := d.NewBatch(gpu.ComputeQueue)
 		timer, timerErr := d.NewTimer(1)
 		var bindings *gpu.Bindings
 		p, err := d.pipeline(m)

@@ -79,7 +79,7 @@ func compile(t *testing.T, source string) *spirv.Module {
 
 // run records, submits and waits.
 func run(d testDevice, record func(*gpu.Commands)) error {
-	batch := must(d.NewBatch())
+	batch := must(d.NewBatch(gpu.ComputeQueue))
 	defer batch.Close()
 	record(must(batch.Begin()))
 	if err := batch.Submit(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -153,7 +154,7 @@ func (img *Image) layers() vk.ImageSubresourceLayers {
 }
 
 // Format returns the image's format.
-func (img *Image) Format() Format { return img.format }
+func (img *Image) Format() pixel.ImageFormat { return img.format }
 
 // Size returns the image's width and height.
 func (img *Image) Size() image.Point { return img.size }

@@ -70,7 +70,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		err  error
 		want string
 	}{
-		{must(d.NewBatch()).Submit(), "call Begin"},
+		{must(d.NewBatch(gpu.ComputeQueue)).Submit(), "call Begin"},
 		{r.bindings.Set(nil), "has 4 bindings"},
 		{set(0, gpu.Resource{Buffer: r.uniforms}), `"source": the resource is missing or of the wrong kind`},
 		{set(0, gpu.Resource{Image: foreign.source}), "another device"},
@@ -88,8 +88,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		{record(func(c *gpu.Commands) { c.Download(r.staging, r.source, 0, 6) }), "no rows 0 to 6"},
 		{record(func(c *gpu.Commands) { c.Download(short, r.source, 0, 1) }), "do not fit"},
 		{record(func(c *gpu.Commands) { c.Update(r.uniforms, make([]uint32, 129)) }), "do not fit"},
-		{record(func(c *gpu.Commands) { c.CopyBuffer(r.uniforms, -1, r.staging, 0, 4) }), "do not fit"},
-		{record(func(c *gpu.Commands) { c.CopyBuffer(r.uniforms, 0, r.uniforms, 3, 4) }), "overlap"},
+		{record(func(c *gpu.Commands) { c.CopyBuffer(r.uniforms, r.staging) }), "do not fit"},
 		{record(func(c *gpu.Commands) { c.StartTimer(nil) }), "nil"},
 		{record(func(c *gpu.Commands) { c.Mark(must(d.NewTimer(1))) }), "not been started"},
 		{record(func(c *gpu.Commands) { r.frame(c); c.Mark(r.timer) }), "no room"},

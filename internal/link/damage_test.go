@@ -17,7 +17,7 @@ func linkDamaged(code []byte, kernel, operation *spv.Module) (linked int) {
 		return 0
 	}
 	set := []spv.Constant{{ID: 1, Value: 1 << 31}, {ID: 2, Value: 1}}
-	m.ParameterPlaces(set)
+	m.ParameterWords(set)
 	for _, all := range [][]Part{parts(m, operation), parts(m, operation, set...), parts(kernel, m)} {
 		if words, err := Link(all); err == nil {
 			_, _ = spv.Parse(spv.Bytes(words))

@@ -48,7 +48,7 @@ func PrimariesCode(p Primaries) uint8 {
 	return 0
 }
 
-// PrimariesOf settles a layout's primaries.
+// PrimariesOf returns a layout's primaries, or the default.
 func PrimariesOf(l Layout) Primaries {
 	near := func(a, b [2]float32) bool {
 		return math.Abs(float64(a[0]-b[0])) <= 0.002 && math.Abs(float64(a[1]-b[1])) <= 0.002

@@ -67,7 +67,7 @@ func IsLinear(l Layout) bool {
 // IsSDR reports whether a frame holds nothing brighter than white.
 func IsSDR(l Layout) bool { return !IsHDR(l) && (!IsLinear(l) || !Describe(l.Format).Float) }
 
-// PeakOf settles an input's peak.
+// PeakOf returns an input's peak, or the default.
 func PeakOf(l Layout) float32 {
 	if IsSDR(l) {
 		return cmp.Or(l.Nits.Peak, l.Nits.White, WhiteNits)

@@ -81,7 +81,7 @@ func Cosited(l Layout) image.Point {
 	return image.Pt(on.X&shift.X, on.Y&shift.Y)
 }
 
-// Matrix returns the YUV matrix, with [ByHeight] settled.
+// Matrix returns the YUV matrix, with [ByHeight] resolved.
 func (l Layout) Matrix() Matrix {
 	switch {
 	case l.YUV.Matrix != ByHeight:

@@ -22,7 +22,7 @@ const (
 
 	// Mesa 22 silently ends an invocation's loops after 65,535 iterations in all, and on a
 	// software device one invocation makes up to 2,048 pixels.
-	maxIterationsInWalk = 16
+	maxFusedIterations = 16
 
 	// The most parameters that the parts for one source or target have.
 	portBytes = 160
@@ -40,7 +40,7 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 				c.moves++
 				c.operations += 3 // a store may write the background too
 			}
-			c.iterations += call.usage().Turns << truth(call.Emissive)
+			c.iterations += call.usage().Iterations << truth(call.Emissive)
 		}
 		for _, s := range call.sources {
 			r := resource(s.resource)
@@ -68,7 +68,7 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 // fits reports whether any device can run the dispatch.
 func fits(d *dispatch, resources []Resource, t Target) bool {
 	c := costOf(d, func(r int) *Resource { return &resources[r] })
-	if !d.copies && (c.operations > maxFusedInKernel || t.Software && c.iterations > maxIterationsInWalk) {
+	if !d.copies && (c.operations > maxFusedInKernel || t.Software && c.iterations > maxFusedIterations) {
 		return false
 	}
 	return c.samplers <= MaxSamplers && c.images <= MaxImages && c.buffers <= MaxBuffers &&
@@ -83,7 +83,7 @@ const manyLoads = 16
 func worthStoring(v value, loads int, resources []Resource) bool {
 	costly := resources[v.resource].Packing == InSamples
 	for _, c := range v.pending {
-		costly = costly || c.usage().Turns > maxIterationsInWalk
+		costly = costly || c.usage().Iterations > maxFusedIterations
 		for _, s := range c.sources {
 			costly = costly || c.Shader.Bindings[s.binding].Kind == spv.SampledImage
 		}

@@ -38,16 +38,16 @@ type Step struct {
 
 	Uniforms Span     // its uniform block, among the plan's
 	fixed    []uint32 // the block, with what only the graph's shape decides
-	args     []placedArgs
+	args     []blockArgs
 
 	gridOf Ref         // the node whose grid it covers; a copy covers its picture
 	tile   image.Point // of a node that has none
 }
 
-// placedArgs are a node's parameters, and their place in a step's block.
-type placedArgs struct {
+// blockArgs are a node's parameters, and their offset in a step's block.
+type blockArgs struct {
 	Span
-	place int
+	offset int
 }
 
 // A Target is what a plan is made for.
@@ -90,7 +90,7 @@ func (p *Plan) AppendUniforms(uniforms, args []uint32) []uint32 {
 		block := uniforms[start+s.Uniforms.At:]
 		copy(block, s.fixed)
 		for _, a := range s.args {
-			copy(block[a.place:], args[a.At:][:a.Count])
+			copy(block[a.offset:], args[a.At:][:a.Count])
 		}
 	}
 	return uniforms

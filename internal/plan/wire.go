@@ -51,7 +51,7 @@ func (w *wirer) resource(virtual int) *Resource { return &w.resources[w.physical
 
 // part adds a shader, with room for its parameters and with those that are fixed.
 func (w *wirer) part(s Shader, constants []spv.Constant, uniforms map[string][]float64) int {
-	length := s.ParameterPlaces(constants)
+	length := s.ParameterWords(constants)
 	if 4*(len(w.fixed)+length) > maxUniformBytes {
 		w.err, length = fmt.Errorf("the parameters are past the limit of %d KiB", spv.MaxParameterBytes>>10), 0
 	}
@@ -120,7 +120,7 @@ func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) 
 		return image.Pt(max(size[0], 1), max(size[1], 1)), d.Constants
 	}
 	group, steps := w.group(rowsWidth, rowsHeight), w.Knobs.Of(rowsSteps)
-	if w.iterations > maxIterationsInWalk {
+	if w.iterations > maxFusedIterations {
 		group, steps = image.Pt(32, 4), 1
 	}
 	constants = append(slices.Clone(d.Constants), spv.Constant{ID: walk.ID, Value: uint32(steps)})
@@ -130,8 +130,8 @@ func (w *wirer) split(d *dispatch) (tile image.Point, constants []spv.Constant) 
 // call adds a kernel or an operation, and all that it loads.
 func (w *wirer) call(c call, constants []spv.Constant, uniforms map[string][]float64) int {
 	part := w.part(c.Shader, constants, uniforms)
-	place := w.Parts[part].Offset / 4
-	w.args = append(w.args, placedArgs{Span{c.Args.At, min(c.Args.Count, len(w.fixed)-place)}, place})
+	offset := w.Parts[part].Offset / 4
+	w.args = append(w.args, blockArgs{Span{c.Args.At, min(c.Args.Count, len(w.fixed)-offset)}, offset})
 	for _, s := range c.sources {
 		if c.direct(s.binding) {
 			w.sample(c.Node, s.binding)

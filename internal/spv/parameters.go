@@ -13,25 +13,23 @@ const MaxParameterBytes = 12 << 10
 
 // Parameters are a module's push constants. Linking moves them to a uniform block, so
 // that any number of modules can each have their own, and there they lie by the
-// std140 rules. A place is a word of that layout.
+// std140 rules. Offsets and lengths in that layout count words.
 type Parameters struct {
 	Variable     ID // 0 if there are none
 	Fields       []Field
-	DeclaredSize int // in bytes, as push constants
-	Places       int // with the constants' defaults
+	UniformWords int // with the constants' defaults
 
 	// Offsets, by struct and member, and Strides, by array type, are the std140 ones in bytes.
 	Offsets map[[2]uint32]uint32
 	Strides map[ID]uint32
 
-	// Err says why they cannot be moved. They can still be push constants.
+	// Err says why they cannot be moved.
 	Err error
 }
 
 // A Field is a member of the block.
 type Field struct {
 	Name          string
-	Offset        int // as declared, in bytes
 	Type          Scalar
 	Columns, Rows int // 1 and its length for a scalar or a vector; 0 for an array or a struct
 
@@ -42,19 +40,19 @@ type Field struct {
 	Length ID
 
 	words  []Word // of one element, if it is an array
-	stride Word
+	stride int
 }
 
 // A Word is one scalar of a field.
 type Word struct {
-	Declared, Place int // in words from the start of the block
-	Type            Scalar
+	Offset int // in the uniform block
+	Type   Scalar
 }
 
 // Word returns scalar i of the field.
 func (f *Field) Word(i int) Word {
 	w, element := f.words[i%len(f.words)], i/len(f.words)
-	return Word{w.Declared + element*f.stride.Declared, w.Place + element*f.stride.Place, w.Type}
+	return Word{w.Offset + element*f.stride, w.Type}
 }
 
 // Scalar is a 32-bit type.
@@ -80,53 +78,53 @@ func (s Scalar) Bits(v float64) uint32 {
 	return uint32(min(max(math.Round(v), 0), math.MaxUint32))
 }
 
-// Set writes a field's first scalars into places, which it lengthens as needed.
-func (p *Parameters) Set(places []uint32, name string, values []float64) ([]uint32, error) {
+// Set writes a field's first scalars into block, which it lengthens as needed.
+func (p *Parameters) Set(block []uint32, name string, values []float64) ([]uint32, error) {
 	at := 0
 	for at < len(p.Fields) && p.Fields[at].Name != name {
 		at++
 	}
 	if at == len(p.Fields) {
-		return places, fmt.Errorf("the shader has no parameter %q", name)
+		return block, fmt.Errorf("the shader has no parameter %q", name)
 	}
 	f := &p.Fields[at]
-	if len(values) > f.Count && (f.Length == 0 || 4*f.Word(len(values)-1).Place >= MaxParameterBytes) {
-		return places, fmt.Errorf("the parameter %q has no room for %d numbers", name, len(values))
+	if len(values) > f.Count && (f.Length == 0 || 4*f.Word(len(values)-1).Offset >= MaxParameterBytes) {
+		return block, fmt.Errorf("the parameter %q has no room for %d numbers", name, len(values))
 	}
 	for i, v := range values {
 		w := f.Word(i)
-		for len(places) <= w.Place {
-			places = append(places, 0)
+		for len(block) <= w.Offset {
+			block = append(block, 0)
 		}
-		places[w.Place] = w.Type.Bits(v)
+		block[w.Offset] = w.Type.Bits(v)
 	}
-	return places, nil
+	return block, nil
 }
 
-// ParameterPlaces returns the length of the parameters when the given constants are
-// set, as a multiple of four places.
-func (m *Module) ParameterPlaces(set []Constant) int {
+// ParameterWords returns the length of the parameters when the given constants are
+// set, as a multiple of four words.
+func (m *Module) ParameterWords(set []Constant) int {
 	p := &m.Parameters
 	if n := len(p.Fields) - 1; n >= 0 && p.Fields[n].Length != 0 {
 		last := &p.Fields[n]
-		return last.words[0].Place + last.stride.Place*int(m.Values(set)[last.Length].Word)
+		return last.words[0].Offset + last.stride*int(m.Values(set)[last.Length].Word)
 	}
-	return roundUp(p.Places, 4)
+	return roundUp(p.UniformWords, 4)
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // A layout is a type's scalars, counted from its own start.
 type layout struct {
-	words         []Word
-	places, align int
+	words       []Word
+	size, align int
 }
 
-func (l *layout) add(part layout, declared, place int) {
+func (l *layout) add(part layout, offset int) {
 	for _, w := range part.words {
-		l.words = append(l.words, Word{declared + w.Declared, place + w.Place, w.Type})
+		l.words = append(l.words, Word{offset + w.Offset, w.Type})
 	}
-	l.places = place + part.places
+	l.size = offset + part.size
 }
 
 type layouter struct {
@@ -138,27 +136,26 @@ type layouter struct {
 
 var errTooManyParameters = fmt.Errorf("the push constants are past the limit of %d KiB", MaxParameterBytes>>10)
 
-func (m *Module) layOut(variable ID, values map[ID]Value, sizes map[ID]int) Parameters {
+func (m *Module) layOut(variable ID, values map[ID]Value) Parameters {
 	block := m.Pointee(variable)
-	p := Parameters{Variable: variable, DeclaredSize: sizes[block], Offsets: map[[2]uint32]uint32{}, Strides: map[ID]uint32{}}
+	p := Parameters{Variable: variable, Offsets: map[[2]uint32]uint32{}, Strides: map[ID]uint32{}}
 	if m.Globals[block].Op() != OpTypeStruct {
-		p.Err = Damagedf("the push constants are no block")
+		p.Err = Damagedf("the push constants are not a block")
 		return p
 	}
 	l := layouter{Module: m, Parameters: &p, values: values, budget: MaxParameterBytes}
 	members := m.Globals[block][2:]
-	p.Places = l.members(block, func(i int, part layout, declared, place int) {
+	p.UniformWords = l.members(block, func(i int, part layout, offset int) {
 		typ := m.Globals[members[i]]
-		f := Field{Name: m.memberNames[[2]uint32{block, uint32(i)}], Offset: 4 * declared, Count: len(part.words)}
+		f := Field{Name: m.memberNames[[2]uint32{block, uint32(i)}], Count: len(part.words)}
 		var placed layout
-		placed.add(part, declared, place)
+		placed.add(part, offset)
 		f.words = placed.words
 		switch {
 		case f.Count == 0:
 		case typ.Op() == OpTypeArray:
-			stride, _ := m.Decoration(typ[1], DecorationArrayStride)
 			f.words = f.words[:f.Count/int(values[typ[3]].Word)]
-			f.stride = Word{Declared: int(stride / 4), Place: int(p.Strides[typ[1]] / 4)}
+			f.stride = int(p.Strides[typ[1]] / 4)
 			if i == len(members)-1 && m.Globals[typ[3]].Op() != OpConstant {
 				f.Length = typ[3]
 			}
@@ -171,7 +168,7 @@ func (m *Module) layOut(variable ID, values map[ID]Value, sizes map[ID]int) Para
 			f.Type = f.words[0].Type
 		}
 		p.Fields = append(p.Fields, f)
-	}).places
+	}).size
 	l.checkSharing()
 	return p
 }
@@ -183,58 +180,55 @@ func (l *layouter) fail(err error) layout {
 	return layout{align: 1}
 }
 
-func (l *layouter) members(typ ID, each func(i int, part layout, declared, place int)) layout {
+func (l *layouter) members(typ ID, each func(i int, part layout, offset int)) layout {
 	all := layout{align: 4}
 	for i, member := range l.Globals[typ][2:] {
-		offset, _ := l.memberDecoration(typ, i, DecorationOffset)
-		stride, _ := l.memberDecoration(typ, i, DecorationMatrixStride)
 		_, byRows := l.memberDecoration(typ, i, DecorationRowMajor)
-		part := l.layOut(member, int(stride/4), byRows)
-		place := roundUp(all.places, part.align)
-		if 4*(place+part.places) > MaxParameterBytes {
+		part := l.layOut(member, byRows)
+		offset := roundUp(all.size, part.align)
+		if 4*(offset+part.size) > MaxParameterBytes {
 			part = l.fail(errTooManyParameters)
 		}
-		l.Offsets[[2]uint32{typ, uint32(i)}] = uint32(4 * place)
-		all.add(part, int(offset/4), place)
-		each(i, part, int(offset/4), place)
+		l.Offsets[[2]uint32{typ, uint32(i)}] = uint32(4 * offset)
+		all.add(part, offset)
+		each(i, part, offset)
 	}
-	all.places = roundUp(all.places, 4)
+	all.size = roundUp(all.size, 4)
 	return all
 }
 
-func (l *layouter) layOut(typ ID, matrixStride int, byRows bool) (all layout) {
+func (l *layouter) layOut(typ ID, byRows bool) (all layout) {
 	l.budget--
 	if l.budget < 0 {
 		return l.fail(errTooManyParameters)
 	}
 	switch t := l.Globals[typ]; t.Op() {
 	case OpTypeStruct:
-		return l.members(typ, func(int, layout, int, int) {})
+		return l.members(typ, func(int, layout, int) {})
 	case OpTypeArray:
-		element, length := l.layOut(t[2], matrixStride, byRows), int(l.values[t[3]].Word)
-		declared, _ := l.Decoration(typ, DecorationArrayStride)
-		stride := roundUp(max(element.places, 1), 4)
+		element, length := l.layOut(t[2], byRows), int(l.values[t[3]].Word)
+		stride := roundUp(max(element.size, 1), 4)
 		if 4*stride*length > MaxParameterBytes {
 			return l.fail(errTooManyParameters)
 		}
 		for i := range length {
-			all.add(element, i*int(declared/4), i*stride)
+			all.add(element, i*stride)
 		}
-		l.Strides[typ], all.places, all.align = uint32(4*stride), stride*length, 4
+		l.Strides[typ], all.size, all.align = uint32(4*stride), stride*length, 4
 	case OpTypeMatrix:
-		scalar := l.layOut(l.Globals[t[2]].At(2), 0, false)
+		scalar := l.layOut(l.Globals[t[2]].At(2), false)
 		columns, rows := l.matrixShape(typ)
 		for i := range columns * rows {
 			line, along := choose(byRows, i%rows, i/rows), choose(byRows, i/rows, i%rows)
-			all.add(scalar, line*matrixStride+along, 4*line+along)
+			all.add(scalar, 4*line+along)
 		}
-		all.places, all.align = 4*choose(byRows, rows, columns), 4
+		all.size, all.align = 4*choose(byRows, rows, columns), 4
 	case OpTypeVector:
-		scalar := l.layOut(t[2], 0, false)
+		scalar := l.layOut(t[2], false)
 		for i := range int(l.components(typ)) {
-			all.add(scalar, i, i)
+			all.add(scalar, i)
 		}
-		all.align = choose(all.places > 2, 4, 2)
+		all.align = choose(all.size > 2, 4, 2)
 	default:
 		scalar, ok := l.scalar(typ)
 		if !ok {

@@ -115,7 +115,7 @@ func (m *Module) reflect() error {
 		}
 		switch class := in[3]; {
 		case class == ClassPushConstant && (m.Parameters.Variable == 0 || used[id]):
-			m.Parameters = m.layOut(id, values, sizes)
+			m.Parameters = m.layOut(id, values)
 		case used[id] && (class == ClassUniformConstant || class == ClassUniform || class == ClassStorageBuffer):
 			b, err := m.binding(id, sizes)
 			if err != nil {

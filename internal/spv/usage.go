@@ -41,13 +41,13 @@ type Usages struct {
 // A Usage is what some functions, and all that they call, do in one invocation.
 // Counts are estimates, and stop at [Many].
 type Usage struct {
-	Bindings []Use // beside the module's
-	Turns    int   // of loops that are not marked for unrolling
+	Bindings   []Use // beside the module's
+	Iterations int   // of loops that are not marked for unrolling
 
 	Stores   bool // whether it calls [SeamStore]
 	Measures bool // whether it asks for an image's size outside the seams
 
-	social bool // it depends on its invocation or its group
+	usesGroup bool // it depends on its invocation or its group
 }
 
 // SetsGlobals reports whether an operation's main does anything but call [Run].
@@ -69,7 +69,8 @@ func (u *Usage) add(other Usage, times int, inSeam bool) {
 		*own = Use{own.Used || use.Used, own.Direct || use.Direct && !inSeam, min(own.Fetches+times*use.Fetches, Many)}
 	}
 	u.Measures = u.Measures || other.Measures && !inSeam
-	u.Turns, u.Stores, u.social = min(u.Turns+times*other.Turns, Many), u.Stores || other.Stores, u.social || other.social
+	u.Iterations = min(u.Iterations+times*other.Iterations, Many)
+	u.Stores, u.usesGroup = u.Stores || other.Stores, u.usesGroup || other.usesGroup
 }
 
 // Images returns which of a call's arguments are images, as the variables that they
@@ -107,7 +108,7 @@ var ErrTooLarge = fmt.Errorf("the shader is past the limit of %d instructions", 
 // MaxBindings is far more than any pass can be given.
 const MaxBindings = 256
 
-type surveyor struct {
+type analyzer struct {
 	*Module
 	skip     string // a function that counts as empty
 	bindings map[ID]int
@@ -127,14 +128,14 @@ func (m *Module) surveyAll() (err error) {
 	u, err := m.survey(Run, m.Main, m.Function(Map))
 	// An initializer would run once an invocation, and an operation's globals are set once a pixel.
 	initialized := slices.ContainsFunc(m.declared, func(v Instruction) bool { return v.Op() == OpVariable && len(v) > 4 })
-	if !u.Stores && !u.social && !initialized {
+	if !u.Stores && !u.usesGroup && !initialized {
 		m.Operation = &u
 	}
 	return err
 }
 
 func (m *Module) survey(skip string, roots ...*Function) (Usage, error) {
-	s := surveyor{Module: m, skip: skip, bindings: map[ID]int{}, done: map[string]*Usage{}}
+	s := analyzer{Module: m, skip: skip, bindings: map[ID]int{}, done: map[string]*Usage{}}
 	for i, b := range m.Bindings {
 		s.bindings[b.Variable] = i
 	}
@@ -145,7 +146,7 @@ func (m *Module) survey(skip string, roots ...*Function) (Usage, error) {
 	return all, s.err
 }
 
-func (s *surveyor) visit(f *Function, images []ID) Usage {
+func (s *analyzer) visit(f *Function, images []ID) Usage {
 	key := fmt.Sprint(f.Head[2], images)
 	if u, seen := s.done[key]; u != nil {
 		return *u
@@ -171,10 +172,10 @@ func (s *surveyor) visit(f *Function, images []ID) Usage {
 		}
 		times := loops[len(loops)-1].times
 		if merge := b.Merge(); merge.Op() == OpLoopMerge {
-			times = min(times*s.turns(f.Blocks[i:]), Many)
+			times = min(times*s.iterations(f.Blocks[i:]), Many)
 			loops = append(loops, loop{merge[1], times})
 			if merge[3]&LoopUnroll == 0 {
-				u.Turns = min(u.Turns+times, Many)
+				u.Iterations = min(u.Iterations+times, Many)
 			}
 		}
 		for _, in := range b.Code {
@@ -185,9 +186,9 @@ func (s *surveyor) visit(f *Function, images []ID) Usage {
 	return u
 }
 
-// turns reads a loop's length from a test such as i < 4 or i <= 1. The second is
+// iterations reads a loop's length from a test such as i < 4 or i <= 1. The second is
 // taken to start from -1.
-func (s *surveyor) turns(blocks []Block) int {
+func (s *analyzer) iterations(blocks []Block) int {
 	if len(blocks) < 2 || len(blocks[1].Code) < 2 || blocks[1].Last().Op() != OpBranchConditional {
 		return Many
 	}
@@ -205,13 +206,13 @@ func (s *surveyor) turns(blocks []Block) int {
 	return Many
 }
 
-func (s *surveyor) note(u *Usage, in Instruction, given map[ID]ID, times int) {
+func (s *analyzer) note(u *Usage, in Instruction, given map[ID]ID, times int) {
 	s.work++
 	if s.work > MaxWork {
 		s.err = ErrTooLarge
 	}
 	op := in.Op()
-	u.social = u.social || op.cooperates()
+	u.usesGroup = u.usesGroup || op.cooperates()
 	u.Measures = u.Measures || op == OpImageQuerySize || op == OpImageQuerySizeLod
 	var images []ID
 	if op == OpFunctionCall {
@@ -231,6 +232,6 @@ func (s *surveyor) note(u *Usage, in Instruction, given map[ID]ID, times int) {
 			u.Bindings[i].Used, u.Bindings[i].Direct = true, true
 		}
 		v := s.Globals[id]
-		u.social = u.social || v.Op() == OpVariable && (v[3] == ClassInput || v[3] == ClassWorkgroup)
+		u.usesGroup = u.usesGroup || v.Op() == OpVariable && (v[3] == ClassInput || v[3] == ClassWorkgroup)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Suppose plans a graph as if each further input that it needs, or is offered, were like the colour.
+// Suppose plans a graph as if each auxiliary input that it needs, or is offered, were like the colour.
 func Suppose(build func(*compute.Graph), l compute.Layout, o compute.Options, offered ...string) (*compute.Plan, error) {
 	return suppose(l, func(inputs compute.Layouts) (*compute.Plan, error) {
 		for _, name := range offered {

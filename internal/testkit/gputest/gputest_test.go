@@ -35,7 +35,7 @@ func race(t *testing.T, d *device.Device) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	batch, err := gpu.Of(d).NewBatch()
+	batch, err := gpu.Of(d).NewBatch(gpu.ComputeQueue)
 	if err != nil {
 		t.Fatal(err)
 	}

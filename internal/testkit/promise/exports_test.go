@@ -1,11 +1,13 @@
 package promise
 
 import (
+	"bytes"
 	"fmt"
 	"go/importer"
 	"go/token"
 	"go/types"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"regexp"
@@ -18,7 +20,11 @@ const module = "github.com/vkfx/vkfx/"
 
 var public = []string{module + "device", module + "compute", module + "passes", module + "spirv"}
 
-var internalType = regexp.MustCompile(`\b(link|pixel|plan|spv|vk)\.\w+`)
+var (
+	internalType = regexp.MustCompile(`\b(colorstate|exec|gpu|knob|link|pixel|plan|spv|vk)\.\w+`)
+	markdownCode = regexp.MustCompile("(?s)```go\n.*?```|`[^`\n]+`")
+	identifier   = regexp.MustCompile(`\b[A-Z]\w*`)
+)
 
 func goList(t *testing.T, args ...string) string {
 	t.Helper()
@@ -29,30 +35,56 @@ func goList(t *testing.T, args ...string) string {
 	return string(out)
 }
 
-func TestExportedAPI(t *testing.T) {
+// shownNames returns the exported identifiers in the code of the user docs and of the examples.
+func shownNames(t *testing.T) map[string]bool {
+	shown, root := map[string]bool{}, os.DirFS("../../..")
+	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*/*.go"} {
+		paths, _ := fs.Glob(root, pattern)
+		for _, path := range paths {
+			if path == "docs/architecture.md" || strings.HasSuffix(path, "_test.go") {
+				continue
+			}
+			code, err := fs.ReadFile(root, path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if strings.HasSuffix(path, ".md") {
+				code = bytes.Join(markdownCode.FindAll(code, -1), nil)
+			}
+			for _, name := range identifier.FindAll(code, -1) {
+				shown[string(name)] = true
+			}
+		}
+	}
+	return shown
+}
+
+// exportedAPI has a line for each exported name, field and method, with the public names of internal types.
+func exportedAPI(t *testing.T) (lines []string) {
 	exports := map[string]string{}
 	for line := range strings.Lines(goList(t, "-export", "-f", "{{.ImportPath}} {{.Export}}")) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[path] = file
 	}
-	from := importer.ForCompiler(token.NewFileSet(), "gc",
-		func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	var lines []string
-	aliases := map[string]string{} // of types whose code is internal
+	open := func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) }
+	from := importer.ForCompiler(token.NewFileSet(), "gc", open)
+	aliases := map[string]string{}
 	for _, path := range public {
 		pkg, err := from.Import(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, name := range pkg.Scope().Names() {
-			o := pkg.Scope().Lookup(name)
-			if !o.Exported() {
+		for _, name := range slices.DeleteFunc(pkg.Scope().Names(), func(n string) bool { return !token.IsExported(n) }) {
+			o, qualified := pkg.Scope().Lookup(name), pkg.Name()+"."+name
+			declared, isType := o.(*types.TypeName)
+			if !isType {
+				lines = append(lines, qualified+" "+spell(o.Type()))
 				continue
 			}
-			if declared, ok := o.(*types.TypeName); ok && declared.IsAlias() {
-				aliases[spell(types.Unalias(o.Type()))] = pkg.Name() + "." + name
+			lines = append(lines, describeType(qualified, types.Unalias(o.Type()))...)
+			if internal := spell(types.Unalias(o.Type())); declared.IsAlias() && aliases[internal] == "" {
+				aliases[internal] = qualified
 			}
-			lines = append(lines, describe(pkg.Name()+"."+name, o)...)
 		}
 	}
 	for i := range lines {
@@ -63,61 +95,57 @@ func TestExportedAPI(t *testing.T) {
 			return aliases[name]
 		})
 	}
-	Check(t, "../../../api/go.txt", lines, nil)
+	return lines
+}
+
+// The record holds a name if the docs or the examples show it, and a member if they show both it and its type.
+func TestExportedAPI(t *testing.T) {
+	all, shown := exportedAPI(t), shownNames(t)
+	promised := slices.DeleteFunc(slices.Clone(all), func(line string) bool {
+		name, _, _ := strings.Cut(line, " ")
+		return slices.ContainsFunc(identifier.FindAllString(name, -1), func(part string) bool { return !shown[part] })
+	})
+	Check(t, "../../../api/go.txt", promised, func(line string) bool { return slices.Contains(all, line) })
 }
 
 // spell writes a type without the names of its parameters, which may change.
 func spell(t types.Type) string {
-	if s, ok := t.(*types.Signature); ok {
-		list := func(vars *types.Tuple) (all []string) {
-			for v := range vars.Variables() {
-				all = append(all, spell(v.Type()))
-			}
-			return all
-		}
-		params := list(s.Params())
-		if s.Variadic() {
-			params[len(params)-1] += "..."
-		}
-		return fmt.Sprintf("func(%s) (%s)", strings.Join(params, ", "), strings.Join(list(s.Results()), ", "))
+	s, isFunction := t.(*types.Signature)
+	if !isFunction {
+		return types.TypeString(t, (*types.Package).Name)
 	}
-	return types.TypeString(t, (*types.Package).Name)
-}
-
-func describe(name string, o types.Object) []string {
-	switch o := o.(type) {
-	case *types.Const:
-		// An operation's number is never stored, and only its name is promised.
-		if spell(o.Type()) == "spirv.Op" {
-			return []string{name + " const spirv.Op"}
+	list := func(vars *types.Tuple) string {
+		var all []string
+		for v := range vars.Variables() {
+			all = append(all, spell(v.Type()))
 		}
-		return []string{fmt.Sprintf("%s const %s = %s", name, spell(o.Type()), o.Val())}
-	case *types.TypeName:
-		return describeType(name, types.Unalias(o.Type()))
+		return strings.Join(all, ", ")
 	}
-	return []string{name + " " + spell(o.Type())}
+	params := list(s.Params())
+	if s.Variadic() {
+		params += "..."
+	}
+	return fmt.Sprintf("func(%s) (%s)", params, list(s.Results()))
 }
 
 func describeType(name string, t types.Type) (lines []string) {
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		lines = []string{name + " type struct"}
-		for i := range s.NumFields() {
-			if f := s.Field(i); f.Exported() {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s.%s field %s %s", name, f.Name(), spell(f.Type()), s.Tag(i))))
+		for f := range s.Fields() {
+			if f.Exported() {
+				lines = append(lines, fmt.Sprintf("%s.%s field %s", name, f.Name(), spell(f.Type())))
 			}
 		}
 	} else {
-		// An interface is one line, since a further method would break those who implement it.
+		// An interface is one line, since another method would break those who implement it.
 		lines = []string{name + " type " + spell(t.Underlying())}
 	}
-	if types.Comparable(t) {
-		lines = append(lines, name+" is comparable")
-	}
 	for m := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if receiver := "pointer method"; m.Obj().Exported() {
-			if types.NewMethodSet(t).Lookup(nil, m.Obj().Name()) != nil {
-				receiver = "method"
-			}
+		receiver := "pointer method"
+		if types.NewMethodSet(t).Lookup(nil, m.Obj().Name()) != nil {
+			receiver = "method"
+		}
+		if m.Obj().Exported() {
 			lines = append(lines, fmt.Sprintf("%s.%s %s %s", name, m.Obj().Name(), receiver, spell(m.Type())))
 		}
 	}
@@ -125,18 +153,17 @@ func describeType(name string, t types.Type) (lines []string) {
 }
 
 func TestTheLibraryLinksNoCodecOrWindow(t *testing.T) {
+	heavy := regexp.MustCompile(`image/(png|jpeg)|imaging|cobra|glfw|progressbar|internal/command|internal/files/`)
 	for path := range strings.Lines(goList(t, "-f", "{{.ImportPath}}")) {
-		for _, heavy := range []string{"image/png", "image/jpeg", "imaging", "cobra", "glfw", "progressbar", "/media", "/hdrfile"} {
-			if strings.Contains(path, heavy) {
-				t.Errorf("the public packages import %s", path)
-			}
+		if heavy.MatchString(path) && !strings.Contains(path, "/textfile") {
+			t.Errorf("the public packages import %s", path)
 		}
 	}
 }
 
 func TestARemovalOrAChangeBreaksARecord(t *testing.T) {
-	broken, added := compare([]string{"kept", "gone", "f(int)", "widened"}, []string{"kept", "f(string)"},
-		func(line string) bool { return line == "widened" })
+	recorded, present := []string{"kept", "gone", "f(int)", "widened"}, []string{"kept", "f(string)"}
+	broken, added := compare(recorded, present, func(line string) bool { return line == "widened" })
 	if !slices.Equal(broken, []string{"gone", "f(int)"}) || !slices.Equal(added, []string{"f(string)"}) {
 		t.Errorf("broken: %q; added: %q", broken, added)
 	}
