@@ -20,9 +20,9 @@ func (e *Aberration) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
 	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)
-	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.value*h/math.Hypot(w/2, h/2)).Write(target, same)
+	return filter(g, "aberration", "fringe", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.Value()*h/math.Hypot(w/2, h/2)).Write(target, same)
 }

@@ -1,86 +1,68 @@
 package passes
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// An adjustment is one call of [Adjust].
-type adjustment struct {
-	d       Declaration
-	name    string
-	given   []float64
-	refusal error
-}
+var tablePool = sync.Pool{New: func() any { return new(table) }}
 
-var adjustments = sync.Pool{New: func() any { return new(adjustment) }}
-
-// Adjust gives a parameter numbers, in place, in an effect that came from [Parse] or a preset. It
+// Adjust sets a parameter to numbers, in place, in an effect that came from [Parse] or a preset. It
 // parses and allocates nothing, so it suits every frame. The numbers are as [Param.Numbers] has
-// them. Any keys are dropped, and an error changes nothing. A rule across parameters is checked
-// when the graph is next built.
+// them. The parameter's keyframes are dropped, and an error changes nothing. A rule across
+// parameters is checked when the graph is next built.
 func Adjust(e Effect, name string, values ...float64) error {
-	k, _ := e.(*keyed)
-	if k != nil {
-		e = k.effect
+	if k, ok := e.(*keyframed); ok {
+		return k.adjust(name, values)
 	}
 	own, ok := e.(Declared)
+	if !ok || isNil(e) {
+		return Invalidf("%T is no pointer to an effect that declares its parameters", e)
+	}
+	t := tablePool.Get().(*table)
+	defer tablePool.Put(t)
+	t.fill(own)
+
+	// Errors get a copy of the name, so that a caller's need not be on the heap.
+	p, v := t.find(name), valueOf(values...)
+	notFinite := func(number float64) bool { return !(math.Abs(number) <= math.MaxFloat32) }
 	switch {
-	case !ok || isNil(e):
-		return invalidf("%T is no pointer to an effect that declares its parameters", e)
-	case len(values) < 1 || len(values) > 2*mostPoints || slices.ContainsFunc(values, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat32) }):
-		return invalidf("%s takes from 1 to %d finite numbers", strings.Clone(name), 2*mostPoints)
+	case len(values) < 1 || len(values) > maxNumbers || slices.ContainsFunc(values, notFinite):
+		return Invalidf("%s takes from 1 to %d finite numbers", strings.Clone(name), maxNumbers)
+	case p == nil || p.kind == Text:
+		return Invalidf("%s has no parameter %q that takes numbers", t.name, shorten(strings.Clone(name)))
+	case p.kind == Choice && !p.accepts(v):
+		return Invalidf("%s: %s takes one number from 0 to %g", t.name, p.name, p.high)
+	case p.valid == nil && v.count != p.count:
+		return Invalidf("%s: %s takes %d numbers, not %d", t.name, p.name, p.count, v.count)
+	case !p.accepts(v):
+		return p.refuse(t.name, v)
 	}
-	a := adjustments.Get().(*adjustment)
-	defer adjustments.Put(a)
-	*a = adjustment{d: Declaration{adjusting: a}, name: name, given: append(a.given[:0], values...)}
-	own.Declare(&a.d)
-	a.name = ""
-	if !a.d.assigned {
-		return invalidf("%s has no parameter %q that takes numbers", a.d.name, shorten(strings.Clone(name)))
-	}
-	if a.refusal == nil && k != nil {
-		k.tracks = slices.DeleteFunc(k.tracks, func(t *track) bool { return t.name == name })
-	}
-	return a.refusal
+	t.fill(own, edit{name: p.name, value: p.rounded(v), set: true})
+	return nil
 }
 
-// adjusts reports whether the parameter is the one that [Adjust] was given.
-func (d *Declaration) adjusts(name string) bool {
-	is := d.adjusting != nil && d.adjusting.name == name
-	d.assigned = d.assigned || is
-	return is
-}
-
-func (t *valueType[T]) adjust(d *Declaration, o *Opt[T], name string, low, high float64) {
-	switch v := t.join(numbersOf(d.adjusting.given...)); {
-	case t.split(v).count != len(d.adjusting.given):
-		d.adjusting.refusal = invalidf("%s: %s takes %d numbers, not %d", d.name, name, t.split(v).count, len(d.adjusting.given))
-	case !t.within(v, low, high):
-		d.adjusting.refusal = invalidf("%s: %s must be from %g to %g, not %s", d.name, name, low, high, t.format(v))
-	default:
-		*o = Set(v)
+// With returns a copy of an effect that a chain can name, in which one parameter is as chain
+// text gives it. The text may hold keyframes, as in "0@1..30@49". If it is empty, the parameter
+// has its default. Only a file that the text names is read.
+func With(e Effect, name, text string) (Effect, error) {
+	var tracks []*track
+	if k, ok := e.(*keyframed); ok {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		e, tracks = k.effect, withoutTrack(slices.Clone(k.tracks), name)
 	}
-}
-
-// Numbers returns the parameter's value, or else its default: a colour as red, green, blue and alpha
-// from 0 to 1, and a choice as its index. It returns none for a name, a rule or keys.
-func (p Param) Numbers() (all []float64) {
-	text := cmp.Or(p.Value, p.Default)
-	if c, ok := parseColor(text); ok && p.Kind == Colour {
-		return []float64{float64(c[0]), float64(c[1]), float64(c[2]), float64(c[3])}
-	} else if at := slices.Index(p.Choices, text); at >= 0 {
-		return []float64{float64(at)}
+	own := clone(e)
+	if own == nil {
+		return nil, Invalidf("%T declares no parameters", e)
 	}
-	for part := range strings.SplitSeq(text, "/") {
-		v, ok := parseNumber(part)
-		all = append(all, v)
-		if !ok || p.Kind == Text {
-			return nil
-		}
+	b := effectBuilder{effect: own, table: tableOf(own), tracks: tracks}
+	if text == "" && b.find(name) != nil {
+		b.fill(own, edit{name: name})
+	} else if err := b.set(name, text); err != nil {
+		return nil, err
 	}
-	return all
+	return b.finish()
 }

@@ -27,9 +27,9 @@ func (e *AutoExposure) Declare(d *Declaration) {
 	d.Number(&e.Max, "max", 10, -40, 40, "the most")
 	d.Number(&e.Rise, "rise", 1, 0, 3600, "the seconds in which the exposure goes 63% of the way up")
 	d.Number(&e.Fall, "fall", 0.33, 0, 3600, "the same, down")
-	d.Require(e.Low.value <= e.High.value, "low must not be above high")
-	d.Require(e.Min.value <= e.Max.value, "min must not be above max")
-	d.LeadInSeconds(8 * max(e.Rise.value, e.Fall.value))
+	d.Require(e.Low.Value() <= e.High.Value(), "low must not be above high")
+	d.Require(e.Min.Value() <= e.Max.Value(), "min must not be above max")
+	d.LeadInSeconds(8 * max(e.Rise.Value(), e.Fall.Value()))
 }
 
 const exposureBytes = 16 // of the struct in exposure.glsl
@@ -51,9 +51,9 @@ func (e AutoExposure) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 	history := g.BufferHistory("autoexposure", exposureBytes)
 	now := builtin(g, "autoexposure.adapt", "adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
-		Set("shares", e.Low.value, e.High.value).Set("range", e.Min.value, e.Max.value).Set("times", e.Rise.value, e.Fall.value).
+		Set("shares", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).Set("times", e.Rise.Value(), e.Fall.Value()).
 		Set("seconds", math.Trunc(g.Clock().Seconds), math.Mod(g.Clock().Seconds, 1)).
-		Set("key", math.Log2(e.Key.value)).Set("first", flag(!history.Valid)).
+		Set("key", math.Log2(e.Key.Value())).Set("first", flag(!history.Valid)).
 		Grid(image.Pt(1, 1)).WriteBuffer("Next", exposureBytes)
 	g.RememberBuffer(history, now)
 	g.Publish(history)

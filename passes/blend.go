@@ -37,31 +37,31 @@ func (e *Blend) Declare(d *Declaration) {
 	Choose(d, &e.Mode, "mode", blendModes, "how the colours combine")
 	d.Number(&e.Opacity, "opacity", 1, 0, 1, "multiplies the overlay's alpha")
 	d.Word(&e.With, "with", "overlay", "the input, or an earlier pass of a preset")
-	parameter(d, &pointType, &e.At, "at", image.Point{}, -compute.MaxSide, compute.MaxSide, "x/y in pixels, inwards from the anchor; with any of these three, the overlay is not stretched")
-	chooseOpt(d, &e.Anchor, "anchor", TopLeft, anchors, "where the overlay lies")
-	parameter(d, &pointType, &e.Size, "size", image.Point{}, 0, compute.MaxSide, "width/height of the overlay; a side of 0 keeps its aspect")
+	d.Point(&e.At, "at", -compute.MaxSide, compute.MaxSide, "x/y in pixels, inwards from the anchor; with any of these three, the overlay is not stretched")
+	ChooseOpt(d, &e.Anchor, "anchor", TopLeft, anchors, "where the overlay lies")
+	d.Point(&e.Size, "size", 0, compute.MaxSide, "width/height of the overlay; a side of 0 keeps its aspect")
 	d.Derived("its own")
 }
 
 // Add implements [Effect].
 func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Opacity.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Opacity.Value() == 0 && g.Optimized() {
 		return img
 	}
-	over := g.Premultiplied(g.Matched(g.Input(e.With.value), img), compute.Working)
-	placed := e.At.set || e.Anchor.set || e.Size.set
+	over := g.Premultiplied(g.Matched(g.Input(e.With.Value()), img), compute.Working)
+	placed := e.At.IsSet() || e.Anchor.IsSet() || e.Size.IsSet()
 	if !placed {
 		over = g.Prefiltered("blend.overlay", over, img.Size())
-	} else if e.Size.value != (image.Point{}) {
+	} else if e.Size.Value() != (image.Point{}) {
 		size := e.sizeOf(over, img)
 		over = Scale{Width: Set(size.X), Height: Set(size.Y)}.Add(g, over)
 	}
 	// Halves of 2 are a right or bottom anchor, from which the offset goes back.
-	halves, at := anchorHalves[e.Anchor.value], e.At.value
-	corner := e.Anchor.value.corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
+	halves, at := anchorHalves[e.Anchor.Value()], e.At.Value()
+	corner := e.Anchor.Value().corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
 	blended := builtin(g, "blend", "ops/blend").Read(other, over).Constant("PLACED", flag(placed)).
-		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.value).Set("mode", float64(e.Mode)).
+		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)
 	// A later within must not undo one that came in with the overlay.
@@ -73,7 +73,7 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 // sizeOf fills in a side of 0, so that the overlay has its own shape on screen.
 func (e Blend) sizeOf(over, under compute.Image) image.Point {
-	size := e.Size.value
+	size := e.Size.Value()
 	width := float64(over.Size().X) * over.PixelAspect() / under.PixelAspect()
 	height := float64(over.Size().Y)
 	if size.X == 0 {

@@ -23,19 +23,19 @@ func (e *Bloom) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Intensity.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Intensity.Value() == 0 && g.Optimized() {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Working)
-	factor, glow := e.Downsample.value, img
+	factor, glow := e.Downsample.Value(), img
 	small := reduced(img.Size(), factor)
 	if small != img.Size() || !g.Optimized() {
 		glow = tapping(g, "bloom.extract", img, small, centres(img.Size(), small), tap{weight: 1}).
 			Constant(amplified, 1).Write(target, compute.Result{Size: small})
 	}
-	glow = builtin(g, "bloom.threshold", "ops/bright").Set("threshold", e.Threshold.value).Inline().Map(glow, compute.FiltersAlpha)
-	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.value, e.Spread.value})
+	glow = builtin(g, "bloom.threshold", "ops/bright").Set("threshold", e.Threshold.Value()).Inline().Map(glow, compute.FiltersAlpha)
+	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.Value(), e.Spread.Value()})
 	// Enlarging by a power of two takes weights that any sampler has exactly.
 	exact := factor&(factor-1) == 0 && !resizes(g) && small.Mul(factor) == img.Size()
-	return adding(g, "bloom.add", glow, e.Intensity.value).Constant(amplified, flag(!exact)).Map(img, compute.FiltersAlpha)
+	return adding(g, "bloom.add", glow, e.Intensity.Value()).Constant(amplified, flag(!exact)).Map(img, compute.FiltersAlpha)
 }

@@ -22,7 +22,7 @@ var boxStrip = axisKnobs{compute.NewKnob("box.strip.x", 128, 2048, 64, 512), com
 func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
-	radius := e.Radius.value
+	radius := e.Radius.Value()
 	classes := classesFor(g, "boxblur", float64(radius))
 	if !d.OK(g) || radius == 0 && g.Optimized() {
 		return img

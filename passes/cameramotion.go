@@ -20,7 +20,8 @@ type CameraMotion struct {
 
 // Add implements [Effect].
 func (e CameraMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
-	d := Declaration{name: "cameramotion"}
+	var d Declaration
+	d.Effect("cameramotion", "", "")
 	if turn, shift := reprojection(&d, e.Current, e.Previous); d.OK(g) {
 		g.Name(MotionInput, kernelOn(g, "cameramotion", "reproject", g.Depth(DepthInput)).
 			Set("turn", turn[:]...).Set("shift", shift[:]...).Write(target, compute.Result{Data: spirv.RG16F}))

@@ -29,11 +29,11 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	var d Declaration
 	e.Declare(&d)
 	turn, shift := reprojection(&d, e.Current, e.Previous)
-	if !d.OK(g) || e.Shutter.value == 0 && g.Optimized() {
+	if !d.OK(g) || e.Shutter.Value() == 0 && g.Optimized() {
 		return img
 	}
 	depth := fittedDepth(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)
 	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
-		Set("shutter", e.Shutter.value).Set("longest", e.Limit.value*float64(img.Size().Y)).Write(target, same)
+		Set("shutter", e.Shutter.Value()).Set("longest", e.Limit.Value()*float64(img.Size().Y)).Write(target, same)
 }

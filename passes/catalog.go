@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -51,6 +52,22 @@ func (p Param) Values() string {
 	}
 }
 
+// Numbers returns the parameter's value, or else its default: a colour as red, green, blue and alpha
+// from 0 to 1, and a choice as its index. It returns none for a name, a rule or keyframes.
+func (p Param) Numbers() []float64 {
+	text := cmp.Or(p.Value, p.Default)
+	if c, ok := parseColor(text); ok && p.Kind == Colour {
+		return c.numbers()
+	}
+	if at := slices.Index(p.Choices, text); at >= 0 {
+		return []float64{float64(at)}
+	}
+	if v, ok := parseNumbers(text); ok && p.Kind != Text {
+		return v.numbers()
+	}
+	return nil
+}
+
 // Kind is the type of a parameter.
 type Kind uint8
 
@@ -78,7 +95,7 @@ var catalog = struct {
 	entries []entry
 }{}
 
-// The list is made once every type of value that a declaration uses has been.
+// The list is made in init, because declaring needs the variables of values.go to be ready.
 func init() {
 	catalog.entries = entriesOf(
 		new(Copy), new(Color), new(Edge), new(Gaussian), new(BoxBlur), new(SpreadBlur),
@@ -100,7 +117,7 @@ func (e entry) create() Declared { return reflect.New(e.typ).Interface().(Declar
 
 func entriesOf(effects ...Declared) (all []entry) {
 	for _, e := range effects {
-		all = append(all, entry{survey(e).Name, reflect.TypeOf(e).Elem()})
+		all = append(all, entry{tableOf(e).name, reflect.TypeOf(e).Elem()})
 	}
 	return all
 }
@@ -120,18 +137,18 @@ func Register(e Declared) error {
 		return fmt.Errorf("an effect is registered as a pointer to a struct, not as %T", e)
 	}
 	added := entry{typ: reflect.TypeOf(e).Elem()}
-	found := survey(added.create())
-	names := []string{found.Name}
-	for _, p := range found.Params {
-		if slices.Contains(names[1:], p.Name) {
-			return fmt.Errorf("%T declares %q twice", e, p.Name)
+	t := tableOf(added.create())
+	names := []string{t.name}
+	for _, p := range t.params {
+		if slices.Contains(names[1:], p.name) {
+			return fmt.Errorf("%T declares %q twice", e, p.name)
 		}
-		names = append(names, p.Name)
+		names = append(names, p.name)
 	}
 	if at := slices.IndexFunc(names, func(name string) bool { return !plainName.MatchString(name) }); at >= 0 {
 		return fmt.Errorf("%T: a chain cannot hold the name %q: use lower-case letters, then also digits and _ . -", e, names[at])
 	}
-	added.name = found.Name
+	added.name = t.name
 
 	catalog.Lock()
 	defer catalog.Unlock()
@@ -147,7 +164,7 @@ func Register(e Declared) error {
 // All describes every effect that a chain can name.
 func All() (all []Info) {
 	for _, e := range entries() {
-		all = append(all, survey(e.create()).Info)
+		all = append(all, tableOf(e.create()).info())
 	}
 	return all
 }
@@ -158,30 +175,44 @@ func Lookup(name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return survey(e).Info, nil
+	return tableOf(e).info(), nil
 }
 
 // Describe describes an effect that a chain can name, with the values it has set.
 func Describe(e Effect) (Info, bool) {
-	k, ok := e.(*keyed)
-	if ok {
+	t := inspect(e)
+	if k, ok := e.(*keyframed); ok {
 		e = k.effect
 	}
-	own := clone(e)
-	if own == nil || !slices.ContainsFunc(entries(), func(known entry) bool { return known.typ == reflect.TypeOf(own).Elem() }) {
+	isOwn := func(known entry) bool { return known.typ == reflect.Indirect(reflect.ValueOf(e)).Type() }
+	if t == nil || !slices.ContainsFunc(entries(), isOwn) {
 		return Info{}, false
 	}
-	return surveyWith(own, k).Info, true
+	return t.info(), true
 }
 
-// clone copies an effect, since declaring fills in its defaults. It returns nil for one that declares nothing.
+// inspect returns the table of any effect without changing the effect, or nil if it declares nothing.
+func inspect(e Effect) *table {
+	if k, ok := e.(*keyframed); ok {
+		return k.table()
+	}
+	if own := clone(e); own != nil {
+		return tableOf(own)
+	}
+	return nil
+}
+
+// clone copies an effect, since declaring writes to it. It returns nil for one that declares nothing.
 func clone(e Effect) Declared {
 	if isNil(e) {
 		return nil
 	}
-	value := reflect.Indirect(reflect.ValueOf(e))
-	copied := reflect.New(value.Type())
-	copied.Elem().Set(value)
+	original := reflect.Indirect(reflect.ValueOf(e))
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
+	if shader, ok := copied.Interface().(interface{ cloneValues() }); ok {
+		shader.cloneValues()
+	}
 	declared, _ := copied.Interface().(Declared)
 	return declared
 }

@@ -46,7 +46,7 @@ func TestWhatAChainCouldNotNameIsNotRegistered(t *testing.T) {
 
 func TestAnEffectThatEmbedsAnotherHasItsLeadInButNotItsName(t *testing.T) {
 	type trails struct{ passes.MotionBlur }
-	if _, ok := passes.Describe(trails{}); ok || (passes.Chain{trails{}}).LeadIn() != 16 {
-		t.Errorf("described: %v; lead-in: %d", ok, passes.Chain{trails{}}.LeadIn())
+	if _, ok := passes.Describe(trails{}); ok || (passes.Chain{trails{}}).PreRoll().Frames != 16 {
+		t.Errorf("described: %v; lead-in: %d", ok, passes.Chain{trails{}}.PreRoll().Frames)
 	}
 }

@@ -17,9 +17,9 @@ type CDL struct {
 // Declare implements [Declared].
 func (e *CDL) Declare(d *Declaration) {
 	d.Effect("cdl", "Grades by an ASC colour decision list.", "cdl=slope=1.2/1/0.8:offset=0.02:power=1.2:saturation=0.9")
-	parameter(d, &channelsType, &e.Slope, "slope", mgl32.Vec3{1, 1, 1}, 0, 16, "multiplies; one number, or red/green/blue")
-	parameter(d, &channelsType, &e.Offset, "offset", mgl32.Vec3{}, -1, 1, "is then added; one number or three")
-	parameter(d, &channelsType, &e.Power, "power", mgl32.Vec3{1, 1, 1}, 0.1, 10, "is then the exponent; one number or three")
+	d.Channels(&e.Slope, "slope", mgl32.Vec3{1, 1, 1}, 0, 16, "multiplies; one number, or red/green/blue")
+	d.Channels(&e.Offset, "offset", mgl32.Vec3{}, -1, 1, "is then added; one number or three")
+	d.Channels(&e.Power, "power", mgl32.Vec3{1, 1, 1}, 0.1, 10, "is then the exponent; one number or three")
 	d.Number(&e.Saturation, "saturation", 1, 0, 16, "comes last; 0 is grey")
 }
 
@@ -29,9 +29,9 @@ func (e CDL) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	n := builtin(g, "cdl", "ops/cdl").Set("saturation", e.Saturation.value)
-	setVector(n, "slope", e.Slope.value[:])
-	setVector(n, "offset", e.Offset.value[:])
-	setVector(n, "power", e.Power.value[:])
+	n := builtin(g, "cdl", "ops/cdl").Set("saturation", e.Saturation.Value())
+	setVec3(n, "slope", e.Slope.Value())
+	setVec3(n, "offset", e.Offset.Value())
+	setVec3(n, "power", e.Power.Value())
 	return n.Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }

@@ -19,7 +19,7 @@ func (e *Color) Declare(d *Declaration) {
 func (e Color) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
-	b, s, c := e.Brightness.value, e.Saturation.value, e.Contrast.value
+	b, s, c := e.Brightness.Value(), e.Saturation.Value(), e.Contrast.Value()
 	if !d.OK(g) || g.Optimized() && b == 1 && s == 1 && c == 1 {
 		return img
 	}

@@ -14,9 +14,9 @@ type Crop struct {
 // Declare implements [Declared].
 func (e *Crop) Declare(d *Declaration) {
 	d.Effect("crop", "Keeps a rectangle of the picture.", "crop=8/4/16/9")
-	parameter(d, &pixelRectType, &e.Rect, "rect", image.Rectangle{}, 0, compute.MaxSide, "x/y/width/height, in pixels from the top left")
+	d.Rect(&e.Rect, "rect", 0, compute.MaxSide, "x/y/width/height, in pixels from the top left")
 	d.Derived("none")
-	d.Require(!e.Rect.value.Empty(), "give x/y/width/height, with a width and a height above 0, as in crop=40/40/200/120")
+	d.Require(!e.Rect.Value().Empty(), "give x/y/width/height, with a width and a height above 0, as in crop=40/40/200/120")
 }
 
 // Add implements [Effect].
@@ -25,13 +25,23 @@ func (e Crop) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	r, size := e.Rect.value, img.Size()
+	r, size := e.Rect.Value(), img.Size()
 	switch overhang := image.Pt(max(r.Max.X-size.X, 0), max(r.Max.Y-size.Y, 0)); {
-	case max(overhang.X, overhang.Y) <= e.Rect.slack():
+	case max(overhang.X, overhang.Y) <= roundingSlack(e.Rect):
 		// It is moved before it is cut, so that a pan keeps its size.
 		r = r.Sub(overhang).Intersect(image.Rectangle{Max: size})
 	case !g.AnySize():
-		g.Fail(invalidf("crop: %s leaves the picture, which is %dx%d", pixelRectType.format(r), size.X, size.Y))
+		g.Fail(Invalidf("crop: %d/%d/%d/%d leaves the picture, which is %dx%d",
+			r.Min.X, r.Min.Y, r.Dx(), r.Dy(), size.X, size.Y))
 	}
 	return g.Move("crop", img, showing(r))
+}
+
+// roundingSlack is how many pixels a size or an edge may miss the picture's by, and be clamped to it.
+// Between keyframes the two are rounded separately, so they can cross although every key fits.
+func roundingSlack[T comparable](o Opt[T]) int {
+	if o.Interpolated() {
+		return 2
+	}
+	return 0
 }

@@ -26,6 +26,6 @@ func (e Deband) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	n := filter(g, "deband", "deband", g.Premultiplied(img, compute.Encoded)).Constant("OPAQUE", flag(img.Opaque()))
-	return seeded(g, n, uint64(e.Seed.value)|1<<40).Set("threshold", e.Threshold.value/255).Set("radius", e.Radius.value).
-		Set("dither", 0.99*float64(g.OutputStep(compute.Color))).Set("grain", e.Grain.value/255).Write(target, same)
+	return seeded(g, n, uint64(e.Seed.Value())|1<<40).Set("threshold", e.Threshold.Value()/255).Set("radius", e.Radius.Value()).
+		Set("dither", 0.99*float64(g.OutputStep(compute.Color))).Set("grain", e.Grain.Value()/255).Write(target, same)
 }

@@ -16,10 +16,10 @@ func (e *Denoise) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Denoise) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Strength.value == 0 {
+	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 {
 		return img
 	}
 	const loads = 58
-	sigma := max(e.Strength.value, 1e-3) / 255
+	sigma := max(e.Strength.Value(), 1e-3) / 255
 	return kernelOn(g, "denoise", "denoise", g.Premultiplied(img, compute.Encoded)).Loads(loads).Set("scale", 1/(27*sigma*sigma)).Write(target, same)
 }

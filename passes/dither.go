@@ -17,20 +17,22 @@ func (e *Dither) Declare(d *Declaration) {
 }
 
 // Add implements [Effect].
-func (e Dither) Add(g *compute.Graph, img compute.Image) compute.Image { return e.add(g, img, false) }
+func (e Dither) Add(g *compute.Graph, img compute.Image) compute.Image {
+	return e.AddAt(g, img, Position{})
+}
 
-// add follows the conversion to the output's colour, if nothing comes after it.
-func (e Dither) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
+// AddAt implements [Positioned]. A dither that comes last runs after the conversion to the output's colour.
+func (e Dither) AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image {
 	var d Declaration
 	e.Declare(&d)
 	// A little under the whole step, so that a value that is on a step stays there.
-	span := 0.99 * float32(e.Amount.value) * g.OutputStep(compute.Color)
+	span := 0.99 * float32(e.Amount.Value()) * g.OutputStep(compute.Color)
 	if !d.OK(g) || span == 0 && g.Optimized() {
 		return img
 	}
-	if last {
+	if at.Last {
 		img = g.ForOutput(compute.Color, img)
 	}
-	return seeded(g, builtin(g, "dither", "ops/dither"), uint64(e.Seed.value)<<1).Set("amount", float64(span)).
+	return seeded(g, builtin(g, "dither", "ops/dither"), uint64(e.Seed.Value())<<1).Set("amount", float64(span)).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
 }

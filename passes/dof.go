@@ -36,18 +36,18 @@ const widestCircle = 10
 // Add implements [Effect].
 func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Aperture.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Aperture.Value() == 0 && g.Optimized() {
 		return img
 	}
 	depth := fittedDepth(g, "dof.depth", img)
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
-	radius := e.Aperture.value * float64(size.Y)
+	radius := e.Aperture.Value() * float64(size.Y)
 	aspect := screenAspect(img)
 	f := max(int(math.Ceil(radius/min(aspect, 1)/widestCircle)), 1)
 	small, strip := covering(size, f), g.Knob(lensStrip)
 	lens := func(n compute.Node) compute.Node {
-		return n.Set("focusDepth", e.Focus.value).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).
+		return n.Set("focusDepth", e.Focus.Value()).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).
 			Set("strip", float64(strip)).Set("pixelAspect", aspect).Set("inverseAspect", 1/aspect)
 	}
 	colors, discs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}

@@ -55,17 +55,17 @@ func (e Edge) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Working)
-	line, background := g.Paint(img, e.Color.value), g.Paint(img, e.Background.value)
+	line, background := g.Paint(img, e.Color.Value()), g.Paint(img, e.Background.Value())
 	var result compute.Result
-	if line[3] < 1 || background[3] < 1 && e.Only.value > 0 {
+	if line[3] < 1 || background[3] < 1 && e.Only.Value() > 0 {
 		result.Alpha = compute.Uncovers
 	}
 	group, block := knobPoint(g, edgeGroup), knobPoint(g, edgeBlock)
 	n := kernelOn(g, "edge", "edge", img).Constant("ROBERTS", flag(e.Operator == Roberts)).
 		Constant("COLUMNS", float64(block.X)).Constant("ROWS", float64(block.Y)).
 		Tile(image.Pt(group.X*block.X, group.Y*block.Y), group)
-	setVector(n, "lineColor", line[:])
-	setVector(n, "backgroundColor", background[:])
-	setVector(n, "lumaWeights", e.Luma.value[:])
-	return n.Set("only", e.Only.value).Set("crossWeights", edgeSmoothing[e.Operator][:]...).Write(target, result)
+	setVec4(n, "lineColor", line)
+	setVec4(n, "backgroundColor", background)
+	setVec3(n, "lumaWeights", e.Luma.Value())
+	return n.Set("only", e.Only.Value()).Set("crossWeights", edgeSmoothing[e.Operator][:]...).Write(target, result)
 }

@@ -11,9 +11,7 @@ package passes
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
-	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 )
@@ -24,50 +22,36 @@ type Effect interface {
 	Add(g *compute.Graph, img compute.Image) compute.Image
 }
 
-// MaxEffects is the longest chain.
-const MaxEffects = 256
-
-// A Chain is effects, one after another. An empty one is a copy.
-type Chain []Effect
-
-// Add implements [Effect].
-func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image { return c.add(g, img, false) }
-
-// A finisher is told whether its result goes straight to the output.
-type finisher interface {
-	add(g *compute.Graph, img compute.Image, last bool) compute.Image
+// A Position is where an effect stands in a chain. The zero value is outside any.
+type Position struct {
+	Start compute.Image // what the innermost chain began with
+	Last  bool          // whether the effect's result goes straight to the output
 }
 
-func (c Chain) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
-	if len(c) > MaxEffects {
-		g.Fail(errTooLong)
-	}
-	start := img
-	for i, e := range c {
-		if isNil(e) {
-			g.Fail(errors.New("the chain holds a nil effect"))
-		}
-		if g.Err() != nil {
-			break
-		}
-		img = addOne(g, e, img, start, last && i == len(c)-1).CancelUnpremultiply()
-	}
-	return img
+// A Positioned effect needs its place in a chain, as [Dither] and [Within] do. A chain calls its
+// AddAt in place of Add. A struct that embeds such an effect is still run by its Add, which the
+// promoted AddAt would bypass.
+type Positioned interface {
+	Effect
+	AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image
 }
 
-func addOne(g *compute.Graph, e Effect, img, start compute.Image, last bool) compute.Image {
-	// A finisher goes by its very type, since one that embeds it has an Add of its own.
-	switch e := e.(type) {
-	case *keyed:
-		now := e.resolve(momentOf(g))
-		defer e.spare.Put(now)
-		return addOne(g, now.Declared, img, start, last)
-	case restorer:
-		return e.restore(g, img, restorePoint(g, img, start))
-	case Chain, *Preset, Dither, *Dither:
-		return e.(finisher).add(g, img, last)
+// Add adds an effect at the position. With it, an effect that wraps another passes its own position on.
+func (at Position) Add(g *compute.Graph, e Effect, img compute.Image) compute.Image {
+	if positioned, ok := e.(Positioned); ok && !isNil(e) && !embedsPositioned(e) {
+		return positioned.AddAt(g, img, at)
 	}
 	return e.Add(g, img)
+}
+
+func embedsPositioned(e Effect) bool {
+	t, positioned := reflect.Indirect(reflect.ValueOf(e)).Type(), reflect.TypeFor[Positioned]()
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if f := t.Field(i); f.Anonymous && (f.Type.Implements(positioned) || reflect.PointerTo(f.Type).Implements(positioned)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isNil(e Effect) bool {
@@ -75,97 +59,10 @@ func isNil(e Effect) bool {
 	return e == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-// A restorer also reads an earlier picture: see restorePoint.
-type restorer interface {
-	restore(g *compute.Graph, img, original compute.Image) compute.Image
-}
-
-// survey yields what each effect declares, through nested chains and presets.
-func (c Chain) survey(yield func(findings)) {
-	for _, e := range c {
-		if isNil(e) {
-			continue
-		}
-		switch e := e.(type) {
-		case Chain:
-			e.survey(yield)
-		case *keyed:
-			found, _ := e.describe() // it was checked as it was made
-			yield(found)
-		case *Preset:
-			for _, pass := range e.Passes {
-				pass.Effects.survey(yield)
-			}
-		default:
-			if own := clone(e); own != nil {
-				yield(survey(own))
-			}
-		}
-	}
-}
-
-// Has reports whether the chain, or a chain or preset in it, holds an effect of that name.
-func (c Chain) Has(name string) (has bool) {
-	c.survey(func(found findings) { has = has || found.Name == name })
-	return has
-}
-
-// Files lists the tables, shaders and included files that the chain was read from.
-func (c Chain) Files() (paths []string) {
-	c.survey(func(found findings) { paths = append(paths, found.files...) })
-	return paths
-}
-
-// Warnings lists what its user should be told of a chain that runs, a line each.
-func (c Chain) Warnings() (lines []string) {
-	c.survey(func(found findings) { lines = append(lines, found.warnings...) })
-	return slices.Compact(lines)
-}
-
-// A Settling is what a chain must see before a frame for that to come out as in a run
-// from the very start: so many frames, and so many seconds before those.
-type Settling struct {
-	Frames  int // at most [WholeRun]
-	Seconds float64
-}
-
-// Settling sums what the chain's effects state.
-func (c Chain) Settling() (s Settling) {
-	c.survey(func(found findings) {
-		s = Settling{s.Frames + min(found.leadIn.Frames, WholeRun-s.Frames), s.Seconds + found.leadIn.Seconds}
-	})
-	return s
-}
-
-// LeadIn is [Chain.Settling] in frames, at the clock's default rate. It is at most [WholeRun].
-func (c Chain) LeadIn() (frames int) {
-	s := c.Settling()
-	return int(min(float64(s.Frames)+math.Ceil(s.Seconds/compute.Clock{}.Interval()), WholeRun))
-}
-
-// Build is a builder for [compute.Load] that runs the chain from the input to
-// the output named [compute.Color]. As a method value it keeps the slice that it
-// had: to switch effects later, call it from a function of your own.
-func (c Chain) Build(g *compute.Graph) {
-	g.Output(compute.Color, c.add(g, g.Input(compute.Color), true))
-}
-
 // An Opt is a parameter that has its default unless it was made by [Set].
 type Opt[T comparable] struct {
-	value T
-	set   bool
-	keyed bool // whether the value is only this frame's
-
-	interpolated bool // whether this frame lies between two keys
-}
-
-// slack is how far a size or an edge in pixels may miss the picture's, and be brought back to it. Between
-// keys, both are rounded by themselves, so they can cross although every key fits.
-func (o Opt[T]) slack() int {
-	if o.interpolated {
-		return 2
-	}
-	return 0
+	value                    T
+	set, keyed, interpolated bool
 }
 
 // Set gives a parameter a value.
@@ -177,6 +74,15 @@ func (o Opt[T]) Get() (T, bool) { return o.value, o.set }
 // Value returns the value that was set, or else the default that a [Declaration] filled in.
 func (o Opt[T]) Value() T { return o.value }
 
+// IsSet reports whether a value was set.
+func (o Opt[T]) IsSet() bool { return o.set }
+
+// Keyed reports whether the parameter has keyframes, so that the value is only this frame's.
+func (o Opt[T]) Keyed() bool { return o.keyed }
+
+// Interpolated reports whether this frame lies between two of the parameter's keyframes, and on neither.
+func (o Opt[T]) Interpolated() bool { return o.interpolated }
+
 // ErrInvalid is wrapped by every error about a chain's text or an effect's parameters.
 var ErrInvalid = errors.New("invalid effect")
 
@@ -185,6 +91,5 @@ type invalidError string
 func (e invalidError) Error() string { return string(e) }
 func (e invalidError) Unwrap() error { return ErrInvalid }
 
-func invalidf(format string, args ...any) error { return invalidError(fmt.Sprintf(format, args...)) }
-
-var errTooLong = invalidf("the chain is past the limit of %d effects", MaxEffects)
+// Invalidf formats an error that wraps [ErrInvalid], for a parameter that does not suit the picture.
+func Invalidf(format string, args ...any) error { return invalidError(fmt.Sprintf(format, args...)) }

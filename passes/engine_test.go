@@ -146,9 +146,9 @@ func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 			}
 		}
 	})
-	for text, want := range map[string]passes.Settling{"autoexposure": {Seconds: 8}, "taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
-		if chain, err := passes.Parse(text); err != nil || chain.Settling() != want {
-			t.Errorf("%s settles in %+v: %v", text, chain.Settling(), err)
+	for text, want := range map[string]passes.PreRoll{"autoexposure": {Seconds: 8}, "taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
+		if chain, err := passes.Parse(text); err != nil || chain.PreRoll() != want {
+			t.Errorf("%s settles in %+v: %v", text, chain.PreRoll(), err)
 		}
 	}
 }

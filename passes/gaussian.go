@@ -17,7 +17,7 @@ type Gaussian struct {
 func (e *Gaussian) Declare(d *Declaration) {
 	d.Effect("gaussian", "Blurs with a Gaussian.", "gaussian=4")
 	d.Number(&e.Sigma, "sigma", 1, 0, maxSigma, "the standard deviation, in pixels")
-	d.Integer(&e.Radius, "radius", int(math.Ceil(3*e.Sigma.value)), 0, maxRadius, "where the weights stop, in pixels")
+	d.Integer(&e.Radius, "radius", int(math.Ceil(3*e.Sigma.Value())), 0, maxRadius, "where the weights stop, in pixels")
 	d.Derived("ceil(3*sigma)")
 }
 
@@ -36,8 +36,8 @@ func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	sigma := e.Sigma.value
-	radius := min(e.Radius.value, int(math.Ceil(gaussianTail*sigma)))
+	sigma := e.Sigma.Value()
+	radius := min(e.Radius.Value(), int(math.Ceil(gaussianTail*sigma)))
 	classes := classesFor(g, "gaussian", float64(radius))
 	if radius == 0 && g.Optimized() {
 		return img

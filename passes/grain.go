@@ -30,12 +30,12 @@ func declareSeed(d *Declaration, seed *Opt[int]) {
 // Add implements [Effect].
 func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
-	cell := e.Size.value * float64(img.Size().Y)
+	cell := e.Size.Value() * float64(img.Size().Y)
 	width, height := max(cell/screenAspect(img), 1), max(cell, 1)
-	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.value)<<1|1).Set("amount", e.Amount.value).
+	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.Value())<<1|1).Set("amount", e.Amount.Value()).
 		Set("frequency", 1/width, 1/height).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }
 

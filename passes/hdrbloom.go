@@ -35,18 +35,18 @@ var doubleRows = compute.NewKnob("double.rows", 2, 8, 4)
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Intensity.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Intensity.Value() == 0 && g.Optimized() {
 		return img
 	}
 	img = g.Premultiplied(img, compute.Linear)
-	size, weights, finest := img.Size(), bloomWeights(e.Radius.value), bloomLevels-1
+	size, weights, finest := img.Size(), bloomWeights(e.Radius.Value()), bloomLevels-1
 	// A rectangle keeps its whole image's levels while it can, so that the glow does not jump as it changes.
 	for ; finest > 0 && coarsestBloom<<finest > min(tallest(g, img)/2, size.Y-1); finest-- {
 		weights[finest-1] += weights[finest]
 	}
 
-	t := e.Threshold.value
-	glow := builtin(g, "hdrbloom.threshold", "ops/knee").Set("threshold", t).Set("knee", t*e.Knee.value).Set("limit", e.Clamp.value).
+	t := e.Threshold.Value()
+	glow := builtin(g, "hdrbloom.threshold", "ops/knee").Set("threshold", t).Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
 		Inline().Map(img, compute.FiltersAlpha)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
@@ -63,7 +63,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1
 	}
-	return adding(g, "hdrbloom.add", glow, e.Intensity.value).Map(img, compute.FiltersAlpha)
+	return adding(g, "hdrbloom.add", glow, e.Intensity.Value()).Map(img, compute.FiltersAlpha)
 }
 
 // bloomWeights share the glow equally among the levels that blur by less than the radius.

@@ -54,11 +54,16 @@ type rig struct {
 
 func newRig(t *testing.T, text string, l compute.Layout, o compute.Options) *rig {
 	t.Helper()
+	return rigOf(t, parse(t, text).Build, l, o)
+}
+
+func parse(t testing.TB, text string) passes.Chain {
+	t.Helper()
 	chain, err := passes.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return rigOf(t, chain.Build, l, o)
+	return chain
 }
 
 func rigOf(t *testing.T, build func(*compute.Graph), l compute.Layout, o compute.Options) *rig {

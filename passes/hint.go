@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,10 +14,10 @@ import (
 func didYouMean(word string, names []string) string {
 	word = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(shorten(word)))
 	for _, near := range []func(name string) bool{
-		func(name string) bool { return slips(word, name) == 0 },
+		func(name string) bool { return editDistance(word, name) == 0 },
 		func(name string) bool { return word != "" && strings.HasPrefix(name, word) },
-		func(name string) bool { return slips(word, name) == 1 && max(len(word), len(name)) >= 4 },
-		func(name string) bool { return slips(word, name) == 2 && max(len(word), len(name)) >= 8 },
+		func(name string) bool { return editDistance(word, name) == 1 && max(len(word), len(name)) >= 4 },
+		func(name string) bool { return editDistance(word, name) == 2 && max(len(word), len(name)) >= 8 },
 	} {
 		switch found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !near(name) }); len(found) {
 		case 0:
@@ -29,8 +30,8 @@ func didYouMean(word string, names []string) string {
 	return ""
 }
 
-// slips counts the edits between two words, where two letters that are swapped are one.
-func slips(a, b string) int {
+// editDistance counts the edits between two words, where two letters that are swapped are one.
+func editDistance(a, b string) int {
 	edits := levenshtein.ComputeDistance(a, b)
 	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
 		return 1
@@ -38,22 +39,32 @@ func slips(a, b string) int {
 	return edits
 }
 
-func (i Info) hasParam(name string) bool {
-	return slices.ContainsFunc(i.Params, func(p Param) bool { return strings.EqualFold(p.Name, name) })
-}
-
 func unknownEffect(name string) error {
 	var names, owners []string
-	for _, info := range All() {
-		names = append(names, info.Name)
-		if info.hasParam(name) {
-			owners = append(owners, info.Name)
+	param := strings.ToLower(name)
+	for _, e := range entries() {
+		names = append(names, e.name)
+		if tableOf(e.create()).find(param) != nil {
+			owners = append(owners, e.name)
 		}
 	}
 	if len(owners) > 0 {
-		return invalidf("%q is no effect, but a parameter of %s: write %s=%s=…", shorten(name), strings.Join(owners, ", "), owners[0], strings.ToLower(name))
+		return Invalidf("%q is no effect, but a parameter of %s: write %s=%s=…",
+			shorten(name), strings.Join(owners, ", "), owners[0], param)
 	}
-	return invalidf("unknown effect %q%s", shorten(name), didYouMean(name, names))
+	return Invalidf("unknown effect %q%s", shorten(name), didYouMean(name, names))
+}
+
+func (t *table) unknownParam(name string) error {
+	var names []string
+	for _, p := range t.params {
+		names = append(names, p.name)
+	}
+	if len(names) == 0 {
+		return Invalidf("%s takes no parameters", t.name)
+	}
+	return Invalidf("%s has no parameter %q%s It has %s",
+		t.name, shorten(name), cmp.Or(didYouMean(name, names), "."), strings.Join(names, ", "))
 }
 
 // strayComma explains a step that failed because it is a parameter of the effect before
@@ -61,8 +72,8 @@ func unknownEffect(name string) error {
 func strayComma(folder string, before Effect, beforeText, step string) error {
 	name, _, _ := strings.Cut(step, "=")
 	name = strings.TrimSpace(name)
-	info, _ := Describe(before)
-	if !info.hasParam(name) {
+	t := inspect(before)
+	if t.find(strings.ToLower(name)) == nil {
 		return nil
 	}
 	joined := beforeText + ":" + step
@@ -75,5 +86,5 @@ func strayComma(folder string, before Effect, beforeText, step string) error {
 			return nil
 		}
 	}
-	return invalidf("%s is a parameter of %s, but commas part effects: write %s", name, info.Name, joined)
+	return Invalidf("%s is a parameter of %s, but commas separate effects: write %s", name, t.name, joined)
 }

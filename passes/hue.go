@@ -16,8 +16,8 @@ func (e *Hue) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Hue) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Degrees.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Degrees.Value() == 0 && g.Optimized() {
 		return img
 	}
-	return builtin(g, "hue", "ops/hue").Set("sixths", e.Degrees.value/60).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
+	return builtin(g, "hue", "ops/hue").Set("sixths", e.Degrees.Value()/60).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }

@@ -1,9 +1,8 @@
 package passes
 
 import (
-	"maps"
+	"cmp"
 	"math"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,227 +12,164 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// numbers are a value's components, which keys mix.
-type numbers struct {
-	count int
-	all   [2 * mostPoints]float64
-}
-
-func numbersOf[N int | float32 | float64](values ...N) numbers {
-	n := numbers{count: len(values)}
-	for i, v := range values[:min(len(values), len(n.all))] {
-		n.all[i] = float64(v)
-	}
-	return n
-}
-
-// whole rounds a component, with halves going up.
-func (n *numbers) whole(i int) int { return int(math.Floor(n.all[i] + 0.5 + 1e-9)) }
-
-func (n *numbers) fill(vector []float32) {
-	for i := range vector {
-		vector[i] = float32(n.all[i])
-	}
-}
-
-// A track is one parameter's keys.
+// A track is one parameter's keyframes. It never changes.
 type track struct {
+	*valueType
 	name, text string
-	seconds    bool
-	keys       []key
+	inSeconds  bool  // else in frames
+	keys       []key // by rising time
 }
 
 type key struct {
-	at    float64
-	eased bool // the span after it
-	color bool // whether it was written as a colour, and has an alpha
-	numbers
+	time    float64
+	eased   bool // whether the span after it is
+	color   bool // whether it was written as a colour, and has an alpha
+	numbers []float64
 }
 
-var firstKey = regexp.MustCompile(`^([^@]*)@\s*(-?(?:\d+(?:\.\d+)?|\.\d+))([sS]?)\s*(\.\.|~|$)`)
+// keyTime matches what follows an @: a time, its unit, and the separator from the next key.
+var keyTime = regexp.MustCompile(`^\s*(-?(?:\d+(?:\.\d+)?|\.\d+))([sS]?)\s*(\.\.|~|$)`)
 
-// parseTrack reads keys such as 0@1..30@49. value reads and checks one value, or says why not in d.
-func (d *Declaration) parseTrack(name string, value func(text string) numbers) {
-	t := &track{name: name, text: d.text}
-	wrong := func(why string) {
-		if d.err == nil {
-			d.err = invalidf("%s: the keys of %s %s", d.name, name, why)
+// parseTrack reads keyframes such as 0@1..30@49. The effect's name is for errors.
+func parseTrack(effect string, p *parameter, text string) (*track, error) {
+	wrong := func(why string) error { return Invalidf("%s: the keys of %s %s", effect, p.name, why) }
+	parts := strings.Split(text, "@")
+	t := &track{valueType: p.valueType, name: p.name, text: text, keys: make([]key, 0, len(parts)-1)}
+	valueText := strings.TrimSpace(parts[0])
+	for i, part := range parts[1:] {
+		found := keyTime.FindStringSubmatch(part)
+		if isLast := i == len(parts)-2; found == nil || isLast != (found[3] == "") {
+			return nil, wrong("are written as 0@1..30@49 for frames, or 0@0s~1@1.5s for seconds, not " +
+				strconv.Quote(shorten(text)))
 		}
-	}
-	for rest, more := d.text, true; more && d.err == nil; {
-		found := firstKey.FindStringSubmatch(rest)
-		if found == nil {
-			wrong("are written as 0@1..30@49 for frames, or 0@0s~1@1.5s for seconds, not " + strconv.Quote(shorten(t.text)))
-			break
+		v, err := p.read(effect, valueText)
+		if err != nil {
+			return nil, err
 		}
-		at, _ := strconv.ParseFloat(found[2], 64) // too many digits give infinity
-		text, n := strings.TrimSpace(found[1]), len(t.keys)
-		k := key{at: at, eased: found[4] == "~", numbers: value(text)}
-		_, isColor := parseColor(text)
-		k.color = isColor && k.count == 4
-		switch seconds := found[3] != ""; {
-		case n > 0 && seconds != t.seconds:
-			wrong("must be all frames or all seconds")
-		case math.Abs(at) > 1e9 || !seconds && at != math.Trunc(at):
-			wrong("need whole frames, or an s after seconds, up to a billion")
-		case n > 0 && at <= t.keys[n-1].at:
-			wrong("must rise in time")
-		case n > 0 && k.count != t.keys[0].count:
-			wrong("must each have as many numbers")
-		default:
-			t.seconds, t.keys = seconds, append(t.keys, k)
+		v = broadcast(v, p.count)
+		_, isColor := parseColor(valueText)
+		time, _ := strconv.ParseFloat(found[1], 64) // too many digits give infinity
+		inSeconds := found[2] != ""
+		switch {
+		case i > 0 && inSeconds != t.inSeconds:
+			return nil, wrong("must be all frames or all seconds")
+		case math.Abs(time) > 1e9 || !inSeconds && time != math.Trunc(time):
+			return nil, wrong("need whole frames, or an s after seconds, up to a billion")
+		case i > 0 && time <= t.keys[i-1].time:
+			return nil, wrong("must rise in time")
+		case i > 0 && v.count != len(t.keys[0].numbers):
+			return nil, wrong("must each have as many numbers")
 		}
-		rest, more = rest[len(found[0]):], found[4] != ""
+		t.inSeconds = inSeconds
+		t.keys = append(t.keys, key{time, found[3] == "~", isColor && v.count == 4, slices.Clone(v.numbers())})
+		valueText = strings.TrimSpace(part[len(found[0]):])
 	}
-	d.assigned, d.parsed = true, t
+	return t, nil
 }
 
-// A moment is a frame's number and its time.
-type moment struct{ frame, seconds float64 }
-
-// timeOf is a moment in the unit of the keys.
-func (t *track) timeOf(m moment) float64 {
-	if t.seconds {
-		return m.seconds
+// at returns the parameter's value at a frame and its time. Before the first key and after the
+// last, it holds theirs.
+func (t *track) at(frame, seconds float64) edit {
+	now := frame
+	if t.inSeconds {
+		now = seconds
 	}
-	return m.frame
+	next, onKey := slices.BinarySearchFunc(t.keys, now, func(k key, now float64) int { return cmp.Compare(k.time, now) })
+	e := edit{name: t.name, set: true, keyed: true, interpolated: !onKey && next > 0 && next < len(t.keys)}
+	if e.interpolated {
+		e.value = t.rounded(interpolate(t.keys[next-1], t.keys[next], now))
+	} else {
+		e.value = valueOf(t.keys[min(next, len(t.keys)-1)].numbers...)
+	}
+	return e
 }
 
-// interpolates reports whether a moment lies between two keys, and on neither.
-func (t *track) interpolates(m moment) bool {
-	now := t.timeOf(m)
-	onKey := slices.ContainsFunc(t.keys, func(k key) bool { return k.at == now })
-	return !onKey && now > t.keys[0].at && now < t.keys[len(t.keys)-1].at
-}
-
-// at mixes the two keys round a moment, and holds the first and the last.
-func (t *track) at(m moment) numbers {
-	now, next := t.timeOf(m), len(t.keys)-1
-	for next > 0 && t.keys[next-1].at > now {
-		next--
-	}
-	if next == 0 || now >= t.keys[next].at {
-		return t.keys[next].numbers
-	}
-	a, b := &t.keys[next-1], &t.keys[next]
-	share, mixed := (now-a.at)/(b.at-a.at), a.numbers
+func interpolate(a, b key, now float64) value {
+	t, v := (now-a.time)/(b.time-a.time), value{count: len(a.numbers)}
 	if a.eased {
-		share *= share * (3 - 2*share)
+		t *= t * (3 - 2*t)
 	}
-	for i := range mixed.count {
-		mixed.all[i] = mix(a.all[i], b.all[i], share)
+	for i := range v.count {
+		v.all[i] = lerp(a.numbers[i], b.numbers[i], t)
 	}
 	// Colours mix premultiplied, as in CSS, so that a transparent key's hidden colour never shows.
 	// That is a straight mix in which each key weighs as much as its alpha.
-	if alpha := mixed.all[3]; (a.color || b.color) && alpha > 0 {
+	if alpha := v.all[3]; (a.color || b.color) && alpha > 0 {
 		for i := range 3 {
-			mixed.all[i] = mix(a.all[i], b.all[i], share*b.all[3]/alpha)
+			v.all[i] = lerp(a.numbers[i], b.numbers[i], t*b.numbers[3]/alpha)
 		}
 	}
-	return mixed
+	return v
 }
 
-// mix never leaves the span from a to b, which rounding alone could.
-func mix(a, b, share float64) float64 { return min(max(a+(b-a)*share, min(a, b)), max(a, b)) }
+// lerp never leaves the span from a to b, which rounding alone could.
+func lerp(a, b, t float64) float64 { return min(max(a+(b-a)*t, min(a, b)), max(a, b)) }
 
-// trackOf returns a parameter's keys, or nil.
-func (d *Declaration) trackOf(name string) *track {
-	if d.keyed == nil {
-		return nil
-	}
-	for _, t := range d.keyed.tracks {
-		if t.name == name {
-			return t
-		}
-	}
-	return nil
+func withoutTrack(tracks []*track, name string) []*track {
+	return slices.DeleteFunc(tracks, func(t *track) bool { return t.name == name })
 }
 
-// A keyed effect has parameters that change with the graph's clock. Each frame, a copy of
-// the effect is given that frame's values, so the effect itself knows nothing of keys.
-type keyed struct {
+// A keyframed effect has parameters that change with the graph's clock. It stores each frame's
+// values in the effect that it wraps, so that one needs no code for keyframes.
+type keyframed struct {
+	mu     sync.Mutex // since programs on several goroutines may share a chain
 	effect Declared
 	tracks []*track
-	spare  sync.Pool // of *instant
+	d      Declaration // of the last seek
 }
 
-type instant struct {
-	Declared
-	d Declaration
-}
-
-// resolve returns the effect at a moment. It is good until it is put back among the spares.
-func (k *keyed) resolve(m moment) *instant {
-	now, ok := k.spare.Get().(*instant)
-	if !ok {
-		now = &instant{Declared: clone(k.effect)}
+// seek stores the values of a frame and its time in the effect. The caller holds the lock.
+func (k *keyframed) seek(frame, seconds float64) {
+	k.d = Declaration{edits: k.d.edits[:0]}
+	for _, t := range k.tracks {
+		k.d.edits = append(k.d.edits, t.at(frame, seconds))
 	}
-	reflect.ValueOf(now.Declared).Elem().Set(reflect.ValueOf(k.effect).Elem())
-	now.d = Declaration{keyed: k, moment: m}
-	now.Declare(&now.d)
-	return now
-}
-
-func momentOf(g *compute.Graph) moment {
-	c := g.Clock()
-	return moment{float64(c.Frame + 1 + c.Offset), c.Seconds}
+	k.effect.Declare(&k.d)
 }
 
 // Add implements [Effect].
-func (k *keyed) Add(g *compute.Graph, img compute.Image) compute.Image {
-	now := k.resolve(momentOf(g))
-	defer k.spare.Put(now)
-	return now.Add(g, img).CancelUnpremultiply()
+func (k *keyframed) Add(g *compute.Graph, img compute.Image) compute.Image {
+	return k.AddAt(g, img, Position{}).CancelUnpremultiply()
 }
 
-// describe gives the longest lead-in of any key, and the first rule that any breaks.
-func (k *keyed) describe() (found findings, err error) {
-	found = surveyWith(clone(k.effect), k)
-	for _, t := range k.tracks {
-		for _, key := range t.keys {
-			now := k.resolve(moment{key.at, key.at})
-			found.leadIn = Settling{max(found.leadIn.Frames, now.d.leadIn.Frames), max(found.leadIn.Seconds, now.d.leadIn.Seconds)}
-			if err == nil {
-				err = now.d.err
-			}
+// AddAt implements [Positioned].
+func (k *keyframed) AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	clock := g.Clock()
+	k.seek(float64(clock.Frame+1+clock.Offset), clock.Seconds)
+	return at.Add(g, k.effect, img)
+}
+
+func (k *keyframed) adjust(name string, values []float64) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	err := Adjust(k.effect, name, values...)
+	if err == nil {
+		k.tracks = withoutTrack(k.tracks, name)
+	}
+	return err
+}
+
+// table returns the effect's table, with the text of each parameter's keyframes, the longest
+// pre-roll at any key, and the first rule that any key breaks.
+func (k *keyframed) table() *table {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.seek(0, 0)
+	t := tableOf(k.effect)
+	if len(k.tracks) > 0 {
+		t.err = nil // time 0 may lie between keys, where the effect need never run
+	}
+	for _, track := range k.tracks {
+		if p := t.find(track.name); p != nil {
+			p.keys, p.set = track.text, true
+		}
+		for _, key := range track.keys {
+			k.seek(key.time, key.time)
+			t.preRoll = PreRoll{max(t.preRoll.Frames, k.d.preRoll.Frames), max(t.preRoll.Seconds, k.d.preRoll.Seconds)}
+			t.err = cmp.Or(t.err, k.d.err)
 		}
 	}
-	return found, err
-}
-
-// With returns a copy of an effect that a chain can name, in which one parameter is as chain
-// text gives it. The text may hold keys, as in "0@1..30@49", and if it is empty, the parameter
-// has its default. No file but one that it names is read again.
-func With(e Effect, name, text string) (Effect, error) {
-	var tracks []*track
-	if k, ok := e.(*keyed); ok {
-		e, tracks = k.effect, slices.DeleteFunc(slices.Clone(k.tracks), func(t *track) bool { return t.name == name })
-	}
-	own := clone(e)
-	if own == nil {
-		return nil, invalidf("%T declares no parameters", e)
-	}
-	if s, ok := own.(*Shader); ok {
-		s.Values = maps.Clone(s.Values)
-		for field, values := range s.Values {
-			s.Values[field] = slices.Clone(values) // [Adjust] writes in them
-		}
-	}
-	t, err := assign(own, Declaration{key: name, text: text, clears: text == ""})
-	if err != nil {
-		return nil, err
-	}
-	return finish(own, append(tracks, t))
-}
-
-// finish checks an effect whose parameters have all been assigned. Tracks may be nil.
-func finish(e Declared, tracks []*track) (Effect, error) {
-	if tracks = slices.DeleteFunc(tracks, func(t *track) bool { return t == nil }); len(tracks) == 0 {
-		var d Declaration
-		e.Declare(&d)
-		return e, d.err
-	}
-	k := &keyed{effect: e, tracks: tracks}
-	_, err := k.describe()
-	return k, err
+	return t
 }

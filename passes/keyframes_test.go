@@ -86,8 +86,8 @@ func TestKeysAreWrittenBackAndSizeTheLeadIn(t *testing.T) {
 		t.Fatal(err)
 	}
 	longest := passes.Chain{passes.MotionBlur{Amount: passes.Set(0.9)}}
-	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.LeadIn() != longest.LeadIn() {
-		t.Errorf("got %s, with a lead-in of %d", chain, chain.LeadIn())
+	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.PreRoll().Frames != longest.PreRoll().Frames {
+		t.Errorf("got %s, with a lead-in of %d", chain, chain.PreRoll().Frames)
 	}
 	if plain, err := passes.With(chain[0], "amount", "0.9"); err != nil || (passes.Chain{plain}).String() != longest.String() {
 		t.Errorf("got %v, %v", plain, err)

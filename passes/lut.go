@@ -35,7 +35,7 @@ func (e *LUT) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Strength.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && g.Optimized() {
 		return img
 	}
 	curves, cube, operation := e.Cube.curves, e.Cube.cube, "ops/shapedcube"
@@ -49,13 +49,13 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	cube.set(n, "cubeSize", "cubeScale", "cubeBias")
 	in := g.Straight(img, lutSpaces[e.In])
 	if e.In == e.Out {
-		return n.Set("strength", e.Strength.value).Map(in, compute.KeepsAlpha)
+		return n.Set("strength", e.Strength.Value()).Map(in, compute.KeepsAlpha)
 	}
 	graded := n.Set("strength", 1).Map(in, compute.KeepsAlpha).As(lutSpaces[e.Out])
-	if e.Strength.value == 1 {
+	if e.Strength.Value() == 1 {
 		return graded
 	}
-	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.value).
+	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.Value()).
 		Map(g.Premultiplied(graded, lutSpaces[e.Out]), compute.KeepsAlpha)
 }
 
@@ -67,6 +67,6 @@ func (p cubePart) set(n compute.Node, sizeName, scaleName, biasName string) {
 		bias[c] = -p.low[c] * scale[c]
 	}
 	n.Set(sizeName, float64(p.size))
-	setVector(n, scaleName, scale[:])
-	setVector(n, biasName, bias[:])
+	setVec3(n, scaleName, scale)
+	setVec3(n, biasName, bias)
 }

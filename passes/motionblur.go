@@ -16,7 +16,7 @@ type MotionBlur struct {
 func (e *MotionBlur) Declare(d *Declaration) {
 	d.Effect("motionblur", "Leaves trails by mixing each frame with the last result.", "motionblur=0.8")
 	d.Number(&e.Amount, "amount", 0.5, 0, 0.99, "the last result's share")
-	d.LeadIn(int(math.Ceil(math.Log(1.0/65536) / math.Log(e.Amount.value))))
+	d.LeadIn(int(math.Ceil(math.Log(1.0/65536) / math.Log(e.Amount.Value()))))
 }
 
 // Add implements [Effect].
@@ -28,6 +28,6 @@ func (e MotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Premultiplied(img, compute.Working)
 	history := g.History("motionblur", img)
 	previous := g.Premultiplied(history.Previous, compute.Working)
-	mix := builtin(g, "motionblur", "ops/mix").Read(other, previous).Set("share", e.Amount.value*flag(history.Valid))
+	mix := builtin(g, "motionblur", "ops/mix").Read(other, previous).Set("share", e.Amount.Value()*flag(history.Valid))
 	return g.Remember(history, mix.Map(img, mixedWith(previous)))
 }

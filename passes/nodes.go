@@ -3,6 +3,8 @@ package passes
 import (
 	"image"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -71,14 +73,15 @@ func mixedWith(img compute.Image) compute.Coverage {
 	return compute.Uncovers
 }
 
-// setVector is Set for up to four 32-bit numbers.
-func setVector(n compute.Node, name string, vector []float32) {
-	var wide [4]float64
-	for i, v := range vector {
-		wide[i] = float64(v)
-	}
-	n.Set(name, wide[:len(vector)]...)
+func setVec3(n compute.Node, name string, v mgl32.Vec3) {
+	n.Set(name, float64(v[0]), float64(v[1]), float64(v[2]))
 }
+
+func setVec4(n compute.Node, name string, v mgl32.Vec4) {
+	n.Set(name, float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3]))
+}
+
+var black, white = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec4{1, 1, 1, 1}
 
 func flag(set bool) float64 {
 	if set {

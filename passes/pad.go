@@ -34,12 +34,12 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	from := img.Size()
-	size := image.Pt(cmp.Or(e.Width.value, from.X), cmp.Or(e.Height.value, from.Y))
-	if (size.X+e.Width.slack() < from.X || size.Y+e.Height.slack() < from.Y) && !g.AnySize() {
-		g.Fail(invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first", size.X, size.Y, from.X, from.Y))
+	size := image.Pt(cmp.Or(e.Width.Value(), from.X), cmp.Or(e.Height.Value(), from.Y))
+	if (size.X+roundingSlack(e.Width) < from.X || size.Y+roundingSlack(e.Height) < from.Y) && !g.AnySize() {
+		g.Fail(Invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first", size.X, size.Y, from.X, from.Y))
 	}
 	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
 	m := showing(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
-	m.Background = e.Color.value
+	m.Background = e.Color.Value()
 	return g.Move("pad", img, m)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,10 +13,10 @@ import (
 	"github.com/vkfx/vkfx/internal/files/textfile"
 )
 
-// Parse reads a chain such as "gaussian=4,edge=only=1:color=#203040". Commas
-// part effects and colons their parameters; a value that holds either goes in
-// single quotes. The first parameter's name may be left out. Letter case of
-// names and spaces round separators do not matter.
+// Parse reads a chain such as "gaussian=4,edge=only=1:color=#203040". Separate
+// effects with commas, and parameters with colons. Put a value that holds either in
+// single quotes. The first parameter's name may be left out. The letter case of
+// names and spaces around separators do not matter.
 //
 // The effects are pointers, such as *[Gaussian], so they can be changed in place.
 // Files that they name are read now.
@@ -37,24 +38,25 @@ func ReadChain(path string) (Chain, error) {
 // parseIn is Parse with paths that start from a folder.
 func parseIn(folder, text string) (Chain, error) {
 	if strings.Count(text, "'")%2 == 1 {
-		return nil, invalidf("a single quote is not closed in %q", shorten(text))
+		return nil, Invalidf("a single quote is not closed in %q", shorten(text))
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
 	steps := split(text, ',')
-	if len(steps) > MaxEffects {
+	if len(steps) > maxEffects {
 		return nil, errTooLong
 	}
 	for i := 1; i < len(steps); i++ {
 		if before, after := lastDigits.FindString(steps[i-1]), firstDigits.FindString(steps[i]); before != "" && after != "" {
-			return nil, invalidf("%s,%s has a decimal comma, but commas part effects: write %[1]s.%[2]s, or %[1]s/%[2]s in a vector", before, after)
+			return nil, Invalidf("%s,%s has a decimal comma, but commas separate effects: "+
+				"write %[1]s.%[2]s, or %[1]s/%[2]s in a vector", before, after)
 		}
 	}
 	chain, end := make(Chain, len(steps)), 0
 	for i, step := range steps {
 		if step == "" {
-			return nil, invalidf("effect %d of the chain is empty: take out the spare comma", i+1)
+			return nil, Invalidf("effect %d of the chain is empty: remove the extra comma", i+1)
 		}
 		start := end + strings.Index(text[end:], step)
 		e, err := parseEffect(folder, step)
@@ -80,7 +82,7 @@ func (e *stepError) Unwrap() error { return e.error }
 
 var firstDigits, lastDigits = regexp.MustCompile(`^\d{1,20}`), regexp.MustCompile(`[\d.]{0,20}\d$`)
 
-// split parts text at each separator outside quotes, and trims the parts.
+// split cuts text at each separator outside quotes, and trims the parts.
 func split(text string, separator rune) []string {
 	var parts []string
 	start, quoted := 0, false
@@ -97,63 +99,109 @@ func parseEffect(folder, text string) (Effect, error) {
 	name, settings, hasSettings := strings.Cut(text, "=")
 	name = strings.TrimSpace(name)
 	if before, _, found := strings.Cut(name, ":"); found {
-		return nil, invalidf("%q: an effect's name is followed by =, as in %s=…", shorten(text), shorten(before))
+		return nil, Invalidf("%q: an effect's name is followed by =, as in %s=…", shorten(text), shorten(before))
 	}
 	e, err := create(name)
 	if err != nil {
 		return nil, err
 	}
-	info := survey(e)
-	var given [][2]string
+	b := effectBuilder{effect: e, table: tableOf(e), folder: folder}
+	if !hasSettings {
+		return b.finish()
+	}
+	var keys []string
+	texts := map[string]string{}
 	for i, setting := range split(settings, ':') {
-		if !hasSettings {
-			break
-		}
-		key, value, err := parseSetting(info, i, setting)
+		key, text, err := b.splitSetting(i, setting)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(given, func(s [2]string) bool { return s[0] == key }) {
-			return nil, invalidf("%s: %s is given twice", info.Name, key)
+		if _, given := texts[key]; given {
+			return nil, Invalidf("%s: %s is given twice", b.name, key)
 		}
-		// A shader's file goes first, since it decides what else may be given.
-		given = slices.Insert(given, len(given)*int(flag(key != "file")), [2]string{key, value})
+		keys, texts[key] = append(keys, key), text
 	}
-	tracks := make([]*track, len(given))
-	for i, s := range given {
-		if tracks[i], err = assign(e, Declaration{key: s[0], text: s[1], folder: folder}); err != nil {
+	// A shader's file goes first, since it decides what else may be given.
+	if at := slices.Index(keys, fileParam); at > 0 {
+		keys = slices.Concat([]string{fileParam}, keys[:at], keys[at+1:])
+	}
+	for _, key := range keys {
+		if err := b.set(key, texts[key]); err != nil {
 			return nil, err
 		}
 	}
-	return finish(e, tracks)
+	return b.finish()
 }
 
-// parseSetting reads an effect's setting i, counted from 0.
-func parseSetting(info findings, i int, setting string) (key, value string, err error) {
-	key, value, named := strings.Cut(setting, "=")
-	if slices.Contains(info.toggles, strings.ToLower(setting)) {
-		key, value, named = setting, "1", true
+// splitSetting returns the name and the text of an effect's setting i, counted from 0.
+func (t *table) splitSetting(i int, setting string) (key, text string, err error) {
+	key, text, named := strings.Cut(setting, "=")
+	if p := t.find(strings.ToLower(setting)); p != nil && p.valueType == &toggleField.valueType {
+		key, text, named = setting, "1", true
 	}
 	switch {
-	case len(info.Params) == 0:
-		return "", "", invalidf("%s takes no parameters", info.Name)
+	case len(t.params) == 0:
+		return "", "", t.unknownParam(key)
 	case setting == "":
-		return "", "", invalidf("%s: parameter %d is empty", info.Name, i+1)
+		return "", "", Invalidf("%s: parameter %d is empty", t.name, i+1)
 	case named && !strings.Contains(key, "'"):
 	case i == 0:
-		key, value = info.Params[0].Name, setting
+		key, text = t.params[0].name, setting
 	default:
-		return "", "", invalidf("%s: only the first value may go without its name: write, say, %s=%s",
-			info.Name, info.Params[min(i, len(info.Params)-1)].Name, shorten(setting))
+		return "", "", Invalidf("%s: only the first value may go without its name: write, say, %s=%s",
+			t.name, t.params[min(i, len(t.params)-1)].name, shorten(setting))
 	}
-	return strings.ToLower(strings.TrimSpace(key)), unquote(strings.TrimSpace(value)), nil
+	return strings.ToLower(strings.TrimSpace(key)), unquote(strings.TrimSpace(text)), nil
+}
+
+// An effectBuilder sets an effect's parameters from chain text, one at a time.
+type effectBuilder struct {
+	*table
+	effect Declared
+	tracks []*track
+	folder string // that a relative path starts from
+}
+
+func (b *effectBuilder) set(name, text string) (err error) {
+	p, change := b.find(name), edit{name: name, set: true}
+	switch {
+	case p == nil:
+		return b.unknownParam(name)
+	case p.valueType == &fileType:
+		if text != "" && !filepath.IsAbs(text) {
+			text = filepath.Join(b.folder, text)
+		}
+		change.value.text, change.set = text, text != ""
+	case !p.noKeys && strings.Contains(text, "@"):
+		t, err := parseTrack(b.name, p, text)
+		if err != nil {
+			return err
+		}
+		change, b.tracks = t.at(math.Inf(1), math.Inf(1)), append(b.tracks, t)
+	default:
+		if change.value, err = p.read(b.name, text); err != nil {
+			return err
+		}
+	}
+	b.fill(b.effect, change)
+	return b.edits[0].err
+}
+
+// finish returns the effect, and any rule that its parameters break.
+func (b *effectBuilder) finish() (Effect, error) {
+	if len(b.tracks) == 0 {
+		return b.effect, b.err
+	}
+	k := &keyframed{effect: b.effect, tracks: b.tracks}
+	return k, k.table().err
 }
 
 // unquote drops single quotes. Inside them, two in a row stand for one.
 func unquote(text string) string {
 	var plain strings.Builder
-	for i, part := range strings.Split(text, "'") {
-		if i > 0 && i%2 == 0 && part == "" && i < strings.Count(text, "'") {
+	parts := strings.Split(text, "'")
+	for i, part := range parts {
+		if i > 0 && i%2 == 0 && part == "" && i < len(parts)-1 {
 			part = "'"
 		}
 		plain.WriteString(part)
@@ -166,22 +214,6 @@ func quote(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-}
-
-// assign returns the keys that the text held, if any.
-func assign(e Declared, d Declaration) (*track, error) {
-	key := d.key
-	if e.Declare(&d); d.assigned {
-		return d.parsed, d.err
-	}
-	var names []string
-	for _, p := range survey(e).Params {
-		names = append(names, p.Name)
-	}
-	if len(names) == 0 {
-		return nil, invalidf("%s takes no parameters", d.name)
-	}
-	return nil, invalidf("%s has no parameter %q%s It has %s", d.name, shorten(key), cmp.Or(didYouMean(key, names), "."), strings.Join(names, ", "))
 }
 
 // String writes the chain as text for [Parse]. An effect that a chain cannot name

@@ -33,9 +33,12 @@ type PresetPass struct {
 }
 
 // Add implements [Effect].
-func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image { return p.add(g, img, false) }
+func (p *Preset) Add(g *compute.Graph, img compute.Image) compute.Image {
+	return p.AddAt(g, img, Position{})
+}
 
-func (p *Preset) add(g *compute.Graph, img compute.Image, last bool) compute.Image {
+// AddAt implements [Positioned].
+func (p *Preset) AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image {
 	if p == nil {
 		g.Fail(errors.New("the preset is nil"))
 		return img
@@ -52,7 +55,7 @@ func (p *Preset) add(g *compute.Graph, img compute.Image, last bool) compute.Ima
 		default:
 			img = g.Input(pass.From)
 		}
-		img = pass.add(g, img, last && i == len(p.Passes)-1)
+		img = pass.add(g, img, at.Last && i == len(p.Passes)-1)
 		if pass.Name != "" {
 			g.Name(pass.Name, img)
 		}
@@ -64,7 +67,7 @@ func (p PresetPass) add(g *compute.Graph, img compute.Image, last bool) compute.
 	if p.Space != compute.Working {
 		defer g.WorkIn(g.WorkIn(p.Space))
 	}
-	return p.Effects.add(g, img, last)
+	return p.Effects.AddAt(g, img, Position{Last: last})
 }
 
 //go:embed presets/*.toml
@@ -85,7 +88,7 @@ const maxPresetBytes = 1 << 20
 // ParsePreset reads a preset's text. Paths in it start from a folder, which may be empty for the current one.
 func ParsePreset(text, folder string) (*Preset, error) {
 	if len(text) > maxPresetBytes {
-		return nil, invalidf("the preset is past the limit of %d MiB", maxPresetBytes>>20)
+		return nil, Invalidf("the preset is past the limit of %d MiB", maxPresetBytes>>20)
 	}
 	p := &Preset{Name: "preset"}
 	if err := p.parse([]byte(strings.TrimPrefix(text, "\ufeff")), folder); err != nil {
@@ -104,7 +107,7 @@ func ReadPreset(name string) (*Preset, error) {
 		text, err = textfile.Read(name, maxPresetBytes)
 	}
 	if errors.Is(err, fs.ErrNotExist) && name == strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) {
-		return nil, invalidf("%q is neither a file nor one of the presets %s", shorten(name), strings.Join(Presets(), ", "))
+		return nil, Invalidf("%q is neither a file nor one of the presets %s", shorten(name), strings.Join(Presets(), ", "))
 	} else if err != nil {
 		return nil, err
 	}

@@ -33,8 +33,8 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 		r := rigOf(t, chain.Build, encodedFloats, compute.Options{Linear: true})
 		r.further["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
 		wantFlat(t, path, r.run(flat(4, 4, grey(.2))), grey(.1+.8*.4), 1e-5)
-		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) || chain.LeadIn() != 16 {
-			t.Errorf("its files are %q, and its lead-in %d", files, chain.LeadIn())
+		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) || chain.PreRoll().Frames != 16 {
+			t.Errorf("its files are %q, and its lead-in %d", files, chain.PreRoll().Frames)
 		}
 	}
 }

@@ -19,6 +19,10 @@ import (
 // presetVersion is the newest form of the file. Every earlier one stays readable.
 const presetVersion = 1
 
+// maxPresetKeys is more than a valid preset can hold. The TOML decoder's time and memory grow
+// with the square of the number of unknown keys, so a file is measured before it is decoded.
+const maxPresetKeys = 8 * maxEffects
+
 type presetFile struct {
 	Version     *int     `toml:"version"`
 	Description string   `toml:"description"`
@@ -33,19 +37,23 @@ type presetFile struct {
 }
 
 func (p *Preset) parse(text []byte, folder string) error {
-	lines := keyLines(text)
+	lines, keys := keyLines(text)
+	if keys > maxPresetKeys {
+		return Invalidf("%s: the preset is past the limit of %d keys", p.Name, maxPresetKeys)
+	}
 	at := func(pass int, key string, err error) error {
-		return fmt.Errorf("%s:%d: %w", p.Name, cmp.Or(lines[keyPlace{pass, key}], lines[keyPlace{pass, ""}], lines[keyPlace{-1, "pass"}], 1), err)
+		line := cmp.Or(lines[keyPlace{pass, key}], lines[keyPlace{pass, ""}], lines[keyPlace{-1, "pass"}], 1)
+		return fmt.Errorf("%s:%d: %w", p.Name, line, err)
 	}
 	var f presetFile
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
 	switch {
 	case f.Version != nil && (*f.Version > presetVersion || *f.Version < 1 && err == nil):
-		return at(-1, "version", invalidf("this vkfx reads presets of version %d, not %d", presetVersion, *f.Version))
+		return at(-1, "version", Invalidf("this vkfx reads presets of version %d, not %d", presetVersion, *f.Version))
 	case err != nil:
 		return p.explain(err, text)
 	case len(f.Passes) == 0:
-		return at(-1, "", invalidf("a preset needs at least one [[pass]]"))
+		return at(-1, "", Invalidf("a preset needs at least one [[pass]]"))
 	}
 	if p.Space, err = spaceNamed(f.Space); err != nil {
 		return at(-1, "space", err)
@@ -68,12 +76,12 @@ func (p *Preset) parse(text []byte, folder string) error {
 		}
 		effects += max(len(pass.Effects), 1)
 		switch {
-		case effects > MaxEffects:
+		case effects > maxEffects:
 			return at(i, "effects", errTooLong)
 		case pass.From != "" && !slices.Contains(known, pass.From):
-			return at(i, "from", invalidf("%q is no earlier pass, and is not listed in inputs%s", shorten(raw.From), didYouMean(pass.From, known)))
+			return at(i, "from", Invalidf("%q is no earlier pass, and is not listed in inputs%s", shorten(raw.From), didYouMean(pass.From, known)))
 		case slices.Contains(known, pass.Name):
-			return at(i, "name", invalidf("the name %q is taken", shorten(raw.Name)))
+			return at(i, "name", Invalidf("the name %q is taken", shorten(raw.Name)))
 		}
 		p.Passes = append(p.Passes, pass)
 		if pass.Name != "" {
@@ -86,7 +94,7 @@ func (p *Preset) parse(text []byte, folder string) error {
 func spaceNamed(name string) (compute.Space, error) {
 	space, ok := map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}[strings.ToLower(name)]
 	if !ok {
-		return space, invalidf("space must be encoded or linear, not %q", shorten(name))
+		return space, Invalidf("space must be encoded or linear, not %q", shorten(name))
 	}
 	return space, nil
 }
@@ -94,15 +102,15 @@ func spaceNamed(name string) (compute.Space, error) {
 func (p *Preset) explain(err error, text []byte) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from, space and effects",
+		return Invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from, space and effects",
 			p.Name, line, shorten(strings.Join(unknown.Errors[0].Key(), ".")))
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := wrong.Position()
-		return invalidf("%s:%d: %s", p.Name, line, nameCharacter(message, textFrom(text, line, column)))
+		return Invalidf("%s:%d: %s", p.Name, line, nameCharacter(message, textFrom(text, line, column)))
 	}
-	return invalidf("%s: %s", p.Name, message)
+	return Invalidf("%s: %s", p.Name, message)
 }
 
 // textFrom returns the rest of a line. The line and the column count from 1, and the column is in bytes.
@@ -145,14 +153,15 @@ const firstLineOfText = "\n"
 
 var multilineStart = regexp.MustCompile(`^[^=\n]*=[ \t]*(?:"""|''')(\r?\n)?`)
 
-// keyLines finds the line of each key, as far as the text is sound TOML.
-func keyLines(text []byte) map[keyPlace]int {
+// keyLines finds the line of each key, and counts the keys, as far as the text is valid TOML.
+func keyLines(text []byte) (lines map[keyPlace]int, count int) {
 	var parser unstable.Parser
 	parser.Reset(text)
 	lines, pass := map[keyPlace]int{}, -1
 	line, counted := 1, 0
-	for parser.NextExpression() {
+	for count <= maxPresetKeys && parser.NextExpression() {
 		e := parser.Expression()
+		count += countKeys(e)
 		if e.Kind != unstable.KeyValue && e.Kind != unstable.ArrayTable {
 			continue
 		}
@@ -170,5 +179,16 @@ func keyLines(text []byte) map[keyPlace]int {
 			}
 		}
 	}
-	return lines
+	return lines, count
+}
+
+// countKeys includes those in inline tables.
+func countKeys(n *unstable.Node) (count int) {
+	if n.Kind == unstable.Key {
+		return 1
+	}
+	for children := n.Children(); children.Next(); {
+		count += countKeys(children.Node())
+	}
+	return count
 }

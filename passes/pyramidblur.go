@@ -18,11 +18,11 @@ func (e *PyramidBlur) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e PyramidBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Iterations.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Iterations.Value() == 0 && g.Optimized() {
 		return img
 	}
-	level, s := g.Premultiplied(img, compute.Working), e.Size.value
-	for range e.Iterations.value {
+	level, s := g.Premultiplied(img, compute.Working), e.Size.Value()
+	for range e.Iterations.Value() {
 		half := reduced(level.Size(), 2)
 		level = sumTaps(g, "pyramidblur.halve", level, compute.Result{Size: half}, centres(level.Size(), half),
 			tap{-s, 0, 0.25}, tap{s, 0, 0.25}, tap{0, -s, 0.25}, tap{0, s, 0.25})

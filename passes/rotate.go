@@ -31,13 +31,13 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	sin, cos := math.Sincos(math.Mod(e.Degrees.value, 360) * math.Pi / 180)
-	if math.Mod(e.Degrees.value, 90) == 0 {
+	sin, cos := math.Sincos(math.Mod(e.Degrees.Value(), 360) * math.Pi / 180)
+	if math.Mod(e.Degrees.Value(), 90) == 0 {
 		sin, cos = math.Round(sin), math.Round(cos)
 	}
 	// A quarter turn takes the pixels round with it, which keeps it exact. An animation
 	// that passes through one keeps one shape of pixel.
-	if cos == 0 && !e.Degrees.keyed {
+	if cos == 0 && !e.Degrees.Keyed() {
 		return g.Move("rotate", img, e.move(img.Size(), sin, cos, 1)).WithPixelAspect(1 / img.PixelAspect())
 	}
 	return g.Move("rotate", img, e.move(img.Size(), sin, cos, img.PixelAspect()))
@@ -45,9 +45,9 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 // move turns by the angle on screen, where a pixel is aspect times as wide as it is high.
 func (e Rotate) move(size image.Point, sin, cos, aspect float64) compute.Move {
-	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Background: e.Color.value}
+	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Background: e.Color.Value()}
 	w, h := float64(size.X), float64(size.Y)
-	if e.Expand.value == 1 {
+	if e.Expand.Value() == 1 {
 		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)/aspect), side(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
 	}
 	m.Origin = mgl64.Vec2{w, h}.Sub(m.Right.Mul(float64(m.Size.X))).Sub(m.Down.Mul(float64(m.Size.Y))).Mul(0.5)

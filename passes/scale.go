@@ -50,7 +50,7 @@ func (e *Scale) Declare(d *Declaration) {
 	Choose(d, &e.Filter, "filter", scaleFilters, "bicubic is Catmull-Rom; it and lanczos are widened when reducing")
 	Choose(d, &e.Fit, "fit", fits, "contain keeps the shape within the size, and cover keeps it and crops to the size")
 	Choose(d, &e.Anchor, "anchor", anchors, "the part that cover keeps")
-	d.Require(e.Width.set || e.Height.set, "give a width, a height or both, as in scale=width=1280")
+	d.Require(e.Width.IsSet() || e.Height.IsSet(), "give a width, a height or both, as in scale=width=1280")
 }
 
 // Add implements [Effect].
@@ -61,7 +61,7 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	size := e.sizeFor(img)
 	img = e.resized(g, img, size).WithPixelAspect(e.aspectFor(img, size))
-	if kept := image.Pt(cmp.Or(e.Width.value, size.X), cmp.Or(e.Height.value, size.Y)); e.Fit == Cover && kept != size {
+	if kept := image.Pt(cmp.Or(e.Width.Value(), size.X), cmp.Or(e.Height.Value(), size.Y)); e.Fit == Cover && kept != size {
 		return g.Move("scale.crop", img, showing(image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))))
 	}
 	return img
@@ -73,14 +73,14 @@ func (e Scale) sizeFor(img compute.Image) image.Point {
 	if e.Fit != Stretch {
 		w *= img.PixelAspect()
 	}
-	wide, tall := float64(e.Width.value)/w, float64(e.Height.value)/h
+	wide, tall := float64(e.Width.Value())/w, float64(e.Height.Value())/h
 	switch {
-	case !e.Width.set, e.Height.set && (e.Fit == Contain && tall < wide || e.Fit == Cover && tall > wide):
-		return image.Pt(side(w*tall), e.Height.value)
-	case !e.Height.set, e.Fit != Stretch:
-		return image.Pt(e.Width.value, side(h*wide))
+	case !e.Width.IsSet(), e.Height.IsSet() && (e.Fit == Contain && tall < wide || e.Fit == Cover && tall > wide):
+		return image.Pt(side(w*tall), e.Height.Value())
+	case !e.Height.IsSet(), e.Fit != Stretch:
+		return image.Pt(e.Width.Value(), side(h*wide))
 	}
-	return image.Pt(e.Width.value, e.Height.value)
+	return image.Pt(e.Width.Value(), e.Height.Value())
 }
 
 // aspectFor keeps the shape in which an anamorphic picture is shown. Square pixels stay

@@ -26,6 +26,7 @@ func (e *Shader) Declare(d *Declaration) {
 		return
 	}
 	d.Reads(e.Code.source.Files[1:]...)
+	d.Warn(e.Code.source.Warnings...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
 	d.Require(e.sizing("scale") == 0 || e.sizing("width")+e.sizing("height") == 0, "give either scale, or a width and a height")
@@ -66,8 +67,8 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 		}
 		remembered = remembered && (!h.active || h.image.Valid || h.buffer.Valid)
 	}
-	for _, f := range r.fields {
-		e.set(g, r.node, f, size, remembered)
+	for i := range r.fields {
+		e.set(g, r.node, &r.fields[i], size, remembered)
 	}
 	if r.fusable {
 		return r.finish(r.target, r.node.Map(r.picture, r.coverage()), histories[:])

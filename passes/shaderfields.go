@@ -1,13 +1,11 @@
 package passes
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
@@ -17,16 +15,13 @@ import (
 // A shaderField is a parameter of a user's shader.
 type shaderField struct {
 	spirv.Field
-	name     string // in lower case
-	count    int    // of its numbers
-	supplied bool   // unless it is given
-	sizes    bool   // whether it is one of the sizeParams
-
-	low, high float64
-	defaults  []float64
-	choices   []string // name its values from 0 up
-	help      string
+	parameter      // its row, with the name in lower case
+	supplied  bool // whether vkfx gives it a value, unless the user does
+	sizes     bool // whether it is one of the sizeParams
 }
+
+// length is how many numbers the field holds.
+func (f *shaderField) length() int { return f.Count + f.Columns*f.Rows }
 
 func (c *ShaderCode) field(name string) *shaderField {
 	for i := range c.fields {
@@ -39,111 +34,91 @@ func (c *ShaderCode) field(name string) *shaderField {
 
 func (c *ShaderCode) reflectFields() error {
 	for _, field := range c.source.Module.Push {
-		f := shaderField{Field: field, name: strings.ToLower(field.Name), count: field.Count + field.Columns*field.Rows}
+		name := strings.ToLower(field.Name)
+		f := shaderField{Field: field}
+		f.parameter = parameter{name: name, help: "a push constant", def: valueOf(c.source.Defaults[field.Name]...)}
 		f.low, f.high = boundsOf(f.Type)
-		f.defaults, f.help = c.source.Defaults[f.Name], "a push constant"
-		if f.count == 0 {
+		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 || name == "remembered" && c.remembers
+		switch {
+		case f.length() == 0:
 			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
-		} else if f.name == "file" || c.field(f.name) != nil {
+		case name == fileParam || c.field(name) != nil:
 			return fmt.Errorf("the push constant %q needs another name, since a chain could not tell it apart", f.Name)
-		}
-		f.supplied = f.name == "time" || f.name == "frame" || f.name == "size" && f.Count == 2 || f.name == "remembered" && c.remembers
-		if f.name != "" {
-			c.fields = append(c.fields, f)
+		case name != "":
+			c.addField(f)
 		}
 	}
 	return nil
 }
 
+// addField completes a field's row, and appends the field.
+func (c *ShaderCode) addField(f shaderField) {
+	f.valueType = &valueType{
+		kind: Numbers, expects: f.describeType(), count: f.Count,
+		round: unrounded, parse: f.parseText, format: formatFloat64s, valid: f.takes,
+	}
+	if f.Type != spirv.Float {
+		f.round = toWhole
+	}
+	if f.choices != nil {
+		f.kind = Choice
+	} else if f.Count == 1 {
+		f.kind = [...]Kind{spirv.Float: Number, spirv.Int: Integer, spirv.Uint: Integer}[f.Type]
+	}
+	switch {
+	case f.supplied:
+		f.defaultRule = "supplied"
+	case f.sizes && f.Type == spirv.Int:
+		f.defaultRule = "keeps the aspect"
+	case f.def.count == 0:
+		f.defaultRule = "0"
+	}
+	c.fields = append(c.fields, f)
+}
+
+// declareFields is field.declare for parameters that are in a map.
 func (e *Shader) declareFields(d *Declaration) {
 	known := 0
-	d.Warn(e.Code.source.Warnings...)
-	for _, f := range e.Code.fields {
-		keys := d.trackOf(f.name)
-		switch {
-		case d.key == f.name:
-			e.assign(d, f)
-		case d.adjusts(f.name):
-			e.adjust(d, f)
-		case keys != nil:
-			now := keys.at(d.moment)
-			for i := 0; i < now.count && f.Type != spirv.Float; i++ {
-				now.all[i] = float64(now.whole(i))
-			}
-			e.Values = maps.Clone(e.Values) // the map is every frame's
-			e.Values[f.name] = slices.Clone(now.all[:now.count])
+	for i := range e.Code.fields {
+		p := e.Code.fields[i].parameter
+		if change := d.editOf(p.name); change != nil {
+			e.store(change)
 		}
-		values, set := e.Values[f.name]
-		known += int(flag(set))
-		if set && !f.takes(values) && d.err == nil {
-			d.err = invalidf("shader: %s takes %s", f.name, f.expects())
+		if numbers, set := e.Values[p.name]; set {
+			p.value, p.set = valueOf(numbers...), true
+			known++
 		}
-		if d.found != nil {
-			p := f.describe(values)
-			if keys != nil {
-				p.Value = keys.text
-			}
-			d.found.Params = append(d.found.Params, p)
-		}
+		d.add(p, p.choices)
 	}
 	d.Require(known == len(e.Values), "a value names no push constant; names are in lower case")
 }
 
-func (e *Shader) assign(d *Declaration, f shaderField) {
-	d.assigned = true
+func (e *Shader) store(change *edit) {
 	if e.Values == nil {
 		e.Values = map[string][]float64{}
 	}
-	switch {
-	case d.clears:
-		delete(e.Values, f.name)
-	case strings.Contains(d.text, "@"):
-		d.parseTrack(f.name, func(text string) numbers {
-			values := f.parse(text)
-			e.Values[f.name] = values
-			if !f.takes(values) {
-				d.err = invalidf("shader: %s takes %s", f.name, f.expects())
-			} else if len(values) == 1 && f.Rows == 0 {
-				values = slices.Repeat(values, f.count)
-			}
-			return numbersOf(values...)
-		})
-	default:
-		e.Values[f.name] = f.parse(d.text)
+	e.Values[change.name] = append(e.Values[change.name][:0], change.value.numbers()...)
+	if !change.set {
+		delete(e.Values, change.name)
 	}
 }
 
-func (e *Shader) adjust(d *Declaration, f shaderField) {
-	if !f.takes(d.adjusting.given) {
-		d.adjusting.refusal = invalidf("shader: %s takes %s", f.name, f.expects())
-		return
+// cloneValues gives a copy of a Shader its own map and slices, since edits are stored in place.
+func (e *Shader) cloneValues() {
+	e.Values = maps.Clone(e.Values)
+	for name, numbers := range e.Values {
+		e.Values[name] = slices.Clone(numbers)
 	}
-	if e.Values == nil {
-		e.Values = map[string][]float64{}
-	}
-	e.Values[f.name] = append(e.Values[f.name][:0], d.adjusting.given...)
 }
 
-// parse gives NaN for what is no number.
-func (f shaderField) parse(text string) (values []float64) {
-	if at := slices.IndexFunc(f.choices, func(choice string) bool { return strings.EqualFold(choice, text) }); at >= 0 {
-		values = []float64{float64(at)}
-	} else if c, ok := parseColor(text); ok && f.Count >= 3 {
-		for _, v := range c[:f.Count] {
-			values = append(values, float64(v))
-		}
-	} else if on, err := strconv.ParseBool(text); err == nil {
-		values = []float64{flag(on)}
-	} else {
-		for part := range strings.SplitSeq(text, "/") {
-			v, ok := parseNumber(part)
-			if !ok {
-				v = math.NaN()
-			}
-			values = append(values, v)
-		}
+func (f *shaderField) parseText(text string) (value, bool) {
+	if c, ok := parseColor(text); ok && f.Count >= 3 {
+		return valueOf(c.all[:f.Count]...), true
 	}
-	return values
+	if on, ok := parseBool(text); ok {
+		return on, true
+	}
+	return parseNumbers(text)
 }
 
 func boundsOf(t spirv.Scalar) (low, high float64) {
@@ -157,60 +132,33 @@ func boundsOf(t spirv.Scalar) (low, high float64) {
 	}
 }
 
-// takes reports whether the values suit the field. One value fills a whole vector, or a matrix's diagonal.
-func (f shaderField) takes(values []float64) bool {
-	wrong := func(v float64) bool {
-		return !(v >= f.low && v <= f.high) || (f.Type != spirv.Float || f.choices != nil) && v != math.Trunc(v)
+// takes reports whether a value suits the field. One number fills a whole vector, or a matrix's diagonal.
+func (f *shaderField) takes(v value) bool {
+	wrong := func(n float64) bool {
+		return !(n >= f.low && n <= f.high) || (f.Type != spirv.Float || f.choices != nil) && n != math.Trunc(n)
 	}
-	return (len(values) == f.count || len(values) == 1) && !slices.ContainsFunc(values, wrong)
+	return (v.count == f.length() || v.count == 1) && !slices.ContainsFunc(v.numbers(), wrong)
 }
 
-func (f shaderField) expects() string {
+func (f *shaderField) describeType() string {
 	kind := [...]string{spirv.Float: "number", spirv.Int: "whole number", spirv.Uint: "whole number from 0"}[f.Type]
 	switch low, high := boundsOf(f.Type); {
-	case f.choices != nil:
-		return "one of " + strings.Join(f.choices, ", ")
 	case f.low != low || f.high != high:
 		return fmt.Sprintf("a %s from %.7g to %.7g", strings.TrimSuffix(kind, " from 0"), f.low, f.high)
 	case f.Count == 1:
 		return "a " + kind
 	}
-	return fmt.Sprintf("%d values parted by /, each a %s", f.count, kind)
-}
-
-func (f shaderField) describe(values []float64) Param {
-	join := func(values []float64) string {
-		parts := make([]string, len(values))
-		for i, v := range values {
-			parts[i] = numberType.format(v)
-			if f.choices != nil && f.takes(values) {
-				parts[i] = f.choices[int(v)]
-			}
-		}
-		return strings.Join(parts, "/")
-	}
-	p := Param{Name: f.name, Kind: Numbers, Default: cmp.Or(join(f.defaults), "0"), Value: join(values), Min: f.low, Max: f.high, Help: f.help}
-	if f.choices != nil {
-		p.Kind, p.Choices = Choice, slices.Clone(f.choices)
-	} else if f.Count == 1 {
-		p.Kind = [...]Kind{spirv.Float: Number, spirv.Int: Integer, spirv.Uint: Integer}[f.Type]
-	}
-	if f.supplied {
-		p.Default = "supplied"
-	} else if f.sizes && f.Type == spirv.Int {
-		p.Default = "keeps the aspect"
-	}
-	return p
+	return fmt.Sprintf("%d values separated by /, each a %s", f.length(), kind)
 }
 
 // set gives a field its value, or else what is supplied, or else its default.
-func (e Shader) set(g *compute.Graph, n compute.Node, f shaderField, size image.Point, remembered bool) {
+func (e Shader) set(g *compute.Graph, n compute.Node, f *shaderField, size image.Point, remembered bool) {
 	var all [16]float64
 	values, given := e.Values[f.name]
 	switch {
 	case given:
 	case !f.supplied:
-		values = f.defaults
+		values = f.def.numbers()
 	case f.name == "time":
 		all[0] = g.Clock().Seconds
 	case f.name == "frame":
@@ -220,7 +168,7 @@ func (e Shader) set(g *compute.Graph, n compute.Node, f shaderField, size image.
 	default:
 		all[0] = flag(remembered)
 	}
-	for i := 0; i < f.count && len(values) > 0; i++ {
+	for i := 0; i < f.length() && len(values) > 0; i++ {
 		if len(values) > 1 || f.Rows == 0 || i/f.Rows == i%f.Rows {
 			all[i] = values[min(i, len(values)-1)]
 		}
@@ -230,5 +178,5 @@ func (e Shader) set(g *compute.Graph, n compute.Node, f shaderField, size image.
 			all[i] = math.Trunc(v)
 		}
 	}
-	n.Set(f.Name, all[:f.count]...)
+	n.Set(f.Name, all[:f.length()]...)
 }

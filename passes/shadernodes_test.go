@@ -209,8 +209,8 @@ func TestAShaderRemembers(t *testing.T) {
 			vec4 effect(ivec2 p) { if (p == ivec2(0)) now = before + pixel(p).r; return vec4(vec3(before), 1); }`, passes.WholeRun, [4]float64{0, 1, 3, 0}},
 	} {
 		text := shaders(t, "$1", c.text)
-		if chain, err := passes.Parse(text); err != nil || chain.LeadIn() != c.leadIn {
-			t.Fatalf("%s: a lead-in of %d, %v", c.text, chain.LeadIn(), err)
+		if chain, err := passes.Parse(text); err != nil || chain.PreRoll().Frames != c.leadIn {
+			t.Fatalf("%s: a lead-in of %d, %v", c.text, chain.PreRoll().Frames, err)
 		}
 		everyWay(t, text, func(r *rig) {
 			for i, want := range c.want {

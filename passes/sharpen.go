@@ -17,8 +17,8 @@ func (e *Sharpen) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
-	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("most", e.Amount.value/5).Write(target, same)
+	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("most", e.Amount.Value()/5).Write(target, same)
 }

@@ -37,7 +37,7 @@ var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewK
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Width.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Width.Value() == 0 && g.Optimized() {
 		return img
 	}
 	depth := fittedDepth(g, "skin.depth", img)
@@ -51,21 +51,21 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	// The width stands for 3 units of the profile.
 	var span mgl32.Vec3
 	for c := range span {
-		span[c] = 3 / (0.001 + e.Falloff.value[c])
+		span[c] = 3 / (0.001 + e.Falloff.Value()[c])
 	}
 	height := img.Size().Y
 	block, mostReach := g.Knob(skinBlock), max(widestSkin, height/2)
 	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), mostTurns/mostReach)
-	unitReach := e.Width.value * float64(height) / 2 / math.Tan(e.FOV.value*math.Pi/360)
+	unitReach := e.Width.Value() * float64(height) / 2 / math.Tan(e.FOV.Value()*math.Pi/360)
 	pixelLengths := [...]float64{across: screenAspect(img), down: 1}
 	diffuse := func(name string, a axis) compute.Node {
 		tile := a.point(block, lines)
 		n := filter(g, name, "diffuse", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
 			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
-		setVector(n, "span", span[:])
-		setVector(n, "strength", e.Strength.value[:])
+		setVec3(n, "span", span)
+		setVec3(n, "strength", e.Strength.Value())
 		return n.Set("unitReach", unitReach/pixelLengths[a]).
-			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.value, 1e-8))
+			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
 	}
 	first := diffuse("skin.x", across).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
 	if masked {

@@ -29,11 +29,11 @@ func declareSpread(d *Declaration, iterations *Opt[int], spread *Opt[float64], d
 // Add implements [Effect].
 func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.value == 0 && e.Downsample.value == 1 {
+	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.Value() == 0 && e.Downsample.Value() == 1 {
 		return img
 	}
-	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), reduced(img.Size(), e.Downsample.value))
-	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small, iterations{0, e.Iterations.value, e.Spread.value})
+	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), reduced(img.Size(), e.Downsample.Value()))
+	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small, iterations{0, e.Iterations.Value(), e.Spread.Value()})
 	return resample(g, "spreadblur.enlarge", small, img.Size())
 }
 

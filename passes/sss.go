@@ -41,8 +41,8 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 		if masked {
 			n.Read("masks", mask)
 		}
-		setVector(n, "blend", e.Blend.value[:])
-		return n.Set("unitReach", 0.0125*e.Strength.value).Set("correction", e.Correction.value)
+		setVec3(n, "blend", e.Blend.Value())
+		return n.Set("unitReach", 0.0125*e.Strength.Value()).Set("correction", e.Correction.Value())
 	}
 	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: reduced(img.Size(), 2)})
 	img = scatter("sss.y").Read("halved", halved).Constant("VERTICAL", 1).

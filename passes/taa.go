@@ -19,7 +19,7 @@ type TAA struct {
 func (e *TAA) Declare(d *Declaration) {
 	d.Effect("taa", "Smooths edges by blending jittered frames. Needs the input motion, and uses depth if given.", "taa")
 	d.Number(&e.Blend, "blend", 0.1, 0, 1, "the new frame's share")
-	d.LeadIn(int(min(math.Ceil(math.Log(256)/math.Abs(math.Log1p(-e.Blend.value))), WholeRun)))
+	d.LeadIn(int(min(math.Ceil(math.Log(256)/math.Abs(math.Log1p(-e.Blend.Value()))), WholeRun)))
 }
 
 // Jitter is how far from its centre each pixel of a frame shows the scene for [TAA], in pixels with y
@@ -50,14 +50,14 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	motion := g.Motion(MotionInput, img)
 	img = g.Premultiplied(img, compute.Linear)
 	colors, motions := compute.Result{Size: img.Size(), Data: spirv.RGBA16F}, compute.Result{Size: img.Size(), Data: spirv.RG16F}
-	halves := !g.Wide() && e.Blend.value >= leastForHalves && !e.Blend.keyed
+	halves := !g.Wide() && e.Blend.Value() >= leastForHalves && !e.Blend.Keyed()
 	if !halves {
 		colors.Data = spirv.RGBA32F
 	}
 	history, last := g.HistoryOf("taa", colors), g.HistoryOf("taa.motion", motions)
 	share, strip := 1.0, g.Knob(taaStrip)
 	if history.Valid && last.Valid {
-		share = e.Blend.value
+		share = e.Blend.Value()
 	}
 	n := down.along(g, "taa", "temporal", img, strip).Loads(severalLoads).Constant("HALVES", flag(halves)).Constant("FILTERED", flag(halves && !resizes(g))).
 		Read("motion", motion).Read("history", history.Previous).Read("lastMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))

@@ -13,139 +13,239 @@ import (
 	"golang.org/x/image/colornames"
 )
 
-var numberType = valueType[float64]{
-	kind: Number, expects: "a number", parse: parseNumber,
-	format: func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) },
-	within: func(v, low, high float64) bool { return v >= low && v <= high },
-	split:  func(v float64) numbers { return numbersOf(v) },
-	join:   func(n numbers) float64 { return n.all[0] },
+// maxNumbers is the most numbers in one value: x and y of a curve's 16 points.
+const maxNumbers = 32
+
+// A value is that of a parameter of any type: numbers, or else text.
+type value struct {
+	count int // may be past maxNumbers, in a value that is then refused
+	all   [maxNumbers]float64
+	text  string
 }
 
-var integerType = valueType[int]{
-	kind: Integer, expects: "a whole number", format: strconv.Itoa,
-	parse: func(text string) (int, bool) {
-		v, ok := parseNumber(text)
-		return int(v), ok && v == math.Trunc(v) && math.Abs(v) < 1e15
-	},
-	within: func(v int, low, high float64) bool { return float64(v) >= low && float64(v) <= high },
-	split:  func(v int) numbers { return numbersOf(v) },
-	join:   func(n numbers) int { return n.whole(0) },
-}
-
-var vectorType = valueType[mgl32.Vec3]{
-	kind: Vector, expects: "three numbers, as in 0.2/0.7/0.1",
-	parse:  func(text string) (v mgl32.Vec3, ok bool) { ok = parseVector(v[:], text); return v, ok },
-	format: func(v mgl32.Vec3) string { return formatVector(v[:]) },
-	within: func(v mgl32.Vec3, low, high float64) bool { return allWithin(v[:], low, high) },
-	split:  func(v mgl32.Vec3) numbers { return numbersOf(v[:]...) },
-	join:   func(n numbers) (v mgl32.Vec3) { n.fill(v[:]); return v },
-}
-
-// channelsType is a vector for which one number may stand.
-var channelsType = valueType[mgl32.Vec3]{
-	kind: Vector, expects: "one number, or three as in 1.1/1/0.9", format: vectorType.format, within: vectorType.within,
-	split: vectorType.split, join: vectorType.join,
-	parse: func(text string) (mgl32.Vec3, bool) {
-		if v, ok := parseNumber(text); ok {
-			return mgl32.Vec3{float32(v), float32(v), float32(v)}, true
-		}
-		return vectorType.parse(text)
-	},
-}
-
-var colorType = valueType[mgl32.Vec4]{
-	kind: Colour, expects: "#rgb, #rrggbb, either with alpha, or a CSS colour name", parse: parseColor, format: formatColor,
-	within: func(v mgl32.Vec4, low, high float64) bool { return allWithin(v[:], low, high) },
-	split:  func(v mgl32.Vec4) numbers { return numbersOf(v[:]...) },
-	join:   func(n numbers) (v mgl32.Vec4) { n.fill(v[:]); return v },
-}
-
-var toggleType = valueType[int]{
-	kind: Integer, expects: "0 or 1", format: strconv.Itoa, within: integerType.within, split: integerType.split, join: integerType.join,
-	parse: func(text string) (int, bool) {
-		on, err := strconv.ParseBool(strings.ToLower(text))
-		return int(flag(on)), err == nil
-	},
-}
-
-var rectangleType = valueType[mgl32.Vec4]{
-	kind: Numbers, expects: "x/y/width/height, as in 40/40/200/120",
-	parse:  func(text string) (v mgl32.Vec4, ok bool) { ok = parseVector(v[:], text); return v, ok },
-	format: func(v mgl32.Vec4) string { return formatVector(v[:]) },
-	within: colorType.within, split: colorType.split, join: colorType.join,
-}
-
-var pixelRectType = wholeType(4, "x/y/width/height in whole pixels, as in 40/40/200/120",
-	func(r image.Rectangle) numbers { return numbersOf(r.Min.X, r.Min.Y, r.Dx(), r.Dy()) },
-	func(n numbers) image.Rectangle {
-		corner := image.Pt(n.whole(0), n.whole(1))
-		return image.Rectangle{corner, corner.Add(image.Pt(n.whole(2), n.whole(3)))}
-	})
-
-var pointType = wholeType(2, "two whole numbers, as in 40/20",
-	func(p image.Point) numbers { return numbersOf(p.X, p.Y) }, func(n numbers) image.Point { return image.Pt(n.whole(0), n.whole(1)) })
-
-// wholeType is that of so many whole numbers.
-func wholeType[T comparable](count int, expects string, split func(T) numbers, join func(numbers) T) valueType[T] {
-	floats := func(v T) (all [4]float32) {
-		n := split(v)
-		n.fill(all[:])
-		return all
+func valueOf[N int | float32 | float64](numbers ...N) value {
+	v := value{count: len(numbers)}
+	for i, number := range numbers[:min(len(numbers), maxNumbers)] {
+		v.all[i] = float64(number)
 	}
-	return valueType[T]{
-		kind: Numbers, expects: expects, split: split, join: join,
-		format: func(v T) string { all := floats(v); return formatVector(all[:count]) },
-		within: func(v T, low, high float64) bool { all := floats(v); return allWithin(all[:count], low, high) },
-		parse: func(text string) (T, bool) {
-			var all [4]float32
-			ok := parseVector(all[:count], text) && allWithin(all[:], -1e9, 1e9)
-			v := join(numbersOf(all[:]...))
-			return v, ok && floats(v) == all
+	return v
+}
+
+func (v *value) numbers() []float64 { return v.all[:min(v.count, maxNumbers)] }
+
+func (v *value) float32s() (all [maxNumbers]float32) {
+	for i, number := range v.numbers() {
+		all[i] = float32(number)
+	}
+	return all
+}
+
+// A valueType is how one type of parameter is written, and which values it can hold.
+type valueType struct {
+	kind    Kind
+	expects string                // ends the sentence "x must be"
+	count   int                   // of its numbers; 0 if that varies
+	round   func(float64) float64 // to what its field can hold
+	noKeys  bool                  // whether "@" in its text is not a keyframe
+	parse   func(text string) (value, bool)
+	format  func(value) string
+	valid   func(value) bool // if not nil, it replaces the check of count
+}
+
+func (t *valueType) wellFormed(v value) bool {
+	if t.valid != nil {
+		return t.valid(v)
+	}
+	return v.count == t.count
+}
+
+func (t *valueType) rounded(v value) value {
+	for i, number := range v.numbers() {
+		v.all[i] = t.round(number)
+	}
+	return v
+}
+
+func unrounded(v float64) float64 { return v }
+func toFloat32(v float64) float64 { return float64(float32(v)) }
+func toWhole(v float64) float64   { return math.Floor(v + 0.5 + 1e-9) } // halves go up
+
+func floatsType(kind Kind, count int, expects string) valueType {
+	return valueType{kind: kind, count: count, expects: expects, round: toFloat32, parse: parseNumbers, format: formatFloat32s}
+}
+
+func integersType(kind Kind, count int, expects string) valueType {
+	return valueType{kind: kind, count: count, expects: expects, round: toWhole, parse: parseIntegers, format: formatIntegers}
+}
+
+func (t valueType) parsedBy(parse func(text string) (value, bool)) valueType {
+	t.parse = parse
+	return t
+}
+
+// A field is a valueType with the Go type that effects hold it in.
+type field[T comparable] struct {
+	valueType
+	toValue   func(T) value
+	fromValue func(value) T
+}
+
+var (
+	numberField = field[float64]{
+		valueType{kind: Number, count: 1, expects: "a number", round: unrounded, parse: parseNumbers, format: formatFloat64s},
+		func(n float64) value { return valueOf(n) },
+		func(v value) float64 { return v.all[0] },
+	}
+	integerField = field[int]{integersType(Integer, 1, "a whole number"), intValue, toInt}
+	toggleField  = field[bool]{
+		integersType(Integer, 1, "0 or 1").parsedBy(parseBool),
+		func(on bool) value { return valueOf(flag(on)) },
+		func(v value) bool { return v.all[0] == 1 },
+	}
+	choiceField = field[int]{choiceType, intValue, toInt}
+	pointField  = field[image.Point]{
+		integersType(Numbers, 2, "two whole numbers, as in 40/20"),
+		func(p image.Point) value { return valueOf(p.X, p.Y) },
+		func(v value) image.Point { return image.Pt(int(v.all[0]), int(v.all[1])) },
+	}
+	rectField = field[image.Rectangle]{
+		integersType(Numbers, 4, "x/y/width/height in whole pixels, as in 40/40/200/120"),
+		func(r image.Rectangle) value { return valueOf(r.Min.X, r.Min.Y, r.Dx(), r.Dy()) },
+		func(v value) image.Rectangle {
+			return image.Rectangle{Max: image.Pt(int(v.all[2]), int(v.all[3]))}.Add(pointField.fromValue(v))
 		},
 	}
+	vectorField   = field[mgl32.Vec3]{floatsType(Vector, 3, "three numbers, as in 0.2/0.7/0.1"), vec3Value, toVec3}
+	channelsField = field[mgl32.Vec3]{
+		floatsType(Vector, 3, "one number, or three as in 1.1/1/0.9").parsedBy(parseChannels), vec3Value, toVec3,
+	}
+	subpixelRectField = field[mgl32.Vec4]{floatsType(Numbers, 4, "x/y/width/height, as in 40/40/200/120"), vec4Value, toVec4}
+	colorField        = field[mgl32.Vec4]{colorType, vec4Value, toVec4}
+	curveField        = field[Points]{
+		curveType,
+		func(p Points) value { return p.value() },
+		func(v value) Points { return Points{v.count, v.float32s()} },
+	}
+	wordField = field[string]{
+		fileType.parsedBy(func(text string) (value, bool) { return value{text: strings.ToLower(text)}, text != "" }),
+		func(word string) value { return value{text: word} },
+		func(v value) string { return v.text },
+	}
+)
+
+var (
+	colorType = valueType{
+		kind: Colour, count: 4, expects: "#rgb, #rrggbb, either with alpha, or a CSS colour name",
+		round: toFloat32, parse: parseColor, format: formatColor,
+	}
+	curveType = valueType{
+		kind: Numbers, expects: "x/y of 2 to 16 points with x rising, as in 0/0/0.25/0.2/1/1",
+		round: toFloat32, parse: parseNumbers, format: formatFloat32s, valid: isCurve,
+	}
+	// Only a choice's names are chain text, and the parameter's row has those.
+	choiceType = valueType{
+		kind: Choice, count: 1, noKeys: true, round: math.Floor, format: formatIntegers,
+		parse: func(string) (value, bool) { return value{}, false },
+	}
+	fileType = valueType{
+		kind: Text, expects: "a name", noKeys: true,
+		parse:  func(text string) (value, bool) { return value{text: text}, true },
+		format: func(v value) string { return v.text },
+	}
+)
+
+func intValue(n int) value         { return valueOf(n) }
+func vec3Value(v mgl32.Vec3) value { return valueOf(v[:]...) }
+func vec4Value(v mgl32.Vec4) value { return valueOf(v[:]...) }
+func toInt(v value) int            { return int(v.all[0]) }
+func toVec3(v value) mgl32.Vec3    { return toVec4(v).Vec3() }
+func toVec4(v value) mgl32.Vec4 {
+	all := v.float32s()
+	return mgl32.Vec4(all[:4])
 }
 
-var wordType = valueType[string]{
-	kind: Text, expects: "a name",
-	parse:  func(text string) (string, bool) { return strings.ToLower(text), text != "" },
-	format: func(v string) string { return v },
-	within: func(string, float64, float64) bool { return true },
+// Points are the control points of a curve, which goes through them with no overshoot.
+type Points struct {
+	count int // of numbers
+	xy    [maxNumbers]float32
 }
 
-var black, white = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec4{1, 1, 1, 1}
-
-func parseNumber(text string) (float64, bool) {
-	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	return v, err == nil && !math.IsNaN(v)
+// PointsOf takes x and y of 2 to 16 points, from 0 to 1 and with x rising.
+func PointsOf(xy ...float32) Points {
+	p := Points{count: len(xy)}
+	copy(p.xy[:], xy)
+	return p
 }
 
-func parseVector(v []float32, text string) bool {
-	parts := strings.SplitN(text, "/", len(v))
-	for i, part := range parts {
-		number, ok := parseNumber(part)
-		v[i] = float32(number)
-		if !ok {
+// Numbers returns x and y of each point.
+func (p Points) Numbers() []float32 { return p.xy[:min(p.count, maxNumbers)] }
+
+func (p *Points) value() value {
+	v := valueOf(p.xy[:]...)
+	v.count = p.count
+	return v
+}
+
+func isCurve(v value) bool {
+	for i := 2; i < len(v.numbers()); i += 2 {
+		if !(float32(v.all[i]) > float32(v.all[i-2])) {
 			return false
 		}
 	}
-	return len(parts) == len(v)
+	return v.count%2 == 0 && v.count >= 4 && v.count <= maxNumbers
 }
 
-func formatVector(v []float32) string {
-	parts := make([]string, len(v))
-	for i, number := range v {
-		parts[i] = strconv.FormatFloat(float64(number), 'g', -1, 32)
+// parseNumbers reads numbers that are separated by slashes.
+func parseNumbers(text string) (v value, ok bool) {
+	for part := range strings.SplitSeq(text, "/") {
+		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil || math.IsNaN(number) || v.count == maxNumbers {
+			return v, false
+		}
+		v.all[v.count] = number
+		v.count++
+	}
+	return v, true
+}
+
+func parseIntegers(text string) (value, bool) {
+	v, ok := parseNumbers(text)
+	for _, number := range v.numbers() {
+		ok = ok && number == math.Trunc(number) && math.Abs(number) < 1e15
+	}
+	return v, ok
+}
+
+func parseChannels(text string) (value, bool) {
+	v, ok := parseNumbers(text)
+	return broadcast(v, 3), ok
+}
+
+// broadcast repeats a single number so many times, and leaves other values as they are.
+func broadcast(v value, count int) value {
+	if v.count == 1 {
+		for ; v.count < count; v.count++ {
+			v.all[v.count] = v.all[0]
+		}
+	}
+	return v
+}
+
+func parseBool(text string) (value, bool) {
+	on, err := strconv.ParseBool(strings.ToLower(text))
+	return valueOf(flag(on)), err == nil
+}
+
+func formatFloat64s(v value) string { return formatNumbers(v, 'g', 64) }
+func formatFloat32s(v value) string { return formatNumbers(v, 'g', 32) }
+func formatIntegers(v value) string { return formatNumbers(v, 'f', 64) }
+
+func formatNumbers(v value, verb byte, bits int) string {
+	var parts []string
+	for _, number := range v.numbers() {
+		parts = append(parts, strconv.FormatFloat(number, verb, -1, bits))
 	}
 	return strings.Join(parts, "/")
-}
-
-func allWithin(v []float32, low, high float64) bool {
-	for _, number := range v {
-		if !(number >= float32(low) && number <= float32(high)) {
-			return false
-		}
-	}
-	return true
 }
 
 // laterColors are the CSS names that SVG 1.1, and so package colornames, lacks.
@@ -153,7 +253,7 @@ var laterColors = map[string]string{"transparent": "#00000000", "rebeccapurple":
 
 var anyDigit = regexp.MustCompile(".")
 
-func parseColor(text string) (c mgl32.Vec4, ok bool) {
+func parseColor(text string) (value, bool) {
 	text = strings.ToLower(text)
 	if named, ok := colornames.Map[text]; ok {
 		text = fmt.Sprintf("#%02x%02x%02x", named.R, named.G, named.B)
@@ -166,38 +266,32 @@ func parseColor(text string) (c mgl32.Vec4, ok bool) {
 	}
 	channels, err := hex.DecodeString(digits)
 	if !ok || err != nil || len(channels) != 3 && len(channels) != 4 {
-		return c, false
+		return value{}, false
 	}
-	c[3] = 1
-	for i, v := range channels {
-		c[i] = float32(v) / 255
+	c := black
+	for i, channel := range channels {
+		c[i] = float32(channel) / 255
 	}
-	return c, true
+	return vec4Value(c), true
 }
 
-func formatColor(c mgl32.Vec4) string {
-	switch {
-	case c == black:
+func formatColor(v value) string {
+	c := toVec4(v)
+	switch c {
+	case black:
 		return "black"
-	case c == white:
+	case white:
 		return "white"
-	case !allWithin(c[:], 0, 1):
-		return formatVector(c[:])
 	}
 	var channels []byte
-	for _, v := range c {
-		channels = append(channels, byte(v*255+0.5))
+	for _, channel := range c {
+		if !(channel >= 0 && channel <= 1) {
+			return formatFloat32s(v)
+		}
+		channels = append(channels, byte(channel*255+0.5))
 	}
 	if c[3] == 1 {
 		channels = channels[:3]
 	}
 	return "#" + hex.EncodeToString(channels)
-}
-
-// shorten keeps an error that quotes the user's text to one readable line.
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > 60 {
-		return string(runes[:57]) + "..."
-	}
-	return text
 }

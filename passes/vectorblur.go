@@ -29,9 +29,9 @@ func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	motion, size := g.Motion(MotionInput, img), img.Size()
 	// The longest arm is then seven tiles.
-	side, longest := max((size.Y+67)/68, 8), e.Limit.value*float64(max(size.Y, 160))
+	side, longest := max((size.Y+67)/68, 8), e.Limit.Value()*float64(max(size.Y, 160))
 	streaks := func(name, kernel string, img compute.Image) compute.Node {
-		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.value/2).Set("longestArm", longest/2).Set("tileSide", float64(side))
+		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("longestArm", longest/2).Set("tileSide", float64(side))
 	}
 	tiles := compute.Result{Size: covering(size, side), Data: spirv.RGBA32F}
 	columns := streaks("vectorblur.columns", "streaktiles", motion)

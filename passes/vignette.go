@@ -24,12 +24,12 @@ func (e *Vignette) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.value == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
 	img = g.Straight(img, compute.Working)
-	c := g.Paint(img, e.Color.value.Vec3().Vec4(1))
-	n := builtin(g, "vignette", "ops/vignette").Set("amount", e.Amount.value*float64(e.Color.value[3])).Set("start", e.Start.value)
-	setVector(n, "tint", c[:3])
+	c := g.Paint(img, e.Color.Value().Vec3().Vec4(1))
+	n := builtin(g, "vignette", "ops/vignette").Set("amount", e.Amount.Value()*float64(e.Color.Value()[3])).Set("start", e.Start.Value())
+	setVec3(n, "tint", c.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }

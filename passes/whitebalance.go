@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // WhiteBalance removes the cast of a light. It works in linear light.
@@ -27,10 +26,10 @@ func (e *WhiteBalance) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e WhiteBalance) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Temperature.value == daylight && e.Tint.value == 0 {
+	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Temperature.Value() == daylight && e.Tint.Value() == 0 {
 		return img
 	}
-	m := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.value), 1}).Mul3(pixel.Relighting(e.Temperature.value, daylight))
-	m = pixel.Conversion(compute.Rec709, img.Primaries()).Mul3(m).Mul3(pixel.Conversion(img.Primaries(), compute.Rec709))
+	m := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}).Mul3(AdaptationMatrix(e.Temperature.Value(), daylight))
+	m = PrimariesMatrix(compute.Rec709, img.Primaries()).Mul3(m).Mul3(PrimariesMatrix(img.Primaries(), compute.Rec709))
 	return builtin(g, "whitebalance", "ops/matrix").Set("matrix", m[:]...).Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
 }

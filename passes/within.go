@@ -19,25 +19,16 @@ type Within struct {
 func (e *Within) Declare(d *Declaration) {
 	d.Effect("within", "Keeps the chain's result so far inside a rectangle or the input mask. "+
 		"Outside, it restores the last within's result, or else the original.", "gaussian=12,within=rect=40/40/200/120")
-	parameter(d, &rectangleType, &e.Rect, "rect", mgl32.Vec4{}, -65536, 65536, "x/y/width/height, in pixels from the top left")
+	d.SubpixelRect(&e.Rect, "rect", -65536, 65536, "x/y/width/height, in pixels from the top left")
 	d.Derived("the input mask")
 	d.Number(&e.Feather, "feather", 0, 0, 0.5, "softens the border, as a share of the height; a rectangle's fades outwards")
 	d.Toggle(&e.Invert, "invert", "1 keeps the result outside instead")
-	d.Require(!e.Rect.set || e.Rect.value[2] > 0 && e.Rect.value[3] > 0, "rect is x/y/width/height, with a width and a height above 0")
+	d.Require(!e.Rect.IsSet() || e.Rect.Value()[2] > 0 && e.Rect.Value()[3] > 0, "rect is x/y/width/height, with a width and a height above 0")
 }
 
 // Add implements [Effect]. Outside a chain, the picture is taken to start as the input [compute.Color].
 func (e Within) Add(g *compute.Graph, img compute.Image) compute.Image {
-	return e.restore(g, img, restorePoint(g, img, g.Input(compute.Color)))
-}
-
-// restorePoint is the result of the last within between a chain's start and img, or else that start.
-// The mark travels with the picture, so it is found through nested chains, presets and other modules' effects.
-func restorePoint(g *compute.Graph, img, start compute.Image) compute.Image {
-	if hasOwnCheckpoint(g, img, start) {
-		return g.LastCheckpoint(img)
-	}
-	return start
+	return e.AddAt(g, img, Position{})
 }
 
 // hasOwnCheckpoint reports whether img has been through a within that is not the last of another picture's.
@@ -46,15 +37,24 @@ func hasOwnCheckpoint(g *compute.Graph, img, other compute.Image) bool {
 	return last != compute.Image{} && last != g.LastCheckpoint(other)
 }
 
-func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.Image {
+// AddAt implements [Positioned].
+func (e Within) AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image {
 	var d Declaration
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
+	original := at.Start
+	if original == (compute.Image{}) {
+		original = g.Input(compute.Color)
+	}
+	// A checkpoint travels with the picture, so it is found through nested chains, presets and other modules' effects.
+	if hasOwnCheckpoint(g, img, original) {
+		original = g.LastCheckpoint(img)
+	}
 	img = g.Premultiplied(img, compute.Working)
 	original = g.Premultiplied(g.Follow(g.Matched(original, img), img), compute.Working)
 	original = g.Prefiltered("within.original", original, img.Size())
-	if e.Rect.set {
+	if e.Rect.IsSet() {
 		return g.Checkpoint(e.byRect(g, img, original))
 	}
 	return g.Checkpoint(e.byMask(g, img, original))
@@ -64,9 +64,9 @@ func (e Within) restore(g *compute.Graph, img, original compute.Image) compute.I
 func (e Within) shares() (base, gain float64) { return flag(e.Invert), 1 - 2*flag(e.Invert) }
 
 func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Image {
-	r := e.Rect.value
+	r := e.Rect.Value()
 	base, gain := e.shares()
-	steepness := 1 / max(e.Feather.value*float64(img.Size().Y), 1e-3)
+	steepness := 1 / max(e.Feather.Value()*float64(img.Size().Y), 1e-3)
 	return builtin(g, "within", "ops/within").Read(other, original).
 		Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
 		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness).
@@ -76,11 +76,11 @@ func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Im
 func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Image {
 	// The mask is feathered on square pixels, so that the border is as wide on every side.
 	grid := img.Size()
-	if e.Feather.value > 0 {
+	if e.Feather.Value() > 0 {
 		grid = squarePixels(img)
 	}
 	mask := g.Prefiltered("within.mask", g.Follow(g.Data(MaskInput), img), grid)
-	feather := e.Feather.value * float64(grid.Y)
+	feather := e.Feather.Value() * float64(grid.Y)
 	radius := min(int(feather)+1, maxRadius)
 	classes := classesFor(g, "within", float64(radius))
 	if feather > 0 {

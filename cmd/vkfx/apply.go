@@ -94,7 +94,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	console := newConsole(cmd.ErrOrStderr())
 	job := f.job
-	job.Build, job.Options, job.LeadIn = chain.Build, f.chains.options, chain.Settling()
+	job.Build, job.Options, job.LeadIn = chain.Build, f.chains.options, chain.PreRoll()
 	job.ChainFiles, job.MayRedact = chainFiles(chain), chain.Has("within")
 	job.In, job.Out, job.Stdin, job.Stdout = args[0], args[1], cmd.InOrStdin(), cmd.OutOrStdout()
 	job.Report, job.Progress = console.report, console

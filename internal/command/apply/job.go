@@ -21,7 +21,7 @@ import (
 type Job struct {
 	Build   func(*compute.Graph)
 	Options compute.Options
-	LeadIn  passes.Settling
+	LeadIn  passes.PreRoll
 
 	ChainFiles []string // the preset, tables and shaders that Build was read from
 	MayRedact  bool     // whether Build works on part of the picture, as it does to hide a face

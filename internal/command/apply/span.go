@@ -77,7 +77,7 @@ func (r *runner) emptyRange() error {
 }
 
 // leadIn returns the position that a run starts from for its frame i to be right.
-func (t timeline) leadIn(i int, s passes.Settling) int {
+func (t timeline) leadIn(i int, s passes.PreRoll) int {
 	i = max(min(i, t.count-1)-s.Frames, 0)
 	if s.Seconds == 0 || i == 0 {
 		return i

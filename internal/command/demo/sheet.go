@@ -35,7 +35,8 @@ func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.
 		if label == "taa" || label == "-p engine" {
 			frames = jittered
 		}
-		img, err := render(ctx, dev, chain, frames[max(len(frames)-1-chain.LeadIn(), 0):], o)
+		preRoll := chain.PreRoll().InFrames(compute.Clock{}.Interval())
+		img, err := render(ctx, dev, chain, frames[max(len(frames)-1-preRoll, 0):], o)
 		if err != nil {
 			return fmt.Errorf("%s: %w", label, err)
 		}

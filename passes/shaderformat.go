@@ -38,12 +38,13 @@ func guestCode(path string, s guest.Shader) *ShaderCode {
 	c := &ShaderCode{path: path, guest: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
 	own := s.Params()
 	for i, p := range slices.Concat(own, sizeParams) {
-		f := shaderField{
-			Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}, name: strings.ToLower(p.Name), count: 1, sizes: i >= len(own),
-			low: p.Min, high: p.Max, choices: p.Choices, help: cmp.Or(p.Help, "a parameter of the shader"), defaults: []float64{p.Default}, supplied: p.Supplied,
+		f := shaderField{Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}, supplied: p.Supplied, sizes: i >= len(own)}
+		f.parameter = parameter{
+			name: strings.ToLower(p.Name), help: cmp.Or(p.Help, "a parameter of the shader"),
+			low: p.Min, high: p.Max, choices: p.Choices, def: valueOf(p.Default),
 		}
 		if c.field(f.name) == nil {
-			c.fields = append(c.fields, f)
+			c.addField(f)
 		}
 	}
 	return c

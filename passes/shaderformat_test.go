@@ -194,7 +194,7 @@ func TestHookParameters(t *testing.T) {
 		wantFlat(t, settings, apply(t, text+settings, bytes8, img), want, oneStep)
 	}
 	for settings, want := range map[string]string{
-		":str=2": "str takes a number from 0 to 1", ":mode=loud": "one of low, high, off", ":steps=-1": "whole number", ":strr=1": "has no parameter",
+		":str=2": "str must be a number from 0 to 1", ":mode=loud": "one of low, high, off", ":steps=-1": "whole number", ":strr=1": "has no parameter",
 		":scale=2:width=9": "either scale", ":width=99999": "from 1 to 16384",
 	} {
 		_, err := passes.Parse(text + settings)
