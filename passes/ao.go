@@ -46,7 +46,7 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 	hidden := g.Follow(e.hidden(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
 	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
-	n := builtin(g, "ao", "ops/occlude").Read(other, hidden).Set("only", e.Only.Value()).Set("intensity", e.Intensity.Value())
+	n := builtin(g, "ao", "ao/apply").Read(other, hidden).Set("only", e.Only.Value()).Set("intensity", e.Intensity.Value())
 	setVec3(n, "white", white.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }
@@ -62,14 +62,14 @@ func (e AO) hidden(g *compute.Graph, depth compute.Image, aspect float64) comput
 		small, step = sumTaps(g, "ao.depth", depth, compute.Result{Size: covering(size, 2), Data: spirv.R32F}, everyOther), 2
 	}
 	height := 2 * step * math.Tan(e.FOV.Value()*math.Pi/360)
-	hidden := builtin(g, "ao.horizons", "horizons").Read(source, small).
+	hidden := builtin(g, "ao.horizons", "ao/horizons").Read(source, small).
 		Set("pixelRay", height*aspect/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.Value()).
-		Set("farthest", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
+		Set("maxPixels", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
 	for a, name := range (axisNames{"ao.x", "ao.y"}) {
-		hidden = filter(g, name, "occlusion", hidden).Constant("AXIS", float64(a)).Set("radius", e.Radius.Value()).Write(target, same)
+		hidden = filter(g, name, "ao/blur", hidden).Constant("AXIS", float64(a)).Set("radius", e.Radius.Value()).Write(target, same)
 	}
 	if small == depth {
 		return hidden
 	}
-	return kernelOn(g, "ao.enlarge", "occlusionup", depth).Read("halved", hidden).Write(target, compute.Result{Data: spirv.R16F})
+	return kernelOn(g, "ao.enlarge", "ao/upsample", depth).Read("halfSize", hidden).Write(target, compute.Result{Data: spirv.R16F})
 }

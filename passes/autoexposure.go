@@ -35,8 +35,8 @@ func (e *AutoExposure) Declare(d *Declaration) {
 const exposureBytes = 16 // of the struct in exposure.glsl
 
 var (
-	meterTile  = image.Pt(128, 64) // as in meter.comp
-	meterGroup = axisKnobs{compute.NewKnob("meter.width", 64, 8, 32, 128), compute.NewKnob("meter.height", 2, 1)}
+	meterTile  = image.Pt(128, 64) // as in autoexposure/histogram.comp
+	meterGroup = axisKnobs{compute.NewKnob("autoexposure.width", 64, 8, 32, 128), compute.NewKnob("autoexposure.height", 2, 1)}
 )
 
 // Add implements [Effect].
@@ -46,18 +46,18 @@ func (e AutoExposure) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Straight(img, compute.Linear)
-	histogram := kernelOn(g, "autoexposure.meter", "meter", img).Constant("COVERAGE", flag(!img.Opaque())).
+	histogram := kernelOn(g, "autoexposure.meter", "autoexposure/histogram", img).Constant("COVERAGE", flag(!img.Opaque())).
 		Tile(meterTile, knobPoint(g, meterGroup)).WriteBuffer("Histogram", 0)
 
 	history := g.BufferHistory("autoexposure", exposureBytes)
-	now := builtin(g, "autoexposure.adapt", "adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
-		Set("shares", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).Set("times", e.Rise.Value(), e.Fall.Value()).
+	now := builtin(g, "autoexposure.adapt", "autoexposure/adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
+		Set("percentiles", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).Set("times", e.Rise.Value(), e.Fall.Value()).
 		Set("seconds", math.Trunc(g.Clock().Seconds), math.Mod(g.Clock().Seconds, 1)).
 		Set("key", math.Log2(e.Key.Value())).Set("first", flag(!history.Valid)).
 		Grid(image.Pt(1, 1)).WriteBuffer("Next", exposureBytes)
 	g.RememberBuffer(history, now)
 	g.Publish(history)
-	return builtin(g, "autoexposure", "ops/expose").ReadBuffer("Now", now).Map(img, compute.KeepsAlpha)
+	return builtin(g, "autoexposure", "autoexposure/apply").ReadBuffer("Now", now).Map(img, compute.KeepsAlpha)
 }
 
 // Exposure returns the stops that a program's first [AutoExposure] gave the last frame known to

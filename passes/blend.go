@@ -60,7 +60,7 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	// Halves of 2 are a right or bottom anchor, from which the offset goes back.
 	halves, at := anchorHalves[e.Anchor.Value()], e.At.Value()
 	corner := e.Anchor.Value().corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
-	blended := builtin(g, "blend", "ops/blend").Read(other, over).Constant("PLACED", flag(placed)).
+	blended := builtin(g, "blend", "blend").Read(other, over).Constant("PLACED", flag(placed)).
 		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)

@@ -16,7 +16,7 @@ func (e *BoxBlur) Declare(d *Declaration) {
 // widestWeightedBox is the radius past which a running sum is the faster.
 const widestWeightedBox = 12
 
-var boxStrip = axisKnobs{compute.NewKnob("box.strip.x", 128, 2048, 64, 512), compute.NewKnob("box.strip.y", 128, 1152, 64, 512)}
+var boxStrip = axisKnobs{compute.NewKnob("boxblur.strip.x", 128, 2048, 64, 512), compute.NewKnob("boxblur.strip.y", 128, 1152, 64, 512)}
 
 // Add implements [Effect].
 func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -35,7 +35,7 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	for i, name := range names {
 		a := axis(i)
 		strip := g.Knob(boxStrip[a])
-		img = a.along(g, name, "box", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, same)
+		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, same)
 	}
 	return img
 }

@@ -23,8 +23,8 @@ func (e CameraMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	d.Effect("cameramotion", "", "")
 	if turn, shift := reprojection(&d, e.Current, e.Previous); d.OK(g) {
-		g.Name(MotionInput, kernelOn(g, "cameramotion", "reproject", g.Depth(DepthInput)).
-			Set("turn", turn[:]...).Set("shift", shift[:]...).Write(target, compute.Result{Data: spirv.RG16F}))
+		g.Name(MotionInput, kernelOn(g, "cameramotion", "cameramotion", g.Depth(DepthInput)).
+			Set("reprojection", turn[:]...).Set("parallax", shift[:]...).Write(target, compute.Result{Data: spirv.RG16F}))
 	}
 	return img
 }

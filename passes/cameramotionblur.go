@@ -34,6 +34,6 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	}
 	depth := fittedDepth(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)
-	return filter(g, "cameramotionblur", "streak", img).Read("depth", depth).Set("turn", turn[:]...).Set("shift", shift[:]...).
-		Set("shutter", e.Shutter.Value()).Set("longest", e.Limit.Value()*float64(img.Size().Y)).Write(target, same)
+	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).Set("reprojection", turn[:]...).Set("parallax", shift[:]...).
+		Set("shutter", e.Shutter.Value()).Set("maxLength", e.Limit.Value()*float64(img.Size().Y)).Write(target, same)
 }

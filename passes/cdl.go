@@ -29,7 +29,7 @@ func (e CDL) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	n := builtin(g, "cdl", "ops/cdl").Set("saturation", e.Saturation.Value())
+	n := builtin(g, "cdl", "cdl").Set("saturation", e.Saturation.Value())
 	setVec3(n, "slope", e.Slope.Value())
 	setVec3(n, "offset", e.Offset.Value())
 	setVec3(n, "power", e.Power.Value())

@@ -42,9 +42,9 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 			linear[at], square[at], cube[at] = before, 3*rise-2*before-after, before+after-2*rise
 		}
 	}
-	return builtin(g, "curves", "ops/splines").
-		Constant("OWN_PIECES", flag(own)*float64(max(pieces[0], pieces[1], pieces[2]))).
-		Constant("SHARED_PIECES", flag(e.All.IsSet())*float64(pieces[3])).
+	return builtin(g, "curves", "curves").
+		Constant("CHANNEL_SEGMENTS", flag(own)*float64(max(pieces[0], pieces[1], pieces[2]))).
+		Constant("MASTER_SEGMENTS", flag(e.All.IsSet())*float64(pieces[3])).
 		Set("first", first[:]...).Set("start", start[:]...).Set("scale", scale[:]...).
 		Set("linear", linear[:]...).Set("square", square[:]...).Set("cube", cube[:]...).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)

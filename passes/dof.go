@@ -23,11 +23,11 @@ func (e *DOF) Declare(d *Declaration) {
 	d.Number(&e.Aperture, "aperture", 0.02, 0, 0.1, "the radius of the blur at infinity, as a share of the height")
 }
 
-// BLOCK and ROWS of lens.glsl.
+// BLOCK and ROWS of coc.glsl.
 const lensBlock, lensRows = 8, 4
 
 // lensStrip is the small rows that one invocation enlarges.
-var lensStrip = compute.NewKnob("lens.strip", 4, 16, 2, 8)
+var lensStrip = compute.NewKnob("dof.strip", 4, 16, 2, 8)
 
 // widestCircle is the most texels that a disc is gathered over, from its centre.
 // Every one is read, so discs have no noise; wider ones shrink the picture first.
@@ -47,21 +47,21 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	f := max(int(math.Ceil(radius/min(aspect, 1)/widestCircle)), 1)
 	small, strip := covering(size, f), g.Knob(lensStrip)
 	lens := func(n compute.Node) compute.Node {
-		return n.Set("focusDepth", e.Focus.Value()).Set("largestCircle", radius/float64(f)).Set("factor", float64(f)).
+		return n.Set("focusDepth", e.Focus.Value()).Set("maxCoC", radius/float64(f)).Set("factor", float64(f)).
 			Set("strip", float64(strip)).Set("pixelAspect", aspect).Set("inverseAspect", 1/aspect)
 	}
 	colors, discs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
-	n := singlyIf(f > 16, lens(kernelOn(g, "dof.reduce", "lensreduce", img))).Read("depth", depth)
-	far, farDiscs, near, nearDiscs := n.Write(target, colors), n.Write("farDiscs", discs), n.Write("nearColors", colors), n.Write("nearDiscs", discs)
+	n := singlyIf(f > 16, lens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
+	far, farDiscs, near, nearDiscs := n.Write(target, colors), n.Write("farCoC", discs), n.Write("nearColors", colors), n.Write("nearCoC", discs)
 
-	widest := lens(kernelOn(g, "dof.widest", "lensnearby", nearDiscs)).Write(target, compute.Result{Size: covering(small, lensBlock), Data: spirv.R32F})
-	nearby := lens(kernelOn(g, "dof.nearby", "lensnearby", widest)).Constant("SPREADS", 1).Write(target, same)
+	widest := lens(kernelOn(g, "dof.widest", "dof/maxcoc", nearDiscs)).Write(target, compute.Result{Size: covering(small, lensBlock), Data: spirv.R32F})
+	nearby := lens(kernelOn(g, "dof.nearby", "dof/maxcoc", widest)).Constant("DILATE", 1).Write(target, same)
 	columns := image.Pt(small.X, covering(small, lensRows).Y)
-	n = lens(kernelOn(g, "dof.near", "lensnear", near)).Read("discs", nearDiscs).Read("nearby", nearby).Grid(columns)
-	near, covers := n.Write(target, colors), n.Write("covers", compute.Result{Size: small, Data: spirv.R32F})
-	far = lens(kernelOn(g, "dof.far", "lensfar", far)).Read("discs", farDiscs).Read("covers", covers).Grid(columns).Write(target, colors)
-	return lens(down.along(g, "dof.combine", "lenscombine", img, strip)).Grid(image.Pt(size.X, small.Y)).
-		Read("depth", depth).Read("far", far).Read("near", near).Read("covers", covers).Write(target, same)
+	n = lens(kernelOn(g, "dof.near", "dof/near", near)).Read("cocs", nearDiscs).Read("dilatedCoC", nearby).Grid(columns)
+	near, covers := n.Write(target, colors), n.Write("nearCoverage", compute.Result{Size: small, Data: spirv.R32F})
+	far = lens(kernelOn(g, "dof.far", "dof/far", far)).Read("cocs", farDiscs).Read("nearCoverage", covers).Grid(columns).Write(target, colors)
+	return lens(down.along(g, "dof.combine", "dof/composite", img, strip)).Grid(image.Pt(size.X, small.Y)).
+		Read("depth", depth).Read("far", far).Read("near", near).Read("nearCoverage", covers).Write(target, same)
 }
 
 // covering is size/d, rounded up.

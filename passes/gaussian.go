@@ -77,10 +77,10 @@ func reducedGaussian(g *compute.Graph, img compute.Image, sigma float64, radius,
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, ring, tap{weight: 1})
 }
 
-var reduceStrip = axisKnobs{compute.NewKnob("reduce.strip.x", 8, 2048, 4, 32), compute.NewKnob("reduce.strip.y", 8, 16, 4, 32)}
+var reduceStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32), compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
 
-// reduce shrinks one axis by f, with a ring of edge pixels: see reduce.comp.
+// reduce shrinks one axis by f, with a ring of edge pixels: see gaussian/downsample.comp.
 func reduce(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
 	strip, size := g.Knob(reduceStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
-	return a.along(g, name, "reduce", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
+	return a.along(g, name, "gaussian/downsample", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

@@ -35,7 +35,7 @@ func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	cell := e.Size.Value() * float64(img.Size().Y)
 	width, height := max(cell/screenAspect(img), 1), max(cell, 1)
-	return seeded(g, builtin(g, "grain", "ops/grain"), uint64(e.Seed.Value())<<1|1).Set("amount", e.Amount.Value()).
+	return seeded(g, builtin(g, "grain", "grain"), uint64(e.Seed.Value())<<1|1).Set("amount", e.Amount.Value()).
 		Set("frequency", 1/width, 1/height).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }
 

@@ -30,7 +30,7 @@ func (e *HDRBloom) Declare(d *Declaration) {
 // height, and the radius changes only their weights.
 const bloomLevels, coarsestBloom = 7, 8
 
-var doubleRows = compute.NewKnob("double.rows", 2, 8, 4)
+var doubleRows = compute.NewKnob("hdrbloom.upsample.rows", 2, 8, 4)
 
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -46,7 +46,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 
 	t := e.Threshold.Value()
-	glow := builtin(g, "hdrbloom.threshold", "ops/knee").Set("threshold", t).Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
+	glow := builtin(g, "hdrbloom.threshold", "hdrbloom/threshold").Set("threshold", t).Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
 		Inline().Map(img, compute.FiltersAlpha)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
@@ -58,7 +58,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	share, rows := weights[0], g.Knob(doubleRows)
 	for i := 1; i <= finest; i++ {
 		to := levels[i].Size()
-		glow = kernelOn(g, "hdrbloom.up", "double", glow).Constant("ROWS", float64(rows)).Set("gain", share).
+		glow = kernelOn(g, "hdrbloom.up", "hdrbloom/upsample", glow).Constant("ROWS", float64(rows)).Set("gain", share).
 			Grid(image.Pt(to.X, to.Y/rows)).Write(target, compute.Result{Size: to})
 		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1

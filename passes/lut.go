@@ -38,11 +38,11 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && g.Optimized() {
 		return img
 	}
-	curves, cube, operation := e.Cube.curves, e.Cube.cube, "ops/shapedcube"
+	curves, cube, operation := e.Cube.curves, e.Cube.cube, "lut/shaper3d"
 	if curves.size == 0 {
-		operation = "ops/cube"
+		operation = "lut/3d"
 	} else if cube.size == 0 {
-		operation = "ops/curves"
+		operation = "lut/1d"
 	}
 	n := builtin(g, "lut", operation).ReadBuffer("Table", g.Table(e.Cube.table))
 	curves.set(n, "curveSize", "curveScale", "curveBias")

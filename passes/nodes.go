@@ -12,7 +12,7 @@ import (
 // The bindings of vkfx.glsl, and the second image of a built-in operation.
 const source, target, other = "source", "target", "other"
 
-// amplified is the constant of places.glsl that keeps a sampler's coarse weights from a node.
+// amplified is the constant of sampling.glsl that keeps a sampler's coarse weights from a node.
 const amplified = "vkfxAmplified"
 
 // same is a result like the first image that its pass reads.

@@ -16,9 +16,9 @@ const (
 
 var (
 	separableMethod = compute.NewKnob("separable.method", squared, sliding, tiled)
-	squareColumns   = compute.NewKnob("square.columns", 128, 128, 64, 256)
-	squareRows      = compute.NewKnob("square.rows", 8, 8, 4, 16)
-	slideStrip      = axisKnobs{compute.NewKnob("slide.strip.x", 256, 2048, 64), compute.NewKnob("slide.strip.y", 256, 1088, 64)}
+	squareColumns   = compute.NewKnob("separable.columns", 128, 128, 64, 256)
+	squareRows      = compute.NewKnob("separable.rows", 8, 8, 4, 16)
+	slideStrip      = axisKnobs{compute.NewKnob("separable.strip.x", 256, 2048, 64), compute.NewKnob("separable.strip.y", 256, 1088, 64)}
 )
 
 // The widest radius that fits registers or shared memory, and the widest for which a
@@ -51,7 +51,7 @@ func (c radiusClasses) of(radius int) int {
 // convolve filters both axes with weight(0) to weight(radius) on either side, divided by
 // their sum. It names a pass for one axis by names, and one for both by name.
 func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int, classes radiusClasses, weight func(distance int) float64) compute.Image {
-	const outputs, step = 8, 64 // of long.comp; of the room for its weights
+	const outputs, step = 8, 64 // of separable/wide.comp; of the room for its weights
 	var weights [maxRadius + 2*step]float64
 	total := -weight(0)
 	for i := range radius + 1 {
@@ -71,14 +71,14 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 			continue
 		}
 		room := (radius/step + 1) * step
-		img = a.along(g, names[a], "long", img, outputs).Loads(severalLoads).Constant("ROOM", float64(room)).
+		img = a.along(g, names[a], "separable/wide", img, outputs).Loads(severalLoads).Constant("CAPACITY", float64(room)).
 			Set("reach", float64(radius)).Set("weights", weights[:room]...).Write(target, same)
 	}
 	return img
 }
 
 // cachedRows returns how many of so many rows fit the 16 KiB of shared memory that any
-// device has, and the words of each texel in cache.glsl.
+// device has, and the words of each texel in shared.glsl.
 func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
 	words = 2
 	if g.Wide() {
@@ -92,11 +92,11 @@ func squares(g *compute.Graph, radius int) bool {
 	return g.Knob(separableMethod) == squared && g.Optimized() && radius <= maxSquare
 }
 
-// square begins the pass of square.comp.
+// square begins the pass of separable/bothaxes.comp.
 func square(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
 	columns := g.Knob(squareColumns)
 	rows, words := cachedRows(g, g.Knob(squareRows), columns)
-	return filter(g, name, "square", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
+	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
 		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }
 
@@ -104,15 +104,15 @@ func square(g *compute.Graph, name string, img compute.Image, radius int) comput
 func direct(g *compute.Graph, name string, img compute.Image, a axis, radius int) compute.Node {
 	if g.Knob(separableMethod) == sliding {
 		strip := g.Knob(slideStrip[a])
-		return a.along(g, name, "slide", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
+		return a.along(g, name, "separable/sliding", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
 	}
-	const lines, segments = 8, 16                        // of tile.comp
+	const lines, segments = 8, 16                        // of separable/tiled.comp
 	outputs, words := cachedRows(g, 8, 2*lines*segments) // with room for its margins
-	return kernelOn(g, name, "tile", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
+	return kernelOn(g, name, "separable/tiled", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
 		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))
 }
 
-// slideBatch is how many texels slide.comp moves at a time. With a wide window,
+// slideBatch is how many texels separable/sliding.comp moves at a time. With a wide window,
 // 8 makes so much code that it runs at half the speed.
 func slideBatch(radius int) float64 {
 	if radius > 18 {

@@ -9,11 +9,11 @@ import (
 
 var (
 	// shrinkColumns is the group that shrinks through shared memory, or 0 for registers.
-	shrinkColumns = compute.NewKnob("shrink.columns", 128, 0, 64, 256)
-	shrinkStrip   = axisKnobs{compute.NewKnob("shrink.strip.x", 8, 512, 64), compute.NewKnob("shrink.strip.y", 8, 32, 64)}
+	shrinkColumns = compute.NewKnob("hdrbloom.downsample.columns", 128, 0, 64, 256)
+	shrinkStrip   = axisKnobs{compute.NewKnob("hdrbloom.downsample.strip.x", 8, 512, 64), compute.NewKnob("hdrbloom.downsample.strip.y", 8, 32, 64)}
 )
 
-// shrinkblock.comp is unrolled for ratios up to the first, and is worth compiling for
+// hdrbloom/downsampleblock.comp is unrolled for ratios up to the first, and is worth compiling for
 // sources of at least the second's rows.
 const widestInRegisters, leastUnrolled = 4.5, 512
 
@@ -28,19 +28,19 @@ func shrink(g *compute.Graph, name string, img compute.Image, size image.Point, 
 	case from.X == size.X || from.Y == size.Y:
 	case outputs >= 4:
 		rows, words := cachedRows(g, 8, columns)
-		return kernelOn(g, name, "shrink", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
+		return kernelOn(g, name, "hdrbloom/downsample", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
 			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)
 	case ratio <= widestInRegisters && from.Y >= leastUnrolled && !resizes(g):
 		block, lines, strip := int(min(13/ratio, 6)), g.Knob(axisLines), g.Knob(shrinkStrip[down])
-		return kernelOn(g, name, "shrinkblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
+		return kernelOn(g, name, "hdrbloom/downsampleblock", img).Constant("WIDTH", width).Constant("BLOCK", float64(block)).
 			Constant("SIXTEENTHS", math.Floor(16*ratio)).Set("strip", float64(strip)).
 			Tile(image.Pt(lines*block, strip), image.Pt(lines, 1)).Write(target, result)
 	}
 	for _, a := range [...]axis{across, down} {
 		if length := a.of(size); length < a.of(from) {
 			strip := max(min(g.Knob(shrinkStrip[a]), mostTurns/4*length/a.of(from)), 1)
-			img = a.along(g, name, "shrinkaxis", img, strip).Constant("WIDTH", width).Set("strip", float64(strip)).
+			img = a.along(g, name, "hdrbloom/downsampleaxis", img, strip).Constant("WIDTH", width).Set("strip", float64(strip)).
 				Write(target, compute.Result{Size: a.point(length, (1 - a).of(img.Size()))})
 		}
 	}

@@ -60,17 +60,17 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	pixelLengths := [...]float64{across: screenAspect(img), down: 1}
 	diffuse := func(name string, a axis) compute.Node {
 		tile := a.point(block, lines)
-		n := filter(g, name, "diffuse", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
+		n := filter(g, name, "skin", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
 			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
 		setVec3(n, "span", span)
 		setVec3(n, "strength", e.Strength.Value())
-		return n.Set("unitReach", unitReach/pixelLengths[a]).
-			Set("mostReach", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
+		return n.Set("unitRadius", unitReach/pixelLengths[a]).
+			Set("maxRadius", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
 	}
 	first := diffuse("skin.x", across).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
 	if masked {
 		first.Read("mask", mask)
 	}
 	scattered := first.Write(target, compute.Result{Unclamped: true})
-	return g.RestoreAlpha(diffuse("skin.y", down).Read("across", scattered).Write(target, same), original)
+	return g.RestoreAlpha(diffuse("skin.y", down).Read("horizontal", scattered).Write(target, same), original)
 }

@@ -59,11 +59,11 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if history.Valid && last.Valid {
 		share = e.Blend.Value()
 	}
-	n := down.along(g, "taa", "temporal", img, strip).Loads(severalLoads).Constant("HALVES", flag(halves)).Constant("FILTERED", flag(halves && !resizes(g))).
-		Read("motion", motion).Read("history", history.Previous).Read("lastMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))
+	n := down.along(g, "taa", "taa/resolve", img, strip).Loads(severalLoads).Constant("HALVES", flag(halves)).Constant("FILTERED", flag(halves && !resizes(g))).
+		Read("motion", motion).Read("history", history.Previous).Read("previousMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))
 	img = withAnyDepth(g, n, "taa.depth", img).Write(target, same)
-	g.Remember(history, n.Write("kept", colors))
-	g.Remember(last, n.Write("keptMotion", motions))
+	g.Remember(history, n.Write("nextHistory", colors))
+	g.Remember(last, n.Write("nextMotion", motions))
 	return img
 }
 

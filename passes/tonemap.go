@@ -29,7 +29,7 @@ const (
 
 var (
 	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard", NoCurve: "none", Blender: "blender", BT2390: "bt2390"}
-	toneShaders   = [...]string{ACES: "ops/aces", AgX: "ops/agx", Neutral: "ops/neutral", Reinhard: "ops/reinhard", NoCurve: "ops/color", Blender: "ops/blender", BT2390: "ops/color"}
+	toneShaders   = [...]string{ACES: "tonemap/aces", AgX: "tonemap/agx", Neutral: "tonemap/neutral", Reinhard: "tonemap/reinhard", NoCurve: "ops/color", Blender: "tonemap/blender", BT2390: "ops/color"}
 )
 
 // Declare implements [Declared].

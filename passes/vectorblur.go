@@ -31,15 +31,15 @@ func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	// The longest arm is then seven tiles.
 	side, longest := max((size.Y+67)/68, 8), e.Limit.Value()*float64(max(size.Y, 160))
 	streaks := func(name, kernel string, img compute.Image) compute.Node {
-		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("longestArm", longest/2).Set("tileSide", float64(side))
+		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("maxVelocity", longest/2).Set("tileSize", float64(side))
 	}
 	tiles := compute.Result{Size: covering(size, side), Data: spirv.RGBA32F}
-	columns := streaks("vectorblur.columns", "streaktiles", motion)
-	rows := streaks("vectorblur.tiles", "streaktiles", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("ACROSS", 1)
-	columns.WriteBuffer("Longest", 0)
-	lines := streaks("vectorblur.lines", "streaklines", rows.Write(target, tiles)).ReadBuffer("Longest", rows.WriteBuffer("Longest", 0)).Write(target, same)
+	columns := streaks("vectorblur.columns", "vectorblur/tilemax", motion)
+	rows := streaks("vectorblur.tiles", "vectorblur/tilemax", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("HORIZONTAL", 1)
+	columns.WriteBuffer("Fastest", 0)
+	lines := streaks("vectorblur.lines", "vectorblur/neighbormax", rows.Write(target, tiles)).ReadBuffer("Fastest", rows.WriteBuffer("Fastest", 0)).Write(target, same)
 
 	img = g.Premultiplied(img, compute.Linear)
-	n := streaks("vectorblur", "streakgather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
+	n := streaks("vectorblur", "vectorblur/gather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
 	return singlyIf(tallest(g, img) > 1500, withAnyDepth(g, n, "vectorblur.depth", img)).Write(target, same)
 }

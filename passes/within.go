@@ -67,7 +67,7 @@ func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Im
 	r := e.Rect.Value()
 	base, gain := e.shares()
 	steepness := 1 / max(e.Feather.Value()*float64(img.Size().Y), 1e-3)
-	return builtin(g, "within", "ops/within").Read(other, original).
+	return builtin(g, "within", "within/rect").Read(other, original).
 		Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
 		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness).
 		Map(img, mixedWith(original))
@@ -91,7 +91,7 @@ func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Im
 	}
 
 	masking := func(name string, base, gain float64) compute.Node {
-		return builtin(g, name, "ops/mask").Read(other, mask).Set("base", base).Set("gain", gain)
+		return builtin(g, name, "within/mask").Read(other, mask).Set("base", base).Set("gain", gain)
 	}
 	base, gain := e.shares()
 	outside := masking("within.outside", 1-base, -gain).Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)

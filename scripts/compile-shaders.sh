@@ -20,7 +20,7 @@ done
 for source in examples/equalize/*.comp; do modules[$source]=${source%.comp}.spv; done
 
 manifest() {
-	local files=("${!modules[@]}" "${modules[@]}" spirv/glsl/lib/* spirv/include/* examples/equalize/*.glsl)
+	local files=("${!modules[@]}" "${modules[@]}" spirv/glsl/*/*.glsl spirv/include/* examples/equalize/*.glsl)
 	git hash-object --no-filters -- "${files[@]}" | paste - <(printf '%s\n' "${files[@]}") | LC_ALL=C sort -k2
 }
 
@@ -43,7 +43,7 @@ case ${1:-} in
 	;;
 "")
 	need glslang-tools "it compiles the shaders" have glslangValidator
-	rm -f spirv/compiled/**/*.spv
+	rm -rf spirv/compiled/*/ spirv/compiled/*.spv
 	for source in "${!modules[@]}"; do compile "$source" "${modules[$source]}"; done
 	manifest >spirv/compiled/SOURCES
 	;;

@@ -24,7 +24,7 @@ func TestNoKernelThatRunsForEachPixelIsPrecise(t *testing.T) {
 		}
 	}
 	// That one runs as a single group.
-	if len(precise) != 1 || precise[0] != "adapt" {
+	if len(precise) != 1 || precise[0] != "autoexposure/adapt" {
 		t.Errorf("these modules use precise: %v", precise)
 	}
 }

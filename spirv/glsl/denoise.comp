@@ -1,4 +1,4 @@
-// Non-local means: a pixel becomes the mean of the 5×5 round it, each weighted by how like
+// Non-local means: a pixel becomes the mean of the 5×5 around it, each weighted by how similar
 // their 3×3 surroundings are. Three rows of seven texels move down through registers.
 #version 450
 #include "kernel.glsl"

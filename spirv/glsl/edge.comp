@@ -29,8 +29,10 @@ void main() {
             below[i] = dot(next[i].rgb, k.xyz);
         }
         UNROLLED (int i = 1; i <= COLUMNS; i++) {
-            float gx = smoothing.x * (above[i + 1] - above[i - 1] + (below[i + 1] - below[i - 1])) + smoothing.y * (level[i + 1] - level[i - 1]);
-            float gy = smoothing.x * (below[i - 1] - above[i - 1] + (below[i + 1] - above[i + 1])) + smoothing.y * (below[i] - above[i]);
+            float gx = smoothing.x * (above[i + 1] - above[i - 1] + (below[i + 1] - below[i - 1]))
+                + smoothing.y * (level[i + 1] - level[i - 1]);
+            float gy = smoothing.x * (below[i - 1] - above[i - 1] + (below[i + 1] - above[i + 1]))
+                + smoothing.y * (below[i] - above[i]);
             if (ROBERTS) {
                 gx = below[i + 1] - level[i];
                 gy = below[i] - level[i + 1];

@@ -1,16 +1,15 @@
-// Fast approximate anti-aliasing. A pixel on an edge follows the edge both ways to
-// find how long its stair is, and takes the share of its neighbour across the edge
-// that a straight line would give it.
+// Fast approximate anti-aliasing. A pixel on an edge searches both ways for the ends of its stair step, and
+// blends in as much of its neighbour across the edge as a straight line would cover.
 //
-// No choice is made by a comparison, which rounding would settle at a tie, and differently
-// on each device. Near a tie, both outcomes get a share.
+// No choice is made by a comparison, because each device would round a tie differently. Near a tie, both
+// outcomes are blended.
 #version 450
 #include "kernel.glsl"
 #include "rows.glsl"
 
 layout(push_constant) uniform Parameters {
     float threshold; // the least contrast that counts, as a share of the brightest luma
-    float subpixel;  // how much lone pixels are softened
+    float subpixel;  // how much subpixel aliasing is removed
 };
 
 const float DARKEST_EDGE = 1.0 / 32.0;
@@ -21,24 +20,24 @@ float lumaAt(ivec2 p) { return luma(min(pixel(p).rgb, 1.0)); }
 float positive(float x, float margin) { return clamp(0.5 + 0.5 * x / margin, 0.0, 1.0); }
 
 // The share of pixel p that a straight edge would give to its neighbour across.
-float stair(ivec2 p, ivec2 across, float here, float beyond) {
+float edgeBlend(ivec2 p, ivec2 across, float here, float beyond) {
     float rise = max(abs(beyond - here), 1e-6), scale = (beyond < here ? -1.0 : 1.0) / rise;
     ivec2 along = abs(across.yx);
     // Each way: the share of the search that goes on, the mean logarithm of where it
     // ended, and the share that ended where the neighbour's side closes over.
-    vec2 going = vec2(1), ends = vec2(0), closing = vec2(0);
-    LOOPED (float turn = 0.0; turn < 12.0 && going.x + going.y > 0.0; turn++) {
-        float distance = max(turn + 1.0, 2.0 * turn - 4.0), weight = log2(distance - 0.5);
+    vec2 searching = vec2(1), ends = vec2(0), closing = vec2(0);
+    LOOPED (float iteration = 0.0; iteration < 12.0 && searching.x + searching.y > 0.0; iteration++) {
+        float distance = max(iteration + 1.0, 2.0 * iteration - 4.0), weight = log2(distance - 0.5);
         UNROLLED (int way = 0; way < 2; way++) {
             ivec2 q = p + along * ROUNDED(distance) * (2 * way - 1);
             float change = (lumaAt(q) + lumaAt(q + across) - here - beyond) * scale;
-            float ended = going[way] * positive(abs(change) - 0.5, 0.125);
-            going[way] -= ended;
+            float ended = searching[way] * positive(abs(change) - 0.5, 0.125);
+            searching[way] -= ended;
             ends[way] += ended * weight;
             closing[way] += change > 0.0 ? ended : 0.0;
         }
     }
-    ends += going * log2(17.5);
+    ends += searching * log2(17.5);
     // Only the nearer end can cover the pixel.
     float share = (ends.x < ends.y ? closing.x : closing.y) * (0.5 - 1.0 / (1.0 + exp2(abs(ends.x - ends.y))));
     return share * min(rise / (0.5 * DARKEST_EDGE), 1.0);
@@ -51,16 +50,17 @@ vec4 smoothing(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
     vec2 bend = 2.0 * abs(sides.xz + sides.yw - 2.0 * here)
               + abs(corners.xx + corners.yz - 2.0 * sides.zx) + abs(corners.zy + corners.ww - 2.0 * sides.wy);
     vec4 rise = abs(sides - here);
-    float level = positive(bend.y - bend.x, 0.25 * contrast); // whether the edge runs along x
+    float horizontal = positive(bend.y - bend.x, 0.25 * contrast); // whether the edge runs along x
     float right = positive(rise.y - rise.x, 0.125 * contrast), below = positive(rise.w - rise.z, 0.125 * contrast);
-    vec4 shares = vec4((1.0 - level) * vec2(1.0 - right, right), level * vec2(1.0 - below, below));
+    vec4 shares = vec4((1.0 - horizontal) * vec2(1.0 - right, right), horizontal * vec2(1.0 - below, below));
 
-    float lone = smoothstep(0.0, 1.0, abs(dot(2.0 * sides + corners, vec4(1.0 / 12.0)) - here) / contrast);
+    float subpixelBlend = smoothstep(0.0, 1.0, abs(dot(2.0 * sides + corners, vec4(1.0 / 12.0)) - here) / contrast);
     vec4 gained = vec4(0);
     LOOPED (int i = 0; i < 4; i++) {
         if (shares.x > 0.0) {
             ivec2 across = (2 * (i & 1) - 1) * ivec2(1 - (i >> 1), i >> 1);
-            gained += shares.x * max(stair(p, across, here, sides.x), lone * lone * subpixel) * (pixel(p + across) - c);
+            gained += shares.x * max(edgeBlend(p, across, here, sides.x), subpixelBlend * subpixelBlend * subpixel)
+                * (pixel(p + across) - c);
         }
         shares = vec4(shares.yzw, 0);
         sides = sides.yzwx;

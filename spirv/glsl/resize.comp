@@ -5,11 +5,11 @@
 
 layout(constant_id = 1) const int AXIS = 0;
 layout(constant_id = 2) const int LOBES = 2; // 3 is Lanczos
-// Holds the result near a tent filter's, so that a bright light gets no dark ring.
+// Anti-ringing: clamps the result near a tent filter's, so that a bright light gets no dark ring.
 layout(constant_id = 3) const bool TAMED = false;
 layout(constant_id = 4) const bool SHIFTED = false;
 layout(push_constant) uniform Parameters {
-    float gain; // lets the first axis leave room for its overshoot
+    float gain; // gives the first axis headroom for its overshoot
     vec2 shift; // reads so many texels further on
 };
 
@@ -22,20 +22,19 @@ float weightAt(float x) {
 }
 
 void shade(ivec2 p) {
-    Place place = placeOf(p, pictureSize(), sizeOf(source));
-    if (SHIFTED) place = moved(place, shift);
+    TexelPos pos = texelPosOf(p, pictureSize(), sizeOf(source));
+    if (SHIFTED) pos = offsetBy(pos, shift);
     float width = max(float(sizeOf(source)[AXIS]) / float(pictureSize()[AXIS]), 1.0), inverse = 1.0 / width;
     float reach = float(LOBES) * width, i = 0.0;
 
-    // Several taps a turn keep the widest reduction under the 65,535 turns at which
-    // Mesa 22 ends a loop.
+    // Two taps an iteration keep the widest reduction under the 65,535 iterations at which Mesa 22 ends a loop.
     vec4 sum = vec4(0), tent = vec4(0);
     float total = 0.0, tentTotal = 0.0;
     REPEATED {
         UNROLLED (int side = 0; side < 2; side++) {
-            float offset = side == 0 ? -i : i + 1.0, x = abs(offset - place.fraction[AXIS]) * inverse, w = weightAt(x);
+            float offset = side == 0 ? -i : i + 1.0, x = abs(offset - pos.fraction[AXIS]) * inverse, w = weightAt(x);
             ivec2 q = p;
-            q[AXIS] = place.texel[AXIS] + ROUNDED(offset);
+            q[AXIS] = pos.texel[AXIS] + ROUNDED(offset);
             vec4 c = pixel(q);
             sum += w * c;
             total += w;

@@ -5,7 +5,7 @@
 #include "rows.glsl"
 
 layout(push_constant) uniform Parameters {
-    float most; // the neighbours' greatest weight, below 1/4
+    float maxWeight; // the neighbours' greatest weight, below 1/4
 };
 
 void shade(ivec2 p) {
@@ -16,6 +16,6 @@ void shade(ivec2 p) {
         high = max(high, near);
         detail += c - near;
     }
-    vec4 weight = most * sqrt(clamp(min(low, 1.0 - high) / max(high, 1e-6), 0.0, 1.0));
+    vec4 weight = maxWeight * sqrt(clamp(min(low, 1.0 - high) / max(high, 1e-6), 0.0, 1.0));
     store(p, c + detail * weight / (1.0 - 4.0 * weight));
 }

@@ -2,7 +2,7 @@
 // of a pyramid, or one Blit of an iterated blur.
 //
 // Target pixel p lies at (p * mul + add) / div in the source. With no taps, it is
-// the texel that this place falls in.
+// the texel that this position falls in.
 #version 450
 #include "kernel.glsl"
 #include "rows.glsl"
@@ -17,11 +17,11 @@ ivec4 affine = ivec4(mul, add);
 ivec2 denominator = div;
 
 void shade(ivec2 p) {
-    Place place = placeAt(p * affine.xy + affine.zw, denominator);
-    vec4 sum = TAPS == 0 ? pixel(place.texel) : vec4(0);
+    TexelPos pos = texelPosAt(p * affine.xy + affine.zw, denominator);
+    vec4 sum = TAPS == 0 ? pixel(pos.texel) : vec4(0);
     UNROLLED (int i = 0; i < TAPS; i++) {
         vec3 tap = taps[i];
-        sum += tap.z * bilinear(source, TAPS == 1 ? place : moved(place, tap.xy));
+        sum += tap.z * bilinear(source, TAPS == 1 ? pos : offsetBy(pos, tap.xy));
     }
     store(p, sum);
 }

@@ -1,4 +1,4 @@
-// Takes each pixel from any place that is an affine function of its own.
+// An affine warp: samples each pixel at an affine function of its position.
 #version 450
 #include "kernel.glsl"
 #include "rows.glsl"
@@ -10,11 +10,13 @@ layout(push_constant) uniform Parameters {
     vec4 ground;
 };
 
-vec4 texelAt(ivec2 q) { return GROUNDED ? mix(ground, pixel(q), bvec4(all(lessThan(uvec2(q), uvec2(sizeOf(source)))))) : pixel(q); }
+vec4 texelAt(ivec2 q) {
+    return GROUNDED ? mix(ground, pixel(q), bvec4(all(lessThan(uvec2(q), uvec2(sizeOf(source)))))) : pixel(q);
+}
 
 void shade(ivec2 p) {
     vec2 away = vec2(p) - 0.5 * vec2(pictureSize() - 1), place = centre + away.x * right + away.y * down;
-    // The nudge keeps rounding from settling a tie.
+    // The nudge keeps rounding from deciding a tie.
     ivec2 q = ROUNDED(floor(NEAREST ? place + 0.504 : place));
     vec4 corners[4];
     UNROLLED (int i = 0; i < (NEAREST ? 1 : 4); i++) corners[i] = texelAt(q + ivec2(i & 1, i >> 1));

@@ -2,6 +2,7 @@ package conform
 
 import (
 	"image"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,9 +29,15 @@ func TestCheckFailsOnAWrongPixel(t *testing.T) {
 }
 
 func TestTheTrialsRunEveryKernel(t *testing.T) {
-	unrun, err := filepath.Glob("../../../spirv/glsl/*.comp")
-	if err != nil || len(unrun) == 0 {
-		t.Fatalf("%d kernels: %v", len(unrun), err)
+	const folder = "../../../spirv/glsl/"
+	top, _ := filepath.Glob(folder + "*.comp")
+	nested, _ := filepath.Glob(folder + "*/*.comp")
+	unrun := slices.DeleteFunc(append(top, nested...), func(path string) bool {
+		text, _ := os.ReadFile(path)
+		return strings.Contains(string(text), "mapPixel(") || filepath.Base(filepath.Dir(path)) == "io"
+	})
+	if len(unrun) == 0 {
+		t.Fatal("there are no kernels")
 	}
 	for _, row := range slices.Concat(Rows(compute.Options{Tuning: compute.GPU}), Rows(compute.Options{Tuning: compute.CPU})) {
 		for _, trial := range row.Trials {
@@ -39,7 +46,7 @@ func TestTheTrialsRunEveryKernel(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, step := range plan.Steps {
-				unrun = slices.DeleteFunc(unrun, func(path string) bool { return filepath.Base(path) == step.Kernel+".comp" })
+				unrun = slices.DeleteFunc(unrun, func(path string) bool { return filepath.ToSlash(path) == folder+step.Kernel+".comp" })
 			}
 		}
 	}

@@ -2,7 +2,7 @@
 #version 450
 
 layout(constant_id = 0) const bool BGRA = false;
-// Whether places are first rounded to the 8 bits that a GPU's weights have, so that
+// Whether positions are first rounded to the 8 bits that a GPU's weights have, so that
 // neither its way of rounding nor a finer sampler changes the result.
 layout(constant_id = 1) const bool ROUNDS = true;
 layout(binding = 0) uniform sampler2D image;

@@ -1,4 +1,4 @@
-// Stands in for the target of a kernel that stores no picture, but asks for its size.
+// A dummy for the target of a kernel that stores no picture, but asks for its size.
 #version 450
 
 layout(push_constant) uniform Parameters {

@@ -85,7 +85,8 @@ void unpackChannel(inout vec4 pixels[BLOCK], int channel, int block, int y) {
         float share = shift.y == 0 ? 1.0 : r == 0 ? 1.0 - down : down;
         UNROLLED (int i = 0; i < BLOCK; i++) {
             int across = chromaQuarters(ivec2(i, 0), shift).x, at = (across >> 2) + 1;
-            pixels[i][channel] += share * ((across & 3) == 0 ? samples[at] : mix(samples[at], samples[at + 1], float(across & 3) * 0.25));
+            pixels[i][channel] += share
+                * ((across & 3) == 0 ? samples[at] : mix(samples[at], samples[at + 1], float(across & 3) * 0.25));
         }
     }
 }
@@ -99,7 +100,8 @@ vec4[BLOCK] unpackBlock(int block, int y) {
     if (CHANNELS > 1) unpackChannel(pixels, 1, block, y);
     if (CHANNELS > 2) unpackChannel(pixels, 2, block, y);
     if (CHANNELS > 3) unpackChannel(pixels, 3, block, y);
-    UNROLLED (int i = 0; i < BLOCK; i++) pixels[i] = i > 0 && block * BLOCK + i >= knownSize.x ? pixels[i - 1] : fromSamples(pixels[i]);
+    UNROLLED (int i = 0; i < BLOCK; i++)
+        pixels[i] = i > 0 && block * BLOCK + i >= knownSize.x ? pixels[i - 1] : fromSamples(pixels[i]);
     return pixels;
 }
 

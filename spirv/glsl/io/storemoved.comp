@@ -1,12 +1,12 @@
 // Stores through a move. The new picture is at most twice the old one's size each way, so
-// each old pixel answers for the ground in up to four places.
+// each old pixel also writes up to four pixels of background.
 #version 450
 #include "common.glsl"
 #include "moving.glsl"
 #define size oldSize
 #include "store.glsl"
 
-// The linker makes this the store to the new picture, which passes over what lies outside.
+// The linker makes this the store to the new picture, which skips what lies outside.
 void inner(const ivec2 p, const vec4 c) {}
 
 void write(ivec2 p, vec4 c) {

@@ -3,8 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 #define UNROLLED [[unroll]] for
 #define LOOPED [[dont_unroll]] for
-// Lavapipe runs the rest of a turn after a loop has ended, so a short one tests last.
-// Its whole group must take as many turns: Mesa 22 spoils the results of those that end early.
+// Lavapipe runs the rest of an iteration after a loop has ended, so a short loop tests at its end. The whole
+// group must take as many iterations: Mesa 22 corrupts the results of invocations that end early.
 #define REPEATED [[dont_unroll]] do
 
 // The top of an effect's range, which the graph raises for 32-bit input.

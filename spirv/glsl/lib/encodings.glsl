@@ -26,7 +26,8 @@ vec3 encoded(vec3 c) {
     if (TRANSFER == HLG) {
         c *= number / 1000.0;
         vec3 scene = clamp(c * pow(hlgLuminance(c), -1.0 / 6.0), 0.0, 1.0);
-        return mix(HLG_A * log(max(12.0 * scene - HLG_B, 0.5)) + HLG_C, sqrt(3.0 * scene), lessThanEqual(scene, vec3(1.0 / 12.0)));
+        return mix(HLG_A * log(max(12.0 * scene - HLG_B, 0.5)) + HLG_C,
+            sqrt(3.0 * scene), lessThanEqual(scene, vec3(1.0 / 12.0)));
     }
     return mix(1.055 * encodingPower(max(c, 0.003)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
 }

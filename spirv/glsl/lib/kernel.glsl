@@ -4,9 +4,9 @@
 #define VKFX_OWN_MAIN
 #define VKFX_IN_RANGE
 #include "vkfx.glsl"
-#include "places.glsl"
+#include "sampling.glsl"
 
 layout(local_size_x_id = 100, local_size_y_id = 101) in;
 
-// Writes a further result of the picture's size.
+// Writes an additional result of the picture's size.
 #define STORE_TO(image, p, c) if (all(lessThan(p, pictureSize()))) imageStore(image, p, c)

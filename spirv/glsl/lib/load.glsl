@@ -1,7 +1,7 @@
-// What each way of loading a texel has in common. It declares the parameter size, and
+// What all texel loaders have in common. It declares the parameter size, and
 // defines texel(). The linker calls the rest from a shader's seams.
 
-// A software device would read this again on every turn of a loop.
+// A copy, since a software device would reload a uniform on every loop iteration.
 ivec2 knownSize = size;
 
 vec4 texel(ivec2 p);

@@ -1,14 +1,14 @@
 // A move of whole pixels: pixel p of the new picture is pixel origin + p.x right + p.y down
-// of the old one, or else the ground.
+// of the old one, or else the background colour.
 
-layout(constant_id = 1) const bool UNCOVERS = false; // whether any is
+layout(constant_id = 1) const bool UNCOVERS = false; // whether any background shows
 layout(push_constant) uniform Parameters {
     ivec2 oldSize, newSize;
     ivec2 origin, right, down;
     vec4 ground;
 };
 
-// A software device would read these again on every turn of a loop.
+// Copies, since a software device would reload uniforms on every loop iteration.
 ivec2 before = oldSize, after = newSize, start = origin;
 ivec4 axes = ivec4(right, down);
 vec4 fill = ground;

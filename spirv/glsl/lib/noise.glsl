@@ -13,9 +13,9 @@ uint noiseBits(ivec2 p, uvec2 seeds) { return scramble(scramble(uint(p.x + 65536
 float whiteNoise(ivec2 p, uvec2 seeds) { return uintBitsToFloat(0x3f800000u | noiseBits(p, seeds) >> 9) - 1.5; }
 
 // Bilinear between the white noise of a grid of cells.
-float cellNoise(vec2 place, uvec2 seeds) {
-    ivec2 cell = ROUNDED(floor(place));
+float cellNoise(vec2 pos, uvec2 seeds) {
+    ivec2 cell = ROUNDED(floor(pos));
     vec4 corners[4];
     UNROLLED (int i = 0; i < 4; i++) corners[i] = vec4(whiteNoise(cell + ivec2(i & 1, i >> 1), seeds));
-    return bilinearMix(corners, fract(place)).x;
+    return bilinearMix(corners, fract(pos)).x;
 }

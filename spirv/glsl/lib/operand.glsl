@@ -1,7 +1,7 @@
 // An operation that also reads a second image, stretched to the picture's size.
 
 #include "operation.glsl"
-#include "places.glsl"
+#include "sampling.glsl"
 
 layout(binding = 2) uniform sampler2D other;
 

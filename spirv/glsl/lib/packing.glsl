@@ -27,7 +27,7 @@ layout(push_constant) uniform Parameters {
     vec4 bias;
 };
 
-// A software device would read these again on every turn of a loop.
+// Copies, since a software device would reload uniforms on every loop iteration.
 ivec4 channelOffset = offsets, channelStride = strides;
 mat4 gain = matrix;
 vec4 lift = bias;

@@ -9,7 +9,8 @@ vec3 decodingPower(vec3 x) {
     if (!ARITHMETIC) return pow(x, vec3(2.4));
     vec3 root = intBitsToFloat(0x4c2b1030 - (floatBitsToInt(x) >> 16) * 13107); // x^(-1/5)
     vec3 near = x * root, square = root * root, e = near * (square * square) - 1.0;
-    return near * near * near * ((((((-0.35804033 * e + 0.38672009) * e - 0.41582924) * e + 0.47988402) * e - 0.60000053) * e) + 1.0000001);
+    return near * near * near
+        * ((((((-0.35804033 * e + 0.38672009) * e - 0.41582924) * e + 0.47988402) * e - 0.60000053) * e) + 1.0000001);
 }
 
 // x^(5/12), for x from 0.002 to 1e10.

@@ -1,4 +1,4 @@
-// What each way of storing a texel has in common. It defines write(). The linker calls
+// What all texel stores have in common. It defines write(). The linker calls
 // the rest from a shader's seams.
 
 layout(constant_id = 0) const bool BGRA = false;
@@ -8,7 +8,7 @@ layout(push_constant) uniform Parameters {
 };
 #endif
 
-// A software device would read this again on every turn of a loop.
+// A copy, since a software device would reload a uniform on every loop iteration.
 ivec2 knownSize = size;
 
 void write(ivec2 p, vec4 c);

@@ -4,7 +4,7 @@
 #include "powers.glsl"
 #include "pq.glsl"
 
-// Colour is multiplied by alpha, and what is above alpha is light with no coverage.
+// Whether colour is premultiplied and may be emissive, which is above alpha.
 layout(constant_id = 2) const bool GLOWS = false;
 
 layout(push_constant) uniform Parameters {

@@ -1,5 +1,5 @@
-// Makes a glowing pixel straight for good. Its light gets the coverage with which, encoded
-// and laid over black, it looks the same.
+// Converts an emissive pixel to straight alpha for output. Its emission gets the alpha with which, encoded and
+// composited over black, it looks the same.
 #version 450
 #include "transfer.glsl"
 

@@ -1,5 +1,5 @@
-// From encoded values to linear light. Of a glowing pixel, what its coverage holds is
-// converted as straight colour, and the rest as if it were opaque.
+// From encoded values to linear light. Of an emissive pixel, the part up to alpha is converted as straight
+// colour, and the emission as if it were opaque.
 #version 450
 #include "transfer.glsl"
 

@@ -1,4 +1,4 @@
-// From linear light to encoded values. It undoes decode.comp, for a glowing pixel too.
+// From linear light to encoded values. It undoes decode.comp, for an emissive pixel too.
 #version 450
 #include "transfer.glsl"
 

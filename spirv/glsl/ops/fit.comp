@@ -1,4 +1,4 @@
-// Brings a picture's peak down to a display's, by BT.2390's spline on the brightest channel.
+// Tone-maps a picture's peak down to a display's, by BT.2390's spline on the brightest channel.
 #version 450
 #include "operation.glsl"
 #include "pq.glsl"

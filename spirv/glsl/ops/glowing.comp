@@ -1,7 +1,7 @@
-// Runs an operation that takes straight colour on a premultiplied pixel, and keeps its light.
+// Runs an operation that takes straight colour on a premultiplied pixel, and keeps its emission.
 #version 450
 #include "operation.glsl"
-#include "glow.glsl"
+#include "emissive.glsl"
 
 // The linker makes this the operation.
 vec4 fused(const vec4 c, const ivec2 p) { return c; }

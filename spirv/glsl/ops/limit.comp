@@ -1,4 +1,4 @@
-// Brings a colour into the range of an effect.
+// Clamps a colour to the range of an effect.
 #version 450
 #include "operation.glsl"
 

@@ -1,4 +1,4 @@
-// Leaves what an image of 1, 2 or 4 channels would give back.
+// Gives what storing to an image of 1, 2 or 4 channels and loading again would.
 #version 450
 #include "operation.glsl"
 

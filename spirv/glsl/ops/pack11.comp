@@ -8,8 +8,10 @@ layout(constant_id = 0) const bool VARIANT = false; // the floats themselves, fo
 
 vec4 mapPixel(vec4 c, ivec2 p) {
     const uvec3 UNIT = uvec3(1u << 17, 1u << 17, 1u << 18);
-    vec3 nearest = uintBitsToFloat(floatBitsToUint(clamp(c.rgb, vec3(0), vec3(65024, 65024, 64512))) + UNIT / 2u & ~(UNIT - 1u));
+    vec3 nearest = uintBitsToFloat(
+        floatBitsToUint(clamp(c.rgb, vec3(0), vec3(65024, 65024, 64512))) + UNIT / 2u & ~(UNIT - 1u));
     if (VARIANT) return vec4(nearest, 1);
-    ivec3 v = (ivec3(packHalf2x16(nearest.rr), packHalf2x16(nearest.gg), packHalf2x16(nearest.bb)) & 0x7fff) >> ivec3(4, 4, 5);
+    ivec3 v = (ivec3(packHalf2x16(nearest.rr), packHalf2x16(nearest.gg), packHalf2x16(nearest.bb)) & 0x7fff)
+        >> ivec3(4, 4, 5);
     return bytesOf(v.r | v.g << 11 | v.b << 22);
 }

@@ -1,4 +1,4 @@
-// Multiplies by alpha, and adds the light that another picture lost when it was divided by its own.
+// Multiplies by alpha, and adds back the emission that another picture lost when it was unpremultiplied.
 #version 450
 #include "operand.glsl"
 

@@ -1,4 +1,4 @@
-// Keeps the pixel for the next frame.
+// Stores the pixel in a history, for the next frame.
 #version 450
 #include "operation.glsl"
 

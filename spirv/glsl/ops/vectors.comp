@@ -1,4 +1,4 @@
-// Multiplies motion by a matrix. A component that is not finite becomes 0.
+// Multiplies motion vectors by a matrix. A component that is not finite becomes 0.
 #version 450
 #include "operation.glsl"
 

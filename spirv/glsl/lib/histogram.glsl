@@ -1,5 +1,0 @@
-// A histogram of log2 luminance. A bin also sums where in it its pixels lie, so that its mean is
-// known far better than its width.
-
-const int BINS = 512, STEPS = 16; // in a bin
-const float DARKEST = -16.0, BINS_A_STOP = 10.0;
