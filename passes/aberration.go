@@ -6,14 +6,14 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Aberration moves red outwards and blue inwards, the more the farther from the centre.
+// Aberration is chromatic aberration: it moves red outwards and blue inwards, more so far from the centre.
 type Aberration struct {
 	Amount Opt[float64] // -0.1..0.1 of the height, at the corners; default 0.003
 }
 
 // Declare implements [Declared].
 func (e *Aberration) Declare(d *Declaration) {
-	d.Effect("aberration", "Parts red from blue towards the corners, as a cheap lens does.", "aberration=0.012")
+	d.Effect("aberration", "Separates red from blue towards the corners, as a cheap lens does.", "aberration=0.012")
 	d.Number(&e.Amount, "amount", 0.003, -0.1, 0.1, "how far red moves out at the corners, as a share of the height")
 }
 
@@ -24,5 +24,5 @@ func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)
-	return filter(g, "aberration", "aberration", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.Value()*h/math.Hypot(w/2, h/2)).Write(target, same)
+	return filter(g, "aberration", "aberration", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.Value()*h/math.Hypot(w/2, h/2)).Write(target, likeSource)
 }

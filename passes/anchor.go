@@ -26,17 +26,17 @@ const (
 
 var (
 	anchors = []string{"center", "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right"}
-	// anchorHalves is the share of the spare room that lies before the rectangle, in halves.
+	// anchorHalves is the share of the margin that lies before the rectangle, in halves.
 	anchorHalves = [...]image.Point{{1, 1}, {1, 0}, {1, 2}, {0, 1}, {2, 1}, {0, 0}, {2, 0}, {0, 2}, {2, 2}}
 )
 
 // corner is where the inner rectangle starts, rounded down.
 func (a Anchor) corner(outer, inner image.Point) image.Point {
-	spare, halves := outer.Sub(inner), anchorHalves[a]
-	return image.Pt(spare.X*halves.X>>1, spare.Y*halves.Y>>1)
+	margin, halves := outer.Sub(inner), anchorHalves[a]
+	return image.Pt(margin.X*halves.X>>1, margin.Y*halves.Y>>1)
 }
 
-// showing is the move that shows a rectangle, which may reach outside the picture.
-func showing(r image.Rectangle) compute.Move {
+// viewOf is the move that shows a rectangle, which may reach outside the picture.
+func viewOf(r image.Rectangle) compute.Move {
 	return compute.Move{Size: r.Size(), Origin: mgl64.Vec2{float64(r.Min.X), float64(r.Min.Y)}, Right: mgl64.Vec2{1, 0}, Down: mgl64.Vec2{0, 1}}
 }

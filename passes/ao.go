@@ -10,8 +10,8 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// AO is ambient occlusion: it darkens each point by the share of its sky that nearby surfaces
-// hide. It works in linear light and needs [DepthInput].
+// AO is ambient occlusion: it darkens each point by how much of its hemisphere nearby
+// surfaces hide. It works in linear light and needs [DepthInput].
 type AO struct {
 	Radius    Opt[float64] // in depth's units; default 0.5
 	FOV       Opt[float64] // vertical, in degrees; default 40
@@ -43,33 +43,33 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 			whole = g.Input(compute.Color)
 		}
 	}
-	hidden := g.Follow(e.hidden(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
+	occlusion := g.Follow(e.occlusion(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
 	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
-	n := builtin(g, "ao", "ao/apply").Read(other, hidden).Set("only", e.Only.Value()).Set("intensity", e.Intensity.Value())
+	n := builtin(g, "ao", "ao/apply").Read(other, occlusion).Set("only", e.Only.Value()).Set("intensity", e.Intensity.Value())
 	setVec3(n, "white", white.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }
 
-// tallestAO is the most rows for which every pixel has horizons of its own.
-const tallestAO = 540
+// maxFullSizeAO is the height above which occlusion is computed at half resolution.
+const maxFullSizeAO = 540
 
-// hidden returns the share of the light that is hidden, for a picture so many times as wide as it is high.
-func (e AO) hidden(g *compute.Graph, depth compute.Image, aspect float64) compute.Image {
+// occlusion returns the share of the light that is blocked, for a picture so many times as wide as it is high.
+func (e AO) occlusion(g *compute.Graph, depth compute.Image, aspect float64) compute.Image {
 	size, small, step := depth.Size(), depth, 1.0
-	if tallest(g, depth) > tallestAO {
+	if maxHeight(g, depth) > maxFullSizeAO {
 		everyOther := mapping{mul: image.Pt(2, 2), div: image.Pt(1, 1)}
-		small, step = sumTaps(g, "ao.depth", depth, compute.Result{Size: covering(size, 2), Data: spirv.R32F}, everyOther), 2
+		small, step = sumTaps(g, "ao.depth", depth, compute.Result{Size: ceilDiv(size, 2), Data: spirv.R32F}, everyOther), 2
 	}
 	height := 2 * step * math.Tan(e.FOV.Value()*math.Pi/360)
-	hidden := builtin(g, "ao.horizons", "ao/horizons").Read(source, small).
+	occlusion := builtin(g, "ao.horizons", "ao/horizons").Read(source, small).
 		Set("pixelRay", height*aspect/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.Value()).
 		Set("maxPixels", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
 	for a, name := range (axisNames{"ao.x", "ao.y"}) {
-		hidden = filter(g, name, "ao/blur", hidden).Constant("AXIS", float64(a)).Set("radius", e.Radius.Value()).Write(target, same)
+		occlusion = filter(g, name, "ao/blur", occlusion).Constant("AXIS", float64(a)).Set("radius", e.Radius.Value()).Write(target, likeSource)
 	}
 	if small == depth {
-		return hidden
+		return occlusion
 	}
-	return kernelOn(g, "ao.enlarge", "ao/upsample", depth).Read("halfSize", hidden).Write(target, compute.Result{Data: spirv.R16F})
+	return kernelOn(g, "ao.enlarge", "ao/upsample", depth).Read("halfSize", occlusion).Write(target, compute.Result{Data: spirv.R16F})
 }

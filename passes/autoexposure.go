@@ -8,11 +8,11 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// AutoExposure brings the picture's middle tones to a key, and follows changes as an eye does.
+// AutoExposure brings the picture's middle tones to a key, with eye adaptation over time.
 // It works in linear light, and never waits for the device. See [Exposure].
 type AutoExposure struct {
 	Key        Opt[float64] // default 0.18
-	Low, High  Opt[float64] // the shares of the pixels, darkest first, between which it meters; default 0.1 and 0.9
+	Low, High  Opt[float64] // the percentiles of luminance that it meters between, as 0..1; default 0.1 and 0.9
 	Min, Max   Opt[float64] // in stops; default -10 and 10
 	Rise, Fall Opt[float64] // in seconds; default 1 and 0.33
 }
@@ -35,8 +35,8 @@ func (e *AutoExposure) Declare(d *Declaration) {
 const exposureBytes = 16 // of the struct in exposure.glsl
 
 var (
-	meterTile  = image.Pt(128, 64) // as in autoexposure/histogram.comp
-	meterGroup = axisKnobs{compute.NewKnob("autoexposure.width", 64, 8, 32, 128), compute.NewKnob("autoexposure.height", 2, 1)}
+	histogramTile  = image.Pt(128, 64) // as in autoexposure/histogram.comp
+	histogramGroup = axisKnobs{compute.NewKnob("autoexposure.width", 64, 8, 32, 128), compute.NewKnob("autoexposure.height", 2, 1)}
 )
 
 // Add implements [Effect].
@@ -46,14 +46,14 @@ func (e AutoExposure) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Straight(img, compute.Linear)
-	histogram := kernelOn(g, "autoexposure.meter", "autoexposure/histogram", img).Constant("COVERAGE", flag(!img.Opaque())).
-		Tile(meterTile, knobPoint(g, meterGroup)).WriteBuffer("Histogram", 0)
+	histogram := kernelOn(g, "autoexposure.meter", "autoexposure/histogram", img).Constant("COVERAGE", oneIf(!img.Opaque())).
+		Tile(histogramTile, knobPoint(g, histogramGroup)).WriteBuffer("Histogram", 0)
 
 	history := g.BufferHistory("autoexposure", exposureBytes)
 	now := builtin(g, "autoexposure.adapt", "autoexposure/adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
 		Set("percentiles", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).Set("times", e.Rise.Value(), e.Fall.Value()).
 		Set("seconds", math.Trunc(g.Clock().Seconds), math.Mod(g.Clock().Seconds, 1)).
-		Set("key", math.Log2(e.Key.Value())).Set("first", flag(!history.Valid)).
+		Set("key", math.Log2(e.Key.Value())).Set("first", oneIf(!history.Valid)).
 		Grid(image.Pt(1, 1)).WriteBuffer("Next", exposureBytes)
 	g.RememberBuffer(history, now)
 	g.Publish(history)

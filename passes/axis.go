@@ -10,8 +10,8 @@ import (
 type axis uint32
 
 const (
-	across axis = iota
-	down
+	axisX axis = iota
+	axisY
 )
 
 // axisNames are the names of an effect's two passes.
@@ -20,7 +20,7 @@ type axisNames [2]string
 func (a axis) of(size image.Point) int { return [2]int{size.X, size.Y}[a] }
 
 func (a axis) point(along, lines int) image.Point {
-	if a == across {
+	if a == axisX {
 		return image.Pt(along, lines)
 	}
 	return image.Pt(lines, along)
@@ -31,7 +31,7 @@ func (a axis) point(along, lines int) image.Point {
 type axisKnobs [2]*compute.Knob
 
 func knobPoint(g *compute.Graph, k axisKnobs) image.Point {
-	return image.Pt(g.Knob(k[across]), g.Knob(k[down]))
+	return image.Pt(g.Knob(k[axisX]), g.Knob(k[axisY]))
 }
 
 // axisLines is the size of a group that works along an axis.

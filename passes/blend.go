@@ -57,12 +57,12 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 		size := e.sizeOf(over, img)
 		over = Scale{Width: Set(size.X), Height: Set(size.Y)}.Add(g, over)
 	}
-	// Halves of 2 are a right or bottom anchor, from which the offset goes back.
+	// A value of 2 in halves is a right or bottom anchor, from which the offset goes back.
 	halves, at := anchorHalves[e.Anchor.Value()], e.At.Value()
 	corner := e.Anchor.Value().corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
-	blended := builtin(g, "blend", "blend").Read(other, over).Constant("PLACED", flag(placed)).
+	blended := builtin(g, "blend", "blend").Read(other, over).Constant("PLACED", oneIf(placed)).
 		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).Set("mode", float64(e.Mode)).
-		Set("underIsOpaque", flag(img.Opaque())).Set("overIsOpaque", flag(over.Opaque())).
+		Set("underIsOpaque", oneIf(img.Opaque())).Set("overIsOpaque", oneIf(over.Opaque())).
 		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)
 	// A later within must not undo one that came in with the overlay.
 	if hasOwnCheckpoint(g, over, img) {
@@ -77,9 +77,9 @@ func (e Blend) sizeOf(over, under compute.Image) image.Point {
 	width := float64(over.Size().X) * over.PixelAspect() / under.PixelAspect()
 	height := float64(over.Size().Y)
 	if size.X == 0 {
-		size.X = side(width * float64(size.Y) / height)
+		size.X = roundSize(width * float64(size.Y) / height)
 	} else if size.Y == 0 {
-		size.Y = side(height * float64(size.X) / width)
+		size.Y = roundSize(height * float64(size.X) / width)
 	}
 	return size
 }

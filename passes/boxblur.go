@@ -13,8 +13,8 @@ func (e *BoxBlur) Declare(d *Declaration) {
 	d.Integer(&e.Radius, "radius", 1, 0, 256, "from the centre to a side, in pixels")
 }
 
-// widestWeightedBox is the radius past which a running sum is the faster.
-const widestWeightedBox = 12
+// maxWeightedBox is the radius past which a running sum is the faster.
+const maxWeightedBox = 12
 
 var boxStrip = axisKnobs{compute.NewKnob("boxblur.strip.x", 128, 2048, 64, 512), compute.NewKnob("boxblur.strip.y", 128, 1152, 64, 512)}
 
@@ -29,13 +29,13 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Premultiplied(img, compute.Working)
 	names := axisNames{"boxblur.x", "boxblur.y"}
-	if radius <= widestWeightedBox || squares(g, radius) {
+	if radius <= maxWeightedBox || fitsOneDispatch(g, radius) {
 		return convolve(g, "boxblur", names, img, radius, classes, func(int) float64 { return 1 })
 	}
 	for i, name := range names {
 		a := axis(i)
 		strip := g.Knob(boxStrip[a])
-		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, same)
+		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, likeSource)
 	}
 	return img
 }

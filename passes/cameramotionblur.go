@@ -6,14 +6,14 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// CameraMotionBlur smears the picture along the motion that the camera gave it
+// CameraMotionBlur blurs the picture along the velocity that the camera gave it
 // since the last frame. It needs [DepthInput], and no chain text can name it.
 type CameraMotionBlur struct {
 	// Current and Previous take the world to Vulkan's clip space, where y points
 	// down, in this frame and the last. They must be perspective ones.
 	Current, Previous mgl32.Mat4
 	Shutter           Opt[float64] // 0..4 of the time between the frames, default 0.5
-	Limit             Opt[float64] // the longest smear, 0..0.25 of the height; default 0.05
+	Limit             Opt[float64] // the longest streak, 0..0.25 of the height; default 0.05
 }
 
 // Declare implements [Declared].
@@ -28,12 +28,12 @@ func (e *CameraMotionBlur) Declare(d *Declaration) {
 func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
-	turn, shift := reprojection(&d, e.Current, e.Previous)
+	homography, parallax := reprojection(&d, e.Current, e.Previous)
 	if !d.OK(g) || e.Shutter.Value() == 0 && g.Optimized() {
 		return img
 	}
-	depth := fittedDepth(g, "cameramotionblur.depth", img)
+	depth := depthUnder(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)
-	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).Set("reprojection", turn[:]...).Set("parallax", shift[:]...).
-		Set("shutter", e.Shutter.Value()).Set("maxLength", e.Limit.Value()*float64(img.Size().Y)).Write(target, same)
+	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
+		Set("shutter", e.Shutter.Value()).Set("maxLength", e.Limit.Value()*float64(img.Size().Y)).Write(target, likeSource)
 }

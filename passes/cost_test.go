@@ -32,7 +32,7 @@ func TestALookupReadsFewKeyframes(t *testing.T) {
 			for _, track.keys[i].time = range []float64{math.Inf(-1), now, math.Inf(1)} {
 				changed = changed || track.at(now, 0) != want
 			}
-			track.keys[i], read = original, read+int(flag(changed))
+			track.keys[i], read = original, read+int(oneIf(changed))
 		}
 		if want.value.all[0] != now || read > 12 {
 			t.Errorf("frame %g gave %g, and read %d of 1024 keys", now, want.value.all[0], read)

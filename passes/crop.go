@@ -34,7 +34,7 @@ func (e Crop) Add(g *compute.Graph, img compute.Image) compute.Image {
 		g.Fail(Invalidf("crop: %d/%d/%d/%d leaves the picture, which is %dx%d",
 			r.Min.X, r.Min.Y, r.Dx(), r.Dy(), size.X, size.Y))
 	}
-	return g.Move("crop", img, showing(r))
+	return g.Move("crop", img, viewOf(r))
 }
 
 // roundingSlack is how many pixels a size or an edge may miss the picture's by, and be clamped to it.

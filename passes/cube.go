@@ -97,15 +97,18 @@ func (p *cubeParser) applyVideoRanges() {
 	full := func(v mgl32.Vec3) mgl32.Vec3 {
 		return v.Sub(mgl32.Vec3{videoBlack, videoBlack, videoBlack}).Mul(1 / videoSpan)
 	}
-	if first := p.first(); slices.Contains(p.seen, videoIn) {
+	if slices.Contains(p.seen, videoIn) {
+		first := p.first()
 		first.low, first.high = full(first.low), full(first.high)
 	}
 	last := p.entries
 	if p.cube.size > 0 {
 		last = last[p.curves.size:]
 	}
-	for i := 0; i < len(last) && slices.Contains(p.seen, videoOut); i++ {
-		last[i] = full(last[i])
+	if slices.Contains(p.seen, videoOut) {
+		for i, entry := range last {
+			last[i] = full(entry)
+		}
 	}
 }
 
@@ -207,7 +210,7 @@ func readNumbers(into []float32, fields []string) error {
 		v, err := strconv.ParseFloat(field, 32)
 		switch {
 		case err != nil && strings.Contains(field, ","):
-			return fmt.Errorf("%q has a comma: write decimal points, and part numbers with spaces", shorten(field))
+			return fmt.Errorf("%q has a comma: write decimal points, and separate numbers with spaces", shorten(field))
 		case err != nil || !(math.Abs(v) <= 1e37):
 			return fmt.Errorf("%q is not a finite number", shorten(field))
 		case i < len(into):

@@ -10,8 +10,8 @@ type Curves struct {
 	All, Red, Green, Blue Opt[Points]
 }
 
-// maxPieces is the length of the arrays in curves.comp.
-const maxPieces = 15
+// maxSegments is the length of the arrays in curves.comp.
+const maxSegments = 15
 
 // Declare implements [Declared].
 func (e *Curves) Declare(d *Declaration) {
@@ -30,12 +30,12 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	var first [4]float64
-	var start, scale, linear, square, cube [4 * maxPieces]float64
-	var pieces [4]int
+	var start, scale, linear, square, cube [4 * maxSegments]float64
+	var segments [4]int
 	for c, points := range [...]Points{e.Red.Value(), e.Green.Value(), e.Blue.Value(), e.All.Value()} {
 		p := spline(points.Numbers())
-		first[c], pieces[c] = float64(p[1]), p.pieces()
-		for i := range p.pieces() {
+		first[c], segments[c] = float64(p[1]), p.segments()
+		for i := range p.segments() {
 			at, width := 4*i+c, p.width(i)
 			rise, before, after := width*p.secant(i), width*p.slope(i), width*p.slope(i+1)
 			start[at], scale[at] = float64(p[2*i]), min(1/width, 1e30)
@@ -43,8 +43,8 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 		}
 	}
 	return builtin(g, "curves", "curves").
-		Constant("CHANNEL_SEGMENTS", flag(own)*float64(max(pieces[0], pieces[1], pieces[2]))).
-		Constant("MASTER_SEGMENTS", flag(e.All.IsSet())*float64(pieces[3])).
+		Constant("CHANNEL_SEGMENTS", oneIf(own)*float64(max(segments[0], segments[1], segments[2]))).
+		Constant("MASTER_SEGMENTS", oneIf(e.All.IsSet())*float64(segments[3])).
 		Set("first", first[:]...).Set("start", start[:]...).Set("scale", scale[:]...).
 		Set("linear", linear[:]...).Set("square", square[:]...).Set("cube", cube[:]...).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
@@ -53,7 +53,7 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 // A spline is x and y of each control point.
 type spline []float32
 
-func (p spline) pieces() int         { return len(p)/2 - 1 }
+func (p spline) segments() int       { return len(p)/2 - 1 }
 func (p spline) width(i int) float64 { return float64(p[2*i+2]) - float64(p[2*i]) }
 func (p spline) secant(i int) float64 {
 	return (float64(p[2*i+3]) - float64(p[2*i+1])) / p.width(i)
@@ -62,12 +62,12 @@ func (p spline) secant(i int) float64 {
 // slope is PCHIP's at point i: Fritsch and Butland's weighted harmonic mean of the secants
 // on either side, and at an end that of a parabola through three points.
 func (p spline) slope(i int) float64 {
-	last := p.pieces()
+	last := p.segments()
 	if last == 1 {
 		return p.secant(0)
 	}
 	if i == 0 || i == last {
-		near, far := min(i, last-1), min(max(i-2, 0)+int(flag(i == 0)), last-1)
+		near, far := min(i, last-1), min(max(i-2, 0)+int(oneIf(i == 0)), last-1)
 		h0, h1, secant := p.width(near), p.width(far), p.secant(near)
 		slope := ((2*h0+h1)*secant - h0*p.secant(far)) / (h0 + h1)
 		return min(max(slope, min(3*secant, 0)), max(3*secant, 0))

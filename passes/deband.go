@@ -25,7 +25,7 @@ func (e Deband) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	n := filter(g, "deband", "deband", g.Premultiplied(img, compute.Encoded)).Constant("OPAQUE", flag(img.Opaque()))
-	return seeded(g, n, uint64(e.Seed.Value())|1<<40).Set("threshold", e.Threshold.Value()/255).Set("radius", e.Radius.Value()).
-		Set("dither", 0.99*float64(g.OutputStep(compute.Color))).Set("grain", e.Grain.Value()/255).Write(target, same)
+	n := filter(g, "deband", "deband", g.Premultiplied(img, compute.Encoded)).Constant("OPAQUE", oneIf(img.Opaque()))
+	return withSeed(g, n, uint64(e.Seed.Value())|1<<40).Set("threshold", e.Threshold.Value()/255).Set("radius", e.Radius.Value()).
+		Set("dither", 0.99*float64(g.OutputStep(compute.Color))).Set("grain", e.Grain.Value()/255).Write(target, likeSource)
 }

@@ -33,6 +33,6 @@ func (e Dither) AddAt(g *compute.Graph, img compute.Image, at Position) compute.
 	if at.Last {
 		img = g.ForOutput(compute.Color, img)
 	}
-	return seeded(g, builtin(g, "dither", "dither"), uint64(e.Seed.Value())<<1).Set("amount", float64(span)).
+	return withSeed(g, builtin(g, "dither", "dither"), uint64(e.Seed.Value())<<1).Set("amount", float64(span)).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
 }

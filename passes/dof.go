@@ -8,7 +8,7 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// DOF is depth of field. A point at depth d becomes a disc whose radius is
+// DOF is depth of field. A point at depth d gets a circle of confusion whose radius is
 // Aperture · min(|1 − Focus/d|, 1) of the height. It works in linear light and
 // needs [DepthInput].
 type DOF struct {
@@ -24,14 +24,14 @@ func (e *DOF) Declare(d *Declaration) {
 }
 
 // BLOCK and ROWS of coc.glsl.
-const lensBlock, lensRows = 8, 4
+const dofTile, dofRows = 8, 4
 
-// lensStrip is the small rows that one invocation enlarges.
-var lensStrip = compute.NewKnob("dof.strip", 4, 16, 2, 8)
+// dofStrip is how many downsampled rows one invocation upsamples.
+var dofStrip = compute.NewKnob("dof.strip", 4, 16, 2, 8)
 
-// widestCircle is the most texels that a disc is gathered over, from its centre.
-// Every one is read, so discs have no noise; wider ones shrink the picture first.
-const widestCircle = 10
+// maxGatherRadius is the largest circle of confusion that is gathered, in texels. Every texel
+// in it is read, so bokeh has no noise. For larger ones the picture is downsampled first.
+const maxGatherRadius = 10
 
 // Add implements [Effect].
 func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -39,30 +39,30 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Aperture.Value() == 0 && g.Optimized() {
 		return img
 	}
-	depth := fittedDepth(g, "dof.depth", img)
+	depth := depthUnder(g, "dof.depth", img)
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
 	radius := e.Aperture.Value() * float64(size.Y)
 	aspect := screenAspect(img)
-	f := max(int(math.Ceil(radius/min(aspect, 1)/widestCircle)), 1)
-	small, strip := covering(size, f), g.Knob(lensStrip)
-	lens := func(n compute.Node) compute.Node {
+	f := max(int(math.Ceil(radius/min(aspect, 1)/maxGatherRadius)), 1)
+	small, strip := ceilDiv(size, f), g.Knob(dofStrip)
+	withLens := func(n compute.Node) compute.Node {
 		return n.Set("focusDepth", e.Focus.Value()).Set("maxCoC", radius/float64(f)).Set("factor", float64(f)).
 			Set("strip", float64(strip)).Set("pixelAspect", aspect).Set("inverseAspect", 1/aspect)
 	}
-	colors, discs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
-	n := singlyIf(f > 16, lens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
-	far, farDiscs, near, nearDiscs := n.Write(target, colors), n.Write("farCoC", discs), n.Write("nearColors", colors), n.Write("nearCoC", discs)
+	colors, cocs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
+	n := onePixelEachIf(f > 16, withLens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
+	far, farCoC, near, nearCoC := n.Write(target, colors), n.Write("farCoC", cocs), n.Write("nearColors", colors), n.Write("nearCoC", cocs)
 
-	widest := lens(kernelOn(g, "dof.widest", "dof/maxcoc", nearDiscs)).Write(target, compute.Result{Size: covering(small, lensBlock), Data: spirv.R32F})
-	nearby := lens(kernelOn(g, "dof.nearby", "dof/maxcoc", widest)).Constant("DILATE", 1).Write(target, same)
-	columns := image.Pt(small.X, covering(small, lensRows).Y)
-	n = lens(kernelOn(g, "dof.near", "dof/near", near)).Read("cocs", nearDiscs).Read("dilatedCoC", nearby).Grid(columns)
-	near, covers := n.Write(target, colors), n.Write("nearCoverage", compute.Result{Size: small, Data: spirv.R32F})
-	far = lens(kernelOn(g, "dof.far", "dof/far", far)).Read("cocs", farDiscs).Read("nearCoverage", covers).Grid(columns).Write(target, colors)
-	return lens(down.along(g, "dof.combine", "dof/composite", img, strip)).Grid(image.Pt(size.X, small.Y)).
-		Read("depth", depth).Read("far", far).Read("near", near).Read("nearCoverage", covers).Write(target, same)
+	tileMax := withLens(kernelOn(g, "dof.widest", "dof/maxcoc", nearCoC)).Write(target, compute.Result{Size: ceilDiv(small, dofTile), Data: spirv.R32F})
+	dilated := withLens(kernelOn(g, "dof.nearby", "dof/maxcoc", tileMax)).Constant("DILATE", 1).Write(target, likeSource)
+	columns := image.Pt(small.X, ceilDiv(small, dofRows).Y)
+	n = withLens(kernelOn(g, "dof.near", "dof/near", near)).Read("cocs", nearCoC).Read("dilatedCoC", dilated).Grid(columns)
+	near, coverage := n.Write(target, colors), n.Write("nearCoverage", compute.Result{Size: small, Data: spirv.R32F})
+	far = withLens(kernelOn(g, "dof.far", "dof/far", far)).Read("cocs", farCoC).Read("nearCoverage", coverage).Grid(columns).Write(target, colors)
+	return withLens(axisY.along(g, "dof.combine", "dof/composite", img, strip)).Grid(image.Pt(size.X, small.Y)).
+		Read("depth", depth).Read("far", far).Read("near", near).Read("nearCoverage", coverage).Write(target, likeSource)
 }
 
-// covering is size/d, rounded up.
-func covering(size image.Point, d int) image.Point { return size.Add(image.Pt(d-1, d-1)).Div(d) }
+// ceilDiv is size/d, rounded up.
+func ceilDiv(size image.Point, d int) image.Point { return size.Add(image.Pt(d-1, d-1)).Div(d) }

@@ -61,7 +61,7 @@ func (e Edge) Add(g *compute.Graph, img compute.Image) compute.Image {
 		result.Alpha = compute.Uncovers
 	}
 	group, block := knobPoint(g, edgeGroup), knobPoint(g, edgeBlock)
-	n := kernelOn(g, "edge", "edge", img).Constant("ROBERTS", flag(e.Operator == Roberts)).
+	n := kernelOn(g, "edge", "edge", img).Constant("ROBERTS", oneIf(e.Operator == Roberts)).
 		Constant("COLUMNS", float64(block.X)).Constant("ROWS", float64(block.Y)).
 		Tile(image.Pt(group.X*block.X, group.Y*block.Y), group)
 	setVec4(n, "lineColor", line)

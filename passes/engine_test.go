@@ -23,7 +23,7 @@ func inBothTunings(t *testing.T, test func(t *testing.T, o compute.Options)) {
 }
 
 func (r *rig) moving(motion *picture) *rig {
-	r.further[passes.MotionInput] = conform.Frame(motion, compute.Layout{Format: compute.RGBA32F})
+	r.inputs[passes.MotionInput] = conform.Frame(motion, compute.Layout{Format: compute.RGBA32F})
 	return r
 }
 
@@ -43,7 +43,7 @@ func TestAgainstThePathTracer(t *testing.T) {
 		t.Helper()
 		run := func(text string) *picture {
 			r := newRig(t, text, sharp.Layout, o)
-			r.further = sharp.Frames()
+			r.inputs = sharp.Frames()
 			return r.run(conform.Image(sharp.Frame))
 		}
 		for _, c := range []struct {
@@ -104,7 +104,7 @@ func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 	})
 }
 
-func TestAOKeepsItsLensThroughACrop(t *testing.T) {
+func TestAOKeepsItsFieldOfViewThroughACrop(t *testing.T) {
 	depth, white := planes(160, 120, [3]float64{0.2, 0, 0.2}, [3]float64{0, 0.6, 0.1}), flat(160, 120, grey(1))
 	run := func(text string) *picture {
 		return newRig(t, text, floats, compute.Options{}).with(passes.DepthInput, depth).run(white)
@@ -148,7 +148,7 @@ func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 	})
 	for text, want := range map[string]passes.PreRoll{"autoexposure": {Seconds: 8}, "taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
 		if chain, err := passes.Parse(text); err != nil || chain.PreRoll() != want {
-			t.Errorf("%s settles in %+v: %v", text, chain.PreRoll(), err)
+			t.Errorf("%s has a pre-roll of %+v: %v", text, chain.PreRoll(), err)
 		}
 	}
 }
@@ -167,7 +167,7 @@ func tiles(x, y float64) float64 {
 	return 0.05 + 2*float64(int(math.Floor((x*cos+y*sin)/9)+math.Floor((y*cos-x*sin)/9))&1)
 }
 
-func TestTAANearsTheTruth(t *testing.T) {
+func TestTAAConvergesToTheGroundTruth(t *testing.T) {
 	const side, frames = 96, 40
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
 		t.Helper()
@@ -297,11 +297,11 @@ func TestMotionFollowsThePicture(t *testing.T) {
 		wantSame(t, moves, run(moves+",vectorblur=1"), run("vectorblur=1,"+moves), 1e-4)
 	}
 	r := newRig(t, "vectorblur=1", floats, compute.Options{})
-	r.further[passes.MotionInput] = conform.Frame(flat(200, 200, pixel{0.06, -0.02}), compute.Layout{Format: compute.RGBA32F, MotionScale: [2]float32{200, -200}})
+	r.inputs[passes.MotionInput] = conform.Frame(flat(200, 200, pixel{0.06, -0.02}), compute.Layout{Format: compute.RGBA32F, MotionScale: [2]float32{200, -200}})
 	wantSame(t, "in UV", r.run(in), newRig(t, "vectorblur=1", floats, compute.Options{}).moving(motion).run(in), 1e-4)
 }
 
-func TestDOFMakesAThinPostAVeil(t *testing.T) {
+func TestDOFMakesAThinNearPostTranslucent(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
 		t.Helper()
 		const radius = 0.08 * 360

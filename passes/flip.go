@@ -34,7 +34,7 @@ func (e Flip) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	m := showing(image.Rectangle{Max: img.Size()})
+	m := viewOf(image.Rectangle{Max: img.Size()})
 	if e.Direction == Horizontal {
 		m.Origin[0], m.Right[0] = float64(m.Size.X), -1
 	} else {

@@ -22,5 +22,5 @@ func (e FXAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded)).
-		Set("threshold", e.Threshold.Value()).Set("subpixel", e.Subpixel.Value()).Write(target, same)
+		Set("threshold", e.Threshold.Value()).Set("subpixel", e.Subpixel.Value()).Write(target, likeSource)
 }

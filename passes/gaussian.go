@@ -48,7 +48,7 @@ func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
 func gaussianBlur(g *compute.Graph, img compute.Image, sigma float64, radius int, classes radiusClasses) compute.Image {
 	// A kernel that is cut off early has a step, which a smaller image cannot hold.
 	if f := int(sigma / smallSigma); f > 1 && float64(radius) >= 2.99*sigma {
-		return reducedGaussian(g, img, sigma, radius, f, classes)
+		return downsampledGaussian(g, img, sigma, radius, f, classes)
 	}
 	return gaussianPasses(g, img, sigma, float64(radius)+0.5, classes)
 }
@@ -67,20 +67,20 @@ func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64, c
 	return convolve(g, "gaussian", axisNames{"gaussian.x", "gaussian.y"}, img, radius, classes, weight)
 }
 
-// reducedGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
+// downsampledGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
 // each a tent filter of variance (f² − 1)/6, which the small blur leaves out.
-func reducedGaussian(g *compute.Graph, img compute.Image, sigma float64, radius, f int, classes radiusClasses) compute.Image {
+func downsampledGaussian(g *compute.Graph, img compute.Image, sigma float64, radius, f int, classes radiusClasses) compute.Image {
 	size, factor := img.Size(), float64(f)
-	img = reduce(g, "gaussian.reduce.y", reduce(g, "gaussian.reduce.x", img, across, f), down, f)
+	img = downsampleTent(g, "gaussian.reduce.y", downsampleTent(g, "gaussian.reduce.x", img, axisX, f), axisY, f)
 	img = gaussianPasses(g, img, math.Sqrt(sigma*sigma-(factor*factor-1)/3)/factor, (float64(radius)+0.5)/factor, classes)
-	ring := mapping{mul: image.Pt(1, 1), add: image.Pt(f, f), div: image.Pt(f, f)}
-	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, ring, tap{weight: 1})
+	withBorder := mapping{mul: image.Pt(1, 1), add: image.Pt(f, f), div: image.Pt(f, f)}
+	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, withBorder, tap{weight: 1})
 }
 
-var reduceStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32), compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
+var gaussianStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32), compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
 
-// reduce shrinks one axis by f, with a ring of edge pixels: see gaussian/downsample.comp.
-func reduce(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
-	strip, size := g.Knob(reduceStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
+// downsampleTent shrinks one axis by f, and adds a border of edge pixels: see gaussian/downsample.comp.
+func downsampleTent(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
+	strip, size := g.Knob(gaussianStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
 	return a.along(g, name, "gaussian/downsample", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

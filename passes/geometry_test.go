@@ -68,7 +68,7 @@ func TestDepthMaskAndTheOriginalFollowThePicture(t *testing.T) {
 	}
 }
 
-func TestFitsAndPlaces(t *testing.T) {
+func TestScaleFitAndBlendPlacement(t *testing.T) {
 	img := numbered(60, 40).Map(func(p pixel) pixel { return grey(p[2]) })
 	wantSame(t, "contain", apply(t, "scale=20:height=20:fit=contain", floats, img), apply(t, "scale=20:height=13", floats, img), 0)
 	wantSame(t, "cover", apply(t, "scale=20:height=20:fit=cover", floats, img), apply(t, "scale=30:height=20,crop=5/0/20/20", floats, img), 0)
@@ -86,7 +86,7 @@ func TestFitsAndPlaces(t *testing.T) {
 	}
 }
 
-func TestALampGetsNoRing(t *testing.T) {
+func TestScalingAHighlightDoesNotRing(t *testing.T) {
 	lamp := spot(40, 40, func(x, y int) bool { return x/4 == 5 && y/4 == 5 }, 500).Map(func(p pixel) pixel { return grey(p[0] + .1) })
 	for _, chain := range []string{"scale=17", "scale=17:filter=lanczos", "scale=90:filter=lanczos"} {
 		for _, p := range apply(t, chain, floats, lamp).Pix {

@@ -51,7 +51,7 @@ func TestAGradeIsOneDispatch(t *testing.T) {
 	}
 }
 
-func TestLightWithoutCoverageSurvivesEveryEffect(t *testing.T) {
+func TestEmissivePixelsSurviveEveryEffect(t *testing.T) {
 	fire := flat(40, 30, pixel{.6, .3, .15, 0})
 	for _, effect := range passes.All() {
 		if effect.Name == "edge" || effect.Name == "ao" {
@@ -64,7 +64,7 @@ func TestLightWithoutCoverageSurvivesEveryEffect(t *testing.T) {
 	}
 }
 
-func TestFiltersTakeNoCoverageForAll(t *testing.T) {
+func TestFiltersTreatZeroAlphaEmissionAsOpaque(t *testing.T) {
 	pattern := func(alpha float64) *picture {
 		return draw(24, 24, func(x, y int) pixel { return pixel{.1 + .5*float64((x+y/3)/4%2), .3, float64(x%2) * .2, alpha} })
 	}

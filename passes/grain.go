@@ -35,12 +35,12 @@ func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	cell := e.Size.Value() * float64(img.Size().Y)
 	width, height := max(cell/screenAspect(img), 1), max(cell, 1)
-	return seeded(g, builtin(g, "grain", "grain"), uint64(e.Seed.Value())<<1|1).Set("amount", e.Amount.Value()).
+	return withSeed(g, builtin(g, "grain", "grain"), uint64(e.Seed.Value())<<1|1).Set("amount", e.Amount.Value()).
 		Set("frequency", 1/width, 1/height).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }
 
-// seeded gives an operation this frame's noise. A seed's lowest bit tells grain from dither.
-func seeded(g *compute.Graph, n compute.Node, seed uint64) compute.Node {
+// withSeed gives a node the seeds of this frame's noise. A seed's lowest bit tells grain from dither.
+func withSeed(g *compute.Graph, n compute.Node, seed uint64) compute.Node {
 	var source rand.PCG
 	source.Seed(seed, uint64(g.Clock().Frame))
 	bits := source.Uint64()

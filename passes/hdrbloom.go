@@ -30,7 +30,7 @@ func (e *HDRBloom) Declare(d *Declaration) {
 // height, and the radius changes only their weights.
 const bloomLevels, coarsestBloom = 7, 8
 
-var doubleRows = compute.NewKnob("hdrbloom.upsample.rows", 2, 8, 4)
+var upsampleRows = compute.NewKnob("hdrbloom.upsample.rows", 2, 8, 4)
 
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -41,7 +41,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Premultiplied(img, compute.Linear)
 	size, weights, finest := img.Size(), bloomWeights(e.Radius.Value()), bloomLevels-1
 	// A rectangle keeps its whole image's levels while it can, so that the glow does not jump as it changes.
-	for ; finest > 0 && coarsestBloom<<finest > min(tallest(g, img)/2, size.Y-1); finest-- {
+	for ; finest > 0 && coarsestBloom<<finest > min(maxHeight(g, img)/2, size.Y-1); finest-- {
 		weights[finest-1] += weights[finest]
 	}
 
@@ -51,19 +51,19 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {
 		// Smoothing keeps a moving light's glow from pulsing, which only the coarse levels would show.
-		glow = shrink(g, "hdrbloom.down", glow, bloomLevel(size, screenAspect(img), i), i < finest && i < bloomLevels-2)
+		glow = downsample(g, "hdrbloom.down", glow, bloomLevel(size, screenAspect(img), i), i < finest && i < bloomLevels-2)
 		levels[i] = glow
 	}
 
-	share, rows := weights[0], g.Knob(doubleRows)
+	share, rows := weights[0], g.Knob(upsampleRows)
 	for i := 1; i <= finest; i++ {
 		to := levels[i].Size()
 		glow = kernelOn(g, "hdrbloom.up", "hdrbloom/upsample", glow).Constant("ROWS", float64(rows)).Set("gain", share).
 			Grid(image.Pt(to.X, to.Y/rows)).Write(target, compute.Result{Size: to})
-		glow = adding(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
+		glow = addNode(g, "hdrbloom.level", levels[i], weights[i]).Inline().Map(glow, compute.FiltersAlpha)
 		share = 1
 	}
-	return adding(g, "hdrbloom.add", glow, e.Intensity.Value()).Map(img, compute.FiltersAlpha)
+	return addNode(g, "hdrbloom.add", glow, e.Intensity.Value()).Map(img, compute.FiltersAlpha)
 }
 
 // bloomWeights share the glow equally among the levels that blur by less than the radius.
@@ -83,6 +83,6 @@ func bloomWeights(radius float64) (weights [bloomLevels]float64) {
 // bloomLevel has square pixels as far as the picture's width allows, so that the glow is round on screen.
 func bloomLevel(picture image.Point, aspect float64, level int) image.Point {
 	height := min(coarsestBloom<<level, picture.Y)
-	width := side(aspect * float64(picture.X*height) / float64(picture.Y))
+	width := roundSize(aspect * float64(picture.X*height) / float64(picture.Y))
 	return image.Pt(min(width, picture.X), height)
 }

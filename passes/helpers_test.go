@@ -49,7 +49,7 @@ type rig struct {
 	*testing.T
 	program *compute.Program
 	layout  compute.Layout
-	further compute.Frames
+	inputs compute.Frames
 }
 
 func newRig(t *testing.T, text string, l compute.Layout, o compute.Options) *rig {
@@ -78,15 +78,15 @@ func rigOf(t *testing.T, build func(*compute.Graph), l compute.Layout, o compute
 
 // with adds depth or a mask.
 func (r *rig) with(name string, data *picture) *rig {
-	r.further[name] = conform.Frame(data, compute.Layout{Format: compute.Gray32F})
+	r.inputs[name] = conform.Frame(data, compute.Layout{Format: compute.Gray32F})
 	return r
 }
 
 func (r *rig) run(img *picture) *picture {
 	r.Helper()
 	dst := compute.Frames{}
-	r.further[compute.Color] = conform.Frame(img, r.layout)
-	if err := r.program.Run(r.Context(), dst, r.further); err != nil {
+	r.inputs[compute.Color] = conform.Frame(img, r.layout)
+	if err := r.program.Run(r.Context(), dst, r.inputs); err != nil {
 		r.Fatal(err)
 	}
 	return conform.Image(dst[compute.Color])
@@ -141,7 +141,7 @@ func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, 
 		t.Fatal(err)
 	}
 	r := rigOf(t, chain.Build, l, o)
-	r.further["overlay"] = conform.Frame(overlay, l)
+	r.inputs["overlay"] = conform.Frame(overlay, l)
 	return r.moving(flat(1, 1, pixel{0.1, -0.05}))
 }
 

@@ -67,8 +67,8 @@ func (t *table) unknownParam(name string) error {
 		t.name, shorten(name), cmp.Or(didYouMean(name, names), "."), strings.Join(names, ", "))
 }
 
-// strayComma explains a step that failed because it is a parameter of the effect before
-// it, or else returns nil.
+// strayComma returns a hint if a step failed because it is a parameter of the effect
+// before it, and otherwise nil.
 func strayComma(folder string, before Effect, beforeText, step string) error {
 	name, _, _ := strings.Cut(step, "=")
 	name = strings.TrimSpace(name)

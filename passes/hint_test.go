@@ -55,10 +55,7 @@ func TestADefaultIsReadAsItWasMeant(t *testing.T) {
 	for _, c := range cases {
 		path := write(t, folder, "a.comp", "#include \"vkfx.glsl\"\r\nlayout(push_constant) uniform P {\r\n"+c.kind+" k; "+c.comment+
 			"\r\n};\r\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(k), 1); }")
-		chain, err := passes.Parse("shader=" + path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		chain := parse(t, "shader="+path)
 		if warnings := strings.Join(chain.Warnings(), "\n"); strings.Contains(warnings, "a.comp:3: the default of k is unclear") != c.unclear {
 			t.Errorf("%s gives the warnings %q", c.comment, warnings)
 		}

@@ -51,10 +51,7 @@ func TestRectanglesBetweenValidKeysAreValid(t *testing.T) {
 		"crop=0/0/1920/1080@1..961/540/960/540@49":                     49,
 		"pad=1930@1..1919@49":                                          49,
 	} {
-		chain, err := passes.Parse(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		chain := parse(t, text)
 		program := rigOf(t, withoutWork(chain), bytes8, compute.Options{}).program
 		for frame := 1; frame <= 49; frame++ {
 			program.SetClock(compute.Clock{Frame: frame - 1})
@@ -81,10 +78,7 @@ func TestWrongKeysNameTheirParameter(t *testing.T) {
 }
 
 func TestKeysAreWrittenBackAndSizeTheLeadIn(t *testing.T) {
-	chain, err := passes.Parse("motionblur=0.1@1..0.9@9~0.2@20")
-	if err != nil {
-		t.Fatal(err)
-	}
+	chain := parse(t, "motionblur=0.1@1..0.9@9~0.2@20")
 	longest := passes.Chain{passes.MotionBlur{Amount: passes.Set(0.9)}}
 	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.PreRoll().Frames != longest.PreRoll().Frames {
 		t.Errorf("got %s, with a lead-in of %d", chain, chain.PreRoll().Frames)

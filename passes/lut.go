@@ -38,13 +38,13 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && g.Optimized() {
 		return img
 	}
-	curves, cube, operation := e.Cube.curves, e.Cube.cube, "lut/shaper3d"
+	curves, cube, shader := e.Cube.curves, e.Cube.cube, "lut/shaper3d"
 	if curves.size == 0 {
-		operation = "lut/3d"
+		shader = "lut/3d"
 	} else if cube.size == 0 {
-		operation = "lut/1d"
+		shader = "lut/1d"
 	}
-	n := builtin(g, "lut", operation).ReadBuffer("Table", g.Table(e.Cube.table))
+	n := builtin(g, "lut", shader).ReadBuffer("Table", g.Table(e.Cube.table))
 	curves.set(n, "curveSize", "curveScale", "curveBias")
 	cube.set(n, "cubeSize", "cubeScale", "cubeBias")
 	in := g.Straight(img, lutSpaces[e.In])

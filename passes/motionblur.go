@@ -28,6 +28,6 @@ func (e MotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Premultiplied(img, compute.Working)
 	history := g.History("motionblur", img)
 	previous := g.Premultiplied(history.Previous, compute.Working)
-	mix := builtin(g, "motionblur", "ops/mix").Read(other, previous).Set("share", e.Amount.Value()*flag(history.Valid))
-	return g.Remember(history, mix.Map(img, mixedWith(previous)))
+	mix := builtin(g, "motionblur", "ops/mix").Read(other, previous).Set("share", e.Amount.Value()*oneIf(history.Valid))
+	return g.Remember(history, mix.Map(img, coverageOfMix(previous)))
 }

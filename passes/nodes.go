@@ -12,11 +12,11 @@ import (
 // The bindings of vkfx.glsl, and the second image of a built-in operation.
 const source, target, other = "source", "target", "other"
 
-// amplified is the constant of sampling.glsl that keeps a sampler's coarse weights from a node.
+// amplified is the constant of sampling.glsl that forbids a node the sampler's filter, whose weights are coarse.
 const amplified = "vkfxAmplified"
 
-// same is a result like the first image that its pass reads.
-var same compute.Result
+// likeSource is a result like the first image that its pass reads.
+var likeSource compute.Result
 
 // builtin begins a node that runs the shader spirv/glsl/SHADER.comp.
 func builtin(g *compute.Graph, name, shader string) compute.Node {
@@ -28,7 +28,7 @@ func kernelOn(g *compute.Graph, name, kernel string, img compute.Image) compute.
 	return builtin(g, name, kernel).Read(source, img).Loads(1)
 }
 
-// severalLoads of each texel are worth a dispatch for costly work before them, and not for arithmetic.
+// severalLoads tells the planner to give costly work before a kernel its own dispatch, but still to fuse arithmetic.
 const severalLoads = 4
 
 // filter begins a pass that makes each pixel from several of img.
@@ -36,37 +36,37 @@ func filter(g *compute.Graph, name, kernel string, img compute.Image) compute.No
 	return kernelOn(g, name, kernel, img).Loads(severalLoads)
 }
 
-// mostTurns is safely under the 65,535 turns after which Mesa 22 ends an invocation's loops.
-const mostTurns = 60000
+// maxLoopIterations is safely under the 65,535 iterations after which Mesa 22 ends an invocation's loops.
+const maxLoopIterations = 60000
 
-// singlyIf keeps within mostTurns a pass that reads thousands of texels for each pixel,
-// by having each invocation make one.
-func singlyIf(heavy bool, n compute.Node) compute.Node {
+// onePixelEachIf has each invocation make only one pixel. That keeps a pass that reads
+// thousands of texels for each within maxLoopIterations.
+func onePixelEachIf(heavy bool, n compute.Node) compute.Node {
 	if heavy {
 		n.Tile(image.Pt(8, 8), image.Pt(8, 8))
 	}
 	return n
 }
 
-// resizes reports whether sizes may change on every frame, and so must not choose a kernel.
-func resizes(g *compute.Graph) bool {
+// dynamicResolution reports whether sizes may change on every frame, and so must not choose a kernel.
+func dynamicResolution(g *compute.Graph) bool {
 	_, may := g.MaxExtent()
 	return may
 }
 
-// tallest is the most rows that a picture is likely to have.
-func tallest(g *compute.Graph, img compute.Image) int {
-	room, _ := g.MaxExtent()
-	return max(room.Y, img.Size().Y)
+// maxHeight is the most rows that a picture is likely to have.
+func maxHeight(g *compute.Graph, img compute.Image) int {
+	extent, _ := g.MaxExtent()
+	return max(extent.Y, img.Size().Y)
 }
 
-// adding begins an operation that adds so much of another image.
-func adding(g *compute.Graph, name string, added compute.Image, gain float64) compute.Node {
+// addNode begins an operation that adds another image, times a gain.
+func addNode(g *compute.Graph, name string, added compute.Image, gain float64) compute.Node {
 	return builtin(g, name, "ops/add").Read(other, added).Set("gain", gain)
 }
 
-// mixedWith is what a mix with a premultiplied image does to coverage.
-func mixedWith(img compute.Image) compute.Coverage {
+// coverageOfMix is what a mix with a premultiplied image does to coverage.
+func coverageOfMix(img compute.Image) compute.Coverage {
 	if img.Opaque() {
 		return compute.FiltersAlpha
 	}
@@ -83,7 +83,7 @@ func setVec4(n compute.Node, name string, v mgl32.Vec4) {
 
 var black, white = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec4{1, 1, 1, 1}
 
-func flag(set bool) float64 {
+func oneIf(set bool) float64 {
 	if set {
 		return 1
 	}

@@ -91,7 +91,7 @@ func TestKeyframedAndOutsideEffectsAllocateNothingOnceWarm(t *testing.T) {
 	r.run(src)
 	empty := rigOf(t, passes.Chain{}.Build, bytes8, compute.Options{})
 	perFrame := func(p *compute.Program) float64 {
-		return testing.AllocsPerRun(20, func() { _ = p.Run(t.Context(), dst, r.further) })
+		return testing.AllocsPerRun(20, func() { _ = p.Run(t.Context(), dst, r.inputs) })
 	}
 	if got, want := perFrame(r.program), perFrame(empty.program); got > want {
 		t.Errorf("a frame makes %v allocations, and one of an empty chain %v", got, want)

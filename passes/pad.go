@@ -9,7 +9,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// Pad lays the picture, exactly, on a larger ground that does not show through it.
+// Pad lays the picture, exactly, on a larger background that does not show through it.
 type Pad struct {
 	Width, Height Opt[int]        // by default the picture's
 	Color         Opt[mgl32.Vec4] // straight sRGB, default black
@@ -23,7 +23,7 @@ func (e *Pad) Declare(d *Declaration) {
 	d.Derived("the picture's")
 	d.Integer(&e.Height, "height", 0, 1, compute.MaxSide, "in pixels")
 	d.Derived("the picture's")
-	d.Color(&e.Color, "color", black, "of the ground; it may be transparent")
+	d.Color(&e.Color, "color", black, "of the background; it may be transparent")
 	Choose(d, &e.Anchor, "anchor", anchors, "where the picture lies")
 }
 
@@ -39,7 +39,7 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 		g.Fail(Invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first", size.X, size.Y, from.X, from.Y))
 	}
 	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
-	m := showing(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
+	m := viewOf(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
 	m.Background = e.Color.Value()
 	return g.Move("pad", img, m)
 }

@@ -70,7 +70,7 @@ func TestLongChainsReuseImages(t *testing.T) {
 }
 
 // copiesMoved is the bytes that a chain's dispatches move at 4K in the gpu tuning, over those of a copy.
-func copiesMoved(t *testing.T, text string, further ...string) (copies float64, dispatches int) {
+func copiesMoved(t *testing.T, text string, auxiliary ...string) (copies float64, dispatches int) {
 	t.Helper()
 	chain, err := demo.Example(text)
 	if err != nil {
@@ -78,7 +78,7 @@ func copiesMoved(t *testing.T, text string, further ...string) (copies float64, 
 	}
 	l := compute.Layout{Size: image.Pt(3840, 2160)}
 	inputs := compute.Layouts{compute.Color: l}
-	for _, name := range further {
+	for _, name := range auxiliary {
 		inputs[name] = compute.Layout{Size: l.Size, Format: compute.Gray32F}
 	}
 	plan, err := compute.Compile(chain.Build, inputs, compute.Options{Tuning: compute.GPU})

@@ -31,7 +31,7 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 		}
 		chain := passes.Chain{preset}
 		r := rigOf(t, chain.Build, encodedFloats, compute.Options{Linear: true})
-		r.further["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
+		r.inputs["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
 		wantFlat(t, path, r.run(flat(4, 4, grey(.2))), grey(.1+.8*.4), 1e-5)
 		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) || chain.PreRoll().Frames != 16 {
 			t.Errorf("its files are %q, and its lead-in %d", files, chain.PreRoll().Frames)
@@ -79,7 +79,7 @@ func TestAPassThatIsAMaskKeepsItsValues(t *testing.T) {
 		{From: compute.Color, Effects: passes.Chain{passes.Color{Brightness: passes.Set(0.0)}, passes.Within{}}},
 	}}
 	r := rigOf(t, passes.Chain{preset}.Build, floats, compute.Options{})
-	r.further["matte"] = conform.Frame(flat(5, 5, grey(.4)), bytes8)
+	r.inputs["matte"] = conform.Frame(flat(5, 5, grey(.4)), bytes8)
 	wantFlat(t, "the result", r.run(flat(5, 5, grey(1))), grey(.6), 1e-4)
 }
 

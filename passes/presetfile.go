@@ -122,8 +122,8 @@ func textFrom(text []byte, line, column int) []byte {
 
 var firstByteAsCharacter = regexp.MustCompile(`U\+00[89A-F][0-9A-F](?: '.')?`)
 
-// nameCharacter mends a TOML error that is about a character outside ASCII, which starts rest. The parser names
-// only its first byte, or nothing, and such a character often looks like a right one.
+// nameCharacter adds to a TOML error the non-ASCII character that starts rest. The parser names only
+// its first byte, or nothing, and such a character often looks like a valid one.
 func nameCharacter(message string, rest []byte) string {
 	rest = bytes.TrimPrefix(rest, []byte(`\`)) // a wrong escape is placed at its backslash
 	if len(rest) == 0 || rest[0] < utf8.RuneSelf {
@@ -147,7 +147,7 @@ type keyPlace struct {
 	key  string
 }
 
-// firstLineOfText stands for the line on which a multi-line chain's text starts.
+// firstLineOfText is the key under which lines holds the line on which a multi-line chain's text starts.
 // TOML drops a line break that directly follows the quotes.
 const firstLineOfText = "\n"
 

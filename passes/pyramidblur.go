@@ -23,7 +23,7 @@ func (e PyramidBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	level, s := g.Premultiplied(img, compute.Working), e.Size.Value()
 	for range e.Iterations.Value() {
-		half := reduced(level.Size(), 2)
+		half := floorDiv(level.Size(), 2)
 		level = sumTaps(g, "pyramidblur.halve", level, compute.Result{Size: half}, centres(level.Size(), half),
 			tap{-s, 0, 0.25}, tap{s, 0, 0.25}, tap{0, -s, 0.25}, tap{0, s, 0.25})
 	}

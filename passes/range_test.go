@@ -11,7 +11,7 @@ import (
 
 var halves = compute.Layout{Format: compute.RGBA16F, Alpha: compute.Premultiplied}
 
-func TestEveryEffectHoldsASun(t *testing.T) {
+func TestEveryEffectKeepsVeryBrightValues(t *testing.T) {
 	// These bring light down to a screen's, or draw in place of it.
 	dimming := map[string]bool{"tonemap": true, "lut": true, "edge": true, "ao": true, "autoexposure": true, "shader": true}
 	const sun = 1e9
@@ -32,7 +32,7 @@ func TestEveryEffectHoldsASun(t *testing.T) {
 	}
 }
 
-func TestASunIsWrittenAsTheLargestHalf(t *testing.T) {
+func TestVeryBrightValuesClampToTheLargestHalf(t *testing.T) {
 	for _, text := range []string{"copy", "color=2", "gaussian=3"} {
 		r := newRig(t, text, floats, compute.Options{})
 		dst := compute.Frames{compute.Color: {Layout: halves}}

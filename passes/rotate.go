@@ -22,7 +22,7 @@ func (e *Rotate) Declare(d *Declaration) {
 	d.Effect("rotate", "Turns the picture clockwise.", "rotate=12:expand=0")
 	d.Number(&e.Degrees, "degrees", 0, -1e6, 1e6, "any angle")
 	d.Integer(&e.Expand, "expand", 1, 0, 1, "1 makes room for the corners, and 0 keeps the size")
-	d.Color(&e.Color, "color", black, "of the ground; it may be transparent")
+	d.Color(&e.Color, "color", black, "of the background; it may be transparent")
 }
 
 // Add implements [Effect].
@@ -35,8 +35,8 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if math.Mod(e.Degrees.Value(), 90) == 0 {
 		sin, cos = math.Round(sin), math.Round(cos)
 	}
-	// A quarter turn takes the pixels round with it, which keeps it exact. An animation
-	// that passes through one keeps one shape of pixel.
+	// A quarter turn inverts the pixel aspect, which keeps it exact. An animation
+	// that passes through one keeps its pixel aspect.
 	if cos == 0 && !e.Degrees.Keyed() {
 		return g.Move("rotate", img, e.move(img.Size(), sin, cos, 1)).WithPixelAspect(1 / img.PixelAspect())
 	}
@@ -48,11 +48,11 @@ func (e Rotate) move(size image.Point, sin, cos, aspect float64) compute.Move {
 	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Background: e.Color.Value()}
 	w, h := float64(size.X), float64(size.Y)
 	if e.Expand.Value() == 1 {
-		m.Size = image.Pt(side(w*math.Abs(cos)+h*math.Abs(sin)/aspect), side(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
+		m.Size = image.Pt(roundSize(w*math.Abs(cos)+h*math.Abs(sin)/aspect), roundSize(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
 	}
 	m.Origin = mgl64.Vec2{w, h}.Sub(m.Right.Mul(float64(m.Size.X))).Sub(m.Down.Mul(float64(m.Size.Y))).Mul(0.5)
 	return m
 }
 
-// side rounds a length to a number of pixels, with halves going up.
-func side(length float64) int { return max(int(length+0.5+1e-9), 1) }
+// roundSize rounds a length to a number of pixels, with halves going up.
+func roundSize(length float64) int { return max(int(length+0.5+1e-9), 1) }

@@ -62,7 +62,7 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 	size := e.sizeFor(img)
 	img = e.resized(g, img, size).WithPixelAspect(e.aspectFor(img, size))
 	if kept := image.Pt(cmp.Or(e.Width.Value(), size.X), cmp.Or(e.Height.Value(), size.Y)); e.Fit == Cover && kept != size {
-		return g.Move("scale.crop", img, showing(image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))))
+		return g.Move("scale.crop", img, viewOf(image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))))
 	}
 	return img
 }
@@ -76,9 +76,9 @@ func (e Scale) sizeFor(img compute.Image) image.Point {
 	wide, tall := float64(e.Width.Value())/w, float64(e.Height.Value())/h
 	switch {
 	case !e.Width.IsSet(), e.Height.IsSet() && (e.Fit == Contain && tall < wide || e.Fit == Cover && tall > wide):
-		return image.Pt(side(w*tall), e.Height.Value())
+		return image.Pt(roundSize(w*tall), e.Height.Value())
 	case !e.Height.IsSet(), e.Fit != Stretch:
-		return image.Pt(e.Width.Value(), side(h*wide))
+		return image.Pt(e.Width.Value(), roundSize(h*wide))
 	}
 	return image.Pt(e.Width.Value(), e.Height.Value())
 }
@@ -99,7 +99,7 @@ func (e Scale) aspectFor(img compute.Image, to image.Point) float64 {
 func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
 	from, result := img.Size(), compute.Result{Size: size, Alpha: compute.KeepsAlpha}
 	switch {
-	case size == from && g.Optimized() && !resizes(g):
+	case size == from && g.Optimized() && !dynamicResolution(g):
 		return img
 	case e.Filter == Nearest:
 		return sumTaps(g, "scale", img.CancelUnpremultiply(), result, mapping{from.Mul(2), from, size.Mul(2)})
@@ -108,15 +108,15 @@ func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) co
 	}
 	// The first axis is halved, so that its overshoot stays within a half float.
 	wide := compute.Result{Size: image.Pt(size.X, from.Y), Alpha: compute.KeepsAlpha, Unclamped: true}
-	return e.along(g, "scale.y", e.along(g, "scale.x", g.Premultiplied(img, compute.Working), across, wide, 0.5), down, result, 2)
+	return e.along(g, "scale.y", e.along(g, "scale.x", g.Premultiplied(img, compute.Working), axisX, wide, 0.5), axisY, result, 2)
 }
 
 func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
-	n := resizing(g, name, img, a, r.Size).Constant("LOBES", 2+flag(e.Filter == Lanczos))
-	return n.Constant("TAMED", flag(g.HighRange(img))).Set("gain", gain).Write(target, r)
+	n := resizeNode(g, name, img, a, r.Size).Constant("LOBES", 2+oneIf(e.Filter == Lanczos))
+	return n.Constant("TAMED", oneIf(g.HighRange(img))).Set("gain", gain).Write(target, r)
 }
 
-// resizing begins a pass that brings one axis of img to a size.
-func resizing(g *compute.Graph, name string, img compute.Image, a axis, size image.Point) compute.Node {
-	return singlyIf(a.of(img.Size()) > 128*a.of(size), filter(g, name, "resize", img).Constant("AXIS", float64(a)))
+// resizeNode begins a pass that brings one axis of img to a size.
+func resizeNode(g *compute.Graph, name string, img compute.Image, a axis, size image.Point) compute.Node {
+	return onePixelEachIf(a.of(img.Size()) > 128*a.of(size), filter(g, name, "resize", img).Constant("AXIS", float64(a)))
 }

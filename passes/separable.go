@@ -9,29 +9,29 @@ import (
 
 // The methods of a filter with a radius up to maxDirect.
 const (
-	sliding = iota // an axis at a time, through registers
-	tiled          // an axis at a time, through shared memory
-	squared        // both axes at once where they fit, and else tiled
+	sliding  = iota // an axis at a time, through registers
+	tiled           // an axis at a time, through shared memory
+	bothAxes        // both axes at once where they fit, and else tiled
 )
 
 var (
-	separableMethod = compute.NewKnob("separable.method", squared, sliding, tiled)
-	squareColumns   = compute.NewKnob("separable.columns", 128, 128, 64, 256)
-	squareRows      = compute.NewKnob("separable.rows", 8, 8, 4, 16)
+	separableMethod = compute.NewKnob("separable.method", bothAxes, sliding, tiled)
+	bothAxesColumns = compute.NewKnob("separable.columns", 128, 128, 64, 256)
+	bothAxesRows    = compute.NewKnob("separable.rows", 8, 8, 4, 16)
 	slideStrip      = axisKnobs{compute.NewKnob("separable.strip.x", 256, 2048, 64), compute.NewKnob("separable.strip.y", 256, 1088, 64)}
 )
 
 // The widest radius that fits registers or shared memory, and the widest for which a
 // group's outer columns cost less than a second dispatch.
-const maxDirect, maxSquare = 30, 18
+const maxDirect, maxBothAxes = 30, 18
 
 // radiusClasses are the radii that kernels are made for, to which others are rounded up.
 type radiusClasses []int
 
-// A radius that stays gets a kernel that wastes little, and one that changes gets few.
+// A steady radius gets a kernel that wastes little. An animated one is rounded up further, so it needs few pipelines.
 var (
 	steadyRadii   = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}
-	changingRadii = [...]radiusClasses{sliding: {12, maxDirect}, tiled: {12, maxDirect}, squared: {6, maxSquare, maxDirect}}
+	changingRadii = [...]radiusClasses{sliding: {12, maxDirect}, tiled: {12, maxDirect}, bothAxes: {6, maxBothAxes, maxDirect}}
 )
 
 // classesFor returns the classes for an effect's radius. It is asked on every run of a
@@ -51,7 +51,7 @@ func (c radiusClasses) of(radius int) int {
 // convolve filters both axes with weight(0) to weight(radius) on either side, divided by
 // their sum. It names a pass for one axis by names, and one for both by name.
 func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int, classes radiusClasses, weight func(distance int) float64) compute.Image {
-	const outputs, step = 8, 64 // of separable/wide.comp; of the room for its weights
+	const outputs, step = 8, 64 // of separable/wide.comp; of the capacity for its weights
 	var weights [maxRadius + 2*step]float64
 	total := -weight(0)
 	for i := range radius + 1 {
@@ -62,17 +62,17 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 		weights[i] /= total
 	}
 	class := classes.of(min(radius, maxDirect))
-	if squares(g, class) {
-		return square(g, name, img, class).Set("weights", weights[:class+1]...).Write(target, same)
+	if fitsOneDispatch(g, class) {
+		return bothAxesNode(g, name, img, class).Set("weights", weights[:class+1]...).Write(target, likeSource)
 	}
-	for _, a := range [...]axis{across, down} {
+	for _, a := range [...]axis{axisX, axisY} {
 		if radius <= maxDirect {
-			img = direct(g, names[a], img, a, class).Set("weights", weights[:class+1]...).Write(target, same)
+			img = oneAxisNode(g, names[a], img, a, class).Set("weights", weights[:class+1]...).Write(target, likeSource)
 			continue
 		}
-		room := (radius/step + 1) * step
-		img = a.along(g, names[a], "separable/wide", img, outputs).Loads(severalLoads).Constant("CAPACITY", float64(room)).
-			Set("reach", float64(radius)).Set("weights", weights[:room]...).Write(target, same)
+		capacity := (radius/step + 1) * step
+		img = a.along(g, names[a], "separable/wide", img, outputs).Loads(severalLoads).Constant("CAPACITY", float64(capacity)).
+			Set("reach", float64(radius)).Set("weights", weights[:capacity]...).Write(target, likeSource)
 	}
 	return img
 }
@@ -87,21 +87,21 @@ func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
 	return min(wanted, 4096/(columns*words)), words
 }
 
-// squares reports whether both axes of a filter are one dispatch.
-func squares(g *compute.Graph, radius int) bool {
-	return g.Knob(separableMethod) == squared && g.Optimized() && radius <= maxSquare
+// fitsOneDispatch reports whether both axes of a filter are one dispatch.
+func fitsOneDispatch(g *compute.Graph, radius int) bool {
+	return g.Knob(separableMethod) == bothAxes && g.Optimized() && radius <= maxBothAxes
 }
 
-// square begins the pass of separable/bothaxes.comp.
-func square(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
-	columns := g.Knob(squareColumns)
-	rows, words := cachedRows(g, g.Knob(squareRows), columns)
+// bothAxesNode begins the pass of separable/bothaxes.comp.
+func bothAxesNode(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
+	columns := g.Knob(bothAxesColumns)
+	rows, words := cachedRows(g, g.Knob(bothAxesRows), columns)
 	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
 		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }
 
-// direct begins a pass of a kernel that includes weights.glsl.
-func direct(g *compute.Graph, name string, img compute.Image, a axis, radius int) compute.Node {
+// oneAxisNode begins a pass of a kernel that includes weights.glsl.
+func oneAxisNode(g *compute.Graph, name string, img compute.Image, a axis, radius int) compute.Node {
 	if g.Knob(separableMethod) == sliding {
 		strip := g.Knob(slideStrip[a])
 		return a.along(g, name, "separable/sliding", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))

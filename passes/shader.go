@@ -40,8 +40,8 @@ type shaderRun struct {
 	picture compute.Image // as it came, in the shader's form
 }
 
-// A carried value is the history behind a binding such as target_previous.
-type carried struct {
+// A bindingHistory is the history behind a binding such as target_previous.
+type bindingHistory struct {
 	image  compute.History
 	buffer compute.BufferHistory
 	active bool
@@ -52,17 +52,18 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	if e.Declare(&d); !d.OK(g) {
 		return img
-	} else if e.Code.guest != nil {
-		return e.addGuest(g, img)
+	} else if e.Code.translated != nil {
+		return e.addTranslated(g, img)
 	}
 	m := e.Code.source.Module
 	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img)}
-	var histories [compute.MaxReads + compute.MaxBuffers]carried // beside the reads
+	var histories [compute.MaxReads + compute.MaxBuffers]bindingHistory // beside the reads
 	size, remembered := r.sizeOf(r.target), true
 	grid := cmp.Or(r.grid, r.sizeOf(cmp.Or(r.gridOf, r.target)))
 	for i, b := range r.reads {
 		h := &histories[i]
-		if read := r.read(b, h); b == r.gridOf && !b.buffer {
+		read := r.read(b, h)
+		if b == r.gridOf && !b.buffer {
 			grid = read.Size()
 		}
 		remembered = remembered && (!h.active || h.image.Valid || h.buffer.Valid)
@@ -81,7 +82,10 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	for _, b := range r.writes {
 		if b.buffer {
 			r.finishBuffer(b, r.node.WriteBuffer(b.Name, r.bytesOf(b)), histories[:])
-		} else if written := r.finish(b, r.node.Write(b.Name, r.resultOf(b)), histories[:]); b == r.target {
+			continue
+		}
+		written := r.finish(b, r.node.Write(b.Name, r.resultOf(b)), histories[:])
+		if b == r.target {
 			img = written
 		}
 	}
@@ -107,7 +111,7 @@ func (r shaderRun) sizeOf(b *shaderBinding) image.Point {
 	if b == nil {
 		return r.picture.Size()
 	}
-	return cmp.Or(b.size, covering(r.picture.Size(), b.shrink))
+	return cmp.Or(b.size, ceilDiv(r.picture.Size(), b.divisor))
 }
 
 func (r shaderRun) resultOf(b *shaderBinding) compute.Result {
@@ -123,7 +127,7 @@ func (r shaderRun) bytesOf(b *shaderBinding) int {
 }
 
 // read gives the node what a binding names, and returns that if it is an image.
-func (r shaderRun) read(b *shaderBinding, h *carried) (img compute.Image) {
+func (r shaderRun) read(b *shaderBinding, h *bindingHistory) (img compute.Image) {
 	if b.buffer {
 		r.node.ReadBuffer(b.Name, r.buffer(b, h))
 		return img
@@ -162,7 +166,7 @@ func (r shaderRun) input(b *shaderBinding) compute.Image {
 	return r.form(r.g, r.g.Matched(r.g.Input(b.name), r.picture))
 }
 
-func (r shaderRun) buffer(b *shaderBinding, h *carried) compute.Buffer {
+func (r shaderRun) buffer(b *shaderBinding, h *bindingHistory) compute.Buffer {
 	named, found := r.g.Buffer(b.name)
 	if of := b.previousOf; !found && of != nil {
 		h.buffer, h.active = r.g.BufferHistory(b.history, r.bytesOf(of)), true
@@ -174,7 +178,7 @@ func (r shaderRun) buffer(b *shaderBinding, h *carried) compute.Buffer {
 }
 
 // finish remembers an image that the shader wrote, and names it for later effects.
-func (r shaderRun) finish(b *shaderBinding, img compute.Image, histories []carried) compute.Image {
+func (r shaderRun) finish(b *shaderBinding, img compute.Image, histories []bindingHistory) compute.Image {
 	for i, read := range r.reads {
 		if histories[i].active && read.previousOf == b {
 			img = r.g.Remember(histories[i].image, img)
@@ -186,7 +190,7 @@ func (r shaderRun) finish(b *shaderBinding, img compute.Image, histories []carri
 	return img
 }
 
-func (r shaderRun) finishBuffer(b *shaderBinding, buffer compute.Buffer, histories []carried) {
+func (r shaderRun) finishBuffer(b *shaderBinding, buffer compute.Buffer, histories []bindingHistory) {
 	for i, read := range r.reads {
 		if histories[i].active && read.previousOf == b {
 			r.g.RememberBuffer(histories[i].buffer, buffer)

@@ -20,14 +20,14 @@ func TestAShaderThatIndexesOutOfBoundsLeavesThePictureAlone(t *testing.T) {
 		if name == "shared memory" && gputest.Shared(t).Info().Type != device.Software {
 			continue
 		}
-		text := guest(t, "#include \"vkfx.glsl\"\n", c.declaration, "\nvec4 effect(ivec2 p) { ", c.statement, " return pixel(p); }")
+		text := glslChain(t, "#include \"vkfx.glsl\"\n", c.declaration, "\nvec4 effect(ivec2 p) { ", c.statement, " return pixel(p); }")
 		wantSame(t, name, apply(t, text, bytes8, img), img, 1e-9)
 	}
 }
 
 func TestAnArraysIndexIsClampedAsInWebGL(t *testing.T) {
 	ownCache(t)
-	text := guest(t, `struct S { int n; vec2 v[2]; };
+	text := glslChain(t, `struct S { int n; vec2 v[2]; };
 float pick(S s, int i) { return s.v[i][i]; }
 void mainImage(out vec4 c, vec2 p) {
 	int i = int(p.x) * 1000 - 1000;
@@ -41,11 +41,11 @@ void mainImage(out vec4 c, vec2 p) {
 func TestAnEffectThatWritesByItselfSeesEachPixelOnce(t *testing.T) {
 	ownCache(t)
 	const head = "#include \"vkfx.glsl\"\n"
-	show := guest(t, head, `layout(binding = 2) readonly buffer Count { uint count; };
+	show := glslChain(t, head, `layout(binding = 2) readonly buffer Count { uint count; };
 vec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(count) / 255.0, 1); }`)
 	// With a barrier, all of the group of 16×8 must run.
 	for before, want := range map[string]float64{"": 5 * 3, "barrier();": 16 * 8} {
-		count := guest(t, head, "layout(binding = 2) buffer Count { uint count; };\n",
+		count := glslChain(t, head, "layout(binding = 2) buffer Count { uint count; };\n",
 			"vec4 effect(ivec2 p) { ", before, " atomicAdd(count, 1u); return pixel(p); }")
 		wantFlat(t, "the count", apply(t, count+","+show, bytes8, flat(5, 3, grey(0))), grey(want/255), 1e-9)
 	}

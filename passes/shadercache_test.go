@@ -42,7 +42,7 @@ for word; do case $word in *.spv) truncate -s %d "$word";; esac; done
 func TestAShaderCompiledOnAFullDiskWorksOnceThereIsRoom(t *testing.T) {
 	for kind, source := range greyShaders {
 		ownCache(t)
-		text := guest(t, source)
+		text := glslChain(t, source)
 		makeRoom := fillTheDisk(t, 512)
 		_, err := passes.Parse(text)
 		wantError(t, err, "make room in")
@@ -53,10 +53,7 @@ func TestAShaderCompiledOnAFullDiskWorksOnceThereIsRoom(t *testing.T) {
 
 func TestAValueCompiledOnAFullDiskWorksOnceThereIsRoom(t *testing.T) {
 	ownCache(t)
-	chain, err := passes.Parse(guest(t, withParams) + ":blue=1")
-	if err != nil {
-		t.Fatal(err)
-	}
+	chain := parse(t, glslChain(t, withParams)+":blue=1")
 	plan := func() error {
 		_, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(2, 2)}}, compute.Options{})
 		return err
@@ -71,7 +68,7 @@ func TestAValueCompiledOnAFullDiskWorksOnceThereIsRoom(t *testing.T) {
 
 func TestACachedModuleThatDoesNotParseIsReplaced(t *testing.T) {
 	ownCache(t)
-	text := guest(t, greyShaders["own"])
+	text := glslChain(t, greyShaders["own"])
 	if _, err := passes.Parse(text); err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/textfile"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -23,7 +23,8 @@ type ShaderCode struct {
 	path   string
 	source spirv.Source
 	fields []shaderField
-	guest  guest.Shader // of another program's kind, which has none of what follows
+	// translated is an mpv or Shadertoy shader, which has none of the fields that follow.
+	translated shaderformat.Shader
 
 	reads, writes []*shaderBinding
 	target        *shaderBinding // of the writes, the picture; nil if that passes through
@@ -36,7 +37,7 @@ type ShaderCode struct {
 	remembers     bool
 	leadIn        int
 
-	canSkipOutside bool // whether effect can and should be kept from the pixels past the result's edge
+	canSkipOutside bool // whether the shader's effect() is to be skipped past the result's edge
 }
 
 // A shaderBinding is a binding, with what the shader states about it.
@@ -45,7 +46,7 @@ type shaderBinding struct {
 	name         string // in lower case; empty for the picture that comes in
 	buffer, data bool
 	size         image.Point
-	shrink       int
+	divisor      int
 
 	previousOf *shaderBinding // whose last frame it holds
 	history    string
@@ -74,10 +75,10 @@ func ReadShader(path string) (*ShaderCode, error) {
 	} else if len(raw) > spirv.MaxSize {
 		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, spirv.MaxSize>>20)
 	}
-	if s, err := readGuest(path, textfile.Decode(raw)); err != nil {
+	if s, err := readTranslated(path, textfile.Decode(raw)); err != nil {
 		return nil, err
 	} else if s != nil {
-		return guestCode(path, s), nil
+		return translatedCode(path, s), nil
 	}
 	source, err := spirv.LoadBytes(path, raw)
 	if err != nil {
@@ -105,9 +106,9 @@ func (c *ShaderCode) binding(b spirv.Binding) (*shaderBinding, error) {
 	n := strconv.Itoa(int(b.Number))
 	own := &shaderBinding{
 		Binding: b, name: strings.ToLower(b.Name), buffer: b.Kind == spirv.StorageBuffer, data: c.stated("vkfxData"+n) != 0,
-		size: image.Pt(c.stated("vkfxWidth"+n), c.stated("vkfxHeight"+n)), shrink: cmp.Or(c.stated("vkfxShrink"+n), 1),
+		size: image.Pt(c.stated("vkfxWidth"+n), c.stated("vkfxHeight"+n)), divisor: cmp.Or(c.stated("vkfxShrink"+n), 1),
 	}
-	if own.shrink < 1 || own.size != (image.Point{}) && min(own.size.X, own.size.Y) < 1 {
+	if own.divisor < 1 || own.size != (image.Point{}) && min(own.size.X, own.size.Y) < 1 {
 		return nil, fmt.Errorf("the size of %q must be positive", b.Name)
 	}
 	return own, nil
@@ -145,7 +146,7 @@ func (c *ShaderCode) reflectBindings() error {
 	}
 	c.grid = image.Pt(c.stated("vkfxGridWidth"), c.stated("vkfxGridHeight"))
 	t := c.target
-	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} && t.shrink == 1 && c.grid == image.Point{} && !gridStated
+	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} && t.divisor == 1 && c.grid == image.Point{} && !gridStated
 	// What a shader writes by itself would count those pixels too, but a barrier needs the whole group.
 	_, hasEffect := m.Constant(skipsOutside)
 	c.canSkipOutside = hasEffect && len(c.writes) > 1 && !spv.Of(m).Cooperates

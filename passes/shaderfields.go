@@ -166,7 +166,7 @@ func (e Shader) set(g *compute.Graph, n compute.Node, f *shaderField, size image
 	case f.name == "size":
 		all[0], all[1] = float64(size.X), float64(size.Y)
 	default:
-		all[0] = flag(remembered)
+		all[0] = oneIf(remembered)
 	}
 	for i := 0; i < f.length() && len(values) > 0; i++ {
 		if len(values) > 1 || f.Rows == 0 || i/f.Rows == i%f.Rows {

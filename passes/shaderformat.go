@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/guest"
-	"github.com/vkfx/vkfx/internal/guest/mpv"
-	"github.com/vkfx/vkfx/internal/guest/shadertoy"
+	"github.com/vkfx/vkfx/internal/shaderformat"
+	"github.com/vkfx/vkfx/internal/shaderformat/mpv"
+	"github.com/vkfx/vkfx/internal/shaderformat/shadertoy"
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// This file fits shaders that were written for mpv and Shadertoy into a chain.
+// This file runs mpv and Shadertoy shaders in a chain.
 
-// readGuest returns nil for text of neither kind.
-func readGuest(path, text string) (guest.Shader, error) {
+// readTranslated returns nil for text in neither format.
+func readTranslated(path, text string) (shaderformat.Shader, error) {
 	switch {
 	case mpv.Is(text):
 		return mpv.Read(path, text, scaleData)
@@ -28,14 +28,14 @@ func readGuest(path, text string) (guest.Shader, error) {
 }
 
 // sizeParams give the result's size, unless the shader has taken their names.
-var sizeParams = []guest.Param{
+var sizeParams = []shaderformat.Param{
 	{Name: "scale", Help: "the result's size over the picture's", Default: 1, Min: 0.01, Max: 64},
-	{Name: "width", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: guest.MaxSide},
-	{Name: "height", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: guest.MaxSide},
+	{Name: "width", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: shaderformat.MaxSide},
+	{Name: "height", Help: "the result's, in pixels", Type: spirv.Int, Min: 1, Max: shaderformat.MaxSide},
 }
 
-func guestCode(path string, s guest.Shader) *ShaderCode {
-	c := &ShaderCode{path: path, guest: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
+func translatedCode(path string, s shaderformat.Shader) *ShaderCode {
+	c := &ShaderCode{path: path, translated: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
 	own := s.Params()
 	for i, p := range slices.Concat(own, sizeParams) {
 		f := shaderField{Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}, supplied: p.Supplied, sizes: i >= len(own)}
@@ -64,15 +64,15 @@ func (e *Shader) resultSize(img compute.Image) image.Point {
 		return Scale{Width: Opt[int]{value: width, set: width > 0}, Height: Opt[int]{value: height, set: height > 0}}.sizeFor(img)
 	}
 	by := cmp.Or(e.sizing("scale"), 1)
-	return image.Pt(side(by*float64(img.Size().X)), side(by*float64(img.Size().Y)))
+	return image.Pt(roundSize(by*float64(img.Size().X)), roundSize(by*float64(img.Size().Y)))
 }
 
-func (e *Shader) addGuest(g *compute.Graph, img compute.Image) compute.Image {
+func (e *Shader) addTranslated(g *compute.Graph, img compute.Image) compute.Image {
 	size, resized := e.resultSize(img), img
 	if size != img.Size() {
 		resized = Scale{}.resized(g, img, size).WithPixelAspect(Scale{}.aspectFor(img, size))
 	}
-	if result, made := e.Code.guest.Add(g, guest.Call{Picture: img, Size: size, Values: e.Values}); made {
+	if result, made := e.Code.translated.Add(g, shaderformat.Call{Picture: img, Size: size, Values: e.Values}); made {
 		return g.Picture(result, g.Straight(resized, compute.Encoded))
 	}
 	return resized
@@ -81,13 +81,13 @@ func (e *Shader) addGuest(g *compute.Graph, img compute.Image) compute.Image {
 // scaleData is an [mpv.Scaler] with the filter of [Scale].
 func scaleData(g *compute.Graph, img compute.Image, to compute.Result, shift [2]float64) compute.Image {
 	size := to.Size
-	for a, name := range [...]string{across: "scale.x", down: "scale.y"} {
+	for a, name := range [...]string{axisX: "scale.x", axisY: "scale.y"} {
 		to.Size = size
-		if axis(a) == across {
+		if axis(a) == axisX {
 			to.Size.Y = img.Size().Y
 		}
 		if to.Size != img.Size() || math.Abs(shift[a]) > 1e-6 {
-			n := resizing(g, name, img, axis(a), to.Size).Set("gain", 1).Constant("SHIFTED", flag(shift[a] != 0)).Set("shift", shift[:]...)
+			n := resizeNode(g, name, img, axis(a), to.Size).Set("gain", 1).Constant("SHIFTED", oneIf(shift[a] != 0)).Set("shift", shift[:]...)
 			img = n.Write(target, to)
 		}
 	}

@@ -17,15 +17,15 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// hook is a pass, with its directives parted by semicolons, that returns an expression.
+// hook is a pass, with its directives separated by semicolons, that returns an expression.
 func hook(directives, result string) string {
 	return "//!" + strings.ReplaceAll(directives, "; ", "\n//!") + "\nvec4 hook() { return " + result + "; }\n"
 }
 
 const onMain = "HOOK MAIN; BIND HOOKED"
 
-// guest returns chain text that runs a file of these parts.
-func guest(t *testing.T, parts ...string) string {
+// glslChain returns chain text that runs a file of these parts.
+func glslChain(t *testing.T, parts ...string) string {
 	t.Helper()
 	return "shader=" + write(t, t.TempDir(), "s.glsl", strings.Join(parts, ""))
 }
@@ -46,7 +46,7 @@ const oneStep = 1.01 / 255
 func TestHookPassesRunByStageWithSignedImages(t *testing.T) {
 	ownCache(t)
 	img := ramps(19, 11)
-	text := guest(t, "any text\n",
+	text := glslChain(t, "any text\n",
 		hook("HOOK OUTPUT; BIND HOOKED; BIND MAINPRESUB", "HOOKED_texOff(0) * 0.5 + MAIN_tex(MAIN_pos) * 0.25"),
 		hook(onMain+"; SAVE less", "MAIN_texOff(vec2(1, -1)) - 2.0"),
 		hook("HOOK MAIN; BIND absent", "vec4(1)"),
@@ -64,12 +64,12 @@ func TestHookPassesRunByStageWithSignedImages(t *testing.T) {
 
 func TestAHookSeesEncodedStraightColourAndLeavesAlpha(t *testing.T) {
 	ownCache(t)
-	text := guest(t, hook(onMain, "vec4(HOOKED_texOff(0).r / 2.0, HOOKED_texOff(0).a, linearize(vec4(0.5)).b, 0)"))
+	text := glslChain(t, hook(onMain, "vec4(HOOKED_texOff(0).r / 2.0, HOOKED_texOff(0).a, linearize(vec4(0.5)).b, 0)"))
 	wantFlat(t, "bytes", apply(t, text+":scale=2", bytes8, flat(3, 3, pixel{.8, 0, 0, .4})), pixel{.4, 1, .214, .4}, oneStep)
 	light := reference.Decode(.8)
 	wantFlat(t, "floats", apply(t, text, floats, flat(3, 3, pixel{light / 2, 0, 0, .5})), pixel{reference.Decode(.4) / 2, .5, reference.Decode(.214) / 2, .5}, 1e-3)
 
-	text = guest(t, hook("HOOK LINEAR; BIND HOOKED", "HOOKED_texOff(0) / 2.0"), hook("HOOK SCALED; BIND HOOKED", "HOOKED_texOff(0) / 2.0"),
+	text = glslChain(t, hook("HOOK LINEAR; BIND HOOKED", "HOOKED_texOff(0) / 2.0"), hook("HOOK SCALED; BIND HOOKED", "HOOKED_texOff(0) / 2.0"),
 		hook("HOOK PREOUTPUT; BIND HOOKED", "HOOKED_texOff(0) / 2.0"))
 	wantFlat(t, "linear", apply(t, text, bytes8, flat(3, 3, grey(1))), grey(.5371/2), oneStep)
 }
@@ -77,25 +77,25 @@ func TestAHookSeesEncodedStraightColourAndLeavesAlpha(t *testing.T) {
 func TestHookSizesAndOffsets(t *testing.T) {
 	ownCache(t)
 	img := ramps(16, 12)
-	same := guest(t, hook(onMain, "HOOKED_tex(HOOKED_pos)"))
+	same := glslChain(t, hook(onMain, "HOOKED_tex(HOOKED_pos)"))
 	for settings, scale := range map[string]string{"scale=1.5": "24", "width=8": "8", "height=18": "24", "width=9:height=30": "9:height=30"} {
 		wantSame(t, settings, apply(t, same+":"+settings, bytes8, img), apply(t, "scale="+scale, bytes8, img), oneStep)
 	}
 
 	// The first moves the picture by one pixel, which the doubling makes two, and the last by one more.
-	moved := guest(t, hook(onMain+"; OFFSET 1 0", "HOOKED_texOff(vec2(-1, 0))"),
+	moved := glslChain(t, hook(onMain+"; OFFSET 1 0", "HOOKED_texOff(vec2(-1, 0))"),
 		hook(onMain+"; WIDTH HOOKED.w 2 *", "texelFetch(HOOKED_raw, ivec2(gl_FragCoord.x / 2.0, gl_FragCoord.y), 0)"),
 		hook(onMain+"; OFFSET 1 -1", "HOOKED_texOff(vec2(-1, 1))"))
 	wantSame(t, "offsets", apply(t, moved+":width=32:height=12,crop=0/1/28/11", bytes8, img), apply(t, "scale=32:height=12:filter=nearest,crop=0/1/28/11", bytes8, img), oneStep)
 
-	sizes := guest(t, hook("HOOK LUMA; WIDTH NATIVE_CROPPED.w 0.5 +; HEIGHT OUTPUT.height 5 % 1 2 < ! +; OFFSET 0.5 0", "vec4(0)"),
+	sizes := glslChain(t, hook("HOOK LUMA; WIDTH NATIVE_CROPPED.w 0.5 +; HEIGHT OUTPUT.height 5 % 1 2 < ! +; OFFSET 0.5 0", "vec4(0)"),
 		hook("HOOK OUTPUT; BIND NATIVE", "vec4(input_size.x + tex_offset.x * 2.0, NATIVE_size.y, target_size.x, 0) / 255.0"))
 	wantFlat(t, "sizes", apply(t, sizes+":scale=2", bytes8, img), pixel{18. / 255, 4. / 255, 32. / 255, 1}, 1e-9)
 }
 
 func TestAComputeHookHasItsOwnGroups(t *testing.T) {
 	ownCache(t)
-	text := guest(t, `//!HOOK MAIN
+	text := glslChain(t, `//!HOOK MAIN
 //!BIND HOOKED
 //!COMPUTE 8 2 4 2
 shared vec4 row[2][8];
@@ -135,8 +135,8 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 			return pixel{float64(100+8*x) / 255, (60 + at) / 255, (150 + at) / 255, 1}
 		})
 	}
-	native := guest(t, hook("HOOK OUTPUT; BIND NATIVE", "NATIVE_texOff(0)"))
-	aligned := guest(t, hook("HOOK CHROMA; BIND HOOKED; WIDTH LUMA.w; HEIGHT LUMA.h; OFFSET ALIGN", "CHROMA_tex(CHROMA_pos)"),
+	native := glslChain(t, hook("HOOK OUTPUT; BIND NATIVE", "NATIVE_texOff(0)"))
+	aligned := glslChain(t, hook("HOOK CHROMA; BIND HOOKED; WIDTH LUMA.w; HEIGHT LUMA.h; OFFSET ALIGN", "CHROMA_tex(CHROMA_pos)"),
 		hook("HOOK OUTPUT; BIND LUMA; BIND CHROMA_SCALED", "vec4(LUMA_texOff(0).r, CHROMA_SCALED_texOff(0).rg, 1)"))
 	for _, text := range []string{native, aligned} {
 		wantSame(t, "co-sited", show(compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Left}}, text), want(func(x float64) float64 { return x / 2 }), 1e-9)
@@ -144,20 +144,20 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 		wantSame(t, "whole", show(compute.Layout{Format: compute.YUV444}, text), want(func(x float64) float64 { return x }), 1e-9)
 	}
 	// From RGB, planes are BT.709 in full range, and a pass on both kinds runs once.
-	wantFlat(t, "from RGB", apply(t, guest(t, hook("HOOK OUTPUT; BIND LUMA", "LUMA_texOff(0)")), bytes8, flat(2, 2, pixel{0, 1, 0, 1})), pixel{.7152, 0, 0, 1}, oneStep)
+	wantFlat(t, "from RGB", apply(t, glslChain(t, hook("HOOK OUTPUT; BIND LUMA", "LUMA_texOff(0)")), bytes8, flat(2, 2, pixel{0, 1, 0, 1})), pixel{.7152, 0, 0, 1}, oneStep)
 	halving := hook("HOOK LUMA; HOOK RGB; BIND HOOKED", "HOOKED_texOff(0) / 2.0")
-	wantFlat(t, "once", apply(t, guest(t, halving), bytes8, flat(2, 2, pixel{.8, .4, 0, 1})), pixel{.4, .2, 0, 1}, oneStep)
+	wantFlat(t, "once", apply(t, glslChain(t, halving), bytes8, flat(2, 2, pixel{.8, .4, 0, 1})), pixel{.4, .2, 0, 1}, oneStep)
 }
 
 func TestHookTextures(t *testing.T) {
 	ownCache(t)
 	asFloats, _ := binary.Append(nil, binary.LittleEndian, []float32{.25, .75})
 	for format, data := range map[string]string{"r8": "40bf", "r16": "004000c0", "r16hf": "0034003a", "r16f": hex.EncodeToString(asFloats), "r32f": hex.EncodeToString(asFloats)} {
-		text := guest(t, hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.45, 0.5)).r, lut_tex(vec2(1.25, 0.5)).r, 0, 1)"), "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT "+format+"\n"+data)
+		text := glslChain(t, hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.45, 0.5)).r, lut_tex(vec2(1.25, 0.5)).r, 0, 1)"), "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT "+format+"\n"+data)
 		wantFlat(t, format, apply(t, text, bytes8, flat(2, 1, grey(0))), pixel{.25, .75, 0, 1}, oneStep)
 	}
 	for border, want := range map[string]pixel{"CLAMP": {.5, 1, 1, 1}, "REPEAT": {.5, 0, 1, 1}, "MIRROR": {.5, 1, 0, 1}} {
-		text := guest(t, "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT rg8\n//!FILTER LINEAR\n//!BORDER "+border+"\n000000ff\n",
+		text := glslChain(t, "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT rg8\n//!FILTER LINEAR\n//!BORDER "+border+"\n000000ff\n",
 			hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.5)).g, texture(lut, vec2(1.25)).g, texture(lut, vec2(1.75)).g, 1)"))
 		wantFlat(t, border, apply(t, text, bytes8, flat(2, 1, grey(0))), want, oneStep)
 	}
@@ -187,7 +187,7 @@ off
 
 func TestHookParameters(t *testing.T) {
 	ownCache(t)
-	text, img := guest(t, withParams), flat(2, 2, grey(.6))
+	text, img := glslChain(t, withParams), flat(2, 2, grey(.6))
 	for settings, want := range map[string]pixel{
 		"": {.2, .2, 0, 1}, ":STR=0.4:gain=2:mode=HIGH:blue=1:steps=1": {.8, .6, 1, 1}, ":mode=off": grey(.6), ":str=0.6@0..1@2": {.8, .2, 0, 1},
 	} {
@@ -211,7 +211,7 @@ func TestHookParameters(t *testing.T) {
 
 func TestAHookReadsTheClock(t *testing.T) {
 	ownCache(t)
-	r := newRig(t, guest(t, "//!PARAM PTS\n//!TYPE float\n0\n", hook("HOOK MAIN", "vec4(frame / 10.0, PTS, random, 1)")), bytes8, compute.Options{})
+	r := newRig(t, glslChain(t, "//!PARAM PTS\n//!TYPE float\n0\n", hook("HOOK MAIN", "vec4(frame / 10.0, PTS, random, 1)")), bytes8, compute.Options{})
 	var randoms []float64
 	for _, frame := range []int{2, 4, 2} {
 		r.program.SetClock(compute.Clock{Frame: frame, Seconds: .6})
@@ -236,14 +236,14 @@ func TestDerivativesAreOverBlocksOfFour(t *testing.T) {
 		})
 	}
 	const body = "vec4(0.5 + dFdx(V.b), 0.5 + dFdy(V).b, fwidth(V.gb).y, 1)"
-	wantSame(t, "mpv", apply(t, guest(t, hook(onMain, strings.ReplaceAll(body, "V", "HOOKED_texOff(0)"))), bytes8, img), want(1), oneStep)
+	wantSame(t, "mpv", apply(t, glslChain(t, hook(onMain, strings.ReplaceAll(body, "V", "HOOKED_texOff(0)"))), bytes8, img), want(1), oneStep)
 	toy := "void mainImage(out vec4 c, in vec2 p) { vec4 V = texture(iChannel0, p / iResolution.xy); c = " + body + "; }"
-	wantSame(t, "Shadertoy", apply(t, guest(t, toy), bytes8, img), want(-1), oneStep)
+	wantSame(t, "Shadertoy", apply(t, glslChain(t, toy), bytes8, img), want(-1), oneStep)
 }
 
 func TestAHookTakesThe32BitBranchAndOwnsOtherNames(t *testing.T) {
 	ownCache(t)
-	text := guest(t, `//!HOOK MAIN
+	text := glslChain(t, `//!HOOK MAIN
 //!BIND HOOKED
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : enable
 #ifdef GL_EXT_shader_explicit_arithmetic_types_float16
@@ -269,11 +269,11 @@ func TestAHookFileMeansTheSameHoweverItWasSaved(t *testing.T) {
 		"clean": clean, "CRLF and spaces": strings.ReplaceAll(clean, "\n", " \t\r\n"), "joined": "\ufeff" + first + "\ufeff" + second, "UTF-16": string(wide),
 		"indented": "  " + strings.ReplaceAll(clean, "\n", "\n  "), "spaced": strings.ReplaceAll(clean, "\n", "\n\n"), "repeated": clean + "//!PARAM more\n//!TYPE float\n0.2",
 	} {
-		wantFlat(t, how, apply(t, guest(t, text), bytes8, flat(1, 1, grey(.8))), grey(.6), oneStep)
+		wantFlat(t, how, apply(t, glslChain(t, text), bytes8, flat(1, 1, grey(.8))), grey(.6), oneStep)
 	}
 }
 
-func guestPlan(text string) (*compute.Plan, error) {
+func planOfText(text string) (*compute.Plan, error) {
 	chain, err := passes.Parse(text)
 	if err != nil {
 		return nil, err
@@ -281,7 +281,7 @@ func guestPlan(text string) (*compute.Plan, error) {
 	return compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
 }
 
-func TestAWrongGuestNamesItsLine(t *testing.T) {
+func TestAWrongMpvOrShadertoyShaderNamesItsLine(t *testing.T) {
 	ownCache(t)
 	for text, want := range map[string]string{
 		"\n" + hook(onMain, "vec4(0)") + hook(onMain, "nothing"):       "s.glsl:7: 'nothing'",
@@ -297,7 +297,7 @@ func TestAWrongGuestNamesItsLine(t *testing.T) {
 		"void mainImage(out vec4 c, vec2 p) {\r\n c = iKeyboard;\r\n}": "s.glsl:2: 'iKeyboard'",
 		"\nvoid mainImage(vec2 p) {}\n\n":                              "s.glsl:2: 'mainImage'",
 	} {
-		_, err := guestPlan(guest(t, text))
+		_, err := planOfText(glslChain(t, text))
 		wantError(t, err, want)
 		if errors.Is(err, passes.ErrInvalid) {
 			t.Errorf("%v is taken for a mistake in the chain", err)
@@ -310,10 +310,10 @@ func TestAHookThatDidNothingSaysWhyOnce(t *testing.T) {
 	for text, want := range map[string]string{
 		hook(onMain+"; WHEN OUTPUT.w MAIN.w >", "vec4(0)"): "s.glsl:3: the shader did nothing, since WHEN is false. That reads the size of OUTPUT, so try :scale=2",
 		hook("HOOK MAIN; BIND HOKED", "vec4(0)"):           "s.glsl:2: the shader did nothing, since BIND HOKED",
-		hook("HOOK MAIN; SAVE aside", "vec4(0)"):           "s.glsl: the shader did nothing, since no pass that ran writes",
+		hook("HOOK MAIN; SAVE unused", "vec4(0)"):           "s.glsl: the shader did nothing, since no pass that ran writes",
 	} {
 		var told []string
-		r := newRig(t, guest(t, text), bytes8, compute.Options{})
+		r := newRig(t, glslChain(t, text), bytes8, compute.Options{})
 		r.program.WarnTo(func(message string) { told = append(told, message) })
 		for _, img := range []*picture{ramps(3, 3), ramps(5, 2)} {
 			wantSame(t, "the picture", r.run(img), img, 1e-9)
@@ -330,9 +330,9 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 	for i := range 17 {
 		parts = append(parts, hook(fmt.Sprintf("DESC layer %d; HOOK LUMA; BIND HOOKED", i), fmt.Sprintf("HOOKED_texOff(%d)", i)))
 	}
-	text := guest(t, parts...)
+	text := glslChain(t, parts...)
 	for range 2 {
-		plan, err := guestPlan(text)
+		plan, err := planOfText(text)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -346,22 +346,22 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 func TestShadertoyHasYUpAndChannelsThatRepeat(t *testing.T) {
 	ownCache(t)
 	img, tile := ramps(6, 5), ramps(2, 3)
-	text := guest(t, `precision highp float; // no main here
+	text := glslChain(t, `precision highp float; // no main here
 void mainImage(out vec4 c, in vec2 p) {
 	float buffer = texelFetch(iChannel0, ivec2(p.x, gl_FragCoord.y + 1.0) % ivec2(iResolution), 0).g;
 	c += vec4(buffer, texture(iChannel1, p / iChannelResolution[1].xy, 1.0).g, p.y / 10.0 + float(iFrame) * iTimeDelta - iTime + iMouse.x, 0);
 }`)
 	r := newRig(t, text, bytes8, compute.Options{})
-	r.further["ichannel1"] = conform.Frame(tile, bytes8)
+	r.inputs["ichannel1"] = conform.Frame(tile, bytes8)
 	r.program.SetClock(compute.Clock{Frame: 5, Seconds: .2, Rate: 25})
 	wantSame(t, "the result", r.run(img), eachPixel(img, func(_, y int, _ pixel) pixel {
 		return pixel{img.At(0, (y+4)%5)[1], tile.At(0, (y+1)%3)[1], (4.5 - float64(y)) / 10, 1}
 	}), oneStep)
-	_, err := guestPlan(text)
+	_, err := planOfText(text)
 	wantError(t, err, "ichannel1")
 }
 
-func TestTheExampleGuests(t *testing.T) {
+func TestTheMpvAndShadertoyExamples(t *testing.T) {
 	ownCache(t)
 	got := apply(t, "shader=../examples/shaders/crisp.glsl:scale=2", bytes8, columns(.2, .2, .8, .8))
 	wantSame(t, "crisp", got, draw(8, 8, func(x, _ int) pixel { return grey([]float64{.2, .2, .2, .2375, .7625, .8, .8, .8}[x]) }), oneStep)
@@ -378,7 +378,7 @@ func TestALoneCREndsAShadersLine(t *testing.T) {
 		"//!HOOK MAIN\r// a note\rvec4 hook() { return nothing; }",
 		"// a note\r\rvoid mainImage(out vec4 c, vec2 p) { c = nothing; }",
 	} {
-		_, err := guestPlan(guest(t, text))
+		_, err := planOfText(glslChain(t, text))
 		wantError(t, err, "s.glsl:3: 'nothing'")
 	}
 }

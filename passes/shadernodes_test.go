@@ -37,10 +37,7 @@ func everyWay(t *testing.T, chain string, check func(r *rig)) {
 
 func dispatches(t *testing.T, text string) int {
 	t.Helper()
-	chain, err := passes.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chain := parse(t, text)
 	plan, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(64, 64)}}, compute.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -124,7 +121,7 @@ func TestAShaderReadsSixteenImages(t *testing.T) {
 		"vec4 effect(ivec2 p) { return vec4(("+declared("pixel(s#, p) +", 15)+"pixel(p)).rgb, 1); }")
 	everyWay(t, text, func(r *rig) {
 		for i := 2; i < 17; i++ {
-			r.further[fmt.Sprint("s", i)] = conform.Frame(flat(5, 3, grey(float64(i))), floats)
+			r.inputs[fmt.Sprint("s", i)] = conform.Frame(flat(5, 3, grey(float64(i))), floats)
 		}
 		wantFlat(t, "the sum", r.run(flat(5, 3, grey(.25))), grey(135+.5+2), 1e-4)
 	})
@@ -178,7 +175,7 @@ func TestAShaderReadsSignedInputs(t *testing.T) {
 		vec4 mapPixel(vec4 c, ivec2 p) { return vec4(-pixel(flow, p).xyw, 1); }`), func(r *rig) {
 		motion := compute.NewFrame(compute.Layout{Size: image.Pt(1, 1), Format: compute.RGBA16F})
 		copy(motion.Planes[0].Pix, []byte{0, 0xbc, 0, 0xc0, 0, 0, 0, 0xc4})
-		r.further["flow"] = motion
+		r.inputs["flow"] = motion
 		wantFlat(t, "negated", r.run(flat(3, 3, grey(0))), pixel{1, 2, 4, 1}, 0)
 	})
 }
@@ -190,7 +187,7 @@ func TestAShaderReadsMotionInItsOwnPixels(t *testing.T) {
 	})
 }
 
-func TestAShaderRemembers(t *testing.T) {
+func TestAShaderHasHistory(t *testing.T) {
 	for _, c := range []struct {
 		text   string
 		leadIn int

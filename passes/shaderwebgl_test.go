@@ -43,7 +43,7 @@ func TestShadertoyVariablesStartAtZero(t *testing.T) {
 		fmt.Fprintf(&source, "#define f f%d\n%s\n#undef f\n", i, c.code)
 		fmt.Fprintf(&calls, "if (int(p.x) == %d) c += f%[1]d();\n", i)
 	}
-	text := guest(t, source.String(), "void mainImage(out vec4 c, vec2 p) {\n", calls.String(), "}")
+	text := glslChain(t, source.String(), "void mainImage(out vec4 c, vec2 p) {\n", calls.String(), "}")
 	got := apply(t, text, bytes8, flat(len(zeroCases), 1, grey(0)))
 	for i, c := range zeroCases {
 		if v := got.At(i, 0)[0]; !near(v, .5, oneStep) {
@@ -60,7 +60,7 @@ func TestShadertoyVariablesStartAtZero(t *testing.T) {
 func TestAShadertoyThatCannotTakeZeroesRunsWithAWarning(t *testing.T) {
 	ownCache(t)
 	// The array has no size until it is used, which only desktop GLSL allows.
-	text := guest(t, "void mainImage(out vec4 c, vec2 p) { float a[]; a[0] = .4; c = vec4(a[0]); }")
+	text := glslChain(t, "void mainImage(out vec4 c, vec2 p) { float a[]; a[0] = .4; c = vec4(a[0]); }")
 	r := newRig(t, text, bytes8, compute.Options{})
 	wantFlat(t, "the result", r.run(flat(1, 1, grey(0))), grey(.4), oneStep)
 	chain, _ := passes.Parse(text)
@@ -103,10 +103,7 @@ func TestDerivativesWorkAfterOtherQuadsHaveReturned(t *testing.T) {
 			if c.needsQuads && !dev.Info().QuadOperations {
 				continue
 			}
-			chain, err := passes.Parse(guest(t, c.source))
-			if err != nil {
-				t.Fatal(err)
-			}
+			chain := parse(t, glslChain(t, c.source))
 			program, err := compute.Load(dev, chain.Build, compute.Options{})
 			if err != nil {
 				t.Fatal(err)
@@ -129,7 +126,7 @@ func TestDerivativesWorkAfterOtherQuadsHaveReturned(t *testing.T) {
 func TestAComputeHookWithDerivativesKeepsItsOwnIds(t *testing.T) {
 	ownCache(t)
 	for _, group := range []struct{ w, h int }{{6, 4}, {5, 3}} {
-		text := guest(t, fmt.Sprintf("//!HOOK MAIN\n//!COMPUTE %d %d\n", group.w, group.h), `shared float own[gl_WorkGroupSize.y];
+		text := glslChain(t, fmt.Sprintf("//!HOOK MAIN\n//!COMPUTE %d %d\n", group.w, group.h), `shared float own[gl_WorkGroupSize.y];
 void hook() {
 	vec2 ids = vec2(gl_LocalInvocationIndex, gl_LocalInvocationID.x + gl_WorkGroupSize.y) / 255.0;
 	imageStore(out_image, ivec2(gl_GlobalInvocationID), vec4(ids, dFdx(gl_FragCoord.x * .2), 1));

@@ -2,7 +2,7 @@ package passes
 
 import "github.com/vkfx/vkfx/compute"
 
-// Sharpen adds detail where there is room for it, so that edges do not ring. It
+// Sharpen is contrast-adaptive sharpening, which keeps edges from ringing. It
 // works on encoded values.
 type Sharpen struct {
 	Amount Opt[float64] // 0..1, default 0.7
@@ -20,5 +20,5 @@ func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
-	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("maxWeight", e.Amount.Value()/5).Write(target, same)
+	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("maxWeight", e.Amount.Value()/5).Write(target, likeSource)
 }

@@ -27,9 +27,9 @@ func (e *Skin) Declare(d *Declaration) {
 	d.Vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
 }
 
-// widestSkin bounds the cost of a surface very near the camera, in pixels, or half the
+// maxSkinRadius bounds the cost of a surface very near the camera, in pixels, or half the
 // height if that is more.
-const widestSkin = 512
+const maxSkinRadius = 512
 
 // An invocation makes a block of pixels at a time, and so many blocks.
 var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 64, 4, 16)
@@ -40,10 +40,10 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Width.Value() == 0 && g.Optimized() {
 		return img
 	}
-	depth := fittedDepth(g, "skin.depth", img)
+	depth := depthUnder(g, "skin.depth", img)
 	mask, masked := skinMask(g, img)
 	if masked {
-		mask = fitted(g, "skin.mask", g.Prefiltered("skin.mask", mask, img.Size()), img)
+		mask = resampleTo(g, "skin.mask", g.Prefiltered("skin.mask", mask, img.Size()), img)
 	}
 	original := img
 	img = g.StraightSurface(img, compute.Linear)
@@ -54,23 +54,23 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 		span[c] = 3 / (0.001 + e.Falloff.Value()[c])
 	}
 	height := img.Size().Y
-	block, mostReach := g.Knob(skinBlock), max(widestSkin, height/2)
-	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), mostTurns/mostReach)
-	unitReach := e.Width.Value() * float64(height) / 2 / math.Tan(e.FOV.Value()*math.Pi/360)
-	pixelLengths := [...]float64{across: screenAspect(img), down: 1}
+	block, limit := g.Knob(skinBlock), max(maxSkinRadius, height/2)
+	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), maxLoopIterations/limit)
+	unitRadius := e.Width.Value() * float64(height) / 2 / math.Tan(e.FOV.Value()*math.Pi/360)
+	pixelLengths := [...]float64{axisX: screenAspect(img), axisY: 1}
 	diffuse := func(name string, a axis) compute.Node {
 		tile := a.point(block, lines)
 		n := filter(g, name, "skin", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
 			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
 		setVec3(n, "span", span)
 		setVec3(n, "strength", e.Strength.Value())
-		return n.Set("unitRadius", unitReach/pixelLengths[a]).
-			Set("maxRadius", float64(mostReach)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
+		return n.Set("unitRadius", unitRadius/pixelLengths[a]).
+			Set("maxRadius", float64(limit)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
 	}
-	first := diffuse("skin.x", across).Constant("MASKED", flag(masked)).Constant("OPAQUE", flag(img.Opaque()))
+	first := diffuse("skin.x", axisX).Constant("MASKED", oneIf(masked)).Constant("OPAQUE", oneIf(img.Opaque()))
 	if masked {
 		first.Read("mask", mask)
 	}
 	scattered := first.Write(target, compute.Result{Unclamped: true})
-	return g.RestoreAlpha(diffuse("skin.y", down).Read("horizontal", scattered).Write(target, same), original)
+	return g.RestoreAlpha(diffuse("skin.y", axisY).Read("horizontal", scattered).Write(target, likeSource), original)
 }

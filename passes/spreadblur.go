@@ -32,7 +32,7 @@ func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.Value() == 0 && e.Downsample.Value() == 1 {
 		return img
 	}
-	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), reduced(img.Size(), e.Downsample.Value()))
+	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), floorDiv(img.Size(), e.Downsample.Value()))
 	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small, iterations{0, e.Iterations.Value(), e.Spread.Value()})
 	return resample(g, "spreadblur.enlarge", small, img.Size())
 }
@@ -63,7 +63,7 @@ func spreadPasses(g *compute.Graph, names axisNames, img compute.Image, all iter
 		for g.Optimized() && run.end < all.end && (iterations{run.first, run.end + 1, run.spread}).reach() <= maxDirect {
 			run.end++
 		}
-		for _, a := range [...]axis{down, across} {
+		for _, a := range [...]axis{axisY, axisX} {
 			if g.Optimized() && run.reach() <= maxDirect {
 				img = run.merged(g, names[a], img, a)
 			} else {
@@ -79,11 +79,11 @@ func (r iterations) single(g *compute.Graph, name string, img compute.Image, a a
 	var taps [5]tap
 	for t, weight := range spreadWeights {
 		taps[t] = tap{r.offset(r.first, t), 0, weight}
-		if a == down {
+		if a == axisY {
 			taps[t] = tap{0, taps[t].x, weight}
 		}
 	}
-	return sumTaps(g, name, img, same, centres(img.Size(), img.Size()), taps[:]...)
+	return sumTaps(g, name, img, likeSource, centres(img.Size(), img.Size()), taps[:]...)
 }
 
 // merged runs the iterations on one axis as one filter. Each iteration clamps at
@@ -97,7 +97,7 @@ func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a a
 		border := r.weights(row, min(length, 2*radius))
 		copy(weights[radius+1+row*2*radius:], border[:2*radius])
 	}
-	return direct(g, name, img, a, radius).Constant("BORDER", 1).Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, same)
+	return oneAxisNode(g, name, img, a, radius).Constant("BORDER", 1).Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, likeSource)
 }
 
 // weights returns what each texel of a line weighs in one output, by following

@@ -37,16 +37,16 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.StraightSurface(img, compute.Working)
 
 	scatter := func(name string) compute.Node {
-		n := kernelOn(g, name, "sss", img).Read("depths", depth).Constant("MASKED", flag(masked))
+		n := kernelOn(g, name, "sss", img).Read("depths", depth).Constant("MASKED", oneIf(masked))
 		if masked {
 			n.Read("masks", mask)
 		}
 		setVec3(n, "blend", e.Blend.Value())
 		return n.Set("unitRadius", 0.0125*e.Strength.Value()).Set("correction", e.Correction.Value())
 	}
-	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: reduced(img.Size(), 2)})
+	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: floorDiv(img.Size(), 2)})
 	img = scatter("sss.y").Read("halfSize", halved).Constant("VERTICAL", 1).
-		Constant("DEPTH_SAME_SIZE", flag(depth.Size() == img.Size())).Constant("MASK_SAME_SIZE", flag(mask.Size() == img.Size())).Write(target, same)
+		Constant("DEPTH_SAME_SIZE", oneIf(depth.Size() == img.Size())).Constant("MASK_SAME_SIZE", oneIf(mask.Size() == img.Size())).Write(target, likeSource)
 	return g.RestoreAlpha(img, original)
 }
 

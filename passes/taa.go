@@ -38,8 +38,8 @@ func Jitter(frame int) mgl32.Vec2 {
 
 var taaStrip = compute.NewKnob("taa.strip", 4, 32, 2, 8)
 
-// leastForHalves is the blend under which rounding would keep a history of halves a step from its goal.
-const leastForHalves = 0.05
+// minBlendForHalves is the blend below which a history of half floats would stop converging, through rounding.
+const minBlendForHalves = 0.05
 
 // Add implements [Effect].
 func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -50,7 +50,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	motion := g.Motion(MotionInput, img)
 	img = g.Premultiplied(img, compute.Linear)
 	colors, motions := compute.Result{Size: img.Size(), Data: spirv.RGBA16F}, compute.Result{Size: img.Size(), Data: spirv.RG16F}
-	halves := !g.Wide() && e.Blend.Value() >= leastForHalves && !e.Blend.Keyed()
+	halves := !g.Wide() && e.Blend.Value() >= minBlendForHalves && !e.Blend.Keyed()
 	if !halves {
 		colors.Data = spirv.RGBA32F
 	}
@@ -59,18 +59,18 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if history.Valid && last.Valid {
 		share = e.Blend.Value()
 	}
-	n := down.along(g, "taa", "taa/resolve", img, strip).Loads(severalLoads).Constant("HALVES", flag(halves)).Constant("FILTERED", flag(halves && !resizes(g))).
+	n := axisY.along(g, "taa", "taa/resolve", img, strip).Loads(severalLoads).Constant("HALVES", oneIf(halves)).Constant("FILTERED", oneIf(halves && !dynamicResolution(g))).
 		Read("motion", motion).Read("history", history.Previous).Read("previousMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))
-	img = withAnyDepth(g, n, "taa.depth", img).Write(target, same)
+	img = withOptionalDepth(g, n, "taa.depth", img).Write(target, likeSource)
 	g.Remember(history, n.Write("nextHistory", colors))
 	g.Remember(last, n.Write("nextMotion", motions))
 	return img
 }
 
-// withAnyDepth gives a node the picture's depth, if there is any, and says so in the constant DEPTH.
-func withAnyDepth(g *compute.Graph, n compute.Node, name string, img compute.Image) compute.Node {
+// withOptionalDepth gives a node the picture's depth, if there is any, and says so in the constant DEPTH.
+func withOptionalDepth(g *compute.Graph, n compute.Node, name string, img compute.Image) compute.Node {
 	if g.Has(DepthInput) {
-		n.Read("depth", fittedDepth(g, name, img))
+		n.Read("depth", depthUnder(g, name, img))
 	}
-	return n.Constant("DEPTH", flag(g.Has(DepthInput)))
+	return n.Constant("DEPTH", oneIf(g.Has(DepthInput)))
 }

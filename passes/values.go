@@ -99,7 +99,7 @@ var (
 	integerField = field[int]{integersType(Integer, 1, "a whole number"), intValue, toInt}
 	toggleField  = field[bool]{
 		integersType(Integer, 1, "0 or 1").parsedBy(parseBool),
-		func(on bool) value { return valueOf(flag(on)) },
+		func(on bool) value { return valueOf(oneIf(on)) },
 		func(v value) bool { return v.all[0] == 1 },
 	}
 	choiceField = field[int]{choiceType, intValue, toInt}
@@ -233,7 +233,7 @@ func broadcast(v value, count int) value {
 
 func parseBool(text string) (value, bool) {
 	on, err := strconv.ParseBool(strings.ToLower(text))
-	return valueOf(flag(on)), err == nil
+	return valueOf(oneIf(on)), err == nil
 }
 
 func formatFloat64s(v value) string { return formatNumbers(v, 'g', 64) }

@@ -7,7 +7,7 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// VectorBlur is the blur of an open shutter: each point becomes a streak along its motion. It
+// VectorBlur is per-pixel motion blur: each point becomes a streak along its velocity. It
 // works in linear light, needs [MotionInput], and uses [DepthInput] if there is one.
 type VectorBlur struct {
 	Shutter Opt[float64] // 0..4 frames, default 0.5
@@ -28,18 +28,18 @@ func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	motion, size := g.Motion(MotionInput, img), img.Size()
-	// The longest arm is then seven tiles.
-	side, longest := max((size.Y+67)/68, 8), e.Limit.Value()*float64(max(size.Y, 160))
-	streaks := func(name, kernel string, img compute.Image) compute.Node {
-		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("maxVelocity", longest/2).Set("tileSize", float64(side))
+	// Half of the longest streak is then seven tiles.
+	tileSize, maxLength := max((size.Y+67)/68, 8), e.Limit.Value()*float64(max(size.Y, 160))
+	node := func(name, kernel string, img compute.Image) compute.Node {
+		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("maxVelocity", maxLength/2).Set("tileSize", float64(tileSize))
 	}
-	tiles := compute.Result{Size: covering(size, side), Data: spirv.RGBA32F}
-	columns := streaks("vectorblur.columns", "vectorblur/tilemax", motion)
-	rows := streaks("vectorblur.tiles", "vectorblur/tilemax", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("HORIZONTAL", 1)
+	tiles := compute.Result{Size: ceilDiv(size, tileSize), Data: spirv.RGBA32F}
+	columns := node("vectorblur.columns", "vectorblur/tilemax", motion)
+	rows := node("vectorblur.tiles", "vectorblur/tilemax", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("HORIZONTAL", 1)
 	columns.WriteBuffer("Fastest", 0)
-	lines := streaks("vectorblur.lines", "vectorblur/neighbormax", rows.Write(target, tiles)).ReadBuffer("Fastest", rows.WriteBuffer("Fastest", 0)).Write(target, same)
+	lines := node("vectorblur.lines", "vectorblur/neighbormax", rows.Write(target, tiles)).ReadBuffer("Fastest", rows.WriteBuffer("Fastest", 0)).Write(target, likeSource)
 
 	img = g.Premultiplied(img, compute.Linear)
-	n := streaks("vectorblur", "vectorblur/gather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
-	return singlyIf(tallest(g, img) > 1500, withAnyDepth(g, n, "vectorblur.depth", img)).Write(target, same)
+	n := node("vectorblur", "vectorblur/gather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
+	return onePixelEachIf(maxHeight(g, img) > 1500, withOptionalDepth(g, n, "vectorblur.depth", img)).Write(target, likeSource)
 }

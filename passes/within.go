@@ -61,7 +61,7 @@ func (e Within) AddAt(g *compute.Graph, img compute.Image, at Position) compute.
 }
 
 // shares gives the result's share of a pixel as base + gain · inside.
-func (e Within) shares() (base, gain float64) { return flag(e.Invert), 1 - 2*flag(e.Invert) }
+func (e Within) shares() (base, gain float64) { return oneIf(e.Invert), 1 - 2*oneIf(e.Invert) }
 
 func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Image {
 	r := e.Rect.Value()
@@ -70,7 +70,7 @@ func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Im
 	return builtin(g, "within", "within/rect").Read(other, original).
 		Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
 		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness).
-		Map(img, mixedWith(original))
+		Map(img, coverageOfMix(original))
 }
 
 func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Image {
@@ -96,5 +96,5 @@ func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Im
 	base, gain := e.shares()
 	outside := masking("within.outside", 1-base, -gain).Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)
 	inside := masking("within.inside", base, gain).Inline().Map(img, compute.FiltersAlpha)
-	return adding(g, "within", outside, 1).Map(inside, compute.FiltersAlpha)
+	return addNode(g, "within", outside, 1).Map(inside, compute.FiltersAlpha)
 }

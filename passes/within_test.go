@@ -13,10 +13,7 @@ import (
 func TestASecondWithinKeepsTheFirst(t *testing.T) {
 	const left, right = "color=0,within=1/1/4/4", "color=0,within=9/1/4/4"
 	chain := func(text string) passes.Chain {
-		parsed, err := passes.Parse(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		parsed := parse(t, text)
 		return parsed
 	}
 	preset := func(text string) passes.Effect {

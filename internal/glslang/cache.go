@@ -8,7 +8,7 @@ import (
 )
 
 // cachePath is empty if the user has no cache folder. The file holds the digest of a result and then the result,
-// so that one which was cut off or damaged is passed over.
+// so that one which was cut off or damaged is ignored.
 func cachePath(text string) string {
 	base, err := os.UserCacheDir()
 	if err != nil {

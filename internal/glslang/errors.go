@@ -22,7 +22,7 @@ func IsTransient(err error) bool { return errors.Is(err, ErrMissing) || errors.I
 
 // An Error is the first mistake that the compiler found in a shader.
 type Error struct {
-	Source, Line int // as #line numbers them; Line is 0 for a mistake that has no place
+	Source, Line int // as #line numbers them; Line is 0 for a mistake that has no line
 	Message      string
 	Log          string // all that the compiler printed
 }
@@ -41,7 +41,7 @@ func explain(err error, log, text string) error {
 	if found == nil {
 		return fmt.Errorf("%w: %w", errFailed, err)
 	}
-	source, _ := strconv.Atoi(found[1]) // stdin, or no place, counts as 0
+	source, _ := strconv.Atoi(found[1]) // stdin, or no line, counts as 0
 	line, _ := strconv.Atoi(found[2])
 	mistake := &Error{Source: source, Line: line, Message: found[3], Log: log}
 	if mistake.Message == strayCharacter {

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -20,7 +20,7 @@ func (r *run) sizeOf(n name) image.Point {
 	case nativeCropped:
 		return r.inputSize
 	}
-	return r.surfaces[n.at(r.stage)].Size()
+	return r.images[n.at(r.stage)].Size()
 }
 
 func (r *run) valueOf(parameter int) float64 {
@@ -33,16 +33,16 @@ func (r *run) valueOf(parameter int) float64 {
 	return r.g.Clock().Seconds
 }
 
-// wanted reports whether a pass runs, and notes why not.
-func (r *run) wanted(k *kernel) bool {
+// shouldRun reports whether a pass runs, and records why not.
+func (r *run) shouldRun(k *kernel) bool {
 	if k.when.terms != nil {
 		if v, _, ok := k.when.evaluate(r); !ok || v == 0 {
-			r.skipped = cmp.Or(r.skipped, k.when.zero)
+			r.skipped = cmp.Or(r.skipped, k.when.falseWarning)
 			return false
 		}
 	}
 	for _, b := range k.binds {
-		if !r.surfaces[b.at(r.stage)].exists() {
+		if !r.images[b.at(r.stage)].exists() {
 			r.skipped = cmp.Or(r.skipped, b.missing)
 			return false
 		}
@@ -59,8 +59,8 @@ func (r *run) side(k *kernel, e *expression, now int) (int, error) {
 	switch rounded := math.Floor(float64(v) + 0.5); {
 	case !ok:
 		return now, r.errorf(e.line, "%s reads the size of %s, which is no image there", e.word, r.names[missing])
-	case !(rounded >= 1 && rounded <= guest.MaxSide):
-		return now, r.errorf(e.line, "%s must be from 1 to %d, not %.10g", e.word, guest.MaxSide, rounded)
+	case !(rounded >= 1 && rounded <= shaderformat.MaxSide):
+		return now, r.errorf(e.line, "%s must be from 1 to %d, not %.10g", e.word, shaderformat.MaxSide, rounded)
 	case int(rounded) != now && k.save.at(r.stage) == r.stage && !r.stage.resizable():
 		return now, r.errorf(e.line, "%s cannot change the size of the stage %s, from %d to %g", e.word, r.names[r.stage], now, rounded)
 	default:
@@ -69,7 +69,7 @@ func (r *run) side(k *kernel, e *expression, now int) (int, error) {
 }
 
 func (r *run) add(k *kernel) {
-	before, replaces := r.surfaces[r.stage], k.save.at(r.stage) == r.stage
+	before, replaces := r.images[r.stage], k.save.at(r.stage) == r.stage
 	width, wrongWidth := r.side(k, &k.width, before.Size().X)
 	height, wrongHeight := r.side(k, &k.height, before.Size().Y)
 	if err := cmp.Or(wrongWidth, wrongHeight); err != nil && !r.g.AnySize() {
@@ -87,32 +87,32 @@ func (r *run) add(k *kernel) {
 	if k.block != (image.Point{}) {
 		n.Tile(k.block, image.Point{})
 	}
-	guest.ChooseDerivatives(r.g, n, k.Module, k.block, k.group)
+	shaderformat.ChooseDerivatives(r.g, n, k.Module, k.block, k.group)
 	for i := range k.images {
 		b := &k.images[i]
-		s := &r.surfaces[b.name]
-		shifted := k.aligns && b.name == r.stage && (s.offset != [2]float64{} || s.spare != [2]float64{})
-		b.give(n, k.Module, s, s.Size() == size && !shifted)
+		s := &r.images[b.name]
+		shifted := k.aligns && b.name == r.stage && (s.offset != [2]float64{} || s.overhang != [2]float64{})
+		b.bindTo(n, k.Module, s, s.Size() == size && !shifted)
 	}
 	r.set(n, k, size)
 
-	after := surface{Image: n.Write(guest.Result, compute.Result{Size: size, Data: r.format(k.components)})}
+	after := stageImage{Image: n.Write(shaderformat.Result, compute.Result{Size: size, Data: r.format(k.components)})}
 	if replaces && !k.aligns {
-		for axis, side := range sidesOf(size) {
-			after.offset[axis] = before.offset[axis]*side/sidesOf(before.Size())[axis] + k.offset[axis]
+		for axis, side := range floatSize(size) {
+			after.offset[axis] = before.offset[axis]*side/floatSize(before.Size())[axis] + k.offset[axis]
 		}
-		after.spare = before.spare
+		after.overhang = before.overhang
 	}
-	r.surfaces[k.save.at(r.stage)], r.wrote = after, r.wrote || replaces
+	r.images[k.save.at(r.stage)], r.wrote = after, r.wrote || replaces
 }
 
 // set gives a pass its variables and its parameters.
 func (r *run) set(n compute.Node, k *kernel, size image.Point) {
-	s := &r.surfaces[r.stage]
-	n.Set("vkfxunit", 1/float64(size.X), 1/float64(size.Y)).Set("tex_offset", r.inputOffset[:]...).Set("vkfxalignScale", 1-s.spare[0], 1-s.spare[1]).
+	s := &r.images[r.stage]
+	n.Set("vkfxunit", 1/float64(size.X), 1/float64(size.Y)).Set("tex_offset", r.inputOffset[:]...).Set("vkfxalignScale", 1-s.overhang[0], 1-s.overhang[1]).
 		Set("vkfxalignShift", s.offset[0]/float64(s.Size().X), s.offset[1]/float64(s.Size().Y))
-	guest.SetSize(n, "input_size", r.inputSize)
-	guest.SetSize(n, "target_size", r.Size)
+	shaderformat.SetSize(n, "input_size", r.inputSize)
+	shaderformat.SetSize(n, "target_size", r.Size)
 	if k.frame {
 		n.Set("frame", float64(r.g.Clock().Frame))
 	}

@@ -1,4 +1,4 @@
-package guest
+package shaderformat
 
 import (
 	"cmp"
@@ -21,14 +21,14 @@ var (
 // Result is the binding that a shader with the [Prelude] writes.
 const Result = "out_image"
 
-// The pixels of a group, for a shader that names none. A barrier needs all of a group to reach it, and
-// derivatives need only a quad to, so derivatives through barriers take a group for each quad.
-var usualGroup, oneQuad = image.Pt(16, 8), image.Pt(2, 2)
+// Workgroup sizes, for a shader that states none. A barrier must be reached by a whole group, and a
+// derivative only by a quad. So where barriers emulate derivatives, each quad is its own group.
+var defaultGroup, oneQuad = image.Pt(16, 8), image.Pt(2, 2)
 
-// Prelude begins a shader that has these words. Bindings and constants from 2 up are free after it. A group
+// Prelude begins a shader that has these identifiers. Bindings and constants from 2 up are free after it. A group
 // of zero leaves its size to vkfx. The shader's node needs [ChooseDerivatives].
-func Prelude(words Words, group image.Point) string {
-	full, barrier := cmp.Or(group, usualGroup), cmp.Or(group, oneQuad)
+func Prelude(words Identifiers, group image.Point) string {
+	full, barrier := cmp.Or(group, defaultGroup), cmp.Or(group, oneQuad)
 	if !words.Any("dFdx", "dFdy", "fwidth", "dFdxFine", "dFdyFine", "fwidthFine", "dFdxCoarse", "dFdyCoarse", "fwidthCoarse") {
 		return fmt.Sprintf("#version 450\nlayout(local_size_x = %d, local_size_y = %d) in;\n%s", full.X, full.Y, preludeText)
 	}
@@ -48,9 +48,9 @@ func ChooseDerivatives(g *compute.Graph, n compute.Node, m *spirv.Module, block,
 	}
 	quads := g.QuadOperations() && group.X%2 == 0 && group.Y%2 == 0
 	if quads {
-		group = cmp.Or(group, usualGroup)
+		group = cmp.Or(group, defaultGroup)
 	} else {
 		group = cmp.Or(group, oneQuad)
 	}
-	n.Constant(spv.QuadSwitch, Truth(quads)).Tile(cmp.Or(block, group), image.Pt(group.X*group.Y, 1))
+	n.Constant(spv.QuadSwitch, OneIf(quads)).Tile(cmp.Or(block, group), image.Pt(group.X*group.Y, 1))
 }

@@ -16,7 +16,9 @@ const vec4 iMouse = vec4(0), iDate = vec4(0);
 #define HW_PERFORMANCE 1
 
 vec4 vkfxfragCoord() { return vec4(vec2(gl_GlobalInvocationID.xy) + 0.5, 0.5, 1); }
-void vkfxfinish(vec4 color) { vkfx_store(ivec2(gl_GlobalInvocationID.x, vkfx_gridSize().y - 1 - int(gl_GlobalInvocationID.y)), color); }
+void vkfxfinish(vec4 color) {
+    vkfx_store(ivec2(gl_GlobalInvocationID.x, vkfx_gridSize().y - 1 - int(gl_GlobalInvocationID.y)), color);
+}
 #define gl_FragCoord vkfxfragCoord()
 
 // Older spellings, and words that are free in WebGL and taken in Vulkan.

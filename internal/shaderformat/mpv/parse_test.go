@@ -72,11 +72,11 @@ func FuzzParse(f *testing.F) {
 		f.Add(text[:min(len(text), 300)] + "\n" + sound)
 	}
 	f.Add("//!TEXTURE t\n//!SIZE 1 1\n//!FORMAT rg16hf\n0034003a\n//!PARAM p\n//!TYPE CONSTANT int\n1\n//!BIND t\n//!BIND HOOKED\n//!WHEN p t.w <\n" + sound)
-	placed := regexp.MustCompile(`^f:\d+: [^\n]+$`)
+	withLine := regexp.MustCompile(`^f:\d+: [^\n]+$`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Parse("f", text)
 		if err != nil {
-			if !placed.MatchString(err.Error()) {
+			if !withLine.MatchString(err.Error()) {
 				t.Errorf("the error is %q", err)
 			}
 			return

@@ -1,4 +1,4 @@
-package guest
+package shaderformat
 
 import (
 	"regexp"
@@ -7,12 +7,12 @@ import (
 	"github.com/vkfx/vkfx/internal/glslang"
 )
 
-// Words are the names that some GLSL mentions.
-type Words map[string]bool
+// Identifiers are the names that some GLSL mentions.
+type Identifiers map[string]bool
 
-// WordsOf leaves out comments.
-func WordsOf(text string) Words {
-	words := Words{}
+// IdentifiersOf leaves out comments.
+func IdentifiersOf(text string) Identifiers {
+	words := Identifiers{}
 	parts := func(r rune) bool {
 		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	}
@@ -22,8 +22,8 @@ func WordsOf(text string) Words {
 	return words
 }
 
-// Any reports whether one of the names is among the words.
-func (w Words) Any(names ...string) bool {
+// Any reports whether one of the names is among the identifiers.
+func (w Identifiers) Any(names ...string) bool {
 	for _, name := range names {
 		if w[name] {
 			return true
@@ -38,9 +38,9 @@ var (
 	optional    = regexp.MustCompile(`\bGL_(?:EXT_shader_(?:explicit_arithmetic_types|\d+bit_storage)|AMD_gpu_shader_|KHR_shader_subgroup_(?:vote|arithmetic|ballot|shuffle|clustered|quad))`)
 )
 
-// Adapted returns a user's GLSL for [Compile], line for line. The compiler defines the macro of
+// Sanitize returns a user's GLSL for [Compile], line for line. The compiler defines the macro of
 // every extension that it knows, so tests for those that need an optional feature are made false.
-func Adapted(text string) string {
+func Sanitize(text string) string {
 	text = includeLine.ReplaceAllLiteralString(text, "#error this kind of shader cannot #include")
 	return condition.ReplaceAllStringFunc(text, func(line string) string { return optional.ReplaceAllString(line, "vkfxno$0") })
 }

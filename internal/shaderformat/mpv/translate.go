@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
 // A kernel is a pass at one of its stages, as a compute shader.
 type kernel struct {
 	*pass
-	guest.Unit
+	shaderformat.Unit
 	stage  name
 	images []boundImage
 	pushed []int // parameters
@@ -30,12 +30,12 @@ type boundImage struct {
 	sampler, size, pt, off, last, aligned string
 }
 
-// ownPixel is a sample at the pixel's own place, which texOff can make without the filter.
-var ownPixel = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]*\)`)
+// sampleAtOwnPos is a sample at the pixel's own position, which texOff can make without the filter.
+var sampleAtOwnPos = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]*\)`)
 
-// translate writes all of its own code before the body, where none of that's macros reach it.
+// translate puts all generated code before the pass's body, so that the body's macros cannot change it.
 func (f *File) translate(p *pass, stage name, values map[string][]float64) *kernel {
-	words := guest.WordsOf(p.body.text)
+	words := shaderformat.IdentifiersOf(p.body.text)
 	k := &kernel{pass: p, stage: stage, frame: words["frame"], random: words["random"], transfers: words.Any("linearize", "delinearize")}
 	if !words["hook"] {
 		k.Err = f.errorf(p.line, "the pass has no function called hook")
@@ -60,15 +60,15 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 			fmt.Fprintf(&params, "#line %d 0\n%s\n", q.line, q.declaration(q.value(values)))
 		}
 	}
-	text := ownPixel.ReplaceAllStringFunc(guest.Adapted(p.body.text), func(call string) string {
-		found := ownPixel.FindStringSubmatch(call)
+	text := sampleAtOwnPos.ReplaceAllStringFunc(shaderformat.Sanitize(p.body.text), func(call string) string {
+		found := sampleAtOwnPos.FindStringSubmatch(call)
 		if _, bound := spellings[found[1]]; !bound || found[1] != found[2] {
 			return call
 		}
 		return found[1] + "_texOff(0)"
 	})
 	k.Text = fmt.Sprintf("%slayout(push_constant) uniform vkfxParameters {\n%s};\n%s%s%s%s#line %d 0\n%s\n",
-		guest.Prelude(words, p.group), &block, k.common(), &images, k.main(), &params, p.body.line, text)
+		shaderformat.Prelude(words, p.group), &block, k.common(), &images, k.main(), &params, p.body.line, text)
 	return k
 }
 
@@ -92,7 +92,7 @@ func (k *kernel) main() string {
 	return "vec4 hook();\nvoid main() { vkfx_store(ivec2(gl_GlobalInvocationID), hook()); }\n"
 }
 
-// imageText declares an image, whose number is @ and whose places come from the function $MAP.
+// imageText declares an image, whose number is @ and whose coordinates come from the function $MAP.
 // A whole offset in an image that lies on the result's own grid needs one texel, not four.
 const imageText = `layout(binding = 2 + @) uniform sampler2D $RAW;
 layout(constant_id = 2 + @) const bool vkfxaligned@ = false;
@@ -152,14 +152,14 @@ func (f *File) declareImage(k *kernel, b bind, spellings map[string]name, block,
 	}
 }
 
-// give gives the node a bound image, if its code reads that.
-func (b *boundImage) give(n compute.Node, m *spirv.Module, s *surface, aligned bool) {
+// bindTo gives the node a bound image, if its code reads that.
+func (b *boundImage) bindTo(n compute.Node, m *spirv.Module, s *stageImage, aligned bool) {
 	size := s.Size()
-	guest.SetSize(n, b.size, size)
-	guest.SetSize(n, b.last, size.Sub(image.Pt(1, 1)))
+	shaderformat.SetSize(n, b.size, size)
+	shaderformat.SetSize(n, b.last, size.Sub(image.Pt(1, 1)))
 	n.Set(b.pt, 1/float64(size.X), 1/float64(size.Y)).Set(b.off, s.offset[:]...)
 	if _, ok := m.Constant(b.aligned); ok {
-		n.Constant(b.aligned, guest.Truth(aligned && s.sampling == 0))
+		n.Constant(b.aligned, shaderformat.OneIf(aligned && s.sampling == 0))
 	}
 	if slices.ContainsFunc(m.Bindings, func(used spirv.Binding) bool { return used.Name == b.sampler }) {
 		n.Sample(b.sampler, s.Image, s.sampling)

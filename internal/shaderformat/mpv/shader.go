@@ -11,7 +11,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/glslang"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -24,11 +24,11 @@ type shader struct {
 	scale Scaler
 
 	// The kernels between the passes. Those that the file cannot need have no module.
-	convert                               *guest.Converter
-	planes, merge, matrix, transfer, fill guest.Unit
+	convert                               *shaderformat.Converter
+	planes, merge, matrix, transfer, fill shaderformat.Unit
 
-	namesYUV, namesRGB, namesNative, namesScaled, isLinear bool
-	unwritten                                              string // the warning where no pass was skipped
+	usesYUV, usesRGB, usesNative, usesScaledChroma, isLinear bool
+	noWriteWarning                                           string // the warning where no pass was skipped
 
 	lock    sync.Mutex
 	kernels map[string][]*kernel // by the values that were compiled in
@@ -39,27 +39,28 @@ type shader struct {
 var helpers embed.FS
 
 // Read parses a file's text, and compiles it with its parameters' defaults.
-func Read(path, text string, scale Scaler) (guest.Shader, error) {
+func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 	f, err := Parse(path, text)
 	if err != nil {
 		return nil, err
 	}
 	s := &shader{
-		File: f, scale: scale, convert: guest.NewConverter(), kernels: map[string][]*kernel{},
-		namesYUV: f.mentions(luma, chroma, chromaScaled), namesRGB: f.mentions(rgb), namesNative: f.mentions(native),
-		namesScaled: f.mentions(chromaScaled), isLinear: f.hooks(linear),
-		unwritten: path + ": the shader did nothing, since no pass that ran writes the picture",
+		File: f, scale: scale, convert: shaderformat.NewConverter(), kernels: map[string][]*kernel{},
+		usesYUV: f.mentions(luma, chroma, chromaScaled), usesRGB: f.mentions(rgb), usesNative: f.mentions(native),
+		usesScaledChroma: f.mentions(chromaScaled), isLinear: f.hooks(linear),
+		noWriteWarning: path + ": the shader did nothing, since no pass that ran writes the picture",
 	}
-	units := []*guest.Unit{&s.convert.Unit}
-	need := func(needed bool, u *guest.Unit, name string) {
-		if text, _ := helpers.ReadFile("glsl/" + name + ".comp"); needed {
-			*u = guest.Unit{Name: name, Text: strings.Replace(string(text), "#pragma transfers", spirv.Transfers(), 1)}
+	units := []*shaderformat.Unit{&s.convert.Unit}
+	need := func(needed bool, u *shaderformat.Unit, name string) {
+		if needed {
+			text, _ := helpers.ReadFile("glsl/" + name + ".comp") // it is embedded
+			*u = shaderformat.Unit{Name: name, Text: strings.Replace(string(text), "#pragma transfers", spirv.Transfers(), 1)}
 			units = append(units, u)
 		}
 	}
-	need(s.namesYUV || s.namesNative, &s.planes, "planes")
-	need(s.namesYUV || s.namesNative, &s.merge, "merge")
-	need(s.namesYUV || s.namesNative, &s.matrix, "matrix")
+	need(s.usesYUV || s.usesNative, &s.planes, "planes")
+	need(s.usesYUV || s.usesNative, &s.merge, "merge")
+	need(s.usesYUV || s.usesNative, &s.matrix, "matrix")
 	need(s.isLinear, &s.transfer, "transfer")
 	need(len(f.textures) > 0, &s.fill, "fill")
 	kernels := s.compiled(nil, units...)
@@ -69,16 +70,16 @@ func Read(path, text string, scale Scaler) (guest.Shader, error) {
 			return nil, k.Err
 		}
 	}
-	return s, guest.FirstError(units...)
+	return s, shaderformat.FirstError(units...)
 }
 
-// mostCompiled bounds the sets of kernels that a shader keeps.
-const mostCompiled = 32
+// maxVariants bounds the sets of kernels that a shader keeps.
+const maxVariants = 32
 
 // compiled returns the kernels for these values of the parameters, in the file's order.
-func (s *shader) compiled(values map[string][]float64, units ...*guest.Unit) []*kernel {
-	var room [8 * maxParams]byte
-	key := room[:0]
+func (s *shader) compiled(values map[string][]float64, units ...*shaderformat.Unit) []*kernel {
+	var buffer [8 * maxParams]byte
+	key := buffer[:0]
 	for i := range s.params {
 		if p := &s.params[i]; p.mode != pushed {
 			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(p.value(values)))
@@ -99,23 +100,23 @@ func (s *shader) compiled(values map[string][]float64, units ...*guest.Unit) []*
 			}
 		}
 	}
-	guest.Compile(s.path, units...)
+	shaderformat.Compile(s.path, units...)
 	for _, k := range kernels {
-		k.Err = s.placed(k.Err, k.line)
+		k.Err = s.withLine(k.Err, k.line)
 	}
 	// The next frame may find the compiler installed, or room on the disk.
 	if slices.ContainsFunc(kernels, func(k *kernel) bool { return glslang.IsTransient(k.Err) }) {
 		return kernels
 	}
-	if len(s.kernels) == mostCompiled {
+	if len(s.kernels) == maxVariants {
 		clear(s.kernels)
 	}
 	s.kernels[string(key)] = kernels
 	return kernels
 }
 
-// placed gives a line to a compiler's error that has none.
-func (s *shader) placed(err error, line int) error {
+// withLine adds a line number to a compiler's error that has none.
+func (s *shader) withLine(err error, line int) error {
 	if err == nil || glslang.IsTransient(err) {
 		return err
 	} else if cause, bare := strings.CutPrefix(err.Error(), s.path+": "); bare {
@@ -126,24 +127,24 @@ func (s *shader) placed(err error, line int) error {
 
 func (s *shader) Warnings() []string { return s.warnings }
 
-func (s *shader) Params() (all []guest.Param) {
+func (s *shader) Params() (all []shaderformat.Param) {
 	for _, p := range s.params {
 		all = append(all, p.Param)
 	}
 	return all
 }
 
-func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
+func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool) {
 	r, ok := s.runs.Get().(*run)
 	if !ok {
-		r = &run{surfaces: make([]surface, len(s.names))}
+		r = &run{images: make([]stageImage, len(s.names))}
 	}
 	defer s.runs.Put(r)
-	clear(r.surfaces)
-	*r = run{shader: s, Call: c, g: g, kernels: s.compiled(c.Values), surfaces: r.surfaces, inputSize: c.Picture.Size()}
+	clear(r.images)
+	*r = run{shader: s, Call: c, g: g, kernels: s.compiled(c.Values), images: r.images, inputSize: c.Picture.Size()}
 	result := r.all()
 	if !r.wrote && !g.AnySize() {
-		g.Warn(cmp.Or(r.skipped, s.unwritten))
+		g.Warn(cmp.Or(r.skipped, s.noWriteWarning))
 	}
 	return result, r.wrote
 }

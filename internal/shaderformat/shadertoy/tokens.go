@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A token is a word, a number or one mark of preprocessed GLSL.
+// A token is a word, a number or one symbol of preprocessed GLSL.
 type token struct {
 	text       string
 	start, end int // in bytes
@@ -74,7 +74,7 @@ func (s *scanner) skip() token {
 	}
 }
 
-// skipUntil stops before the first of the marks that is in no bracket.
+// skipUntil stops before the first of the symbols that is in no bracket.
 func (s *scanner) skipUntil(marks string) {
 	for !s.done() && !strings.Contains(marks, s.peek().text) {
 		s.skip()

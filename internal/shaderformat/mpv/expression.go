@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 )
 
 // An expression is in reverse Polish. Its zero value is that of a directive that was left out.
 type expression struct {
-	line  int
-	word  string // its directive's
-	terms []term
-	zero  string // why the pass was skipped, if for this
+	line         int
+	word         string // its directive's
+	terms        []term
+	falseWarning string // the warning, if this is why the pass was skipped
 }
 
 type term struct {
@@ -36,7 +36,7 @@ const (
 	operator
 )
 
-func truth(b bool) float32 { return float32(guest.Truth(b)) }
+func oneIf(b bool) float32 { return float32(shaderformat.OneIf(b)) }
 
 // The arithmetic is in 32 bits, as that decides which side of a threshold a ratio falls.
 var operators = map[string]func(a, b float32) float32{
@@ -45,9 +45,9 @@ var operators = map[string]func(a, b float32) float32{
 	"*": func(a, b float32) float32 { return a * b },
 	"/": func(a, b float32) float32 { return a / b },
 	"%": func(a, b float32) float32 { return float32(math.Mod(float64(a), float64(b))) },
-	">": func(a, b float32) float32 { return truth(a > b) },
-	"<": func(a, b float32) float32 { return truth(a < b) },
-	"=": func(a, b float32) float32 { return truth(max(a-b, b-a) <= 1e-6*max(a, -a, b, -b)) },
+	">": func(a, b float32) float32 { return oneIf(a > b) },
+	"<": func(a, b float32) float32 { return oneIf(a < b) },
+	"=": func(a, b float32) float32 { return oneIf(max(a-b, b-a) <= 1e-6*max(a, -a, b, -b)) },
 }
 
 var sides = map[string]termKind{"w": widthOf, "width": widthOf, "h": heightOf, "height": heightOf}
@@ -76,7 +76,7 @@ func (f *File) readExpression(d directive) (expression, error) {
 	if e.reads(func(n name) bool { return n == output }) {
 		why += ". That reads the size of OUTPUT, so try :scale=2"
 	}
-	e.zero = f.idle(d.line, why)
+	e.falseWarning = f.didNothing(d.line, why)
 	return e, nil
 }
 
@@ -114,8 +114,8 @@ type scope interface {
 
 // evaluate returns the expression's value, or else false and the image that is missing.
 func (e expression) evaluate(s scope) (value float32, missing name, ok bool) {
-	var room [maxTerms]float32
-	stack := room[:0]
+	var buffer [maxTerms]float32
+	stack := buffer[:0]
 	for _, t := range e.terms {
 		switch last := len(stack) - 1; t.kind {
 		case constant:
@@ -123,7 +123,7 @@ func (e expression) evaluate(s scope) (value float32, missing name, ok bool) {
 		case parameter:
 			stack = append(stack, float32(s.valueOf(t.index)))
 		case negation:
-			stack[last] = truth(stack[last] == 0)
+			stack[last] = oneIf(stack[last] == 0)
 		case operator:
 			stack = append(stack[:last-1], t.apply(stack[last-1], stack[last]))
 		case widthOf, heightOf:

@@ -4,7 +4,7 @@
 
 layout(binding = 2) uniform sampler2D chroma;
 layout(push_constant) uniform Parameters {
-    vec2 scale, shift; // from a pixel to its place in chroma
+    vec2 scale, shift; // from a pixel to its position in chroma
 };
 
 vec4 effect(ivec2 p) { return vec4(pixel(p).r, textureLod(chroma, vec2(p) * scale + shift, 0.0).rg, 1); }

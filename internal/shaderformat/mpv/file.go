@@ -47,7 +47,7 @@ const (
 	nativeCropped
 )
 
-var givenNames = []string{
+var builtinNames = []string{
 	"RGB", "LUMA", "CHROMA", "CHROMA_SCALED", "NATIVE", "MAIN", "LINEAR", "PREKERNEL", "POSTKERNEL", "SCALED", "PREOUTPUT", "OUTPUT",
 	"HOOKED", "NATIVE_CROPPED",
 }
@@ -94,7 +94,7 @@ type pass struct {
 type bind struct {
 	name
 	line    int
-	missing string // why the pass was skipped, if for this
+	missing string // the warning, if this is why the pass was skipped
 }
 
 // intern returns an image's name, which may be new.

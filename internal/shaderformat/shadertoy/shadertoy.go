@@ -1,5 +1,5 @@
 // Package shadertoy runs single-pass Shadertoy shaders. Such a shader has y pointing up, so its
-// images are turned over as they are read, and its result as it is stored.
+// images are flipped as they are read, and its result as it is stored.
 package shadertoy
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/glslang"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -25,16 +25,16 @@ func Is(text string) bool {
 	if !strings.Contains(text, "mainImage") {
 		return false
 	}
-	words := guest.WordsOf(text)
+	words := shaderformat.IdentifiersOf(text)
 	return words["mainImage"] && !words["main"] && !strings.Contains(glslang.WithoutComments(text), "vkfx.glsl")
 }
 
 type shader struct {
-	name    string
-	module  *spirv.Module
-	convert *guest.Converter
-	ticks   bool // whether it reads the clock
-	sizes   bool // whether it reads those of the channels
+	name       string
+	module     *spirv.Module
+	convert    *shaderformat.Converter
+	readsClock bool // whether it reads the clock
+	sizes      bool // whether it reads the channels' sizes
 
 	warnings []string
 }
@@ -50,15 +50,15 @@ var (
 const firstLine = "#line 1 0\n"
 
 // Read compiles a file's text.
-func Read(path, text string) (guest.Shader, error) {
-	words := guest.WordsOf(text)
-	text = strings.TrimRight(guest.Adapted(text), " \t\r\n")
+func Read(path, text string) (shaderformat.Shader, error) {
+	words := shaderformat.IdentifiersOf(text)
+	text = strings.TrimRight(shaderformat.Sanitize(text), " \t\r\n")
 	// An error in the call of mainImage is reported at the last line that names that.
 	line := 1 + strings.Count(text[:max(strings.LastIndex(text, "mainImage"), 0)], "\n")
-	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", guest.Prelude(words, image.Point{}), before, firstLine, text, line, after)
+	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", shaderformat.Prelude(words, image.Point{}), before, firstLine, text, line, after)
 	s := &shader{
 		name: filepath.Base(path), sizes: words["iChannelResolution"],
-		ticks: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
+		readsClock: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
 	}
 	err := s.compileWithZeroes(path, text)
 	if err != nil && !glslang.IsTransient(err) {
@@ -87,23 +87,23 @@ func (s *shader) compileWithZeroes(path, text string) error {
 }
 
 func (s *shader) compile(path, text string) error {
-	unit := &guest.Unit{Text: text}
-	s.convert = guest.NewConverter()
-	guest.Compile(path, unit, &s.convert.Unit)
+	unit := &shaderformat.Unit{Text: text}
+	s.convert = shaderformat.NewConverter()
+	shaderformat.Compile(path, unit, &s.convert.Unit)
 	s.module = unit.Module
-	return guest.FirstError(unit, &s.convert.Unit)
+	return shaderformat.FirstError(unit, &s.convert.Unit)
 }
 
-func (*shader) Params() []guest.Param { return nil }
-func (s *shader) Warnings() []string  { return s.warnings }
+func (*shader) Params() []shaderformat.Param { return nil }
+func (s *shader) Warnings() []string         { return s.warnings }
 
 var channels = [...]struct{ binding, size, input string }{
 	{"iChannel0", "vkfxsize0", ""}, {"iChannel1", "vkfxsize1", "ichannel1"}, {"iChannel2", "vkfxsize2", "ichannel2"}, {"iChannel3", "vkfxsize3", "ichannel3"},
 }
 
-func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
+func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool) {
 	n, format := g.Node(s.name, s.module), g.Filterable(4, g.Wide())
-	guest.ChooseDerivatives(g, n, s.module, image.Point{}, image.Point{})
+	shaderformat.ChooseDerivatives(g, n, s.module, image.Point{}, image.Point{})
 	for i, channel := range channels {
 		read := slices.ContainsFunc(s.module.Bindings, func(b spirv.Binding) bool { return b.Name == channel.binding })
 		img, sampling := c.Picture, device.Sampling(0)
@@ -117,16 +117,16 @@ func (s *shader) Add(g *compute.Graph, c guest.Call) (compute.Image, bool) {
 			}
 			img, sampling = g.Matched(g.Input(name), c.Picture), device.Repeat
 		}
-		guest.SetSize(n, channel.size, img.Size())
+		shaderformat.SetSize(n, channel.size, img.Size())
 		if read {
-			to := guest.Conversion{Name: channel.binding, Matrix: mgl64.Ident4(), Format: format, KeepsAlpha: i > 0, UpsideDown: true}
+			to := shaderformat.Conversion{Name: channel.binding, Matrix: mgl64.Ident4(), Format: format, KeepsAlpha: i > 0, UpsideDown: true}
 			n.Sample(channel.binding, s.convert.Add(g, img, to), sampling)
 		}
 	}
-	if s.ticks {
+	if s.readsClock {
 		clock := g.Clock()
 		n.Set("iTime", clock.Seconds).Set("iFrame", float64(clock.Frame)).Set("iTimeDelta", clock.Interval()).Set("iFrameRate", 1/clock.Interval())
 	}
 	n.Set("iResolution", float64(c.Size.X), float64(c.Size.Y), 1)
-	return n.Write(guest.Result, compute.Result{Size: c.Size, Data: format}), true
+	return n.Write(shaderformat.Result, compute.Result{Size: c.Size, Data: format}), true
 }

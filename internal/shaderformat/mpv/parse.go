@@ -18,16 +18,18 @@ func Parse(path, text string) (*File, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, MaxSize>>20)
 	}
-	f := &File{path: path, names: slices.Clone(givenNames)}
-	// Passes come last, since they may use the parameters after them. A joined file keeps its parts' marks.
+	f := &File{path: path, names: slices.Clone(builtinNames)}
+	// Passes come last, since they may use the parameters after them. A joined file keeps its parts' byte order marks.
 	var passes []block
 	for b := range blocks(strings.ReplaceAll(text, "\uFEFF", "")) {
 		if read := readers[b.directives[0].word]; read != nil {
 			if err := read(f, b); err != nil {
 				return nil, err
 			}
-		} else if passes = append(passes, b); len(passes) > maxPasses {
+		} else if len(passes) == maxPasses {
 			return nil, f.errorf(b.directives[0].line, "the file is past the limit of %d passes", maxPasses)
+		} else {
+			passes = append(passes, b)
 		}
 	}
 	for _, b := range passes {
@@ -38,7 +40,7 @@ func Parse(path, text string) (*File, error) {
 	return f, nil
 }
 
-// each gives a block's directives to read, and a place to its error.
+// each calls read on a block's directives, and adds the file and the line to its error.
 func (f *File) each(b block, read func(directive) error) error {
 	for _, d := range b.directives {
 		if err := read(d); err != nil {
@@ -50,7 +52,7 @@ func (f *File) each(b block, read func(directive) error) error {
 
 func (f *File) readPass(b block) error {
 	p := &pass{line: b.directives[0].line, save: hooked, components: 4, body: b.body}
-	if err := f.each(b, func(d directive) error { return f.direct(p, d) }); err != nil {
+	if err := f.each(b, func(d directive) error { return f.readPassDirective(p, d) }); err != nil {
 		return err
 	}
 	p.label = cmp.Or(p.label, fmt.Sprintf("pass %d", len(f.passes)+1))
@@ -62,7 +64,7 @@ func (f *File) readPass(b block) error {
 	return nil
 }
 
-func (f *File) direct(p *pass, d directive) (err error) {
+func (f *File) readPassDirective(p *pass, d directive) (err error) {
 	switch d.word {
 	case "DESC":
 		p.label = d.description()
@@ -80,14 +82,14 @@ func (f *File) direct(p *pass, d directive) (err error) {
 		p.when, err = f.readExpression(d)
 	case "COMPONENTS":
 		var count []int
-		if count, err = d.wholes("a count", 4, 1); err == nil {
+		if count, err = d.integers("a count", 4, 1); err == nil {
 			p.components = count[0]
 		}
 	case "OFFSET":
 		return p.readOffset(d)
 	case "COMPUTE":
 		var sizes []int
-		if sizes, err = d.wholes("a block's width and height, and perhaps a group's", 1024, 2, 4); err == nil {
+		if sizes, err = d.integers("a block's width and height, and perhaps a group's", 1024, 2, 4); err == nil {
 			p.block, p.group = image.Pt(sizes[0], sizes[1]), image.Pt(sizes[len(sizes)-2], sizes[len(sizes)-1])
 		}
 	default:
@@ -117,7 +119,7 @@ func (f *File) readHook(p *pass, d directive) error {
 	case slices.Contains([]string{"SIGMOID", "XYZ", "ALPHA", "ALPHA_SCALED"}, d.rest):
 		return fmt.Errorf("the stage %s is not supported", d.rest)
 	case stage > output:
-		return fmt.Errorf("%s is no stage. They are %s", d.rest, strings.Join(givenNames[:output+1], ", "))
+		return fmt.Errorf("%s is no stage. They are %s", d.rest, strings.Join(builtinNames[:output+1], ", "))
 	case !slices.Contains(p.stages, stage):
 		p.stages = append(p.stages, stage)
 	}
@@ -132,7 +134,7 @@ func (f *File) readBind(p *pass, d directive) error {
 	case len(p.binds) == compute.MaxReads:
 		return fmt.Errorf("BIND %s is past the limit of %d in a pass", d.rest, compute.MaxReads)
 	}
-	p.binds = append(p.binds, bind{n, d.line, f.idle(d.line, "BIND "+d.rest+" names no image there")})
+	p.binds = append(p.binds, bind{n, d.line, f.didNothing(d.line, "BIND "+d.rest+" names no image there")})
 	return nil
 }
 
@@ -152,7 +154,7 @@ func (p *pass) readOffset(d directive) error {
 	return err
 }
 
-// idle is the warning of a file that wrote nothing, for a reason at a line.
-func (f *File) idle(line int, why string) string {
+// didNothing returns the warning for a file that wrote nothing, with the reason and its line.
+func (f *File) didNothing(line int, why string) string {
 	return f.errorf(line, "the shader did nothing, since %s", why).Error()
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -25,7 +25,7 @@ type texture struct {
 	name     name
 	size     image.Point
 	channels int
-	halves   bool // whether it is held as such
+	halves   bool // whether it is stored as half floats
 	sampling device.Sampling
 	texels   *compute.Table
 }
@@ -96,7 +96,7 @@ func (f *File) readTexture(b block) error {
 }
 
 func readSize(d directive) (image.Point, error) {
-	sides, err := d.wholes("a width and a height", guest.MaxSide, 2)
+	sides, err := d.integers("a width and a height", shaderformat.MaxSide, 2)
 	if count := len(strings.Fields(d.rest)); count == 1 || count == 3 {
 		return image.Point{}, fmt.Errorf("SIZE: a %dD texture is not supported", count)
 	} else if err != nil {

@@ -13,17 +13,17 @@ import (
 	"github.com/vkfx/vkfx/internal/printable"
 )
 
-// This file parts a file's text into blocks, and reads the words of their directives.
+// This file splits a file's text into blocks, and reads the words of their directives.
 
-const mark = "//!"
+const directivePrefix = "//!"
 
-// A directive is a line that starts with the mark.
+// A directive is a line that starts with //!.
 type directive struct {
 	line       int
 	word, rest string
 }
 
-// A body is the text from a block's last directive to the next mark.
+// A body is the text from a block's last directive to the next //!.
 type body struct {
 	line int
 	text string
@@ -34,12 +34,12 @@ type block struct {
 	body       body
 }
 
-// blocks finds a mark in the middle of a line too, as mpv does, so that files which lack their
+// blocks finds //! in the middle of a line too, as mpv does, so that files which lack their
 // last newline can be joined. Blank lines do not end a run of directives, unless a new block follows.
 func blocks(text string) iter.Seq[block] {
 	return func(yield func(block) bool) {
 		var b block
-		before, text, more := strings.Cut(text, mark)
+		before, text, more := strings.Cut(text, directivePrefix)
 		for line := 1 + strings.Count(before, "\n"); more; {
 			header, rest, _ := strings.Cut(text, "\n")
 			d := directive{line: line, word: strings.TrimSpace(header)}
@@ -52,7 +52,7 @@ func blocks(text string) iter.Seq[block] {
 				}
 				b = block{}
 			}
-			before, text, more = strings.Cut(rest, mark)
+			before, text, more = strings.Cut(rest, directivePrefix)
 			b.directives, b.body = append(b.directives, d), body{line + 1, before}
 			line += 1 + strings.Count(before, "\n")
 			if strings.TrimSpace(before) != "" || !more {
@@ -95,8 +95,8 @@ func (d directive) description() string {
 	return printable.Line(strings.Join(strings.Fields(d.rest), " "))
 }
 
-// wholes returns a directive's numbers, each from 1 to most.
-func (d directive) wholes(usage string, most int, counts ...int) ([]int, error) {
+// integers returns a directive's numbers, each from 1 to most.
+func (d directive) integers(usage string, most int, counts ...int) ([]int, error) {
 	words, err := d.fields(usage, counts...)
 	values := make([]int, len(words))
 	for i, word := range words {

@@ -1,6 +1,6 @@
-// Package guest is what shaders written for other programs have in common. Each format has a
+// Package shaderformat holds what mpv and Shadertoy shaders have in common. Each format has a
 // package below this one, which turns a file into nodes through the public API of package compute.
-package guest
+package shaderformat
 
 import (
 	"image"
@@ -20,7 +20,7 @@ type Shader interface {
 
 // A Call is one use of a shader.
 type Call struct {
-	Picture compute.Image // as it came
+	Picture compute.Image // in the form that the effect before left it
 	Size    image.Point   // of the result
 	// Values hold one number for each parameter that is given, by its name in lower case.
 	Values map[string][]float64
@@ -32,7 +32,7 @@ type Param struct {
 	Type              spirv.Scalar
 	Default, Min, Max float64
 	Choices           []string // name the values from 0 up
-	Supplied          bool     // unless it is given
+	Supplied          bool     // whether vkfx gives it a value, unless the user does
 }
 
 // MaxSide is the limit of any image that a shader asks for.
@@ -43,8 +43,8 @@ func SetSize(n compute.Node, name string, size image.Point) {
 	n.Set(name, float64(size.X), float64(size.Y))
 }
 
-// Truth is a bool as a constant takes it.
-func Truth(b bool) float64 {
+// OneIf converts a bool for a specialization constant.
+func OneIf(b bool) float64 {
 	if b {
 		return 1
 	}

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/glslang"
-	"github.com/vkfx/vkfx/internal/guest"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
 type param struct {
-	guest.Param
+	shaderformat.Param
 	key  string // its name in lower case
 	line int
 	mode paramMode
@@ -40,7 +40,7 @@ var scalars = [...]struct {
 }
 
 func (f *File) readParam(b block) error {
-	p, typed, lists := param{Param: guest.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}, false, false
+	p, typed, isEnum := param{Param: shaderformat.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}, false, false
 	err := f.each(b, func(d directive) (err error) {
 		ok := true
 		switch d.word {
@@ -52,7 +52,7 @@ func (f *File) readParam(b block) error {
 		case "DESC":
 			p.Help = d.description()
 		case "TYPE":
-			lists, err = p.readType(d)
+			isEnum, err = p.readType(d)
 			typed = true
 		case "MINIMUM":
 			p.Min, ok = number(d.rest)
@@ -73,14 +73,14 @@ func (f *File) readParam(b block) error {
 	}
 	p.key, p.Supplied = strings.ToLower(p.Name), p.Name == "PTS"
 	p.Min, p.Max = max(p.Min, scalars[p.Type].low), min(p.Max, scalars[p.Type].high)
-	if err := p.readDefault(strings.Fields(glslang.WithoutComments(b.body.text)), lists); err != nil {
+	if err := p.readDefault(strings.Fields(glslang.WithoutComments(b.body.text)), isEnum); err != nil {
 		return f.errorf(b.body.line, "PARAM %s: %v", p.Name, err)
 	}
 	return f.addParam(p)
 }
 
 // readType reports whether the parameter is an enum.
-func (p *param) readType(d directive) (lists bool, err error) {
+func (p *param) readType(d directive) (isEnum bool, err error) {
 	words := strings.Fields(d.rest)
 	take := func(word string) bool {
 		at := slices.Index(words, word)
@@ -89,7 +89,7 @@ func (p *param) readType(d directive) (lists bool, err error) {
 		}
 		return at >= 0
 	}
-	lists = take("ENUM")
+	isEnum = take("ENUM")
 	if !take("DYNAMIC") && take("CONSTANT") {
 		p.mode = declared
 	}
@@ -105,16 +105,16 @@ func (p *param) readType(d directive) (lists bool, err error) {
 	default:
 		return false, d.takes("float, int, uint or DEFINE, perhaps after ENUM, DYNAMIC or CONSTANT")
 	}
-	return lists, nil
+	return isEnum, nil
 }
 
-func (p *param) readDefault(words []string, lists bool) error {
+func (p *param) readDefault(words []string, isEnum bool) error {
 	switch {
 	case len(words) == 0:
 		return errors.New("its default is missing")
-	case lists && len(words) > maxChoices:
+	case isEnum && len(words) > maxChoices:
 		return fmt.Errorf("it is past the limit of %d names", maxChoices)
-	case lists:
+	case isEnum:
 		if at := slices.IndexFunc(words, func(word string) bool { return !identifier.MatchString(word) }); at >= 0 {
 			return fmt.Errorf("%s is no name", quoted(words[at]))
 		}
@@ -132,7 +132,7 @@ func (p *param) readDefault(words []string, lists bool) error {
 	return nil
 }
 
-// addParam takes a repeat, which joined files may have, for the same parameter.
+// addParam accepts an identical repeat, which concatenated files may have.
 func (f *File) addParam(p param) error {
 	at := slices.IndexFunc(f.params, func(other param) bool { return other.key == p.key })
 	switch {

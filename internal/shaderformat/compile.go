@@ -1,4 +1,4 @@
-package guest
+package shaderformat
 
 import (
 	_ "embed"
@@ -53,7 +53,7 @@ func FirstError(units ...*Unit) error {
 //go:embed glsl/convert.comp
 var convertText string
 
-// A Converter makes of a picture data that a sampler can filter.
+// A Converter turns a picture into data that a sampler can filter.
 type Converter struct{ Unit }
 
 // NewConverter returns one that is yet to be compiled.
@@ -71,6 +71,6 @@ type Conversion struct {
 // Add converts img's straight, encoded colour.
 func (c *Converter) Add(g *compute.Graph, img compute.Image, to Conversion) compute.Image {
 	return g.Node(to.Name, c.Module).Read("source", g.Straight(img, compute.Encoded)).Set("matrix", to.Matrix[:]...).
-		Constant("KEEPS_ALPHA", Truth(to.KeepsAlpha && !img.Opaque())).Constant("UPSIDE_DOWN", Truth(to.UpsideDown)).
+		Constant("KEEPS_ALPHA", OneIf(to.KeepsAlpha && !img.Opaque())).Constant("UPSIDE_DOWN", OneIf(to.UpsideDown)).
 		Write("target", compute.Result{Data: to.Format})
 }

@@ -10,7 +10,7 @@ import (
 
 // WebGL starts every variable at zero, and shaders rely on it, but Vulkan leaves one undefined. The zeroes go
 // into the GLSL because SPIR-V no longer says where a variable was declared, and one in a loop needs its zero on
-// every turn.
+// every iteration.
 
 var builtinType = regexp.MustCompile(`^(?:void|bool|u?int|float|[biu]?vec[234]|mat[234](?:x[234])?)$`)
 
@@ -21,7 +21,7 @@ type variableType struct {
 }
 
 // hasZeroConstructor reports whether the type's name followed by (0) is its zero. Structs and arrays take theirs
-// from a spare variable with a null initializer. That cannot go on the variable itself, since it would run only
+// from a temporary with a null initializer. That cannot go on the variable itself, since it would run only
 // on entry to the function.
 func (t variableType) hasZeroConstructor() bool {
 	return t.dimensions == "" && builtinType.MatchString(t.name)
@@ -34,9 +34,9 @@ type insertion struct {
 
 type zeroer struct {
 	scanner
-	structs    map[string]bool
-	insertions []insertion
-	spares     int
+	structs     map[string]bool
+	insertions  []insertion
+	temporaries int
 }
 
 // withZeroes returns preprocessed GLSL in which every variable and out parameter starts at zero, and a function
@@ -62,9 +62,9 @@ func (z *zeroer) insert(at int, text string) {
 
 func (z *zeroer) isType(t token) bool { return z.structs[t.text] || builtinType.MatchString(t.text) }
 
-func (z *zeroer) newSpare() string {
-	z.spares++
-	return fmt.Sprint("vkfxzero", z.spares)
+func (z *zeroer) newTemporary() string {
+	z.temporaries++
+	return fmt.Sprint("vkfxzero", z.temporaries)
 }
 
 // declaration takes at least one token. Only in a declaration does a name follow a type.
@@ -104,13 +104,13 @@ func (z *zeroer) variable(typ variableType, name token) {
 	case typ.hasZeroConstructor():
 		z.insert(end.start, " = "+typ.name+"(0)")
 	default:
-		spare, separator := z.newSpare(), ", "
+		temporary, separator := z.newTemporary(), ", "
 		if z.structs[name.text] {
 			// After a comma the compiler would take the name for the type's, so it needs a declaration of its own.
 			separator = "; " + typ.name + shared + " "
 		}
-		z.insert(name.start, spare+own+" = {}"+separator)
-		z.insert(end.start, " = "+spare)
+		z.insert(name.start, temporary+own+" = {}"+separator)
+		z.insert(end.start, " = "+temporary)
 	}
 }
 
@@ -155,6 +155,6 @@ func (z *zeroer) statement(lead string, typ variableType) string {
 	if typ.hasZeroConstructor() {
 		return fmt.Sprintf(" %s %s(0); ", lead, typ.name)
 	}
-	spare := z.newSpare()
-	return fmt.Sprintf(" %s %s%s = {}; %s %s; ", typ.name, spare, typ.dimensions, lead, spare)
+	temporary := z.newTemporary()
+	return fmt.Sprintf(" %s %s%s = {}; %s %s; ", typ.name, temporary, typ.dimensions, lead, temporary)
 }
