@@ -24,5 +24,6 @@ func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)
-	return filter(g, "aberration", "aberration", g.Premultiplied(img, compute.Working)).Set("amount", e.Amount.Value()*h/math.Hypot(w/2, h/2)).Write(target, likeSource)
+	return filter(g, "aberration", "aberration", g.Premultiplied(img, compute.Working)).
+		Set("amount", e.Amount.Value()*h/math.Hypot(w/2, h/2)).Write(target, likeSource)
 }

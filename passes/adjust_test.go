@@ -26,7 +26,8 @@ func TestEveryParameterTakesItsOwnNumbersWithoutAllocating(t *testing.T) {
 			}
 			made := testing.AllocsPerRun(5, func() { err = passes.Adjust(e, p.Name, numbers...) })
 			if after, _ := passes.Describe(e); err != nil || made > 0 || !slices.Equal(after.Params[i].Numbers(), numbers) {
-				t.Errorf("%s of %s: %v became %q, with %v allocations: %v", p.Name, effect.Name, numbers, after.Params[i].Value, made, err)
+				t.Errorf("%s of %s: %v became %q, with %v allocations: %v", p.Name,
+					effect.Name, numbers, after.Params[i].Value, made, err)
 			}
 		}
 	}

@@ -38,5 +38,8 @@ func (a Anchor) corner(outer, inner image.Point) image.Point {
 
 // viewOf is the move that shows a rectangle, which may reach outside the picture.
 func viewOf(r image.Rectangle) compute.Move {
-	return compute.Move{Size: r.Size(), Origin: mgl64.Vec2{float64(r.Min.X), float64(r.Min.Y)}, Right: mgl64.Vec2{1, 0}, Down: mgl64.Vec2{0, 1}}
+	return compute.Move{
+		Size: r.Size(), Origin: mgl64.Vec2{float64(r.Min.X), float64(r.Min.Y)},
+		Right: mgl64.Vec2{1, 0}, Down: mgl64.Vec2{0, 1},
+	}
 }

@@ -21,7 +21,8 @@ type AO struct {
 
 // Declare implements [Declared].
 func (e *AO) Declare(d *Declaration) {
-	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth.", "ao=0.8:fov=37:intensity=2:only=1")
+	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth.",
+		"ao=0.8:fov=37:intensity=2:only=1")
 	d.Number(&e.Radius, "radius", 0.5, 0.000001, 65504, "how far a surface can be and still hide light, in depth's units")
 	d.Number(&e.FOV, "fov", 40, 1, 179, "the camera's vertical field of view, in degrees")
 	d.Number(&e.Intensity, "intensity", 1, 0, 16, "the power that the open share is raised to; 1 is true to life")
@@ -46,7 +47,8 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 	occlusion := g.Follow(e.occlusion(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
 	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
-	n := builtin(g, "ao", "ao/apply").Read(other, occlusion).Set("only", e.Only.Value()).Set("intensity", e.Intensity.Value())
+	n := builtin(g, "ao", "ao/apply").Read(other, occlusion).Set("only", e.Only.Value()).
+		Set("intensity", e.Intensity.Value())
 	setVec3(n, "white", white.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }
@@ -66,10 +68,12 @@ func (e AO) occlusion(g *compute.Graph, depth compute.Image, aspect float64) com
 		Set("pixelRay", height*aspect/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.Value()).
 		Set("maxPixels", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
 	for a, name := range (axisNames{"ao.x", "ao.y"}) {
-		occlusion = filter(g, name, "ao/blur", occlusion).Constant("AXIS", float64(a)).Set("radius", e.Radius.Value()).Write(target, likeSource)
+		occlusion = filter(g, name, "ao/blur", occlusion).Constant("AXIS", float64(a)).
+			Set("radius", e.Radius.Value()).Write(target, likeSource)
 	}
 	if small == depth {
 		return occlusion
 	}
-	return kernelOn(g, "ao.enlarge", "ao/upsample", depth).Read("halfSize", occlusion).Write(target, compute.Result{Data: spirv.R16F})
+	return kernelOn(g, "ao.enlarge", "ao/upsample", depth).Read("halfSize", occlusion).
+		Write(target, compute.Result{Data: spirv.R16F})
 }

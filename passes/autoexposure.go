@@ -36,7 +36,8 @@ const exposureBytes = 16 // of the struct in exposure.glsl
 
 var (
 	histogramTile  = image.Pt(128, 64) // as in autoexposure/histogram.comp
-	histogramGroup = axisKnobs{compute.NewKnob("autoexposure.width", 64, 8, 32, 128), compute.NewKnob("autoexposure.height", 2, 1)}
+	histogramGroup = axisKnobs{compute.NewKnob("autoexposure.width", 64, 8, 32, 128),
+		compute.NewKnob("autoexposure.height", 2, 1)}
 )
 
 // Add implements [Effect].
@@ -50,8 +51,10 @@ func (e AutoExposure) Add(g *compute.Graph, img compute.Image) compute.Image {
 		Tile(histogramTile, knobPoint(g, histogramGroup)).WriteBuffer("Histogram", 0)
 
 	history := g.BufferHistory("autoexposure", exposureBytes)
-	now := builtin(g, "autoexposure.adapt", "autoexposure/adapt").ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
-		Set("percentiles", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).Set("times", e.Rise.Value(), e.Fall.Value()).
+	now := builtin(g, "autoexposure.adapt", "autoexposure/adapt").
+		ReadBuffer("Histogram", histogram).ReadBuffer("Last", history.Previous).
+		Set("percentiles", e.Low.Value(), e.High.Value()).Set("range", e.Min.Value(), e.Max.Value()).
+		Set("times", e.Rise.Value(), e.Fall.Value()).
 		Set("seconds", math.Trunc(g.Clock().Seconds), math.Mod(g.Clock().Seconds, 1)).
 		Set("key", math.Log2(e.Key.Value())).Set("first", oneIf(!history.Valid)).
 		Grid(image.Pt(1, 1)).WriteBuffer("Next", exposureBytes)

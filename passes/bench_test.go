@@ -25,7 +25,8 @@ func BenchmarkSSSMask(b *testing.B) {
 	defer func() { check(dev.Close()) }()
 	src, err := bench.Inputs(b.Context(), dev, compute.Layout{Size: image.Pt(1920, 1080)})
 	check(err)
-	program, err := compute.Load(dev, passes.Chain{passes.SSS{Strength: passes.Set(2000.0)}}.Build, compute.Options{Timing: true})
+	program, err := compute.Load(dev, passes.Chain{passes.SSS{Strength: passes.Set(2000.0)}}.Build,
+		compute.Options{Timing: true})
 	check(err)
 
 	var masks [2]compute.Frame

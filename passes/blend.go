@@ -37,7 +37,8 @@ func (e *Blend) Declare(d *Declaration) {
 	Choose(d, &e.Mode, "mode", blendModes, "how the colours combine")
 	d.Number(&e.Opacity, "opacity", 1, 0, 1, "multiplies the overlay's alpha")
 	d.Word(&e.With, "with", "overlay", "the input, or an earlier pass of a preset")
-	d.Point(&e.At, "at", -compute.MaxSide, compute.MaxSide, "x/y in pixels, inwards from the anchor; with any of these three, the overlay is not stretched")
+	d.Point(&e.At, "at", -compute.MaxSide, compute.MaxSide,
+		"x/y in pixels, inwards from the anchor; with any of these three, the overlay is not stretched")
 	ChooseOpt(d, &e.Anchor, "anchor", TopLeft, anchors, "where the overlay lies")
 	d.Point(&e.Size, "size", 0, compute.MaxSide, "width/height of the overlay; a side of 0 keeps its aspect")
 	d.Derived("its own")

@@ -33,9 +33,11 @@ func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 		glow = tapsNode(g, "bloom.extract", img, small, centres(img.Size(), small), tap{weight: 1}).
 			Constant(amplified, 1).Write(target, compute.Result{Size: small})
 	}
-	glow = builtin(g, "bloom.threshold", "bloom/threshold").Set("threshold", e.Threshold.Value()).Inline().Map(glow, compute.FiltersAlpha)
+	glow = builtin(g, "bloom.threshold", "bloom/threshold").Set("threshold", e.Threshold.Value()).
+		Inline().Map(glow, compute.FiltersAlpha)
 	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.Value(), e.Spread.Value()})
 	// Enlarging by a power of two takes weights that any sampler has exactly.
 	exact := factor&(factor-1) == 0 && !dynamicResolution(g) && small.Mul(factor) == img.Size()
-	return addNode(g, "bloom.add", glow, e.Intensity.Value()).Constant(amplified, oneIf(!exact)).Map(img, compute.FiltersAlpha)
+	return addNode(g, "bloom.add", glow, e.Intensity.Value()).
+		Constant(amplified, oneIf(!exact)).Map(img, compute.FiltersAlpha)
 }

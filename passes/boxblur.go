@@ -16,7 +16,8 @@ func (e *BoxBlur) Declare(d *Declaration) {
 // maxWeightedBox is the radius past which a running sum is the faster.
 const maxWeightedBox = 12
 
-var boxStrip = axisKnobs{compute.NewKnob("boxblur.strip.x", 128, 2048, 64, 512), compute.NewKnob("boxblur.strip.y", 128, 1152, 64, 512)}
+var boxStrip = axisKnobs{compute.NewKnob("boxblur.strip.x", 128, 2048, 64, 512),
+	compute.NewKnob("boxblur.strip.y", 128, 1152, 64, 512)}
 
 // Add implements [Effect].
 func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
@@ -35,7 +36,8 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	for i, name := range names {
 		a := axis(i)
 		strip := g.Knob(boxStrip[a])
-		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).Set("radius", float64(radius)).Write(target, likeSource)
+		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).
+			Set("radius", float64(radius)).Write(target, likeSource)
 	}
 	return img
 }

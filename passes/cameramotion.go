@@ -25,7 +25,8 @@ func (e CameraMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
 	homography, parallax := reprojection(&d, e.Current, e.Previous)
 	if d.OK(g) {
 		g.Name(MotionInput, kernelOn(g, "cameramotion", "cameramotion", g.Depth(DepthInput)).
-			Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).Write(target, compute.Result{Data: spirv.RG16F}))
+			Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
+			Write(target, compute.Result{Data: spirv.RG16F}))
 	}
 	return img
 }
@@ -34,7 +35,8 @@ func (e CameraMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
 func reprojection(d *Declaration, current, previous mgl32.Mat4) (homography mgl64.Mat3, parallax mgl64.Vec3) {
 	now, nowOffset := withoutZ(current)
 	before, beforeOffset := withoutZ(previous)
-	d.Require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0, "Current and Previous must be perspective view-projection matrices")
+	d.Require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0,
+		"Current and Previous must be perspective view-projection matrices")
 	// A point's clip x, y and w fix it without z, and w is its depth times a constant.
 	homography = before.Mul3(now.Inv())
 	return homography, beforeOffset.Sub(homography.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())

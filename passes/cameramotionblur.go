@@ -34,6 +34,7 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	}
 	depth := depthUnder(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)
-	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
+	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).
+		Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
 		Set("shutter", e.Shutter.Value()).Set("maxLength", e.Limit.Value()*float64(img.Size().Y)).Write(target, likeSource)
 }

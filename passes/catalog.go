@@ -146,7 +146,8 @@ func Register(e Declared) error {
 		names = append(names, p.name)
 	}
 	if at := slices.IndexFunc(names, func(name string) bool { return !plainName.MatchString(name) }); at >= 0 {
-		return fmt.Errorf("%T: a chain cannot hold the name %q: use lower-case letters, then also digits and _ . -", e, names[at])
+		return fmt.Errorf("%T: a chain cannot hold the name %q: use lower-case letters, then also digits and _ . -",
+			e, names[at])
 	}
 	added.name = t.name
 

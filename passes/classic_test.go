@@ -126,7 +126,8 @@ func TestANaNDoesNotBloom(t *testing.T) {
 func TestSSSLeavesUnmaskedPixelsExact(t *testing.T) {
 	img := draw(40, 30, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
 	mask := draw(40, 30, func(x, _ int) pixel { return grey(float64(x / 20)) })
-	got := newRig(t, "sss=300", bytes8, compute.Options{}).with(passes.DepthInput, flat(40, 30, grey(.5))).with(passes.MaskInput, mask).run(img)
+	got := newRig(t, "sss=300", bytes8, compute.Options{}).with(passes.DepthInput, flat(40, 30, grey(.5))).
+		with(passes.MaskInput, mask).run(img)
 	wantSame(t, "unmasked", draw(20, 30, got.At), draw(20, 30, img.At), 0)
 	if got.At(30, 15) == img.At(30, 15) {
 		t.Error("a masked pixel is unchanged")

@@ -33,7 +33,8 @@ func rmsSteps(a, b *picture, margin int) float64 {
 func TestDebandBringsBandsNearerToTheirRamp(t *testing.T) {
 	blurred := func(img *picture) *picture { return reference.Context{}.Gaussian(img, 3, 9) }
 	for _, c := range [][2]float64{{16, 0}, {23, 0.5}, {32, 0.8}, {32, math.Pi / 2}} {
-		ramp := draw(240, 200, func(x, y int) pixel { return grey(.3 + (float64(x)*math.Cos(c[1])+float64(y)*math.Sin(c[1]))/c[0]/255) })
+		ramp := draw(240, 200,
+			func(x, y int) pixel { return grey(.3 + (float64(x)*math.Cos(c[1])+float64(y)*math.Sin(c[1]))/c[0]/255) })
 		got := apply(t, "deband", bytes8, rounded(ramp))
 		share := rmsSteps(blurred(got), blurred(ramp), 24) / rmsSteps(blurred(rounded(ramp)), blurred(ramp), 24)
 		if noise := rmsSteps(got, ramp, 24); share > 0.6 || noise > 0.7 {
@@ -57,9 +58,11 @@ func TestCleanUpOnAPhotograph(t *testing.T) {
 	}
 	for chain, c := range map[string][2]float64{"denoise=5": {5, 2.8}, "denoise=10": {10, 4.5}, "denoise=20": {20, 6.6}} {
 		noisy := rounded(clean.Map(func(p pixel) pixel {
-			return pixel{p[0] + random.NormFloat64()*c[0]/255, p[1] + random.NormFloat64()*c[0]/255, p[2] + random.NormFloat64()*c[0]/255, 1}
+			return pixel{p[0] + random.NormFloat64()*c[0]/255, p[1] + random.NormFloat64()*c[0]/255,
+				p[2] + random.NormFloat64()*c[0]/255, 1}
 		}))
-		if gain := 20 * math.Log10(rmsSteps(noisy, clean, 0)/rmsSteps(apply(t, chain, bytes8, noisy), clean, 0)); gain < c[1] {
+		gain := 20 * math.Log10(rmsSteps(noisy, clean, 0)/rmsSteps(apply(t, chain, bytes8, noisy), clean, 0))
+		if gain < c[1] {
 			t.Errorf("%s gains %.2f dB, want %g", chain, gain, c[1])
 		} else {
 			t.Logf("%s: %.2f dB", chain, gain)

@@ -25,22 +25,31 @@ var soundCubes = map[string]struct {
 	in, out pixel
 }{
 	"saved on Windows": {
-		"\ufeffTITLE my look\r\n# note\r\n\r\nLUT_3D_SIZE\t2\r\n" + strings.NewReplacer("\n", "\r\n", " ", "\t").Replace(identityRows),
+		"\ufeffTITLE my look\r\n# note\r\n\r\nLUT_3D_SIZE\t2\r\n" + strings.NewReplacer("\n", "\r\n", " ", "\t").
+			Replace(identityRows),
 		pixel{64, 128, 192}, pixel{64, 128, 192},
 	},
-	"lone CRs":           {strings.ReplaceAll("LUT_3D_SIZE 2\n"+identityRows, "\n", "\r"), pixel{64, 128, 192}, pixel{64, 128, 192}},
-	"Adobe's domain":     {"LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
-	"Resolve's range":    {"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
-	"clamped input":      {"DOMAIN_MIN .2 .2 .2\nDOMAIN_MAX .6 .6 .6\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 102, 255}, pixel{0, 127.5, 255}},
-	"1D":                 {"LUT_1D_SIZE 3\n0 1 0\n.2 .5 1\n1 0 1", pixel{127.5, 51, 51}, pixel{51, 204, 102}},
-	"shaper and 3D":      {"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE -1 3\n3 3 3\n-1 -1 -1\n" + identityRows, pixel{0, 51, 255}, pixel{255, 204, 0}},
-	"takes video levels": {"LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 255, 0}, pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 255 * 64.0 / 1023}},
-	"gives video levels": {"LUT_3D_SIZE 2\nLUT_OUT_VIDEO_RANGE\n" + identityRows, pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 0}, pixel{0, 255, 0}},
+	"lone CRs": {strings.ReplaceAll("LUT_3D_SIZE 2\n"+identityRows, "\n", "\r"),
+		pixel{64, 128, 192}, pixel{64, 128, 192}},
+	"Adobe's domain": {"LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n" + identityRows, pixel{255, 102, 0}, pixel{127.5, 51, 0}},
+	"Resolve's range": {"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n" + identityRows,
+		pixel{255, 102, 0}, pixel{127.5, 51, 0}},
+	"clamped input": {"DOMAIN_MIN .2 .2 .2\nDOMAIN_MAX .6 .6 .6\nLUT_3D_SIZE 2\n" + identityRows,
+		pixel{0, 102, 255}, pixel{0, 127.5, 255}},
+	"1D": {"LUT_1D_SIZE 3\n0 1 0\n.2 .5 1\n1 0 1", pixel{127.5, 51, 51}, pixel{51, 204, 102}},
+	"shaper and 3D": {"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE -1 3\n3 3 3\n-1 -1 -1\n" + identityRows,
+		pixel{0, 51, 255}, pixel{255, 204, 0}},
+	"takes video levels": {"LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + identityRows, pixel{0, 255, 0},
+		pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 255 * 64.0 / 1023}},
+	"gives video levels": {"LUT_3D_SIZE 2\nLUT_OUT_VIDEO_RANGE\n" + identityRows,
+		pixel{255 * 64.0 / 1023, 255 * 940.0 / 1023, 0}, pixel{0, 255, 0}},
 	"both, with a shaper": {
-		"LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n" + identityRows, pixel{0, 100, 255}, pixel{0, 100, 255},
+		"LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n" + identityRows,
+		pixel{0, 100, 255}, pixel{0, 100, 255},
 	},
 	// Trilinear would give the product of the three.
-	"tetrahedral": {"LUT_3D_SIZE 2\n" + strings.Repeat("0 0 0\n", 7) + "1 1 1\n", pixel{204, 102, 153}, pixel{102, 102, 102}},
+	"tetrahedral": {"LUT_3D_SIZE 2\n" + strings.Repeat("0 0 0\n", 7) + "1 1 1\n",
+		pixel{204, 102, 153}, pixel{102, 102, 102}},
 }
 
 var encodedFloats = compute.Layout{Format: compute.RGBA32F, Transfer: compute.SRGB}
@@ -56,12 +65,15 @@ func TestCubeDialects(t *testing.T) {
 
 func TestTwoTablesAndStrength(t *testing.T) {
 	folder := t.TempDir()
-	inverse, half := write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0"), write(t, folder, "half.cube", soundCubes["Adobe's domain"].text)
-	wantFlat(t, "both", apply(t, "lut="+inverse+":strength=0.25,lut="+half, encodedFloats, flat(2, 2, grey(.2))), grey(.175), 1e-5)
+	inverse := write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0")
+	half := write(t, folder, "half.cube", soundCubes["Adobe's domain"].text)
+	wantFlat(t, "both", apply(t, "lut="+inverse+":strength=0.25,lut="+half, encodedFloats, flat(2, 2, grey(.2))),
+		grey(.175), 1e-5)
 }
 
 func TestATableMayTakeOrGiveLinearLight(t *testing.T) {
-	path := write(t, t.TempDir(), "shaped.cube", "LUT_1D_SIZE 3\nLUT_1D_INPUT_RANGE 0 16\nLUT_3D_SIZE 2\n0 0 0\n.8 .8 .8\n1 1 1\n"+identityRows)
+	path := write(t, t.TempDir(), "shaped.cube",
+		"LUT_1D_SIZE 3\nLUT_1D_INPUT_RANGE 0 16\nLUT_3D_SIZE 2\n0 0 0\n.8 .8 .8\n1 1 1\n"+identityRows)
 	for settings, want := range map[string]float64{
 		":in=linear:out=linear":    .4,
 		":in=linear":               reference.Decode(.4),
@@ -101,7 +113,8 @@ func TestRealTables(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatal(paths, err)
 	}
-	in := conform.Frame(conform.Noise(compute.Layout{Size: image.Pt(128, 128), Alpha: compute.Opaque}, rand.New(rand.NewPCG(1, 1))), bytes8)
+	in := conform.Frame(conform.Noise(compute.Layout{Size: image.Pt(128, 128), Alpha: compute.Opaque},
+		rand.New(rand.NewPCG(1, 1))), bytes8)
 	for _, path := range paths {
 		got := apply(t, "lut='"+path+"'", bytes8, conform.Image(in))
 		// That one's domain stretches it to the identity over 0..1.
@@ -110,7 +123,8 @@ func TestRealTables(t *testing.T) {
 		}
 		// FFmpeg reads only plain 3D tables rightly.
 		if name := filepath.Base(path); name == "resolve_a6000_vivid.cube" || name == "colour_Colour_Correct.cube" {
-			cmd := exec.Command("ffmpeg", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", "128x128", "-i", "-", "-vf", "lut3d="+name, "-f", "rawvideo", "-")
+			cmd := exec.Command("ffmpeg", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", "128x128",
+				"-i", "-", "-vf", "lut3d="+name, "-f", "rawvideo", "-")
 			cmd.Dir, cmd.Stdin = filepath.Dir(path), bytes.NewReader(in.Planes[0].Pix)
 			theirs := in
 			if theirs.Planes[0].Pix, err = cmd.Output(); err != nil {
@@ -133,7 +147,8 @@ func FuzzCube(f *testing.F) {
 		cube, err := passes.ReadCube(write(t, folder, "a.cube", text))
 		if err != nil {
 			wantError(t, err, "a.cube:")
-		} else if _, err := compute.Compile(passes.Chain{passes.LUT{Cube: cube}}.Build, compute.Layouts{compute.Color: {Size: image.Pt(1, 1)}}, compute.Options{}); err != nil {
+		} else if _, err := compute.Compile(passes.Chain{passes.LUT{Cube: cube}}.Build,
+			compute.Layouts{compute.Color: {Size: image.Pt(1, 1)}}, compute.Options{}); err != nil {
 			t.Error(err)
 		}
 	})

@@ -26,6 +26,7 @@ func (e Deband) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	n := filter(g, "deband", "deband", g.Premultiplied(img, compute.Encoded)).Constant("OPAQUE", oneIf(img.Opaque()))
-	return withSeed(g, n, uint64(e.Seed.Value())|1<<40).Set("threshold", e.Threshold.Value()/255).Set("radius", e.Radius.Value()).
+	return withSeed(g, n, uint64(e.Seed.Value())|1<<40).Set("threshold", e.Threshold.Value()/255).
+		Set("radius", e.Radius.Value()).
 		Set("dither", 0.99*float64(g.OutputStep(compute.Color))).Set("grain", e.Grain.Value()/255).Write(target, likeSource)
 }

@@ -21,5 +21,6 @@ func (e Denoise) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	const loads = 58
 	sigma := max(e.Strength.Value(), 1e-3) / 255
-	return kernelOn(g, "denoise", "denoise", g.Premultiplied(img, compute.Encoded)).Loads(loads).Set("scale", 1/(27*sigma*sigma)).Write(target, likeSource)
+	return kernelOn(g, "denoise", "denoise", g.Premultiplied(img, compute.Encoded)).Loads(loads).
+		Set("scale", 1/(27*sigma*sigma)).Write(target, likeSource)
 }

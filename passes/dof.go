@@ -18,7 +18,8 @@ type DOF struct {
 
 // Declare implements [Declared].
 func (e *DOF) Declare(d *Declaration) {
-	d.Effect("dof", "Blurs what is out of focus, and turns highlights into discs. Needs the input depth.", "dof=focus=3:aperture=0.025")
+	d.Effect("dof", "Blurs what is out of focus, and turns highlights into discs. Needs the input depth.",
+		"dof=focus=3:aperture=0.025")
 	d.Number(&e.Focus, "focus", 1, 0, 65504, "the depth that stays sharp")
 	d.Number(&e.Aperture, "aperture", 0.02, 0, 0.1, "the radius of the blur at infinity, as a share of the height")
 }
@@ -52,14 +53,17 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	colors, cocs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
 	n := onePixelEachIf(f > 16, withLens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
-	far, farCoC, near, nearCoC := n.Write(target, colors), n.Write("farCoC", cocs), n.Write("nearColors", colors), n.Write("nearCoC", cocs)
+	far, farCoC := n.Write(target, colors), n.Write("farCoC", cocs)
+	near, nearCoC := n.Write("nearColors", colors), n.Write("nearCoC", cocs)
 
-	tileMax := withLens(kernelOn(g, "dof.widest", "dof/maxcoc", nearCoC)).Write(target, compute.Result{Size: ceilDiv(small, dofTile), Data: spirv.R32F})
+	tileMax := withLens(kernelOn(g, "dof.widest", "dof/maxcoc", nearCoC)).
+		Write(target, compute.Result{Size: ceilDiv(small, dofTile), Data: spirv.R32F})
 	dilated := withLens(kernelOn(g, "dof.nearby", "dof/maxcoc", tileMax)).Constant("DILATE", 1).Write(target, likeSource)
 	columns := image.Pt(small.X, ceilDiv(small, dofRows).Y)
 	n = withLens(kernelOn(g, "dof.near", "dof/near", near)).Read("cocs", nearCoC).Read("dilatedCoC", dilated).Grid(columns)
 	near, coverage := n.Write(target, colors), n.Write("nearCoverage", compute.Result{Size: small, Data: spirv.R32F})
-	far = withLens(kernelOn(g, "dof.far", "dof/far", far)).Read("cocs", farCoC).Read("nearCoverage", coverage).Grid(columns).Write(target, colors)
+	far = withLens(kernelOn(g, "dof.far", "dof/far", far)).Read("cocs", farCoC).
+		Read("nearCoverage", coverage).Grid(columns).Write(target, colors)
 	return withLens(axisY.along(g, "dof.combine", "dof/composite", img, strip)).Grid(image.Pt(size.X, small.Y)).
 		Read("depth", depth).Read("far", far).Read("near", near).Read("nearCoverage", coverage).Write(target, likeSource)
 }

@@ -10,7 +10,8 @@ import (
 var (
 	// downsampleColumns is the group that shrinks through shared memory, or 0 for registers.
 	downsampleColumns = compute.NewKnob("hdrbloom.downsample.columns", 128, 0, 64, 256)
-	downsampleStrip   = axisKnobs{compute.NewKnob("hdrbloom.downsample.strip.x", 8, 512, 64), compute.NewKnob("hdrbloom.downsample.strip.y", 8, 32, 64)}
+	downsampleStrip   = axisKnobs{compute.NewKnob("hdrbloom.downsample.strip.x", 8, 512, 64),
+		compute.NewKnob("hdrbloom.downsample.strip.y", 8, 32, 64)}
 )
 
 // hdrbloom/downsampleblock.comp is unrolled for ratios up to the first, and is worth compiling for
@@ -40,7 +41,8 @@ func downsample(g *compute.Graph, name string, img compute.Image, size image.Poi
 	for _, a := range [...]axis{axisX, axisY} {
 		if length := a.of(size); length < a.of(from) {
 			strip := max(min(g.Knob(downsampleStrip[a]), maxLoopIterations/4*length/a.of(from)), 1)
-			img = a.along(g, name, "hdrbloom/downsampleaxis", img, strip).Constant("WIDTH", width).Set("strip", float64(strip)).
+			img = a.along(g, name, "hdrbloom/downsampleaxis", img, strip).
+				Constant("WIDTH", width).Set("strip", float64(strip)).
 				Write(target, compute.Result{Size: a.point(length, (1 - a).of(img.Size()))})
 		}
 	}

@@ -47,7 +47,8 @@ func (at Position) Add(g *compute.Graph, e Effect, img compute.Image) compute.Im
 func embedsPositioned(e Effect) bool {
 	t, positioned := reflect.Indirect(reflect.ValueOf(e)).Type(), reflect.TypeFor[Positioned]()
 	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if f := t.Field(i); f.Anonymous && (f.Type.Implements(positioned) || reflect.PointerTo(f.Type).Implements(positioned)) {
+		f := t.Field(i)
+		if f.Anonymous && (f.Type.Implements(positioned) || reflect.PointerTo(f.Type).Implements(positioned)) {
 			return true
 		}
 	}

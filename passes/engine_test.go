@@ -85,7 +85,8 @@ func planes(w, h int, normals ...[3]float64) *picture {
 func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
 		t.Helper()
-		w, h := 320, map[compute.Tuning]int{compute.CPU: 240, compute.GPU: 600}[o.Tuning] // the second is worked on at half size
+		// At 600 rows, occlusion is computed at half resolution.
+		w, h := 320, map[compute.Tuning]int{compute.CPU: 240, compute.GPU: 600}[o.Tuning]
 		r, white := newRig(t, "ao", floats, o), flat(w, h, grey(1))
 		for _, plane := range [][3]float64{{0, 0, 0.25}, {0, 1, 0}, {0.9, -0.4, 0.2}, {0, 8, 0.01}, {0, 0, 0}} {
 			wantFlat(t, "a plane", r.with(passes.DepthInput, planes(w, h, plane)).run(white), grey(1), 0.002)
@@ -116,7 +117,8 @@ func TestFogFuses(t *testing.T) {
 	if _, dispatches := copiesMoved(t, "color=1.1,fog,tonemap", passes.DepthInput); dispatches != 1 {
 		t.Errorf("%d dispatches", dispatches)
 	}
-	r := newRig(t, "fog=0.5:start=1:color=white:opacity=0.8", floats, compute.Options{}).with(passes.DepthInput, columns(0.5, 3, math.Inf(1)))
+	r := newRig(t, "fog=0.5:start=1:color=white:opacity=0.8", floats, compute.Options{}).
+		with(passes.DepthInput, columns(0.5, 3, math.Inf(1)))
 	wantColumns(t, "fog", r.run(columns(0, 0, 0)), 0, 0, 0, 0.5057, 0.8)
 }
 
@@ -134,19 +136,23 @@ func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 			})
 		}
 		down, up := 2*math.Exp(-1), 2*math.Exp(-1)/math.E+3*(1-1/math.E)
-		for _, c := range []struct{ seconds, light, want float64 }{{1e6, 1. / 16, 2}, {1e6 + 0.33, 0.25, down}, {1e6 + 1.33, 1. / 32, up}, {1e6 + 9, 0, up}} {
+		for _, c := range []struct{ seconds, light, want float64 }{
+			{1e6, 1. / 16, 2}, {1e6 + 0.33, 0.25, down}, {1e6 + 1.33, 1. / 32, up}, {1e6 + 9, 0, up},
+		} {
 			r.program.SetClock(compute.Clock{Seconds: c.seconds})
 			in := scene(c.light)
 			if c.light == 0 {
 				in = flat(200, 70, grey(0))
 			}
 			got := r.run(in).At(2, 0)[0]
-			if stops, ok := passes.Exposure(r.program); !ok || !near(stops, c.want, 0.01) || !near(got, c.light*math.Exp2(c.want), got/100) {
+			if stops, ok := passes.Exposure(r.program); !ok || !near(stops, c.want, 0.01) ||
+				!near(got, c.light*math.Exp2(c.want), got/100) {
 				t.Errorf("%+v: %g stops, and a pixel of %g", c, stops, got)
 			}
 		}
 	})
-	for text, want := range map[string]passes.PreRoll{"autoexposure": {Seconds: 8}, "taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
+	for text, want := range map[string]passes.PreRoll{"autoexposure": {Seconds: 8},
+		"taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
 		if chain, err := passes.Parse(text); err != nil || chain.PreRoll() != want {
 			t.Errorf("%s has a pre-roll of %+v: %v", text, chain.PreRoll(), err)
 		}
@@ -154,7 +160,8 @@ func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 }
 
 func TestJitter(t *testing.T) {
-	for frame, want := range map[int]mgl32.Vec2{0: {0, -1. / 6}, 1: {-1. / 4, 1. / 6}, 2: {1. / 4, -7. / 18}, 9: {-1. / 4, 1. / 6}, -1: {-7. / 16, 7. / 18}} {
+	for frame, want := range map[int]mgl32.Vec2{0: {0, -1. / 6}, 1: {-1. / 4, 1. / 6},
+		2: {1. / 4, -7. / 18}, 9: {-1. / 4, 1. / 6}, -1: {-7. / 16, 7. / 18}} {
 		if got := passes.Jitter(frame); got.Sub(want).Len() > 1e-6 {
 			t.Errorf("frame %d has %v, want %v", frame, got, want)
 		}
@@ -191,7 +198,8 @@ func TestTAAConvergesToTheGroundTruth(t *testing.T) {
 					return tiles(float64(x)+0.5+dx+pan[0]*float64(n), float64(y)+0.5+dy+pan[1]*float64(n))
 				}
 				jitter := passes.Jitter(n)
-				raw := draw(side, side, func(x, y int) pixel { return grey(at(x, y, float64(jitter[0]), float64(jitter[1]))) })
+				raw := draw(side, side,
+					func(x, y int) pixel { return grey(at(x, y, float64(jitter[0]), float64(jitter[1]))) })
 				got := r.run(raw)
 				for i := 0; n >= 32 && i < side*side; i++ {
 					truth := 0.0
@@ -201,14 +209,16 @@ func TestTAAConvergesToTheGroundTruth(t *testing.T) {
 					for k, v := range []float64{shown(got.Pix[i][0]), shown(raw.Pix[i][0])} {
 						sums[k][i], squares[k][i] = sums[k][i]+v/8, squares[k][i]+v*v/8
 					}
-					errors, raws = errors+math.Pow(shown(got.Pix[i][0])-shown(truth), 2), raws+math.Pow(shown(raw.Pix[i][0])-shown(truth), 2)
+					errors += math.Pow(shown(got.Pix[i][0])-shown(truth), 2)
+					raws += math.Pow(shown(raw.Pix[i][0])-shown(truth), 2)
 				}
 			}
 			var flicker [2]float64
 			for i := range 2 * side * side {
 				flicker[i%2] += math.Sqrt(max(squares[i%2][i/2]-sums[i%2][i/2]*sums[i%2][i/2], 0))
 			}
-			t.Logf("panning by %v: %.2f of the error, and %.2f of the deviation", pan, math.Sqrt(errors/raws), flicker[0]/flicker[1])
+			t.Logf("panning by %v: %.2f of the error, and %.2f of the deviation",
+				pan, math.Sqrt(errors/raws), flicker[0]/flicker[1])
 			if math.Sqrt(errors/raws) > most || pan == [2]float64{} && flicker[0]/flicker[1] > 0.25 {
 				t.Fail()
 			}
@@ -250,7 +260,8 @@ func TestVectorBlurMakesEvenStreaks(t *testing.T) {
 			for _, motion := range []*picture{flat(1, 1, pixel{m[0] / 120, m[1] / 300}), dotted} {
 				got := r.moving(motion).run(dot(120, 300, 61, 150, 100))
 				s := momentsOf(got, nil, 0)
-				if !near(s.sum, 100, 0.5) || !near(s.x, 61, 0.01) || !near(s.y, 150, 0.01) || !near(s.sx, math.Abs(m[0])/math.Sqrt(12), 0.15) || !near(s.sy, math.Abs(m[1])/math.Sqrt(12), 0.15) {
+				if !near(s.sum, 100, 0.5) || !near(s.x, 61, 0.01) || !near(s.y, 150, 0.01) ||
+					!near(s.sx, math.Abs(m[0])/math.Sqrt(12), 0.15) || !near(s.sy, math.Abs(m[1])/math.Sqrt(12), 0.15) {
 					t.Errorf("%v, from %d columns of motion: %+v", m, motion.W, s)
 				}
 			}
@@ -283,10 +294,13 @@ func TestVectorBlurCrossesTwoStreaksBehindAPost(t *testing.T) {
 			return ground
 		})
 	}
-	r := newRig(t, "vectorblur=1", floats, compute.Options{}).with(passes.DepthInput, stage(grey(9), grey(3), grey(3), grey(1)))
-	got := r.moving(stage(pixel{}, pixel{40}, pixel{0, 36}, pixel{})).run(stage(grey(0), pixel{1, 0, 0, 1}, pixel{0, 1, 0, 1}, pixel{0, 0, 1, 1}))
+	r := newRig(t, "vectorblur=1", floats, compute.Options{}).
+		with(passes.DepthInput, stage(grey(9), grey(3), grey(3), grey(1)))
+	got := r.moving(stage(pixel{}, pixel{40}, pixel{0, 36}, pixel{})).
+		run(stage(grey(0), pixel{1, 0, 0, 1}, pixel{0, 1, 0, 1}, pixel{0, 0, 1, 1}))
 	wantSame(t, "the crossing", flat(1, 1, got.At(46, 102)), flat(1, 1, pixel{0.1, 1. / 9, 0, 1}), 0.005)
-	wantColumns(t, "red about the post", draw(8, 1, func(x, _ int) pixel { return got.At(18+x, 101) }), 0, 0, 0.1, 0.1, 0, 0, 0, 0, 0.1, 0.1)
+	wantColumns(t, "red about the post", draw(8, 1, func(x, _ int) pixel { return got.At(18+x, 101) }),
+		0, 0, 0.1, 0.1, 0, 0, 0, 0, 0.1, 0.1)
 	wantColumns(t, "the post", got, 2, 18, 0, 0, 1, 1, 1, 1, 0, 0)
 }
 
@@ -297,7 +311,8 @@ func TestMotionFollowsThePicture(t *testing.T) {
 		wantSame(t, moves, run(moves+",vectorblur=1"), run("vectorblur=1,"+moves), 1e-4)
 	}
 	r := newRig(t, "vectorblur=1", floats, compute.Options{})
-	r.inputs[passes.MotionInput] = conform.Frame(flat(200, 200, pixel{0.06, -0.02}), compute.Layout{Format: compute.RGBA32F, MotionScale: [2]float32{200, -200}})
+	r.inputs[passes.MotionInput] = conform.Frame(flat(200, 200, pixel{0.06, -0.02}),
+		compute.Layout{Format: compute.RGBA32F, MotionScale: [2]float32{200, -200}})
 	wantSame(t, "in UV", r.run(in), newRig(t, "vectorblur=1", floats, compute.Options{}).moving(motion).run(in), 1e-4)
 }
 
@@ -308,14 +323,16 @@ func TestDOFMakesAThinNearPostTranslucent(t *testing.T) {
 		r := newRig(t, "dof=4:aperture=0.08", floats, o)
 		for left := 60; left < 63; left++ {
 			on := func(x, _ int) bool { return x >= left && x < left+4 }
-			got := r.with(passes.DepthInput, draw(128, 360, func(x, y int) pixel { return grey(4 - 2*float64(flag01(on(x, y)))) })).run(spot(128, 360, on, 1))
+			got := r.with(passes.DepthInput, draw(128, 360,
+				func(x, y int) pixel { return grey(4 - 2*float64(flag01(on(x, y)))) })).run(spot(128, 360, on, 1))
 			before := func(x float64) float64 {
 				s := min(max(x/radius, -1), 1)
 				return (math.Asin(s) + s*math.Sqrt(1-s*s)) / math.Pi
 			}
 			worst := 0.0
 			for x := range got.W {
-				worst = max(worst, math.Abs(got.At(x, 180)[0]-before(float64(left+4-x)-0.5)+before(float64(left-x)-0.5))/(2*before(2)))
+				worst = max(worst,
+					math.Abs(got.At(x, 180)[0]-before(float64(left+4-x)-0.5)+before(float64(left-x)-0.5))/(2*before(2)))
 			}
 			t.Logf("the veil is off by %.2f of its peak", worst)
 			if worst > 0.25 {
@@ -339,7 +356,10 @@ func TestDOFKeepsAHighlightRoundAndItsLight(t *testing.T) {
 				d := math.Hypot(float64(at%got.W)-m.x, float64(at/got.W)-m.y) / radius
 				if p[0] < 0.03*level {
 					inner = min(inner, d)
-				} else if outer = max(outer, d); d < 0.8 && !near(p[0], level, level/10) {
+					continue
+				}
+				outer = max(outer, d)
+				if d < 0.8 && !near(p[0], level, level/10) {
 					t.Fatalf("%.2f radii out, the disc has %.2f of its level", d, p[0]/level)
 				}
 			}

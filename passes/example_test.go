@@ -55,7 +55,8 @@ func (e Glow) Add(g *compute.Graph, img compute.Image) compute.Image {
 }
 
 func ExampleEffect() {
-	plan, err := compute.Compile(passes.Chain{Glow{3}}.Build, compute.Layouts{compute.Color: {Size: image.Pt(640, 360), Alpha: compute.Opaque}}, compute.Options{})
+	plan, err := compute.Compile(passes.Chain{Glow{3}}.Build,
+		compute.Layouts{compute.Color: {Size: image.Pt(640, 360), Alpha: compute.Opaque}}, compute.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -33,7 +33,8 @@ func (e Fog) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Straight(img, compute.Linear)
 	tint := g.Paint(img, e.Color.Value().Vec3().Vec4(1))
 	n := builtin(g, "fog", "fog").Read(other, depth).
-		Set("density", e.Density.Value()).Set("start", e.Start.Value()).Set("opacity", e.Opacity.Value()*float64(e.Color.Value()[3]))
+		Set("density", e.Density.Value()).Set("start", e.Start.Value()).
+		Set("opacity", e.Opacity.Value()*float64(e.Color.Value()[3]))
 	setVec3(n, "tint", tint.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }

@@ -69,7 +69,8 @@ func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64, c
 
 // downsampledGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
 // each a tent filter of variance (f² − 1)/6, which the small blur leaves out.
-func downsampledGaussian(g *compute.Graph, img compute.Image, sigma float64, radius, f int, classes radiusClasses) compute.Image {
+func downsampledGaussian(g *compute.Graph, img compute.Image, sigma float64,
+	radius, f int, classes radiusClasses) compute.Image {
 	size, factor := img.Size(), float64(f)
 	img = downsampleTent(g, "gaussian.reduce.y", downsampleTent(g, "gaussian.reduce.x", img, axisX, f), axisY, f)
 	img = gaussianPasses(g, img, math.Sqrt(sigma*sigma-(factor*factor-1)/3)/factor, (float64(radius)+0.5)/factor, classes)
@@ -77,10 +78,12 @@ func downsampledGaussian(g *compute.Graph, img compute.Image, sigma float64, rad
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, withBorder, tap{weight: 1})
 }
 
-var gaussianStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32), compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
+var gaussianStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32),
+	compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
 
 // downsampleTent shrinks one axis by f, and adds a border of edge pixels: see gaussian/downsample.comp.
 func downsampleTent(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
 	strip, size := g.Knob(gaussianStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
-	return a.along(g, name, "gaussian/downsample", img, strip).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
+	return a.along(g, name, "gaussian/downsample", img, strip).Set("strip", float64(strip)).
+		Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

@@ -35,7 +35,8 @@ func TestMovesAreExact(t *testing.T) {
 
 func TestMovesFuseIntoTheKernelsBesideThem(t *testing.T) {
 	img := numbered(23, 14).Map(func(p pixel) pixel { return pixel{p[0] / 23, (p[1] + 1) / 14, p[2], 1} })
-	for _, move := range []string{"crop=3/2/15/9", "flip,vignette", "rotate=90", "rotate=270,flip", "pad=30:height=19:anchor=bottom-right:color=red,vignette", "pad=200"} {
+	for _, move := range []string{"crop=3/2/15/9", "flip,vignette", "rotate=90", "rotate=270,flip",
+		"pad=30:height=19:anchor=bottom-right:color=red,vignette", "pad=200"} {
 		for _, chain := range []string{move + ",sharpen", "sharpen,vignette," + move} {
 			got, want := apply(t, chain, floats, img), newRig(t, chain, floats, compute.Options{NoOptimize: true}).run(img)
 			wantSame(t, chain, got, want, 1e-5)
@@ -61,8 +62,10 @@ func TestDepthMaskAndTheOriginalFollowThePicture(t *testing.T) {
 				return apply(t, move, floats, data)
 			}
 			const effects = "dof=2:aperture=0.1,sss=300,within"
-			got := newRig(t, move+","+effects, floats, compute.Options{}).with(passes.DepthInput, depth).with(passes.MaskInput, mask).run(img)
-			want := newRig(t, effects, floats, compute.Options{}).with(passes.DepthInput, moved(depth)).with(passes.MaskInput, moved(mask)).run(apply(t, move, floats, img))
+			got := newRig(t, move+","+effects, floats, compute.Options{}).
+				with(passes.DepthInput, depth).with(passes.MaskInput, mask).run(img)
+			want := newRig(t, effects, floats, compute.Options{}).with(passes.DepthInput, moved(depth)).
+				with(passes.MaskInput, moved(mask)).run(apply(t, move, floats, img))
 			wantSame(t, move, got, want, 2e-3)
 		}
 	}
@@ -70,13 +73,18 @@ func TestDepthMaskAndTheOriginalFollowThePicture(t *testing.T) {
 
 func TestScaleFitAndBlendPlacement(t *testing.T) {
 	img := numbered(60, 40).Map(func(p pixel) pixel { return grey(p[2]) })
-	wantSame(t, "contain", apply(t, "scale=20:height=20:fit=contain", floats, img), apply(t, "scale=20:height=13", floats, img), 0)
-	wantSame(t, "cover", apply(t, "scale=20:height=20:fit=cover", floats, img), apply(t, "scale=30:height=20,crop=5/0/20/20", floats, img), 0)
-	wantColumns(t, "lanczos", apply(t, "scale=16:filter=lanczos", encodedFloats, columns(.25, .25, .25, .25, .75, .75, .75, .75)), 0, 4,
+	wantSame(t, "contain", apply(t, "scale=20:height=20:fit=contain", floats, img),
+		apply(t, "scale=20:height=13", floats, img), 0)
+	wantSame(t, "cover", apply(t, "scale=20:height=20:fit=cover", floats, img),
+		apply(t, "scale=30:height=20,crop=5/0/20/20", floats, img), 0)
+	wantColumns(t, "lanczos",
+		apply(t, "scale=16:filter=lanczos", encodedFloats, columns(.25, .25, .25, .25, .75, .75, .75, .75)), 0, 4,
 		.2651, .2197, .1984, .3552, .6448, .8016, .7803, .7349)
 
-	for options, corner := range map[string][2]int{"anchor=bottom-right:at=4/2": {76, 38}, "at=-5/3": {-5, 3}, "size=20/0:anchor=center": {40, 20}} {
-		got := exampleRig(t, "blend="+options, floats, compute.Options{}, flat(20, 10, grey(1))).run(flat(100, 50, grey(.25)))
+	for options, corner := range map[string][2]int{"anchor=bottom-right:at=4/2": {76, 38},
+		"at=-5/3": {-5, 3}, "size=20/0:anchor=center": {40, 20}} {
+		got := exampleRig(t, "blend="+options, floats, compute.Options{}, flat(20, 10, grey(1))).
+			run(flat(100, 50, grey(.25)))
 		wantSame(t, options, got, draw(100, 50, func(x, y int) pixel {
 			if x >= corner[0] && x < corner[0]+20 && y >= corner[1] && y < corner[1]+10 {
 				return grey(1)
@@ -87,7 +95,8 @@ func TestScaleFitAndBlendPlacement(t *testing.T) {
 }
 
 func TestScalingAHighlightDoesNotRing(t *testing.T) {
-	lamp := spot(40, 40, func(x, y int) bool { return x/4 == 5 && y/4 == 5 }, 500).Map(func(p pixel) pixel { return grey(p[0] + .1) })
+	lamp := spot(40, 40, func(x, y int) bool { return x/4 == 5 && y/4 == 5 }, 500).
+		Map(func(p pixel) pixel { return grey(p[0] + .1) })
 	for _, chain := range []string{"scale=17", "scale=17:filter=lanczos", "scale=90:filter=lanczos"} {
 		for _, p := range apply(t, chain, floats, lamp).Pix {
 			if p[0] < .075 {

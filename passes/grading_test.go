@@ -19,7 +19,8 @@ func TestGradingWorkedValues(t *testing.T) {
 		{"whitebalance=3200", floats, grey(.18), pixel{.0710, .1980, .5033, 1}},
 		{"whitebalance=9000", floats, grey(.18), pixel{.2056, .1777, .1378, 1}},
 		{"whitebalance=tint=0.2", floats, grey(.18), pixel{.18, .1567, .18, 1}},
-		{"cdl=1.1/1/.9:offset=.02/0/-.02:power=1/1.2/.8:saturation=.8", floats, pixel{.8, .4, .2, 1}, pixel{.8092, .3557, .2739, 1}},
+		{"cdl=1.1/1/.9:offset=.02/0/-.02:power=1/1.2/.8:saturation=.8", floats,
+			pixel{.8, .4, .2, 1}, pixel{.8092, .3557, .2739, 1}},
 		{"cdl=2:power=0.1", floats, grey(512), grey(2)},
 		{s, encodedFloats, pixel{.1, .4, .9, 1}, pixel{.0455, .3350, .9545, 1}},
 		{"curves=red=.2/.1/.8/.9:all=0/0/1/.5", encodedFloats, pixel{.1, 1.5, .4, 1}, pixel{.05, 1, .2, 1}},
@@ -44,7 +45,8 @@ func TestACurveNeedsRisingPoints(t *testing.T) {
 func TestAGradeIsOneDispatch(t *testing.T) {
 	lut := write(t, t.TempDir(), "a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
 	chain := "whitebalance=5000,cdl=1.1,curves=0/0/.5/.6/1/1,lut=" + lut + ",tonemap"
-	for _, l := range []compute.Layout{render, bytes8, {Format: compute.YUV420, Transfer: compute.PQ, YUV: compute.YUV{Bits: 10}}} {
+	for _, l := range []compute.Layout{render, bytes8,
+		{Format: compute.YUV420, Transfer: compute.PQ, YUV: compute.YUV{Bits: 10}}} {
 		if plan := planOf(t, chain, l, compute.Options{}); len(plan.Steps) != 1 {
 			t.Errorf("%v takes %d dispatches", l.Format, len(plan.Steps))
 		}
@@ -57,7 +59,8 @@ func TestEmissivePixelsSurviveEveryEffect(t *testing.T) {
 		if effect.Name == "edge" || effect.Name == "ao" {
 			effect.Example = effect.Name // whose example paints over everything
 		}
-		got := exampleRig(t, effect.Example, render, compute.Options{}, flat(40, 30, pixel{})).with(passes.DepthInput, flat(40, 30, grey(1))).run(fire)
+		got := exampleRig(t, effect.Example, render, compute.Options{}, flat(40, 30, pixel{})).
+			with(passes.DepthInput, flat(40, 30, grey(1))).run(fire)
 		if p := got.At(got.W/2, got.H/2); p[0]+p[1]+p[2] < 0.3 || p[3] != 0 && effect.Name != "blend" {
 			t.Errorf("%s gives %v", effect.Example, p)
 		}
@@ -66,14 +69,16 @@ func TestEmissivePixelsSurviveEveryEffect(t *testing.T) {
 
 func TestFiltersTreatZeroAlphaEmissionAsOpaque(t *testing.T) {
 	pattern := func(alpha float64) *picture {
-		return draw(24, 24, func(x, y int) pixel { return pixel{.1 + .5*float64((x+y/3)/4%2), .3, float64(x%2) * .2, alpha} })
+		return draw(24, 24,
+			func(x, y int) pixel { return pixel{.1 + .5*float64((x+y/3)/4%2), .3, float64(x%2) * .2, alpha} })
 	}
 	for _, chain := range []string{"sharpen", "fxaa", "sss=300", "skin=0.2", "curves=0/0/1/1"} {
 		r := newRig(t, chain, render, compute.Options{})
 		if chain[0] == 's' && chain != "sharpen" {
 			r.with(passes.DepthInput, flat(24, 24, grey(1)))
 		}
-		wantSame(t, chain, r.run(pattern(0)), r.run(pattern(1)).Map(func(p pixel) pixel { return pixel{p[0], p[1], p[2], 0} }), 1e-4)
+		wantSame(t, chain, r.run(pattern(0)), r.run(pattern(1)).
+			Map(func(p pixel) pixel { return pixel{p[0], p[1], p[2], 0} }), 1e-4)
 		for _, alpha := range []float64{0, .01, .5} {
 			wantFlat(t, chain, r.run(flat(24, 24, pixel{2, .4, .001, alpha})), pixel{2, .4, .001, alpha}, 1e-4)
 		}
@@ -84,9 +89,11 @@ func TestEveryEffectWorksOnHDRVideo(t *testing.T) {
 	for _, transfer := range []compute.Transfer{compute.PQ, compute.HLG} {
 		l := compute.Layout{Format: compute.RGBA16, Alpha: compute.Opaque, Transfer: transfer}
 		// These leave a flat picture as it is, in whatever space they work.
-		for _, chain := range []string{"gaussian=2", "hdrbloom=100", "dof", "skin", "sharpen", "whitebalance=6500.001", "curves=0/0/1/1"} {
+		for _, chain := range []string{"gaussian=2", "hdrbloom=100", "dof", "skin",
+			"sharpen", "whitebalance=6500.001", "curves=0/0/1/1"} {
 			in := pixel{.7, .5, .3, 1}
-			got := newRig(t, chain, l, compute.Options{Linear: true}).with(passes.DepthInput, flat(9, 9, grey(2))).run(flat(9, 9, in))
+			got := newRig(t, chain, l, compute.Options{Linear: true}).
+				with(passes.DepthInput, flat(9, 9, grey(2))).run(flat(9, 9, in))
 			wantFlat(t, chain, got, in, 0.5/1023)
 		}
 	}

@@ -18,7 +18,8 @@ type HDRBloom struct {
 
 // Declare implements [Declared].
 func (e *HDRBloom) Declare(d *Declaration) {
-	d.Effect("hdrbloom", "Makes light above a threshold glow, the same at any resolution.", "hdrbloom=intensity=1:radius=0.06")
+	d.Effect("hdrbloom", "Makes light above a threshold glow, the same at any resolution.",
+		"hdrbloom=intensity=1:radius=0.06")
 	d.Number(&e.Threshold, "threshold", 1, 0, 65504, "where the glow begins, in the brightest channel")
 	d.Number(&e.Knee, "knee", 0.5, 0, 1, "eases the glow in over this share of the threshold on either side")
 	d.Number(&e.Intensity, "intensity", 0.5, 0, 64, "multiplies the glow")
@@ -46,7 +47,8 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 
 	t := e.Threshold.Value()
-	glow := builtin(g, "hdrbloom.threshold", "hdrbloom/threshold").Set("threshold", t).Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
+	glow := builtin(g, "hdrbloom.threshold", "hdrbloom/threshold").Set("threshold", t).
+		Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
 		Inline().Map(img, compute.FiltersAlpha)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {

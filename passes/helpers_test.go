@@ -49,7 +49,7 @@ type rig struct {
 	*testing.T
 	program *compute.Program
 	layout  compute.Layout
-	inputs compute.Frames
+	inputs  compute.Frames
 }
 
 func newRig(t *testing.T, text string, l compute.Layout, o compute.Options) *rig {

@@ -26,7 +26,8 @@ func TestAHintIsCloseOrAbsent(t *testing.T) {
 		_, err := passes.Parse(text)
 		if !errors.Is(err, passes.ErrInvalid) {
 			t.Errorf("%s gives %v", text, err)
-		} else if message := err.Error(); !strings.Contains(message, want) || want == "" && (strings.Contains(message, "did you") || strings.Contains(message, "write")) {
+		} else if message := err.Error(); !strings.Contains(message, want) ||
+			want == "" && (strings.Contains(message, "did you") || strings.Contains(message, "write")) {
 			t.Errorf("%s gives %q, want the hint %q", text, message, want)
 		}
 	}
@@ -53,10 +54,12 @@ func TestADefaultIsReadAsItWasMeant(t *testing.T) {
 		{"vec3", "// default 0.25", grey(.25), false},
 	}
 	for _, c := range cases {
-		path := write(t, folder, "a.comp", "#include \"vkfx.glsl\"\r\nlayout(push_constant) uniform P {\r\n"+c.kind+" k; "+c.comment+
-			"\r\n};\r\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(k), 1); }")
+		path := write(t, folder, "a.comp",
+			"#include \"vkfx.glsl\"\r\nlayout(push_constant) uniform P {\r\n"+c.kind+" k; "+c.comment+
+				"\r\n};\r\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(k), 1); }")
 		chain := parse(t, "shader="+path)
-		if warnings := strings.Join(chain.Warnings(), "\n"); strings.Contains(warnings, "a.comp:3: the default of k is unclear") != c.unclear {
+		warnings := strings.Join(chain.Warnings(), "\n")
+		if strings.Contains(warnings, "a.comp:3: the default of k is unclear") != c.unclear {
 			t.Errorf("%s gives the warnings %q", c.comment, warnings)
 		}
 		wantFlat(t, c.comment, apply(t, "shader="+path, floats, flat(1, 1, grey(0))), c.want, 1e-6)

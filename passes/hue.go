@@ -19,5 +19,6 @@ func (e Hue) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Degrees.Value() == 0 && g.Optimized() {
 		return img
 	}
-	return builtin(g, "hue", "hue").Set("sixths", e.Degrees.Value()/60).Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
+	return builtin(g, "hue", "hue").Set("sixths", e.Degrees.Value()/60).
+		Map(g.Straight(img, compute.Working), compute.KeepsAlpha)
 }

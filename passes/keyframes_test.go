@@ -10,9 +10,11 @@ import (
 
 func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 	img := numbered(24, 16).Map(func(p pixel) pixel { return pixel{p[2], p[0] / 24, .5, 1} })
-	shader := shaders(t, "$1:gain=", "layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb * gain, 1); }")
+	shader := shaders(t, "$1:gain=",
+		"layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb * gain, 1); }")
 	for keyed, constant := range map[string]string{
-		"gaussian=0@1..8@5": "gaussian=2", "gaussian=0@1~8@5": "gaussian=1.25", "gaussian=3@4..9@5": "gaussian=3", "gaussian=9@-3...5@0": "gaussian=.5",
+		"gaussian=0@1..8@5": "gaussian=2", "gaussian=0@1~8@5": "gaussian=1.25",
+		"gaussian=3@4..9@5": "gaussian=3", "gaussian=9@-3...5@0": "gaussian=.5",
 		"color=saturation=0@0s..1@1s..4@9s": "color=saturation=0.5", "boxblur=1@1..2@3": "boxblur=2",
 		"vignette=1:color=red@1..#0000ff@3,edge=luma=0/0/0@0..1/2/4@4": "vignette=1:color=#800080,edge=luma=.5/1/2",
 		"crop=0/0/8/8@1..5/3/12/8@3,scale=16":                          "crop=3/2/10/8,scale=16",
@@ -27,7 +29,8 @@ func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 }
 
 func TestColorKeysMixPremultiplied(t *testing.T) {
-	shader := shaders(t, "$1:tint=", "layout(push_constant) uniform P { vec4 tint; };\nvec4 mapPixel(vec4 c, ivec2 p) { return tint; }")
+	shader := shaders(t, "$1:tint=",
+		"layout(push_constant) uniform P { vec4 tint; };\nvec4 mapPixel(vec4 c, ivec2 p) { return tint; }")
 	for chain, want := range map[string]pixel{
 		"pad=12:color=white@1..transparent@3":   {1, 1, 1, .5},
 		"pad=12:color=#ff0000@1~#0000ff33@3":    {5. / 6, 0, 1. / 6, .6},
@@ -83,7 +86,8 @@ func TestKeysAreWrittenBackAndSizeTheLeadIn(t *testing.T) {
 	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.PreRoll().Frames != longest.PreRoll().Frames {
 		t.Errorf("got %s, with a lead-in of %d", chain, chain.PreRoll().Frames)
 	}
-	if plain, err := passes.With(chain[0], "amount", "0.9"); err != nil || (passes.Chain{plain}).String() != longest.String() {
+	if plain, err := passes.With(chain[0], "amount", "0.9"); err != nil ||
+		(passes.Chain{plain}).String() != longest.String() {
 		t.Errorf("got %v, %v", plain, err)
 	}
 }

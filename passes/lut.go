@@ -55,7 +55,8 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Strength.Value() == 1 {
 		return graded
 	}
-	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).Set("share", 1-e.Strength.Value()).
+	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).
+		Set("share", 1-e.Strength.Value()).
 		Map(g.Premultiplied(graded, lutSpaces[e.Out]), compute.KeepsAlpha)
 }
 

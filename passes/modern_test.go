@@ -65,7 +65,8 @@ func TestHDRBloomFollowsItsSource(t *testing.T) {
 			x, y := size[0]/2-4+shift, size[1]/2+4-shift
 			in := dot(size[0], size[1], x, y, 101)
 			m := momentsOf(r.run(in), in, 0)
-			if !near(m.x, float64(x), 0.1) || !near(m.y, float64(y), 0.1) || !near(m.sum, 50, 0.5) || shift > 0 && !near(m.sx, last.sx, 0.2) {
+			if !near(m.x, float64(x), 0.1) || !near(m.y, float64(y), 0.1) ||
+				!near(m.sum, 50, 0.5) || shift > 0 && !near(m.sx, last.sx, 0.2) {
 				t.Errorf("%v: a source at %d, %d gives %+v after %+v", size, x, y, m, last)
 			}
 			last = m
@@ -101,7 +102,8 @@ func TestSkinSpreadsRedFarthestAndSmoothly(t *testing.T) {
 		line, light := spot(201, height, func(x, _ int) bool { return x == 100 }, 1), float64(height)
 		got := newRig(t, "skin="+width, floats, compute.Options{}).with(passes.DepthInput, flat(1, 1, grey(1))).run(line)
 		red, green, blue := momentsOf(got, nil, 0), momentsOf(got, nil, 1), momentsOf(got, nil, 2)
-		if red.sx <= green.sx || green.sx <= blue.sx || !near(red.sum, light, light/1000) || !near(blue.sum, light, light/1000) {
+		if red.sx <= green.sx || green.sx <= blue.sx || !near(red.sum, light, light/1000) ||
+			!near(blue.sum, light, light/1000) {
 			t.Errorf("width %s: red is %+v, green %+v and blue %+v", width, red, green, blue)
 		}
 		for x := 101; x < got.W; x++ {
@@ -117,11 +119,13 @@ func TestSkinStopsAtADepthEdgeAndAtTheMask(t *testing.T) {
 	steps := draw(64, 64, func(x, _ int) pixel { return grey(1 + float64(x/32)/4) })
 	for _, height := range []int{64, 1300} {
 		in := spot(64, height, right, 1)
-		wantSame(t, "a depth edge", newRig(t, "skin=0.2", floats, compute.Options{}).with(passes.DepthInput, steps).run(in), in, 1e-6)
+		wantSame(t, "a depth edge", newRig(t, "skin=0.2", floats, compute.Options{}).
+			with(passes.DepthInput, steps).run(in), in, 1e-6)
 	}
 
 	in := draw(64, 64, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
-	got := newRig(t, "skin=0.2", bytes8, compute.Options{}).with(passes.DepthInput, flat(64, 64, grey(1))).with(passes.MaskInput, spot(64, 64, right, 1)).run(in)
+	got := newRig(t, "skin=0.2", bytes8, compute.Options{}).with(passes.DepthInput, flat(64, 64, grey(1))).
+		with(passes.MaskInput, spot(64, 64, right, 1)).run(in)
 	wantSame(t, "unmasked", draw(32, 64, got.At), draw(32, 64, in.At), 0)
 	if got.At(40, 40) == in.At(40, 40) {
 		t.Error("a masked pixel is unchanged")
@@ -131,10 +135,12 @@ func TestSkinStopsAtADepthEdgeAndAtTheMask(t *testing.T) {
 func TestDOFMakesDiscs(t *testing.T) {
 	for _, tuning := range tunings {
 		for depth, radius := range map[float64]float64{math.Inf(1): 20, 4: 10, 1: 20} {
-			r := newRig(t, "dof=2:aperture=0.1", floats, compute.Options{Tuning: tuning}).with(passes.DepthInput, flat(200, 200, grey(depth)))
+			r := newRig(t, "dof=2:aperture=0.1", floats, compute.Options{Tuning: tuning}).
+				with(passes.DepthInput, flat(200, 200, grey(depth)))
 			got, level := r.run(dot(200, 200, 100, 100, 1000)), 1000/(math.Pi*radius*radius)
 			for i, p := range got.Pix {
-				if d := math.Hypot(float64(i%200-100), float64(i/200-100)); d < radius-4 && !near(p[0], level, level/20) || d > radius+4 && p[0] > level/100 {
+				d := math.Hypot(float64(i%200-100), float64(i/200-100))
+				if d < radius-4 && !near(p[0], level, level/20) || d > radius+4 && p[0] > level/100 {
 					t.Fatalf("depth %g: %.1f from the centre is %.3f, in a disc of %.3f", depth, d, p[0], level)
 				}
 			}
@@ -151,15 +157,18 @@ func TestDOFKeepsThePlaneInFocusToItself(t *testing.T) {
 		return pixel{0, .5, 0, 1}
 	})
 	for _, aperture := range []string{"0.03", "0.1"} {
-		got := newRig(t, "dof=2:aperture="+aperture, floats, compute.Options{}).with(passes.DepthInput, spot(200, 200, inside, 2)).run(in)
+		got := newRig(t, "dof=2:aperture="+aperture, floats, compute.Options{}).
+			with(passes.DepthInput, spot(200, 200, inside, 2)).run(in)
 		wantSame(t, aperture, got, in, 0.002)
 	}
 }
 
 func TestDOFSpreadsWhatIsNearOverThePlaneInFocus(t *testing.T) {
 	depth := draw(200, 200, func(x, _ int) pixel { return grey(float64(1 + x/100)) })
-	got := newRig(t, "dof=2:aperture=0.05", floats, compute.Options{}).with(passes.DepthInput, depth).run(spot(200, 200, func(x, _ int) bool { return x < 100 }, 1))
-	if inside, edge, beyond := got.At(85, 9)[0], got.At(100, 9)[0], got.At(115, 9)[0]; !near(inside, 1, 0.01) || !near(edge, .5, 0.1) || beyond != 0 {
+	got := newRig(t, "dof=2:aperture=0.05", floats, compute.Options{}).with(passes.DepthInput, depth).
+		run(spot(200, 200, func(x, _ int) bool { return x < 100 }, 1))
+	inside, edge, beyond := got.At(85, 9)[0], got.At(100, 9)[0], got.At(115, 9)[0]
+	if !near(inside, 1, 0.01) || !near(edge, .5, 0.1) || beyond != 0 {
 		t.Errorf("got %.3f, %.3f and %.3f", inside, edge, beyond)
 	}
 }
@@ -171,7 +180,8 @@ func TestDOFLeavesAFlatPictureAloneOverAnyDepth(t *testing.T) {
 		draw(60, 200, func(x, y int) pixel { return grey(float64((x/3*37+y/2*101)%64) / 10) }),
 	} {
 		for _, aperture := range []string{"0.017", "0.04", "0.1"} {
-			got := newRig(t, "dof=3:aperture="+aperture, floats, compute.Options{}).with(passes.DepthInput, depth).run(flat(60, 200, grey(.6)))
+			got := newRig(t, "dof=3:aperture="+aperture, floats, compute.Options{}).
+				with(passes.DepthInput, depth).run(flat(60, 200, grey(.6)))
 			wantFlat(t, aperture, got, grey(.6), 0.001)
 		}
 	}
@@ -234,7 +244,8 @@ func TestDitherUsesTheOutputsStep(t *testing.T) {
 	r := newRig(t, "dither", floats, compute.Options{})
 	for format, steps := range map[compute.Format]float64{compute.RGBA8: 255, compute.RGBA16: 65535} {
 		dst := compute.Frames{compute.Color: {Layout: compute.Layout{Format: format}}}
-		src := conform.Frame(flat(64, 64, grey(100.3/steps)), compute.Layout{Format: compute.RGBA32F, Transfer: compute.SRGB})
+		src := conform.Frame(flat(64, 64, grey(100.3/steps)),
+			compute.Layout{Format: compute.RGBA32F, Transfer: compute.SRGB})
 		if err := r.program.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
 			t.Fatal(err)
 		}
@@ -248,7 +259,8 @@ func TestDitherUsesTheOutputsStep(t *testing.T) {
 
 func TestBlendModes(t *testing.T) {
 	for mode, want := range map[string]float64{"normal": .35, "add": .45, "multiply": .15, "screen": .4} {
-		got := exampleRig(t, "blend="+mode+":opacity=0.5", floats, compute.Options{}, flat(3, 2, grey(.5))).run(flat(8, 8, grey(.2)))
+		got := exampleRig(t, "blend="+mode+":opacity=0.5", floats, compute.Options{}, flat(3, 2, grey(.5))).
+			run(flat(8, 8, grey(.2)))
 		wantFlat(t, mode, got, grey(want), 1e-6)
 	}
 }
@@ -256,7 +268,8 @@ func TestBlendModes(t *testing.T) {
 func TestWithinRestoresTheOriginalOutside(t *testing.T) {
 	in := draw(40, 30, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
 	inside := func(x, y int) bool { return x >= 5 && x < 25 && y >= 10 && y < 22 }
-	for text, inverted := range map[string]bool{"within=rect=5/10/20/12": false, "within=5/10/20/12:invert": true, "within": false, "within=invert=1": true} {
+	for text, inverted := range map[string]bool{"within=rect=5/10/20/12": false,
+		"within=5/10/20/12:invert": true, "within": false, "within=invert=1": true} {
 		got := newRig(t, "color=0,"+text, bytes8, compute.Options{}).with(passes.MaskInput, spot(40, 30, inside, 1)).run(in)
 		wantSame(t, text, got, draw(40, 30, func(x, y int) pixel {
 			if inside(x, y) != inverted {
@@ -266,7 +279,8 @@ func TestWithinRestoresTheOriginalOutside(t *testing.T) {
 		}), 0)
 	}
 	for _, text := range []string{"within=5/10/20/12:feather=0.2", "within=feather=0.2"} {
-		got := newRig(t, "color=0,"+text, bytes8, compute.Options{}).with(passes.MaskInput, spot(40, 30, inside, 1)).run(flat(40, 30, grey(1)))
+		got := newRig(t, "color=0,"+text, bytes8, compute.Options{}).
+			with(passes.MaskInput, spot(40, 30, inside, 1)).run(flat(40, 30, grey(1)))
 		if a, b, c := got.At(15, 16)[0], got.At(26, 16)[0], got.At(35, 16)[0]; a > 0.01 || b < 0.05 || b > 0.95 || c != 1 {
 			t.Errorf("%s: got %.2f, %.2f and %.2f", text, a, b, c)
 		}
@@ -282,11 +296,15 @@ func TestCameraMotionBlurSmearsByParallax(t *testing.T) {
 		moved        mgl32.Vec3
 		depth        float64
 		across, down float64 // in pixels: 50 for a move of one depth
-	}{{mgl32.Vec3{}, 2, 0, 0}, {mgl32.Vec3{0.6}, 2, 15, 0}, {mgl32.Vec3{0, 0.6}, 3, 0, 10}, {mgl32.Vec3{0.6}, math.Inf(1), 0, 0}, {mgl32.Vec3{9}, 2, 25, 0}} {
+	}{
+		{mgl32.Vec3{}, 2, 0, 0}, {mgl32.Vec3{0.6}, 2, 15, 0}, {mgl32.Vec3{0, 0.6}, 3, 0, 10},
+		{mgl32.Vec3{0.6}, math.Inf(1), 0, 0}, {mgl32.Vec3{9}, 2, 25, 0},
+	} {
 		effect.Previous = projection.Mul4(mgl32.Translate3D(c.moved.Elem())).Mul4(view)
 		r.program.Update()
 		m := momentsOf(r.with(passes.DepthInput, flat(1, 1, grey(c.depth))).run(dot(100, 100, 50, 50, 1)), nil, 0)
-		if !near(m.sum, 1, 0.001) || !near(m.x, 50, 0.01) || math.Abs(m.sx-c.across/math.Sqrt(12)) > 0.1 || math.Abs(m.sy-c.down/math.Sqrt(12)) > 0.1 {
+		if !near(m.sum, 1, 0.001) || !near(m.x, 50, 0.01) || math.Abs(m.sx-c.across/math.Sqrt(12)) > 0.1 ||
+			math.Abs(m.sy-c.down/math.Sqrt(12)) > 0.1 {
 			t.Errorf("%+v gives %+v", c, m)
 		}
 	}

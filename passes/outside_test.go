@@ -72,7 +72,8 @@ func TestAnOutsideEffectLearnsItsPositionAndKeyframes(t *testing.T) {
 		{passes.Chain{halve, passes.Chain{&e}}, probed{level: 1, last: true, startWidth: 4}},
 		{passes.Chain{preset}, probed{level: 1, last: true, startWidth: 4}},
 		{passes.Chain{with(t, e, "level", "2@1..4@3")}, probed{level: 2, keyed: true, last: true, startWidth: 8}},
-		{passes.Chain{with(t, e, "level", "2@0..4@2"), halve}, probed{level: 3, keyed: true, interpolated: true, startWidth: 8}},
+		{passes.Chain{with(t, e, "level", "2@0..4@2"), halve},
+			probed{level: 3, keyed: true, interpolated: true, startWidth: 8}},
 		{passes.Chain{wrapper{e}}, probed{level: 7}},
 	} {
 		_, err := compute.Compile(c.chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
@@ -86,7 +87,8 @@ func TestKeyframedAndOutsideEffectsAllocateNothingOnceWarm(t *testing.T) {
 	gputest.SkipUnderRace(t)
 	const gain = "layout(push_constant) uniform P { vec3 gain; };\nvec4 mapPixel(vec4 c, ivec2 p) { return c * gain.x; }"
 	chain := parse(t, shaders(t, "vignette=0.1@1..1@99:color=red@1~blue@99,$1:gain=0@1..1/2/3@99,dither=1@0s..2@9s", gain))
-	chain = append(chain, with(t, probe{seen: new(probed)}, "area", "0/0/1/1@1..9/9/9/9@99"), wrapper{probe{seen: new(probed)}})
+	chain = append(chain, with(t, probe{seen: new(probed)}, "area", "0/0/1/1@1..9/9/9/9@99"),
+		wrapper{probe{seen: new(probed)}})
 	r, src, dst := rigOf(t, chain.Build, bytes8, compute.Options{}), flat(8, 8, grey(1)), compute.Frames{}
 	r.run(src)
 	empty := rigOf(t, passes.Chain{}.Build, bytes8, compute.Options{})

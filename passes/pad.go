@@ -36,7 +36,8 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 	from := img.Size()
 	size := image.Pt(cmp.Or(e.Width.Value(), from.X), cmp.Or(e.Height.Value(), from.Y))
 	if (size.X+roundingSlack(e.Width) < from.X || size.Y+roundingSlack(e.Height) < from.Y) && !g.AnySize() {
-		g.Fail(Invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first", size.X, size.Y, from.X, from.Y))
+		g.Fail(Invalidf("pad: %dx%d is smaller than the picture, which is %dx%d: scale it with fit=contain first",
+			size.X, size.Y, from.X, from.Y))
 	}
 	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
 	m := viewOf(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))

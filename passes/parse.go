@@ -48,7 +48,8 @@ func parseIn(folder, text string) (Chain, error) {
 		return nil, errTooLong
 	}
 	for i := 1; i < len(steps); i++ {
-		if before, after := lastDigits.FindString(steps[i-1]), firstDigits.FindString(steps[i]); before != "" && after != "" {
+		before, after := lastDigits.FindString(steps[i-1]), firstDigits.FindString(steps[i])
+		if before != "" && after != "" {
 			return nil, Invalidf("%s,%s has a decimal comma, but commas separate effects: "+
 				"write %[1]s.%[2]s, or %[1]s/%[2]s in a vector", before, after)
 		}

@@ -96,7 +96,8 @@ func TestNilAndZeroValuesAreErrors(t *testing.T) {
 		passes.Shader{}, passes.Shader{Code: &passes.ShaderCode{}}, passes.CameraMotionBlur{},
 	} {
 		chain := passes.Chain{e}
-		if _, err := compute.Compile(chain.Build, inputs, compute.Options{}); err == nil || chain.PreRoll().Frames != 0 || len(chain.Files()) > 1 {
+		if _, err := compute.Compile(chain.Build, inputs, compute.Options{}); err == nil ||
+			chain.PreRoll().Frames != 0 || len(chain.Files()) > 1 {
 			t.Errorf("%v compiles", chain.String())
 		}
 	}

@@ -38,8 +38,10 @@ func TestDispatchCounts(t *testing.T) {
 		"color=1.1,bloom,color=0.9,gaussian=2": 5,
 	} {
 		for _, tuning := range tunings {
-			for _, alpha := range []compute.Alpha{compute.Opaque, compute.Straight, compute.Premultiplied, compute.DataAlpha} {
-				if got := len(planOf(t, text, compute.Layout{Alpha: alpha}, compute.Options{Tuning: tuning}).Steps); got > want {
+			for _, alpha := range []compute.Alpha{compute.Opaque, compute.Straight,
+				compute.Premultiplied, compute.DataAlpha} {
+				got := len(planOf(t, text, compute.Layout{Alpha: alpha}, compute.Options{Tuning: tuning}).Steps)
+				if got > want {
 					t.Errorf("%s, %v, alpha %d: %d dispatches, want at most %d", text, tuning, alpha, got, want)
 				}
 			}

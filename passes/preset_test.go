@@ -23,7 +23,8 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 	folder := t.TempDir()
 	write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0")
 	for _, path := range []string{
-		write(t, folder, "clean.toml", string(text)), write(t, folder, "windows.toml", "\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")),
+		write(t, folder, "clean.toml", string(text)),
+		write(t, folder, "windows.toml", "\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")),
 	} {
 		preset, err := passes.ReadPreset(path)
 		if err != nil {
@@ -33,7 +34,8 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 		r := rigOf(t, chain.Build, encodedFloats, compute.Options{Linear: true})
 		r.inputs["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
 		wantFlat(t, path, r.run(flat(4, 4, grey(.2))), grey(.1+.8*.4), 1e-5)
-		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) || chain.PreRoll().Frames != 16 {
+		if files := chain.Files(); !slices.Equal(files, []string{filepath.Join(folder, "inverse.cube")}) ||
+			chain.PreRoll().Frames != 16 {
 			t.Errorf("its files are %q, and its lead-in %d", files, chain.PreRoll().Frames)
 		}
 	}
@@ -66,7 +68,8 @@ func TestBuiltInPresetsKeepTransparency(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).with(passes.DepthInput, flat(9, 9, grey(1))).moving(flat(9, 9, pixel{}))
+		r := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).
+			with(passes.DepthInput, flat(9, 9, grey(1))).moving(flat(9, 9, pixel{}))
 		if got := r.run(flat(9, 9, pixel{})); got.At(4, 4)[3] != 0 {
 			t.Errorf("%s makes nothing into %v", name, got.At(4, 4))
 		}
@@ -117,7 +120,8 @@ func FuzzPreset(f *testing.F) {
 	f.Add("[[pass]]\nname='a'\neffects='edge'\n[[pass]]\nfrom='color'\neffects='blend=with=a'")
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		if preset, err := passes.ReadPreset(write(t, folder, "a.toml", text)); err != nil && !strings.Contains(err.Error(), "a.toml") || err == nil && len(preset.Passes) == 0 {
+		preset, err := passes.ReadPreset(write(t, folder, "a.toml", text))
+		if err != nil && !strings.Contains(err.Error(), "a.toml") || err == nil && len(preset.Passes) == 0 {
 			t.Errorf("got %+v, %v", preset, err)
 		}
 	})

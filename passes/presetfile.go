@@ -79,7 +79,8 @@ func (p *Preset) parse(text []byte, folder string) error {
 		case effects > maxEffects:
 			return at(i, "effects", errTooLong)
 		case pass.From != "" && !slices.Contains(known, pass.From):
-			return at(i, "from", Invalidf("%q is no earlier pass, and is not listed in inputs%s", shorten(raw.From), didYouMean(pass.From, known)))
+			return at(i, "from", Invalidf("%q is no earlier pass, and is not listed in inputs%s",
+				shorten(raw.From), didYouMean(pass.From, known)))
 		case slices.Contains(known, pass.Name):
 			return at(i, "name", Invalidf("the name %q is taken", shorten(raw.Name)))
 		}
@@ -91,8 +92,10 @@ func (p *Preset) parse(text []byte, folder string) error {
 	return nil
 }
 
+var spaces = map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}
+
 func spaceNamed(name string) (compute.Space, error) {
-	space, ok := map[string]compute.Space{"": compute.Working, "encoded": compute.Encoded, "linear": compute.Linear}[strings.ToLower(name)]
+	space, ok := spaces[strings.ToLower(name)]
 	if !ok {
 		return space, Invalidf("space must be encoded or linear, not %q", shorten(name))
 	}
@@ -102,7 +105,8 @@ func spaceNamed(name string) (compute.Space, error) {
 func (p *Preset) explain(err error, text []byte) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return Invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], and a pass has name, from, space and effects",
+		return Invalidf("%s:%d: unknown key %q: a preset has version, description, space, inputs and [[pass]], "+
+			"and a pass has name, from, space and effects",
 			p.Name, line, shorten(strings.Join(unknown.Errors[0].Key(), ".")))
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), " into struct field")

@@ -10,7 +10,8 @@ type PyramidBlur struct {
 
 // Declare implements [Declared].
 func (e *PyramidBlur) Declare(d *Declaration) {
-	d.Effect("pyramidblur", "Blurs by halving the picture with four taps, then enlarging it once.", "pyramidblur=size=1.5:iterations=3")
+	d.Effect("pyramidblur", "Blurs by halving the picture with four taps, then enlarging it once.",
+		"pyramidblur=size=1.5:iterations=3")
 	d.Number(&e.Size, "size", 0.5, 0, 16, "from a new pixel's centre to its taps, in pixels of the larger image")
 	d.Integer(&e.Iterations, "iterations", 2, 0, 12, "how often the picture is halved")
 }

@@ -18,7 +18,8 @@ func TestEveryEffectKeepsVeryBrightValues(t *testing.T) {
 	img := draw(40, 24, func(x, y int) pixel { return grey([]float64{sun, 0, math.MaxFloat32}[max(x-30, 0)*y%3]) })
 	for _, e := range passes.All() {
 		for _, tuning := range []compute.Tuning{compute.CPU, compute.GPU} {
-			r := exampleRig(t, e.Example, floats, compute.Options{Tuning: tuning}, img).with(passes.DepthInput, flat(40, 24, grey(2)))
+			r := exampleRig(t, e.Example, floats, compute.Options{Tuning: tuning}, img).
+				with(passes.DepthInput, flat(40, 24, grey(2)))
 			brightest := 0.0
 			for _, p := range r.run(img).Pix {
 				for _, v := range p {
@@ -36,7 +37,8 @@ func TestVeryBrightValuesClampToTheLargestHalf(t *testing.T) {
 	for _, text := range []string{"copy", "color=2", "gaussian=3"} {
 		r := newRig(t, text, floats, compute.Options{})
 		dst := compute.Frames{compute.Color: {Layout: halves}}
-		if err := r.program.Run(t.Context(), dst, compute.Frames{compute.Color: conform.Frame(flat(9, 9, grey(4e5)), floats)}); err != nil {
+		src := compute.Frames{compute.Color: conform.Frame(flat(9, 9, grey(4e5)), floats)}
+		if err := r.program.Run(t.Context(), dst, src); err != nil {
 			t.Fatal(err)
 		}
 		wantFlat(t, text, conform.Image(dst[compute.Color]), grey(65504), 1e-3)

@@ -45,10 +45,12 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 // move turns by the angle on screen, where a pixel is aspect times as wide as it is high.
 func (e Rotate) move(size image.Point, sin, cos, aspect float64) compute.Move {
-	m := compute.Move{Size: size, Right: mgl64.Vec2{cos, -sin * aspect}, Down: mgl64.Vec2{sin / aspect, cos}, Background: e.Color.Value()}
+	m := compute.Move{Size: size, Background: e.Color.Value()}
+	m.Right, m.Down = mgl64.Vec2{cos, -sin * aspect}, mgl64.Vec2{sin / aspect, cos}
 	w, h := float64(size.X), float64(size.Y)
 	if e.Expand.Value() == 1 {
-		m.Size = image.Pt(roundSize(w*math.Abs(cos)+h*math.Abs(sin)/aspect), roundSize(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
+		m.Size = image.Pt(roundSize(w*math.Abs(cos)+h*math.Abs(sin)/aspect),
+			roundSize(w*math.Abs(sin)*aspect+h*math.Abs(cos)))
 	}
 	m.Origin = mgl64.Vec2{w, h}.Sub(m.Right.Mul(float64(m.Size.X))).Sub(m.Down.Mul(float64(m.Size.Y))).Mul(0.5)
 	return m

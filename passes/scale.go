@@ -108,10 +108,12 @@ func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) co
 	}
 	// The first axis is halved, so that its overshoot stays within a half float.
 	wide := compute.Result{Size: image.Pt(size.X, from.Y), Alpha: compute.KeepsAlpha, Unclamped: true}
-	return e.along(g, "scale.y", e.along(g, "scale.x", g.Premultiplied(img, compute.Working), axisX, wide, 0.5), axisY, result, 2)
+	img = e.along(g, "scale.x", g.Premultiplied(img, compute.Working), axisX, wide, 0.5)
+	return e.along(g, "scale.y", img, axisY, result, 2)
 }
 
-func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis, r compute.Result, gain float64) compute.Image {
+func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis,
+	r compute.Result, gain float64) compute.Image {
 	n := resizeNode(g, name, img, a, r.Size).Constant("LOBES", 2+oneIf(e.Filter == Lanczos))
 	return n.Constant("TAMED", oneIf(g.HighRange(img))).Set("gain", gain).Write(target, r)
 }

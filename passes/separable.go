@@ -18,7 +18,8 @@ var (
 	separableMethod = compute.NewKnob("separable.method", bothAxes, sliding, tiled)
 	bothAxesColumns = compute.NewKnob("separable.columns", 128, 128, 64, 256)
 	bothAxesRows    = compute.NewKnob("separable.rows", 8, 8, 4, 16)
-	slideStrip      = axisKnobs{compute.NewKnob("separable.strip.x", 256, 2048, 64), compute.NewKnob("separable.strip.y", 256, 1088, 64)}
+	slideStrip      = axisKnobs{compute.NewKnob("separable.strip.x", 256, 2048, 64),
+		compute.NewKnob("separable.strip.y", 256, 1088, 64)}
 )
 
 // The widest radius that fits registers or shared memory, and the widest for which a
@@ -31,7 +32,8 @@ type radiusClasses []int
 // A steady radius gets a kernel that wastes little. An animated one is rounded up further, so it needs few pipelines.
 var (
 	steadyRadii   = radiusClasses{1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, maxDirect}
-	changingRadii = [...]radiusClasses{sliding: {12, maxDirect}, tiled: {12, maxDirect}, bothAxes: {6, maxBothAxes, maxDirect}}
+	changingRadii = [...]radiusClasses{sliding: {12, maxDirect}, tiled: {12, maxDirect},
+		bothAxes: {6, maxBothAxes, maxDirect}}
 )
 
 // classesFor returns the classes for an effect's radius. It is asked on every run of a
@@ -50,7 +52,8 @@ func (c radiusClasses) of(radius int) int {
 
 // convolve filters both axes with weight(0) to weight(radius) on either side, divided by
 // their sum. It names a pass for one axis by names, and one for both by name.
-func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int, classes radiusClasses, weight func(distance int) float64) compute.Image {
+func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int,
+	classes radiusClasses, weight func(distance int) float64) compute.Image {
 	const outputs, step = 8, 64 // of separable/wide.comp; of the capacity for its weights
 	var weights [maxRadius + 2*step]float64
 	total := -weight(0)
@@ -71,7 +74,8 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 			continue
 		}
 		capacity := (radius/step + 1) * step
-		img = a.along(g, names[a], "separable/wide", img, outputs).Loads(severalLoads).Constant("CAPACITY", float64(capacity)).
+		img = a.along(g, names[a], "separable/wide", img, outputs).
+			Loads(severalLoads).Constant("CAPACITY", float64(capacity)).
 			Set("reach", float64(radius)).Set("weights", weights[:capacity]...).Write(target, likeSource)
 	}
 	return img
@@ -96,20 +100,24 @@ func fitsOneDispatch(g *compute.Graph, radius int) bool {
 func bothAxesNode(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
 	columns := g.Knob(bothAxesColumns)
 	rows, words := cachedRows(g, g.Knob(bothAxesRows), columns)
-	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).Constant("COLUMNS", float64(columns)).
-		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
+	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).
+		Constant("COLUMNS", float64(columns)).
+		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).
+		Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }
 
 // oneAxisNode begins a pass of a kernel that includes weights.glsl.
 func oneAxisNode(g *compute.Graph, name string, img compute.Image, a axis, radius int) compute.Node {
 	if g.Knob(separableMethod) == sliding {
 		strip := g.Knob(slideStrip[a])
-		return a.along(g, name, "separable/sliding", img, strip).Constant("RADIUS", float64(radius)).Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
+		return a.along(g, name, "separable/sliding", img, strip).Constant("RADIUS", float64(radius)).
+			Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
 	}
 	const lines, segments = 8, 16                        // of separable/tiled.comp
 	outputs, words := cachedRows(g, 8, 2*lines*segments) // with room for its margins
 	return kernelOn(g, name, "separable/tiled", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
-		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))
+		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).
+		Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))
 }
 
 // slideBatch is how many texels separable/sliding.comp moves at a time. With a wide window,

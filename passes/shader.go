@@ -19,7 +19,8 @@ type Shader struct {
 
 // Declare implements [Declared].
 func (e *Shader) Declare(d *Declaration) {
-	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Further parameters set its own by name.", "shader=ripple.spv:amount=0.02")
+	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Further parameters set its own by name.",
+		"shader=ripple.spv:amount=0.02")
 	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
 	if e.Code == nil || e.Code.source.Files == nil {
 		d.Require(false, "name the file to use")
@@ -29,7 +30,8 @@ func (e *Shader) Declare(d *Declaration) {
 	d.Warn(e.Code.source.Warnings...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
-	d.Require(e.sizing("scale") == 0 || e.sizing("width")+e.sizing("height") == 0, "give either scale, or a width and a height")
+	d.Require(e.sizing("scale") == 0 || e.sizing("width")+e.sizing("height") == 0,
+		"give either scale, or a width and a height")
 }
 
 // A shaderRun is one addition of a shader to a graph.

@@ -11,8 +11,10 @@ func TestAShaderThatIndexesOutOfBoundsLeavesThePictureAlone(t *testing.T) {
 	ownCache(t)
 	img := draw(256, 16, func(x, y int) pixel { return pixel{float64(x) / 255, float64(y) / 255, .2, 1} })
 	for name, c := range map[string]struct{ declaration, statement string }{
-		"a buffer":       {"layout(binding = 2) buffer B { uint bins[4]; };", "atomicAdd(bins[p.x], 1u); bins[p.x * 16 + p.y] = 7u;"},
-		"an image":       {"layout(binding = 2, rgba16f) writeonly uniform image2D other;", "imageStore(other, p * 99 - 50, vec4(1));"},
+		"a buffer": {"layout(binding = 2) buffer B { uint bins[4]; };",
+			"atomicAdd(bins[p.x], 1u); bins[p.x * 16 + p.y] = 7u;"},
+		"an image": {"layout(binding = 2, rgba16f) writeonly uniform image2D other;",
+			"imageStore(other, p * 99 - 50, vec4(1));"},
 		"shared memory":  {"shared uint bins[4];", "atomicAdd(bins[p.x * 64 + p.y], 1u); bins[p.x * 999] = 2u;"},
 		"a global array": {"float row[400];", "row[p.y] = 0.; row[(p.x - 9) * 99999] = 0.; p.x += int(row[p.y]);"},
 	} {
@@ -20,7 +22,8 @@ func TestAShaderThatIndexesOutOfBoundsLeavesThePictureAlone(t *testing.T) {
 		if name == "shared memory" && gputest.Shared(t).Info().Type != device.Software {
 			continue
 		}
-		text := glslChain(t, "#include \"vkfx.glsl\"\n", c.declaration, "\nvec4 effect(ivec2 p) { ", c.statement, " return pixel(p); }")
+		text := glslChain(t, "#include \"vkfx.glsl\"\n", c.declaration,
+			"\nvec4 effect(ivec2 p) { ", c.statement, " return pixel(p); }")
 		wantSame(t, name, apply(t, text, bytes8, img), img, 1e-9)
 	}
 }
@@ -35,7 +38,8 @@ void mainImage(out vec4 c, vec2 p) {
 	c = vec4(a[i], pick(S(1, vec2[](vec2(.2, 0), vec2(0, .8))), i), a[uint(p.x) * 2u], 1);
 }`)
 	want := []pixel{{.2, .2, .2, 1}, {.2, .2, .6, 1}, {.6, .8, .6, 1}}
-	wantSame(t, "the result", apply(t, text, bytes8, flat(3, 1, grey(0))), draw(3, 1, func(x, _ int) pixel { return want[x] }), oneStep)
+	wantSame(t, "the result", apply(t, text, bytes8, flat(3, 1, grey(0))),
+		draw(3, 1, func(x, _ int) pixel { return want[x] }), oneStep)
 }
 
 func TestAnEffectThatWritesByItselfSeesEachPixelOnce(t *testing.T) {

@@ -142,11 +142,13 @@ func (c *ShaderCode) reflectBindings() error {
 		picture.name = ""
 	}
 	for _, b := range c.writes {
-		b.data = b.data || b != c.target && slices.Contains([]spirv.ImageFormat{spirv.R16F, spirv.RG16F, spirv.R32F, spirv.RG32F}, b.Format)
+		isNarrow := slices.Contains([]spirv.ImageFormat{spirv.R16F, spirv.RG16F, spirv.R32F, spirv.RG32F}, b.Format)
+		b.data = b.data || b != c.target && isNarrow
 	}
 	c.grid = image.Pt(c.stated("vkfxGridWidth"), c.stated("vkfxGridHeight"))
 	t := c.target
-	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} && t.divisor == 1 && c.grid == image.Point{} && !gridStated
+	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} &&
+		t.divisor == 1 && c.grid == image.Point{} && !gridStated
 	// What a shader writes by itself would count those pixels too, but a barrier needs the whole group.
 	_, hasEffect := m.Constant(skipsOutside)
 	c.canSkipOutside = hasEffect && len(c.writes) > 1 && !spv.Of(m).Cooperates
@@ -174,7 +176,8 @@ func (c *ShaderCode) findHistories() {
 	for _, b := range c.reads {
 		base, ok := strings.CutSuffix(b.name, previousSuffix)
 		at := slices.IndexFunc(all, func(of *shaderBinding) bool {
-			return cmp.Or(of.name, source) == base && of.buffer == b.buffer && (of.Writes || !of.buffer && !strings.HasSuffix(base, previousSuffix))
+			return cmp.Or(of.name, source) == base && of.buffer == b.buffer &&
+				(of.Writes || !of.buffer && !strings.HasSuffix(base, previousSuffix))
 		})
 		if !ok || at < 0 {
 			continue

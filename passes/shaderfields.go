@@ -38,7 +38,8 @@ func (c *ShaderCode) reflectFields() error {
 		f := shaderField{Field: field}
 		f.parameter = parameter{name: name, help: "a push constant", def: valueOf(c.source.Defaults[field.Name]...)}
 		f.low, f.high = boundsOf(f.Type)
-		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 || name == "remembered" && c.remembers
+		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 ||
+			name == "remembered" && c.remembers
 		switch {
 		case f.length() == 0:
 			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)

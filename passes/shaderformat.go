@@ -38,7 +38,8 @@ func translatedCode(path string, s shaderformat.Shader) *ShaderCode {
 	c := &ShaderCode{path: path, translated: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
 	own := s.Params()
 	for i, p := range slices.Concat(own, sizeParams) {
-		f := shaderField{Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}, supplied: p.Supplied, sizes: i >= len(own)}
+		f := shaderField{Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}}
+		f.supplied, f.sizes = p.Supplied, i >= len(own)
 		f.parameter = parameter{
 			name: strings.ToLower(p.Name), help: cmp.Or(p.Help, "a parameter of the shader"),
 			low: p.Min, high: p.Max, choices: p.Choices, def: valueOf(p.Default),
@@ -61,7 +62,8 @@ func (e *Shader) sizing(name string) float64 {
 func (e *Shader) resultSize(img compute.Image) image.Point {
 	width, height := int(e.sizing("width")), int(e.sizing("height"))
 	if width+height > 0 {
-		return Scale{Width: Opt[int]{value: width, set: width > 0}, Height: Opt[int]{value: height, set: height > 0}}.sizeFor(img)
+		scale := Scale{Width: Opt[int]{value: width, set: width > 0}, Height: Opt[int]{value: height, set: height > 0}}
+		return scale.sizeFor(img)
 	}
 	by := cmp.Or(e.sizing("scale"), 1)
 	return image.Pt(roundSize(by*float64(img.Size().X)), roundSize(by*float64(img.Size().Y)))
@@ -87,7 +89,8 @@ func scaleData(g *compute.Graph, img compute.Image, to compute.Result, shift [2]
 			to.Size.Y = img.Size().Y
 		}
 		if to.Size != img.Size() || math.Abs(shift[a]) > 1e-6 {
-			n := resizeNode(g, name, img, axis(a), to.Size).Set("gain", 1).Constant("SHIFTED", oneIf(shift[a] != 0)).Set("shift", shift[:]...)
+			n := resizeNode(g, name, img, axis(a), to.Size).Set("gain", 1).
+				Constant("SHIFTED", oneIf(shift[a] != 0)).Set("shift", shift[:]...)
 			img = n.Write(target, to)
 		}
 	}

@@ -67,9 +67,11 @@ func TestAHookSeesEncodedStraightColourAndLeavesAlpha(t *testing.T) {
 	text := glslChain(t, hook(onMain, "vec4(HOOKED_texOff(0).r / 2.0, HOOKED_texOff(0).a, linearize(vec4(0.5)).b, 0)"))
 	wantFlat(t, "bytes", apply(t, text+":scale=2", bytes8, flat(3, 3, pixel{.8, 0, 0, .4})), pixel{.4, 1, .214, .4}, oneStep)
 	light := reference.Decode(.8)
-	wantFlat(t, "floats", apply(t, text, floats, flat(3, 3, pixel{light / 2, 0, 0, .5})), pixel{reference.Decode(.4) / 2, .5, reference.Decode(.214) / 2, .5}, 1e-3)
+	wantFlat(t, "floats", apply(t, text, floats, flat(3, 3, pixel{light / 2, 0, 0, .5})),
+		pixel{reference.Decode(.4) / 2, .5, reference.Decode(.214) / 2, .5}, 1e-3)
 
-	text = glslChain(t, hook("HOOK LINEAR; BIND HOOKED", "HOOKED_texOff(0) / 2.0"), hook("HOOK SCALED; BIND HOOKED", "HOOKED_texOff(0) / 2.0"),
+	text = glslChain(t, hook("HOOK LINEAR; BIND HOOKED", "HOOKED_texOff(0) / 2.0"),
+		hook("HOOK SCALED; BIND HOOKED", "HOOKED_texOff(0) / 2.0"),
 		hook("HOOK PREOUTPUT; BIND HOOKED", "HOOKED_texOff(0) / 2.0"))
 	wantFlat(t, "linear", apply(t, text, bytes8, flat(3, 3, grey(1))), grey(.5371/2), oneStep)
 }
@@ -78,7 +80,8 @@ func TestHookSizesAndOffsets(t *testing.T) {
 	ownCache(t)
 	img := ramps(16, 12)
 	same := glslChain(t, hook(onMain, "HOOKED_tex(HOOKED_pos)"))
-	for settings, scale := range map[string]string{"scale=1.5": "24", "width=8": "8", "height=18": "24", "width=9:height=30": "9:height=30"} {
+	for settings, scale := range map[string]string{"scale=1.5": "24", "width=8": "8",
+		"height=18": "24", "width=9:height=30": "9:height=30"} {
 		wantSame(t, settings, apply(t, same+":"+settings, bytes8, img), apply(t, "scale="+scale, bytes8, img), oneStep)
 	}
 
@@ -86,9 +89,11 @@ func TestHookSizesAndOffsets(t *testing.T) {
 	moved := glslChain(t, hook(onMain+"; OFFSET 1 0", "HOOKED_texOff(vec2(-1, 0))"),
 		hook(onMain+"; WIDTH HOOKED.w 2 *", "texelFetch(HOOKED_raw, ivec2(gl_FragCoord.x / 2.0, gl_FragCoord.y), 0)"),
 		hook(onMain+"; OFFSET 1 -1", "HOOKED_texOff(vec2(-1, 1))"))
-	wantSame(t, "offsets", apply(t, moved+":width=32:height=12,crop=0/1/28/11", bytes8, img), apply(t, "scale=32:height=12:filter=nearest,crop=0/1/28/11", bytes8, img), oneStep)
+	wantSame(t, "offsets", apply(t, moved+":width=32:height=12,crop=0/1/28/11", bytes8, img),
+		apply(t, "scale=32:height=12:filter=nearest,crop=0/1/28/11", bytes8, img), oneStep)
 
-	sizes := glslChain(t, hook("HOOK LUMA; WIDTH NATIVE_CROPPED.w 0.5 +; HEIGHT OUTPUT.height 5 % 1 2 < ! +; OFFSET 0.5 0", "vec4(0)"),
+	sizes := glslChain(t,
+		hook("HOOK LUMA; WIDTH NATIVE_CROPPED.w 0.5 +; HEIGHT OUTPUT.height 5 % 1 2 < ! +; OFFSET 0.5 0", "vec4(0)"),
 		hook("HOOK OUTPUT; BIND NATIVE", "vec4(input_size.x + tex_offset.x * 2.0, NATIVE_size.y, target_size.x, 0) / 255.0"))
 	wantFlat(t, "sizes", apply(t, sizes+":scale=2", bytes8, img), pixel{18. / 255, 4. / 255, 32. / 255, 1}, 1e-9)
 }
@@ -106,7 +111,8 @@ void hook() {
 	for (int x = own.x; x < 8; x += 4) imageStore(out_image, corner + ivec2(x, own.y), row[own.y][7 - x]);
 }`)
 	img := ramps(13, 5)
-	wantSame(t, "mirrored blocks", apply(t, text, bytes8, img), eachPixel(img, func(x, y int, _ pixel) pixel { return img.At(x^7, y) }), 1e-9)
+	wantSame(t, "mirrored blocks", apply(t, text, bytes8, img),
+		eachPixel(img, func(x, y int, _ pixel) pixel { return img.At(x^7, y) }), 1e-9)
 	if n := dispatches(t, text+",color=1.2,vignette"); n != 2 {
 		t.Errorf("with the effects after it, it takes %d dispatches", n)
 	}
@@ -124,7 +130,8 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 			}
 		}
 		dst := compute.Frames{compute.Color: compute.NewFrame(compute.Layout{Size: size})}
-		if err := newRig(t, text, l, compute.Options{}).program.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
+		r := newRig(t, text, l, compute.Options{})
+		if err := r.program.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
 			t.Fatal(err)
 		}
 		return conform.Image(dst[compute.Color])
@@ -136,34 +143,45 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 		})
 	}
 	native := glslChain(t, hook("HOOK OUTPUT; BIND NATIVE", "NATIVE_texOff(0)"))
-	aligned := glslChain(t, hook("HOOK CHROMA; BIND HOOKED; WIDTH LUMA.w; HEIGHT LUMA.h; OFFSET ALIGN", "CHROMA_tex(CHROMA_pos)"),
+	aligned := glslChain(t,
+		hook("HOOK CHROMA; BIND HOOKED; WIDTH LUMA.w; HEIGHT LUMA.h; OFFSET ALIGN", "CHROMA_tex(CHROMA_pos)"),
 		hook("HOOK OUTPUT; BIND LUMA; BIND CHROMA_SCALED", "vec4(LUMA_texOff(0).r, CHROMA_SCALED_texOff(0).rg, 1)"))
 	for _, text := range []string{native, aligned} {
-		wantSame(t, "co-sited", show(compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Left}}, text), want(func(x float64) float64 { return x / 2 }), 1e-9)
-		wantSame(t, "centred", show(compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center}}, text), want(func(x float64) float64 { return x/2 - .25 }), 1e-9)
+		left := compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Left}}
+		centre := compute.Layout{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center}}
+		wantSame(t, "co-sited", show(left, text), want(func(x float64) float64 { return x / 2 }), 1e-9)
+		wantSame(t, "centred", show(centre, text), want(func(x float64) float64 { return x/2 - .25 }), 1e-9)
 		wantSame(t, "whole", show(compute.Layout{Format: compute.YUV444}, text), want(func(x float64) float64 { return x }), 1e-9)
 	}
 	// From RGB, planes are BT.709 in full range, and a pass on both kinds runs once.
-	wantFlat(t, "from RGB", apply(t, glslChain(t, hook("HOOK OUTPUT; BIND LUMA", "LUMA_texOff(0)")), bytes8, flat(2, 2, pixel{0, 1, 0, 1})), pixel{.7152, 0, 0, 1}, oneStep)
+	wantFlat(t, "from RGB", apply(t, glslChain(t, hook("HOOK OUTPUT; BIND LUMA", "LUMA_texOff(0)")),
+		bytes8, flat(2, 2, pixel{0, 1, 0, 1})), pixel{.7152, 0, 0, 1}, oneStep)
 	halving := hook("HOOK LUMA; HOOK RGB; BIND HOOKED", "HOOKED_texOff(0) / 2.0")
-	wantFlat(t, "once", apply(t, glslChain(t, halving), bytes8, flat(2, 2, pixel{.8, .4, 0, 1})), pixel{.4, .2, 0, 1}, oneStep)
+	wantFlat(t, "once", apply(t, glslChain(t, halving), bytes8, flat(2, 2, pixel{.8, .4, 0, 1})),
+		pixel{.4, .2, 0, 1}, oneStep)
 }
 
 func TestHookTextures(t *testing.T) {
 	ownCache(t)
 	asFloats, _ := binary.Append(nil, binary.LittleEndian, []float32{.25, .75})
-	for format, data := range map[string]string{"r8": "40bf", "r16": "004000c0", "r16hf": "0034003a", "r16f": hex.EncodeToString(asFloats), "r32f": hex.EncodeToString(asFloats)} {
-		text := glslChain(t, hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.45, 0.5)).r, lut_tex(vec2(1.25, 0.5)).r, 0, 1)"), "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT "+format+"\n"+data)
+	for format, data := range map[string]string{"r8": "40bf", "r16": "004000c0", "r16hf": "0034003a",
+		"r16f": hex.EncodeToString(asFloats), "r32f": hex.EncodeToString(asFloats)} {
+		text := glslChain(t,
+			hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.45, 0.5)).r, lut_tex(vec2(1.25, 0.5)).r, 0, 1)"),
+			"//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT "+format+"\n"+data)
 		wantFlat(t, format, apply(t, text, bytes8, flat(2, 1, grey(0))), pixel{.25, .75, 0, 1}, oneStep)
 	}
 	for border, want := range map[string]pixel{"CLAMP": {.5, 1, 1, 1}, "REPEAT": {.5, 0, 1, 1}, "MIRROR": {.5, 1, 0, 1}} {
-		text := glslChain(t, "//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT rg8\n//!FILTER LINEAR\n//!BORDER "+border+"\n000000ff\n",
-			hook("HOOK MAIN; BIND lut", "vec4(texture(lut, vec2(0.5)).g, texture(lut, vec2(1.25)).g, texture(lut, vec2(1.75)).g, 1)"))
+		text := glslChain(t,
+			"//!TEXTURE lut\n//!SIZE 2 1\n//!FORMAT rg8\n//!FILTER LINEAR\n//!BORDER "+border+"\n000000ff\n",
+			hook("HOOK MAIN; BIND lut",
+				"vec4(texture(lut, vec2(0.5)).g, texture(lut, vec2(1.25)).g, texture(lut, vec2(1.75)).g, 1)"))
 		wantFlat(t, border, apply(t, text, bytes8, flat(2, 1, grey(0))), want, oneStep)
 	}
 }
 
-var withParams = hook(onMain+"; WHEN mode off = !", "vec4(STR * gain, float(mode == high) / 2.0 + float(steps) / 10.0, BLUE, 1)") + `
+var withParams = hook(onMain+"; WHEN mode off = !",
+	"vec4(STR * gain, float(mode == high) / 2.0 + float(steps) / 10.0, BLUE, 1)") + `
 //!PARAM STR
 //!TYPE DYNAMIC float
 //!MINIMUM 0
@@ -189,12 +207,14 @@ func TestHookParameters(t *testing.T) {
 	ownCache(t)
 	text, img := glslChain(t, withParams), flat(2, 2, grey(.6))
 	for settings, want := range map[string]pixel{
-		"": {.2, .2, 0, 1}, ":STR=0.4:gain=2:mode=HIGH:blue=1:steps=1": {.8, .6, 1, 1}, ":mode=off": grey(.6), ":str=0.6@0..1@2": {.8, .2, 0, 1},
+		"": {.2, .2, 0, 1}, ":STR=0.4:gain=2:mode=HIGH:blue=1:steps=1": {.8, .6, 1, 1},
+		":mode=off": grey(.6), ":str=0.6@0..1@2": {.8, .2, 0, 1},
 	} {
 		wantFlat(t, settings, apply(t, text+settings, bytes8, img), want, oneStep)
 	}
 	for settings, want := range map[string]string{
-		":str=2": "str must be a number from 0 to 1", ":mode=loud": "one of low, high, off", ":steps=-1": "whole number", ":strr=1": "has no parameter",
+		":str=2": "str must be a number from 0 to 1", ":mode=loud": "one of low, high, off",
+		":steps=-1": "whole number", ":strr=1": "has no parameter",
 		":scale=2:width=9": "either scale", ":width=99999": "from 1 to 16384",
 	} {
 		_, err := passes.Parse(text + settings)
@@ -211,7 +231,8 @@ func TestHookParameters(t *testing.T) {
 
 func TestAHookReadsTheClock(t *testing.T) {
 	ownCache(t)
-	r := newRig(t, glslChain(t, "//!PARAM PTS\n//!TYPE float\n0\n", hook("HOOK MAIN", "vec4(frame / 10.0, PTS, random, 1)")), bytes8, compute.Options{})
+	text := glslChain(t, "//!PARAM PTS\n//!TYPE float\n0\n", hook("HOOK MAIN", "vec4(frame / 10.0, PTS, random, 1)"))
+	r := newRig(t, text, bytes8, compute.Options{})
 	var randoms []float64
 	for _, frame := range []int{2, 4, 2} {
 		r.program.SetClock(compute.Clock{Frame: frame, Seconds: .6})
@@ -236,7 +257,8 @@ func TestDerivativesAreOverBlocksOfFour(t *testing.T) {
 		})
 	}
 	const body = "vec4(0.5 + dFdx(V.b), 0.5 + dFdy(V).b, fwidth(V.gb).y, 1)"
-	wantSame(t, "mpv", apply(t, glslChain(t, hook(onMain, strings.ReplaceAll(body, "V", "HOOKED_texOff(0)"))), bytes8, img), want(1), oneStep)
+	wantSame(t, "mpv", apply(t, glslChain(t, hook(onMain, strings.ReplaceAll(body, "V", "HOOKED_texOff(0)"))),
+		bytes8, img), want(1), oneStep)
 	toy := "void mainImage(out vec4 c, in vec2 p) { vec4 V = texture(iChannel0, p / iResolution.xy); c = " + body + "; }"
 	wantSame(t, "Shadertoy", apply(t, glslChain(t, toy), bytes8, img), want(-1), oneStep)
 }
@@ -260,14 +282,17 @@ vec4 hook() { return vec4(pixel(p)); }`)
 
 func TestAHookFileMeansTheSameHoweverItWasSaved(t *testing.T) {
 	ownCache(t)
-	first, second := hook(onMain, "HOOKED_texOff(0) / 2.0")+"//!PARAM more\n//!TYPE float\n0.2", "// Licence\n"+hook(onMain, "HOOKED_texOff(0) + more")
+	first := hook(onMain, "HOOKED_texOff(0) / 2.0") + "//!PARAM more\n//!TYPE float\n0.2"
+	second := "// Licence\n" + hook(onMain, "HOOKED_texOff(0) + more")
 	clean, wide := first+"\n"+second, []byte{0xff, 0xfe}
 	for _, c := range []byte(clean) {
 		wide = append(wide, c, 0)
 	}
 	for how, text := range map[string]string{
-		"clean": clean, "CRLF and spaces": strings.ReplaceAll(clean, "\n", " \t\r\n"), "joined": "\ufeff" + first + "\ufeff" + second, "UTF-16": string(wide),
-		"indented": "  " + strings.ReplaceAll(clean, "\n", "\n  "), "spaced": strings.ReplaceAll(clean, "\n", "\n\n"), "repeated": clean + "//!PARAM more\n//!TYPE float\n0.2",
+		"clean": clean, "CRLF and spaces": strings.ReplaceAll(clean, "\n", " \t\r\n"),
+		"joined": "\ufeff" + first + "\ufeff" + second, "UTF-16": string(wide),
+		"indented": "  " + strings.ReplaceAll(clean, "\n", "\n  "), "spaced": strings.ReplaceAll(clean, "\n", "\n\n"),
+		"repeated": clean + "//!PARAM more\n//!TYPE float\n0.2",
 	} {
 		wantFlat(t, how, apply(t, glslChain(t, text), bytes8, flat(1, 1, grey(.8))), grey(.6), oneStep)
 	}
@@ -308,9 +333,10 @@ func TestAWrongMpvOrShadertoyShaderNamesItsLine(t *testing.T) {
 func TestAHookThatDidNothingSaysWhyOnce(t *testing.T) {
 	ownCache(t)
 	for text, want := range map[string]string{
-		hook(onMain+"; WHEN OUTPUT.w MAIN.w >", "vec4(0)"): "s.glsl:3: the shader did nothing, since WHEN is false. That reads the size of OUTPUT, so try :scale=2",
-		hook("HOOK MAIN; BIND HOKED", "vec4(0)"):           "s.glsl:2: the shader did nothing, since BIND HOKED",
-		hook("HOOK MAIN; SAVE unused", "vec4(0)"):           "s.glsl: the shader did nothing, since no pass that ran writes",
+		hook(onMain+"; WHEN OUTPUT.w MAIN.w >", "vec4(0)"): "s.glsl:3: the shader did nothing, since WHEN is false. " +
+			"That reads the size of OUTPUT, so try :scale=2",
+		hook("HOOK MAIN; BIND HOKED", "vec4(0)"):  "s.glsl:2: the shader did nothing, since BIND HOKED",
+		hook("HOOK MAIN; SAVE unused", "vec4(0)"): "s.glsl: the shader did nothing, since no pass that ran writes",
 	} {
 		var told []string
 		r := newRig(t, glslChain(t, text), bytes8, compute.Options{})
@@ -328,7 +354,8 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 	ownCache(t)
 	var parts []string
 	for i := range 17 {
-		parts = append(parts, hook(fmt.Sprintf("DESC layer %d; HOOK LUMA; BIND HOOKED", i), fmt.Sprintf("HOOKED_texOff(%d)", i)))
+		parts = append(parts,
+			hook(fmt.Sprintf("DESC layer %d; HOOK LUMA; BIND HOOKED", i), fmt.Sprintf("HOOKED_texOff(%d)", i)))
 	}
 	text := glslChain(t, parts...)
 	for range 2 {
@@ -336,7 +363,8 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.ContainsFunc(plan.Steps, func(s compute.Step) bool { return s.Name == "layer 16" }) || len(plan.Resources) > 7 || plan.Warnings() != nil {
+		if !slices.ContainsFunc(plan.Steps, func(s compute.Step) bool { return s.Name == "layer 16" }) ||
+			len(plan.Resources) > 7 || plan.Warnings() != nil {
 			t.Errorf("the plan has the steps %v and %d images", plan.Steps, len(plan.Resources))
 		}
 		t.Setenv("PATH", "")
@@ -349,7 +377,8 @@ func TestShadertoyHasYUpAndChannelsThatRepeat(t *testing.T) {
 	text := glslChain(t, `precision highp float; // no main here
 void mainImage(out vec4 c, in vec2 p) {
 	float buffer = texelFetch(iChannel0, ivec2(p.x, gl_FragCoord.y + 1.0) % ivec2(iResolution), 0).g;
-	c += vec4(buffer, texture(iChannel1, p / iChannelResolution[1].xy, 1.0).g, p.y / 10.0 + float(iFrame) * iTimeDelta - iTime + iMouse.x, 0);
+	c += vec4(buffer, texture(iChannel1, p / iChannelResolution[1].xy, 1.0).g,
+		p.y / 10.0 + float(iFrame) * iTimeDelta - iTime + iMouse.x, 0);
 }`)
 	r := newRig(t, text, bytes8, compute.Options{})
 	r.inputs["ichannel1"] = conform.Frame(tile, bytes8)
@@ -364,11 +393,13 @@ void mainImage(out vec4 c, in vec2 p) {
 func TestTheMpvAndShadertoyExamples(t *testing.T) {
 	ownCache(t)
 	got := apply(t, "shader=../examples/shaders/crisp.glsl:scale=2", bytes8, columns(.2, .2, .8, .8))
-	wantSame(t, "crisp", got, draw(8, 8, func(x, _ int) pixel { return grey([]float64{.2, .2, .2, .2375, .7625, .8, .8, .8}[x]) }), oneStep)
+	wantSame(t, "crisp", got,
+		draw(8, 8, func(x, _ int) pixel { return grey([]float64{.2, .2, .2, .2375, .7625, .8, .8, .8}[x]) }), oneStep)
 	img := draw(4, 9, func(_, y int) pixel { return grey(float64(y) / 15) })
-	wantSame(t, "reflection", apply(t, "shader=../examples/shaders/reflection.glsl", bytes8, img), eachPixel(img, func(_, y int, _ pixel) pixel {
-		return grey(float64(min(y, 11-y)) / 15 * min(1-(float64(y)-5.5)/9, 1))
-	}), oneStep)
+	wantSame(t, "reflection", apply(t, "shader=../examples/shaders/reflection.glsl", bytes8, img),
+		eachPixel(img, func(_, y int, _ pixel) pixel {
+			return grey(float64(min(y, 11-y)) / 15 * min(1-(float64(y)-5.5)/9, 1))
+		}), oneStep)
 }
 
 func TestALoneCREndsAShadersLine(t *testing.T) {

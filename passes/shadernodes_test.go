@@ -70,7 +70,8 @@ func TestAUsersShaderFusesWithItsNeighbours(t *testing.T) {
 }
 
 func TestAFusedShaderActsOnEachTexelBeforeABlur(t *testing.T) {
-	text := shaders(t, "$1,boxblur", "vec4 mapPixel(vec4 c, ivec2 p) { return vec4(p.x == 1 ? 0.0 / (c.r - c.g) : c.r * c.r, 0, 0, 1).rrra; }")
+	text := shaders(t, "$1,boxblur",
+		"vec4 mapPixel(vec4 c, ivec2 p) { return vec4(p.x == 1 ? 0.0 / (c.r - c.g) : c.r * c.r, 0, 0, 1).rrra; }")
 	if n := dispatches(t, text); n != 1 {
 		t.Errorf("%d dispatches", n)
 	}
@@ -79,14 +80,19 @@ func TestAFusedShaderActsOnEachTexelBeforeABlur(t *testing.T) {
 
 func TestAShaderThatCannotFuseStillRuns(t *testing.T) {
 	for name, text := range map[string]string{
-		"reads a neighbour":     "vec4 mapPixel(vec4 c, ivec2 p) { return pixel(p + ivec2(1, 0)); }",
-		"asks for its place":    "vec4 mapPixel(vec4 c, ivec2 p) { return pixel(ivec2(gl_GlobalInvocationID.xy) + ivec2(1, 0)); }",
-		"fetches by itself":     "vec4 effect(ivec2 p) { return texelFetch(source, ivec2(min(p.x + 1, 2), 0), 0); }",
-		"has a helper so named": "vec4 mapPixel(ivec2 p) { return pixel(p); }\nvec4 effect(ivec2 p) { return mapPixel(p + ivec2(1, 0)); }",
-		"has both":              "vec4 mapPixel(vec4 c, ivec2 p) { return c; }\nvec4 effect(ivec2 p) { return mapPixel(pixel(p + ivec2(1, 0)), p); }",
-		"stores by itself":      "#define VKFX_OWN_MAIN\nINCLUDE void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(target, p, pixel(p + ivec2(1, 0))); }",
+		"reads a neighbour": "vec4 mapPixel(vec4 c, ivec2 p) { return pixel(p + ivec2(1, 0)); }",
+		"asks for its position": "vec4 mapPixel(vec4 c, ivec2 p) { " +
+			"return pixel(ivec2(gl_GlobalInvocationID.xy) + ivec2(1, 0)); }",
+		"fetches by itself": "vec4 effect(ivec2 p) { return texelFetch(source, ivec2(min(p.x + 1, 2), 0), 0); }",
+		"has a helper so named": "vec4 mapPixel(ivec2 p) { return pixel(p); }\n" +
+			"vec4 effect(ivec2 p) { return mapPixel(p + ivec2(1, 0)); }",
+		"has both": "vec4 mapPixel(vec4 c, ivec2 p) { return c; }\n" +
+			"vec4 effect(ivec2 p) { return mapPixel(pixel(p + ivec2(1, 0)), p); }",
+		"stores by itself": "#define VKFX_OWN_MAIN\nINCLUDE void main() { " +
+			"ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(target, p, pixel(p + ivec2(1, 0))); }",
 	} {
-		everyWay(t, shaders(t, "color=2,$1,color=0.25", text), func(r *rig) { wantSame(t, name, r.run(columns(.2, .4, .6)), columns(.2, .3, .3), 1e-6) })
+		everyWay(t, shaders(t, "color=2,$1,color=0.25", text),
+			func(r *rig) { wantSame(t, name, r.run(columns(.2, .4, .6)), columns(.2, .3, .3), 1e-6) })
 	}
 }
 
@@ -101,12 +107,15 @@ func TestReadyModulesOfTheFirstReleaseRun(t *testing.T) {
 		layout(binding = 3) uniform sampler2D a;
 		layout(binding = 0, r32f) writeonly uniform image2D b;
 		layout(push_constant) uniform P { float x, y; };
-		void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(b, p, texelFetch(a, p, 0).grba + x + y); }`, "-g0")))
-	wantFlat(t, "with no names", apply(t, "shader="+path, floats, flat(3, 2, pixel{.1, .2, .3, 1})), pixel{.2, .1, .3, 1}, 1e-7)
+		void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(b, p, texelFetch(a, p, 0).grba + x + y); }
+	`, "-g0")))
+	wantFlat(t, "with no names", apply(t, "shader="+path, floats, flat(3, 2, pixel{.1, .2, .3, 1})),
+		pixel{.2, .1, .3, 1}, 1e-7)
 }
 
 func TestMatricesAreGivenColumnByColumn(t *testing.T) {
-	for settings, want := range map[string]pixel{"": {.2, .4, .6, 1}, ":m=0/1/0/0/0/1/2/0/0": {.6, .1, .2, 1}, ":n=1/2/3/4/5/6": {3.2, 4.4, 5.6, 1}} {
+	for settings, want := range map[string]pixel{"": {.2, .4, .6, 1}, ":m=0/1/0/0/0/1/2/0/0": {.6, .1, .2, 1},
+		":n=1/2/3/4/5/6": {3.2, 4.4, 5.6, 1}} {
 		text := shaders(t, "$1"+settings, `layout(push_constant) uniform P {
 			mat3 m; // default 2
 			layout(row_major) mat3x2 n;
@@ -193,8 +202,11 @@ func TestAShaderHasHistory(t *testing.T) {
 		leadIn int
 		want   [4]float64 // of the frames 1, 2 and 4, and of 8 after a reset
 	}{
-		{"layout(binding = 2) uniform sampler2D source_previous;\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(pixel(source_previous, p).rgb, 1); }", 1, [4]float64{0, 1, 2, 0}},
-		{"layout(binding = 2) uniform sampler2D target_previous;\nvec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb + pixel(target_previous, p).rgb, 1); }", passes.WholeRun, [4]float64{1, 3, 7, 8}},
+		{"layout(binding = 2) uniform sampler2D source_previous;\n" +
+			"vec4 mapPixel(vec4 c, ivec2 p) { return vec4(pixel(source_previous, p).rgb, 1); }", 1, [4]float64{0, 1, 2, 0}},
+		{"layout(binding = 2) uniform sampler2D target_previous;\n" +
+			"vec4 mapPixel(vec4 c, ivec2 p) { return vec4(c.rgb + pixel(target_previous, p).rgb, 1); }",
+			passes.WholeRun, [4]float64{1, 3, 7, 8}},
 		{`VKFX_LEAD_IN(9); layout(push_constant) uniform P { int remembered; };
 			layout(binding = 2) uniform sampler2D debt_previous; layout(binding = 3, r32f) writeonly uniform image2D debt;
 			vec4 effect(ivec2 p) {
@@ -203,7 +215,8 @@ func TestAShaderHasHistory(t *testing.T) {
 				return vec4(vec3(remembered == 1 ? -last : 0.5), 1);
 			}`, 9, [4]float64{.5, 1, 3, .5}},
 		{`layout(binding = 2) readonly buffer Sum_previous { float before; }; layout(binding = 3) buffer Sum { float now; };
-			vec4 effect(ivec2 p) { if (p == ivec2(0)) now = before + pixel(p).r; return vec4(vec3(before), 1); }`, passes.WholeRun, [4]float64{0, 1, 3, 0}},
+			vec4 effect(ivec2 p) { if (p == ivec2(0)) now = before + pixel(p).r; return vec4(vec3(before), 1); }`,
+			passes.WholeRun, [4]float64{0, 1, 3, 0}},
 	} {
 		text := shaders(t, "$1", c.text)
 		if chain, err := passes.Parse(text); err != nil || chain.PreRoll().Frames != c.leadIn {

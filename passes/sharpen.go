@@ -20,5 +20,6 @@ func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
 		return img
 	}
-	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).Set("maxWeight", e.Amount.Value()/5).Write(target, likeSource)
+	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).
+		Set("maxWeight", e.Amount.Value()/5).Write(target, likeSource)
 }

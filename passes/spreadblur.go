@@ -16,7 +16,8 @@ type SpreadBlur struct {
 
 // Declare implements [Declared].
 func (e *SpreadBlur) Declare(d *Declaration) {
-	d.Effect("spreadblur", "Blurs a smaller copy with five taps that spread on each iteration.", "spreadblur=iterations=4:spread=1")
+	d.Effect("spreadblur", "Blurs a smaller copy with five taps that spread on each iteration.",
+		"spreadblur=iterations=4:spread=1")
 	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
 }
 
@@ -32,8 +33,10 @@ func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.Value() == 0 && e.Downsample.Value() == 1 {
 		return img
 	}
-	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working), floorDiv(img.Size(), e.Downsample.Value()))
-	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small, iterations{0, e.Iterations.Value(), e.Spread.Value()})
+	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working),
+		floorDiv(img.Size(), e.Downsample.Value()))
+	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small,
+		iterations{0, e.Iterations.Value(), e.Spread.Value()})
 	return resample(g, "spreadblur.enlarge", small, img.Size())
 }
 
@@ -97,7 +100,8 @@ func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a a
 		border := r.weights(row, min(length, 2*radius))
 		copy(weights[radius+1+row*2*radius:], border[:2*radius])
 	}
-	return oneAxisNode(g, name, img, a, radius).Constant("BORDER", 1).Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, likeSource)
+	return oneAxisNode(g, name, img, a, radius).Constant("BORDER", 1).
+		Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, likeSource)
 }
 
 // weights returns what each texel of a line weighs in one output, by following

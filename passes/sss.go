@@ -18,9 +18,10 @@ type SSS struct {
 
 // Declare implements [Declared].
 func (e *SSS) Declare(d *Declaration) {
-	d.Effect("sss", "Scatters light under skin. Needs the input depth, and works where the input mask is above 0.", "sss=strength=2000:correction=4")
-	d.Number(&e.Strength, "strength", 1, 0, 100000,
-		"the reach is 0.0125 * strength / depth pixels; the default suits Unity's 0..1 depth, where a face lies near 0.001, and depth 0.5 needs a strength in the hundreds")
+	d.Effect("sss", "Scatters light under skin. Needs the input depth, and works where the input mask is above 0.",
+		"sss=strength=2000:correction=4")
+	d.Number(&e.Strength, "strength", 1, 0, 100000, "the reach is 0.0125 * strength / depth pixels; "+
+		"the default suits Unity's 0..1 depth, where a face lies near 0.001, and depth 0.5 needs a strength in the hundreds")
 	d.Number(&e.Correction, "correction", 1, 0, 100000, "stops light at a step in depth of 1 / correction")
 	d.Vector(&e.Blend, "blend", mgl32.Vec3{0.3251, 0.45, 0.3584}, 0, 1, "the scattered light's share of red, green and blue")
 }
@@ -46,7 +47,8 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	halved := scatter("sss.x").Loads(severalLoads).Write(target, compute.Result{Size: floorDiv(img.Size(), 2)})
 	img = scatter("sss.y").Read("halfSize", halved).Constant("VERTICAL", 1).
-		Constant("DEPTH_SAME_SIZE", oneIf(depth.Size() == img.Size())).Constant("MASK_SAME_SIZE", oneIf(mask.Size() == img.Size())).Write(target, likeSource)
+		Constant("DEPTH_SAME_SIZE", oneIf(depth.Size() == img.Size())).
+		Constant("MASK_SAME_SIZE", oneIf(mask.Size() == img.Size())).Write(target, likeSource)
 	return g.RestoreAlpha(img, original)
 }
 

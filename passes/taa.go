@@ -49,7 +49,8 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	motion := g.Motion(MotionInput, img)
 	img = g.Premultiplied(img, compute.Linear)
-	colors, motions := compute.Result{Size: img.Size(), Data: spirv.RGBA16F}, compute.Result{Size: img.Size(), Data: spirv.RG16F}
+	colors := compute.Result{Size: img.Size(), Data: spirv.RGBA16F}
+	motions := compute.Result{Size: img.Size(), Data: spirv.RG16F}
 	halves := !g.Wide() && e.Blend.Value() >= minBlendForHalves && !e.Blend.Keyed()
 	if !halves {
 		colors.Data = spirv.RGBA32F
@@ -59,8 +60,10 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if history.Valid && last.Valid {
 		share = e.Blend.Value()
 	}
-	n := axisY.along(g, "taa", "taa/resolve", img, strip).Loads(severalLoads).Constant("HALVES", oneIf(halves)).Constant("FILTERED", oneIf(halves && !dynamicResolution(g))).
-		Read("motion", motion).Read("history", history.Previous).Read("previousMotion", last.Previous).Set("blend", share).Set("strip", float64(strip))
+	n := axisY.along(g, "taa", "taa/resolve", img, strip).Loads(severalLoads).Constant("HALVES", oneIf(halves)).
+		Constant("FILTERED", oneIf(halves && !dynamicResolution(g))).
+		Read("motion", motion).Read("history", history.Previous).Read("previousMotion", last.Previous).
+		Set("blend", share).Set("strip", float64(strip))
 	img = withOptionalDepth(g, n, "taa.depth", img).Write(target, likeSource)
 	g.Remember(history, n.Write("nextHistory", colors))
 	g.Remember(last, n.Write("nextMotion", motions))

@@ -28,14 +28,17 @@ const (
 )
 
 var (
-	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard", NoCurve: "none", Blender: "blender", BT2390: "bt2390"}
-	toneShaders   = [...]string{ACES: "tonemap/aces", AgX: "tonemap/agx", Neutral: "tonemap/neutral", Reinhard: "tonemap/reinhard", NoCurve: "ops/color", Blender: "tonemap/blender", BT2390: "ops/color"}
+	toneOperators = []string{ACES: "aces", AgX: "agx", Neutral: "neutral", Reinhard: "reinhard",
+		NoCurve: "none", Blender: "blender", BT2390: "bt2390"}
+	toneShaders = [...]string{ACES: "tonemap/aces", AgX: "tonemap/agx", Neutral: "tonemap/neutral",
+		Reinhard: "tonemap/reinhard", NoCurve: "ops/color", Blender: "tonemap/blender", BT2390: "ops/color"}
 )
 
 // Declare implements [Declared].
 func (e *Tonemap) Declare(d *Declaration) {
 	d.Effect("tonemap", "Brings high dynamic range into that of a display.", "tonemap=agx:exposure=0.5")
-	Choose(d, &e.Operator, "operator", toneOperators, "the curve; neutral is Khronos PBR Neutral, blender is Blender's AgX, and bt2390 is for HDR video")
+	Choose(d, &e.Operator, "operator", toneOperators,
+		"the curve; neutral is Khronos PBR Neutral, blender is Blender's AgX, and bt2390 is for HDR video")
 	d.Number(&e.Exposure, "exposure", 0, -16, 16, "in stops, before the curve")
 }
 

@@ -71,11 +71,13 @@ func toFloat32(v float64) float64 { return float64(float32(v)) }
 func toWhole(v float64) float64   { return math.Floor(v + 0.5 + 1e-9) } // halves go up
 
 func floatsType(kind Kind, count int, expects string) valueType {
-	return valueType{kind: kind, count: count, expects: expects, round: toFloat32, parse: parseNumbers, format: formatFloat32s}
+	return valueType{kind: kind, count: count, expects: expects, round: toFloat32,
+		parse: parseNumbers, format: formatFloat32s}
 }
 
 func integersType(kind Kind, count int, expects string) valueType {
-	return valueType{kind: kind, count: count, expects: expects, round: toWhole, parse: parseIntegers, format: formatIntegers}
+	return valueType{kind: kind, count: count, expects: expects, round: toWhole,
+		parse: parseIntegers, format: formatIntegers}
 }
 
 func (t valueType) parsedBy(parse func(text string) (value, bool)) valueType {
@@ -92,7 +94,7 @@ type field[T comparable] struct {
 
 var (
 	numberField = field[float64]{
-		valueType{kind: Number, count: 1, expects: "a number", round: unrounded, parse: parseNumbers, format: formatFloat64s},
+		numberType,
 		func(n float64) value { return valueOf(n) },
 		func(v value) float64 { return v.all[0] },
 	}
@@ -134,6 +136,9 @@ var (
 )
 
 var (
+	numberType = valueType{
+		kind: Number, count: 1, expects: "a number", round: unrounded, parse: parseNumbers, format: formatFloat64s,
+	}
 	colorType = valueType{
 		kind: Colour, count: 4, expects: "#rgb, #rrggbb, either with alpha, or a CSS colour name",
 		round: toFloat32, parse: parseColor, format: formatColor,

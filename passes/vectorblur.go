@@ -16,9 +16,11 @@ type VectorBlur struct {
 
 // Declare implements [Declared].
 func (e *VectorBlur) Declare(d *Declaration) {
-	d.Effect("vectorblur", "Blurs what moves, as an open shutter does. Needs the input motion, and uses depth if given.", "vectorblur=2")
+	d.Effect("vectorblur", "Blurs what moves, as an open shutter does. Needs the input motion, and uses depth if given.",
+		"vectorblur=2")
 	d.Number(&e.Shutter, "shutter", 0.5, 0, 4, "how long the shutter is open, in frames")
-	d.Number(&e.Limit, "limit", 0.2, 0, 0.2, "the longest streak, as a share of the height or of 160 pixels; it bounds the cost")
+	d.Number(&e.Limit, "limit", 0.2, 0, 0.2,
+		"the longest streak, as a share of the height or of 160 pixels; it bounds the cost")
 }
 
 // Add implements [Effect].
@@ -31,15 +33,19 @@ func (e VectorBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	// Half of the longest streak is then seven tiles.
 	tileSize, maxLength := max((size.Y+67)/68, 8), e.Limit.Value()*float64(max(size.Y, 160))
 	node := func(name, kernel string, img compute.Image) compute.Node {
-		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).Set("maxVelocity", maxLength/2).Set("tileSize", float64(tileSize))
+		return kernelOn(g, name, kernel, img).Set("halfShutter", e.Shutter.Value()/2).
+			Set("maxVelocity", maxLength/2).Set("tileSize", float64(tileSize))
 	}
 	tiles := compute.Result{Size: ceilDiv(size, tileSize), Data: spirv.RGBA32F}
 	columns := node("vectorblur.columns", "vectorblur/tilemax", motion)
-	rows := node("vectorblur.tiles", "vectorblur/tilemax", columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})).Constant("HORIZONTAL", 1)
+	columnMax := columns.Write(target, compute.Result{Size: image.Pt(size.X, tiles.Size.Y), Data: tiles.Data})
+	rows := node("vectorblur.tiles", "vectorblur/tilemax", columnMax).Constant("HORIZONTAL", 1)
 	columns.WriteBuffer("Fastest", 0)
-	lines := node("vectorblur.lines", "vectorblur/neighbormax", rows.Write(target, tiles)).ReadBuffer("Fastest", rows.WriteBuffer("Fastest", 0)).Write(target, likeSource)
+	lines := node("vectorblur.lines", "vectorblur/neighbormax", rows.Write(target, tiles)).
+		ReadBuffer("Fastest", rows.WriteBuffer("Fastest", 0)).Write(target, likeSource)
 
 	img = g.Premultiplied(img, compute.Linear)
 	n := node("vectorblur", "vectorblur/gather", img).Loads(severalLoads).Read("motion", motion).Read("lines", lines)
-	return onePixelEachIf(maxHeight(g, img) > 1500, withOptionalDepth(g, n, "vectorblur.depth", img)).Write(target, likeSource)
+	return onePixelEachIf(maxHeight(g, img) > 1500, withOptionalDepth(g, n, "vectorblur.depth", img)).
+		Write(target, likeSource)
 }

@@ -29,7 +29,8 @@ func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Straight(img, compute.Working)
 	c := g.Paint(img, e.Color.Value().Vec3().Vec4(1))
-	n := builtin(g, "vignette", "vignette").Set("amount", e.Amount.Value()*float64(e.Color.Value()[3])).Set("start", e.Start.Value())
+	n := builtin(g, "vignette", "vignette").Set("amount", e.Amount.Value()*float64(e.Color.Value()[3])).
+		Set("start", e.Start.Value())
 	setVec3(n, "tint", c.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }

@@ -31,5 +31,6 @@ func (e WhiteBalance) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	m := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}).Mul3(AdaptationMatrix(e.Temperature.Value(), daylight))
 	m = PrimariesMatrix(compute.Rec709, img.Primaries()).Mul3(m).Mul3(PrimariesMatrix(img.Primaries(), compute.Rec709))
-	return builtin(g, "whitebalance", "ops/matrix").Set("matrix", m[:]...).Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
+	return builtin(g, "whitebalance", "ops/matrix").Set("matrix", m[:]...).
+		Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)
 }

@@ -23,7 +23,8 @@ func (e *Within) Declare(d *Declaration) {
 	d.Derived("the input mask")
 	d.Number(&e.Feather, "feather", 0, 0, 0.5, "softens the border, as a share of the height; a rectangle's fades outwards")
 	d.Toggle(&e.Invert, "invert", "1 keeps the result outside instead")
-	d.Require(!e.Rect.IsSet() || e.Rect.Value()[2] > 0 && e.Rect.Value()[3] > 0, "rect is x/y/width/height, with a width and a height above 0")
+	d.Require(!e.Rect.IsSet() || e.Rect.Value()[2] > 0 && e.Rect.Value()[3] > 0,
+		"rect is x/y/width/height, with a width and a height above 0")
 }
 
 // Add implements [Effect]. Outside a chain, the picture is taken to start as the input [compute.Color].
@@ -94,7 +95,8 @@ func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Im
 		return builtin(g, name, "within/mask").Read(other, mask).Set("base", base).Set("gain", gain)
 	}
 	base, gain := e.shares()
-	outside := masking("within.outside", 1-base, -gain).Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)
+	outside := masking("within.outside", 1-base, -gain).
+		Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)
 	inside := masking("within.inside", base, gain).Inline().Map(img, compute.FiltersAlpha)
 	return addNode(g, "within", outside, 1).Map(inside, compute.FiltersAlpha)
 }

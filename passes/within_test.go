@@ -12,10 +12,7 @@ import (
 
 func TestASecondWithinKeepsTheFirst(t *testing.T) {
 	const left, right = "color=0,within=1/1/4/4", "color=0,within=9/1/4/4"
-	chain := func(text string) passes.Chain {
-		parsed := parse(t, text)
-		return parsed
-	}
+	chain := func(text string) passes.Chain { return parse(t, text) }
 	preset := func(text string) passes.Effect {
 		parsed, err := passes.ParsePreset(text, "")
 		if err != nil {
@@ -35,16 +32,17 @@ func TestASecondWithinKeepsTheFirst(t *testing.T) {
 	inLeft := func(x, y int) bool { return image.Pt(x, y).In(image.Rect(1, 1, 5, 5)) }
 	want := spot(16, 6, func(x, y int) bool { return !inLeft(x, y) && !inLeft(x-8, y) }, 1)
 	for name, build := range map[string]func(*compute.Graph){
-		"one chain":           chain(left + "," + right).Build,
-		"a mask first":        chain("color=0,within," + right).Build,
-		"keys":                chain("color=0,within=1/1/4/4@1..2/2/4/4@9," + right).Build,
-		"moves between":       chain(left + ",flip,color=0,within=3/1/4/4,flip").Build,
-		"nested chains":       passes.Chain{chain(left), chain(right)[0], chain(right)[1]}.Build,
-		"a preset first":      append(passes.Chain{preset(pass(left + ",color=0.5"))}, chain(right)...).Build,
-		"a preset last":       append(chain(left), preset(pass(right))).Build,
-		"two passes":          passes.Chain{preset(pass(left) + pass(right))}.Build,
-		"a branch blended in": passes.Chain{preset(pass(left) + "name = 'a'\n" + pass("blend=with=a,"+right) + "from = 'color'")}.Build,
-		"no chain":            byHand,
+		"one chain":      chain(left + "," + right).Build,
+		"a mask first":   chain("color=0,within," + right).Build,
+		"keys":           chain("color=0,within=1/1/4/4@1..2/2/4/4@9," + right).Build,
+		"moves between":  chain(left + ",flip,color=0,within=3/1/4/4,flip").Build,
+		"nested chains":  passes.Chain{chain(left), chain(right)[0], chain(right)[1]}.Build,
+		"a preset first": append(passes.Chain{preset(pass(left + ",color=0.5"))}, chain(right)...).Build,
+		"a preset last":  append(chain(left), preset(pass(right))).Build,
+		"two passes":     passes.Chain{preset(pass(left) + pass(right))}.Build,
+		"a branch blended in": passes.Chain{preset(pass(left) + "name = 'a'\n" +
+			pass("blend=with=a,"+right) + "from = 'color'")}.Build,
+		"no chain": byHand,
 	} {
 		r := rigOf(t, build, bytes8, compute.Options{}).with(passes.MaskInput, spot(16, 6, inLeft, 1))
 		wantSame(t, name, r.run(flat(16, 6, grey(1))), want, 0)

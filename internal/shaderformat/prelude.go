@@ -29,7 +29,8 @@ var defaultGroup, oneQuad = image.Pt(16, 8), image.Pt(2, 2)
 // of zero leaves its size to vkfx. The shader's node needs [ChooseDerivatives].
 func Prelude(words Identifiers, group image.Point) string {
 	full, barrier := cmp.Or(group, defaultGroup), cmp.Or(group, oneQuad)
-	if !words.Any("dFdx", "dFdy", "fwidth", "dFdxFine", "dFdyFine", "fwidthFine", "dFdxCoarse", "dFdyCoarse", "fwidthCoarse") {
+	if !words.Any("dFdx", "dFdy", "fwidth", "dFdxFine", "dFdyFine", "fwidthFine",
+		"dFdxCoarse", "dFdyCoarse", "fwidthCoarse") {
 		return fmt.Sprintf("#version 450\nlayout(local_size_x = %d, local_size_y = %d) in;\n%s", full.X, full.Y, preludeText)
 	}
 	const head = `#version 450

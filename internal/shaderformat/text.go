@@ -35,12 +35,15 @@ func (w Identifiers) Any(names ...string) bool {
 var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include\b`)
 	condition   = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:if|elif).*GL_.*`)
-	optional    = regexp.MustCompile(`\bGL_(?:EXT_shader_(?:explicit_arithmetic_types|\d+bit_storage)|AMD_gpu_shader_|KHR_shader_subgroup_(?:vote|arithmetic|ballot|shuffle|clustered|quad))`)
+	optional    = regexp.MustCompile(`\bGL_(?:EXT_shader_(?:explicit_arithmetic_types|\d+bit_storage)|AMD_gpu_shader_|` +
+		`KHR_shader_subgroup_(?:vote|arithmetic|ballot|shuffle|clustered|quad))`)
 )
 
 // Sanitize returns a user's GLSL for [Compile], line for line. The compiler defines the macro of
 // every extension that it knows, so tests for those that need an optional feature are made false.
 func Sanitize(text string) string {
 	text = includeLine.ReplaceAllLiteralString(text, "#error this kind of shader cannot #include")
-	return condition.ReplaceAllStringFunc(text, func(line string) string { return optional.ReplaceAllString(line, "vkfxno$0") })
+	return condition.ReplaceAllStringFunc(text, func(line string) string {
+		return optional.ReplaceAllString(line, "vkfxno$0")
+	})
 }

@@ -103,7 +103,9 @@ func (f *File) term(word string) (term, bool) {
 
 // reads reports whether the expression has the size of one of some images.
 func (e expression) reads(among func(name) bool) bool {
-	return slices.ContainsFunc(e.terms, func(t term) bool { return (t.kind == widthOf || t.kind == heightOf) && among(name(t.index)) })
+	return slices.ContainsFunc(e.terms, func(t term) bool {
+		return (t.kind == widthOf || t.kind == heightOf) && among(name(t.index))
+	})
 }
 
 // A scope is what an expression's words stand for.

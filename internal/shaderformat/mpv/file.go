@@ -48,7 +48,8 @@ const (
 )
 
 var builtinNames = []string{
-	"RGB", "LUMA", "CHROMA", "CHROMA_SCALED", "NATIVE", "MAIN", "LINEAR", "PREKERNEL", "POSTKERNEL", "SCALED", "PREOUTPUT", "OUTPUT",
+	"RGB", "LUMA", "CHROMA", "CHROMA_SCALED", "NATIVE", "MAIN", "LINEAR", "PREKERNEL",
+	"POSTKERNEL", "SCALED", "PREOUTPUT", "OUTPUT",
 	"HOOKED", "NATIVE_CROPPED",
 }
 
@@ -117,7 +118,8 @@ func (f *File) hooks(stage name) bool {
 func (f *File) mentions(stages ...name) bool {
 	among := func(n name) bool { return slices.Contains(stages, n) }
 	return slices.ContainsFunc(f.passes, func(p *pass) bool {
-		return slices.ContainsFunc(p.stages, among) || slices.ContainsFunc(p.binds, func(b bind) bool { return among(b.name) }) ||
+		return slices.ContainsFunc(p.stages, among) ||
+			slices.ContainsFunc(p.binds, func(b bind) bool { return among(b.name) }) ||
 			p.width.reads(among) || p.height.reads(among) || p.when.reads(among)
 	})
 }

@@ -40,7 +40,8 @@ var scalars = [...]struct {
 }
 
 func (f *File) readParam(b block) error {
-	p, typed, isEnum := param{Param: shaderformat.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}, false, false
+	p := param{Param: shaderformat.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}
+	var typed, isEnum bool
 	err := f.each(b, func(d directive) (err error) {
 		ok := true
 		switch d.word {

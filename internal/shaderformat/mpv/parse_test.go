@@ -55,7 +55,8 @@ func (fixedScope) valueOf(int) float64     { return 3 }
 
 func TestExpressions(t *testing.T) {
 	for text, want := range map[string]float32{
-		"7 2 -": 5, "MAIN.w LUMA.height /": 1920. / 1080, "7 p %": 1, "-1 0 <": 1, "2 1 > !": 0, "1 1.0000005 =": 1, "1 1.00001 =": 0, "second 2 * 1 +": 3,
+		"7 2 -": 5, "MAIN.w LUMA.height /": 1920. / 1080, "7 p %": 1, "-1 0 <": 1, "2 1 > !": 0,
+		"1 1.0000005 =": 1, "1 1.00001 =": 0, "second 2 * 1 +": 3,
 	} {
 		f, err := Parse("f", "//!WHEN "+text+"\n"+sound+"//!PARAM p\n//!TYPE ENUM DEFINE\nfirst\nsecond")
 		if err != nil {
@@ -71,7 +72,8 @@ func FuzzParse(f *testing.F) {
 	for text := range refusals {
 		f.Add(text[:min(len(text), 300)] + "\n" + sound)
 	}
-	f.Add("//!TEXTURE t\n//!SIZE 1 1\n//!FORMAT rg16hf\n0034003a\n//!PARAM p\n//!TYPE CONSTANT int\n1\n//!BIND t\n//!BIND HOOKED\n//!WHEN p t.w <\n" + sound)
+	f.Add("//!TEXTURE t\n//!SIZE 1 1\n//!FORMAT rg16hf\n0034003a\n" +
+		"//!PARAM p\n//!TYPE CONSTANT int\n1\n//!BIND t\n//!BIND HOOKED\n//!WHEN p t.w <\n" + sound)
 	withLine := regexp.MustCompile(`^f:\d+: [^\n]+$`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Parse("f", text)

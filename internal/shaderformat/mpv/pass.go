@@ -62,7 +62,8 @@ func (r *run) side(k *kernel, e *expression, now int) (int, error) {
 	case !(rounded >= 1 && rounded <= shaderformat.MaxSide):
 		return now, r.errorf(e.line, "%s must be from 1 to %d, not %.10g", e.word, shaderformat.MaxSide, rounded)
 	case int(rounded) != now && k.save.at(r.stage) == r.stage && !r.stage.resizable():
-		return now, r.errorf(e.line, "%s cannot change the size of the stage %s, from %d to %g", e.word, r.names[r.stage], now, rounded)
+		return now, r.errorf(e.line, "%s cannot change the size of the stage %s, from %d to %g",
+			e.word, r.names[r.stage], now, rounded)
 	default:
 		return int(rounded), nil
 	}
@@ -109,7 +110,8 @@ func (r *run) add(k *kernel) {
 // set gives a pass its variables and its parameters.
 func (r *run) set(n compute.Node, k *kernel, size image.Point) {
 	s := &r.images[r.stage]
-	n.Set("vkfxunit", 1/float64(size.X), 1/float64(size.Y)).Set("tex_offset", r.inputOffset[:]...).Set("vkfxalignScale", 1-s.overhang[0], 1-s.overhang[1]).
+	n.Set("vkfxunit", 1/float64(size.X), 1/float64(size.Y)).Set("tex_offset", r.inputOffset[:]...).
+		Set("vkfxalignScale", 1-s.overhang[0], 1-s.overhang[1]).
 		Set("vkfxalignShift", s.offset[0]/float64(s.Size().X), s.offset[1]/float64(s.Size().Y))
 	shaderformat.SetSize(n, "input_size", r.inputSize)
 	shaderformat.SetSize(n, "target_size", r.Size)

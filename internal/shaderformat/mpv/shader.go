@@ -54,7 +54,7 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 	need := func(needed bool, u *shaderformat.Unit, name string) {
 		if needed {
 			text, _ := helpers.ReadFile("glsl/" + name + ".comp") // it is embedded
-			*u = shaderformat.Unit{Name: name, Text: strings.Replace(string(text), "#pragma transfers", spirv.Transfers(), 1)}
+			u.Name, u.Text = name, strings.Replace(string(text), "#pragma transfers", spirv.Transfers(), 1)
 			units = append(units, u)
 		}
 	}

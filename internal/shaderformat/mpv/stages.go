@@ -56,7 +56,8 @@ func (r *run) all() compute.Image {
 		s = r.runStage(linear, r.convertTransfer(s, "linearize"))
 	}
 	s = r.runStage(preKernel, s)
-	s = r.runStage(postKernel, stageImage{Image: r.scale(r.g, s.Image, compute.Result{Size: r.Size, Data: r.format(4)}, s.offset)})
+	resized := r.scale(r.g, s.Image, compute.Result{Size: r.Size, Data: r.format(4)}, s.offset)
+	s = r.runStage(postKernel, stageImage{Image: resized})
 	s = r.runStage(scaled, s)
 	if r.isLinear {
 		s = r.convertTransfer(s, "delinearize")
@@ -115,16 +116,19 @@ var (
 // sort their gradients into classes, and rounding to half floats changes some classes.
 func (r *run) split(s *compute.Samples) (y, c stageImage) {
 	if !s.Stored {
-		return r.converted("LUMA", lumaOf.Mul4(s.FromRGB), r.g.Filterable(1, true)), r.converted("CHROMA", chromaOf.Mul4(s.FromRGB), r.g.Filterable(2, true))
+		return r.converted("LUMA", lumaOf.Mul4(s.FromRGB), r.g.Filterable(1, true)),
+			r.converted("CHROMA", chromaOf.Mul4(s.FromRGB), r.g.Filterable(2, true))
 	}
 	plane := func(label string, first, count int, size image.Point) compute.Image {
 		last := first + count - 1
 		return r.g.Node(label, r.planes.Module).ReadBuffer("Samples", s.Buffer).Constant("BITS", float64(s.Bits)).
-			Set("offsets", float64(s.Offsets[first]), float64(s.Offsets[last])).Set("steps", float64(s.Steps[first]), float64(s.Strides[first])).
+			Set("offsets", float64(s.Offsets[first]), float64(s.Offsets[last])).
+			Set("steps", float64(s.Steps[first]), float64(s.Strides[first])).
 			Write("target", compute.Result{Size: size, Data: r.g.Filterable(count, true)})
 	}
 	size := r.Picture.Size()
-	y.Image, c.Image = plane("LUMA", 0, 1, size), plane("CHROMA", 1, 2, image.Pt((size.X+s.Halved.X)>>s.Halved.X, (size.Y+s.Halved.Y)>>s.Halved.Y))
+	y.Image = plane("LUMA", 0, 1, size)
+	c.Image = plane("CHROMA", 1, 2, image.Pt((size.X+s.Halved.X)>>s.Halved.X, (size.Y+s.Halved.Y)>>s.Halved.Y))
 	for axis, halved := range floatSize(s.Halved) {
 		c.offset[axis] = 0.25 * halved * floatSize(s.Cosited)[axis]
 		c.overhang[axis] = 1 - floatSize(size)[axis]/(1+halved)/floatSize(c.Size())[axis]
@@ -143,7 +147,8 @@ func (r *run) merged(y, c stageImage) stageImage {
 		ratio := c.span(axis) / y.span(axis)
 		scale[axis], shift[axis] = ratio/side, ((0.5-y.offset[axis])*ratio+c.offset[axis])/side
 	}
-	y.Image = r.g.Node("NATIVE", r.merge.Module).Read("source", y.Image).Sample("chroma", c.Image, 0).Set("scale", scale[:]...).Set("shift", shift[:]...).
+	y.Image = r.g.Node("NATIVE", r.merge.Module).Read("source", y.Image).Sample("chroma", c.Image, 0).
+		Set("scale", scale[:]...).Set("shift", shift[:]...).
 		Write("target", compute.Result{Size: y.Size(), Data: r.format(4)})
 	return y
 }
@@ -154,6 +159,7 @@ func (r *run) mapped(label string, s stageImage, m mgl64.Mat4) stageImage {
 }
 
 func (r *run) convertTransfer(s stageImage, label string) stageImage {
-	s.Image = r.g.Node(label, r.transfer.Module).Inline().Transfer(r.Picture).Constant("DECODES", shaderformat.OneIf(r.stage == mainStage)).Map(s.Image, compute.KeepsAlpha)
+	s.Image = r.g.Node(label, r.transfer.Module).Inline().Transfer(r.Picture).
+		Constant("DECODES", shaderformat.OneIf(r.stage == mainStage)).Map(s.Image, compute.KeepsAlpha)
 	return s
 }

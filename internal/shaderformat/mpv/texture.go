@@ -151,5 +151,6 @@ func (t *texture) add(g *compute.Graph, label string, fill *spirv.Module) comput
 	if !t.halves && t.sampling&device.Nearest != 0 {
 		format = spirv.RGBA32F
 	}
-	return g.Node(label, fill).ReadBuffer("Texels", g.Table(t.texels)).Write("target", compute.Result{Size: t.size, Data: format})
+	return g.Node(label, fill).ReadBuffer("Texels", g.Table(t.texels)).
+		Write("target", compute.Result{Size: t.size, Data: format})
 }

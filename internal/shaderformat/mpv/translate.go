@@ -36,13 +36,15 @@ var sampleAtOwnPos = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]
 // translate puts all generated code before the pass's body, so that the body's macros cannot change it.
 func (f *File) translate(p *pass, stage name, values map[string][]float64) *kernel {
 	words := shaderformat.IdentifiersOf(p.body.text)
-	k := &kernel{pass: p, stage: stage, frame: words["frame"], random: words["random"], transfers: words.Any("linearize", "delinearize")}
+	k := &kernel{pass: p, stage: stage, frame: words["frame"], random: words["random"],
+		transfers: words.Any("linearize", "delinearize")}
 	if !words["hook"] {
 		k.Err = f.errorf(p.line, "the pass has no function called hook")
 		return k
 	}
 	var block, images, params strings.Builder
-	block.WriteString("vec2 vkfxunit, vkfxalignScale, vkfxalignShift, input_size, target_size, tex_offset; int frame; float random, vkfxnumber;\n")
+	block.WriteString("vec2 vkfxunit, vkfxalignScale, vkfxalignShift, input_size, target_size, tex_offset; " +
+		"int frame; float random, vkfxnumber;\n")
 	spellings := map[string]name{}
 	for _, b := range p.binds {
 		f.declareImage(k, b, spellings, &block, &images)
@@ -97,7 +99,8 @@ func (k *kernel) main() string {
 const imageText = `layout(binding = 2 + @) uniform sampler2D $RAW;
 layout(constant_id = 2 + @) const bool vkfxaligned@ = false;
 vec4 vkfxat@(vec2 by) {
-    if (vkfxaligned@ && by == floor(by)) return texelFetch($RAW, clamp(ivec2(gl_GlobalInvocationID) + ivec2(by), ivec2(0), vkfxlast@), 0);
+    if (vkfxaligned@ && by == floor(by))
+        return texelFetch($RAW, clamp(ivec2(gl_GlobalInvocationID) + ivec2(by), ivec2(0), vkfxlast@), 0);
     return textureLod($RAW, $MAP(vec2(gl_GlobalInvocationID)) + by * vkfxpt@, 0.0);
 }
 `
@@ -124,7 +127,8 @@ func (f *File) declareImage(k *kernel, b bind, spellings map[string]name, block,
 	if isNew {
 		at = len(k.images)
 		i := strconv.Itoa(at)
-		k.images = append(k.images, boundImage{n, "vkfxraw" + i, "vkfxsize" + i, "vkfxpt" + i, "vkfxoff" + i, "vkfxlast" + i, "vkfxaligned" + i})
+		k.images = append(k.images,
+			boundImage{n, "vkfxraw" + i, "vkfxsize" + i, "vkfxpt" + i, "vkfxoff" + i, "vkfxlast" + i, "vkfxaligned" + i})
 		fmt.Fprintf(block, "vec2 vkfxsize%d, vkfxpt%[1]d, vkfxoff%[1]d; ivec2 vkfxlast%[1]d;\n", at)
 	}
 	if k.aligns && n == k.stage {
@@ -135,7 +139,8 @@ func (f *File) declareImage(k *kernel, b bind, spellings map[string]name, block,
 	}
 	write := func(template, spelling string) {
 		fmt.Fprintf(text, "#line %d 0\n", b.line)
-		text.WriteString(strings.NewReplacer("@", strconv.Itoa(at), "$RAW", k.images[at].sampler, "$MAP", place, "$NAME", spelling).Replace(template))
+		text.WriteString(strings.NewReplacer("@", strconv.Itoa(at), "$RAW", k.images[at].sampler,
+			"$MAP", place, "$NAME", spelling).Replace(template))
 	}
 	if isNew {
 		write(imageText, "")

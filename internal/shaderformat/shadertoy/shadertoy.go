@@ -55,7 +55,8 @@ func Read(path, text string) (shaderformat.Shader, error) {
 	text = strings.TrimRight(shaderformat.Sanitize(text), " \t\r\n")
 	// An error in the call of mainImage is reported at the last line that names that.
 	line := 1 + strings.Count(text[:max(strings.LastIndex(text, "mainImage"), 0)], "\n")
-	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", shaderformat.Prelude(words, image.Point{}), before, firstLine, text, line, after)
+	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", shaderformat.Prelude(words, image.Point{}),
+		before, firstLine, text, line, after)
 	s := &shader{
 		name: filepath.Base(path), sizes: words["iChannelResolution"],
 		readsClock: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
@@ -63,7 +64,8 @@ func Read(path, text string) (shaderformat.Shader, error) {
 	err := s.compileWithZeroes(path, text)
 	if err != nil && !glslang.IsTransient(err) {
 		// The text as it was written gives the better error, and should run even if the zeroes broke it.
-		s.warnings = []string{fmt.Sprintf("%s: its variables could not be set to 0, so give each a first value (%v)", path, err)}
+		s.warnings = []string{fmt.Sprintf("%s: its variables could not be set to 0, so give each a first value (%v)",
+			path, err)}
 		err = s.compile(path, text)
 	}
 	if err != nil {
@@ -98,7 +100,8 @@ func (*shader) Params() []shaderformat.Param { return nil }
 func (s *shader) Warnings() []string         { return s.warnings }
 
 var channels = [...]struct{ binding, size, input string }{
-	{"iChannel0", "vkfxsize0", ""}, {"iChannel1", "vkfxsize1", "ichannel1"}, {"iChannel2", "vkfxsize2", "ichannel2"}, {"iChannel3", "vkfxsize3", "ichannel3"},
+	{"iChannel0", "vkfxsize0", ""}, {"iChannel1", "vkfxsize1", "ichannel1"},
+	{"iChannel2", "vkfxsize2", "ichannel2"}, {"iChannel3", "vkfxsize3", "ichannel3"},
 }
 
 func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool) {
@@ -119,13 +122,15 @@ func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool
 		}
 		shaderformat.SetSize(n, channel.size, img.Size())
 		if read {
-			to := shaderformat.Conversion{Name: channel.binding, Matrix: mgl64.Ident4(), Format: format, KeepsAlpha: i > 0, UpsideDown: true}
+			to := shaderformat.Conversion{Name: channel.binding, Matrix: mgl64.Ident4(),
+				Format: format, KeepsAlpha: i > 0, UpsideDown: true}
 			n.Sample(channel.binding, s.convert.Add(g, img, to), sampling)
 		}
 	}
 	if s.readsClock {
 		clock := g.Clock()
-		n.Set("iTime", clock.Seconds).Set("iFrame", float64(clock.Frame)).Set("iTimeDelta", clock.Interval()).Set("iFrameRate", 1/clock.Interval())
+		n.Set("iTime", clock.Seconds).Set("iFrame", float64(clock.Frame)).
+			Set("iTimeDelta", clock.Interval()).Set("iFrameRate", 1/clock.Interval())
 	}
 	n.Set("iResolution", float64(c.Size.X), float64(c.Size.Y), 1)
 	return n.Write(shaderformat.Result, compute.Result{Size: c.Size, Data: format}), true
