@@ -81,7 +81,7 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, backgroun
 	d := g.Node(name, spirv.Builtin("io/loadmoved")).Constant("UNCOVERS", truth(uncovers)).
 		Set("oldSize", float64(img.size.X), float64(img.size.Y)).Set("newSize", float64(m.Size.X), float64(m.Size.Y)).
 		Set("origin", first[0]-0.5, first[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
-		Set("ground", color[:]...).open()
+		Set("background", color[:]...).open()
 	if d == nil {
 		return failed
 	}
@@ -107,9 +107,9 @@ func (g *Graph) warped(name string, img Image, m Move, hasBackground bool, backg
 	centre, color := pixel.SourceAt(m, float64(m.Size.X)/2, float64(m.Size.Y)/2), widened(background)
 	nearest := hasBackground && img.state.Role == colorstate.Depth || img.state.Role == colorstate.Motion
 	return g.Node(name, spirv.Builtin("warp")).Read(sourceBinding, img).Loads(4).
-		Constant("NEAREST", truth(nearest)).Constant("GROUNDED", truth(hasBackground)).
+		Constant("NEAREST", truth(nearest)).Constant("HAS_BACKGROUND", truth(hasBackground)).
 		Set("centre", centre[0]-0.5, centre[1]-0.5).Set("right", m.Right[:]...).Set("down", m.Down[:]...).
-		Set("ground", color[:]...).
+		Set("background", color[:]...).
 		Write(targetBinding, Result{Like: img, Size: m.Size, Alpha: KeepsAlpha, Unclamped: img.state.Role == colorstate.Depth})
 }
 

@@ -23,9 +23,9 @@ var stepShaders = map[colorstate.Op]string{
 	colorstate.Unpremultiply: "ops/unpremultiply", colorstate.Premultiply: "ops/premultiply",
 	colorstate.Decode: "ops/decode", colorstate.Encode: "ops/encode",
 	colorstate.Matrix: "ops/matrix", colorstate.SignedMatrix: "ops/matrix",
-	colorstate.ToneMapBT2390: "ops/fit", colorstate.Levels: "ops/color",
+	colorstate.ToneMapBT2390: "ops/bt2390", colorstate.Levels: "ops/color",
 	colorstate.Clamp: clampShader, colorstate.ClampOpaque: clampShader, colorstate.FiniteHalves: "ops/finite",
-	colorstate.CoverEmission: "ops/cover", colorstate.EmissionSurface: "ops/fill",
+	colorstate.CoverEmission: "ops/coveremission", colorstate.EmissionSurface: "ops/emissionsurface",
 }
 
 // stepNode begins the node of one step of a conversion.
@@ -33,7 +33,7 @@ func (g *Graph) stepNode(s *colorstate.Step) Node {
 	n := g.inline(s.Name, stepShaders[s.Op])
 	switch s.Op {
 	case colorstate.Decode, colorstate.Encode:
-		n.Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers))).Constant("GLOWS", truth(s.From.Alpha == Premultiplied))
+		n.Constant("ARITHMETIC", float64(g.Knob(arithmeticPowers))).Constant("PREMULTIPLIED", truth(s.From.Alpha == Premultiplied))
 		n.Constant("TRANSFER", transferConstants[s.From.Transfer]).Set("number", s.From.Parameter())
 	case colorstate.Matrix:
 		n.Set("matrix", s.Matrix[:]...)

@@ -27,7 +27,7 @@ func (d *pendingNode) setRange() {
 	}
 }
 
-const clampShader = "ops/limit"
+const clampShader = "ops/clamp"
 
 func (g *Graph) clamping(img Image) Node {
 	return g.stepNode(&colorstate.Step{Op: colorstate.Clamp, Name: "clamp", From: img.state})

@@ -114,7 +114,7 @@ func (c *Conversion) ToStraightSurface(s Space) {
 	c.ToStraight(s)
 	if c.UnpremultiplyPending {
 		c.State = c.CancelUnpremultiply()
-		c.add(Step{Op: EmissionSurface, Name: "fill"})
+		c.add(Step{Op: EmissionSurface, Name: "emission surface"})
 		c.Alpha, c.Emissive = pixel.Straight, false
 	}
 }

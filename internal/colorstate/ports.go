@@ -111,7 +111,7 @@ func (c *Conversion) ToOutput(out pixel.Layout, isHost bool) (label pixel.Alpha,
 	// A straight output can hold additive light only as coverage.
 	c.State = c.CancelUnpremultiply()
 	if c.Emissive && c.Alpha == pixel.Premultiplied {
-		c.add(Step{Op: CoverEmission, Name: "cover"})
+		c.add(Step{Op: CoverEmission, Name: "cover emission"})
 		c.Alpha = pixel.Straight
 	}
 	c.ToStraight(space)

@@ -83,7 +83,7 @@ type Head struct {
 
 	// Inline fuses an operation even when not optimizing.
 	Inline bool
-	// Emissive runs an operation for straight colour on premultiplied pixels, inside ops/glowing.
+	// Emissive runs an operation for straight colour on premultiplied pixels, inside ops/emissive.
 	Emissive bool
 	Move     Move
 

@@ -162,7 +162,7 @@ func (w *wirer) fuse(host int, operations []call) {
 		}
 		calls = append(calls, link.Call{Part: part, Function: spv.Map})
 		if c.Emissive {
-			around := builtin("ops/glowing")
+			around := builtin("ops/emissive")
 			largest, _ := around.Constant("LARGEST")
 			isOther := func(k spv.Constant) bool { return k.ID != largest.ID }
 			part = w.part(around, slices.DeleteFunc(slices.Clone(c.Constants), isOther), nil)

@@ -4,14 +4,14 @@
 #include "rows.glsl"
 
 layout(constant_id = 1) const bool NEAREST = false;
-layout(constant_id = 2) const bool GROUNDED = true; // else the edge is repeated
+layout(constant_id = 2) const bool HAS_BACKGROUND = true; // else the edge is repeated
 layout(push_constant) uniform Parameters {
     vec2 centre, right, down; // of the new picture, among the old one's texel centres
-    vec4 ground;
+    vec4 background;
 };
 
 vec4 texelAt(ivec2 q) {
-    return GROUNDED ? mix(ground, pixel(q), bvec4(all(lessThan(uvec2(q), uvec2(sizeOf(source)))))) : pixel(q);
+    return HAS_BACKGROUND ? mix(background, pixel(q), bvec4(all(lessThan(uvec2(q), uvec2(sizeOf(source)))))) : pixel(q);
 }
 
 void shade(ivec2 p) {

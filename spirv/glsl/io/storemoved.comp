@@ -13,7 +13,7 @@ void write(ivec2 p, vec4 c) {
     ivec2 d = (p - start) * (axes.xy + axes.zw);
     inner(axes.x != 0 ? d : d.yx, c);
     if (UNCOVERS) UNROLLED (int i = 0; i < 4; i++) {
-        ivec2 bare = p + before * ivec2(i & 1, i >> 1);
-        if (isIn(bare, after) && !isIn(oldPlace(bare), before)) inner(bare, fill);
+        ivec2 uncovered = p + before * ivec2(i & 1, i >> 1);
+        if (isIn(uncovered, after) && !isIn(oldPlace(uncovered), before)) inner(uncovered, fill);
     }
 }

@@ -4,7 +4,7 @@
 #include "transfer.glsl"
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    if (!GLOWS) return vec4(min(decoded(c.rgb), LARGEST), c.a);
+    if (!PREMULTIPLIED) return vec4(min(decoded(c.rgb), LARGEST), c.a);
     vec3 held = min(c.rgb, c.a), light = c.a * decoded(held / max(c.a, 1e-20));
     if (brightest(c.rgb) > c.a) light += decoded(c.rgb) - decoded(held);
     return vec4(clamp(light, 0.0, LARGEST), c.a);
