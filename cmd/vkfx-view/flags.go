@@ -131,7 +131,7 @@ func (f *flags) checkScreenshot() error {
 	switch {
 	case f.frames == 0:
 		return errors.New("--screenshot needs --frames N, to say when")
-	case !known || !format.Writable():
+	case !known || !format.Holds(8):
 		return fmt.Errorf("--screenshot %q: the name must end in .png, .jpg, .tif or .bmp", f.screenshot)
 	}
 	return nil

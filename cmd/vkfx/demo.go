@@ -31,7 +31,7 @@ func newDemo() *cobra.Command {
 		Example: "  vkfx demo\n  vkfx demo --size 960x540 -o sheet.jpg",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if format, ok := imagefile.FormatOf(path); !ok || !format.Writable() {
+			if format, _ := imagefile.FormatOf(path); !format.Holds(8) {
 				return apply.Usagef("%s: the sheet's name must end in .png, .jpg, .tif or .bmp", path)
 			}
 			if max(tile.X, tile.Y) > largestTile {

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
@@ -30,10 +31,10 @@ oiiotool first.exr second.exr --siappendall -o in.exr`)
 // channelOf returns the values of a channel over the display window.
 func channelOf(t *testing.T, path, name string) []float32 {
 	t.Helper()
-	picture, err := hdrfile.Decode(bytes.NewReader(readFile(t, path)), hdrfile.Request{Channel: name})
+	picture, _, err := imagefile.Decode(bytes.NewReader(readFile(t, path)), codec.Request{Channel: name})
 	check(t, err)
-	values := make([]float32, len(picture.Data.Pix)/4)
-	_, err = binary.Decode(picture.Data.Pix, binary.LittleEndian, values)
+	values := make([]float32, len(codec.Pix(picture.Data))/4)
+	_, err = binary.Decode(codec.Pix(picture.Data), binary.LittleEndian, values)
 	check(t, err)
 	return values
 }

@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
@@ -20,8 +21,10 @@ func writeFloats(t *testing.T, path string, pixel ...float32) {
 	texel, err := binary.Append(nil, binary.LittleEndian, pixel)
 	check(t, err)
 	var file bytes.Buffer
-	format, _ := hdrfile.FormatOf(path)
-	_, err = hdrfile.Encode(&file, format, hdrfile.Raster{Size: image.Pt(3, 3), Samples: hdrfile.RGBAFloat, Pix: bytes.Repeat(texel, 9)}, hdrfile.Options{})
+	format, _ := imagefile.FormatOf(path)
+	frame := compute.NewFrame(compute.Layout{Size: image.Pt(3, 3), Format: compute.RGBA32F})
+	copy(codec.Pix(frame), bytes.Repeat(texel, 9))
+	_, err = imagefile.Encode(&file, format, codec.Output{Frame: frame})
 	check(t, err)
 	writeFile(t, path, file.Bytes())
 }

@@ -3,23 +3,25 @@ package heif
 import (
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/av1"
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h265"
+
+	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-// codedColours returns the codes in the primary picture's bitstream, which count where no colr box has any.
+// bitstreamTags returns the CICP codes in the primary picture's bitstream, which apply if no colr box has any.
 // libheif does not report them: it tags what it decodes as sRGB, or not at all.
-func (f items) codedColours() (Colours, error) {
+func (f items) bitstreamTags() (metadata.Color, error) {
 	id := f.codedPrimary()
 	if configuration := f.property(id, "hvcC"); configuration != nil {
-		return hevcColours(configuration)
+		return hevcTags(configuration)
 	}
 	if f.property(id, "av1C") != nil {
-		return av1Colours(f.firstExtent(id))
+		return av1Tags(f.firstExtent(id))
 	}
-	return Colours{}, nil
+	return metadata.Color{}, nil
 }
 
-// av1Colours reads the sequence header among a picture's OBUs.
-func av1Colours(data []byte) (Colours, error) {
+// av1Tags reads the sequence header among a picture's OBUs.
+func av1Tags(data []byte) (metadata.Color, error) {
 	var units av1.Bitstream
 	laterErr := units.Unmarshal(data) // it keeps the units before a fault
 	for _, unit := range units {
@@ -28,15 +30,15 @@ func av1Colours(data []byte) (Colours, error) {
 		}
 		var header av1.SequenceHeader
 		if err := header.Unmarshal(unit); err != nil {
-			return Colours{}, err
+			return metadata.Color{}, err
 		}
-		return Colours{uint8(header.ColorConfig.ColorPrimaries), uint8(header.ColorConfig.TransferCharacteristics)}, nil
+		return cicp(uint8(header.ColorConfig.ColorPrimaries), uint8(header.ColorConfig.TransferCharacteristics)), nil
 	}
-	return Colours{}, laterErr
+	return metadata.Color{}, laterErr
 }
 
-// hevcColours reads the sequence parameter set in an HEVCDecoderConfigurationRecord.
-func hevcColours(record cursor) (Colours, error) {
+// hevcTags reads the sequence parameter set in an HEVCDecoderConfigurationRecord.
+func hevcTags(record cursor) (metadata.Color, error) {
 	const arraysAt = 22
 	record.take(arraysAt)
 	for range record.number(1) {
@@ -48,10 +50,10 @@ func hevcColours(record cursor) (Colours, error) {
 			}
 			var sps h265.SPS
 			if err := sps.Unmarshal(unit); err != nil || sps.VUI == nil {
-				return Colours{}, err
+				return metadata.Color{}, err
 			}
-			return Colours{sps.VUI.ColourPrimaries, sps.VUI.TransferCharacteristics}, nil
+			return cicp(sps.VUI.ColourPrimaries, sps.VUI.TransferCharacteristics), nil
 		}
 	}
-	return Colours{}, nil
+	return metadata.Color{}, nil
 }

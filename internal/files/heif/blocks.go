@@ -7,9 +7,10 @@ import (
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-func (l *library) readBlocks(h handle, p *Picture) {
+// readBlocks reports whether it skipped a block for its length.
+func (l *library) readBlocks(h handle, b *metadata.Blocks) (tooLong bool) {
 	read := func(size uintptr, fill func(*byte) status) []byte {
-		p.TooLong = p.TooLong || size > metadata.MaxBlock
+		tooLong = tooLong || size > metadata.MaxBlock
 		if size == 0 || size > metadata.MaxBlock {
 			return nil
 		}
@@ -27,14 +28,15 @@ func (l *library) readBlocks(h handle, p *Picture) {
 		}
 		return nil
 	}
-	p.Blocks = metadata.Blocks{
+	*b = metadata.Blocks{
 		EXIF:    bareEXIF(first("Exif", "")),
 		XMP:     first("mime", "application/rdf+xml"),
 		Profile: read(l.profileSize(h), func(to *byte) status { return l.profile(h, to) }),
 	}
+	return tooLong
 }
 
-// bareEXIF takes off an item's first word, and as many bytes again as that says.
+// bareEXIF removes the offset that starts an item, and the bytes that it skips.
 func bareEXIF(item []byte) []byte {
 	if len(item) < 4 || uint64(binary.BigEndian.Uint32(item)) > uint64(len(item)-4) {
 		return item
@@ -42,12 +44,16 @@ func bareEXIF(item []byte) []byte {
 	return bytes.TrimPrefix(item[4+binary.BigEndian.Uint32(item):], []byte(metadata.EXIFPrefix))
 }
 
-// colours returns the codes in a picture's colr box.
-func (l *library) colours(h handle) Colours {
+// colorTags returns the CICP codes in a picture's colr box.
+func (l *library) colorTags(h handle) metadata.Color {
 	var found *nclx
-	if l.statedColours(h, &found).Code != 0 || found == nil {
-		return Colours{}
+	if l.getNCLX(h, &found).Code != 0 || found == nil {
+		return metadata.Color{}
 	}
-	defer l.freeColours(found)
-	return Colours{uint8(found.primaries), uint8(found.transfer)}
+	defer l.freeNCLX(found)
+	return cicp(uint8(found.primaries), uint8(found.transfer))
+}
+
+func cicp(primaries, transfer uint8) metadata.Color {
+	return metadata.Color{Primaries: primaries, Transfer: transfer}
 }

@@ -8,19 +8,10 @@ import (
 	"slices"
 )
 
-// HeadSize is enough of a file's start for Sniff and IsSequence.
+// HeadSize is enough of a file's start to tell its brands.
 const HeadSize = 64
 
-// Kind is the codec that a file's brands name.
-type Kind int
-
-// The zero Kind is neither.
-const (
-	HEIC Kind = iota + 1
-	AVIF
-)
-
-// brands lists the main brand and then the compatible ones, as far as head goes.
+// brands lists the major brand and then the compatible ones, as far as head goes.
 func brands(head []byte) (list []string) {
 	const main, compatible = 8, 16
 	if len(head) < main+4 || string(head[4:main]) != "ftyp" {
@@ -38,15 +29,12 @@ func hasBrand(head []byte, names ...string) bool {
 	return slices.ContainsFunc(brands(head), func(brand string) bool { return slices.Contains(names, brand) })
 }
 
-// Sniff tells the kind of a file from its start.
-func Sniff(head []byte) (Kind, bool) {
-	switch {
-	case hasBrand(head, "avif", "avis"):
-		return AVIF, true
-	case hasBrand(head, "heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"):
-		return HEIC, true
-	}
-	return 0, false
+// IsAVIF reports whether a file starts as an AVIF does.
+func IsAVIF(head []byte) bool { return hasBrand(head, "avif", "avis") }
+
+// IsHEIC reports whether a file starts as any other HEIF does.
+func IsHEIC(head []byte) bool {
+	return !IsAVIF(head) && hasBrand(head, "heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1")
 }
 
 // IsSequence reports whether a file starts as an animated AVIF does.

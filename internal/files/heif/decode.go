@@ -4,37 +4,17 @@ import (
 	"image"
 	"runtime"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A Picture is a file's primary image, turned and cropped as its boxes say.
-type Picture struct {
-	// Image is an *image.NRGBA or, from more than 8 bits, an *image.NRGBA64.
-	// If the file is premultiplied, it is an *image.RGBA or an *image.RGBA64.
-	Image image.Image
-	// Blocks has an EXIF orientation only to repeat the boxes: it is not to be applied.
-	Blocks  metadata.Blocks
-	TooLong bool // whether a block was passed over for its length
-
-	Colours    Colours // they count only without a profile, unless they are HDR's
-	ColoursErr error   // why they can't be read
-	Mastering  metadata.Mastering
-
-	Others      bool // whether the file has more pictures
-	Attachments []metadata.Attachment
-}
-
-// Colours are code points of ITU-T H.273, and zero if the file names none.
-type Colours struct{ Primaries, Transfer uint8 }
-
-func (c Colours) areUnspecified() bool {
-	const unspecified = 2
-	return c == Colours{} || c == Colours{unspecified, unspecified}
-}
-
-// Decode reads a whole file. It asks allow about the size before it decodes any pixel,
-// and returns its error as it is. For a cut-off file the error is io.ErrUnexpectedEOF.
-func Decode(file []byte, allow func(size image.Point) error) (*Picture, error) {
+// Decode reads a file's primary image, rotated and cropped as its boxes say.
+func Decode(src *codec.Source) (*codec.Picture, error) {
+	file, err := src.Whole()
+	if err != nil {
+		return nil, err
+	}
 	if err := checkWhole(file); err != nil {
 		return nil, err
 	}
@@ -57,32 +37,51 @@ func Decode(file []byte, allow func(size image.Point) error) (*Picture, error) {
 	}
 	defer l.releaseHandle(h)
 	size := image.Pt(int(l.width(h)), int(l.height(h)))
-	if err := allow(size); err != nil {
+	if err := src.CheckSize(size); err != nil {
 		return nil, err
 	}
-	// The size is only a box's word for it. A grid or a coded picture may be padded, but not by more.
+	// Only a box states that size. A grid or a coded picture may be padded, but by no more than this.
 	const padding = 4096
-	l.limitSize(c, int32(min(max(size.X, size.Y), 1<<15)+padding))
+	l.limitSize(c, int32(max(size.X, size.Y)+padding))
 
-	described := itemsOf(file)
+	p, described := &codec.Picture{}, itemsOf(file)
+	p.Frame, err = l.frame(h, size)
+	if err != nil {
+		return nil, err
+	}
+	tooLong := l.readBlocks(h, &p.Blocks)
+	p.Attachments, p.Mastering = described.attachments(), described.mastering()
+	// EXIF's orientation only repeats the boxes, which libheif has applied.
+	p.UseEXIF()
+	if p.IsTransposed() {
+		p.Resolution = p.Resolution.Transposed()
+	}
+	p.Orientation = 0
+
 	ownImages := int32(1)
 	if described.hasToneMap() {
 		ownImages = 3 // some versions count the gain map, and the HDR that it gives
 	}
-	p := &Picture{Others: l.countImages(c) > ownImages, Attachments: described.attachments()}
-	p.Mastering = described.mastering()
-	l.readBlocks(h, p)
-	d, err := l.decodeRGB(h)
-	if err != nil {
-		return nil, err
-	}
-	defer l.releaseImage(d)
-	p.Colours = l.colours(h)
-	if p.Colours.areUnspecified() && p.Blocks.Profile == nil {
-		p.Colours, p.ColoursErr = described.codedColours()
-	}
-	if p.Image, err = l.pixels(h, d, size); err != nil {
-		return nil, err
-	}
+	p.WarnIf(IsSequence(file), codec.Animated)
+	p.WarnIf(l.countImages(c) > ownImages, "the file has several pictures; only its main one is used")
+	p.WarnIf(tooLong && src.KeepMetadata, codec.BlockTooLong)
+	useColorTags(p, l.colorTags(h), described, src.Request)
 	return p, nil
+}
+
+// useColorTags takes those of the colr box, or else of the bitstream, unless a profile overrides them.
+func useColorTags(p *codec.Picture, tags metadata.Color, described items, q codec.Request) {
+	unspecified := metadata.Color{Primaries: metadata.Unspecified, Transfer: metadata.Unspecified}
+	if (tags == metadata.Color{} || tags == unspecified) && p.Blocks.Profile == nil {
+		var err error
+		tags, err = described.bitstreamTags()
+		if err != nil && !q.Data {
+			p.Warn("its colour codes can't be read, so sRGB is assumed: " + err.Error())
+		}
+	}
+	// A profile beside the tags of PQ or HLG is only an SDR rendering, for programs that know neither.
+	color, _ := tags.Layout() // UseColorTags warns
+	if p.Blocks.Profile == nil || pixel.IsHDR(color) {
+		p.UseColorTags(tags, q)
+	}
 }

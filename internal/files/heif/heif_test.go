@@ -34,14 +34,15 @@ var tiledPQ = box("meta", version0,
 	box("iinf", version0, "\x00\x01", box("infe", "\x02\x00\x00\x00", "\x00\x03\x00\x00tmap")),
 	box("iref", version0, box("dimg", "\x00\x01\x00\x01\x00\x02")),
 	box("iprp",
-		box("ipco", box("clli", "\x0f\xa0\x01\x90"), box("av1C", "\x81"), box("mdcv", p3Display, "\x00\x98\x96\x80\x00\x00\x00\x32")),
+		box("ipco", box("clli", "\x0f\xa0\x01\x90"), box("av1C", "\x81"),
+			box("mdcv", p3Display, "\x00\x98\x96\x80\x00\x00\x00\x32")),
 		box("ipma", version0, "\x00\x00\x00\x02", "\x00\x01\x02\x01\x03", "\x00\x02\x01\x82")),
 	box("iloc", "\x01\x00\x00\x00", "\x40\x00\x00\x01", "\x00\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00\x03"),
 	box("idat", "pad", "\x0a\x0d\x00\x00\x00\x02\xaf\xff\x9b\x5f\x2a\x12\x20\x12\x08"))
 
 func TestAGridHasTheColoursOfItsTiles(t *testing.T) {
-	got, err := itemsOf([]byte(tiledPQ)).codedColours()
-	if got != (Colours{9, 16}) || err != nil {
+	got, err := itemsOf([]byte(tiledPQ)).bitstreamTags()
+	if got != cicp(9, 16) || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -62,15 +63,16 @@ func TestAToneMapIsAGainMap(t *testing.T) {
 
 // FuzzBoxes covers what is parsed here, before libheif gets a file.
 func FuzzBoxes(f *testing.F) {
-	f.Add([]byte("\x00\x00\x00\x14ftypmif1\x00\x00\x00\x00avis\x00\x00\x00\x08meta\x00\x00\x00\x01mdat\x00\x00\x00\x00\x00\x00\x00\x10"))
+	f.Add([]byte(box("ftyp", "mif1", version0, "avis") + box("meta") + "\x00\x00\x00\x01mdat\x00\x00\x00\x00\x00\x00\x00\x10"))
 	f.Add([]byte(tiledPQ))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if kind, _ := Sniff(file); IsSequence(file) && kind != AVIF || checkWhole(file) == nil && len(file) < 8 || len(bareEXIF(file)) > len(file) {
+		wrongBrand := IsSequence(file) && (!IsAVIF(file) || IsHEIC(file))
+		if wrongBrand || checkWhole(file) == nil && len(file) < 8 || len(bareEXIF(file)) > len(file) {
 			t.Errorf("%q is misread", file)
 		}
 		described := itemsOf(file)
-		colours, _ := described.codedColours()
-		if described.meta == nil && (colours != Colours{} || described.hasToneMap()) {
+		colours, _ := described.bitstreamTags()
+		if described.meta == nil && (colours != metadata.Color{} || described.hasToneMap()) {
 			t.Errorf("%q has no items, but describes some", file)
 		}
 	})

@@ -83,7 +83,7 @@ type library struct {
 	hasAlpha, premultiplied func(handle) int32
 	profileSize             func(handle) uintptr
 	profile                 func(handle, *byte) status
-	statedColours           func(handle, **nclx) status
+	getNCLX                 func(handle, **nclx) status
 	listBlocks              func(h handle, kind string, ids *itemID, most int32) int32
 	blockType               func(handle, itemID) string
 	blockSize               func(handle, itemID) uintptr
@@ -93,7 +93,7 @@ type library struct {
 	releaseImage                       func(decoded)
 	planeWidth, planeHeight, planeBits func(d decoded, channel int32) int32
 	plane                              func(d decoded, channel int32, stride *int32) *byte
-	freeColours                        func(*nclx)
+	freeNCLX                           func(*nclx)
 }
 
 var libraryNames = dynlib.Names{
@@ -122,7 +122,7 @@ func loadFrom(names dynlib.Names) (*library, error) {
 	module.Bind(&l.premultiplied, "heif_image_handle_is_premultiplied_alpha")
 	module.Bind(&l.profileSize, "heif_image_handle_get_raw_color_profile_size")
 	module.Bind(&l.profile, "heif_image_handle_get_raw_color_profile")
-	module.Bind(&l.statedColours, "heif_image_handle_get_nclx_color_profile")
+	module.Bind(&l.getNCLX, "heif_image_handle_get_nclx_color_profile")
 	module.Bind(&l.listBlocks, "heif_image_handle_get_list_of_metadata_block_IDs")
 	module.Bind(&l.blockType, "heif_image_handle_get_metadata_content_type")
 	module.Bind(&l.blockSize, "heif_image_handle_get_metadata_size")
@@ -133,7 +133,7 @@ func loadFrom(names dynlib.Names) (*library, error) {
 	module.Bind(&l.planeHeight, "heif_image_get_height")
 	module.Bind(&l.planeBits, "heif_image_get_bits_per_pixel_range")
 	module.Bind(&l.plane, "heif_image_get_plane_readonly")
-	module.Bind(&l.freeColours, "heif_nclx_color_profile_free")
+	module.Bind(&l.freeNCLX, "heif_nclx_color_profile_free")
 	if module.Missing != "" {
 		return nil, fmt.Errorf("this libheif has no %s. %w", module.Missing, ErrNoLibheif)
 	}

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"image"
 	"unsafe"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // Values of heif_colorspace, heif_chroma and heif_channel.
@@ -28,18 +31,17 @@ func (l *library) layout(h handle) (chroma int32, samples int) {
 	return rgb16, 3
 }
 
-func (l *library) decodeRGB(h handle) (d decoded, err error) {
-	chroma, _ := l.layout(h)
-	err = l.decode(h, &d, rgbSpace, chroma, 0).err()
-	return d, err
-}
-
-// pixels copies a decoded picture out of the library's memory.
-func (l *library) pixels(h handle, d decoded, size image.Point) (image.Image, error) {
-	if image.Pt(int(l.planeWidth(d, interleaved)), int(l.planeHeight(d, interleaved))) != size {
-		return nil, errors.New("its picture has another size than it says")
-	}
+// frame decodes a picture, and copies it out of the library's memory as RGBA8 or RGBA16 with straight alpha.
+func (l *library) frame(h handle, size image.Point) (f pixel.Frame, _ error) {
+	var d decoded
 	chroma, samples := l.layout(h)
+	if err := l.decode(h, &d, rgbSpace, chroma, 0).err(); err != nil {
+		return f, err
+	}
+	defer l.releaseImage(d)
+	if image.Pt(int(l.planeWidth(d, interleaved)), int(l.planeHeight(d, interleaved))) != size {
+		return f, errors.New("its picture has another size than it says")
+	}
 	depth, bits := 2, l.planeBits(d, interleaved)
 	if chroma == rgba8 {
 		depth = 1
@@ -47,28 +49,22 @@ func (l *library) pixels(h handle, d decoded, size image.Point) (image.Image, er
 	var stride int32
 	first, rowBytes := l.plane(d, interleaved, &stride), size.X*samples*depth
 	if first == nil || int(stride) < rowBytes || depth == 2 && (bits < 8 || bits > 16) {
-		return nil, errors.New("libheif gave pixels of an unexpected kind")
+		return f, errors.New("libheif gave pixels of an unexpected kind")
 	}
 	plane := unsafe.Slice(first, int(stride)*(size.Y-1)+rowBytes)
 
-	bounds, pitch := image.Rectangle{Max: size}, 4*depth*size.X
-	pix := make([]byte, pitch*size.Y)
+	f = codec.NewFrame(size, codec.Sample(depth).Format(), pixel.Straight)
 	for y := range size.Y {
-		if dst, src := pix[y*pitch:][:pitch], plane[y*int(stride):][:rowBytes]; depth == 1 {
+		if dst, src := codec.Row(f, y), plane[y*int(stride):][:rowBytes]; depth == 1 {
 			copy(dst, src)
 		} else {
 			widen(dst, src, samples, uint32(bits))
 		}
 	}
-	switch premultiplied := l.premultiplied(h) != 0; {
-	case depth == 1 && premultiplied:
-		return &image.RGBA{Pix: pix, Stride: pitch, Rect: bounds}, nil
-	case depth == 1:
-		return &image.NRGBA{Pix: pix, Stride: pitch, Rect: bounds}, nil
-	case premultiplied:
-		return &image.RGBA64{Pix: pix, Stride: pitch, Rect: bounds}, nil
+	if l.premultiplied(h) != 0 {
+		codec.Unpremultiply(f, 3, f)
 	}
-	return &image.NRGBA64{Pix: pix, Stride: pitch, Rect: bounds}, nil
+	return f, nil
 }
 
 // widen scales a row of RGB or RGBA to the full range of 16-bit RGBA.
@@ -78,7 +74,7 @@ func widen(dst, src []byte, samples int, bits uint32) {
 		dst[6], dst[7] = 0xff, 0xff
 		for c := range samples {
 			v := min(uint32(binary.BigEndian.Uint16(src[2*c:])), full)
-			binary.BigEndian.PutUint16(dst[2*c:], uint16((v*0xffff+full/2)/full))
+			binary.LittleEndian.PutUint16(dst[2*c:], uint16((v*0xffff+full/2)/full))
 		}
 	}
 }

@@ -4,22 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-// droppedWarning names several losses in one warning.
-func droppedWarning(lost []metadata.Attachment) string {
-	names := make([]string, len(lost))
-	for i, name := range lost {
-		names[i] = string(name)
+// warnOfAttachments names all that are dropped in one warning.
+func warnOfAttachments(p *codec.Picture) {
+	if len(p.Attachments) == 1 {
+		p.Warn(fmt.Sprintf("its %s is dropped", p.Attachments[0]))
+	} else if len(p.Attachments) > 1 {
+		p.Warn(fmt.Sprintf("its %s are dropped", joined(p.Attachments, "and")))
 	}
-	last := len(names) - 1
-	if last == 0 {
-		return fmt.Sprintf("its %s is dropped", names[0])
-	}
-	return fmt.Sprintf("its %s and %s are dropped", strings.Join(names[:last], ", "), names[last])
 }
 
 // attachments lists what follows the first picture. Metadata alone counts for nothing, since editors leave
@@ -56,8 +52,8 @@ func indexedPictures(index []byte) []metadata.Attachment {
 	const previewClass, gainMapClass = 1, 5
 	directory := metadata.FirstDirectory(index)
 	entries, _ := directory.Field(entriesTag, len(index)) // what can't be read lists nothing
-	further := entries.Data[min(entrySize, len(entries.Data)):]
-	for entry := range slices.Chunk(further[:len(further)/entrySize*entrySize], entrySize) {
+	others := entries.Data[min(entrySize, len(entries.Data)):]
+	for entry := range slices.Chunk(others[:len(others)/entrySize*entrySize], entrySize) {
 		switch class := directory.Order.Uint32(entry) >> 16 & 0xff; class {
 		case previewClass:
 		case gainMapClass:

@@ -1,10 +1,10 @@
 package imagefile
 
 import (
-	"bytes"
 	"slices"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 )
 
@@ -19,7 +19,7 @@ func multiPictureIndex(kind uint32) []byte {
 }
 
 func TestWhatFollowsAJPEGIsOneWarning(t *testing.T) {
-	plain := encoded(t, flat(red), JPEG, Options{})
+	plain := encoded(t, JPEG, flat(red))
 	withXMP := func(text string) []byte { return withSegment(plain, app1, []byte(xmpPrefix+text)) }
 	indexed := func(kind uint32) []byte { return withSegment(plain, app2, multiPictureIndex(kind)) }
 	ultraHDR, apple := withXMP("http://ns.adobe.com/hdr-gain-map/1.0/"), withXMP("http://ns.apple.com/HDRGainMap/1.0/")
@@ -43,8 +43,7 @@ func TestWhatFollowsAJPEGIsOneWarning(t *testing.T) {
 		if c.want == "" && got != nil || c.want != "" && !slices.Equal(got, []string{c.want}) {
 			t.Errorf("%s warns %q, want %q", name, got, c.want)
 		}
-		mask, err := Decode(bytes.NewReader(file), Request{Data: true})
-		check(t, err)
+		mask := decodedWith(t, file, codec.Request{Data: true})
 		if mask.Warnings != nil {
 			t.Errorf("%s as a mask warns %q", name, mask.Warnings)
 		}

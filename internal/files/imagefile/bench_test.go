@@ -1,25 +1,26 @@
 package imagefile
 
 import (
-	"bytes"
 	"io"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // BenchmarkPhoto reads and writes a 1080p gradient with a camera's noise.
 func BenchmarkPhoto(b *testing.B) {
-	photo := noise(1920, 1080, 1)
-	for i, v := range photo.pix {
-		photo.pix[i] = byte(i%photo.stride/64+i/photo.stride/16+i%4*20) + v&3 + v>>6
+	photo := noise(1920, 1080, pixel.RGBA8)
+	pix, stride := codec.Pix(photo), photo.Planes[0].Stride
+	for i, v := range pix {
+		pix[i] = byte(i%stride/64+i/stride/16+i%4*20) + v&3 + v>>6
 	}
-	photo = edited(photo, makeOpaque)
+	photo = madeOpaque(photo)
 	for _, f := range []Format{PNG, JPEG, TIFF} {
-		file := encoded(b, photo.image(), f, Options{})
-		b.Run(f.String(), func(b *testing.B) {
+		file := encoded(b, f, photo)
+		b.Run(string(f), func(b *testing.B) {
 			for b.Loop() {
-				p, err := Decode(bytes.NewReader(file), Request{})
-				check(b, err)
-				_, err = Encode(io.Discard, p.Image, f, Options{})
+				_, err := Encode(io.Discard, f, codec.Output{Frame: decoded(b, file).Frame})
 				check(b, err)
 			}
 		})

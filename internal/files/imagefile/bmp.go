@@ -3,6 +3,7 @@ package imagefile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -10,48 +11,45 @@ import (
 	"github.com/jsummers/gobmp"
 	"golang.org/x/image/bmp"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-var bmpCodec = codec{
-	name: "BMP", extensions: []string{".bmp"}, signatures: []string{"BM?????????????\x00\x00\x00"},
-	read: readBMP, write: writeBMP, bits: []int{8},
-}
+var be, le = binary.BigEndian, binary.LittleEndian
 
-// Offsets in a file. The oldest header, of 12 bytes, ends before them.
+// Offsets in a BMP. The oldest header, of 12 bytes, ends before them.
 const bmpInfoSizeAt, bmpCompressionAt, bmpResolutionAt, bmpResolutionEnd = 14, 30, 38, 46
 
-func readBMP(src *source) (file stored, err error) {
-	le, head, densest := binary.LittleEndian, make([]byte, bmpResolutionEnd), int64(8)
+func decodeBMP(src *codec.Source) (*codec.Picture, error) {
+	p, head, pixelsPerByte := &codec.Picture{}, make([]byte, bmpResolutionEnd), int64(8)
 	if _, err := io.ReadFull(src, head); err == nil && head[bmpInfoSizeAt] >= bmpResolutionEnd-bmpInfoSizeAt {
-		file.resolution = metadata.PerMetre(le.Uint32(head[bmpResolutionAt:]), le.Uint32(head[bmpResolutionAt+4:]))
+		p.Resolution = metadata.PerMetre(le.Uint32(head[bmpResolutionAt:]), le.Uint32(head[bmpResolutionAt+4:]))
 		if kind := le.Uint32(head[bmpCompressionAt:]); kind == 1 || kind == 2 {
-			densest = max(128, freePixels/src.length) // runs, which may also skip pixels
+			pixelsPerByte = max(128, codec.FreePixels/src.Length) // RLE, which may also skip pixels
 		}
 	}
 	// The first decoder is the faster, and finds the alpha that some writers leave unmarked.
 	header, decode := bmp.DecodeConfig, bmp.Decode
-	if _, err := header(src.rewind()); errors.Is(err, bmp.ErrUnsupported) {
+	if _, err := header(src.Rewind()); errors.Is(err, bmp.ErrUnsupported) {
 		header, decode = gobmp.DecodeConfig, gobmp.Decode
 	}
-	if _, err := src.allowHeader(header, densest); err != nil {
-		return file, err
+	if _, err := src.CheckHeader(header, pixelsPerByte); err != nil {
+		return nil, err
 	}
-	file.image, err = decode(bufio.NewReader(src))
-	if err == nil && src.ranOut {
-		err = io.ErrUnexpectedEOF
+	img, err := decode(bufio.NewReader(src))
+	if err != nil || src.HitEOF {
+		return nil, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	if err == nil {
-		file.Profile, file.profileErr = readBMPProfile(src)
-	}
-	return file, err
+	p.Frame = codec.FromImage(img)
+	p.Blocks.Profile, p.ProfileErr = readBMPProfile(src)
+	return p, nil
 }
 
 // readBMPProfile returns the profile that a header of version 5 can embed.
-func readBMPProfile(src *source) ([]byte, error) {
+func readBMPProfile(src *codec.Source) ([]byte, error) {
 	const infoSize, colorSpaceAt, profileAt, embedded = 124, 56, 112, 0x4d424544
-	le := binary.LittleEndian
-	info, err := io.ReadAll(io.NewSectionReader(src, bmpInfoSizeAt, min(infoSize, src.length-bmpInfoSizeAt)))
+	info, err := io.ReadAll(io.NewSectionReader(src, bmpInfoSizeAt, min(infoSize, src.Length-bmpInfoSizeAt)))
 	if len(info) < infoSize || le.Uint32(info) < infoSize || le.Uint32(info[colorSpaceAt:]) != embedded {
 		return nil, err
 	}
@@ -59,25 +57,25 @@ func readBMPProfile(src *source) ([]byte, error) {
 	return metadata.ReadBlock(io.NewSectionReader(src, bmpInfoSizeAt+start, length))
 }
 
-func writeBMP(w io.Writer, o *output) (err error) {
+func encodeBMP(w io.Writer, o *codec.Output) (err error) {
 	const maxBytes = 1<<32 - 1<<12 // a page is left for headers
-	if 4*int64(o.width)*int64(o.height) > maxBytes {
+	if 4*codec.Area(o.Size) > maxBytes {
 		return errors.New("the picture is too large for BMP, which holds 4 GiB: use PNG")
 	}
 	var file bytes.Buffer
-	switch o.channels {
+	switch o.Channels {
 	case 1:
-		err = bmp.Encode(&file, grayImage(o.raster))
+		err = bmp.Encode(&file, asGray(o.Frame))
 	case 3:
-		err = bmp.Encode(&file, o.image())
+		err = bmp.Encode(&file, asNRGBA(o.Frame))
 	default:
-		err = writeAlphaBMP(&file, o.raster)
+		err = writeAlphaBMP(&file, o.Frame)
 	}
 	if err != nil {
 		return err
 	}
 	x, y, _ := o.Resolution.InMetres()
-	binary.LittleEndian.PutUint64(file.Bytes()[bmpResolutionAt:], uint64(x)|uint64(y)<<32)
+	le.PutUint64(file.Bytes()[bmpResolutionAt:], uint64(x)|uint64(y)<<32)
 	_, err = file.WriteTo(w)
 	return err
 }
@@ -96,22 +94,22 @@ type bmpHeader struct {
 }
 
 // writeAlphaBMP exists because bmp.Encode writes the old header, under which
-// readers take the fourth byte for padding. The raster is 8-bit.
-func writeAlphaBMP(w io.Writer, r raster) error {
+// readers take the fourth byte for padding.
+func writeAlphaBMP(w io.Writer, f pixel.Frame) error {
 	const fileHeaderSize, infoSize, bitFields, sRGB = 14, 108, 3, 0x73524742
-	pixelBytes := uint32(4 * r.width * r.height)
-	err := binary.Write(w, binary.LittleEndian, bmpHeader{
+	pixelBytes := uint32(4 * f.Size.X * f.Size.Y)
+	err := binary.Write(w, le, bmpHeader{
 		Magic:    [2]byte{'B', 'M'},
 		FileSize: fileHeaderSize + infoSize + pixelBytes, PixelOffset: fileHeaderSize + infoSize,
-		InfoSize: infoSize, Width: uint32(r.width), Height: uint32(r.height),
+		InfoSize: infoSize, Width: uint32(f.Size.X), Height: uint32(f.Size.Y),
 		Planes: 1, BitsPerPixel: 32,
 		Compression: bitFields, PixelBytes: pixelBytes,
 		Masks:      [4]uint32{0xff0000, 0xff00, 0xff, 0xff000000},
 		ColorSpace: sRGB,
 	})
-	row := make([]byte, 4*r.width)
-	for y := r.height - 1; y >= 0 && err == nil; y-- {
-		copy(row, r.row(y))
+	row := make([]byte, 4*f.Size.X)
+	for y := f.Size.Y - 1; y >= 0 && err == nil; y-- {
+		copy(row, codec.Row(f, y))
 		for i := 0; i < len(row); i += 4 {
 			row[i], row[i+2] = row[i+2], row[i]
 		}

@@ -1,24 +1,23 @@
 package imagefile
 
-import "github.com/vkfx/vkfx/internal/files/turbojpeg"
+import (
+	"image"
 
-// Chroma is how many pixels share a chroma sample along each axis: 2 and 1 for 4:2:2. The zero value is unknown.
-type Chroma struct{ Across, Down int }
+	"github.com/vkfx/vkfx/internal/files/turbojpeg"
+)
 
 // fullChromaQuality is the quality from which halved chroma would be the larger part of a JPEG's error.
 const fullChromaQuality = 95
 
-func (c Chroma) turned() Chroma { return Chroma{c.Down, c.Across} }
-
-// subsampling returns the coarsest kind that keeps all of c's detail. Where c is unknown, the quality decides.
-func (c Chroma) subsampling(quality int) turbojpeg.Subsampling {
-	halfAcross, halfDown := c.Across%2 == 0, c.Down%2 == 0
+// subsamplingFor returns the coarsest that keeps all of an input's chroma. If that is unknown, the quality decides.
+func subsamplingFor(c image.Point, quality int) turbojpeg.Subsampling {
+	halfAcross, halfDown := c.X%2 == 0, c.Y%2 == 0
 	switch {
-	case c == Chroma{} && quality >= fullChromaQuality:
+	case c == image.Point{} && quality >= fullChromaQuality:
 		return turbojpeg.YCbCr444
-	case c == Chroma{4, 1}:
+	case c == image.Pt(4, 1):
 		return turbojpeg.YCbCr411
-	case c == Chroma{}, halfAcross && halfDown:
+	case c == image.Point{}, halfAcross && halfDown:
 		return turbojpeg.YCbCr420
 	case halfAcross:
 		return turbojpeg.YCbCr422
@@ -28,11 +27,11 @@ func (c Chroma) subsampling(quality int) turbojpeg.Subsampling {
 	return turbojpeg.YCbCr444
 }
 
-// chromaOf reads a JPEG's frame header. A grey picture has no chroma.
-func chromaOf(frameHeader []byte) Chroma {
+// chromaOf reads the subsampling in a JPEG's frame header. A grey picture has no chroma.
+func chromaOf(frameHeader []byte) image.Point {
 	components := frameComponents(frameHeader)
 	if len(components) < 3 {
-		return Chroma{}
+		return image.Point{}
 	}
 	// A component's factors count its samples in a block of the picture, across and then down.
 	share := func(shift int) int {
@@ -40,5 +39,5 @@ func chromaOf(frameHeader []byte) Chroma {
 		finest := max(factor(1), factor(2), 1)
 		return max(factor(0)/finest, 1)
 	}
-	return Chroma{share(4), share(0)}
+	return image.Pt(share(4), share(0))
 }

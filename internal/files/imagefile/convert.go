@@ -2,119 +2,80 @@ package imagefile
 
 import (
 	"image"
-	"image/color"
 
-	"github.com/kovidgoyal/imaging"
+	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkfx/vkfx/internal/files/ycbcr"
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// rasterOf leaves img unchanged, but shares its pixels where the layout allows.
-func rasterOf(img image.Image) raster {
-	width, height := img.Bounds().Dx(), img.Bounds().Dy()
-	switch m := img.(type) {
-	case *image.NRGBA:
-		return raster{m.Pix, m.Stride, width, height, 1}
-	case *image.NRGBA64:
-		return raster{m.Pix, m.Stride, width, height, 2}
-	case *image.RGBA:
-		return unpremultiplied(raster{m.Pix, m.Stride, width, height, 1})
-	case *image.RGBA64:
-		return unpremultiplied(raster{m.Pix, m.Stride, width, height, 2})
-	case *image.Gray16:
-		r := newRaster(width, height, 2)
-		eachRow(height, func(y int) {
-			src, dst := m.Pix[y*m.Stride:], r.row(y)
-			for x := range width {
-				hi, lo := src[2*x], src[2*x+1]
-				*(*[8]byte)(dst[8*x:]) = [8]byte{hi, lo, hi, lo, hi, lo, 0xff, 0xff}
-			}
-		})
-		return r
-	case *image.YCbCr:
-		if m.Rect.Min == (image.Point{}) {
-			return fromYCbCr(m, ycbcr.FullRange)
-		}
-	}
-	if model := img.ColorModel(); model == color.NRGBA64Model || model == color.RGBA64Model || model == color.Gray16Model {
-		return fromAnyDeep(img)
-	}
-	return rasterOf(imaging.Clone(img))
-}
-
-// fromYCbCr converts an image whose bounds start at 0,0.
-func fromYCbCr(src *image.YCbCr, m ycbcr.Matrix) raster {
-	dst := image.NewNRGBA(src.Rect)
-	inBands(src.Rect.Dy(), func(top, bottom int) { m.ToRGBA(dst, src, top, bottom) })
-	return rasterOf(dst)
-}
-
-func fromAnyDeep(img image.Image) raster {
-	b := img.Bounds()
-	dst := image.NewNRGBA64(b)
-	for y := b.Min.Y; y < b.Max.Y; y++ {
-		for x := b.Min.X; x < b.Max.X; x++ {
-			dst.Set(x, y, img.At(x, y))
-		}
-	}
-	return rasterOf(dst)
-}
-
-func unpremultiplied(src raster) raster {
-	if src.opaque() {
+// rescaled returns a frame of integers with another depth, rounded to the nearest.
+func rescaled(src pixel.Frame, to codec.Sample) pixel.Frame {
+	from := codec.SampleOf(src)
+	if from == to {
 		return src
 	}
-	dst, full := newRaster(src.width, src.height, src.depth), src.full()
-	eachRow(src.height, func(y int) {
-		in, out := src.row(y), dst.row(y)
-		for i := 0; i < 4*src.width; i += 4 {
-			alpha := src.get(in, i+3)
-			if alpha == 0 {
-				continue
+	dst := codec.NewFrame(src.Size, to.Format(), src.Alpha)
+	codec.EachRow(src.Size.Y, func(y int) {
+		in, out := codec.Row(src, y), codec.Row(dst, y)
+		for i := range 4 * src.Size.X {
+			if to == 1 {
+				out[i] = byte((from.Get(in, i) + 128) / 257)
+			} else {
+				to.Set(out, i, 257*uint32(in[i]))
 			}
-			for c := i; c < i+3; c++ {
-				dst.set(out, c, min((src.get(in, c)*full+alpha/2)/alpha, full))
-			}
-			dst.set(out, i+3, alpha)
 		}
 	})
 	return dst
 }
 
-// narrowed rounds to 8 bits.
-func narrowed(src raster) raster {
-	if src.depth == 1 {
-		return src
-	}
-	dst := newRaster(src.width, src.height, 1)
-	eachRow(src.height, func(y int) {
-		in, out := src.row(y), dst.row(y)
-		for i := range out {
-			out[i] = byte((src.get(in, i) + 128) / 257)
+// recolored returns src at a depth, with the same alpha. fill sets the colours of a row.
+func recolored(src pixel.Frame, to codec.Sample, fill func(out, in []byte)) pixel.Frame {
+	dst, from := codec.NewFrame(src.Size, to.Format(), src.Alpha), codec.SampleOf(src)
+	codec.EachRow(src.Size.Y, func(y int) {
+		in, out := codec.Row(src, y), codec.Row(dst, y)
+		fill(out, in)
+		for i := 3; i < 4*src.Size.X; i += 4 {
+			to.Set(out, i, (from.Get(in, i)*to.Max()+from.Max()/2)/from.Max())
 		}
 	})
 	return dst
 }
 
-// widened gives a raster 16 bits.
-func widened(src raster) raster {
-	if src.depth == 2 {
-		return src
-	}
-	dst := newRaster(src.width, src.height, 2)
-	eachRow(src.height, func(y int) {
-		for i, v := range src.row(y) {
-			dst.set(dst.row(y), i, 257*uint32(v))
+// mapped returns a frame of a depth, whose colours are looked up in tables.
+func mapped(src pixel.Frame, tables iccprofile.Tables, to codec.Sample) pixel.Frame {
+	from := codec.SampleOf(src)
+	return recolored(src, to, func(out, in []byte) {
+		for i := 0; i < 4*src.Size.X; i += 4 {
+			for c, table := range tables {
+				to.Set(out, i+c, uint32(table[from.Get(in, i+c)]))
+			}
 		}
 	})
-	return dst
 }
 
-// overWhite blends the stored values, as a browser would. The raster is 8-bit.
-func overWhite(src raster) raster {
-	dst := newRaster(src.width, src.height, 1)
-	eachRow(src.height, func(y int) {
-		in, out := src.row(y), dst.row(y)
+// converted returns a frame of 16 bits. convert takes values from 0 to 1.
+func converted(src pixel.Frame, convert func(mgl64.Vec3) [3]uint16) pixel.Frame {
+	from, to := codec.SampleOf(src), codec.Sample(2)
+	return recolored(src, to, func(out, in []byte) {
+		for i := 0; i < 4*src.Size.X; i += 4 {
+			var rgb mgl64.Vec3
+			for c := range rgb {
+				rgb[c] = float64(from.Get(in, i+c)) / float64(from.Max())
+			}
+			for c, sample := range convert(rgb) {
+				to.Set(out, i+c, uint32(sample))
+			}
+		}
+	})
+}
+
+// overWhite composites an RGBA8 frame's stored values, as a browser would.
+func overWhite(src pixel.Frame) pixel.Frame {
+	dst := codec.NewFrame(src.Size, pixel.RGBA8, pixel.Opaque)
+	codec.EachRow(src.Size.Y, func(y int) {
+		in, out := codec.Row(src, y), codec.Row(dst, y)
 		for i := 0; i < len(in); i += 4 {
 			alpha := uint32(in[i+3])
 			for c := i; c < i+3; c++ {
@@ -126,26 +87,29 @@ func overWhite(src raster) raster {
 	return dst
 }
 
-// grayImage keeps the red channel alone.
-func grayImage(r raster) image.Image {
-	stride := r.width * r.depth
-	pix := make([]byte, stride*r.height)
-	eachRow(r.height, func(y int) { r.pack(pix[y*stride:], y, 1) })
-	if r.depth == 2 {
-		return &image.Gray16{Pix: pix, Stride: stride, Rect: r.bounds()}
-	}
-	return &image.Gray{Pix: pix, Stride: stride, Rect: r.bounds()}
+// asNRGBA shares an RGBA8 frame's pixels, whatever its alpha means.
+func asNRGBA(f pixel.Frame) *image.NRGBA {
+	return &image.NRGBA{Pix: codec.Pix(f), Stride: 4 * f.Size.X, Rect: image.Rectangle{Max: f.Size}}
 }
 
-// onCanvas places an 8-bit frame that fits inside the canvas, leaving the rest
-// transparent.
-func onCanvas(frame image.Image, at image.Point, canvas image.Config) image.Image {
-	if frame.Bounds().Size() == image.Pt(canvas.Width, canvas.Height) {
+// asGray copies an RGBA8 frame's red channel.
+func asGray(f pixel.Frame) *image.Gray {
+	gray, pix := image.NewGray(image.Rectangle{Max: f.Size}), codec.Pix(f)
+	for i := range gray.Pix {
+		gray.Pix[i] = pix[4*i]
+	}
+	return gray
+}
+
+// onCanvas places an animation's RGBA8 frame that fits inside the canvas, and leaves the rest transparent.
+func onCanvas(frame pixel.Frame, at image.Point, canvas image.Config) pixel.Frame {
+	size := image.Pt(canvas.Width, canvas.Height)
+	if frame.Size == size {
 		return frame
 	}
-	src, dst := rasterOf(frame), newRaster(canvas.Width, canvas.Height, 1)
-	for y := range src.height {
-		copy(dst.row(at.Y + y)[4*at.X:], src.row(y))
+	dst := codec.NewFrame(size, pixel.RGBA8, pixel.Straight)
+	for y := range frame.Size.Y {
+		copy(codec.Row(dst, at.Y+y)[4*at.X:], codec.Row(frame, y))
 	}
-	return dst.image()
+	return dst
 }

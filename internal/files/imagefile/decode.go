@@ -7,181 +7,91 @@ import (
 	"io"
 	"strings"
 
-	"github.com/vkfx/vkfx/internal/files/iccprofile"
-	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/jsummers/gobmp"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/heif"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/tiff"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// ErrUnknownFormat means that the content is in none of the formats read here.
-var ErrUnknownFormat = errors.New("not a PNG, JPEG, TIFF, BMP, WebP, GIF, HEIC or AVIF image")
-
-// Picture is a decoded still.
-type Picture struct {
-	// Image is an *image.NRGBA or, for a file of more than 8 bits, an *image.NRGBA64.
-	// Its bounds start at 0,0 and its rows have no padding.
-	Image image.Image
-	// Floats takes the place of Image for a TIFF of linear light.
-	Floats *tiff.Raster
-	// Opaque says that every pixel has full alpha.
-	Opaque bool
-	// Gray says that the file stores one grey channel and no alpha.
-	Gray       bool
-	Format     Format
-	Coding     Coding
-	Resolution metadata.Resolution
-
-	// Color says what the pixels mean. Only the meaning of colour is set.
-	Color pixel.Layout
-	// Codes and Profile are how the file says so, if it does. Either can be written with pixels of that Color.
-	Codes   metadata.Color
-	Profile *iccprofile.Profile
-	// Widened says that Image has 16 bits only so that converting its colours loses nothing: the file has 8.
-	Widened   bool
-	Mastering metadata.Mastering
-
-	// Blocks has the EXIF and XMP, if the request asked for them.
-	Blocks   metadata.Blocks
-	Warnings []string
-}
-
-// Coding is how a file stores its pixels. An output follows it, where its format has the same choice.
-type Coding struct {
-	Chroma       Chroma // a JPEG's, once it is upright
-	LosslessWebP bool
-	CMYK         bool
-
-	TIFFCompression tiff.Compression // the nearest that is written
-	TIFFExtras      []string         // what a TIFF holds that is not read, by the names that a warning gives them
-}
-
-// A Request says how to decode. The zero value has no limit on the size.
-type Request struct {
-	MaxSide   int
-	MaxPixels int64
-
-	Data         bool // for depth, masks and other numbers: profiles are ignored
-	KeepMetadata bool // asks for EXIF and XMP
-
-	// KeepLookUpTable leaves samples under such a profile as they are, for an output that will carry it.
-	// Picture.Color then only approximates them.
-	KeepLookUpTable bool
-	// Overridden leaves RGB samples as they are under any profile, since the user says what they mean.
-	Overridden bool
-}
-
-// stored is what a file holds, before it is turned or its colours converted.
-type stored struct {
-	image       image.Image
-	floats      *tiff.Raster // in place of image
-	inks        raster       // CMYK, if the file has that
-	gray        bool         // whether it stores one grey channel and no alpha, whatever image's type
-	turn        orientation
-	coding      Coding
-	attachments []metadata.Attachment
-	resolution  metadata.Resolution
-	color       metadata.Color
-	mastering   metadata.Mastering
-	metadata.Blocks
-	profileErr error
-	warnings   []string
-}
-
-const (
-	moreFrames  = "the file is an animation; only its first frame is used"
-	morePages   = "the file has several pages; only the first is used"
-	longerBlock = "a block of metadata is over the limit of 16 MiB, and is not kept"
-)
-
-func (s *stored) warnIf(condition bool, warning string) {
-	if condition {
-		s.warnings = append(s.warnings, warning)
+// ErrUnknownFormat means that the content is in none of the formats.
+var ErrUnknownFormat = func() error {
+	var names []Format
+	for _, row := range formats {
+		names = append(names, row.name)
 	}
-}
+	return fmt.Errorf("not a %s image", joined(names, "or"))
+}()
 
-func (s *stored) warnOfProfile(err error, assumed string) {
-	if err != nil {
-		s.warnIf(true, fmt.Sprintf("the colour profile can't be used, so %s is assumed: %s", assumed, firstLine(err.Error())))
-	}
-}
-
-// follow takes numbers that describe the colours in place of any profile, unless they are
-// absent or unknown, or the file is data.
-func (s *stored) follow(c metadata.Color, src *source) bool {
-	if c == (metadata.Color{}) || src.Data {
-		return false
-	}
-	if _, err := c.Layout(); err != nil {
-		s.warnIf(true, err.Error())
-		return false
-	}
-	s.color = c
-	return true
-}
-
-// followEXIF takes the orientation from EXIF, and the resolution unless the format has its own.
-func (s *stored) followEXIF() {
-	tags := metadata.FirstDirectory(s.EXIF)
-	s.turn = orientation(tags.Int(ifd.Orientation, 0))
-	if !s.resolution.Known() {
-		s.resolution = metadata.ResolutionIn(tags)
-	}
-}
-
-// Decode reads the colour image that r holds from its start, telling the format
-// by content. The result is upright RGB. A profile that can't be used gives a warning.
-// For a cut-off file the error matches io.ErrUnexpectedEOF.
+// Decode reads the image that r holds from its start, and tells its format by content. The result is upright.
+// A profile that can't be used gives a warning. For a truncated file the error matches io.ErrUnexpectedEOF.
 //
-// It stands in for imaging.Decode, which turns 16-bit images at 8 bits, fails on damaged
-// EXIF, misses a TIFF's profile, reads lossy WebP in the wrong range and holds every frame
-// of an animation in memory.
-func Decode(r io.ReadSeeker, q Request) (_ *Picture, err error) {
+// It replaces imaging.Decode, which rotates 16-bit images at 8 bits, fails on damaged EXIF, misses a TIFF's
+// profile, reads lossy WebP in the wrong range and holds every frame of an animation in memory.
+func Decode(r io.ReadSeeker, q codec.Request) (_ *codec.Picture, _ Format, err error) {
 	defer catch(&err)
-	src := &source{r: r, Request: q}
-	format, err := src.format()
+	src, err := codec.NewSource(r, q)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	file, err := format.codec().read(src.rewind())
+	head, err := src.Head(heif.HeadSize)
+	format := find(func(row formatInfo) bool { return row.sniff(head) })
+	switch {
+	case err != nil:
+		return nil, "", err
+	case len(head) == 0:
+		return nil, "", errors.New("the file is empty")
+	case format.name == "":
+		return nil, "", ErrUnknownFormat
+	case q.Layer != "" && format.name != EXR:
+		return nil, "", fmt.Errorf("there is no layer %q: only an EXR has layers", q.Layer)
+	}
+	p, err := format.decode(src.Rewind())
 	if err != nil {
-		return nil, src.explain(format, err)
+		return nil, "", explain(err, format.name, src)
 	}
+	if !format.floatOnly {
+		finish(p, q)
+	}
+	return p, format.name, nil
+}
 
-	picture := &Picture{
-		Format: format, Gray: file.gray, Coding: file.coding,
-		Resolution: file.resolution, Codes: file.color, Mastering: file.mastering,
-	}
-	if file.turn.sideways() {
-		picture.Resolution, picture.Coding.Chroma = file.resolution.Turned(), file.coding.Chroma.turned()
-	}
-	picture.Coding.CMYK = file.inks.pix != nil
-	if len(file.attachments) > 0 && !q.Data {
-		file.warnIf(true, droppedWarning(file.attachments))
-	}
-	if q.KeepMetadata {
-		picture.Blocks = metadata.Blocks{EXIF: file.EXIF, XMP: file.XMP}
-	}
-	if file.floats != nil {
-		if !q.Data {
-			file.warnOfProfile(picture.describeFloats(file), "Rec. 709")
-		}
-		picture.Floats, picture.Opaque = file.turn.applyToFloats(file.floats), file.floats.Alpha == tiff.NoAlpha
-		picture.Warnings = file.warnings
-		return picture, nil
-	}
-	switch file.image.(type) {
-	case *image.Gray, *image.Gray16:
-		picture.Gray = true
-	}
-	pixels := rasterOf(file.image)
+// finish applies what the file says of its colours and its orientation.
+func finish(p *codec.Picture, q codec.Request) {
 	if !q.Data {
-		pixels, err = picture.describeColor(pixels, file, q)
-		file.warnOfProfile(err, "sRGB")
+		warnOfAttachments(p)
+		manageColor(p, q)
 	}
-	picture.Image, picture.Warnings = file.turn.apply(pixels).image(), file.warnings
-	picture.Opaque = format == JPEG || pixels.opaque()
-	return picture, nil
+	p.Coding.CMYK, p.CMYK, p.Blocks.Profile = codec.Pix(p.CMYK) != nil, pixel.Frame{}, nil
+	if !q.KeepMetadata {
+		p.Blocks = metadata.Blocks{}
+	}
+	p.Frame = upright(p)
+	if p.IsTransposed() {
+		p.Resolution, p.Coding.Chroma = p.Resolution.Transposed(), image.Pt(p.Coding.Chroma.Y, p.Coding.Chroma.X)
+	}
+	if !isFloat(p.Frame) && p.Alpha != pixel.Opaque && codec.IsOpaque(p.Frame) {
+		p.Alpha = pixel.Opaque
+	}
+}
+
+func isFloat(f pixel.Frame) bool { return pixel.Describe(f.Format).Float }
+
+// explain words a codec's error for the user.
+func explain(err error, format Format, src *codec.Source) error {
+	switch {
+	case src.ReadErr != nil:
+		return src.ReadErr
+	case errors.As(err, new(codec.WordedError)), errors.Is(err, heif.ErrNoLibheif):
+		return err
+	case src.HitEOF, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return fmt.Errorf("the %v file is cut off: %w", format, io.ErrUnexpectedEOF)
+	case errors.As(err, new(gobmp.UnsupportedError)), errors.As(err, new(tiff.UnsupportedError)):
+		return fmt.Errorf("this kind of %v can't be read, so convert it to PNG: %w", format, err)
+	}
+	return fmt.Errorf("the %v file is damaged or of an unusual kind: %w", format, err)
 }
 
 // catch, when deferred, turns a parser's panic on damaged bytes into an error.

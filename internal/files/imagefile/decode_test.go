@@ -9,13 +9,14 @@ import (
 	"image/gif"
 	"image/png"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 	"github.com/vkfx/vkfx/internal/files/ycbcr"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var (
@@ -40,14 +41,20 @@ func everyFormat(tb testing.TB) map[Format][]byte {
 	tb.Helper()
 	files := map[Format][]byte{GIF: gifFile(tb, 1), WebP: extendedWebP(0, 8, 6, flatVP8L(8, 6, red))}
 	for _, f := range []Format{PNG, JPEG, TIFF, BMP} {
-		files[f] = encoded(tb, noise(8, 6, 1).image(), f, Options{})
+		files[f] = encoded(tb, f, noise(8, 6, pixel.RGBA8))
+	}
+	for _, f := range []Format{EXR, Radiance, PFM} {
+		files[f] = encoded(tb, f, floatFrame(image.Pt(8, 6), pixel.RGBA16F, pattern))
 	}
 	return files
 }
 
 func TestFormatOf(t *testing.T) {
-	for path, want := range map[string]Format{"a.PNG": PNG, "b.c/é.JpEg": JPEG, "a.tif": TIFF, "a.webp": WebP, "a.mp4": 0, "png": 0} {
-		if got, ok := FormatOf(path); got != want || ok != (want != 0) {
+	for path, want := range map[string]Format{
+		"a.PNG": PNG, "b.c/é.JpEg": JPEG, "a.tif": TIFF, "a.webp": WebP, "a.mp4": "", "png": "",
+		"a.EXR": EXR, "b.c.hdr": Radiance, "d.Rgbe": Radiance, "e.pfm": PFM,
+	} {
+		if got, ok := FormatOf(path); got != want || ok != (want != "") {
 			t.Errorf("FormatOf(%q) = %v, %v", path, got, ok)
 		}
 	}
@@ -55,83 +62,82 @@ func TestFormatOf(t *testing.T) {
 
 func TestFormatIsToldByContent(t *testing.T) {
 	for want, file := range everyFormat(t) {
-		if p := decoded(t, file); p.Format != want || p.Image.Bounds() != image.Rect(0, 0, 8, 6) || p.Warnings != nil {
-			t.Errorf("%v read as %v of %v, with warnings %q", want, p.Format, p.Image.Bounds(), p.Warnings)
+		p, format, err := decode(file, everything)
+		check(t, err)
+		if format != want || p.Size != image.Pt(8, 6) || p.Warnings != nil {
+			t.Errorf("%v read as %v of %v, with warnings %q", want, format, p.Size, p.Warnings)
 		}
 	}
-	for _, text := range []string{"x", "<!DOCTYPE html>", "BMW parts, listed by number", "RIFF\x00\x00\x00\x00WAVEfmt "} {
-		if _, err := Decode(strings.NewReader(text), Request{}); !errors.Is(err, ErrUnknownFormat) {
+	for _, text := range []string{
+		"x", "<!DOCTYPE html>", "BMW parts, listed by number", "RIFF\x00\x00\x00\x00WAVEfmt ", "P6\n1 1\n", "PFX", "# text",
+	} {
+		if _, _, err := decode([]byte(text), everything); !errors.Is(err, ErrUnknownFormat) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
 }
 
 func TestCutOffFiles(t *testing.T) {
-	if _, err := Decode(strings.NewReader(""), Request{}); err == nil || err.Error() != "the file is empty" {
-		t.Errorf("an empty file gave %v", err)
-	}
+	wantRefusal(t, nil, everything, "the file is empty")
 	for format, file := range everyFormat(t) {
 		whole := decoded(t, file)
 		for size := 2; size < len(file); size++ {
-			p, err := Decode(bytes.NewReader(file[:size]), Request{})
+			p, _, err := decode(file[:size], everything)
 			if err == nil {
 				// Only a trailer is missing.
-				wantSame(t, p.Image, whole.Image)
-			} else if !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(err.Error(), format.String()+" file is cut off") {
+				wantSame(t, p.Frame, whole.Frame)
+			} else if !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(err.Error(), string(format)+" file is cut off") {
 				t.Fatalf("%d of %d bytes of %v gave %v", size, len(file), format, err)
 			}
 		}
 	}
 }
 
-type failingReader struct{ io.Seeker }
-
 var errDisk = errors.New("disk fault")
 
-func (failingReader) Read([]byte) (int, error) { return 0, errDisk }
+// failingReader fails any read that would reach its last byte.
+type failingReader struct{ *bytes.Reader }
 
-func TestReadErrorIsKept(t *testing.T) {
-	if _, err := Decode(failingReader{strings.NewReader("")}, Request{}); !errors.Is(err, errDisk) {
-		t.Errorf("got %v", err)
+func (r failingReader) Read(p []byte) (int, error) {
+	if len(p) >= r.Len() {
+		return 0, errDisk
+	}
+	return r.Reader.Read(p)
+}
+
+func TestReadErrorIsNotBlamedOnTheFile(t *testing.T) {
+	files := everyFormat(t)
+	files["a short file"] = []byte("GIF")
+	for format, file := range files {
+		if _, _, err := Decode(failingReader{bytes.NewReader(file)}, everything); !errors.Is(err, errDisk) {
+			t.Errorf("%v gives %v", format, err)
+		}
 	}
 }
 
 func TestLimits(t *testing.T) {
-	for format, file := range everyFormat(t) {
-		for lim, want := range map[Request]string{
-			{MaxSide: 7}:                "the image is 8x6, over the limit of 7 pixels a side",
-			{MaxPixels: 47}:             "the image is 8x6, over the limit of 47 pixels",
-			{MaxSide: 8, MaxPixels: 48}: "<nil>",
-		} {
-			if _, err := Decode(bytes.NewReader(file), lim); fmt.Sprint(err) != want {
-				t.Errorf("%v under %+v gave %v", format, lim, err)
-			}
-		}
+	for _, file := range everyFormat(t) {
+		wantRefusal(t, file, codec.Request{MaxSide: 7}, "the image is 8x6, over the limit of 7 pixels a side")
+		decodedWith(t, file, codec.Request{MaxSide: 8, Color: true})
 	}
 }
 
 func TestHugeHeaderAllocatesNothing(t *testing.T) {
 	for side, want := range map[uint32]string{60000: "60000x60000", 16000: "cut off"} {
-		file := encoded(t, flat(red), BMP, Options{})
+		file := encoded(t, BMP, flat(red))
 		le.PutUint32(file[18:], side)
 		le.PutUint32(file[22:], side)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := Decode(bytes.NewReader(file), Request{MaxSide: 16384})
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), want) || used > 1<<20 {
-			t.Errorf("got %v after allocating %d bytes", err, used)
-		}
+		wantCheapRefusal(t, file, codec.Request{MaxSide: 16384}, want)
 	}
 }
 
 // storedAs lays out an upright image as a camera would, going by EXIF's table of
 // the sides on which the first row and first column belong.
-func storedAs(upright raster, turn byte) raster {
-	w, h, size := upright.width, upright.height, 4*upright.depth
-	out := newRaster(w, h, upright.depth)
-	if turn >= 5 {
-		out = newRaster(h, w, upright.depth)
+func storedAs(upright pixel.Frame, orientation byte) pixel.Frame {
+	w, h, size := upright.Size.X, upright.Size.Y, codec.PixelBytes(upright)
+	out := pixel.NewFrame(upright.Layout)
+	if orientation >= 5 {
+		out = codec.NewFrame(image.Pt(h, w), upright.Format, upright.Alpha)
 	}
 	for y := range h {
 		for x := range w {
@@ -139,43 +145,44 @@ func storedAs(upright raster, turn byte) raster {
 			at := [...]image.Point{
 				1: {left, top}, {right, top}, {right, bottom}, {left, bottom},
 				{top, left}, {top, right}, {bottom, right}, {bottom, left},
-			}[turn]
-			copy(out.row(at.Y)[size*at.X:][:size], upright.row(y)[size*x:])
+			}[orientation]
+			copy(codec.Row(out, at.Y)[size*at.X:][:size], codec.Row(upright, y)[size*x:])
 		}
 	}
 	return out
 }
 
 func TestOrientation(t *testing.T) {
-	deep := noise(67, 5, 2)
-	marked := edited(newRaster(48, 32, 1), makeOpaque)
+	deep := noise(67, 5, pixel.RGBA16)
+	marked := madeOpaque(codec.NewFrame(image.Pt(48, 32), pixel.RGBA8, pixel.Straight))
 	for y := range 16 {
-		copy(marked.row(y), rasterOf(flat(red)).row(y))
+		copy(codec.Row(marked, y), codec.Row(flat(red), y))
 	}
-	for turn := byte(1); turn <= 8; turn++ {
-		t.Run(fmt.Sprint(turn), func(t *testing.T) {
-			lying := storedAs(deep, turn).image()
-			wantSame(t, decoded(t, withChunk(encoded(t, lying, PNG, Options{}), "eXIf", exifBlock(turn))).Image, deep.image())
-			tiff := withTag(t, encoded(t, lying, TIFF, Options{}), entry{ifd.Orientation, 3, 1, [4]byte{turn}}, nil)
-			wantSame(t, decoded(t, tiff).Image, deep.image())
+	for orientation := byte(1); orientation <= 8; orientation++ {
+		t.Run(fmt.Sprint(orientation), func(t *testing.T) {
+			stored := storedAs(deep, orientation)
+			wantSame(t, decoded(t, withChunk(encoded(t, PNG, stored), "eXIf", exifBlock(orientation))).Frame, deep)
+			tiff := withTag(t, encoded(t, TIFF, stored), entry{ifd.Orientation, 3, 1, [4]byte{orientation}}, nil)
+			wantSame(t, decoded(t, tiff).Frame, deep)
 
-			jpeg := encoded(t, storedAs(marked, turn).image(), JPEG, Options{})
-			photo := decoded(t, withSegment(jpeg, 0xe1, append([]byte(exifPrefix), exifBlock(turn)...))).Image
-			if photo.Bounds() != marked.bounds() {
-				t.Fatalf("the JPEG is %v", photo.Bounds())
+			jpeg := encoded(t, JPEG, storedAs(marked, orientation))
+			photo := decoded(t, withSegment(jpeg, 0xe1, append([]byte(exifPrefix), exifBlock(orientation)...))).Frame
+			if photo.Size != marked.Size {
+				t.Fatalf("the JPEG is %v", photo.Size)
 			}
 			wantPixel(t, photo, 8, 8, red, 2)
-			if bytes.Contains(encoded(t, photo, JPEG, Options{}), []byte(exifPrefix)) {
-				t.Error("the output has EXIF, so a viewer could turn it again")
+			if bytes.Contains(encoded(t, JPEG, photo), []byte(exifPrefix)) {
+				t.Error("the output has EXIF, so a viewer could rotate it again")
 			}
 		})
 	}
 }
 
 func TestDamagedEXIFIsIgnored(t *testing.T) {
-	plain := encoded(t, noise(8, 6, 1).image(), JPEG, Options{})
+	plain := encoded(t, JPEG, noise(8, 6, pixel.RGBA8))
 	for _, block := range [][]byte{nil, exifBlock(6)[:15], exifBlock(9), []byte("II*\x00\xff\xff\xff\xff")} {
-		wantSame(t, decoded(t, withSegment(plain, 0xe1, append([]byte(exifPrefix), block...))).Image, decoded(t, plain).Image)
+		damaged := withSegment(plain, app1, append([]byte(exifPrefix), block...))
+		wantSame(t, decoded(t, damaged).Frame, decoded(t, plain).Frame)
 	}
 }
 
@@ -183,8 +190,8 @@ func TestWebPMetadata(t *testing.T) {
 	const profileAlphaAndEXIF = 0x38
 	p := decoded(t, extendedWebP(profileAlphaAndEXIF, 8, 6, riffChunk("ICCP", displayP3),
 		flatVP8L(8, 6, color.NRGBA{200, 100, 50, 9}), riffChunk("XMP ", []byte("odd")), riffChunk("EXIF", exifBlock(6))))
-	if p.Image.Bounds() != image.Rect(0, 0, 6, 8) {
-		t.Errorf("the image is %v", p.Image.Bounds())
+	if p.Size != image.Pt(6, 8) {
+		t.Errorf("the image is %v", p.Size)
 	}
 	wantPixel(t, inSRGB(p), 0, 0, color.NRGBA{215, 93, 31, 9}, 1)
 }
@@ -195,32 +202,30 @@ func TestAnimationGivesFirstFrameAndWarns(t *testing.T) {
 	}
 	const alphaAndAnimation = 0x12
 	webp := extendedWebP(alphaAndAnimation, 8, 6, riffChunk("ANIM", make([]byte, 6)), frame(red), frame(green))
-	canvas := decoded(t, gifFile(t, 1)).Image
-	apng := withChunk(encoded(t, canvas, PNG, Options{}), "acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0})
+	canvas := decoded(t, gifFile(t, 1)).Frame
+	apng := withChunk(encoded(t, PNG, canvas), "acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0})
 	for _, file := range [][]byte{gifFile(t, 2), webp, apng} {
 		p := decoded(t, file)
 		wantWarning(t, p.Warnings, "animation")
-		wantSame(t, p.Image, canvas)
+		wantSame(t, p.Frame, canvas)
 	}
 	wantPixel(t, canvas, 1, 1, color.NRGBA{}, 0)
 	wantPixel(t, canvas, 5, 4, red, 0)
 }
 
 func TestTIFFOfAnUnreadKindIsRefusedByName(t *testing.T) {
-	file := withTag(t, encoded(t, flat(red), TIFF, Options{}), entry{ifd.Compression, 3, 1, [4]byte{6}}, nil)
-	if _, err := Decode(bytes.NewReader(file), Request{}); !strings.Contains(fmt.Sprint(err), "convert it to PNG: it has old-style JPEG compression") {
-		t.Errorf("got %v", err)
-	}
+	file := withTag(t, encoded(t, TIFF, flat(red)), entry{ifd.Compression, 3, 1, [4]byte{6}}, nil)
+	wantRefusal(t, file, everything, "convert it to PNG: it has old-style JPEG compression")
 }
 
 func TestFaxPolarity(t *testing.T) {
 	// In Group 4, a 1 bit codes a row of zeros and 0x001001 ends the data.
-	strip := &image.Gray{Pix: []byte{0x80, 0x08, 0x00, 0x80}, Stride: 4, Rect: image.Rect(0, 0, 4, 1)}
-	fax := withTag(t, encoded(t, strip, TIFF, Options{Gray: true}), entry{ifd.Compression, 3, 1, [4]byte{4}}, nil)
+	strip := codec.FromImage(&image.Gray{Pix: []byte{0x80, 0x08, 0x00, 0x80}, Stride: 4, Rect: image.Rect(0, 0, 4, 1)})
+	fax := withTag(t, encoded(t, TIFF, strip, keepGray), entry{ifd.Compression, 3, 1, [4]byte{4}}, nil)
 	fax = withTag(t, fax, entry{ifd.BitsPerSample, 3, 1, [4]byte{1}}, nil)
 	for photometric, v := range []byte{255, 0} {
 		file := withTag(t, fax, entry{ifd.PhotometricInterpretation, 3, 1, [4]byte{byte(photometric)}}, nil)
-		wantPixel(t, decoded(t, file).Image, 0, 0, color.NRGBA{v, v, v, 255}, 0)
+		wantPixel(t, decoded(t, file).Frame, 0, 0, color.NRGBA{v, v, v, 255}, 0)
 	}
 }
 
@@ -228,7 +233,7 @@ func TestPaletteKeepsColourUnderLowAlpha(t *testing.T) {
 	faint := color.NRGBA{201, 99, 7, 1}
 	var file bytes.Buffer
 	check(t, png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 2, 2), color.Palette{faint})))
-	wantPixel(t, decoded(t, file.Bytes()).Image, 1, 1, faint, 0)
+	wantPixel(t, decoded(t, file.Bytes()).Frame, 1, 1, faint, 0)
 }
 
 func TestChromaIsInterpolated(t *testing.T) {
@@ -236,7 +241,7 @@ func TestChromaIsInterpolated(t *testing.T) {
 	m.Y, m.Cb, m.Cr = []byte{100, 100, 100, 100}, []byte{128, 168}, []byte{128, 128}
 	for x, cb := range []byte{128, 138, 158, 168} {
 		r, g, b := color.YCbCrToRGB(100, cb, 128)
-		wantPixel(t, fromYCbCr(m, ycbcr.FullRange).image(), x, 0, color.NRGBA{r, g, b, 255}, 1)
+		wantPixel(t, ycbcr.FullRange.Frame(m), x, 0, color.NRGBA{r, g, b, 255}, 1)
 	}
 }
 
@@ -244,7 +249,7 @@ func TestLimitedRange(t *testing.T) {
 	m := image.NewYCbCr(image.Rect(0, 0, 3, 1), image.YCbCrSubsampleRatio444)
 	m.Y, m.Cb, m.Cr = []byte{16, 235, 81}, []byte{128, 128, 90}, []byte{128, 128, 240}
 	for x, want := range []color.NRGBA{{0, 0, 0, 255}, {255, 255, 255, 255}, red} {
-		wantPixel(t, fromYCbCr(m, ycbcr.LimitedRange).image(), x, 0, want, 1)
+		wantPixel(t, ycbcr.LimitedRange.Frame(m), x, 0, want, 1)
 	}
 }
 
@@ -253,18 +258,13 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		p, err := Decode(bytes.NewReader(file), Request{MaxSide: 64, KeepMetadata: true})
+		p, _, err := decode(file, codec.Request{MaxSide: 64, Color: true, KeepMetadata: true})
 		if err != nil {
 			if strings.Contains(err.Error(), "\n") {
 				t.Errorf("the error has several lines: %q", err)
 			}
 			return
 		}
-		if p.Floats != nil {
-			return
-		}
-		if r := rasterOf(p.Image); p.Image.Bounds() != r.bounds() || max(r.width, r.height) > 64 || r.stride != len(r.row(0)) {
-			t.Errorf("got bounds %v and stride %d", p.Image.Bounds(), r.stride)
-		}
+		wantWhole(t, p.Frame, 64)
 	})
 }

@@ -6,31 +6,32 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
-	"io"
 	"strings"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 func TestLosslessRoundTrip(t *testing.T) {
 	for _, f := range []Format{PNG, TIFF, BMP} {
-		for depth := 1; depth <= 2; depth++ {
-			for name, r := range map[string]raster{
-				"alpha":  noise(19, 7, depth),
-				"opaque": edited(noise(19, 7, depth), makeOpaque),
-				"grey":   edited(noise(19, 7, depth), makeGray),
-				"1x1":    noise(1, 1, depth),
+		for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16} {
+			for name, r := range map[string]pixel.Frame{
+				"alpha":  noise(19, 7, format),
+				"opaque": madeOpaque(noise(19, 7, format)),
+				"grey":   madeGray(noise(19, 7, format)),
+				"1x1":    noise(1, 1, format),
 			} {
-				t.Run(fmt.Sprintf("%v/%d/%s", f, 8*depth, name), func(t *testing.T) {
-					p := decoded(t, encoded(t, r.image(), f, Options{Gray: true}))
+				t.Run(fmt.Sprintf("%v/%v/%s", f, format, name), func(t *testing.T) {
+					p := decoded(t, encoded(t, f, r, keepGray))
 					if f == BMP {
-						r = narrowed(r)
+						r = rescaled(r, 1)
 					} else if p.Gray != (name == "grey") {
 						t.Errorf("Gray is %v", p.Gray)
 					}
-					wantSame(t, p.Image, r.image())
-					if p.Opaque != (name == "opaque" || name == "grey") {
-						t.Errorf("Opaque is %v", p.Opaque)
+					wantSame(t, p.Frame, r)
+					if (p.Alpha == pixel.Opaque) != (name == "opaque" || name == "grey") {
+						t.Errorf("alpha is %v", p.Alpha)
 					}
 				})
 			}
@@ -42,8 +43,8 @@ func TestPNGBandsJoin(t *testing.T) {
 	const width = 256
 	const rowsPerBand = 1 << 20 / (4 * width)
 	for _, height := range []int{rowsPerBand, 2*rowsPerBand + 1} {
-		img := noise(width, height, 1).image()
-		wantSame(t, decoded(t, encoded(t, img, PNG, Options{})).Image, img)
+		img := noise(width, height, pixel.RGBA8)
+		wantSame(t, decoded(t, encoded(t, PNG, img)).Frame, img)
 	}
 }
 
@@ -53,7 +54,8 @@ func TestEvery16BitGrayValue(t *testing.T) {
 		be.PutUint16(ramp.Pix[2*v:], uint16(v))
 	}
 	for _, f := range []Format{PNG, TIFF} {
-		got := decoded(t, encoded(t, ramp, f, Options{Gray: true})).Image
+		got, err := decoded(t, encoded(t, f, codec.FromImage(ramp), keepGray)).Frame.Image()
+		check(t, err)
 		for v := range 1 << 16 {
 			if c, g := got.At(v%256, v/256), uint16(v); c != (color.NRGBA64{g, g, g, 0xffff}) {
 				t.Fatalf("%v: %d became %v", f, v, c)
@@ -62,74 +64,65 @@ func TestEvery16BitGrayValue(t *testing.T) {
 	}
 }
 
-func TestSubImageIsTheSameAsItsCopy(t *testing.T) {
-	type croppable interface {
-		draw.Image
-		SubImage(image.Rectangle) image.Image
-	}
-	whole, crop := noise(40, 30, 2), image.Rect(7, 5, 26, 18)
-	for _, create := range []func(image.Rectangle) croppable{
-		func(r image.Rectangle) croppable { return image.NewNRGBA(r) },
-		func(r image.Rectangle) croppable { return image.NewNRGBA64(r) },
-		func(r image.Rectangle) croppable { return image.NewRGBA(r) },
-		func(r image.Rectangle) croppable { return image.NewGray(r) },
-		func(r image.Rectangle) croppable { return image.NewGray16(r) },
-	} {
-		src, copied := create(whole.bounds()), create(crop.Sub(crop.Min))
-		draw.Draw(src, src.Bounds(), whole.image(), image.Point{}, draw.Src)
-		for y := range crop.Dy() {
-			for x := range crop.Dx() {
-				copied.Set(x, y, src.At(crop.Min.X+x, crop.Min.Y+y))
-			}
-		}
+func TestPaddingChangesNothing(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16} {
+		padded, tight := noise(40, 30, format), codec.NewFrame(image.Pt(19, 13), format, pixel.Straight)
+		padded.Size = tight.Size
+		check(t, tight.CopyFrom(padded))
 		for _, f := range []Format{PNG, JPEG, TIFF, BMP} {
-			if !bytes.Equal(encoded(t, src.SubImage(crop), f, Options{}), encoded(t, copied, f, Options{})) {
-				t.Errorf("a %T differs as %v", src, f)
+			if !bytes.Equal(encoded(t, f, padded), encoded(t, f, tight)) {
+				t.Errorf("padded %v differs as %v", format, f)
 			}
 		}
 	}
 }
 
-func TestPremultipliedInput(t *testing.T) {
-	img := &image.RGBA{Pix: []byte{128, 64, 0, 128}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
-	wantPixel(t, decoded(t, encoded(t, img, PNG, Options{})).Image, 0, 0, color.NRGBA{255, 128, 0, 128}, 0)
+func TestGoImagesBecomeStraightFrames(t *testing.T) {
+	img := &image.RGBA{Pix: []byte{9, 9, 9, 9, 128, 64, 0, 128}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)}
+	f := codec.FromImage(img.SubImage(image.Rect(1, 0, 2, 1)))
+	wantWhole(t, f, 1)
+	wantPixel(t, f, 0, 0, color.NRGBA{255, 128, 0, 128}, 0)
 }
 
 func TestJPEGLaysTransparencyOverWhite(t *testing.T) {
 	halfBlue := color.NRGBA{0, 0, 255, 128}
 	img := flat(halfBlue)
-	var file bytes.Buffer
-	warnings, err := Encode(&file, img, JPEG, Options{})
+	file, warnings, err := encode(JPEG, img)
 	check(t, err)
 	wantWarning(t, warnings, "over white")
-	wantPixel(t, decoded(t, file.Bytes()).Image, 8, 8, color.NRGBA{127, 127, 255, 255}, 2)
+	wantPixel(t, decoded(t, file).Frame, 8, 8, color.NRGBA{127, 127, 255, 255}, 2)
 	wantSame(t, img, flat(halfBlue))
 }
 
 func TestJPEGOptions(t *testing.T) {
-	img := edited(noise(32, 32, 1), makeGray).image()
-	low, usual := encoded(t, img, JPEG, Options{Quality: 20}), encoded(t, img, JPEG, Options{})
+	img := madeGray(noise(32, 32, pixel.RGBA8))
+	low, usual := encoded(t, JPEG, img, quality(20)), encoded(t, JPEG, img)
 	if len(low) >= len(usual) {
 		t.Errorf("quality 20 takes %d bytes and the default %d", len(low), len(usual))
 	}
-	if decoded(t, usual).Gray || !decoded(t, encoded(t, img, JPEG, Options{Gray: true})).Gray {
-		t.Error("Options.Gray doesn't decide the channels")
+	if decoded(t, usual).Gray || !decoded(t, encoded(t, JPEG, img, keepGray)).Gray {
+		t.Error("the input's Gray doesn't decide the channels")
 	}
 }
 
 func TestEncodeRefuses(t *testing.T) {
+	floats := noise(7, 5, pixel.RGBA32F)
 	for _, c := range []struct {
-		img     image.Image
+		frame   pixel.Frame
 		format  Format
 		quality int
 		want    string
 	}{
 		{flat(red), GIF, 0, "GIF can't be written"},
+		{flat(red), "", 0, "can't be written"},
 		{flat(red), JPEG, 101, "quality 101"},
-		{&image.NRGBA{}, PNG, 0, "no pixels"},
-		{newRaster(1<<16, 1, 1).image(), WebP, 0, "too large for WebP"},
+		{flat(red), EXR, 0, "can't hold a frame of rgba8"},
+		{floats, PNG, 0, "can't hold a frame of rgba32f"},
+		{pixel.Frame{Layout: floats.Layout}, EXR, 0, "too few for 5 rows"},
+		{pixel.Frame{}, PNG, 0, "is empty"},
+		{noise(1<<14, 1, pixel.RGBA8), WebP, 0, "too large for WebP"},
 	} {
-		if _, err := Encode(io.Discard, c.img, c.format, Options{Quality: c.quality}); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, _, err := encode(c.format, c.frame, quality(c.quality)); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -140,9 +133,17 @@ type failingWriter struct{}
 func (failingWriter) Write([]byte) (int, error) { return 0, errDisk }
 
 func TestWriteErrorIsKept(t *testing.T) {
-	for _, f := range []Format{PNG, JPEG, TIFF, BMP, WebP} {
-		if _, err := Encode(failingWriter{}, noise(200, 200, 1).image(), f, Options{}); !errors.Is(err, errDisk) {
-			t.Errorf("%v gave %v", f, err)
+	for _, row := range formats {
+		format := pixel.RGBA8
+		if row.floatOnly {
+			format = pixel.RGBA32F
+		}
+		// The small frame fails only when the buffer is flushed.
+		for _, side := range []int{7, 300} {
+			_, err := Encode(failingWriter{}, row.name, codec.Output{Frame: noise(side, side, format)})
+			if row.name.Writable() && !errors.Is(err, errDisk) {
+				t.Errorf("%v gave %v", row.name, err)
+			}
 		}
 	}
 }

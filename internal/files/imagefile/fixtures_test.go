@@ -9,14 +9,17 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
-
-var be, le = binary.BigEndian, binary.LittleEndian
 
 func check(tb testing.TB, err error) {
 	tb.Helper()
@@ -25,68 +28,135 @@ func check(tb testing.TB, err error) {
 	}
 }
 
-func encoded(tb testing.TB, img image.Image, f Format, o Options) []byte {
-	tb.Helper()
+// An option adjusts an output.
+type option func(*codec.Output)
+
+func keepGray(o *codec.Output)            { o.Gray = true }
+func quality(q int) option                { return func(o *codec.Output) { o.Quality = q } }
+func chroma(c image.Point) option         { return func(o *codec.Output) { o.Coding.Chroma = c } }
+func carrying(p codec.Passthrough) option { return func(o *codec.Output) { o.Passthrough = p } }
+
+func encode(f Format, frame pixel.Frame, options ...option) (_ []byte, warnings []string, err error) {
 	var file bytes.Buffer
-	_, err := Encode(&file, img, f, o)
-	check(tb, err)
-	return file.Bytes()
+	o := codec.Output{Frame: frame}
+	for _, adjust := range options {
+		adjust(&o)
+	}
+	warnings, err = Encode(&file, f, o)
+	return file.Bytes(), warnings, err
 }
 
-func decoded(t *testing.T, file []byte) *Picture {
-	t.Helper()
-	picture, err := Decode(bytes.NewReader(file), Request{})
-	check(t, err)
+func encoded(tb testing.TB, f Format, frame pixel.Frame, options ...option) []byte {
+	tb.Helper()
+	file, _, err := encode(f, frame, options...)
+	check(tb, err)
+	return file
+}
+
+var everything = codec.Request{Color: true, Depth: true}
+
+func decode(file []byte, q codec.Request) (*codec.Picture, Format, error) {
+	return Decode(bytes.NewReader(file), q)
+}
+
+func decodedWith(tb testing.TB, file []byte, q codec.Request) *codec.Picture {
+	tb.Helper()
+	picture, _, err := decode(file, q)
+	check(tb, err)
 	return picture
 }
 
-// noise is random in every channel, alpha included.
-func noise(width, height, depth int) raster {
-	r := newRaster(width, height, depth)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(r.pix)
-	return r
+func decoded(tb testing.TB, file []byte) *codec.Picture {
+	tb.Helper()
+	return decodedWith(tb, file, everything)
 }
 
-// edited changes each pixel of r in place.
-func edited(r raster, edit func(r raster, px []byte)) raster {
-	for px := range slices.Chunk(r.pix, 4*r.depth) {
-		edit(r, px)
+func readFile(tb testing.TB, elem ...string) []byte {
+	tb.Helper()
+	file, err := os.ReadFile(filepath.Join(elem...))
+	check(tb, err)
+	return file
+}
+
+// noise is random in every channel, alpha included. Floats get every kind of value, NaN too.
+func noise(width, height int, format pixel.Format) pixel.Frame {
+	alphas := map[pixel.Format]pixel.Alpha{
+		pixel.RGBA16F: pixel.Premultiplied, pixel.RGBA32F: pixel.Premultiplied, pixel.Gray32F: pixel.Opaque,
 	}
-	return r
+	f := codec.NewFrame(image.Pt(width, height), format, alphas[format])
+	_, _ = rand.NewChaCha8([32]byte{}).Read(codec.Pix(f))
+	return f
 }
 
-func makeOpaque(r raster, px []byte) { r.set(px, 3, r.full()) }
-
-func makeGray(r raster, px []byte) {
-	makeOpaque(r, px)
-	r.set(px, 1, r.get(px, 0))
-	r.set(px, 2, r.get(px, 0))
+// madeOpaque and madeGray change a frame in place, and leave the encoder to find that out.
+func madeOpaque(f pixel.Frame) pixel.Frame {
+	codec.FillAlpha(f)
+	return f
 }
 
-func flat(c color.NRGBA) image.Image {
-	return edited(newRaster(16, 16, 1), func(_ raster, px []byte) { copy(px, []byte{c.R, c.G, c.B, c.A}) }).image()
+func madeGray(f pixel.Frame) pixel.Frame {
+	size := pixel.SampleBytes(f.Layout)
+	for px := range slices.Chunk(codec.Pix(f), 4*size) {
+		copy(px, bytes.Repeat(px[:size], 3))
+	}
+	return madeOpaque(f)
 }
 
-func wantSame(t *testing.T, got, want image.Image) {
+func flat(c color.NRGBA) pixel.Frame {
+	return pixel.FrameIn(bytes.Repeat([]byte{c.R, c.G, c.B, c.A}, 16*16), pixel.Layout{Size: image.Pt(16, 16)}, 1)
+}
+
+// wantSame compares every bit, and of floats also what their alpha means.
+func wantSame(t *testing.T, got, want pixel.Frame) {
 	t.Helper()
-	g, w := rasterOf(got), rasterOf(want)
-	if got.Bounds() != w.bounds() || g.depth != w.depth {
-		t.Fatalf("got a %T of %v, want a %T of %v", got, got.Bounds(), want, w.bounds())
+	if got.Size != want.Size || got.Format != want.Format || isFloat(want) && got.Alpha != want.Alpha {
+		t.Fatalf("got %v of %v with alpha %d, want %v of %v with alpha %d",
+			got.Size, got.Format, got.Alpha, want.Size, want.Format, want.Alpha)
 	}
-	for y := range w.height {
-		if !bytes.Equal(g.row(y), w.row(y)) {
-			t.Fatalf("row %d differs", y)
+	for i := range want.Size.X * want.Size.Y {
+		size := codec.PixelBytes(want)
+		if g, w := codec.Pix(got)[i*size:][:size], codec.Pix(want)[i*size:][:size]; !bytes.Equal(g, w) {
+			t.Fatalf("pixel %d,%d is % x, want % x", i%want.Size.X, i/want.Size.X, g, w)
 		}
 	}
 }
 
-func wantPixel(t *testing.T, img image.Image, x, y int, want color.NRGBA, tolerance int32) {
+// wantWhole checks that a decoded frame is valid, unpadded and within a limit.
+func wantWhole(t *testing.T, f pixel.Frame, maxSide int) {
 	t.Helper()
-	got := narrowed(rasterOf(img)).row(y)[4*x:][:4]
+	f.PixelAspect = 0 // a file's may be extreme
+	if err := pixel.CheckFrame(f); err != nil || len(codec.Pix(f)) != f.Bytes() || max(f.Size.X, f.Size.Y) > maxSide {
+		t.Fatalf("got a frame of %v with %d bytes: %v", f.Size, len(codec.Pix(f)), err)
+	}
+}
+
+func wantPixel(t *testing.T, f pixel.Frame, x, y int, want color.NRGBA, tolerance int32) {
+	t.Helper()
+	got := codec.Row(rescaled(f, 1), y)[4*x:][:4]
 	for c, w := range []byte{want.R, want.G, want.B, want.A} {
-		if off := int32(got[c]) - int32(w); max(off, -off) > tolerance {
+		if abs(int32(got[c])-int32(w)) > tolerance {
 			t.Fatalf("pixel %d,%d is %v, want %v ± %d", x, y, got, want, tolerance)
 		}
+	}
+}
+
+func wantRefusal(t *testing.T, file []byte, q codec.Request, words string) {
+	t.Helper()
+	_, _, err := decode(file, q)
+	if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got error %v, want one line with %q", err, words)
+	}
+}
+
+// wantCheapRefusal also checks that the pixels were never allocated.
+func wantCheapRefusal(t *testing.T, file []byte, q codec.Request, words string) {
+	t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	wantRefusal(t, file, q, words)
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
+		t.Errorf("refusing with %q allocated %d bytes", words, allocated)
 	}
 }
 
@@ -100,7 +170,8 @@ func wantWarning(t *testing.T, warnings []string, phrase string) {
 func withChunk(png []byte, name string, data []byte) []byte {
 	const afterHeader = 33
 	body := append([]byte(name), data...)
-	return slices.Concat(png[:afterHeader], be.AppendUint32(nil, uint32(len(data))), be.AppendUint32(body, crc32.ChecksumIEEE(body)), png[afterHeader:])
+	body = be.AppendUint32(body, crc32.ChecksumIEEE(body))
+	return slices.Concat(png[:afterHeader], be.AppendUint32(nil, uint32(len(data))), body, png[afterHeader:])
 }
 
 func withSegment(jpeg []byte, marker byte, data []byte) []byte {
@@ -140,9 +211,9 @@ func exifBlock(turn byte) []byte {
 }
 
 // tagged encodes img with an ICC profile.
-func tagged(t *testing.T, img image.Image, f Format, profile []byte) []byte {
+func tagged(t *testing.T, img pixel.Frame, f Format, profile []byte) []byte {
 	t.Helper()
-	file := encoded(t, img, f, Options{Quality: 100, Gray: true})
+	file := encoded(t, f, img, quality(100), keepGray)
 	switch f {
 	case JPEG:
 		half := len(profile) / 2
@@ -189,20 +260,20 @@ func iccProfile(space string, tags ...profileTag) []byte {
 	return profile
 }
 
-// rgbProfile has sRGB's curve, and primaries given as XYZ under D50.
-func rgbProfile(red, green, blue [3]float64) []byte {
+// rgbProfile has sRGB's curve. It takes the XYZ under D50 of red, then of green and of blue.
+func rgbProfile(primaries ...float64) []byte {
 	const xyz = "XYZ \x00\x00\x00\x00"
 	curve := fixedPoint("para\x00\x00\x00\x00\x00\x03\x00\x00", 2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045)
 	return iccProfile("RGB ",
-		profileTag{"rXYZ", fixedPoint(xyz, red[:]...)}, profileTag{"rTRC", curve},
-		profileTag{"gXYZ", fixedPoint(xyz, green[:]...)}, profileTag{"gTRC", curve},
-		profileTag{"bXYZ", fixedPoint(xyz, blue[:]...)}, profileTag{"bTRC", curve})
+		profileTag{"rXYZ", fixedPoint(xyz, primaries[:3]...)}, profileTag{"rTRC", curve},
+		profileTag{"gXYZ", fixedPoint(xyz, primaries[3:6]...)}, profileTag{"gTRC", curve},
+		profileTag{"bXYZ", fixedPoint(xyz, primaries[6:]...)}, profileTag{"bTRC", curve})
 }
 
 var (
-	displayP3  = rgbProfile([3]float64{0.51512, 0.24120, -0.00105}, [3]float64{0.29198, 0.69225, 0.04189}, [3]float64{0.15710, 0.06657, 0.78407})
-	plainSRGB  = rgbProfile([3]float64{0.43607, 0.22249, 0.01392}, [3]float64{0.38515, 0.71687, 0.09708}, [3]float64{0.14307, 0.06061, 0.71410})
-	roundSRGB  = rgbProfile([3]float64{0.4358, 0.2224, 0.0139}, [3]float64{0.3854, 0.7170, 0.0971}, [3]float64{0.1430, 0.0606, 0.7139})
+	displayP3  = rgbProfile(0.51512, 0.24120, -0.00105, 0.29198, 0.69225, 0.04189, 0.15710, 0.06657, 0.78407)
+	plainSRGB  = rgbProfile(0.43607, 0.22249, 0.01392, 0.38515, 0.71687, 0.09708, 0.14307, 0.06061, 0.71410)
+	roundSRGB  = rgbProfile(0.4358, 0.2224, 0.0139, 0.3854, 0.7170, 0.0971, 0.1430, 0.0606, 0.7139)
 	linearGray = iccProfile("GRAY", profileTag{"kTRC", fixedPoint("para\x00\x00\x00\x00\x00\x00\x00\x00", 1)})
 )
 

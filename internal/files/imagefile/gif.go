@@ -6,29 +6,28 @@ import (
 	"image/gif"
 	"io"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-var gifCodec = codec{name: "GIF", extensions: []string{".gif"}, signatures: []string{"GIF87a", "GIF89a"}, read: readGIF}
-
-func readGIF(src *source) (stored, error) {
-	config, err := src.allowHeader(gif.DecodeConfig, 0)
+func decodeGIF(src *codec.Source) (*codec.Picture, error) {
+	config, err := src.CheckHeader(gif.DecodeConfig, 0)
 	if err != nil {
-		return stored{}, err
+		return nil, err
 	}
 	// The decoder uses a bufio.Reader as it is, leaving it after the first frame.
 	r := bufio.NewReader(src)
 	frame, err := gif.Decode(r)
 	if err != nil {
-		return stored{}, err
+		return nil, err
 	}
-	file := stored{image: onCanvas(frame, frame.Bounds().Min, config)}
-	file.warnIf(readGIFExtensions(r, &file), moreFrames)
-	r.Reset(src.rewind())
+	p := &codec.Picture{Frame: onCanvas(codec.FromImage(frame), frame.Bounds().Min, config)}
+	p.WarnIf(readGIFExtensions(r, p), codec.Animated)
+	r.Reset(src.Rewind())
 	if skipGIFHeader(r) {
-		readGIFExtensions(r, &file)
+		readGIFExtensions(r, p)
 	}
-	return file, nil
+	return p, nil
 }
 
 func skipGIFHeader(r *bufio.Reader) (ok bool) {
@@ -46,7 +45,7 @@ func skipGIFHeader(r *bufio.Reader) (ok bool) {
 }
 
 // readGIFExtensions takes any profile from the extensions that come next.
-func readGIFExtensions(r *bufio.Reader, file *stored) (frameFollows bool) {
+func readGIFExtensions(r *bufio.Reader, p *codec.Picture) (frameFollows bool) {
 	const extension, frame = 0x21, 0x2c
 	const profileLabel = "\xffICCRGBG1012"
 	for {
@@ -54,7 +53,7 @@ func readGIFExtensions(r *bufio.Reader, file *stored) (frameFollows bool) {
 		if err != nil || block != extension {
 			return block == frame
 		}
-		// A label, then runs that each start with their length, up to an empty one.
+		// A label, then sub-blocks that each start with their length, up to an empty one.
 		var data bytes.Buffer
 		for length := byte(1); length != 0; {
 			if _, err := io.CopyN(&data, r, int64(length)); err != nil {
@@ -66,7 +65,7 @@ func readGIFExtensions(r *bufio.Reader, file *stored) (frameFollows bool) {
 			}
 		}
 		if profile, found := bytes.CutPrefix(data.Bytes(), []byte(profileLabel)); found {
-			file.Profile = profile
+			p.Blocks.Profile = profile
 		}
 	}
 }

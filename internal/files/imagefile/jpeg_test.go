@@ -8,7 +8,15 @@ import (
 	"io"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/turbojpeg"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// These are values of codec.Coding.Chroma.
+var (
+	unknown, yuv444, yuv422 = image.Pt(0, 0), image.Pt(1, 1), image.Pt(2, 1)
+	yuv420, yuv440, yuv411  = image.Pt(2, 2), image.Pt(1, 2), image.Pt(4, 1)
 )
 
 func needTurboJPEG(t *testing.T) {
@@ -26,28 +34,27 @@ func withoutTurboJPEG(t *testing.T) {
 
 func TestJPEGChroma(t *testing.T) {
 	needTurboJPEG(t)
-	img := edited(noise(35, 19, 1), makeOpaque).image()
+	img := madeOpaque(noise(35, 19, pixel.RGBA8))
 	for _, c := range []struct {
 		quality  int
-		in, want Chroma
+		in, want image.Point
 	}{
-		{94, Chroma{}, Chroma{2, 2}}, {95, Chroma{}, Chroma{1, 1}},
-		{50, Chroma{1, 1}, Chroma{1, 1}}, {100, Chroma{2, 2}, Chroma{2, 2}},
-		{92, Chroma{2, 1}, Chroma{2, 1}}, {92, Chroma{1, 2}, Chroma{1, 2}}, {92, Chroma{4, 1}, Chroma{4, 1}},
-		{92, Chroma{4, 2}, Chroma{2, 2}}, {92, Chroma{1, 4}, Chroma{1, 2}}, {92, Chroma{3, 1}, Chroma{1, 1}},
+		{94, unknown, yuv420}, {95, unknown, yuv444}, {50, yuv444, yuv444}, {100, yuv420, yuv420},
+		{92, yuv422, yuv422}, {92, yuv440, yuv440}, {92, yuv411, yuv411},
+		{92, image.Pt(4, 2), yuv420}, {92, image.Pt(1, 4), yuv440}, {92, image.Pt(3, 1), yuv444},
 	} {
-		file := encoded(t, img, JPEG, Options{Quality: c.quality, Source: Coding{Chroma: c.in}})
+		file := encoded(t, JPEG, img, quality(c.quality), chroma(c.in))
 		if got := decoded(t, file).Coding.Chroma; got != c.want {
 			t.Errorf("%v at quality %d is written as %v, want %v", c.in, c.quality, got, c.want)
 		}
 	}
 }
 
-func TestChromaTurnsWithThePicture(t *testing.T) {
+func TestChromaRotatesWithThePicture(t *testing.T) {
 	needTurboJPEG(t)
-	lying := encoded(t, flat(red), JPEG, Options{Source: Coding{Chroma: Chroma{2, 1}}})
-	lying = withSegment(lying, app1, append([]byte(exifPrefix), exifBlock(6)...))
-	if got := decoded(t, lying).Coding.Chroma; got != (Chroma{1, 2}) {
+	rotated := encoded(t, JPEG, flat(red), chroma(yuv422))
+	rotated = withSegment(rotated, app1, append([]byte(exifPrefix), exifBlock(6)...))
+	if got := decoded(t, rotated).Coding.Chroma; got != yuv440 {
 		t.Errorf("4:2:2 on its side is %v", got)
 	}
 }
@@ -56,37 +63,38 @@ func TestWithoutTurboJPEGHalvedChromaIsAWarning(t *testing.T) {
 	withoutTurboJPEG(t)
 	grey := flat(color.NRGBA{99, 99, 99, 255})
 	for _, c := range []struct {
-		img     image.Image
-		options Options
+		img     pixel.Frame
+		quality int
+		chroma  image.Point
 		warns   bool
 	}{
-		{flat(red), Options{Quality: 95}, true},
-		{flat(red), Options{Source: Coding{Chroma: Chroma{2, 1}}}, true},
-		{flat(red), Options{}, false},
-		{flat(red), Options{Quality: 100, Source: Coding{Chroma: Chroma{2, 2}}}, false},
-		{grey, Options{Quality: 100}, false},
+		{flat(red), 95, unknown, true},
+		{flat(red), 0, yuv422, true},
+		{flat(red), 0, unknown, false},
+		{flat(red), 100, yuv420, false},
+		{grey, 100, unknown, false},
 	} {
-		warnings, err := Encode(io.Discard, c.img, JPEG, c.options)
+		_, warnings, err := encode(JPEG, c.img, quality(c.quality), chroma(c.chroma))
 		check(t, err)
 		if c.warns {
 			wantWarning(t, warnings, "chroma is halved")
 		} else if warnings != nil {
-			t.Errorf("%+v warns %q", c.options, warnings)
+			t.Errorf("%v at quality %d warns %q", c.chroma, c.quality, warnings)
 		}
 	}
 }
 
 func TestBothJPEGDecodersAgree(t *testing.T) {
 	needTurboJPEG(t)
-	img := edited(noise(35, 19, 1), makeOpaque).image()
-	for _, chroma := range []Chroma{{1, 1}, {2, 1}, {2, 2}, {1, 2}, {4, 1}} {
+	img := madeOpaque(noise(35, 19, pixel.RGBA8))
+	for _, sampling := range []image.Point{yuv444, yuv422, yuv420, yuv440, yuv411} {
 		t.Run("", func(t *testing.T) {
-			file := encoded(t, img, JPEG, Options{Source: Coding{Chroma: chroma}})
-			turbo := decoded(t, file).Image
+			file := encoded(t, JPEG, img, chroma(sampling))
+			turbo := decoded(t, file).Frame
 			withoutTurboJPEG(t)
 			// Each rounds its transform, its chroma and its matrix in its own way.
-			if d := meanDifference(t, turbo, decoded(t, file).Image); d > 0.5 {
-				t.Errorf("%v differs by %.2f levels", chroma, d)
+			if d := meanDifference(t, turbo, decoded(t, file).Frame); d > 0.5 {
+				t.Errorf("%v differs by %.2f levels", sampling, d)
 			}
 		})
 	}
@@ -94,14 +102,14 @@ func TestBothJPEGDecodersAgree(t *testing.T) {
 
 func TestBrokenJPEGsAreRefusedByBothDecoders(t *testing.T) {
 	needTurboJPEG(t)
-	whole := encoded(t, edited(noise(32, 32, 1), makeOpaque).image(), JPEG, Options{})
+	whole := encoded(t, JPEG, madeOpaque(noise(32, 32, pixel.RGBA8)))
 	short := whole[:len(whole)-200]
 	wantRefusals := func() {
-		if _, err := Decode(bytes.NewReader(short), Request{}); !errors.Is(err, io.ErrUnexpectedEOF) {
+		if _, _, err := decode(short, codec.Request{}); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("a file that is cut off gives %v", err)
 		}
 		closed := append(bytes.Clone(short), 0xff, endOfImage)
-		if _, err := Decode(bytes.NewReader(closed), Request{}); err == nil {
+		if _, _, err := decode(closed, codec.Request{}); err == nil {
 			t.Error("an end marker hides that a file is cut off")
 		}
 	}
@@ -111,7 +119,7 @@ func TestBrokenJPEGsAreRefusedByBothDecoders(t *testing.T) {
 }
 
 func TestStrayBytesInAJPEGAreHarmless(t *testing.T) {
-	whole := encoded(t, flat(red), JPEG, Options{})
+	whole := encoded(t, JPEG, flat(red))
 	stray := bytes.Replace(whole, []byte{0xff, startOfScan}, []byte{1, 2, 0xff, startOfScan}, 1)
-	wantPixel(t, decoded(t, stray).Image, 8, 8, red, 1)
+	wantPixel(t, decoded(t, stray).Frame, 8, 8, red, 1)
 }

@@ -2,7 +2,6 @@ package imagefile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/metadata"
@@ -63,7 +62,7 @@ func splitJPEG(file []byte) (stream jpegStream) {
 		case len(rest) < 2:
 			return stream
 		}
-		length := int(binary.BigEndian.Uint16(rest)) // which counts its own two bytes
+		length := int(be.Uint16(rest)) // which counts its own two bytes
 		if length < 2 || length > len(rest) {
 			return stream
 		}

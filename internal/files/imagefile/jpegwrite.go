@@ -2,29 +2,32 @@ package imagefile
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"io"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/turbojpeg"
 )
 
 // longestSegment is the payload that a length of 16 bits leaves room for.
 const longestSegment = 1<<16 - 3
 
-// writeJPEG lays transparency over white, with a warning.
-func writeJPEG(w io.Writer, o *output) error {
-	if o.channels == 4 {
-		o.raster, o.warnings = overWhite(o.raster), append(o.warnings, "JPEG has no transparency, so the image was laid over white")
+// encodeJPEG composites transparency over white, with a warning.
+func encodeJPEG(w io.Writer, o *codec.Output) error {
+	if o.Channels == 4 {
+		o.Frame = overWhite(o.Frame)
+		o.Warn("JPEG has no transparency, so the image was laid over white")
 	}
-	head, err := o.jpegHead()
+	head, err := jpegHead(o)
 	if err != nil {
 		return err
 	}
-	file, err := o.encodeJPEG()
+	file, err := encodeJPEGPixels(o)
 	if err != nil {
 		return err
 	}
@@ -35,24 +38,25 @@ func writeJPEG(w io.Writer, o *output) error {
 	return err
 }
 
-// encodeJPEG returns a file of the pixels alone.
-func (o *output) encodeJPEG() ([]byte, error) {
-	subsampling := o.Source.Chroma.subsampling(o.Quality)
-	if o.channels == 1 {
+// encodeJPEGPixels returns a file of the pixels alone.
+func encodeJPEGPixels(o *codec.Output) ([]byte, error) {
+	quality := cmp.Or(o.Quality, DefaultQuality)
+	subsampling := subsamplingFor(o.Coding.Chroma, quality)
+	if o.Channels == 1 {
 		subsampling = turbojpeg.Gray
 	}
 	if library := loadTurboJPEG(); library != nil {
-		return library.Encode(&image.NRGBA{Pix: o.pix, Stride: o.stride, Rect: o.bounds()}, subsampling, o.Quality)
+		return library.Encode(o.Frame, subsampling, quality)
 	}
-	// The same bytes when opaque, and Go's encoder is fast only for this type.
-	var img image.Image = &image.RGBA{Pix: o.pix, Stride: o.stride, Rect: o.bounds()}
+	// Opaque pixels are the same in both types, and Go's encoder is fast only for this one.
+	var img image.Image = (*image.RGBA)(asNRGBA(o.Frame))
 	if subsampling == turbojpeg.Gray {
-		img = grayImage(o.raster)
-	} else if subsampling != turbojpeg.YCbCr420 && !o.gray() {
-		o.warnings = append(o.warnings, "without TurboJPEG its chroma is halved to 4:2:0: "+turbojpeg.InstallHint())
+		img = asGray(o.Frame)
+	} else if subsampling != turbojpeg.YCbCr420 && !codec.IsGray(o.Frame) {
+		o.Warn("without TurboJPEG its chroma is halved to 4:2:0: " + turbojpeg.InstallHint())
 	}
 	var file bytes.Buffer
-	err := jpeg.Encode(&file, img, &jpeg.Options{Quality: o.Quality})
+	err := jpeg.Encode(&file, img, &jpeg.Options{Quality: quality})
 	return file.Bytes(), err
 }
 
@@ -60,27 +64,32 @@ func (o *output) encodeJPEG() ([]byte, error) {
 func withoutHead(file []byte) []byte {
 	file = file[2:]
 	if file[1] == app0 {
-		file = file[2+binary.BigEndian.Uint16(file[2:]):]
+		file = file[2+be.Uint16(file[2:]):]
 	}
 	return file
 }
 
 // jpegHead returns the segments that follow the start marker.
-func (o *output) jpegHead() (head []byte, err error) {
-	be := binary.BigEndian
+func jpegHead(o *codec.Output) (head []byte, err error) {
 	add := func(marker byte, prefix string, data []byte) {
 		if len(data) > 0 {
-			head = append(append(be.AppendUint16(append(head, 0xff, marker), uint16(2+len(prefix)+len(data))), prefix...), data...)
+			head = be.AppendUint16(append(head, 0xff, marker), uint16(2+len(prefix)+len(data)))
+			head = append(append(head, prefix...), data...)
 		}
 	}
 	if o.Resolution.Known() {
 		x, y, unit := o.Resolution.JFIF()
 		add(app0, jfifPrefix, append(be.AppendUint16(be.AppendUint16([]byte{1, 2, byte(unit)}, x), y), 0, 0))
 	}
-	o.dropUnless(len(exifPrefix)+len(o.Blocks.EXIF) <= longestSegment, &o.Blocks.EXIF, "its EXIF is over the 64 KiB that %v holds, and is not kept", JPEG)
-	o.dropUnless(len(xmpPrefix)+len(o.Blocks.XMP) <= longestSegment, &o.Blocks.XMP, "its XMP is over the 64 KiB that %v holds, and is not kept", JPEG)
-	add(app1, exifPrefix, o.Blocks.EXIF)
-	add(app1, xmpPrefix, o.Blocks.XMP)
+	addBlock := func(name, prefix string, block []byte) {
+		if len(prefix)+len(block) > longestSegment {
+			o.Warn(fmt.Sprintf("its %s is over the 64 KiB that JPEG holds, and is not kept", name))
+		} else {
+			add(app1, prefix, block)
+		}
+	}
+	addBlock("EXIF", exifPrefix, o.Blocks.EXIF)
+	addBlock("XMP", xmpPrefix, o.Blocks.XMP)
 	parts := slices.Collect(slices.Chunk(o.Blocks.Profile, longestSegment-len(profilePrefix)-2))
 	if len(parts) > 255 {
 		return nil, errors.New("its colour profile is too long for a JPEG")

@@ -1,39 +1,41 @@
 package imagefile
 
-// orientation is EXIF's number for how the stored pixels lie. Any value outside
-// 2 to 8 means upright.
-type orientation int
+import (
+	"image"
 
-func (o orientation) sideways() bool { return o >= 5 && o <= 8 }
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
 
-// apply returns the upright image, which may be src itself.
-func (o orientation) apply(src raster) raster {
+// upright applies the orientation. It may return the picture's own frame.
+func upright(p *codec.Picture) pixel.Frame {
+	o, src := p.Orientation, p.Frame
 	if o < 2 || o > 8 {
 		return src
 	}
-	// Byte offsets in src: the first upright pixel, and a step along each axis.
-	size := 4 * src.depth
-	origin, right, down := 0, size, src.stride
+	// These are byte offsets in src: the first upright pixel, and a step along each axis.
+	pix, size := codec.Pix(src), codec.PixelBytes(src)
+	origin, right, down := 0, size, src.Planes[0].Stride
 	if o == 2 || o == 3 || o == 7 || o == 8 {
-		origin, right = origin+(src.width-1)*size, -right
+		origin, right = origin+(src.Size.X-1)*size, -right
 	}
 	if o == 3 || o == 4 || o == 6 || o == 7 {
-		origin, down = origin+(src.height-1)*src.stride, -down
+		origin, down = origin+(src.Size.Y-1)*down, -down
 	}
-	width, height := src.width, src.height
-	if o.sideways() {
-		width, height, right, down = height, width, down, right
+	l := src.Layout
+	if p.IsTransposed() {
+		l.Size, right, down = image.Pt(l.Size.Y, l.Size.X), down, right
 	}
 
-	// A quarter turn reads down columns; narrow strips keep those in the cache.
+	// A 90° rotation reads down columns, and narrow strips keep those in the cache.
 	const strip = 64
-	dst := newRaster(width, height, src.depth)
-	inBands(height, func(top, bottom int) {
+	dst, width := pixel.FrameIn(make([]byte, len(pix)), l, 1), l.Size.X
+	codec.InBands(l.Size.Y, func(top, bottom int) {
 		for left := 0; left < width; left += strip {
 			for y := top; y < bottom; y++ {
-				out := dst.row(y)
+				out := codec.Row(dst, y)
 				for x := left; x < min(left+strip, width); x++ {
-					if in := src.pix[origin+x*right+y*down:]; size == 4 {
+					if in := pix[origin+x*right+y*down:]; size == 4 {
 						*(*[4]byte)(out[4*x:]) = [4]byte(in)
 					} else {
 						copy(out[size*x:][:size], in)

@@ -4,26 +4,29 @@ import (
 	"bytes"
 
 	"github.com/kovidgoyal/imaging/prism/meta/icc"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// convertToSRGB rewrites the pixels, which rasterOf made from file.image, of a grey or CMYK file that has a
-// profile. It runs the profile's pipeline itself because imaging.ConvertToSRGB truncates, which darkens by
-// half a level, and bends colours outside sRGB that viewers clip.
-func convertToSRGB(pixels raster, file stored) (err error) {
+// convertToSRGB converts, in place, a grey or CMYK picture that has a profile. It runs the profile's pipeline
+// itself because imaging.ConvertToSRGB truncates, which darkens by half a level, and gamut-maps colours
+// that viewers clip.
+func convertToSRGB(p *codec.Picture) (err error) {
 	defer catch(&err)
-	if len(file.Profile) == 0 {
+	if len(p.Blocks.Profile) == 0 {
 		return nil
 	}
-	profile, err := icc.DecodeProfile(bytes.NewReader(file.Profile))
+	profile, err := icc.DecodeProfile(bytes.NewReader(p.Blocks.Profile))
 	if err != nil || profile.IsSRGB() {
 		return err
 	}
-	isCMYK := file.inks.pix != nil
+	isCMYK := codec.Pix(p.CMYK) != nil
 	space, channels := icc.ColorSpaceGray, 1
 	if isCMYK {
 		space, channels = icc.ColorSpaceCMYK, 4
 	}
-	if profile.Header.DataColorSpace != space || !isCMYK && !pixels.gray() {
+	if profile.Header.DataColorSpace != space || !isCMYK && !codec.IsGray(p.Frame) {
 		return errOtherColors
 	}
 	const blackPoint, clamp, mapGamut, optimize = true, true, false, true
@@ -33,9 +36,9 @@ func convertToSRGB(pixels raster, file stored) (err error) {
 	case err != nil:
 		return err
 	case isCMYK:
-		convertInks(pixels, file.inks, toSRGB)
+		convertCMYK(p.Frame, p.CMYK, toSRGB)
 	default:
-		convertGray(pixels, toSRGB)
+		convertGray(p.Frame, toSRGB)
 	}
 	return nil
 }
@@ -45,33 +48,35 @@ func quantize(v float64, full uint32) uint32 {
 }
 
 // convertGray uses one curve for all three channels, so that grey stays grey.
-func convertGray(r raster, p *icc.Pipeline) {
-	curve := make([]uint32, r.full()+1)
+func convertGray(f pixel.Frame, p *icc.Pipeline) {
+	s := codec.SampleOf(f)
+	curve := make([]uint32, s.Max()+1)
 	for v := range curve {
-		_, green, _ := p.Transform(float64(v)/float64(r.full()), 0, 0)
-		curve[v] = quantize(green, r.full())
+		_, green, _ := p.Transform(float64(v)/float64(s.Max()), 0, 0)
+		curve[v] = quantize(green, s.Max())
 	}
-	eachRow(r.height, func(y int) {
-		for px := r.row(y); len(px) > 0; px = px[4*r.depth:] {
-			v := curve[r.get(px, 0)]
+	codec.EachRow(f.Size.Y, func(y int) {
+		for px := codec.Row(f, y); len(px) > 0; px = px[4*s:] {
+			v := curve[s.Get(px, 0)]
 			for c := range 3 {
-				r.set(px, c, v)
+				s.Set(px, c, v)
 			}
 		}
 	})
 }
 
-func convertInks(dst, src raster, p *icc.Pipeline) {
-	eachRow(dst.height, func(y int) {
-		inks, out := src.row(y), dst.row(y)
+func convertCMYK(dst, src pixel.Frame, p *icc.Pipeline) {
+	s := codec.SampleOf(dst)
+	codec.EachRow(dst.Size.Y, func(y int) {
+		inks, out := codec.Row(src, y), codec.Row(dst, y)
 		var from, to [4]float64
-		for i := 0; i < 4*dst.width; i += 4 {
+		for i := 0; i < 4*dst.Size.X; i += 4 {
 			for c := range from {
-				from[c] = float64(src.get(inks, i+c)) / float64(src.full())
+				from[c] = float64(s.Get(inks, i+c)) / float64(s.Max())
 			}
 			p.TransformGeneral(to[:], from[:])
 			for c := range 3 {
-				dst.set(out, i+c, quantize(to[c], dst.full()))
+				s.Set(out, i+c, quantize(to[c], s.Max()))
 			}
 		}
 	})

@@ -2,38 +2,40 @@ package imagefile
 
 import (
 	"bytes"
-	"image"
 	"image/color"
 	"math"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var p3Orange = color.NRGBA{200, 100, 50, 255}
 
+func colorOf(p *codec.Picture) pixel.Layout { return pixel.WithColor(pixel.Layout{}, p.Layout) }
+
 // inSRGB converts a picture as the device would.
-func inSRGB(p *Picture) image.Image {
-	toRec709 := pixel.Conversion(pixel.PrimariesOf(p.Color), pixel.Rec709)
-	return converted(rasterOf(p.Image), func(rgb mgl64.Vec3) (samples [3]uint16) {
+func inSRGB(p *codec.Picture) pixel.Frame {
+	toRec709 := pixel.Conversion(pixel.PrimariesOf(p.Layout), pixel.Rec709)
+	return converted(p.Frame, func(rgb mgl64.Vec3) (samples [3]uint16) {
 		for c, v := range rgb {
 			rgb[c] = pixel.DecodeSRGB(v)
-			if p.Color.Transfer == pixel.Gamma {
-				rgb[c] = math.Pow(v, float64(p.Color.Gamma))
+			if p.Transfer == pixel.Gamma {
+				rgb[c] = math.Pow(v, float64(p.Gamma))
 			}
 		}
 		for c, light := range toRec709.Mul3x1(rgb) {
 			samples[c] = uint16(quantize(pixel.EncodeSRGB(light), 0xffff))
 		}
 		return samples
-	}).image()
+	})
 }
 
 func TestDisplayP3(t *testing.T) {
-	deep := fromAnyDeep(flat(p3Orange)).image()
+	deep := rescaled(flat(p3Orange), 2)
 	for name, file := range map[string][]byte{
 		"PNG":         tagged(t, flat(p3Orange), PNG, displayP3),
 		"JPEG":        tagged(t, flat(p3Orange), JPEG, displayP3),
@@ -42,14 +44,13 @@ func TestDisplayP3(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := decoded(t, file)
-			wantPixel(t, p.Image, 3, 3, p3Orange, 1)
-			if p.Color != (pixel.Layout{Primaries: pixel.DisplayP3}) || !bytes.Equal(p.Profile.Data, displayP3) {
-				t.Errorf("the colour is %+v, or the profile has changed", p.Color)
+			wantPixel(t, p.Frame, 3, 3, p3Orange, 1)
+			if colorOf(p) != (pixel.Layout{Primaries: pixel.DisplayP3}) || !bytes.Equal(p.Profile.Data, displayP3) {
+				t.Errorf("the colour is %+v, or the profile has changed", colorOf(p))
 			}
-			data, err := Decode(bytes.NewReader(file), Request{Data: true})
-			check(t, err)
-			if data.Color != (pixel.Layout{}) || data.Profile != nil {
-				t.Errorf("data has the colour %+v", data.Color)
+			data := decodedWith(t, file, codec.Request{Data: true})
+			if colorOf(data) != (pixel.Layout{}) || data.Profile != nil {
+				t.Errorf("data has the colour %+v", colorOf(data))
 			}
 		})
 	}
@@ -62,11 +63,11 @@ func TestWhiteStaysWhite(t *testing.T) {
 
 func TestSRGBProfilesChangeNothing(t *testing.T) {
 	for _, profile := range [][]byte{plainSRGB, roundSRGB} {
-		for _, img := range []image.Image{noise(32, 32, 1).image(), noise(32, 32, 2).image()} {
+		for _, img := range []pixel.Frame{noise(32, 32, pixel.RGBA8), noise(32, 32, pixel.RGBA16)} {
 			p := decoded(t, tagged(t, img, PNG, profile))
-			wantSame(t, p.Image, img)
-			if p.Warnings != nil || p.Color != (pixel.Layout{}) {
-				t.Errorf("the colour is %+v, with warnings %q", p.Color, p.Warnings)
+			wantSame(t, p.Frame, img)
+			if p.Warnings != nil || colorOf(p) != (pixel.Layout{}) {
+				t.Errorf("the colour is %+v, with warnings %q", colorOf(p), p.Warnings)
 			}
 		}
 	}
@@ -74,7 +75,7 @@ func TestSRGBProfilesChangeNothing(t *testing.T) {
 
 func TestGrayProfile(t *testing.T) {
 	p := decoded(t, tagged(t, flat(color.NRGBA{128, 128, 128, 255}), PNG, linearGray))
-	wantPixel(t, p.Image, 0, 0, color.NRGBA{188, 188, 188, 255}, 0)
+	wantPixel(t, p.Frame, 0, 0, color.NRGBA{188, 188, 188, 255}, 0)
 	if !p.Gray {
 		t.Error("Gray is not set")
 	}
@@ -91,18 +92,17 @@ func gammaCurves(red, green, blue float64) []byte {
 
 func TestAProfilesOwnCurvesAreUndoneAndRedone(t *testing.T) {
 	monitor := gammaCurves(2.4, 2.2, 2)
-	orange := decoded(t, tagged(t, fromAnyDeep(flat(p3Orange)).image(), PNG, monitor))
+	orange := decoded(t, tagged(t, rescaled(flat(p3Orange), 2), PNG, monitor))
 	wantPixel(t, inSRGB(orange), 0, 0, color.NRGBA{197, 100, 55, 255}, 0)
 
-	img := noise(64, 64, 1).image()
+	img := noise(64, 64, pixel.RGBA8)
 	p := decoded(t, tagged(t, img, PNG, monitor))
 	if !p.Widened || p.Profile.Kind != iccprofile.OwnCurves {
 		t.Fatalf("Widened is %v, and the kind %d", p.Widened, p.Profile.Kind)
 	}
-	file := encoded(t, p.Image, PNG, Options{Profile: p.Profile, Narrow: true})
-	samples, err := Decode(bytes.NewReader(file), Request{Data: true})
-	check(t, err)
-	wantSame(t, samples.Image, img)
+	file := encoded(t, PNG, p.Frame, func(o *codec.Output) { o.Profile, o.Narrow = p.Profile, true })
+	samples := decodedWith(t, file, codec.Request{Data: true})
+	wantSame(t, samples.Frame, img)
 }
 
 // lookUpTable is a lut16Type of 2x2x2 colours, which is linear light in Display P3 but for its yellow.
@@ -126,24 +126,23 @@ func lookUpTable(yellow float64) []byte {
 func TestALookUpTableIsKeptOrConvertedWithoutClipping(t *testing.T) {
 	yellow, profile := color.NRGBA{255, 255, 0, 255}, lookUpTable(0.5)
 	file := tagged(t, flat(yellow), PNG, profile)
-	kept, err := Decode(bytes.NewReader(file), Request{KeepLookUpTable: true})
-	check(t, err)
-	wantSame(t, kept.Image, flat(yellow))
+	kept := decodedWith(t, file, codec.Request{KeepLookUpTable: true})
+	wantSame(t, kept.Frame, flat(yellow))
 	if kept.Profile.Kind != iccprofile.LookUpTable || !bytes.Equal(kept.Profile.Data, profile) {
 		t.Errorf("the profile has changed, or has the kind %d", kept.Profile.Kind)
 	}
 	p := decoded(t, file)
-	wantPixel(t, p.Image, 0, 0, color.NRGBA{188, 188, 0, 255}, 3) // the table cannot hold red's negative Z
-	if p.Profile != nil || p.Color.Primaries != pixel.DisplayP3 {
-		t.Errorf("converted pixels have the primaries %v, or still the profile", p.Color.Primaries)
+	wantPixel(t, p.Frame, 0, 0, color.NRGBA{188, 188, 0, 255}, 3) // the table cannot hold red's negative Z
+	if p.Profile != nil || p.Primaries != pixel.DisplayP3 {
+		t.Errorf("converted pixels have the primaries %v, or still the profile", p.Primaries)
 	}
 }
 
 func TestAProfileOfPQIsHDR(t *testing.T) {
 	profile := iccProfile("RGB ", profileTag{"cicp", []byte("cicp\x00\x00\x00\x00\x09\x10\x00\x01")})
 	p := decoded(t, tagged(t, flat(p3Orange), TIFF, profile))
-	if p.Color != (pixel.Layout{Primaries: pixel.Rec2020, Transfer: pixel.PQ}) {
-		t.Errorf("the colour is %+v", p.Color)
+	if colorOf(p) != (pixel.Layout{Primaries: pixel.Rec2020, Transfer: pixel.PQ}) {
+		t.Errorf("the colour is %+v", colorOf(p))
 	}
 }
 
@@ -151,6 +150,6 @@ func TestUnusableProfileWarns(t *testing.T) {
 	for _, profile := range [][]byte{[]byte("not a profile"), displayP3[:200], linearGray} {
 		p := decoded(t, tagged(t, flat(p3Orange), PNG, profile))
 		wantWarning(t, p.Warnings, "sRGB is assumed")
-		wantSame(t, p.Image, flat(p3Orange))
+		wantSame(t, p.Frame, flat(p3Orange))
 	}
 }

@@ -2,22 +2,15 @@ package imagefile
 
 import (
 	"bytes"
-	"image"
 	"image/color"
 	"image/png"
-	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
-
-func read(t *testing.T, path string) []byte {
-	t.Helper()
-	file, err := os.ReadFile(path)
-	check(t, err)
-	return file
-}
 
 func matching(t *testing.T, folder, pattern string) []string {
 	t.Helper()
@@ -29,12 +22,12 @@ func matching(t *testing.T, folder, pattern string) []string {
 }
 
 // meanDifference is in 8-bit levels, over all four channels.
-func meanDifference(t *testing.T, a, b image.Image) float64 {
+func meanDifference(t *testing.T, a, b pixel.Frame) float64 {
 	t.Helper()
-	if a.Bounds() != b.Bounds() {
-		t.Fatalf("the sizes are %v and %v", a.Bounds(), b.Bounds())
+	if a.Size != b.Size {
+		t.Fatalf("the sizes are %v and %v", a.Size, b.Size)
 	}
-	pa, pb := narrowed(rasterOf(a)).pix, narrowed(rasterOf(b)).pix
+	pa, pb := codec.Pix(rescaled(a, 1)), codec.Pix(rescaled(b, 1))
 	sum := 0
 	for i := range pa {
 		sum += int(abs(int32(pa[i]) - int32(pb[i])))
@@ -45,8 +38,10 @@ func meanDifference(t *testing.T, a, b image.Image) float64 {
 func TestPngSuite(t *testing.T) {
 	for _, path := range matching(t, "pngsuite", "*.png") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			file := read(t, path)
-			got := decoded(t, file).Image
+			file := readFile(t, path)
+			frame := decoded(t, file).Frame
+			got, err := frame.Image()
+			check(t, err)
 			want, err := png.Decode(bytes.NewReader(file))
 			check(t, err)
 			for y := range want.Bounds().Dy() {
@@ -56,17 +51,17 @@ func TestPngSuite(t *testing.T) {
 					}
 				}
 			}
-			wantSame(t, decoded(t, encoded(t, got, PNG, Options{Gray: true})).Image, got)
+			wantSame(t, decoded(t, encoded(t, PNG, frame, keepGray)).Frame, frame)
 		})
 	}
 }
 
 func TestRealOrientations(t *testing.T) {
 	paths := matching(t, "exif", "Landscape_?.jpg")
-	upright := decoded(t, read(t, paths[0])).Image
+	upright := decoded(t, readFile(t, paths[0])).Frame
 	for _, path := range paths[1:] {
-		// Each shows its own digit. A wrong turn differs by tens of levels.
-		if d := meanDifference(t, decoded(t, read(t, path)).Image, upright); d > 3 {
+		// Each shows its own digit. A wrong rotation differs by tens of levels.
+		if d := meanDifference(t, decoded(t, readFile(t, path)).Frame, upright); d > 3 {
 			t.Errorf("%s is %.1f levels from upright", path, d)
 		}
 	}
@@ -87,8 +82,8 @@ func TestRealFilesMatchTheirTwins(t *testing.T) {
 		{"jpeg/video-001.cmyk.jpeg", "jpeg/video-001.cmyk.png", 1},
 		{"jpeg/flower_420_progr.jpg", "jpeg/flower_422.jpg", 1},
 	} {
-		got, want := decoded(t, read(t, samples.Path(t, c.file))), decoded(t, read(t, samples.Path(t, c.twin)))
-		if d := meanDifference(t, got.Image, want.Image); d > c.tolerance {
+		got, want := decoded(t, readFile(t, samples.Path(t, c.file))), decoded(t, readFile(t, samples.Path(t, c.twin)))
+		if d := meanDifference(t, got.Frame, want.Frame); d > c.tolerance {
 			t.Errorf("%s is %.2f levels from %s", c.file, d, c.twin)
 		}
 	}
@@ -107,12 +102,12 @@ func TestRealFilesMeanColour(t *testing.T) {
 		"other/yellow_rose-small-v5.bmp":                {125.47, 79.12, 37.00, 124.40},
 		"other/colormap.bmp":                            {144.71, 94.48, 70.32, 255.00},
 	} {
-		p := decoded(t, read(t, samples.Path(t, name)))
+		p := decoded(t, readFile(t, samples.Path(t, name)))
 		if name == "jpeg/apple_gainmap_old.jpg" {
 			wantWarning(t, p.Warnings, "gain map")
 			p.Warnings = nil
 		}
-		pix := narrowed(rasterOf(inSRGB(p))).pix
+		pix := codec.Pix(rescaled(inSRGB(p), 1))
 		var mean [4]float64
 		for i, v := range pix {
 			mean[i%4] += 4 * float64(v) / float64(len(pix))

@@ -3,7 +3,6 @@ package imagefile
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"image"
 	"io"
@@ -11,52 +10,61 @@ import (
 	"golang.org/x/image/riff"
 	"golang.org/x/image/webp"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/files/ycbcr"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-var webpCodec = codec{
-	name: "WebP", extensions: []string{".webp"}, signatures: []string{"RIFF????WEBP"},
-	read: readWebP, write: writeWebP, bits: []int{8}, maxSide: 1<<14 - 1, holdsMetadata: true,
-}
-
-func readWebP(src *source) (stored, error) {
-	config, err := src.allowHeader(webp.DecodeConfig, 0)
+func decodeWebP(src *codec.Source) (*codec.Picture, error) {
+	config, err := src.CheckHeader(webp.DecodeConfig, 0)
 	if err != nil {
-		return stored{}, err
+		return nil, err
 	}
-	file, frame, err := readWebPChunks(bufio.NewReader(src))
+	p, frame, err := readWebPChunks(bufio.NewReader(src))
 	if err != nil {
-		return stored{}, err
+		return nil, err
 	}
-	var still io.Reader = src.rewind()
+	var still io.Reader = src.Rewind()
 	var at image.Point
 	if frame != nil {
-		if still, at, err = webpFrameAsFile(frame, config); err != nil {
-			return stored{}, err
+		still, at, err = webpFrameAsFile(frame, config)
+		if err != nil {
+			return nil, err
 		}
 	}
 	img, err := webp.Decode(still)
 	if err != nil {
-		return stored{}, err
+		return nil, err
 	}
 	// Lossy WebP is in limited range, though image.YCbCr stands for full range.
 	switch lossy := img.(type) {
 	case *image.YCbCr:
-		img = fromYCbCr(lossy, ycbcr.LimitedRange).image()
+		p.Frame = ycbcr.LimitedRange.Frame(lossy)
 	case *image.NYCbCrA:
-		pixels := fromYCbCr(&lossy.YCbCr, ycbcr.LimitedRange)
-		pixels.setAlpha(lossy.A, lossy.AStride)
-		img = pixels.image()
+		p.Frame = ycbcr.LimitedRange.Frame(&lossy.YCbCr)
+		setAlpha(&p.Frame, lossy.A, lossy.AStride)
 	default:
-		file.coding.LosslessWebP = true
+		p.Frame, p.Coding.LosslessWebP = codec.FromImage(img), true
 	}
-	file.image = onCanvas(img, at, config)
-	return file, nil
+	p.Frame = onCanvas(p.Frame, at, config)
+	return p, nil
+}
+
+// setAlpha copies a plane into an RGBA8 frame.
+func setAlpha(f *pixel.Frame, plane []byte, stride int) {
+	f.Alpha = pixel.Straight
+	for y := range f.Size.Y {
+		row := codec.Row(*f, y)
+		for x, a := range plane[y*stride:][:f.Size.X] {
+			row[4*x+3] = a
+		}
+	}
 }
 
 // readWebPChunks returns the metadata and, for an animation, the first frame.
-func readWebPChunks(r io.Reader) (file stored, frame []byte, err error) {
+func readWebPChunks(r io.Reader) (p *codec.Picture, frame []byte, err error) {
+	p = &codec.Picture{}
 	_, chunks, err := riff.NewReader(r)
 	animated, tooLong := false, false
 	for err == nil {
@@ -67,12 +75,12 @@ func readWebPChunks(r io.Reader) (file stored, frame []byte, err error) {
 		}
 		switch string(id[:]) {
 		case "ICCP":
-			file.Profile, file.profileErr = metadata.ReadBlock(data)
+			p.Blocks.Profile, p.ProfileErr = metadata.ReadBlock(data)
 		case "EXIF":
-			file.EXIF, err = metadata.ReadBlock(data)
-			file.EXIF = bytes.TrimPrefix(file.EXIF, []byte(exifPrefix))
+			p.Blocks.EXIF, err = metadata.ReadBlock(data)
+			p.Blocks.EXIF = bytes.TrimPrefix(p.Blocks.EXIF, []byte(exifPrefix))
 		case "XMP ":
-			file.XMP, err = metadata.ReadBlock(data)
+			p.Blocks.XMP, err = metadata.ReadBlock(data)
 		case "ANMF":
 			if frame == nil {
 				frame, err = io.ReadAll(data)
@@ -84,10 +92,10 @@ func readWebPChunks(r io.Reader) (file stored, frame []byte, err error) {
 			tooLong, err = true, nil
 		}
 	}
-	file.followEXIF()
-	file.warnIf(animated, moreFrames)
-	file.warnIf(tooLong, longerBlock)
-	return file, frame, err
+	p.UseEXIF()
+	p.WarnIf(animated, codec.Animated)
+	p.WarnIf(tooLong, codec.BlockTooLong)
+	return p, frame, err
 }
 
 // webpFrameAsFile wraps an ANMF chunk's payload as a still, which is all that
@@ -97,7 +105,7 @@ func webpFrameAsFile(frame []byte, canvas image.Config) (io.Reader, image.Point,
 	if len(frame) < headerSize {
 		return nil, image.Point{}, errors.New("a frame has no header")
 	}
-	field := func(i int) int { return int(binary.LittleEndian.Uint32(frame[3*i:]) & 0xffffff) }
+	field := func(i int) int { return int(le.Uint32(frame[3*i:]) & 0xffffff) }
 	at := image.Pt(2*field(0), 2*field(1))
 	if at.X+field(2) >= canvas.Width || at.Y+field(3) >= canvas.Height {
 		return nil, image.Point{}, errors.New("a frame is larger than the canvas")
@@ -110,6 +118,6 @@ func webpFrameAsFile(frame []byte, canvas image.Config) (io.Reader, image.Point,
 	}
 	body := append([]byte("WEBPVP8X\x0a\x00\x00\x00"), flags, 0, 0, 0)
 	body = append(append(body, size...), chunks...)
-	header := binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len(body)))
+	header := le.AppendUint32([]byte("RIFF"), uint32(len(body)))
 	return io.MultiReader(bytes.NewReader(header), bytes.NewReader(body)), at, nil
 }

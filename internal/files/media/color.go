@@ -3,28 +3,27 @@ package media
 import (
 	"cmp"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A ColorOverride is what the user says of an input's colour, which wins over its tags. Each part may be zero.
+// A ColorOverride is the colour space that the user states for an input, in place of its tags. Each part may be zero.
 type ColorOverride struct {
-	Transfer  compute.Transfer
-	Primaries compute.Primaries
+	Transfer  pixel.Transfer
+	Primaries pixel.Primaries
 	Peak      float32
 }
 
 // Apply returns l as the user describes it.
-func (o ColorOverride) Apply(l compute.Layout) compute.Layout {
-	if o.Transfer != compute.ByFormat && o.Transfer != l.Transfer {
-		l.Transfer, l.Gamma, l.Nits = o.Transfer, 0, compute.Nits{}
+func (o ColorOverride) Apply(l pixel.Layout) pixel.Layout {
+	if o.Transfer != pixel.ByFormat && o.Transfer != l.Transfer {
+		l.Transfer, l.Gamma, l.Nits = o.Transfer, 0, pixel.Nits{}
 	}
 	l.Primaries, l.Nits.Peak = cmp.Or(o.Primaries, l.Primaries), cmp.Or(o.Peak, l.Nits.Peak)
 	return l
 }
 
-// A Signal is a kind of colour that can be asked for.
+// A Signal is an output colour space that --to can ask for.
 type Signal uint8
 
 // The signals.
@@ -38,56 +37,56 @@ const (
 // IsHDR is true of HDR10 and HLG.
 func (s Signal) IsHDR() bool { return s == HDR10 || s == HLG }
 
-// A Delivery decides an output's colour.
+// A Delivery decides an output's colour space.
 type Delivery struct {
 	To         Signal
 	ToneMapped bool // whether the chain leaves an SDR picture
 }
 
 // signalFor takes a tone-mapped picture to SDR, unless its input was plain SDR, which keeps its depth and tags.
-func (d Delivery) signalFor(in compute.Layout) Signal {
-	plain := !pixel.IsHDR(in) && pixel.PrimariesOf(in) == compute.Rec709 && in.Transfer <= compute.SRGB
+func (d Delivery) signalFor(in pixel.Layout) Signal {
+	plain := !pixel.IsHDR(in) && pixel.PrimariesOf(in) == pixel.Rec709 && in.Transfer <= pixel.SRGB
 	if d.To == AsInput && d.ToneMapped && !plain {
 		return SDR
 	}
 	return d.To
 }
 
-// color is a signal's meaning of colour, or for AsInput the input's.
-func (s Signal) color(in compute.Layout) compute.Layout {
-	in.Nits = (compute.Nits{})
+// color is a signal's colour space, or for AsInput the input's.
+func (s Signal) color(in pixel.Layout) pixel.Layout {
+	in.Nits = pixel.Nits{}
 	switch s {
 	case SDR:
-		return compute.Layout{Nits: compute.Nits{Peak: pixel.WhiteNits}}
+		return pixel.Layout{Nits: pixel.Nits{Peak: pixel.WhiteNits}}
 	case HDR10:
-		return compute.Layout{Transfer: compute.PQ, Primaries: compute.Rec2020}
+		return pixel.Layout{Transfer: pixel.PQ, Primaries: pixel.Rec2020}
 	case HLG:
-		return compute.Layout{Transfer: compute.HLG, Primaries: compute.Rec2020}
+		return pixel.Layout{Transfer: pixel.HLG, Primaries: pixel.Rec2020}
 	default:
-		return pixel.WithColor(compute.Layout{}, in)
+		return pixel.WithColor(pixel.Layout{}, in)
 	}
 }
 
-// stillColor is color for a conversion from or to a still. It spares a wide gamut the curve for HDR, so that
+// stillColor is color for a conversion from or to a still. Wide-gamut SDR is not tone mapped, so that
 // colours outside sRGB clip as they do in a viewer, and do not darken.
-func (s Signal) stillColor(in compute.Layout) compute.Layout {
-	if s == SDR && pixel.IsSDR(in) && in.Nits.Peak == 0 && pixel.PrimariesOf(in) != compute.Rec709 {
-		return compute.Layout{}
+func (s Signal) stillColor(in pixel.Layout) pixel.Layout {
+	if s == SDR && pixel.IsSDR(in) && in.Nits.Peak == 0 && pixel.PrimariesOf(in) != pixel.Rec709 {
+		return pixel.Layout{}
 	}
 	return s.color(in)
 }
 
-// mastering is what an output with a transfer says of an input.
-func (d Delivery) mastering(to compute.Transfer, in compute.Layout, stated metadata.Mastering) metadata.Mastering {
+// mastering is the HDR static metadata for an output with the transfer to. stated is the input's.
+func (d Delivery) mastering(to pixel.Transfer, in pixel.Layout, stated metadata.Mastering) metadata.Mastering {
 	switch {
-	case to == in.Transfer && !d.ToneMapped && (to == compute.PQ || to == compute.HLG && d.To == AsInput):
+	case to == in.Transfer && !d.ToneMapped && (to == pixel.PQ || to == pixel.HLG && d.To == AsInput):
 		return stated
-	case to != compute.PQ:
+	case to != pixel.PQ:
 		return metadata.Mastering{}
 	case d.ToneMapped:
-		in = compute.Layout{}
+		in = pixel.Layout{}
 	}
-	return metadata.Mastering{Display: compute.Rec2020, MinNits: 0.0001, MaxNits: float64(pixel.PeakOf(in))}
+	return metadata.Mastering{Display: pixel.Rec2020, MinNits: 0.0001, MaxNits: float64(pixel.PeakOf(in))}
 }
 
 // Stream describes the frames of a video, a Y4M or a raw output, given its input's. bits are
@@ -100,18 +99,18 @@ func (d Delivery) Stream(in Info) (out Info, bits int) {
 	}
 	color.VideoRange = false
 	if to == AsInput && !pixel.IsHDR(color) && (in.Still || IsFloat(in.Layout)) {
-		color = compute.Layout{}
+		color = pixel.Layout{}
 	} else if pixel.PrimariesCode(pixel.PrimariesOf(color)) == 0 {
-		color.Primaries = compute.Primaries{} // no tag can name them
+		color.Primaries = pixel.Primaries{} // no tag can name them
 	}
 	out = in
 	out.Layout, out.Signal = pixel.WithColor(in.Layout, color), to
-	if in.Origin.widened {
-		out.Format = compute.RGBA8
+	if in.Origin.Widened {
+		out.Format = pixel.RGBA8
 	}
 	out.Origin.Mastering = d.mastering(color.Transfer, in.Layout, in.Origin.Mastering)
 	if to != AsInput {
-		out.YUV.Matrix, out.YUV.FullRange = compute.ByHeight, false
+		out.YUV.Matrix, out.YUV.FullRange = pixel.ByHeight, false
 	}
 	switch {
 	case to == SDR:

@@ -1,37 +1,40 @@
 package media
 
 import (
-	"errors"
+	"cmp"
+	"encoding/binary"
 	"fmt"
-	"image"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/hdrfile"
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // A Still is one picture.
 type Still struct {
-	compute.Frame
+	pixel.Frame
 	Origin
-	Passes compute.Frames // a render's own depth and motion, by the names of their inputs
+	Passes pixel.Frames // a render's own depth and motion, by the names of their inputs
 }
 
 // Frames returns the picture and its passes as a graph's inputs.
-func (s Still) Frames() compute.Frames {
-	frames := compute.Frames{compute.Color: s.Frame}
+func (s Still) Frames() pixel.Frames {
+	frames := pixel.Frames{pixel.Color: s.Frame}
 	maps.Copy(frames, s.Passes)
 	return frames
 }
 
-// Passes say something of each pass that a render may have.
+// The names of the auxiliary inputs that a still is read for in a way of its own, as package passes has them.
+const depthInput, maskInput, motionInput = "depth", "mask", "motion"
+
+// Passes has a flag for each render pass (AOV) that is read beside the colour.
 type Passes struct{ Depth, Motion bool }
 
 var allPasses = Passes{true, true}
@@ -40,30 +43,30 @@ var allPasses = Passes{true, true}
 type Stills struct {
 	MaxSide   int
 	Layer     string // of an EXR
-	Skip      Passes // whether it is left unread
+	Skip      Passes // those that are left unread
 	KeepAlpha bool   // whether floats are written with the alpha that they came with, even if straight
 	Warn      func(message string)
 
 	KeepMetadata, KeepChannels bool
-	Mixed                      bool // whether other pictures, such as overlays, meet those that are read
+	Mixed                      bool // whether other pictures, such as overlays, are composited with those read
 
 	Quality     int    // of a JPEG or a WebP; 0 leaves it to the input and the format
 	Bits        int    // of a sample; 0 leaves them to the input
 	Compression string // by the format's own name for it, in lower case
 
-	Override ColorOverride // which its user applies to what is read
+	Override ColorOverride // the caller applies it to what is read
 	Delivery
 
-	toProfile bool // whether what is read will be written as integers with its profile
-	toEXR     bool // whether what is read will be written as an EXR, which has room for other channels
-	channel   string
-	role      string // the name of the further input that is read
+	toProfile bool   // whether what is read will be written as integers with its profile
+	toEXR     bool   // whether what is read will be written as an EXR, which can hold other channels
+	channel   string // what follows the # in an auxiliary input's path
+	input     string // the name of the auxiliary input that is read, if it is one
 }
 
-// Further returns what reads a further input, and that input's path without any
+// Further returns the reader for an auxiliary input, and that input's path without any
 // #CHANNEL. For colour and motion, what follows the # is a layer.
 func (s Stills) Further(name, path string) (_ Stills, file string) {
-	s.Layer, s.Skip, s.role, file = "", allPasses, name, path
+	s.Layer, s.Skip, s.input, file = "", allPasses, name, path
 	s.KeepMetadata, s.KeepChannels, s.toProfile = false, false, false
 	if at := strings.LastIndex(path, "#"); at > 0 && IsStillName(path[:at]) && !Exists(path) {
 		file, s.channel = path[:at], path[at+1:]
@@ -82,81 +85,110 @@ func (s Stills) Read(path string, data bool) (Still, error) {
 }
 
 // ErrNoStill says that a file's content is in no format of a still.
-var ErrNoStill = errors.New("not a PNG, JPEG, TIFF, BMP, WebP, GIF, HEIC, AVIF, EXR, Radiance or PFM image")
+var ErrNoStill = imagefile.ErrUnknownFormat
 
 // Decode is Read for what is already open.
 func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
-	head := make([]byte, 16)
-	n, _ := io.ReadFull(r, head) // the decoder meets any failure again
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
+	p, format, err := imagefile.Decode(r, s.request(data))
+	if err != nil {
 		return Still{}, Named(name, err)
 	}
-	if format, ok := hdrfile.Sniff(head[:n]); ok {
-		return s.decodeHDR(name, r, format, data)
-	}
-	picture, err := imagefile.Decode(r, imagefile.Request{
-		MaxSide: s.MaxSide, Data: data, KeepMetadata: s.KeepMetadata, KeepLookUpTable: s.toProfile && !s.Mixed,
-		Overridden: s.role == "" && (s.Override.Transfer != compute.ByFormat || s.Override.Primaries != compute.Primaries{}),
-	})
+	s.warn(name, p.Warnings)
 	switch {
-	case errors.Is(err, imagefile.ErrUnknownFormat):
-		return Still{}, Named(name, ErrNoStill)
-	case err != nil:
-		return Still{}, Named(name, err)
-	case s.Layer != "" || s.channel != "" && (!data || s.role == passes.MotionInput):
-		return Still{}, fmt.Errorf("%s: only an EXR has layers", name)
+	case data && !format.FloatOnly():
+		still := stillOf(p, format)
+		err := s.selectData(name, &still.Frame)
+		return still, err
+	case codec.Pix(p.Frame) != nil:
+		return stillOf(p, format), nil
+	case codec.Pix(p.Motion) != nil:
+		return Still{Frame: p.Motion}, nil
+	case codec.Pix(p.Data) != nil:
+		return Still{Frame: p.Data}, nil
 	}
-	s.warn(name, picture.Warnings)
-	still := stillOf(picture)
+	return Still{}, fmt.Errorf("%s has no depth channel: name one of %s, as in FILE#%s",
+		name, strings.Join(p.ChannelNames, ", "), p.ChannelNames[0])
+}
+
+// request says what to decode. In a format with named channels, depth never comes from colour.
+func (s Stills) request(data bool) codec.Request {
+	overridden := s.Override.Transfer != pixel.ByFormat || s.Override.Primaries != pixel.Primaries{}
+	q := codec.Request{
+		MaxSide: s.MaxSide, Layer: s.Layer, Data: data, Overridden: overridden && s.input == "",
+		KeepMetadata: s.KeepMetadata, KeepLookUpTable: s.toProfile && !s.Mixed,
+		Passthrough: s.toEXR, KeepChannels: s.KeepChannels,
+	}
+	switch {
+	case !data:
+		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)
+	case s.input == motionInput:
+		q.Motion, q.Layer = true, s.channel
+	case s.channel != "":
+		q.Channel = s.channel
+	default:
+		q.Color, q.Depth = s.input == maskInput, s.input != maskInput
+	}
+	return q
+}
+
+// selectData makes a frame of RGBA into data, which is read from red.
+func (s Stills) selectData(name string, f *pixel.Frame) error {
+	pix, size := codec.Pix(*f), pixel.SampleBytes(f.Layout)
 	if s.channel != "" {
 		channel := slices.Index([]string{"R", "G", "B", "A"}, strings.ToUpper(s.channel))
 		if channel < 0 {
-			return Still{}, fmt.Errorf("%s has the channels R, G, B and A, but no %q", name, s.channel)
+			return fmt.Errorf("%s has the channels R, G, B and A, but no %q", name, s.channel)
 		}
-		// Data is read from red.
-		pix := still.Planes[0].Pix
-		for at, sample := 0, len(pix)/(4*still.Size.X*still.Size.Y); at < len(pix); at += 4 * sample {
-			copy(pix[at:at+sample], pix[at+channel*sample:])
+		for texel := range slices.Chunk(pix, 4*size) {
+			copy(texel[:size], texel[channel*size:])
 		}
 	}
-	if s.role == passes.MotionInput && !still.FloatTIFF {
-		s.warn(name, []string{"whole numbers are read as 0 to 1, so this motion is a pixel at the most: use EXR, PFM or a TIFF of floats"})
-	} else if s.role != passes.MotionInput && still.FloatTIFF && data {
-		still.Frame = redOf(still.Frame)
+	switch {
+	case s.input == motionInput && !IsFloat(f.Layout):
+		s.warn(name, []string{
+			"whole numbers are read as 0 to 1, so this motion is a pixel at the most: use EXR, PFM or a TIFF of floats",
+		})
+	case s.input != motionInput && IsFloat(f.Layout):
+		// Floats become what an EXR's channel would be.
+		red := codec.NewFrame(f.Size, pixel.Gray32F, pixel.Opaque)
+		for i := range f.Size.X * f.Size.Y {
+			binary.LittleEndian.PutUint32(codec.Pix(red)[4*i:], math.Float32bits(codec.RGBAt(pix, i, f.Format)[0]))
+		}
+		*f = red
 	}
-	return still, nil
+	return nil
 }
 
-func stillOf(picture *imagefile.Picture) Still {
-	still := Still{Origin: Origin{
-		Gray: picture.Gray, FloatTIFF: picture.Floats != nil, Mastering: picture.Mastering,
-		profile: picture.Profile, widened: picture.Widened, coding: picture.Coding,
-		resolution: picture.Resolution, blocks: picture.Blocks,
-	}}
-	still.Frame = frameOfPicture(picture)
-	if picture.Format == imagefile.PNG {
-		still.codes = picture.Codes
+func stillOf(p *codec.Picture, format imagefile.Format) Still {
+	still := Still{Frame: p.Frame, Passes: pixel.Frames{}}
+	still.Origin = Origin{Metadata: p.Metadata, Rate: frameRateNear(p.FrameRate), format: format}
+	for name, pass := range map[string]pixel.Frame{depthInput: p.Data, motionInput: p.Motion} {
+		if codec.Pix(pass) != nil {
+			still.Passes[name] = pass
+		}
 	}
-	still.Layout = pixel.WithColor(still.Layout, picture.Color)
-	if still.Transfer == compute.PQ {
+	if format != imagefile.PNG {
+		still.ColorTags = metadata.Color{}
+	}
+	if format.FloatOnly() {
+		still.Resolution = originOf(RatioNear(float64(p.PixelAspect))).Resolution
+	}
+	if still.Transfer == pixel.PQ {
 		still.Nits.Peak = still.Mastering.Peak()
 	}
-	still.stored = still.Layout
 	still.PixelAspect = still.aspect().pixels()
+	still.stored = still.Layout
 	return still
 }
 
-func frameOfPicture(picture *imagefile.Picture) compute.Frame {
-	img, hasEightBits := picture.Image.(*image.NRGBA)
-	switch {
-	case picture.Floats != nil:
-		return frameOfTIFF(picture.Floats)
-	case hasEightBits && picture.Opaque:
-		// FrameOf would read every pixel again to find that out.
-		l := compute.Layout{Size: img.Rect.Size(), Format: compute.RGBA8, Alpha: compute.Opaque}
-		return compute.Frame{Layout: l, Planes: [3]compute.Plane{{Pix: img.Pix, Stride: img.Stride}}}
+// frameRateNear takes a rate such as 23.976 for the NTSC rate that it is short for. For 0, it is unknown.
+func frameRateNear(rate float64) Ratio {
+	nominal := math.Round(rate)
+	ntsc := Ratio{int64(nominal) * 1000, 1001}
+	if nominal >= 24 && nominal <= 240 && math.Abs(rate-ntsc.Value()) < 0.005 {
+		return ntsc
 	}
-	return compute.FrameOf(picture.Image)
+	return RatioNear(rate)
 }
 
 func (s Stills) warn(name string, warnings []string) {

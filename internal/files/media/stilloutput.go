@@ -6,59 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/files/hdrfile"
 	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A target is the format of a still that is to be written. One of its two is set.
-type target struct {
-	integers imagefile.Format
-	floats   hdrfile.Format
-}
-
-// targetOf takes any name but a still's for a pipe's, which gets PNG.
-func targetOf(path string) target {
-	if format, ok := hdrfile.FormatOf(path); ok {
-		return target{floats: format}
-	}
+// formatFor takes any name but a still's for a pipe's, which gets PNG.
+func formatFor(path string) imagefile.Format {
 	format, _ := imagefile.FormatOf(path)
-	return target{integers: cmp.Or(format, imagefile.PNG)}
-}
-
-func (t target) bits() []int {
-	switch {
-	case t.integers != 0:
-		return t.integers.Bits()
-	case t.floats == hdrfile.EXR:
-		return []int{16, 32}
-	}
-	return []int{32}
-}
-
-func (t target) compressions() (names []string) {
-	if t.floats != hdrfile.EXR {
-		return t.integers.Compressions()
-	}
-	for _, c := range hdrfile.Compressions {
-		names = append(names, c.String())
-	}
-	return names
+	return cmp.Or(format, imagefile.PNG)
 }
 
 // IsStillName reports whether path has the extension of an image format.
 func IsStillName(path string) bool {
-	_, ordinary := imagefile.FormatOf(path)
-	_, floats := hdrfile.FormatOf(path)
-	return ordinary || floats
+	_, known := imagefile.FormatOf(path)
+	return known
 }
 
 // CheckStillName refuses a name that no still can be written under.
 func CheckStillName(path string) error {
-	if format, ordinary := imagefile.FormatOf(path); !IsStillName(path) || ordinary && !format.Writable() {
-		return fmt.Errorf("%s: a picture's name must end in .png, .jpg, .tif, .bmp, .webp, .exr, .hdr or .pfm", path)
+	if format, _ := imagefile.FormatOf(path); !format.Writable() {
+		return fmt.Errorf("%s: a picture's name must end in %s", path, imagefile.WritableExtensions())
 	}
 	return nil
 }
@@ -68,14 +36,16 @@ func CheckStillName(path string) error {
 func (s Stills) CheckOutputs(paths ...string) error {
 	compressible := false
 	for _, path := range paths {
-		t := targetOf(path)
-		if s.Bits != 0 && !slices.Contains(t.bits(), s.Bits) {
-			return fmt.Errorf("--bits: %s cannot have %d, only %s", path, s.Bits, strings.ReplaceAll(strings.Trim(fmt.Sprint(t.bits()), "[]"), " ", " or "))
+		format := formatFor(path)
+		if s.Bits != 0 && !format.Holds(s.Bits) {
+			depths := strings.ReplaceAll(strings.Trim(fmt.Sprint(format.Bits()), "[]"), " ", " or ")
+			return fmt.Errorf("--bits: %s cannot have %d, only %s", path, s.Bits, depths)
 		}
-		if s.To.IsHDR() && (t.integers != imagefile.PNG || s.Bits == 8) {
-			return fmt.Errorf("--to: of stills, only a PNG of 16 bits holds HDR10 or HLG, which %s is not; an EXR holds the same light with no flag", path)
+		if s.To.IsHDR() && (format != imagefile.PNG || s.Bits == 8) {
+			return fmt.Errorf("--to: of stills, only a PNG of 16 bits holds HDR10 or HLG, which %s is not; "+
+				"an EXR holds the same light with no flag", path)
 		}
-		names := t.compressions()
+		names := format.Compressions()
 		if s.Compression != "" && names != nil && !slices.Contains(names, s.Compression) {
 			return fmt.Errorf("--compression: %s cannot have %q, only %s", path, s.Compression, strings.Join(names, ", "))
 		}
@@ -88,72 +58,72 @@ func (s Stills) CheckOutputs(paths ...string) error {
 }
 
 // IsEXRName reports whether path has OpenEXR's extension.
-func IsEXRName(path string) bool { return targetOf(path).floats == hdrfile.EXR }
+func IsEXRName(path string) bool { return formatFor(path) == imagefile.EXR }
 
-// For returns what reads a picture that is to be written under a name.
+// For returns the reader for a picture that is to be written under a name.
 func (s Stills) For(path string) Stills {
-	t := targetOf(path)
-	s.toProfile = t.integers.HoldsProfile() && s.Bits != 32 && s.To == AsInput
-	s.toEXR = t.floats == hdrfile.EXR
+	format := formatFor(path)
+	s.toProfile = format.HoldsProfile() && s.Bits != 32 && s.To == AsInput
+	s.toEXR = format == imagefile.EXR
 	return s
 }
 
 // StillLayout is the layout in which frames like l are saved as integers. It keeps
 // the bit depth, but for floats, which become 8-bit with straight alpha.
-func StillLayout(l compute.Layout) compute.Layout {
-	out := compute.Layout{Size: l.Size, Format: compute.RGBA8, Alpha: l.Alpha}
-	if l.Format == compute.RGBA16 || l.Format >= compute.Gray && l.YUV.Bits > 8 {
-		out.Format = compute.RGBA16
+func StillLayout(l pixel.Layout) pixel.Layout {
+	out := pixel.Layout{Size: l.Size, Format: pixel.RGBA8, Alpha: l.Alpha}
+	if l.Format == pixel.RGBA16 || l.Format >= pixel.Gray && l.YUV.Bits > 8 {
+		out.Format = pixel.RGBA16
 	}
-	if IsFloat(l) && l.Alpha == compute.Premultiplied {
-		out.Alpha = compute.Straight
+	if IsFloat(l) && l.Alpha == pixel.Premultiplied {
+		out.Alpha = pixel.Straight
 	}
 	return out
 }
 
 // IsFloat reports whether a layout holds colour as floats.
-func IsFloat(l compute.Layout) bool {
-	return l.Format == compute.RGBA16F || l.Format == compute.RGBA32F
+func IsFloat(l pixel.Layout) bool {
+	return l.Format == pixel.RGBA16F || l.Format == pixel.RGBA32F
 }
 
 // Layout is the one in which frames like l are saved under a name.
-func (s Stills) Layout(path string, l compute.Layout, from Origin) compute.Layout {
-	if from.widened {
-		l.Format = compute.RGBA8
+func (s Stills) Layout(path string, l pixel.Layout, from Origin) pixel.Layout {
+	if from.Widened {
+		l.Format = pixel.RGBA8
 	}
-	t := targetOf(path)
-	out := s.samples(t, l, from)
-	out = pixel.WithColor(out, s.stillColor(t, l, out, from))
-	// The encoder takes 16 bits back to a profile's own curves.
-	profile := s.keptProfile(t, out, from)
+	format := formatFor(path)
+	out := s.samples(format, l, from)
+	out = pixel.WithColor(out, s.stillColor(format, l, out, from))
+	// The encoder converts 16 bits back to a profile's own tone curves.
+	profile := s.keptProfile(format, out, from)
 	if s.To.IsHDR() || profile != nil && profile.Kind == iccprofile.OwnCurves {
-		out.Format = compute.RGBA16
+		out.Format = pixel.RGBA16
 	}
 	return out
 }
 
-// samples is Layout without the meaning of colour.
-func (s Stills) samples(t target, l compute.Layout, from Origin) compute.Layout {
-	if t.integers == imagefile.TIFF && s.Bits == 0 && from.FloatTIFF {
-		return compute.Layout{Size: l.Size, Format: l.Format, Alpha: l.Alpha}
+// samples is Layout without the colour space.
+func (s Stills) samples(format imagefile.Format, l pixel.Layout, from Origin) pixel.Layout {
+	if format == imagefile.TIFF && s.Bits == 0 && from.isFloatTIFF() {
+		return pixel.Layout{Size: l.Size, Format: l.Format, Alpha: l.Alpha}
 	}
-	if t.floats == 0 && s.Bits != 32 {
-		// A JPEG is laid over white, for which the encoder takes straight colour.
-		if t.integers == imagefile.JPEG && l.Alpha == compute.Premultiplied {
-			l.Alpha = compute.Straight
+	if !format.FloatOnly() && s.Bits != 32 {
+		// A JPEG is composited over white, for which the encoder takes straight colour.
+		if format == imagefile.JPEG && l.Alpha == pixel.Premultiplied {
+			l.Alpha = pixel.Straight
 		}
 		out := StillLayout(l)
 		if s.Bits != 0 {
-			out.Format = map[int]compute.Format{8: compute.RGBA8, 16: compute.RGBA16}[s.Bits]
+			out.Format = map[int]pixel.Format{8: pixel.RGBA8, 16: pixel.RGBA16}[s.Bits]
 		}
 		return out
 	}
-	out := compute.Layout{Size: l.Size, Format: compute.RGBA32F, Alpha: compute.Premultiplied}
-	shallow := l.Format != compute.RGBA32F && l.Format != compute.RGBA16 && l.YUV.Bits <= 10
-	if t.floats == hdrfile.EXR && (s.Bits == 16 || s.Bits == 0 && shallow) {
-		out.Format = compute.RGBA16F
+	out := pixel.Layout{Size: l.Size, Format: pixel.RGBA32F, Alpha: pixel.Premultiplied}
+	fitsHalf := l.Format != pixel.RGBA32F && l.Format != pixel.RGBA16 && l.YUV.Bits <= 10
+	if format == imagefile.EXR && (s.Bits == 16 || s.Bits == 0 && fitsHalf) {
+		out.Format = pixel.RGBA16F
 	}
-	if l.Alpha == compute.DataAlpha || s.KeepAlpha && IsFloat(l) {
+	if l.Alpha == pixel.DataAlpha || s.KeepAlpha && IsFloat(l) {
 		out.Alpha = l.Alpha
 	}
 	return out

@@ -18,8 +18,8 @@ type Color struct {
 	Chromaticities pixel.Primaries
 }
 
-// unspecified is H.273's code for what a file does not say.
-const unspecified = 2
+// Unspecified is H.273's code for what a file does not say.
+const Unspecified = 2
 
 // Calibrated returns what gAMA and cHRM say. It is zero if that is sRGB, for which many programs write both.
 func Calibrated(gamma uint32, chromaticities pixel.Primaries) Color {
@@ -49,9 +49,9 @@ func (c Color) Layout() (l pixel.Layout, err error) {
 		err = fmt.Errorf("its gamma of %g is out of range, so sRGB is assumed", float64(c.Gamma)/unit)
 	default:
 		l.Transfer, l.Primaries, l.VideoRange = pixel.TransferByCode[c.Transfer], pixel.PrimariesByCode[c.Primaries], c.VideoRange
-		if l.Transfer == 0 && c.Transfer != 0 && c.Transfer != unspecified {
+		if l.Transfer == 0 && c.Transfer != 0 && c.Transfer != Unspecified {
 			err = fmt.Errorf("its transfer has the unknown code %d, so sRGB is assumed", c.Transfer)
-		} else if l.Primaries == (pixel.Primaries{}) && c.Primaries != 0 && c.Primaries != unspecified {
+		} else if l.Primaries == (pixel.Primaries{}) && c.Primaries != 0 && c.Primaries != Unspecified {
 			err = fmt.Errorf("its primaries have the unknown code %d, so the usual ones are assumed", c.Primaries)
 		}
 	}

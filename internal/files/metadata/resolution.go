@@ -40,8 +40,8 @@ func (r Resolution) Known() bool {
 		(r.X != r.Y || r.Unit != NoUnit && r.X != 1)
 }
 
-// Turned is r after a quarter turn of the picture.
-func (r Resolution) Turned() Resolution { return Resolution{r.Y, r.X, r.Unit} }
+// Transposed is r after a 90° rotation of the picture.
+func (r Resolution) Transposed() Resolution { return Resolution{r.Y, r.X, r.Unit} }
 
 // PerMetre returns the resolution of a PNG or a BMP. One that is the rounding of
 // whole pixels per inch is given as those.

@@ -7,71 +7,69 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
-// A band is some rows on their way into a file. It keeps its buffers from one use to the next.
+// A band is some rows that are compressed together. It keeps its buffers from one use to the next.
 type band struct {
 	filtered, sample []byte
 	compressed       bytes.Buffer
-	deflaters        map[Level]deflater
+	deflaters        map[level]deflater
 }
 
 // filter applies Paeth, the best single filter for photos, to every row.
-func (b *band) filter(r Raster, o Options, top, bottom int) {
-	pixel := o.Channels * r.Depth
-	length := pixel * r.Size.X
+func (b *band) filter(o *codec.Output, l level, top, bottom int) {
+	sample := codec.SampleOf(o.Frame)
+	pixelBytes := o.Channels * int(sample)
+	length := pixelBytes * o.Size.X
 	stored, row, above := newLine(length), newLine(length), newLine(length)
 	if top > 0 {
-		r.pack(above, top-1, o.Channels)
+		above.pack(codec.Row(o.Frame, top-1), o.Channels, sample)
 	}
 	b.filtered = b.filtered[:0]
 	for y := top; y < bottom; y++ {
-		r.pack(row, y, o.Channels)
-		if o.Level == None {
+		row.pack(codec.Row(o.Frame, y), o.Channels, sample)
+		if l == uncompressed {
 			b.filtered = append(append(b.filtered, byte(noFilter)), row.bytes()...)
 			continue
 		}
-		applyPaeth(stored, row, above, pixel)
+		applyPaeth(stored, row, above, pixelBytes)
 		b.filtered = append(append(b.filtered, byte(paethFilter)), stored.bytes()...)
 		row, above = above, row
 	}
 }
 
-// Two more ways to compress, beside zlib's levels.
-const (
-	codesAlone Level = flate.HuffmanOnly
-	standard   Level = -3 // the standard library's fastest, which is the best at flat graphics
-)
-
-func (b *band) compress(level Level, last bool) (err error) {
-	if level == Fast {
-		if level, err = b.quickest(); err != nil {
+func (b *band) compress(l level, last bool) (err error) {
+	if l == adaptive {
+		l, err = b.chooseLevel()
+		if err != nil {
 			return err
 		}
 	}
-	return b.deflate(level, last, b.filtered)
+	return b.deflate(l, last, b.filtered)
 }
 
-// quickest tries a sample, and returns the first way that is about as good as the standard.
-// The search for repeats takes most of the time, and in a photo's noise it finds none.
-func (b *band) quickest() (Level, error) {
+// chooseLevel tries a sample, and returns the first level that is about as good as stdlibFast.
+// The search for matches takes most of the time, and in a photo's noise it finds none.
+func (b *band) chooseLevel() (level, error) {
 	const pieces, length = 3, 24 << 10
 	if len(b.filtered) < 2*pieces*length {
-		return standard, nil
+		return stdlibFast, nil
 	}
 	b.sample = b.sample[:0]
 	for i := range pieces {
 		b.sample = append(b.sample, b.filtered[(2*i+1)*len(b.filtered)/(2*pieces):][:length]...)
 	}
-	err := b.deflate(standard, true, b.sample)
+	err := b.deflate(stdlibFast, true, b.sample)
 	enough := b.compressed.Len() * 102 / 100
-	for _, level := range []Level{codesAlone, 3} {
-		err = cmp.Or(err, b.deflate(level, true, b.sample))
+	for _, l := range []level{huffmanOnly, 3} {
+		err = cmp.Or(err, b.deflate(l, true, b.sample))
 		if b.compressed.Len() <= enough {
-			return level, err
+			return l, err
 		}
 	}
-	return standard, err
+	return stdlibFast, err
 }
 
 type deflater interface {
@@ -80,21 +78,21 @@ type deflater interface {
 	Reset(io.Writer)
 }
 
-func newDeflater(level Level) (deflater, error) {
-	if level == standard {
+func newDeflater(l level) (deflater, error) {
+	if l == stdlibFast {
 		return stdflate.NewWriter(nil, stdflate.BestSpeed)
 	}
-	return flate.NewWriter(nil, int(level))
+	return flate.NewWriter(nil, int(l))
 }
 
 // deflate replaces what is compressed.
-func (b *band) deflate(level Level, last bool, data []byte) (err error) {
-	w := b.deflaters[level]
+func (b *band) deflate(l level, last bool, data []byte) (err error) {
+	w := b.deflaters[l]
 	if w == nil {
-		if w, err = newDeflater(level); err != nil {
+		if w, err = newDeflater(l); err != nil {
 			return err
 		}
-		b.deflaters[level] = w
+		b.deflaters[l] = w
 	}
 	b.compressed.Reset()
 	w.Reset(&b.compressed)

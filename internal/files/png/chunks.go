@@ -2,14 +2,14 @@ package png
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
 	"math"
 )
 
-const signature = "\x89PNG\r\n\x1a\n"
+// Signature is how every PNG starts.
+const Signature = "\x89PNG\r\n\x1a\n"
 
 // A chunkReader reads the data of one chunk at a time.
 type chunkReader struct {
@@ -30,7 +30,7 @@ func (c *chunkReader) next() error {
 	if _, err := io.ReadFull(c.r, head[:]); err != nil {
 		return unexpected(err)
 	}
-	length := binary.BigEndian.Uint32(head[:])
+	length := be.Uint32(head[:])
 	if length > math.MaxInt32 {
 		return errors.New("a chunk is too long")
 	}
@@ -46,7 +46,7 @@ func (c *chunkReader) finish() error {
 	if _, err := io.ReadFull(c.r, stated[:]); err != nil {
 		return unexpected(err)
 	}
-	if binary.BigEndian.Uint32(stated[:]) != c.crc {
+	if be.Uint32(stated[:]) != c.crc {
 		return errors.New("a chunk has the wrong checksum")
 	}
 	return nil
@@ -96,7 +96,7 @@ func (c *chunkWriter) write(p []byte) {
 }
 
 func (c *chunkWriter) chunk(name string, data []byte) {
-	c.write(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), name...))
+	c.write(append(be.AppendUint32(nil, uint32(len(data))), name...))
 	c.write(data)
-	c.write(binary.BigEndian.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, data)))
+	c.write(be.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, data)))
 }

@@ -1,58 +1,50 @@
 package png
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// ColorChunks are those that describe colour by numbers.
-type ColorChunks struct {
-	Codes          metadata.Color // cICP
-	SRGB           bool
-	Gamma          uint32
-	Chromaticities pixel.Primaries
-	Mastering      metadata.Mastering // mDCV and cLLI
-}
-
 // perChromaticity is the unit of cHRM.
 const perChromaticity = 100000
 
 // coordinates are in the order of cHRM.
 func coordinates(p *pixel.Primaries) [8]*float32 {
-	return [...]*float32{&p.White[0], &p.White[1], &p.Red[0], &p.Red[1], &p.Green[0], &p.Green[1], &p.Blue[0], &p.Blue[1]}
+	w, r, g, b := &p.White, &p.Red, &p.Green, &p.Blue
+	return [...]*float32{&w[0], &w[1], &r[0], &r[1], &g[0], &g[1], &b[0], &b[1]}
 }
 
-func (f *ColorChunks) read(name string, data []byte) {
-	be := binary.BigEndian
+func (d *decoder) readColor(name string, data []byte) {
 	nits := func(at int) float64 { return float64(be.Uint32(data[at:])) / metadata.PerNit }
 	xy := func(at int) [2]float32 {
-		return [2]float32{float32(be.Uint16(data[at:])) / metadata.PerChromaticity, float32(be.Uint16(data[at+2:])) / metadata.PerChromaticity}
+		x, y := float32(be.Uint16(data[at:])), float32(be.Uint16(data[at+2:]))
+		return [2]float32{x / metadata.PerChromaticity, y / metadata.PerChromaticity}
 	}
-	switch m := &f.Mastering; {
+	switch m := &d.Mastering; {
 	case name == "cICP" && len(data) == 4:
-		f.Codes = metadata.Color{Primaries: data[0], Transfer: data[1], VideoRange: data[3] == 0}
+		d.cICP = metadata.Color{Primaries: data[0], Transfer: data[1], VideoRange: data[3] == 0}
 	case name == "sRGB":
-		f.SRGB = true
+		d.sRGB = true
 	case name == "gAMA" && len(data) == 4:
-		f.Gamma = be.Uint32(data)
+		d.calibration.Gamma = be.Uint32(data)
 	case name == "cHRM" && len(data) == 32:
-		for i, coordinate := range coordinates(&f.Chromaticities) {
+		for i, coordinate := range coordinates(&d.calibration.Chromaticities) {
 			*coordinate = float32(be.Uint32(data[4*i:])) / perChromaticity
 		}
 	case name == "mDCV" && len(data) == 24:
-		m.Display, m.MaxNits, m.MinNits = pixel.Primaries{Red: xy(0), Green: xy(4), Blue: xy(8), White: xy(12)}, nits(16), nits(20)
+		m.Display = pixel.Primaries{Red: xy(0), Green: xy(4), Blue: xy(8), White: xy(12)}
+		m.MaxNits, m.MinNits = nits(16), nits(20)
 	case name == "cLLI" && len(data) == 8:
 		m.MaxCLL, m.MaxFALL = nits(0), nits(4)
 	}
 }
 
 func (c *chunkWriter) color(color metadata.Color, m metadata.Mastering) {
-	be := binary.BigEndian
 	withNits := func(data []byte, a, b float64) []byte {
-		return be.AppendUint32(be.AppendUint32(data, uint32(math.Round(a*metadata.PerNit))), uint32(math.Round(b*metadata.PerNit)))
+		data = be.AppendUint32(data, uint32(math.Round(a*metadata.PerNit)))
+		return be.AppendUint32(data, uint32(math.Round(b*metadata.PerNit)))
 	}
 	if color.Gamma != 0 {
 		c.chunk("gAMA", be.AppendUint32(nil, color.Gamma))

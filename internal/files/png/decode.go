@@ -1,4 +1,4 @@
-// Package png reads and writes PNG files with their metadata. It has its own path
+// Package png reads and writes PNG files with their metadata. It has a fast path
 // for the kinds that photos and renders come in, and leaves the rest to image/png.
 package png
 
@@ -11,13 +11,26 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A File is what a PNG holds.
-type File struct {
-	Image image.Image
-	Gray  bool // whether it stores one grey channel and no alpha
-	Info
+var be = binary.BigEndian
+
+// A decoder gathers a file's chunks.
+type decoder struct {
+	*codec.Picture
+	withText bool // whether text chunks are searched for metadata
+	texts    int  // how many of them have been inflated
+
+	cICP, calibration metadata.Color // the second is gAMA and cHRM
+	sRGB              bool
+	animated          bool
+	tooLong           bool // whether a block was skipped for its length
+	// textEXIF is the block that some editors put in a text chunk. Viewers ignore it, and so its orientation.
+	textEXIF []byte
 }
 
 // header is the chunk IHDR.
@@ -29,80 +42,100 @@ type header struct {
 // channelsOf is by colour type. A palette has none.
 var channelsOf = map[uint8]int{0: 1, 4: 2, 2: 3, 6: 4}
 
-// Decode reads a file from its start. Its header has passed image/png.DecodeConfig
-// and the caller's limits. Text is searched for metadata only if withText is set.
-func Decode(r io.ReadSeeker, withText bool) (*File, error) {
-	c := &chunkReader{r: bufio.NewReaderSize(r, 64<<10)}
-	if _, err := c.r.Discard(len(signature)); err != nil {
-		return nil, unexpected(err)
+// Decode reads a file. Of an animation it reads the default image.
+func Decode(src *codec.Source) (*codec.Picture, error) {
+	// Deflate packs 1,032 bytes into one, and a byte holds up to 8 pixels.
+	if _, err := src.CheckHeader(png.DecodeConfig, 8*1032); err != nil {
+		return nil, err
+	}
+	d := decoder{Picture: &codec.Picture{}, withText: src.KeepMetadata}
+	if err := d.readChunks(&chunkReader{r: bufio.NewReaderSize(src, 64<<10)}); err != nil {
+		return nil, err
+	}
+	if codec.Pix(d.Frame) == nil {
+		img, err := png.Decode(bufio.NewReaderSize(src.Rewind(), 64<<10))
+		if err != nil {
+			return nil, err
+		}
+		d.Frame = codec.FromImage(img)
+		switch img.(type) {
+		case *image.Gray, *image.Gray16:
+			d.Gray = true
+		}
+	}
+	d.UseEXIF()
+	if d.Blocks.EXIF == nil {
+		d.Blocks.EXIF = d.textEXIF
+	}
+	if !d.UseColorTags(d.cICP, src.Request) && d.Blocks.Profile == nil && d.ProfileErr == nil && !d.sRGB {
+		d.UseColorTags(metadata.Calibrated(d.calibration.Gamma, d.calibration.Chromaticities), src.Request)
+	}
+	d.WarnIf(d.animated, codec.Animated)
+	d.WarnIf(d.tooLong && src.KeepMetadata, codec.BlockTooLong)
+	return d.Picture, nil
+}
+
+// readChunks leaves the frame zero if the pixels are not of a kind that the fast path reads.
+func (d *decoder) readChunks(c *chunkReader) error {
+	if _, err := c.r.Discard(len(Signature)); err != nil {
+		return unexpected(err)
 	}
 	var h header
-	file, ordinary := &File{}, false
+	fastPath := false
 	err := c.next()
 	for err == nil && c.name != "IEND" {
 		switch {
 		case c.name == "IHDR" && h.Width == 0:
-			err = binary.Read(c, binary.BigEndian, &h)
-			ordinary = channelsOf[h.ColorType] > 0 && h.Bits >= 8 && h.InterlaceKind == 0
-		case c.name == "tRNS" && file.Image == nil:
-			ordinary = false
-		case c.name == "IDAT" && ordinary && file.Image == nil:
-			file.Gray = channelsOf[h.ColorType] == 1
-			file.Image, err = readPixels(pixelData{c}, h)
+			err = binary.Read(c, be, &h)
+			fastPath = channelsOf[h.ColorType] > 0 && h.Bits >= 8 && h.InterlaceKind == 0
+		case c.name == "tRNS":
+			fastPath = false
+		case c.name == "IDAT" && fastPath:
+			fastPath, err = false, d.readPixels(pixelData{c}, h)
 			if c.name != "IDAT" {
 				continue // the next chunk is already started
 			}
 		default:
-			file.read(c, withText)
+			d.readInfo(c)
 		}
 		if err == nil {
 			err = c.next()
 		}
 	}
-	if err == nil {
-		err = c.finish()
+	if err != nil {
+		return err
 	}
-	if err != nil || file.Image != nil {
-		return file, err
-	}
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	c.r.Reset(r)
-	file.Image, err = png.Decode(c.r)
-	switch file.Image.(type) {
-	case *image.Gray, *image.Gray16:
-		file.Gray = true
-	}
-	return file, err
+	return c.finish()
 }
 
-func readPixels(data io.Reader, h header) (image.Image, error) {
+func (d *decoder) readPixels(data io.Reader, h header) error {
 	inflater, err := zlib.NewReader(bufio.NewReaderSize(data, 32<<10))
 	if err != nil {
-		return nil, unexpected(err)
+		return unexpected(err)
 	}
-	r := newRaster(image.Pt(int(h.Width), int(h.Height)), int(h.Bits)/8)
-	channels := channelsOf[h.ColorType]
-	pixel := channels * r.Depth
-	length := pixel * r.Size.X
+	channels, sample, alpha := channelsOf[h.ColorType], codec.Sample(h.Bits/8), pixel.Straight
+	if channels == 1 || channels == 3 {
+		alpha = pixel.Opaque
+	}
+	d.Frame, d.Gray = codec.NewFrame(image.Pt(int(h.Width), int(h.Height)), sample.Format(), alpha), channels == 1
+	pixelBytes := channels * int(sample)
+	length := pixelBytes * d.Size.X
 	stored, row, above := newLine(length), newLine(length), newLine(length)
-	for y := range r.Size.Y {
-		// A row is led by the number of its filter.
+	for y := range d.Size.Y {
+		// Each row starts with its filter type.
 		if _, err := io.ReadFull(inflater, stored[margin-1:][:1+length]); err != nil {
-			return nil, unexpected(err)
+			return unexpected(err)
 		}
-		if err := filter(stored[margin-1]).undo(row, stored, above, pixel); err != nil {
-			return nil, err
+		if err := filter(stored[margin-1]).undo(row, stored, above, pixelBytes); err != nil {
+			return err
 		}
-		r.unpack(y, row, channels)
+		row.unpack(codec.Row(d.Frame, y), channels, sample)
 		row, above = above, row
 	}
 	// The checksum is read with the end of the stream.
-	if n, err := io.Copy(io.Discard, io.LimitReader(inflater, 1)); err != nil {
-		return nil, err
-	} else if n > 0 {
-		return nil, errors.New("it has more pixels than its size holds")
+	n, err := io.Copy(io.Discard, io.LimitReader(inflater, 1))
+	if err == nil && n > 0 {
+		err = errors.New("it has more pixels than its size holds")
 	}
-	return r.image(), nil
+	return err
 }

@@ -7,71 +7,71 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/klauspost/compress/flate"
 
-	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
-// Level is how hard Encode compresses: zlib's 1 to 9, or one of these.
-type Level int
+// Compressions names those that are written. The digits are zlib's levels.
+var Compressions = []string{"fast", "none", "zip", "best", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}
 
-// None stores the rows as they are, and Fast is the quickest way that keeps files small.
+// A level is zlib's 1 to 9, or one of these.
+type level int
+
 const (
-	None Level = 0
-	Fast Level = -1
+	uncompressed level = 0
+	adaptive     level = -1 // the fastest of those below, or 3, that keeps the band small
+	huffmanOnly  level = flate.HuffmanOnly
+	stdlibFast   level = -3 // the standard library's fastest, which is the best at flat graphics
 )
 
-// Options adjusts Encode.
-type Options struct {
-	Channels   int // 1 stores red as grey, 3 stores RGB, and 4 RGBA
-	Level      Level
-	Resolution metadata.Resolution
-	Blocks     metadata.Blocks
-	Color      metadata.Color
-	Mastering  metadata.Mastering
+func levelOf(compression string) level {
+	named := map[string]level{"": adaptive, "fast": adaptive, "none": uncompressed, "zip": 6, "best": 9}
+	if l, ok := named[compression]; ok {
+		return l
+	}
+	return level(compression[0] - '0')
 }
 
 // bandBytes is large enough that restarting the compressor costs under 1%.
 const bandBytes = 1 << 20
 
 // A band's compressors take longer to make than a small picture takes to compress.
-var bandPool = sync.Pool{New: func() any { return &band{deflaters: map[Level]deflater{}} }}
+var bandPool = sync.Pool{New: func() any { return &band{deflaters: map[level]deflater{}} }}
 
 // Encode compresses bands of rows in parallel and joins them into one zlib
 // stream. image/png uses one processor, tries five filters a row, and makes an
 // interface call for each 16-bit pixel.
-func Encode(w io.Writer, r Raster, o Options) error {
-	out := chunkWriter{w: w}
-	out.write([]byte(signature))
-	head, err := binary.Append(nil, binary.BigEndian, header{
-		Width: uint32(r.Size.X), Height: uint32(r.Size.Y), Bits: uint8(8 * r.Depth), ColorType: [...]uint8{1: 0, 3: 2, 4: 6}[o.Channels],
+func Encode(w io.Writer, o *codec.Output) error {
+	out, l, sample := chunkWriter{w: w}, levelOf(o.Compression), codec.SampleOf(o.Frame)
+	out.write([]byte(Signature))
+	head, err := binary.Append(nil, be, header{
+		Width: uint32(o.Size.X), Height: uint32(o.Size.Y), Bits: uint8(8 * sample),
+		ColorType: [...]uint8{1: 0, 3: 2, 4: 6}[o.Channels],
 	})
 	if err != nil {
 		return err
 	}
 	out.chunk("IHDR", head)
-	out.color(o.Color, o.Mastering)
+	out.color(o.ColorTags, o.Mastering)
 	out.info(o.Resolution, o.Blocks)
 	out.chunk("IDAT", []byte{0x78, 0x01}) // zlib's header: a window of 32 KiB
 
-	rows := max(bandBytes/(r.Size.X*r.Depth*o.Channels), 1)
-	bands := make([]*band, min(runtime.GOMAXPROCS(0), (r.Size.Y-1)/rows+1))
+	rows := max(bandBytes/(o.Size.X*int(sample)*o.Channels), 1)
+	bands := make([]*band, min(runtime.GOMAXPROCS(0), (o.Size.Y-1)/rows+1))
 	for i := range bands {
 		bands[i] = bandPool.Get().(*band)
 		defer bandPool.Put(bands[i])
 	}
 	checksum := adler32.New()
-	for y := 0; y < r.Size.Y && out.err == nil; {
-		var group errgroup.Group
-		used := 0
-		for ; used < len(bands) && y < r.Size.Y; used, y = used+1, y+rows {
-			b, top := bands[used], y
-			group.Go(func() error {
-				b.filter(r, o, top, min(top+rows, r.Size.Y))
-				return b.compress(o.Level, top+rows >= r.Size.Y)
-			})
-		}
-		if err := group.Wait(); err != nil {
+	for y := 0; y < o.Size.Y && out.err == nil; y += rows * len(bands) {
+		used := min(len(bands), (o.Size.Y-y-1)/rows+1)
+		err := codec.ForEach(used, used, func(i int) error {
+			top := y + i*rows
+			bands[i].filter(o, l, top, min(top+rows, o.Size.Y))
+			return bands[i].compress(l, top+rows >= o.Size.Y)
+		})
+		if err != nil {
 			return err
 		}
 		for _, b := range bands[:used] {

@@ -16,7 +16,7 @@ func (l line) bytes() []byte { return l[margin : len(l)-margin] }
 // before returns the bytes that lie a pixel to the left of l's own.
 func (l line) before(pixel int) []byte { return l[margin-pixel : len(l)-margin-pixel] }
 
-// A filter predicts each byte from those to its left and above. A row stores the errors.
+// A filter predicts each byte from those to its left and above. A row stores the residuals.
 type filter byte
 
 const (
@@ -27,7 +27,7 @@ const (
 	paethFilter
 )
 
-// undo fills row from the stored errors. A pixel has so many bytes.
+// undo fills row from the stored residuals. pixel is the bytes in one.
 func (f filter) undo(row, stored, above line, pixel int) error {
 	out := row.bytes()
 	in, left, up := stored.bytes()[:len(out)], row.before(pixel)[:len(out)], above.bytes()[:len(out)]

@@ -2,7 +2,6 @@ package png
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,22 +13,6 @@ import (
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-// Info is what a file says beside its pixels.
-type Info struct {
-	ColorChunks
-	Resolution metadata.Resolution
-	Blocks     metadata.Blocks
-	ProfileErr error // why the profile can't be read
-	TooLong    bool  // whether a block was passed over for its length
-	Animated   bool
-
-	// TextEXIF is the block that some editors put in a text chunk. Viewers ignore it,
-	// and so its orientation.
-	TextEXIF []byte
-
-	texts int // how many have been inflated
-}
-
 const (
 	xmpKeyword = "XML:com.adobe.xmp"
 	perMetre   = 1 // the unit of pHYs
@@ -37,51 +20,50 @@ const (
 
 var infoChunks = []string{"pHYs", "acTL", "eXIf", "iCCP", "cICP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"}
 
-// read takes from the present chunk whatever belongs in the Info.
-func (f *Info) read(c *chunkReader, withText bool) {
+// readInfo reads the current chunk, if it is an ancillary one that matters here.
+func (d *decoder) readInfo(c *chunkReader) {
 	isText := c.name == "iTXt" || c.name == "zTXt" || c.name == "tEXt"
-	if !slices.Contains(infoChunks, c.name) && (!isText || !withText) {
+	if !slices.Contains(infoChunks, c.name) && (!isText || !d.withText) {
 		return
 	}
 	data, err := metadata.ReadBlock(c)
-	be := binary.BigEndian
 	switch {
 	case err != nil && c.name == "iCCP":
-		f.ProfileErr = err
+		d.ProfileErr = err
 	case err != nil:
-		f.TooLong = true // or else the file can't be read, which the next chunk finds
+		d.tooLong = true // or else the file can't be read, which the next chunk finds
 	case c.name == "pHYs" && len(data) == 9 && data[8] == perMetre:
-		f.Resolution = metadata.PerMetre(be.Uint32(data), be.Uint32(data[4:]))
+		d.Resolution = metadata.PerMetre(be.Uint32(data), be.Uint32(data[4:]))
 	case c.name == "pHYs" && len(data) == 9:
-		f.Resolution = metadata.Stated(float64(be.Uint32(data)), float64(be.Uint32(data[4:])), metadata.NoUnit)
+		d.Resolution = metadata.Stated(float64(be.Uint32(data)), float64(be.Uint32(data[4:])), metadata.NoUnit)
 	case c.name == "acTL" && len(data) == 8:
-		f.Animated = be.Uint32(data) > 1
+		d.animated = be.Uint32(data) > 1
 	case c.name == "eXIf":
-		f.Blocks.EXIF = bytes.TrimPrefix(data, []byte(metadata.EXIFPrefix))
-	case c.name == "iCCP" && f.Blocks.Profile == nil && f.ProfileErr == nil:
+		d.Blocks.EXIF = bytes.TrimPrefix(data, []byte(metadata.EXIFPrefix))
+	case c.name == "iCCP" && d.Blocks.Profile == nil && d.ProfileErr == nil:
 		_, rest, _ := bytes.Cut(data, []byte{0})
-		f.Blocks.Profile, f.ProfileErr = inflated(rest[min(len(rest), 1):])
+		d.Blocks.Profile, d.ProfileErr = inflated(rest[min(len(rest), 1):])
 	case isText:
-		f.readText(c.name, data)
+		d.readText(c.name, data)
 	default:
-		f.ColorChunks.read(c.name, data)
+		d.readColor(c.name, data)
 	}
 }
 
-func (f *Info) readText(chunk string, data []byte) {
+func (d *decoder) readText(chunk string, data []byte) {
 	keyword, data, _ := bytes.Cut(data, []byte{0})
 	var block *[]byte
 	switch string(keyword) {
 	case xmpKeyword, "Raw profile type xmp":
-		block = &f.Blocks.XMP
+		block = &d.Blocks.XMP
 	case "Raw profile type exif", "Raw profile type APP1":
-		block = &f.TextEXIF
+		block = &d.textEXIF
 	}
 	const mostTexts = 8
-	if block == nil || *block != nil || len(data) < 2 || f.texts == mostTexts {
+	if block == nil || *block != nil || len(data) < 2 || d.texts == mostTexts {
 		return
 	}
-	f.texts++
+	d.texts++
 	compressed := false
 	switch chunk {
 	case "zTXt":
@@ -94,7 +76,7 @@ func (f *Info) readText(chunk string, data []byte) {
 	if compressed {
 		var err error
 		data, err = inflated(data)
-		f.TooLong = f.TooLong || errors.Is(err, metadata.ErrTooLong)
+		d.tooLong = d.tooLong || errors.Is(err, metadata.ErrTooLong)
 	}
 	if string(keyword) != xmpKeyword {
 		data = bytes.TrimPrefix(rawProfile(data), []byte(metadata.EXIFPrefix))
@@ -135,7 +117,7 @@ func (c *chunkWriter) info(resolution metadata.Resolution, b metadata.Blocks) {
 			unit = 0
 			x, y = resolution.Aspect(math.MaxInt32)
 		}
-		c.chunk("pHYs", append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, x), y), unit))
+		c.chunk("pHYs", append(be.AppendUint32(be.AppendUint32(nil, x), y), unit))
 	}
 	if len(b.EXIF) > 0 {
 		c.chunk("eXIf", b.EXIF)

@@ -7,6 +7,8 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
 func randomLine(source *rand.ChaCha8, length int) line {
@@ -36,7 +38,8 @@ func TestWholeRowsAgreeWithBytes(t *testing.T) {
 	for _, pixel := range []int{1, 2, 3, 4, 6, 8} {
 		for _, width := range []int{1, 2, 7, 1001} {
 			length := pixel * width
-			row, above, got, want, back := randomLine(source, length), randomLine(source, length), newLine(length), newLine(length), newLine(length)
+			row, above := randomLine(source, length), randomLine(source, length)
+			got, want, back := newLine(length), newLine(length), newLine(length)
 			applyPaeth(got, row, above, pixel)
 			applyPaethByByte(want, row, above, pixel)
 			if !bytes.Equal(got.bytes(), want.bytes()) {
@@ -57,7 +60,10 @@ func FuzzDecode(f *testing.F) {
 	bounds := image.Rect(0, 0, 9, 12)
 	noise := image.NewNRGBA64(bounds)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
-	for _, img := range []draw.Image{image.NewGray(bounds), image.NewGray16(bounds), image.NewNRGBA(bounds), image.NewNRGBA64(bounds), image.NewCMYK(bounds)} {
+	for _, img := range []draw.Image{
+		image.NewGray(bounds), image.NewGray16(bounds), image.NewNRGBA(bounds), image.NewNRGBA64(bounds),
+		image.NewCMYK(bounds),
+	} {
 		draw.Draw(img, bounds, noise, image.Point{}, draw.Src)
 		var file bytes.Buffer
 		if err := png.Encode(&file, img); err != nil {
@@ -66,18 +72,24 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file.Bytes())
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if config, err := png.DecodeConfig(bytes.NewReader(file)); err != nil || max(config.Width, config.Height) > 256 {
+		config, err := png.DecodeConfig(bytes.NewReader(file))
+		if err != nil || max(config.Width, config.Height) > 256 {
 			return
 		}
-		got, err := Decode(bytes.NewReader(file), true)
+		src, _ := codec.NewSource(bytes.NewReader(file), codec.Request{KeepMetadata: true})
+		picture, err := Decode(src)
 		want, invalid := png.Decode(bytes.NewReader(file))
 		if invalid != nil {
 			return
 		} else if err != nil {
 			t.Fatal(err)
 		}
+		got, err := picture.Image()
+		if err != nil {
+			t.Fatal(err)
+		}
 		a, b := image.NewRGBA64(want.Bounds()), image.NewRGBA64(want.Bounds())
-		draw.Draw(a, a.Rect, got.Image, image.Point{}, draw.Src)
+		draw.Draw(a, a.Rect, got, image.Point{}, draw.Src)
 		draw.Draw(b, b.Rect, want, image.Point{}, draw.Src)
 		if !bytes.Equal(a.Pix, b.Pix) {
 			t.Error("the pixels differ")

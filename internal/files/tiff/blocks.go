@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 )
 
@@ -28,32 +29,32 @@ type block struct {
 	data   *io.SectionReader
 }
 
-func (f *File) readGrid() (g grid, err error) {
-	g.size, g.planes, g.perPixel = f.Size, 1, f.samples
+func (f *page) readGrid() (g grid, err error) {
+	g.size, g.planes, g.perPixel = f.extent, 1, f.samples
 	offsets, lengths := ifd.StripOffsets, ifd.StripByteCounts
-	if width := f.Tags.Int(ifd.TileWidth, 0); width > 0 {
+	if width := f.tags.Int(ifd.TileWidth, 0); width > 0 {
 		const alwaysAllowed = 4096
-		g.size = image.Pt(width, f.Tags.Int(ifd.TileLength, 0))
-		if g.size.Y < 1 || g.size.X > max(2*f.Size.X, alwaysAllowed) || g.size.Y > max(2*f.Size.Y, alwaysAllowed) {
+		g.size = image.Pt(width, f.tags.Int(ifd.TileLength, 0))
+		if g.size.Y < 1 || g.size.X > max(2*f.extent.X, alwaysAllowed) || g.size.Y > max(2*f.extent.Y, alwaysAllowed) {
 			return g, fmt.Errorf("its tiles of %dx%d don't suit its size", g.size.X, g.size.Y)
 		}
-		if f.Tags.Has(ifd.TileOffsets) {
+		if f.tags.Has(ifd.TileOffsets) {
 			offsets, lengths = ifd.TileOffsets, ifd.TileByteCounts
 		}
-	} else if rows := f.Tags.Int(ifd.RowsPerStrip, 0); rows > 0 {
-		g.size.Y = min(rows, f.Size.Y)
+	} else if rows := f.tags.Int(ifd.RowsPerStrip, 0); rows > 0 {
+		g.size.Y = min(rows, f.extent.Y)
 	}
 	if f.planar {
 		g.planes, g.perPixel = f.samples, 1
 	}
-	g.across, g.down = (f.Size.X-1)/g.size.X+1, (f.Size.Y-1)/g.size.Y+1
+	g.across, g.down = (f.extent.X-1)/g.size.X+1, (f.extent.Y-1)/g.size.Y+1
 	g.rowBytes = (g.size.X*g.perPixel*f.bits + 7) / 8
 
 	count := g.across * g.down * g.planes
-	if g.offsets, err = f.Tags.Uints(offsets, count); err != nil {
+	if g.offsets, err = f.tags.Uints(offsets, count); err != nil {
 		return g, err
 	}
-	if g.lengths, err = f.Tags.Uints(lengths, count); err != nil {
+	if g.lengths, err = f.tags.Uints(lengths, count); err != nil {
 		return g, err
 	}
 	if len(g.offsets) < count || len(g.lengths) < count {
@@ -62,25 +63,25 @@ func (f *File) readGrid() (g grid, err error) {
 	return g, f.checkGrid(g)
 }
 
-// checkGrid refuses a page that its bytes can't fill, before room is made for it.
-func (f *File) checkGrid(g grid) error {
+// checkGrid refuses a page that its bytes can't fill, before it is allocated.
+func (f *page) checkGrid(g grid) error {
 	var stored, unpacked float64
-	densest := float64(f.densest(g))
+	bestRatio := float64(f.bestRatio(g))
 	for i, offset := range g.offsets {
 		length := g.lengths[i]
-		if offset > uint64(f.length) || length > uint64(f.length)-offset {
+		if offset > uint64(f.src.Length) || length > uint64(f.src.Length)-offset {
 			return io.ErrUnexpectedEOF
 		}
 		needed := float64(g.rowBytes) * float64(f.block(g, i).bounds.Dy())
-		if needed > densest*float64(length) {
+		if needed > bestRatio*float64(length) {
 			return errShortBlock
 		}
 		stored, unpacked = stored+float64(length), unpacked+needed
 	}
 	// Blocks may share their bytes, which would let a small file ask for any amount of work.
-	const freePixels, freeBytes = 40e6, 4 * 40e6
-	pixels := float64(f.Size.X) * float64(f.Size.Y)
-	if stored > float64(f.length) && (pixels > freePixels || max(stored, unpacked) > freeBytes) {
+	const freePixels, freeBytes = codec.FreePixels, 4 * codec.FreePixels
+	pixels := float64(f.extent.X) * float64(f.extent.Y)
+	if stored > float64(f.src.Length) && (pixels > freePixels || max(stored, unpacked) > freeBytes) {
 		return errors.New("it is too short for so many pixels")
 	}
 	return nil
@@ -88,11 +89,11 @@ func (f *File) checkGrid(g grid) error {
 
 var errShortBlock = errors.New("a strip or tile has too few pixels")
 
-func (f *File) block(g grid, i int) block {
+func (f *page) block(g grid, i int) block {
 	corner := image.Pt(i%g.across*g.size.X, i/g.across%g.down*g.size.Y)
 	return block{
-		bounds: image.Rectangle{corner, corner.Add(g.size)}.Intersect(image.Rectangle{Max: f.Size}),
+		bounds: image.Rectangle{corner, corner.Add(g.size)}.Intersect(image.Rectangle{Max: f.extent}),
 		first:  i / (g.across * g.down),
-		data:   io.NewSectionReader(f.r, int64(g.offsets[i]), int64(g.lengths[i])),
+		data:   io.NewSectionReader(f.src, int64(g.offsets[i]), int64(g.lengths[i])),
 	}
 }

@@ -32,19 +32,19 @@ var otherSchemes = map[scheme]UnsupportedError{
 }
 
 // checkScheme also finds the predictor, which only some schemes have.
-func (f *File) checkScheme() error {
+func (f *page) checkScheme() error {
 	const twoDimensional = 1
 	f.predictor = noPredictor
 	switch f.scheme {
 	case uncompressed, packBits:
 	case lzwScheme, deflate, oldDeflate:
-		f.predictor = predictor(max(f.Tags.Int(ifd.Predictor, 0), int(noPredictor)))
+		f.predictor = predictor(max(f.tags.Int(ifd.Predictor, 0), int(noPredictor)))
 		return f.checkPredictor()
 	case group3, group4:
 		if f.bits != 1 || f.samples != 1 {
 			return UnsupportedError("fax compression of more than black and white")
 		}
-		if f.scheme == group3 && f.Tags.Int(ifd.T4Options, 0)&twoDimensional != 0 {
+		if f.scheme == group3 && f.tags.Int(ifd.T4Options, 0)&twoDimensional != 0 {
 			return UnsupportedError("two-dimensional Group 3 compression")
 		}
 	case jpegScheme:
@@ -60,8 +60,8 @@ func (f *File) checkScheme() error {
 	return nil
 }
 
-// densest is the most bytes that one stored byte can stand for.
-func (f *File) densest(g grid) int {
+// bestRatio is the most bytes that one stored byte can stand for.
+func (f *page) bestRatio(g grid) int {
 	switch f.scheme {
 	case packBits:
 		return 64
@@ -77,21 +77,21 @@ func (f *File) densest(g grid) int {
 	return 1
 }
 
-// An unpacker undoes the compression of one block after another.
-type unpacker struct {
-	*File
+// A decompressor reads one block after another.
+type decompressor struct {
+	*page
 	grid
 	buffer   *bufio.Reader
 	inflater io.ReadCloser
 }
 
-// rows returns a block's rows, and ends the life of the last block's.
-func (u *unpacker) rows(b block) (_ io.Reader, err error) {
+// rows returns a block's rows, and invalidates the last block's.
+func (u *decompressor) rows(b block) (_ io.Reader, err error) {
 	if u.scheme == jpegScheme {
 		return u.jpegRows(b)
 	}
 	const lowBitFirst = 2
-	if u.Tags.Int(ifd.FillOrder, 1) == lowBitFirst {
+	if u.tags.Int(ifd.FillOrder, 1) == lowBitFirst {
 		u.buffer.Reset(bitReverser{b.data})
 	} else {
 		u.buffer.Reset(b.data)
@@ -112,7 +112,7 @@ func (u *unpacker) rows(b block) (_ io.Reader, err error) {
 		if u.scheme == group4 {
 			kind = ccitt.Group4
 		}
-		if u.Tags.Has(ifd.TileWidth) {
+		if u.tags.Has(ifd.TileWidth) {
 			height = u.size.Y
 		}
 		// A fax's "white" runs are zero bits, whichever colour those stand for.
@@ -122,7 +122,7 @@ func (u *unpacker) rows(b block) (_ io.Reader, err error) {
 }
 
 // verify reads a block to its checksum, if its scheme has one.
-func (u *unpacker) verify(rows io.Reader) error {
+func (u *decompressor) verify(rows io.Reader) error {
 	if u.inflater == nil {
 		return nil
 	}

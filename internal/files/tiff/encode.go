@@ -2,76 +2,63 @@ package tiff
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
-	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/hhrutter/lzw"
 	"github.com/klauspost/compress/zlib"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// Compression is a lossless way to store strips.
-type Compression int
+// Compressions names those that are written, which are lossless.
+var Compressions = []string{"none", "lzw", "zip", "deflate"}
 
-// The compressions that are written.
-const (
-	None Compression = iota
-	LZW
-	ZIP
-)
-
-// Options is what a file holds beside its pixels.
-type Options struct {
-	Compression Compression
-	Resolution  metadata.Resolution
-	metadata.Blocks
+var schemeByName = map[string]scheme{
+	"": uncompressed, "none": uncompressed, "lzw": lzwScheme, "zip": deflate, "deflate": deflate,
 }
 
 // stripBytes is large enough that restarting the compressor costs little.
 const stripBytes = 256 << 10
 
-// Encode writes r in little-endian strips. It stores red alone if r is Gray, and
-// alpha if r has it.
-func Encode(w io.Writer, r *Raster, o Options) error {
-	e := encoder{Raster: r, Options: o, channels: []int{0, 1, 2}, predictor: noPredictor}
-	if r.Gray {
-		e.channels = e.channels[:1]
+// Encode writes little-endian strips. Unless a compression is named, it keeps that of an input TIFF.
+func Encode(w io.Writer, o *codec.Output) error {
+	if extras := o.Coding.TIFFExtras; len(extras) > 0 {
+		o.Warn("the input's " + strings.Join(extras, " and ") + " are dropped")
 	}
-	if r.Alpha != NoAlpha {
-		e.channels = append(e.channels, 3)
+	e := encoder{
+		Output: o, sampleBytes: pixel.SampleBytes(o.Layout), float: pixel.Describe(o.Format).Float,
+		scheme: schemeByName[cmp.Or(o.Compression, o.Coding.TIFFCompression)], predictor: noPredictor,
 	}
-	if o.Compression != None {
-		e.predictor = differences
-		if r.Sample.IsFloat() {
-			e.predictor = bytePlanes
+	if e.scheme != uncompressed {
+		e.predictor = horizontal
+		if e.float {
+			e.predictor = floatingPoint
 		}
 	}
-	e.rowBytes = r.Size.X * len(e.channels) * r.Sample.Size()
-	e.rows = min(max(stripBytes/e.rowBytes, 1), r.Size.Y)
+	e.rowBytes = o.Size.X * o.Channels * e.sampleBytes
+	e.rows = min(max(stripBytes/e.rowBytes, 1), o.Size.Y)
 
 	// The header lists the strips' lengths, so compressed ones are held until all are known.
-	strips := make([][]byte, (r.Size.Y-1)/e.rows+1)
+	strips := make([][]byte, (o.Size.Y-1)/e.rows+1)
 	lengths := make([]int, len(strips))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range strips {
-		lengths[i] = e.rowBytes * min(e.rows, r.Size.Y-i*e.rows)
-		if o.Compression != None {
-			group.Go(func() (err error) {
-				strips[i], err = e.compress(e.strip(nil, i))
-				lengths[i] = len(strips[i])
-				return err
-			})
+	err := codec.ForEach(len(strips), len(strips), func(i int) (err error) {
+		lengths[i] = e.rowBytes * min(e.rows, o.Size.Y-i*e.rows)
+		if e.scheme != uncompressed {
+			strips[i], err = e.compress(e.strip(nil, i))
+			lengths[i] = len(strips[i])
 		}
-	}
-	if err := group.Wait(); err != nil {
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	head, err := e.head(lengths)
@@ -81,7 +68,7 @@ func Encode(w io.Writer, r *Raster, o Options) error {
 	_, err = w.Write(head)
 	var plain []byte
 	for i := 0; i < len(strips) && err == nil; i++ {
-		if o.Compression == None {
+		if e.scheme == uncompressed {
 			plain = e.strip(plain, i)
 			strips[i] = plain
 		}
@@ -91,27 +78,26 @@ func Encode(w io.Writer, r *Raster, o Options) error {
 }
 
 type encoder struct {
-	*Raster
-	Options
-	channels       []int // those of the raster that are stored
+	*codec.Output
+	sampleBytes    int
+	float          bool
+	scheme         scheme
 	predictor      predictor
 	rowBytes, rows int // in a strip
 }
 
 // strip returns the ith as it is before compression, in buffer if that has room.
 func (e *encoder) strip(buffer []byte, i int) []byte {
-	rows, size := min(e.rows, e.Size.Y-i*e.rows), e.Sample.Size()
+	rows, size := min(e.rows, e.Size.Y-i*e.rows), e.sampleBytes
 	buffer = slices.Grow(buffer[:0], (rows+1)*e.rowBytes)[:(rows+1)*e.rowBytes]
 	scratch := buffer[rows*e.rowBytes:]
 	for y := range rows {
 		row := buffer[y*e.rowBytes:][:e.rowBytes]
-		for to, from := range e.channels {
-			copySamples(row[to*size:], len(e.channels)*size, e.row(i*e.rows + y)[from*size:], 4*size, size, e.Size.X)
+		from := codec.Row(e.Frame, i*e.rows+y)
+		for c := range e.Channels {
+			copySamples(row[c*size:], e.Channels*size, from[c*size:], 4*size, size, e.Size.X)
 		}
-		if e.Sample == Uint16 {
-			reverseSamples(row, size)
-		}
-		e.predictor.apply(row, scratch, rowLayout{size, len(e.channels), binary.LittleEndian})
+		e.predictor.apply(row, scratch, rowLayout{size, e.Channels, binary.LittleEndian})
 	}
 	return buffer[:rows*e.rowBytes]
 }
@@ -119,7 +105,7 @@ func (e *encoder) strip(buffer []byte, i int) []byte {
 func (e *encoder) compress(strip []byte) ([]byte, error) {
 	var packed bytes.Buffer
 	var w io.WriteCloser
-	if e.Compression == LZW {
+	if e.scheme == lzwScheme {
 		const earlyChange = true // TIFF widens its codes one code sooner than GIF does
 		w = lzw.NewWriter(&packed, earlyChange)
 	} else {
@@ -134,7 +120,7 @@ func (e *encoder) compress(strip []byte) ([]byte, error) {
 
 // head returns all that comes before strips of the given lengths.
 func (e *encoder) head(lengths []int) ([]byte, error) {
-	tree := metadata.EXIFTree(e.EXIF, binary.LittleEndian)
+	tree := metadata.EXIFTree(e.Blocks.EXIF, binary.LittleEndian)
 	t := tree.Root
 	e.setTags(t)
 	offsets := make([]int, len(lengths))
@@ -153,32 +139,34 @@ func (e *encoder) head(lengths []int) ([]byte, error) {
 
 func (e *encoder) setTags(t ifd.Table) {
 	const interleaved = 1
-	each := func(v int) []int { return slices.Repeat([]int{v}, len(e.channels)) }
+	each := func(v int) []int { return slices.Repeat([]int{v}, e.Channels) }
 	t.SetUints(ifd.ImageWidth, ifd.Long, e.Size.X)
 	t.SetUints(ifd.ImageLength, ifd.Long, e.Size.Y)
 	t.SetUints(ifd.RowsPerStrip, ifd.Long, e.rows)
-	t.SetUints(ifd.SamplesPerPixel, ifd.Short, len(e.channels))
-	t.SetUints(ifd.BitsPerSample, ifd.Short, each(8*e.Sample.Size())...)
+	t.SetUints(ifd.SamplesPerPixel, ifd.Short, e.Channels)
+	t.SetUints(ifd.BitsPerSample, ifd.Short, each(8*e.sampleBytes)...)
 	t.SetUints(ifd.PlanarConfiguration, ifd.Short, interleaved)
-	t.SetUints(ifd.Compression, ifd.Short, int([...]scheme{None: uncompressed, LZW: lzwScheme, ZIP: deflate}[e.Compression]))
+	t.SetUints(ifd.Compression, ifd.Short, int(e.scheme))
 	t.SetUints(ifd.PhotometricInterpretation, ifd.Short, int(rgb))
-	if e.Gray {
+	if e.Channels == 1 {
 		t.SetUints(ifd.PhotometricInterpretation, ifd.Short, int(blackIsZero))
 	}
-	if e.Sample.IsFloat() {
+	if e.float {
 		t.SetUints(ifd.SampleFormat, ifd.Short, each(floatFormat)...)
 	}
-	if e.Alpha != NoAlpha {
-		t.SetUints(ifd.ExtraSamples, ifd.Short, int(e.Alpha))
+	if e.Channels == 4 && e.float && e.Alpha == pixel.Premultiplied {
+		t.SetUints(ifd.ExtraSamples, ifd.Short, int(associated))
+	} else if e.Channels == 4 {
+		t.SetUints(ifd.ExtraSamples, ifd.Short, int(unassociated))
 	}
 	if e.predictor != noPredictor {
 		t.SetUints(ifd.Predictor, ifd.Short, int(e.predictor))
 	}
 	e.Resolution.Set(t)
-	if len(e.XMP) > 0 {
-		t.Set(ifd.Field{Tag: ifd.XMP, Type: ifd.Byte, Data: e.XMP})
+	if len(e.Blocks.XMP) > 0 {
+		t.Set(ifd.Field{Tag: ifd.XMP, Type: ifd.Byte, Data: e.Blocks.XMP})
 	}
-	if len(e.Profile) > 0 {
-		t.Set(ifd.Field{Tag: ifd.ICCProfile, Type: ifd.Undefined, Data: e.Profile})
+	if len(e.Blocks.Profile) > 0 {
+		t.Set(ifd.Field{Tag: ifd.ICCProfile, Type: ifd.Undefined, Data: e.Blocks.Profile})
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
 )
 
@@ -30,8 +30,8 @@ const (
 	yCbCr       photometric = 6
 )
 
-// colours counts the samples before any extra ones, and is 0 for what is not read.
-func (p photometric) colours() int {
+// colorChannels counts the samples before any extra ones, and is 0 for what is not read.
+func (p photometric) colorChannels() int {
 	return map[photometric]int{whiteIsZero: 1, blackIsZero: 1, palette: 1, rgb: 3, yCbCr: 3, separated: 4}[p]
 }
 
@@ -42,40 +42,46 @@ const (
 	undefinedFormat = 4
 )
 
-// A File is a page whose header has been read. Only a file that is cut off gives
-// errors that match io.ErrUnexpectedEOF.
-type File struct {
-	Size image.Point
-	Tags ifd.Directory
+// extraSample is a value of the tag ExtraSamples.
+type extraSample int
 
-	r      io.ReaderAt
-	length int64
+const (
+	noAlpha      extraSample = iota
+	associated               // premultiplied alpha
+	unassociated             // straight alpha
+)
 
-	meaning   photometric
-	samples   int // in a pixel
-	bits      int // in a sample
-	float     bool
-	alpha     Alpha
-	alphaAt   int // which of a pixel's samples it is
-	planar    bool
-	scheme    scheme
-	predictor predictor
+// A page is an image whose header has been read. Only a truncated file gives errors that match io.ErrUnexpectedEOF.
+type page struct {
+	extent image.Point
+	tags   ifd.Directory
+
+	src *codec.Source
+
+	photometric photometric
+	samples     int // in a pixel
+	bits        int // in a sample
+	float       bool
+	alpha       extraSample
+	alphaAt     int // which of a pixel's samples it is
+	planar      bool
+	scheme      scheme
+	predictor   predictor
 }
 
-// Open reads the header of a file of length bytes.
-func Open(r io.ReaderAt, length int64) (*File, error) {
-	tags, err := ifd.First(r, length)
+func open(src *codec.Source) (*page, error) {
+	tags, err := ifd.First(src, src.Length)
 	if err != nil {
 		return nil, err
 	}
 	const separatePlanes = 2
-	f := &File{
-		Size: image.Pt(tags.Int(ifd.ImageWidth, 0), tags.Int(ifd.ImageLength, 0)), Tags: tags, r: r, length: length,
-		meaning: photometric(tags.Int(ifd.PhotometricInterpretation, int(whiteIsZero))),
-		planar:  tags.Int(ifd.PlanarConfiguration, 1) == separatePlanes,
-		scheme:  scheme(max(tags.Int(ifd.Compression, 0), int(uncompressed))),
+	f := &page{
+		extent: image.Pt(tags.Int(ifd.ImageWidth, 0), tags.Int(ifd.ImageLength, 0)), tags: tags, src: src,
+		photometric: photometric(tags.Int(ifd.PhotometricInterpretation, int(whiteIsZero))),
+		planar:      tags.Int(ifd.PlanarConfiguration, 1) == separatePlanes,
+		scheme:      scheme(max(tags.Int(ifd.Compression, 0), int(uncompressed))),
 	}
-	for _, read := range []func() error{f.readSamples, f.readAlpha, f.checkColours, f.checkScheme} {
+	for _, read := range []func() error{f.readSamples, f.readAlpha, f.checkColors, f.checkScheme} {
 		if err := read(); err != nil {
 			return nil, err
 		}
@@ -84,19 +90,19 @@ func Open(r io.ReaderAt, length int64) (*File, error) {
 }
 
 // readSamples finds their number and their type.
-func (f *File) readSamples() error {
+func (f *page) readSamples() error {
 	const mostSamples = 1 << 10
-	bits, err := f.Tags.Uints(ifd.BitsPerSample, mostSamples)
+	bits, err := f.tags.Uints(ifd.BitsPerSample, mostSamples)
 	if err != nil {
 		return err
 	}
-	formats, err := f.Tags.Uints(ifd.SampleFormat, mostSamples)
+	formats, err := f.tags.Uints(ifd.SampleFormat, mostSamples)
 	if err != nil {
 		return err
 	}
-	f.samples = f.Tags.Int(ifd.SamplesPerPixel, max(len(bits), 1))
-	f.bits = f.Tags.Int(ifd.BitsPerSample, 1)
-	format := f.Tags.Int(ifd.SampleFormat, unsignedFormat)
+	f.samples = f.tags.Int(ifd.SamplesPerPixel, max(len(bits), 1))
+	f.bits = f.tags.Int(ifd.BitsPerSample, 1)
+	format := f.tags.Int(ifd.SampleFormat, unsignedFormat)
 	f.float = format == floatFormat
 	switch {
 	case f.samples > mostSamples:
@@ -114,35 +120,35 @@ func (f *File) readSamples() error {
 }
 
 // readAlpha finds the first extra sample that is called alpha.
-func (f *File) readAlpha() error {
-	colours := f.meaning.colours()
-	extras, err := f.Tags.Uints(ifd.ExtraSamples, max(f.samples-colours, 0))
+func (f *page) readAlpha() error {
+	colors := f.photometric.colorChannels()
+	extras, err := f.tags.Uints(ifd.ExtraSamples, max(f.samples-colors, 0))
 	for i, extra := range extras {
-		if extra == uint64(Associated) || extra == uint64(Unassociated) {
-			f.alpha, f.alphaAt = Alpha(extra), colours+i
+		if extra == uint64(associated) || extra == uint64(unassociated) {
+			f.alpha, f.alphaAt = extraSample(extra), colors+i
 			break
 		}
 	}
 	return err
 }
 
-// HasUnnamedChannel reports a channel beyond the colours of which the file says
+// hasUnnamedChannel reports a channel beyond the colours of which the file says
 // nothing at all. It is left out, though its writer may have meant alpha.
-func (f *File) HasUnnamedChannel() bool {
-	return f.samples > f.meaning.colours() && !f.Tags.Has(ifd.ExtraSamples)
+func (f *page) hasUnnamedChannel() bool {
+	return f.samples > f.photometric.colorChannels() && !f.tags.Has(ifd.ExtraSamples)
 }
 
-// Extras names what the page holds that Decode leaves out, but for an unnamed channel.
-func (f *File) Extras() (names []string) {
+// extras names what the page holds that Decode leaves out, but for an unnamed channel.
+func (f *page) extras() (names []string) {
 	const photoshopLayers, widestInteger = 37724, 16
-	read := f.meaning.colours()
-	if f.alpha != NoAlpha {
+	read := f.photometric.colorChannels()
+	if f.alpha != noAlpha {
 		read++
 	}
-	if f.samples > read && !f.HasUnnamedChannel() {
+	if f.samples > read && !f.hasUnnamedChannel() {
 		names = append(names, "extra channels")
 	}
-	if f.Tags.Has(photoshopLayers) {
+	if f.tags.Has(photoshopLayers) {
 		names = append(names, "layers")
 	}
 	if !f.float && f.bits > widestInteger {
@@ -151,32 +157,31 @@ func (f *File) Extras() (names []string) {
 	return names
 }
 
-// Compression returns the page's own if that can be written, and else one that keeps a compressed page small.
-func (f *File) Compression() Compression {
+// compressionName names the page's own if that can be written, and else one that keeps a compressed page small.
+func (f *page) compressionName() string {
 	switch f.scheme {
 	case uncompressed:
-		return None
+		return "none"
 	case lzwScheme:
-		return LZW
-	default:
-		return ZIP
+		return "lzw"
 	}
+	return "zip"
 }
 
-func (f *File) checkColours() error {
+func (f *page) checkColors() error {
 	const cmyk = 1
 	switch {
-	case f.meaning.colours() == 0:
-		return unsupported("colours that are not grey, RGB or CMYK (kind %d)", int(f.meaning))
-	case f.meaning == separated && f.Tags.Int(ifd.InkSet, cmyk) != cmyk:
+	case f.photometric.colorChannels() == 0:
+		return unsupported("colours that are not grey, RGB or CMYK (kind %d)", int(f.photometric))
+	case f.photometric == separated && f.tags.Int(ifd.InkSet, cmyk) != cmyk:
 		return UnsupportedError("inks other than CMYK")
-	case f.samples < f.meaning.colours():
+	case f.samples < f.photometric.colorChannels():
 		return errors.New("it has too few channels for its colours")
-	case f.meaning == yCbCr && (f.scheme != jpegScheme || f.planar || f.samples != 3):
+	case f.photometric == yCbCr && (f.scheme != jpegScheme || f.planar || f.samples != 3):
 		return UnsupportedError("YCbCr that is not three interleaved channels of JPEG")
-	case f.meaning == palette && f.bits > 8:
+	case f.photometric == palette && f.bits > 8:
 		return unsupported("a palette of %d bits", f.bits)
-	case f.float && f.meaning != blackIsZero && f.meaning != rgb:
+	case f.float && f.photometric != blackIsZero && f.photometric != rgb:
 		return UnsupportedError("floats that are not grey or RGB")
 	}
 	return nil

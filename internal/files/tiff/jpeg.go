@@ -17,15 +17,15 @@ import (
 const (
 	startOfImage = "\xff\xd8"
 	endOfImage   = "\xff\xd9"
-	// asStored is Adobe's segment for channels that need no conversion. The decoder
+	// noTransform is Adobe's segment for channels that need no conversion. The decoder
 	// takes four channels only with it.
-	asStored = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
+	noTransform = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
 )
 
 // jpegRows decodes a block, with the tables that all blocks share.
-func (u *unpacker) jpegRows(b block) (io.Reader, error) {
+func (u *decompressor) jpegRows(b block) (io.Reader, error) {
 	const longestTables = 16 << 10
-	tables, err := u.Tags.Field(ifd.JPEGTables, longestTables)
+	tables, err := u.tags.Field(ifd.JPEGTables, longestTables)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (u *unpacker) jpegRows(b block) (io.Reader, error) {
 	}
 	head := []byte(startOfImage)
 	if u.perPixel == 4 {
-		head = append(head, asStored...)
+		head = append(head, noTransform...)
 	}
 	file := slices.Concat(head, withoutEnds(tables.Data), withoutEnds(data), []byte(endOfImage))
 
@@ -52,7 +52,7 @@ func (u *unpacker) jpegRows(b block) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	channels := channelsOf(img, u.meaning == yCbCr)
+	channels := channelsOf(img, u.photometric == yCbCr)
 	if len(channels) != u.perPixel {
 		return nil, errors.New("a JPEG has other channels than its strip or tile")
 	}
@@ -82,7 +82,7 @@ func interleaved(pix []byte, count, step, stride int) (channels []channel) {
 }
 
 // channelsOf returns a JPEG's channels as they are stored, unless they are to be
-// turned from YCbCr to RGB. The TIFF's tags decide that, and not the JPEG's markers.
+// converted from YCbCr to RGB. The TIFF's tags decide that, and not the JPEG's markers.
 func channelsOf(img image.Image, toRGB bool) []channel {
 	switch m := img.(type) {
 	case *image.Gray:
@@ -91,13 +91,12 @@ func channelsOf(img image.Image, toRGB bool) []channel {
 		return interleaved(m.Pix, 3, 3, m.Stride)
 	case *image.CMYK:
 		for i := range m.Pix {
-			m.Pix[i] ^= 0xff // the decoder expects Adobe's negative inks
+			m.Pix[i] ^= 0xff // the decoder expects Adobe's inverted CMYK
 		}
 		return interleaved(m.Pix, 4, 4, m.Stride)
 	case *image.YCbCr:
 		if toRGB {
-			converted := image.NewNRGBA(m.Rect)
-			ycbcr.FullRange.ToRGBA(converted, m, 0, m.Rect.Dy())
+			converted := ycbcr.FullRange.Frame(m).Planes[0]
 			return interleaved(converted.Pix, 3, 4, converted.Stride)
 		}
 		if m.SubsampleRatio == image.YCbCrSubsampleRatio444 {

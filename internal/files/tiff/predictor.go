@@ -11,18 +11,18 @@ type predictor int
 
 const (
 	noPredictor predictor = 1
-	// differences stores each sample less the one a pixel to its left, as integers.
-	differences predictor = 2
-	// bytePlanes stores all the highest bytes, then all the next, and so on, and
+	// horizontal stores each sample less the one a pixel to its left, as integers.
+	horizontal predictor = 2
+	// floatingPoint stores all the highest bytes, then all the next, and so on, and
 	// then takes differences of bytes.
-	bytePlanes predictor = 3
+	floatingPoint predictor = 3
 )
 
-func (f *File) checkPredictor() error {
+func (f *page) checkPredictor() error {
 	switch {
-	case f.predictor == differences && f.bits != 8 && f.bits != 16 && f.bits != 32 && f.bits != 64:
+	case f.predictor == horizontal && f.bits != 8 && f.bits != 16 && f.bits != 32 && f.bits != 64:
 		return unsupported("a predictor for %d bits", f.bits)
-	case f.predictor > bytePlanes, f.predictor == bytePlanes && !f.float:
+	case f.predictor > floatingPoint, f.predictor == floatingPoint && !f.float:
 		return unsupported("predictor %d", int(f.predictor))
 	}
 	return nil
@@ -46,9 +46,9 @@ func (l rowLayout) significant(i int) int {
 // undo restores a row in place. The scratch row is as long.
 func (p predictor) undo(row, scratch []byte, l rowLayout) {
 	switch p {
-	case differences:
+	case horizontal:
 		accumulate(row, l)
-	case bytePlanes:
+	case floatingPoint:
 		accumulate(row, rowLayout{1, l.perPixel, l.order})
 		copy(scratch, row)
 		count := len(row) / l.size
@@ -79,7 +79,7 @@ func (p predictor) apply(row, scratch []byte, l rowLayout) {
 	if p == noPredictor {
 		return
 	}
-	if p == bytePlanes {
+	if p == floatingPoint {
 		copy(scratch, row)
 		count := len(row) / l.size
 		for i := range l.size {

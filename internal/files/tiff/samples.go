@@ -5,25 +5,27 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// sample is the type that the file's samples are decoded to.
-func (f *File) sample() Sample {
+// format is what the file's samples are decoded to.
+func (f *page) format() pixel.Format {
 	switch {
 	case f.float && f.bits == 16:
-		return Half
+		return pixel.RGBA16F
 	case f.float:
-		return Float
+		return pixel.RGBA32F
 	case f.bits > 8:
-		return Uint16
+		return pixel.RGBA16
 	}
-	return Uint8
+	return pixel.RGBA8
 }
 
-// convert returns a row's first count samples as f.sample(), in row or in scratch.
-func (f *File) convert(row, scratch []byte, count int) []byte {
-	order := f.Tags.Order
+// convert returns a row's first count samples as a frame has them, of size bytes each, in row or in scratch.
+func (f *page) convert(row, scratch []byte, count, size int) []byte {
+	order := f.tags.Order
 	switch {
 	case f.bits == 64:
 		for i := range count {
@@ -34,13 +36,15 @@ func (f *File) convert(row, scratch []byte, count int) []byte {
 			binary.LittleEndian.PutUint32(scratch[4*i:], math.Float32bits(float32(v)))
 		}
 		return scratch
-	case f.bits%8 == 0 && f.float == (order == ifd.Order(binary.BigEndian)):
-		reverseSamples(row, f.bits/8)
-	}
-	if f.bits == 8*f.sample().Size() {
+	case f.bits == 8*size && order == ifd.Order(binary.BigEndian):
+		reverseSamples(row, size)
 		return row
+	case f.bits == 8*size:
+		return row
+	case f.bits%8 == 0 && order == ifd.Order(binary.LittleEndian):
+		reverseSamples(row, f.bits/8) // rescale reads the high byte first
 	}
-	f.rescale(scratch, row, count)
+	f.rescale(scratch, row, count, codec.Sample(size))
 	return scratch
 }
 
@@ -51,9 +55,8 @@ func reverseSamples(row []byte, size int) {
 }
 
 // rescale brings integers that are packed high bit first to the full range of 8 or 16
-// bits. A palette's indices are then scaled too: see colourMap.
-func (f *File) rescale(dst, src []byte, count int) {
-	out := Raster{Sample: f.sample()}
+// bits. A palette's indices are then scaled too: see colorMap.
+func (f *page) rescale(dst, src []byte, count int, out codec.Sample) {
 	var pending uint64
 	held := 0
 	for i := range count {
@@ -61,14 +64,32 @@ func (f *File) rescale(dst, src []byte, count int) {
 			pending = pending<<8 | uint64(src[0])
 		}
 		held -= f.bits
-		out.set(dst, i, f.scaled(pending>>held&(1<<f.bits-1)))
+		out.Set(dst, i, f.scaled(pending>>held&(1<<f.bits-1)))
 	}
 }
 
-func (f *File) scaled(v uint64) uint32 {
+func (f *page) scaled(v uint64) uint32 {
 	from, to := uint64(1)<<f.bits-1, uint64(0xff)
 	if f.bits > 8 {
 		to = 0xffff
 	}
 	return uint32((v*to + from/2) / from)
+}
+
+// copySamples copies count values of size bytes. Steps are in bytes.
+func copySamples(dst []byte, dstStep int, src []byte, srcStep, size, count int) {
+	switch size {
+	case 1:
+		for i := range count {
+			dst[i*dstStep] = src[i*srcStep]
+		}
+	case 2:
+		for i := range count {
+			*(*[2]byte)(dst[i*dstStep:]) = [2]byte(src[i*srcStep:])
+		}
+	default:
+		for i := range count {
+			*(*[4]byte)(dst[i*dstStep:]) = [4]byte(src[i*srcStep:])
+		}
+	}
 }

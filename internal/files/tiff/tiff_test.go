@@ -6,28 +6,28 @@ import (
 	"math/rand/v2"
 	"os"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-func decode(file []byte) (*Raster, error) {
-	f, err := Open(bytes.NewReader(file), int64(len(file)))
-	if err != nil || max(f.Size.X, f.Size.Y) > 256 {
-		return nil, err
-	}
-	return f.Decode()
+func decode(file []byte) (*codec.Picture, error) {
+	src, _ := codec.NewSource(bytes.NewReader(file), codec.Request{MaxSide: 256})
+	return Decode(src)
 }
 
-// FuzzDecode has no recovery round it, so that a panic shows.
+// FuzzDecode calls Decode with nothing to recover from a panic, so that one shows.
 func FuzzDecode(f *testing.F) {
-	for sample := range Float + 1 {
-		for compression := range ZIP + 1 {
-			r := &Raster{Size: image.Pt(5, 3), Sample: sample, Alpha: Unassociated, Stride: 20 * sample.Size(), Pix: make([]byte, 60*sample.Size())}
-			_, _ = rand.NewChaCha8([32]byte{}).Read(r.Pix)
+	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F} {
+		for _, compression := range Compressions {
+			frame := codec.NewFrame(image.Pt(5, 3), format, pixel.Straight)
+			_, _ = rand.NewChaCha8([32]byte{}).Read(codec.Pix(frame))
 			var file bytes.Buffer
-			if err := Encode(&file, r, Options{Compression: compression}); err != nil {
+			if err := Encode(&file, &codec.Output{Frame: frame, Channels: 4, Compression: compression}); err != nil {
 				f.Fatal(err)
 			}
-			if back, err := decode(file.Bytes()); err != nil || !bytes.Equal(back.Pix, r.Pix) {
-				f.Fatalf("sample type %d does not survive compression %d: %v", sample, compression, err)
+			if back, err := decode(file.Bytes()); err != nil || !bytes.Equal(codec.Pix(back.Frame), codec.Pix(frame)) {
+				f.Fatalf("%v does not survive the compression %s: %v", format, compression, err)
 			}
 			f.Add(file.Bytes())
 		}
@@ -40,8 +40,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if r, _ := decode(file); r != nil && len(r.Pix) != 4*r.Sample.Size()*r.Size.X*r.Size.Y {
-			t.Errorf("%v has %d bytes", r.Size, len(r.Pix))
+		if p, _ := decode(file); p != nil && len(codec.Pix(p.Frame)) != p.Bytes() {
+			t.Errorf("%v has %d bytes", p.Size, len(codec.Pix(p.Frame)))
 		}
 	})
 }

@@ -4,6 +4,9 @@ package ycbcr
 import (
 	"encoding/binary"
 	"image"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Matrix is BT.601 in 16.16 fixed point.
@@ -12,26 +15,29 @@ type Matrix struct {
 	luma, rCr, gCb, gCr, bCb int32
 }
 
-// JPEG has the full range of a byte, and lossy WebP has video's.
+// JPEG is full range, and lossy WebP is limited range.
 var (
 	FullRange    = Matrix{0, 65536, 91881, 22553, 46802, 116130}
 	LimitedRange = Matrix{16, 76309, 104597, 25675, 53279, 132201}
 )
 
-// ToRGBA fills rows top to bottom of dst with opaque pixels. Both images have the same
-// bounds, from 0,0. It interpolates halved chroma as libjpeg and libwebp do: image.YCbCr
-// repeats it, which leaves steps on coloured edges.
-func (m Matrix) ToRGBA(dst *image.NRGBA, src *image.YCbCr, top, bottom int) {
+// Frame converts an image whose bounds start at 0,0 to opaque RGBA8. It interpolates halved chroma as
+// libjpeg and libwebp do. image.YCbCr repeats it, which leaves steps on coloured edges.
+func (m Matrix) Frame(src *image.YCbCr) pixel.Frame {
+	dst := codec.NewFrame(src.Rect.Size(), pixel.RGBA8, pixel.Opaque)
 	width, height := src.Rect.Dx(), src.Rect.Dy()
 	across, down := subsampling(src.SubsampleRatio)
 	stored := (width-1)>>across + 1
-	cb, cr := make([]byte, stored<<across), make([]byte, stored<<across)
-	for y := top; y < bottom; y++ {
-		near, far := chromaTaps(y, down, height)
-		upsample(cb, src.Cb[near*src.CStride:][:stored], src.Cb[far*src.CStride:], across)
-		upsample(cr, src.Cr[near*src.CStride:][:stored], src.Cr[far*src.CStride:], across)
-		m.row(dst.Pix[y*dst.Stride:], src.Y[y*src.YStride:][:width], cb, cr)
-	}
+	codec.InBands(height, func(top, bottom int) {
+		cb, cr := make([]byte, stored<<across), make([]byte, stored<<across)
+		for y := top; y < bottom; y++ {
+			near, far := chromaTaps(y, down, height)
+			upsample(cb, src.Cb[near*src.CStride:][:stored], src.Cb[far*src.CStride:], across)
+			upsample(cr, src.Cr[near*src.CStride:][:stored], src.Cr[far*src.CStride:], across)
+			m.row(codec.Row(dst, y), src.Y[y*src.YStride:][:width], cb, cr)
+		}
+	})
+	return dst
 }
 
 func (m Matrix) row(out, lumas, cb, cr []byte) {

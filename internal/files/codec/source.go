@@ -1,0 +1,111 @@
+package codec
+
+import (
+	"bufio"
+	"errors"
+	"image"
+	"io"
+	"sync"
+)
+
+// A Source is a file that is being decoded. It watches the reads, because libraries word a truncated file
+// in many ways, but each has first asked for bytes past the end. Only ReadAt is safe for concurrent use.
+type Source struct {
+	Request
+	Length  int64
+	HitEOF  bool  // since the last Rewind
+	ReadErr error // the reader's own, which is no fault of the content
+
+	mu sync.Mutex
+	r  io.ReadSeeker
+}
+
+// NewSource measures a file.
+func NewSource(r io.ReadSeeker, q Request) (*Source, error) {
+	length, err := r.Seek(0, io.SeekEnd)
+	return &Source{Request: q, Length: length, r: r}, err
+}
+
+func (s *Source) Read(p []byte) (int, error) {
+	if s.ReadErr != nil {
+		return 0, s.ReadErr
+	}
+	n, err := s.r.Read(p)
+	if errors.Is(err, io.EOF) {
+		s.HitEOF = s.HitEOF || n == 0
+	} else {
+		s.ReadErr = err
+	}
+	return n, err
+}
+
+// ReadAt moves the offset that Read uses.
+func (s *Source) ReadAt(p []byte, offset int64) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := s.r.Seek(offset, io.SeekStart); err != nil {
+		return 0, err
+	}
+	return io.ReadFull(s, p)
+}
+
+// Rewind returns s at its start. The next Read reports a failure to seek.
+func (s *Source) Rewind() *Source {
+	if _, err := s.r.Seek(0, io.SeekStart); err != nil {
+		s.ReadErr = err
+	}
+	s.HitEOF = false
+	return s
+}
+
+// From returns a reader of everything from offset on.
+func (s *Source) From(offset int64) *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(s, offset, s.Length-offset), 32<<10)
+}
+
+// Head returns the file's first bytes, up to a limit.
+func (s *Source) Head(limit int64) ([]byte, error) {
+	head := make([]byte, min(s.Length, limit))
+	_, err := s.ReadAt(head, 0)
+	return head, err
+}
+
+// Whole returns all of the file, for a library that takes it in one piece.
+func (s *Source) Whole() ([]byte, error) {
+	if s.Length > 1<<30 {
+		return nil, Errorf("the file is over the limit of 1 GiB for JPEG, HEIC and AVIF")
+	}
+	return s.Head(s.Length)
+}
+
+// MaxTextHeader is the most bytes in the header of a Radiance or PFM file.
+const MaxTextHeader = 64 << 10
+
+// UnendedHeader is the error for a text header that does not end within MaxTextHeader.
+func (s *Source) UnendedHeader(format string) error {
+	if s.Length > MaxTextHeader {
+		return Errorf("the %s header is over the limit of %d KiB", format, MaxTextHeader>>10)
+	}
+	return io.ErrUnexpectedEOF
+}
+
+// CheckSize applies the limits to the size that a header states.
+func (s *Source) CheckSize(size image.Point) error {
+	return CheckSize("image", int64(size.X), int64(size.Y), s.MaxSide)
+}
+
+// CheckHeader reads a header with a library's DecodeConfig, applies the limits, and rewinds.
+// pixelsPerByte is the format's best compression, or 0 if that has no bound. A file that is too short
+// even for that is reported as cut off before its pixels are allocated.
+func (s *Source) CheckHeader(decodeConfig func(io.Reader) (image.Config, error), pixelsPerByte int64) (image.Config, error) {
+	config, err := decodeConfig(s.Rewind())
+	if err != nil {
+		return config, err
+	}
+	size := image.Pt(config.Width, config.Height)
+	err = s.Rewind().CheckSize(size)
+	if err == nil && pixelsPerByte > 0 && Area(size)/pixelsPerByte > s.Length {
+		err = io.ErrUnexpectedEOF
+	}
+	return config, err
+}

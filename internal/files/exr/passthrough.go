@@ -1,0 +1,142 @@
+package exr
+
+import (
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/exr/compress"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+// passthrough implements [codec.Passthrough].
+type passthrough struct {
+	display   image.Rectangle
+	primaries pixel.Primaries // zero if they are Rec. 709's
+	moves     []pixel.Move    // that the colour has been through since
+
+	// home is the colour's part without its other channels, for a file of colour alone.
+	home keptPart
+
+	// These are for a file with every channel.
+	parts       []keptPart
+	multipart   bool
+	color       [4]colorSlot
+	luminance   bool // the colour was Y alone
+	colorLayers bool // there are other layers of colour
+	motion      []vector
+
+	unreadable error // why the other channels are missing, though they were asked for
+}
+
+type keptPart struct {
+	name       string
+	attributes attributes
+	data       image.Rectangle
+	method     compress.Method
+	mipmapped  bool
+	planes     []*plane
+
+	// A part that is deep, or in an unknown compression, can only be copied as it is stored.
+	verbatim [][]byte
+	deep     bool
+	storage  attributes // how to read those chunks
+}
+
+// colorSlot is where one component of the result goes.
+type colorSlot struct {
+	part int
+	name string
+	// One that the file lacked is added only if the result has something in it.
+	added bool
+}
+
+func (k *passthrough) HasChannels() bool    { return k.parts != nil }
+func (k *passthrough) HasColorLayers() bool { return k.colorLayers }
+
+func (k *passthrough) Moved(moves []pixel.Move) codec.Passthrough {
+	moved := *k
+	moved.moves = moves
+	return &moved
+}
+
+func (r *readPlan) keep(sel *selection, q codec.Request, primaries pixel.Primaries) (*passthrough, error) {
+	color := sel.color()
+	k := &passthrough{display: r.display, primaries: primaries, multipart: r.multipart, home: color[0].part.kept(q)}
+	if !q.KeepChannels {
+		// Writers put what holds for the whole file in its first part.
+		own := k.home.attributes
+		k.home.attributes = r.first.attributes.wantedBy(q)
+		maps.Copy(k.home.attributes, own)
+		return k, nil
+	}
+	k.color, k.luminance = colorSlots(sel), sel.isLuminance() && !sel.hasChroma()
+	for _, p := range r.file.parts {
+		kept := p.kept(q)
+		if p.isVerbatim() {
+			var err error
+			if kept.verbatim, err = r.verbatimChunks(p); err != nil {
+				return nil, err
+			}
+		}
+		for _, c := range p.channels {
+			if !p.isVerbatim() && !slices.Contains(color, c) {
+				kept.planes = append(kept.planes, r.planes[c])
+			}
+		}
+		k.parts = append(k.parts, kept)
+	}
+	for _, l := range groupLayers(r.channels) {
+		if slices.ContainsFunc(l.channels, func(c *channel) bool { return slices.Contains(color, c) }) {
+			continue
+		}
+		k.colorLayers = k.colorLayers || l.hasColor()
+		k.motion = append(k.motion, r.vectorsOf(l)...)
+	}
+	return k, nil
+}
+
+// kept describes a part, without any of its samples.
+func (p *part) kept(q codec.Request) keptPart {
+	kept := keptPart{
+		name: p.layerName(), attributes: p.attributes.wantedBy(q), data: p.data, method: p.method,
+		mipmapped: p.isMipmapped(), deep: p.deep, storage: attributes{},
+	}
+	storage := []string{"channels", "compression", "type", "version", "tiles", "maxSamplesPerPixel", "deepImageState"}
+	for _, name := range storage {
+		if a, ok := p.attributes[name]; ok {
+			kept.storage[name] = a
+		}
+	}
+	return kept
+}
+
+// colorSlots turns a luminance into R, G and B, in case the result is not grey.
+func colorSlots(sel *selection) (places [4]colorSlot) {
+	home := sel.color()[0]
+	_, last := splitName(home.Name)
+	prefix := home.Name[:len(home.Name)-len(last)]
+	for i, c := range sel.rgba {
+		if c == nil || sel.isLuminance() && i != alpha {
+			places[i] = colorSlot{home.part.number, prefix + "RGBA"[i:i+1], c == nil}
+		} else {
+			places[i] = colorSlot{c.part.number, c.Name, false}
+		}
+	}
+	return places
+}
+
+// changes lists the dependencies that have changed for a result in some primaries.
+func (k *passthrough) changes(primaries pixel.Primaries) (changed []dependency) {
+	if len(k.moves) > 0 {
+		changed = append(changed, onPositions)
+	}
+	if !onlyResizes(k.display.Size(), k.moves) {
+		changed = append(changed, onView)
+	}
+	if resolved(primaries) != resolved(k.primaries) {
+		changed = append(changed, onPrimaries)
+	}
+	return changed
+}

@@ -1,0 +1,185 @@
+package imagefile
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/exr"
+	"github.com/vkfx/vkfx/internal/files/exr/compress"
+	"github.com/vkfx/vkfx/internal/pixel"
+)
+
+func TestCutOffFloatFiles(t *testing.T) {
+	for name, file := range smallFiles(t) {
+		for length := 2; length < len(file); length++ {
+			if inPixels := length > 600 && length < len(file)-50; inPixels && length%37 != 0 {
+				continue
+			}
+			if _, _, err := decode(file[:length], everything); !errors.Is(err, io.ErrUnexpectedEOF) {
+				t.Fatalf("%d of the %d bytes of %s give %v", length, len(file), name, err)
+			}
+		}
+	}
+}
+
+func TestCallersLimit(t *testing.T) {
+	for _, f := range []Format{EXR, Radiance, PFM} {
+		file := encoded(t, f, floatFrame(smallSize, pixel.Gray32F, pattern))
+		wantRefusal(t, file, codec.Request{MaxSide: 6}, "7x5, over the limit of 6 pixels a side")
+		got := decodedWith(t, file, codec.Request{MaxSide: 7})
+		if codec.Pix(got.Frame) != nil || codec.Pix(got.Data) != nil || len(got.ChannelNames) == 0 {
+			t.Errorf("asking %v for nothing gives %+v", f, got)
+		}
+	}
+}
+
+func TestHugeClaimsAllocateLittle(t *testing.T) {
+	largest, over := image.Rect(0, 0, pixel.MaxSide, pixel.MaxSide), image.Rect(0, 0, pixel.MaxSide+1, 1)
+	zip := exrFile{channels: "R", data: largest, compression: byte(compress.ZIP)}
+	var tiny, overlapping [][]byte
+	for top := uint32(0); top < pixel.MaxSide; top += 16 {
+		tiny = append(tiny, appendWords(nil, top, 4, 0))
+		overlapping = append(overlapping, appendWords(nil, top, 2000))
+	}
+	oneTile := exrFile{channels: "R G", data: largest, tile: largest.Max}
+	oldRuns := bytes.Repeat([]byte{9, 9, 9, 9, 1, 1, 1, 255, 1, 1, 1, 127}, pixel.MaxSide)
+	for _, c := range []struct {
+		file []byte
+		want string
+	}{
+		{exrFile{channels: "R", display: over}.header(), "limit of 32768 pixels a side"},
+		{exrFile{channels: "R", data: over, display: largest}.header(), "data window is 32769x1"},
+		{exrFile{channels: "R", display: largest}.bytes(), "too large for the 7x5 pixels"},
+		{exrFile{channels: "R", data: largest, tile: image.Pt(1, 1)}.header(), "cut off"},
+		{zip.around(tiny), "wrong size"},
+		{append(zip.around(overlapping), make([]byte, 2000)...), "overlap"},
+		{oneTile.around([][]byte{appendWords(nil, 0, 0, 0, 0, 0)}), "limit of 2 GiB"},
+		{exrFile{extra: appendWords([]byte("a\x00b\x00"), 17<<20)}.header(), "limit of 16 MiB"},
+		{exrFile{extra: appendWords([]byte("channels\x00chlist\x00"), 15<<20)}.header(), "cut off"},
+		{radianceFile("-Y 32769 +X 1"), "limit of 32768"},
+		{radianceFile("-Y 32768 +X 32768", 9, 9, 9, 9), "cut off"},
+		{radianceFile("-Y 32768 +X 32768", oldRuns...), "too large for a file"},
+		{slices.Concat([]byte("#?RADIANCE\n"), bytes.Repeat([]byte("# more\n"), 10000)), "limit of 64 KiB"},
+		{[]byte("PF\n1 99999999999\n-1\n"), "limit of 32768"},
+		{[]byte("PF\n32768 32768\n-1\n...."), "cut off"},
+		{slices.Concat([]byte("PF"), bytes.Repeat([]byte(" "), 70000)), "limit of 64 KiB"},
+	} {
+		wantCheapRefusal(t, c.file, everything, c.want)
+	}
+}
+
+func TestEXRKeepsEveryBit(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {33, 16}, {50, 67}} {
+		for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F} {
+			translucent, opaque := floatFrame(size, format, pattern), floatFrame(size, format, opaquePattern)
+			for _, img := range []pixel.Frame{noise(size.X, size.Y, format), translucent, opaque} {
+				got := decoded(t, encoded(t, EXR, img))
+				wantSame(t, got.Frame, img)
+				if slices.Contains(got.ChannelNames, "A") == (img.Alpha == pixel.Opaque) {
+					t.Errorf("alpha is %v and the channels are %q", img.Alpha, got.ChannelNames)
+				}
+			}
+		}
+		gray := noise(size.X, size.Y, pixel.Gray32F)
+		wantSame(t, decodedWith(t, encoded(t, EXR, gray), codec.Request{Channel: "Y"}).Data, gray)
+	}
+}
+
+func TestAlphaOfOneIsFoundOpaque(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F} {
+		want := floatFrame(smallSize, format, opaquePattern)
+		var file bytes.Buffer
+		check(t, exr.Encode(&file, &codec.Output{Frame: want, Channels: 4}))
+		wantSame(t, decoded(t, file.Bytes()).Frame, want)
+	}
+}
+
+func TestBlackEXRIsWithinTheBestRatio(t *testing.T) {
+	img := codec.NewFrame(image.Pt(pixel.MaxSide, 16), pixel.Gray32F, pixel.Opaque)
+	wantSame(t, decodedWith(t, encoded(t, EXR, img), codec.Request{Channel: "Y"}).Data, img)
+}
+
+func TestFormatsWithoutAlphaKeepColor(t *testing.T) {
+	size := image.Pt(20, 9)
+	for _, f := range []Format{Radiance, PFM} {
+		for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F} {
+			got := decoded(t, encoded(t, f, floatFrame(size, format, pattern)))
+			wantSame(t, got.Frame, floatFrame(size, pixel.RGBA32F, opaquePattern))
+		}
+	}
+	gray := noise(size.X, size.Y, pixel.Gray32F)
+	wantSame(t, decoded(t, encoded(t, PFM, gray)).Data, gray)
+}
+
+func TestEncodeWarnings(t *testing.T) {
+	translucent, opaque := floatFrame(smallSize, pixel.RGBA16F, pattern), floatFrame(smallSize, pixel.RGBA16F, opaquePattern)
+	negative := floatFrame(smallSize, pixel.Gray32F, plane(-1))
+	negative.Alpha = pixel.Straight
+	for _, c := range []struct {
+		format Format
+		img    pixel.Frame
+		want   string
+	}{
+		{EXR, translucent, ""},
+		{Radiance, opaque, ""},
+		{PFM, opaque, ""},
+		{PFM, negative, ""},
+		{Radiance, translucent, "Radiance has no alpha"},
+		{PFM, translucent, "PFM has no alpha"},
+		{Radiance, negative, "clamped"},
+	} {
+		_, warnings, err := encode(c.format, c.img)
+		if err != nil || len(warnings) != min(len(c.want), 1) || !strings.Contains(strings.Join(warnings, ""), c.want) {
+			t.Errorf("%v gives %q and %v, want %q", c.format, warnings, err, c.want)
+		}
+	}
+}
+
+func FuzzEXR(f *testing.F)      { fuzzFormat(f, EXR) }
+func FuzzRadiance(f *testing.F) { fuzzFormat(f, Radiance) }
+func FuzzPFM(f *testing.F)      { fuzzFormat(f, PFM) }
+
+func fuzzFormat(f *testing.F, format Format) {
+	for name, file := range smallFiles(f) {
+		if of, _ := FormatOf(name); of == format {
+			f.Add(file, "", "")
+			f.Add(file, "", "R")
+			f.Add(file[:len(file)/2], "V.Combined", "")
+		}
+	}
+	for _, name := range []string{"dwaa", "b44a", "pxr24", "parts", "chroma"} {
+		f.Add(readFile(f, "testdata", "seed_"+name+".exr"), "", "")
+	}
+	const sideLimit = 1024
+	f.Fuzz(func(t *testing.T, file []byte, layer, channel string) {
+		got, _, err := decode(file, codec.Request{
+			MaxSide: sideLimit, Layer: layer, Color: true, Depth: true, Channel: channel,
+			Passthrough: true, KeepMetadata: true, KeepChannels: len(file)%2 == 0,
+		})
+		if err != nil {
+			if got != nil || strings.ContainsAny(err.Error(), "\r\n") || strings.Contains(err.Error(), "runtime error") {
+				t.Fatalf("got %v with the error %q", got, err)
+			}
+			return
+		}
+		wantWhole(t, got.Frame, sideLimit)
+		if got.ChannelNames != nil && (channel != "" || codec.Pix(got.Data) != nil) {
+			wantWhole(t, got.Data, sideLimit)
+			if got.Data.Size != got.Size {
+				t.Fatalf("the data is %v, and the colour %v", got.Data.Size, got.Size)
+			}
+		}
+		if got.Passthrough != nil && len(file)%4 < 2 {
+			got.Passthrough = got.Passthrough.Moved(mirror(got.Size))
+		}
+		if again, _, err := encode(EXR, got.Frame, carrying(got.Passthrough)); err == nil {
+			decodedWith(t, again, codec.Request{})
+		}
+	})
+}
