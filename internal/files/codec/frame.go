@@ -120,12 +120,16 @@ var alphaBits = map[pixel.Format]struct{ mask, one uint32 }{
 // IsOpaque reports whether every alpha of an RGBA frame is 1, whatever its layout says.
 func IsOpaque(f pixel.Frame) bool {
 	pix, step, alpha := Pix(f), PixelBytes(f), alphaBits[f.Format]
-	for end := step; end <= len(pix); end += step {
-		if le.Uint32(pix[end-4:end])&alpha.mask != alpha.one {
+	mask, one := uint64(alpha.mask)<<32, uint64(alpha.one)<<32
+	if step == 4 { // RGBA8 is read two pixels at a time
+		step, mask, one = 8, mask|mask>>32, one|one>>32
+	}
+	for ; len(pix) >= step; pix = pix[step:] {
+		if le.Uint64(pix[step-8:step])&mask != one {
 			return false
 		}
 	}
-	return true
+	return len(pix) == 0 || pix[3] == 0xff
 }
 
 // FillAlpha sets every alpha of an RGBA frame to 1.

@@ -17,18 +17,19 @@ type RGBTarget struct {
 	dataFrom  int // the component that goes to Data, or -1
 }
 
-// NewRGBTarget finds the channels that a request asks for. A grey file's one channel is also its depth.
+// NewRGBTarget finds the channels that a request asks for. A grey file's one channel, Y, is also its
+// depth and each of R, G and B.
 func NewRGBTarget(q Request, gray bool) (*RGBTarget, error) {
-	names, wanted := []string{"R", "G", "B"}, q.Channel
+	t := &RGBTarget{Picture: &Picture{ChannelNames: []string{"R", "G", "B"}}, wantColor: q.Color || q.Motion}
+	t.dataFrom = slices.Index(t.ChannelNames, q.Channel)
 	if gray {
-		names = []string{"Y"}
+		t.ChannelNames = []string{"Y"}
+		if q.Channel == "Y" || q.Channel == "" && q.Depth {
+			t.dataFrom = 0
+		}
 	}
-	if wanted == "" && q.Depth {
-		wanted = "Y"
-	}
-	t := &RGBTarget{&Picture{ChannelNames: names}, q.Color || q.Motion, slices.Index(names, wanted)}
 	if q.Channel != "" && t.dataFrom < 0 {
-		return nil, NoSuchChannel(q.Channel, names)
+		return nil, NoSuchChannel(q.Channel, t.ChannelNames)
 	}
 	return t, nil
 }

@@ -97,8 +97,8 @@ func (s *Source) CheckSize(size image.Point) error {
 // CheckHeader reads a header with a library's DecodeConfig, applies the limits, and rewinds.
 // pixelsPerByte is the format's best compression, or 0 if that has no bound. A file that is too short
 // even for that is reported as cut off before its pixels are allocated.
-func (s *Source) CheckHeader(decodeConfig func(io.Reader) (image.Config, error), pixelsPerByte int64) (image.Config, error) {
-	config, err := decodeConfig(s.Rewind())
+func (s *Source) CheckHeader(read func(io.Reader) (image.Config, error), pixelsPerByte int64) (image.Config, error) {
+	config, err := read(s.Rewind())
 	if err != nil {
 		return config, err
 	}

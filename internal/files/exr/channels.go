@@ -33,7 +33,8 @@ func (p *part) parseChannels(list []byte) error {
 			return damaged("its list of channels is malformed")
 		}
 		sampling := image.Pt(int(int32(le.Uint32(fields[8:]))), int(int32(le.Uint32(fields[12:]))))
-		c := compress.Channel{Name: string(name), Type: compress.Type(le.Uint32(fields)), Linear: fields[4] != 0, Sampling: sampling}
+		kind := compress.Type(le.Uint32(fields))
+		c := compress.Channel{Name: string(name), Type: kind, Linear: fields[4] != 0, Sampling: sampling}
 		switch {
 		case c.Type > compress.Float:
 			return damaged("channel %q has an unknown type", c.Name)

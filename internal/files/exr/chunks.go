@@ -89,24 +89,24 @@ func (f *file) claim(offset, length uint64) error {
 }
 
 func (f *file) readChunkHeader(p *part, offset uint64, cell image.Point, rect image.Rectangle) (chunk, error) {
-	place := []int{p.number, rect.Min.Y}
+	coordinates := []int{p.number, rect.Min.Y}
 	if p.tiled {
-		place = []int{p.number, cell.X, cell.Y, 0, 0} // the last two are the level
+		coordinates = []int{p.number, cell.X, cell.Y, 0, 0} // the last two are the level
 	}
 	if !f.multipart {
-		place = place[1:]
+		coordinates = coordinates[1:]
 	}
-	fields := make([]byte, 4*len(place)+4)
+	fields := make([]byte, 4*len(coordinates)+4)
 	if err := f.readAt(fields, offset); err != nil {
 		return chunk{}, err
 	}
-	for i, want := range place {
+	for i, want := range coordinates {
 		if int(int32(le.Uint32(fields[4*i:]))) != want {
 			return chunk{}, damagedChunk(rect, "are not where its table says")
 		}
 	}
 	offset += uint64(len(fields))
-	stored, raw := int64(le.Uint32(fields[4*len(place):])), compress.Block{Channels: p.stored, Rect: rect}.Bytes()
+	stored, raw := int64(le.Uint32(fields[len(fields)-4:])), compress.Block{Channels: p.stored, Rect: rect}.Bytes()
 	switch {
 	case raw > maxChunkBytes:
 		return chunk{}, codec.Errorf("one chunk of the EXR file holds %d bytes, over the limit of 2 GiB", raw)
@@ -122,17 +122,17 @@ func (f *file) readChunkHeader(p *part, offset uint64, cell image.Point, rect im
 // verbatimChunks returns the chunks of one of several parts as they are stored, from
 // after the part's number. They are only ever copied.
 func (f *file) verbatimChunks(p *part) (chunks [][]byte, _ error) {
-	// The part's number and the place are followed by the bytes of the samples. A deep chunk
+	// The part's number and the coordinates are followed by the bytes of the samples. A deep chunk
 	// has three longer numbers: the bytes of the counts, of the samples, and of those unpacked.
-	placeBytes, sizeBytes := 4, 4
+	coordinateBytes, sizeBytes := 4, 4
 	if p.tiled {
-		placeBytes = 16
+		coordinateBytes = 16
 	}
 	if p.deep {
 		sizeBytes = 3 * 8
 	}
-	fields := make([]byte, 4+placeBytes+sizeBytes)
-	sizes := fields[4+placeBytes:]
+	fields := make([]byte, 4+coordinateBytes+sizeBytes)
+	sizes := fields[4+coordinateBytes:]
 	for offset, err := range f.offsets(p, p.chunkCount) {
 		if err == nil {
 			err = f.readAt(fields, offset)

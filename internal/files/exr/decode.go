@@ -1,4 +1,5 @@
 // Package exr reads and writes OpenEXR files. It converts no colours, and leaves alpha premultiplied.
+// Like Radiance and PFM, it is tested through package imagefile.
 package exr
 
 import (
@@ -40,7 +41,7 @@ func decode(src *codec.Source, q codec.Request, unreadable error) (*codec.Pictur
 	if err != nil {
 		return nil, err
 	}
-	p := &codec.Picture{ChannelNames: channelNames(f.channels), Warnings: sel.warnings}
+	p := &codec.Picture{ChannelNames: channelNames(f.channels), Warnings: sel.Warnings}
 	p.FrameRate, p.Timecode = f.timing()
 	if !q.Color && sel.data == nil && sel.motion[0] == nil {
 		return p, nil

@@ -107,7 +107,7 @@ func (s layerSet) names(keep func(*layer) bool) []string {
 	})
 }
 
-// defaultLayer returns nil if no layer has colour or several have an equal claim.
+// defaultLayer returns nil if no layer has colour or several are equally good.
 func (s layerSet) defaultLayer() *layer {
 	for _, name := range []string{"", "ViewLayer.Combined"} {
 		if l := s[name]; l != nil && l.hasColor() {
@@ -127,7 +127,7 @@ func (s layerSet) defaultLayer() *layer {
 }
 
 // depth returns the depth channel that goes with chosen, which may be nil. If
-// several have an equal claim it returns their names instead.
+// several are equally good it returns their names instead.
 func (s layerSet) depth(chosen *layer) (_ *channel, candidates []string) {
 	if chosen != nil && chosen.z != nil && chosen.x == nil {
 		return chosen.z, nil
@@ -165,14 +165,14 @@ func sameParent(a, b string) bool {
 	return parentA == parentB
 }
 
-// selection is the channels that a request comes to. Any may be nil.
+// selection is the channels that a request resolves to. Any may be nil.
 type selection struct {
 	rgba     [4]*channel
 	ry, by   *channel // set only if the red, green and blue of rgba are one luminance
 	data     *channel
 	motion   [2]*channel
 	motionUp bool
-	warnings []string
+	codec.Warnings
 }
 
 func (s *selection) isLuminance() bool {
@@ -225,8 +225,9 @@ func selectChannels(channels []*channel, q codec.Request) (sel selection, _ erro
 		sel.data = channels[i]
 	case q.Depth:
 		var candidates []string
-		if sel.data, candidates = set.depth(chosen); candidates != nil {
-			sel.warnings = []string{"the file has several depth channels, so none is used: " + codec.List(candidates)}
+		sel.data, candidates = set.depth(chosen)
+		if candidates != nil {
+			sel.Warn("the file has several depth channels, so none is used: " + codec.List(candidates))
 		}
 	}
 	if q.Motion {

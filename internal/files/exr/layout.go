@@ -68,7 +68,7 @@ func colorLayout(o *codec.Output, k *passthrough) *layout {
 		if k.display.Min != l.display.Min {
 			changed = append(changed, onPositions)
 		}
-		p.attributes, p.method = k.home.attributes.without(changed), methodFor(o.Compression, k.home.method)
+		p.attributes, p.method = k.colorPart.attributes.without(changed), methodFor(o.Compression, k.colorPart.method)
 	}
 	names := [...]string{1: "Y", 3: "RGB", 4: "RGBA"}[o.Channels]
 	for i := range names {
@@ -78,7 +78,7 @@ func colorLayout(o *codec.Output, k *passthrough) *layout {
 	return l
 }
 
-// keptLayout puts the result in the place of a file's colour.
+// keptLayout puts the result in place of a file's colour.
 func keptLayout(o *codec.Output, k *passthrough) (*layout, error) {
 	size := k.display.Size()
 	if len(k.moves) > 0 {
@@ -147,15 +147,15 @@ func (l *layout) move(p *outPart, kept keptPart, k *passthrough, rotated map[*pl
 // addColor puts each component of the result in its part.
 func (l *layout) addColor(k *passthrough) error {
 	gray := k.luminance && codec.IsGray(l.Frame)
-	for component, place := range k.color {
+	for component, slot := range k.color {
 		switch {
 		case gray && component == 0:
-			place.name = place.name[:len(place.name)-1] + "Y"
-		case gray && component != alpha, place.added && component == alpha && l.Channels < 4:
+			slot.name = slot.name[:len(slot.name)-1] + "Y"
+		case gray && component != alpha, slot.added && component == alpha && l.Channels < 4:
 			continue
 		}
-		p := &l.parts[place.part]
-		optional := place.added && component != alpha
+		p := &l.parts[slot.part]
+		optional := slot.added && component != alpha
 		var used image.Rectangle
 		if optional || !l.display.In(p.data) {
 			used = usedArea(l.Frame, component).Add(l.display.Min)
@@ -163,8 +163,8 @@ func (l *layout) addColor(k *passthrough) error {
 		if optional && used.Empty() {
 			continue
 		}
-		p.channels = append(p.channels, l.colorChannel(place.name, component))
-		if err := p.cover(used, k.parts[place.part].data, l.Size); err != nil {
+		p.channels = append(p.channels, l.colorChannel(slot.name, component))
+		if err := p.cover(used, k.parts[slot.part].data, l.Size); err != nil {
 			return err
 		}
 	}

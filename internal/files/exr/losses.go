@@ -8,7 +8,7 @@ import (
 
 func (k *passthrough) Losses(converted bool) (warnings []string) {
 	moved := len(k.moves) > 0
-	overscan, mipmaps := !k.home.data.In(k.display), k.home.mipmapped
+	overscan, mipmaps := !k.colorPart.data.In(k.display), k.colorPart.mipmapped
 	var dropped []string
 	for _, p := range k.parts {
 		switch {

@@ -25,7 +25,8 @@ func (l *layer) vectorPass() *channel {
 	return l.firstTwo()[0]
 }
 
-// selectMotion finds the motion that goes with chosen, or in a file that was named for its motion, any.
+// selectMotion finds the motion vectors that go with chosen.
+// A file that is read only for motion may have them in any layer.
 func (s layerSet) selectMotion(sel *selection, chosen *layer, q codec.Request) error {
 	pairs := slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return s[name].firstTwo()[0] == nil })
 	own, candidates := s.pass(chosen, (*layer).vectorPass)
@@ -38,13 +39,14 @@ func (s layerSet) selectMotion(sel *selection, chosen *layer, q codec.Request) e
 		from = s[name]
 	case q.Color:
 		if candidates != nil {
-			sel.warnings = append(sel.warnings, "the file has several Vector passes, so none is used: "+codec.List(candidates))
+			sel.Warn("the file has several Vector passes, so none is used: " + codec.List(candidates))
 		}
 		return nil
 	case len(pairs) == 1 || len(pairs) > 1 && pairs[0] == "":
 		from = s[pairs[0]]
 	case len(pairs) > 1:
-		return codec.Errorf("several layers could be the motion: name one of %s, as in FILE#%s", codec.List(pairs), pairs[0])
+		return codec.Errorf("several layers could be the motion: name one of %s, as in FILE#%s",
+			codec.List(pairs), pairs[0])
 	}
 	if from == nil || from.firstTwo()[0] == nil {
 		return codec.Errorf("motion needs the channels R and G, or X and Y")

@@ -16,8 +16,8 @@ type passthrough struct {
 	primaries pixel.Primaries // zero if they are Rec. 709's
 	moves     []pixel.Move    // that the colour has been through since
 
-	// home is the colour's part without its other channels, for a file of colour alone.
-	home keptPart
+	// colorPart is the colour's part without its other channels, for a file of colour alone.
+	colorPart keptPart
 
 	// These are for a file with every channel.
 	parts       []keptPart
@@ -63,12 +63,13 @@ func (k *passthrough) Moved(moves []pixel.Move) codec.Passthrough {
 
 func (r *readPlan) keep(sel *selection, q codec.Request, primaries pixel.Primaries) (*passthrough, error) {
 	color := sel.color()
-	k := &passthrough{display: r.display, primaries: primaries, multipart: r.multipart, home: color[0].part.kept(q)}
+	k := &passthrough{display: r.display, primaries: primaries, multipart: r.multipart}
+	k.colorPart = color[0].part.kept(q)
 	if !q.KeepChannels {
 		// Writers put what holds for the whole file in its first part.
-		own := k.home.attributes
-		k.home.attributes = r.first.attributes.wantedBy(q)
-		maps.Copy(k.home.attributes, own)
+		own := k.colorPart.attributes
+		k.colorPart.attributes = r.first.attributes.wantedBy(q)
+		maps.Copy(k.colorPart.attributes, own)
 		return k, nil
 	}
 	k.color, k.luminance = colorSlots(sel), sel.isLuminance() && !sel.hasChroma()
@@ -76,7 +77,8 @@ func (r *readPlan) keep(sel *selection, q codec.Request, primaries pixel.Primari
 		kept := p.kept(q)
 		if p.isVerbatim() {
 			var err error
-			if kept.verbatim, err = r.verbatimChunks(p); err != nil {
+			kept.verbatim, err = r.verbatimChunks(p)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -113,18 +115,18 @@ func (p *part) kept(q codec.Request) keptPart {
 }
 
 // colorSlots turns a luminance into R, G and B, in case the result is not grey.
-func colorSlots(sel *selection) (places [4]colorSlot) {
-	home := sel.color()[0]
-	_, last := splitName(home.Name)
-	prefix := home.Name[:len(home.Name)-len(last)]
+func colorSlots(sel *selection) (slots [4]colorSlot) {
+	first := sel.color()[0]
+	_, last := splitName(first.Name)
+	prefix := first.Name[:len(first.Name)-len(last)]
 	for i, c := range sel.rgba {
 		if c == nil || sel.isLuminance() && i != alpha {
-			places[i] = colorSlot{home.part.number, prefix + "RGBA"[i:i+1], c == nil}
+			slots[i] = colorSlot{first.part.number, prefix + "RGBA"[i:i+1], c == nil}
 		} else {
-			places[i] = colorSlot{c.part.number, c.Name, false}
+			slots[i] = colorSlot{c.part.number, c.Name, false}
 		}
 	}
-	return places
+	return slots
 }
 
 // changes lists the dependencies that have changed for a result in some primaries.

@@ -63,7 +63,8 @@ func TestAToneMapIsAGainMap(t *testing.T) {
 
 // FuzzBoxes covers what is parsed here, before libheif gets a file.
 func FuzzBoxes(f *testing.F) {
-	f.Add([]byte(box("ftyp", "mif1", version0, "avis") + box("meta") + "\x00\x00\x00\x01mdat\x00\x00\x00\x00\x00\x00\x00\x10"))
+	const largeBox = "\x00\x00\x00\x01mdat\x00\x00\x00\x00\x00\x00\x00\x10"
+	f.Add([]byte(box("ftyp", "mif1", version0, "avis") + box("meta") + largeBox))
 	f.Add([]byte(tiledPQ))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		wrongBrand := IsSequence(file) && (!IsAVIF(file) || IsHEIC(file))

@@ -6,7 +6,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
-// This file reads the boxes that libheif has no function for. What is damaged reads as absent.
+// This file reads the boxes that libheif has no function for. A damaged box is treated as absent.
 
 // A cursor reads a box's fields in order. Past the end they are zero.
 type cursor []byte

@@ -23,7 +23,8 @@ func installHint() string {
 	case "windows":
 		return "put libheif.dll or heif.dll, with the DLLs that it needs, beside the program or on PATH"
 	}
-	return "install libheif1, and where they exist libheif-plugin-libde265 and libheif-plugin-dav1d (libheif on Fedora and Arch)"
+	return "install libheif1, and where they exist libheif-plugin-libde265 and libheif-plugin-dav1d " +
+		"(libheif on Fedora and Arch)"
 }
 
 // The library's objects.

@@ -55,7 +55,8 @@ func (l *library) frame(h handle, size image.Point) (f pixel.Frame, _ error) {
 
 	f = codec.NewFrame(size, codec.Sample(depth).Format(), pixel.Straight)
 	for y := range size.Y {
-		if dst, src := codec.Row(f, y), plane[y*int(stride):][:rowBytes]; depth == 1 {
+		dst, src := codec.Row(f, y), plane[y*int(stride):][:rowBytes]
+		if depth == 1 {
 			copy(dst, src)
 		} else {
 			widen(dst, src, samples, uint32(bits))

@@ -13,9 +13,9 @@ type Tables [3][]uint16
 
 func quantize(value float64) uint16 { return uint16(min(max(value, 0), 1)*math.MaxUint16 + 0.5) }
 
-// FromOwnCurves takes samples of 8 or 16 bits, under a profile of the kind OwnCurves, to the 16-bit
+// FromCustomCurves takes samples of 8 or 16 bits, under a profile of the kind CustomCurves, to the 16-bit
 // samples that mean the same under its Color.
-func (p *Profile) FromOwnCurves(bits int) (tables Tables) {
+func (p *Profile) FromCustomCurves(bits int) (tables Tables) {
 	for c, curve := range p.measureCurves(pixel.PrimariesOf(p.Color), 1<<bits) {
 		tables[c] = make([]uint16, len(curve))
 		for level, light := range curve {
@@ -25,9 +25,9 @@ func (p *Profile) FromOwnCurves(bits int) (tables Tables) {
 	return tables
 }
 
-// ToOwnCurves undoes FromOwnCurves: it takes 16-bit samples to the nearest of 8 or 16 bits.
-func (p *Profile) ToOwnCurves(bits int) (tables Tables) {
-	for c, rising := range p.FromOwnCurves(bits) {
+// ToCustomCurves undoes FromCustomCurves: it takes 16-bit samples to the nearest of 8 or 16 bits.
+func (p *Profile) ToCustomCurves(bits int) (tables Tables) {
+	for c, rising := range p.FromCustomCurves(bits) {
 		tables[c] = make([]uint16, 1<<16)
 		level := 0
 		for value := range tables[c] {
@@ -44,9 +44,9 @@ func (p *Profile) ToOwnCurves(bits int) (tables Tables) {
 // convert takes samples from 0 to 1 to the 16-bit samples that mean the same in color.
 func (p *Profile) FromLookUpTable() (color pixel.Layout, convert func(mgl64.Vec3) [3]uint16) {
 	color.Primaries = p.gamut()
-	toLight := p.toLight(color.Primaries)
+	toLinear := p.toLinear(color.Primaries)
 	return color, func(rgb mgl64.Vec3) (samples [3]uint16) {
-		for c, light := range toLight(rgb) {
+		for c, light := range toLinear(rgb) {
 			samples[c] = quantize(pixel.EncodeSRGB(light))
 		}
 		return samples
@@ -54,7 +54,7 @@ func (p *Profile) FromLookUpTable() (color pixel.Layout, convert func(mgl64.Vec3
 }
 
 func (p *Profile) gamut() pixel.Primaries {
-	// Most samples of another space are no colours, so they say nothing of its pictures' gamut.
+	// Most sample values of such a space are not real colours, so they say nothing about its gamut.
 	if p.Kind == OtherSpace {
 		return pixel.DisplayP3
 	}
@@ -67,10 +67,10 @@ func (p *Profile) gamut() pixel.Primaries {
 }
 
 func (p *Profile) liesWithin(primaries pixel.Primaries) bool {
-	const tolerance = 0.01 // in light, for the table's interpolation
-	toLight := p.toLight(primaries)
+	const tolerance = 0.01 // in linear light, for the table's interpolation
+	toLinear := p.toLinear(primaries)
 	for levels := range lattice() {
-		if r, g, b := toLight(unit(levels)).Elem(); min(r, g, b) < -tolerance {
+		if r, g, b := toLinear(unit(levels)).Elem(); min(r, g, b) < -tolerance {
 			return false
 		}
 	}

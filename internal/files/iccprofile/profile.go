@@ -21,9 +21,9 @@ type Kind uint8
 const (
 	// Exact is the kind of nearly all profiles: Color says the same as they do.
 	Exact Kind = iota
-	// OwnCurves has Color's primaries, but tone curves that are no transfer function of the device's.
-	OwnCurves
-	// LookUpTable does what no matrix and reversible curves can, so Color only approximates it.
+	// CustomCurves has Color's primaries, but tone curves that match none of the device's transfer functions.
+	CustomCurves
+	// LookUpTable is a LUT that no matrix and invertible curves can match, so Color only approximates it.
 	LookUpTable
 	// OtherSpace is a look-up table whose samples are RGB in name only, such as XYB. Color is meaningless.
 	OtherSpace
@@ -32,7 +32,7 @@ const (
 // A Profile describes RGB samples. It is safe for concurrent use.
 type Profile struct {
 	Data  []byte       // as a file embeds it
-	Color pixel.Layout // only the meaning of colour is set
+	Color pixel.Layout // only the colour space is set
 	Kind  Kind
 
 	toXYZ func(rgb mgl64.Vec3) mgl64.Vec3 // relative to D50, with black at 0
@@ -58,8 +58,8 @@ func IsRGB(data []byte) bool {
 	return len(data) >= headerSize && string(data[colorSpaceAt:][:4]) == "RGB "
 }
 
-// Parse reads an RGB profile. It measures what the profile does to colours, so that it does not matter
-// which tags say so.
+// Parse reads an RGB profile. It measures what the profile does to colours, so it does not matter
+// which tags encode that.
 func Parse(data []byte) (_ *Profile, err error) {
 	defer func() {
 		// The parser indexes by the numbers in the file.
@@ -79,7 +79,7 @@ func Parse(data []byte) (_ *Profile, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.fit()
+	p.classify()
 	return p, nil
 }
 
@@ -108,7 +108,7 @@ func transformToXYZ(parsed *icc.Profile) (func(mgl64.Vec3) mgl64.Vec3, error) {
 	}, nil
 }
 
-// hdrColor reads the codes that a profile of PQ or HLG has. Its other tags only give an SDR rendering.
+// hdrColor reads the CICP codes that a profile of PQ or HLG has. Its other tags only give an SDR rendering.
 func hdrColor(data []byte) (color pixel.Layout, isHDR bool) {
 	const codesAt = 8
 	tag := findTag(data, "cicp")

@@ -1,4 +1,4 @@
-// Package ifd reads and writes image file directories: the tables of tags that
+// Package ifd reads and writes image file directories (IFDs): the tables of tags that
 // TIFF files and EXIF blocks are made of.
 package ifd
 
@@ -16,8 +16,8 @@ type Order interface {
 	binary.AppendByteOrder
 }
 
-// A Directory is one table of tags. Values are read only when asked for, so one
-// that is broken costs no other.
+// A Directory is one table of tags. Values are read only when asked for, so a
+// broken one does not affect the others.
 type Directory struct {
 	Order   Order
 	HasNext bool // whether another table is chained to this one
@@ -35,8 +35,8 @@ type entry struct {
 }
 
 // First reads the first directory of a TIFF, BigTIFF or EXIF block of size bytes.
-// With an error it still returns the entries that came before the fault. What
-// lies past the end gives io.ErrUnexpectedEOF.
+// With an error it still returns the entries that came before the damage. Reading
+// past the end gives io.ErrUnexpectedEOF.
 func First(r io.ReaderAt, size int64) (Directory, error) {
 	d := Directory{Order: binary.LittleEndian, r: r, size: size, word: 4}
 	header, err := d.read(0, 4)
@@ -76,8 +76,8 @@ func (d Directory) table(at uint64) (Directory, error) {
 	if err != nil {
 		return d, err
 	}
-	const mostTags = 1 << 16
-	count, entrySize := min(d.number(stated), mostTags), 4+2*word
+	const maxTags = 1 << 16
+	count, entrySize := min(d.number(stated), maxTags), 4+2*word
 	at += countSize
 	present := min(count, (uint64(d.size)-at)/entrySize)
 	table, err := d.read(at, present*entrySize)

@@ -55,10 +55,10 @@ func (d Directory) Field(t Tag, limit int) (Field, error) {
 	return Field{t, e.kind, data}, err
 }
 
-// values reads the first of a tag's values, up to most.
-func (d Directory) values(t Tag, most uint64) ([]byte, error) {
+// values reads the first of a tag's values, up to limit.
+func (d Directory) values(t Tag, limit uint64) ([]byte, error) {
 	e, ok := d.entries[t]
-	size, count := e.kind.size(), min(e.count, most)
+	size, count := e.kind.size(), min(e.count, limit)
 	switch {
 	case !ok:
 		return nil, nil
@@ -70,9 +70,9 @@ func (d Directory) values(t Tag, most uint64) ([]byte, error) {
 	return d.read(d.number(e.value), count*size)
 }
 
-// Uints reads the first of a tag's unsigned integers, up to most.
-func (d Directory) Uints(t Tag, most int) ([]uint64, error) {
-	data, err := d.values(t, uint64(most))
+// Uints reads the first of a tag's unsigned integers, up to limit.
+func (d Directory) Uints(t Tag, limit int) ([]uint64, error) {
+	data, err := d.values(t, uint64(limit))
 	if len(data) == 0 {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (d Directory) Uint(t Tag, fallback uint64) uint64 {
 	return fallback
 }
 
-// Int is Uint for a size or a code, which it holds below 2³¹.
+// Int is Uint for a size or a code, which it clamps below 2³¹.
 func (d Directory) Int(t Tag, fallback int) int {
 	return int(min(d.Uint(t, uint64(fallback)), math.MaxInt32))
 }

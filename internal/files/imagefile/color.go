@@ -61,8 +61,8 @@ func describeIntegers(p *codec.Picture, q codec.Request) (color pixel.Layout, _ 
 	case q.Overridden:
 	case kind == iccprofile.LookUpTable && q.KeepLookUpTable:
 		p.Profile = profile
-	case kind == iccprofile.OwnCurves:
-		p.Frame = mapped(p.Frame, profile.FromOwnCurves(bits), 2)
+	case kind == iccprofile.CustomCurves:
+		p.Frame = mapped(p.Frame, profile.FromCustomCurves(bits), 2)
 		p.Profile, p.Widened = profile, bits == 8
 	default:
 		color, convert := profile.FromLookUpTable()
@@ -78,7 +78,7 @@ func describeFloats(p *codec.Picture, _ codec.Request) (color pixel.Layout, _ er
 	switch {
 	case profile == nil:
 		return color, err
-	case profile.Kind != iccprofile.Exact && profile.Kind != iccprofile.OwnCurves:
+	case profile.Kind != iccprofile.Exact && profile.Kind != iccprofile.CustomCurves:
 		return color, errors.New("it is a look-up table, and floats are linear light")
 	case profile.Kind == iccprofile.Exact && profile.Color.Transfer == pixel.LinearLight:
 		p.Profile = profile

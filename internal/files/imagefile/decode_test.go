@@ -80,13 +80,13 @@ func TestFormatIsToldByContent(t *testing.T) {
 func TestCutOffFiles(t *testing.T) {
 	wantRefusal(t, nil, everything, "the file is empty")
 	for format, file := range everyFormat(t) {
-		whole := decoded(t, file)
+		whole, message := decoded(t, file), string(format)+" file is cut off"
 		for size := 2; size < len(file); size++ {
 			p, _, err := decode(file[:size], everything)
-			if err == nil {
+			if err == nil && !format.FloatOnly() {
 				// Only a trailer is missing.
 				wantSame(t, p.Frame, whole.Frame)
-			} else if !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(err.Error(), string(format)+" file is cut off") {
+			} else if !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(err.Error(), message) {
 				t.Fatalf("%d of %d bytes of %v gave %v", size, len(file), format, err)
 			}
 		}

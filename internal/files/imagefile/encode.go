@@ -22,15 +22,12 @@ func Encode(w io.Writer, f Format, o codec.Output) (warnings []string, err error
 		return nil, err
 	}
 	o.Frame = codec.Unpadded(o.Frame)
-	f.prepareMetadata(&o)
 	if !isFloat(o.Frame) {
 		o.Frame = f.storedIntegers(&o)
 	}
 	o.Channels = f.channels(&o)
-	if o.Channels == 1 {
-		o.Blocks.Profile = nil // one channel cannot have an RGB profile
-	}
 	f.warnOfLosses(&o)
+	f.prepareMetadata(&o)
 	buffered := bufio.NewWriterSize(w, 256<<10)
 	if err := f.info().encode(buffered, &o); err != nil {
 		return nil, err
@@ -67,11 +64,11 @@ func (f Format) prepareMetadata(o *codec.Output) {
 		o.WarnIf(len(o.Blocks.EXIF)+len(o.Blocks.XMP) > 0, fmt.Sprintf("%v is written without EXIF or XMP", f))
 		o.Blocks = metadata.Blocks{}
 	}
-	if o.Profile != nil {
+	if o.Profile != nil && o.Channels > 1 { // one channel cannot have an RGB profile
 		o.Blocks.Profile = o.Profile.Data
 	}
 	isSRGB := o.Profile.IsSRGB() && o.ColorTags == metadata.Color{}
-	blocks, warnings := o.Blocks.For(metadata.Output{Size: o.Size, Resolution: o.Resolution, SRGB: isSRGB})
+	blocks, warnings := o.Blocks.Rewrite(metadata.Output{Size: o.Size, Resolution: o.Resolution, SRGB: isSRGB})
 	o.Blocks, o.Warnings = blocks, append(o.Warnings, warnings...)
 }
 
@@ -81,8 +78,8 @@ func (f Format) storedIntegers(o *codec.Output) pixel.Frame {
 	if o.Narrow || !f.Holds(16) {
 		sample = 1
 	}
-	if o.Profile != nil && o.Profile.Kind == iccprofile.OwnCurves {
-		return mapped(rescaled(o.Frame, 2), o.Profile.ToOwnCurves(8*int(sample)), sample)
+	if o.Profile != nil && o.Profile.Kind == iccprofile.CustomCurves {
+		return mapped(rescaled(o.Frame, 2), o.Profile.ToCustomCurves(8*int(sample)), sample)
 	}
 	return rescaled(o.Frame, sample)
 }

@@ -147,3 +147,16 @@ func TestWriteErrorIsKept(t *testing.T) {
 		}
 	}
 }
+
+func TestOneTransparentPixelIsFound(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F} {
+		for x := range 3 {
+			f := madeOpaque(noise(3, 1, format))
+			before := codec.IsOpaque(f)
+			codec.Pix(f)[(x+1)*codec.PixelBytes(f)-1]--
+			if !before || codec.IsOpaque(f) {
+				t.Errorf("pixel %d of %v is misjudged", x, format)
+			}
+		}
+	}
+}

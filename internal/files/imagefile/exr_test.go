@@ -26,7 +26,8 @@ func TestEXRFromTheReferenceLibrary(t *testing.T) {
 			ids := floatFrame(size, pixel.Gray32F, func(_, x, y int) float32 { return 8 * pattern(5, x, y) })
 			wantSame(t, decodedWith(t, file, codec.Request{Channel: "id"}).Data, ids)
 			// A channel that is asked for twice must be transformed once.
-			wantSame(t, decodedWith(t, file, codec.Request{Color: true, Channel: "G"}).Data, floatFrame(size, pixel.Gray32F, plane(1)))
+			twice := decodedWith(t, file, codec.Request{Color: true, Channel: "G"})
+			wantSame(t, twice.Data, floatFrame(size, pixel.Gray32F, plane(1)))
 		})
 	}
 }
@@ -64,7 +65,8 @@ func TestEXRWindowsTilesAndLineOrders(t *testing.T) {
 			}
 			for _, tile := range []image.Point{{}, {4, 3}, {1, 1}, {1 << 30, 1 << 30}} {
 				for _, backwards := range []bool{false, true} {
-					file := exrFile{channels: "R G B A Z:float", data: data, display: display, tile: tile, backwards: backwards}
+					file := exrFile{channels: "R G B A Z:float", data: data, display: display}
+					file.tile, file.backwards = tile, backwards
 					got := decoded(t, file.bytes())
 					wantSame(t, got.Frame, floatFrame(display.Size(), pixel.RGBA16F, windowed(pattern)))
 					wantSame(t, got.Data, floatFrame(display.Size(), pixel.Gray32F, windowed(plane(4))))

@@ -162,7 +162,9 @@ func TestNoAttributeShowsTheOldPicture(t *testing.T) {
 		attribute("xmp", "string", []byte("<xmpGImg:image>/9j/4AAQ"+old)),
 		attribute("owner", "string", []byte("Ada")),
 	)}
-	picture := decodedWith(t, e.bytes(), codec.Request{Color: true, Passthrough: true, KeepChannels: true, KeepMetadata: true})
+	q := withChannels
+	q.KeepMetadata = true
+	picture := decodedWith(t, e.bytes(), q)
 	got := string(encoded(t, EXR, picture.Frame, carrying(picture.Passthrough)))
 	if strings.Contains(got, old) || !strings.Contains(got, "Ada") {
 		t.Errorf("got the file %q", got)

@@ -118,7 +118,8 @@ func TestFormatsWithoutAlphaKeepColor(t *testing.T) {
 }
 
 func TestEncodeWarnings(t *testing.T) {
-	translucent, opaque := floatFrame(smallSize, pixel.RGBA16F, pattern), floatFrame(smallSize, pixel.RGBA16F, opaquePattern)
+	translucent := floatFrame(smallSize, pixel.RGBA16F, pattern)
+	opaque := floatFrame(smallSize, pixel.RGBA16F, opaquePattern)
 	negative := floatFrame(smallSize, pixel.Gray32F, plane(-1))
 	negative.Alpha = pixel.Straight
 	for _, c := range []struct {

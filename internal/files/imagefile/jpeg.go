@@ -63,6 +63,7 @@ func decodeJPEGPixels(p *codec.Picture, whole []byte, stream jpegStream, config 
 		p.Frame = ycbcr.FullRange.Frame(img)
 	case *image.CMYK:
 		p.Frame = codec.FromImage(img)
+		// Four inks have the layout of RGBA.
 		p.CMYK = codec.FromImage(&image.NRGBA{Pix: img.Pix, Stride: img.Stride, Rect: img.Rect})
 	default:
 		p.Frame = codec.FromImage(img)

@@ -35,7 +35,8 @@ func upright(p *codec.Picture) pixel.Frame {
 			for y := top; y < bottom; y++ {
 				out := codec.Row(dst, y)
 				for x := left; x < min(left+strip, width); x++ {
-					if in := pix[origin+x*right+y*down:]; size == 4 {
+					in := pix[origin+x*right+y*down:]
+					if size == 4 {
 						*(*[4]byte)(out[4*x:]) = [4]byte(in)
 					} else {
 						copy(out[size*x:][:size], in)

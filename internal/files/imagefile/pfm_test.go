@@ -41,7 +41,9 @@ func TestGrayPFM(t *testing.T) {
 		got := decoded(t, file)
 		wantSame(t, got.Frame, floatFrame(image.Pt(1, 2), pixel.RGBA32F, gray))
 		wantSame(t, got.Data, floatFrame(image.Pt(1, 2), pixel.Gray32F, gray))
-		wantSame(t, decodedWith(t, file, codec.Request{Channel: "Y"}).Data, got.Data)
+		for _, name := range []string{"Y", "G"} {
+			wantSame(t, decodedWith(t, file, codec.Request{Channel: name}).Data, got.Data)
+		}
 	}
 }
 

@@ -90,14 +90,14 @@ func gammaCurves(red, green, blue float64) []byte {
 		profileTag{"bXYZ", fixedPoint(xyz, 0.14307, 0.06061, 0.71410)}, profileTag{"bTRC", fixedPoint(para, blue)})
 }
 
-func TestAProfilesOwnCurvesAreUndoneAndRedone(t *testing.T) {
+func TestAProfilesCustomCurvesAreUndoneAndRedone(t *testing.T) {
 	monitor := gammaCurves(2.4, 2.2, 2)
 	orange := decoded(t, tagged(t, rescaled(flat(p3Orange), 2), PNG, monitor))
 	wantPixel(t, inSRGB(orange), 0, 0, color.NRGBA{197, 100, 55, 255}, 0)
 
 	img := noise(64, 64, pixel.RGBA8)
 	p := decoded(t, tagged(t, img, PNG, monitor))
-	if !p.Widened || p.Profile.Kind != iccprofile.OwnCurves {
+	if !p.Widened || p.Profile.Kind != iccprofile.CustomCurves {
 		t.Fatalf("Widened is %v, and the kind %d", p.Widened, p.Profile.Kind)
 	}
 	file := encoded(t, PNG, p.Frame, func(o *codec.Output) { o.Profile, o.Narrow = p.Profile, true })

@@ -46,7 +46,8 @@ func TestRadianceOldRuns(t *testing.T) {
 }
 
 func TestRadianceHeaders(t *testing.T) {
-	want := floatFrame(image.Pt(1, 1), pixel.RGBA32F, func(c, _, _ int) float32 { return [4]float32{10. / 128, 1, 0, 1}[c] })
+	rgba := [4]float32{10. / 128, 1, 0, 1}
+	want := floatFrame(image.Pt(1, 1), pixel.RGBA32F, func(c, _, _ int) float32 { return rgba[c] })
 	for _, header := range []string{
 		"#?RGBE\n\n-Y 1 +X 1\n",
 		"#?RADIANCE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 1 +X 1\r\n",

@@ -96,7 +96,7 @@ func (s Stills) Layout(path string, l pixel.Layout, from Origin) pixel.Layout {
 	out = pixel.WithColor(out, s.stillColor(format, l, out, from))
 	// The encoder converts 16 bits back to a profile's own tone curves.
 	profile := s.keptProfile(format, out, from)
-	if s.To.IsHDR() || profile != nil && profile.Kind == iccprofile.OwnCurves {
+	if s.To.IsHDR() || profile != nil && profile.Kind == iccprofile.CustomCurves {
 		out.Format = pixel.RGBA16
 	}
 	return out

@@ -1,5 +1,5 @@
-// Package metadata carries what a file says about its picture over to another
-// file, and sees that nothing carried over describes the old pixels.
+// Package metadata carries EXIF, XMP, resolution and colour tags from one file
+// to another, and removes whatever describes the old pixels.
 package metadata
 
 import (
@@ -37,7 +37,7 @@ type Blocks struct {
 type Output struct {
 	Size       image.Point
 	Resolution Resolution
-	SRGB       bool // whether its colours are sRGB, by a profile or for want of one
+	SRGB       bool // whether its colours are sRGB, by a profile or by default
 }
 
 // The values of EXIF's ColorSpace.
@@ -50,10 +50,9 @@ func (o Output) colorSpace() int {
 	return uncalibrated
 }
 
-// For returns the blocks as they may be written with a new picture, leaving b as it
-// is. Whatever shows the old pixels is gone, and whatever describes them is gone or
-// made true. A block too damaged to be checked is left out, with a warning.
-func (b Blocks) For(o Output) (_ Blocks, warnings []string) {
+// Rewrite returns the blocks for a new picture, and leaves b as it is. It removes previews of the old pixels,
+// and removes or updates whatever describes them. A block too damaged to check is left out, with a warning.
+func (b Blocks) Rewrite(o Output) (_ Blocks, warnings []string) {
 	rewrite := func(name string, block []byte, with func([]byte, Output) ([]byte, error)) []byte {
 		if len(block) == 0 {
 			return nil

@@ -8,12 +8,12 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// Color is what a file says of its colours by numbers, in place of a profile.
+// Color is a file's colour tags, which take the place of an ICC profile.
 type Color struct {
-	Primaries, Transfer uint8 // codes of ITU-T H.273
+	Primaries, Transfer uint8 // CICP codes, from ITU-T H.273
 	VideoRange          bool
 
-	// These are PNG's gAMA and cHRM, which hold only without codes.
+	// These are PNG's gAMA and cHRM, which apply only without CICP codes.
 	Gamma          uint32 // 100,000 over the exponent
 	Chromaticities pixel.Primaries
 }
@@ -32,7 +32,7 @@ func Calibrated(gamma uint32, chromaticities pixel.Primaries) Color {
 
 func isSRGBGamma(gamma uint32) bool { return gamma >= 44000 && gamma <= 47000 }
 
-// Layout returns one with only the meaning of colour set. What is not known is left as
+// Layout returns one with only the colour space set. What is unknown is left as
 // sRGB's, with an error that says so.
 func (c Color) Layout() (l pixel.Layout, err error) {
 	const unit = 100000
@@ -48,7 +48,8 @@ func (c Color) Layout() (l pixel.Layout, err error) {
 	case c.Gamma != 0:
 		err = fmt.Errorf("its gamma of %g is out of range, so sRGB is assumed", float64(c.Gamma)/unit)
 	default:
-		l.Transfer, l.Primaries, l.VideoRange = pixel.TransferByCode[c.Transfer], pixel.PrimariesByCode[c.Primaries], c.VideoRange
+		l.Transfer, l.Primaries = pixel.TransferByCode[c.Transfer], pixel.PrimariesByCode[c.Primaries]
+		l.VideoRange = c.VideoRange
 		if l.Transfer == 0 && c.Transfer != 0 && c.Transfer != Unspecified {
 			err = fmt.Errorf("its transfer has the unknown code %d, so sRGB is assumed", c.Transfer)
 		} else if l.Primaries == (pixel.Primaries{}) && c.Primaries != 0 && c.Primaries != Unspecified {
@@ -58,14 +59,14 @@ func (c Color) Layout() (l pixel.Layout, err error) {
 	return l, err
 }
 
-// Mastering describes the display that HDR was graded on, and its brightest light. Each part may be zero.
+// Mastering is HDR static metadata: the mastering display and the content light levels. Each part may be zero.
 type Mastering struct {
 	Display          pixel.Primaries
 	MinNits, MaxNits float64
 	MaxCLL, MaxFALL  float64
 }
 
-// Peak is the lower of the two that are believable, or 0.
+// Peak is the lower of MaxCLL and MaxNits, of those that are plausible, or else 0.
 func (m Mastering) Peak() (peak float32) {
 	for _, nits := range []float64{m.MaxCLL, m.MaxNits} {
 		if nits >= 100 && nits <= pixel.PQNits && (peak == 0 || float32(nits) < peak) {
@@ -90,7 +91,9 @@ const (
 // Chromaticities returns x and y of red, green, blue and white, in those units.
 func (m Mastering) Chromaticities() (all [4][2]uint16) {
 	for i, xy := range [...][2]float32{m.Display.Red, m.Display.Green, m.Display.Blue, m.Display.White} {
-		all[i] = [2]uint16{uint16(math.Round(float64(xy[0]) * PerChromaticity)), uint16(math.Round(float64(xy[1]) * PerChromaticity))}
+		for axis, v := range xy {
+			all[i][axis] = uint16(math.Round(float64(v) * PerChromaticity))
+		}
 	}
 	return all
 }

@@ -12,7 +12,7 @@ import (
 // EXIFPrefix leads the block in a JPEG, and wrongly in some other files.
 const EXIFPrefix = "Exif\x00\x00"
 
-// FirstDirectory returns as much of an EXIF block's first table as can be read.
+// FirstDirectory returns as much of an EXIF block's first IFD as can be read.
 func FirstDirectory(exif []byte) ifd.Directory {
 	d, _ := ifd.First(bytes.NewReader(exif), int64(len(exif)))
 	return d
@@ -27,7 +27,7 @@ func SaysAdobeRGB(exif []byte) bool {
 	return camera.Int(ifd.ColorSpace, 0) == uncalibrated && string(index.Data) == optionFile
 }
 
-// staleTags are never kept.
+// staleTags describe the old pixels, so they are never kept.
 var staleTags = slices.Concat(
 	// How the old pixels were stored, and where.
 	[]ifd.Tag{
@@ -41,11 +41,12 @@ var staleTags = slices.Concat(
 	// Their colours.
 	[]ifd.Tag{
 		ifd.ICCProfile,
-		301, 318, 319, 529, 532, // TransferFunction, WhitePoint, PrimaryChromaticities, YCbCrCoefficients, ReferenceBlackWhite
+		301, 318, 319, // TransferFunction, WhitePoint, PrimaryChromaticities
+		529, 532, // YCbCrCoefficients, ReferenceBlackWhite
 		ifd.InteroperabilityIFD, // which names a colour space and a size
 		42240,                   // Gamma
 	},
-	// Places in them.
+	// Positions in them.
 	[]ifd.Tag{37396, 41492}, // SubjectArea, SubjectLocation
 	// Private data, which holds previews in each maker's own way, and offsets that a move breaks.
 	[]ifd.Tag{
@@ -58,13 +59,13 @@ var staleTags = slices.Concat(
 )
 
 // rewriteEXIF builds a new block from the tags of the picture, the camera and the
-// GPS. Bytes that none of them owns, such as a thumbnail's, are so left behind.
+// GPS. That drops the bytes that none of them owns, such as a thumbnail's.
 func rewriteEXIF(block []byte, o Output) ([]byte, error) {
 	first, err := ifd.First(bytes.NewReader(block), int64(len(block)))
 	if len(first.Tags()) == 0 {
 		return nil, cmp.Or(err, errors.New("it has no tags"))
 	}
-	tree := readTree(first, first.Order, len(block), isFresh)
+	tree := readTree(first, first.Order, len(block), isNotStale)
 	describe(tree.Root, first, o)
 	if camera, has := tree.Children[ifd.ExifIFD]; has {
 		source, _ := first.Child(ifd.ExifIFD) // readTree has read it
@@ -76,9 +77,9 @@ func rewriteEXIF(block []byte, o Output) ([]byte, error) {
 	return tree.Head(), nil
 }
 
-func isFresh(tag ifd.Tag) bool { return !slices.Contains(staleTags, tag) }
+func isNotStale(tag ifd.Tag) bool { return !slices.Contains(staleTags, tag) }
 
-// describe makes the tags that were copied from d true of the output.
+// describe updates the tags that were copied from d to match the output.
 func describe(t ifd.Table, d ifd.Directory, o Output) {
 	const upright, centred = 1, 1
 	for _, tag := range d.Tags() {

@@ -53,14 +53,14 @@ func readTree(first ifd.Directory, order ifd.Order, room int, isWanted func(ifd.
 	tree := ifd.Tree{Root: read(first, isWanted), Children: map[ifd.Tag]ifd.Table{}}
 	for _, tag := range []ifd.Tag{ifd.ExifIFD, ifd.GPSIFD} {
 		child, _ := first.Child(tag) // what can be read of it is kept
-		if table := read(child, isFresh); table.Len() > 0 {
+		if table := read(child, isNotStale); table.Len() > 0 {
 			tree.Children[tag] = table
 		}
 	}
 	return tree
 }
 
-// reorderComment turns round a UserComment in UTF-16, whose type does not show that it has a byte order.
+// reorderComment byte-swaps a UserComment in UTF-16, whose type does not show that it has a byte order.
 func reorderComment(f ifd.Field, from, to ifd.Order) ifd.Field {
 	const userComment, unicode = 37510, "UNICODE\x00"
 	if from == to || f.Tag != userComment || !bytes.HasPrefix(f.Data, []byte(unicode)) {

@@ -24,7 +24,7 @@ type Resolution struct {
 	Unit Unit
 }
 
-// Stated returns what a file's fields say. Writers that know no resolution fill
+// Stated returns the resolution in a file's fields. Writers that know no resolution fill
 // them with zeros or with 1:1, which is then unknown.
 func Stated(x, y float64, unit Unit) Resolution {
 	if r := (Resolution{x, y, unit}); r.Known() {
@@ -33,7 +33,7 @@ func Stated(x, y float64, unit Unit) Resolution {
 	return Resolution{}
 }
 
-// Known reports whether r says anything.
+// Known reports whether r gives a density or a non-square pixel.
 func (r Resolution) Known() bool {
 	const least, most = 1e-4, 1 << 32
 	return min(r.X, r.Y) >= least && max(r.X, r.Y) < most && r.Unit >= NoUnit && r.Unit <= Centimetre &&

@@ -31,7 +31,7 @@ type openElement struct {
 }
 
 func editXML(document []byte, rule xmlRule) ([]byte, error) {
-	const deepest, longestPadding = 256, 4 << 10
+	const maxDepth, longestPadding = 256, 4 << 10
 	e := xmlEditor{rule: rule, prefixes: map[string][]string{}}
 	decoder := xml.NewDecoder(bytes.NewReader(document))
 	for seenRoot := false; ; {
@@ -40,7 +40,7 @@ func editXML(document []byte, rule xmlRule) ([]byte, error) {
 		if errors.Is(err, io.EOF) && seenRoot && len(e.open) == 0 {
 			return e.out, nil
 		}
-		if err != nil || len(e.open) > deepest {
+		if err != nil || len(e.open) > maxDepth {
 			return nil, errNotXML
 		}
 		raw := document[from:decoder.InputOffset()]
@@ -144,4 +144,5 @@ func qualified(name xml.Name) string {
 	return name.Space + ":" + name.Local
 }
 
-var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\n", "&#xA;", "\r", "&#xD;", "\t", "&#x9;")
+var escaper = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\n", "&#xA;", "\r", "&#xD;", "\t", "&#x9;")

@@ -15,8 +15,8 @@ const (
 	nsPanorama  = "http://ns.google.com/photos/1.0/panorama/"
 )
 
-// staleNamespaces start the names of those that hold or point to other versions of
-// the old pixels, or to places in them.
+// staleNamespaces are prefixes of those that hold or point to other versions of
+// the old pixels, or to positions in them.
 var staleNamespaces = []string{
 	"http://ns.adobe.com/xap/1.0/g/img/", // thumbnails
 	"http://ns.adobe.com/xmp/note/",      // the link to extended XMP
@@ -60,7 +60,7 @@ var staleProperties = map[string][]string{
 func rewriteXMP(packet []byte, o Output) ([]byte, error) {
 	packet = bytes.TrimRight(packet, "\x00")
 	width, height := strconv.Itoa(o.Size.X), strconv.Itoa(o.Size.Y)
-	truth := map[xml.Name]string{
+	updated := map[xml.Name]string{
 		{Space: nsTIFF, Local: "Orientation"}:     "1",
 		{Space: nsTIFF, Local: "ImageWidth"}:      width,
 		{Space: nsTIFF, Local: "ImageLength"}:     height,
@@ -76,7 +76,7 @@ func rewriteXMP(packet []byte, o Output) ([]byte, error) {
 		if size, ok := panorama[name.Local]; ok && name.Space == nsPanorama && strings.TrimSpace(value) != size {
 			resized = true
 		}
-		if value, ok := truth[name]; ok {
+		if value, ok := updated[name]; ok {
 			return value, true
 		}
 		return value, !isStale(name) && !isEncodedPicture(value)
@@ -94,9 +94,7 @@ func isStale(name xml.Name) bool {
 
 // isEncodedPicture knows how a JPEG and a PNG start in base 64.
 func isEncodedPicture(value string) bool {
-	value = strings.TrimSpace(value)
-	if uri, ok := strings.CutPrefix(value, "base64:"); ok {
-		value = uri
-	}
-	return strings.HasPrefix(value, "/9j/") || strings.HasPrefix(value, "iVBORw0KGgo") || strings.HasPrefix(value, "data:image/")
+	value = strings.TrimPrefix(strings.TrimSpace(value), "base64:")
+	starts := func(prefix string) bool { return strings.HasPrefix(value, prefix) }
+	return starts("/9j/") || starts("iVBORw0KGgo") || starts("data:image/")
 }

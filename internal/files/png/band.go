@@ -89,7 +89,8 @@ func newDeflater(l level) (deflater, error) {
 func (b *band) deflate(l level, last bool, data []byte) (err error) {
 	w := b.deflaters[l]
 	if w == nil {
-		if w, err = newDeflater(l); err != nil {
+		w, err = newDeflater(l)
+		if err != nil {
 			return err
 		}
 		b.deflaters[l] = w

@@ -63,7 +63,7 @@ func (f *page) readGrid() (g grid, err error) {
 	return g, f.checkGrid(g)
 }
 
-// checkGrid refuses a page that its bytes can't fill, before it is allocated.
+// checkGrid refuses a page that has too few bytes for its pixels, before it is allocated.
 func (f *page) checkGrid(g grid) error {
 	var stored, unpacked float64
 	bestRatio := float64(f.bestRatio(g))

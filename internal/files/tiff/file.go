@@ -55,8 +55,7 @@ const (
 type page struct {
 	extent image.Point
 	tags   ifd.Directory
-
-	src *codec.Source
+	src    *codec.Source
 
 	photometric photometric
 	samples     int // in a pixel
@@ -91,12 +90,12 @@ func open(src *codec.Source) (*page, error) {
 
 // readSamples finds their number and their type.
 func (f *page) readSamples() error {
-	const mostSamples = 1 << 10
-	bits, err := f.tags.Uints(ifd.BitsPerSample, mostSamples)
+	const maxSamples = 1 << 10
+	bits, err := f.tags.Uints(ifd.BitsPerSample, maxSamples)
 	if err != nil {
 		return err
 	}
-	formats, err := f.tags.Uints(ifd.SampleFormat, mostSamples)
+	formats, err := f.tags.Uints(ifd.SampleFormat, maxSamples)
 	if err != nil {
 		return err
 	}
@@ -105,7 +104,7 @@ func (f *page) readSamples() error {
 	format := f.tags.Int(ifd.SampleFormat, unsignedFormat)
 	f.float = format == floatFormat
 	switch {
-	case f.samples > mostSamples:
+	case f.samples > maxSamples:
 		return unsupported("%d channels", f.samples)
 	case len(slices.Compact(bits)) > 1 || len(slices.Compact(formats)) > 1:
 		return UnsupportedError("channels of different types")

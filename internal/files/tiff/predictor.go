@@ -11,7 +11,7 @@ type predictor int
 
 const (
 	noPredictor predictor = 1
-	// horizontal stores each sample less the one a pixel to its left, as integers.
+	// horizontal stores each sample minus the one a pixel to its left, as integers.
 	horizontal predictor = 2
 	// floatingPoint stores all the highest bytes, then all the next, and so on, and
 	// then takes differences of bytes.

@@ -30,7 +30,7 @@ func (t Type) Bytes() int {
 type Channel struct {
 	Name string
 	Type Type
-	// Linear is the pLinear hint: the values are perceptually even as they are.
+	// Linear is the pLinear hint: the values are already perceptually linear.
 	Linear bool
 	// Sampling is at least 1,1. A pixel has a sample if its coordinates are multiples of it.
 	Sampling image.Point
@@ -109,7 +109,8 @@ type Planes struct {
 func (p *Planes) For(b Block, wanted []bool) []Plane {
 	total := 0
 	for i, c := range b.Channels {
-		if size := b.size(i); wanted[i] {
+		if wanted[i] {
+			size := b.size(i)
 			total += size.X * size.Y * c.Type.Bytes()
 		}
 	}

@@ -7,10 +7,10 @@ const (
 	cellArea = cellSide * cellSide
 )
 
-// cell is the samples of a square, or their frequencies, along its rows.
+// cell is an 8x8 block of samples, or of their DCT coefficients, in row order.
 type cell [cellArea]float32
 
-// zigzag is the places of a cell's frequencies, from the lowest up, as in JPEG.
+// zigzag is the scan order of a cell's coefficients, as in JPEG.
 var zigzag = func() (order [cellArea]uint8) {
 	n := 0
 	for diagonal := range 2*cellSide - 1 {
@@ -34,7 +34,7 @@ var cosines = func() (c [cellSide]float32) {
 	return c
 }()
 
-// inverseDCT undoes the orthonormal DCT-II. A flat cell has only its first frequency.
+// inverseDCT undoes the orthonormal DCT-II. A flat cell has only its DC coefficient.
 func (c *cell) inverseDCT(flat bool) {
 	if flat {
 		value := c[0] / cellSide
@@ -43,9 +43,9 @@ func (c *cell) inverseDCT(flat bool) {
 		}
 		return
 	}
-	var turned cell
-	inverseRows(&turned, c)
-	inverseRows(c, &turned)
+	var transposed cell
+	inverseRows(&transposed, c)
+	inverseRows(c, &transposed)
 }
 
 // inverseRows transforms each row of from into a column of to. The even

@@ -1,7 +1,7 @@
 package compress
 
-// RLE and ZIP code the even bytes and then the odd ones, each but the first as
-// its difference from the one before plus deltaBias. Lengths are always even.
+// This is the predictor of RLE and ZIP. They code the even bytes and then the odd ones,
+// each but the first as its difference from the one before plus deltaBias. Lengths are always even.
 const deltaBias = 128
 
 // The loops take eight bytes at a time, as the lanes of a uint64.

@@ -32,7 +32,8 @@ const maxDWARules = 128
 var firstDWARules = func() (rules []dwaRule) {
 	for color, suffixes := range []string{"y by ry", "r red", "g grn green", "b blu blue"} {
 		for suffix := range strings.FieldsSeq(suffixes) {
-			rules = append(rules, dwaRule{suffix, true, Half, schemeLossy, color}, dwaRule{suffix, true, Float, schemeLossy, color})
+			rules = append(rules, dwaRule{suffix, true, Half, schemeLossy, color})
+			rules = append(rules, dwaRule{suffix, true, Float, schemeLossy, color})
 		}
 	}
 	for kind := range Float + 1 {
@@ -93,7 +94,8 @@ func planDWA(rules []dwaRule, channels []Channel) (plan dwaPlan) {
 	grouped := make([]bool, len(channels))
 	for _, layer := range slices.Sorted(maps.Keys(layers)) {
 		rgb := layers[layer]
-		if !slices.ContainsFunc(rgb, func(i int) bool { return i < 0 || channels[i].Sampling != channels[rgb[0]].Sampling }) {
+		unusable := func(i int) bool { return i < 0 || channels[i].Sampling != channels[rgb[0]].Sampling }
+		if !slices.ContainsFunc(rgb, unusable) {
 			plan.lossy = append(plan.lossy, rgb)
 			grouped[rgb[0]], grouped[rgb[1]], grouped[rgb[2]] = true, true, true
 		}

@@ -21,7 +21,8 @@ func inverseWavelet(v []uint16, size image.Point, xStep int, wide bool) {
 				v[i+down], v[i+down+right] = unpair(c, d, wide)
 			}
 			// A column or row left over is paired in the one direction it can be.
-			if i := top + rowSpan; size.X&half != 0 {
+			if size.X&half != 0 {
+				i := top + rowSpan
 				v[i], v[i+down] = unpair(v[i], v[i+down], wide)
 			}
 			top += 2 * down

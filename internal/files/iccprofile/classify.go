@@ -21,8 +21,8 @@ var spaces = []space{
 	{"Rec. 2020", pixel.Rec2020}, {"ProPhoto RGB", pixel.ProPhotoRGB}, {"ACEScg", pixel.ACEScg}, {"ACES", pixel.ACES},
 }
 
-// fit sets Color and Kind.
-func (p *Profile) fit() {
+// classify sets Color and Kind.
+func (p *Profile) classify() {
 	primaries := p.measurePrimaries()
 	curves := p.measureCurves(primaries, 1<<8)
 	color, worst := nearestTransfer(curves)
@@ -38,15 +38,15 @@ func (p *Profile) fit() {
 	switch {
 	case !p.hasNeutralGreys():
 		p.Kind = OtherSpace
-	case !p.isMatrix(primaries, curves), worst > tolerance && !isReversible(curves):
+	case !p.isMatrix(primaries, curves), worst > tolerance && !isInvertible(curves):
 		p.Kind = LookUpTable
 	case worst > tolerance:
-		p.Kind = OwnCurves
+		p.Kind = CustomCurves
 	}
 }
 
-// toLight returns what takes samples to linear light in some primaries.
-func (p *Profile) toLight(primaries pixel.Primaries) func(mgl64.Vec3) mgl64.Vec3 {
+// toLinear returns a function from samples to linear light in the given primaries.
+func (p *Profile) toLinear(primaries pixel.Primaries) func(mgl64.Vec3) mgl64.Vec3 {
 	fromXYZ := toD50(primaries).Inv()
 	return func(rgb mgl64.Vec3) mgl64.Vec3 { return fromXYZ.Mul3x1(p.toXYZ(rgb)) }
 }
@@ -82,17 +82,17 @@ func (p *Profile) measurePrimaries() pixel.Primaries {
 	return measured
 }
 
-// measureCurves returns the light of each level of each channel. The highest level's is 1.
+// measureCurves returns the linear value of each level of each channel. The highest level's is 1.
 func (p *Profile) measureCurves(primaries pixel.Primaries, levels int) (curves [3][]float64) {
-	toLight := p.toLight(primaries)
+	toLinear := p.toLinear(primaries)
 	for c := range curves {
 		var rgb mgl64.Vec3
 		rgb[c] = 1
-		brightest := max(toLight(rgb)[c], 1e-9)
+		brightest := max(toLinear(rgb)[c], 1e-9)
 		curves[c] = make([]float64, levels)
 		for level := range levels {
 			rgb[c] = float64(level) / float64(levels-1)
-			curves[c][level] = max(toLight(rgb)[c]/brightest, 0)
+			curves[c][level] = max(toLinear(rgb)[c]/brightest, 0)
 		}
 	}
 	return curves
@@ -120,10 +120,10 @@ func unit(levels [3]int) mgl64.Vec3 {
 
 // isMatrix reports whether three curves of 8 bits, and then the primaries, give the profile's colours.
 func (p *Profile) isMatrix(primaries pixel.Primaries, curves [3][]float64) bool {
-	const tolerance = 0.004 // in light, where it is half a level at white
-	toLight := p.toLight(primaries)
+	const tolerance = 0.004 // in linear light, where it is half a level at white
+	toLinear := p.toLinear(primaries)
 	for levels := range lattice() {
-		light := toLight(unit(levels))
+		light := toLinear(unit(levels))
 		for c, level := range levels {
 			if !(math.Abs(light[c]-curves[c][level]) <= tolerance) {
 				return false
@@ -133,9 +133,9 @@ func (p *Profile) isMatrix(primaries pixel.Primaries, curves [3][]float64) bool 
 	return true
 }
 
-// isReversible reports whether curves of 8 bits rise throughout. One that clips, as that of log film does,
+// isInvertible reports whether curves of 8 bits are monotonic. One that clips, as that of log film does,
 // would merge levels. A few may merge at black, where a profile's table runs out of precision.
-func isReversible(curves [3][]float64) bool {
+func isInvertible(curves [3][]float64) bool {
 	const fewestLevels = 250
 	for _, curve := range curves {
 		if !slices.IsSorted(curve) || len(slices.Compact(slices.Clone(curve))) < fewestLevels {
@@ -145,10 +145,10 @@ func isReversible(curves [3][]float64) bool {
 	return true
 }
 
-// hasNeutralGreys allows for the cast of a scanner or a paper.
+// hasNeutralGreys allows for the colour cast of a scanner or a paper.
 func (p *Profile) hasNeutralGreys() bool {
 	const mostCast = 2 // the brightest channel over the darkest
-	r, g, b := p.toLight(pixel.Rec709)(mgl64.Vec3{0.5, 0.5, 0.5}).Elem()
+	r, g, b := p.toLinear(pixel.Rec709)(mgl64.Vec3{0.5, 0.5, 0.5}).Elem()
 	return max(r, g, b) <= mostCast*min(r, g, b)
 }
 
@@ -158,7 +158,7 @@ func nearestTransfer(curves [3][]float64) (nearest pixel.Layout, worst float64) 
 	gamma := math.Log(curves[1][middle]) / math.Log(middle/255.0)
 	candidates := []pixel.Layout{{}, {Transfer: pixel.LinearLight}}
 	if gamma >= 0.1 && gamma <= 10 {
-		// Rounding hides the noise of the measurement, so that twin profiles get equal layouts.
+		// Rounding hides the noise of the measurement, so that equivalent profiles get equal layouts.
 		candidates = append(candidates, pixel.Layout{Transfer: pixel.Gamma, Gamma: float32(math.Round(gamma*1000) / 1000)})
 	}
 	worst = math.Inf(1)
@@ -181,7 +181,7 @@ func curveError(curves [3][]float64, color pixel.Layout) (worst float64) {
 	return worst
 }
 
-// decode is the light of a value under an SDR transfer function.
+// decode is the EOTF of an SDR transfer function.
 func decode(color pixel.Layout, value float64) float64 {
 	switch color.Transfer {
 	case pixel.LinearLight:
