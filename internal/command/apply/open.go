@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/convert"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/heif"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
@@ -130,7 +131,7 @@ func (r *runner) open(ctx context.Context, stills media.Stills, path string, dat
 			return nil, picture, err
 		}
 	}
-	options := ffmpeg.SourceOptions{Device: r.device, Warn: r.Report}
+	options := ffmpeg.SourceOptions{NewConverter: convert.On(r.device), Warn: r.Report}
 	if path == r.In {
 		options.Args, options.Matrix, options.FullRange = r.DecoderArgs, r.Matrix, r.FullRange
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/convert"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -91,7 +92,7 @@ func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.
 		return media.NewY4MSink(r.Out, r.Stdout, info, cmp.Or(r.Bits, signalBits))
 	}
 	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
-		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, Device: r.device,
+		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, NewConverter: convert.On(r.device),
 		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
 		MatrixGiven: r.Matrix != compute.ByHeight, RangeGiven: r.FullRange != nil,
 		SourceTransparent: func(ctx context.Context) (bool, error) {

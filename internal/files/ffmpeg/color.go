@@ -3,7 +3,6 @@ package ffmpeg
 import (
 	"slices"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -19,18 +18,18 @@ var (
 )
 
 // color returns a layout with only the meaning of colour set. The error is a warning.
-func (t tags) color() (compute.Layout, error) {
+func (t tags) color() (pixel.Layout, error) {
 	code := func(names []string, name string) uint8 { return uint8(max(slices.Index(names, name), 0)) }
 	return metadata.Color{Primaries: code(primariesNames, t.Primaries), Transfer: code(transferNames, t.Transfer)}.Layout()
 }
 
 // sameColor reports whether the same samples are the same light in both.
-func sameColor(a, b compute.Layout) bool {
+func sameColor(a, b pixel.Layout) bool {
 	return pixel.TransferCode(a.Transfer) == pixel.TransferCode(b.Transfer) && pixel.PrimariesOf(a) == pixel.PrimariesOf(b)
 }
 
 // describing returns the tags for frames of l. Those that still say the same keep their names.
-func (t tags) describing(l compute.Layout, signal media.Signal) tags {
+func (t tags) describing(l pixel.Layout, signal media.Signal) tags {
 	if was, _ := t.color(); !sameColor(was, l) || signal != media.AsInput || pixel.IsHDR(l) {
 		t.Primaries, t.Transfer = primariesNames[pixel.PrimariesCode(pixel.PrimariesOf(l))], transferNames[pixel.TransferCode(l.Transfer)]
 	}

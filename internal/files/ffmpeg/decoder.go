@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A decoder is an ffmpeg that sends bare frames on a pipe, and describes each in its log. The
@@ -27,7 +27,7 @@ type description struct {
 	pixelFormat string
 	size        image.Point
 	aspect      media.Ratio
-	fields      compute.Fields
+	fields      pixel.Fields
 	turned      bool // whether it has a display matrix
 	data        frameData
 	errors      int // that were logged before it
@@ -62,7 +62,7 @@ func (d *decoder) note(line []byte) {
 		height, _ := strconv.Atoi(string(found[5]))
 		d.pending = &description{
 			time: parseTime(string(found[1])), pixelFormat: string(found[2]), aspect: media.ParseRatio(string(found[3])),
-			size: image.Pt(width, height), fields: compute.Fields(strings.IndexByte("PTB", found[6][0])),
+			size: image.Pt(width, height), fields: pixel.Fields(strings.IndexByte("PTB", found[6][0])),
 		}
 	}
 	f := d.pending

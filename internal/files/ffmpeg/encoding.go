@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -100,7 +99,7 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 		want = format.sampling()
 	}
 	// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
-	if s.source.YUV.Fields != compute.Progressive && slices.Equal(encoders, h264) && s.Bits <= 10 {
+	if s.source.YUV.Fields != pixel.Progressive && slices.Equal(encoders, h264) && s.Bits <= 10 {
 		want.bits = min(want.bits, 10)
 	} else if want.bits > 8 && s.container.deepVideo != nil {
 		encoders = s.container.deepVideo

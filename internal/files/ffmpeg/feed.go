@@ -7,14 +7,13 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // This file decides how frames reach the encoder: their layout, their fields and their times.
 
-func isRGB(l compute.Layout) bool { return !pixel.Describe(l.Format).YUV }
+func isRGB(l pixel.Layout) bool { return !pixel.Describe(l.Format).YUV }
 
 // wasRGB reports whether the input's colours were, since YUV with alpha is read as RGBA too.
 func (s *sink) wasRGB() bool {
@@ -39,37 +38,37 @@ func (s *sink) chooseFeed(ctx context.Context) (err error) {
 		if to.bits > 10 {
 			to.bits = 16
 		}
-		s.layout, s.splitter = s.rgbLayout(to), &alphaSplitter{device: s.Device, layout: s.yuvLayout(to)}
+		s.layout, s.splitter = s.rgbLayout(to), &alphaSplitter{converter: s.NewConverter(), layout: s.yuvLayout(to)}
 	default:
 		s.layout = s.yuvLayout(to)
 	}
 	return nil
 }
 
-func (s *sink) rgbLayout(to sampling) compute.Layout {
+func (s *sink) rgbLayout(to sampling) pixel.Layout {
 	l := pixel.WithColor(media.StillLayout(s.source.Layout), s.source.Layout)
-	l.Format, l.YUV.Fields = compute.RGBA8, s.source.YUV.Fields
+	l.Format, l.YUV.Fields = pixel.RGBA8, s.source.YUV.Fields
 	if to.bits > 8 {
-		l.Format = compute.RGBA16
+		l.Format = pixel.RGBA16
 	}
 	if !to.alpha {
-		l.Alpha = compute.OverBlack
+		l.Alpha = pixel.OverBlack
 	}
 	return l
 }
 
-func (s *sink) yuvLayout(to sampling) compute.Layout {
+func (s *sink) yuvLayout(to sampling) pixel.Layout {
 	source := s.source.Layout
 	l := pixel.WithColor(media.YUVLayout(source), source)
 	l.Format, l.YUV.Bits, l.YUV.Fields = chromaFormats[to.chroma], planarBits(to.bits), source.YUV.Fields
-	if matrixNames[source.YUV.Matrix] == "" && (s.wasRGB() || source.YUV.Matrix != compute.ByHeight) {
-		l.YUV.Matrix = compute.BT709
+	if matrixNames[source.YUV.Matrix] == "" && (s.wasRGB() || source.YUV.Matrix != pixel.ByHeight) {
+		l.YUV.Matrix = pixel.BT709
 	}
-	if l.Format != compute.Gray {
+	if l.Format != pixel.Gray {
 		l.YUV = s.signaled(l.YUV)
 	}
 	// ffmpeg takes grey for full range, unless it is tagged otherwise as the input was.
-	madeGray := l.Format == compute.Gray && source.Format != compute.Gray
+	madeGray := l.Format == pixel.Gray && source.Format != pixel.Gray
 	l.YUV.FullRange = l.YUV.FullRange || s.pixelFormat.isFullRange() || madeGray
 	return l
 }
@@ -107,13 +106,13 @@ func interlacedCoding(encoder string) []string {
 // chooseFields has the encoder code fields, unless the user's filters take them away.
 func (s *sink) chooseFields() {
 	switch {
-	case s.layout.YUV.Fields == compute.Progressive, deinterlacer.MatchString(chosen(s.Args, videoFilterOptions...)):
+	case s.layout.YUV.Fields == pixel.Progressive, deinterlacer.MatchString(chosen(s.Args, videoFilterOptions...)):
 	case s.hasFields(s.encoder):
 		s.defaults = append(s.defaults, interlacedCoding(s.encoder)...)
 	default:
-		s.layout.YUV.Fields = compute.Progressive
+		s.layout.YUV.Fields = pixel.Progressive
 		if s.splitter != nil {
-			s.splitter.layout.YUV.Fields = compute.Progressive
+			s.splitter.layout.YUV.Fields = pixel.Progressive
 		}
 		s.Warn(fmt.Sprintf(`warning: %s: %s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
 			s.path, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields]))

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // An index is a video's frames, in order.
@@ -71,7 +71,7 @@ func (s *Source) seconds(stored int64) float64 { return float64(stored) * s.cloc
 
 // indexOf is empty unless each packet is plainly one frame, with a time of its own.
 func (s *Source) indexOf(all []packet) (x index) {
-	if s.probe.joinable() && s.first.fields != compute.Progressive {
+	if s.probe.joinable() && s.first.fields != pixel.Progressive {
 		return index{} // a packet may be one field
 	}
 	previous := int64(unknownTime)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -31,7 +30,7 @@ func (s *Source) tagsOf(d description) tags {
 }
 
 // layoutOf returns the layout and the pixels' aspect with which a frame is delivered.
-func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, err error) {
+func (s *Source) layoutOf(d description) (l pixel.Layout, aspect media.Ratio, err error) {
 	l, aspect = s.delivery.layout, d.aspect
 	l.Size, l.YUV.Fields = d.size, d.fields
 	t := s.tagsOf(d)
@@ -40,11 +39,11 @@ func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, 
 	l.YUV.Matrix = s.options.Matrix
 	if s.delivery.isYUV() {
 		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
-		l.YUV.Siting = compute.Siting(max(slices.Index(sitingNames, t.Siting), 0))
+		l.YUV.Siting = pixel.Siting(max(slices.Index(sitingNames, t.Siting), 0))
 		if s.options.FullRange != nil {
 			l.YUV.FullRange = *s.options.FullRange
 		}
-		if l.YUV.Matrix == compute.ByHeight {
+		if l.YUV.Matrix == pixel.ByHeight {
 			l.YUV.Matrix, err = t.matrix(l.Format)
 		}
 	} else {
@@ -57,9 +56,9 @@ func (s *Source) layoutOf(d description) (l compute.Layout, aspect media.Ratio, 
 		if s.delivery.isYUV() {
 			l.YUV.Matrix = l.Matrix() // by the stored height
 		}
-		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), compute.Progressive, media.Ratio{Num: aspect.Den, Den: aspect.Num}
-	case s.turn.upsideDown && d.fields != compute.Progressive:
-		l.YUV.Fields = compute.TopFirst + compute.BottomFirst - d.fields
+		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), pixel.Progressive, media.Ratio{Num: aspect.Den, Den: aspect.Num}
+	case s.turn.upsideDown && d.fields != pixel.Progressive:
+		l.YUV.Fields = pixel.TopFirst + pixel.BottomFirst - d.fields
 	}
 	return l, aspect, err
 }

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // This file chooses the encoding of a master: the input's own if that is for editing or lossless, and else the
@@ -159,7 +159,7 @@ func (s *sink) dnxCandidates(ctx context.Context, have sampling) []candidate {
 		like.profile = cmp.Or(kind.like, like.profile)
 	}
 	rate := kind.progressive
-	if s.source.YUV.Fields != compute.Progressive {
+	if s.source.YUV.Fields != pixel.Progressive {
 		rate = kind.interlaced
 	}
 	return []candidate{{encoder: "dnxhd", options: []string{"-b:v", fmt.Sprintf("%dM", rate)}}, like}
@@ -185,7 +185,7 @@ func (s *Source) headersAllSay(ctx context.Context, field, value string) bool {
 func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate) (best candidate, found bool, err error) {
 	var lossy []candidate
 	for _, c := range all {
-		if s.codecs.codecOf(c.encoder) == "" || s.source.YUV.Fields != compute.Progressive && !s.hasFields(c.encoder) {
+		if s.codecs.codecOf(c.encoder) == "" || s.source.YUV.Fields != pixel.Progressive && !s.hasFields(c.encoder) {
 			continue
 		}
 		var usable bool
@@ -252,7 +252,7 @@ func (s *sink) takes(ctx context.Context, c candidate) bool {
 	frames := fmt.Sprintf("color=size=%dx%d:rate=%d/%d,format=%s,setfield=%s",
 		size.X, size.Y, rate.Num, rate.Den, c.format.Name, fieldModes[s.source.YUV.Fields])
 	args := slices.Concat([]string{"-filter_complex", frames, "-frames:v", "1"}, settings[c.encoder], c.args())
-	if s.source.YUV.Fields != compute.Progressive {
+	if s.source.YUV.Fields != pixel.Progressive {
 		args = append(args, interlacedCoding(c.encoder)...)
 	}
 	return accepts(ctx, s.container.muxer, args...)

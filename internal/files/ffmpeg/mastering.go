@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/metadata"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // masteringData is the part of ffprobe's side data that is about HDR.
@@ -47,7 +47,7 @@ func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
 		for _, d := range all {
 			if !m.HasDisplay() {
 				xy := func(x, y fraction) [2]float32 { return [2]float32{float32(x), float32(y)} }
-				m.Display = compute.Primaries{Red: xy(d.RedX, d.RedY), Green: xy(d.GreenX, d.GreenY), Blue: xy(d.BlueX, d.BlueY), White: xy(d.WhiteX, d.WhiteY)}
+				m.Display = pixel.Primaries{Red: xy(d.RedX, d.RedY), Green: xy(d.GreenX, d.GreenY), Blue: xy(d.BlueX, d.BlueY), White: xy(d.WhiteX, d.WhiteY)}
 				m.MinNits, m.MaxNits = float64(d.MinNits), float64(d.MaxNits)
 			}
 			if !m.HasLevels() {

@@ -3,34 +3,33 @@ package ffmpeg
 import (
 	"fmt"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var (
-	matrices = map[string]compute.Matrix{
-		"": compute.ByHeight, "bt470bg": compute.BT601, "smpte170m": compute.BT601, "bt709": compute.BT709, "bt2020nc": compute.BT2020,
-		"fcc": compute.FCC, "smpte240m": compute.SMPTE240M, "ycgco": compute.YCgCo,
+	matrices = map[string]pixel.Matrix{
+		"": pixel.ByHeight, "bt470bg": pixel.BT601, "smpte170m": pixel.BT601, "bt709": pixel.BT709, "bt2020nc": pixel.BT2020,
+		"fcc": pixel.FCC, "smpte240m": pixel.SMPTE240M, "ycgco": pixel.YCgCo,
 	}
 	// derived are the matrices of "chroma-derived-nc", by the primaries.
-	derived = map[string]compute.Matrix{
-		"bt709": compute.BT709, "bt470m": compute.BT601, "smpte170m": compute.SMPTE240M, "smpte240m": compute.SMPTE240M, "bt2020": compute.BT2020,
+	derived = map[string]pixel.Matrix{
+		"bt709": pixel.BT709, "bt470m": pixel.BT601, "smpte170m": pixel.SMPTE240M, "smpte240m": pixel.SMPTE240M, "bt2020": pixel.BT2020,
 		"bt470bg": pixel.OfBT470BG, "film": pixel.OfFilm, "smpte431": pixel.OfDCIP3, "smpte432": pixel.OfDisplayP3, "ebu3213": pixel.OfEBU3213,
 	}
 	// matrixNames are those that are written.
-	matrixNames = map[compute.Matrix]string{
-		compute.BT601: "smpte170m", compute.BT709: "bt709", compute.BT2020: "bt2020nc", compute.FCC: "fcc", compute.SMPTE240M: "smpte240m",
+	matrixNames = map[pixel.Matrix]string{
+		pixel.BT601: "smpte170m", pixel.BT709: "bt709", pixel.BT2020: "bt2020nc", pixel.FCC: "fcc", pixel.SMPTE240M: "smpte240m",
 	}
-	sitingNames = []string{compute.Left: "left", compute.Center: "center", compute.TopLeft: "topleft"}
+	sitingNames = []string{pixel.Left: "left", pixel.Center: "center", pixel.TopLeft: "topleft"}
 )
 
 // matrix returns that of YUV frames with these tags.
-func (t tags) matrix(format compute.Format) (compute.Matrix, error) {
+func (t tags) matrix(format pixel.Format) (pixel.Matrix, error) {
 	matrix, known := matrices[t.Matrix]
 	switch {
 	case t.Matrix == "chroma-derived-nc":
 		matrix, known = derived[t.Primaries]
-	case format == compute.Gray, t.Matrix == "gbr" && format != compute.YUV444:
+	case format == pixel.Gray, t.Matrix == "gbr" && format != pixel.YUV444:
 		known = true // it has no use for one, or the tag is left over from RGB
 	}
 	if !known {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -24,19 +23,19 @@ type matroskaWriter struct {
 }
 
 // fourCC is the tag by which FFmpeg's rawvideo knows a format.
-func fourCC(l compute.Layout, alpha bool) string {
-	subsampling := map[compute.Format]string{compute.Gray: "\x00", compute.YUV420: "\x0b", compute.YUV422: "\x0a", compute.YUV444: "\x00"}
+func fourCC(l pixel.Layout, alpha bool) string {
+	subsampling := map[pixel.Format]string{pixel.Gray: "\x00", pixel.YUV420: "\x0b", pixel.YUV422: "\x0a", pixel.YUV444: "\x00"}
 	bits := string(rune(pixel.Bits(l)))
 	switch {
 	case alpha:
 		return "Y4" + subsampling[l.Format] + bits
-	case l.Format == compute.Gray && l.YUV.Bits > 8:
+	case l.Format == pixel.Gray && l.YUV.Bits > 8:
 		return "Y1" + subsampling[l.Format] + bits
 	case !isRGB(l) && l.YUV.Bits > 8:
 		return "Y3" + subsampling[l.Format] + bits
 	}
-	return map[compute.Format]string{
-		compute.RGBA8: "RGBA", compute.RGBA16: "RBA@", compute.Gray: "Y800", compute.YUV420: "I420", compute.YUV422: "Y42B", compute.YUV444: "444P",
+	return map[pixel.Format]string{
+		pixel.RGBA8: "RGBA", pixel.RGBA16: "RBA@", pixel.Gray: "Y800", pixel.YUV420: "I420", pixel.YUV422: "Y42B", pixel.YUV444: "444P",
 	}[l.Format]
 }
 
@@ -76,7 +75,7 @@ func nanoseconds(count int64, unit media.Ratio) int64 {
 }
 
 // header, like frame, leaves a failed write for Flush to report. marks are further elements of the video.
-func (w matroskaWriter) header(l compute.Layout, rate media.Ratio, marks []byte) {
+func (w matroskaWriter) header(l pixel.Layout, rate media.Ratio, marks []byte) {
 	track := func(number int64, codec string, size image.Point, video ...[]byte) []byte {
 		const videoTrack = 1
 		return element(idTrack,
@@ -98,7 +97,7 @@ func (w matroskaWriter) header(l compute.Layout, rate media.Ratio, marks []byte)
 
 // frame sends a frame whose time is in ticks, with its plane of alpha and its captions' carrier if it has them.
 // No encoder that needs its sides rounded up has alpha.
-func (w matroskaWriter) frame(f compute.Frame, alpha []byte, time int64, carrier []byte) error {
+func (w matroskaWriter) frame(f pixel.Frame, alpha []byte, time int64, carrier []byte) error {
 	if carrier != nil {
 		carrier = element(idBlock, []byte(carrierHeader), carrier)
 	}
@@ -124,7 +123,7 @@ func (w matroskaWriter) frame(f compute.Frame, alpha []byte, time int64, carrier
 		if i > 0 {
 			have.X, want.X = want.X/2, want.X/2
 		}
-		if i > 0 && f.Format == compute.YUV420 {
+		if i > 0 && f.Format == pixel.YUV420 {
 			have.Y, want.Y = (have.Y+1)/2, want.Y/2
 		}
 		for y := range want.Y {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A pixelFormat is one of FFmpeg's, as ffprobe describes it.
@@ -60,8 +60,8 @@ func planarFormat(s sampling) pixelFormat {
 }
 
 // planarName is ffmpeg's name for a planar layout's samples.
-func planarName(format compute.Format, bits int) string {
-	name := map[compute.Format]string{compute.Gray: "gray", compute.YUV420: "yuv420p", compute.YUV422: "yuv422p", compute.YUV444: "yuv444p"}[format]
+func planarName(format pixel.Format, bits int) string {
+	name := map[pixel.Format]string{pixel.Gray: "gray", pixel.YUV420: "yuv420p", pixel.YUV422: "yuv422p", pixel.YUV444: "yuv444p"}[format]
 	if bits > 8 {
 		name += fmt.Sprintf("%dle", bits)
 	}
@@ -71,14 +71,14 @@ func planarName(format compute.Format, bits int) string {
 // A delivery is the form in which ffmpeg hands frames over.
 type delivery struct {
 	name   string
-	layout compute.Layout // with no size
-	alpha  bool           // whether a plane of it follows those of YUV
+	layout pixel.Layout // with no size
+	alpha  bool         // whether a plane of it follows those of YUV
 }
 
 // deliveryOf chooses the form for frames that are stored so. YUV is only rearranged, so
 // that the device does all the converting.
 func (all pixelFormats) deliveryOf(stored string) delivery {
-	if l, ok := media.RawFormats[stored]; ok && l.Format >= compute.Gray {
+	if l, ok := media.RawFormats[stored]; ok && l.Format >= pixel.Gray {
 		return delivery{name: stored, layout: l}
 	}
 	f, _ := all.find(stored)
@@ -114,12 +114,12 @@ func (all pixelFormats) deliveryOf(stored string) delivery {
 	}
 	d.layout = media.RawFormats[d.name]
 	if f.Flags.Alpha == 0 {
-		d.layout.Alpha = compute.Opaque
+		d.layout.Alpha = pixel.Opaque
 	}
 	return d
 }
 
-func (d delivery) isYUV() bool { return d.layout.Format >= compute.Gray }
+func (d delivery) isYUV() bool { return d.layout.Format >= pixel.Gray }
 
 // filters bring frames into this form, and upright.
 func (d delivery) filters(t turn) []string {

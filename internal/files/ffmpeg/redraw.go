@@ -8,32 +8,27 @@ import (
 	"io"
 	"math"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/passes"
 )
 
-// A redrawer brings a frame into its stream's layout, on the device: it gives YUV its
-// alpha, and fits a frame of another shape or colour to the first.
+// A redrawer brings a frame into its stream's layout. It merges YUV with its alpha plane, and letterboxes or converts
+// a frame whose size or colour differs from the first frame's.
 type redrawer struct {
-	device *device.Device
+	toRGB, scaler media.Converter
 
-	stored, merged, canvas compute.Frame
+	stored, merged, canvas pixel.Frame
 	alpha                  []byte
-
-	convert, scale *compute.Program
-	size           image.Point // that scale gives
+	size                   image.Point // of the picture on the canvas
 }
 
 // withAlpha is the layout that holds YUV frames like l and their alpha.
-func withAlpha(l compute.Layout) compute.Layout {
-	l.Format = compute.RGBA8
+func withAlpha(l pixel.Layout) pixel.Layout {
+	l.Format = pixel.RGBA8
 	if l.YUV.Bits > 8 {
-		l.Format = compute.RGBA16
+		l.Format = pixel.RGBA16
 	}
-	l.YUV = compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
+	l.YUV = pixel.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
 	return l
 }
 
@@ -61,14 +56,14 @@ func fitted(size image.Point, aspect media.Ratio, in media.Info) image.Point {
 }
 
 // keep makes f a frame of layout l, with the memory that it has if that fits.
-func keep(f *compute.Frame, l compute.Layout) {
+func keep(f *pixel.Frame, l pixel.Layout) {
 	if f.Size != l.Size {
-		*f = compute.NewFrame(l)
+		*f = pixel.NewFrame(l)
 	}
 	f.Layout = l
 }
 
-func (r *redrawer) read(from io.Reader, l compute.Layout, alpha bool) error {
+func (r *redrawer) read(from io.Reader, l pixel.Layout, alpha bool) error {
 	keep(&r.stored, l)
 	if _, err := r.stored.ReadFull(from); err != nil || !alpha {
 		return err
@@ -84,46 +79,32 @@ func (r *redrawer) read(from io.Reader, l compute.Layout, alpha bool) error {
 }
 
 // draw puts the frame that was read in the middle of dst, at a size, on black.
-func (r *redrawer) draw(ctx context.Context, dst compute.Frame, size image.Point) (err error) {
+func (r *redrawer) draw(ctx context.Context, dst pixel.Frame, size image.Point) (err error) {
 	src := r.stored
 	if r.alpha != nil {
 		if src, err = r.merge(ctx); err != nil {
 			return err
 		}
 	}
-	dst.Nits = (compute.Nits{})
+	dst.Nits = pixel.Nits{}
 	if src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
 		return dst.CopyFrom(src)
-	}
-	if r.scale == nil {
-		r.scale, err = compute.Load(r.device, func(g *compute.Graph) {
-			passes.Chain{passes.Scale{Width: passes.Set(r.size.X), Height: passes.Set(r.size.Y)}}.Build(g)
-		}, compute.Options{})
-		if err != nil {
-			return err
-		}
 	}
 	keep(&r.canvas, dst.Layout)
 	if size != r.size {
 		r.size = size
-		r.scale.Update()
 		blacken(r.canvas)
 	}
-	if err := r.scale.Run(ctx, compute.Frames{compute.Color: middle(r.canvas, size)}, compute.Frames{compute.Color: src}); err != nil {
+	if err := r.scaler.Convert(ctx, middle(r.canvas, size), src); err != nil {
 		return err
 	}
 	return dst.CopyFrom(r.canvas)
 }
 
 // merge returns the stored YUV as RGB, with its alpha.
-func (r *redrawer) merge(ctx context.Context) (_ compute.Frame, err error) {
-	if r.convert == nil {
-		if r.convert, err = compute.Load(r.device, passes.Chain{}.Build, compute.Options{}); err != nil {
-			return r.merged, err
-		}
-	}
+func (r *redrawer) merge(ctx context.Context) (pixel.Frame, error) {
 	keep(&r.merged, withAlpha(r.stored.Layout))
-	if err := r.convert.Run(ctx, compute.Frames{compute.Color: r.merged}, compute.Frames{compute.Color: r.stored}); err != nil {
+	if err := r.toRGB.Convert(ctx, r.merged, r.stored); err != nil {
 		return r.merged, err
 	}
 	pix, bits := r.merged.Planes[0].Pix, pixel.Bits(r.stored.Layout)
@@ -142,9 +123,9 @@ func (r *redrawer) merge(ctx context.Context) (_ compute.Frame, err error) {
 }
 
 // blacken fills a frame with black, which is transparent if the frame can be.
-func blacken(f compute.Frame) {
+func blacken(f pixel.Frame) {
 	_, black := pixel.ToSamples(f.Layout)
-	if f.Alpha == compute.Opaque {
+	if f.Alpha == pixel.Opaque {
 		black[3] = 0xffff
 	}
 	channel, bytes := 0, pixel.SampleBytes(f.Layout)
@@ -157,11 +138,11 @@ func blacken(f compute.Frame) {
 }
 
 // middle is the part of a frame that has a size.
-func middle(f compute.Frame, size image.Point) compute.Frame {
+func middle(f pixel.Frame, size image.Point) pixel.Frame {
 	info, corner := pixel.Describe(f.Format), f.Size.Sub(size).Div(2)
 	// Interlaced chroma repeats every four rows.
 	corner.X, corner.Y = corner.X&^1, corner.Y&^1
-	if f.YUV.Fields != compute.Progressive {
+	if f.YUV.Fields != pixel.Progressive {
 		corner.Y &^= 3
 	}
 	for i, step := range info.Steps {
@@ -173,12 +154,4 @@ func middle(f compute.Frame, size image.Point) compute.Frame {
 	}
 	f.YUV.Matrix, f.Size = f.Matrix(), size
 	return f
-}
-
-func (r *redrawer) close() {
-	for _, p := range []*compute.Program{r.convert, r.scale} {
-		if p != nil {
-			p.Close()
-		}
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -23,8 +22,8 @@ const (
 
 var (
 	chromaNames   = [...]string{monochrome: "monochrome", chroma420: "4:2:0", chroma422: "4:2:2", chroma444: "4:4:4"}
-	chromaFormats = [...]compute.Format{
-		monochrome: compute.Gray, chroma420: compute.YUV420, chroma422: compute.YUV422, chroma444: compute.YUV444,
+	chromaFormats = [...]pixel.Format{
+		monochrome: pixel.Gray, chroma420: pixel.YUV420, chroma422: pixel.YUV422, chroma444: pixel.YUV444,
 	}
 )
 
@@ -56,12 +55,12 @@ func (f pixelFormat) sampling() sampling {
 }
 
 // samplingOf is that of frames that came from no video file, such as Y4M's. RGB becomes 4:2:0 unless told otherwise.
-func samplingOf(l compute.Layout) sampling {
+func samplingOf(l pixel.Layout) sampling {
 	at := slices.Index(chromaFormats[:], l.Format)
 	switch {
 	case at >= 0:
 		return sampling{chroma: chroma(at), bits: pixel.Bits(l)}
-	case l.Format == compute.RGBA16:
+	case l.Format == pixel.RGBA16:
 		return sampling{chroma: chroma420, bits: 10}
 	}
 	return sampling{chroma: chroma420, bits: 8}

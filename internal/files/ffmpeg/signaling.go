@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -33,16 +32,16 @@ func (s *sink) statesFullRange() bool {
 }
 
 // signaled returns the YUV that players will take the output for, unless the user has said what its samples mean.
-func (s *sink) signaled(stored compute.YUV) compute.YUV {
+func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
 	yuv, codec := stored, s.codecs.codecOf(s.encoder)
 	switch {
 	case s.MatrixGiven:
 	case codec == "mjpeg" || codec == "speedhq" || codec == "theora":
-		yuv.Matrix = compute.BT601
-	case codec == "dnxhd" && yuv.Matrix != compute.BT2020:
-		yuv.Matrix = compute.BT709
-	case !s.statesTags() && codec != "utvideo" && (yuv.Matrix == compute.BT601 || yuv.Matrix == compute.BT709):
-		yuv.Matrix = compute.Layout{Format: compute.YUV444, Size: s.Result.Size}.Matrix()
+		yuv.Matrix = pixel.BT601
+	case codec == "dnxhd" && yuv.Matrix != pixel.BT2020:
+		yuv.Matrix = pixel.BT709
+	case !s.statesTags() && codec != "utvideo" && (yuv.Matrix == pixel.BT601 || yuv.Matrix == pixel.BT709):
+		yuv.Matrix = pixel.Layout{Format: pixel.YUV444, Size: s.Result.Size}.Matrix()
 	}
 	if !s.RangeGiven && !s.pixelFormat.isFullRange() && !s.statesFullRange() {
 		yuv.FullRange = false
@@ -63,5 +62,5 @@ func (s *sink) losesColorTags() bool {
 
 // needsColorBox reports whether QuickTime must be told to write the tags, as it does unasked only if it has them all.
 func (s *sink) needsColorBox() bool {
-	return s.layout.YUV.Matrix != compute.ByHeight && !slices.Contains(selfTagging, s.codecs.codecOf(s.encoder))
+	return s.layout.YUV.Matrix != pixel.ByHeight && !slices.Contains(selfTagging, s.codecs.codecOf(s.encoder))
 }

@@ -13,8 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -26,7 +24,8 @@ type SinkOptions struct {
 	Part     *Part    // of the original, unless all of it is written
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
-	Device   *device.Device // makes YUV with alpha
+
+	NewConverter func() media.Converter // for YUV with alpha
 
 	Bits         int  // in a sample, as the user asks; 0 leaves it to the source
 	SignalBits   int  // those that suit the kind of colour that the frames were converted to, or 0
@@ -67,7 +66,7 @@ type sink struct {
 	formats     pixelFormats // see pixelFormats
 	encoder     string       // empty if it is left to ffmpeg
 	pixelFormat pixelFormat  // that the encoder is given
-	layout      compute.Layout
+	layout      pixel.Layout
 	splitter    *alphaSplitter // nil unless the pixel format is YUV with alpha
 	defaults    []string       // the options that go with those
 
@@ -90,10 +89,10 @@ type sink struct {
 
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
 func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (media.Sink, error) {
-	if source.YUV.Matrix == compute.ByHeight && pixel.IsHDR(source.Layout) {
-		source.YUV.Matrix = compute.BT2020
+	if source.YUV.Matrix == pixel.ByHeight && pixel.IsHDR(source.Layout) {
+		source.YUV.Matrix = pixel.BT2020
 	} else if source.Signal == media.SDR {
-		source.YUV.Matrix = compute.BT709
+		source.YUV.Matrix = pixel.BT709
 	}
 	if o.Live {
 		ctx = context.WithoutCancel(ctx)
@@ -169,10 +168,10 @@ func (s *sink) statedRate() media.Ratio {
 	return s.source.Rate
 }
 
-func (s *sink) Layout() compute.Layout { return s.layout }
+func (s *sink) Layout() pixel.Layout { return s.layout }
 
 // start runs the encoder, for frames like the first.
-func (s *sink) start(l compute.Layout, first media.Stamp) (err error) {
+func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 	if s.file, err = outfile.Create(s.path); err != nil {
 		return err
 	}
@@ -221,8 +220,8 @@ func (s *sink) start(l compute.Layout, first media.Stamp) (err error) {
 }
 
 // codedSize is the frames' size, rounded up where the encoder needs that.
-func (s *sink) codedSize(l compute.Layout) image.Point {
-	if !isMPEG(s.encoder) || s.splitter != nil || l.Format != compute.YUV420 && l.Format != compute.YUV422 {
+func (s *sink) codedSize(l pixel.Layout) image.Point {
+	if !isMPEG(s.encoder) || s.splitter != nil || l.Format != pixel.YUV420 && l.Format != pixel.YUV422 {
 		return l.Size
 	}
 	rows, each := 2, ""
@@ -237,7 +236,7 @@ func (s *sink) codedSize(l compute.Layout) image.Point {
 }
 
 // videoArgs returns the arguments that filter and map the frames, and the options that encode them, which end in the user's.
-func (s *sink) videoArgs(l compute.Layout, size image.Point) (mapping, options []string) {
+func (s *sink) videoArgs(l pixel.Layout, size image.Point) (mapping, options []string) {
 	convert, tagging, tags := s.tagging(l)
 	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
 	if convert == "" && s.codecs[s.codecs.codecOf(s.encoder)].forEditing() {
@@ -252,7 +251,7 @@ func (s *sink) videoArgs(l compute.Layout, size image.Point) (mapping, options [
 	return []string{"-filter_complex", chainFilters(graph, tagging, usersFilter) + "[video]", "-map", "[video]"}, options
 }
 
-func (s *sink) Write(ctx context.Context, f compute.Frame, stamp media.Stamp) (err error) {
+func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err error) {
 	var alpha []byte
 	if s.splitter != nil {
 		if f, alpha, err = s.splitter.split(ctx, f); err != nil {
@@ -350,7 +349,9 @@ func (s *sink) Commit(context.Context) error {
 
 func (s *sink) Discard(context.Context) {
 	s.captions.close()
-	s.splitter.close()
+	if s.splitter != nil {
+		s.splitter.converter.Close()
+	}
 	if s.process != nil {
 		s.process.stop()
 	}

@@ -13,20 +13,19 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // SourceOptions adjust a decoding.
 type SourceOptions struct {
-	Device *device.Device // redraws frames that have alpha, or another shape than the first
-	Args   []string       // the user's input options
-	Warn   func(string)
+	NewConverter func() media.Converter // for frames that have alpha, or differ from the first in size or colour
+
+	Args []string // the user's input options
+	Warn func(string)
 
 	// Matrix and FullRange, if set, hold whatever the tags say.
-	Matrix    compute.Matrix
+	Matrix    pixel.Matrix
 	FullRange *bool
 }
 
@@ -70,7 +69,8 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 	if err != nil {
 		return nil, media.Named(path, err)
 	}
-	s := &Source{options: o, path: path, probe: p, video: video, redrawer: redrawer{device: o.Device}}
+	s := &Source{options: o, path: path, probe: p, video: video}
+	s.redrawer = redrawer{toRGB: o.NewConverter(), scaler: o.NewConverter()}
 	s.setTiming()
 	if p.joinable() {
 		s.joins.scan = sync.OnceValues(func() (joins, error) { return scanJoins(ctx, path, p, video) })
@@ -121,7 +121,7 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	if pixel.IsHDR(s.info.Layout) {
 		s.info.Origin.Mastering = s.findMastering(ctx)
 	}
-	if s.info.Transfer == compute.PQ {
+	if s.info.Transfer == pixel.PQ {
 		s.info.Nits.Peak = s.info.Origin.Mastering.Peak()
 	}
 	return err
@@ -227,7 +227,7 @@ func (s *Source) storedFormat() pixelFormat {
 func (s *Source) Info() media.Info { return s.info }
 
 // Read implements [media.Source].
-func (s *Source) Read(ctx context.Context, f *compute.Frame) (stamp media.Stamp, err error) {
+func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, err error) {
 	if !s.watched {
 		s.watched = true
 		context.AfterFunc(ctx, s.decoder.kill)
@@ -262,7 +262,7 @@ func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 }
 
 // samples reads a frame straight into f, unless it must be redrawn.
-func (s *Source) samples(ctx context.Context, d description, f *compute.Frame) error {
+func (s *Source) samples(ctx context.Context, d description, f *pixel.Frame) error {
 	l, aspect, err := s.layoutOf(d)
 	if err != nil {
 		return err
@@ -279,7 +279,7 @@ func (s *Source) samples(ctx context.Context, d description, f *compute.Frame) e
 		return s.end(err)
 	}
 	f.YUV = s.info.YUV
-	if err := s.redrawer.draw(ctx, compute.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
+	if err := s.redrawer.draw(ctx, pixel.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
 		return fmt.Errorf("%s: frame %d: %w", s.path, s.read+1, err)
 	}
 	return nil
@@ -308,5 +308,6 @@ func (s *Source) Close() {
 	if s.decoder != nil {
 		s.decoder.close()
 	}
-	s.redrawer.close()
+	s.redrawer.toRGB.Close()
+	s.redrawer.scaler.Close()
 }

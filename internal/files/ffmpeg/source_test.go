@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 var mixedLog = strings.Join([]string{
@@ -37,9 +37,9 @@ func describe(t *testing.T, log string) (all []description, errors []string) {
 func TestFramesAreFoundInAMixedLog(t *testing.T) {
 	got, errors := describe(t, mixedLog)
 	want := []description{
-		{3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, compute.TopFirst, true, 0, 0, tags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"}},
+		{3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0, tags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"}},
 		{time: -123456789, pixelFormat: "nv12", size: image.Pt(2, 4), errors: 1},
-		{time: unknownTime, pixelFormat: "gray", size: image.Pt(1, 1), aspect: media.Ratio{Num: 1, Den: 1}, fields: compute.BottomFirst, errors: 1},
+		{time: unknownTime, pixelFormat: "gray", size: image.Pt(1, 1), aspect: media.Ratio{Num: 1, Den: 1}, fields: pixel.BottomFirst, errors: 1},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the frames are %+v, want %+v", got, want)

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-var fieldModes = []string{compute.Progressive: "auto", compute.TopFirst: "tff", compute.BottomFirst: "bff"}
+var fieldModes = []string{pixel.Progressive: "auto", pixel.TopFirst: "tff", pixel.BottomFirst: "bff"}
 
 // tagging returns filters and options that describe frames of l. Later ffmpegs heed only the filter tags, and
 // earlier ones need the options. convert, which may be empty, brings the frames into the encoder's pixel format.
-func (s *sink) tagging(l compute.Layout) (convert, filter string, args []string) {
+func (s *sink) tagging(l pixel.Layout) (convert, filter string, args []string) {
 	var t tags
 	if s.Original != nil {
 		t = s.Original.tags
@@ -34,7 +34,7 @@ func (s *sink) tagging(l compute.Layout) (convert, filter string, args []string)
 		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {
 			t.Matrix = matrixNames[l.YUV.Matrix]
 		}
-		if l.Format == compute.YUV420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != compute.Left {
+		if l.Format == pixel.YUV420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != pixel.Left {
 			args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
 		}
 		if to.Name != planarName(l.Format, l.YUV.Bits) || s.splitter != nil {

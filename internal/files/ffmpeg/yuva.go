@@ -4,35 +4,27 @@ import (
 	"context"
 	"encoding/binary"
 
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // An alphaSplitter makes planar YUV and a plane of alpha from RGBA. The colour is converted on the device, since
 // ffmpeg's scaler brightens 16-bit RGB by 0.4% on the way.
 type alphaSplitter struct {
-	device  *device.Device
-	layout  compute.Layout // of the YUV, with no size
-	program *compute.Program
+	converter media.Converter
+	layout    pixel.Layout // of the YUV, with no size
 
-	yuv   compute.Frame
+	yuv   pixel.Frame
 	alpha []byte
 }
 
 // split returns planes that are valid until the next call. f has straight alpha.
-func (a *alphaSplitter) split(ctx context.Context, f compute.Frame) (yuv compute.Frame, alpha []byte, err error) {
-	if a.program == nil {
-		if a.program, err = compute.Load(a.device, passes.Chain{}.Build, compute.Options{}); err != nil {
-			return yuv, nil, err
-		}
-	}
+func (a *alphaSplitter) split(ctx context.Context, f pixel.Frame) (yuv pixel.Frame, alpha []byte, err error) {
 	l := a.layout
 	l.Size, l.PixelAspect = f.Size, f.PixelAspect
 	keep(&a.yuv, l)
-	f.Alpha = compute.DataAlpha // or it would be laid over black
-	if err := a.program.Run(ctx, compute.Frames{compute.Color: a.yuv}, compute.Frames{compute.Color: f}); err != nil {
+	f.Alpha = pixel.DataAlpha // or it would be laid over black
+	if err := a.converter.Convert(ctx, a.yuv, f); err != nil {
 		return yuv, nil, err
 	}
 
@@ -41,7 +33,7 @@ func (a *alphaSplitter) split(ctx context.Context, f compute.Frame) (yuv compute
 	for y := range f.Size.Y {
 		row := f.Planes[0].Pix[y*f.Planes[0].Stride:]
 		for x := range f.Size.X {
-			if f.Format == compute.RGBA8 {
+			if f.Format == pixel.RGBA8 {
 				a.alpha = append(a.alpha, row[4*x+3])
 			} else {
 				full := uint32(binary.LittleEndian.Uint16(row[8*x+6:]))
@@ -50,10 +42,4 @@ func (a *alphaSplitter) split(ctx context.Context, f compute.Frame) (yuv compute
 		}
 	}
 	return a.yuv, a.alpha, nil
-}
-
-func (a *alphaSplitter) close() {
-	if a != nil && a.program != nil {
-		a.program.Close()
-	}
 }

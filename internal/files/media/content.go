@@ -5,29 +5,28 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // This file looks at frames' pixels for what an output would lose.
 
 // HoldsAlpha reports whether frames of a layout can be transparent.
-func HoldsAlpha(l compute.Layout) bool {
-	return pixel.Describe(l.Format).HasAlpha() && l.Alpha != compute.OverBlack
+func HoldsAlpha(l pixel.Layout) bool {
+	return pixel.Describe(l.Format).HasAlpha() && l.Alpha != pixel.OverBlack
 }
 
 // MayBeTransparent reports whether frames of a layout have an alpha that is coverage, and is not known to be 1.
-func MayBeTransparent(l compute.Layout) bool {
-	return pixel.Describe(l.Format).HasAlpha() && (l.Alpha == compute.Straight || l.Alpha == compute.Premultiplied)
+func MayBeTransparent(l pixel.Layout) bool {
+	return pixel.Describe(l.Format).HasAlpha() && (l.Alpha == pixel.Straight || l.Alpha == pixel.Premultiplied)
 }
 
 // opaqueAlphas are the bytes of an alpha of 1.
-var opaqueAlphas = map[compute.Format][]byte{
-	compute.RGBA8: {0xff}, compute.BGRA8: {0xff}, compute.RGBA16: {0xff, 0xff}, compute.RGBA16F: {0, 0x3c}, compute.RGBA32F: {0, 0, 0x80, 0x3f},
+var opaqueAlphas = map[pixel.Format][]byte{
+	pixel.RGBA8: {0xff}, pixel.BGRA8: {0xff}, pixel.RGBA16: {0xff, 0xff}, pixel.RGBA16F: {0, 0x3c}, pixel.RGBA32F: {0, 0, 0x80, 0x3f},
 }
 
 // IsTransparent reports whether any pixel of an unpadded frame is.
-func IsTransparent(f compute.Frame) bool {
+func IsTransparent(f pixel.Frame) bool {
 	if !MayBeTransparent(f.Layout) {
 		return false
 	}
@@ -50,8 +49,8 @@ func IsTransparent(f compute.Frame) bool {
 }
 
 // PlainFrame returns an opaque frame of middle grey, or of black if it holds floats.
-func PlainFrame(l compute.Layout) compute.Frame {
-	f := compute.NewFrame(l)
+func PlainFrame(l pixel.Layout) pixel.Frame {
+	f := pixel.NewFrame(l)
 	size := pixel.SampleBytes(l)
 	if !pixel.Describe(l.Format).Float {
 		middle := binary.LittleEndian.AppendUint16(nil, 1<<(pixel.Bits(l)-1))
@@ -68,7 +67,7 @@ func PlainFrame(l compute.Layout) compute.Frame {
 }
 
 // IsColored reports whether any pixel of an unpadded RGBA8 frame is more than a step from grey.
-func IsColored(f compute.Frame) bool {
+func IsColored(f pixel.Frame) bool {
 	for p := range slices.Chunk(f.Planes[0].Pix, 4) {
 		if slices.Max(p[:3])-slices.Min(p[:3]) > 1 {
 			return true

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -15,7 +14,7 @@ const Stdio = "-"
 
 // Info describes a stream of frames.
 type Info struct {
-	compute.Layout
+	pixel.Layout
 	Frames int   // 0 if unknown; it may be an estimate
 	Rate   Ratio // frames a second
 	Aspect Ratio // a pixel's width over its height
@@ -32,13 +31,13 @@ type Info struct {
 }
 
 // Shaped is the frames' layout, with their pixels' aspect.
-func (i Info) Shaped() compute.Layout {
+func (i Info) Shaped() pixel.Layout {
 	i.PixelAspect = i.Aspect.pixels()
 	return i.Layout
 }
 
 // AspectOf is the aspect to write for frames that were made from these.
-func (i Info) AspectOf(l compute.Layout) Ratio {
+func (i Info) AspectOf(l pixel.Layout) Ratio {
 	switch {
 	case l.PixelAspect == i.Aspect.pixels():
 		return i.Aspect
@@ -77,38 +76,45 @@ type Source interface {
 
 	// Read fills f, which has the source's size and format, or returns io.EOF. It may change
 	// f.YUV, but for its bits, to say what this frame's samples mean.
-	Read(ctx context.Context, f *compute.Frame) (Stamp, error)
+	Read(ctx context.Context, f *pixel.Frame) (Stamp, error)
 	Close()
 }
 
 // A Sink writes frames in order. Nothing is created before the first.
 type Sink interface {
 	// Layout is the format in which it wants its frames. The size is theirs.
-	Layout() compute.Layout
-	Write(ctx context.Context, f compute.Frame, s Stamp) error
+	Layout() pixel.Layout
+	Write(ctx context.Context, f pixel.Frame, s Stamp) error
 
 	// Commit completes the output. Discard abandons it, unless Commit has been called.
 	Commit(ctx context.Context) error
 	Discard(ctx context.Context)
 }
 
+// A Converter changes the format, the colour and the size of frames. This package and its neighbours use no GPU, so
+// the commands supply one. It keeps a pipeline for the last pair of layouts, so each use should have its own.
+type Converter interface {
+	Convert(ctx context.Context, dst, src pixel.Frame) error
+	Close()
+}
+
 // YUVLayout is the layout in which frames like l become video: their own if they
 // are planar YUV, and else 4:2:0 of 8 bits, or of 10 if they have more. A matrix that
 // players lack is not kept.
-func YUVLayout(l compute.Layout) compute.Layout {
-	if l.YUV.Matrix >= compute.YCgCo {
-		l.YUV.Matrix = compute.ByHeight
+func YUVLayout(l pixel.Layout) pixel.Layout {
+	if l.YUV.Matrix >= pixel.YCgCo {
+		l.YUV.Matrix = pixel.ByHeight
 	}
-	yuv := compute.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
+	yuv := pixel.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
 	switch l.Format {
-	case compute.NV12:
-		l.Format = compute.YUV420
-	case compute.Gray, compute.YUV420, compute.YUV422, compute.YUV444:
-	case compute.RGBA16:
+	case pixel.NV12:
+		l.Format = pixel.YUV420
+	case pixel.Gray, pixel.YUV420, pixel.YUV422, pixel.YUV444:
+	case pixel.RGBA16:
 		yuv.Bits = 10
 		fallthrough
 	default:
-		l = pixel.WithColor(compute.Layout{Format: compute.YUV420, YUV: yuv}, l)
+		l = pixel.WithColor(pixel.Layout{Format: pixel.YUV420, YUV: yuv}, l)
 	}
 	return l
 }

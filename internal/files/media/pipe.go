@@ -12,9 +12,25 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
+
+// InputName is what messages call an input's path.
+func InputName(path string) string {
+	if path == Stdio {
+		return "standard input"
+	}
+	return path
+}
+
+// OutputName is what messages call an output's path.
+func OutputName(path string) string {
+	if path == Stdio {
+		return "standard output"
+	}
+	return path
+}
 
 // Named puts a file's name before an error, once.
 func Named(name string, err error) error {
@@ -124,13 +140,13 @@ func (in *Input) Record(ctx context.Context) bool {
 
 // OpenInput opens a path, or stdin for [Stdio].
 func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error) {
-	in, r := &Input{Name: "standard input"}, stdin
+	in, r := &Input{Name: InputName(path)}, stdin
 	if path != Stdio {
 		file, err := openFile(ctx, path, os.O_RDONLY)
 		if err != nil {
 			return nil, Named(path, err)
 		}
-		in.Name, in.file, r = path, file, file
+		in.file, r = file, file
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			in.Reader, in.Length = bufio.NewReaderSize(file, maxHeader), info.Size()
 			return in, nil
@@ -189,13 +205,6 @@ type output struct {
 	copied chan error
 }
 
-func (o *output) name() string {
-	if o.path == Stdio {
-		return "standard output"
-	}
-	return o.path
-}
-
 func (o *output) open(ctx context.Context) (err error) {
 	w := o.stdout
 	if o.path != Stdio {
@@ -229,17 +238,22 @@ func (o *output) open(ctx context.Context) (err error) {
 
 const lastWords = 300 * time.Millisecond
 
-// frame writes a frame after the header bytes already buffered. If it can't, a file
-// is cut back to its whole frames.
-func (o *output) frame(header int, f compute.Frame) error {
+// writeFrame opens the output if this is its first frame. If the write fails, a file is truncated to its whole frames.
+func (o *output) writeFrame(ctx context.Context, header string, f pixel.Frame) error {
+	if o.Writer == nil {
+		if err := o.open(ctx); err != nil {
+			return err
+		}
+	}
+	_, _ = o.WriteString(header) // the writer keeps an error for the next call
 	n, err := f.WriteTo(o.Writer)
 	if err = cmp.Or(err, o.Flush()); err != nil {
 		if o.regular != nil {
 			_ = o.regular.Truncate(o.whole) // err is the cause
 		}
-		return Named(o.name(), err)
+		return Named(OutputName(o.path), err)
 	}
-	o.whole += int64(header) + n
+	o.whole += int64(len(header)) + n
 	return nil
 }
 
@@ -267,7 +281,7 @@ func (o *output) close(ctx context.Context) (err error) {
 	}
 	o.pipe, o.file = nil, nil
 	if err != nil {
-		return Named(o.name(), err)
+		return Named(OutputName(o.path), err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -9,13 +10,22 @@ import (
 // A Ratio is a fraction. The zero value means unknown.
 type Ratio struct{ Num, Den int64 }
 
+// DefaultRate is the frame rate of an input that states none.
+var DefaultRate = Ratio{25, 1}
+
+// String writes the ratio as FFmpeg reads it.
+func (r Ratio) String() string { return fmt.Sprintf("%d/%d", r.Num, r.Den) }
+
+// Inverse turns a rate into a period, and a period into a rate.
+func (r Ratio) Inverse() Ratio { return Ratio{r.Den, r.Num} }
+
 // Known reports whether both parts are positive.
 func (r Ratio) Known() bool { return r.Num > 0 && r.Den > 0 }
 
 // Value is the quotient of a known ratio.
 func (r Ratio) Value() float64 { return float64(r.Num) / float64(r.Den) }
 
-// pixels is the ratio as a [compute.Layout] has it.
+// pixels is the ratio as a [pixel.Layout] has it.
 func (r Ratio) pixels() float32 {
 	if !r.Known() || r.Num == r.Den {
 		return 0

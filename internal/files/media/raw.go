@@ -6,27 +6,37 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // RawFormats are the formats of headerless frames, by FFmpeg's names.
-var RawFormats = func() map[string]compute.Layout {
-	all := map[string]compute.Layout{
-		"rgba": {Format: compute.RGBA8}, "bgra": {Format: compute.BGRA8}, "rgb24": {Format: compute.RGB8},
-		"rgba64le": {Format: compute.RGBA16}, "rgbaf16le": {Format: compute.RGBA16F}, "rgbaf32le": {Format: compute.RGBA32F},
-		"nv12": {Format: compute.NV12},
+var RawFormats = func() map[string]pixel.Layout {
+	all := map[string]pixel.Layout{
+		"rgba": {Format: pixel.RGBA8}, "bgra": {Format: pixel.BGRA8}, "rgb24": {Format: pixel.RGB8},
+		"rgba64le": {Format: pixel.RGBA16}, "rgbaf16le": {Format: pixel.RGBA16F}, "rgbaf32le": {Format: pixel.RGBA32F},
+		"nv12": {Format: pixel.NV12},
 	}
-	planar := map[string]compute.Format{"gray": compute.Gray, "yuv420p": compute.YUV420, "yuv422p": compute.YUV422, "yuv444p": compute.YUV444}
-	for name, format := range planar {
+	for _, format := range []pixel.Format{pixel.Gray, pixel.YUV420, pixel.YUV422, pixel.YUV444} {
 		// FFmpeg's grey is full range.
-		yuv := compute.YUV{FullRange: format == compute.Gray}
-		all[name] = compute.Layout{Format: format, YUV: yuv}
-		for _, yuv.Bits = range []int{9, 10, 12, 14, 16} {
-			all[fmt.Sprintf("%s%dle", name, yuv.Bits)] = compute.Layout{Format: format, YUV: yuv}
+		yuv := pixel.YUV{FullRange: format == pixel.Gray}
+		for _, yuv.Bits = range []int{0, 9, 10, 12, 14, 16} {
+			all[PlanarName(format, yuv.Bits)] = pixel.Layout{Format: format, YUV: yuv}
 		}
 	}
 	return all
 }()
+
+// PlanarName is FFmpeg's name for grey or planar YUV of a bit depth, such as yuv420p10le.
+func PlanarName(format pixel.Format, bits int) string {
+	name := format.String()
+	if format != pixel.Gray {
+		name += "p"
+	}
+	if bits > 8 {
+		name += fmt.Sprintf("%dle", bits)
+	}
+	return name
+}
 
 type rawSource struct {
 	*Input
@@ -35,13 +45,13 @@ type rawSource struct {
 }
 
 // NewRawSource reads headerless frames from in.
-func NewRawSource(in *Input, l compute.Layout) Source {
+func NewRawSource(in *Input, l pixel.Layout) Source {
 	return &rawSource{Input: in, info: Info{Layout: l, Frames: int(in.Length / int64(l.Bytes()))}}
 }
 
 func (s *rawSource) Info() Info { return s.info }
 
-func (s *rawSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
+func (s *rawSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	s.watch(ctx)
 	if _, err := s.Peek(1); errors.Is(err, io.EOF) {
 		return Stamp{}, io.EOF
@@ -50,7 +60,7 @@ func (s *rawSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 }
 
 // samples reads a frame that has begun.
-func (s *rawSource) samples(f *compute.Frame, hint string) (Stamp, error) {
+func (s *rawSource) samples(f *pixel.Frame, hint string) (Stamp, error) {
 	s.read++
 	n, err := f.ReadFull(s.Reader)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -63,21 +73,16 @@ func (s *rawSource) samples(f *compute.Frame, hint string) (Stamp, error) {
 
 type rawSink struct {
 	output
-	layout compute.Layout
+	layout pixel.Layout
 }
 
 // NewRawSink writes headerless frames to a path, or to stdout for [Stdio].
-func NewRawSink(path string, stdout io.Writer, l compute.Layout) Sink {
+func NewRawSink(path string, stdout io.Writer, l pixel.Layout) Sink {
 	return &rawSink{output{path: path, stdout: stdout}, l}
 }
 
-func (s *rawSink) Layout() compute.Layout { return s.layout }
+func (s *rawSink) Layout() pixel.Layout { return s.layout }
 
-func (s *rawSink) Write(ctx context.Context, f compute.Frame, _ Stamp) error {
-	if s.Writer == nil {
-		if err := s.open(ctx); err != nil {
-			return err
-		}
-	}
-	return s.frame(0, f)
+func (s *rawSink) Write(ctx context.Context, f pixel.Frame, _ Stamp) error {
+	return s.writeFrame(ctx, "", f)
 }

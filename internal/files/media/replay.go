@@ -3,7 +3,7 @@ package media
 import (
 	"context"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Replay is a source whose first frame can be looked at before it is read.
@@ -11,26 +11,26 @@ type Replay struct {
 	Source
 
 	pending bool // whether the fields below are still to be read
-	first   compute.Frame
+	first   pixel.Frame
 	stamp   Stamp
 	err     error
 }
 
 // Peek returns the first frame. If there is none, Read says why. It may be called once, before Read.
-func (r *Replay) Peek(ctx context.Context) (compute.Frame, bool) {
-	r.pending, r.first = true, compute.NewFrame(r.Info().Layout)
+func (r *Replay) Peek(ctx context.Context) (pixel.Frame, bool) {
+	r.pending, r.first = true, pixel.NewFrame(r.Info().Layout)
 	// The end of the job still closes the source, but a stream's own context must be the one that it watches.
 	r.stamp, r.err = r.Source.Read(context.WithoutCancel(ctx), &r.first)
 	return r.first, r.err == nil
 }
 
 // Read implements [Source].
-func (r *Replay) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
+func (r *Replay) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	if !r.pending {
 		return r.Source.Read(ctx, f)
 	}
 	first := r.first
-	r.pending, r.first = false, compute.Frame{}
+	r.pending, r.first = false, pixel.Frame{}
 	if r.err != nil {
 		return r.stamp, r.err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // LooksFinished reports whether an output is there for a resumed run to leave. An empty file is what a crash
@@ -34,7 +34,7 @@ func Y4MLacksFrames(ctx context.Context, path string, frames int) bool {
 }
 
 // RawLacksFrames reports whether a file is shorter than so many frames of a layout.
-func RawLacksFrames(path string, l compute.Layout, frames int) bool {
+func RawLacksFrames(path string, l pixel.Layout, frames int) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Size() < int64(frames)*int64(l.Bytes())
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A Seeker is a source that can pass over its first frames without reading them.
@@ -76,10 +76,10 @@ func Skip(ctx context.Context, source Source, frames int) error {
 			return err
 		}
 	}
-	var room compute.Frame
+	var room pixel.Frame
 	for i := range frames {
 		if i == 0 {
-			room = compute.NewFrame(source.Info().Layout)
+			room = pixel.NewFrame(source.Info().Layout)
 		}
 		if _, err := source.Read(ctx, &room); errors.Is(err, io.EOF) {
 			break

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -60,8 +59,8 @@ func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data
 	}
 	q.first, q.info = &first, first.Info()
 	q.info.Frames = len(numbers)
-	if q.info.Alpha == compute.Opaque {
-		q.info.Alpha = compute.Straight // later frames may not be
+	if q.info.Alpha == pixel.Opaque {
+		q.info.Alpha = pixel.Straight // later frames may not be
 	}
 	return q, nil
 }
@@ -96,7 +95,7 @@ func (q *Sequence) First() Still { return q.first.Still }
 func (q *Sequence) Info() Info { return q.info }
 
 // Read implements [Source].
-func (q *Sequence) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
+func (q *Sequence) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	next, stamp, err := q.Next(ctx)
 	if err != nil {
 		return stamp, err
@@ -117,7 +116,7 @@ func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool
 	}
 	defer q.Close()
 	for range numbers {
-		if d := q.next(ctx); d.err != nil || d.Alpha != compute.Opaque {
+		if d := q.next(ctx); d.err != nil || d.Alpha != pixel.Opaque {
 			return d.err == nil, d.err
 		}
 	}
@@ -145,11 +144,11 @@ func (s Stills) NewSequenceSink(p Pattern, source Info, skipExisting bool) Sink 
 	return sink
 }
 
-func (s *sequenceSink) Layout() compute.Layout {
+func (s *sequenceSink) Layout() pixel.Layout {
 	return s.stills.Layout(s.pattern.Path(0), s.source.Layout, s.source.Origin)
 }
 
-func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) error {
+func (s *sequenceSink) Write(ctx context.Context, f pixel.Frame, stamp Stamp) error {
 	if s.failed.Load() {
 		return s.encoders.Wait()
 	}
@@ -159,7 +158,7 @@ func (s *sequenceSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) 
 	}
 	own := f
 	if !stamp.Owned {
-		own = compute.NewFrame(f.Layout)
+		own = pixel.NewFrame(f.Layout)
 		if err := own.CopyFrom(f); err != nil {
 			return err
 		}
@@ -198,15 +197,15 @@ func (s Stills) NewStillSink(path string, source Info) Sink {
 	return &stillSink{stills: s, path: path, source: source}
 }
 
-func (s *stillSink) Layout() compute.Layout {
+func (s *stillSink) Layout() pixel.Layout {
 	return s.stills.Layout(s.path, s.source.Layout, s.source.Origin)
 }
 
-func (s *stillSink) Write(_ context.Context, f compute.Frame, stamp Stamp) error {
+func (s *stillSink) Write(_ context.Context, f pixel.Frame, stamp Stamp) error {
 	if s.still != nil {
 		return fmt.Errorf("%s holds one picture, but the input has more: name a video, or a sequence such as frame_%%04d.png", s.path)
 	}
-	s.still = &Still{Frame: compute.NewFrame(f.Layout), Origin: s.source.origin(stamp)}
+	s.still = &Still{Frame: pixel.NewFrame(f.Layout), Origin: s.source.origin(stamp)}
 	return s.still.CopyFrom(f)
 }
 

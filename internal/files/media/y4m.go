@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -24,24 +23,24 @@ const (
 )
 
 // y4mColors are the values of the C field.
-var y4mColors = func() map[string]compute.Layout {
-	all := map[string]compute.Layout{
-		"420jpeg":  {Format: compute.YUV420, YUV: compute.YUV{Siting: compute.Center}},
-		"420mpeg2": {Format: compute.YUV420},
-		"420paldv": {Format: compute.YUV420, YUV: compute.YUV{Siting: compute.TopLeft}},
-		"422":      {Format: compute.YUV422},
-		"444":      {Format: compute.YUV444},
-		"mono":     {Format: compute.Gray},
+var y4mColors = func() map[string]pixel.Layout {
+	all := map[string]pixel.Layout{
+		"420jpeg":  {Format: pixel.YUV420, YUV: pixel.YUV{Siting: pixel.Center}},
+		"420mpeg2": {Format: pixel.YUV420},
+		"420paldv": {Format: pixel.YUV420, YUV: pixel.YUV{Siting: pixel.TopLeft}},
+		"422":      {Format: pixel.YUV422},
+		"444":      {Format: pixel.YUV444},
+		"mono":     {Format: pixel.Gray},
 	}
-	for name, format := range map[string]compute.Format{"420p": compute.YUV420, "422p": compute.YUV422, "444p": compute.YUV444, "mono": compute.Gray} {
+	for name, format := range map[string]pixel.Format{"420p": pixel.YUV420, "422p": pixel.YUV422, "444p": pixel.YUV444, "mono": pixel.Gray} {
 		for bits := 9; bits <= 16; bits++ {
-			all[name+strconv.Itoa(bits)] = compute.Layout{Format: format, YUV: compute.YUV{Bits: bits}}
+			all[name+strconv.Itoa(bits)] = pixel.Layout{Format: format, YUV: pixel.YUV{Bits: bits}}
 		}
 	}
 	return all
 }()
 
-var y4mFields = []string{compute.Progressive: "Ip", compute.TopFirst: "It", compute.BottomFirst: "Ib"}
+var y4mFields = []string{pixel.Progressive: "Ip", pixel.TopFirst: "It", pixel.BottomFirst: "Ib"}
 
 // IsY4M reports whether a Y4M stream starts here. It consumes nothing.
 func (in *Input) IsY4M() bool {
@@ -75,7 +74,7 @@ func NewY4MSource(in *Input) (Source, error) {
 
 func parseY4M(fields []string) (Info, error) {
 	info := Info{Y4M: fields}
-	color, full, order, width, height := "420jpeg", false, compute.Progressive, 0, 0
+	color, full, order, width, height := "420jpeg", false, pixel.Progressive, 0, 0
 	for _, field := range fields {
 		switch value := field[1:]; field[0] {
 		case 'W':
@@ -87,7 +86,7 @@ func parseY4M(fields []string) (Info, error) {
 		case 'A':
 			info.Aspect = ParseRatio(value)
 		case 'I':
-			order = compute.Fields(max(slices.Index(y4mFields, field), 0))
+			order = pixel.Fields(max(slices.Index(y4mFields, field), 0))
 		case 'C':
 			if color = value; color == "420" {
 				color = "420jpeg"
@@ -100,15 +99,15 @@ func parseY4M(fields []string) (Info, error) {
 	if !ok {
 		return info, fmt.Errorf("the Y4M colour format %.20q is not read: use 4:2:0, 4:2:2, 4:4:4 or mono", color)
 	}
-	if min(width, height) < 1 || max(width, height) > compute.MaxSide {
-		return info, fmt.Errorf("the Y4M header must give a W and an H from 1 to %d", compute.MaxSide)
+	if min(width, height) < 1 || max(width, height) > pixel.MaxSide {
+		return info, fmt.Errorf("the Y4M header must give a W and an H from 1 to %d", pixel.MaxSide)
 	}
 	l.Size.X, l.Size.Y, l.YUV.FullRange, l.YUV.Fields = width, height, full, order
 	info.Layout = l
 	return info, nil
 }
 
-func (s *y4mSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
+func (s *y4mSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	s.watch(ctx)
 	line, err := s.ReadSlice('\n')
 	fields, marked := bytes.CutPrefix(line, []byte(y4mFrame))
@@ -131,7 +130,7 @@ func (s *y4mSource) Read(ctx context.Context, f *compute.Frame) (Stamp, error) {
 type y4mSink struct {
 	output
 	info   Info
-	layout compute.Layout
+	layout pixel.Layout
 }
 
 // NewY4MSink writes frames like those of a source to a path, or to stdout for [Stdio]. If bits
@@ -142,7 +141,7 @@ func NewY4MSink(path string, stdout io.Writer, source Info, bits int) (Sink, err
 		l.YUV.Bits = 0
 	}
 	if y4mColor(l) == "" {
-		l.YUV.Siting = compute.Left
+		l.YUV.Siting = pixel.Left
 	}
 	if y4mColor(l) == "" {
 		return nil, fmt.Errorf("%w: Y4M cannot have %d; it has 8 to 16", ErrBits, bits)
@@ -150,7 +149,7 @@ func NewY4MSink(path string, stdout io.Writer, source Info, bits int) (Sink, err
 	return &y4mSink{output{path: path, stdout: stdout}, source, l}, nil
 }
 
-func y4mColor(l compute.Layout) string {
+func y4mColor(l pixel.Layout) string {
 	for name, c := range y4mColors {
 		if c.Format == l.Format && c.YUV.Bits == l.YUV.Bits && c.YUV.Siting == l.YUV.Siting {
 			return name
@@ -159,10 +158,10 @@ func y4mColor(l compute.Layout) string {
 	return ""
 }
 
-func (s *y4mSink) Layout() compute.Layout { return s.layout }
+func (s *y4mSink) Layout() pixel.Layout { return s.layout }
 
 // header keeps a Y4M source's fields, but for those that have changed.
-func (s *y4mSink) header(l compute.Layout) string {
+func (s *y4mSink) header(l pixel.Layout) string {
 	rangeField := y4mRange + "LIMITED"
 	if l.YUV.FullRange {
 		rangeField = y4mRange + "FULL"
@@ -193,18 +192,13 @@ func (s *y4mSink) header(l compute.Layout) string {
 	return y4mMagic + " " + strings.Join(fields, " ") + "\n"
 }
 
-func (s *y4mSink) Write(ctx context.Context, f compute.Frame, stamp Stamp) error {
-	parts := [...]string{"", y4mFrame, stamp.Y4M, "\n"}
+func (s *y4mSink) Write(ctx context.Context, f pixel.Frame, stamp Stamp) error {
+	header := y4mFrame + "\n"
+	if stamp.Y4M != "" {
+		header = y4mFrame + stamp.Y4M + "\n"
+	}
 	if s.Writer == nil {
-		if err := s.open(ctx); err != nil {
-			return err
-		}
-		parts[0] = s.header(f.Layout)
+		header = s.header(f.Layout) + header
 	}
-	length := 0
-	for _, part := range parts {
-		n, _ := s.WriteString(part) // the writer keeps an error for the frame to find
-		length += n
-	}
-	return s.frame(length, f)
+	return s.writeFrame(ctx, header, f)
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"testing"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // copyY4M returns the frames that could be read, as a stream, and why no more could.
@@ -32,7 +32,7 @@ func copyY4M(t *testing.T, stream []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	frame := compute.NewFrame(info.Layout)
+	frame := pixel.NewFrame(info.Layout)
 	if frame.Planes[0].Pix == nil {
 		t.Fatalf("the header gave a layout that no frame can have: %+v", info.Layout)
 	}

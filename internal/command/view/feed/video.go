@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/convert"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -43,7 +44,7 @@ func newVideo(dev *device.Device, o Options) (*video, error) {
 
 func openSource(ctx context.Context, dev *device.Device, o Options) (media.Source, error) {
 	if !isY4M(o.Path) {
-		source, err := ffmpeg.Open(ctx, o.Path, ffmpeg.SourceOptions{Device: dev, Args: o.DecoderArgs, Warn: o.Warn})
+		source, err := ffmpeg.Open(ctx, o.Path, ffmpeg.SourceOptions{NewConverter: convert.On(dev), Args: o.DecoderArgs, Warn: o.Warn})
 		if err != nil {
 			return nil, err
 		}
