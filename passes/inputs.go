@@ -1,11 +1,79 @@
 package passes
 
-// The names of the further inputs that effects read.
+import (
+	"slices"
+
+	"github.com/vkfx/vkfx/compute"
+)
+
+// The names of the auxiliary inputs that the built-in effects read.
 const (
 	DepthInput  = "depth"
 	MaskInput   = "mask"
 	MotionInput = "motion" // see [compute.Graph.Motion]
 )
 
-// IsData reports whether the further input of that name is no colour.
-func IsData(name string) bool { return name == DepthInput || name == MaskInput || name == MotionInput }
+// auxInputs is all that shaders' bindings and the commands know of these inputs. To add one, add a row.
+var auxInputs = []AuxInput{
+	{
+		Name: DepthInput, Content: DepthContent, Help: "linear distance from the camera", InEXR: true,
+		Scale: func(l *compute.Layout, factor float32) { l.DepthScale = factor },
+	},
+	{Name: MaskInput, Content: MaskContent, Help: "an effect's strength, from 0 to 1"},
+	{Name: MotionInput, Content: MotionContent, Help: "velocity in pixels, towards the previous frame", InEXR: true},
+}
+
+// An AuxInput describes an auxiliary input: an image that effects read besides the picture.
+type AuxInput struct {
+	Name    string
+	Content Content
+	Help    string // what its values mean
+	InEXR   bool   // whether the EXR reader finds it beside a render's colour
+
+	// Scale, if set, makes frames of a layout read as multiplied by a factor. The commands then have --NAME-scale.
+	Scale func(l *compute.Layout, factor float32)
+}
+
+// Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
+type Content uint8
+
+// The kinds of content. All but the first are data, which is not colour-managed.
+const (
+	ColorContent  Content = iota // see [compute.Graph.Input]
+	DepthContent                 // see [compute.Graph.Depth]
+	MaskContent                  // see [compute.Graph.Data]
+	MotionContent                // see [compute.Graph.Motion]
+	SignedContent                // see [compute.Graph.Signed]
+)
+
+// AuxInputs lists the built-in auxiliary inputs.
+func AuxInputs() []AuxInput { return slices.Clone(auxInputs) }
+
+// AuxInputNamed describes an input. An effect may also read one under a name of its own, which counts as colour.
+func AuxInputNamed(name string) AuxInput {
+	for _, in := range auxInputs {
+		if in.Name == name {
+			return in
+		}
+	}
+	return AuxInput{Name: name}
+}
+
+// IsData reports whether the input holds something other than colour.
+func (in AuxInput) IsData() bool { return in.Content != ColorContent }
+
+// Read returns the input. Data follows the crops, flips and rotations that the picture has been through.
+func (in AuxInput) Read(g *compute.Graph, picture compute.Image) compute.Image {
+	switch in.Content {
+	case DepthContent:
+		return g.Follow(g.Depth(in.Name), picture)
+	case MaskContent:
+		return g.Follow(g.Data(in.Name), picture)
+	case MotionContent:
+		return g.Motion(in.Name, picture)
+	case SignedContent:
+		return g.Follow(g.Signed(in.Name), picture)
+	default:
+		return g.Matched(g.Input(in.Name), picture)
+	}
+}

@@ -151,21 +151,18 @@ func (r shaderRun) read(b *shaderBinding, h *bindingHistory) (img compute.Image)
 }
 
 func (r shaderRun) input(b *shaderBinding) compute.Image {
-	switch {
+	switch in := AuxInputNamed(b.name); {
 	case b.name == "":
 		return r.picture
-	case b.name == MotionInput:
-		return r.g.Motion(b.name, r.picture)
-	case b.data && (b.name == DepthInput || b.name == MaskInput):
-		return r.g.Follow(r.g.Signed(b.name), r.picture)
-	case b.data:
+	case b.data && !in.IsData():
 		return r.g.Signed(b.name)
-	case b.name == DepthInput:
-		return r.g.Follow(r.g.Depth(b.name), r.picture)
-	case b.name == MaskInput:
-		return r.g.Follow(r.g.Data(b.name), r.picture)
+	case b.data && in.Content != MotionContent:
+		return r.g.Follow(r.g.Signed(b.name), r.picture)
+	case in.IsData():
+		return in.Read(r.g, r.picture)
+	default:
+		return r.form(r.g, in.Read(r.g, r.picture))
 	}
-	return r.form(r.g, r.g.Matched(r.g.Input(b.name), r.picture))
 }
 
 func (r shaderRun) buffer(b *shaderBinding, h *bindingHistory) compute.Buffer {

@@ -11,19 +11,20 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/command/apply"
 	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
 type benchFlags struct {
-	chains               chainFlags
-	devices              deviceFlags
-	inputs               inputFlags
+	chains               cli.Chain
+	devices              cli.Device
+	inputs               cli.Inputs
 	replace              confirmFlag
-	layout               func(def compute.Alpha) compute.Layout
-	size                 size
+	layout               compute.Layout
+	size                 image.Point
 	sizes                []string
 	frames               int
 	against              string
@@ -45,13 +46,15 @@ func newBench() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
-	f.layout = addLayoutFlags(cmd)
-	f.chains.add(cmd)
-	f.devices.add(cmd)
-	f.inputs.add(cmd)
+	f.chains.Add(cmd)
+	addNoOptimize(cmd, &f.chains.Options)
+	f.devices.Add(cmd)
+	f.inputs.Add(cmd)
+	addLayer(cmd, &f.inputs.Layer)
 	f.replace.add(cmd)
+	addFormat(cmd, &f.layout)
+	cli.Size(cmd, &f.size, compute.MaxSide, "the frames' size")
 	flags := cmd.Flags()
-	flags.Var(&f.size, "size", "of the frames")
 	flags.StringSliceVar(&f.sizes, "sizes", nil, "sweep these sizes, as in `WxH,WxH`")
 	flags.IntVar(&f.frames, "frames", 30, "how many frames to time")
 	flags.StringVar(&f.against, "against", "", "compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize")
@@ -72,25 +75,27 @@ func (f *benchFlags) config(given func(flag string) bool) (c bench.Config, err e
 	slices.Sort(written)
 	switch {
 	case f.frames < bench.MinFrames:
-		return c, apply.Usagef("--frames must be at least %d", bench.MinFrames)
+		return c, usage.Errorf("--frames must be at least %d", bench.MinFrames)
 	case given("fail-if-slower") && (f.against == "" || !(f.failIfSlower > 0)):
-		return c, apply.Usagef("--fail-if-slower takes a ratio above 0, and needs --against")
-	case f.against != "" && f.label() == "":
-		return c, apply.Usagef("--against needs a chain to compare: add -e CHAIN or -p PRESET")
+		return c, usage.Errorf("--fail-if-slower takes a ratio above 0, and needs --against")
+	case f.against != "" && f.chains.Label() == "":
+		return c, usage.Errorf("--against needs a chain to compare: add -e CHAIN or -p PRESET")
 	case len(written) != len(slices.Compact(written)):
-		return c, apply.Usagef("--svg, --trace and --report each need a file of their own")
+		return c, usage.Errorf("--svg, --trace and --report each need a file of their own")
 	}
-	c.Frames, c.Layout = f.frames, f.layout(compute.Straight)
-	if len(f.sizes) == 0 {
-		f.sizes = []string{f.size.String()}
-	}
+	c.Frames, c.Layout = f.frames, f.layout
+	c.Layout.Alpha = *cmp.Or(f.inputs.Alpha, new(compute.Straight))
 	for _, text := range f.sizes {
-		if err := f.size.Set(text); err != nil {
-			return c, apply.Usagef("--sizes %q: %v", text, err)
+		size, err := cli.ParseSize(text, compute.MaxSide)
+		if err != nil {
+			return c, usage.Errorf("--sizes %q: %v", text, err)
 		}
-		if !slices.Contains(c.Sizes, image.Point(f.size)) {
-			c.Sizes = append(c.Sizes, image.Point(f.size))
+		if !slices.Contains(c.Sizes, size) {
+			c.Sizes = append(c.Sizes, size)
 		}
+	}
+	if c.Sizes == nil {
+		c.Sizes = []image.Point{f.size}
 	}
 	return c, nil
 }
@@ -101,22 +106,16 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	chains, err := f.subjects(&config, cmd.ErrOrStderr())
+	chains, err := f.subjects(&config)
 	if err != nil {
 		return err
 	}
-	config.Warn = func(message string) { warn(cmd.ErrOrStderr(), message) }
-	job := apply.Job{Build: chains.Build, ChainFiles: chainFiles(chains), Stdin: cmd.InOrStdin(), Report: func(message string) { report(cmd.ErrOrStderr(), message) }}
-	if len(args) > 0 {
-		job.In = args[0]
-	}
-	if given("alpha") {
-		job.Alpha = &config.Layout.Alpha
-	}
-	if err := f.inputs.settle(&job); err != nil {
+	config.Warn = func(message string) { cli.Warn(cmd, message) }
+	if err := f.inputs.Parse(cmd, args); err != nil {
 		return err
 	}
-	files := job.Sources()
+	files := f.inputs.Files()
+	files.Read = append(cli.ChainFiles(chains), files.Read...)
 	files.Written, files.Stdout = []string{f.svg, f.trace, f.report}, cmd.OutOrStdout()
 	if err := files.Check(); err != nil {
 		return err
@@ -125,8 +124,8 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	f.devices.Statistics = true
-	return f.devices.with(func(dev *device.Device) error {
-		if config.Given, err = job.FirstFrames(cmd.Context(), dev); err != nil {
+	return f.devices.With(func(dev *device.Device) error {
+		if config.Given, err = f.inputs.FirstFrames(cmd.Context(), dev, chains.Build); err != nil {
 			return err
 		}
 		if picture, ok := config.Given[compute.Color]; ok && !given("raw") {
@@ -135,7 +134,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 		if picture, ok := config.Given[compute.Color]; ok && !given("size") && !given("sizes") {
 			config.Sizes = []image.Point{picture.Size}
 		}
-		config.Tune(tuned(cmd, dev, compute.Options{}).Settings)
+		config.Tune(f.devices.Tuned(dev, compute.Options{}).Settings)
 		return f.measure(cmd, dev, config)
 	})
 }

@@ -1,24 +1,20 @@
 package main
 
 import (
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
 
-func (f *benchFlags) label() string {
-	return f.chains.Label()
-}
-
 // subjects says what is to be timed, and returns all its chains as one.
-func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Chain, err error) {
-	label, options := f.label(), f.chains.options
+func (f *benchFlags) subjects(c *bench.Config) (all passes.Chain, err error) {
+	label, options := f.chains.Label(), f.chains.Options
 	if label == "" {
 		for _, text := range bench.Suite {
 			chain, err := passes.Parse(text)
@@ -29,7 +25,7 @@ func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Cha
 		}
 		return all, nil
 	}
-	chain, err := f.chains.chain(stderr)
+	chain, err := f.chains.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +33,7 @@ func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Cha
 	if f.against == "" {
 		return all, nil
 	}
-	if tuning, ok := tunings[f.against]; ok {
+	if tuning, ok := cli.Tunings[f.against]; ok {
 		options.Tuning = tuning
 	} else if f.against == "no-optimize" {
 		options.NoOptimize = true
@@ -46,7 +42,8 @@ func (f *benchFlags) subjects(c *bench.Config, stderr io.Writer) (all passes.Cha
 		chain, err = chainOrPreset(label)
 		all = slices.Concat(all, chain)
 	}
-	if c.Against = new(subject(label, chain, options)); c.Against.Label == c.Subjects[0].Label {
+	c.Against = new(subject(label, chain, options))
+	if c.Against.Label == c.Subjects[0].Label {
 		c.Against.Label += " #2"
 	}
 	return all, err
@@ -58,11 +55,7 @@ func chainOrPreset(text string) (passes.Chain, error) {
 	if err == nil || !named && !media.Exists(text) {
 		return chain, err
 	}
-	preset, err := passes.ReadPreset(text)
-	if err != nil {
-		return nil, err
-	}
-	return passes.Chain{preset}, nil
+	return cli.ReadPreset(text)
 }
 
 func subject(label string, chain passes.Chain, o compute.Options) bench.Subject {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/printable"
 )
 
 // A console shares standard error between messages and, on a terminal, a progress bar.
@@ -35,7 +36,7 @@ func (c *console) report(message string) {
 	if c.bar != nil {
 		_ = c.bar.Clear() // a terminal that fails has nowhere to be reported
 	}
-	report(c.w, message)
+	fmt.Fprintln(c.w, "vkfx:", printable.Line(message))
 }
 
 func (c *console) Start(total int) {

@@ -8,8 +8,9 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/printable"
@@ -19,11 +20,11 @@ const largestTile = 1920
 
 func newDemo() *cobra.Command {
 	var (
-		devices deviceFlags
+		devices cli.Device
 		replace confirmFlag
 		options compute.Options
 		path    string
-		tile    = size{480, 270}
+		tile    = image.Pt(480, 270)
 	)
 	cmd := &cobra.Command{
 		Use:     "demo",
@@ -32,20 +33,17 @@ func newDemo() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if format, _ := imagefile.FormatOf(path); !format.Holds(8) {
-				return apply.Usagef("%s: the sheet's name must end in .png, .jpg, .tif or .bmp", path)
-			}
-			if max(tile.X, tile.Y) > largestTile {
-				return apply.Usagef("--size is that of one picture on the sheet, up to %d pixels a side", largestTile)
+				return usage.Errorf("%s: the sheet's name must end in .png, .jpg, .tif or .bmp", path)
 			}
 			if err := replace.confirm(cmd.Context(), []string{path}); err != nil {
 				return err
 			}
-			return devices.with(func(dev *device.Device) error {
-				sheet, err := demo.Sheet(cmd.Context(), dev, image.Point(tile), tuned(cmd, dev, options))
+			return devices.With(func(dev *device.Device) error {
+				sheet, err := demo.Sheet(cmd.Context(), dev, tile, devices.Tuned(dev, options))
 				if err != nil {
 					return err
 				}
-				stills := media.Stills{Warn: func(message string) { report(cmd.ErrOrStderr(), message) }}
+				stills := media.Stills{Warn: cli.Reporter(cmd)}
 				if err := stills.Write(cmd.Context(), path, media.Still{Frame: compute.FrameOf(sheet)}); err != nil {
 					return err
 				}
@@ -55,9 +53,10 @@ func newDemo() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "vkfx-demo.png", "the `FILE` to write")
-	cmd.Flags().Var(&tile, "size", "of one picture on the sheet")
-	addCompileFlags(cmd, &options)
-	devices.add(cmd)
+	cli.Size(cmd, &tile, largestTile, "the size of one picture on the sheet")
+	cli.AddKernels(cmd, &options.Tuning)
+	addNoOptimize(cmd, &options)
+	devices.Add(cmd)
 	replace.add(cmd)
 	return cmd
 }

@@ -1,24 +1,27 @@
 package main
 
 import (
-	"image"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/cli"
+	"github.com/vkfx/vkfx/internal/command/inputs"
 	"github.com/vkfx/vkfx/internal/command/planview"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 )
 
 func newGraph() *cobra.Command {
 	var (
-		chains        chainFlags
+		chains        cli.Chain
 		frame         = fullHD
 		asJSON, asDot bool
 		folder        string
-		devices       deviceFlags
-		color         colorFlags
+		devices       cli.Device
+		color         inputs.Spec
+		layout        compute.Layout
 		replace       confirmFlag
 	)
 	cmd := &cobra.Command{
@@ -29,36 +32,33 @@ func newGraph() *cobra.Command {
 		Example: "  vkfx graph -e color=1.2,bloom\n  vkfx graph -e bloom --no-optimize --dot | dot -Tsvg > plan.svg\n  vkfx graph -e dof --stats --spirv modules",
 		Args:    cobra.NoArgs,
 	}
-	layout := addLayoutFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		chain, err := chains.chain(cmd.ErrOrStderr())
+		chain, err := chains.Read()
 		if err != nil {
 			return err
 		}
-		if err := color.check(); err != nil {
-			return err
-		}
-		l := color.Apply(layout(compute.Opaque))
-		l.Size = image.Point(frame)
+		l := color.Color.Apply(layout)
+		l.Size, l.Alpha = frame, *cmp.Or(color.Alpha, new(compute.Opaque))
 		var plan *compute.Plan
 		var builds []planview.Build
 		if devices.Statistics {
-			err = devices.with(func(dev *device.Device) (err error) {
-				plan, builds, err = planview.BuildOn(dev, chain.Build, l, tuned(cmd, dev, chains.options))
+			err = devices.With(func(dev *device.Device) (err error) {
+				plan, builds, err = planview.BuildOn(dev, chain.Build, l, devices.Tuned(dev, chains.Options))
 				return err
 			})
 		} else {
-			plan, err = planview.Suppose(chain.Build, l, chains.options)
+			plan, err = planview.Suppose(chain.Build, l, chains.Options)
 		}
 		if err != nil {
 			return err
 		}
-		warn(cmd.ErrOrStderr(), plan.Warnings()...)
+		cli.Warn(cmd, plan.Warnings()...)
 		var modules []string
 		if cmd.Flags().Changed("spirv") {
 			modules = planview.ModulePaths(folder, plan)
 		}
-		if err := (overwrite.Files{Read: chainFiles(chain), Written: modules, Stdout: cmd.OutOrStdout()}).Check(); err != nil {
+		files := overwrite.Files{Read: cli.ChainFiles(chain), Written: modules, Stdout: cmd.OutOrStdout()}
+		if err := files.Check(); err != nil {
 			return err
 		}
 		if err := replace.confirm(cmd.Context(), modules); err != nil {
@@ -74,11 +74,13 @@ func newGraph() *cobra.Command {
 		}
 		return planview.Text(cmd.OutOrStdout(), plan, builds)
 	}
-	chains.add(cmd)
-	color.add(cmd)
+	chains.Add(cmd)
+	addNoOptimize(cmd, &chains.Options)
+	cli.AddColor(cmd, &color)
+	addFormat(cmd, &layout)
 	replace.add(cmd)
-	devices.add(cmd)
-	cmd.Flags().Var(&frame, "size", "of the frames")
+	devices.Add(cmd)
+	cli.Size(cmd, &frame, compute.MaxSide, "the frames' size")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asDot, "dot", false, "print Graphviz")
 	cmd.Flags().StringVar(&folder, "spirv", "", "also write each dispatch's linked module into this `DIR`")

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/command/usage"
 )
 
 // rangeFlags say which frames are wanted.
@@ -25,10 +26,10 @@ var (
 	clockTime  = regexp.MustCompile(`^(\d{1,9}:([0-5]?\d:)?[0-5]?\d(\.\d*)?|\d{1,9}(\.\d*)?|\.\d+)s?$`)
 )
 
-func (f *rangeFlags) settle(given func(flag string) bool) (r apply.Range, err error) {
+func (f *rangeFlags) parse(given func(flag string) bool) (r apply.Range, err error) {
 	switch timed := given("start") || given("end"); {
 	case timed && given("frames"):
-		return r, apply.Usagef("give --frames, or --start and --end, but not both kinds")
+		return r, usage.Errorf("give --frames, or --start and --end, but not both kinds")
 	case timed:
 		r = apply.Range{Unit: apply.Milliseconds, To: apply.Endless}
 		if given("start") {
@@ -40,11 +41,11 @@ func (f *rangeFlags) settle(given func(flag string) bool) (r apply.Range, err er
 	case given("frames"):
 		found := frameRange.FindStringSubmatch(f.frames)
 		if found == nil {
-			return r, apply.Usagef("--frames %q: write A-B, A- or A, as in 10-19", f.frames)
+			return r, usage.Errorf("--frames %q: write A-B, A- or A, as in 10-19", f.frames)
 		}
 		first, _ := strconv.ParseInt(found[1], 10, 64) // the pattern allows only numbers
 		last, _ := strconv.ParseInt(found[3], 10, 64)
-		r = (apply.Range{Unit: apply.FrameNumbers, From: first, To: last + 1})
+		r = apply.Range{Unit: apply.FrameNumbers, From: first, To: last + 1}
 		if found[2] == "" {
 			r.To = first + 1
 		} else if found[3] == "" {
@@ -54,7 +55,7 @@ func (f *rangeFlags) settle(given func(flag string) bool) (r apply.Range, err er
 		return r, nil
 	}
 	if err == nil && r.To <= r.From {
-		err = apply.Usagef("the range is empty: it must end after it starts")
+		err = usage.Errorf("the range is empty: it must end after it starts")
 	}
 	return r, err
 }
@@ -62,7 +63,7 @@ func (f *rangeFlags) settle(given func(flag string) bool) (r apply.Range, err er
 // parseTime returns whole milliseconds.
 func parseTime(flag, text string) (int64, error) {
 	if text = strings.TrimSpace(text); !clockTime.MatchString(text) {
-		return 0, apply.Usagef("--%s %q: write a time as in 90.5, 1:30.5 or 0:01:30.5", flag, text)
+		return 0, usage.Errorf("--%s %q: write a time as in 90.5, 1:30.5 or 0:01:30.5", flag, text)
 	}
 	seconds := 0.0
 	for part := range strings.SplitSeq(strings.TrimSuffix(text, "s"), ":") {

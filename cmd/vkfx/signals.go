@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -34,7 +35,7 @@ func untilSignal() context.Context {
 		cancel()
 		waitToQuit(signals)
 		outfile.Abandon()
-		report(os.Stderr, "interrupted")
+		fmt.Fprintln(os.Stderr, "vkfx: interrupted")
 		os.Exit(1)
 	}()
 	return ctx
@@ -55,7 +56,7 @@ func waitToQuit(signals <-chan os.Signal) {
 				return
 			}
 			if !told && isTerminal(os.Stderr) {
-				report(os.Stderr, "finishing the recording; press Ctrl-C again to stop at once")
+				fmt.Fprintln(os.Stderr, "vkfx: finishing the recording; press Ctrl-C again to stop at once")
 			}
 			told = true
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"image"
 	"os"
 	"path/filepath"
 	"time"
@@ -11,9 +10,10 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/command/tune"
 	"github.com/vkfx/vkfx/internal/command/tune/stored"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/printable"
 )
@@ -22,9 +22,8 @@ const longestSearch = 24 * 60 * 60
 
 func newTune() *cobra.Command {
 	var (
-		devices deviceFlags
+		devices cli.Device
 		config  tune.Config
-		frame   size
 		seconds float64
 	)
 	cmd := &cobra.Command{
@@ -36,16 +35,16 @@ func newTune() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !(seconds > 0 && seconds <= longestSearch) {
-				return apply.Usagef("--seconds must be above 0, and at most %d", longestSearch)
+				return usage.Errorf("--seconds must be above 0, and at most %d", longestSearch)
 			}
-			config.Size, config.Length, config.Log = image.Point(frame), time.Duration(seconds*float64(time.Second)), cmd.ErrOrStderr()
-			return devices.with(func(dev *device.Device) error { return runTune(cmd, dev, config) })
+			config.Length, config.Log = time.Duration(seconds*float64(time.Second)), cmd.ErrOrStderr()
+			return devices.With(func(dev *device.Device) error { return runTune(cmd, dev, config) })
 		},
 	}
 	cmd.Flags().Float64Var(&seconds, "seconds", 60, "how long to search; checking and timing the result come after")
-	cmd.Flags().Var(&frame, "size", "of the frames, if not one that suits the device")
-	addChoice(cmd, &config.From, "kernels", "auto", tunings, "the tuning to start from")
-	devices.add(cmd)
+	cli.Size(cmd, &config.Size, compute.MaxSide, "the frames' size, if not one that suits the device")
+	cli.Choice(cmd, &config.From, "kernels", "auto", cli.Tunings, "the tuning to start from")
+	devices.Add(cmd)
 	return cmd
 }
 
@@ -74,9 +73,4 @@ func runTune(cmd *cobra.Command, dev *device.Device, config tune.Config) error {
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\ncandidates tried: %d; the result is in %s\n", result.Tried, printable.Line(path))
 	return err
-}
-
-// tuned returns the options with what vkfx tune stored for the device.
-func tuned(cmd *cobra.Command, dev *device.Device, o compute.Options) compute.Options {
-	return stored.Apply(o, dev.Info(), func(message string) { report(cmd.ErrOrStderr(), message) })
 }

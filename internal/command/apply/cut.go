@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
@@ -44,7 +45,7 @@ func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c 
 		times, err := video.Times(ctx, ffmpeg.Limit{})
 		return cut{end: math.MaxInt32, length: len(times)}, err
 	case info.Frames == 0 && r.Shard.Count > 1:
-		return c, Usagef("--shard needs to know how long %s is: name a file", r.inName())
+		return c, usage.Errorf("--shard needs to know how long %s is: name a file", r.InName())
 	case info.Frames > 0 && (count || r.Shard.Count > 1):
 		if t.count, err = source.(media.Counter).Count(); err != nil {
 			return c, err

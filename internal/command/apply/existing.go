@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
@@ -23,18 +24,19 @@ func (r *runner) isDone() bool {
 
 // needsCounting reports whether only its number of frames tells that such an output is whole. Raw frames and Y4M
 // are written in place, and their mark of being unfinished does not survive every file system or copy.
-func (r *runner) needsCounting(out kind) bool {
-	return (out == raw || out == y4m) && !isPipe(r.In)
+func (r *runner) needsCounting() bool {
+	return (r.out == kind.Raw || r.out == kind.Y4M) && !kind.IsPipe(r.In)
 }
 
 // checkResumed returns errDone if the output has all of its frames.
-func (r *runner) checkResumed(ctx context.Context, out kind, d delivery, sink media.Sink, s ffmpeg.Result) error {
-	if !r.isDone() || !r.needsCounting(out) {
+func (r *runner) checkResumed(ctx context.Context, d delivery, sink media.Sink, s ffmpeg.Result) error {
+	if !r.isDone() || !r.needsCounting() {
 		return nil
 	}
 	l := sink.Layout()
 	l.Size = s.Size
-	if out == y4m && media.Y4MLacksFrames(ctx, r.Out, d.frames) || out == raw && media.RawLacksFrames(r.Out, l, d.frames) {
+	if r.out == kind.Y4M && media.Y4MLacksFrames(ctx, r.Out, d.frames) ||
+		r.out == kind.Raw && media.RawLacksFrames(r.Out, l, d.frames) {
 		return nil
 	}
 	return errDone
@@ -53,8 +55,8 @@ func (r *runner) confirmFrames(ctx context.Context, first, end int) error {
 	if r.Confirm == nil {
 		return nil
 	}
-	pattern, _ := media.ParsePattern(r.Out)
-	found, _ := pattern.List() // a folder that is missing holds nothing to replace
+	found, _ := media.ListSequence(r.Out) // a folder that is missing holds nothing to replace
 	numbers := slices.DeleteFunc(found.Numbers, func(n int) bool { return n <= first || n > end })
+	pattern, _ := media.ParsePattern(r.Out)
 	return r.confirm(ctx, pattern.Paths(numbers)...)
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -17,8 +16,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/inputs"
 	"github.com/vkfx/vkfx/internal/files/media"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // runFolder decodes and encodes in parallel, while files follow each other through the device.
@@ -31,15 +30,18 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.openFurther(ctx, nil); err != nil {
+	if err := r.openAux(ctx, nil); err != nil {
 		return err
 	}
-	// Only a render can bring its own passes.
-	standIn := media.Still{Frame: compute.Frame{Layout: compute.Layout{Size: anySize}}}
-	if slices.ContainsFunc(tasks, func(t task) bool { return strings.EqualFold(filepath.Ext(t.in), ".exr") }) {
-		standIn.Passes = compute.Frames{passes.DepthInput: standIn.Frame, passes.MotionInput: standIn.Frame}
+	// The chain is checked before any file is read, on a placeholder. Only an EXR can bring its own passes.
+	placeholder := media.Still{Passes: compute.Frames{}}
+	placeholder.Size = image.Pt(64, 64)
+	if slices.ContainsFunc(tasks, func(t task) bool { return media.IsEXRName(t.in) }) {
+		for _, name := range inputs.InEXR() {
+			placeholder.Passes[name] = placeholder.Frame
+		}
 	}
-	if _, err := r.layouts(standIn); err != nil {
+	if _, err := r.inputLayouts(placeholder); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(r.Out, 0o777); err != nil {
@@ -94,7 +96,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	defer f.Progress.Advance()
 	var decode, encode time.Duration
 	var picture media.Still
-	err := timed(&decode, func() (err error) { picture, err = f.stills.For(t.out).Read(t.in, false); return err })
+	err := timed(&decode, func() (err error) { picture, err = f.Stills.For(t.out).Read(t.in, false); return err })
 	if err == nil {
 		if picture, err = f.process(ctx, t, picture); err != nil {
 			err = media.Named(t.in, err)
@@ -104,7 +106,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 		err = os.MkdirAll(filepath.Dir(t.out), 0o777)
 	}
 	if err == nil {
-		err = timed(&encode, func() error { return f.stills.Write(ctx, t.out, picture) })
+		err = timed(&encode, func() error { return f.Stills.Write(ctx, t.out, picture) })
 	}
 
 	f.lock.Lock()
@@ -121,5 +123,3 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	}
 	return nil
 }
-
-var anySize = image.Pt(64, 64)

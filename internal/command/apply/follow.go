@@ -11,7 +11,7 @@ import (
 // which an EXR's other channels have followed the colour. What is lost is said once for each
 // name, which all the frames of a sequence share.
 func (r *runner) follow(name string, from media.Origin, result compute.Layout) media.Origin {
-	origin, losses := r.stills.Follow(from, result, r.program.Moves(compute.Color))
+	origin, losses := r.Stills.Follow(from, result, r.program.Moves(compute.Color))
 	if r.MayRedact && !r.ChannelsRequested && origin.HasOtherColor() {
 		losses = append(losses, "within leaves the other colour layers as they are, so they still show whatever it hides: "+
 			"drop them with --keep-channels=false, or confirm with --keep-channels")

@@ -5,13 +5,16 @@ package apply
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/inputs"
+	"github.com/vkfx/vkfx/internal/command/kind"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
@@ -26,20 +29,25 @@ type Job struct {
 	ChainFiles []string // the preset, tables and shaders that Build was read from
 	MayRedact  bool     // whether Build works on part of the picture, as it does to hide a face
 
-	In, Out string
-	Inputs  map[string]string // further inputs' paths, by name
+	Inputs    inputs.Spec
+	Recursive bool
+	Output
 
-	Raw        *compute.Layout // of headerless frames; its size may be missing
-	Alpha      *compute.Alpha
-	Layer      string
-	DepthScale float32
-	Matrix     compute.Matrix
-	FullRange  *bool
-	Color      media.ColorOverride
-	To         media.Signal
+	Range        Range
+	Shard        Shard
+	SkipExisting bool
 
-	DecoderArgs []string // ffmpeg's, for In
-	Recursive   bool
+	// Confirm, if set, is given the files that are about to be written, and fails if none may be replaced.
+	Confirm func(ctx context.Context, outputs []string) error
+
+	Progress Progress
+}
+
+// An Output says what a job writes, and how.
+type Output struct {
+	Out    string
+	Stdout io.Writer
+	To     media.Signal
 
 	KeepMetadata      bool
 	KeepChannels      bool // whether an EXR's other channels are kept where the output has room for them
@@ -50,18 +58,6 @@ type Job struct {
 	Quality     int
 	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
-
-	Range        Range
-	Shard        Shard
-	SkipExisting bool
-
-	// Confirm, if set, is given the files that are about to be written, and fails if none may be replaced.
-	Confirm func(ctx context.Context, outputs []string) error
-
-	Stdin    io.Reader
-	Stdout   io.Writer
-	Report   func(message string) // warnings, and the errors of a folder's files
-	Progress Progress
 }
 
 // Progress is told how far a job has got. Advance may be called concurrently.
@@ -77,25 +73,14 @@ type Stats struct {
 	Wall, Decode, Device, Encode time.Duration
 }
 
-// ErrUsage is wrapped by errors that are the command line's fault.
-var ErrUsage = errors.New("wrong command line")
-
-type usageError string
-
-func (e usageError) Error() string { return string(e) }
-func (e usageError) Unwrap() error { return ErrUsage }
-
-// Usagef makes an error that wraps [ErrUsage].
-func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
-
 // A runner is a job under way.
 type runner struct {
 	Job
-	device   *device.Device
+	*inputs.Opener
+	out      kind.Kind
 	program  *compute.Program
-	stills   media.Stills
-	further  []*further
-	conveyor conveyor
+	aux      []*auxInput
+	queue    stillQueue
 	losses   sync.Map // the warnings that follow has given
 	inFlight int      // of a stream
 	stats    Stats
@@ -111,41 +96,39 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 		return Stats{}, err
 	}
 	defer program.Close()
-	program.WarnTo(func(message string) { j.Report("warning: " + message) })
+	program.WarnTo(func(message string) { j.Inputs.Report("warning: " + message) })
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	r := &runner{Job: j, device: dev, program: program, stills: media.Stills{
-		MaxSide: dev.Info().Limits.ImageSide, Layer: j.Layer, KeepAlpha: j.Alpha != nil, Warn: j.Report,
-		KeepMetadata: j.KeepMetadata, KeepChannels: j.KeepChannels, Quality: j.Quality, Bits: j.Bits, Compression: j.Compression,
-		Override: j.Color, Delivery: media.Delivery{To: j.To},
-	}}
-	r.conveyor.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
+	r := &runner{Job: j, Opener: j.Inputs.On(dev), out: kind.OfOutput(j.Out, j.Inputs.Raw != nil), program: program}
+	r.Animate = r.out == kind.Video || r.out == kind.Y4M || r.out == kind.Sequence
+	r.ReadOnlyFor(j.Build)
+	s := &r.Stills
+	s.KeepMetadata, s.KeepChannels = j.KeepMetadata, j.KeepChannels
+	s.To, s.Quality, s.Bits, s.Compression = j.To, j.Quality, j.Bits, j.Compression
+	s.Mixed = slices.ContainsFunc(r.AuxNames(), func(name string) bool { return !passes.AuxInputNamed(name).IsData() })
+	r.queue.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
 	if dev.Info().TransferQueue {
 		r.inFlight = 6
 	}
-	r.stills.Skip = r.unwanted()
-	for name := range j.Inputs {
-		r.stills.Mixed = r.stills.Mixed || !passes.IsData(name)
-	}
-	defer r.closeFurther()
+	defer r.closeAux()
 	r.started = time.Now()
 	if err = r.run(ctx); errors.Is(err, errDone) {
 		err = nil
 	}
-	r.conveyor.waiters.Wait()
-	r.stats.Device += r.conveyor.busy
+	r.queue.waiters.Wait()
+	r.stats.Device += r.queue.busy
 	r.stats.Wall = time.Since(r.started)
 	return r.stats, err
 }
 
 func (r *runner) run(ctx context.Context) error {
-	in, out := r.inputKind(r.In), r.outputKind()
-	if err := r.check(in, out); err != nil {
+	in, out := r.KindOf(r.In), r.out
+	if err := r.check(in); err != nil {
 		return err
 	}
-	if in != folder && out != sequence && r.Out != media.Stdio {
-		if r.isDone() && !r.needsCounting(out) {
+	if in != kind.Folder && out != kind.Sequence && r.Out != media.Stdio {
+		if r.isDone() && !r.needsCounting() {
 			return nil
 		}
 		if err := r.confirm(ctx, r.Out); err != nil {
@@ -153,34 +136,32 @@ func (r *runner) run(ctx context.Context) error {
 		}
 	}
 	// A pipe gets PNG only from a still, and else Y4M.
-	if in != folder && (out == still || out == sequence || out == piped && in != sequence) {
-		r.stills = r.stills.For(r.Out)
+	if in != kind.Folder && (out == kind.Still || out == kind.Sequence || out == kind.Pipe && in != kind.Sequence) {
+		r.Stills = r.Stills.For(r.Out)
 	}
-	switch in {
-	case folder:
+	if in == kind.Folder {
 		return r.runFolder(ctx)
-	case sequence:
-		return r.runSequence(ctx, out)
 	}
-	source, still, err := r.open(ctx, r.stills, r.In, false)
-	switch {
-	case err != nil:
+	main, err := r.Open(ctx, compute.Color)
+	if err != nil {
 		return err
-	case source == nil:
-		return r.runStill(ctx, still, out)
 	}
-	defer source.Close()
-	if _, isVideo := source.(*ffmpeg.Source); !isVideo && len(r.DecoderArgs) > 0 {
+	defer main.Close()
+	_, isVideo := main.Stream.(*ffmpeg.Source)
+	switch {
+	case !isVideo && len(r.DecoderArgs) > 0:
 		return r.noDecoder()
-	}
-	if r.Layer != "" {
-		return Usagef("--layer chooses among the layers of an EXR, but %s is video", r.inName())
-	}
-	// Only its content tells a stream from a still, which has no frame but the first.
-	if out == sequence {
-		if err := r.touched(in, out, true).Check(); err != nil {
+	case main.IsSequence():
+		return r.runSequence(ctx, main)
+	case main.Stream == nil:
+		return r.runStill(ctx, main.Still)
+	case r.Layer != "":
+		return usage.Errorf("--layer chooses among the layers of an EXR, but %s is video", r.InName())
+	case out == kind.Sequence:
+		// Only now is it known that the input has more than one frame to write.
+		if err := r.touched(in, true).Check(); err != nil {
 			return err
 		}
 	}
-	return r.runStream(ctx, source, out)
+	return r.runStream(ctx, main.Stream)
 }

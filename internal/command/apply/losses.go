@@ -6,19 +6,12 @@ import (
 	"math"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // This file warns of what a stream's output cannot hold, if a frame shows that there was something to lose.
-
-// outName is what messages call the output.
-func (j Job) outName() string {
-	if j.Out == media.Stdio {
-		return "standard output"
-	}
-	return j.Out
-}
 
 // A lossWatch is a stream's sink that warns, once its output is whole, of what that lacks.
 type lossWatch struct {
@@ -34,15 +27,15 @@ type lossWatch struct {
 }
 
 // watchLosses returns the sink that the run should write to.
-func (r *runner) watchLosses(sink media.Sink, out kind, d delivery, s ffmpeg.Result) media.Sink {
+func (r *runner) watchLosses(sink media.Sink, d delivery, s ffmpeg.Result) media.Sink {
 	l, info := sink.Layout(), d.info
-	constantRate := (out == y4m || out == piped) && info.Tick.Known()
+	constantRate := (r.out == kind.Y4M || r.out == kind.Pipe) && info.Tick.Known()
 	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
 	return &lossWatch{
 		Sink: sink, runner: r, info: info,
 		constantRate: constantRate,
 		uneven:       constantRate && d.part != nil && d.part.To != 0, // it ends on a held frame
-		colorless:    l.Format == compute.Gray && s.Colored && out != video,
+		colorless:    l.Format == compute.Gray && s.Colored && r.out != kind.Video,
 	}
 }
 
@@ -66,13 +59,13 @@ func (w *lossWatch) Commit(ctx context.Context) error {
 	r := w.runner
 	if r.flattens && r.transparent {
 		r.Report(fmt.Sprintf("warning: %s has no alpha, so transparency is laid over black; "+
-			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", r.outName()))
+			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", media.OutputName(r.Out)))
 	}
 	if w.colorless {
-		r.Report(fmt.Sprintf("warning: %s is monochrome like %s, so the colour that the effects add is lost", r.outName(), r.inName()))
+		r.Report(fmt.Sprintf("warning: %s is monochrome like %s, so the colour that the effects add is lost", media.OutputName(r.Out), r.InName()))
 	}
 	if w.uneven {
-		r.Report(fmt.Sprintf("warning: %s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", r.outName(), r.inName()))
+		r.Report(fmt.Sprintf("warning: %s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", media.OutputName(r.Out), r.InName()))
 	}
 	return nil
 }
@@ -82,7 +75,7 @@ func (r *runner) looksForAlpha() bool { return r.flattens && !r.transparent }
 
 // notePicture looks at a still that is to be written.
 func (r *runner) notePicture(picture media.Still) {
-	picture.Layout = r.override(picture.Layout)
+	picture.Layout = r.Override(picture.Layout)
 	if r.looksForAlpha() {
 		r.transparent = media.IsTransparent(picture.Frame)
 	}
@@ -98,7 +91,7 @@ type alphaWatch struct {
 
 // watchingAlpha returns the source that the run should read.
 func (r *runner) watchingAlpha(source media.Source) media.Source {
-	if l := r.override(source.Info().Layout); r.looksForAlpha() && media.MayBeTransparent(l) {
+	if l := r.Override(source.Info().Layout); r.looksForAlpha() && media.MayBeTransparent(l) {
 		return &alphaWatch{source, r, compute.NewFrame(l)}
 	}
 	return source

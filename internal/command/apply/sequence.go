@@ -9,32 +9,10 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/inputs"
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
-
-// list finds a sequence's frames. A gap is no end, but may be a mistake.
-func (r *runner) list(path string) (media.Pattern, []int, error) {
-	pattern, _ := media.ParsePattern(path)
-	found, err := pattern.List()
-	pattern, numbers, strays := found.Pattern, found.Numbers, found.PassedOver()
-	switch {
-	case err != nil:
-		return pattern, nil, err
-	case len(numbers) == 0 && strays != "":
-		return pattern, nil, fmt.Errorf("no file matches %s; %s", path, strays)
-	case len(numbers) == 0:
-		return pattern, nil, fmt.Errorf("no file matches %s, as %s would", path, pattern.Path(1))
-	case strays != "":
-		r.Report("warning: " + strays)
-	}
-	for i, n := range numbers {
-		if n != numbers[0]+i {
-			r.Report(fmt.Sprintf("warning: %s is missing; going on with the frames that exist", pattern.Path(numbers[0]+i)))
-			break
-		}
-	}
-	return pattern, numbers, nil
-}
 
 // timelineOf is that of a sequence with these numbers.
 func (r *runner) timelineOf(numbers []int) timeline {
@@ -47,14 +25,14 @@ func (r *runner) timelineOf(numbers []int) timeline {
 
 // pick returns which frames are to be written, and those that must be read: the
 // same, each with the lead-in before it.
-func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selection, err error) {
+func (r *runner) pick(numbers []int) (written map[int]bool, read selection, err error) {
 	outputs, _ := media.ParsePattern(r.Out)
 	written, read = map[int]bool{}, selection{numbers: numbers}
 	next := 0
 	t := r.timelineOf(numbers)
 	first, end, err := r.span(t)
 	for i := first; i < end; i++ {
-		if r.SkipExisting && out == sequence && media.LooksFinished(outputs.Path(numbers[i])) {
+		if r.SkipExisting && r.out == kind.Sequence && media.LooksFinished(outputs.Path(numbers[i])) {
 			continue
 		}
 		written[i] = true
@@ -69,47 +47,44 @@ func (r *runner) pick(numbers []int, out kind) (written map[int]bool, read selec
 }
 
 // runSequence runs stills in order. Each may have a layout of its own.
-func (r *runner) runSequence(ctx context.Context, out kind) error {
-	pattern, numbers, err := r.list(r.In)
-	if err != nil {
-		return err
-	}
+func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
+	pattern, numbers, out := main.Sequence.Pattern, main.Sequence.Numbers, r.out
 	if err := r.readRate(pattern.Path(numbers[0])); err != nil {
 		return err
 	}
-	written, read, err := r.pick(numbers, out)
+	written, read, err := r.pick(numbers)
 	if len(written) == 0 {
 		return err
 	}
 	positions := slices.Sorted(maps.Keys(written))
 	wanted := selection{picked: positions}.of(numbers)
-	if outputs, _ := media.ParsePattern(r.Out); out == sequence {
+	if outputs, _ := media.ParsePattern(r.Out); out == kind.Sequence {
 		if err := r.confirm(ctx, outputs.Paths(wanted)...); err != nil {
 			return err
 		}
 	}
-	source, err := r.stills.OpenSequence(ctx, pattern, read.of(numbers), false)
+	source, err := main.ReadAhead(ctx, read.of(numbers))
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	if err := r.openFurther(ctx, &read); err != nil {
+	if err := r.openAux(ctx, &read); err != nil {
 		return err
 	}
-	inputs, err := r.layouts(source.First())
+	layouts, err := r.inputLayouts(source.First())
 	if err != nil {
 		return err
 	}
 	first, end := r.Range.positions(r.timelineOf(numbers))
 	job := numbers[first:end]
-	sink, err := r.sink(ctx, out, delivery{
-		info: source.Info(), inputs: inputs, frames: len(wanted), first: first, firstNumber: job[0], jobFrames: len(job),
-		transparent: func(ctx context.Context) (bool, error) { return r.stills.Transparent(ctx, pattern, job) },
+	sink, err := r.sink(ctx, delivery{
+		info: source.Info(), layouts: layouts, frames: len(wanted), first: first, firstNumber: job[0], jobFrames: len(job),
+		transparent: func(ctx context.Context) (bool, error) { return r.Stills.Transparent(ctx, pattern, job) },
 		sampledTransparent: func(ctx context.Context) (bool, error) {
-			if r.override(source.Info().Layout).Alpha == compute.DataAlpha {
+			if r.Override(source.Info().Layout).Alpha == compute.DataAlpha {
 				return false, nil
 			}
-			return r.stills.Transparent(ctx, pattern, spread(job, 5))
+			return r.Stills.Transparent(ctx, pattern, spread(job, 5))
 		},
 	})
 	if err != nil {
@@ -118,7 +93,7 @@ func (r *runner) runSequence(ctx context.Context, out kind) error {
 	defer sink.Discard(ctx)
 
 	r.Progress.Start(len(written))
-	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != sequence, last: read.skipped - 1}
+	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != kind.Sequence, last: read.skipped - 1}
 	// Each frame is written while the next is on the device, and also if that one fails.
 	write := func() error { return nil }
 	for _, i := range read.picked {
@@ -144,7 +119,7 @@ func (r *runner) readRate(first string) error {
 	if r.Rate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.LeadIn.Seconds == 0 {
 		return nil
 	}
-	quiet := r.stills
+	quiet := r.Stills
 	quiet.Warn = func(string) {}
 	picture, err := quiet.Read(first, false)
 	r.Rate = picture.Rate
@@ -170,7 +145,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 		if picture, stamp, err = s.source.Next(ctx); err != nil {
 			return err
 		}
-		return s.advanceFurther(ctx, s.last, i)
+		return s.advanceAux(ctx, s.last, i)
 	})
 	if err != nil {
 		return nil, err
@@ -216,22 +191,21 @@ func (r *runner) resized(frame string, size, before image.Point) error {
 	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d", frame, size.X, size.Y, before.X, before.Y, r.Out)
 }
 
-// advanceFurther brings the further inputs from the colour's frame last to its
+// advanceAux brings the further inputs from the colour's frame last to its
 // frame i. A sequence was opened at the picked frames; a stream is read through.
-func (r *runner) advanceFurther(ctx context.Context, last, i int) error {
-	for _, f := range r.further {
-		if sequence, ok := f.source.(*media.Sequence); ok {
+func (r *runner) advanceAux(ctx context.Context, last, i int) error {
+	for _, f := range r.aux {
+		if sequence, ok := f.Stream.(*media.Sequence); ok {
 			frame, _, err := sequence.Next(ctx)
 			if err != nil {
 				return err
 			}
-			frame.DepthScale = f.layout.DepthScale
 			f.frame = frame.Frame
 			continue
 		}
-		for n := last + 1; n <= i && f.source != nil; n++ {
+		for n := last + 1; n <= i && f.Stream != nil; n++ {
 			if f.frame.Planes[0].Pix == nil {
-				f.frame = compute.NewFrame(f.layout)
+				f.frame = compute.NewFrame(f.frame.Layout)
 			}
 			if err := f.read(ctx, &f.frame, n, r.In); err != nil {
 				return err

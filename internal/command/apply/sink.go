@@ -9,6 +9,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/convert"
+	"github.com/vkfx/vkfx/internal/command/kind"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -16,8 +18,8 @@ import (
 
 // A delivery describes the frames that a run will write.
 type delivery struct {
-	info   media.Info      // of the source
-	inputs compute.Layouts // of the chain
+	info    media.Info      // of the source
+	layouts compute.Layouts // of the chain
 
 	frames int // 0 if unknown; of a video it may be an estimate
 
@@ -37,62 +39,63 @@ type delivery struct {
 }
 
 // sink makes the output.
-func (r *runner) sink(ctx context.Context, out kind, d delivery) (media.Sink, error) {
+func (r *runner) sink(ctx context.Context, d delivery) (media.Sink, error) {
 	info := d.info
 	if r.Rate.Known() && info.Rate.Known() {
-		return nil, Usagef("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.inName(), info.Rate.Num, info.Rate.Den)
+		return nil, usage.Errorf("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.InName(), info.Rate.Num, info.Rate.Den)
 	}
-	info.Layout, info.Rate = r.override(info.Layout), r.rate(info)
-	switch out {
-	case still:
-		return r.stills.NewStillSink(r.Out, info), nil
-	case sequence:
+	info.Layout, info.Rate = r.Override(info.Layout), r.rate(info)
+	switch r.out {
+	case kind.Still:
+		return r.Stills.NewStillSink(r.Out, info), nil
+	case kind.Sequence:
 		pattern, _ := media.ParsePattern(r.Out)
 		if err := os.MkdirAll(filepath.Dir(r.Out), 0o777); err != nil {
 			return nil, err
 		}
-		return r.stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
+		return r.Stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
 	default:
 	}
 
 	d.info = info
-	s, err := r.surveyChain(ctx, out, d)
+	s, err := r.surveyChain(ctx, d)
 	if err != nil {
 		return nil, err
 	}
-	sink, err := r.streamSink(ctx, out, d, s)
+	sink, err := r.streamSink(ctx, d, s)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkResumed(ctx, out, d, sink, s); err != nil {
+	if err := r.checkResumed(ctx, d, sink, s); err != nil {
 		return nil, err
 	}
-	return r.watchLosses(sink, out, d, s), nil
+	return r.watchLosses(sink, d, s), nil
 }
 
 // streamSink makes an output that has all of its frames in one file or pipe.
-func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.Result) (media.Sink, error) {
+func (r *runner) streamSink(ctx context.Context, d delivery, s ffmpeg.Result) (media.Sink, error) {
 	if r.To.IsHDR() && r.Bits == 8 {
-		return nil, Usagef("--to: HDR10 and HLG need 10 bits or more, so leave out --bits 8")
+		return nil, usage.Errorf("--to: HDR10 and HLG need 10 bits or more, so leave out --bits 8")
 	}
-	info, signalBits := r.stills.Stream(d.info)
+	info, signalBits := r.Stills.Stream(d.info)
 	if r.FullRange != nil {
 		info.YUV.FullRange = *r.FullRange
 	}
-	if m := info.Origin.Mastering; (out == raw || out == y4m || out == piped) && r.To == media.AsInput && (m.HasDisplay() || m.HasLevels()) {
-		r.Report(fmt.Sprintf("warning: bare frames cannot carry the mastering display and light levels of %s", r.inName()))
+	bare := r.out == kind.Raw || r.out == kind.Y4M || r.out == kind.Pipe
+	if m := info.Origin.Mastering; bare && r.To == media.AsInput && (m.HasDisplay() || m.HasLevels()) {
+		r.Report(fmt.Sprintf("warning: bare frames cannot carry the mastering display and light levels of %s", r.InName()))
 	}
-	switch out {
-	case raw:
+	switch r.out {
+	case kind.Raw:
 		return r.rawSink(info)
-	case y4m, piped:
+	case kind.Y4M, kind.Pipe:
 		if err := r.checkNoStills(); err != nil {
 			return nil, err
 		}
 		return media.NewY4MSink(r.Out, r.Stdout, info, cmp.Or(r.Bits, signalBits))
 	}
 	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
-		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, NewConverter: convert.On(r.device),
+		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, NewConverter: convert.On(r.Device),
 		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
 		MatrixGiven: r.Matrix != compute.ByHeight, RangeGiven: r.FullRange != nil,
 		SourceTransparent: func(ctx context.Context) (bool, error) {
@@ -106,7 +109,7 @@ func (r *runner) streamSink(ctx context.Context, out kind, d delivery, s ffmpeg.
 
 // rawSink takes frames as they are delivered.
 func (r *runner) rawSink(info media.Info) (media.Sink, error) {
-	l := pixel.WithColor(r.override(*r.Raw), info.Layout)
+	l := pixel.WithColor(r.Override(*r.Raw), info.Layout)
 	l.Alpha = info.Alpha
 	if r.Alpha == nil && l.Alpha == compute.Premultiplied {
 		l.Alpha = compute.Straight // an EXR's
@@ -121,7 +124,7 @@ func (r *runner) rawSink(info media.Info) (media.Sink, error) {
 		l.YUV.Matrix = compute.ByHeight
 	}
 	if r.To.IsHDR() && (media.IsFloat(l) || pixel.Bits(l) < 10) {
-		return nil, Usagef("--to: HDR10 and HLG need integers of 10 bits or more, as in --raw yuv420p10le")
+		return nil, usage.Errorf("--to: HDR10 and HLG need integers of 10 bits or more, as in --raw yuv420p10le")
 	} else if media.IsFloat(l) {
 		l = pixel.WithColor(l, compute.Layout{Nits: l.Nits})
 	}

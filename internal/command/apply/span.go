@@ -1,10 +1,14 @@
 package apply
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"sort"
 
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -30,6 +34,16 @@ const Endless = math.MaxInt64
 
 // A Shard is part Index of Count, from 1. The zero value is the whole.
 type Shard struct{ Index, Count int }
+
+// Parse reads I/N.
+func (s *Shard) Parse(text string) error {
+	part := media.ParseRatio(text)
+	if !part.Known() || part.Num > part.Den {
+		return errors.New("write I/N, with I from 1 to N")
+	}
+	*s = Shard{int(part.Num), int(part.Den)}
+	return nil
+}
 
 // span returns the shard's run of n items.
 func (s Shard) span(n int) (first, end int) {
@@ -73,7 +87,7 @@ func (r *runner) span(t timeline) (first, end int, err error) {
 }
 
 func (r *runner) emptyRange() error {
-	return fmt.Errorf("%s has no frame in that range", r.inName())
+	return fmt.Errorf("%s has no frame in that range", r.InName())
 }
 
 // leadIn returns the position that a run starts from for its frame i to be right.
@@ -83,4 +97,18 @@ func (t timeline) leadIn(i int, s passes.PreRoll) int {
 		return i
 	}
 	return max(sort.Search(i, func(j int) bool { return t.seconds(i)-t.seconds(j) < s.Seconds })-1, 0)
+}
+
+func (r *runner) rate(info media.Info) media.Ratio {
+	return cmp.Or(info.Rate, r.Rate, info.Origin.Rate, media.Ratio{Num: 25, Den: 1})
+}
+
+// clockAt is that of the frame at position n.
+func (r *runner) clockAt(n int, stamp media.Stamp, info media.Info) compute.Clock {
+	rate := r.rate(info)
+	seconds := float64(n) * float64(rate.Den) / float64(rate.Num)
+	if info.Tick.Known() {
+		seconds = float64(stamp.Time-info.Start) * float64(info.Tick.Num) / float64(info.Tick.Den)
+	}
+	return compute.Clock{Frame: n, Seconds: seconds, Offset: stamp.Number - 1 - n, Rate: rate.Value()}
 }

@@ -5,57 +5,55 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
 func (r *runner) stillLayout(path string, picture media.Still) compute.Layout {
-	return r.stills.Layout(path, r.override(picture.Layout), picture.Origin)
+	return r.Stills.Layout(path, r.Override(picture.Layout), picture.Origin)
 }
 
-func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) error {
-	if len(r.DecoderArgs) > 0 {
-		return r.noDecoder()
-	}
+func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 	if r.Shard.Count > 1 {
 		return errNoShards
 	}
 	if _, _, err := r.span(timeline{1, func(int) int { return 1 }, func(int) float64 { return 0 }}); err != nil {
 		return err
 	}
-	if out == sequence {
+	if r.out == kind.Sequence {
 		pattern, _ := media.ParsePattern(r.Out)
 		path := pattern.Path(1)
 		if pattern.MayBeText() {
-			out, path = still, r.Out
+			r.out, path = kind.Still, r.Out
 		}
-		if out == still && r.isDone() {
+		if r.out == kind.Still && r.isDone() {
 			return nil
 		}
 		if err := r.confirm(ctx, path); err != nil {
 			return err
 		}
 	}
-	if err := r.openFurther(ctx, nil); err != nil {
+	if err := r.openAux(ctx, nil); err != nil {
 		return err
 	}
-	inputs, err := r.layouts(picture)
+	layouts, err := r.inputLayouts(picture)
 	if err != nil {
 		return err
 	}
 	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
-	write := func() error { return r.stills.Write(ctx, r.Out, picture) }
+	write := func() error { return r.Stills.Write(ctx, r.Out, picture) }
 	layout := r.stillLayout(r.Out, picture)
-	switch out {
-	case still:
-	case piped:
+	switch r.out {
+	case kind.Still:
+	case kind.Pipe:
 		if err := r.checkStills("a PNG on a pipe"); err != nil {
 			return err
 		}
 		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
-		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.override(picture.Layout)), nil }
-		sink, err := r.sink(ctx, out, delivery{info: picture.Info(), inputs: inputs, firstNumber: 1, frames: 1, sampledTransparent: transparent})
+		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.Override(picture.Layout)), nil }
+		sink, err := r.sink(ctx, delivery{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent})
 		if err != nil {
 			return err
 		}
@@ -73,18 +71,18 @@ func (r *runner) runStill(ctx context.Context, picture media.Still, out kind) er
 		return err
 	}
 	picture.Frame = dst[compute.Color]
-	picture.Origin = r.follow(r.inName(), picture.Origin, picture.Layout)
+	picture.Origin = r.follow(r.InName(), picture.Origin, picture.Layout)
 	return timed(&r.stats.Encode, write)
 }
 
 func (r *runner) pipeStill(ctx context.Context, picture media.Still) error {
 	if r.Out == media.Stdio {
-		return r.stills.Encode(ctx, "standard output", r.Stdout, picture)
+		return r.Stills.Encode(ctx, "standard output", r.Stdout, picture)
 	}
 	file, err := outfile.Create(r.Out)
 	if err != nil {
 		return err
 	}
 	defer file.Discard()
-	return r.stills.Encode(ctx, r.Out, file, picture)
+	return r.Stills.Encode(ctx, r.Out, file, picture)
 }

@@ -10,46 +10,48 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // runStream reads frames straight into the device's mapped memory, and writes
 // them straight from it.
-func (r *runner) runStream(ctx context.Context, source media.Source, out kind) error {
-	c, err := r.cutOf(ctx, source, r.isDone() || r.Confirm != nil && out == sequence)
+func (r *runner) runStream(ctx context.Context, source media.Source) error {
+	out := r.out
+	c, err := r.cutOf(ctx, source, r.isDone() || r.Confirm != nil && out == kind.Sequence)
 	switch {
 	case err != nil:
 		return err
-	case c.first == c.end && out == sequence:
+	case c.first == c.end && out == kind.Sequence:
 		return nil
 	case c.first == c.end:
-		return fmt.Errorf("%s has fewer frames than there are shards, and this one gets none", r.inName())
+		return fmt.Errorf("%s has fewer frames than there are shards, and this one gets none", r.InName())
 	}
-	if out == sequence {
+	if out == kind.Sequence {
 		if err := r.confirmFrames(ctx, c.first, min(c.end, cmp.Or(c.length, c.end))); err != nil {
 			return err
 		}
 	}
-	if err := r.openFurther(ctx, &selection{skipped: c.start}); err != nil {
+	if err := r.openAux(ctx, &selection{skipped: c.start}); err != nil {
 		return err
 	}
 	info := source.Info()
-	inputs, err := r.layouts(media.Still{Frame: compute.Frame{Layout: info.Shaped()}})
+	layouts, err := r.inputLayouts(media.Still{Frame: compute.Frame{Layout: info.Shaped()}})
 	if err != nil {
 		return err
 	}
-	d := delivery{info: info, inputs: inputs, first: c.first - c.before, frames: c.frames(info), part: c.part}
+	d := delivery{info: info, layouts: layouts, first: c.first - c.before, frames: c.frames(info), part: c.part}
 	d.firstNumber, d.jobFrames = d.first+1, c.before+d.frames+c.after
 	d.original, _ = source.(*ffmpeg.Source)
-	if pipe, ok := source.(media.Recordable); ok && (out == video || out == unknown) {
+	if pipe, ok := source.(media.Recordable); ok && (out == kind.Video || out == kind.Unknown) {
 		d.live = pipe.Record(ctx)
 	}
-	if isPipe(r.In) {
+	if kind.IsPipe(r.In) {
 		replay := &media.Replay{Source: source}
 		source, d.peek = replay, replay.Peek
 	}
-	sink, err := r.sink(ctx, out, d)
+	sink, err := r.sink(ctx, d)
 	if err != nil {
 		return err
 	}
@@ -64,7 +66,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 		return err
 	}
 	r.Progress.Start(d.frames)
-	err = r.stream(running, r.watchingAlpha(source), sink, inputs, c, out == sequence)
+	err = r.stream(running, r.watchingAlpha(source), sink, layouts, c)
 	switch {
 	case d.live:
 		return r.finishRecording(ctx, sink, err)
@@ -75,7 +77,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source, out kind) e
 }
 
 // stream runs a cut's frames from a source that has been brought to its start.
-func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sink, inputs compute.Layouts, c cut, mayResize bool) error {
+func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sink, layouts compute.Layouts, c cut) error {
 	info := source.Info()
 	inFlight := r.inFlight
 	stamps := make([]media.Stamp, inFlight)
@@ -89,15 +91,15 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 			return cmp.Or(r.checkEnded(ctx, c.start+n), err)
 		}
 		in[compute.Color] = frame
-		for _, f := range r.further {
+		for _, f := range r.aux {
 			switch {
 			case err != nil:
-			case f.source != nil:
-				frame = in[f.name]
-				err = f.read(ctx, &frame, c.start+n, r.inName())
-				in[f.name] = frame
+			case f.Stream != nil:
+				frame = in[f.Name]
+				err = f.read(ctx, &frame, c.start+n, r.InName())
+				in[f.Name] = frame
 			case n < inFlight: // after that, each slot has it
-				err = in[f.name].CopyFrom(f.frame)
+				err = in[f.Name].CopyFrom(f.frame)
 			}
 		}
 		return err
@@ -109,14 +111,14 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 			return nil
 		case c.start+n == c.first:
 			size = now
-		case now != size && !mayResize:
+		case now != size && r.out != kind.Sequence:
 			return r.resized(fmt.Sprintf("frame %d", c.start+n+1), now, size)
 		}
 		defer r.Progress.Advance()
 		return sink.Write(ctx, out[compute.Color], stamps[n%inFlight])
 	}
 	stats, err := r.program.Stream(ctx, compute.Stream{
-		Inputs: inputs, Outputs: compute.Layouts{compute.Color: sink.Layout()}, Fill: fill, Drain: drain, InFlight: inFlight,
+		Inputs: layouts, Outputs: compute.Layouts{compute.Color: sink.Layout()}, Fill: fill, Drain: drain, InFlight: inFlight,
 		Tune: func(n int) { r.program.SetClock(r.clockAt(c.start+n, stamps[n%inFlight], info)) },
 	})
 	r.stats = Stats{Frames: stats.Frames - (c.first - c.start), Decode: stats.Fill, Device: stats.Device, Encode: stats.Drain}
@@ -126,7 +128,7 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 	case r.stats.Frames < 1 && r.Range.Unit != Everything:
 		return r.emptyRange()
 	case stats.Frames == 0:
-		return fmt.Errorf("%s has no frames", r.inName())
+		return fmt.Errorf("%s has no frames", r.InName())
 	}
 	return nil
 }

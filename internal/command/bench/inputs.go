@@ -2,7 +2,9 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
@@ -15,41 +17,43 @@ import (
 // shot is small because ray tracing takes longer than any effect.
 var shot = scene.Shot{Width: 480, Height: 270, Seconds: 1, Interval: 1.0 / 30}
 
-// Inputs returns the built-in scene enlarged to a layout, with its depth, motion and mask.
+// Inputs returns the built-in scene enlarged to a layout, with its auxiliary inputs.
 func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
 	return Fit(ctx, dev, demo.Frames(shot), l)
 }
 
-// Fit returns frames with the colour in a layout, and any depth, motion and mask at its size.
+// dataFormats are those in which a renderer would have each kind of data.
+var dataFormats = map[passes.Content]compute.Format{
+	passes.DepthContent: compute.Gray32F, passes.MaskContent: compute.Gray32F,
+	passes.MotionContent: compute.RGBA16F, passes.SignedContent: compute.RGBA16F,
+}
+
+// Fit returns frames with the colour in a layout, and any data at its size.
 func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l compute.Layout) (compute.Frames, error) {
 	frames := maps.Clone(given)
 	if given[compute.Color].Layout == l {
 		return frames, nil
 	}
 	fitted := compute.Frames{compute.Color: {Layout: l}}
+	var data []passes.AuxInput
+	for _, in := range passes.AuxInputs() {
+		if _, ok := given[in.Name]; ok && in.IsData() {
+			data = append(data, in)
+			fitted[in.Name] = compute.Frame{Layout: compute.Layout{Format: dataFormats[in.Content]}}
+		}
+	}
 	resize := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
 	program, err := compute.Load(dev, func(g *compute.Graph) {
 		img := resize.Add(g, g.Input(compute.Color))
 		g.Output(compute.Color, img)
-		if g.Has(passes.MotionInput) {
-			g.Output(passes.MotionInput, g.Motion(passes.MotionInput, img))
-		}
-		if g.Has(passes.DepthInput) {
-			g.Output(passes.DepthInput, resize.Add(g, g.Depth(passes.DepthInput)))
-		}
-		if g.Has(passes.MaskInput) {
-			g.Output(passes.MaskInput, resize.Add(g, g.Data(passes.MaskInput)))
+		for _, in := range data {
+			g.Output(in.Name, resize.Add(g, in.Read(g, img)))
 		}
 	}, compute.Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer program.Close()
-	for name, format := range map[string]compute.Format{passes.DepthInput: compute.Gray32F, passes.MaskInput: compute.Gray32F, passes.MotionInput: compute.RGBA16F} {
-		if _, ok := given[name]; ok {
-			fitted[name] = compute.Frame{Layout: compute.Layout{Format: format}}
-		}
-	}
 	if err := program.Run(ctx, fitted, given); err != nil {
 		return nil, err
 	}
@@ -61,14 +65,12 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 	return frames, nil
 }
 
-// inputs are the user's frames in a layout. The scene stands in for their colour, and in
-// the suite for their depth and motion, if they have none.
+// inputs are the user's frames in a layout. The scene replaces their colour if they have none, and in the suite any
+// auxiliary input that they lack.
 func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
 	_, hasColor := c.Given[compute.Color]
-	_, hasDepth := c.Given[passes.DepthInput]
-	_, hasMotion := c.Given[passes.MotionInput]
 	frames := compute.Frames{}
-	if !hasColor || (!hasDepth || !hasMotion) && len(c.Subjects) > 1 {
+	if !hasColor || len(c.Subjects) > 1 && c.lacksInput() {
 		frames = demo.Frames(shot)
 	}
 	maps.Copy(frames, c.Given)
@@ -80,6 +82,19 @@ func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layou
 		supply(frames, s)
 	}
 	return frames, nil
+}
+
+// lacksInput reports whether any subject needs an input that the user has not given.
+func (c *Config) lacksInput() bool {
+	layouts := compute.Layouts{}
+	for name, f := range c.Given {
+		layouts[name] = f.Layout
+	}
+	return slices.ContainsFunc(c.Subjects, func(s Subject) bool {
+		_, err := compute.Compile(s.Build, layouts, s.Options)
+		_, missing := errors.AsType[*compute.MissingInputError](err)
+		return missing
+	})
 }
 
 // supply gives a subject the colour as any further input that the scene lacks.

@@ -10,7 +10,8 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// Frames renders the scene's colour, depth, motion and skin mask as a graph's inputs.
+// Frames renders the scene's colour, and a frame for each built-in auxiliary input: its depth, its skin mask, its motion
+// or, for any other content, its colour as a placeholder.
 func Frames(shot scene.Shot) compute.Frames {
 	s, size := scene.Render(shot), image.Pt(shot.Width, shot.Height)
 	frame := func(format compute.Format, values []float32) compute.Frame {
@@ -18,10 +19,17 @@ func Frames(shot scene.Shot) compute.Frames {
 		_, _ = binary.Encode(f.Planes[0].Pix, binary.LittleEndian, values) // the frame was made to fit
 		return f
 	}
-	return compute.Frames{
-		compute.Color:      frame(compute.RGBA32F, s.Color),
-		passes.DepthInput:  frame(compute.Gray32F, s.Depth),
-		passes.MotionInput: frame(compute.RGBA32F, s.Motion),
-		passes.MaskInput:   frame(compute.Gray32F, s.Mask),
+	color := frame(compute.RGBA32F, s.Color)
+	rendered := map[passes.Content]compute.Frame{
+		passes.DepthContent:  frame(compute.Gray32F, s.Depth),
+		passes.MaskContent:   frame(compute.Gray32F, s.Mask),
+		passes.MotionContent: frame(compute.RGBA32F, s.Motion),
+		passes.ColorContent:  color,
+		passes.SignedContent: color,
 	}
+	frames := compute.Frames{compute.Color: color}
+	for _, in := range passes.AuxInputs() {
+		frames[in.Name] = rendered[in.Content]
+	}
+	return frames
 }

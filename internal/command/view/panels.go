@@ -2,26 +2,18 @@ package view
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/overlay"
 	"github.com/vkfx/vkfx/internal/command/view/screen"
+	"github.com/vkfx/vkfx/internal/printable"
 )
-
-// Explain words an error for the user, on one line.
-func Explain(err error) string {
-	if missing, ok := errors.AsType[*compute.MissingInputError](err); ok {
-		return fmt.Sprintf("the chain needs the input %q: add --input %[1]s=FILE", missing.Name)
-	}
-	return strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(err.Error())
-}
 
 // paint brings the overlay up to date, and with it what lies under the mouse.
 func (v *Viewer) paint() {
@@ -52,7 +44,7 @@ func (v *Viewer) content() overlay.Content {
 		c.Help = helpLines()
 	}
 	if err := v.Session.Err(); err != nil {
-		c.Status, c.Failed = Explain(err), true
+		c.Status, c.Failed = printable.Line(usage.Explain(err)), true
 	}
 	return c
 }

@@ -109,7 +109,7 @@ func (v *Viewer) writeFrame(ctx context.Context, path string) error {
 		return err
 	}
 	defer convert.Close()
-	stills := media.Stills{Warn: func(message string) { v.Session.report(errors.New("warning: " + message)) }}
+	stills := media.Stills{Warn: v.Session.report}
 	dst := compute.Frames{compute.Color: {Layout: stills.Layout(path, result.Layout, media.Origin{})}}
 	if err := convert.Run(ctx, dst, compute.Frames{compute.Color: result}); err != nil {
 		return err

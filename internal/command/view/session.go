@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/watch"
 	"github.com/vkfx/vkfx/passes"
@@ -27,7 +28,7 @@ type planned struct {
 type Session struct {
 	inputs  compute.Layouts
 	options compute.Options
-	report  func(error)
+	report  func(message string)
 	watcher *watch.Watcher
 
 	current      planned
@@ -44,7 +45,7 @@ type Session struct {
 
 // NewSession checks a stack against its inputs, and starts watching its files.
 // report is told each later error once.
-func NewSession(stack edit.Stack, inputs compute.Layouts, o compute.Options, report func(error)) (_ *Session, err error) {
+func NewSession(stack edit.Stack, inputs compute.Layouts, o compute.Options, report func(string)) (_ *Session, err error) {
 	s := &Session{inputs: inputs, options: o, report: report}
 	if err = s.adopt(stack, nil); err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func (s *Session) adopt(stack edit.Stack, err error) error {
 	}
 	for _, warning := range next.warnings {
 		if !slices.Contains(s.current.warnings, warning) {
-			s.report(errors.New("warning: " + warning))
+			s.report("warning: " + warning)
 		}
 	}
 	s.current, s.fellBack = next, false
@@ -115,7 +116,7 @@ func (s *Session) Move(stack edit.Stack) { s.current.stack, s.editErr = stack, n
 
 func (s *Session) fail(kept *error, err error) {
 	if err != nil && (*kept == nil || (*kept).Error() != err.Error()) {
-		s.report(err)
+		s.report(usage.Explain(err))
 	}
 	*kept = err
 }
@@ -190,6 +191,6 @@ func (s *Session) watch(more ...string) {
 		}
 	}
 	if err := s.watcher.Set(paths, s.reloadErr != nil); err != nil {
-		s.report(err)
+		s.report(err.Error())
 	}
 }

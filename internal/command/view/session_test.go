@@ -27,7 +27,7 @@ func write(t *testing.T, path, text string) {
 
 func sessionOf(t *testing.T, stack edit.Stack) *Session {
 	t.Helper()
-	s, err := NewSession(stack, compute.Layouts{compute.Color: {Size: image.Pt(64, 48)}}, compute.Options{}, func(error) {})
+	s, err := NewSession(stack, compute.Layouts{compute.Color: {Size: image.Pt(64, 48)}}, compute.Options{}, func(string) {})
 	must(t, err)
 	t.Cleanup(s.Close)
 	s.Ran()

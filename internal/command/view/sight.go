@@ -18,7 +18,7 @@ func (s sight) Add(g *compute.Graph, _ compute.Image) compute.Image { return g.I
 
 // showsData reports whether what is watched is an input that is no colour.
 func (p planned) showsData() bool {
-	return passes.IsData(p.watched) && !slices.Contains(p.stack.PassNames(), p.watched)
+	return passes.AuxInputNamed(p.watched).IsData() && !slices.Contains(p.stack.PassNames(), p.watched)
 }
 
 // sights lists what can be watched, after an empty name for the result.

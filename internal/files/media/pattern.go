@@ -85,8 +85,9 @@ type Listing struct {
 	strays []string // names that would fit but for their zeroes
 }
 
-// List finds the files.
-func (p Pattern) List() (Listing, error) {
+// ListSequence finds the files that a pattern names.
+func ListSequence(pattern string) (Listing, error) {
+	p, _ := ParsePattern(pattern)
 	entries, err := os.ReadDir(filepath.Clean(p.folder))
 	if err != nil {
 		return Listing{Pattern: p}, Named(filepath.Clean(p.folder), err)

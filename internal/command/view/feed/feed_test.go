@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/inputs"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -31,9 +32,9 @@ func TestPacing(t *testing.T) {
 	}
 }
 
-func open(t *testing.T, o Options) *Feed {
+func open(t *testing.T, spec inputs.Spec) *Feed {
 	t.Helper()
-	f, err := Open(t.Context(), gputest.Shared(t), o)
+	f, err := Open(t.Context(), gputest.Shared(t), spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +50,7 @@ func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
 	if err != nil {
 		t.Fatalf("ffmpeg: %v %s", err, out)
 	}
-	f := open(t, Options{Path: path})
+	f := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
 	for i, want := range []int{0x20, 0xc0, 0x40} {
 		if got := int(f.First.Frames[compute.Color].Planes[0].Pix[i]); got < want-3 || got > want+3 {
 			t.Errorf("channel %d is %d, want %d", i, got, want)
@@ -71,7 +72,7 @@ func TestSceneRunsTheEffectsThatNeedDepth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := compute.Compile(chain.Build, open(t, Options{}).Layouts, compute.Options{}); err != nil {
+	if _, err := compute.Compile(chain.Build, open(t, inputs.Spec{}).Layouts, compute.Options{}); err != nil {
 		t.Error(err)
 	}
 }
@@ -83,7 +84,7 @@ func TestSeekingAVideo(t *testing.T) {
 	if err != nil {
 		t.Fatalf("ffmpeg: %v %s", err, out)
 	}
-	f := open(t, Options{Path: path})
+	f := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
 	for _, c := range []struct{ sought, want int }{{41, 41}, {7, 7}, {59, 59}, {99, 0}} {
 		f.Seek(c.sought)
 		p := <-f.queue

@@ -10,7 +10,6 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/demo"
 	tracer "github.com/vkfx/vkfx/internal/command/scene"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // One period of the scene's motion is traced once and kept, in about 250 MB.
@@ -29,7 +28,11 @@ func (s *scene) next(context.Context) (Picture, error) {
 	s.made++
 	if s.traced[at] == nil {
 		frames := demo.Frames(tracer.Shot{Width: 480, Height: 270, Seconds: p.Clock.Seconds, Interval: 1.0 / sceneRate})
-		frames[compute.Color], frames[passes.MotionInput] = halved(frames[compute.Color]), halved(frames[passes.MotionInput])
+		for name, f := range frames {
+			if f.Format == compute.RGBA32F {
+				frames[name] = halved(f)
+			}
+		}
 		s.traced[at] = frames
 	}
 	p.Frames, p.At, p.Count = s.traced[at], at, len(s.traced)

@@ -6,57 +6,27 @@ import (
 	"maps"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/inputs"
 	"github.com/vkfx/vkfx/internal/files/media"
-	"github.com/vkfx/vkfx/passes"
 )
-
-// sequenceRate is that of vkfx apply.
-const sequenceRate = 25
-
-// listed returns the files of a path that names a sequence.
-func listed(path string) (files media.Listing, is bool, err error) {
-	pattern, is := media.ParsePattern(path)
-	if !is || media.Exists(path) {
-		return files, false, nil
-	}
-	if files, err = pattern.List(); err == nil && len(files.Numbers) == 0 {
-		err = fmt.Errorf("no file is named like %s", path)
-	}
-	return files, true, err
-}
-
-// Files lists what the options have a feed read.
-func (o Options) Files() (paths []string) {
-	all := []string{o.Path}
-	for name, path := range o.Inputs {
-		_, path = media.Stills{}.Further(name, path)
-		all = append(all, path)
-	}
-	for _, path := range all {
-		files, _, _ := listed(path) // opening it reports any error
-		paths = append(append(paths, path), files.Paths(files.Numbers)...)
-	}
-	return paths
-}
 
 // A sequence loops over numbered stills.
 type sequence struct {
-	stills media.Stills
-	files  media.Listing
+	input  *inputs.Input
 	reader *media.Sequence // from the next frame on, or nil
 	first  compute.Frames
 	made   int
 }
 
 func (s *sequence) next(ctx context.Context) (p Picture, err error) {
-	numbers := s.files.Numbers
+	numbers := s.input.Sequence.Numbers
 	at := s.made % len(numbers)
 	if at == 0 || s.reader == nil {
 		s.close()
-		if s.reader, err = s.stills.OpenSequence(ctx, s.files.Pattern, numbers[at:], false); err != nil {
+		if s.reader, err = s.input.ReadAhead(ctx, numbers[at:]); err != nil {
 			return p, err
 		}
-		s.stills.Warn = func(string) {} // later loops would repeat the first's warnings
+		s.input.Stills.Warn = func(string) {} // later loops would repeat the first's warnings
 	}
 	still, _, err := s.reader.Next(ctx)
 	if err != nil {
@@ -65,14 +35,16 @@ func (s *sequence) next(ctx context.Context) (p Picture, err error) {
 	if still.Alpha == compute.Opaque {
 		still.Alpha = s.reader.Info().Alpha
 	}
-	p = pictureAt(at, sequenceRate)
-	p.Frames, p.Count, p.Cut, p.Clock.Offset, p.due = still.Frames(), len(numbers), at == 0, numbers[at]-1-at, pictureAt(s.made, sequenceRate).due
+	rate := media.DefaultRate.Value()
+	p = pictureAt(at, rate)
+	p.Frames, p.Count, p.Cut = still.Frames(), len(numbers), at == 0
+	p.Clock.Offset, p.due = numbers[at]-1-at, pictureAt(s.made, rate).due
 	s.made++
 	if s.first == nil {
 		s.first = p.Frames
 	}
 	if !maps.EqualFunc(p.Frames, s.first, alike) {
-		return p, unlike(s.files.Path(numbers[at]))
+		return p, unlike(s.input.Sequence.Path(numbers[at]))
 	}
 	return p, nil
 }
@@ -93,47 +65,29 @@ func (s *sequence) close() {
 	s.reader = nil
 }
 
-// A further input is a still, or a sequence that keeps step with the picture and holds its last frame.
-type further struct {
-	name   string
-	stills media.Stills
-	paths  []string
-	last   compute.Frame
+// An auxInput is a still, or a sequence that keeps step with the main input and then holds its last frame.
+type auxInput struct {
+	*inputs.Input
+	last compute.Frame
 }
 
-func (o Options) openFurther(stills media.Stills) (all []*further, _ error) {
-	for name, path := range o.Inputs {
-		reader, path := stills.Further(name, path)
-		files, is, err := listed(path)
-		if err != nil {
-			return nil, err
-		}
-		f := &further{name: name, stills: reader, paths: []string{path}}
-		all = append(all, f)
-		if is {
-			f.paths = files.Paths(files.Numbers)
-		}
-	}
-	return all, nil
-}
-
-func (f *further) addTo(p *Picture) error {
-	delete(p.Frames, f.name)
-	first := f.last.Layout == compute.Layout{}
-	if !first && len(f.paths) == 1 {
+// addTo puts the frame for a position in place of any that the main input has brought. A still is given only once.
+func (a *auxInput) addTo(frames compute.Frames, position int) (err error) {
+	delete(frames, a.Name)
+	first, count := a.last.Layout == compute.Layout{}, len(a.Sequence.Numbers)
+	if !first && count < 2 {
 		return nil
 	}
-	path := f.paths[min(p.At, len(f.paths)-1)]
-	still, err := f.stills.Read(path, passes.IsData(f.name))
-	if err != nil {
-		return err
-	} else if !first && !alike(still.Frame, f.last) {
-		return unlike(path)
+	picture := a.Still
+	if a.IsSequence() {
+		position = min(position, count-1)
+		if picture, err = a.ReadAt(position); err != nil {
+			return err
+		} else if !first && !alike(picture.Frame, a.last) {
+			return unlike(a.Sequence.Path(a.Sequence.Numbers[position]))
+		}
 	}
-	f.last, f.stills.Warn = still.Frame, func(string) {}
-	if p.Frames == nil {
-		p.Frames = compute.Frames{}
-	}
-	p.Frames[f.name] = f.last
+	a.Stills.Warn = func(string) {} // later frames would repeat the first's warnings
+	a.last, frames[a.Name] = picture.Frame, picture.Frame
 	return nil
 }

@@ -8,20 +8,17 @@ import (
 	"io"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/convert"
-	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/command/inputs"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // A video loops over a file. A host's images are never YUV, so it has a program of
 // its own that makes each frame RGB, with the arithmetic of vkfx apply.
 type video struct {
-	options Options
-	device  *device.Device
-	toRGB   *compute.Program
+	opener *inputs.Opener
+	toRGB  media.Converter
 
 	source media.Source
 	stored compute.Frame
@@ -37,44 +34,23 @@ type video struct {
 	ends   float64 // the seconds up to the end of the last frame read
 }
 
-func newVideo(dev *device.Device, o Options) (*video, error) {
-	toRGB, err := compute.Load(dev, passes.Chain{}.Build, compute.Options{})
-	return &video{options: o, device: dev, toRGB: toRGB}, err
-}
-
-func openSource(ctx context.Context, dev *device.Device, o Options) (media.Source, error) {
-	if !isY4M(o.Path) {
-		source, err := ffmpeg.Open(ctx, o.Path, ffmpeg.SourceOptions{NewConverter: convert.On(dev), Args: o.DecoderArgs, Warn: o.Warn})
-		if err != nil {
-			return nil, err
-		}
-		return source, nil
-	}
-	in, err := media.OpenInput(ctx, o.Path, nil)
-	if err != nil {
-		return nil, err
-	}
-	source, err := media.NewY4MSource(in)
-	if err != nil {
-		in.Close()
-	}
-	return source, err
+func newVideo(opener *inputs.Opener, source media.Source) *video {
+	opener.Report = func(string) {} // later loops would repeat the first's warnings
+	stored := compute.NewFrame(opener.Color.Apply(source.Info().Shaped()))
+	return &video{opener: opener, toRGB: convert.On(opener.Device)(), source: source, stored: stored}
 }
 
 func (v *video) rewind(ctx context.Context) error {
-	source, err := openSource(ctx, v.device, v.options)
+	in, err := v.opener.Open(ctx, compute.Color)
 	if err != nil {
 		return err
+	} else if in.Stream == nil || in.Stream.Info().Layout != v.source.Info().Layout {
+		in.Close()
+		return fmt.Errorf("%s has changed its size or format", in.Path)
 	}
-	info := source.Info()
-	if v.source == nil {
-		v.stored = compute.NewFrame(v.options.Color.Apply(info.Shaped()))
-	} else if v.source.Close(); info.Layout != v.source.Info().Layout {
-		err = fmt.Errorf("%s has changed its size or format", v.options.Path)
-	}
-	v.source, v.read = source, 0
-	v.options.Warn = func(string) {} // later loops would repeat the first's warnings
-	return err
+	v.source.Close()
+	v.source, v.read = in.Stream, 0
+	return nil
 }
 
 func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
@@ -88,20 +64,18 @@ func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
 		}
 		v.read = from
 	}
-	if v.source != nil {
-		if stamp, err := v.source.Read(ctx, &v.stored); !errors.Is(err, io.EOF) {
-			return stamp, err
-		}
-		if !sought {
-			v.count = v.read
-		}
+	if stamp, err := v.source.Read(ctx, &v.stored); !errors.Is(err, io.EOF) {
+		return stamp, err
+	}
+	if !sought {
+		v.count = v.read
 	}
 	if err := v.rewind(ctx); err != nil {
 		return media.Stamp{}, err
 	}
 	stamp, err := v.source.Read(ctx, &v.stored)
 	if errors.Is(err, io.EOF) {
-		err = fmt.Errorf("%s has no frames", v.options.Path)
+		err = fmt.Errorf("%s has no frames", v.opener.In)
 	}
 	return stamp, err
 }
@@ -111,16 +85,15 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
-	info, rate := v.source.Info(), 25.0
-	if info.Rate.Known() {
-		rate = info.Rate.Value()
-	}
+	info := v.source.Info()
+	rate := cmp.Or(info.Rate, media.DefaultRate).Value()
 	p := pictureAt(v.read, rate)
 	p.Count = cmp.Or(v.count, info.Frames)
 	if info.Tick.Known() {
 		p.Clock.Seconds = float64(stamp.Time-info.Start) * info.Tick.Value()
 	}
-	if p.Cut = v.read == 0; p.Cut {
+	p.Cut = v.read == 0
+	if p.Cut {
 		v.offset = v.ends - p.Clock.Seconds
 	}
 	p.due, v.ends = duration(v.offset+p.Clock.Seconds), v.offset+p.Clock.Seconds+1/rate
@@ -130,9 +103,9 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 		*rgb = compute.NewFrame(rgbLayout(v.stored.Layout))
 	}
 	v.read, v.made, p.Frames = v.read+1, v.made+1, compute.Frames{compute.Color: *rgb}
-	unfitted := *rgb // an output's peak would be a display's
-	unfitted.Nits = compute.Nits{}
-	return p, v.toRGB.Run(ctx, compute.Frames{compute.Color: unfitted}, compute.Frames{compute.Color: v.stored})
+	dst := *rgb
+	dst.Nits = compute.Nits{} // an output's peak would be taken for a display's, and the picture tone-mapped to it
+	return p, v.toRGB.Convert(ctx, dst, v.stored)
 }
 
 func rgbLayout(stored compute.Layout) compute.Layout {
@@ -148,8 +121,6 @@ func rgbLayout(stored compute.Layout) compute.Layout {
 func (v *video) seek(frame int) { v.sought, v.read = true, frame }
 
 func (v *video) close() {
-	if v.source != nil {
-		v.source.Close()
-	}
+	v.source.Close()
 	v.toRGB.Close()
 }

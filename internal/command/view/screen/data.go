@@ -24,8 +24,8 @@ const halfway = 8
 
 // DataOf returns the way to show an input that is no colour. The median of depth is mid-grey.
 func DataOf(name string, f compute.Frame) Data {
-	switch name {
-	case passes.DepthInput:
+	switch passes.AuxInputNamed(name).Content {
+	case passes.DepthContent:
 		var depths []float64
 		const samples = 64
 		for i := range samples * samples {
@@ -39,9 +39,11 @@ func DataOf(name string, f compute.Frame) Data {
 			depths = []float64{1}
 		}
 		return Data{name, 1, [2]float32{float32(1 / depths[len(depths)/2])}}
-	case passes.MaskInput:
+	case passes.MaskContent:
 		return Data{name, 2, [2]float32{1}}
-	case passes.MotionInput:
+	case passes.SignedContent:
+		return Data{name, 3, [2]float32{1, 1}}
+	case passes.MotionContent:
 		scale := cmp.Or(f.MotionScale, [2]float32{1, 1})
 		return Data{name, 3, [2]float32{scale[0] / halfway, scale[1] / halfway}}
 	}

@@ -43,12 +43,14 @@ func texelOf(row []byte, format compute.Format, x int) texel {
 
 // meant returns colour as it is stored, and data as effects take it.
 func (t texel) meant(name string, l compute.Layout) []float64 {
-	switch scale := cmp.Or(l.MotionScale, [2]float32{1, 1}); name {
-	case passes.DepthInput:
+	switch scale := cmp.Or(l.MotionScale, [2]float32{1, 1}); passes.AuxInputNamed(name).Content {
+	case passes.DepthContent:
 		return []float64{t.stored[0] * float64(cmp.Or(l.DepthScale, 1))}
-	case passes.MaskInput:
+	case passes.MaskContent:
 		return t.stored[:1]
-	case passes.MotionInput:
+	case passes.SignedContent:
+		return t.stored
+	case passes.MotionContent:
 		return []float64{t.stored[0] * float64(scale[0]), t.stored[min(1, len(t.stored)-1)] * float64(scale[1])}
 	}
 	for c := range t.stored {

@@ -3,10 +3,10 @@ package apply
 import (
 	"context"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -17,17 +17,17 @@ import (
 
 // surveyChain plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
 // a plan cannot tell, it runs the chain on the first frame.
-func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s ffmpeg.Result, err error) {
+func (r *runner) surveyChain(ctx context.Context, d delivery) (s ffmpeg.Result, err error) {
 	// A plan says of its result's alpha only in a format that has one, which by default is the input's.
-	color := d.inputs[compute.Color]
-	opaque := maps.Clone(d.inputs)
+	color := d.layouts[compute.Color]
+	opaque := maps.Clone(d.layouts)
 	opaque[compute.Color] = pixel.WithColor(compute.Layout{
 		Size: color.Size, PixelAspect: color.PixelAspect, Format: compute.RGBA32F, Alpha: compute.Opaque,
 	}, color)
 
 	clocks := r.sampleClocks(d)
 	s.Size = color.Size
-	if result, ok := r.planned(d.inputs, clocks[0]); ok {
+	if result, ok := r.planned(d.layouts, clocks[0]); ok {
 		s.Size = result.Size
 	}
 	uncovering := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
@@ -41,7 +41,7 @@ func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s ffmpe
 	switch {
 	case s.Uncovers:
 		tried = spread(uncovering, 3)
-	case d.info.Format == compute.Gray && (master || out != video):
+	case d.info.Format == compute.Gray && (master || r.out != kind.Video):
 		tried = spread(clocks, 3)
 	case master && media.MayBeTransparent(d.info.Layout) && !d.info.Still:
 		tried = clocks[:1]
@@ -59,8 +59,8 @@ func (r *runner) surveyChain(ctx context.Context, out kind, d delivery) (s ffmpe
 }
 
 // planned returns the layout of a frame's result. If there is none, the run itself says why at that frame.
-func (r *runner) planned(inputs compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
-	plan, err := compute.Compile(r.Build, inputs, compute.Options{Linear: r.Options.Linear, Clock: clock})
+func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
+	plan, err := compute.Compile(r.Build, layouts, compute.Options{Linear: r.Options.Linear, Clock: clock})
 	if err != nil {
 		return compute.Layout{}, false
 	}
@@ -94,7 +94,7 @@ func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Cloc
 	if err != nil {
 		return false, false, err
 	}
-	program, err := compute.Load(r.device, r.Build, r.Options)
+	program, err := compute.Load(r.Device, r.Build, r.Options)
 	if err != nil {
 		return false, false, err
 	}
@@ -114,23 +114,23 @@ func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Cloc
 
 // trialFrames are the inputs' first. A plain frame stands in for a further input that can be read only once.
 func (r *runner) trialFrames(ctx context.Context, d delivery) (compute.Frames, error) {
-	files := r.Job
-	files.Report, files.Inputs = func(string) {}, maps.Clone(r.Inputs)
-	maps.DeleteFunc(files.Inputs, func(_, path string) bool { return isPipe(path) })
-	if isPipe(files.In) {
+	files := r.Spec
+	files.Report, files.Aux = func(string) {}, maps.Clone(r.Aux)
+	maps.DeleteFunc(files.Aux, func(_, path string) bool { return kind.IsPipe(path) })
+	if kind.IsPipe(files.In) {
 		files.In = ""
 	}
-	frames, err := files.FirstFrames(ctx, r.device)
+	frames, err := files.FirstFrames(ctx, r.Device, r.Build)
 	if err != nil {
 		return nil, err
 	}
 	if d.peek != nil {
 		if first, ok := d.peek(ctx); ok {
-			first.Layout = d.inputs[compute.Color]
+			first.Layout = d.layouts[compute.Color]
 			frames[compute.Color] = first
 		}
 	}
-	for name, l := range d.inputs {
+	for name, l := range d.layouts {
 		if _, read := frames[name]; !read {
 			frames[name] = media.PlainFrame(l)
 		}
@@ -148,10 +148,4 @@ func spread[T any](items []T, most int) []T {
 		some[i] = items[i*(len(items)-1)/(most-1)]
 	}
 	return some
-}
-
-// isPipe reports whether an input is something other than a file, which opening again would not read from its start.
-func isPipe(path string) bool {
-	info, err := os.Stat(path)
-	return path == media.Stdio || err == nil && !info.Mode().IsRegular()
 }

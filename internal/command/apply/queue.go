@@ -12,8 +12,8 @@ import (
 // stillsInFlight is one each to upload, run and download.
 const stillsInFlight = 3
 
-// A conveyor takes stills through the device, some at a time.
-type conveyor struct {
+// A stillQueue takes stills through the device, some at a time.
+type stillQueue struct {
 	room    chan struct{}
 	waiters sync.WaitGroup
 
@@ -25,7 +25,7 @@ type conveyor struct {
 // start begins to run a picture into a new frame of a layout, whose pixels are there once
 // done has given its error.
 func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (_ compute.Frame, done <-chan error, err error) {
-	c := &r.conveyor
+	c := &r.queue
 	c.room <- struct{}{}
 	dst, began := compute.Frames{compute.Color: {Layout: l}}, time.Now()
 	started, err := r.program.Start(ctx, dst, r.frames(picture))

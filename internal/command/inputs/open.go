@@ -1,0 +1,185 @@
+package inputs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/convert"
+	"github.com/vkfx/vkfx/internal/command/kind"
+	"github.com/vkfx/vkfx/internal/command/planview"
+	"github.com/vkfx/vkfx/internal/command/usage"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
+	"github.com/vkfx/vkfx/internal/files/heif"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
+	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/passes"
+)
+
+// An Opener opens the inputs of a spec.
+type Opener struct {
+	Spec
+	Device *device.Device // converts some video frames, so it cannot be an imported one
+	Stills media.Stills
+
+	// ChainReads has the inputs that the chain would read from an EXR that has them all. See [Opener.ReadOnlyFor].
+	ChainReads compute.Layouts
+}
+
+// On returns an opener for frames that will run on a device.
+func (s Spec) On(dev *device.Device) *Opener {
+	return &Opener{Spec: s, Device: dev, Stills: media.Stills{
+		MaxSide: dev.Info().Limits.ImageSide, Layer: s.Layer, KeepAlpha: s.Alpha != nil, Override: s.Color, Warn: s.Report,
+	}}
+}
+
+// InEXR lists the auxiliary inputs that an EXR may bring with its colour.
+func InEXR() (names []string) {
+	for _, in := range passes.AuxInputs() {
+		if in.InEXR {
+			names = append(names, in.Name)
+		}
+	}
+	return names
+}
+
+// ReadOnlyFor skips the passes of an EXR that a chain does not read, or that an auxiliary input replaces.
+func (o *Opener) ReadOnlyFor(build func(*compute.Graph)) {
+	options := compute.Options{NoOptimize: true, AnySize: true}
+	if plan, err := planview.Suppose(build, compute.Layout{Size: image.Pt(64, 64)}, options, InEXR()...); err == nil {
+		o.ChainReads = plan.Layouts(compute.Input)
+	}
+	skips := func(name string) bool { return o.ChainReads[name] == compute.Layout{} || o.Aux[name] != "" }
+	o.Stills.Skip = media.Passes{Depth: skips(passes.DepthInput), Motion: skips(passes.MotionInput)}
+}
+
+// An Input is an open input. It is a stream if Stream is set, a sequence if Sequence has numbers, and else a still.
+type Input struct {
+	Name, Path string
+	Stream     media.Source
+	Sequence   media.Listing
+	Still      media.Still
+
+	Stills media.Stills // reads its image files
+	data   bool
+}
+
+// channelsOf names the pass whose channels the image readers take for each kind of data. Signed data needs every
+// channel of a layer, so it is read as colour is, and the graph ignores its colour tags.
+var channelsOf = map[passes.Content]string{
+	passes.DepthContent: passes.DepthInput, passes.MaskContent: passes.MaskInput, passes.MotionContent: passes.MotionInput,
+}
+
+// Open opens the auxiliary input of that name, or the main one for [compute.Color].
+func (o *Opener) Open(ctx context.Context, name string) (in *Input, err error) {
+	in = &Input{Name: name, Path: o.In, Stills: o.Stills}
+	if name != compute.Color {
+		pass, data := channelsOf[passes.AuxInputNamed(name).Content]
+		in.Stills, in.Path = o.Stills.Further(cmp.Or(pass, name), o.Aux[name])
+		in.data = data
+	}
+	switch k := o.KindOf(in.Path); k {
+	case kind.Folder:
+		err = usage.Errorf("%s is a folder: name a picture, a video or a sequence such as %s_%%04d.png", in.Path, name)
+	case kind.Sequence:
+		err = o.list(in)
+	default:
+		err = o.openFile(ctx, in, k)
+	}
+	return in, err
+}
+
+// list finds a sequence's frames. A gap does not end it, but gets a warning.
+func (o *Opener) list(in *Input) error {
+	found, err := media.ListSequence(in.Path)
+	switch skipped := found.PassedOver(); {
+	case err != nil:
+		return err
+	case len(found.Numbers) == 0 && skipped != "":
+		return fmt.Errorf("no file matches %s; %s", in.Path, skipped)
+	case len(found.Numbers) == 0:
+		return fmt.Errorf("no file matches %s, as %s would", in.Path, found.Path(1))
+	case skipped != "":
+		o.Report("warning: " + skipped)
+	}
+	for i, number := range found.Numbers {
+		if expected := found.Numbers[0] + i; number != expected {
+			o.Report(fmt.Sprintf("warning: %s is missing; going on with the frames that exist", found.Path(expected)))
+			break
+		}
+	}
+	in.Sequence = found
+	return nil
+}
+
+// openFile opens one file or pipe, whose content may decide between a still and a stream.
+func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
+	if k == kind.Raw && o.Raw.Size == (image.Point{}) {
+		return usage.Errorf("--raw needs the frames' size: add --size WxH")
+	}
+	file, err := media.OpenInput(ctx, in.Path, o.Stdin)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if in.Stream == nil {
+			file.Close()
+		}
+	}()
+	if k == kind.Raw {
+		in.Stream = media.NewRawSource(file, *o.Raw)
+		return nil
+	}
+	switch _, err = file.Peek(1); {
+	case errors.Is(err, io.EOF):
+		return fmt.Errorf("%s is empty", file.Name)
+	case k == kind.Y4M || file.IsY4M():
+		in.Stream, err = media.NewY4MSource(file)
+		return err
+	case file.Length == 0:
+		return in.readPipedStill(file)
+	case k != kind.Video && !o.isAnimation(file, in.Path):
+		in.Still, err = in.Stills.Read(in.Path, in.data)
+		if k == kind.Still || !errors.Is(err, media.ErrNoStill) {
+			return err
+		}
+	}
+	file.Close()
+	err = o.openVideo(ctx, in)
+	if err != nil && k == kind.Unknown {
+		return fmt.Errorf("%w (it is not a picture either, and raw frames need --raw)", err)
+	}
+	return err
+}
+
+// openVideo is the one place that chooses a video decoder.
+func (o *Opener) openVideo(ctx context.Context, in *Input) error {
+	options := ffmpeg.SourceOptions{NewConverter: convert.On(o.Device), Warn: o.Report}
+	if in.Path == o.In {
+		options.Args, options.Matrix, options.FullRange = o.DecoderArgs, o.Matrix, o.FullRange
+	}
+	source, err := ffmpeg.Open(ctx, in.Path, options)
+	if err == nil {
+		in.Stream = source
+	}
+	return err
+}
+
+// isAnimation reports whether an image file is to be read as a stream. As a still it would give only its first frame.
+func (o *Opener) isAnimation(file *media.Input, path string) bool {
+	if head, _ := file.Peek(heif.HeadSize); heif.IsSequence(head) {
+		return true
+	}
+	format, _ := imagefile.FormatOf(path)
+	// An animated PNG says so in a chunk before its pixels.
+	head, _ := file.Peek(file.Size())
+	head, _, _ = bytes.Cut(head, []byte("IDAT"))
+	isAPNG := format == imagefile.PNG && bytes.Contains(head, []byte("\x00\x00\x00\x08acTL"))
+	return o.Animate && path == o.In && (isAPNG || format == imagefile.GIF)
+}
