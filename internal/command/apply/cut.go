@@ -75,7 +75,7 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 	if err != nil {
 		return c, err
 	}
-	tick := video.Info().Tick.Value()
+	tick := video.Info().TimeBase.Value()
 	t := timeline{len(times), func(i int) int { return i + 1 }, func(i int) float64 { return float64(times[i]-times[0]) * tick }}
 	whole := ffmpeg.Part{}
 	whole.First, whole.End = r.Range.positions(t)

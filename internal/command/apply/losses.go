@@ -29,7 +29,7 @@ type lossWatch struct {
 // watchLosses returns the sink that the run should write to.
 func (r *runner) watchLosses(sink media.Sink, d delivery, s ffmpeg.Result) media.Sink {
 	l, info := sink.Layout(), d.info
-	constantRate := (r.out == kind.Y4M || r.out == kind.Pipe) && info.Tick.Known()
+	constantRate := (r.out == kind.Y4M || r.out == kind.Pipe) && info.TimeBase.Known()
 	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
 	return &lossWatch{
 		Sink: sink, runner: r, info: info,
@@ -45,7 +45,7 @@ func (w *lossWatch) Write(ctx context.Context, f compute.Frame, stamp media.Stam
 	}
 	if w.constantRate {
 		const noticeable = 0.1 // seconds against the sound
-		drift := float64(stamp.Time-w.start)*w.info.Tick.Value() - float64(w.frames)/w.info.Rate.Value()
+		drift := float64(stamp.Time-w.start)*w.info.TimeBase.Value() - float64(w.frames)/w.info.Rate.Value()
 		w.uneven = w.uneven || math.Abs(drift) > noticeable
 	}
 	w.frames++

@@ -36,10 +36,10 @@ func (r *runner) surveyChain(ctx context.Context, d delivery) (s ffmpeg.Result, 
 	})
 
 	master := ffmpeg.IsMaster(r.Out, r.EncoderArgs)
-	s.Uncovers, s.Frames = len(uncovering) > 0, d.frames
+	s.MayAddAlpha, s.Frames = len(uncovering) > 0, d.frames
 	var tried []compute.Clock
 	switch {
-	case s.Uncovers:
+	case s.MayAddAlpha:
 		tried = spread(uncovering, 3)
 	case d.info.Format == compute.Gray && (master || r.out != kind.Video):
 		tried = spread(clocks, 3)

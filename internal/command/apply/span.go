@@ -107,8 +107,8 @@ func (r *runner) rate(info media.Info) media.Ratio {
 func (r *runner) clockAt(n int, stamp media.Stamp, info media.Info) compute.Clock {
 	rate := r.rate(info)
 	seconds := float64(n) * float64(rate.Den) / float64(rate.Num)
-	if info.Tick.Known() {
-		seconds = float64(stamp.Time-info.Start) * float64(info.Tick.Num) / float64(info.Tick.Den)
+	if info.TimeBase.Known() {
+		seconds = float64(stamp.Time-info.Start) * float64(info.TimeBase.Num) / float64(info.TimeBase.Den)
 	}
 	return compute.Clock{Frame: n, Seconds: seconds, Offset: stamp.Number - 1 - n, Rate: rate.Value()}
 }

@@ -37,7 +37,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source) error {
 		return err
 	}
 	info := source.Info()
-	layouts, err := r.inputLayouts(media.Still{Frame: compute.Frame{Layout: info.Shaped()}})
+	layouts, err := r.inputLayouts(media.Still{Frame: compute.Frame{Layout: info.LayoutWithAspect()}})
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func (o *Opener) Open(ctx context.Context, name string) (in *Input, err error) {
 // list finds a sequence's frames. A gap does not end it, but gets a warning.
 func (o *Opener) list(in *Input) error {
 	found, err := media.ListSequence(in.Path)
-	switch skipped := found.PassedOver(); {
+	switch skipped := found.SkippedFiles(); {
 	case err != nil:
 		return err
 	case len(found.Numbers) == 0 && skipped != "":

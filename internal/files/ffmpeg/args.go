@@ -8,8 +8,8 @@ import (
 
 // This file reads the user's output options, which override vkfx's choices.
 
-// chosen returns the value of the last of the options that the user's arguments give.
-func chosen(args []string, options ...string) (value string) {
+// optionValue returns the value of the last of the options that the user's arguments give.
+func optionValue(args []string, options ...string) (value string) {
 	for i := 1; i < len(args); i++ {
 		if slices.Contains(options, args[i-1]) {
 			value = args[i]
@@ -17,6 +17,8 @@ func chosen(args []string, options ...string) (value string) {
 	}
 	return value
 }
+
+func (s *sink) usersOption(options ...string) string { return optionValue(s.Args, options...) }
 
 // forVideo spells options in each way that reaches the video stream.
 func forVideo(options ...string) (spellings []string) {
@@ -40,25 +42,25 @@ var (
 	// x26xOptions mean something only to the default encoders, so they ask for those.
 	x26xOptions = forVideo("-crf", "-qp", "-preset", "-tune", "-maxrate", "-x264-params", "-x264opts", "-x265-params")
 
-	soundFilterOptions = []string{"-af", "-filter:a"}
+	audioFilterOptions = []string{"-af", "-filter:a"}
 )
 
-// soundChoices are what the user's options ask of one track of sound. Each may be empty.
-type soundChoices struct{ encoder, rate, channels, sampleRate string }
+// audioChoices are what the user's options ask of one track of audio. Each may be empty.
+type audioChoices struct{ encoder, rate, channels, sampleRate string }
 
-// soundChoicesFor reads the options for all tracks, and those for the output's track of that number.
-func soundChoicesFor(args []string, track int) soundChoices {
+// audioChoicesFor reads the options for all tracks, and those for the output's track of that number.
+func audioChoicesFor(args []string, track int) audioChoices {
 	spelled := func(options ...string) (spellings []string) {
 		for _, option := range options {
 			spellings = append(spellings, option+":a", option+":a:"+strconv.Itoa(track))
 		}
 		return spellings
 	}
-	return soundChoices{
-		encoder:    chosen(args, append(spelled("-c", "-codec"), "-acodec")...),
-		rate:       chosen(args, append(spelled("-b", "-q"), "-ab", "-aq")...),
-		channels:   chosen(args, append(spelled("-ac"), "-ac")...),
-		sampleRate: chosen(args, append(spelled("-ar"), "-ar")...),
+	return audioChoices{
+		encoder:    optionValue(args, append(spelled("-c", "-codec"), "-acodec")...),
+		rate:       optionValue(args, append(spelled("-b", "-q"), "-ab", "-aq")...),
+		channels:   optionValue(args, append(spelled("-ac"), "-ac")...),
+		sampleRate: optionValue(args, append(spelled("-ar"), "-ar")...),
 	}
 }
 
@@ -76,9 +78,9 @@ func without(args []string, options ...string) (rest []string) {
 
 // asksForLossless reports whether the user has turned an encoder's quantizer off.
 func asksForLossless(args []string) bool {
-	return chosen(args, forVideo("-qp", "-crf")...) == "0" ||
-		chosen(args, forVideo("-lossless")...) == "1" ||
-		strings.Contains(chosen(args, "-x265-params"), "lossless=1")
+	return optionValue(args, forVideo("-qp", "-crf")...) == "0" ||
+		optionValue(args, forVideo("-lossless")...) == "1" ||
+		strings.Contains(optionValue(args, "-x265-params"), "lossless=1")
 }
 
 // forFirstVideo narrows the options for all video streams to the first, so that they pass cover art by.

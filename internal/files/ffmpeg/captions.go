@@ -16,7 +16,7 @@ import (
 // CEA-608 and CEA-708 captions are side data of each frame, which a pipe of raw frames drops. So they travel in a
 // carrier: a second decoding of the original, encoded as tiny MPEG-2 pictures. Each goes to the encoding ffmpeg with
 // the same time as its frame, where a filter gives it that frame's pixels. Frames and captions are paired by their
-// position, so joins, cuts and variable rates cannot part them, and the pixels never depend on the pairing.
+// position, so splices, cuts and variable rates cannot separate them, and the pixels never depend on the pairing.
 
 // hasCaptions reports whether the first frame has captions, or samples from all over the file show their signature.
 func (s *Source) hasCaptions() bool {
@@ -49,7 +49,7 @@ func (s *sink) chooseCaptions(ctx context.Context) error {
 	if s.Original == nil || s.declinesCaptions() || !s.Original.hasCaptions() {
 		return nil
 	}
-	help, err := askAbout(ctx, s.encoder)
+	help, err := helpFor(ctx, s.encoder)
 	switch {
 	case strings.Contains(string(help), " -a53cc "):
 		s.defaults = append(s.defaults, "-a53cc:v", "1")
@@ -62,14 +62,13 @@ func (s *sink) chooseCaptions(ctx context.Context) error {
 }
 
 func (s *sink) declinesCaptions() bool {
-	return slices.Contains([]string{"0", "false"}, chosen(s.Args, forVideo("-a53cc")...))
+	return slices.Contains([]string{"0", "false"}, s.usersOption(forVideo("-a53cc")...))
 }
 
 // warnOfCaptions is for the end, when every frame has been seen.
 func (s *sink) warnOfCaptions() {
 	if o := s.Original; o != nil && o.seen&hasCaptions != 0 && s.captions == nil && !s.declinesCaptions() {
-		s.Warn(fmt.Sprintf("warning: %s: the closed captions of %s are lost, since %s was not given them or cannot write them",
-			s.path, o.path, cmp.Or(s.encoder, "the encoder")))
+		s.warnf("the closed captions of %s are lost, since %s was not given them or cannot write them", o.path, cmp.Or(s.encoder, "the encoder"))
 	}
 }
 
@@ -92,7 +91,7 @@ type captionCarrier struct {
 
 // start decodes the same frames as the source does.
 func (c *captionCarrier) start(ctx context.Context, s *Source) error {
-	filters := append(s.selecting(s.running), fmt.Sprintf("scale=%d:%[1]d:flags=neighbor", carrierSide), "format=yuv420p", "settb=1/25", "setpts=N")
+	filters := append(s.selectFilters(s.running), fmt.Sprintf("scale=%d:%[1]d:flags=neighbor", carrierSide), "format=yuv420p", "settb=1/25", "setpts=N")
 	c.process = command(ctx, "ffmpeg", "error", slices.Concat(s.running.options, s.options.Args, []string{
 		"-nostdin", "-copyts", "-noautorotate", "-skip_loop_filter", "all", "-reinit_filter", "0", "-i", fileURL(s.path),
 		"-filter_complex", s.running.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
@@ -151,10 +150,10 @@ func (c *captionCarrier) close() {
 	}
 }
 
-// captioning returns the start of a filter graph that gives each frame its carrier's side data. At no opacity,
+// captionGraph returns the start of a filter graph that gives each frame its carrier's side data. At no opacity,
 // blend copies its second input's pixels and its first's properties. Both must be tagged alike, or ffmpeg would
 // convert. They count in the filter's own microseconds, since it does not convert a frame's length.
-func captioning(size image.Point, format, convert, tagging string) string {
+func captionGraph(size image.Point, format, convert, tagFilter string) string {
 	return fmt.Sprintf("[0:1]settb=AVTB,scale=%d:%d:flags=neighbor,format=%s,%s[carrier];[0:0]settb=AVTB,%s[frame];[carrier][frame]blend=all_opacity=0",
-		size.X, size.Y, format, tagging, chainFilters(convert, tagging))
+		size.X, size.Y, format, tagFilter, chainFilters(convert, tagFilter))
 }

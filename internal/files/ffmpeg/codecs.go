@@ -17,8 +17,8 @@ type codec struct {
 	encoders []string // ffmpeg's first choice first
 }
 
-// forEditing reports whether the codec is one that masters and intermediates are kept in.
-func (c codec) forEditing() bool { return c.intra || c.lossless }
+// isForEditing reports whether the codec is one that masters and intermediates are kept in.
+func (c codec) isForEditing() bool { return c.intra || c.lossless }
 
 // codecs are known by their names.
 type codecs map[string]codec
@@ -55,6 +55,12 @@ func (all codecs) codecOf(encoder string) string {
 	return ""
 }
 
+// isIntermediate reports whether an encoder writes an editing codec. CineForm is one, though ffmpeg does not say so.
+func (all codecs) isIntermediate(encoder string) bool {
+	codec := all.codecOf(encoder)
+	return all[codec].isForEditing() || codec == "cfhd"
+}
+
 // installed returns those of the encoders that ffmpeg has.
 func (all codecs) installed(encoders ...string) []string {
 	return slices.DeleteFunc(slices.Clone(encoders), func(name string) bool { return all.codecOf(name) == "" })
@@ -71,7 +77,7 @@ func (all codecs) encoderFor(name string) string {
 // An encoderHelp is what "ffmpeg -h encoder=NAME" prints.
 type encoderHelp string
 
-func askAbout(ctx context.Context, encoder string) (encoderHelp, error) {
+func helpFor(ctx context.Context, encoder string) (encoderHelp, error) {
 	text, err := output(ctx, "ffmpeg", "-h", "encoder="+encoder)
 	return encoderHelp(text), err
 }
@@ -84,7 +90,7 @@ func (h encoderHelp) pixelFormats() []string {
 	return nil
 }
 
-// accepts reports whether ffmpeg can write a moment of something with these arguments. Muxers and encoders
+// accepts reports whether ffmpeg can write a short test output with these arguments. Muxers and encoders
 // have many limits of size, rate and layout that only trying reveals.
 func accepts(ctx context.Context, muxer string, args ...string) bool {
 	_, err := output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y"}, args, []string{"-f", muxer, fileURL(os.DevNull)})...)

@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// A container is what a kind of file holds, such that ordinary players open it.
+// A container lists the codecs that ordinary players expect in a kind of file.
 type container struct {
-	muxer  string
-	args   []string
-	steady bool // whether it has a frame rate in place of each frame's time
+	muxer        string
+	args         []string
+	constantRate bool // whether it stores a frame rate and no timestamps
 
 	video, deepVideo []string // the encoders of 4:2:0, for 8 bits and for more, the best first
 
@@ -19,19 +19,15 @@ type container struct {
 	// the encoders to try, in order, where the input's own codec is not kept and plain 4:2:0 would lose something.
 	masterVideo []string
 
-	copiedSound   []string // codecs, by prefix
-	lossySound    []string // the encoders for the rest, the best first
-	losslessSound []string // those that keep lossless sound so; "pcm" stands for the PCM that fits it
+	copiedAudio   []string // codecs, by prefix
+	lossyAudio    []string // the encoders for the rest, the best first
+	losslessAudio []string // those that keep lossless audio so; "pcm" stands for the PCM that fits it
 
 	copiedSubtitles []string // codecs
 	textSubtitles   string   // the encoder for other text, if there is one
 }
 
 func (c container) holdsMasters() bool { return c.masterVideo != nil }
-
-func (c container) dropsChapters() bool {
-	return slices.Contains([]string{"mpegts", "mpeg", "avi", "mxf", "flv"}, c.muxer)
-}
 
 // playsUnfinished reports whether a file that ends early still plays. The others get their index last.
 func (c container) playsUnfinished() bool {
@@ -45,28 +41,28 @@ var (
 	// anyMaster ends in FFV1, which holds everything.
 	anyMaster = []string{"libx264rgb", "libx265", "libx264", "ffv1"}
 	mp4Sound  = []string{"aac", "mp3", "ac3", "eac3", "alac"}
-	xiphSound = []string{"libopus", "libvorbis"}
+	xiphAudio = []string{"libopus", "libvorbis"}
 
 	// The muxer counts FLAC and 360° projections as experimental or unofficial. QuickTime has neither, and with
 	// that option would give DV, DNxHR, XDCAM and uncompressed video the wrong FourCC.
 	mp4 = container{
 		muxer: "mp4", args: []string{"-f_strict", "experimental"}, video: h264, deepVideo: hevc,
-		copiedSound: mp4Sound, lossySound: []string{"aac"}, losslessSound: []string{"alac"},
+		copiedAudio: mp4Sound, lossyAudio: []string{"aac"}, losslessAudio: []string{"alac"},
 		copiedSubtitles: []string{"mov_text", "dvd_subtitle"}, textSubtitles: "mov_text",
 	}
 	transport = container{
 		muxer: "mpegts", video: h264, deepVideo: hevc,
-		copiedSound: []string{"aac", "mp2", "mp3", "ac3", "eac3"}, lossySound: []string{"mp2", "ac3", "aac"}, losslessSound: []string{"s302m"},
+		copiedAudio: []string{"aac", "mp2", "mp3", "ac3", "eac3"}, lossyAudio: []string{"mp2", "ac3", "aac"}, losslessAudio: []string{"s302m"},
 		copiedSubtitles: []string{"dvb_subtitle", "dvb_teletext"},
 	}
 	bluRay = container{
 		muxer: "mpegts", video: h264, deepVideo: hevc,
-		copiedSound: transport.copiedSound, lossySound: []string{"ac3", "aac"}, losslessSound: []string{"pcm_bluray"},
+		copiedAudio: transport.copiedAudio, lossyAudio: []string{"ac3", "aac"}, losslessAudio: []string{"pcm_bluray"},
 		copiedSubtitles: []string{"hdmv_pgs_subtitle"},
 	}
 	program = container{
-		muxer: "mpeg", steady: true, video: mpeg2,
-		copiedSound: []string{"mp2", "ac3"}, lossySound: []string{"mp2", "ac3"}, copiedSubtitles: []string{"dvd_subtitle"},
+		muxer: "mpeg", constantRate: true, video: mpeg2,
+		copiedAudio: []string{"mp2", "ac3"}, lossyAudio: []string{"mp2", "ac3"}, copiedSubtitles: []string{"dvd_subtitle"},
 	}
 
 	// Any other kind of file is left to ffmpeg's own choices.
@@ -76,42 +72,42 @@ var (
 		".mov": {
 			muxer: "mov", video: h264, deepVideo: hevc,
 			masterVideo: []string{"libx264rgb", "libx265", "libx264", "prores_ks", "ffv1"},
-			copiedSound: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Sound...), lossySound: []string{"aac"}, losslessSound: []string{"pcm"},
+			copiedAudio: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Sound...), lossyAudio: []string{"aac"}, losslessAudio: []string{"pcm"},
 			copiedSubtitles: []string{"mov_text", "eia_608"}, textSubtitles: "mov_text",
 		},
 		".mkv": {
 			muxer: "matroska", video: h264, deepVideo: hevc, masterVideo: anyMaster,
-			copiedSound: append([]string{"opus", "vorbis", "flac", "dts", "truehd", "mp2"}, mp4Sound...),
-			lossySound:  append([]string{"aac"}, xiphSound...), losslessSound: []string{"flac", "pcm"},
+			copiedAudio: append([]string{"opus", "vorbis", "flac", "dts", "truehd", "mp2"}, mp4Sound...),
+			lossyAudio:  append([]string{"aac"}, xiphAudio...), losslessAudio: []string{"flac", "pcm"},
 			copiedSubtitles: []string{"subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}, textSubtitles: "srt",
 		},
 		".nut": {
 			muxer: "nut", video: h264, deepVideo: hevc, masterVideo: anyMaster,
-			copiedSound: []string{"aac", "mp3", "flac"}, lossySound: []string{"aac"}, losslessSound: []string{"flac", "pcm"},
+			copiedAudio: []string{"aac", "mp3", "flac"}, lossyAudio: []string{"aac"}, losslessAudio: []string{"flac", "pcm"},
 			copiedSubtitles: []string{"text", "dvd_subtitle", "dvb_subtitle", "dvb_teletext"}, textSubtitles: "text",
 		},
 		".avi": {
-			muxer: "avi", steady: true, video: h264, masterVideo: []string{"libx264rgb", "libx264", "ffv1"},
-			copiedSound: []string{"mp3", "ac3", "pcm_s16le"}, lossySound: []string{"libmp3lame", "ac3", "pcm_s16le"}, losslessSound: []string{"pcm"},
+			muxer: "avi", constantRate: true, video: h264, masterVideo: []string{"libx264rgb", "libx264", "ffv1"},
+			copiedAudio: []string{"mp3", "ac3", "pcm_s16le"}, lossyAudio: []string{"libmp3lame", "ac3", "pcm_s16le"}, losslessAudio: []string{"pcm"},
 		},
 		".mxf": {
-			muxer: "mxf", steady: true, args: []string{"-ar", "48000"}, video: mpeg2,
+			muxer: "mxf", constantRate: true, args: []string{"-ar", "48000"}, video: mpeg2,
 			masterVideo: []string{"mpeg2video", "dnxhd", "prores_ks", "prores_aw", "libx264", "ffv1", "jpeg2000"},
-			lossySound:  []string{"pcm_s16le"}, losslessSound: []string{"pcm"},
+			lossyAudio:  []string{"pcm_s16le"}, losslessAudio: []string{"pcm"},
 		},
 		".webm": {
-			muxer: "webm", video: vp9, deepVideo: vp9, copiedSound: []string{"opus", "vorbis"}, lossySound: xiphSound,
+			muxer: "webm", video: vp9, deepVideo: vp9, copiedAudio: []string{"opus", "vorbis"}, lossyAudio: xiphAudio,
 			copiedSubtitles: []string{"webvtt"}, textSubtitles: "webvtt",
 		},
-		".flv": {muxer: "flv", video: h264, copiedSound: []string{"aac", "mp3"}, lossySound: []string{"aac"}},
+		".flv": {muxer: "flv", video: h264, copiedAudio: []string{"aac", "mp3"}, lossyAudio: []string{"aac"}},
 		".3gp": {
-			muxer: "3gp", video: h264, copiedSound: []string{"aac", "amr"}, lossySound: []string{"aac"},
+			muxer: "3gp", video: h264, copiedAudio: []string{"aac", "amr"}, lossyAudio: []string{"aac"},
 			copiedSubtitles: []string{"mov_text"}, textSubtitles: "mov_text",
 		},
-		".wmv": {muxer: "asf", video: []string{"wmv2"}, copiedSound: []string{"wma"}, lossySound: []string{"wmav2"}},
+		".wmv": {muxer: "asf", video: []string{"wmv2"}, copiedAudio: []string{"wma"}, lossyAudio: []string{"wmav2"}},
 		".ogv": {
-			muxer: "ogv", steady: true, video: []string{"libtheora", "libvpx"},
-			copiedSound: []string{"opus", "vorbis", "flac"}, lossySound: []string{"libvorbis", "libopus"}, losslessSound: []string{"flac"},
+			muxer: "ogv", constantRate: true, video: []string{"libtheora", "libvpx"},
+			copiedAudio: []string{"opus", "vorbis", "flac"}, lossyAudio: []string{"libvorbis", "libopus"}, losslessAudio: []string{"flac"},
 		},
 	}
 )
@@ -126,7 +122,7 @@ func IsVideoName(path string) bool {
 
 // kindOf returns the extension that stands for an output's container. It is the name's, unless -f chooses another.
 func kindOf(path string, args []string) string {
-	ext, muxer := extension(path), chosen(args, "-f")
+	ext, muxer := extension(path), optionValue(args, "-f")
 	other := cmp.Or(map[string]string{"matroska": ".mkv", "mpegts": ".ts", "asf": ".wmv"}[muxer], "."+muxer)
 	if muxer != containers[ext].muxer && IsVideoName(other) {
 		return other
@@ -137,7 +133,9 @@ func kindOf(path string, args []string) string {
 // IsMaster reports whether an output with these options is in a container that keeps chroma, depth and alpha.
 func IsMaster(path string, args []string) bool { return containers[kindOf(path, args)].holdsMasters() }
 
-func (s *sink) isQuickTime() bool { return s.container.muxer == "mp4" || s.container.muxer == "mov" }
+func (s *sink) isQuickTime() bool { return s.muxerIs("mp4", "mov") }
+
+func (s *sink) muxerIs(names ...string) bool { return slices.Contains(names, s.container.muxer) }
 
 // sameContainer reports whether the output is the original's kind of file, and so can hold all of its codecs.
 func (s *sink) sameContainer() bool {

@@ -11,34 +11,34 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A decoder is an ffmpeg that sends bare frames on a pipe, and describes each in its log. The
+// A decoder is an ffmpeg that sends raw frames on a pipe, and describes each in its log. The
 // two cannot disagree, as a separate probe can.
 type decoder struct {
 	*process
-	frames    *bufio.Reader
-	described chan description
+	frames     *bufio.Reader
+	frameInfos chan frameInfo
 
-	pending *description // which the log is in the middle of
+	pending *frameInfo // which the log is in the middle of
 }
 
-// A description is what showinfo says of a frame as it is stored.
-type description struct {
-	time        int64
-	pixelFormat string
-	size        image.Point
-	aspect      media.Ratio
-	fields      pixel.Fields
-	turned      bool // whether it has a display matrix
-	data        frameData
-	errors      int // that were logged before it
-	tags
+// A frameInfo is what showinfo says of a frame as it is stored.
+type frameInfo struct {
+	time             int64
+	pixelFormat      string
+	size             image.Point
+	aspect           media.Ratio
+	fields           pixel.Fields
+	hasDisplayMatrix bool // whether it has a display matrix
+	data             frameData
+	errors           int // that were logged before it
+	colorTags
 }
 
 func startDecoder(p *process) (*decoder, error) {
-	d := &decoder{process: p, described: make(chan description, 1024)}
+	d := &decoder{process: p, frameInfos: make(chan frameInfo, 1024)}
 	frames, err := p.cmd.StdoutPipe()
 	if err == nil {
-		err = p.start(d.note)
+		err = p.start(d.parseLogLine)
 	}
 	if err != nil {
 		p.stop()
@@ -55,12 +55,12 @@ var (
 	colorTag  = regexp.MustCompile(`color_(range|space|primaries|trc):([a-z0-9_-]+)`)
 )
 
-// note reads a line of the log. A frame's last tag is its transfer.
-func (d *decoder) note(line []byte) {
+// parseLogLine reads a line of the log. A frame's last tag is its transfer.
+func (d *decoder) parseLogLine(line []byte) {
 	if found := frameLine.FindSubmatch(line); found != nil {
 		width, _ := strconv.Atoi(string(found[4]))
 		height, _ := strconv.Atoi(string(found[5]))
-		d.pending = &description{
+		d.pending = &frameInfo{
 			time: parseTime(string(found[1])), pixelFormat: string(found[2]), aspect: media.ParseRatio(string(found[3])),
 			size: image.Pt(width, height), fields: pixel.Fields(strings.IndexByte("PTB", found[6][0])),
 		}
@@ -69,14 +69,10 @@ func (d *decoder) note(line []byte) {
 	if f == nil {
 		return
 	}
-	f.turned = f.turned || strings.Contains(string(line), "displaymatrix")
+	f.hasDisplayMatrix = f.hasDisplayMatrix || strings.Contains(string(line), "displaymatrix")
 	f.data |= frameDataIn(line)
 	for _, found := range colorTag.FindAllSubmatch(line, -1) {
-		value := string(found[2])
-		if value == "unknown" || value == "reserved" {
-			value = ""
-		}
-		switch string(found[1]) {
+		switch value := knownTag(string(found[2])); string(found[1]) {
 		case "range":
 			f.Range = value
 		case "space":
@@ -85,21 +81,21 @@ func (d *decoder) note(line []byte) {
 			f.Primaries = value
 		default:
 			f.Transfer, f.errors, d.pending = value, len(d.errors), nil
-			d.described <- *f
+			d.frameInfos <- *f
 		}
 	}
 }
 
 // next describes the frame that is next on the pipe, if there is one.
-func (d *decoder) next() (description, bool) {
+func (d *decoder) next() (frameInfo, bool) {
 	select {
-	case f := <-d.described:
+	case f := <-d.frameInfos:
 		return f, true
 	case <-d.logged:
-		if len(d.described) > 0 {
-			return <-d.described, true
+		if len(d.frameInfos) > 0 {
+			return <-d.frameInfos, true
 		}
-		return description{}, false
+		return frameInfo{}, false
 	}
 }
 

@@ -75,6 +75,6 @@ func (s *Source) checkDynamicHDR() error {
 	default:
 		return nil
 	}
-	s.options.Warn(fmt.Sprintf("warning: %s: its %s metadata is dropped, and the picture is read from the base layer", s.path, dropped))
+	s.warnf("its %s metadata is dropped, and the picture is read from the base layer", dropped)
 	return nil
 }

@@ -20,7 +20,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 		return err
 	}
 	var c candidate
-	switch encoder := chosen(s.Args, videoCodecOptions...); {
+	switch encoder := s.usersOption(videoCodecOptions...); {
 	case encoder != "":
 		c, err = s.usersEncoding(ctx, s.codecs.encoderFor(encoder))
 	case s.container.holdsMasters():
@@ -31,10 +31,10 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.encoder, s.pixelFormat = c.encoder, c.format
-	// These encoders take their clock for the frame rate, and fail on a finer one.
-	s.container.steady = s.container.steady || slices.Contains([]string{"mpeg1video", "mpeg2video", "vc2"}, s.encoder)
-	if err := s.chooseFeed(ctx); err != nil {
+	s.encoder, s.codec, s.pixelFormat = c.encoder, s.codecs.codecOf(c.encoder), c.format
+	// These encoders take their time base for the frame rate, and fail on a finer one.
+	s.container.constantRate = s.container.constantRate || slices.Contains([]string{"mpeg1video", "mpeg2video", "vc2"}, s.encoder)
+	if err := s.chooseLayout(ctx); err != nil {
 		return err
 	}
 
@@ -44,7 +44,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	}
 	s.chooseFields()
 	s.chooseMastering()
-	if c.options == nil && chosen(s.Args, rateOptions...) == "" {
+	if c.options == nil && s.usersOption(rateOptions...) == "" {
 		quality := qualityOptions(s.encoder, picture{s.Result.Size, s.source.Rate.Value()}, runtime.GOOS+"/"+runtime.GOARCH)
 		s.defaults = append(s.defaults, quality...)
 	}
@@ -52,7 +52,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	if s.encoder == "libx265" && s.Result.Frames > 0 && s.Result.Frames <= 3 {
 		s.defaults = append(s.defaults, "-bf:v", "0")
 	}
-	if s.codecs.codecOf(s.encoder) == "hevc" && s.isQuickTime() {
+	if s.codec == "hevc" && s.isQuickTime() {
 		s.defaults = append(s.defaults, "-tag:v", "hvc1") // Apple's players open no other
 	}
 	return nil
@@ -92,14 +92,14 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 	}
 	encoders := s.container.video
 	if len(encoders) > 0 {
-		want = want.forProfile(s.codecs.codecOf(encoders[0]), chosen(s.Args, profileOptions...))
+		want = want.forProfile(s.codecs.codecOf(encoders[0]), s.usersOption(profileOptions...))
 	}
 	format, given := s.usersFormat(ctx)
 	if given {
 		want = format.sampling()
 	}
 	// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
-	if s.source.YUV.Fields != pixel.Progressive && slices.Equal(encoders, h264) && s.Bits <= 10 {
+	if s.isInterlaced() && slices.Equal(encoders, h264) && s.Bits <= 10 {
 		want.bits = min(want.bits, 10)
 	} else if want.bits > 8 && s.container.deepVideo != nil {
 		encoders = s.container.deepVideo
@@ -120,11 +120,11 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 // masterEncoding keeps the input's chroma, depth and alpha, and its codec if that is for editing or lossless.
 func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 	want := s.sourceSampling()
-	from := s.pedigreeOf(ctx, want)
-	profile, usual := chosen(s.Args, profileOptions...), s.asksForDefaultCodec(from)
+	from := s.classifyCodec(ctx, want)
+	profile, usual := s.usersOption(profileOptions...), s.asksForDefaultCodec(from)
 	codec := ""
 	if usual {
-		from = pedigree{}
+		from = codecClass{}
 	}
 	for i, own := range from.own {
 		from.own[i].profile, codec = cmp.Or(profile, own.profile), s.Original.video.Codec
@@ -153,7 +153,7 @@ func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 	candidates := s.masterCandidates(want, from)
 	if usual {
 		// The others would ignore the user's rate.
-		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return s.codecs[s.codecs.codecOf(c.encoder)].forEditing() })
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return s.codecs[s.codecs.codecOf(c.encoder)].isForEditing() })
 	}
 	c, found, err := s.chooseMaster(ctx, want, candidates)
 	switch {
@@ -169,39 +169,40 @@ func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 }
 
 // asksForDefaultCodec reports whether the user's options are for the container's usual codec, and not the input's.
-func (s *sink) asksForDefaultCodec(from pedigree) bool {
-	profile := chosen(s.Args, profileOptions...)
-	format := chosen(s.Args, pixelFormatOptions...)
+func (s *sink) asksForDefaultCodec(from codecClass) bool {
+	profile := s.usersOption(profileOptions...)
+	format := s.usersOption(pixelFormatOptions...)
 	isOwnProfile := len(from.own) > 0 && (strings.HasPrefix(profile, "dnxhr_") && from.own[0].encoder == "dnxhd" ||
 		proResProfile.MatchString(profile) && from.own[0].encoder == "prores_ks")
-	return chosen(s.Args, x26xOptions...) != "" || chosen(s.Args, rateOptions...) != "" ||
+	return s.usersOption(x26xOptions...) != "" || s.usersOption(rateOptions...) != "" ||
 		profile != "" && !isOwnProfile || format == "yuv420p" && !from.lossless
 }
 
 var proResProfile = regexp.MustCompile(`^([0-5]|proxy|lt|standard|hq|4444|4444xq)$`)
 
-// warnOfLoss says what a master lacks that its input had. Whoever feeds the sink warns of alpha.
-func (s *sink) warnOfLoss(want sampling, from pedigree, c candidate) {
+// warnOfLoss says what a master lacks that its input had. The caller warns of lost alpha.
+func (s *sink) warnOfLoss(want sampling, from codecClass, c candidate) {
 	have, codec := c.format.sampling(), s.codecs.codecOf(c.encoder)
 	want.alpha = false
-	asked := s.Bits != 0 || chosen(s.Args, pixelFormatOptions...) != ""
+	asked := s.Bits != 0 || s.usersOption(pixelFormatOptions...) != ""
 	stillLossless := from.lossless && (s.codecs[codec].lossless || codec == "jpeg2000")
 	switch {
 	case !have.holds(want):
-		s.Warn(fmt.Sprintf("warning: %s: ffmpeg cannot write %v here, so the video is %v %s", s.path, want, have, codec))
+		s.warnf("ffmpeg cannot write %v here, so the video is %v %s", want, have, codec)
 	case from.editing && codec != s.Original.video.Codec && !asked && !stillLossless && !have.alpha:
-		s.Warn(fmt.Sprintf("warning: %s: ffmpeg cannot write these %dx%d frames as %s here, so the video is %s",
-			s.path, s.Result.Size.X, s.Result.Size.Y, s.Original.video.Codec, codec))
+		s.warnf("ffmpeg cannot write these %dx%d frames as %s here, so the video is %s", s.Result.Size.X, s.Result.Size.Y, s.Original.video.Codec, codec)
 	}
 }
 
 // usersEncoding chooses the pixel format for an encoder that the user named.
 func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, err error) {
 	c.encoder = encoder
-	codec, profile := s.codecs.codecOf(encoder), chosen(s.Args, profileOptions...)
+	codec, profile := s.codecs.codecOf(encoder), s.usersOption(profileOptions...)
 	want := s.sourceSampling()
-	if (codec == "prores" || codec == "dnxhd") && profile == "" && s.Original != nil && s.Original.video.Codec == codec && chosen(s.Args, rateOptions...) == "" {
-		own := s.pedigreeOf(ctx, want).own
+	hasProfiles := codec == "prores" || codec == "dnxhd"
+	sameCodec := s.Original != nil && s.Original.video.Codec == codec
+	if hasProfiles && sameCodec && profile == "" && s.usersOption(rateOptions...) == "" {
+		own := s.classifyCodec(ctx, want).own
 		c.profile = own[len(own)-1].profile // which for DNxHD is the DNxHR that is like it
 		profile = c.profile
 	}
@@ -211,9 +212,9 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 	}
 
 	fromStills := isRGB(s.source.Layout) && (s.Original == nil || s.Original.isAnimation())
-	editing := s.codecs[codec].forEditing() || codec == "cfhd" || encoder == "libx264rgb"
+	editing := s.codecs.isIntermediate(encoder) || encoder == "libx264rgb"
 	switch {
-	case fromStills && (codec == "prores" || codec == "dnxhd"):
+	case fromStills && hasProfiles:
 		want.chroma, want.bits = chroma422, max(want.bits, 10)
 	case fromStills && editing:
 		want.chroma, want.rgb = chroma444, true
@@ -244,17 +245,16 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (bool, error) {
 	codec := s.codecs.codecOf(encoder)
 	// WebM's alpha is for 8 bits, and lies beside each packet, where only Matroska has room for it.
-	inMatroska := s.container.muxer == "webm" || s.container.muxer == "matroska"
-	capable := s.codecs[codec].forEditing() || codec == "cfhd" ||
-		encoder == "libvpx-vp9" && inMatroska && !pixel.IsHDR(s.source.Layout) && cmp.Or(s.Bits, 8) == 8
-	if !capable || !(sampling{alpha: true}).forProfile(codec, chosen(s.Args, profileOptions...)).alpha {
+	capable := s.codecs.isIntermediate(encoder) ||
+		encoder == "libvpx-vp9" && s.muxerIs("webm", "matroska") && !pixel.IsHDR(s.source.Layout) && cmp.Or(s.Bits, 8) == 8
+	if !capable || !(sampling{alpha: true}).forProfile(codec, s.usersOption(profileOptions...)).alpha {
 		return false, nil
 	}
 	if want.alpha || s.Result.Transparent {
 		return true, nil
 	}
 	// What is only possible, as with any shader, is not worth another pixel format than the input's, or fewer bits.
-	if s.Result.Uncovers && (codec == "prores" && chosen(s.Args, profileOptions...) != "" || codec == "vp9" && want.bits == 8) {
+	if s.Result.MayAddAlpha && (codec == "prores" && s.usersOption(profileOptions...) != "" || codec == "vp9" && want.bits == 8) {
 		return true, nil
 	}
 	return s.SourceTransparent(ctx)
@@ -262,7 +262,7 @@ func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (b
 
 // usersFormat returns the pixel format that the user named, if any. ffmpeg will report one that it does not know.
 func (s *sink) usersFormat(ctx context.Context) (pixelFormat, bool) {
-	name := chosen(s.Args, pixelFormatOptions...)
+	name := s.usersOption(pixelFormatOptions...)
 	if name == "" {
 		return pixelFormat{}, false
 	}
@@ -277,7 +277,7 @@ func (s *sink) usersFormat(ctx context.Context) (pixelFormat, bool) {
 
 // formatFor returns the pixel format in which an encoder's profile comes closest to want.
 func (s *sink) formatFor(ctx context.Context, encoder, profile string, want sampling) (pixelFormat, bool, error) {
-	help, err := askAbout(ctx, encoder)
+	help, err := helpFor(ctx, encoder)
 	if err != nil {
 		return pixelFormat{}, false, err
 	}
@@ -315,7 +315,7 @@ func (s *sink) rawFormats(want sampling) (names []string) {
 	return append(names, planarFormat(want).Name, "rgb24", "rgba", "rgba64le")
 }
 
-// pixelFormats lists ffmpeg's. The original's probe has them already.
+// pixelFormats lists ffmpeg's pixel formats. The original's probe has them already.
 func (s *sink) pixelFormats(ctx context.Context) pixelFormats {
 	if s.Original != nil {
 		return s.Original.probe.PixelFormats

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/media"
@@ -28,34 +27,35 @@ type Limit struct {
 // Times returns the time of each frame as its stamp will have it, to a limit or somewhat past
 // it. It must be called before any is read.
 func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
-	// Frames are stored out of order, and an index of part of a joinable file would miss its joins.
+	// Frames are stored out of order, and an index of part of an MPEG stream would miss its discontinuities.
 	const spareFrames = 64
-	args := []string{"-select_streams", strconv.Itoa(s.video.Index)}
+	interval := ""
 	switch {
-	case s.probe.joinable():
+	case s.probe.isMPEGStream():
 	case l.Frames > 0:
-		args = append(args, "-read_intervals", fmt.Sprintf("%%+#%d", l.Frames+spareFrames+s.hiddenFrames()))
+		interval = fmt.Sprintf("%%+#%d", l.Frames+spareFrames+s.maxDiscardedFrames())
 	case l.Seconds > 0 && s.first.time != unknownTime:
 		// A listing by time stops at the first late packet. After a long pause, B frames from before it follow that one.
-		interval := fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds)
-		early, err := packets(ctx, s.path, slices.Concat(args, []string{"-read_intervals", interval})...)
+		early, err := packets(ctx, s.path, s.video.within(fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds))...)
 		if err != nil {
 			return nil, media.Named(s.path, err)
 		}
-		args = append(args, "-read_intervals", fmt.Sprintf("%%+#%d", len(early)+spareFrames))
+		interval = fmt.Sprintf("%%+#%d", len(early)+spareFrames)
 	}
+	args := s.video.within(interval)
 	all, err := packets(ctx, s.path, args...)
 	if err != nil {
 		return nil, media.Named(s.path, err)
 	}
-	if s.index = s.indexOf(all); s.index.stored == nil {
+	s.index = s.indexOf(all)
+	if s.index.stored == nil {
 		if s.index.stored, err = decodedTimes(ctx, s.path, args); err != nil {
 			return nil, media.Named(s.path, err)
 		}
 	}
-	joins, clock := s.joins, s.clock
+	discontinuities, clock := s.splices, s.clock
 	for _, stored := range s.index.stored {
-		time, err := joins.follow(stored)
+		time, err := discontinuities.follow(stored)
 		if err != nil {
 			return nil, media.Named(s.path, err)
 		}
@@ -64,33 +64,35 @@ func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 	return s.index.times, nil
 }
 
-// hiddenFrames bounds those that an edit list may hide before the first.
-func (s *Source) hiddenFrames() int { return int(20 * s.info.Rate.Value()) }
+// maxDiscardedFrames bounds those that an edit list may hide before the first.
+func (s *Source) maxDiscardedFrames() int { return int(20 * s.info.Rate.Value()) }
 
 func (s *Source) seconds(stored int64) float64 { return float64(stored) * s.clock.source.Value() }
 
 // indexOf is empty unless each packet is plainly one frame, with a time of its own.
 func (s *Source) indexOf(all []packet) (x index) {
-	if s.probe.joinable() && s.first.fields != pixel.Progressive {
+	if s.probe.isMPEGStream() && s.first.fields != pixel.Progressive {
 		return index{} // a packet may be one field
 	}
 	previous := int64(unknownTime)
 	for _, p := range all {
-		if p.shown == unknownTime || s.probe.joinable() && previous != unknownTime && (p.decoded <= previous || p.decoded > previous+longestPause) {
+		jumps := previous != unknownTime && (p.dts <= previous || p.dts > previous+maxGap)
+		if p.pts == unknownTime || s.probe.isMPEGStream() && jumps {
 			return index{}
 		}
-		previous = p.decoded
+		previous = p.dts
 		if p.key {
 			x.keys = append(x.keys, p)
 		}
-		if !p.hidden && p.shown >= s.first.time {
-			x.stored = append(x.stored, p.shown)
+		if !p.discarded && p.pts >= s.first.time {
+			x.stored = append(x.stored, p.pts)
 		}
 	}
 	slices.Sort(x.stored)
+	// VP8 has packets that are never shown, a tick from one that is.
+	shortest := min(0.002, 0.25/s.info.Rate.Value())
 	for i, time := range x.stored {
-		// VP8 has packets that are never shown, a tick from one that is.
-		if i == 0 && time != s.first.time || i > 0 && s.seconds(time-x.stored[i-1]) < min(0.002, 0.25/s.info.Rate.Value()) {
+		if i == 0 && time != s.first.time || i > 0 && s.seconds(time-x.stored[i-1]) < shortest {
 			return index{}
 		}
 	}
@@ -98,7 +100,8 @@ func (s *Source) indexOf(all []packet) (x index) {
 }
 
 func decodedTimes(ctx context.Context, path string, args []string) (times []int64, err error) {
-	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "csv", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp"}, args, []string{fileURL(path)})...)
+	entries := []string{"-of", "csv", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp"}
+	text, err := output(ctx, "ffprobe", slices.Concat(entries, args, []string{fileURL(path)})...)
 	for line := range strings.Lines(text) {
 		if f := strings.Split(strings.TrimSpace(line), ","); len(f) >= 2 && f[0] == "frame" {
 			times = append(times, parseTime(f[1]))
@@ -108,7 +111,7 @@ func decodedTimes(ctx context.Context, path string, args []string) (times []int6
 }
 
 // Seek implements [media.Seeker]. If the first frame that then comes is not the one asked
-// for, it starts again and passes over none.
+// for, it starts again from the beginning and skips none.
 func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 	if s.index.times == nil {
 		if _, err := s.Times(ctx, Limit{Frames: frames}); err != nil {
@@ -120,21 +123,21 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 		return 0, nil
 	}
 	wanted := s.index.stored[frames]
-	after, _ := slices.BinarySearchFunc(s.index.keys, wanted+1, func(p packet, time int64) int { return cmp.Compare(p.shown, time) })
-	in := s.inlet
+	after, _ := slices.BinarySearchFunc(s.index.keys, wanted+1, func(p packet, time int64) int { return cmp.Compare(p.pts, time) })
+	in := s.input
 	in.from = &wanted
-	// A joinable file has no index of its own, so a seek lands only near the place.
-	if s.probe.joinable() {
+	// An MPEG stream has no index of its own, so a seek lands only near the place.
+	if s.probe.isMPEGStream() {
 		after--
 	}
 	if after > 1 {
 		key := s.index.keys[after-1]
-		in.options = slices.Concat(in.options, seekTo(s.seconds(key.shown)+1e-6))
+		in.options = slices.Concat(in.options, seekTo(s.seconds(key.pts)+1e-6))
 	}
 	s.decoder.close()
 	if err := s.decode(ctx, in); err != nil || s.first.time != wanted {
 		s.decoder.close()
-		return 0, s.decode(ctx, s.inlet)
+		return 0, s.decode(ctx, s.input)
 	}
 	for _, stored := range s.index.stored[:frames] {
 		if _, err := s.stamp(stored); err != nil {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // This file chooses the encoding of a master: the input's own if that is for editing or lossless, and else the
@@ -31,8 +29,8 @@ func (c candidate) args() []string {
 	return append(args, c.options...)
 }
 
-// A pedigree is what a video's codec says of its purpose.
-type pedigree struct {
+// A codecClass says whether the input's codec is for editing, and how to encode with it again.
+type codecClass struct {
 	editing, lossless bool        // a lossless video is for editing too
 	own               []candidate // that would keep its codec, the most faithful first
 }
@@ -50,14 +48,14 @@ var dnxHDRates = map[int64]struct {
 	458752: {90, 0, "dnxhr_hq"}, 606208: {115, 120, "dnxhr_sq"}, 917504: {175, 185, "dnxhr_hq"}, 1835008: {350, 0, "dnxhr_444"},
 }
 
-// pedigreeOf looks at the original's codec.
-func (s *sink) pedigreeOf(ctx context.Context, have sampling) pedigree {
+// classifyCodec looks at the original's codec.
+func (s *sink) classifyCodec(ctx context.Context, have sampling) codecClass {
 	o := s.Original
 	if o == nil || o.isAnimation() {
-		return pedigree{}
+		return codecClass{}
 	}
 	video, known := o.video, s.codecs[o.video.Codec]
-	p := pedigree{editing: known.forEditing(), lossless: known.lossless}
+	p := codecClass{editing: known.isForEditing(), lossless: known.lossless}
 	own := func(encoder, profile string, options ...string) {
 		p.editing = true
 		p.own = append(p.own, candidate{encoder: encoder, profile: profile, options: options})
@@ -97,19 +95,19 @@ func (s *sink) pedigreeOf(ctx context.Context, have sampling) pedigree {
 			own("mpeg2video", "")
 		}
 	case "h264":
-		p.lossless = strings.Contains(video.Profile, "4:4:4") && o.headersAllSay(ctx, "qpprime_y_zero_transform_bypass_flag", "1")
+		p.lossless = strings.Contains(video.Profile, "4:4:4") && o.headerFieldIs(ctx, "qpprime_y_zero_transform_bypass_flag", "1")
 		if p.lossless {
 			own(x264, "", "-qp:v", "0")
 		} else if strings.Contains(video.Profile, "Intra") {
 			own(x264, "", "-g:v", "1", "-crf:v", "12") // AVC-Intra and XAVC-I
 		}
 	case "hevc":
-		p.lossless = o.headersAllSay(ctx, "transquant_bypass_enabled_flag", "1")
+		p.lossless = o.headerFieldIs(ctx, "transquant_bypass_enabled_flag", "1")
 		if p.lossless {
 			own("libx265", "", "-x265-params", "log-level=error:lossless=1")
 		}
 	case "vp9":
-		p.lossless = o.headersAllSay(ctx, "base_q_idx", "0")
+		p.lossless = o.headerFieldIs(ctx, "base_q_idx", "0")
 		if p.lossless {
 			own("libvpx-vp9", "", "-lossless:v", "1")
 		}
@@ -150,7 +148,7 @@ func (s *sink) dnxCandidates(ctx context.Context, have sampling) []candidate {
 		return []candidate{{encoder: "dnxhd", profile: "dnxhr_" + level}}
 	}
 	like := candidate{encoder: "dnxhd", profile: dnxHRProfileFor(have)}
-	first, _ := packets(ctx, o.path, "-select_streams", strconv.Itoa(o.video.Index), "-read_intervals", "%+#1")
+	first, _ := packets(ctx, o.path, o.video.within("%+#1")...)
 	if len(first) == 0 {
 		return []candidate{like}
 	}
@@ -159,16 +157,16 @@ func (s *sink) dnxCandidates(ctx context.Context, have sampling) []candidate {
 		like.profile = cmp.Or(kind.like, like.profile)
 	}
 	rate := kind.progressive
-	if s.source.YUV.Fields != pixel.Progressive {
+	if s.isInterlaced() {
 		rate = kind.interlaced
 	}
 	return []candidate{{encoder: "dnxhd", options: []string{"-b:v", fmt.Sprintf("%dM", rate)}}, like}
 }
 
-// headersAllSay reports whether a field of the bitstream has one value throughout the first few frames.
-func (s *Source) headersAllSay(ctx context.Context, field, value string) bool {
+// headerFieldIs reports whether a field of the bitstream has one value throughout the first few frames.
+func (s *Source) headerFieldIs(ctx context.Context, field, value string) bool {
 	line := regexp.MustCompile(` ` + field + ` +[01]+ = (\d+)`)
-	p := command(ctx, "ffmpeg", "info", "-nostdin", "-i", fileURL(s.path), "-map", fmt.Sprintf("0:%d", s.video.Index),
+	p := command(ctx, "ffmpeg", "info", "-nostdin", "-i", fileURL(s.path), "-map", s.video.specifier(),
 		"-c", "copy", "-bsf:v", "trace_headers", "-frames:v", "8", "-f", "null", "-")
 	defer p.stop()
 	var values []string
@@ -185,7 +183,7 @@ func (s *Source) headersAllSay(ctx context.Context, field, value string) bool {
 func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate) (best candidate, found bool, err error) {
 	var lossy []candidate
 	for _, c := range all {
-		if s.codecs.codecOf(c.encoder) == "" || s.source.YUV.Fields != pixel.Progressive && !s.hasFields(c.encoder) {
+		if s.codecs.codecOf(c.encoder) == "" || s.isInterlaced() && !s.hasFields(c.encoder) {
 			continue
 		}
 		var usable bool
@@ -196,7 +194,7 @@ func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate)
 		case !usable, s.Bits != 0 && have.bits != s.Bits:
 		case !have.holds(want):
 			lossy = append(lossy, c)
-		case s.takes(ctx, c):
+		case s.canEncode(ctx, c):
 			return c, true, nil
 		}
 	}
@@ -204,7 +202,7 @@ func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate)
 		return slices.Compare(a.format.sampling().distance(want), b.format.sampling().distance(want))
 	})
 	for _, c := range lossy {
-		if s.takes(ctx, c) {
+		if s.canEncode(ctx, c) {
 			return c, true, nil
 		}
 	}
@@ -212,7 +210,7 @@ func (s *sink) chooseMaster(ctx context.Context, want sampling, all []candidate)
 }
 
 // masterCandidates lists what may encode a master, the most faithful first.
-func (s *sink) masterCandidates(want sampling, from pedigree) []candidate {
+func (s *sink) masterCandidates(want sampling, from codecClass) []candidate {
 	var encoders []string
 	switch {
 	case from.lossless:
@@ -240,19 +238,19 @@ func (s *sink) masterCandidates(want sampling, from pedigree) []candidate {
 	return all
 }
 
-// takes reports whether the encoder and the container both take the output's frames.
-func (s *sink) takes(ctx context.Context, c candidate) bool {
+// canEncode reports whether the encoder and the container both take the output's frames.
+func (s *sink) canEncode(ctx context.Context, c candidate) bool {
 	if c.options == nil && strings.HasPrefix(c.encoder, "libx26") && s.container.muxer != "mxf" {
 		return true
 	}
-	size, rate := s.Result.Size, s.statedRate()
+	size, rate := s.Result.Size, s.outputRate()
 	if isMPEG(c.encoder) {
 		size.X, size.Y = size.X+size.X&1, size.Y+-size.Y&3
 	}
-	frames := fmt.Sprintf("color=size=%dx%d:rate=%d/%d,format=%s,setfield=%s",
-		size.X, size.Y, rate.Num, rate.Den, c.format.Name, fieldModes[s.source.YUV.Fields])
+	frames := fmt.Sprintf("color=size=%dx%d:rate=%v,format=%s,setfield=%s",
+		size.X, size.Y, rate, c.format.Name, fieldModes[s.source.YUV.Fields])
 	args := slices.Concat([]string{"-filter_complex", frames, "-frames:v", "1"}, settings[c.encoder], c.args())
-	if s.source.YUV.Fields != pixel.Progressive {
+	if s.isInterlaced() {
 		args = append(args, interlacedCoding(c.encoder)...)
 	}
 	return accepts(ctx, s.container.muxer, args...)

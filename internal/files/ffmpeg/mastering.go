@@ -100,12 +100,12 @@ func (s *sink) chooseMastering() {
 	case !m.HasDisplay() && !m.HasLevels():
 		return
 	case !inBitstream:
-		if !s.isQuickTime() && !slices.Contains([]string{"matroska", "webm", "mxf"}, s.container.muxer) {
-			s.Warn(fmt.Sprintf("warning: %s: %s in this container cannot carry HDR's mastering display and light levels", s.path, cmp.Or(s.encoder, "the codec")))
+		if !s.muxerIs("mp4", "mov", "matroska", "webm", "mxf") {
+			s.warnf("%s in this container cannot carry HDR's mastering display and light levels", cmp.Or(s.encoder, "the codec"))
 		}
 		return
 	}
-	params := []string{chosen(s.defaults, names.option)}
+	params := []string{optionValue(s.defaults, names.option)}
 	if xy := m.Chromaticities(); m.HasDisplay() {
 		params = append(params, fmt.Sprintf("%s=G(%d,%d)B(%d,%d)R(%d,%d)WP(%d,%d)L(%.0f,%.0f)", names.display,
 			xy[1][0], xy[1][1], xy[2][0], xy[2][1], xy[0][0], xy[0][1], xy[3][0], xy[3][1], m.MaxNits*metadata.PerNit, m.MinNits*metadata.PerNit))
@@ -113,6 +113,6 @@ func (s *sink) chooseMastering() {
 	if m.HasLevels() {
 		params = append(params, fmt.Sprintf("%s=%.0f,%.0f", names.levels, m.MaxCLL, m.MaxFALL))
 	}
-	params = slices.DeleteFunc(append(params, chosen(s.Args, names.option)), func(p string) bool { return p == "" })
+	params = slices.DeleteFunc(append(params, s.usersOption(names.option)), func(p string) bool { return p == "" })
 	s.Args = append(slices.Clone(s.Args), names.option, strings.Join(params, ":"))
 }

@@ -24,19 +24,18 @@ type matroskaWriter struct {
 
 // fourCC is the tag by which FFmpeg's rawvideo knows a format.
 func fourCC(l pixel.Layout, alpha bool) string {
-	subsampling := map[pixel.Format]string{pixel.Gray: "\x00", pixel.YUV420: "\x0b", pixel.YUV422: "\x0a", pixel.YUV444: "\x00"}
-	bits := string(rune(pixel.Bits(l)))
+	row, bits := planar[samplingOf(l).chroma], byte(pixel.Bits(l))
 	switch {
+	case l.Format == pixel.RGBA8:
+		return "RGBA"
+	case l.Format == pixel.RGBA16:
+		return "RBA@"
 	case alpha:
-		return "Y4" + subsampling[l.Format] + bits
-	case l.Format == pixel.Gray && l.YUV.Bits > 8:
-		return "Y1" + subsampling[l.Format] + bits
-	case !isRGB(l) && l.YUV.Bits > 8:
-		return "Y3" + subsampling[l.Format] + bits
+		return string([]byte{'Y', '4', row.code, bits})
+	case bits > 8:
+		return string([]byte{'Y', '0' + byte(pixel.Describe(l.Format).Channels), row.code, bits})
 	}
-	return map[pixel.Format]string{
-		pixel.RGBA8: "RGBA", pixel.RGBA16: "RBA@", pixel.Gray: "Y800", pixel.YUV420: "I420", pixel.YUV422: "Y42B", pixel.YUV444: "444P",
-	}[l.Format]
+	return row.fourCC
 }
 
 // The elements' IDs.
@@ -74,17 +73,17 @@ func nanoseconds(count int64, unit media.Ratio) int64 {
 	return int64(math.Round(float64(count) * 1e9 * float64(unit.Num) / float64(unit.Den)))
 }
 
-// header, like frame, leaves a failed write for Flush to report. marks are further elements of the video.
-func (w matroskaWriter) header(l pixel.Layout, rate media.Ratio, marks []byte) {
+// header, like frame, leaves a failed write for Flush to report. extra holds more elements for the video track.
+func (w matroskaWriter) header(l pixel.Layout, rate media.Ratio, extra []byte) {
 	track := func(number int64, codec string, size image.Point, video ...[]byte) []byte {
 		const videoTrack = 1
 		return element(idTrack,
 			appendNumber(nil, idTrackNumber, number), appendNumber(nil, idTrackType, videoTrack),
 			element(idCodec, []byte(codec)), element(idLanguage, []byte("und")),
-			appendNumber(nil, idFrameDuration, nanoseconds(1, media.Ratio{Num: rate.Den, Den: rate.Num})),
+			appendNumber(nil, idFrameDuration, nanoseconds(1, rate.Inverse())),
 			element(idVideo, appendNumber(nil, idWidth, int64(size.X)), appendNumber(nil, idHeight, int64(size.Y)), slices.Concat(video...)))
 	}
-	tracks := track(1, "V_UNCOMPRESSED", w.size, element(idFourCC, []byte(fourCC(l, w.alpha))), marks)
+	tracks := track(1, "V_UNCOMPRESSED", w.size, element(idFourCC, []byte(fourCC(l, w.alpha))), extra)
 	if w.captions {
 		tracks = append(tracks, track(2, "V_MPEG2", image.Pt(carrierSide, carrierSide))...)
 	}

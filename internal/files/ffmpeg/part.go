@@ -18,7 +18,7 @@ type Part struct {
 }
 
 // Ends returns the time at which each frame that [Source.Times] listed gives way to the next. Players hold the last
-// for as long as the sound goes on, and so does this if that is more than a moment.
+// for as long as the audio goes on, and so does this if that is more than a moment.
 func (s *Source) Ends(ctx context.Context) []int64 {
 	times := s.index.times
 	if len(times) == 0 {
@@ -27,7 +27,7 @@ func (s *Source) Ends(ctx context.Context) []int64 {
 	s.findLast(ctx)
 	end := s.lastEnd()
 	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.tick.Value())
-	if !s.probe.joinable() && float64(fileEnd-end)*s.clock.tick.Value() > LongFrame {
+	if !s.probe.isMPEGStream() && float64(fileEnd-end)*s.clock.tick.Value() > LongFrame {
 		end = fileEnd
 	}
 	return append(slices.Clone(times[1:]), end)
@@ -69,7 +69,7 @@ func (s *sink) cut() (from, length float64) {
 // cutInput returns the options that start reading the original shortly before the part.
 func (s *sink) cutInput() []string {
 	const longestCue = 60
-	if from, _ := s.cut(); from > longestCue && len(s.joins.parts) < 2 {
+	if from, _ := s.cut(); from > longestCue && len(s.splices.segments) < 2 {
 		return seekTo(s.Original.start() + from - longestCue)
 	}
 	return nil

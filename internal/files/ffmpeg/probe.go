@@ -18,7 +18,7 @@ type probe struct {
 		Name     string  `json:"format_name"`
 		Start    seconds `json:"start_time"`
 		Duration seconds
-		Tags     labels
+		Tags     metadataTags
 	}
 	PixelFormats pixelFormats `json:"pixel_formats"`
 
@@ -41,17 +41,28 @@ type stream struct {
 	TimeBase      string `json:"time_base"`
 	Duration      seconds
 	Frames        string `json:"nb_frames"`
-	tags
-	soundFormat
-	Labels      labels         `json:"tags"`
+	colorTags
+	audioFormat
+	Metadata    metadataTags   `json:"tags"`
 	Disposition map[string]int // 1 for each flag that is set
 	SideData    []sideData     `json:"side_data_list"`
 }
 
 func (s stream) isCover() bool { return s.Disposition["attached_pic"] != 0 }
 
-// soundFormat is the part of a stream's description that is about sound.
-type soundFormat struct {
+// specifier names the stream for -map, in ffmpeg's first input.
+func (s stream) specifier() string { return "0:" + strconv.Itoa(s.Index) }
+
+// within returns ffprobe's options for reading an interval of the stream. An empty one is all of it.
+func (s stream) within(interval string) []string {
+	if interval == "" {
+		return []string{"-select_streams", strconv.Itoa(s.Index)}
+	}
+	return []string{"-select_streams", strconv.Itoa(s.Index), "-read_intervals", interval}
+}
+
+// audioFormat is the part of a stream's description that is about audio.
+type audioFormat struct {
 	SampleFormat string `json:"sample_fmt"`
 	SampleRate   int    `json:"sample_rate,string"`
 	Channels     int
@@ -68,11 +79,11 @@ type sideData struct {
 	dolbyVisionData
 }
 
-// labels are a file's or a track's metadata.
-type labels map[string]string
+// metadataTags are a file's or a track's metadata.
+type metadataTags map[string]string
 
 // get ignores case, as FFmpeg does.
-func (l labels) get(key string) string {
+func (l metadataTags) get(key string) string {
 	for k, value := range l {
 		if strings.EqualFold(k, key) {
 			return value
@@ -81,8 +92,8 @@ func (l labels) get(key string) string {
 	return ""
 }
 
-// tags are a stream's colour description, by FFmpeg's names.
-type tags struct {
+// colorTags are a stream's colour description, by FFmpeg's names.
+type colorTags struct {
 	Range     string `json:"color_range"`
 	Matrix    string `json:"color_space"`
 	Transfer  string `json:"color_transfer"`
@@ -99,7 +110,7 @@ func (s *seconds) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func ask(ctx context.Context, path string, args ...string) (p probe, err error) {
+func runProbe(ctx context.Context, path string, args ...string) (p probe, err error) {
 	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "json=compact=1"}, args, []string{fileURL(path)})...)
 	if err != nil {
 		return p, err
@@ -111,17 +122,18 @@ func ask(ctx context.Context, path string, args ...string) (p probe, err error) 
 }
 
 func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {
-	if p, err = ask(ctx, path, "-show_streams", "-show_format", "-show_chapters", "-show_pixel_formats"); err != nil {
+	if p, err = runProbe(ctx, path, "-show_streams", "-show_format", "-show_chapters", "-show_pixel_formats"); err != nil {
 		return p, video, err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
 	at := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && !s.isCover() && s.Codec != "ansi" })
 	// Newer versions list an animated AVIF's poster before its track.
-	if moving := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Frames != "1" }); p.isAVIF() && moving >= 0 {
+	moving := slices.IndexFunc(p.Streams, func(s stream) bool { return s.Type == "video" && s.Frames != "1" })
+	if p.isAVIF() && moving >= 0 {
 		at = moving
 	}
 	// An MPEG stream's first frame may come later than ffprobe looks. So may any pixel format, after a long pause.
-	if at < 0 || !p.joinable() && min(p.Streams[at].Width, p.Streams[at].Height) < 1 {
+	if at < 0 || !p.isMPEGStream() && min(p.Streams[at].Width, p.Streams[at].Height) < 1 {
 		return p, video, errors.New("ffprobe finds no video in it")
 	}
 	return p, p.Streams[at], nil
@@ -129,15 +141,16 @@ func probeFile(ctx context.Context, path string) (p probe, video stream, err err
 
 func (p probe) isAVIF() bool { return p.Format.Tags.get("major_brand") == "avis" }
 
-// joinable reports whether files of this kind can be joined end to end, each with a clock of its own.
-func (p probe) joinable() bool { return p.Format.Name == "mpegts" || p.Format.Name == "mpeg" }
+// isMPEGStream reports whether the file is an MPEG transport or program stream. Those can be concatenated, which leaves
+// discontinuities in their timestamps.
+func (p probe) isMPEGStream() bool { return p.Format.Name == "mpegts" || p.Format.Name == "mpeg" }
 
-// A packet is a stream's unit in the file. Its times are in the stream's ticks.
+// A packet is an AVPacket, as ffprobe describes it. Its times are in its stream's time base.
 type packet struct {
-	stream                 int
-	shown, decoded, length int64 // the first two may be unknownTime
-	hidden, key            bool  // by an edit list; whether decoding can start here
-	bytes                  int64
+	stream           int
+	pts, dts, length int64 // the first two may be unknownTime
+	discarded, key   bool  // whether an edit list discards it, and whether decoding can start here
+	bytes            int64
 }
 
 // packets lists a file's packets in their order there.
@@ -148,8 +161,8 @@ func packets(ctx context.Context, path string, args ...string) ([]packet, error)
 	for line := range strings.Lines(text) {
 		if f := strings.Split(line, ","); len(f) >= 7 && f[0] == "packet" {
 			all = append(all, packet{
-				stream: int(parseTime(f[1])), shown: parseTime(f[2]), decoded: parseTime(f[3]), length: max(parseTime(f[4]), 0),
-				bytes: max(parseTime(f[5]), 0), hidden: strings.Contains(f[6], "D"), key: strings.Contains(f[6], "K"),
+				stream: int(parseTime(f[1])), pts: parseTime(f[2]), dts: parseTime(f[3]), length: max(parseTime(f[4]), 0),
+				bytes: max(parseTime(f[5]), 0), discarded: strings.Contains(f[6], "D"), key: strings.Contains(f[6], "K"),
 			})
 		}
 	}

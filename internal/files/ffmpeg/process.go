@@ -127,7 +127,7 @@ func (p *process) failure(fallback string) error {
 func (p *process) stop() {
 	p.kill()
 	if p.wait != nil {
-		_ = p.wait() // it was killed, or has been heard
+		_ = p.wait() // it was killed, or its error has been reported
 	}
 }
 

@@ -23,7 +23,7 @@ func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
 			if len(options) == 0 || slices.Contains(options, "") {
 				t.Errorf("%s has the options %q", encoder, options)
 			}
-			help, err := askAbout(t.Context(), encoder)
+			help, err := helpFor(t.Context(), encoder)
 			for pair := range slices.Chunk(options, 2) {
 				name, value := strings.TrimSuffix(pair[0], ":v"), pair[1]
 				general := slices.Contains([]string{"-b", "-q", "-global_quality"}, name)

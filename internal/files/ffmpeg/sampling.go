@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// chroma is how much of a picture's colour has samples of its own. More is greater.
+// chroma is a chroma subsampling. A greater value has more chroma samples.
 type chroma uint8
 
 const (
@@ -20,21 +20,27 @@ const (
 	chroma444
 )
 
-var (
-	chromaNames   = [...]string{monochrome: "monochrome", chroma420: "4:2:0", chroma422: "4:2:2", chroma444: "4:4:4"}
-	chromaFormats = [...]pixel.Format{
-		monochrome: pixel.Gray, chroma420: pixel.YUV420, chroma422: pixel.YUV422, chroma444: pixel.YUV444,
-	}
-)
+// planar has the planar format of each chroma subsampling. A FourCC of rawvideo is fourCC for 8 bits without alpha,
+// and otherwise has code as its third byte.
+var planar = [...]struct {
+	name, fourCC string
+	code         byte
+	format       pixel.Format
+}{
+	monochrome: {"monochrome", "Y800", 0, pixel.Gray},
+	chroma420:  {"4:2:0", "I420", 11, pixel.YUV420},
+	chroma422:  {"4:2:2", "Y42B", 10, pixel.YUV422},
+	chroma444:  {"4:4:4", "444P", 0, pixel.YUV444},
+}
 
-// A sampling is what a pixel format can hold, however it arranges that.
+// A sampling is the subsampling, bit depth and alpha of a pixel format, whatever its layout in memory.
 type sampling struct {
 	chroma     chroma
 	bits       int
 	rgb, alpha bool
 }
 
-func (s sampling) String() string { return fmt.Sprintf("%d-bit %s", s.bits, chromaNames[s.chroma]) }
+func (s sampling) String() string { return fmt.Sprintf("%d-bit %s", s.bits, planar[s.chroma].name) }
 
 func (f pixelFormat) sampling() sampling {
 	s := sampling{chroma: chroma444, bits: 8, rgb: f.Flags.RGB != 0 || f.Flags.Palette != 0, alpha: f.Flags.Alpha != 0}
@@ -56,11 +62,12 @@ func (f pixelFormat) sampling() sampling {
 
 // samplingOf is that of frames that came from no video file, such as Y4M's. RGB becomes 4:2:0 unless told otherwise.
 func samplingOf(l pixel.Layout) sampling {
-	at := slices.Index(chromaFormats[:], l.Format)
-	switch {
-	case at >= 0:
-		return sampling{chroma: chroma(at), bits: pixel.Bits(l)}
-	case l.Format == pixel.RGBA16:
+	for c, row := range planar {
+		if row.format == l.Format {
+			return sampling{chroma: chroma(c), bits: pixel.Bits(l)}
+		}
+	}
+	if l.Format == pixel.RGBA16 {
 		return sampling{chroma: chroma420, bits: 10}
 	}
 	return sampling{chroma: chroma420, bits: 8}

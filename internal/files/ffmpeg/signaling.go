@@ -1,9 +1,12 @@
 package ffmpeg
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -15,25 +18,24 @@ var selfTagging = []string{"h264", "hevc", "vvc", "av1"}
 
 // statesTags reports whether the output can name its matrix, primaries and transfer.
 func (s *sink) statesTags() bool {
-	codec := s.codecs.codecOf(s.encoder)
-	return !slices.Contains([]string{"avi", "nut", "asf"}, s.container.muxer) ||
-		slices.Contains(selfTagging, codec) || slices.Contains([]string{"prores", "mpeg2video", "vp9", "png"}, codec)
+	return !s.muxerIs("avi", "nut", "asf") ||
+		slices.Contains(selfTagging, s.codec) || slices.Contains([]string{"prores", "mpeg2video", "vp9", "png"}, s.codec)
 }
 
 // statesFullRange reports whether the output can say that its YUV has it.
 func (s *sink) statesFullRange() bool {
-	switch codec := s.codecs.codecOf(s.encoder); {
+	switch codec := s.codec; {
 	case codec == "" || codec == "vp9" || slices.Contains(selfTagging, codec):
 		return true
 	case slices.Contains([]string{"prores", "dnxhd", "dvvideo", "mpeg1video", "mpeg2video"}, codec):
 		return false // they are limited by definition, whatever the container says
 	}
-	return slices.Contains([]string{"matroska", "webm", "mxf", ""}, s.container.muxer)
+	return s.muxerIs("matroska", "webm", "mxf", "")
 }
 
 // signaled returns the YUV that players will take the output for, unless the user has said what its samples mean.
 func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
-	yuv, codec := stored, s.codecs.codecOf(s.encoder)
+	yuv, codec := stored, s.codec
 	switch {
 	case s.MatrixGiven:
 	case codec == "mjpeg" || codec == "speedhq" || codec == "theora":
@@ -47,20 +49,74 @@ func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
 		yuv.FullRange = false
 	}
 	if yuv != stored && s.codecs[codec].lossless && !s.wasRGB() {
-		s.Warn(fmt.Sprintf("warning: %s cannot tag the range or matrix of %s as .mkv can, so the samples are converted to the usual ones",
-			s.path, codec))
+		s.warnf("it cannot tag the range or matrix of %s as .mkv can, so the samples are converted to the usual ones", codec)
 	}
 	return yuv
 }
 
 // losesColorTags reports whether HDR or a wide gamut would be taken for BT.709.
 func (s *sink) losesColorTags() bool {
-	primaries := s.Original.tags.describing(s.layout, s.source.Signal).Primaries
+	primaries := s.Original.colorTags.updatedFor(s.layout, s.source.Signal).Primaries
 	wide := slices.Contains([]string{"bt2020", "smpte431", "smpte432"}, primaries)
 	return !s.statesTags() && (wide || pixel.IsHDR(s.layout))
 }
 
 // needsColorBox reports whether QuickTime must be told to write the tags, as it does unasked only if it has them all.
 func (s *sink) needsColorBox() bool {
-	return s.layout.YUV.Matrix != pixel.ByHeight && !slices.Contains(selfTagging, s.codecs.codecOf(s.encoder))
+	return s.layout.YUV.Matrix != pixel.ByHeight && !slices.Contains(selfTagging, s.codec)
+}
+
+var fieldModes = []string{pixel.Progressive: "auto", pixel.TopFirst: "tff", pixel.BottomFirst: "bff"}
+
+// tagArgs returns filters and options that describe frames of l. Later ffmpegs heed only the filter tags, and
+// earlier ones need the options. convert, which may be empty, brings the frames into the encoder's pixel format.
+func (s *sink) tagArgs(l pixel.Layout) (convert, filter string, args []string) {
+	var t colorTags
+	if s.Original != nil {
+		t = s.Original.colorTags
+	} else if isRGB(s.source.Layout) {
+		t.Primaries, t.Transfer = "bt709", "iec61966-2-1"
+	}
+	t = t.updatedFor(l, s.source.Signal)
+	to := s.pixelFormat
+	if isRGB(l) {
+		t.Range, t.Matrix = "", ""
+		convert = "scale=flags=accurate_rnd+full_chroma_inp+full_chroma_int,format=" + to.Name
+	} else {
+		if l.YUV.FullRange {
+			t.Range = "pc"
+		} else if t.Range != "" || s.source.Signal != media.AsInput || s.Original == nil || s.wasRGB() {
+			t.Range = "tv"
+		}
+		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {
+			t.Matrix = matrixNames[l.YUV.Matrix]
+		}
+		if l.Format == pixel.YUV420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != pixel.Left {
+			args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
+		}
+		if to.Name != media.PlanarName(l.Format, l.YUV.Bits) || s.splitter != nil {
+			convert = repackFilter(to.Name, l.YUV.Bits)
+			t.Range = cmp.Or(t.Range, "tv") // or the range that the scaler was told would stay on the frames
+		}
+	}
+
+	params := []string{"field_mode=" + fieldModes[l.YUV.Fields]}
+	for _, tag := range [][3]string{
+		{"range", "-color_range", t.Range}, {"colorspace", "-colorspace", t.Matrix},
+		{"color_primaries", "-color_primaries", t.Primaries}, {"color_trc", "-color_trc", t.Transfer},
+	} {
+		if value := tag[2]; value != "" {
+			params = append(params, tag[0]+"="+value)
+			// The option has other names for these two curves.
+			if gamma, ok := map[string]string{"bt470m": "gamma22", "bt470bg": "gamma28"}[value]; ok && tag[0] == "color_trc" {
+				value = gamma
+			}
+			args = append(args, tag[1], value)
+		}
+	}
+	filter = "setparams=" + strings.Join(params, ":")
+	if a := s.source.AspectOf(l); a.Known() {
+		filter += fmt.Sprintf(",setsar=r=%v:max=65535", a)
+	}
+	return convert, filter, args
 }

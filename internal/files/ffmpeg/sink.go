@@ -20,7 +20,7 @@ import (
 
 // SinkOptions adjust an encoding.
 type SinkOptions struct {
-	Original *Source  // whose sound and tags are carried over, if any
+	Original *Source  // whose audio and tags are carried over, if any
 	Part     *Part    // of the original, unless all of it is written
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
@@ -50,7 +50,7 @@ type Result struct {
 	Size        image.Point
 	Frames      int  // 0 if unknown; it may be an estimate
 	Transparent bool // whether a frame has been seen to be, which is worth another codec
-	Uncovers    bool // whether the chain could make an opaque picture transparent, as any shader could
+	MayAddAlpha bool // whether the chain could make an opaque picture transparent, as any shader could
 	Colored     bool // whether it gives colour to a monochrome source
 }
 
@@ -65,18 +65,19 @@ type sink struct {
 	codecs      codecs
 	formats     pixelFormats // see pixelFormats
 	encoder     string       // empty if it is left to ffmpeg
+	codec       string       // that it writes
 	pixelFormat pixelFormat  // that the encoder is given
 	layout      pixel.Layout
 	splitter    *alphaSplitter // nil unless the pixel format is YUV with alpha
 	defaults    []string       // the options that go with those
 
-	soundFilter string // the user's, which must follow a cut
-	joins       joins
+	audioFilter string // the user's, which must follow a cut
+	splices     discontinuities
 	tracks      tracks
 	captions    *captionCarrier // nil unless they are carried
 	lost        []string        // what the output cannot hold
 
-	period int64 // the ticks for which ffmpeg shows the last frame
+	period int64 // the duration that ffmpeg gives the last frame, in the time base
 
 	file      *outfile.File
 	scratches []*outfile.File
@@ -84,7 +85,7 @@ type sink struct {
 	stdin     io.Closer
 	frames    matroskaWriter
 	written   int64
-	times     []int64 // room for showings
+	times     []int64 // a buffer for presentationTimes
 }
 
 // NewSink encodes frames like those of a source. The file appears whole or not at all.
@@ -102,12 +103,12 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	if err := s.checkBits(); err != nil {
 		return nil, err
 	}
-	s.soundFilter, s.Args = chosen(s.Args, soundFilterOptions...), without(s.Args, soundFilterOptions...)
+	s.audioFilter, s.Args = s.usersOption(audioFilterOptions...), without(s.Args, audioFilterOptions...)
 	var scanning errgroup.Group
 	if o.Original != nil {
 		o.Original.findLast(ctx)
 		scanning.Go(func() (err error) {
-			s.joins, err = o.Original.joins.load()
+			s.splices, err = o.Original.splices.load()
 			return err
 		})
 	}
@@ -123,12 +124,17 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 
 func (s *sink) checkBits() error {
 	usual := s.Bits <= 8 || (s.Bits == 10 || s.Bits == 12) && s.container.deepVideo != nil
-	special := s.Bits <= 16 && (s.container.holdsMasters() || chosen(s.Args, videoCodecOptions...) != "")
+	special := s.Bits <= 16 && (s.container.holdsMasters() || s.usersOption(videoCodecOptions...) != "")
 	if usual || special {
 		return nil
 	}
 	return fmt.Errorf("%w: %s cannot have %d; video has 8, in .mp4, .webm and .ts also 10 or 12, and in a master such as .mkv up to 16",
 		media.ErrBits, s.path, s.Bits)
+}
+
+// warnf reports a warning about the output.
+func (s *sink) warnf(format string, args ...any) {
+	s.Warn("warning: " + s.path + ": " + fmt.Sprintf(format, args...))
 }
 
 // scratch makes a hidden file that lasts as long as the sink.
@@ -144,8 +150,8 @@ func (s *sink) scratch(ext string) (path string, err error) {
 // noticeable is the seconds by which the last frame's length must be wrong to be put right.
 const noticeable = 0.04
 
-// statedRate is the source's, unless pauses make its period far longer than the last frame.
-func (s *sink) statedRate() media.Ratio {
+// outputRate is the source's, unless pauses make its period far longer than the last frame.
+func (s *sink) outputRate() media.Ratio {
 	o := s.Original
 	if o == nil {
 		return s.source.Rate
@@ -159,8 +165,8 @@ func (s *sink) statedRate() media.Ratio {
 		return s.source.Rate
 	}
 	// A cut may end a frame early, but a container with a frame rate can show none for less than a period.
-	if s.Part == nil || s.Part.To == 0 || s.container.steady {
-		last = max(last, 1/cmp.Or(plausible(media.ParseRatio(o.video.BaseRate)), s.source.Rate).Value())
+	if s.Part == nil || s.Part.To == 0 || s.container.constantRate {
+		last = max(last, 1/cmp.Or(plausibleRate(media.ParseRatio(o.video.BaseRate)), s.source.Rate).Value())
 	}
 	if period := 1 / s.source.Rate.Value(); period-last > max(noticeable, min(last/2, 2*noticeable)) {
 		return media.RatioNear(1 / max(last, noticeable/2))
@@ -175,10 +181,10 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 	if s.file, err = outfile.Create(s.path); err != nil {
 		return err
 	}
-	size, rate := s.codedSize(l), s.statedRate()
-	tick := cmp.Or(s.source.Tick, media.Ratio{Num: rate.Den, Den: rate.Num})
+	size, rate := s.codedSize(l), s.outputRate()
+	tick := cmp.Or(s.source.TimeBase, rate.Inverse())
 	s.period = int64(math.Round(1 / rate.Value() / tick.Value()))
-	projection, stereo := s.spatialMarks()
+	projection, stereo := s.spatialMetadata()
 	if err := s.carryTracks(s.ctx); err != nil {
 		return media.Named(s.path, err)
 	}
@@ -214,7 +220,8 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 	if s.Live {
 		s.file.Record(s.process.stop, s.container.playsUnfinished())
 	}
-	s.stdin, s.frames = stdin, matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick, s.splitter != nil, s.captions != nil}
+	s.stdin = stdin
+	s.frames = matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick, s.splitter != nil, s.captions != nil}
 	s.frames.header(l, rate, append(masteringElement(s.source.Origin.Mastering), projection...))
 	return nil
 }
@@ -230,25 +237,25 @@ func (s *sink) codedSize(l pixel.Layout) image.Point {
 	}
 	size := l.Size.Add(image.Pt(l.Size.X%2, -l.Size.Y&(rows-1)))
 	if size != l.Size {
-		s.Warn(fmt.Sprintf("warning: %s: %s needs even sides%s, so the edge is repeated to make %dx%d", s.path, s.encoder, each, size.X, size.Y))
+		s.warnf("%s needs even sides%s, so the edge is repeated to make %dx%d", s.encoder, each, size.X, size.Y)
 	}
 	return size
 }
 
 // videoArgs returns the arguments that filter and map the frames, and the options that encode them, which end in the user's.
 func (s *sink) videoArgs(l pixel.Layout, size image.Point) (mapping, options []string) {
-	convert, tagging, tags := s.tagging(l)
+	convert, tagFilter, colorTags := s.tagArgs(l)
 	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
-	if convert == "" && s.codecs[s.codecs.codecOf(s.encoder)].forEditing() {
+	if convert == "" && s.codecs[s.codec].isForEditing() {
 		convert = "copy"
 	}
-	usersFilter := chosen(s.Args, videoFilterOptions...)
-	options = slices.Concat(tags, s.defaults, without(s.Args, videoFilterOptions...))
+	usersFilter := s.usersOption(videoFilterOptions...)
+	options = slices.Concat(colorTags, s.defaults, without(s.Args, videoFilterOptions...))
 	if s.captions == nil {
-		return []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagging, usersFilter)}, options
+		return []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagFilter, usersFilter)}, options
 	}
-	graph := captioning(size, s.pixelFormat.Name, convert, tagging)
-	return []string{"-filter_complex", chainFilters(graph, tagging, usersFilter) + "[video]", "-map", "[video]"}, options
+	graph := captionGraph(size, s.pixelFormat.Name, convert, tagFilter)
+	return []string{"-filter_complex", chainFilters(graph, tagFilter, usersFilter) + "[video]", "-map", "[video]"}, options
 }
 
 func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err error) {
@@ -263,14 +270,14 @@ func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err
 			return err
 		}
 	}
-	if !s.source.Tick.Known() {
+	if !s.source.TimeBase.Known() {
 		stamp.Time = s.written
 	}
 	if s.Part != nil {
 		stamp = s.inPart(stamp)
 	}
 	s.written++
-	for _, time := range s.showings(stamp) {
+	for _, time := range s.presentationTimes(stamp) {
 		var carrier []byte
 		if s.captions != nil {
 			if carrier, err = s.captions.pictureFor(stamp.Number); err != nil {
@@ -295,13 +302,13 @@ func (s *sink) inPart(stamp media.Stamp) media.Stamp {
 	return stamp
 }
 
-// showings returns the times at which a frame is sent. Not every ffmpeg writes a last frame's own length, so a long
+// presentationTimes returns the times at which a frame is sent. Not every ffmpeg writes a last frame's own length, so a long
 // one is shown again at its end. An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
-func (s *sink) showings(stamp media.Stamp) []int64 {
+func (s *sink) presentationTimes(stamp media.Stamp) []int64 {
 	const lag = 2
 	s.times = s.times[:0]
 	// With a frame rate, ffmpeg fills the time before a late first frame with copies of it, captions and all.
-	if s.container.steady && s.captions != nil && s.written == 1 {
+	if s.container.constantRate && s.captions != nil && s.written == 1 {
 		for at := int64(0); at+s.period/2 <= stamp.Time; at += s.period {
 			s.times = append(s.times, at)
 		}
@@ -323,7 +330,7 @@ func (s *sink) whyStopped() error {
 	if err := s.process.wait(); err != nil {
 		return media.Named(s.path, err)
 	}
-	limited := chosen(s.Args, "-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" || slices.Contains(s.Args, "-shortest")
+	limited := s.usersOption("-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" || slices.Contains(s.Args, "-shortest")
 	if len(s.process.errors) > 0 || !limited {
 		return media.Named(s.path, s.process.failure("it stopped reading frames"))
 	}

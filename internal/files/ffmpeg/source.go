@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -31,36 +30,35 @@ type SourceOptions struct {
 
 // A Source decodes a file's first video stream to upright frames of one size.
 type Source struct {
-	options SourceOptions
-	path    string
-	probe   probe
-	video   stream
-	info    media.Info
-	tags    tags // the first frame's
+	options   SourceOptions
+	path      string
+	probe     probe
+	video     stream
+	info      media.Info
+	colorTags colorTags // the first frame's
 
-	inlet    inlet     // to the first frame
-	running  inlet     // the decoder's, which differs after a seek
-	sought   int       // the frames that it passed over
-	seen     frameData // of all that have been read
-	decoder  *decoder
-	delivery delivery
-	turn     turn
-	first    description
-	redrawer redrawer
+	input       decoderInput // from the first frame
+	running     decoderInput // the decoder's, which differs after a seek
+	sought      int          // how many frames that seek skipped
+	seen        frameData    // of all that have been read
+	decoder     *decoder
+	pipeFormat  pipeFormat
+	orientation orientation
+	first       frameInfo
+	converter   frameConverter
 
 	clock         clock
-	joins         joinFollower
+	splices       discontinuityFixer
 	last          packet // of the video, if a sink has asked for it
 	lookedForLast bool
 	index         index // as far as it has been asked for
 	read          int
-	unread        bool // whether first is
-	leadErrors    int  // those of the frames that a seek passed over
+	unread        bool // whether the first frame has yet to be read
+	leadErrors    int  // how many errors were logged for frames that a seek skipped
 	watched       bool
 }
 
-// Open starts decoding, and waits to hear of the first frame, which is trusted over the
-// file's headers.
+// Open starts decoding, and waits for the log's description of the first frame, which is trusted over the headers.
 func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, media.Named(path, err)
@@ -70,10 +68,10 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 		return nil, media.Named(path, err)
 	}
 	s := &Source{options: o, path: path, probe: p, video: video}
-	s.redrawer = redrawer{toRGB: o.NewConverter(), scaler: o.NewConverter()}
+	s.converter = frameConverter{toRGB: o.NewConverter(), scaler: o.NewConverter()}
 	s.setTiming()
-	if p.joinable() {
-		s.joins.scan = sync.OnceValues(func() (joins, error) { return scanJoins(ctx, path, p, video) })
+	if p.isMPEGStream() {
+		s.splices.scan = sync.OnceValues(func() (discontinuities, error) { return scanDiscontinuities(ctx, path, p, video) })
 	}
 	if err := s.begin(ctx); err != nil {
 		s.Close()
@@ -84,25 +82,24 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 
 // begin starts the decoder, and starts it anew if the first frame is not what the headers said.
 func (s *Source) begin(ctx context.Context) (err error) {
-	in := s.findInlet(ctx)
-	s.inlet = in
-	turn, turned := turnOf(s.video.SideData)
-	s.delivery, s.turn = s.probe.PixelFormats.deliveryOf(in.pixelFormat), turn
-	if err := s.decode(ctx, in); err != nil {
+	s.input = s.findDecoderInput(ctx)
+	orientation, hasDisplayMatrix := orientationOf(s.video.SideData)
+	s.pipeFormat, s.orientation = s.probe.PixelFormats.pipeFormatFor(s.input.pixelFormat), orientation
+	if err := s.decode(ctx, s.input); err != nil {
 		return err
 	}
-	delivery := s.probe.PixelFormats.deliveryOf(s.first.pixelFormat)
-	if s.first.turned && !turned {
+	pipeFormat := s.probe.PixelFormats.pipeFormatFor(s.first.pixelFormat)
+	if s.first.hasDisplayMatrix && !hasDisplayMatrix {
 		inFrames, err := sideDataOfFirstFrames(ctx, s.path, s.video)
 		if err != nil {
 			return media.Named(s.path, err)
 		}
-		turn, _ = turnOf(inFrames)
+		orientation, _ = orientationOf(inFrames)
 	}
-	if delivery != s.delivery || !slices.Equal(turn.filters, s.turn.filters) {
+	if pipeFormat != s.pipeFormat || !slices.Equal(orientation.filters, s.orientation.filters) {
 		s.decoder.close()
-		s.delivery, s.turn = delivery, turn
-		if err := s.decode(ctx, in); err != nil {
+		s.pipeFormat, s.orientation = pipeFormat, orientation
+		if err := s.decode(ctx, s.input); err != nil {
 			return err
 		}
 	}
@@ -110,13 +107,13 @@ func (s *Source) begin(ctx context.Context) (err error) {
 		return err
 	}
 	clock := s.clock
-	s.tags, s.info.Start = s.tagsOf(s.first), clock.next(s.first.time)
+	s.colorTags, s.info.Start = s.tagsOf(s.first), clock.next(s.first.time)
 	s.info.Layout, s.info.Aspect, err = s.layoutOf(s.first)
-	if s.delivery.alpha {
+	if s.pipeFormat.alpha {
 		s.info.Layout = withAlpha(s.info.Layout)
 	}
-	if _, unknown := s.tags.color(); unknown != nil {
-		s.options.Warn(fmt.Sprintf("warning: %s: %v", s.path, unknown))
+	if _, unknown := s.colorTags.color(); unknown != nil {
+		s.warnf("%v", unknown)
 	}
 	if pixel.IsHDR(s.info.Layout) {
 		s.info.Origin.Mastering = s.findMastering(ctx)
@@ -127,25 +124,25 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	return err
 }
 
-// selecting returns the filters that pick an inlet's frames.
-func (s *Source) selecting(in inlet) []string {
-	filters := []string{fmt.Sprintf("settb=%d/%d", s.clock.source.Num, s.clock.source.Den)}
+// selectFilters returns the filters that select an input's frames.
+func (s *Source) selectFilters(in decoderInput) []string {
+	filters := []string{"settb=" + s.clock.source.String()}
 	if in.from != nil {
 		filters = append(filters, fmt.Sprintf("trim=start_pts=%d", *in.from))
 	}
 	return filters
 }
 
-func (s *Source) decode(ctx context.Context, in inlet) (err error) {
+func (s *Source) decode(ctx context.Context, in decoderInput) (err error) {
 	s.running = in
-	tick := fmt.Sprintf("%d/%d", s.clock.source.Num, s.clock.source.Den)
-	filters := slices.Concat(s.selecting(in), []string{"showinfo=checksum=0"}, s.delivery.filters(s.turn))
+	filters := slices.Concat(s.selectFilters(in), []string{"showinfo=checksum=0"}, s.pipeFormat.filters(s.orientation))
 	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
 	// times are replaced by a count: the muxer takes equal ones for an error.
 	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.options, s.options.Args, logging("info"), []string{
 		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path),
 		"-filter_complex", in.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
-		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", tick, "-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
+		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", s.clock.source.String(),
+		"-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
 	})...))
 	if err != nil {
 		return media.Named(s.path, err)
@@ -165,14 +162,15 @@ func (s *Source) setTiming() {
 	if s.probe.Format.Name == "mpegvideo" {
 		mean = base // a bare stream has no times, and FFmpeg 8 takes its mean for 25
 	}
-	rate := cmp.Or(plausible(mean), plausible(base), media.Ratio{Num: 25, Den: 1})
-	s.clock = newClock(cmp.Or(media.ParseRatio(s.video.TimeBase), media.Ratio{Num: 1, Den: 90000}), cmp.Or(base, rate), s.start())
-	s.info = media.Info{Rate: rate, Tick: s.clock.tick, Frames: int(math.Round(s.duration() * rate.Value()))}
+	rate := cmp.Or(plausibleRate(mean), plausibleRate(base), media.DefaultRate)
+	timeBase := cmp.Or(media.ParseRatio(s.video.TimeBase), media.Ratio{Num: 1, Den: mpegSecond})
+	s.clock = newClock(timeBase, cmp.Or(base, rate), s.start())
+	s.info = media.Info{Rate: rate, TimeBase: s.clock.tick, Frames: int(math.Round(s.duration() * rate.Value()))}
 }
 
-// plausible drops a rate that is only the clock's, as ffprobe gives for some
+// plausibleRate drops a rate that is only the clock's, as ffprobe gives for some
 // variable-rate files, such as a browser's recordings.
-func plausible(rate media.Ratio) media.Ratio {
+func plausibleRate(rate media.Ratio) media.Ratio {
 	if rate.Num >= 1000*rate.Den {
 		return media.Ratio{}
 	}
@@ -180,9 +178,9 @@ func plausible(rate media.Ratio) media.Ratio {
 }
 
 // start is the seconds by which all the file's times are brought forward. Before 0, most
-// files have only an encoder's lead-in, but an MPEG clock that is about to wrap has frames.
+// files have only an encoder's priming samples, but an MPEG clock that is about to wrap has frames.
 func (s *Source) start() float64 {
-	if s.probe.joinable() {
+	if s.probe.isMPEGStream() {
 		return float64(s.probe.Format.Start)
 	}
 	return max(float64(s.probe.Format.Start), 0)
@@ -195,14 +193,14 @@ func (s *Source) duration() float64 {
 // findLast looks up the last frame's length, which only its packet tells in every version.
 // A file that cannot be searched ends on a frame of the usual length.
 func (s *Source) findLast(ctx context.Context) {
-	if s.probe.joinable() || s.lookedForLast {
+	if s.probe.isMPEGStream() || s.lookedForLast {
 		return
 	}
 	s.lookedForLast = true
 	from := s.start() + max(s.duration()-1, 0)
-	all, _ := packets(ctx, s.path, "-select_streams", strconv.Itoa(s.video.Index), "-read_intervals", fmt.Sprintf("%f%%", from))
+	all, _ := packets(ctx, s.path, s.video.within(fmt.Sprintf("%f%%", from))...)
 	for _, p := range all {
-		if !p.hidden && p.shown >= s.last.shown {
+		if !p.discarded && p.pts >= s.last.pts {
 			s.last = p
 		}
 	}
@@ -223,6 +221,11 @@ func (s *Source) storedFormat() pixelFormat {
 	return format
 }
 
+// warnf reports a warning about the file.
+func (s *Source) warnf(format string, args ...any) {
+	s.options.Warn("warning: " + s.path + ": " + fmt.Sprintf(format, args...))
+}
+
 // Info implements [media.Source].
 func (s *Source) Info() media.Info { return s.info }
 
@@ -241,7 +244,7 @@ func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, e
 		return stamp, s.end(io.EOF)
 	}
 	s.seen |= d.data
-	if err := s.samples(ctx, d, f); err != nil {
+	if err := s.readSamples(ctx, d, f); err != nil {
 		return stamp, err
 	}
 	return s.stamp(d.time)
@@ -250,36 +253,36 @@ func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, e
 // stamp counts a frame with a time in the file.
 func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	s.read++
-	time, err := s.joins.follow(stored)
+	time, err := s.splices.follow(stored)
 	if err != nil {
 		return stamp, media.Named(s.path, err)
 	}
 	stamp.Time, stamp.Number = s.clock.next(time), s.read
-	if time == s.last.shown {
+	if time == s.last.pts {
 		stamp.Length = s.last.length * s.clock.scale
 	}
 	return stamp, nil
 }
 
-// samples reads a frame straight into f, unless it must be redrawn.
-func (s *Source) samples(ctx context.Context, d description, f *pixel.Frame) error {
+// readSamples reads a frame straight into f, unless it must be converted to match the first.
+func (s *Source) readSamples(ctx context.Context, d frameInfo, f *pixel.Frame) error {
 	l, aspect, err := s.layoutOf(d)
 	if err != nil {
 		return err
 	}
-	size := fitted(l.Size, aspect, s.info)
-	if l.Size == s.info.Size && size == l.Size && !s.delivery.alpha && sameColor(l, s.info.Layout) {
+	size := letterboxSize(l.Size, aspect, s.info)
+	if l.Size == s.info.Size && size == l.Size && !s.pipeFormat.alpha && sameColor(l, s.info.Layout) {
 		f.YUV = l.YUV
 		if _, err := f.ReadFull(s.decoder.frames); err != nil {
 			return s.end(err)
 		}
 		return nil
 	}
-	if err := s.redrawer.read(s.decoder.frames, l, s.delivery.alpha); err != nil {
+	if err := s.converter.read(s.decoder.frames, l, s.pipeFormat.alpha); err != nil {
 		return s.end(err)
 	}
 	f.YUV = s.info.YUV
-	if err := s.redrawer.draw(ctx, pixel.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
+	if err := s.converter.draw(ctx, pixel.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
 		return fmt.Errorf("%s: frame %d: %w", s.path, s.read+1, err)
 	}
 	return nil
@@ -294,8 +297,9 @@ func (s *Source) end(err error) error {
 	if !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: ffmpeg stopped inside frame %d", s.path, s.read+1)
 	}
-	// A joinable file's length is only a guess from its two ends.
-	if logged := s.decoder.errors[s.leadErrors:]; len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.joinable() {
+	// An MPEG stream's length is only a guess from its two ends.
+	logged := s.decoder.errors[s.leadErrors:]
+	if len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.isMPEGStream() {
 		return fmt.Errorf("%s is cut off or damaged after %d of about %d frames: %s", s.path, s.read, s.info.Frames, logged[0])
 	} else if len(logged) > 0 {
 		s.options.Warn(fmt.Sprintf("warning: %s is damaged: %s", s.path, logged[0]))
@@ -308,6 +312,6 @@ func (s *Source) Close() {
 	if s.decoder != nil {
 		s.decoder.close()
 	}
-	s.redrawer.toRGB.Close()
-	s.redrawer.scaler.Close()
+	s.converter.toRGB.Close()
+	s.converter.scaler.Close()
 }

@@ -23,11 +23,11 @@ var mixedLog = strings.Join([]string{
 	"[Parsed_showinfo_1 @ 0x1] [info] color_trc:reserved",
 }, "\n")
 
-func describe(t *testing.T, log string) (all []description, errors []string) {
+func describe(t *testing.T, log string) (all []frameInfo, errors []string) {
 	t.Helper()
-	d := decoder{process: command(t.Context(), "ffmpeg", "info"), described: make(chan description)}
+	d := decoder{process: command(t.Context(), "ffmpeg", "info"), frameInfos: make(chan frameInfo)}
 	defer d.stop()
-	go d.readLog(strings.NewReader(log), d.note)
+	go d.readLog(strings.NewReader(log), d.parseLogLine)
 	for f, more := d.next(); more; f, more = d.next() {
 		all = append(all, f)
 	}
@@ -36,8 +36,8 @@ func describe(t *testing.T, log string) (all []description, errors []string) {
 
 func TestFramesAreFoundInAMixedLog(t *testing.T) {
 	got, errors := describe(t, mixedLog)
-	want := []description{
-		{3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0, tags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"}},
+	want := []frameInfo{
+		{3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0, colorTags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"}},
 		{time: -123456789, pixelFormat: "nv12", size: image.Pt(2, 4), errors: 1},
 		{time: unknownTime, pixelFormat: "gray", size: image.Pt(1, 1), aspect: media.Ratio{Num: 1, Den: 1}, fields: pixel.BottomFirst, errors: 1},
 	}

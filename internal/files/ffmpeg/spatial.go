@@ -36,9 +36,9 @@ const (
 	idYaw, idPitch, idRoll                = "\x76\x73", "\x76\x74", "\x76\x75"
 )
 
-// spatialMarks returns an element for the Matroska track that ffmpeg is fed, from which it takes a projection on to
+// spatialMetadata returns an element for the Matroska track that ffmpeg is fed, from which it takes a projection on to
 // the output, and the options for stereo packing. It notes what the output cannot be marked with.
-func (s *sink) spatialMarks() (elements []byte, args []string) {
+func (s *sink) spatialMetadata() (elements []byte, args []string) {
 	o := s.Original
 	if o == nil {
 		return nil, nil
@@ -46,7 +46,7 @@ func (s *sink) spatialMarks() (elements []byte, args []string) {
 	// A picture of another shape has been cropped or padded, and the marks would mislead.
 	shape := float64(s.Result.Size.X*o.info.Size.Y) / float64(s.Result.Size.Y*o.info.Size.X)
 	whole := math.Abs(shape-1) < 0.01
-	matroska := s.container.muxer == "matroska" || s.container.muxer == "webm"
+	matroska := s.muxerIs("matroska", "webm")
 	for _, d := range o.video.SideData {
 		switch {
 		case d.Projection != "":
@@ -55,13 +55,13 @@ func (s *sink) spatialMarks() (elements []byte, args []string) {
 			elements = o.projectionElement(d.sphericalData)
 			if elements == nil || !whole || !held || s.captions != nil {
 				elements = nil
-				s.lose(o.video, "the 360° projection, "+d.Projection+",")
+				s.noteLost(o.video, "the 360° projection, "+d.Projection+",")
 			}
 		case d.Kind == "Stereo 3D" && d.Stereo != "2D" && d.Stereo != "unspecified":
 			mode := stereoModes[d.Stereo][min(d.Inverted, 1)]
 			held := s.container.muxer == "matroska" || matroska && slices.Contains([]int{1, 2, 3, 11}, mode)
 			if mode == 0 || !whole || !held {
-				s.lose(o.video, "the stereo packing, "+d.Stereo+",")
+				s.noteLost(o.video, "the stereo packing, "+d.Stereo+",")
 			} else {
 				args = []string{"-metadata:s:v:0", "stereo_mode=" + strconv.Itoa(mode)}
 			}

@@ -13,10 +13,10 @@ var textSubtitles = []string{"subrip", "ass", "ssa", "mov_text", "webvtt", "text
 
 // carrySubtitles copies a stream of them, or converts its text to the container's format.
 func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
-	encoder, converted := chosen(s.Args, "-c:s", "-codec:s", "-scodec"), false
+	encoder, converted := s.usersOption("-c:s", "-codec:s", "-scodec"), false
 	switch {
-	case len(s.joins.parts) > 1 && !strings.HasPrefix(s.sourceOf(from), "2:"):
-		s.lose(from, "the joined subtitles")
+	case len(s.splices.segments) > 1 && !strings.HasPrefix(s.sourceOf(from), "2:"):
+		s.noteLost(from, "the joined subtitles")
 		return nil
 	case encoder != "":
 	case s.sameContainer() && from.Codec != "" || slices.Contains(s.container.copiedSubtitles, from.Codec):
@@ -24,7 +24,7 @@ func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
 	case s.container.textSubtitles != "" && slices.Contains(textSubtitles, from.Codec):
 		encoder, converted = s.container.textSubtitles, true
 	default:
-		s.lose(from, "the subtitles")
+		s.noteLost(from, "the subtitles")
 		return nil
 	}
 
@@ -53,7 +53,7 @@ func (s *sink) convertSubtitles(ctx context.Context, from stream, encoder string
 	}
 	start, length := s.cut()
 	_, err = output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y", "-copyts"}, s.cutInput(), []string{
-		"-i", fileURL(s.Original.path), "-map", fmt.Sprintf("0:%d", from.Index), "-map_chapters", "-1", "-c:s", encoder,
+		"-i", fileURL(s.Original.path), "-map", from.specifier(), "-map_chapters", "-1", "-c:s", encoder,
 		"-to", fmt.Sprintf("%.6f", s.Original.start()+start+length), fileURL(path),
 	})...)
 	return path, err

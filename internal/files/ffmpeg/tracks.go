@@ -33,8 +33,8 @@ func (s *sink) carryTracks(ctx context.Context) error {
 	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset(), "-i", fileURL(o.path)})
 	t.outputs = []string{"-disposition:v:0", dispositionOf(o.video)}
 	// The user's -1 stops only what ffmpeg would copy unasked.
-	if chosen(s.Args, "-map_metadata") != "-1" {
-		t.outputs = slices.Concat(t.outputs, []string{"-map_metadata", "1"}, s.fileLabels(), s.trackLabels())
+	if s.usersOption("-map_metadata") != "-1" {
+		t.outputs = slices.Concat(t.outputs, []string{"-map_metadata", "1"}, s.fileMetadata(), s.trackMetadata())
 	}
 	t.inputCount, t.counts = 2, map[string]int{"v": 1}
 	if length > 0 {
@@ -45,7 +45,7 @@ func (s *sink) carryTracks(ctx context.Context) error {
 		return err
 	}
 	t.joined = slices.DeleteFunc(slices.Clone(streams), func(from stream) bool {
-		return s.joins.tracks[from.Index] == nil || from.Type == "audio" && from.SampleRate == 0 ||
+		return s.splices.tracks[from.Index] == nil || from.Type == "audio" && from.SampleRate == 0 ||
 			from.Type == "subtitle" && !slices.Contains(containers[".nut"].copiedSubtitles, from.Codec)
 	})
 	if len(t.joined) > 0 {
@@ -59,11 +59,11 @@ func (s *sink) carryTracks(ctx context.Context) error {
 	for _, from := range streams {
 		switch {
 		case from.isCover() && s.MayRedact:
-			s.lose(from, "the cover art, which may show what within hides,")
+			s.noteLost(from, "the cover art, which may show what within hides,")
 		case from.isCover():
 			covers = append(covers, from)
 		case from.Type == "audio":
-			s.carrySound(ctx, from)
+			s.carryAudio(ctx, from)
 		case from.Type == "subtitle":
 			if err := s.carrySubtitles(ctx, from); err != nil {
 				return err
@@ -72,9 +72,9 @@ func (s *sink) carryTracks(ctx context.Context) error {
 			t.outputs = append(t.outputs, "-map", fmt.Sprintf("1:%d", from.Index), "-c:t", "copy")
 			t.counts["t"]++
 		case from.Type == "attachment":
-			s.lose(from, "the attachment")
+			s.noteLost(from, "the attachment")
 		case from.Type == "video":
-			s.lose(from, "the further video")
+			s.noteLost(from, "the extra video")
 		default:
 			s.carryData(from)
 		}
@@ -84,14 +84,14 @@ func (s *sink) carryTracks(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(o.probe.Chapters) > 0 && s.container.dropsChapters() && chosen(s.Args, "-map_chapters") == "" {
+	if len(o.probe.Chapters) > 0 && s.muxerIs("mpegts", "mpeg", "avi", "mxf", "flv") && s.usersOption("-map_chapters") == "" {
 		s.lost = append(s.lost, "the chapters")
 	}
 	if s.losesColorTags() {
 		s.lost = append(s.lost, "the tags of its HDR or wide gamut")
 	}
 	if s.lost != nil {
-		s.Warn(fmt.Sprintf("warning: %s: left out of %s: %s", s.path, o.path, strings.Join(s.lost, "; ")))
+		s.warnf("left out of %s: %s", o.path, strings.Join(s.lost, "; "))
 	}
 	return nil
 }
@@ -101,7 +101,7 @@ func (s *sink) otherStreams(ctx context.Context) ([]stream, error) {
 	o := s.Original
 	all := o.probe.Streams
 	if deep := s.deepProbe(); deep != nil {
-		p, err := ask(ctx, o.path, append(deep, "-show_streams")...)
+		p, err := runProbe(ctx, o.path, append(deep, "-show_streams")...)
 		if err != nil {
 			return nil, err
 		}
@@ -116,11 +116,11 @@ func (s *sink) otherStreams(ctx context.Context) ([]stream, error) {
 
 // isEmpty reports whether a stream is only listed, as broadcasters do with a language that is off the air.
 func (s *sink) isEmpty(from stream) bool {
-	_, hasPackets := s.joins.starts[from.Index]
-	return s.Original.probe.joinable() && !hasPackets
+	_, hasPackets := s.splices.starts[from.Index]
+	return s.Original.probe.isMPEGStream() && !hasPackets
 }
 
-// deepProbe returns the input options that find sound which starts later than ffmpeg looks by default, if there is any.
+// deepProbe returns the input options that find audio which starts later than ffmpeg looks by default, if there is any.
 func (s *sink) deepProbe() []string {
 	late := func(from stream) bool {
 		return from.Type == "audio" && from.Codec != "" && from.SampleRate == 0 && !s.isEmpty(from)
@@ -132,8 +132,8 @@ func (s *sink) deepProbe() []string {
 	return []string{"-probesize", endless, "-analyzeduration", endless}
 }
 
-// lose notes a part of a stream for the warning.
-func (s *sink) lose(from stream, what string) {
+// noteLost notes a part of a stream for the warning.
+func (s *sink) noteLost(from stream, what string) {
 	s.lost = append(s.lost, fmt.Sprintf("%s of stream %d (%s)", what, from.Index, cmp.Or(from.Codec, from.CodecTag, "unknown")))
 }
 
@@ -172,14 +172,14 @@ func dispositionOf(from stream) string {
 	return cmp.Or(strings.Join(flags, "+"), "0")
 }
 
-func (s *sink) carrySound(ctx context.Context, from stream) {
+func (s *sink) carryAudio(ctx context.Context, from stream) {
 	if from.Codec == "" || from.SampleRate == 0 {
-		s.lose(from, "the unreadable sound")
+		s.noteLost(from, "the unreadable audio")
 		return
 	}
 	track := s.tracks.add(s.sourceOf(from), "a", from)
-	s.tracks.outputs = append(s.tracks.outputs, s.soundOptions(ctx, from, track)...)
-	// QuickTime counts a track's delay in the movie's ticks, and whole milliseconds would move the sound.
+	s.tracks.outputs = append(s.tracks.outputs, s.audioOptions(ctx, from, track)...)
+	// QuickTime counts a track's delay in the movie's ticks, and whole milliseconds would move the audio.
 	if track == 0 && s.isQuickTime() {
 		s.tracks.outputs = append(s.tracks.outputs, "-movie_timescale", strconv.Itoa(from.SampleRate))
 	}
@@ -191,12 +191,12 @@ func (s *sink) carryData(from stream) {
 	switch {
 	case from.CodecTag == "tmcd", from.CodecTag == "text":
 		// ffmpeg writes the tracks of timecode and chapters anew.
-	case copiable && s.KeepMetadata && s.sameContainer() && len(s.joins.parts) < 2:
+	case copiable && s.KeepMetadata && s.sameContainer() && len(s.splices.segments) < 2:
 		track := s.tracks.add(s.sourceOf(from), "d", from)
 		s.tracks.outputs = append(s.tracks.outputs, fmt.Sprintf("-c:d:%d", track), "copy")
 	case (from.CodecTag == "mebx" || copiable) && !s.KeepMetadata:
 	default:
-		s.lose(from, "the data")
+		s.noteLost(from, "the data")
 	}
 }
 
@@ -206,14 +206,14 @@ func (s *sink) carryCover(ctx context.Context, from stream) error {
 	ext := map[string]string{"mjpeg": ".jpg", "png": ".png", "bmp": ".bmp"}[from.Codec]
 	inMP4 := s.container.muxer == "mp4" && !s.usesMetadataKeys()
 	if ext == "" || !inMP4 && s.container.muxer != "matroska" {
-		s.lose(from, "the cover art")
+		s.noteLost(from, "the cover art")
 		return nil
 	}
 	path, err := s.scratch(ext)
 	if err != nil {
 		return err
 	}
-	_, err = output(ctx, "ffmpeg", "-nostdin", "-y", "-i", fileURL(s.Original.path), "-map", fmt.Sprintf("0:%d", from.Index),
+	_, err = output(ctx, "ffmpeg", "-nostdin", "-y", "-i", fileURL(s.Original.path), "-map", from.specifier(),
 		"-c", "copy", "-frames", "1", "-f", "rawvideo", fileURL(path))
 	if inMP4 {
 		input, track := t.addInput("-f", "image2pipe", "-i", fileURL(path)), strconv.Itoa(t.counts["v"])
@@ -225,7 +225,7 @@ func (s *sink) carryCover(ctx context.Context, from stream) error {
 	label := fmt.Sprintf("-metadata:s:t:%d", t.counts["t"])
 	mimeType := "image/" + strings.TrimPrefix(from.Codec, "m")
 	t.outputs = append(t.outputs, "-attach", fileURL(path),
-		label, "filename="+cmp.Or(from.Labels.get("filename"), "cover"+ext), label, "mimetype="+mimeType)
+		label, "filename="+cmp.Or(from.Metadata.get("filename"), "cover"+ext), label, "mimetype="+mimeType)
 	t.counts["t"]++
 	return err
 }

@@ -19,10 +19,10 @@ type Info struct {
 	Rate   Ratio // frames a second
 	Aspect Ratio // a pixel's width over its height
 
-	// Tick is the seconds in one unit of Stamp.Time. If it is unknown, so are
+	// TimeBase is the seconds in one unit of Stamp.Time. If it is unknown, so are
 	// the times, and frames follow each other at Rate.
-	Tick  Ratio
-	Start int64 // the first frame's time
+	TimeBase Ratio
+	Start    int64 // the first frame's time
 
 	Y4M    []string // a Y4M header's fields
 	Origin Origin   // the first frame's, if they are stills
@@ -30,8 +30,8 @@ type Info struct {
 	Signal Signal   // what an output's frames were converted to
 }
 
-// Shaped is the frames' layout, with their pixels' aspect.
-func (i Info) Shaped() pixel.Layout {
+// LayoutWithAspect is the frames' layout, with their pixels' aspect.
+func (i Info) LayoutWithAspect() pixel.Layout {
 	i.PixelAspect = i.Aspect.pixels()
 	return i.Layout
 }

@@ -82,7 +82,7 @@ type Listing struct {
 	Pattern
 	Numbers []int // in rising order
 
-	strays []string // names that would fit but for their zeroes
+	misnumbered []string // names that would fit but for their zeroes
 }
 
 // ListSequence finds the files that a pattern names.
@@ -108,20 +108,20 @@ func ListSequence(pattern string) (Listing, error) {
 		if p.Path(number) == p.folder+name && (number >= 0 || signed) {
 			l.Numbers = append(l.Numbers, number)
 		} else {
-			l.strays = append(l.strays, name)
+			l.misnumbered = append(l.misnumbered, name)
 		}
 	}
 	slices.Sort(l.Numbers)
-	slices.Sort(l.strays)
+	slices.Sort(l.misnumbered)
 	return l, nil
 }
 
-// PassedOver says which files are numbered otherwise than the pattern has it, if any are.
-func (l Listing) PassedOver() string {
-	if len(l.strays) == 0 {
+// SkippedFiles says which files are numbered otherwise than the pattern has it, if any are.
+func (l Listing) SkippedFiles() string {
+	if len(l.misnumbered) == 0 {
 		return ""
 	}
-	numeral, field, more := l.numeral(l.strays[0]), "%d", ""
+	numeral, field, more := l.numeral(l.misnumbered[0]), "%d", ""
 	digits, dashed := strings.CutPrefix(numeral, "-")
 	if len(digits) > 1 && digits[0] == '0' {
 		field = fmt.Sprintf("%%0%dd", len(digits))
@@ -129,8 +129,8 @@ func (l Listing) PassedOver() string {
 	if dashed {
 		field = "-" + field
 	}
-	if len(l.strays) > 1 {
-		more = fmt.Sprintf(", with %d more,", len(l.strays)-1)
+	if len(l.misnumbered) > 1 {
+		more = fmt.Sprintf(", with %d more,", len(l.misnumbered)-1)
 	}
-	return fmt.Sprintf("%s%s is passed over: it would fit %s", l.folder+l.strays[0], more, l.folder+l.prefix+field+l.suffix)
+	return fmt.Sprintf("%s%s is passed over: it would fit %s", l.folder+l.misnumbered[0], more, l.folder+l.prefix+field+l.suffix)
 }

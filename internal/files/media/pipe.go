@@ -94,25 +94,25 @@ type Input struct {
 	watched bool
 
 	live     bool        // whether it can be read only once
-	feed     *pipeFeed   // of the pipe
+	writer   *pipeWriter // of the pipe
 	stayOpen func() bool // stops the end of the job from closing the pipe
 }
 
-// A pipeFeed writes what arrives to an input's pipe. It is locked for as long as some of that is still unread.
-type pipeFeed struct {
+// A pipeWriter writes what arrives to an input's pipe. It is locked for as long as some of that is still unread.
+type pipeWriter struct {
 	sync.Mutex
 	pipe *io.PipeWriter
 }
 
-func (f *pipeFeed) Write(p []byte) (int, error) {
+func (f *pipeWriter) Write(p []byte) (int, error) {
 	f.Lock()
 	defer f.Unlock()
 	return f.pipe.Write(p)
 }
 
 // waitUntilRead gives the writer a moment, and then waits for the reader to take what has arrived.
-func (f *pipeFeed) waitUntilRead() {
-	time.Sleep(lastWords)
+func (f *pipeWriter) waitUntilRead() {
+	time.Sleep(gracePeriod)
 	f.Lock()
 	defer f.Unlock()
 }
@@ -131,9 +131,9 @@ func (in *Input) Record(ctx context.Context) bool {
 	}
 	context.AfterFunc(ctx, func() {
 		// The first wait is for what has been taken from the system's pipe, and the second for what was still in it.
-		in.feed.waitUntilRead()
-		in.feed.waitUntilRead()
-		in.feed.pipe.CloseWithError(ctx.Err())
+		in.writer.waitUntilRead()
+		in.writer.waitUntilRead()
+		in.writer.pipe.CloseWithError(ctx.Err())
 	})
 	return true
 }
@@ -153,9 +153,9 @@ func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error
 		}
 	}
 	pr, pw := io.Pipe()
-	in.feed, in.live = &pipeFeed{pipe: pw}, !isRegular(r)
+	in.writer, in.live = &pipeWriter{pipe: pw}, !isRegular(r)
 	go func() {
-		_, err := io.CopyBuffer(in.feed, struct{ io.Reader }{r}, make([]byte, pipeBuffer))
+		_, err := io.CopyBuffer(in.writer, struct{ io.Reader }{r}, make([]byte, pipeBuffer))
 		pw.CloseWithError(err)
 	}()
 	in.Reader, in.pipe = bufio.NewReaderSize(pr, maxHeader), pr
@@ -232,11 +232,11 @@ func (o *output) open(ctx context.Context) (err error) {
 		o.copied <- err
 	}()
 	// A reader that keeps up gets the rest of the frame in hand.
-	context.AfterFunc(ctx, func() { time.AfterFunc(lastWords, func() { _ = pw.Close() }) })
+	context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, func() { _ = pw.Close() }) })
 	return nil
 }
 
-const lastWords = 300 * time.Millisecond
+const gracePeriod = 300 * time.Millisecond
 
 // writeFrame opens the output if this is its first frame. If the write fails, a file is truncated to its whole frames.
 func (o *output) writeFrame(ctx context.Context, header string, f pixel.Frame) error {
@@ -295,7 +295,7 @@ func (o *output) Discard(ctx context.Context) {
 	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), gracePeriod)
 		defer cancel()
 	}
 	_ = o.close(ctx)

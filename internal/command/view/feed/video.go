@@ -36,7 +36,7 @@ type video struct {
 
 func newVideo(opener *inputs.Opener, source media.Source) *video {
 	opener.Report = func(string) {} // later loops would repeat the first's warnings
-	stored := compute.NewFrame(opener.Color.Apply(source.Info().Shaped()))
+	stored := compute.NewFrame(opener.Color.Apply(source.Info().LayoutWithAspect()))
 	return &video{opener: opener, toRGB: convert.On(opener.Device)(), source: source, stored: stored}
 }
 
@@ -89,8 +89,8 @@ func (v *video) next(ctx context.Context) (Picture, error) {
 	rate := cmp.Or(info.Rate, media.DefaultRate).Value()
 	p := pictureAt(v.read, rate)
 	p.Count = cmp.Or(v.count, info.Frames)
-	if info.Tick.Known() {
-		p.Clock.Seconds = float64(stamp.Time-info.Start) * info.Tick.Value()
+	if info.TimeBase.Known() {
+		p.Clock.Seconds = float64(stamp.Time-info.Start) * info.TimeBase.Value()
 	}
 	p.Cut = v.read == 0
 	if p.Cut {

@@ -7,23 +7,24 @@ import (
 	"strings"
 )
 
-// An inlet is how ffmpeg gets at a file's frames. Some formats keep alpha where its
-// decoders do not look.
-type inlet struct {
+// A decoderInput is the input options and filters with which ffmpeg reads a file's frames. Some formats keep alpha where
+// its default decoders do not look.
+type decoderInput struct {
 	pixelFormat string
 	options     []string // for the input
 	from        *int64   // the time of the first frame that is wanted, unless all are
 	graph       string   // the start of a filter graph
 }
 
-func (s *Source) findInlet(ctx context.Context) inlet {
-	in := inlet{pixelFormat: s.video.PixelFormat, graph: fmt.Sprintf("[0:%d]", s.video.Index)}
-	lost := func(why string) inlet {
-		s.options.Warn(fmt.Sprintf("warning: %s: its alpha is lost, since %s", s.path, why))
+func (s *Source) findDecoderInput(ctx context.Context) decoderInput {
+	in := decoderInput{pixelFormat: s.video.PixelFormat, graph: "[" + s.video.specifier() + "]"}
+	lost := func(why string) decoderInput {
+		s.warnf("its alpha is lost, since %s", why)
 		return in
 	}
 	// WebM has it beside each packet.
-	if name := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.video.Codec]; name != "" && s.video.Labels.get("alpha_mode") == "1" {
+	name := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.video.Codec]
+	if name != "" && s.video.Metadata.get("alpha_mode") == "1" {
 		if known, err := output(ctx, "ffmpeg", "-decoders"); err == nil && !strings.Contains(known, " "+name+" ") {
 			return lost("this ffmpeg has no " + name)
 		}
@@ -39,8 +40,9 @@ func (s *Source) findInlet(ctx context.Context) inlet {
 			return lost("ffmpeg can't add it to " + in.pixelFormat)
 		}
 		// Left to itself, ffmpeg would take the alpha to limited range on the way.
-		in.graph += fmt.Sprintf("%[1]s[c];[0:%[2]d]scale=in_range=pc:out_range=pc,format=%[3]s,%[1]s[a];[c][a]mergeplanes=0x00010210:%[4]s,",
-			"setparams=colorspace=unknown:range=unknown", s.probe.Streams[at].Index, in.pixelFormat, merged)
+		const untag = "setparams=colorspace=unknown:range=unknown"
+		alpha := fmt.Sprintf("[%s]scale=in_range=pc:out_range=pc,format=%s,", s.probe.Streams[at].specifier(), in.pixelFormat)
+		in.graph += untag + "[c];" + alpha + untag + "[a];[c][a]mergeplanes=0x00010210:" + merged + ","
 		in.pixelFormat = merged
 	}
 	return in

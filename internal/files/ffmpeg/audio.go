@@ -11,18 +11,18 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// soundOptions returns the options for a stream of sound that is the output's track of that number. It is copied
+// audioOptions returns the options for a stream of audio that is the output's track of that number. It is copied
 // where it can be. A cut one is encoded again, since a packet may be longer than a frame and needs the one before it.
-func (s *sink) soundOptions(ctx context.Context, from stream, track int) []string {
+func (s *sink) audioOptions(ctx context.Context, from stream, track int) []string {
 	option := func(name, value string) []string { return []string{fmt.Sprintf("%s:a:%d", name, track), value} }
-	asked := soundChoicesFor(s.Args, track)
+	asked := audioChoicesFor(s.Args, track)
 	encoder := asked.encoder
 	switch {
 	case encoder == "copy" && s.Part != nil:
 		return option("-bsf", s.cutPackets())
 	case encoder == "copy":
 		return nil
-	case asked == soundChoices{} && s.soundFilter == "" && s.Part == nil && s.holdsSound(ctx, from):
+	case asked == audioChoices{} && s.audioFilter == "" && s.Part == nil && s.holdsAudio(ctx, from):
 		if strings.HasPrefix(from.Codec, "pcm_") && s.isQuickTime() {
 			// The demuxer shortens the last packet of a track that starts late. With no length, its bytes tell it.
 			return append(option("-c", "copy"), option("-bsf", "setts=pts=PTS:dts=DTS:duration=0")...)
@@ -32,7 +32,7 @@ func (s *sink) soundOptions(ctx context.Context, from stream, track int) []strin
 
 	var args []string
 	if encoder == "" {
-		e := s.chooseSound(ctx, from, asked)
+		e := s.chooseAudio(ctx, from, asked)
 		encoder, args = e.encoder, e.args(fmt.Sprintf(":a:%d", track))
 	}
 	var trim, layouts string
@@ -45,7 +45,7 @@ func (s *sink) soundOptions(ctx context.Context, from stream, track int) []strin
 	} else if encoder == "aac" && from.Channels <= 8 {
 		layouts = aacLayouts
 	}
-	if filters := chainFilters(trim, s.soundFilter, layouts); filters != "" {
+	if filters := chainFilters(trim, s.audioFilter, layouts); filters != "" {
 		args = append(args, option("-filter", filters)...)
 	}
 	return args
@@ -57,26 +57,26 @@ const opusLayouts = "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.
 // AAC has no 5.1(side) that players know. FFmpeg 8 cannot even name what it decodes from one, nor encode that again.
 const aacLayouts = "aformat=channel_layouts=mono|stereo|3.0|2.1|4.0|quad|3.1|5.0|4.1|5.1|6.0|6.1|7.0|7.1|7.1(wide)"
 
-// holdsSound reports whether the container takes a stream's codec. Matroska and NUT take nearly any.
-func (s *sink) holdsSound(ctx context.Context, from stream) bool {
-	listed := slices.ContainsFunc(s.container.copiedSound, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
+// holdsAudio reports whether the container takes a stream's codec. Matroska and NUT take nearly any.
+func (s *sink) holdsAudio(ctx context.Context, from stream) bool {
+	listed := slices.ContainsFunc(s.container.copiedAudio, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
 	switch {
 	case s.sameContainer(), listed && from.Codec != "aac_latm" && !strings.HasSuffix(from.Codec, "_planar"):
 		return true
-	case s.container.muxer == "matroska" || s.container.muxer == "nut":
-		return accepts(ctx, s.container.muxer, "-i", fileURL(s.Original.path), "-map", fmt.Sprintf("0:%d", from.Index), "-c", "copy", "-frames", "1")
+	case s.muxerIs("matroska", "nut"):
+		return accepts(ctx, s.container.muxer, "-i", fileURL(s.Original.path), "-map", from.specifier(), "-c", "copy", "-frames", "1")
 	}
 	return false
 }
 
-// A soundEncoding is an encoder and its bits a second, which may be left to it.
-type soundEncoding struct {
+// A audioEncoding is an encoder and its bits a second, which may be left to it.
+type audioEncoding struct {
 	encoder string
 	bitRate int64
 	downmix int // the channels, if they are fewer than the stream's
 }
 
-func (e soundEncoding) args(specifier string) (args []string) {
+func (e audioEncoding) args(specifier string) (args []string) {
 	if e.encoder != "" {
 		args = []string{"-c" + specifier, e.encoder}
 	}
@@ -92,34 +92,34 @@ func (e soundEncoding) args(specifier string) (args []string) {
 	return args
 }
 
-// chooseSound returns the most faithful encoding. It mixes channels down only if none has room for them.
-func (s *sink) chooseSound(ctx context.Context, from stream, asked soundChoices) soundEncoding {
+// chooseAudio returns the most faithful encoding. It mixes channels down only if none has room for them.
+func (s *sink) chooseAudio(ctx context.Context, from stream, asked audioChoices) audioEncoding {
 	userRate := asked.rate != ""
 	channels, err := strconv.Atoi(asked.channels)
 	if err != nil {
 		channels = from.Channels
 	}
-	var all []soundEncoding
+	var all []audioEncoding
 	switch lossless := s.isLossless(from); {
 	case lossless && !userRate:
 		for _, encoder := range s.losslessEncoders(ctx, from) {
-			all = append(all, soundEncoding{encoder: encoder})
+			all = append(all, audioEncoding{encoder: encoder})
 		}
-	case !lossless && (s.holdsSound(ctx, from) || from.Codec == "aac_latm"):
-		encoder := cmp.Or(preferredSoundEncoders[from.Codec], s.codecs.encoderFor(from.Codec))
+	case !lossless && (s.holdsAudio(ctx, from) || from.Codec == "aac_latm"):
+		encoder := cmp.Or(preferredAudioEncoders[from.Codec], s.codecs.encoderFor(from.Codec))
 		if !userRate && channels == from.Channels {
-			all = append(all, soundEncoding{encoder: encoder, bitRate: s.bitRateOf(ctx, from)})
+			all = append(all, audioEncoding{encoder: encoder, bitRate: s.bitRateOf(ctx, from)})
 		}
-		all = append(all, generously(encoder, channels)...)
+		all = append(all, atHighRate(encoder, channels)...)
 	}
-	usual := s.codecs.installed(s.container.lossySound...)
+	usual := s.codecs.installed(s.container.lossyAudio...)
 	for _, encoder := range usual {
-		all = append(all, generously(encoder, channels)...)
+		all = append(all, atHighRate(encoder, channels)...)
 	}
 	for _, fewer := range []int{8, 6, 2} {
 		for _, encoder := range usual {
 			if fewer < channels {
-				all = append(all, soundEncoding{encoder, generousRate(encoder, fewer), fewer})
+				all = append(all, audioEncoding{encoder, highBitRate(encoder, fewer), fewer})
 			}
 		}
 	}
@@ -131,28 +131,28 @@ func (s *sink) chooseSound(ctx context.Context, from stream, asked soundChoices)
 			continue
 		}
 		if e.downmix > 0 {
-			s.lose(from, fmt.Sprintf("%d of the %d channels", channels-e.downmix, channels))
+			s.noteLost(from, fmt.Sprintf("%d of the %d channels", channels-e.downmix, channels))
 		}
 		return e
 	}
-	return soundEncoding{} // ffmpeg chooses, or says what is wrong
+	return audioEncoding{} // ffmpeg chooses, or says what is wrong
 }
 
-// generously returns an encoder at a generous rate, and then at its own for sound that cannot have so much.
-func generously(encoder string, channels int) []soundEncoding {
-	return []soundEncoding{{encoder: encoder, bitRate: generousRate(encoder, channels)}, {encoder: encoder}}
+// atHighRate returns an encoder at a generous rate, and then at its own for audio that cannot have so much.
+func atHighRate(encoder string, channels int) []audioEncoding {
+	return []audioEncoding{{encoder: encoder, bitRate: highBitRate(encoder, channels)}, {encoder: encoder}}
 }
 
-var preferredSoundEncoders = map[string]string{"opus": "libopus", "vorbis": "libvorbis", "aac_latm": "aac"}
+var preferredAudioEncoders = map[string]string{"opus": "libopus", "vorbis": "libvorbis", "aac_latm": "aac"}
 
 func (s *sink) isLossless(from stream) bool {
 	return s.codecs[from.Codec].lossless || from.Codec == "wavpack" || strings.HasPrefix(from.Profile, "DTS-HD MA")
 }
 
-// losslessEncoders lists those that hold every bit of a stream. A delivery container has lossless sound only
+// losslessEncoders lists those that hold every bit of a stream. A delivery container has lossless audio only
 // where it had it already, since few players take that.
 func (s *sink) losslessEncoders(ctx context.Context, from stream) (encoders []string) {
-	if !s.container.holdsMasters() && !s.holdsSound(ctx, from) {
+	if !s.container.holdsMasters() && !s.holdsAudio(ctx, from) {
 		return nil
 	}
 	bits := cmp.Or(from.RawBits, from.CodedBits, map[string]int{"u8": 8, "s16": 16}[strings.TrimSuffix(from.SampleFormat, "p")], 32)
@@ -168,10 +168,10 @@ func (s *sink) losslessEncoders(ctx context.Context, from stream) (encoders []st
 	// The encoders of TrueHD, MLP and DTS are experimental, and the last is lossy.
 	own := strings.HasPrefix(from.Codec, "pcm_") || from.Codec == "wavpack" ||
 		compressible && slices.Contains([]string{"flac", "alac", "tta", "s302m"}, from.Codec)
-	if own && s.container.muxer != "mxf" && s.holdsSound(ctx, from) {
+	if own && s.container.muxer != "mxf" && s.holdsAudio(ctx, from) {
 		encoders = append(encoders, from.Codec)
 	}
-	for _, encoder := range s.container.losslessSound {
+	for _, encoder := range s.container.losslessAudio {
 		if encoder == "pcm" {
 			encoders = append(encoders, pcm)
 		} else if compressible {
@@ -188,13 +188,13 @@ func (s *sink) bitRateOf(ctx context.Context, from stream) int64 {
 		const longest = 120 // seconds
 		start, length := s.cut()
 		interval := fmt.Sprintf("%f%%+%f", s.Original.start()+start, min(cmp.Or(length, longest), longest))
-		all, _ := packets(ctx, s.Original.path, "-select_streams", strconv.Itoa(from.Index), "-read_intervals", interval)
+		all, _ := packets(ctx, s.Original.path, from.within(interval)...)
 		var bytes int64
 		for _, p := range all[min(1, len(all)):] {
 			bytes += p.bytes
 		}
-		if tick := media.ParseRatio(from.TimeBase); len(all) > 1 && tick.Known() && all[len(all)-1].shown > all[0].shown {
-			rate = int64(8 * float64(bytes) / (float64(all[len(all)-1].shown-all[0].shown) * tick.Value()))
+		if tick := media.ParseRatio(from.TimeBase); len(all) > 1 && tick.Known() && all[len(all)-1].pts > all[0].pts {
+			rate = int64(8 * float64(bytes) / (float64(all[len(all)-1].pts-all[0].pts) * tick.Value()))
 		}
 	}
 	// ffmpeg writes only plain AAC, which needs twice the bits to sound the same.
@@ -203,13 +203,13 @@ func (s *sink) bitRateOf(ctx context.Context, from stream) int64 {
 	}
 	const least = 8000 // a channel; silence takes less, but encoders refuse that
 	if rate < least*int64(from.Channels) {
-		return generousRate(from.Codec, from.Channels)
+		return highBitRate(from.Codec, from.Channels)
 	}
 	return rate
 }
 
-// generousRate is one at which a second generation of loss is hard to hear. It is 0 for a codec that is not listed.
-func generousRate(encoder string, channels int) int64 {
+// highBitRate is one at which a second generation of loss is hard to hear. It is 0 for a codec that is not listed.
+func highBitRate(encoder string, channels int) int64 {
 	limits := map[string]struct{ channel, all int64 }{
 		"aac": {128, 768}, "libopus": {96, 512}, "libvorbis": {96, 768}, "libmp3lame": {160, 320},
 		"mp2": {192, 384}, "ac3": {192, 640}, "eac3": {192, 1024}, "wmav2": {96, 192},
@@ -217,8 +217,8 @@ func generousRate(encoder string, channels int) int64 {
 	return 1000 * min(limits.channel*int64(channels), limits.all)
 }
 
-// encodes reports whether an encoding takes sound with so many channels. ffmpeg would mix them down and say nothing.
-func encodes(ctx context.Context, e soundEncoding, sampleRate, channels int) bool {
+// encodes reports whether an encoding takes audio with so many channels. ffmpeg would mix them down and say nothing.
+func encodes(ctx context.Context, e audioEncoding, sampleRate, channels int) bool {
 	takesAny := strings.HasPrefix(e.encoder, "pcm_") && e.encoder != "pcm_bluray" && e.encoder != "pcm_dvd"
 	if takesAny || channels <= 2 && (e.encoder == "aac" || e.encoder == "flac") {
 		return true

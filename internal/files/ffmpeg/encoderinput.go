@@ -3,7 +3,6 @@ package ffmpeg
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -11,20 +10,22 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// This file decides how frames reach the encoder: their layout, their fields and their times.
+// This file decides how frames reach the encoder: their layout, their interlacing and their timestamps.
 
 func isRGB(l pixel.Layout) bool { return !pixel.Describe(l.Format).YUV }
 
+func (s *sink) isInterlaced() bool { return s.source.YUV.Fields != pixel.Progressive }
+
 // wasRGB reports whether the input's colours were, since YUV with alpha is read as RGBA too.
 func (s *sink) wasRGB() bool {
-	return isRGB(s.source.Layout) && (s.Original == nil || !s.Original.delivery.isYUV())
+	return isRGB(s.source.Layout) && (s.Original == nil || !s.Original.pipeFormat.isYUV())
 }
 
-// chooseFeed decides the layout that leaves ffmpeg least to convert on the way to the pixel format. Colours become
+// chooseLayout picks the layout closest to the encoder's pixel format, so that ffmpeg converts least. RGB becomes
 // YUV on the device, since ffmpeg would take BT.601 and not say so.
-func (s *sink) chooseFeed(ctx context.Context) (err error) {
+func (s *sink) chooseLayout(ctx context.Context) (err error) {
 	to := s.pixelFormat.sampling()
-	withAlpha := to.alpha && (s.Result.Transparent || s.Result.Uncovers)
+	withAlpha := to.alpha && (s.Result.Transparent || s.Result.MayAddAlpha)
 	if to.alpha && !withAlpha {
 		if withAlpha, err = s.SourceTransparent(ctx); err != nil {
 			return err
@@ -60,7 +61,7 @@ func (s *sink) rgbLayout(to sampling) pixel.Layout {
 func (s *sink) yuvLayout(to sampling) pixel.Layout {
 	source := s.source.Layout
 	l := pixel.WithColor(media.YUVLayout(source), source)
-	l.Format, l.YUV.Bits, l.YUV.Fields = chromaFormats[to.chroma], planarBits(to.bits), source.YUV.Fields
+	l.Format, l.YUV.Bits, l.YUV.Fields = planar[to.chroma].format, planarBits(to.bits), source.YUV.Fields
 	if matrixNames[source.YUV.Matrix] == "" && (s.wasRGB() || source.YUV.Matrix != pixel.ByHeight) {
 		l.YUV.Matrix = pixel.BT709
 	}
@@ -91,8 +92,7 @@ var (
 
 // hasFields reports whether an encoder keeps fields apart. The editing codecs do, and leave their order to the container.
 func (s *sink) hasFields(encoder string) bool {
-	codec := s.codecs.codecOf(encoder)
-	return fieldEncoder.MatchString(encoder) || s.codecs[codec].forEditing() || codec == "cfhd"
+	return fieldEncoder.MatchString(encoder) || s.codecs.isIntermediate(encoder)
 }
 
 // interlacedCoding returns the options with which an encoder codes fields. Some of the others refuse them.
@@ -106,7 +106,7 @@ func interlacedCoding(encoder string) []string {
 // chooseFields has the encoder code fields, unless the user's filters take them away.
 func (s *sink) chooseFields() {
 	switch {
-	case s.layout.YUV.Fields == pixel.Progressive, deinterlacer.MatchString(chosen(s.Args, videoFilterOptions...)):
+	case s.layout.YUV.Fields == pixel.Progressive, deinterlacer.MatchString(s.usersOption(videoFilterOptions...)):
 	case s.hasFields(s.encoder):
 		s.defaults = append(s.defaults, interlacedCoding(s.encoder)...)
 	default:
@@ -114,8 +114,7 @@ func (s *sink) chooseFields() {
 		if s.splitter != nil {
 			s.splitter.layout.YUV.Fields = pixel.Progressive
 		}
-		s.Warn(fmt.Sprintf(`warning: %s: %s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
-			s.path, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields]))
+		s.warnf(`%s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields])
 	}
 }
 
@@ -127,12 +126,12 @@ func isMPEG(encoder string) bool {
 // timing returns the options that keep each frame's time, in units of tick.
 func (s *sink) timing(tick, rate media.Ratio) []string {
 	switch {
-	case chosen(s.Args, forVideo("-r", "-fps_mode", "-vsync")...) != "":
+	case s.usersOption(forVideo("-r", "-fps_mode", "-vsync")...) != "":
 		return nil
-	case s.container.steady:
-		return []string{"-fps_mode:v", "cfr", "-r:v", fmt.Sprintf("%d/%d", rate.Num, rate.Den)}
+	case s.container.constantRate:
+		return []string{"-fps_mode:v", "cfr", "-r:v", rate.String()}
 	case s.encoder == "mpeg4" && tick.Den > 65535: // its finest tick
 		tick = media.Ratio{Num: 1, Den: 60000}
 	}
-	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", fmt.Sprintf("%d/%d", tick.Num, tick.Den)}
+	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", tick.String()}
 }

@@ -3,6 +3,7 @@ package ffmpeg
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"image"
 	"io"
@@ -12,9 +13,9 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A redrawer brings a frame into its stream's layout. It merges YUV with its alpha plane, and letterboxes or converts
+// A frameConverter brings a frame into its stream's layout. It merges YUV with its alpha plane, and letterboxes or converts
 // a frame whose size or colour differs from the first frame's.
-type redrawer struct {
+type frameConverter struct {
 	toRGB, scaler media.Converter
 
 	stored, merged, canvas pixel.Frame
@@ -32,9 +33,9 @@ func withAlpha(l pixel.Layout) pixel.Layout {
 	return l
 }
 
-// fitted is the size at which a frame keeps its shape inside a stream's. It is the stream's
-// own where the shapes are within 3%, as 704 and 720 pixels of one line are.
-func fitted(size image.Point, aspect media.Ratio, in media.Info) image.Point {
+// letterboxSize is the size at which a frame keeps its aspect ratio inside a stream's. It is the stream's own size where
+// the ratios are within 3%, as those of 704 and 720 pixels a line are.
+func letterboxSize(size image.Point, aspect media.Ratio, in media.Info) image.Point {
 	square := media.Ratio{Num: 1, Den: 1}
 	if size == in.Size && !aspect.Known() {
 		return size
@@ -55,16 +56,16 @@ func fitted(size image.Point, aspect media.Ratio, in media.Info) image.Point {
 	return in.Size
 }
 
-// keep makes f a frame of layout l, with the memory that it has if that fits.
-func keep(f *pixel.Frame, l pixel.Layout) {
+// reuseFrame gives f the layout l, and reallocates it only if its size changes.
+func reuseFrame(f *pixel.Frame, l pixel.Layout) {
 	if f.Size != l.Size {
 		*f = pixel.NewFrame(l)
 	}
 	f.Layout = l
 }
 
-func (r *redrawer) read(from io.Reader, l pixel.Layout, alpha bool) error {
-	keep(&r.stored, l)
+func (r *frameConverter) read(from io.Reader, l pixel.Layout, alpha bool) error {
+	reuseFrame(&r.stored, l)
 	if _, err := r.stored.ReadFull(from); err != nil || !alpha {
 		return err
 	}
@@ -79,7 +80,7 @@ func (r *redrawer) read(from io.Reader, l pixel.Layout, alpha bool) error {
 }
 
 // draw puts the frame that was read in the middle of dst, at a size, on black.
-func (r *redrawer) draw(ctx context.Context, dst pixel.Frame, size image.Point) (err error) {
+func (r *frameConverter) draw(ctx context.Context, dst pixel.Frame, size image.Point) (err error) {
 	src := r.stored
 	if r.alpha != nil {
 		if src, err = r.merge(ctx); err != nil {
@@ -90,20 +91,20 @@ func (r *redrawer) draw(ctx context.Context, dst pixel.Frame, size image.Point) 
 	if src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
 		return dst.CopyFrom(src)
 	}
-	keep(&r.canvas, dst.Layout)
+	reuseFrame(&r.canvas, dst.Layout)
 	if size != r.size {
 		r.size = size
-		blacken(r.canvas)
+		fillBlack(r.canvas)
 	}
-	if err := r.scaler.Convert(ctx, middle(r.canvas, size), src); err != nil {
+	if err := r.scaler.Convert(ctx, centerCrop(r.canvas, size), src); err != nil {
 		return err
 	}
 	return dst.CopyFrom(r.canvas)
 }
 
 // merge returns the stored YUV as RGB, with its alpha.
-func (r *redrawer) merge(ctx context.Context) (pixel.Frame, error) {
-	keep(&r.merged, withAlpha(r.stored.Layout))
+func (r *frameConverter) merge(ctx context.Context) (pixel.Frame, error) {
+	reuseFrame(&r.merged, withAlpha(r.stored.Layout))
 	if err := r.toRGB.Convert(ctx, r.merged, r.stored); err != nil {
 		return r.merged, err
 	}
@@ -122,8 +123,8 @@ func (r *redrawer) merge(ctx context.Context) (pixel.Frame, error) {
 	return r.merged, nil
 }
 
-// blacken fills a frame with black, which is transparent if the frame can be.
-func blacken(f pixel.Frame) {
+// fillBlack fills a frame with black, which is transparent if the frame can be.
+func fillBlack(f pixel.Frame) {
 	_, black := pixel.ToSamples(f.Layout)
 	if f.Alpha == pixel.Opaque {
 		black[3] = 0xffff
@@ -137,8 +138,8 @@ func blacken(f pixel.Frame) {
 	}
 }
 
-// middle is the part of a frame that has a size.
-func middle(f pixel.Frame, size image.Point) pixel.Frame {
+// centerCrop returns the centred part of a frame that has a size. It shares the frame's pixels.
+func centerCrop(f pixel.Frame, size image.Point) pixel.Frame {
 	info, corner := pixel.Describe(f.Format), f.Size.Sub(size).Div(2)
 	// Interlaced chroma repeats every four rows.
 	corner.X, corner.Y = corner.X&^1, corner.Y&^1
@@ -154,4 +155,40 @@ func middle(f pixel.Frame, size image.Point) pixel.Frame {
 	}
 	f.YUV.Matrix, f.Size = f.Matrix(), size
 	return f
+}
+
+// An alphaSplitter makes planar YUV and a plane of alpha from RGBA. The colour is converted on the device, since
+// ffmpeg's scaler brightens 16-bit RGB by 0.4% on the way.
+type alphaSplitter struct {
+	converter media.Converter
+	layout    pixel.Layout // of the YUV, with no size
+
+	yuv   pixel.Frame
+	alpha []byte
+}
+
+// split returns planes that are valid until the next call. f has straight alpha.
+func (a *alphaSplitter) split(ctx context.Context, f pixel.Frame) (yuv pixel.Frame, alpha []byte, err error) {
+	l := a.layout
+	l.Size, l.PixelAspect = f.Size, f.PixelAspect
+	reuseFrame(&a.yuv, l)
+	f.Alpha = pixel.DataAlpha // or it would be laid over black
+	if err := a.converter.Convert(ctx, a.yuv, f); err != nil {
+		return yuv, nil, err
+	}
+
+	a.alpha = a.alpha[:0]
+	most := uint32(1)<<pixel.Bits(l) - 1
+	for y := range f.Size.Y {
+		row := f.Planes[0].Pix[y*f.Planes[0].Stride:]
+		for x := range f.Size.X {
+			if f.Format == pixel.RGBA8 {
+				a.alpha = append(a.alpha, row[4*x+3])
+			} else {
+				full := uint32(binary.LittleEndian.Uint16(row[8*x+6:]))
+				a.alpha = binary.LittleEndian.AppendUint16(a.alpha, uint16((full*most+0x7fff)/0xffff))
+			}
+		}
+	}
+	return a.yuv, a.alpha, nil
 }

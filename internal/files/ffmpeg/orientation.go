@@ -8,16 +8,16 @@ import (
 	"strings"
 )
 
-// A turn makes stored frames upright. It is not left to ffmpeg, whose versions disagree on
-// which frames a message in the bitstream applies to.
-type turn struct {
-	filters    []string
-	sideways   bool
-	upsideDown bool
+// An orientation is the rotation and flip of a display matrix. It is not left to -autorotate, since ffmpeg's
+// versions disagree on which frames an SEI message applies to.
+type orientation struct {
+	filters         []string
+	transposed      bool
+	flipsVertically bool
 }
 
-// turnOf reads a display matrix, which takes (x, y) to (a x + c y, b x + d y).
-func turnOf(all []sideData) (t turn, found bool) {
+// orientationOf reads a display matrix, which takes (x, y) to (a x + c y, b x + d y).
+func orientationOf(all []sideData) (t orientation, found bool) {
 	for _, data := range all {
 		var m []float64
 		for field := range strings.FieldsSeq(data.Matrix) {
@@ -34,13 +34,13 @@ func turnOf(all []sideData) (t turn, found bool) {
 			t.filters = []string{fmt.Sprintf("rotate=%f", angle)}
 		case math.Abs(b) > math.Abs(a):
 			direction := map[[2]bool]string{{true, true}: "cclock_flip", {true, false}: "clock", {false, true}: "cclock", {false, false}: "clock_flip"}
-			t = turn{filters: []string{"transpose=" + direction[[2]bool{b > 0, c > 0}]}, sideways: true}
+			t = orientation{filters: []string{"transpose=" + direction[[2]bool{b > 0, c > 0}]}, transposed: true}
 		default:
 			if a < 0 {
 				t.filters = []string{"hflip"}
 			}
-			if t.upsideDown = d < 0; t.upsideDown {
-				t.filters = append(t.filters, "vflip")
+			if d < 0 {
+				t.filters, t.flipsVertically = append(t.filters, "vflip"), true
 			}
 		}
 		return t, true
@@ -50,7 +50,7 @@ func turnOf(all []sideData) (t turn, found bool) {
 
 // sideDataOfFirstFrames finds what is in the bitstream. The first frame may take a few packets.
 func sideDataOfFirstFrames(ctx context.Context, path string, video stream) (all []sideData, err error) {
-	p, err := ask(ctx, path, "-select_streams", strconv.Itoa(video.Index), "-read_intervals", "%+#4", "-show_frames")
+	p, err := runProbe(ctx, path, append(video.within("%+#4"), "-show_frames")...)
 	for _, f := range p.Frames {
 		all = append(all, f.SideData...)
 	}

@@ -8,10 +8,9 @@ import (
 
 const unknownTime = math.MinInt64
 
-// A clock turns a source's times into those of the output. They start where the
-// file does and always rise. A time that is within the source's rounding of the
-// frame rate's grid goes onto it, or Matroska's whole milliseconds would turn
-// 30000/1001 into a variable rate.
+// A clock rescales a source's timestamps to the output's time base. They start where the file does, and always rise.
+// One that is within the source's rounding error of the frame rate's grid snaps to it, or Matroska's whole
+// milliseconds would turn 30000/1001 into a variable rate.
 type clock struct {
 	source, tick media.Ratio
 	scale        int64 // ticks in one of the source's

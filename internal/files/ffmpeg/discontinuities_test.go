@@ -14,13 +14,13 @@ func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
 		for range rapid.IntRange(1, 6).Draw(t, "parts") {
 			start += rapid.SampledFrom([]int64{0, -5 * mpegSecond, 7200 * mpegSecond, -7200 * mpegSecond}).Draw(t, "jump")
 			for i := range rapid.Int64Range(2, 40).Draw(t, "frames") {
-				all = append(all, packet{shown: start + i*period, decoded: start + i*period, length: period})
+				all = append(all, packet{pts: start + i*period, dts: start + i*period, length: period})
 			}
 		}
-		follower := joinFollower{scan: func() (joins, error) { return findJoins(all, 0, nil, period), nil }}
+		follower := discontinuityFixer{scan: func() (discontinuities, error) { return findDiscontinuities(all, 0, nil, period), nil }}
 		for i, p := range all {
-			if got, err := follower.follow(p.shown); err != nil || got != all[0].shown+int64(i)*period {
-				t.Fatalf("frame %d is at %d: %v", i, got-all[0].shown, err)
+			if got, err := follower.follow(p.pts); err != nil || got != all[0].pts+int64(i)*period {
+				t.Fatalf("frame %d is at %d: %v", i, got-all[0].pts, err)
 			}
 		}
 	})

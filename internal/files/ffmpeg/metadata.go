@@ -15,8 +15,8 @@ var (
 	staleKey = regexp.MustCompile(`(?i)^(encoder|vendor_id|handler_name|alpha_mode|stereo_mode|rotate|variant_bitrate|(duration|bps|number_of_\w+|_statistics_\w+)(-\w+)?)$`)
 )
 
-// fileLabels returns the options that drop or keep the file's personal keys, and give it its timecode.
-func (s *sink) fileLabels() (args []string) {
+// fileMetadata returns the options that drop or keep the file's personal keys, and give it its timecode.
+func (s *sink) fileMetadata() (args []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.Original.probe.Format.Tags)) {
 		if personalKey.MatchString(key) && !s.KeepMetadata {
 			args = append(args, "-metadata", key+"=")
@@ -25,7 +25,7 @@ func (s *sink) fileLabels() (args []string) {
 	// QuickTime has it with the video, and MXF and DV with the file.
 	o := s.Original
 	if code := o.probe.Format.Tags.get("timecode"); code != "" || !s.isQuickTime() && s.container.muxer != "matroska" {
-		args = append(args, "-metadata", "timecode="+s.cutTimecode(cmp.Or(code, o.video.Labels.get("timecode"))))
+		args = append(args, "-metadata", "timecode="+s.cutTimecode(cmp.Or(code, o.video.Metadata.get("timecode"))))
 	}
 	return args
 }
@@ -38,19 +38,19 @@ func (s *sink) usesMetadataKeys() bool {
 		slices.ContainsFunc(keys, func(key string) bool { return personalKey.MatchString(key) && strings.Contains(key, ".") })
 }
 
-// trackLabels returns the options that keep the video track's metadata. Mapping it would
+// trackMetadata returns the options that keep the video track's metadata. Mapping it would
 // stop the other tracks' from being copied.
-func (s *sink) trackLabels() (args []string) {
+func (s *sink) trackMetadata() (args []string) {
 	o := s.Original
-	kept := labels{}
-	for key, value := range o.video.Labels {
+	kept := metadataTags{}
+	for key, value := range o.video.Metadata {
 		if !staleKey.MatchString(key) && (s.KeepMetadata || !personalKey.MatchString(key)) {
 			kept[key] = value
 		}
 	}
 	// ffmpeg writes a timecode track anew, with the reel that the video names.
 	for _, other := range o.probe.Streams {
-		if reel := other.Labels.get("reel_name"); other.CodecTag == "tmcd" && reel != "" {
+		if reel := other.Metadata.get("reel_name"); other.CodecTag == "tmcd" && reel != "" {
 			kept["reel_name"] = reel
 		}
 	}
