@@ -21,8 +21,8 @@ import (
 	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/command/view"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
-	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/command/view/host"
+	"github.com/vkfx/vkfx/internal/command/view/playback"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 )
@@ -87,12 +87,12 @@ func (f *flags) run(cmd *cobra.Command, args []string) error {
 func (f *flags) show(ctx context.Context, dev *device.Device, stack edit.Stack) (err error) {
 	c := view.Config{Frames: f.frames, Saves: f.saves, Stdout: os.Stdout}
 	c.Saves.Device = dev
-	if c.Feed, err = feed.Open(ctx, dev, f.inputs.Spec); err != nil {
+	if c.Player, err = playback.Open(ctx, dev, f.inputs.Spec); err != nil {
 		return err
 	}
-	defer c.Feed.Close()
+	defer c.Player.Close()
 	options := f.devices.Tuned(dev, f.chains.Options)
-	if c.Session, err = view.NewSession(stack, c.Feed.Layouts, options, f.inputs.Report); err != nil {
+	if c.Session, err = view.NewSession(stack, c.Player.Layouts, options, f.inputs.Report); err != nil {
 		return err
 	}
 	defer c.Session.Close()

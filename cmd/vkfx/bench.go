@@ -39,7 +39,7 @@ func newBench() *cobra.Command {
 		Use:   "bench [IN]",
 		Short: "Time each dispatch of a chain, or of the standard suite",
 		Long: "Time each dispatch of a chain, or of the standard suite, on the built-in scene or on the first frame of IN.\n" +
-			"That keeps its own size and format unless others are given.",
+			"IN keeps its own size and format unless --size, --sizes or --raw is given.",
 		Example: "  vkfx bench -e bloom --sizes 1920x1080,3840x2160\n  vkfx bench -e bloom --against no-optimize\n" +
 			"  vkfx bench -e dof=3 --input depth=z.exr shot.png --trace dof.json\n" +
 			"  vkfx bench -e gaussian=8 --against gaussian=4 --fail-if-slower 2\n  vkfx bench --size 3840x2160 --report report.txt",
@@ -58,12 +58,12 @@ func newBench() *cobra.Command {
 	flags.StringSliceVar(&f.sizes, "sizes", nil, "sweep these sizes, as in `WxH,WxH`")
 	flags.IntVar(&f.frames, "frames", 30, "how many frames to time")
 	flags.StringVar(&f.against, "against", "", "compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize")
-	flags.Float64Var(&f.failIfSlower, "fail-if-slower", 0, "fail if the chain surely takes more than `RATIO` times the time of --against")
+	flags.Float64Var(&f.failIfSlower, "fail-if-slower", 0, "fail if the chain takes over `RATIO` times as long as --against, beyond noise")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&f.asGo, "go", false, "print Go benchmark lines, for benchstat")
 	flags.StringVar(&f.svg, "svg", "", "also draw a chart in `FILE`")
 	flags.StringVar(&f.trace, "trace", "", "also write a timeline to `FILE`, which Perfetto opens")
-	flags.StringVar(&f.report, "report", "", "check, and also write the device, the checks and the times to `FILE`")
+	flags.StringVar(&f.report, "report", "", "run --check, and write the device, the checks and the times to `FILE`")
 	flags.BoolVar(&f.verify, "check", false, "first check every kernel against its float64 reference")
 	cmd.MarkFlagsMutuallyExclusive("json", "go")
 	cmd.MarkFlagsMutuallyExclusive("size", "sizes")
@@ -176,22 +176,22 @@ func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config benc
 	return nil
 }
 
-// gather checks and times. A report is saved even if that fails, since it is then needed most.
+// gather runs the checks and the timings. A report is saved even if that fails, since it is then needed most.
 func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, config bench.Config, save func(string, func(io.Writer) error) error) (*bench.Report, error) {
 	ctx, log := cmd.Context(), cmd.OutOrStdout()
 	if f.asJSON || f.asGo {
 		log = cmd.ErrOrStderr()
 	}
 	if f.report != "" {
-		dossier, err := bench.Gather(ctx, dev, config, version(), log)
+		report, err := bench.CheckAndTime(ctx, dev, config, version(), log)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		write := dossier.Text
+		write := report.Text
 		if f.asJSON {
-			write = func(w io.Writer) error { return writeJSON(w, dossier) }
+			write = func(w io.Writer) error { return writeJSON(w, report) }
 		}
-		return dossier.Bench, cmp.Or(save(f.report, write), err)
+		return report.Bench, cmp.Or(save(f.report, write), err)
 	}
 	if f.verify {
 		if err := conform.Check(ctx, dev, config.Subjects[0].Options, log); err != nil {

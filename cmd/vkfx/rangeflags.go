@@ -16,9 +16,9 @@ import (
 type rangeFlags struct{ frames, start, end string }
 
 func (f *rangeFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.frames, "frames", "", "do only the frames `A-B`, A- or A: by file number in a sequence, and else from 1")
-	cmd.Flags().StringVar(&f.start, "start", "", "do only the frames from this `TIME`, as in 90.5, 1:30.5 or 0:01:30.5")
-	cmd.Flags().StringVar(&f.end, "end", "", "do only the frames before this `TIME`")
+	cmd.Flags().StringVar(&f.frames, "frames", "", "process only frames `A-B`, A- or A, counted from 1 or by file number")
+	cmd.Flags().StringVar(&f.start, "start", "", "start at this `TIME`, as in 90.5, 1:30.5 or 0:01:30.5")
+	cmd.Flags().StringVar(&f.end, "end", "", "stop before this `TIME`")
 }
 
 var (
@@ -29,7 +29,7 @@ var (
 func (f *rangeFlags) parse(given func(flag string) bool) (r apply.Range, err error) {
 	switch timed := given("start") || given("end"); {
 	case timed && given("frames"):
-		return r, usage.Errorf("give --frames, or --start and --end, but not both kinds")
+		return r, usage.Errorf("--frames cannot be combined with --start or --end")
 	case timed:
 		r = apply.Range{Unit: apply.Milliseconds, To: apply.Endless}
 		if given("start") {

@@ -16,7 +16,7 @@ const (
 	// back, and may take minutes.
 	grace = 3 * time.Second
 
-	// echo is the time within which a second signal is the first again, as when timeout(1) signals both the
+	// echo is the time within which a second signal is a duplicate of the first, as when timeout(1) signals both the
 	// process and its group.
 	echo = 50 * time.Millisecond
 )
@@ -43,7 +43,7 @@ func untilSignal() context.Context {
 
 func waitToQuit(signals <-chan os.Signal) {
 	first := time.Now()
-	patience, told := time.NewTicker(grace), false
+	timeout, told := time.NewTicker(grace), false
 	for {
 		select {
 		case s := <-signals:
@@ -51,7 +51,7 @@ func waitToQuit(signals <-chan os.Signal) {
 			if time.Since(first) > echo && s != syscall.SIGHUP {
 				return
 			}
-		case <-patience.C:
+		case <-timeout.C:
 			if !outfile.Recording() {
 				return
 			}

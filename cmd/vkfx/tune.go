@@ -28,7 +28,7 @@ func newTune() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "tune",
-		Short: "Find the fastest shape for each kernel on this device, for later runs to use",
+		Short: "Find the fastest workgroup size and method for each kernel on this device",
 		Long: "Search group sizes, strip lengths and methods on this device, and keep those that are faster beyond noise\n" +
 			"and pass the reference check. Later runs use the result unless they name a tuning with --kernels.",
 		Example: "  vkfx tune\n  vkfx tune --seconds 300 --size 1920x1080",

@@ -27,10 +27,9 @@ type selection struct {
 	skipped int   // the frames before the first that is read; a stream has only this
 }
 
-func (s selection) of(numbers []int) []int {
-	picked := make([]int, len(s.picked))
-	for i, at := range s.picked {
-		picked[i] = numbers[at]
+func pickFrom(numbers, positions []int) (picked []int) {
+	for _, at := range positions {
+		picked = append(picked, numbers[at])
 	}
 	return picked
 }
@@ -79,7 +78,7 @@ func (r *runner) streamInStep(ctx context.Context, in *inputs.Input, main select
 				return fmt.Errorf("%s is out of step with %s from frame %d on", in.Path, r.In, main.numbers[i])
 			}
 		}
-		numbers = main.of(numbers)
+		numbers = pickFrom(numbers, main.picked)
 	}
 	frames, err := in.ReadAhead(ctx, numbers)
 	if err == nil {
@@ -129,16 +128,16 @@ func (r *runner) toneMaps(layouts compute.Layouts) bool {
 	return err == nil && plan.Layouts(compute.Output)[compute.Color].Transfer != compute.PQ
 }
 
-// read fills dst with the input's next frame, when the colour has had count.
-func (f *auxInput) read(ctx context.Context, dst *compute.Frame, count int, colorPath string) error {
+// read fills dst with the input's next frame, after count frames of the main input.
+func (f *auxInput) read(ctx context.Context, dst *compute.Frame, count int, mainName string) error {
 	_, err := f.Stream.Read(ctx, dst)
 	if errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s ends after %d frames, before %s does", f.Path, count, colorPath)
+		return fmt.Errorf("%s ends after %d frames, before %s does", f.Path, count, mainName)
 	}
 	return err
 }
 
-// checkEnded makes sure that no input is longer than the colour, which had count frames.
+// checkEnded makes sure that no input is longer than the main one, which had count frames.
 func (r *runner) checkEnded(ctx context.Context, count int) error {
 	for _, f := range r.aux {
 		if f.Stream == nil {

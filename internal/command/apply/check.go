@@ -7,12 +7,13 @@ import (
 	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
+	"github.com/vkfx/vkfx/internal/files/overwrite"
 )
 
 // check refuses what cannot work, before anything is read. If all is well, it clears
 // away what killed runs left.
 func (r *runner) check(in kind.Kind) error {
-	files := r.touched(in, false)
+	files := r.filesUsed(in, false)
 	if err := files.Check(); err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func (r *runner) check(in kind.Kind) error {
 		return usage.Errorf("%s is a folder, whose pictures have no order: leave out --frames, --start and --end", r.In)
 	case len(r.EncoderArgs) > 0 && out != kind.Video && (out != kind.Unknown || in == kind.Folder):
 		return usage.Errorf("--encoder-args is for a video file, which %s is not", r.Out)
-	case len(r.DecoderArgs) > 0 && (in == kind.Folder || in == kind.Sequence):
+	case len(r.DecoderArgs) > 0 && in == kind.Folder:
 		return r.noDecoder()
 	case r.Recursive && in != kind.Folder:
 		return usage.Errorf("--recursive is for a folder, which %s is not", r.InName())
@@ -63,6 +64,10 @@ func (r *runner) checkStills(outputs ...string) error {
 	if err := r.Stills.CheckOutputs(outputs...); err != nil {
 		return usage.Errorf("%v", err)
 	}
+	return r.checkKeptChannels(outputs...)
+}
+
+func (r *runner) checkKeptChannels(outputs ...string) error {
 	if r.ChannelsRequested && !slices.ContainsFunc(outputs, media.IsEXRName) {
 		return usage.Errorf("--keep-channels is for an EXR, which %s is not", outputs[0])
 	}
@@ -71,15 +76,45 @@ func (r *runner) checkStills(outputs ...string) error {
 
 // checkNoStills refuses the flags that only pictures have, for an output that is a stream.
 func (r *runner) checkNoStills() error {
-	switch {
-	case r.Compression != "":
+	if r.Compression != "" {
 		return usage.Errorf("--compression is for EXR, TIFF and PNG; a video file takes --encoder-args")
-	case r.ChannelsRequested:
-		return usage.Errorf("--keep-channels is for an EXR, which %s is not", r.Out)
 	}
-	return nil
+	return r.checkKeptChannels(r.Out)
 }
 
 func (r *runner) noDecoder() error {
 	return usage.Errorf("--decoder-args is for a video file, which %s is not", r.InName())
+}
+
+// filesUsed lists what the whole job reads and writes, whichever shard this is. An
+// input that is one file gives one frame, unless it is known to be a stream. What
+// can't be listed is left out, for the run itself to report.
+func (r *runner) filesUsed(in kind.Kind, stream bool) overwrite.Files {
+	f := r.Files()
+	f.Read = slices.Concat(r.ChainFiles, f.Read)
+	switch frames, _ := media.ParsePattern(r.Out); {
+	case in == kind.Folder:
+		found, _ := r.listFolder()
+		for _, t := range found.tasks {
+			f.Read, f.Written = append(f.Read, t.in), append(f.Written, t.out)
+		}
+	case r.out != kind.Sequence:
+	case in == kind.Sequence:
+		found, _ := media.ListSequence(r.In)
+		f.Written = frames.Paths(found.Numbers)
+	case stream:
+		f.Written = overwrite.Endless(frames, f.Read)
+	case !frames.MayBeText():
+		f.Written = []string{frames.Path(1)}
+	}
+	if r.SkipExisting {
+		f.Written = slices.DeleteFunc(f.Written, media.LooksFinished)
+	}
+	// OUT itself always counts: to name an input there is a mistake, even if all is skipped.
+	if r.Out == media.Stdio {
+		f.Stdout = r.Stdout
+	} else {
+		f.Written = slices.Insert(f.Written, 0, r.Out)
+	}
+	return f
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// A cut is the positions of a stream that are run: from start as a lead-in, from first to
-// be written, and not from end on.
+// A cut is the part of a stream that is run. Positions from start to first are pre-roll, and those from first to end
+// are written.
 type cut struct {
 	start, first, end int
 	length            int          // the stream's frames, at least as far as end, if they were counted
@@ -57,7 +57,7 @@ func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c 
 		return c, nil
 	}
 	c.first, c.end, err = r.span(t)
-	c.start = t.leadIn(c.first, r.LeadIn)
+	c.start = t.preRoll(c.first, r.LeadIn)
 	first, end := r.Range.positions(t)
 	c.before, c.after = c.first-first, end-c.end
 	return c, err
@@ -95,7 +95,7 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 		part.To = whole.To
 	}
 	return cut{
-		start: t.leadIn(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part,
+		start: t.preRoll(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part,
 		before: from, after: whole.End - part.End,
 	}, nil
 }

@@ -29,7 +29,7 @@ func (r *runner) needsCounting() bool {
 }
 
 // checkResumed returns errDone if the output has all of its frames.
-func (r *runner) checkResumed(ctx context.Context, d delivery, sink media.Sink, s ffmpeg.Result) error {
+func (r *runner) checkResumed(ctx context.Context, d outputFrames, sink media.Sink, s ffmpeg.Result) error {
 	if !r.isDone() || !r.needsCounting() {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -83,12 +84,12 @@ func (f *folderRun) process(ctx context.Context, t task, picture media.Still) (m
 		return media.Still{}, err
 	}
 	// The program's moves are this picture's only until the next one starts.
-	result := media.Still{Frame: frame, Origin: f.follow(t.in, picture.Origin, frame.Layout)}
+	result := media.Still{Frame: frame, Origin: f.carryChannels(t.in, picture.Origin, frame.Layout)}
 	f.starting.Unlock()
 	return result, <-done
 }
 
-// do reports a file's own failure, and returns one that every other file would meet.
+// do processes one file. It reports an error that is only this file's, and returns one that would stop them all.
 func (f *folderRun) do(ctx context.Context, t task) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -115,11 +116,107 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	switch {
 	case err == nil:
 		f.stats.Frames++
-	case ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, device.ErrDeviceLost) || errors.Is(err, device.ErrValidation):
+	case ctx.Err() != nil, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT),
+		errors.Is(err, device.ErrDeviceLost), errors.Is(err, device.ErrValidation):
 		return err
 	default:
 		f.failed++
 		f.Report(err.Error())
 	}
 	return nil
+}
+
+// A task is one file of a folder.
+type task struct{ in, out string }
+
+// A listing is what a folder holds, but for what is hidden.
+type listing struct {
+	tasks           []task
+	others, folders []string // that are skipped
+}
+
+// listFolder lists the input's pictures, in the order of their paths.
+func (r *runner) listFolder() (l listing, err error) {
+	output, _ := os.Stat(r.Out)
+	err = l.add(r.In, r.Out, r.Recursive, output)
+	if err == nil && len(l.tasks) == 0 {
+		err = fmt.Errorf("%s holds no pictures", r.In)
+		if len(l.folders) > 0 && !r.Recursive {
+			err = fmt.Errorf("%w; --recursive does the folders inside it", err)
+		}
+	}
+	return l, err
+}
+
+// add lists one folder. It does not enter the output, which may not exist, or follow links to folders.
+func (l *listing) add(in, out string, recursive bool, output os.FileInfo) error {
+	entries, err := os.ReadDir(in)
+	if err != nil {
+		return media.Named(in, err)
+	}
+	taken := map[string]bool{}
+	for _, e := range entries {
+		taken[strings.ToLower(e.Name())] = true
+	}
+	for _, e := range entries {
+		name, path := e.Name(), filepath.Join(in, e.Name())
+		switch info, err := os.Stat(path); {
+		case name[0] == '.' || err == nil && os.SameFile(info, output):
+		case e.IsDir() && recursive:
+			if err := l.add(path, filepath.Join(out, name), recursive, output); err != nil {
+				return err
+			}
+		case err == nil && info.IsDir():
+			l.folders = append(l.folders, path)
+		case !media.IsStillName(name) || err == nil && !info.Mode().IsRegular():
+			l.others = append(l.others, path)
+		default:
+			l.tasks = append(l.tasks, task{path, filepath.Join(out, outputName(name, taken))})
+		}
+	}
+	return nil
+}
+
+// outputName keeps a picture's name, but for a format that cannot be written and for WebP,
+// which would lose quality. Those become PNG, under a free name that it adds to taken.
+func outputName(name string, taken map[string]bool) string {
+	if media.CheckStillName(name) == nil && !strings.EqualFold(filepath.Ext(name), ".webp") {
+		return name
+	}
+	out := strings.TrimSuffix(name, filepath.Ext(name)) + ".png"
+	for stem := name; taken[strings.ToLower(out)]; stem += "_" {
+		out = stem + ".png"
+	}
+	taken[strings.ToLower(out)] = true
+	return out
+}
+
+// tasks lists the pictures that this shard has yet to do.
+func (r *runner) tasks(ctx context.Context, l listing) ([]task, error) {
+	outputs := make([]string, len(l.tasks))
+	for i, t := range l.tasks {
+		outputs[i] = t.out
+	}
+	if err := r.checkStills(outputs...); err != nil {
+		return nil, err
+	}
+	first, end := r.Shard.span(len(l.tasks))
+	var wanted []task
+	for _, t := range l.tasks[first:end] {
+		if !r.SkipExisting || !media.LooksFinished(t.out) {
+			wanted = append(wanted, t)
+		}
+	}
+	return wanted, r.confirm(ctx, outputs[first:end]...)
+}
+
+// warnOfOthers reports the files that are skipped. Only the first shard does, so that it is said once.
+func (r *runner) warnOfOthers(l listing) {
+	switch n := len(l.others); {
+	case r.Shard.Index > 1:
+	case n == 1:
+		r.warnf("skipped 1 file that is not a picture: %s", l.others[0])
+	case n > 1:
+		r.warnf("skipped %d files that are not pictures, such as %s", n, l.others[0])
+	}
 }

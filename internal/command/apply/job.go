@@ -5,6 +5,7 @@ package apply
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -26,7 +27,7 @@ type Job struct {
 	Options compute.Options
 	LeadIn  passes.PreRoll
 
-	ChainFiles []string // the preset, tables and shaders that Build was read from
+	ChainFiles []string // the presets, LUTs and shaders that Build was read from
 	MayRedact  bool     // whether Build works on part of the picture, as it does to hide a face
 
 	Inputs    inputs.Spec
@@ -81,12 +82,12 @@ type runner struct {
 	program  *compute.Program
 	aux      []*auxInput
 	queue    stillQueue
-	losses   sync.Map // the warnings that follow has given
+	losses   sync.Map // the warnings that carryChannels has given
 	inFlight int      // of a stream
 	stats    Stats
 	started  time.Time
 
-	flattens, transparent bool // whether a stream's output has no alpha, and whether a frame was seen to need it
+	dropsAlpha, transparent bool // whether a stream's output has no alpha, and whether a frame was seen to need it
 }
 
 // Run does the job on a device.
@@ -107,7 +108,7 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	s.KeepMetadata, s.KeepChannels = j.KeepMetadata, j.KeepChannels
 	s.To, s.Quality, s.Bits, s.Compression = j.To, j.Quality, j.Bits, j.Compression
 	s.Mixed = slices.ContainsFunc(r.AuxNames(), func(name string) bool { return !passes.AuxInputNamed(name).IsData() })
-	r.queue.room, r.inFlight = make(chan struct{}, stillsInFlight), 4
+	r.queue.slots, r.inFlight = make(chan struct{}, stillsInFlight), 4
 	if dev.Info().TransferQueue {
 		r.inFlight = 6
 	}
@@ -120,6 +121,10 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	r.stats.Device += r.queue.busy
 	r.stats.Wall = time.Since(r.started)
 	return r.stats, err
+}
+
+func (r *runner) warnf(format string, args ...any) {
+	r.Report("warning: " + fmt.Sprintf(format, args...))
 }
 
 func (r *runner) run(ctx context.Context) error {
@@ -159,7 +164,7 @@ func (r *runner) run(ctx context.Context) error {
 		return usage.Errorf("--layer chooses among the layers of an EXR, but %s is video", r.InName())
 	case out == kind.Sequence:
 		// Only now is it known that the input has more than one frame to write.
-		if err := r.touched(in, true).Check(); err != nil {
+		if err := r.filesUsed(in, true).Check(); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// This file warns of what a stream's output cannot hold, if a frame shows that there was something to lose.
+// This file warns of what an output cannot hold, if a frame shows that there was something to lose.
 
 // A lossWatch is a stream's sink that warns, once its output is whole, of what that lacks.
 type lossWatch struct {
@@ -23,14 +23,14 @@ type lossWatch struct {
 	frames       int
 	start        int64
 
-	uneven, colorless bool // whether times or colour were lost
+	uneven, colorless bool // whether timestamps or colour were lost
 }
 
 // watchLosses returns the sink that the run should write to.
-func (r *runner) watchLosses(sink media.Sink, d delivery, s ffmpeg.Result) media.Sink {
+func (r *runner) watchLosses(sink media.Sink, d outputFrames, s ffmpeg.Result) media.Sink {
 	l, info := sink.Layout(), d.info
 	constantRate := (r.out == kind.Y4M || r.out == kind.Pipe) && info.TimeBase.Known()
-	r.flattens, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
+	r.dropsAlpha, r.transparent = !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha, s.Transparent
 	return &lossWatch{
 		Sink: sink, runner: r, info: info,
 		constantRate: constantRate,
@@ -57,24 +57,24 @@ func (w *lossWatch) Commit(ctx context.Context) error {
 		return err
 	}
 	r := w.runner
-	if r.flattens && r.transparent {
-		r.Report(fmt.Sprintf("warning: %s has no alpha, so transparency is laid over black; "+
-			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", media.OutputName(r.Out)))
+	if r.dropsAlpha && r.transparent {
+		r.warnf("%s has no alpha, so transparency is laid over black; "+
+			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", media.OutputName(r.Out))
 	}
 	if w.colorless {
-		r.Report(fmt.Sprintf("warning: %s is monochrome like %s, so the colour that the effects add is lost", media.OutputName(r.Out), r.InName()))
+		r.warnf("%s is monochrome like %s, so the colour that the effects add is lost", media.OutputName(r.Out), r.InName())
 	}
 	if w.uneven {
-		r.Report(fmt.Sprintf("warning: %s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", media.OutputName(r.Out), r.InName()))
+		r.warnf("%s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", media.OutputName(r.Out), r.InName())
 	}
 	return nil
 }
 
-// looksForAlpha reports whether a transparent frame would be news.
-func (r *runner) looksForAlpha() bool { return r.flattens && !r.transparent }
+// looksForAlpha reports whether frames must still be checked for transparency that the output would lose.
+func (r *runner) looksForAlpha() bool { return r.dropsAlpha && !r.transparent }
 
-// notePicture looks at a still that is to be written.
-func (r *runner) notePicture(picture media.Still) {
+// checkStillForAlpha looks at a still that is to be written.
+func (r *runner) checkStillForAlpha(picture media.Still) {
 	picture.Layout = r.Override(picture.Layout)
 	if r.looksForAlpha() {
 		r.transparent = media.IsTransparent(picture.Frame)
@@ -108,4 +108,21 @@ func (w *alphaWatch) Read(ctx context.Context, f *compute.Frame) (media.Stamp, e
 	w.runner.transparent = media.IsTransparent(w.frame)
 	f.YUV = w.frame.YUV
 	return stamp, f.CopyFrom(w.frame)
+}
+
+// carryChannels crops and turns an EXR's other channels as the program's last frame was, and returns the origin to write the
+// result with. It reports each loss once per name, which all the frames of a sequence share.
+func (r *runner) carryChannels(name string, from media.Origin, result compute.Layout) media.Origin {
+	origin, losses := r.Stills.Follow(from, result, r.program.Moves(compute.Color))
+	if r.MayRedact && !r.ChannelsRequested && origin.HasOtherColor() {
+		losses = append(losses, "within leaves the other colour layers as they are, so they still show whatever it hides: "+
+			"drop them with --keep-channels=false, or confirm with --keep-channels")
+	}
+	for _, loss := range losses {
+		warning := fmt.Sprintf("warning: %s: %s", name, loss)
+		if _, said := r.losses.LoadOrStore(warning, true); !said {
+			r.Report(warning)
+		}
+	}
+	return origin
 }

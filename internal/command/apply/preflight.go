@@ -15,10 +15,10 @@ import (
 // This file finds out, before a stream's output is opened, what the chain makes of the input. The choice of
 // a codec depends on that, and so does the warning for an output without alpha.
 
-// surveyChain plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
+// preflight plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
 // a plan cannot tell, it runs the chain on the first frame.
-func (r *runner) surveyChain(ctx context.Context, d delivery) (s ffmpeg.Result, err error) {
-	// A plan says of its result's alpha only in a format that has one, which by default is the input's.
+func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result, err error) {
+	// A plan describes its result's alpha only if the result's format has one, and that format defaults to the input's.
 	color := d.layouts[compute.Color]
 	opaque := maps.Clone(d.layouts)
 	opaque[compute.Color] = pixel.WithColor(compute.Layout{
@@ -30,24 +30,24 @@ func (r *runner) surveyChain(ctx context.Context, d delivery) (s ffmpeg.Result, 
 	if result, ok := r.planned(d.layouts, clocks[0]); ok {
 		s.Size = result.Size
 	}
-	uncovering := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
+	addingAlpha := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
 		result, ok := r.planned(opaque, clock)
 		return !ok || result.Alpha == compute.Opaque || d.info.Alpha == compute.DataAlpha
 	})
 
 	master := ffmpeg.IsMaster(r.Out, r.EncoderArgs)
-	s.MayAddAlpha, s.Frames = len(uncovering) > 0, d.frames
-	var tried []compute.Clock
+	s.MayAddAlpha, s.Frames = len(addingAlpha) > 0, d.frames
+	var trials []compute.Clock
 	switch {
 	case s.MayAddAlpha:
-		tried = spread(uncovering, 3)
+		trials = spread(addingAlpha, 3)
 	case d.info.Format == compute.Gray && (master || r.out != kind.Video):
-		tried = spread(clocks, 3)
+		trials = spread(clocks, 3)
 	case master && media.MayBeTransparent(d.info.Layout) && !d.info.Still:
-		tried = clocks[:1]
+		trials = clocks[:1]
 	}
-	if tried != nil {
-		if s.Transparent, s.Colored, err = r.tryChain(ctx, d, tried); err != nil {
+	if trials != nil {
+		if s.Transparent, s.Colored, err = r.tryChain(ctx, d, trials); err != nil {
 			return s, err
 		}
 		s.Colored = s.Colored && d.info.Format == compute.Gray
@@ -58,7 +58,7 @@ func (r *runner) surveyChain(ctx context.Context, d delivery) (s ffmpeg.Result, 
 	return s, err
 }
 
-// planned returns the layout of a frame's result. If there is none, the run itself says why at that frame.
+// planned returns the layout of a frame's result. If there is none, the run itself reports why at that frame.
 func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
 	plan, err := compute.Compile(r.Build, layouts, compute.Options{Linear: r.Options.Linear, Clock: clock})
 	if err != nil {
@@ -68,7 +68,7 @@ func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.
 }
 
 // sampleClocks returns the clocks of the job's first frame, and of others up to the last.
-func (r *runner) sampleClocks(d delivery) (clocks []compute.Clock) {
+func (r *runner) sampleClocks(d outputFrames) (clocks []compute.Clock) {
 	const most = 64
 	at := func(i int) compute.Clock {
 		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, media.Info{Rate: d.info.Rate, Origin: d.info.Origin})
@@ -89,7 +89,7 @@ func (r *runner) sampleClocks(d delivery) (clocks []compute.Clock) {
 }
 
 // tryChain runs the first frame at each clock, in a program of its own so that the run's history is untouched.
-func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Clock) (transparent, colored bool, err error) {
+func (r *runner) tryChain(ctx context.Context, d outputFrames, clocks []compute.Clock) (transparent, colored bool, err error) {
 	frames, err := r.trialFrames(ctx, d)
 	if err != nil {
 		return false, false, err
@@ -112,8 +112,8 @@ func (r *runner) tryChain(ctx context.Context, d delivery, clocks []compute.Cloc
 	return transparent, colored, nil
 }
 
-// trialFrames are the inputs' first. A plain frame stands in for a further input that can be read only once.
-func (r *runner) trialFrames(ctx context.Context, d delivery) (compute.Frames, error) {
+// trialFrames are the inputs' first. A plain frame stands in for an auxiliary input that can be read only once.
+func (r *runner) trialFrames(ctx context.Context, d outputFrames) (compute.Frames, error) {
 	files := r.Spec
 	files.Report, files.Aux = func(string) {}, maps.Clone(r.Aux)
 	maps.DeleteFunc(files.Aux, func(_, path string) bool { return kind.IsPipe(path) })

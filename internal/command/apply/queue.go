@@ -12,9 +12,9 @@ import (
 // stillsInFlight is one each to upload, run and download.
 const stillsInFlight = 3
 
-// A stillQueue takes stills through the device, some at a time.
+// A stillQueue limits the stills that are in flight on the device.
 type stillQueue struct {
-	room    chan struct{}
+	slots   chan struct{}
 	waiters sync.WaitGroup
 
 	lock      sync.Mutex
@@ -22,21 +22,20 @@ type stillQueue struct {
 	idleSince time.Time
 }
 
-// start begins to run a picture into a new frame of a layout, whose pixels are there once
-// done has given its error.
+// start submits a picture, and returns its result in a layout. The pixels are ready once done has yielded nil.
 func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (_ compute.Frame, done <-chan error, err error) {
 	c := &r.queue
-	c.room <- struct{}{}
+	c.slots <- struct{}{}
 	dst, began := compute.Frames{compute.Color: {Layout: l}}, time.Now()
 	started, err := r.program.Start(ctx, dst, r.frames(picture))
 	if err != nil {
-		<-c.room
+		<-c.slots
 		return compute.Frame{}, nil, err
 	}
 	result := make(chan error, 1)
 	c.waiters.Go(func() {
 		result <- started.Wait()
-		<-c.room
+		<-c.slots
 		c.lock.Lock()
 		defer c.lock.Unlock()
 		c.busy += min(time.Since(began), time.Since(c.idleSince))

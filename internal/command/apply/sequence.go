@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"maps"
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
@@ -23,11 +22,10 @@ func (r *runner) timelineOf(numbers []int) timeline {
 	}
 }
 
-// pick returns which frames are to be written, and those that must be read: the
-// same, each with the lead-in before it.
-func (r *runner) pick(numbers []int) (written map[int]bool, read selection, err error) {
+// pick returns the positions of the frames to write, and the frames to read: the same, each with its pre-roll.
+func (r *runner) pick(numbers []int) (written []int, read selection, err error) {
 	outputs, _ := media.ParsePattern(r.Out)
-	written, read = map[int]bool{}, selection{numbers: numbers}
+	read.numbers = numbers
 	next := 0
 	t := r.timelineOf(numbers)
 	first, end, err := r.span(t)
@@ -35,8 +33,8 @@ func (r *runner) pick(numbers []int) (written map[int]bool, read selection, err 
 		if r.SkipExisting && r.out == kind.Sequence && media.LooksFinished(outputs.Path(numbers[i])) {
 			continue
 		}
-		written[i] = true
-		for next = max(next, t.leadIn(i, r.LeadIn)); next <= i; next++ {
+		written = append(written, i)
+		for next = max(next, t.preRoll(i, r.LeadIn)); next <= i; next++ {
 			read.picked = append(read.picked, next)
 		}
 	}
@@ -56,14 +54,13 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	if len(written) == 0 {
 		return err
 	}
-	positions := slices.Sorted(maps.Keys(written))
-	wanted := selection{picked: positions}.of(numbers)
-	if outputs, _ := media.ParsePattern(r.Out); out == kind.Sequence {
-		if err := r.confirm(ctx, outputs.Paths(wanted)...); err != nil {
+	if out == kind.Sequence {
+		outputs, _ := media.ParsePattern(r.Out)
+		if err := r.confirm(ctx, outputs.Paths(pickFrom(numbers, written))...); err != nil {
 			return err
 		}
 	}
-	source, err := main.ReadAhead(ctx, read.of(numbers))
+	source, err := main.ReadAhead(ctx, pickFrom(numbers, read.picked))
 	if err != nil {
 		return err
 	}
@@ -77,8 +74,8 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	}
 	first, end := r.Range.positions(r.timelineOf(numbers))
 	job := numbers[first:end]
-	sink, err := r.sink(ctx, delivery{
-		info: source.Info(), layouts: layouts, frames: len(wanted), first: first, firstNumber: job[0], jobFrames: len(job),
+	sink, err := r.sink(ctx, outputFrames{
+		info: source.Info(), layouts: layouts, frames: len(written), first: first, firstNumber: job[0], jobFrames: len(job),
 		transparent: func(ctx context.Context) (bool, error) { return r.Stills.Transparent(ctx, pattern, job) },
 		sampledTransparent: func(ctx context.Context) (bool, error) {
 			if r.Override(source.Info().Layout).Alpha == compute.DataAlpha {
@@ -93,11 +90,12 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	defer sink.Discard(ctx)
 
 	r.Progress.Start(len(written))
-	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, oneSize: out != kind.Sequence, last: read.skipped - 1}
+	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, last: read.skipped - 1}
 	// Each frame is written while the next is on the device, and also if that one fails.
 	write := func() error { return nil }
 	for _, i := range read.picked {
-		next, err := s.begin(ctx, i, written[i])
+		_, wanted := slices.BinarySearch(written, i)
+		next, err := s.begin(ctx, i, wanted)
 		if err := cmp.Or(write(), err); err != nil {
 			return err
 		}
@@ -131,7 +129,6 @@ type sequenceRun struct {
 	source  *media.Sequence
 	sink    media.Sink
 	pattern media.Pattern
-	oneSize bool // whether the output takes only that
 
 	last int         // the frame before
 	size image.Point // of the frames written
@@ -155,7 +152,7 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	}
 	layout, path := s.sink.Layout(), s.pattern.Path(stamp.Number)
 	s.last = i
-	if !s.oneSize {
+	if s.out == kind.Sequence {
 		layout = s.stillLayout(s.Out, picture)
 	}
 	s.program.SetClock(s.clockAt(i, stamp, s.source.Info()))
@@ -163,14 +160,14 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	if err != nil {
 		return nil, media.Named(path, err)
 	}
-	if s.oneSize && s.size != (image.Point{}) && frame.Size != s.size {
-		return nil, s.resized(path, frame.Size, s.size)
+	if s.out != kind.Sequence && s.size != (image.Point{}) && frame.Size != s.size {
+		return nil, s.sizeChanged(path, frame.Size, s.size)
 	}
 	stamp.Owned = true // start has made the frame
 	if wanted {
 		s.size = frame.Size
-		s.notePicture(picture)
-		stamp.Origin = new(s.follow(s.In, picture.Origin, frame.Layout))
+		s.checkStillForAlpha(picture)
+		stamp.Origin = new(s.carryChannels(s.In, picture.Origin, frame.Layout))
 	}
 	return func() error {
 		if err := <-done; err != nil {
@@ -187,12 +184,12 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	}, nil
 }
 
-func (r *runner) resized(frame string, size, before image.Point) error {
+func (r *runner) sizeChanged(frame string, size, before image.Point) error {
 	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d", frame, size.X, size.Y, before.X, before.Y, r.Out)
 }
 
-// advanceAux brings the further inputs from the colour's frame last to its
-// frame i. A sequence was opened at the picked frames; a stream is read through.
+// advanceAux moves the auxiliary inputs on from position last to i. A sequence was opened at the picked frames only,
+// but a stream must be read through.
 func (r *runner) advanceAux(ctx context.Context, last, i int) error {
 	for _, f := range r.aux {
 		if sequence, ok := f.Stream.(*media.Sequence); ok {

@@ -3,7 +3,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -16,8 +15,8 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A delivery describes the frames that a run will write.
-type delivery struct {
+// An outputFrames describes the frames that a run will write.
+type outputFrames struct {
 	info    media.Info      // of the source
 	layouts compute.Layouts // of the chain
 
@@ -39,10 +38,10 @@ type delivery struct {
 }
 
 // sink makes the output.
-func (r *runner) sink(ctx context.Context, d delivery) (media.Sink, error) {
+func (r *runner) sink(ctx context.Context, d outputFrames) (media.Sink, error) {
 	info := d.info
 	if r.Rate.Known() && info.Rate.Known() {
-		return nil, usage.Errorf("--fps is for frames that have no rate, but %s has %d/%d: leave it out", r.InName(), info.Rate.Num, info.Rate.Den)
+		return nil, usage.Errorf("--fps is for frames that have no rate, but %s has %v: leave it out", r.InName(), info.Rate)
 	}
 	info.Layout, info.Rate = r.Override(info.Layout), r.rate(info)
 	switch r.out {
@@ -54,11 +53,10 @@ func (r *runner) sink(ctx context.Context, d delivery) (media.Sink, error) {
 			return nil, err
 		}
 		return r.Stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
-	default:
 	}
 
 	d.info = info
-	s, err := r.surveyChain(ctx, d)
+	s, err := r.preflight(ctx, d)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +71,7 @@ func (r *runner) sink(ctx context.Context, d delivery) (media.Sink, error) {
 }
 
 // streamSink makes an output that has all of its frames in one file or pipe.
-func (r *runner) streamSink(ctx context.Context, d delivery, s ffmpeg.Result) (media.Sink, error) {
+func (r *runner) streamSink(ctx context.Context, d outputFrames, s ffmpeg.Result) (media.Sink, error) {
 	if r.To.IsHDR() && r.Bits == 8 {
 		return nil, usage.Errorf("--to: HDR10 and HLG need 10 bits or more, so leave out --bits 8")
 	}
@@ -83,7 +81,7 @@ func (r *runner) streamSink(ctx context.Context, d delivery, s ffmpeg.Result) (m
 	}
 	bare := r.out == kind.Raw || r.out == kind.Y4M || r.out == kind.Pipe
 	if m := info.Origin.Mastering; bare && r.To == media.AsInput && (m.HasDisplay() || m.HasLevels()) {
-		r.Report(fmt.Sprintf("warning: bare frames cannot carry the mastering display and light levels of %s", r.InName()))
+		r.warnf("raw frames and Y4M cannot carry the mastering display and light levels of %s", r.InName())
 	}
 	switch r.out {
 	case kind.Raw:
@@ -107,7 +105,7 @@ func (r *runner) streamSink(ctx context.Context, d delivery, s ffmpeg.Result) (m
 	})
 }
 
-// rawSink takes frames as they are delivered.
+// rawSink writes frames in the format of --raw, with the output's colour.
 func (r *runner) rawSink(info media.Info) (media.Sink, error) {
 	l := pixel.WithColor(r.Override(*r.Raw), info.Layout)
 	l.Alpha = info.Alpha
@@ -115,7 +113,8 @@ func (r *runner) rawSink(info media.Info) (media.Sink, error) {
 		l.Alpha = compute.Straight // an EXR's
 	}
 	// YUV keeps its samples. Grey made from colour has FFmpeg's full range.
-	if info.Format >= compute.Gray && (l.Format > compute.Gray || l.Format == info.Format) {
+	bothYUV := pixel.Describe(info.Format).YUV && pixel.Describe(l.Format).YUV
+	if bothYUV && (l.Format != compute.Gray || info.Format == compute.Gray) {
 		bits := l.YUV.Bits
 		l.YUV = media.YUVLayout(info.Layout).YUV
 		l.YUV.Bits = bits

@@ -90,8 +90,8 @@ func (r *runner) emptyRange() error {
 	return fmt.Errorf("%s has no frame in that range", r.InName())
 }
 
-// leadIn returns the position that a run starts from for its frame i to be right.
-func (t timeline) leadIn(i int, s passes.PreRoll) int {
+// preRoll returns the position that a run starts from so that effects with a history are right at frame i.
+func (t timeline) preRoll(i int, s passes.PreRoll) int {
 	i = max(min(i, t.count-1)-s.Frames, 0)
 	if s.Seconds == 0 || i == 0 {
 		return i
@@ -100,7 +100,7 @@ func (t timeline) leadIn(i int, s passes.PreRoll) int {
 }
 
 func (r *runner) rate(info media.Info) media.Ratio {
-	return cmp.Or(info.Rate, r.Rate, info.Origin.Rate, media.Ratio{Num: 25, Den: 1})
+	return cmp.Or(info.Rate, r.Rate, info.Origin.Rate, media.DefaultRate)
 }
 
 // clockAt is that of the frame at position n.

@@ -53,12 +53,12 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
 		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.Override(picture.Layout)), nil }
-		sink, err := r.sink(ctx, delivery{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent})
+		sink, err := r.sink(ctx, outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent})
 		if err != nil {
 			return err
 		}
 		defer sink.Discard(ctx)
-		r.notePicture(picture)
+		r.checkStillForAlpha(picture)
 		layout, write = sink.Layout(), func() error {
 			if err := sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin}); err != nil {
 				return err
@@ -71,7 +71,7 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 		return err
 	}
 	picture.Frame = dst[compute.Color]
-	picture.Origin = r.follow(r.InName(), picture.Origin, picture.Layout)
+	picture.Origin = r.carryChannels(r.InName(), picture.Origin, picture.Layout)
 	return timed(&r.stats.Encode, write)
 }
 

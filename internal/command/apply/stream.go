@@ -41,7 +41,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source) error {
 	if err != nil {
 		return err
 	}
-	d := delivery{info: info, layouts: layouts, first: c.first - c.before, frames: c.frames(info), part: c.part}
+	d := outputFrames{info: info, layouts: layouts, first: c.first - c.before, frames: c.frames(info), part: c.part}
 	d.firstNumber, d.jobFrames = d.first+1, c.before+d.frames+c.after
 	d.original, _ = source.(*ffmpeg.Source)
 	if pipe, ok := source.(media.Recordable); ok && (out == kind.Video || out == kind.Unknown) {
@@ -112,7 +112,7 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 		case c.start+n == c.first:
 			size = now
 		case now != size && r.out != kind.Sequence:
-			return r.resized(fmt.Sprintf("frame %d", c.start+n+1), now, size)
+			return r.sizeChanged(fmt.Sprintf("frame %d", c.start+n+1), now, size)
 		}
 		defer r.Progress.Advance()
 		return sink.Write(ctx, out[compute.Color], stamps[n%inFlight])

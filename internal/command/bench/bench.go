@@ -1,4 +1,4 @@
-// Package bench times chains on a device. Whatever is compared is run in turns,
+// Package bench times chains on a device. Whatever is compared is interleaved,
 // frame by frame, so that a noisy machine slows all sides alike.
 package bench
 
@@ -58,8 +58,8 @@ func (s *Subject) tune(settings *compute.Settings) {
 	}
 }
 
-// field returns the subjects, and then the one that they run against.
-func (c *Config) field(subjects ...Subject) []Subject {
+// withBaseline returns the subjects, and then the baseline that they are compared with.
+func (c *Config) withBaseline(subjects ...Subject) []Subject {
 	if c.Against == nil {
 		return subjects
 	}
@@ -92,7 +92,7 @@ type Result struct {
 	Height   int    `json:"height"`
 	Steps    []Row  `json:"dispatches"`
 	Total    Row    `json:"total"`
-	Copy     Stat   `json:"copy"` // the fastest copy dispatch, timed in the same turns
+	Copy     Stat   `json:"copy"` // the fastest copy dispatch, interleaved with this
 	Upload   Stat   `json:"upload"`
 	Download Stat   `json:"download"`
 	Wall     Stat   `json:"wall"` // of one frame, with its upload and download
@@ -151,16 +151,16 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 	return report, nil
 }
 
-// measure times a subject at all sizes in one series of turns.
+// measure times a subject at all sizes in one interleaved run.
 func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subject Subject, inputs []compute.Frames) error {
-	field := c.field(
+	subjects := c.withBaseline(
 		Subject{"a copy (gpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.GPU}},
 		Subject{"a copy (cpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.CPU}},
 		subject,
 	)
 	var runners []*runner
 	for i, src := range inputs {
-		for _, s := range field {
+		for _, s := range subjects {
 			s.Options.Timing = true
 			program, err := compute.Load(dev, s.Build, s.Options)
 			if err != nil {
@@ -172,17 +172,17 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 			runners = append(runners, &runner{Result: result, program: program, dst: compute.Frames{}, src: src})
 		}
 	}
-	if err := r.takeTurns(ctx, runners, c.Frames); err != nil {
+	if err := r.runInterleaved(ctx, runners, c.Frames); err != nil {
 		return err
 	}
 
-	for atSize := range slices.Chunk(runners, len(field)) {
+	for atSize := range slices.Chunk(runners, len(subjects)) {
 		fastest := atSize[0].Total.Stat
 		if other := atSize[1].Total.Stat; other.Median < fastest.Median {
 			fastest = other
 		}
 		for _, run := range atSize[2:] {
-			run.relate(fastest)
+			run.computeRates(fastest)
 			builds, err := planview.Builds(dev, run.timings.Plan)
 			if err != nil {
 				return err
@@ -204,9 +204,9 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 	return nil
 }
 
-// takeTurns runs each runner once a round. Every other round goes backwards, so
+// runInterleaved runs each runner once a round. Every other round goes backwards, so
 // that none always inherits the same neighbour's caches.
-func (r *Report) takeTurns(ctx context.Context, runners []*runner, frames int) error {
+func (r *Report) runInterleaved(ctx context.Context, runners []*runner, frames int) error {
 	order := slices.Clone(runners)
 	for round := -warmUps; round < frames; round++ {
 		for _, run := range order {
@@ -215,7 +215,7 @@ func (r *Report) takeTurns(ctx context.Context, runners []*runner, frames int) e
 				return err
 			}
 			if round >= 0 {
-				run.note(time.Since(start))
+				run.addTimings(time.Since(start))
 				r.timeline = append(r.timeline, timedFrame{run.Result, round, start.Sub(r.began)})
 			}
 		}
@@ -223,13 +223,13 @@ func (r *Report) takeTurns(ctx context.Context, runners []*runner, frames int) e
 	}
 	for _, run := range runners {
 		for _, s := range []*Stat{&run.Total.Stat, &run.Upload, &run.Download, &run.Wall} {
-			s.settle()
+			s.summarize()
 		}
 	}
 	return nil
 }
 
-// unique numbers a name from its second row on.
+// unique adds a number to a name that an earlier row has.
 func (r *Result) unique(name string) string {
 	free := name
 	for n := 2; slices.ContainsFunc(r.rows(), func(row Row) bool { return row.Name == free }); n++ {
@@ -238,13 +238,14 @@ func (r *Result) unique(name string) string {
 	return free
 }
 
-func (r *runner) note(wall time.Duration) {
+func (r *runner) addTimings(wall time.Duration) {
 	t := &r.timings
 	r.program.Timings(t)
 	if r.Steps == nil {
 		r.Total.Name = "total"
 		for _, s := range t.Plan.Steps {
-			r.Steps, r.Total.Bytes = append(r.Steps, Row{Name: r.unique(s.Name), Bytes: s.Bytes}), r.Total.Bytes+s.Bytes
+			r.Steps = append(r.Steps, Row{Name: r.unique(s.Name), Bytes: s.Bytes})
+			r.Total.Bytes += s.Bytes
 		}
 	}
 	for i, d := range t.Steps {
@@ -256,11 +257,11 @@ func (r *runner) note(wall time.Duration) {
 	r.Wall.add(wall)
 }
 
-// relate works out each row's rate, and its ratio to a copy.
-func (r *Result) relate(copying Stat) {
+// computeRates works out each row's rate, and its ratio to a copy.
+func (r *Result) computeRates(copying Stat) {
 	r.Copy = copying
 	finish := func(row *Row) {
-		row.settle()
+		row.summarize()
 		row.GBps, row.CopyRatio = ratio(float64(row.Bytes)/1e6, row.Median), ratio(row.Median, copying.Median)
 	}
 	for i := range r.Steps {

@@ -10,7 +10,7 @@ import (
 
 func TestStat(t *testing.T) {
 	s := Stat{samples: []float64{5, 1, 4, 2, 3}}
-	s.settle()
+	s.summarize()
 	if s.Median != 3 || s.P95 != 4.8 || s.Spread != 2./3 {
 		t.Errorf("got %+v", s)
 	}

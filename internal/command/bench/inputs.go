@@ -19,7 +19,7 @@ var shot = scene.Shot{Width: 480, Height: 270, Seconds: 1, Interval: 1.0 / 30}
 
 // Inputs returns the built-in scene enlarged to a layout, with its auxiliary inputs.
 func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
-	return Fit(ctx, dev, demo.Frames(shot), l)
+	return resampleTo(ctx, dev, demo.Frames(shot), l)
 }
 
 // dataFormats are those in which a renderer would have each kind of data.
@@ -28,18 +28,18 @@ var dataFormats = map[passes.Content]compute.Format{
 	passes.MotionContent: compute.RGBA16F, passes.SignedContent: compute.RGBA16F,
 }
 
-// Fit returns frames with the colour in a layout, and any data at its size.
-func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l compute.Layout) (compute.Frames, error) {
+// resampleTo returns frames with the colour in a layout, and any data at its size.
+func resampleTo(ctx context.Context, dev *device.Device, given compute.Frames, l compute.Layout) (compute.Frames, error) {
 	frames := maps.Clone(given)
 	if given[compute.Color].Layout == l {
 		return frames, nil
 	}
-	fitted := compute.Frames{compute.Color: {Layout: l}}
+	resampled := compute.Frames{compute.Color: {Layout: l}}
 	var data []passes.AuxInput
 	for _, in := range passes.AuxInputs() {
 		if _, ok := given[in.Name]; ok && in.IsData() {
 			data = append(data, in)
-			fitted[in.Name] = compute.Frame{Layout: compute.Layout{Format: dataFormats[in.Content]}}
+			resampled[in.Name] = compute.Frame{Layout: compute.Layout{Format: dataFormats[in.Content]}}
 		}
 	}
 	resize := passes.Scale{Width: passes.Set(l.Size.X), Height: passes.Set(l.Size.Y), Filter: passes.Bilinear}
@@ -54,10 +54,10 @@ func Fit(ctx context.Context, dev *device.Device, given compute.Frames, l comput
 		return nil, err
 	}
 	defer program.Close()
-	if err := program.Run(ctx, fitted, given); err != nil {
+	if err := program.Run(ctx, resampled, given); err != nil {
 		return nil, err
 	}
-	maps.Copy(frames, fitted)
+	maps.Copy(frames, resampled)
 	// The picture may be opaque, but a frame from a pipe is not known to be.
 	color := frames[compute.Color]
 	color.Layout = l
@@ -74,12 +74,12 @@ func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layou
 		frames = demo.Frames(shot)
 	}
 	maps.Copy(frames, c.Given)
-	frames, err := Fit(ctx, dev, frames, l)
+	frames, err := resampleTo(ctx, dev, frames, l)
 	if err != nil || hasColor {
 		return frames, err
 	}
-	for _, s := range c.field(c.Subjects...) {
-		supply(frames, s)
+	for _, s := range c.withBaseline(c.Subjects...) {
+		addPlaceholders(frames, s)
 	}
 	return frames, nil
 }
@@ -97,8 +97,8 @@ func (c *Config) lacksInput() bool {
 	})
 }
 
-// supply gives a subject the colour as any further input that the scene lacks.
-func supply(frames compute.Frames, s Subject) {
+// addPlaceholders gives a subject the colour as any auxiliary input that has no row in the table.
+func addPlaceholders(frames compute.Frames, s Subject) {
 	// A graph that fails is left for its run to report.
 	if plan, err := planview.Suppose(s.Build, frames[compute.Color].Layout, s.Options); err == nil {
 		for name := range plan.Layouts(compute.Input) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -64,7 +65,7 @@ func (d Difference) text() string {
 	return fmt.Sprintf("pixels differ by up to %.2f/255, with a PSNR of %.1f dB", *d.Largest, psnr)
 }
 
-func (r *Result) rows() []Row { return append(r.Steps[:len(r.Steps):len(r.Steps)], r.Total) }
+func (r *Result) rows() []Row { return append(slices.Clip(r.Steps), r.Total) }
 
 // In a benchmark's name a space ends the name, a slash starts a part, and a dash
 // before digits gives the processor count.

@@ -17,7 +17,7 @@ type Stat struct {
 
 func (s *Stat) add(d time.Duration) { s.samples = append(s.samples, d.Seconds()*1000) }
 
-func (s *Stat) settle() {
+func (s *Stat) summarize() {
 	sorted := slices.Sorted(slices.Values(s.samples))
 	s.Median, s.P95 = quantile(sorted, 0.5), quantile(sorted, 0.95)
 	s.Spread = ratio(quantile(sorted, 0.75)-quantile(sorted, 0.25), s.Median)

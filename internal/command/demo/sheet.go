@@ -16,14 +16,14 @@ import (
 const (
 	columns = 5
 	moment  = 1.0 // seconds into the scene
-	leadIn  = 7   // frames before it, for effects with a history
+	preRoll = 7   // frames before it, for effects with a history
 )
 
 // Sheet returns every effect and built-in preset on the scene, in labelled tiles of a size.
 func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.Options) (image.Image, error) {
 	var frames, jittered []compute.Frames
-	for i := range leadIn + 1 {
-		shot := scene.Shot{Width: size.X, Height: size.Y, Seconds: moment + float64(i-leadIn)/30, Interval: 1.0 / 30}
+	for i := range preRoll + 1 {
+		shot := scene.Shot{Width: size.X, Height: size.Y, Seconds: moment + float64(i-preRoll)/30, Interval: 1.0 / 30}
 		frames = append(frames, Frames(shot))
 		frames[i]["overlay"] = lightLeak()
 		shot.Raw, shot.Jitter = true, passes.Jitter(i)
@@ -44,7 +44,7 @@ func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.
 		return nil
 	}
 	for _, effect := range passes.All() {
-		text := cmp.Or(staged[effect.Name], effect.Example)
+		text := cmp.Or(showcases[effect.Name], effect.Example)
 		chain, err := Example(text)
 		if err == nil {
 			err = add(text, chain)
@@ -65,8 +65,8 @@ func Sheet(ctx context.Context, dev *device.Device, size image.Point, o compute.
 	return sheet.Compose(tiles, columns)
 }
 
-// staged holds chains that show an effect on the scene better than its example alone.
-var staged = map[string]string{
+// showcases holds chains that show an effect on the scene better than its example alone.
+var showcases = map[string]string{
 	"hdrbloom":   "hdrbloom=intensity=1:radius=0.06,tonemap",
 	"dof":        "dof=focus=3:aperture=0.025,tonemap",
 	"vectorblur": "vectorblur=4,tonemap",

@@ -72,7 +72,7 @@ var bindings = []binding{
 	{[]Key{"z", Undo}, "undo; Shift redoes", true, func(_ *Viewer, s *Session, p Press) { s.Undo(p.Shift) }},
 	{[]Key{"w", Save}, "save the look as a preset", false, func(v *Viewer, _ *Session, _ Press) { v.savePreset() }},
 	{[]Key{"e"}, "save the result as a picture", false, func(v *Viewer, _ *Session, _ Press) { v.fetching = true }},
-	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) { s.Watch(direction(p.Shift)) }},
+	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) { s.CycleView(direction(p.Shift)) }},
 	{[]Key{"f"}, "fit the picture, or show its own size", false, func(v *Viewer, _ *Session, _ Press) { v.toggleZoom() }},
 	{[]Key{Comma, Period}, "go a frame back or on", true, func(v *Viewer, _ *Session, p Press) { v.stepBy(direction(p.Key == Comma)) }},
 	{[]Key{"p"}, "print the chain for vkfx apply", false, func(v *Viewer, _ *Session, _ Press) { v.print() }},
@@ -91,7 +91,7 @@ var bindings = []binding{
 func (v *Viewer) Press(p Press) {
 	for _, b := range bindings {
 		if slices.Contains(b.keys, p.Key) && (b.repeats || !p.Held) {
-			v.notice, v.mouse.held = "", 0
+			v.status, v.mouse.held = "", 0
 			b.act(v, v.Session, p)
 			v.redraw = true
 		}

@@ -40,7 +40,7 @@ type pointer struct {
 	inside bool // the window
 
 	held    Button
-	grip    overlay.Hit
+	dragged overlay.Hit
 	onPanel bool
 	place   mgl64.Vec2 // on the picture, when the button went down
 	edited  bool       // whether the drag has changed the chain
@@ -64,15 +64,15 @@ func (v *Viewer) Click(b Button, down bool) {
 	}
 	// An earlier event may have changed the panels since they were last drawn.
 	v.paint()
-	m.held, m.place, m.edited, v.notice = b, v.placeOf(m.at), false, ""
-	m.grip, m.onPanel = v.painter.At(m.at)
+	m.held, m.place, m.edited, v.status = b, v.placeOf(m.at), false, ""
+	m.dragged, m.onPanel = v.painter.At(m.at)
 	closes := v.menu || v.help
 	v.menu, v.help = false, false
-	if closes && m.grip.Kind != effectChoice {
+	if closes && m.dragged.Kind != effectChoice {
 		m.held = 0
 		return
 	}
-	v.press(m.grip.Target, b == RightButton)
+	v.press(m.dragged.Target, b == RightButton)
 	v.drag()
 }
 
@@ -116,24 +116,24 @@ func (v *Viewer) pressField(stack edit.Stack, right bool) {
 
 // along is where the mouse lies along what it holds, from 0 to 1.
 func (m *pointer) along() float64 {
-	return min(max(float64(m.at.X-m.grip.Bounds.Min.X)/float64(max(m.grip.Bounds.Dx()-1, 1)), 0), 1)
+	return min(max(float64(m.at.X-m.dragged.Bounds.Min.X)/float64(max(m.dragged.Bounds.Dx()-1, 1)), 0), 1)
 }
 
 func (v *Viewer) drag() {
 	m, stack := &v.mouse, v.Session.Stack()
-	switch seen := v.seen(); {
+	switch visibleArea := v.visibleArea(); {
 	case m.held == 0:
 	case !m.onPanel && m.held == RightButton:
 		v.pin(m.place, m.at)
 	case !m.onPanel:
-		v.split = min(max(float64(m.at.X-seen.Min.X)/float64(max(seen.Dx(), 1)), 0), 1)
-	case m.grip.Kind == fieldControl:
+		v.split = min(max(float64(m.at.X-visibleArea.Min.X)/float64(max(visibleArea.Dx(), 1)), 0), 1)
+	case m.dragged.Kind == fieldControl:
 		v.dragTo(stack.Slide(m.along()))
-	case m.grip.Kind == timeBar:
+	case m.dragged.Kind == timeBar:
 		v.seek(int(math.Round(m.along() * float64(v.picture.Count-1))))
-	case m.grip.Kind == itemName:
+	case m.dragged.Kind == itemName:
 		// The items' fields are folded away meanwhile, so each has a row.
-		if place := m.grip.Index + int(math.Floor(float64(m.at.Y-m.grip.Bounds.Min.Y)/float64(m.grip.Bounds.Dy()))); place != stack.At {
+		if place := m.dragged.Index + int(math.Floor(float64(m.at.Y-m.dragged.Bounds.Min.Y)/float64(m.dragged.Bounds.Dy()))); place != stack.At {
 			v.dragTo(stack.MoveTo(min(max(place, 0), len(stack.Items)-1)), nil)
 		}
 	}

@@ -18,22 +18,22 @@ import (
 // paint brings the overlay up to date, and with it what lies under the mouse.
 func (v *Viewer) paint() {
 	if img, changed := v.painter.Draw(v.content()); changed {
-		v.unshown = img
+		v.pendingOverlay = img
 	}
 }
 
 // divider is the window's column at which the result begins.
 func (v *Viewer) divider() int {
-	seen := v.seen()
-	return seen.Min.X + int(math.Round(v.split*float64(seen.Dx())))
+	visibleArea := v.visibleArea()
+	return visibleArea.Min.X + int(math.Round(v.split*float64(visibleArea.Dx())))
 }
 
 func (v *Viewer) content() overlay.Content {
-	c, columns := overlay.Content{Size: v.size, Picture: v.seen(), Split: v.divider()}, v.painter.Columns(v.size)
+	c, columns := overlay.Content{Size: v.size, Picture: v.visibleArea(), Split: v.divider()}, v.painter.Columns(v.size)
 	if v.panels {
 		// The status has a fixed height, so that the tools stay where they are.
 		c.Chain, c.Tools = v.chainLines(), v.toolLines(columns)
-		c.Status = string([]rune(fmt.Sprintf("%-*s", columns, cmp.Or(v.notice, v.hint())))[:columns])
+		c.Status = string([]rune(fmt.Sprintf("%-*s", columns, cmp.Or(v.status, v.hint())))[:columns])
 	}
 	if v.panels && v.timed {
 		c.Times = v.times.lines
@@ -90,7 +90,7 @@ const labelColumns, controlColumns = 14, 20
 
 func (v *Viewer) chainLines() (lines []overlay.Line) {
 	s := v.Session.Stack()
-	dragged := v.mouse.held != 0 && v.mouse.grip.Kind == itemName && v.mouse.edited
+	dragged := v.mouse.held != 0 && v.mouse.dragged.Kind == itemName && v.mouse.edited
 	for i, it := range s.Items {
 		if heading := s.Heading(i); heading != "" {
 			lines = append(lines, overlay.Text(heading, overlay.Dim))

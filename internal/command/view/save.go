@@ -121,7 +121,7 @@ func (v *Viewer) writeFrame(ctx context.Context, path string) error {
 func (v *Viewer) saved(path string, err error) {
 	v.Session.fail(&v.Session.editErr, err)
 	if err == nil {
-		v.notice = "Saved " + path
+		v.status = "Saved " + path
 		fmt.Fprintln(v.Stdout, printable.Line(path))
 	}
 	v.redraw = true

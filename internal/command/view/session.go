@@ -14,10 +14,10 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// A planned stack has compiled.
-type planned struct {
+// A compiledStack is a stack that has compiled.
+type compiledStack struct {
 	stack    edit.Stack
-	watched  string         // the input or the pass that is on show, if not the result
+	viewed   string         // the input or the pass that is on show, if not the result
 	chain    passes.Chain   // that leads to it
 	layout   compute.Layout // of that
 	warnings []string
@@ -31,11 +31,11 @@ type Session struct {
 	report  func(message string)
 	watcher *watch.Watcher
 
-	current      planned
-	good         *planned     // the last that ran, if any has
-	fellBack     bool         // whether current is good again, and has yet to run
-	undone, done []edit.Stack // the latest last
-	version      int          // counts changes of the chain
+	current      compiledStack
+	good         *compiledStack // the last that ran, if any has
+	fellBack     bool           // whether current is good again, and has yet to run
+	undone, done []edit.Stack   // the latest last
+	version      int            // counts changes of the chain
 
 	// An edit's error lasts until the next edit, and a reload's until a good reload.
 	editErr, reloadErr error
@@ -71,13 +71,13 @@ func (s *Session) Err() error {
 	return s.reloadErr
 }
 
-func (s *Session) plan(stack edit.Stack) (planned, error) {
-	p := planned{stack: stack, chain: stack.Chain()}
-	if slices.Contains(s.sights(stack), s.current.watched) {
-		p.watched = s.current.watched
+func (s *Session) plan(stack edit.Stack) (compiledStack, error) {
+	p := compiledStack{stack: stack, chain: stack.Chain()}
+	if slices.Contains(s.viewable(stack), s.current.viewed) {
+		p.viewed = s.current.viewed
 	}
-	if p.watched != "" && !p.showsData() {
-		p.chain = append(p.chain, sight(p.watched))
+	if p.viewed != "" && !p.showsData() {
+		p.chain = append(p.chain, tap(p.viewed))
 	}
 	plan, err := compute.Compile(p.chain.Build, s.inputs, s.options)
 	if err != nil {
@@ -177,7 +177,7 @@ func (s *Session) reload(presetChanged bool) {
 // place matches "FILE:LINE:" at the start of an error, or after another such place.
 var place = regexp.MustCompile(`(?:^| )((?:[A-Za-z]:)?[^:]+):\d+:`)
 
-// watch covers the chain's files. After a failed reload the cure may lie in a file
+// watch covers the chain's files. After a failed reload the fix may lie in a file
 // that the chain does not read yet, so it adds those that the error names, and
 // every file's neighbours.
 func (s *Session) watch(more ...string) {
@@ -192,5 +192,35 @@ func (s *Session) watch(more ...string) {
 	}
 	if err := s.watcher.Set(paths, s.reloadErr != nil); err != nil {
 		s.report(err.Error())
+	}
+}
+
+// maxUndo bounds the edits that are kept.
+const maxUndo = 1000
+
+// Edit takes the result of an edit, unless that failed or cannot run. It reports whether the chain
+// has changed, which can then be undone.
+func (s *Session) Edit(stack edit.Stack, err error) (changed bool) {
+	before := s.Stack()
+	s.Amend(stack, err)
+	if before.Same(s.Stack()) {
+		return false
+	}
+	s.done, s.undone = append(s.done[max(len(s.done)+1-maxUndo, 0):], before), nil
+	return true
+}
+
+// Amend is Edit for the rest of a drag, which is undone with its start.
+func (s *Session) Amend(stack edit.Stack, err error) { s.fail(&s.editErr, s.adopt(stack, err)) }
+
+// Undo takes back the last edit, or with redo the last undo.
+func (s *Session) Undo(redo bool) {
+	from, to, before := &s.done, &s.undone, s.Stack()
+	if redo {
+		from, to = to, from
+	}
+	if last := len(*from) - 1; last >= 0 {
+		s.Amend((*from)[last], nil)
+		*from, *to = (*from)[:last], append(*to, before)
 	}
 }

@@ -29,8 +29,8 @@ var tools = []tool{
 	{fixed("redo"), "make it again", func(v *Viewer, _ bool) { v.Session.Undo(true) }},
 	{fixed("save look"), "save the effects as a preset for vkfx apply -p", func(v *Viewer, _ bool) { v.savePreset() }},
 	{fixed("save frame"), "save the result as a picture", func(v *Viewer, _ bool) { v.fetching = true }},
-	{func(v *Viewer) string { return fmt.Sprintf("%4.0f%%", 100*math.Exp2(v.lens.stops-v.actual())) }, "fit the picture, or show it at its own size", func(v *Viewer, _ bool) { v.toggleZoom() }},
-	{func(v *Viewer) string { return "view: " + cmp.Or(v.Session.current.watched, "result") }, "show an input or a named pass", func(v *Viewer, back bool) { v.Session.Watch(direction(back)) }},
+	{func(v *Viewer) string { return fmt.Sprintf("%4.0f%%", 100*math.Exp2(v.viewport.stops-v.nativeZoom())) }, "fit the picture, or show it at its own size", func(v *Viewer, _ bool) { v.toggleZoom() }},
+	{func(v *Viewer) string { return "view: " + cmp.Or(v.Session.current.viewed, "result") }, "show an input or a named pass", func(v *Viewer, back bool) { v.Session.CycleView(direction(back)) }},
 }
 
 func (v *Viewer) buttons(from, to int) (cells []overlay.Cell) {
@@ -41,7 +41,7 @@ func (v *Viewer) buttons(from, to int) (cells []overlay.Cell) {
 }
 
 func (v *Viewer) toolLines(columns int) (lines []overlay.Line) {
-	if v.Feed.Moves {
+	if v.Player.Animated {
 		const buttonColumns = 16
 		p, width := v.picture, max(min(columns-buttonColumns, 100), 8)
 		bar := overlay.Cell{Text: fmt.Sprintf("%-*s", width, fmt.Sprintf(" frame %d, %.2f s", p.At+1+p.Clock.Offset, p.Clock.Seconds))}

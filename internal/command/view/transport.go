@@ -18,25 +18,25 @@ func (v *Viewer) stepBy(frames int) {
 	v.seek(v.wanted + frames)
 }
 
-// advance takes the feed's next picture, if one is due. Of the frames that are wanted while
-// the feed is busy, only the last is fetched.
+// advance takes the player's next picture, if one is due. Of the frames that are wanted while
+// the player is busy, only the last is fetched.
 func (v *Viewer) advance(now time.Time) error {
 	switch {
-	case v.Feed.Awaited() || v.wanted < 0:
+	case v.Player.Pending() || v.wanted < 0:
 	case v.wanted == v.picture.At:
 		v.wanted = -1
 	case v.wanted == v.picture.At+1:
-		v.Feed.Step()
+		v.Player.Step()
 		v.asked = v.wanted
 	default:
-		v.Feed.Seek(v.wanted)
+		v.Player.Seek(v.wanted)
 		v.asked = v.wanted
 	}
-	awaited := v.Feed.Awaited()
-	if !v.playing && !awaited || v.runs > 0 || v.refused {
+	awaited := v.Player.Pending()
+	if !v.playing && !awaited || v.runs > 0 || v.notPresented {
 		return nil
 	}
-	p, ok, err := v.Feed.Next(now, v.Frames == 0)
+	p, ok, err := v.Player.Next(now, v.Frames == 0)
 	if ok {
 		v.take(p)
 	}

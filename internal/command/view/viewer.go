@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/command/view/feed"
 	"github.com/vkfx/vkfx/internal/command/view/host"
 	"github.com/vkfx/vkfx/internal/command/view/overlay"
+	"github.com/vkfx/vkfx/internal/command/view/playback"
 	"github.com/vkfx/vkfx/internal/command/view/screen"
 )
 
@@ -29,8 +29,8 @@ type Window interface {
 // Config is what a viewer shows.
 type Config struct {
 	Session *Session
-	Feed    *feed.Feed
-	// Frames, if above 0, is how many to show before stopping. None of the feed's
+	Player  *playback.Player
+	// Frames, if above 0, is how many to show before stopping. None of the player's
 	// pictures is then skipped, so the last frame is always the same.
 	Frames int
 	// Screenshot is given the last of those frames, unless it is nil.
@@ -58,39 +58,39 @@ type Viewer struct {
 	screen  *screen.Screen
 	painter *overlay.Painter
 
-	unloaded compute.Frames // the inputs that the screen has yet to get
-	inputs   compute.Frames // the latest of each
-	picture  feed.Picture
-	// wanted is the frame to go to, or -1, and asked the last that the feed was asked for.
+	pendingUploads compute.Frames // the inputs that the screen has yet to get
+	inputs         compute.Frames // the latest of each
+	picture        playback.Picture
+	// wanted is the frame to go to, or -1, and asked the last that the player was asked for.
 	wanted, asked int
 	// runs is how many more times the chain runs on this picture.
-	runs    int
-	version int            // of the session's chain, as the screen has it
-	layout  compute.Layout // of the last result
-	size    image.Point    // of the window, as it was last drawn
-	unshown *image.RGBA    // the overlay, if the screen has yet to get it
-	data    screen.Data
-	redraw  bool
-	refused bool // whether the window did not take the last frame
-	shown   int
+	runs           int
+	version        int            // of the session's chain, as the screen has it
+	layout         compute.Layout // of the last result
+	size           image.Point    // of the window, as it was last drawn
+	pendingOverlay *image.RGBA    // the overlay, if the screen has yet to get it
+	data           screen.Data
+	redraw         bool
+	notPresented   bool // whether the window did not take the last frame
+	shown          int
 
 	split                     float64 // from 0 to 1 across the picture
 	playing, quit             bool
 	panels, timed, help, menu bool
-	lens                      lens
+	viewport                  viewport
 	mouse                     pointer
 	times                     times
 
-	probed, fetching bool // whether the frame brings back the pixel under the mouse, and the result
-	reading, notice  string
+	probed, fetching bool // whether the frame reads back the pixel under the mouse, and the result
+	reading, status  string
 }
 
 // Run shows frames until the user quits, enough have been shown or ctx is done.
 func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error) {
 	v := &Viewer{
-		Config: c, window: window, host: h, unloaded: compute.Frames{}, inputs: compute.Frames{}, version: -1, wanted: -1,
+		Config: c, window: window, host: h, pendingUploads: compute.Frames{}, inputs: compute.Frames{}, version: -1, wanted: -1,
 		layout: c.Session.current.layout,
-		split:  0.5, playing: c.Feed.Moves, panels: true, timed: true,
+		split:  0.5, playing: c.Player.Animated, panels: true, timed: true,
 	}
 	if v.painter, err = overlay.New(window.Scale()); err != nil {
 		return err
@@ -99,7 +99,7 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 		return err
 	}
 	defer v.screen.Close()
-	v.take(c.Feed.First)
+	v.take(c.Player.First)
 	for !v.quit {
 		wait, err := v.step(ctx, time.Now())
 		if err != nil || ctx.Err() != nil {
@@ -116,8 +116,8 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 	return nil
 }
 
-func (v *Viewer) take(p feed.Picture) {
-	maps.Copy(v.unloaded, p.Frames)
+func (v *Viewer) take(p playback.Picture) {
+	maps.Copy(v.pendingUploads, p.Frames)
 	maps.Copy(v.inputs, p.Frames)
 	v.picture, v.runs = p, 1
 	if p.Cut {
@@ -142,13 +142,13 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 		}
 	}
 	// A counted run draws once for each picture, or without end while paused.
-	if v.runs > 0 || v.refused || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
+	if v.runs > 0 || v.notPresented || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
 		recorded := false
 		shown, err := v.host.Draw(func(f host.Frame) error {
 			recorded = true
 			return v.record(f, now)
 		})
-		v.redraw, v.refused = false, !shown
+		v.redraw, v.notPresented = false, !shown
 		if err == nil && recorded {
 			err = v.collect(ctx)
 		}
@@ -161,7 +161,7 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 	case v.runs > 0 || v.version != v.Session.version || v.redraw && v.Frames == 0:
 		return 0, nil
 	case v.playing || v.wanted >= 0:
-		return min(v.Feed.Until(time.Now()), idle), nil
+		return min(v.Player.Until(time.Now()), idle), nil
 	case v.Frames > 0:
 		return time.Second / 60, nil
 	}
@@ -169,11 +169,11 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 }
 
 func (v *Viewer) record(f host.Frame, now time.Time) error {
-	if len(v.unloaded) > 0 {
-		if err := v.screen.Load(f, v.unloaded); err != nil {
+	if len(v.pendingUploads) > 0 {
+		if err := v.screen.Load(f, v.pendingUploads); err != nil {
 			return err
 		}
-		clear(v.unloaded)
+		clear(v.pendingUploads)
 	}
 	if v.runs > 0 {
 		v.runs--
@@ -185,15 +185,16 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 
 	v.size = f.Target.Size()
 	v.paint()
-	if v.unshown != nil {
-		if err := v.screen.SetOverlay(f, v.unshown); err != nil {
+	if v.pendingOverlay != nil {
+		if err := v.screen.SetOverlay(f, v.pendingOverlay); err != nil {
 			return err
 		}
-		v.unshown = nil
+		v.pendingOverlay = nil
 	}
 	err := v.screen.Compose(f, v.area(), v.divider(), v.data)
 	_, onPanel := v.painter.At(v.mouse.at)
-	if v.probed = err == nil && v.panels && v.mouse.inside && !onPanel && v.mouse.at.In(v.seen()); v.probed {
+	v.probed = err == nil && v.panels && v.mouse.inside && !onPanel && v.mouse.at.In(v.visibleArea())
+	if v.probed {
 		err = v.screen.Probe(f, v.placeOf(v.mouse.at))
 	}
 	if err == nil && v.fetching {
@@ -217,14 +218,14 @@ func (v *Viewer) run(f host.Frame) error {
 	v.layout = now.layout
 	if !now.showsData() {
 		v.data = screen.Data{}
-	} else if v.data.Name() != now.watched {
-		v.data = screen.DataOf(now.watched, v.inputs[now.watched])
+	} else if v.data.Name() != now.viewed {
+		v.data = screen.DataOf(now.viewed, v.inputs[now.viewed])
 	}
 	v.Session.Ran()
 	return v.screen.Show(f)
 }
 
-// collect takes what the last frame has brought back.
+// collect takes the last frame's readbacks.
 func (v *Viewer) collect(ctx context.Context) error {
 	reading := ""
 	if v.probed {
@@ -234,7 +235,7 @@ func (v *Viewer) collect(ctx context.Context) error {
 		}
 		reading = readingOf(both)
 	}
-	// While pictures come, the next one shows it.
+	// During playback, the next picture's redraw shows it.
 	v.reading, v.redraw = reading, reading != v.reading && !v.playing
 	if v.fetching {
 		v.fetching = false

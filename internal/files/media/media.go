@@ -60,7 +60,7 @@ func (i Info) origin(s Stamp) Origin {
 // ErrBits is wrapped by the error for a depth that an output's format lacks.
 var ErrBits = errors.New("--bits")
 
-// A Stamp travels with a frame from its source to its sink.
+// A Stamp is a frame's timestamp and metadata, which travel with it from its source to its sink.
 type Stamp struct {
 	Time   int64
 	Length int64   // in the same unit, of a last frame; else 0

@@ -82,7 +82,7 @@ type Listing struct {
 	Pattern
 	Numbers []int // in rising order
 
-	misnumbered []string // names that would fit but for their zeroes
+	misnumbered []string // names that would match but for their leading zeroes
 }
 
 // ListSequence finds the files that a pattern names.
@@ -116,7 +116,7 @@ func ListSequence(pattern string) (Listing, error) {
 	return l, nil
 }
 
-// SkippedFiles says which files are numbered otherwise than the pattern has it, if any are.
+// SkippedFiles describes the files whose numbers are padded differently from the pattern's, if there are any.
 func (l Listing) SkippedFiles() string {
 	if len(l.misnumbered) == 0 {
 		return ""
@@ -132,5 +132,5 @@ func (l Listing) SkippedFiles() string {
 	if len(l.misnumbered) > 1 {
 		more = fmt.Sprintf(", with %d more,", len(l.misnumbered)-1)
 	}
-	return fmt.Sprintf("%s%s is passed over: it would fit %s", l.folder+l.misnumbered[0], more, l.folder+l.prefix+field+l.suffix)
+	return fmt.Sprintf("%s%s is skipped: it would match %s", l.folder+l.misnumbered[0], more, l.folder+l.prefix+field+l.suffix)
 }

@@ -98,7 +98,7 @@ type Input struct {
 	stayOpen func() bool // stops the end of the job from closing the pipe
 }
 
-// A pipeWriter writes what arrives to an input's pipe. It is locked for as long as some of that is still unread.
+// A pipeWriter passes what arrives to an input's pipe. It is locked for as long as some of that is still unread.
 type pipeWriter struct {
 	sync.Mutex
 	pipe *io.PipeWriter
@@ -173,7 +173,7 @@ func isRegular(r io.Reader) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// watch also ends the waiting with the first context of a read that can end.
+// watch also closes a pipe when the first cancellable context that a read is given is done.
 func (in *Input) watch(ctx context.Context) {
 	if in.pipe != nil && !in.watched && ctx.Done() != nil {
 		in.watched = true

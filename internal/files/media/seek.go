@@ -10,9 +10,9 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A Seeker is a source that can pass over its first frames without reading them.
+// A Seeker is a source that can skip its first frames without reading them.
 type Seeker interface {
-	// Seek passes over up to so many, before any is read, and returns how many.
+	// Seek skips up to so many, before any is read, and returns how many.
 	Seek(ctx context.Context, frames int) (int, error)
 }
 
@@ -67,7 +67,7 @@ func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
 	return frames, err
 }
 
-// Skip passes over a source's first frames. If it has no more than that, so will its next read say.
+// Skip skips a source's first frames. If it has no more than that, its next read returns io.EOF.
 func Skip(ctx context.Context, source Source, frames int) error {
 	if seeker, ok := source.(Seeker); ok && frames > 0 {
 		done, err := seeker.Seek(ctx, frames)
@@ -76,12 +76,12 @@ func Skip(ctx context.Context, source Source, frames int) error {
 			return err
 		}
 	}
-	var room pixel.Frame
-	for i := range frames {
-		if i == 0 {
-			room = pixel.NewFrame(source.Info().Layout)
-		}
-		if _, err := source.Read(ctx, &room); errors.Is(err, io.EOF) {
+	if frames < 1 {
+		return nil
+	}
+	scratch := pixel.NewFrame(source.Info().Layout)
+	for range frames {
+		if _, err := source.Read(ctx, &scratch); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err

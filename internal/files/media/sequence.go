@@ -101,7 +101,7 @@ func (q *Sequence) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 		return stamp, err
 	}
 	if err := f.CopyFrom(next.Frame); err != nil {
-		return stamp, fmt.Errorf("%s is unlike the frames before it: %w", q.pattern.Path(stamp.Number), err)
+		return stamp, fmt.Errorf("%s does not match the earlier frames: %w", q.pattern.Path(stamp.Number), err)
 	}
 	f.Layout = pixel.WithColor(f.Layout, next.Layout) // each file has its own profile
 	return stamp, nil
@@ -175,7 +175,7 @@ func (s *sequenceSink) Write(ctx context.Context, f pixel.Frame, stamp Stamp) er
 
 func (s *sequenceSink) Commit(context.Context) error { return s.encoders.Wait() }
 
-// Discard finishes the frames in hand, so that a resumed run need not redo them.
+// Discard finishes the frames being encoded, so that a resumed run need not redo them.
 func (s *sequenceSink) Discard(context.Context) { _ = s.encoders.Wait() }
 
 // Exists reports whether anything is at path.

@@ -27,7 +27,7 @@ func identifyOpen(file *os.File) (fileID, fs.FileMode, bool) {
 	info, err := file.Stat()
 	if err != nil {
 		return fileID{}, 0, false
-	} else if info.Mode()&passing != 0 {
+	} else if info.Mode()&streamModes != 0 {
 		return fileID{}, info.Mode(), true // it has no index
 	}
 	var data syscall.ByHandleFileInformation

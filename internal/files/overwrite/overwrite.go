@@ -20,7 +20,7 @@ var ErrRefused = errors.New("write to another name")
 
 // Files are all that a run reads and writes. Neither they nor their folders need
 // exist yet. A folder stands for itself, not for what it holds. An empty path is
-// passed over, and "-" is a name like any other.
+// skipped, and "-" is a name like any other.
 type Files struct {
 	Read, Written []string
 

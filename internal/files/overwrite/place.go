@@ -19,9 +19,9 @@ type place struct {
 // A fileID is the same for all of a file's hard links.
 type fileID struct{ volume, index uint64 }
 
-// passing are the kinds of file in which a write replaces nothing, so that one
+// streamModes are the kinds of file in which a write replaces nothing, so that one
 // terminal, socket or null device may serve both sides.
-const passing = fs.ModeNamedPipe | fs.ModeSocket | fs.ModeCharDevice
+const streamModes = fs.ModeNamedPipe | fs.ModeSocket | fs.ModeCharDevice
 
 // A route is a place, with what it takes to go on from there.
 type route struct {
@@ -33,7 +33,7 @@ type route struct {
 // A finder follows paths. It remembers folders, which most paths share.
 type finder struct {
 	folders map[string]route
-	links   int // followed for the path in hand
+	links   int // followed for the current path
 }
 
 const maxLinks = 64 // more than any system follows
@@ -46,12 +46,12 @@ func (f *finder) places(paths []string, stdio any, stdioName string) iter.Seq2[p
 				continue
 			}
 			f.links = 0
-			if r := f.follow(path); r.mode&passing == 0 && !yield(r.place, path) {
+			if r := f.follow(path); r.mode&streamModes == 0 && !yield(r.place, path) {
 				return
 			}
 		}
 		if file, ok := stdio.(*os.File); ok {
-			if id, mode, ok := identifyOpen(file); ok && mode&passing == 0 {
+			if id, mode, ok := identifyOpen(file); ok && mode&streamModes == 0 {
 				yield(place{id: id}, stdioName)
 			}
 		}

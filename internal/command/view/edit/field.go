@@ -52,7 +52,7 @@ func (s Stack) Fields() (fields []Field) {
 }
 
 // numbers reads a value, with a colour's channels from 0 to 255. It returns none
-// for a rule or a name.
+// for a derived default or a name.
 func numbers(p passes.Param, text string) []float64 {
 	p.Value = text
 	parts := p.Numbers()
@@ -66,7 +66,7 @@ func format(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
 // Adjust moves the selected field a step up, or with -1 down, within its range.
 func (s Stack) Adjust(by int, fine bool) (Stack, error) {
-	return s.turn(func(p passes.Param, part int, v float64) float64 {
+	return s.update(func(p passes.Param, part int, v float64) float64 {
 		if p.Kind == passes.Choice {
 			return float64(wrap(int(v)+by, len(p.Choices)))
 		}
@@ -74,8 +74,8 @@ func (s Stack) Adjust(by int, fine bool) (Stack, error) {
 	})
 }
 
-// turn gives the selected field a new number, from its last.
-func (s Stack) turn(next func(p passes.Param, part int, v float64) float64) (Stack, error) {
+// update replaces the selected field's number with a function of it.
+func (s Stack) update(next func(p passes.Param, part int, v float64) float64) (Stack, error) {
 	fields := s.Fields()
 	if len(fields) == 0 {
 		return s, nil
@@ -84,23 +84,23 @@ func (s Stack) turn(next func(p passes.Param, part int, v float64) float64) (Sta
 	p, parts := f.param, numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
 	switch {
 	case strings.Contains(f.Value, "@"):
-		return s, fmt.Errorf("%s has keys: reset it to change it by hand", f.Label)
+		return s, fmt.Errorf("%s has keyframes: reset it to change it by hand", f.Label)
 	case parts == nil:
 		return s.start(p)
 	}
 	last := parts[f.part]
 	parts[f.part] = next(p, f.part, last)
-	turned, err := s.set(p.Name, join(p, parts))
+	updated, err := s.set(p.Name, join(p, parts))
 	if err != nil && p.Kind == passes.Numbers && p.Max > 1 {
 		// Its numbers may be pixels.
 		p.Kind = passes.Integer
 		parts[f.part] = next(p, f.part, last)
 		return s.set(p.Name, join(p, parts))
 	}
-	return turned, err
+	return updated, err
 }
 
-// start gives a usual size to a parameter whose default is a rule, such as a radius or a rectangle.
+// start gives a typical value to a parameter whose default is derived, such as a radius or a rectangle.
 func (s Stack) start(p passes.Param) (started Stack, err error) {
 	texts := []string{"0"}
 	if p.Kind == passes.Numbers {
@@ -137,7 +137,7 @@ func join(p passes.Param, parts []float64) string {
 // is larger, since ranges such as 0..65504 say nothing of useful values.
 func stepped(p passes.Param, part int, v, by float64, fine bool) float64 {
 	// Looking a little ahead makes the steps down retrace those up.
-	step := roundDown(max(math.Abs(v*(1+math.Copysign(1e-6, by*v))), usual(p, part)*(1+1e-6)) / 10)
+	step := roundDown(max(math.Abs(v*(1+math.Copysign(1e-6, by*v))), typicalValue(p, part)*(1+1e-6)) / 10)
 	if p.Kind == passes.Colour {
 		step, p.Max = 15, 255
 	}
@@ -150,8 +150,8 @@ func stepped(p passes.Param, part int, v, by float64, fine bool) float64 {
 	return min(max(math.Round((v+by*step)*1e9)/1e9, p.Min), p.Max)
 }
 
-// usual is the size of a number's likely values.
-func usual(p passes.Param, part int) float64 {
+// typicalValue is the size of a number's likely values.
+func typicalValue(p passes.Param, part int) float64 {
 	if defaults := numbers(p, p.Default); part < len(defaults) && defaults[part] != 0 {
 		return math.Abs(defaults[part])
 	}

@@ -40,7 +40,7 @@ func (s Stack) RereadPreset() (Stack, error) {
 	return FromChain(chain).Select(s.At).SelectField(s.Field).RereadFiles()
 }
 
-// RereadFiles reads the items' shaders and tables again, and keeps every edit but
+// RereadFiles reads the items' shaders and LUTs again, and keeps every edit but
 // the values of push constants that are gone.
 func (s Stack) RereadFiles() (_ Stack, err error) {
 	next := s

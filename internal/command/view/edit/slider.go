@@ -35,7 +35,7 @@ type scale struct{ unit, from, to float64 }
 const widest = 512
 
 func scaleOf(p passes.Param, part int) scale {
-	unit := max(usual(p, part), 1e-9)
+	unit := max(typicalValue(p, part), 1e-9)
 	if p.Kind == passes.Colour {
 		unit, p.Max = 1e4, 255
 	} else if p.Max-p.Min <= 8*unit {
@@ -55,13 +55,13 @@ func (f Field) Place() float64 {
 
 // Slide gives the selected field the round number at a place along its slider.
 func (s Stack) Slide(place float64) (Stack, error) {
-	return s.turn(func(p passes.Param, part int, _ float64) float64 {
+	return s.update(func(p passes.Param, part int, _ float64) float64 {
 		along := scaleOf(p, part)
 		v := along.unit * math.Sinh(along.from+min(max(place, 0), 1)*(along.to-along.from))
 		if p.Kind == passes.Integer || p.Kind == passes.Colour {
 			return math.Round(v)
 		}
-		step := roundDown(max(math.Abs(v), usual(p, part), 1e-7) / 100)
+		step := roundDown(max(math.Abs(v), typicalValue(p, part), 1e-7) / 100)
 		return min(max(math.Round(math.Round(v/step)*step*1e9)/1e9, p.Min), p.Max)
 	})
 }

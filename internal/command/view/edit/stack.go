@@ -131,7 +131,8 @@ func (s Stack) SelectField(by int) Stack {
 }
 
 func (s Stack) change(edit func(*Item)) Stack {
-	if s.Items = slices.Clone(s.Items); len(s.Items) > 0 {
+	s.Items = slices.Clone(s.Items)
+	if len(s.Items) > 0 {
 		edit(&s.Items[s.At])
 	}
 	return s
@@ -210,7 +211,7 @@ func (s Stack) Same(other Stack) bool {
 }
 
 // Cycle replaces the selected item by the example of the catalogue's next effect,
-// or with -1 the one before. It passes over those that cannot run or need a file.
+// or with -1 the one before. It skips those that cannot run or need a file.
 func (s Stack) Cycle(by int, check Check) (Stack, error) {
 	if len(s.Items) == 0 {
 		return s.Add(check)

@@ -105,8 +105,8 @@ func (w *Watcher) drain(now time.Time) {
 			} else if e.Op != fsnotify.Chmod && w.neighbours {
 				w.note(now, e.Name)
 			}
-		case lost := <-w.events.Errors:
-			_ = lost // whatever the cause, any file may have changed
+		case <-w.events.Errors:
+			// Whatever the cause, any file may have changed.
 			for _, paths := range w.files {
 				w.note(now, paths...)
 			}

@@ -1,4 +1,4 @@
-package feed
+package playback
 
 import (
 	"context"
@@ -30,7 +30,7 @@ func (s *scene) next(context.Context) (Picture, error) {
 		frames := demo.Frames(tracer.Shot{Width: 480, Height: 270, Seconds: p.Clock.Seconds, Interval: 1.0 / sceneRate})
 		for name, f := range frames {
 			if f.Format == compute.RGBA32F {
-				frames[name] = halved(f)
+				frames[name] = toHalfFloats(f)
 			}
 		}
 		s.traced[at] = frames
@@ -43,8 +43,8 @@ func (s *scene) seek(frame int) { s.made = frame }
 
 func (*scene) close() {}
 
-// halved turns an unpadded RGBA32F frame into RGBA16F.
-func halved(f compute.Frame) compute.Frame {
+// toHalfFloats turns an unpadded RGBA32F frame into RGBA16F.
+func toHalfFloats(f compute.Frame) compute.Frame {
 	l := f.Layout
 	l.Format = compute.RGBA16F
 	half := compute.NewFrame(l)

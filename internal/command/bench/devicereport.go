@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,9 +16,9 @@ import (
 	"github.com/vkfx/vkfx/internal/printable"
 )
 
-// A Dossier is all that tells how vkfx does on a device. It names no file of the user's
-// but those in a chain.
-type Dossier struct {
+// A DeviceReport says how vkfx does on a device, for a bug report. It names none of the user's files except those
+// in a chain.
+type DeviceReport struct {
 	Version  string            `json:"vkfx"`
 	System   string            `json:"system"`
 	Device   device.Info       `json:"device"`
@@ -27,20 +28,18 @@ type Dossier struct {
 	Failure  string            `json:"failure,omitempty"`
 }
 
-// Gather checks and times a device, and shows the checks on log as they go. A wrong pixel
-// does not stop it, and whatever error it returns is in the dossier too.
-func Gather(ctx context.Context, dev *device.Device, c Config, version string, log io.Writer) (*Dossier, error) {
+// CheckAndTime checks and times a device, and shows the checks on log as they go. A wrong pixel
+// does not stop it, and whatever error it returns is in the report too.
+func CheckAndTime(ctx context.Context, dev *device.Device, c Config, version string, log io.Writer) (*DeviceReport, error) {
 	o := c.Subjects[0].Options
-	d := &Dossier{Version: version, System: runtime.GOOS + "/" + runtime.GOARCH, Device: dev.Info(), Settings: o.Settings}
+	d := &DeviceReport{Version: version, System: runtime.GOOS + "/" + runtime.GOARCH, Device: dev.Info(), Settings: o.Settings}
 	var checks strings.Builder
 	err := conform.Check(ctx, dev, o, io.MultiWriter(log, &checks))
 	d.Checks = strings.Split(strings.TrimSpace(checks.String()), "\n")
 	if err == nil || errors.Is(err, conform.ErrWrong) {
 		var failed error
 		d.Bench, failed = Run(ctx, dev, c)
-		if err == nil {
-			err = failed
-		}
+		err = cmp.Or(err, failed)
 	}
 	if err != nil {
 		d.Failure = err.Error()
@@ -48,8 +47,8 @@ func Gather(ctx context.Context, dev *device.Device, c Config, version string, l
 	return d, err
 }
 
-// Text writes the dossier for a person.
-func (d *Dossier) Text(w io.Writer) error {
+// Text writes the report for a person.
+func (d *DeviceReport) Text(w io.Writer) error {
 	about, err := json.MarshalIndent(struct {
 		Device   device.Info       `json:"device"`
 		Settings *compute.Settings `json:"settings,omitempty"`

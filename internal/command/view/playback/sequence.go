@@ -1,4 +1,4 @@
-package feed
+package playback
 
 import (
 	"context"
@@ -43,15 +43,17 @@ func (s *sequence) next(ctx context.Context) (p Picture, err error) {
 	if s.first == nil {
 		s.first = p.Frames
 	}
-	if !maps.EqualFunc(p.Frames, s.first, alike) {
-		return p, unlike(s.input.Sequence.Path(numbers[at]))
+	if !maps.EqualFunc(p.Frames, s.first, sameShape) {
+		return p, mismatch(s.input.Sequence.Path(numbers[at]))
 	}
 	return p, nil
 }
 
-func alike(a, b compute.Frame) bool { return a.Size == b.Size && a.Format == b.Format }
+func sameShape(a, b compute.Frame) bool { return a.Size == b.Size && a.Format == b.Format }
 
-func unlike(path string) error { return fmt.Errorf("%s is unlike the frames before it", path) }
+func mismatch(path string) error {
+	return fmt.Errorf("%s differs in size or format from the earlier frames", path)
+}
 
 func (s *sequence) seek(frame int) {
 	s.close()
@@ -83,8 +85,8 @@ func (a *auxInput) addTo(frames compute.Frames, position int) (err error) {
 		position = min(position, count-1)
 		if picture, err = a.ReadAt(position); err != nil {
 			return err
-		} else if !first && !alike(picture.Frame, a.last) {
-			return unlike(a.Sequence.Path(a.Sequence.Numbers[position]))
+		} else if !first && !sameShape(picture.Frame, a.last) {
+			return mismatch(a.Sequence.Path(a.Sequence.Numbers[position]))
 		}
 	}
 	a.Stills.Warn = func(string) {} // later frames would repeat the first's warnings

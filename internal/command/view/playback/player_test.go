@@ -1,4 +1,4 @@
-package feed
+package playback
 
 import (
 	"math"
@@ -14,9 +14,9 @@ import (
 )
 
 func TestPacing(t *testing.T) {
-	f, start := &Feed{queue: make(chan Picture, 20)}, time.Now()
-	for frame := 1; frame <= cap(f.queue); frame++ {
-		f.queue <- pictureAt(frame, 10)
+	pl, start := &Player{queue: make(chan Picture, 20)}, time.Now()
+	for frame := 1; frame <= cap(pl.queue); frame++ {
+		pl.queue <- pictureAt(frame, 10)
 	}
 	for _, c := range []struct {
 		ms   int
@@ -26,20 +26,20 @@ func TestPacing(t *testing.T) {
 		{0, true, 0}, {99, true, 0}, {101, true, 1}, {310, true, 3}, {510, false, 4}, {510, false, 5},
 		{9000, true, 6}, {9050, true, 0}, {9101, true, 7},
 	} {
-		if p, ok, err := f.Next(start.Add(time.Duration(c.ms)*time.Millisecond), c.skip); err != nil || ok != (c.want > 0) || p.Clock.Frame != c.want {
+		if p, ok, err := pl.Next(start.Add(time.Duration(c.ms)*time.Millisecond), c.skip); err != nil || ok != (c.want > 0) || p.Clock.Frame != c.want {
 			t.Errorf("%+v: got frame %d, %v", c, p.Clock.Frame, err)
 		}
 	}
 }
 
-func open(t *testing.T, spec inputs.Spec) *Feed {
+func open(t *testing.T, spec inputs.Spec) *Player {
 	t.Helper()
-	f, err := Open(t.Context(), gputest.Shared(t), spec)
+	pl, err := Open(t.Context(), gputest.Shared(t), spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(f.Close)
-	return f
+	t.Cleanup(pl.Close)
+	return pl
 }
 
 func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
@@ -50,17 +50,17 @@ func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
 	if err != nil {
 		t.Fatalf("ffmpeg: %v %s", err, out)
 	}
-	f := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
+	pl := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
 	for i, want := range []int{0x20, 0xc0, 0x40} {
-		if got := int(f.First.Frames[compute.Color].Planes[0].Pix[i]); got < want-3 || got > want+3 {
+		if got := int(pl.First.Frames[compute.Color].Planes[0].Pix[i]); got < want-3 || got > want+3 {
 			t.Errorf("channel %d is %d, want %d", i, got, want)
 		}
 	}
-	if aspect := f.Layouts[compute.Color].PixelAspect; aspect != 2 {
+	if aspect := pl.Layouts[compute.Color].PixelAspect; aspect != 2 {
 		t.Errorf("the aspect is %g, want 2", aspect)
 	}
 	for n := 1; n < 8; n++ {
-		p := <-f.queue
+		p := <-pl.queue
 		if p.err != nil || p.Clock.Frame != n%3 || p.Cut != (n%3 == 0) || p.due.Round(time.Millisecond) != time.Duration(n)*time.Second/5 {
 			t.Errorf("picture %d: frame %d, cut %t, due at %v, %v", n, p.Clock.Frame, p.Cut, p.due, p.err)
 		}
@@ -84,16 +84,16 @@ func TestSeekingAVideo(t *testing.T) {
 	if err != nil {
 		t.Fatalf("ffmpeg: %v %s", err, out)
 	}
-	f := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
-	for _, c := range []struct{ sought, want int }{{41, 41}, {7, 7}, {59, 59}, {99, 0}} {
-		f.Seek(c.sought)
-		p := <-f.queue
+	pl := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
+	for _, c := range []struct{ to, want int }{{41, 41}, {7, 7}, {59, 59}, {99, 0}} {
+		pl.Seek(c.to)
+		p := <-pl.queue
 		if p.err != nil {
 			t.Fatal(p.err)
 		}
 		grey := int(p.Frames[compute.Color].Planes[0].Pix[0])
 		if p.At != c.want || p.Count != 60 || !p.Cut || math.Abs(p.Clock.Seconds-float64(c.want)/10) > 1e-6 || (grey+2)/4 != c.want {
-			t.Errorf("frame %d gives %d of %d, at %g s and with the value %d", c.sought, p.At, p.Count, p.Clock.Seconds, grey)
+			t.Errorf("frame %d gives %d of %d, at %g s and with the value %d", c.to, p.At, p.Count, p.Clock.Seconds, grey)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package feed
+package playback
 
 import (
 	"cmp"
@@ -27,11 +27,11 @@ type video struct {
 	rgb  [ahead + 3]compute.Frame
 	made int
 
-	sought bool    // whether the next frame is not the source's next
-	count  int     // of the frames, once the end has been seen
-	read   int     // frames in this loop
-	offset float64 // the seconds from the file's times to the feed's, in this loop
-	ends   float64 // the seconds up to the end of the last frame read
+	afterSeek bool    // whether the next frame is not the source's next
+	count     int     // of the frames, once the end has been seen
+	read      int     // frames in this loop
+	offset    float64 // the seconds from the file's timestamps to the player's, in this loop
+	ends      float64 // the seconds up to the end of the last frame read
 }
 
 func newVideo(opener *inputs.Opener, source media.Source) *video {
@@ -54,9 +54,9 @@ func (v *video) rewind(ctx context.Context) error {
 }
 
 func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
-	sought, from := v.sought, v.read
-	v.sought = false
-	if sought {
+	afterSeek, from := v.afterSeek, v.read
+	v.afterSeek = false
+	if afterSeek {
 		if err := v.rewind(ctx); err != nil {
 			return media.Stamp{}, err
 		} else if err := media.Skip(ctx, v.source, from); err != nil {
@@ -67,7 +67,7 @@ func (v *video) readFrame(ctx context.Context) (media.Stamp, error) {
 	if stamp, err := v.source.Read(ctx, &v.stored); !errors.Is(err, io.EOF) {
 		return stamp, err
 	}
-	if !sought {
+	if !afterSeek {
 		v.count = v.read
 	}
 	if err := v.rewind(ctx); err != nil {
@@ -112,13 +112,13 @@ func rgbLayout(stored compute.Layout) compute.Layout {
 	l := media.StillLayout(stored)
 	l.PixelAspect = stored.PixelAspect
 	l = pixel.WithColor(l, stored)
-	if stored.Format >= compute.Gray || stored.Format == compute.RGB8 {
+	if !pixel.Describe(stored.Format).HasAlpha() {
 		l.Alpha = compute.Opaque
 	}
 	return l
 }
 
-func (v *video) seek(frame int) { v.sought, v.read = true, frame }
+func (v *video) seek(frame int) { v.afterSeek, v.read = true, frame }
 
 func (v *video) close() {
 	v.source.Close()

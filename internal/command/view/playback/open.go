@@ -1,4 +1,4 @@
-package feed
+package playback
 
 import (
 	"context"
@@ -13,36 +13,36 @@ import (
 )
 
 // Open reads the first picture. dev turns video into RGB, so it cannot be an imported one, and must outlive the player.
-func Open(ctx context.Context, dev *device.Device, spec inputs.Spec) (*Feed, error) {
+func Open(ctx context.Context, dev *device.Device, spec inputs.Spec) (*Player, error) {
 	for _, path := range spec.Paths() {
 		if kind.IsPipe(path) {
 			return nil, fmt.Errorf("%s is not a regular file: name a picture, a video or a sequence as in shot.%%04d.png", path)
 		}
 	}
 	ctx, stop := context.WithCancel(ctx)
-	all := &allInputs{maker: &scene{}, spec: spec}
-	f := &Feed{Layouts: compute.Layouts{}, stop: stop}
+	all := &allInputs{producer: &scene{}, spec: spec}
+	pl := &Player{Layouts: compute.Layouts{}, stop: stop}
 	err := all.open(ctx, spec.On(dev))
 	if err == nil {
-		f.First, err = all.next(ctx)
+		pl.First, err = all.next(ctx)
 	}
 	if err != nil {
 		stop()
 		all.close()
 		return nil, err
 	}
-	for name, frame := range f.First.Frames {
-		f.Layouts[name] = frame.Layout
+	for name, frame := range pl.First.Frames {
+		pl.Layouts[name] = frame.Layout
 	}
-	_, isStill := all.maker.(*still)
-	f.Moves = !isStill
-	f.start(ctx, all)
-	return f, nil
+	_, isStill := all.producer.(*still)
+	pl.Animated = !isStill
+	pl.start(ctx, all)
+	return pl, nil
 }
 
 // allInputs adds the auxiliary inputs to the main one's pictures, and applies the flags to both.
 type allInputs struct {
-	maker
+	producer
 	spec inputs.Spec
 	aux  []*auxInput
 }
@@ -65,17 +65,17 @@ func (a *allInputs) open(ctx context.Context, opener *inputs.Opener) error {
 	case err != nil:
 		return err
 	case in.Stream != nil:
-		a.maker = newVideo(opener, in.Stream)
+		a.producer = newVideo(opener, in.Stream)
 	case in.IsSequence():
-		a.maker = &sequence{input: in}
+		a.producer = &sequence{input: in}
 	default:
-		a.maker = &still{picture: in.Still}
+		a.producer = &still{picture: in.Still}
 	}
 	return nil
 }
 
 func (a *allInputs) next(ctx context.Context) (Picture, error) {
-	p, err := a.maker.next(ctx)
+	p, err := a.producer.next(ctx)
 	frames := compute.Frames{}
 	maps.Copy(frames, p.Frames)
 	for i := 0; i < len(a.aux) && err == nil; i++ {
