@@ -41,8 +41,8 @@ func (f *flags) add(cmd *cobra.Command) {
 		set.Lookup(name).Value.(*cli.Value).Kind = "string"
 	}
 	set.Var(cli.Int(&f.frames, 0, 1, math.MaxInt, "1 or more"), "frames", "quit after `N` frames, dropping none of a video's")
-	set.StringVar(&f.saves.Preset, "save-preset", "", "the `FILE` that the look is saved to; by default a new look.toml")
-	set.StringVar(&f.saves.Frame, "save-frame", "", "the `FILE` that the result is saved to; by default a new frame.png each time")
+	set.StringVar(&f.saves.Preset, "save-preset", "", "save the look to `FILE` (default a new look.toml)")
+	set.StringVar(&f.saves.Frame, "save-frame", "", "save the result to `FILE` (default a new frame.png each time)")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the window at the last of --frames as `FILE`")
 }
 

@@ -68,7 +68,8 @@ func startDisplay(t *testing.T) display {
 	must(t, err)
 	defer number.Close()
 	folder := t.TempDir()
-	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "640x560x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset")
+	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "640x560x24", "-fbdir", folder,
+		"-nolisten", "tcp", "-noreset")
 	server.ExtraFiles = []*os.File{pipe}
 	err = server.Start()
 	pipe.Close()
@@ -112,7 +113,8 @@ func (d display) start(t *testing.T, role string, args ...string) *process {
 	self, err := os.Executable()
 	must(t, err)
 	folder := t.TempDir()
-	p := &process{t, d, exec.CommandContext(t.Context(), self, args...), filepath.Join(folder, "out"), filepath.Join(folder, "err"), make(chan struct{})}
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	p := &process{t, d, cmd, filepath.Join(folder, "out"), filepath.Join(folder, "err"), make(chan struct{})}
 	stdout, err := os.Create(p.stdout)
 	must(t, err)
 	defer stdout.Close()
@@ -120,7 +122,8 @@ func (d display) start(t *testing.T, role string, args ...string) *process {
 	must(t, err)
 	defer stderr.Close()
 	p.cmd.Stdout, p.cmd.Stderr = stdout, stderr
-	p.cmd.Env = append(os.Environ(), roleVariable+"="+role, "DISPLAY="+d.name, "XDG_RUNTIME_DIR="+folder, "XDG_CACHE_HOME="+folder)
+	p.cmd.Env = append(os.Environ(), roleVariable+"="+role, "DISPLAY="+d.name,
+		"XDG_RUNTIME_DIR="+folder, "XDG_CACHE_HOME="+folder)
 	must(t, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // status has the result

@@ -74,7 +74,8 @@ func (f *flags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	stack := edit.FromChain(chain)
-	files := overwrite.Files{Read: append(stack.Files(), f.saves.Read...), Written: []string{f.screenshot}, Output: "the screenshot"}
+	read := append(stack.Files(), f.saves.Read...)
+	files := overwrite.Files{Read: read, Written: []string{f.screenshot}, Output: "the screenshot"}
 	if err := cmp.Or(files.Check(), f.saves.Check(stack)); err != nil {
 		return err
 	}

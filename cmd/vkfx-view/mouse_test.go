@@ -65,14 +65,16 @@ func TestTheMouseBuildsAndSavesALook(t *testing.T) {
 	gives("windowfocus --sync %1", "copy")
 	slider := func(row int, share float64) string { return over(0, row, controlColumn+share*controlColumns) }
 	gives(choose(0, "color")+slider(2, 0.5)+"mousedown 1"+slider(2, 0.3)+slider(2, -0.3)+"mouseup 1", "color=saturation=0")
-	gives(choose(4, "vignette")+slider(2, 0.5)+"mousedown 1"+slider(2, 0.7)+slider(2, 1.05)+"mouseup 1", "color=saturation=0,vignette=1")
+	gives(choose(4, "vignette")+slider(2, 0.5)+"mousedown 1"+slider(2, 0.7)+slider(2, 1.05)+"mouseup 1",
+		"color=saturation=0,vignette=1")
 	gives(tool(2, 0, 2)+click, "color=saturation=0,vignette")
 	gives(tool(2, 0, 9)+click, "color=saturation=0,vignette=1")
 	gives(slider(4, 0.5)+"mousedown 1"+slider(4, 1.05)+"mouseup 1", "color=saturation=0,vignette=1:color=red")
 	gives(over(0, 1, upColumn)+click, "vignette=1:color=red,color=saturation=0")
 	gives(over(0, 0, nameColumn)+"mousedown 1"+over(0, 1, nameColumn)+"mouseup 1", "color=saturation=0,vignette=1:color=red")
 	gives(over(0, 0, switchColumn)+click, "vignette=1:color=red")
-	gives(over(0, 0, switchColumn)+click+choose(5, "flip")+slider(2, 0.9)+click, "color=saturation=0,flip=vertical,vignette=1:color=red")
+	gives(over(0, 0, switchColumn)+click+choose(5, "flip")+slider(2, 0.9)+click,
+		"color=saturation=0,flip=vertical,vignette=1:color=red")
 	gives(slider(2, 0.9)+"click 3", "color=saturation=0,flip,vignette=1:color=red")
 	const look = "color=saturation=0,vignette=1:color=red"
 	gives(over(0, 1, removeColumn)+click, look)
@@ -87,8 +89,10 @@ func TestTheMouseBuildsAndSavesALook(t *testing.T) {
 	preset, frame := render(t, passes.Chain{saved}, src), readPNG(t, "frame.png")
 	for i := range pictureSize.X * pictureSize.Y {
 		// The frame was stored to an image, which rounds as its driver likes.
-		if x, y := i%pictureSize.X, i/pictureSize.X; distance(preset.At(x, y), want.At(x, y)) > 0 || distance(frame.At(x, y), want.At(x, y)) > 1 {
-			t.Fatalf("at %d, %d the preset has %v and the frame %v, want %v", x, y, preset.At(x, y), frame.At(x, y), want.At(x, y))
+		x, y := i%pictureSize.X, i/pictureSize.X
+		if distance(preset.At(x, y), want.At(x, y)) > 0 || distance(frame.At(x, y), want.At(x, y)) > 1 {
+			t.Fatalf("at %d, %d the preset has %v and the frame %v, want %v",
+				x, y, preset.At(x, y), frame.At(x, y), want.At(x, y))
 		}
 	}
 	if other := p.read("look.toml"); other != "another's" {

@@ -18,12 +18,14 @@ import (
 
 // testVideo writes frames that all differ, tagged as full range.
 func testVideo(t *testing.T, count int) (path string, frames []compute.Frames) {
-	file := bytes.NewBufferString(fmt.Sprintf("YUV4MPEG2 W%d H%d F20:1 C444 XCOLORRANGE=FULL\n", pictureSize.X, pictureSize.Y))
+	header := fmt.Sprintf("YUV4MPEG2 W%d H%d F20:1 C444 XCOLORRANGE=FULL\n", pictureSize.X, pictureSize.Y)
+	file := bytes.NewBufferString(header)
 	for n := range count {
 		f := compute.NewFrame(compute.Layout{Size: pictureSize, Format: compute.YUV444, YUV: compute.YUV{FullRange: true}})
 		for i := range pictureSize.X * pictureSize.Y {
 			x, y := i%pictureSize.X, i/pictureSize.X
-			f.Planes[0].Pix[i], f.Planes[1].Pix[i], f.Planes[2].Pix[i] = uint8(70+100*((x+5*n)/24%2)), uint8(103+y/4), uint8(100+x/8+2*n)
+			f.Planes[0].Pix[i] = uint8(70 + 100*((x+5*n)/24%2))
+			f.Planes[1].Pix[i], f.Planes[2].Pix[i] = uint8(103+y/4), uint8(100+x/8+2*n)
 		}
 		file.WriteString("FRAME\n")
 		_, err := f.WriteTo(file)
@@ -127,7 +129,8 @@ func TestKeysMouseAndReloading(t *testing.T) {
 	shows("color=saturation=0", 90, false)
 	// These fail in reading, in building the graph, and on the device.
 	for _, broken := range []struct{ effects, message string }{
-		{"colr", "look.toml:2: unknown effect"}, {"dof", `needs the input "depth"`}, {"scale=32768:height=32768", "32768x32768"},
+		{"colr", "look.toml:2: unknown effect"}, {"dof", `needs the input "depth"`},
+		{"scale=32768:height=32768", "32768x32768"},
 	} {
 		save(broken.effects)
 		p.awaitText(p.stderr, broken.message)
@@ -145,7 +148,8 @@ func TestKeysMouseAndReloading(t *testing.T) {
 }
 
 func TestValidationSeesMissingBarriers(t *testing.T) {
-	p := startDisplay(t).start(t, barrierless, "--validate", sizeFlag, "--frames=2", "-e", "gaussian=4", savePNG(t, testPicture()))
+	p := startDisplay(t).start(t, barrierless, "--validate", sizeFlag, "--frames=2", "-e", "gaussian=4",
+		savePNG(t, testPicture()))
 	if status, said := p.status(), p.read(p.stderr); status != 1 || !strings.Contains(strings.ToLower(said), "hazard") {
 		t.Errorf("got status %d and %q, want 1 and a hazard", status, said)
 	}
@@ -177,7 +181,8 @@ func TestRefusalsNeedNoDisplay(t *testing.T) {
 		{[]string{"--frames=1", "--screenshot", preset, "-p", preset}, 2, "both an input and the screenshot"},
 	} {
 		p := display{}.start(t, sound, c.args...)
-		if status, said := p.status(), p.read(p.stderr); status != c.status || !strings.Contains(said, c.message) || strings.Count(said, "\n") != 1 {
+		status, said := p.status(), p.read(p.stderr)
+		if status != c.status || !strings.Contains(said, c.message) || strings.Count(said, "\n") != 1 {
 			t.Errorf("%q: got status %d and %q, want %d and one line with %q", c.args, status, said, c.status, c.message)
 		}
 	}

@@ -42,7 +42,8 @@ func newBench() *cobra.Command {
 			"IN keeps its own size and format unless --size, --sizes or --raw is given.",
 		Example: "  vkfx bench -e bloom --sizes 1920x1080,3840x2160\n  vkfx bench -e bloom --against no-optimize\n" +
 			"  vkfx bench -e dof=3 --input depth=z.exr shot.png --trace dof.json\n" +
-			"  vkfx bench -e gaussian=8 --against gaussian=4 --fail-if-slower 2\n  vkfx bench --size 3840x2160 --report report.txt",
+			"  vkfx bench -e gaussian=8 --against gaussian=4 --fail-if-slower 2\n" +
+			"  vkfx bench --size 3840x2160 --report report.txt",
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
@@ -57,8 +58,10 @@ func newBench() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.sizes, "sizes", nil, "sweep these sizes, as in `WxH,WxH`")
 	flags.IntVar(&f.frames, "frames", 30, "how many frames to time")
-	flags.StringVar(&f.against, "against", "", "compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize")
-	flags.Float64Var(&f.failIfSlower, "fail-if-slower", 0, "fail if the chain takes over `RATIO` times as long as --against, beyond noise")
+	flags.StringVar(&f.against, "against", "",
+		"compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize")
+	flags.Float64Var(&f.failIfSlower, "fail-if-slower", 0,
+		"fail if the chain takes over `RATIO` times as long as --against, beyond noise")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&f.asGo, "go", false, "print Go benchmark lines, for benchstat")
 	flags.StringVar(&f.svg, "svg", "", "also draw a chart in `FILE`")
@@ -170,14 +173,18 @@ func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config benc
 	}
 	for _, c := range result.Comparisons {
 		if f.failIfSlower > 0 && c.Ratio.Low > f.failIfSlower {
-			return fmt.Errorf("at %dx%d, %s takes at least %.3fx the time of %s, past the limit of %g", c.Width, c.Height, c.Label, c.Ratio.Low, c.Against, f.failIfSlower)
+			return fmt.Errorf("at %dx%d, %s takes at least %.3fx the time of %s, past the limit of %g",
+				c.Width, c.Height, c.Label, c.Ratio.Low, c.Against, f.failIfSlower)
 		}
 	}
 	return nil
 }
 
+// A saveFunc writes and commits one of the output files, unless its path is empty.
+type saveFunc func(path string, write func(io.Writer) error) error
+
 // gather runs the checks and the timings. A report is saved even if that fails, since it is then needed most.
-func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, config bench.Config, save func(string, func(io.Writer) error) error) (*bench.Report, error) {
+func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, config bench.Config, save saveFunc) (*bench.Report, error) {
 	ctx, log := cmd.Context(), cmd.OutOrStdout()
 	if f.asJSON || f.asGo {
 		log = cmd.ErrOrStderr()

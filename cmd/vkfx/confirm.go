@@ -22,7 +22,7 @@ type confirmFlag struct {
 
 func (f *confirmFlag) add(cmd *cobra.Command) {
 	f.cmd = cmd
-	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "replace files without asking; it asks only when standard input is a terminal")
+	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "replace files without asking; vkfx asks only on a terminal")
 }
 
 // asks is false in a script, whose standard input is no terminal.

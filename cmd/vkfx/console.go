@@ -89,6 +89,7 @@ func (c *console) printStats(s apply.Stats) {
 	} else if s.Encode > s.Device {
 		limit = "encode"
 	}
-	fmt.Fprintf(c.w, "%d frames in %.2f s (%.1f frames/s); busy: decode %.2f s, device %.2f s, encode %.2f s; the limit was %s\n",
-		s.Frames, s.Wall.Seconds(), float64(s.Frames)/s.Wall.Seconds(), s.Decode.Seconds(), s.Device.Seconds(), s.Encode.Seconds(), limit)
+	fmt.Fprintf(c.w, "%d frames in %.2f s (%.1f frames/s); busy: decode %.2f s, device %.2f s, encode %.2f s; "+
+		"the limit was %s\n", s.Frames, s.Wall.Seconds(), float64(s.Frames)/s.Wall.Seconds(),
+		s.Decode.Seconds(), s.Device.Seconds(), s.Encode.Seconds(), limit)
 }

@@ -30,7 +30,8 @@ func newDevices() *cobra.Command {
 			t := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(t, "INDEX\tNAME\tTYPE\tDRIVER\tVULKAN\tMEMORY\tLARGEST SIDE")
 			for _, d := range all {
-				fmt.Fprintf(t, "%d\t%s\t%v\t%s\t%s\t%d MiB\t%d\n", d.Index, d.Name, d.Type, d.Driver, d.Vulkan, d.Memory>>20, d.Limits.ImageSide)
+				fmt.Fprintf(t, "%d\t%s\t%v\t%s\t%s\t%d MiB\t%d\n",
+					d.Index, d.Name, d.Type, d.Driver, d.Vulkan, d.Memory>>20, d.Limits.ImageSide)
 			}
 			return t.Flush()
 		},

@@ -29,8 +29,9 @@ func newGraph() *cobra.Command {
 		Short: "Print the plan that a chain compiles to",
 		Long: "Print the plan that a chain compiles to: its dispatches, what was fused into them, its images and its\n" +
 			"barriers. It plans for a GPU and for opaque rgba frames unless told otherwise, and only --stats needs a device.",
-		Example: "  vkfx graph -e color=1.2,bloom\n  vkfx graph -e bloom --no-optimize --dot | dot -Tsvg > plan.svg\n  vkfx graph -e dof --stats --spirv modules",
-		Args:    cobra.NoArgs,
+		Example: "  vkfx graph -e color=1.2,bloom\n  vkfx graph -e bloom --no-optimize --dot | dot -Tsvg > plan.svg\n" +
+			"  vkfx graph -e dof --stats --spirv modules",
+		Args: cobra.NoArgs,
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		chain, err := chains.Read()
@@ -84,7 +85,8 @@ func newGraph() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asDot, "dot", false, "print Graphviz")
 	cmd.Flags().StringVar(&folder, "spirv", "", "also write each dispatch's linked module into this `DIR`")
-	cmd.Flags().BoolVar(&devices.Statistics, "stats", false, "build the pipelines on the device, and add the compile times and the driver's statistics")
+	cmd.Flags().BoolVar(&devices.Statistics, "stats", false,
+		"build the pipelines on the device, and add the compile times and the driver's statistics")
 	cmd.MarkFlagsMutuallyExclusive("json", "dot")
 	cmd.MarkFlagsMutuallyExclusive("stats", "dot")
 	return cmd

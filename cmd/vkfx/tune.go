@@ -71,6 +71,7 @@ func runTune(cmd *cobra.Command, dev *device.Device, config tune.Config) error {
 	if err := result.Table(cmd.OutOrStdout()); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\ncandidates tried: %d; the result is in %s\n", result.Tried, printable.Line(path))
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\ncandidates tried: %d; the result is in %s\n",
+		result.Tried, printable.Line(path))
 	return err
 }

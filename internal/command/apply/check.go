@@ -27,7 +27,8 @@ func (r *runner) check(in kind.Kind) error {
 	case pipes > 1:
 		return usage.Errorf("only one input can be standard input")
 	case in == kind.Folder && out != kind.Folder && (media.Exists(r.Out) || out != kind.Unknown):
-		return usage.Errorf("%s is a folder, so %s must be one too; for frames in order, name them as in frame_%%04d.png", r.In, r.Out)
+		return usage.Errorf("%s is a folder, so %s must be one too; "+
+			"for frames in order, name them as in frame_%%04d.png", r.In, r.Out)
 	case in != kind.Folder && out == kind.Folder:
 		return usage.Errorf("%s is a folder: name a file in it", r.Out)
 	case r.Shard.Count > 1 && (in == kind.Still || in == kind.Sequence && out != kind.Sequence):

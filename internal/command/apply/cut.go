@@ -76,7 +76,8 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 		return c, err
 	}
 	tick := video.Info().TimeBase.Value()
-	t := timeline{len(times), func(i int) int { return i + 1 }, func(i int) float64 { return float64(times[i]-times[0]) * tick }}
+	seconds := func(i int) float64 { return float64(times[i]-times[0]) * tick }
+	t := timeline{len(times), func(i int) int { return i + 1 }, seconds}
 	whole := ffmpeg.Part{}
 	whole.First, whole.End = r.Range.positions(t)
 	if r.Range.Unit == Milliseconds && len(times) > 0 {

@@ -65,7 +65,8 @@ func (w *lossWatch) Commit(ctx context.Context) error {
 		r.warnf("%s is monochrome like %s, so the colour that the effects add is lost", media.OutputName(r.Out), r.InName())
 	}
 	if w.uneven {
-		r.warnf("%s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", media.OutputName(r.Out), r.InName())
+		r.warnf("%s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost",
+			media.OutputName(r.Out), r.InName())
 	}
 	return nil
 }
@@ -110,8 +111,8 @@ func (w *alphaWatch) Read(ctx context.Context, f *compute.Frame) (media.Stamp, e
 	return stamp, f.CopyFrom(w.frame)
 }
 
-// carryChannels crops and turns an EXR's other channels as the program's last frame was, and returns the origin to write the
-// result with. It reports each loss once per name, which all the frames of a sequence share.
+// carryChannels crops and rotates an EXR's other channels like the program's last frame, and returns the result's
+// origin. It reports each loss once per name, which all the frames of a sequence share.
 func (r *runner) carryChannels(name string, from media.Origin, result compute.Layout) media.Origin {
 	origin, losses := r.Stills.Follow(from, result, r.program.Moves(compute.Color))
 	if r.MayRedact && !r.ChannelsRequested && origin.HasOtherColor() {

@@ -71,7 +71,8 @@ func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.
 func (r *runner) sampleClocks(d outputFrames) (clocks []compute.Clock) {
 	const most = 64
 	at := func(i int) compute.Clock {
-		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, media.Info{Rate: d.info.Rate, Origin: d.info.Origin})
+		info := media.Info{Rate: d.info.Rate, Origin: d.info.Origin}
+		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, info)
 	}
 	if d.jobFrames == 0 {
 		// Of a pipe, whose length is unknown.

@@ -22,8 +22,8 @@ type stillQueue struct {
 	idleSince time.Time
 }
 
-// start submits a picture, and returns its result in a layout. The pixels are ready once done has yielded nil.
-func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (_ compute.Frame, done <-chan error, err error) {
+// start submits a picture, and returns its result in a layout. The pixels are ready once the channel has yielded nil.
+func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, <-chan error, error) {
 	c := &r.queue
 	c.slots <- struct{}{}
 	dst, began := compute.Frames{compute.Color: {Layout: l}}, time.Now()

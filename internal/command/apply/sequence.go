@@ -185,7 +185,8 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 }
 
 func (r *runner) sizeChanged(frame string, size, before image.Point) error {
-	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d", frame, size.X, size.Y, before.X, before.Y, r.Out)
+	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d",
+		frame, size.X, size.Y, before.X, before.Y, r.Out)
 }
 
 // advanceAux moves the auxiliary inputs on from position last to i. A sequence was opened at the picked frames only,

@@ -93,8 +93,9 @@ func (r *runner) streamSink(ctx context.Context, d outputFrames, s ffmpeg.Result
 		return media.NewY4MSink(r.Out, r.Stdout, info, cmp.Or(r.Bits, signalBits))
 	}
 	return ffmpeg.NewSink(ctx, r.Out, info, ffmpeg.SinkOptions{
-		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report, NewConverter: convert.On(r.Device),
-		Bits: r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
+		Original: d.original, Part: d.part, Live: d.live, Args: r.EncoderArgs, Warn: r.Report,
+		NewConverter: convert.On(r.Device),
+		Bits:         r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
 		MatrixGiven: r.Matrix != compute.ByHeight, RangeGiven: r.FullRange != nil,
 		SourceTransparent: func(ctx context.Context) (bool, error) {
 			if d.transparent != nil && info.Alpha != compute.DataAlpha {

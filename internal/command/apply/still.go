@@ -53,7 +53,8 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
 		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.Override(picture.Layout)), nil }
-		sink, err := r.sink(ctx, outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent})
+		d := outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent}
+		sink, err := r.sink(ctx, d)
 		if err != nil {
 			return err
 		}

@@ -142,7 +142,8 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 			return nil, err
 		}
 	}
-	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames, Tuned: c.Subjects[0].Options.Settings != nil, began: time.Now()}
+	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames, began: time.Now()}
+	report.Tuned = c.Subjects[0].Options.Settings != nil
 	for _, subject := range c.Subjects {
 		if err := report.measure(ctx, dev, c, subject, inputs); err != nil {
 			return nil, fmt.Errorf("%s: %w", subject.Label, err)
@@ -198,7 +199,8 @@ func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subj
 			if err != nil {
 				return err
 			}
-			r.Comparisons = append(r.Comparisons, Comparison{a.Label, b.Label, a.Width, a.Height, pairedRatio(a.Total.samples, b.Total.samples), difference})
+			ratio := pairedRatio(a.Total.samples, b.Total.samples)
+			r.Comparisons = append(r.Comparisons, Comparison{a.Label, b.Label, a.Width, a.Height, ratio, difference})
 		}
 	}
 	return nil

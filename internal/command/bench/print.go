@@ -33,7 +33,8 @@ func (r *Report) Table(w io.Writer) error {
 	}
 	for _, c := range r.Comparisons {
 		fmt.Fprintf(t, "\nat %dx%d, %s takes %.3fx the time of %s (%.3f to %.3f at 99.9%%); %s\n",
-			c.Width, c.Height, printable.Line(c.Label), c.Ratio.Median, printable.Line(c.Against), c.Ratio.Low, c.Ratio.High, c.text())
+			c.Width, c.Height, printable.Line(c.Label), c.Ratio.Median, printable.Line(c.Against),
+			c.Ratio.Low, c.Ratio.High, c.text())
 	}
 	return t.Flush()
 }

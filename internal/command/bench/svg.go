@@ -35,25 +35,28 @@ func (r *Report) SVG(w io.Writer) error {
 
 	var b strings.Builder
 	height := 60 + rowHeight*len(r.Results)
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="13">`+"\n", chartWidth, height)
-	fmt.Fprintf(&b, `<rect width="%d" height="%d" fill="white"/>`+"\n", chartWidth, height)
-	fmt.Fprintf(&b, `<text x="%d" y="22" font-weight="bold">%s</text>`+"\n", margin, escape(r.Device.Name+", "+r.Device.Driver))
-	fmt.Fprintf(&b, `<text x="%d" y="40" fill="#555">Median device time, split by dispatch. The red mark is a plain copy.</text>`+"\n", margin)
+	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
+	line(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
+		`font-family="sans-serif" font-size="13">`, chartWidth, height)
+	line(`<rect width="%d" height="%d" fill="white"/>`, chartWidth, height)
+	line(`<text x="%d" y="22" font-weight="bold">%s</text>`, margin, escape(r.Device.Name+", "+r.Device.Driver))
+	line(`<text x="%d" y="40" fill="#555">Median device time, split by dispatch. The red mark is a plain copy.</text>`, margin)
 	for i, result := range r.Results {
 		top, x, sum := 72+rowHeight*i, float64(margin), 0.0
-		fmt.Fprintf(&b, `<text x="%d" y="%d">%s at %dx%d</text>`+"\n", margin, top-5, escape(result.Label), result.Width, result.Height)
+		line(`<text x="%d" y="%d">%s at %dx%d</text>`, margin, top-5, escape(result.Label), result.Width, result.Height)
 		for _, step := range result.Steps {
 			sum += step.Median
 		}
 		for j, step := range result.Steps {
 			width := ratio(step.Median, sum) * result.Total.Median * scale
-			fmt.Fprintf(&b, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"><title>%s: %.3f ms</title></rect>`+"\n",
+			line(`<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"><title>%s: %.3f ms</title></rect>`,
 				x, top, width, barHeight, barColors[j%len(barColors)], escape(step.Name), step.Median)
 			x += width
 		}
 		mark := margin + result.Copy.Median*scale
-		fmt.Fprintf(&b, `<rect x="%.1f" y="%d" width="2" height="%d" fill="#c0392b"/>`+"\n", mark-1, top-2, barHeight+4)
-		fmt.Fprintf(&b, `<text x="%.1f" y="%d">%.3f ms, %.2fx copy</text>`+"\n", max(x, mark)+8, top+14, result.Total.Median, result.Total.CopyRatio)
+		line(`<rect x="%.1f" y="%d" width="2" height="%d" fill="#c0392b"/>`, mark-1, top-2, barHeight+4)
+		line(`<text x="%.1f" y="%d">%.3f ms, %.2fx copy</text>`,
+			max(x, mark)+8, top+14, result.Total.Median, result.Total.CopyRatio)
 	}
 	_, err := io.WriteString(w, b.String()+"</svg>\n")
 	return err

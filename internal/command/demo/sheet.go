@@ -74,7 +74,9 @@ var showcases = map[string]string{
 	"crop":       "scale=320:height=180,crop=80/50/160/90",
 }
 
-func render(ctx context.Context, dev *device.Device, chain passes.Chain, frames []compute.Frames, o compute.Options) (image.Image, error) {
+func render(ctx context.Context, dev *device.Device, chain passes.Chain, frames []compute.Frames,
+	o compute.Options,
+) (image.Image, error) {
 	program, err := compute.Load(dev, chain.Build, o)
 	if err != nil {
 		return nil, err

@@ -136,7 +136,8 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 		in.Stream = media.NewRawSource(file, *o.Raw)
 		return nil
 	}
-	switch _, err = file.Peek(1); {
+	_, err = file.Peek(1)
+	switch {
 	case errors.Is(err, io.EOF):
 		return fmt.Errorf("%s is empty", file.Name)
 	case k == kind.Y4M || file.IsY4M():

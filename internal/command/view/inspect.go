@@ -25,7 +25,8 @@ func (p compiledStack) showsData() bool {
 func (s *Session) viewable(stack edit.Stack) []string {
 	names := append(slices.Collect(maps.Keys(s.inputs)), stack.PassNames()...)
 	slices.Sort(names)
-	return slices.Compact(append([]string{""}, slices.DeleteFunc(names, func(name string) bool { return name == compute.Color })...))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == compute.Color })
+	return slices.Compact(append([]string{""}, names...))
 }
 
 // CycleView switches to the next input or pass, or with -1 the one before.

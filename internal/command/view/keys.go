@@ -52,14 +52,17 @@ type binding struct {
 
 var bindings = []binding{
 	{[]Key{Up, Down}, "select an effect; Shift moves it", true, func(_ *Viewer, s *Session, p Press) {
-		if by := direction(p.Key == Up); p.Shift {
+		by := direction(p.Key == Up)
+		if p.Shift {
 			s.Edit(s.Stack().MoveTo(s.Stack().At+by), nil)
 		} else {
 			s.Move(s.Stack().Select(by))
 		}
 	}},
 	{[]Key{Enter}, "switch it on or off", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Toggle(), nil) }},
-	{[]Key{Tab}, "select a parameter; Shift goes back", true, func(_ *Viewer, s *Session, p Press) { s.Move(s.Stack().SelectField(direction(p.Shift))) }},
+	{[]Key{Tab}, "select a parameter; Shift goes back", true, func(_ *Viewer, s *Session, p Press) {
+		s.Move(s.Stack().SelectField(direction(p.Shift)))
+	}},
 	{[]Key{Left, Right}, "change it; Shift for fine steps", true, func(_ *Viewer, s *Session, p Press) {
 		s.Edit(s.Stack().Adjust(direction(p.Key == Left), p.Shift))
 	}},
@@ -72,9 +75,13 @@ var bindings = []binding{
 	{[]Key{"z", Undo}, "undo; Shift redoes", true, func(_ *Viewer, s *Session, p Press) { s.Undo(p.Shift) }},
 	{[]Key{"w", Save}, "save the look as a preset", false, func(v *Viewer, _ *Session, _ Press) { v.savePreset() }},
 	{[]Key{"e"}, "save the result as a picture", false, func(v *Viewer, _ *Session, _ Press) { v.fetching = true }},
-	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) { s.CycleView(direction(p.Shift)) }},
+	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) {
+		s.CycleView(direction(p.Shift))
+	}},
 	{[]Key{"f"}, "fit the picture, or show its own size", false, func(v *Viewer, _ *Session, _ Press) { v.toggleZoom() }},
-	{[]Key{Comma, Period}, "go a frame back or on", true, func(v *Viewer, _ *Session, p Press) { v.stepBy(direction(p.Key == Comma)) }},
+	{[]Key{Comma, Period}, "go a frame back or on", true, func(v *Viewer, _ *Session, p Press) {
+		v.stepBy(direction(p.Key == Comma))
+	}},
 	{[]Key{"p"}, "print the chain for vkfx apply", false, func(v *Viewer, _ *Session, _ Press) { v.print() }},
 	{[]Key{"r"}, "reload the files", false, func(_ *Viewer, s *Session, _ Press) { s.Reload() }},
 	{[]Key{"s"}, "hide the split, or centre it", false, func(v *Viewer, _ *Session, _ Press) { v.toggleSplit() }},

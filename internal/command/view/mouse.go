@@ -133,7 +133,9 @@ func (v *Viewer) drag() {
 		v.seek(int(math.Round(m.along() * float64(v.picture.Count-1))))
 	case m.dragged.Kind == itemName:
 		// The items' fields are folded away meanwhile, so each has a row.
-		if place := m.dragged.Index + int(math.Floor(float64(m.at.Y-m.dragged.Bounds.Min.Y)/float64(m.dragged.Bounds.Dy()))); place != stack.At {
+		row := m.dragged.Bounds
+		place := m.dragged.Index + int(math.Floor(float64(m.at.Y-row.Min.Y)/float64(row.Dy())))
+		if place != stack.At {
 			v.dragTo(stack.MoveTo(min(max(place, 0), len(stack.Items)-1)), nil)
 		}
 	}

@@ -106,7 +106,8 @@ func (v *Viewer) chainLines() (lines []overlay.Line) {
 			return overlay.Cell{Text: text, Style: style, Target: target(kind, i)}
 		}
 		name := fmt.Sprintf("%-*s", labelColumns+controlColumns-6, it.Name())
-		lines = append(lines, overlay.Line{cell(itemSwitch, mark), cell(itemName, name), cell(itemUp, " ▲"), cell(itemDown, " ▼"), cell(itemRemove, " ×")})
+		lines = append(lines, overlay.Line{cell(itemSwitch, mark), cell(itemName, name),
+			cell(itemUp, " ▲"), cell(itemDown, " ▼"), cell(itemRemove, " ×")})
 		if i == s.At && !dragged {
 			lines = append(lines, fieldLines(s)...)
 		}
@@ -120,12 +121,14 @@ func fieldLines(s edit.Stack) (lines []overlay.Line) {
 		if i == s.Field {
 			label.Style = overlay.Selected
 		}
-		control := overlay.Cell{Text: fmt.Sprintf(" %-*.*s", controlColumns-1, controlColumns-1, f.Value), Target: target(fieldControl, i), Boxed: true}
+		value := fmt.Sprintf(" %-*.*s", controlColumns-1, controlColumns-1, f.Value)
+		control := overlay.Cell{Text: value, Target: target(fieldControl, i), Boxed: true}
 		switch f.Control() {
 		case edit.List:
 			control.Text = fmt.Sprintf("◄ %-*.*s►", controlColumns-3, controlColumns-3, f.Value)
 		case edit.Switch:
-			control.Text, control.Fill = fmt.Sprintf(" %-*s", controlColumns-1, cmp.Or(map[string]string{"0": "off", "1": "on"}[f.Value], f.Value)), f.Place()
+			state := cmp.Or(map[string]string{"0": "off", "1": "on"}[f.Value], f.Value)
+			control.Text, control.Fill = fmt.Sprintf(" %-*s", controlColumns-1, state), f.Place()
 		case edit.Slider:
 			control.Fill = f.Place()
 		}

@@ -56,9 +56,11 @@ func (s *Session) PresetText(folder string) (string, error) {
 		return "", err
 	}
 	if !slices.EqualFunc(got.Steps, want.Steps, func(a, b compute.Step) bool {
-		return a.Name == b.Name && slices.Equal(a.Reads, b.Reads) && slices.Equal(a.Loaded, b.Loaded) && slices.Equal(a.Stored, b.Stored)
+		return a.Name == b.Name && slices.Equal(a.Reads, b.Reads) &&
+			slices.Equal(a.Loaded, b.Loaded) && slices.Equal(a.Stored, b.Stored)
 	}) {
-		return "", errors.New("as one preset these effects would give another picture, as within does after a preset: press P for flags instead")
+		return "", errors.New("as one preset these effects would give another picture, because a within follows a preset: " +
+			"press P to print them as flags instead")
 	}
 	return text, nil
 }
@@ -87,10 +89,11 @@ func (v *Viewer) writePreset(path string) error {
 
 // Check refuses to write over what is read. Only the preset may replace a preset.
 func (s Saves) Check(stack edit.Stack) error {
-	others := slices.DeleteFunc(stack.Files(), func(path string) bool { return slices.Contains(stack.PresetPaths(), path) })
+	all, presets := stack.Files(), stack.PresetPaths()
+	others := slices.DeleteFunc(slices.Clone(all), func(path string) bool { return slices.Contains(presets, path) })
 	return cmp.Or(
 		overwrite.Files{Read: slices.Concat(s.Read, others), Written: []string{s.Preset}, Output: "the preset to save"}.Check(),
-		overwrite.Files{Read: slices.Concat(s.Read, stack.Files()), Written: []string{s.Frame}, Output: "the frame to save"}.Check())
+		overwrite.Files{Read: slices.Concat(s.Read, all), Written: []string{s.Frame}, Output: "the frame to save"}.Check())
 }
 
 // saveFrame writes the result that the screen has fetched.

@@ -15,7 +15,8 @@ func TestPresetsAndChainsAreSavedAsOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.Mkdir("luts", 0o700))
 	write(t, "luts/it's.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
-	write(t, "back.toml", "[[pass]]\nname = 'soft'\neffects = 'gaussian=2'\n[[pass]]\nfrom = 'color'\neffects = 'blend=with=soft'")
+	write(t, "back.toml", "[[pass]]\nname = 'soft'\neffects = 'gaussian=2'\n"+
+		"[[pass]]\nfrom = 'color'\neffects = 'blend=with=soft'")
 	write(t, "face.toml", "[[pass]]\neffects = 'gaussian=2,within=0/0/5/5'")
 	for steps, want := range map[string]string{
 		"":                                     "copy",
@@ -49,7 +50,8 @@ func TestPresetsAndChainsAreSavedAsOne(t *testing.T) {
 }
 
 func TestReading(t *testing.T) {
-	got := readingOf([2]screen.Reading{{At: image.Pt(3, 4), Values: []float64{255, 0, 65535, 1}}, {Values: []float64{1.0 / 3, -2}}})
+	got := readingOf([2]screen.Reading{{At: image.Pt(3, 4), Values: []float64{255, 0, 65535, 1}},
+		{Values: []float64{1.0 / 3, -2}}})
 	if want := "3,4: 255 0 65535 1 → 0.33333 -2"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -27,7 +27,8 @@ func (v *Viewer) letterbox() image.Rectangle {
 func (v *Viewer) area() image.Rectangle {
 	letterbox, gain := v.letterbox().Size(), math.Exp2(v.viewport.stops)
 	size := image.Pt(max(int(math.Round(gain*float64(letterbox.X))), 1), max(int(math.Round(gain*float64(letterbox.Y))), 1))
-	shift := image.Pt(int(math.Round(v.viewport.shift[0]*float64(size.X))), int(math.Round(v.viewport.shift[1]*float64(size.Y))))
+	offset := v.viewport.shift
+	shift := image.Pt(int(math.Round(offset[0]*float64(size.X))), int(math.Round(offset[1]*float64(size.Y))))
 	return image.Rectangle{Max: size}.Add(v.size.Sub(size).Div(2)).Sub(shift)
 }
 
@@ -39,7 +40,8 @@ func (v *Viewer) visibleArea() image.Rectangle {
 // placeOf returns where the centre of a window's pixel lies on the picture, from 0 to 1.
 func (v *Viewer) placeOf(p image.Point) mgl64.Vec2 {
 	area := v.area()
-	return mgl64.Vec2{(float64(p.X-area.Min.X) + 0.5) / float64(area.Dx()), (float64(p.Y-area.Min.Y) + 0.5) / float64(area.Dy())}
+	p = p.Sub(area.Min)
+	return mgl64.Vec2{(float64(p.X) + 0.5) / float64(area.Dx()), (float64(p.Y) + 0.5) / float64(area.Dy())}
 }
 
 // pin moves the picture so that a place on it lies under a pixel. Some of it stays in the middle.
@@ -56,7 +58,8 @@ func (v *Viewer) nativeZoom() float64 {
 
 func (v *Viewer) zoom(stops float64, about image.Point) {
 	place := v.placeOf(about)
-	v.viewport.stops = min(max(v.viewport.stops+stops, min(v.nativeZoom(), 0)-1), max(v.nativeZoom()+math.Log2(largestPixel), 0))
+	least, most := min(v.nativeZoom(), 0)-1, max(v.nativeZoom()+math.Log2(largestPixel), 0)
+	v.viewport.stops = min(max(v.viewport.stops+stops, least), most)
 	v.pin(place, about)
 }
 

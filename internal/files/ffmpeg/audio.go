@@ -59,12 +59,14 @@ const aacLayouts = "aformat=channel_layouts=mono|stereo|3.0|2.1|4.0|quad|3.1|5.0
 
 // holdsAudio reports whether the container takes a stream's codec. Matroska and NUT take nearly any.
 func (s *sink) holdsAudio(ctx context.Context, from stream) bool {
-	listed := slices.ContainsFunc(s.container.copiedAudio, func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) })
+	isListed := func(prefix string) bool { return strings.HasPrefix(from.Codec, prefix) }
+	listed := slices.ContainsFunc(s.container.copiedAudio, isListed)
 	switch {
 	case s.sameContainer(), listed && from.Codec != "aac_latm" && !strings.HasSuffix(from.Codec, "_planar"):
 		return true
 	case s.muxerIs("matroska", "nut"):
-		return accepts(ctx, s.container.muxer, "-i", fileURL(s.Original.path), "-map", from.specifier(), "-c", "copy", "-frames", "1")
+		return accepts(ctx, s.container.muxer, "-i", fileURL(s.Original.path), "-map", from.specifier(),
+			"-c", "copy", "-frames", "1")
 	}
 	return false
 }
@@ -155,8 +157,9 @@ func (s *sink) losslessEncoders(ctx context.Context, from stream) (encoders []st
 	if !s.container.holdsMasters() && !s.holdsAudio(ctx, from) {
 		return nil
 	}
-	bits := cmp.Or(from.RawBits, from.CodedBits, map[string]int{"u8": 8, "s16": 16}[strings.TrimSuffix(from.SampleFormat, "p")], 32)
-	pcm := map[string]string{"flt": "pcm_f32le", "dbl": "pcm_f64le"}[strings.TrimSuffix(from.SampleFormat, "p")]
+	sampleFormat := strings.TrimSuffix(from.SampleFormat, "p") // planar or not
+	bits := cmp.Or(from.RawBits, from.CodedBits, map[string]int{"u8": 8, "s16": 16}[sampleFormat], 32)
+	pcm := map[string]string{"flt": "pcm_f32le", "dbl": "pcm_f64le"}[sampleFormat]
 	compressible := pcm == "" && bits <= 24 // by FLAC, ALAC and the like
 	switch {
 	case s.container.muxer == "mxf" && bits > 16:
@@ -224,5 +227,6 @@ func encodes(ctx context.Context, e audioEncoding, sampleRate, channels int) boo
 		return true
 	}
 	silence := fmt.Sprintf("anullsrc=sample_rate=%d:channel_layout=%dc", cmp.Or(sampleRate, 48000), channels)
-	return accepts(ctx, "null", append([]string{"-filter_complex", silence, "-t", "0.1", "-ac", strconv.Itoa(channels)}, e.args(":a")...)...)
+	args := []string{"-filter_complex", silence, "-t", "0.1", "-ac", strconv.Itoa(channels)}
+	return accepts(ctx, "null", append(args, e.args(":a")...)...)
 }

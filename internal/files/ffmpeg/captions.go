@@ -37,7 +37,8 @@ func (s *Source) hasCaptions() bool {
 	for at := int64(0); at < size; at += max(size/samples, int64(len(sample))) {
 		n, _ := file.ReadAt(sample, at)
 		// ATSC A/53 data, in MPEG-2's user data or in an SEI message.
-		if bytes.Contains(sample[:n], []byte(userDataStart+"GA94\x03")) || bytes.Contains(sample[:n], []byte("\xb5\x00\x31GA94\x03")) {
+		if bytes.Contains(sample[:n], []byte(userDataStart+"GA94\x03")) ||
+			bytes.Contains(sample[:n], []byte("\xb5\x00\x31GA94\x03")) {
 			return true
 		}
 	}
@@ -68,7 +69,8 @@ func (s *sink) declinesCaptions() bool {
 // warnOfCaptions is for the end, when every frame has been seen.
 func (s *sink) warnOfCaptions() {
 	if o := s.Original; o != nil && o.seen&hasCaptions != 0 && s.captions == nil && !s.declinesCaptions() {
-		s.warnf("the closed captions of %s are lost, since %s was not given them or cannot write them", o.path, cmp.Or(s.encoder, "the encoder"))
+		s.warnf("the closed captions of %s are lost, since %s was not given them or cannot write them",
+			o.path, cmp.Or(s.encoder, "the encoder"))
 	}
 }
 
@@ -91,7 +93,8 @@ type captionCarrier struct {
 
 // start decodes the same frames as the source does.
 func (c *captionCarrier) start(ctx context.Context, s *Source) error {
-	filters := append(s.selectFilters(s.running), fmt.Sprintf("scale=%d:%[1]d:flags=neighbor", carrierSide), "format=yuv420p", "settb=1/25", "setpts=N")
+	filters := append(s.selectFilters(s.running),
+		fmt.Sprintf("scale=%d:%[1]d:flags=neighbor", carrierSide), "format=yuv420p", "settb=1/25", "setpts=N")
 	c.process = command(ctx, "ffmpeg", "error", slices.Concat(s.running.options, s.options.Args, []string{
 		"-nostdin", "-copyts", "-noautorotate", "-skip_loop_filter", "all", "-reinit_filter", "0", "-i", fileURL(s.path),
 		"-filter_complex", s.running.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
@@ -154,6 +157,7 @@ func (c *captionCarrier) close() {
 // blend copies its second input's pixels and its first's properties. Both must be tagged alike, or ffmpeg would
 // convert. They count in the filter's own microseconds, since it does not convert a frame's length.
 func captionGraph(size image.Point, format, convert, tagFilter string) string {
-	return fmt.Sprintf("[0:1]settb=AVTB,scale=%d:%d:flags=neighbor,format=%s,%s[carrier];[0:0]settb=AVTB,%s[frame];[carrier][frame]blend=all_opacity=0",
+	return fmt.Sprintf("[0:1]settb=AVTB,scale=%d:%d:flags=neighbor,format=%s,%s[carrier];"+
+		"[0:0]settb=AVTB,%s[frame];[carrier][frame]blend=all_opacity=0",
 		size.X, size.Y, format, tagFilter, chainFilters(convert, tagFilter))
 }

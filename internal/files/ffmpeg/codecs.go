@@ -93,6 +93,7 @@ func (h encoderHelp) pixelFormats() []string {
 // accepts reports whether ffmpeg can write a short test output with these arguments. Muxers and encoders
 // have many limits of size, rate and layout that only trying reveals.
 func accepts(ctx context.Context, muxer string, args ...string) bool {
-	_, err := output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y"}, args, []string{"-f", muxer, fileURL(os.DevNull)})...)
+	args = slices.Concat([]string{"-nostdin", "-y"}, args, []string{"-f", muxer, fileURL(os.DevNull)})
+	_, err := output(ctx, "ffmpeg", args...)
 	return err == nil
 }

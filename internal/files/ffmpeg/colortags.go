@@ -14,10 +14,13 @@ import (
 
 // FFmpeg's names, by the codes of ITU-T H.273.
 var (
-	primariesNames = []string{1: "bt709", 4: "bt470m", "bt470bg", "smpte170m", "smpte240m", "film", "bt2020", "smpte428", "smpte431", "smpte432", 22: "ebu3213"}
-	transferNames  = []string{
-		1: "bt709", 4: "bt470m", "bt470bg", "smpte170m", "smpte240m", "linear", "log100", "log316", "iec61966-2-4", "bt1361e", "iec61966-2-1",
-		"bt2020-10", "bt2020-12", "smpte2084", "smpte428", "arib-std-b67",
+	primariesNames = []string{
+		1: "bt709", 4: "bt470m", "bt470bg", "smpte170m", "smpte240m", "film", "bt2020", "smpte428", "smpte431", "smpte432",
+		22: "ebu3213",
+	}
+	transferNames = []string{
+		1: "bt709", 4: "bt470m", "bt470bg", "smpte170m", "smpte240m", "linear", "log100", "log316",
+		"iec61966-2-4", "bt1361e", "iec61966-2-1", "bt2020-10", "bt2020-12", "smpte2084", "smpte428", "arib-std-b67",
 	}
 )
 
@@ -43,7 +46,8 @@ func sameColor(a, b pixel.Layout) bool {
 // updatedFor returns the tags for frames of l. Those that still say the same keep their names.
 func (t colorTags) updatedFor(l pixel.Layout, signal media.Signal) colorTags {
 	if was, _ := t.color(); !sameColor(was, l) || signal != media.AsInput || pixel.IsHDR(l) {
-		t.Primaries, t.Transfer = primariesNames[pixel.PrimariesCode(pixel.PrimariesOf(l))], transferNames[pixel.TransferCode(l.Transfer)]
+		t.Primaries = primariesNames[pixel.PrimariesCode(pixel.PrimariesOf(l))]
+		t.Transfer = transferNames[pixel.TransferCode(l.Transfer)]
 	}
 	return t
 }
@@ -55,12 +59,14 @@ var (
 	}
 	// derived are the matrices of "chroma-derived-nc", by the primaries.
 	derived = map[string]pixel.Matrix{
-		"bt709": pixel.BT709, "bt470m": pixel.BT601, "smpte170m": pixel.SMPTE240M, "smpte240m": pixel.SMPTE240M, "bt2020": pixel.BT2020,
-		"bt470bg": pixel.OfBT470BG, "film": pixel.OfFilm, "smpte431": pixel.OfDCIP3, "smpte432": pixel.OfDisplayP3, "ebu3213": pixel.OfEBU3213,
+		"bt709": pixel.BT709, "bt470m": pixel.BT601, "smpte170m": pixel.SMPTE240M, "smpte240m": pixel.SMPTE240M,
+		"bt2020": pixel.BT2020, "bt470bg": pixel.OfBT470BG, "film": pixel.OfFilm, "smpte431": pixel.OfDCIP3,
+		"smpte432": pixel.OfDisplayP3, "ebu3213": pixel.OfEBU3213,
 	}
 	// matrixNames are those that are written.
 	matrixNames = map[pixel.Matrix]string{
-		pixel.BT601: "smpte170m", pixel.BT709: "bt709", pixel.BT2020: "bt2020nc", pixel.FCC: "fcc", pixel.SMPTE240M: "smpte240m",
+		pixel.BT601: "smpte170m", pixel.BT709: "bt709", pixel.BT2020: "bt2020nc",
+		pixel.FCC: "fcc", pixel.SMPTE240M: "smpte240m",
 	}
 	sitingNames = []string{pixel.Left: "left", pixel.Center: "center", pixel.TopLeft: "topleft"}
 )
@@ -75,7 +81,7 @@ func (t colorTags) matrix(format pixel.Format) (pixel.Matrix, error) {
 		known = true // it has no use for one, or the tag is left over from RGB
 	}
 	if !known {
-		return 0, fmt.Errorf("its YUV matrix, %s, is not read: convert it first, or give --matrix if the tag is wrong", t.Matrix)
+		return 0, fmt.Errorf("the YUV matrix %s is not supported: convert it, or give --matrix if the tag is wrong", t.Matrix)
 	}
 	return matrix, nil
 }

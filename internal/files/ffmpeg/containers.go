@@ -40,19 +40,20 @@ var (
 
 	// anyMaster ends in FFV1, which holds everything.
 	anyMaster = []string{"libx264rgb", "libx265", "libx264", "ffv1"}
-	mp4Sound  = []string{"aac", "mp3", "ac3", "eac3", "alac"}
+	mp4Audio  = []string{"aac", "mp3", "ac3", "eac3", "alac"}
 	xiphAudio = []string{"libopus", "libvorbis"}
 
 	// The muxer counts FLAC and 360° projections as experimental or unofficial. QuickTime has neither, and with
 	// that option would give DV, DNxHR, XDCAM and uncompressed video the wrong FourCC.
 	mp4 = container{
 		muxer: "mp4", args: []string{"-f_strict", "experimental"}, video: h264, deepVideo: hevc,
-		copiedAudio: mp4Sound, lossyAudio: []string{"aac"}, losslessAudio: []string{"alac"},
+		copiedAudio: mp4Audio, lossyAudio: []string{"aac"}, losslessAudio: []string{"alac"},
 		copiedSubtitles: []string{"mov_text", "dvd_subtitle"}, textSubtitles: "mov_text",
 	}
 	transport = container{
 		muxer: "mpegts", video: h264, deepVideo: hevc,
-		copiedAudio: []string{"aac", "mp2", "mp3", "ac3", "eac3"}, lossyAudio: []string{"mp2", "ac3", "aac"}, losslessAudio: []string{"s302m"},
+		copiedAudio: []string{"aac", "mp2", "mp3", "ac3", "eac3"},
+		lossyAudio:  []string{"mp2", "ac3", "aac"}, losslessAudio: []string{"s302m"},
 		copiedSubtitles: []string{"dvb_subtitle", "dvb_teletext"},
 	}
 	bluRay = container{
@@ -72,14 +73,16 @@ var (
 		".mov": {
 			muxer: "mov", video: h264, deepVideo: hevc,
 			masterVideo: []string{"libx264rgb", "libx265", "libx264", "prores_ks", "ffv1"},
-			copiedAudio: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Sound...), lossyAudio: []string{"aac"}, losslessAudio: []string{"pcm"},
+			copiedAudio: append([]string{"pcm_s", "pcm_f", "pcm_u8"}, mp4Audio...),
+			lossyAudio:  []string{"aac"}, losslessAudio: []string{"pcm"},
 			copiedSubtitles: []string{"mov_text", "eia_608"}, textSubtitles: "mov_text",
 		},
 		".mkv": {
 			muxer: "matroska", video: h264, deepVideo: hevc, masterVideo: anyMaster,
-			copiedAudio: append([]string{"opus", "vorbis", "flac", "dts", "truehd", "mp2"}, mp4Sound...),
+			copiedAudio: append([]string{"opus", "vorbis", "flac", "dts", "truehd", "mp2"}, mp4Audio...),
 			lossyAudio:  append([]string{"aac"}, xiphAudio...), losslessAudio: []string{"flac", "pcm"},
-			copiedSubtitles: []string{"subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}, textSubtitles: "srt",
+			copiedSubtitles: []string{"subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"},
+			textSubtitles:   "srt",
 		},
 		".nut": {
 			muxer: "nut", video: h264, deepVideo: hevc, masterVideo: anyMaster,
@@ -88,7 +91,8 @@ var (
 		},
 		".avi": {
 			muxer: "avi", constantRate: true, video: h264, masterVideo: []string{"libx264rgb", "libx264", "ffv1"},
-			copiedAudio: []string{"mp3", "ac3", "pcm_s16le"}, lossyAudio: []string{"libmp3lame", "ac3", "pcm_s16le"}, losslessAudio: []string{"pcm"},
+			copiedAudio: []string{"mp3", "ac3", "pcm_s16le"},
+			lossyAudio:  []string{"libmp3lame", "ac3", "pcm_s16le"}, losslessAudio: []string{"pcm"},
 		},
 		".mxf": {
 			muxer: "mxf", constantRate: true, args: []string{"-ar", "48000"}, video: mpeg2,
@@ -107,7 +111,8 @@ var (
 		".wmv": {muxer: "asf", video: []string{"wmv2"}, copiedAudio: []string{"wma"}, lossyAudio: []string{"wmav2"}},
 		".ogv": {
 			muxer: "ogv", constantRate: true, video: []string{"libtheora", "libvpx"},
-			copiedAudio: []string{"opus", "vorbis", "flac"}, lossyAudio: []string{"libvorbis", "libopus"}, losslessAudio: []string{"flac"},
+			copiedAudio: []string{"opus", "vorbis", "flac"},
+			lossyAudio:  []string{"libvorbis", "libopus"}, losslessAudio: []string{"flac"},
 		},
 	}
 )

@@ -65,7 +65,8 @@ func scanDiscontinuities(ctx context.Context, path string, p probe, video stream
 }
 
 func findDiscontinuities(all []packet, video int, audio []int, period int64) discontinuities {
-	j := discontinuities{segments: findSegments(all, video, audio, period), tracks: map[int][]packetRun{}, starts: map[int]int64{}}
+	j := discontinuities{tracks: map[int][]packetRun{}, starts: map[int]int64{}}
+	j.segments = findSegments(all, video, audio, period)
 	for _, p := range slices.Backward(all) {
 		if _, known := j.starts[p.stream]; p.pts != unknownTime || !known {
 			j.starts[p.stream] = p.pts
@@ -177,7 +178,7 @@ func (j discontinuities) placeAudio(all []packet, stream int) (runs []packetRun)
 	return mergeRuns(runs)
 }
 
-// placeSubtitles shifts each packet with the segment that it lies in. They are too sparse for their own times to show a discontinuity.
+// placeSubtitles shifts each packet with the segment that it lies in. They are too sparse to show a discontinuity.
 func (j discontinuities) placeSubtitles(all []packet, stream int) (runs []packetRun) {
 	last := int64(unknownTime)
 	for p, reached := range j.packetsOf(all, stream) {
@@ -257,9 +258,11 @@ func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, e
 		// FFmpeg 5.1 gives the filter times in another unit than its TB, so the first tells the unit.
 		second := fmt.Sprintf("round(STARTPTS/%.6f)", offset+float64(s.splices.starts[stream.Index])/mpegSecond)
 		// Each filter counts the packets that it gets, so the dropping comes last.
-		shift := byRun("N", runs, func(r packetRun) string { return strconv.FormatInt(r.shift, 10) }) + fmt.Sprintf("*%s/%d", second, mpegSecond)
+		shift := byRun("N", runs, func(r packetRun) string { return strconv.FormatInt(r.shift, 10) })
+		shift += fmt.Sprintf("*%s/%d", second, mpegSecond)
 		drop := byRun("n", runs, func(r packetRun) string { return map[bool]string{false: "0", true: "1"}[r.dropped] })
-		args = append(args, "-map", stream.specifier(), fmt.Sprintf("-bsf:%d", i), "setts=ts=PTS+"+shift+",noise=amount=0:drop="+drop)
+		filter := "setts=ts=PTS+" + shift + ",noise=amount=0:drop=" + drop
+		args = append(args, "-map", stream.specifier(), fmt.Sprintf("-bsf:%d", i), filter)
 	}
 	_, err = output(ctx, "ffmpeg", append(args, "-f", "nut", fileURL(path))...)
 	return path, err
@@ -272,5 +275,6 @@ func byRun(number string, runs []packetRun, value func(packetRun) string) string
 		return value(runs[0])
 	}
 	half := len(runs) / 2
-	return fmt.Sprintf(`if(lt(%s\,%d)\,%s\,%s)`, number, runs[half].from, byRun(number, runs[:half], value), byRun(number, runs[half:], value))
+	before, after := byRun(number, runs[:half], value), byRun(number, runs[half:], value)
+	return fmt.Sprintf(`if(lt(%s\,%d)\,%s\,%s)`, number, runs[half].from, before, after)
 }

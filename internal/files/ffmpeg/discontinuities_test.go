@@ -17,7 +17,8 @@ func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
 				all = append(all, packet{pts: start + i*period, dts: start + i*period, length: period})
 			}
 		}
-		follower := discontinuityFixer{scan: func() (discontinuities, error) { return findDiscontinuities(all, 0, nil, period), nil }}
+		scan := func() (discontinuities, error) { return findDiscontinuities(all, 0, nil, period), nil }
+		follower := discontinuityFixer{scan: scan}
 		for i, p := range all {
 			if got, err := follower.follow(p.pts); err != nil || got != all[0].pts+int64(i)*period {
 				t.Fatalf("frame %d is at %d: %v", i, got-all[0].pts, err)
@@ -27,7 +28,9 @@ func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
 }
 
 func TestTimecodesDropFrames(t *testing.T) {
-	for code, want := range map[string]string{"00:00:59;28": "00:01:00;03", "00:09:59;28": "00:10:00;01", "23:59:59:28": "00:00:00:01", "soon": "soon"} {
+	for code, want := range map[string]string{
+		"00:00:59;28": "00:01:00;03", "00:09:59;28": "00:10:00;01", "23:59:59:28": "00:00:00:01", "soon": "soon",
+	} {
 		if got := laterTimecode(code, 3, 30); got != want {
 			t.Errorf("3 frames after %s is %s, want %s", code, got, want)
 		}

@@ -114,7 +114,8 @@ func (s *sink) chooseFields() {
 		if s.splitter != nil {
 			s.splitter.layout.YUV.Fields = pixel.Progressive
 		}
-		s.warnf(`%s has no fields, so interlaced frames are written whole; to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields])
+		s.warnf(`%s has no fields, so interlaced frames are coded as progressive; `+
+			`to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields])
 	}
 }
 

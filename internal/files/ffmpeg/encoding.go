@@ -33,7 +33,8 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	}
 	s.encoder, s.codec, s.pixelFormat = c.encoder, s.codecs.codecOf(c.encoder), c.format
 	// These encoders take their time base for the frame rate, and fail on a finer one.
-	s.container.constantRate = s.container.constantRate || slices.Contains([]string{"mpeg1video", "mpeg2video", "vc2"}, s.encoder)
+	needsRate := slices.Contains([]string{"mpeg1video", "mpeg2video", "vc2"}, s.encoder)
+	s.container.constantRate = s.container.constantRate || needsRate
 	if err := s.chooseLayout(ctx); err != nil {
 		return err
 	}
@@ -153,7 +154,9 @@ func (s *sink) masterEncoding(ctx context.Context) (candidate, error) {
 	candidates := s.masterCandidates(want, from)
 	if usual {
 		// The others would ignore the user's rate.
-		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return s.codecs[s.codecs.codecOf(c.encoder)].isForEditing() })
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
+			return s.codecs[s.codecs.codecOf(c.encoder)].isForEditing()
+		})
 	}
 	c, found, err := s.chooseMaster(ctx, want, candidates)
 	switch {
@@ -190,7 +193,8 @@ func (s *sink) warnOfLoss(want sampling, from codecClass, c candidate) {
 	case !have.holds(want):
 		s.warnf("ffmpeg cannot write %v here, so the video is %v %s", want, have, codec)
 	case from.editing && codec != s.Original.video.Codec && !asked && !stillLossless && !have.alpha:
-		s.warnf("ffmpeg cannot write these %dx%d frames as %s here, so the video is %s", s.Result.Size.X, s.Result.Size.Y, s.Original.video.Codec, codec)
+		s.warnf("ffmpeg cannot write these %dx%d frames as %s here, so the video is %s",
+			s.Result.Size.X, s.Result.Size.Y, s.Original.video.Codec, codec)
 	}
 }
 
@@ -254,7 +258,8 @@ func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (b
 		return true, nil
 	}
 	// What is only possible, as with any shader, is not worth another pixel format than the input's, or fewer bits.
-	if s.Result.MayAddAlpha && (codec == "prores" && s.usersOption(profileOptions...) != "" || codec == "vp9" && want.bits == 8) {
+	isFree := codec == "prores" && s.usersOption(profileOptions...) != "" || codec == "vp9" && want.bits == 8
+	if s.Result.MayAddAlpha && (isFree) {
 		return true, nil
 	}
 	return s.SourceTransparent(ctx)

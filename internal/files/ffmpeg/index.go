@@ -123,7 +123,8 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 		return 0, nil
 	}
 	wanted := s.index.stored[frames]
-	after, _ := slices.BinarySearchFunc(s.index.keys, wanted+1, func(p packet, time int64) int { return cmp.Compare(p.pts, time) })
+	byTime := func(p packet, time int64) int { return cmp.Compare(p.pts, time) }
+	after, _ := slices.BinarySearchFunc(s.index.keys, wanted+1, byTime)
 	in := s.input
 	in.from = &wanted
 	// An MPEG stream has no index of its own, so a seek lands only near the place.

@@ -45,7 +45,8 @@ var dnxHDRates = map[int64]struct {
 	like                    string
 }{
 	188416: {36, 0, "dnxhr_lb"}, 212992: {42, 0, "dnxhr_sq"}, 303104: {60, 0, "dnxhr_sq"}, 417792: {63, 80, "dnxhr_sq"},
-	458752: {90, 0, "dnxhr_hq"}, 606208: {115, 120, "dnxhr_sq"}, 917504: {175, 185, "dnxhr_hq"}, 1835008: {350, 0, "dnxhr_444"},
+	458752: {90, 0, "dnxhr_hq"}, 606208: {115, 120, "dnxhr_sq"},
+	917504: {175, 185, "dnxhr_hq"}, 1835008: {350, 0, "dnxhr_444"},
 }
 
 // classifyCodec looks at the original's codec.
@@ -95,7 +96,8 @@ func (s *sink) classifyCodec(ctx context.Context, have sampling) codecClass {
 			own("mpeg2video", "")
 		}
 	case "h264":
-		p.lossless = strings.Contains(video.Profile, "4:4:4") && o.headerFieldIs(ctx, "qpprime_y_zero_transform_bypass_flag", "1")
+		p.lossless = strings.Contains(video.Profile, "4:4:4") &&
+			o.headerFieldIs(ctx, "qpprime_y_zero_transform_bypass_flag", "1")
 		if p.lossless {
 			own(x264, "", "-qp:v", "0")
 		} else if strings.Contains(video.Profile, "Intra") {

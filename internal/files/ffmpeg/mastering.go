@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/metadata"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // masteringData is the part of ffprobe's side data that is about HDR.
@@ -47,7 +46,8 @@ func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
 		for _, d := range all {
 			if !m.HasDisplay() {
 				xy := func(x, y fraction) [2]float32 { return [2]float32{float32(x), float32(y)} }
-				m.Display = pixel.Primaries{Red: xy(d.RedX, d.RedY), Green: xy(d.GreenX, d.GreenY), Blue: xy(d.BlueX, d.BlueY), White: xy(d.WhiteX, d.WhiteY)}
+				m.Display.Red, m.Display.Green = xy(d.RedX, d.RedY), xy(d.GreenX, d.GreenY)
+				m.Display.Blue, m.Display.White = xy(d.BlueX, d.BlueY), xy(d.WhiteX, d.WhiteY)
 				m.MinNits, m.MaxNits = float64(d.MinNits), float64(d.MaxNits)
 			}
 			if !m.HasLevels() {
@@ -75,7 +75,8 @@ func masteringElement(m metadata.Mastering) []byte {
 		numbers = append(numbers, float64(xy[0])/metadata.PerChromaticity, float64(xy[1])/metadata.PerChromaticity)
 	}
 	for i, v := range append(numbers, m.MaxNits, m.MinNits) {
-		display = append(display, element(string([]byte{0x55, firstOfDisplay + byte(i)}), binary.BigEndian.AppendUint64(nil, math.Float64bits(v)))...)
+		id := string([]byte{0x55, firstOfDisplay + byte(i)})
+		display = append(display, element(id, binary.BigEndian.AppendUint64(nil, math.Float64bits(v)))...)
 	}
 	if m.HasDisplay() {
 		body = append(body, element(idDisplay, display)...)
@@ -106,9 +107,11 @@ func (s *sink) chooseMastering() {
 		return
 	}
 	params := []string{optionValue(s.defaults, names.option)}
-	if xy := m.Chromaticities(); m.HasDisplay() {
+	if m.HasDisplay() {
+		xy := m.Chromaticities()
 		params = append(params, fmt.Sprintf("%s=G(%d,%d)B(%d,%d)R(%d,%d)WP(%d,%d)L(%.0f,%.0f)", names.display,
-			xy[1][0], xy[1][1], xy[2][0], xy[2][1], xy[0][0], xy[0][1], xy[3][0], xy[3][1], m.MaxNits*metadata.PerNit, m.MinNits*metadata.PerNit))
+			xy[1][0], xy[1][1], xy[2][0], xy[2][1], xy[0][0], xy[0][1], xy[3][0], xy[3][1],
+			m.MaxNits*metadata.PerNit, m.MinNits*metadata.PerNit))
 	}
 	if m.HasLevels() {
 		params = append(params, fmt.Sprintf("%s=%.0f,%.0f", names.levels, m.MaxCLL, m.MaxFALL))

@@ -81,7 +81,8 @@ func (w matroskaWriter) header(l pixel.Layout, rate media.Ratio, extra []byte) {
 			appendNumber(nil, idTrackNumber, number), appendNumber(nil, idTrackType, videoTrack),
 			element(idCodec, []byte(codec)), element(idLanguage, []byte("und")),
 			appendNumber(nil, idFrameDuration, nanoseconds(1, rate.Inverse())),
-			element(idVideo, appendNumber(nil, idWidth, int64(size.X)), appendNumber(nil, idHeight, int64(size.Y)), slices.Concat(video...)))
+			element(idVideo, appendNumber(nil, idWidth, int64(size.X)), appendNumber(nil, idHeight, int64(size.Y)),
+				slices.Concat(video...)))
 	}
 	tracks := track(1, "V_UNCOMPRESSED", w.size, element(idFourCC, []byte(fourCC(l, w.alpha))), extra)
 	if w.captions {
@@ -103,7 +104,8 @@ func (w matroskaWriter) frame(f pixel.Frame, alpha []byte, time int64, carrier [
 	padded := f.Layout
 	padded.Size = w.size
 	block := len(blockHeader) + padded.Bytes() + len(alpha)
-	head := appendHead(w.AvailableBuffer(), idCluster, len(idTimestamp)+2*fieldBytes+len(carrier)+len(idBlock)+fieldBytes+block)
+	cluster := len(idTimestamp) + 2*fieldBytes + len(carrier) + len(idBlock) + fieldBytes + block
+	head := appendHead(w.AvailableBuffer(), idCluster, cluster)
 	head = append(appendNumber(head, idTimestamp, nanoseconds(time, w.tick)), carrier...)
 	_, _ = w.Write(append(appendHead(head, idBlock, block), blockHeader...))
 	if w.size == f.Size {

@@ -12,7 +12,8 @@ var (
 	// personalKey matches what phones write: the place, the model and the like.
 	personalKey = regexp.MustCompile(`(?i)^(com\.\w+\.|location(-\w+)?$)`)
 	// staleKey matches what describes a track's old encoding.
-	staleKey = regexp.MustCompile(`(?i)^(encoder|vendor_id|handler_name|alpha_mode|stereo_mode|rotate|variant_bitrate|(duration|bps|number_of_\w+|_statistics_\w+)(-\w+)?)$`)
+	staleKey = regexp.MustCompile(`(?i)^(encoder|vendor_id|handler_name|alpha_mode|stereo_mode|rotate|variant_bitrate|` +
+		`(duration|bps|number_of_\w+|_statistics_\w+)(-\w+)?)$`)
 )
 
 // fileMetadata returns the options that drop or keep the file's personal keys, and give it its timecode.

@@ -33,7 +33,9 @@ func orientationOf(all []sideData) (t orientation, found bool) {
 		case math.Abs(math.Sin(2*angle)) > 0.035: // more than a degree from a quarter turn
 			t.filters = []string{fmt.Sprintf("rotate=%f", angle)}
 		case math.Abs(b) > math.Abs(a):
-			direction := map[[2]bool]string{{true, true}: "cclock_flip", {true, false}: "clock", {false, true}: "cclock", {false, false}: "clock_flip"}
+			direction := map[[2]bool]string{
+				{true, true}: "cclock_flip", {true, false}: "clock", {false, true}: "cclock", {false, false}: "clock_flip",
+			}
 			t = orientation{filters: []string{"transpose=" + direction[[2]bool{b > 0, c > 0}]}, transposed: true}
 		default:
 			if a < 0 {

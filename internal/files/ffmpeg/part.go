@@ -78,7 +78,8 @@ func (s *sink) cutInput() []string {
 // cutPackets is a bitstream filter that drops what lies outside the part, and shortens what lies across its ends.
 func (s *sink) cutPackets() string {
 	_, length := s.cut()
-	return fmt.Sprintf(`noise=amount=0:drop=lte(pts+duration\,0)+gte(pts*tb\,%f),setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=min(PTS+DURATION\,%[1]f/TB)-max(PTS\,0)`, length)
+	return fmt.Sprintf(`noise=amount=0:drop=lte(pts+duration\,0)+gte(pts*tb\,%f),`+
+		`setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=min(PTS+DURATION\,%[1]f/TB)-max(PTS\,0)`, length)
 }
 
 // cutTimecode moves a timecode on to the part's first frame.
@@ -88,7 +89,8 @@ func (s *sink) cutTimecode(code string) string {
 	}
 	o, rate := s.Original, s.source.Rate.Value()
 	from, _ := s.span()
-	return laterTimecode(code, int(math.Round(float64(from-o.index.times[0])*o.clock.tick.Value()*rate)), int(math.Round(rate)))
+	seconds := float64(from-o.index.times[0]) * o.clock.tick.Value()
+	return laterTimecode(code, int(math.Round(seconds*rate)), int(math.Round(rate)))
 }
 
 // laterTimecode adds frames. With a semicolon, the first numbers of nine minutes in ten are left out.

@@ -104,7 +104,8 @@ func (d pipeFormat) filters(t orientation) []string {
 		return append([]string{"format=" + d.name}, t.filters...)
 	}
 	filters := []string{"setparams=colorspace=unknown"}
-	if whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p").Replace(d.name); t.filters != nil {
+	if t.filters != nil {
+		whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p").Replace(d.name)
 		filters = slices.Concat(filters, []string{repackFilter(whole, d.layout.YUV.Bits)}, t.filters)
 	}
 	return append(filters, repackFilter(d.name, d.layout.YUV.Bits))

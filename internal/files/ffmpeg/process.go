@@ -17,7 +17,8 @@ import (
 )
 
 // ErrMissing says that the programs are not installed.
-var ErrMissing = errors.New("video other than Y4M needs the ffmpeg and ffprobe programs: install ffmpeg (Debian, Ubuntu: apt install ffmpeg)")
+var ErrMissing = errors.New("video other than Y4M needs the ffmpeg and ffprobe programs: " +
+	"install ffmpeg (Debian, Ubuntu: apt install ffmpeg)")
 
 func fileURL(path string) string { return "file:" + path }
 
@@ -41,7 +42,8 @@ func logging(level string) []string {
 func command(ctx context.Context, program, level string, args ...string) *process {
 	ctx, kill := context.WithCancel(ctx)
 	args = append(logging(level), args...)
-	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{}), names: strings.NewReplacer("file:", "")}
+	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill, logged: make(chan struct{})}
+	p.names = strings.NewReplacer("file:", "")
 	p.cmd.Env = append(p.cmd.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
 	return p
 }

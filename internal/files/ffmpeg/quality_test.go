@@ -17,7 +17,10 @@ func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
 	}
 	tried := 0
 	for _, codec := range []string{"h264", "hevc", "av1", "vp9", "vp8", "mpeg2video", "mpeg4", "mjpeg"} {
-		for _, encoder := range slices.DeleteFunc(slices.Clone(all[codec].encoders), func(name string) bool { return !isHardware(name) }) {
+		for _, encoder := range all[codec].encoders {
+			if !isHardware(encoder) {
+				continue
+			}
 			tried++
 			options := qualityOptions(encoder, uhd, "linux/amd64")
 			if len(options) == 0 || slices.Contains(options, "") {
@@ -28,7 +31,8 @@ func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
 				name, value := strings.TrimSuffix(pair[0], ":v"), pair[1]
 				general := slices.Contains([]string{"-b", "-q", "-global_quality"}, name)
 				named := value[0] > '9'
-				if err != nil || !general && !strings.Contains(string(help), " "+name+" ") || named && !strings.Contains(string(help), " "+value+" ") {
+				listed := func(word string) bool { return strings.Contains(string(help), " "+word+" ") }
+				if err != nil || !general && !listed(name) || named && !listed(value) {
 					t.Errorf("%s does not know %s %s: %v", encoder, name, value, err)
 				}
 			}

@@ -28,7 +28,8 @@ func (s *sink) movFlags() []string {
 // muxer enables the first track of each type, whatever it is told.
 func (s *sink) turnSubtitlesOff() error {
 	usersChoice := slices.ContainsFunc(s.Args, func(arg string) bool { return strings.HasPrefix(arg, "-disposition") })
-	if !s.isQuickTime() || s.tracks.counts["s"] == 0 || s.tracks.defaultSubtitle || usersChoice || s.file.TempName() == s.path {
+	allOff := s.tracks.counts["s"] > 0 && !s.tracks.defaultSubtitle
+	if !s.isQuickTime() || !allOff || usersChoice || s.file.TempName() == s.path {
 		return nil
 	}
 	file, err := os.OpenFile(s.file.TempName(), os.O_RDWR, 0)

@@ -128,8 +128,8 @@ func (s *sink) checkBits() error {
 	if usual || special {
 		return nil
 	}
-	return fmt.Errorf("%w: %s cannot have %d; video has 8, in .mp4, .webm and .ts also 10 or 12, and in a master such as .mkv up to 16",
-		media.ErrBits, s.path, s.Bits)
+	return fmt.Errorf("%w: %s cannot have %d; video has 8, in .mp4, .webm and .ts also 10 or 12, "+
+		"and in a master such as .mkv up to 16", media.ErrBits, s.path, s.Bits)
 }
 
 // warnf reports a warning about the output.
@@ -242,7 +242,7 @@ func (s *sink) codedSize(l pixel.Layout) image.Point {
 	return size
 }
 
-// videoArgs returns the arguments that filter and map the frames, and the options that encode them, which end in the user's.
+// videoArgs returns the arguments that filter and map the frames, and the encoder's options, with the user's last.
 func (s *sink) videoArgs(l pixel.Layout, size image.Point) (mapping, options []string) {
 	convert, tagFilter, colorTags := s.tagArgs(l)
 	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
@@ -302,8 +302,8 @@ func (s *sink) inPart(stamp media.Stamp) media.Stamp {
 	return stamp
 }
 
-// presentationTimes returns the times at which a frame is sent. Not every ffmpeg writes a last frame's own length, so a long
-// one is shown again at its end. An MP4's length goes by decoding times, which lag by some frames, so those are shown too.
+// presentationTimes returns the times at which a frame is sent. Not every ffmpeg writes the last frame's duration, so a
+// long one is repeated at its end. An MP4's duration goes by DTS, which lags by some frames, so those are added too.
 func (s *sink) presentationTimes(stamp media.Stamp) []int64 {
 	const lag = 2
 	s.times = s.times[:0]
@@ -330,7 +330,8 @@ func (s *sink) whyStopped() error {
 	if err := s.process.wait(); err != nil {
 		return media.Named(s.path, err)
 	}
-	limited := s.usersOption("-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" || slices.Contains(s.Args, "-shortest")
+	limited := s.usersOption("-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" ||
+		slices.Contains(s.Args, "-shortest")
 	if len(s.process.errors) > 0 || !limited {
 		return media.Named(s.path, s.process.failure("it stopped reading frames"))
 	}

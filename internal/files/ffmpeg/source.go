@@ -138,12 +138,13 @@ func (s *Source) decode(ctx context.Context, in decoderInput) (err error) {
 	filters := slices.Concat(s.selectFilters(in), []string{"showinfo=checksum=0"}, s.pipeFormat.filters(s.orientation))
 	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
 	// times are replaced by a count: the muxer takes equal ones for an error.
-	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", slices.Concat(in.options, s.options.Args, logging("info"), []string{
+	args := slices.Concat(in.options, s.options.Args, logging("info"), []string{
 		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path),
 		"-filter_complex", in.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
 		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", s.clock.source.String(),
 		"-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
-	})...))
+	})
+	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", args...))
 	if err != nil {
 		return media.Named(s.path, err)
 	}

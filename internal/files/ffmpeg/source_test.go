@@ -11,7 +11,8 @@ import (
 )
 
 var mixedLog = strings.Join([]string{
-	"[Parsed_showinfo_1 @ 0x1] [info] n:   0 pts:      3 pts_time:0.003   pos: 5 fmt:yuv420p sar:32/27 s:64x48 i:T iskey:1 type:I",
+	"[Parsed_showinfo_1 @ 0x1] [info] n:   0 pts:      3 pts_time:0.003   pos: 5 " +
+		"fmt:yuv420p sar:32/27 s:64x48 i:T iskey:1 type:I",
 	"[Parsed_showinfo_1 @ 0x1] [info] User Data=" + strings.Repeat("ab", 100_000),
 	"[Parsed_showinfo_1 @ 0x1] [info]   side data - displaymatrix: rotation of 90.00 degrees",
 	"[Parsed_showinfo_1 @ 0x1] [info] color_range:pc color_space:bt709Output #0, rawvideo",
@@ -37,9 +38,15 @@ func describe(t *testing.T, log string) (all []frameInfo, errors []string) {
 func TestFramesAreFoundInAMixedLog(t *testing.T) {
 	got, errors := describe(t, mixedLog)
 	want := []frameInfo{
-		{3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0, colorTags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"}},
+		{
+			3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0,
+			colorTags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"},
+		},
 		{time: -123456789, pixelFormat: "nv12", size: image.Pt(2, 4), errors: 1},
-		{time: unknownTime, pixelFormat: "gray", size: image.Pt(1, 1), aspect: media.Ratio{Num: 1, Den: 1}, fields: pixel.BottomFirst, errors: 1},
+		{
+			time: unknownTime, pixelFormat: "gray", size: image.Pt(1, 1),
+			aspect: media.Ratio{Num: 1, Den: 1}, fields: pixel.BottomFirst, errors: 1,
+		},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the frames are %+v, want %+v", got, want)

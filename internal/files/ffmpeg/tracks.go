@@ -134,7 +134,8 @@ func (s *sink) deepProbe() []string {
 
 // noteLost notes a part of a stream for the warning.
 func (s *sink) noteLost(from stream, what string) {
-	s.lost = append(s.lost, fmt.Sprintf("%s of stream %d (%s)", what, from.Index, cmp.Or(from.Codec, from.CodecTag, "unknown")))
+	codec := cmp.Or(from.Codec, from.CodecTag, "unknown")
+	s.lost = append(s.lost, fmt.Sprintf("%s of stream %d (%s)", what, from.Index, codec))
 }
 
 func (t *tracks) addInput(args ...string) (index int) {
@@ -168,7 +169,8 @@ func (t *tracks) add(source, letter string, like stream) (track int) {
 
 // dispositionOf lists a stream's flags. Unless it is told them, ffmpeg turns the first of several tracks on.
 func dispositionOf(from stream) string {
-	flags := slices.DeleteFunc(slices.Sorted(maps.Keys(from.Disposition)), func(flag string) bool { return from.Disposition[flag] == 0 })
+	isOff := func(flag string) bool { return from.Disposition[flag] == 0 }
+	flags := slices.DeleteFunc(slices.Sorted(maps.Keys(from.Disposition)), isOff)
 	return cmp.Or(strings.Join(flags, "+"), "0")
 }
 

@@ -22,7 +22,8 @@ func MayBeTransparent(l pixel.Layout) bool {
 
 // opaqueAlphas are the bytes of an alpha of 1.
 var opaqueAlphas = map[pixel.Format][]byte{
-	pixel.RGBA8: {0xff}, pixel.BGRA8: {0xff}, pixel.RGBA16: {0xff, 0xff}, pixel.RGBA16F: {0, 0x3c}, pixel.RGBA32F: {0, 0, 0x80, 0x3f},
+	pixel.RGBA8: {0xff}, pixel.BGRA8: {0xff}, pixel.RGBA16: {0xff, 0xff},
+	pixel.RGBA16F: {0, 0x3c}, pixel.RGBA32F: {0, 0, 0x80, 0x3f},
 }
 
 // IsTransparent reports whether any pixel of an unpadded frame is.

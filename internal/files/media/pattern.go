@@ -30,7 +30,8 @@ func ParsePattern(path string) (Pattern, bool) {
 	folder, name := filepath.Split(path)
 	found := numberField.FindAllStringSubmatchIndex(name, 2)
 	if runs := hashField.FindAllStringIndex(name, 2); len(found) == 0 && len(runs) == 1 {
-		return Pattern{folder: folder, prefix: name[:runs[0][0]], suffix: name[runs[0][1]:], digits: runs[0][1] - runs[0][0], hashes: true}, true
+		from, to := runs[0][0], runs[0][1]
+		return Pattern{folder: folder, prefix: name[:from], suffix: name[to:], digits: to - from, hashes: true}, true
 	}
 	if len(found) != 1 {
 		return Pattern{}, false
@@ -132,5 +133,6 @@ func (l Listing) SkippedFiles() string {
 	if len(l.misnumbered) > 1 {
 		more = fmt.Sprintf(", with %d more,", len(l.misnumbered)-1)
 	}
-	return fmt.Sprintf("%s%s is skipped: it would match %s", l.folder+l.misnumbered[0], more, l.folder+l.prefix+field+l.suffix)
+	return fmt.Sprintf("%s%s is skipped: it would match %s",
+		l.folder+l.misnumbered[0], more, l.folder+l.prefix+field+l.suffix)
 }

@@ -203,7 +203,8 @@ func (s *stillSink) Layout() pixel.Layout {
 
 func (s *stillSink) Write(_ context.Context, f pixel.Frame, stamp Stamp) error {
 	if s.still != nil {
-		return fmt.Errorf("%s holds one picture, but the input has more: name a video, or a sequence such as frame_%%04d.png", s.path)
+		return fmt.Errorf("%s holds one picture, but the input has more: "+
+			"name a video, or a sequence such as frame_%%04d.png", s.path)
 	}
 	s.still = &Still{Frame: pixel.NewFrame(f.Layout), Origin: s.source.origin(stamp)}
 	return s.still.CopyFrom(f)

@@ -32,7 +32,8 @@ var y4mColors = func() map[string]pixel.Layout {
 		"444":      {Format: pixel.YUV444},
 		"mono":     {Format: pixel.Gray},
 	}
-	for name, format := range map[string]pixel.Format{"420p": pixel.YUV420, "422p": pixel.YUV422, "444p": pixel.YUV444, "mono": pixel.Gray} {
+	deep := map[string]pixel.Format{"420p": pixel.YUV420, "422p": pixel.YUV422, "444p": pixel.YUV444, "mono": pixel.Gray}
+	for name, format := range deep {
 		for bits := 9; bits <= 16; bits++ {
 			all[name+strconv.Itoa(bits)] = pixel.Layout{Format: format, YUV: pixel.YUV{Bits: bits}}
 		}
@@ -119,7 +120,8 @@ func (s *y4mSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 		return Stamp{}, Named(s.Name, err)
 	case err != nil || !marked:
-		return Stamp{}, fmt.Errorf("%s: frame %d does not start with %s: the stream is damaged, or its header is wrong", s.Name, s.read+1, y4mFrame)
+		return Stamp{}, fmt.Errorf("%s: frame %d does not start with %s: the stream is damaged, or its header is wrong",
+			s.Name, s.read+1, y4mFrame)
 	}
 	extra := string(fields[:len(fields)-1])
 	stamp, err := s.samples(f, "")
@@ -169,9 +171,11 @@ func (s *y4mSink) header(l pixel.Layout) string {
 	fields := slices.Clone(s.info.Y4M)
 	rate, aspect := s.info.Rate, s.info.AspectOf(l)
 	if fields == nil {
-		fields = []string{"W", "H", fmt.Sprintf("F%d:%d", rate.Num, rate.Den), y4mFields[l.YUV.Fields], "A0:0", "C" + y4mColor(l), rangeField}
+		rateField := fmt.Sprintf("F%d:%d", rate.Num, rate.Den)
+		fields = []string{"W", "H", rateField, y4mFields[l.YUV.Fields], "A0:0", "C" + y4mColor(l), rangeField}
 	} else if pixel.Bits(l) != pixel.Bits(s.info.Layout) {
-		fields = slices.DeleteFunc(fields, func(field string) bool { return field[0] == 'C' || strings.HasPrefix(field, "XYSCSS=") })
+		namesFormat := func(field string) bool { return field[0] == 'C' || strings.HasPrefix(field, "XYSCSS=") }
+		fields = slices.DeleteFunc(fields, namesFormat)
 		fields = append(fields, "C"+y4mColor(l))
 	}
 	for i, field := range fields {

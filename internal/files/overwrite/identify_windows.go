@@ -32,5 +32,6 @@ func identifyOpen(file *os.File) (fileID, fs.FileMode, bool) {
 	}
 	var data syscall.ByHandleFileInformation
 	err = syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &data)
-	return fileID{uint64(data.VolumeSerialNumber), uint64(data.FileIndexHigh)<<32 | uint64(data.FileIndexLow)}, info.Mode(), err == nil
+	index := uint64(data.FileIndexHigh)<<32 | uint64(data.FileIndexLow)
+	return fileID{uint64(data.VolumeSerialNumber), index}, info.Mode(), err == nil
 }

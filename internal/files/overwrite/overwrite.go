@@ -55,7 +55,7 @@ func (f Files) Check() error {
 // Endless stands in for the frames of a sequence that is written from 1 on, with
 // no known end. It lists those that could be one of the paths read: the frames
 // whose names are taken, as by a link, and those that such a path leads to.
-func Endless(frames media.Pattern, read []string) (paths []string) {
+func Endless(frames media.Pattern, read []string) []string {
 	var find finder
 	numbers := map[int]bool{}
 	note := func(name string) {
@@ -72,8 +72,5 @@ func Endless(frames media.Pattern, read []string) (paths []string) {
 	for at, path := range find.places(read, nil, "") {
 		note(filepath.Base(cmp.Or(at.missing, path)))
 	}
-	for _, n := range slices.Sorted(maps.Keys(numbers)) {
-		paths = append(paths, frames.Path(n))
-	}
-	return paths
+	return frames.Paths(slices.Sorted(maps.Keys(numbers)))
 }

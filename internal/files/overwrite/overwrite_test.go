@@ -81,7 +81,8 @@ func TestErrorNamesBothSides(t *testing.T) {
 	check(t, err)
 	defer file.Close()
 	for want, f := range map[string]Files{
-		"a is both an input and the chart":                                        {Read: []string{"a"}, Written: []string{"a"}, Output: "the chart"},
+		"a is both an input and the chart": {Read: []string{"a"}, Written: []string{"a"}, Output: "the chart"},
+
 		"soft, which is read as standard input, is both an input and the output":  {Stdin: file, Written: []string{"soft"}},
 		"standard output, which is read as in/a, is both an input and the output": {Read: []string{"in/a"}, Stdout: file},
 	} {

@@ -87,7 +87,8 @@ func TestEveryFieldOfEveryExampleChanges(t *testing.T) {
 		for i, f := range s.Fields() {
 			up, upErr := s.SelectField(i).Adjust(1, false)
 			down, downErr := s.SelectField(i).Adjust(-1, false)
-			if err := errors.Join(upErr, downErr); err != nil || up.Fields()[i].Value == f.Value && down.Fields()[i].Value == f.Value {
+			err := errors.Join(upErr, downErr)
+			if err != nil || up.Fields()[i].Value == f.Value && down.Fields()[i].Value == f.Value {
 				t.Errorf("%s: %s stays at %s: %v", info.Name, f.Label, f.Value, err)
 			}
 		}
@@ -134,7 +135,9 @@ func TestFlags(t *testing.T) {
 	must(t, os.WriteFile("it's, $odd.cube", []byte("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"), 0o600))
 	s, err := stackOf(t, "lut='it''s, $odd.cube',edge=color=#102030").Adjust(-1, false)
 	must(t, err)
-	if got, want := stackOf(t, flagValue(t, s, "-e")).Chain().String(), "lut=file='it''s, $odd.cube':strength=0.9,edge=color=#102030"; got != want {
+	got, want := stackOf(t, flagValue(t, s, "-e")).Chain().String(),
+		"lut=file='it''s, $odd.cube':strength=0.9,edge=color=#102030"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 
@@ -154,7 +157,8 @@ func TestFlags(t *testing.T) {
 	written, err := passes.ReadPreset(flagValue(t, FromChain(passes.Chain{p}).Toggle(), "-p"))
 	must(t, err)
 	if first, second := written.Passes[0], written.Passes[1]; first.Space != compute.Linear || first.Name != "soft" ||
-		first.Effects.String() != "copy" || second.From != "plate" || filepath.Base(second.Effects.Files()[0]) != "it's, $odd.cube" {
+		first.Effects.String() != "copy" || second.From != "plate" ||
+		filepath.Base(second.Effects.Files()[0]) != "it's, $odd.cube" {
 		t.Errorf("an edited preset was written as %+v", written)
 	}
 }
@@ -170,8 +174,10 @@ func TestEverySliderGivesAValueAtItsPlace(t *testing.T) {
 			// A rule across parameters may bar one side.
 			low, lowErr := s.SelectField(i).Slide(0.3)
 			high, highErr := s.SelectField(i).Slide(0.8)
-			if (lowErr != nil || math.Abs(low.Fields()[i].Place()-0.3) > 0.1) && (highErr != nil || math.Abs(high.Fields()[i].Place()-0.8) > 0.1) {
-				t.Errorf("%s: %s slides to %s and %s: %v", info.Name, f.Label, low.Fields()[i].Value, high.Fields()[i].Value, errors.Join(lowErr, highErr))
+			if (lowErr != nil || math.Abs(low.Fields()[i].Place()-0.3) > 0.1) &&
+				(highErr != nil || math.Abs(high.Fields()[i].Place()-0.8) > 0.1) {
+				t.Errorf("%s: %s slides to %s and %s: %v", info.Name, f.Label,
+					low.Fields()[i].Value, high.Fields()[i].Value, errors.Join(lowErr, highErr))
 			}
 		}
 	}

@@ -64,7 +64,8 @@ func (f *presetFile) add(p *passes.Preset, space compute.Space, folder string) {
 		for _, e := range pass.Effects {
 			texts = append(texts, effectText(Item{Effect: e}.info(), func(p passes.Param) string { return valueFrom(folder, p) }))
 		}
-		name := map[compute.Space]string{compute.Encoded: "encoded", compute.Linear: "linear"}[cmp.Or(pass.Space, p.Space, space)]
+		names := map[compute.Space]string{compute.Encoded: "encoded", compute.Linear: "linear"}
+		name := names[cmp.Or(pass.Space, p.Space, space)]
 		f.Passes = append(f.Passes, passFile{pass.Name, from, name, cmp.Or(strings.Join(texts, ",\n"), "copy")})
 	}
 }

@@ -43,7 +43,8 @@ func isWithin(e passes.Effect) bool { return Item{Effect: e}.Name() == "within" 
 // presetFlag keeps a preset with a within as a file unless it comes first, since in a chain
 // that would also undo the effects before the preset.
 func presetFlag(p, read *passes.Preset, first bool, folder string) (string, error) {
-	if slices.EqualFunc(p.Passes, read.Passes, func(a, b passes.PresetPass) bool { return a.Effects.String() == b.Effects.String() }) {
+	sameEffects := func(a, b passes.PresetPass) bool { return a.Effects.String() == b.Effects.String() }
+	if slices.EqualFunc(p.Passes, read.Passes, sameEffects) {
 		return "-p " + shellQuote(p.Name), nil
 	}
 	if isChain(p) && (first || !slices.ContainsFunc(p.Passes[0].Effects, isWithin)) {

@@ -59,13 +59,15 @@ func reread(e passes.Effect) (passes.Effect, error) {
 	if len(info.Params) == 0 || info.Params[0].Name != fileParam {
 		return e, nil
 	}
-	fresh, err := passes.Parse(effectText(passes.Info{Name: info.Name, Params: info.Params[:1]}, func(p passes.Param) string { return p.Value }))
+	fileOnly := passes.Info{Name: info.Name, Params: info.Params[:1]}
+	fresh, err := passes.Parse(effectText(fileOnly, func(p passes.Param) string { return p.Value }))
 	if err != nil {
 		return nil, err
 	}
 	e = fresh[0]
 	for _, p := range info.Params[1:] {
-		if p.Value != "" && slices.ContainsFunc(Item{Effect: e}.info().Params, func(now passes.Param) bool { return now.Name == p.Name }) {
+		sameName := func(now passes.Param) bool { return now.Name == p.Name }
+		if p.Value != "" && slices.ContainsFunc(Item{Effect: e}.info().Params, sameName) {
 			if e, err = passes.With(e, p.Name, p.Value); err != nil {
 				return nil, err
 			}

@@ -170,7 +170,9 @@ func (s Stack) Add(check Check) (Stack, error) { return s.insert(passes.Copy{}).
 
 // Addable lists the effects that do something, and need no file. Callers share the list, and must not change it.
 var Addable = sync.OnceValue(func() []passes.Info {
-	return slices.DeleteFunc(passes.All(), func(info passes.Info) bool { return len(info.Params) == 0 || info.Params[0].Name == fileParam })
+	return slices.DeleteFunc(passes.All(), func(info passes.Info) bool {
+		return len(info.Params) == 0 || info.Params[0].Name == fileParam
+	})
 })
 
 // AddEffect inserts an effect with its defaults, or if it needs a value, as its example has it.
@@ -207,7 +209,9 @@ func (s Stack) PassNames() (names []string) {
 
 // Same reports whether two stacks have the same items, wherever their cursors are.
 func (s Stack) Same(other Stack) bool {
-	return slices.EqualFunc(s.Items, other.Items, func(a, b Item) bool { return a.Off == b.Off && a.pass == b.pass && a.Text() == b.Text() })
+	return slices.EqualFunc(s.Items, other.Items, func(a, b Item) bool {
+		return a.Off == b.Off && a.pass == b.pass && a.Text() == b.Text()
+	})
 }
 
 // Cycle replaces the selected item by the example of the catalogue's next effect,

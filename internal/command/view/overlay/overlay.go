@@ -206,7 +206,8 @@ func (p *Painter) drawCell(c Cell, box image.Rectangle) {
 		inner.Max.X = inner.Min.X + int(c.Fill*float64(box.Dx())+0.5)
 		p.fill(inner, fillColor)
 	}
-	pen := font.Drawer{Dst: p.image, Src: image.NewUniform(inks[c.Style]), Face: p.face, Dot: fixed.P(box.Min.X, box.Min.Y+p.face.Metrics().Ascent.Ceil()-1)}
+	baseline := fixed.P(box.Min.X, box.Min.Y+p.face.Metrics().Ascent.Ceil()-1)
+	pen := font.Drawer{Dst: p.image, Src: image.NewUniform(inks[c.Style]), Face: p.face, Dot: baseline}
 	pen.DrawString(c.Text)
 }
 

@@ -12,9 +12,13 @@ func TestDraw(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := Content{Size: image.Pt(400, 300), Picture: image.Rect(0, 50, 400, 250), Split: 300, Chain: []Line{{{Text: "■ bloom", Style: Selected, Target: Target{3, 4}}}}, Status: "broken", Failed: true}
+	c := Content{
+		Size: image.Pt(400, 300), Picture: image.Rect(0, 50, 400, 250), Split: 300,
+		Chain: []Line{{{Text: "■ bloom", Style: Selected, Target: Target{3, 4}}}}, Status: "broken", Failed: true,
+	}
 	img, _ := p.Draw(c)
-	if img.RGBAAt(1, 1) != panelColor || img.RGBAAt(1, 298) != errorColor || img.RGBAAt(300, 100) != inks[Plain] || img.RGBAAt(200, 100).A != 0 || img.RGBAAt(300, 40).A != 0 {
+	if img.RGBAAt(1, 1) != panelColor || img.RGBAAt(1, 298) != errorColor || img.RGBAAt(300, 100) != inks[Plain] ||
+		img.RGBAAt(200, 100).A != 0 || img.RGBAAt(300, 40).A != 0 {
 		t.Error("the panel, the banner or the divider is out of place")
 	}
 	inked := false

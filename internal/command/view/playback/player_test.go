@@ -4,6 +4,7 @@ import (
 	"math"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -26,7 +27,8 @@ func TestPacing(t *testing.T) {
 		{0, true, 0}, {99, true, 0}, {101, true, 1}, {310, true, 3}, {510, false, 4}, {510, false, 5},
 		{9000, true, 6}, {9050, true, 0}, {9101, true, 7},
 	} {
-		if p, ok, err := pl.Next(start.Add(time.Duration(c.ms)*time.Millisecond), c.skip); err != nil || ok != (c.want > 0) || p.Clock.Frame != c.want {
+		p, ok, err := pl.Next(start.Add(time.Duration(c.ms)*time.Millisecond), c.skip)
+		if err != nil || ok != (c.want > 0) || p.Clock.Frame != c.want {
 			t.Errorf("%+v: got frame %d, %v", c, p.Clock.Frame, err)
 		}
 	}
@@ -42,14 +44,21 @@ func open(t *testing.T, spec inputs.Spec) *Player {
 	return pl
 }
 
-func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
-	// At this height, only the tag says that the matrix is not BT.601.
-	path := filepath.Join(t.TempDir(), "in.mkv")
-	out, err := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x20c040:size=32x16:rate=5,format=rgb24", "-frames:v", "3",
-		"-vf", "scale=out_color_matrix=bt709,format=yuv420p,setparams=colorspace=bt709,setsar=2", "-c:v", "ffv1", path).CombinedOutput()
-	if err != nil {
+// encode makes a video from one of ffmpeg's test sources.
+func encode(t *testing.T, name, source string, options ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	args := slices.Concat([]string{"-v", "error", "-f", "lavfi", "-i", source}, options, []string{path})
+	if out, err := exec.Command("ffmpeg", args...).CombinedOutput(); err != nil {
 		t.Fatalf("ffmpeg: %v %s", err, out)
 	}
+	return path
+}
+
+func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
+	// At this height, only the tag says that the matrix is not BT.601.
+	path := encode(t, "in.mkv", "color=0x20c040:size=32x16:rate=5,format=rgb24", "-frames:v", "3",
+		"-vf", "scale=out_color_matrix=bt709,format=yuv420p,setparams=colorspace=bt709,setsar=2", "-c:v", "ffv1")
 	pl := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
 	for i, want := range []int{0x20, 0xc0, 0x40} {
 		if got := int(pl.First.Frames[compute.Color].Planes[0].Pix[i]); got < want-3 || got > want+3 {
@@ -61,7 +70,8 @@ func TestVideoLoopsInItsOwnColoursAndTime(t *testing.T) {
 	}
 	for n := 1; n < 8; n++ {
 		p := <-pl.queue
-		if p.err != nil || p.Clock.Frame != n%3 || p.Cut != (n%3 == 0) || p.due.Round(time.Millisecond) != time.Duration(n)*time.Second/5 {
+		due := time.Duration(n) * time.Second / 5
+		if p.err != nil || p.Clock.Frame != n%3 || p.Cut != (n%3 == 0) || p.due.Round(time.Millisecond) != due {
 			t.Errorf("picture %d: frame %d, cut %t, due at %v, %v", n, p.Clock.Frame, p.Cut, p.due, p.err)
 		}
 	}
@@ -78,12 +88,8 @@ func TestSceneRunsTheEffectsThatNeedDepth(t *testing.T) {
 }
 
 func TestSeekingAVideo(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "in.mp4")
-	out, err := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=size=32x16:rate=10,format=rgb24,geq=r=4*N:g=4*N:b=4*N",
-		"-frames:v", "60", "-g", "12", "-pix_fmt", "yuv420p", path).CombinedOutput()
-	if err != nil {
-		t.Fatalf("ffmpeg: %v %s", err, out)
-	}
+	path := encode(t, "in.mp4", "color=size=32x16:rate=10,format=rgb24,geq=r=4*N:g=4*N:b=4*N",
+		"-frames:v", "60", "-g", "12", "-pix_fmt", "yuv420p")
 	pl := open(t, inputs.Spec{In: path, Report: func(message string) { t.Error(message) }})
 	for _, c := range []struct{ to, want int }{{41, 41}, {7, 7}, {59, 59}, {99, 0}} {
 		pl.Seek(c.to)
@@ -92,7 +98,8 @@ func TestSeekingAVideo(t *testing.T) {
 			t.Fatal(p.err)
 		}
 		grey := int(p.Frames[compute.Color].Planes[0].Pix[0])
-		if p.At != c.want || p.Count != 60 || !p.Cut || math.Abs(p.Clock.Seconds-float64(c.want)/10) > 1e-6 || (grey+2)/4 != c.want {
+		late := math.Abs(p.Clock.Seconds-float64(c.want)/10) > 1e-6
+		if p.At != c.want || p.Count != 60 || !p.Cut || late || (grey+2)/4 != c.want {
 			t.Errorf("frame %d gives %d of %d, at %g s and with the value %d", c.to, p.At, p.Count, p.Clock.Seconds, grey)
 		}
 	}

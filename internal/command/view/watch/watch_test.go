@@ -17,7 +17,9 @@ func TestEveryWayOfSaving(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer w.Close()
-	if err := errors.Join(os.Mkdir("far", 0o700), write("far/real"), os.Symlink("far/real", "link"), write("a"), w.Set([]string{"a", "link", "later/b"}, false)); err != nil {
+	err = errors.Join(os.Mkdir("far", 0o700), write("far/real"), os.Symlink("far/real", "link"), write("a"),
+		w.Set([]string{"a", "link", "later/b"}, false))
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {
@@ -34,10 +36,12 @@ func TestEveryWayOfSaving(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		for start := time.Now(); !slices.Contains(got, c.want) && time.Since(start) < 10*time.Second; time.Sleep(5 * time.Millisecond) {
+		deadline := time.Now().Add(10 * time.Second)
+		for ; !slices.Contains(got, c.want) && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 			got = w.Changed(time.Now())
 		}
-		if !slices.Contains(got, c.want) || slices.ContainsFunc(got, func(path string) bool { return path != c.want && path != "a" }) {
+		unwanted := func(path string) bool { return path != c.want && path != "a" }
+		if !slices.Contains(got, c.want) || slices.ContainsFunc(got, unwanted) {
 			t.Errorf("%s: got %q, want %s", c.name, got, c.want)
 		}
 	}
