@@ -184,13 +184,13 @@ func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config benc
 type saveFunc func(path string, write func(io.Writer) error) error
 
 // gather runs the checks and the timings. A report is saved even if that fails, since it is then needed most.
-func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, config bench.Config, save saveFunc) (*bench.Report, error) {
+func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, c bench.Config, save saveFunc) (*bench.Report, error) {
 	ctx, log := cmd.Context(), cmd.OutOrStdout()
 	if f.asJSON || f.asGo {
 		log = cmd.ErrOrStderr()
 	}
 	if f.report != "" {
-		report, err := bench.CheckAndTime(ctx, dev, config, version(), log)
+		report, err := bench.CheckAndTime(ctx, dev, c, version(), log)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -201,11 +201,11 @@ func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, config bench
 		return report.Bench, cmp.Or(save(f.report, write), err)
 	}
 	if f.verify {
-		if err := conform.Check(ctx, dev, config.Subjects[0].Options, log); err != nil {
+		if err := conform.Check(ctx, dev, c.Subjects[0].Options, log); err != nil {
 			return nil, err
 		}
 	}
-	return bench.Run(ctx, dev, config)
+	return bench.Run(ctx, dev, c)
 }
 
 func (f *benchFlags) print(out io.Writer, result *bench.Report) error {

@@ -25,7 +25,7 @@ func (f *confirmFlag) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "replace files without asking; vkfx asks only on a terminal")
 }
 
-// asks is false in a script, whose standard input is no terminal.
+// asks is false in a script, whose standard input is not a terminal.
 func (f *confirmFlag) asks() bool {
 	stdin, isFile := f.cmd.InOrStdin().(*os.File)
 	return !f.yes && isFile && term.IsTerminal(int(stdin.Fd()))

@@ -22,8 +22,8 @@ func (r *runner) isDone() bool {
 	return r.SkipExisting && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() && media.LooksFinished(r.Out)
 }
 
-// needsCounting reports whether only its number of frames tells that such an output is whole. Raw frames and Y4M
-// are written in place, and their mark of being unfinished does not survive every file system or copy.
+// needsCounting reports whether the output's frames must be counted to tell that it is complete. Raw frames and Y4M are
+// written in place, and the mark that says they are unfinished does not survive every file system or copy.
 func (r *runner) needsCounting() bool {
 	return (r.out == kind.Raw || r.out == kind.Y4M) && !kind.IsPipe(r.In)
 }
@@ -50,7 +50,7 @@ func (r *runner) confirm(ctx context.Context, outputs ...string) error {
 	return r.Confirm(ctx, outputs)
 }
 
-// confirmFrames does so for the files that a stream's frames first to end, from 0, would be written to.
+// confirmFrames confirms the files of a sequence that a stream's positions from first to end would be written to.
 func (r *runner) confirmFrames(ctx context.Context, first, end int) error {
 	if r.Confirm == nil {
 		return nil

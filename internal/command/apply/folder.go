@@ -129,7 +129,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 // A task is one file of a folder.
 type task struct{ in, out string }
 
-// A listing is what a folder holds, but for what is hidden.
+// A listing is what a folder holds, except hidden files.
 type listing struct {
 	tasks           []task
 	others, folders []string // that are skipped

@@ -13,7 +13,7 @@ import (
 
 // This file warns of what an output cannot hold, if a frame shows that there was something to lose.
 
-// A lossWatch is a stream's sink that warns, once its output is whole, of what that lacks.
+// A lossWatch wraps a stream's sink, and on commit warns of what the output could not hold.
 type lossWatch struct {
 	media.Sink
 	runner *runner
@@ -44,7 +44,7 @@ func (w *lossWatch) Write(ctx context.Context, f compute.Frame, stamp media.Stam
 		w.start = stamp.Time
 	}
 	if w.constantRate {
-		const noticeable = 0.1 // seconds against the sound
+		const noticeable = 0.1 // seconds against the audio
 		drift := float64(stamp.Time-w.start)*w.info.TimeBase.Value() - float64(w.frames)/w.info.Rate.Value()
 		w.uneven = w.uneven || math.Abs(drift) > noticeable
 	}

@@ -90,7 +90,7 @@ func (r *runner) sampleClocks(d outputFrames) (clocks []compute.Clock) {
 }
 
 // tryChain runs the first frame at each clock, in a program of its own so that the run's history is untouched.
-func (r *runner) tryChain(ctx context.Context, d outputFrames, clocks []compute.Clock) (transparent, colored bool, err error) {
+func (r *runner) tryChain(ctx context.Context, d outputFrames, at []compute.Clock) (transparent, colored bool, err error) {
 	frames, err := r.trialFrames(ctx, d)
 	if err != nil {
 		return false, false, err
@@ -100,7 +100,7 @@ func (r *runner) tryChain(ctx context.Context, d outputFrames, clocks []compute.
 		return false, false, err
 	}
 	defer program.Close()
-	for _, clock := range clocks {
+	for _, clock := range at {
 		program.Reset()
 		program.SetClock(clock)
 		result := compute.Frames{compute.Color: {Layout: compute.Layout{Format: compute.RGBA8}}}

@@ -43,18 +43,14 @@ type Config struct {
 }
 
 // Tune gives settings to every subject that names no tuning.
-func (c *Config) Tune(s *compute.Settings) {
-	for i := range c.Subjects {
-		c.Subjects[i].tune(s)
+func (c *Config) Tune(settings *compute.Settings) {
+	for i, s := range c.Subjects {
+		if s.Options.Tuning == compute.Auto {
+			c.Subjects[i].Options.Settings = settings
+		}
 	}
-	if c.Against != nil {
-		c.Against.tune(s)
-	}
-}
-
-func (s *Subject) tune(settings *compute.Settings) {
-	if s.Options.Tuning == compute.Auto {
-		s.Options.Settings = settings
+	if c.Against != nil && c.Against.Options.Tuning == compute.Auto {
+		c.Against.Options.Settings = settings
 	}
 }
 

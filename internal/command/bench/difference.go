@@ -8,8 +8,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// A Difference is between two pictures, as 16 bits of premultiplied sRGB. Both its parts
-// are nil if their sizes differ.
+// A Difference compares two pictures as 16-bit premultiplied sRGB. Both fields are nil if their sizes differ.
 type Difference struct {
 	Largest *float64 `json:"max_difference"` // in any channel, in steps of 1/255
 	PSNR    *float64 `json:"psnr_db"`        // of red, green and blue; nil if those are equal

@@ -67,7 +67,9 @@ var bindings = []binding{
 		s.Edit(s.Stack().Adjust(direction(p.Key == Left), p.Shift))
 	}},
 	{[]Key{Backspace}, "give it its default", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Reset()) }},
-	{[]Key{"a"}, "add an effect after this one", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Add(s.Check)) }},
+	{[]Key{"a"}, "add an effect after this one", false, func(_ *Viewer, s *Session, _ Press) {
+		s.Edit(s.Stack().Add(s.Check))
+	}},
 	{[]Key{"n"}, "make it the next effect; Shift goes back", false, func(_ *Viewer, s *Session, p Press) {
 		s.Edit(s.Stack().Cycle(direction(p.Shift), s.Check))
 	}},

@@ -14,7 +14,7 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// A compiledStack is a stack that has compiled.
+// A compiledStack is a stack that has compiled, with what the viewer needs of its plan.
 type compiledStack struct {
 	stack    edit.Stack
 	viewed   string         // the input or the pass that is on show, if not the result
@@ -121,7 +121,7 @@ func (s *Session) fail(kept *error, err error) {
 	*kept = err
 }
 
-// Ran says that the device has taken the chain.
+// Ran records that the device has run the chain.
 func (s *Session) Ran() {
 	s.good, s.fellBack = new(s.current), false
 	if s.filesUnread && s.reloadErr == nil {
@@ -129,8 +129,7 @@ func (s *Session) Ran() {
 	}
 }
 
-// Reject says that the device has refused the chain. It reports whether there is
-// an earlier one to go back to.
+// Reject records that the device failed to run the chain. It reports whether there is an earlier one to go back to.
 func (s *Session) Reject(err error) bool {
 	if s.good == nil || s.fellBack {
 		return false

@@ -20,7 +20,7 @@ func optionValue(args []string, options ...string) (value string) {
 
 func (s *sink) usersOption(options ...string) string { return optionValue(s.Args, options...) }
 
-// forVideo spells options in each way that reaches the video stream.
+// forVideo returns the options with each stream specifier that matches the video.
 func forVideo(options ...string) (spellings []string) {
 	for _, option := range options {
 		spellings = append(spellings, option, option+":v", option+":v:0", option+":0")
@@ -34,12 +34,12 @@ var (
 	pixelFormatOptions = forVideo("-pix_fmt")
 	profileOptions     = forVideo("-profile", "-vprofile")
 
-	// rateOptions choose an encoder's rate control. An encoder that has a constant quality ignores a bit rate,
-	// so no default may stand beside them.
+	// rateOptions choose an encoder's rate control. An encoder that is given a constant quality ignores a bit rate, so
+	// the default quality is left out when the user gives any of these.
 	rateOptions = forVideo("-b", "-vb", "-q", "-qscale", "-qp", "-qp_i", "-qp_p", "-cq", "-global_quality",
 		"-rc", "-rc_mode", "-rate_control", "-bitrate_mode", "-lossless")
 
-	// x26xOptions mean something only to the default encoders, so they ask for those.
+	// x26xOptions exist only for x264 and x265, so giving one selects those encoders.
 	x26xOptions = forVideo("-crf", "-qp", "-preset", "-tune", "-maxrate", "-x264-params", "-x264opts", "-x265-params")
 
 	audioFilterOptions = []string{"-af", "-filter:a"}
@@ -83,7 +83,7 @@ func asksForLossless(args []string) bool {
 		strings.Contains(optionValue(args, "-x265-params"), "lossless=1")
 }
 
-// forFirstVideo narrows the options for all video streams to the first, so that they pass cover art by.
+// forFirstVideo narrows the options for all video streams to the first, so that they do not apply to cover art.
 func forFirstVideo(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {

@@ -24,7 +24,7 @@ func (s *sink) audioOptions(ctx context.Context, from stream, track int) []strin
 		return nil
 	case asked == audioChoices{} && s.audioFilter == "" && s.Part == nil && s.holdsAudio(ctx, from):
 		if strings.HasPrefix(from.Codec, "pcm_") && s.isQuickTime() {
-			// The demuxer shortens the last packet of a track that starts late. With no length, its bytes tell it.
+			// The demuxer shortens the last packet of a track that starts late. With no duration, the muxer goes by its size.
 			return append(option("-c", "copy"), option("-bsf", "setts=pts=PTS:dts=DTS:duration=0")...)
 		}
 		return option("-c", "copy")
@@ -71,7 +71,7 @@ func (s *sink) holdsAudio(ctx context.Context, from stream) bool {
 	return false
 }
 
-// A audioEncoding is an encoder and its bits a second, which may be left to it.
+// An audioEncoding is an encoder and a bit rate. A rate of 0 leaves it to the encoder.
 type audioEncoding struct {
 	encoder string
 	bitRate int64
@@ -140,7 +140,7 @@ func (s *sink) chooseAudio(ctx context.Context, from stream, asked audioChoices)
 	return audioEncoding{} // ffmpeg chooses, or says what is wrong
 }
 
-// atHighRate returns an encoder at a generous rate, and then at its own for audio that cannot have so much.
+// atHighRate lists an encoder at a high bit rate, and then at its default for audio that cannot take so much.
 func atHighRate(encoder string, channels int) []audioEncoding {
 	return []audioEncoding{{encoder: encoder, bitRate: highBitRate(encoder, channels)}, {encoder: encoder}}
 }
@@ -196,15 +196,15 @@ func (s *sink) bitRateOf(ctx context.Context, from stream) int64 {
 		for _, p := range all[min(1, len(all)):] {
 			bytes += p.bytes
 		}
-		if tick := media.ParseRatio(from.TimeBase); len(all) > 1 && tick.Known() && all[len(all)-1].pts > all[0].pts {
-			rate = int64(8 * float64(bytes) / (float64(all[len(all)-1].pts-all[0].pts) * tick.Value()))
+		if timeBase := media.ParseRatio(from.TimeBase); len(all) > 1 && timeBase.Known() && all[len(all)-1].pts > all[0].pts {
+			rate = int64(8 * float64(bytes) / (float64(all[len(all)-1].pts-all[0].pts) * timeBase.Value()))
 		}
 	}
 	// ffmpeg writes only plain AAC, which needs twice the bits to sound the same.
 	if strings.Contains(from.Profile, "HE-AAC") {
 		rate *= 2
 	}
-	const least = 8000 // a channel; silence takes less, but encoders refuse that
+	const least = 8000 // per channel; silence takes less, but encoders refuse that
 	if rate < least*int64(from.Channels) {
 		return highBitRate(from.Codec, from.Channels)
 	}
@@ -220,7 +220,7 @@ func highBitRate(encoder string, channels int) int64 {
 	return 1000 * min(limits.channel*int64(channels), limits.all)
 }
 
-// encodes reports whether an encoding takes audio with so many channels. ffmpeg would mix them down and say nothing.
+// encodes reports whether an encoding supports so many channels. Otherwise ffmpeg would downmix silently.
 func encodes(ctx context.Context, e audioEncoding, sampleRate, channels int) bool {
 	takesAny := strings.HasPrefix(e.encoder, "pcm_") && e.encoder != "pcm_bluray" && e.encoder != "pcm_dvd"
 	if takesAny || channels <= 2 && (e.encoder == "aac" || e.encoder == "flac") {

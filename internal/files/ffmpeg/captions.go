@@ -66,7 +66,7 @@ func (s *sink) declinesCaptions() bool {
 	return slices.Contains([]string{"0", "false"}, s.usersOption(forVideo("-a53cc")...))
 }
 
-// warnOfCaptions is for the end, when every frame has been seen.
+// warnOfCaptions reports captions that were not carried. It is called last, when every frame has been seen.
 func (s *sink) warnOfCaptions() {
 	if o := s.Original; o != nil && o.seen&hasCaptions != 0 && s.captions == nil && !s.declinesCaptions() {
 		s.warnf("the closed captions of %s are lost, since %s was not given them or cannot write them",
@@ -105,7 +105,7 @@ func (c *captionCarrier) start(ctx context.Context, s *Source) error {
 	if err != nil {
 		return err
 	}
-	c.number, c.pictures = s.sought, bufio.NewScanner(pipe)
+	c.number, c.pictures = s.skipped, bufio.NewScanner(pipe)
 	c.pictures.Split(splitPictures)
 	return c.process.start(nil)
 }
@@ -153,9 +153,9 @@ func (c *captionCarrier) close() {
 	}
 }
 
-// captionGraph returns the start of a filter graph that gives each frame its carrier's side data. At no opacity,
-// blend copies its second input's pixels and its first's properties. Both must be tagged alike, or ffmpeg would
-// convert. They count in the filter's own microseconds, since it does not convert a frame's length.
+// captionGraph returns the start of a filter graph that gives each frame its carrier's side data. At opacity 0, blend
+// copies its second input's pixels and its first's properties. Both must be tagged alike, or ffmpeg would convert. Both
+// use AVTB, the filter's own time base, since it does not rescale a frame's duration.
 func captionGraph(size image.Point, format, convert, tagFilter string) string {
 	return fmt.Sprintf("[0:1]settb=AVTB,scale=%d:%d:flags=neighbor,format=%s,%s[carrier];"+
 		"[0:0]settb=AVTB,%s[frame];[carrier][frame]blend=all_opacity=0",

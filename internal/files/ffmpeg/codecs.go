@@ -20,7 +20,7 @@ type codec struct {
 // isForEditing reports whether the codec is one that masters and intermediates are kept in.
 func (c codec) isForEditing() bool { return c.intra || c.lossless }
 
-// codecs are known by their names.
+// codecs are indexed by name.
 type codecs map[string]codec
 
 var (

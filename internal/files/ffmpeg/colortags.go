@@ -32,7 +32,7 @@ func knownTag(value string) string {
 	return value
 }
 
-// color returns a layout with only the meaning of colour set. The error is a warning.
+// color returns a layout with only its transfer and primaries set. The error is a warning.
 func (t colorTags) color() (pixel.Layout, error) {
 	code := func(names []string, name string) uint8 { return uint8(max(slices.Index(names, name), 0)) }
 	return metadata.Color{Primaries: code(primariesNames, t.Primaries), Transfer: code(transferNames, t.Transfer)}.Layout()
@@ -63,7 +63,7 @@ var (
 		"bt2020": pixel.BT2020, "bt470bg": pixel.OfBT470BG, "film": pixel.OfFilm, "smpte431": pixel.OfDCIP3,
 		"smpte432": pixel.OfDisplayP3, "ebu3213": pixel.OfEBU3213,
 	}
-	// matrixNames are those that are written.
+	// matrixNames are the tags that are written for each matrix.
 	matrixNames = map[pixel.Matrix]string{
 		pixel.BT601: "smpte170m", pixel.BT709: "bt709", pixel.BT2020: "bt2020nc",
 		pixel.FCC: "fcc", pixel.SMPTE240M: "smpte240m",
@@ -71,14 +71,14 @@ var (
 	sitingNames = []string{pixel.Left: "left", pixel.Center: "center", pixel.TopLeft: "topleft"}
 )
 
-// matrix returns that of YUV frames with these tags.
+// matrix returns the matrix of YUV frames with these tags.
 func (t colorTags) matrix(format pixel.Format) (pixel.Matrix, error) {
 	matrix, known := matrices[t.Matrix]
 	switch {
 	case t.Matrix == "chroma-derived-nc":
 		matrix, known = derived[t.Primaries]
 	case format == pixel.Gray, t.Matrix == "gbr" && format != pixel.YUV444:
-		known = true // it has no use for one, or the tag is left over from RGB
+		known = true // grey needs no matrix, and gbr on subsampled YUV is left over from RGB
 	}
 	if !known {
 		return 0, fmt.Errorf("the YUV matrix %s is not supported: convert it, or give --matrix if the tag is wrong", t.Matrix)
@@ -102,7 +102,7 @@ func (s *Source) tagsOf(d frameInfo) colorTags {
 	return t
 }
 
-// layoutOf returns the layout and the pixels' aspect with which a frame is delivered.
+// layoutOf returns the layout and the sample aspect ratio that a frame has on the pipe.
 func (s *Source) layoutOf(d frameInfo) (l pixel.Layout, aspect media.Ratio, err error) {
 	l, aspect = s.pipeFormat.layout, d.aspect
 	l.Size, l.YUV.Fields = d.size, d.fields

@@ -21,7 +21,7 @@ type container struct {
 
 	copiedAudio   []string // codecs, by prefix
 	lossyAudio    []string // the encoders for the rest, the best first
-	losslessAudio []string // those that keep lossless audio so; "pcm" stands for the PCM that fits it
+	losslessAudio []string // the encoders for lossless audio; "pcm" stands for the PCM that fits it
 
 	copiedSubtitles []string // codecs
 	textSubtitles   string   // the encoder for other text, if there is one
@@ -29,7 +29,7 @@ type container struct {
 
 func (c container) holdsMasters() bool { return c.masterVideo != nil }
 
-// playsUnfinished reports whether a file that ends early still plays. The others get their index last.
+// playsUnfinished reports whether a truncated file still plays. The others get their index (moov) last.
 func (c container) playsUnfinished() bool {
 	return c.muxer != "" && c.muxer != "mp4" && c.muxer != "mov" && c.muxer != "3gp"
 }

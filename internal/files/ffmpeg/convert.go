@@ -13,8 +13,8 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A frameConverter brings a frame into its stream's layout. It merges YUV with its alpha plane, and letterboxes or converts
-// a frame whose size or colour differs from the first frame's.
+// A frameConverter brings a frame into its stream's layout. It merges YUV with its alpha plane, and letterboxes or
+// converts a frame whose size or colour differs from the first frame's.
 type frameConverter struct {
 	toRGB, scaler media.Converter
 
@@ -43,7 +43,7 @@ func letterboxSize(size image.Point, aspect media.Ratio, in media.Info) image.Po
 	shape := func(size image.Point, aspect media.Ratio) float64 {
 		return cmp.Or(aspect, square).Value() * float64(size.X) / float64(size.Y)
 	}
-	// An even margin keeps to the rows and columns of chroma.
+	// An even margin stays aligned with the chroma samples.
 	part := func(side int, share float64) int {
 		return max(side-2*int(math.Round(float64(side)*(1-share)/2)), 1)
 	}

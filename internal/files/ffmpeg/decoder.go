@@ -18,7 +18,7 @@ type decoder struct {
 	frames     *bufio.Reader
 	frameInfos chan frameInfo
 
-	pending *frameInfo // which the log is in the middle of
+	pending *frameInfo // the frame whose log lines are being read
 }
 
 // A frameInfo is what showinfo says of a frame as it is stored.
@@ -28,9 +28,9 @@ type frameInfo struct {
 	size             image.Point
 	aspect           media.Ratio
 	fields           pixel.Fields
-	hasDisplayMatrix bool // whether it has a display matrix
+	hasDisplayMatrix bool // in its side data
 	data             frameData
-	errors           int // that were logged before it
+	errors           int // how many were logged before it
 	colorTags
 }
 

@@ -22,7 +22,7 @@ func (s *Source) findDecoderInput(ctx context.Context) decoderInput {
 		s.warnf("its alpha is lost, since %s", why)
 		return in
 	}
-	// WebM has it beside each packet.
+	// WebM stores alpha as side data of each packet (BlockAdditional).
 	name := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.video.Codec]
 	if name != "" && s.video.Metadata.get("alpha_mode") == "1" {
 		if known, err := output(ctx, "ffmpeg", "-decoders"); err == nil && !strings.Contains(known, " "+name+" ") {
@@ -30,7 +30,7 @@ func (s *Source) findDecoderInput(ctx context.Context) decoderInput {
 		}
 		in.pixelFormat, in.options = "yuva420p", []string{"-c:v", name}
 	}
-	// AVIF has it in a track of its own.
+	// AVIF stores alpha in a track of its own.
 	at := slices.IndexFunc(s.probe.Streams, func(a stream) bool {
 		return a.Index > s.video.Index && a.Frames == s.video.Frames && strings.HasPrefix(a.PixelFormat, "gray")
 	})

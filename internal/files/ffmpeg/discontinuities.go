@@ -11,13 +11,13 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// Every stream of an MPEG transport or program stream counts in these ticks.
+// MPEG transport and program streams have a time base of 1/90000.
 const (
 	mpegSecond = 90000
 	maxGap     = 10 * mpegSecond
 )
 
-// discontinuities say how to remove the timestamp discontinuities of recordings that were concatenated.
+// discontinuities describe the timestamp jumps of recordings that were concatenated, and how to remove them.
 type discontinuities struct {
 	segments []segment
 	tracks   map[int][]packetRun // of audio and subtitles, by stream
@@ -80,10 +80,10 @@ func findDiscontinuities(all []packet, video int, audio []int, period int64) dis
 	return j
 }
 
-// findSegments splits the video where its clock goes back, starts anew, or leaps. A gap that the audio
-// plays through is a picture that is held.
+// findSegments splits the video where its timestamps go back, restart or jump ahead. A gap that the audio plays through
+// is a held frame, and not a discontinuity.
 func findSegments(all []packet, video int, audio []int, period int64) (segments []segment) {
-	var clock, delay int64 // the last decoding time; how long after its own a segment's first frame is shown
+	var clock, delay int64 // the last DTS, and PTS minus DTS of the segment's first frame
 	for i, p := range all {
 		if p.stream != video || p.pts == unknownTime && p.dts == unknownTime {
 			continue
@@ -164,12 +164,12 @@ func (j discontinuities) placeAudio(all []packet, stream int) (runs []packetRun)
 				now.shift = in.shift
 			}
 			time := p.pts + now.shift
-			now.dropped = own+1 < len(j.segments) && p.pts >= in.last+in.period || time+p.length/2 < end
+			now.dropped = own+1 < len(j.segments) && p.pts >= in.last+in.period || time+p.duration/2 < end
 			if !now.dropped {
-				if !placed && end != unknownTime && time-p.length/2 <= end {
+				if !placed && end != unknownTime && time-p.duration/2 <= end {
 					now.shift, time = end-p.pts, end
 				}
-				placed, end = true, time+p.length
+				placed, end = true, time+p.duration
 			}
 		}
 		now.from = len(runs)
@@ -193,10 +193,10 @@ func (j discontinuities) placeSubtitles(all []packet, stream int) (runs []packet
 	return mergeRuns(runs)
 }
 
-// A discontinuityFixer takes the jumps out of frames' times. The file is scanned only once one
-// is met, or the audio is wanted.
+// A discontinuityFixer removes the jumps from frames' timestamps. The file is scanned only once a jump is met, or the
+// audio is wanted.
 type discontinuityFixer struct {
-	scan     func() (discontinuities, error) // nil if the file can have no joins
+	scan     func() (discontinuities, error) // nil if the file can have no discontinuities
 	segments []segment
 
 	at       int
@@ -255,7 +255,7 @@ func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, e
 		[]string{"-itsoffset", fmt.Sprintf("%.6f", offset), "-i", fileURL(s.Original.path), "-c", "copy"})
 	for i, stream := range streams {
 		runs := s.splices.tracks[stream.Index]
-		// FFmpeg 5.1 gives the filter times in another unit than its TB, so the first tells the unit.
+		// FFmpeg 5.1 gives setts timestamps in a unit other than its TB, so the unit is derived from the first one.
 		second := fmt.Sprintf("round(STARTPTS/%.6f)", offset+float64(s.splices.starts[stream.Index])/mpegSecond)
 		// Each filter counts the packets that it gets, so the dropping comes last.
 		shift := byRun("N", runs, func(r packetRun) string { return strconv.FormatInt(r.shift, 10) })
@@ -268,8 +268,8 @@ func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, e
 	return path, err
 }
 
-// byRun is an expression that gives the value of the run that a packet's number is in. It
-// halves the runs at each level, since FFmpeg limits the depth.
+// byRun returns an FFmpeg expression for the value of the run that a packet's number is in. It is a binary search,
+// since FFmpeg limits the depth of nesting.
 func byRun(number string, runs []packetRun, value func(packetRun) string) string {
 	if len(runs) == 1 {
 		return value(runs[0])

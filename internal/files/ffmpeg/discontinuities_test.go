@@ -14,7 +14,7 @@ func TestJoinedPartsFollowEachOtherEvenly(t *testing.T) {
 		for range rapid.IntRange(1, 6).Draw(t, "parts") {
 			start += rapid.SampledFrom([]int64{0, -5 * mpegSecond, 7200 * mpegSecond, -7200 * mpegSecond}).Draw(t, "jump")
 			for i := range rapid.Int64Range(2, 40).Draw(t, "frames") {
-				all = append(all, packet{pts: start + i*period, dts: start + i*period, length: period})
+				all = append(all, packet{pts: start + i*period, dts: start + i*period, duration: period})
 			}
 		}
 		scan := func() (discontinuities, error) { return findDiscontinuities(all, 0, nil, period), nil }

@@ -23,7 +23,7 @@ const (
 	hasHDRVivid
 )
 
-// frameDataNames are what showinfo calls it. Its versions differ in case and wording.
+// frameDataNames are showinfo's names for side data. Its versions differ in case and wording.
 var frameDataNames = []struct {
 	text string
 	data frameData

@@ -16,7 +16,7 @@ func isRGB(l pixel.Layout) bool { return !pixel.Describe(l.Format).YUV }
 
 func (s *sink) isInterlaced() bool { return s.source.YUV.Fields != pixel.Progressive }
 
-// wasRGB reports whether the input's colours were, since YUV with alpha is read as RGBA too.
+// wasRGB reports whether the input is stored as RGB. The layout cannot tell, since YUV with alpha is read as RGBA too.
 func (s *sink) wasRGB() bool {
 	return isRGB(s.source.Layout) && (s.Original == nil || !s.Original.pipeFormat.isYUV())
 }
@@ -74,7 +74,7 @@ func (s *sink) yuvLayout(to sampling) pixel.Layout {
 	return l
 }
 
-// planarBits is the least depth of ffmpeg's planar formats that holds so many bits, as a layout has it.
+// planarBits rounds a bit depth up to one that ffmpeg's planar formats have. It is 0 for 8, as in a layout.
 func planarBits(bits int) int {
 	switch {
 	case bits <= 8:
@@ -90,7 +90,7 @@ var (
 	deinterlacer = regexp.MustCompile(`yadif|bwdif|w3fdif|estdif|nnedi|deint|fieldmatch|pullup|separatefields|setfield`)
 )
 
-// hasFields reports whether an encoder keeps fields apart. The editing codecs do, and leave their order to the container.
+// hasFields reports whether an encoder supports interlacing. The editing codecs do, and the container stores the order.
 func (s *sink) hasFields(encoder string) bool {
 	return fieldEncoder.MatchString(encoder) || s.codecs.isIntermediate(encoder)
 }
@@ -103,7 +103,7 @@ func interlacedCoding(encoder string) []string {
 	return []string{"-flags:v", "+ildct+ilme"}
 }
 
-// chooseFields has the encoder code fields, unless the user's filters take them away.
+// chooseFields turns on interlaced coding, unless the user's filters deinterlace.
 func (s *sink) chooseFields() {
 	switch {
 	case s.layout.YUV.Fields == pixel.Progressive, deinterlacer.MatchString(s.usersOption(videoFilterOptions...)):
@@ -115,7 +115,8 @@ func (s *sink) chooseFields() {
 			s.splitter.layout.YUV.Fields = pixel.Progressive
 		}
 		s.warnf(`%s has no fields, so interlaced frames are coded as progressive; `+
-			`to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`, cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields])
+			`to deinterlace, add --encoder-args "-vf setfield=%s,bwdif"`,
+			cmp.Or(s.encoder, "the encoder"), fieldModes[s.source.YUV.Fields])
 	}
 }
 
@@ -124,15 +125,15 @@ func isMPEG(encoder string) bool {
 	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
 }
 
-// timing returns the options that keep each frame's time, in units of tick.
-func (s *sink) timing(tick, rate media.Ratio) []string {
+// timing returns the options that keep each frame's timestamp, in a time base.
+func (s *sink) timing(timeBase, rate media.Ratio) []string {
 	switch {
 	case s.usersOption(forVideo("-r", "-fps_mode", "-vsync")...) != "":
 		return nil
 	case s.container.constantRate:
 		return []string{"-fps_mode:v", "cfr", "-r:v", rate.String()}
-	case s.encoder == "mpeg4" && tick.Den > 65535: // its finest tick
-		tick = media.Ratio{Num: 1, Den: 60000}
+	case s.encoder == "mpeg4" && timeBase.Den > 65535: // its finest time base
+		timeBase = media.Ratio{Num: 1, Den: 60000}
 	}
-	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", tick.String()}
+	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", timeBase.String()}
 }

@@ -49,7 +49,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 		quality := qualityOptions(s.encoder, picture{s.Result.Size, s.source.Rate.Value()}, runtime.GOOS+"/"+runtime.GOARCH)
 		s.defaults = append(s.defaults, quality...)
 	}
-	// x265 gives nonsense for decoding times if the video ends before its first B frame could come.
+	// x265 writes invalid DTS if the video ends before its first B frame could come.
 	if s.encoder == "libx265" && s.Result.Frames > 0 && s.Result.Frames <= 3 {
 		s.defaults = append(s.defaults, "-bf:v", "0")
 	}
@@ -59,7 +59,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	return nil
 }
 
-// sourceSampling is what the input has, at the depth that the user or the kind of colour asks for.
+// sourceSampling is the input's, at the bit depth that --bits or --to asks for.
 func (s *sink) sourceSampling() sampling {
 	have := samplingOf(s.source.Layout)
 	if o := s.Original; o != nil && !o.isAnimation() {
@@ -77,8 +77,7 @@ func (s *sink) sourceSampling() sampling {
 	return have
 }
 
-// forSignal brings a depth down to the one that suits the output's kind of colour, such as 8 bits for --to sdr.
-// Editing codecs keep theirs.
+// forSignal sets the bit depth that suits the output's signal, such as 8 for --to sdr. Editing codecs keep theirs.
 func (s *sink) forSignal(want sampling) sampling {
 	want.bits = cmp.Or(s.Bits, s.SignalBits, want.bits)
 	return want
@@ -248,7 +247,7 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 // keepsAlpha reports whether a frame may be transparent, and the encoder would keep that in this container.
 func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (bool, error) {
 	codec := s.codecs.codecOf(encoder)
-	// WebM's alpha is for 8 bits, and lies beside each packet, where only Matroska has room for it.
+	// VP9's alpha is 8-bit only, and is side data of each packet, which only Matroska and WebM can store.
 	capable := s.codecs.isIntermediate(encoder) ||
 		encoder == "libvpx-vp9" && s.muxerIs("webm", "matroska") && !pixel.IsHDR(s.source.Layout) && cmp.Or(s.Bits, 8) == 8
 	if !capable || !(sampling{alpha: true}).forProfile(codec, s.usersOption(profileOptions...)).alpha {
@@ -257,7 +256,7 @@ func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (b
 	if want.alpha || s.Result.Transparent {
 		return true, nil
 	}
-	// What is only possible, as with any shader, is not worth another pixel format than the input's, or fewer bits.
+	// Alpha that is merely possible, as with any shader, is kept only where it costs no change of format or depth.
 	isFree := codec == "prores" && s.usersOption(profileOptions...) != "" || codec == "vp9" && want.bits == 8
 	if s.Result.MayAddAlpha && (isFree) {
 		return true, nil
@@ -297,7 +296,7 @@ func (s *sink) formatFor(ctx context.Context, encoder, profile string, want samp
 		names = []string{"yuvj420p", "yuvj422p", "yuvj444p"} // its other formats are not standard JPEG
 	}
 	if format, given := s.usersFormat(ctx); given {
-		// An encoder would write it under a profile that does not have it, as ProRes 422 with 4:4:4 samples.
+		// Some encoders would write it under a profile that lacks it, such as ProRes 422 with 4:4:4 samples.
 		have := format.sampling()
 		limit := have.forProfile(s.codecs.codecOf(encoder), profile)
 		return format, slices.Contains(names, format.Name) && limit.chroma == have.chroma && limit.holds(have), nil

@@ -18,7 +18,7 @@ type index struct {
 	keys   []packet // where decoding can start; none if seeking can't be trusted
 }
 
-// A Limit says how far frames must be known. Zero is to the end.
+// A Limit says how much of a video must be indexed. The zero value is all of it.
 type Limit struct {
 	Frames  int
 	Seconds float64 // from the first
@@ -69,7 +69,7 @@ func (s *Source) maxDiscardedFrames() int { return int(20 * s.info.Rate.Value())
 
 func (s *Source) seconds(stored int64) float64 { return float64(stored) * s.clock.source.Value() }
 
-// indexOf is empty unless each packet is plainly one frame, with a time of its own.
+// indexOf returns an empty index unless each packet is exactly one frame, with a timestamp of its own.
 func (s *Source) indexOf(all []packet) (x index) {
 	if s.probe.isMPEGStream() && s.first.fields != pixel.Progressive {
 		return index{} // a packet may be one field
@@ -145,11 +145,11 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 			return 0, err
 		}
 	}
-	s.sought, s.leadErrors = frames, s.first.errors
+	s.skipped, s.skippedErrors = frames, s.first.errors
 	return frames, nil
 }
 
-// seekTo starts an input at the key frame at or before a time of its own.
+// seekTo returns the input options that seek to the key frame at or before a time on the file's own clock.
 func seekTo(seconds float64) []string {
 	return []string{"-noaccurate_seek", "-seek_timestamp", "1", "-ss", fmt.Sprintf("%.6f", seconds)}
 }

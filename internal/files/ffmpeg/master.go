@@ -38,8 +38,8 @@ type codecClass struct {
 // probedProResProfiles are ffprobe's names for the profiles of ProRes, in the order of their numbers.
 var probedProResProfiles = []string{"Proxy", "LT", "Standard", "HQ", "4444", "XQ"}
 
-// dnxHDRates give the rate in Mbit/s by which ffmpeg knows each kind of DNxHD, and the DNxHR profile that is
-// like it, by the fixed size of its frames.
+// dnxHDRates are indexed by the fixed size of a DNxHD frame. They give the rates in Mbit/s that select that kind in
+// ffmpeg, and the closest DNxHR profile.
 var dnxHDRates = map[int64]struct {
 	progressive, interlaced int
 	like                    string

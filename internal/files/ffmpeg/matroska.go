@@ -16,8 +16,8 @@ import (
 // from its first 5 MB, which large frames fill before it can tell.
 type matroskaWriter struct {
 	*bufio.Writer
-	size image.Point // more than the frames' on a side that the encoder needs rounded up
-	tick media.Ratio
+	size     image.Point // the coded size, which may be padded for the encoder
+	timeBase media.Ratio
 
 	alpha, captions bool // whether a plane of alpha follows YUV, and whether a second track holds the captions' carrier
 }
@@ -106,7 +106,7 @@ func (w matroskaWriter) frame(f pixel.Frame, alpha []byte, time int64, carrier [
 	block := len(blockHeader) + padded.Bytes() + len(alpha)
 	cluster := len(idTimestamp) + 2*fieldBytes + len(carrier) + len(idBlock) + fieldBytes + block
 	head := appendHead(w.AvailableBuffer(), idCluster, cluster)
-	head = append(appendNumber(head, idTimestamp, nanoseconds(time, w.tick)), carrier...)
+	head = append(appendNumber(head, idTimestamp, nanoseconds(time, w.timeBase)), carrier...)
 	_, _ = w.Write(append(appendHead(head, idBlock, block), blockHeader...))
 	if w.size == f.Size {
 		_, _ = f.WriteTo(w)

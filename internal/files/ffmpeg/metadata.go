@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// personalKey matches what phones write: the place, the model and the like.
+	// personalKey matches what phones write: the location, the model and the like.
 	personalKey = regexp.MustCompile(`(?i)^(com\.\w+\.|location(-\w+)?$)`)
 	// staleKey matches what describes a track's old encoding.
 	staleKey = regexp.MustCompile(`(?i)^(encoder|vendor_id|handler_name|alpha_mode|stereo_mode|rotate|variant_bitrate|` +
@@ -23,7 +23,7 @@ func (s *sink) fileMetadata() (args []string) {
 			args = append(args, "-metadata", key+"=")
 		}
 	}
-	// QuickTime has it with the video, and MXF and DV with the file.
+	// QuickTime stores the timecode with the video track, and MXF and DV with the file.
 	o := s.Original
 	if code := o.probe.Format.Tags.get("timecode"); code != "" || !s.isQuickTime() && s.container.muxer != "matroska" {
 		args = append(args, "-metadata", "timecode="+s.cutTimecode(cmp.Or(code, o.video.Metadata.get("timecode"))))
@@ -31,8 +31,8 @@ func (s *sink) fileMetadata() (args []string) {
 	return args
 }
 
-// usesMetadataKeys reports whether a QuickTime file needs keys of any name, for those of a phone. It gets them only
-// then, since they move the title from where players look for it.
+// usesMetadataKeys reports whether a QuickTime file needs use_metadata_tags, to keep a phone's keys. It gets that flag
+// only then, since it moves the title from where players look for it.
 func (s *sink) usesMetadataKeys() bool {
 	keys := slices.Collect(maps.Keys(s.Original.probe.Format.Tags))
 	return s.isQuickTime() && s.KeepMetadata &&

@@ -50,7 +50,7 @@ func orientationOf(all []sideData) (t orientation, found bool) {
 	return t, false
 }
 
-// sideDataOfFirstFrames finds what is in the bitstream. The first frame may take a few packets.
+// sideDataOfFirstFrames returns the side data that is in the bitstream. The first frame may take a few packets.
 func sideDataOfFirstFrames(ctx context.Context, path string, video stream) (all []sideData, err error) {
 	p, err := runProbe(ctx, path, append(video.within("%+#4"), "-show_frames")...)
 	for _, f := range p.Frames {

@@ -26,8 +26,8 @@ func (s *Source) Ends(ctx context.Context) []int64 {
 	}
 	s.findLast(ctx)
 	end := s.lastEnd()
-	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.tick.Value())
-	if !s.probe.isMPEGStream() && float64(fileEnd-end)*s.clock.tick.Value() > LongFrame {
+	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.timeBase.Value())
+	if !s.probe.isMPEGStream() && float64(fileEnd-end)*s.clock.timeBase.Value() > LongFrame {
 		end = fileEnd
 	}
 	return append(slices.Clone(times[1:]), end)
@@ -38,7 +38,7 @@ const LongFrame = 0.5
 
 // lastEnd is the time at which the last frame that is listed ends, by its own length.
 func (s *Source) lastEnd() int64 {
-	return s.index.times[len(s.index.times)-1] + max(s.last.length*s.clock.scale, s.clock.period)
+	return s.index.times[len(s.index.times)-1] + max(s.last.duration*s.clock.scale, s.clock.period)
 }
 
 // span returns the times of the original at which the part starts and ends.
@@ -62,8 +62,8 @@ func (s *sink) cut() (from, length float64) {
 		return 0, 0
 	}
 	first, end := s.span()
-	tick := s.Original.clock.tick.Value()
-	return float64(first) * tick, float64(end-first) * tick
+	timeBase := s.Original.clock.timeBase.Value()
+	return float64(first) * timeBase, float64(end-first) * timeBase
 }
 
 // cutInput returns the options that start reading the original shortly before the part.
@@ -89,11 +89,11 @@ func (s *sink) cutTimecode(code string) string {
 	}
 	o, rate := s.Original, s.source.Rate.Value()
 	from, _ := s.span()
-	seconds := float64(from-o.index.times[0]) * o.clock.tick.Value()
+	seconds := float64(from-o.index.times[0]) * o.clock.timeBase.Value()
 	return laterTimecode(code, int(math.Round(seconds*rate)), int(math.Round(rate)))
 }
 
-// laterTimecode adds frames. With a semicolon, the first numbers of nine minutes in ten are left out.
+// laterTimecode adds frames to a timecode. One with a semicolon is drop-frame.
 func laterTimecode(code string, frames, rate int) string {
 	var h, m, s, f int
 	var mark rune

@@ -111,9 +111,9 @@ func (d pipeFormat) filters(t orientation) []string {
 	return append(filters, repackFilter(d.name, d.layout.YUV.Bits))
 }
 
-// repackFilter returns the filters that bring YUV with no matrix tag into a format. With the same range on both
-// sides, the scaler leaves the samples' values alone. It takes some 8-bit formats for full range whatever it is
-// told, and adds bits by a shift only in limited.
+// repackFilter returns the filters that repack YUV with no matrix tag into a format. With the same range on both sides,
+// swscale leaves the samples' values alone. It treats some 8-bit formats as full range whatever it is told, and widens
+// samples by a plain shift only in limited range.
 func repackFilter(format string, bits int) string {
 	ranges := "in_range=tv:out_range=tv"
 	if bits <= 8 {

@@ -147,10 +147,10 @@ func (p probe) isMPEGStream() bool { return p.Format.Name == "mpegts" || p.Forma
 
 // A packet is an AVPacket, as ffprobe describes it. Its times are in its stream's time base.
 type packet struct {
-	stream           int
-	pts, dts, length int64 // the first two may be unknownTime
-	discarded, key   bool  // whether an edit list discards it, and whether decoding can start here
-	bytes            int64
+	stream             int
+	pts, dts, duration int64 // the first two may be unknownTime
+	discarded, key     bool  // whether an edit list discards it, and whether decoding can start here
+	bytes              int64
 }
 
 // packets lists a file's packets in their order there.
@@ -161,7 +161,7 @@ func packets(ctx context.Context, path string, args ...string) ([]packet, error)
 	for line := range strings.Lines(text) {
 		if f := strings.Split(line, ","); len(f) >= 7 && f[0] == "packet" {
 			all = append(all, packet{
-				stream: int(parseTime(f[1])), pts: parseTime(f[2]), dts: parseTime(f[3]), length: max(parseTime(f[4]), 0),
+				stream: int(parseTime(f[1])), pts: parseTime(f[2]), dts: parseTime(f[3]), duration: max(parseTime(f[4]), 0),
 				bytes: max(parseTime(f[5]), 0), discarded: strings.Contains(f[6], "D"), key: strings.Contains(f[6], "K"),
 			})
 		}

@@ -58,7 +58,7 @@ func (p *process) start(onLine func([]byte)) error {
 	if err == nil {
 		started := make(chan error)
 		go func() {
-			// Linux takes the end of the thread that started a detached program for the end of its parent.
+			// Linux sends Pdeathsig when the thread that started the program ends, so that thread must stay.
 			if p.cmd.SysProcAttr != nil {
 				runtime.LockOSThread()
 				defer runtime.UnlockOSThread()

@@ -26,7 +26,7 @@ var quantizerEncoders = []string{
 // hardwareQuantizers are by codec, on the scale that its bitstream has.
 var hardwareQuantizers = map[string]int{"h264": 20, "hevc": 22, "av1": 80, "vp9": 80, "vp8": 20, "mpeg2": 4, "mjpeg": 90}
 
-// A picture is what a rate control needs to know of the video.
+// A picture is the size and frame rate that a rate control depends on.
 type picture struct {
 	size image.Point
 	rate float64 // frames a second

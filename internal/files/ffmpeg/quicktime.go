@@ -24,7 +24,7 @@ func (s *sink) movFlags() []string {
 	return []string{"-movflags", flags}
 }
 
-// turnSubtitlesOff mends a finished QuickTime or MP4 file whose subtitles were all off in the original. ffmpeg's
+// turnSubtitlesOff patches a finished QuickTime or MP4 file whose subtitles were all off in the original. ffmpeg's
 // muxer enables the first track of each type, whatever it is told.
 func (s *sink) turnSubtitlesOff() error {
 	usersChoice := slices.ContainsFunc(s.Args, func(arg string) bool { return strings.HasPrefix(arg, "-disposition") })
@@ -66,7 +66,7 @@ func disableSubtitleTracks(file *os.File) error {
 	return nil
 }
 
-// A box is where the contents of one of ISO's boxes lie in a file.
+// A box is the byte range of an ISO BMFF box's contents.
 type box struct{ start, end int64 }
 
 // findBoxes returns those that a path of types leads to from a parent.

@@ -49,7 +49,7 @@ func (f pixelFormat) sampling() sampling {
 	}
 	switch {
 	case strings.HasPrefix(f.Name, "xyz"):
-		s.rgb = true // which is how it is delivered
+		s.rgb = true // it is piped as RGB
 	case len(f.Components) < 3 && !s.rgb:
 		s.chroma = monochrome
 	case f.Across > 0 && f.Down > 0:
@@ -60,7 +60,7 @@ func (f pixelFormat) sampling() sampling {
 	return s
 }
 
-// samplingOf is that of frames that came from no video file, such as Y4M's. RGB becomes 4:2:0 unless told otherwise.
+// samplingOf is for frames that come from no video file, such as Y4M's. RGB becomes 4:2:0 unless told otherwise.
 func samplingOf(l pixel.Layout) sampling {
 	for c, row := range planar {
 		if row.format == l.Format {
@@ -73,7 +73,7 @@ func samplingOf(l pixel.Layout) sampling {
 	return sampling{chroma: chroma420, bits: 8}
 }
 
-// holds reports whether nothing of want is lost in s.
+// holds reports whether s can represent want without loss.
 func (s sampling) holds(want sampling) bool {
 	return s.chroma >= want.chroma && s.bits >= want.bits && (s.alpha || !want.alpha)
 }

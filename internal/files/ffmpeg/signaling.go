@@ -10,20 +10,20 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// This file knows what each codec and container can say of its colour. Samples are converted to the range and the
-// matrix that a player will assume, wherever it cannot be told of others.
+// This file knows which colour tags each codec and container can signal. Where a range or a matrix cannot be signalled,
+// samples are converted to the one that a player will assume.
 
 // selfTagging are the codecs whose own headers hold all colour tags.
 var selfTagging = []string{"h264", "hevc", "vvc", "av1"}
 
-// statesTags reports whether the output can name its matrix, primaries and transfer.
-func (s *sink) statesTags() bool {
+// signalsTags reports whether the output can name its matrix, primaries and transfer.
+func (s *sink) signalsTags() bool {
 	return !s.muxerIs("avi", "nut", "asf") ||
 		slices.Contains(selfTagging, s.codec) || slices.Contains([]string{"prores", "mpeg2video", "vp9", "png"}, s.codec)
 }
 
-// statesFullRange reports whether the output can say that its YUV has it.
-func (s *sink) statesFullRange() bool {
+// signalsFullRange reports whether the output can signal full range.
+func (s *sink) signalsFullRange() bool {
 	switch codec := s.codec; {
 	case codec == "" || codec == "vp9" || slices.Contains(selfTagging, codec):
 		return true
@@ -33,7 +33,7 @@ func (s *sink) statesFullRange() bool {
 	return s.muxerIs("matroska", "webm", "mxf", "")
 }
 
-// signaled returns the YUV that players will take the output for, unless the user has said what its samples mean.
+// signaled returns the range and matrix that players will assume, unless the user has overridden them.
 func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
 	yuv, codec := stored, s.codec
 	switch {
@@ -42,10 +42,10 @@ func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
 		yuv.Matrix = pixel.BT601
 	case codec == "dnxhd" && yuv.Matrix != pixel.BT2020:
 		yuv.Matrix = pixel.BT709
-	case !s.statesTags() && codec != "utvideo" && (yuv.Matrix == pixel.BT601 || yuv.Matrix == pixel.BT709):
+	case !s.signalsTags() && codec != "utvideo" && (yuv.Matrix == pixel.BT601 || yuv.Matrix == pixel.BT709):
 		yuv.Matrix = pixel.Layout{Format: pixel.YUV444, Size: s.Result.Size}.Matrix()
 	}
-	if !s.RangeGiven && !s.pixelFormat.isFullRange() && !s.statesFullRange() {
+	if !s.RangeGiven && !s.pixelFormat.isFullRange() && !s.signalsFullRange() {
 		yuv.FullRange = false
 	}
 	if yuv != stored && s.codecs[codec].lossless && !s.wasRGB() {
@@ -58,7 +58,7 @@ func (s *sink) signaled(stored pixel.YUV) pixel.YUV {
 func (s *sink) losesColorTags() bool {
 	primaries := s.Original.colorTags.updatedFor(s.layout, s.source.Signal).Primaries
 	wide := slices.Contains([]string{"bt2020", "smpte431", "smpte432"}, primaries)
-	return !s.statesTags() && (wide || pixel.IsHDR(s.layout))
+	return !s.signalsTags() && (wide || pixel.IsHDR(s.layout))
 }
 
 // needsColorBox reports whether QuickTime must be told to write the tags, as it does unasked only if it has them all.

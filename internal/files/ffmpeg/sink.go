@@ -45,11 +45,11 @@ type SinkOptions struct {
 	SourceTransparent func(context.Context) (bool, error)
 }
 
-// A Result is what the chain is known to make of the source.
+// A Result is what is known of the chain's output before the first frame.
 type Result struct {
 	Size        image.Point
 	Frames      int  // 0 if unknown; it may be an estimate
-	Transparent bool // whether a frame has been seen to be, which is worth another codec
+	Transparent bool // whether a trial frame was transparent, which is worth another codec
 	MayAddAlpha bool // whether the chain could make an opaque picture transparent, as any shader could
 	Colored     bool // whether it gives colour to a monochrome source
 }
@@ -147,7 +147,7 @@ func (s *sink) scratch(ext string) (path string, err error) {
 	return file.TempName(), nil
 }
 
-// noticeable is the seconds by which the last frame's length must be wrong to be put right.
+// noticeable is how many seconds the last frame's duration must be off to be corrected.
 const noticeable = 0.04
 
 // outputRate is the source's, unless pauses make its period far longer than the last frame.
@@ -156,10 +156,10 @@ func (s *sink) outputRate() media.Ratio {
 	if o == nil {
 		return s.source.Rate
 	}
-	last := float64(o.last.length) * o.clock.source.Value()
+	last := float64(o.last.duration) * o.clock.source.Value()
 	if s.Part != nil {
 		from, to := s.span()
-		last = float64(to-max(o.index.times[s.Part.End-1], from)) * o.clock.tick.Value()
+		last = float64(to-max(o.index.times[s.Part.End-1], from)) * o.clock.timeBase.Value()
 	}
 	if last <= 0 {
 		return s.source.Rate
@@ -182,8 +182,8 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 		return err
 	}
 	size, rate := s.codedSize(l), s.outputRate()
-	tick := cmp.Or(s.source.TimeBase, rate.Inverse())
-	s.period = int64(math.Round(1 / rate.Value() / tick.Value()))
+	timeBase := cmp.Or(s.source.TimeBase, rate.Inverse())
+	s.period = int64(math.Round(1 / rate.Value() / timeBase.Value()))
 	projection, stereo := s.spatialMetadata()
 	if err := s.carryTracks(s.ctx); err != nil {
 		return media.Named(s.path, err)
@@ -198,7 +198,7 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 	}
 
 	mapping, options := s.videoArgs(l, size)
-	options = slices.Concat(s.timing(tick, rate), options)
+	options = slices.Concat(s.timing(timeBase, rate), options)
 	if s.tracks.counts["v"] > 1 {
 		options = forFirstVideo(options)
 	}
@@ -221,7 +221,7 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 		s.file.Record(s.process.stop, s.container.playsUnfinished())
 	}
 	s.stdin = stdin
-	s.frames = matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, tick, s.splitter != nil, s.captions != nil}
+	s.frames = matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, timeBase, s.splitter != nil, s.captions != nil}
 	s.frames.header(l, rate, append(masteringElement(s.source.Origin.Mastering), projection...))
 	return nil
 }
@@ -291,7 +291,7 @@ func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err
 	return nil
 }
 
-// inPart moves a frame to the part's own clock, and gives the last one its length there.
+// inPart makes a timestamp relative to the part's start, and gives the part's last frame its duration.
 func (s *sink) inPart(stamp media.Stamp) media.Stamp {
 	from, to := s.span()
 	stamp.Time, stamp.Length = max(stamp.Time, from), 0
@@ -314,7 +314,7 @@ func (s *sink) presentationTimes(stamp media.Stamp) []int64 {
 		}
 	}
 	s.times = append(s.times, stamp.Time)
-	if rest := stamp.Length - s.period; float64(rest)*s.frames.tick.Value() > noticeable {
+	if rest := stamp.Length - s.period; float64(rest)*s.frames.timeBase.Value() > noticeable {
 		usual := min(s.Original.clock.period, s.period)
 		for at := rest - lag*usual; at <= rest; at += usual {
 			if at > usual/2 || at == rest {

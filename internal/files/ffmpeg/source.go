@@ -39,7 +39,7 @@ type Source struct {
 
 	input       decoderInput // from the first frame
 	running     decoderInput // the decoder's, which differs after a seek
-	sought      int          // how many frames that seek skipped
+	skipped     int          // how many frames that seek skipped
 	seen        frameData    // of all that have been read
 	decoder     *decoder
 	pipeFormat  pipeFormat
@@ -54,7 +54,7 @@ type Source struct {
 	index         index // as far as it has been asked for
 	read          int
 	unread        bool // whether the first frame has yet to be read
-	leadErrors    int  // how many errors were logged for frames that a seek skipped
+	skippedErrors int  // how many errors were logged for frames that a seek skipped
 	watched       bool
 }
 
@@ -166,11 +166,11 @@ func (s *Source) setTiming() {
 	rate := cmp.Or(plausibleRate(mean), plausibleRate(base), media.DefaultRate)
 	timeBase := cmp.Or(media.ParseRatio(s.video.TimeBase), media.Ratio{Num: 1, Den: mpegSecond})
 	s.clock = newClock(timeBase, cmp.Or(base, rate), s.start())
-	s.info = media.Info{Rate: rate, TimeBase: s.clock.tick, Frames: int(math.Round(s.duration() * rate.Value()))}
+	s.info = media.Info{Rate: rate, TimeBase: s.clock.timeBase, Frames: int(math.Round(s.duration() * rate.Value()))}
 }
 
-// plausibleRate drops a rate that is only the clock's, as ffprobe gives for some
-// variable-rate files, such as a browser's recordings.
+// plausibleRate drops a rate that is really the time base, as ffprobe reports for some variable-rate files, such as a
+// browser's recordings.
 func plausibleRate(rate media.Ratio) media.Ratio {
 	if rate.Num >= 1000*rate.Den {
 		return media.Ratio{}
@@ -178,8 +178,8 @@ func plausibleRate(rate media.Ratio) media.Ratio {
 	return rate
 }
 
-// start is the seconds by which all the file's times are brought forward. Before 0, most
-// files have only an encoder's priming samples, but an MPEG clock that is about to wrap has frames.
+// start is the seconds that are subtracted from all the file's times. Before 0, most files have only an encoder's
+// priming samples, but an MPEG stream whose clock is about to wrap has frames.
 func (s *Source) start() float64 {
 	if s.probe.isMPEGStream() {
 		return float64(s.probe.Format.Start)
@@ -251,7 +251,7 @@ func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, e
 	return s.stamp(d.time)
 }
 
-// stamp counts a frame with a time in the file.
+// stamp counts a frame, and converts its stored timestamp to the output's.
 func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	s.read++
 	time, err := s.splices.follow(stored)
@@ -260,7 +260,7 @@ func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	}
 	stamp.Time, stamp.Number = s.clock.next(time), s.read
 	if time == s.last.pts {
-		stamp.Length = s.last.length * s.clock.scale
+		stamp.Length = s.last.duration * s.clock.scale
 	}
 	return stamp, nil
 }
@@ -289,8 +289,8 @@ func (s *Source) readSamples(ctx context.Context, d frameInfo, f *pixel.Frame) e
 	return nil
 }
 
-// end says why no frame came. ffmpeg exits with 0 on a file that is cut off, so
-// that is told by errors in its log and frames that stop early.
+// end says why no frame came. ffmpeg exits with 0 on a truncated file, so truncation is detected by errors in its log
+// together with too few frames.
 func (s *Source) end(err error) error {
 	if failure := s.decoder.wait(); failure != nil {
 		return media.Named(s.path, failure)
@@ -299,7 +299,7 @@ func (s *Source) end(err error) error {
 		return fmt.Errorf("%s: ffmpeg stopped inside frame %d", s.path, s.read+1)
 	}
 	// An MPEG stream's length is only a guess from its two ends.
-	logged := s.decoder.errors[s.leadErrors:]
+	logged := s.decoder.errors[s.skippedErrors:]
 	if len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.isMPEGStream() {
 		return fmt.Errorf("%s is cut off or damaged after %d of about %d frames: %s", s.path, s.read, s.info.Frames, logged[0])
 	} else if len(logged) > 0 {

@@ -12,25 +12,25 @@ const unknownTime = math.MinInt64
 // One that is within the source's rounding error of the frame rate's grid snaps to it, or Matroska's whole
 // milliseconds would turn 30000/1001 into a variable rate.
 type clock struct {
-	source, tick media.Ratio
-	scale        int64 // ticks in one of the source's
-	period       int64 // ticks in a frame
-	exact        bool  // whether period is not rounded
-	start        int64
+	source, timeBase media.Ratio
+	scale            int64 // ticks in one of the source's
+	period           int64 // ticks in a frame
+	exact            bool  // whether period is not rounded
+	start            int64
 
 	started     bool
 	first, last int64
 }
 
-const finestTick = 1_000_000
+const maxTimescale = 1_000_000
 
 func newClock(source, rate media.Ratio, start float64) clock {
 	perSecond := source.Den / gcd(source.Den, rate.Num) * rate.Num
-	if perSecond > finestTick {
+	if perSecond > maxTimescale {
 		perSecond = source.Den
 	}
 	return clock{
-		source: source, tick: media.Ratio{Num: 1, Den: perSecond}, scale: perSecond / source.Den * source.Num,
+		source: source, timeBase: media.Ratio{Num: 1, Den: perSecond}, scale: perSecond / source.Den * source.Num,
 		period: max(perSecond*rate.Den/rate.Num, 1), exact: perSecond*rate.Den%rate.Num == 0,
 		start: int64(math.Round(start * float64(perSecond))),
 	}

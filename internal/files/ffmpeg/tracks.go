@@ -32,7 +32,7 @@ func (s *sink) carryTracks(ctx context.Context) error {
 	from, length := s.cut()
 	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset(), "-i", fileURL(o.path)})
 	t.outputs = []string{"-disposition:v:0", dispositionOf(o.video)}
-	// The user's -1 stops only what ffmpeg would copy unasked.
+	// -map_metadata -1 stops only what ffmpeg copies by default, so vkfx must leave its own options out too.
 	if s.usersOption("-map_metadata") != "-1" {
 		t.outputs = slices.Concat(t.outputs, []string{"-map_metadata", "1"}, s.fileMetadata(), s.trackMetadata())
 	}
@@ -152,8 +152,8 @@ func (s *sink) sourceOf(from stream) string {
 	return fmt.Sprintf("1:%d", from.Index)
 }
 
-// offset is the seconds that are added to the original's times. Given exactly the file's start, FFmpeg 5.1 would
-// move to that of the streams in use.
+// offset is the -itsoffset of the original. It is a microsecond off, since for exactly the file's start FFmpeg 5.1
+// would use the start of the mapped streams instead.
 func (s *sink) offset() string {
 	from, _ := s.cut()
 	return fmt.Sprintf("%.6f", 1e-6-s.Original.start()-from)
@@ -181,7 +181,7 @@ func (s *sink) carryAudio(ctx context.Context, from stream) {
 	}
 	track := s.tracks.add(s.sourceOf(from), "a", from)
 	s.tracks.outputs = append(s.tracks.outputs, s.audioOptions(ctx, from, track)...)
-	// QuickTime counts a track's delay in the movie's ticks, and whole milliseconds would move the audio.
+	// QuickTime counts a track's delay in the movie's timescale, and whole milliseconds would shift the audio.
 	if track == 0 && s.isQuickTime() {
 		s.tracks.outputs = append(s.tracks.outputs, "-movie_timescale", strconv.Itoa(from.SampleRate))
 	}

@@ -117,7 +117,7 @@ func (f *pipeWriter) waitUntilRead() {
 	defer f.Unlock()
 }
 
-// A Recordable source may be a pipe, whose frames cannot be read again.
+// A Recordable source may be live: a pipe, whose frames cannot be read again.
 type Recordable interface {
 	// Record reports whether it is. If so, the end of ctx no longer cuts it off at once: what has arrived by
 	// a moment later can still be read.
@@ -231,7 +231,7 @@ func (o *output) open(ctx context.Context) (err error) {
 		pr.CloseWithError(err)
 		o.copied <- err
 	}()
-	// A reader that keeps up gets the rest of the frame in hand.
+	// After a signal, a reader that keeps up still gets the rest of the current frame.
 	context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, func() { _ = pw.Close() }) })
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A Replay is a source whose first frame can be looked at before it is read.
+// A Replay is a source whose first frame can be peeked at before it is read.
 type Replay struct {
 	Source
 

@@ -21,7 +21,7 @@ type Counter interface {
 	Count() (int, error)
 }
 
-// walk steps over whole frames of a file, and returns how many and where the next starts.
+// walk skips up to most whole frames of a file, and returns how many and where the next one starts.
 func (s *rawSource) walk(most int) (frames int, at int64, err error) {
 	if s.Length == 0 || s.file == nil || s.pipe != nil {
 		return 0, 0, nil

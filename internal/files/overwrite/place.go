@@ -19,11 +19,11 @@ type place struct {
 // A fileID is the same for all of a file's hard links.
 type fileID struct{ volume, index uint64 }
 
-// streamModes are the kinds of file in which a write replaces nothing, so that one
-// terminal, socket or null device may serve both sides.
+// streamModes are the kinds of file in which a write replaces nothing, so that one terminal, socket or null device may
+// be both an input and the output.
 const streamModes = fs.ModeNamedPipe | fs.ModeSocket | fs.ModeCharDevice
 
-// A route is a place, with what it takes to go on from there.
+// A route is a place, with a path from which to resolve further names.
 type route struct {
 	place
 	existing string // a path that opens the file with that id
@@ -111,7 +111,7 @@ func (f *finder) folder(path string) route {
 	return r
 }
 
-// below goes on by a name that does not exist yet, and so is no link.
+// below appends a name that does not exist yet, and so cannot be a link.
 func (r route) below(name string) route {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		name = strings.ToLower(name) // their usual file systems ignore case

@@ -28,10 +28,10 @@ func (f Field) Control() Control {
 	return Slider
 }
 
-// A scale lays a range along a slider: evenly up to a usual value, and by ratios past it.
+// A scale maps a range onto a slider: linearly up to a typical value, and logarithmically past it.
 type scale struct{ unit, from, to float64 }
 
-// widest is how many usual values a slider reaches to, in a range that is all but endless.
+// widest is how many typical values a slider spans, if the range is practically unbounded.
 const widest = 512
 
 func scaleOf(p passes.Param, part int) scale {

@@ -16,7 +16,7 @@ type Picture struct {
 	Clock  compute.Clock
 	Cut    bool // whether it starts a video over, or follows a seek
 
-	// At is its place among so many frames, from 0. Count is 0 if that is unknown or endless, and may be an estimate.
+	// At is its position among Count frames, from 0. Count is 0 if that is unknown or endless, and may be an estimate.
 	At, Count int
 
 	due time.Duration // from the first picture, through every loop

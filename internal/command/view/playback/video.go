@@ -22,8 +22,7 @@ type video struct {
 
 	source media.Source
 	stored compute.Frame
-	// rgb has room for the queue, the picture being made, the one that is next and
-	// the one on show.
+	// rgb is a ring with room for the queue, the picture being decoded, the next one and the one that is shown.
 	rgb  [ahead + 3]compute.Frame
 	made int
 
