@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // The names of the auxiliary inputs that the built-in effects read.
@@ -35,15 +36,15 @@ type AuxInput struct {
 }
 
 // Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
-type Content uint8
+type Content = pixel.Content
 
 // The kinds of content. All but the first are data, which is not colour-managed.
 const (
-	ColorContent  Content = iota // see [compute.Graph.Input]
-	DepthContent                 // see [compute.Graph.Depth]
-	MaskContent                  // see [compute.Graph.Data]
-	MotionContent                // see [compute.Graph.Motion]
-	SignedContent                // see [compute.Graph.Signed]
+	ColorContent  = pixel.ColorContent  // see [compute.Graph.Input]
+	DepthContent  = pixel.DepthContent  // see [compute.Graph.Depth]
+	MaskContent   = pixel.MaskContent   // see [compute.Graph.Data]
+	MotionContent = pixel.MotionContent // see [compute.Graph.Motion]
+	SignedContent = pixel.SignedContent // see [compute.Graph.Signed]
 )
 
 // AuxInputs lists the built-in auxiliary inputs.

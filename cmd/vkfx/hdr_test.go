@@ -31,7 +31,7 @@ func writeFloats(t *testing.T, path string, pixel ...float32) {
 
 func stillAt(t *testing.T, path string) media.Still {
 	t.Helper()
-	still, err := media.Stills{Warn: func(string) {}}.Read(path, false)
+	still, err := media.Stills{Warn: func(string) {}}.Read(path)
 	check(t, err)
 	return still
 }

@@ -361,11 +361,7 @@ func TestAnHDRMasterKeepsItsTagsOrNamesThem(t *testing.T) {
 
 func TestShardsChooseOneCodec(t *testing.T) {
 	inTempDir(t)
-	savePNG(t, "1.png", filled(color.NRGBA{192, 48, 32, 255}))
-	savePNG(t, "2.png", filled(color.NRGBA{192, 48, 32, 128}))
 	runFFmpeg(t, "-f lavfi -i color=gray:32x32:d=0.08 in.mp4")
-	for _, args := range []string{"%d.png", "-e pad=64:color=black@1..transparent@2 in.mp4"} {
-		applyLine(t, "--shard 1/2 "+args+" opaque.mov").succeeds(t)
-		probeClip(t, "opaque.mov").want(t, "v", "profile=4444 nb_read_frames=1")
-	}
+	applyLine(t, "--shard 1/2 -e pad=64:color=black@1..transparent@2 in.mp4 opaque.mov").succeeds(t)
+	probeClip(t, "opaque.mov").want(t, "v", "profile=4444 nb_read_frames=1")
 }

@@ -27,6 +27,18 @@ type Layouts map[string]Layout
 // Color is the name of the main input and output.
 const Color = "color"
 
+// Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
+type Content uint8
+
+// The kinds of content, which package passes documents.
+const (
+	ColorContent Content = iota
+	DepthContent
+	MaskContent
+	MotionContent
+	SignedContent
+)
+
 // NewFrame returns a frame of zeroes with no padding. A wrong layout gives a
 // frame with no pixels, which is refused where it is used.
 func NewFrame(l Layout) Frame {

@@ -97,7 +97,7 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	defer f.Progress.Advance()
 	var decode, encode time.Duration
 	var picture media.Still
-	err := timed(&decode, func() (err error) { picture, err = f.Stills.For(t.out).Read(t.in, false); return err })
+	err := timed(&decode, func() (err error) { picture, err = f.Stills.For(t.out).Read(t.in); return err })
 	if err == nil {
 		if picture, err = f.process(ctx, t, picture); err != nil {
 			err = media.Named(t.in, err)

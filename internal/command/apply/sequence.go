@@ -119,7 +119,7 @@ func (r *runner) readRate(first string) error {
 	}
 	quiet := r.Stills
 	quiet.Warn = func(string) {}
-	picture, err := quiet.Read(first, false)
+	picture, err := quiet.Read(first)
 	r.Rate = picture.Rate
 	return err
 }

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,22 +66,13 @@ type Input struct {
 	Still      media.Still
 
 	Stills media.Stills // reads its image files
-	data   bool
-}
-
-// channelsOf names the pass whose channels the image readers take for each kind of data. Signed data needs every
-// channel of a layer, so it is read as colour is, and the graph ignores its colour tags.
-var channelsOf = map[passes.Content]string{
-	passes.DepthContent: passes.DepthInput, passes.MaskContent: passes.MaskInput, passes.MotionContent: passes.MotionInput,
 }
 
 // Open opens the auxiliary input of that name, or the main one for [compute.Color].
 func (o *Opener) Open(ctx context.Context, name string) (in *Input, err error) {
 	in = &Input{Name: name, Path: o.In, Stills: o.Stills}
 	if name != compute.Color {
-		pass, data := channelsOf[passes.AuxInputNamed(name).Content]
-		in.Stills, in.Path = o.Stills.Further(cmp.Or(pass, name), o.Aux[name])
-		in.data = data
+		in.Stills, in.Path = o.Stills.Auxiliary(passes.AuxInputNamed(name).Content, o.Aux[name])
 	}
 	switch k := o.KindOf(in.Path); k {
 	case kind.Folder:
@@ -146,7 +136,7 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 	case file.Length == 0:
 		return in.readPipedStill(file)
 	case k != kind.Video && !o.isAnimation(file, in.Path):
-		in.Still, err = in.Stills.Read(in.Path, in.data)
+		in.Still, err = in.Stills.Read(in.Path)
 		if k == kind.Still || !errors.Is(err, media.ErrNoStill) {
 			return err
 		}

@@ -18,7 +18,7 @@ const maxPipedStill = 1 << 30
 func (in *Input) readPipedStill(pipe *media.Input) error {
 	start, _ := pipe.Peek(64)
 	sniffer := media.Stills{MaxSide: 1, Warn: func(string) {}}
-	if _, err := sniffer.Decode("", bytes.NewReader(start), false); errors.Is(err, media.ErrNoStill) {
+	if _, err := sniffer.Decode("", bytes.NewReader(start)); errors.Is(err, media.ErrNoStill) {
 		return fmt.Errorf("%s is neither Y4M nor a picture: pipe video with ffmpeg's -f yuv4mpegpipe, "+
 			"or add --raw and --size", pipe.Name)
 	}
@@ -28,7 +28,7 @@ func (in *Input) readPipedStill(pipe *media.Input) error {
 	} else if len(content) > maxPipedStill {
 		return fmt.Errorf("%s: a piped picture is past the limit of 1 GiB", pipe.Name)
 	}
-	in.Still, err = in.Stills.Decode(pipe.Name, bytes.NewReader(content), in.data)
+	in.Still, err = in.Stills.Decode(pipe.Name, bytes.NewReader(content))
 	return err
 }
 
@@ -37,12 +37,12 @@ func (in *Input) IsSequence() bool { return len(in.Sequence.Numbers) > 0 }
 
 // ReadAt reads the frame of a sequence at a position, from 0.
 func (in *Input) ReadAt(position int) (media.Still, error) {
-	return in.Stills.Read(in.Sequence.Path(in.Sequence.Numbers[position]), in.data)
+	return in.Stills.Read(in.Sequence.Path(in.Sequence.Numbers[position]))
 }
 
 // ReadAhead starts to decode the frames of a sequence that have those numbers.
 func (in *Input) ReadAhead(ctx context.Context, numbers []int) (*media.Sequence, error) {
-	return in.Stills.OpenSequence(ctx, in.Sequence.Pattern, numbers, in.data)
+	return in.Stills.OpenSequence(ctx, in.Sequence.Pattern, numbers)
 }
 
 // Close closes the input's stream, if it has one.

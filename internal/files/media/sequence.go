@@ -34,7 +34,7 @@ type decoded struct {
 }
 
 // OpenSequence starts to read the files with those numbers, of which there must be some.
-func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data bool) (*Sequence, error) {
+func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int) (*Sequence, error) {
 	ctx, stop := context.WithCancel(ctx)
 	q := &Sequence{pattern: p, ahead: make(chan chan decoded, Workers()), stop: stop}
 	go func() {
@@ -47,7 +47,7 @@ func (s Stills) OpenSequence(ctx context.Context, p Pattern, numbers []int, data
 				return
 			}
 			go func() {
-				still, err := s.Read(p.Path(number), data)
+				still, err := s.Read(p.Path(number))
 				result <- decoded{still, number, err}
 			}()
 		}
@@ -110,7 +110,7 @@ func (q *Sequence) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 // Transparent reports whether any of the files is. It reads them up to the first that is.
 func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool, error) {
 	s.Skip, s.KeepMetadata, s.Warn = allPasses, false, func(string) {}
-	q, err := s.OpenSequence(ctx, p, numbers, false)
+	q, err := s.OpenSequence(ctx, p, numbers)
 	if err != nil {
 		return false, err
 	}

@@ -31,8 +31,8 @@ func (s Still) Frames() pixel.Frames {
 	return frames
 }
 
-// The names of the auxiliary inputs that a still is read for in a way of its own, as package passes has them.
-const depthInput, maskInput, motionInput = "depth", "mask", "motion"
+// The inputs that a render's own passes become, as package passes names them.
+const depthInput, motionInput = "depth", "motion"
 
 // Passes has a flag for each render pass (AOV) that is read beside the colour.
 type Passes struct{ Depth, Motion bool }
@@ -60,13 +60,14 @@ type Stills struct {
 	toProfile bool   // whether what is read will be written as integers with its profile
 	toEXR     bool   // whether what is read will be written as an EXR, which can hold other channels
 	channel   string // what follows the # in an auxiliary input's path
-	input     string // the name of the auxiliary input that is read, if it is one
+	auxiliary bool
+	content   pixel.Content
 }
 
-// Further returns the reader for an auxiliary input, and that input's path without any
-// #CHANNEL. For colour and motion, what follows the # is a layer.
-func (s Stills) Further(name, path string) (_ Stills, file string) {
-	s.Layer, s.Skip, s.input, file = "", allPasses, name, path
+// Auxiliary returns the reader for an auxiliary input, and that input's path without any
+// #CHANNEL. For colour and vectors, what follows the # is a layer.
+func (s Stills) Auxiliary(content pixel.Content, path string) (_ Stills, file string) {
+	s.Layer, s.Skip, s.auxiliary, s.content, file = "", allPasses, true, content, path
 	s.KeepMetadata, s.KeepChannels, s.toProfile = false, false, false
 	if at := strings.LastIndex(path, "#"); at > 0 && IsStillName(path[:at]) && !Exists(path) {
 		file, s.channel = path[:at], path[at+1:]
@@ -75,27 +76,32 @@ func (s Stills) Further(name, path string) (_ Stills, file string) {
 }
 
 // Read reads a file. Data, such as depth, is not colour-managed.
-func (s Stills) Read(path string, data bool) (Still, error) {
+func (s Stills) Read(path string) (Still, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Still{}, Named(path, err)
 	}
 	defer file.Close()
-	return s.Decode(path, file, data)
+	return s.Decode(path, file)
 }
 
 // ErrNoStill says that a file's content is in no format of a still.
 var ErrNoStill = imagefile.ErrUnknownFormat
 
+// readsAllChannels reports whether the content is a whole layer, and not a choice of its channels.
+func (s Stills) readsAllChannels() bool {
+	return s.content == pixel.ColorContent || s.content == pixel.SignedContent
+}
+
 // Decode is Read for what is already open.
-func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
-	p, format, err := imagefile.Decode(r, s.request(data))
+func (s Stills) Decode(name string, r io.ReadSeeker) (Still, error) {
+	p, format, err := imagefile.Decode(r, s.request())
 	if err != nil {
 		return Still{}, Named(name, err)
 	}
 	s.warn(name, p.Warnings)
 	switch {
-	case data && !format.FloatOnly():
+	case !s.readsAllChannels() && !format.FloatOnly():
 		still := stillOf(p, format)
 		err := s.selectData(name, &still.Frame)
 		return still, err
@@ -111,22 +117,22 @@ func (s Stills) Decode(name string, r io.ReadSeeker, data bool) (Still, error) {
 }
 
 // request says what to decode. In a format with named channels, depth never comes from colour.
-func (s Stills) request(data bool) codec.Request {
+func (s Stills) request() codec.Request {
 	overridden := s.Override.Transfer != pixel.ByFormat || s.Override.Primaries != pixel.Primaries{}
 	q := codec.Request{
-		MaxSide: s.MaxSide, Layer: s.Layer, Data: data, Overridden: overridden && s.input == "",
+		MaxSide: s.MaxSide, Layer: s.Layer, Data: s.content != pixel.ColorContent, Overridden: overridden && !s.auxiliary,
 		KeepMetadata: s.KeepMetadata, KeepLookUpTable: s.toProfile && !s.Mixed,
 		Passthrough: s.toEXR, KeepChannels: s.KeepChannels,
 	}
 	switch {
-	case !data:
+	case s.readsAllChannels():
 		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)
-	case s.input == motionInput:
+	case s.content == pixel.MotionContent:
 		q.Motion, q.Layer = true, s.channel
 	case s.channel != "":
 		q.Channel = s.channel
 	default:
-		q.Color, q.Depth = s.input == maskInput, s.input != maskInput
+		q.Color, q.Depth = s.content == pixel.MaskContent, s.content != pixel.MaskContent
 	}
 	return q
 }
@@ -144,11 +150,11 @@ func (s Stills) selectData(name string, f *pixel.Frame) error {
 		}
 	}
 	switch {
-	case s.input == motionInput && !IsFloat(f.Layout):
+	case s.content == pixel.MotionContent && !IsFloat(f.Layout):
 		s.warn(name, []string{
 			"whole numbers are read as 0 to 1, so this motion is a pixel at the most: use EXR, PFM or a TIFF of floats",
 		})
-	case s.input != motionInput && IsFloat(f.Layout):
+	case s.content != pixel.MotionContent && IsFloat(f.Layout):
 		// Floats become what an EXR's channel would be.
 		red := codec.NewFrame(f.Size, pixel.Gray32F, pixel.Opaque)
 		for i := range f.Size.X * f.Size.Y {
