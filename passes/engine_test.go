@@ -32,7 +32,7 @@ func shown(v float64) float64 { return reference.Encode(v / (1 + v)) }
 
 func TestAgainstThePathTracer(t *testing.T) {
 	read := func(name, layer string) media.Still {
-		still, err := media.Stills{Layer: layer}.Read(samples.Path(t, "render", name), false)
+		still, err := media.Stills{Layer: layer}.Read(samples.Path(t, "render", name))
 		if err != nil {
 			t.Fatal(err)
 		}
