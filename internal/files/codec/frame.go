@@ -64,7 +64,7 @@ func FromImage(img image.Image) pixel.Frame {
 // A Sample is the size in bytes of a frame's integer samples: 1 or 2.
 type Sample int
 
-// SampleOf looks it up, which is too slow to do for each pixel.
+// SampleOf returns a frame's sample size. It is too slow to call for each pixel.
 func SampleOf(f pixel.Frame) Sample { return Sample(pixel.SampleBytes(f.Layout)) }
 
 // Format is the RGBA format with such samples.

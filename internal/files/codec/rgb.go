@@ -29,7 +29,7 @@ func NewRGBTarget(q Request, gray bool) (*RGBTarget, error) {
 		}
 	}
 	if q.Channel != "" && t.dataFrom < 0 {
-		return nil, NoSuchChannel(q.Channel, t.ChannelNames)
+		return t, NoSuchChannel(q.Channel, t.ChannelNames)
 	}
 	return t, nil
 }

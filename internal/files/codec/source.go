@@ -109,3 +109,18 @@ func (s *Source) CheckHeader(read func(io.Reader) (image.Config, error), pixelsP
 	}
 	return config, err
 }
+
+// A Writer is a file that is being encoded. It keeps its first error, and writes nothing after it.
+type Writer struct {
+	To  io.Writer
+	Err error
+}
+
+// Put writes some pieces in order.
+func (w *Writer) Put(pieces ...[]byte) {
+	for _, piece := range pieces {
+		if w.Err == nil {
+			_, w.Err = w.To.Write(piece)
+		}
+	}
+}

@@ -3,13 +3,8 @@
 package dynlib
 
 import (
-	"errors"
-
 	"github.com/ebitengine/purego"
 )
-
-// ErrNotFound means that a library is not installed, or cannot be loaded.
-var ErrNotFound = errors.New("the library cannot be loaded")
 
 // Names are a library's file names on each system.
 type Names struct {
@@ -26,15 +21,15 @@ type Library struct {
 	Missing string
 }
 
-// Open loads the first file that the system has under those names.
-func Open(names Names) (*Library, error) {
+// Open loads the first file that the system has under those names. It returns nil if none can be loaded.
+func Open(names Names) *Library {
 	for _, path := range candidates(names) {
 		module, err := open(path)
 		if err == nil {
-			return &Library{module: module}, nil
+			return &Library{module: module}
 		}
 	}
-	return nil, ErrNotFound
+	return nil
 }
 
 // Bind makes the variable that function points to call the C function of that name. If the library

@@ -1,7 +1,6 @@
 package dynlib
 
 import (
-	"errors"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,9 +17,8 @@ func TestTheCurrentFolderIsNeverSearched(t *testing.T) {
 }
 
 func TestAnAbsentLibrary(t *testing.T) {
-	_, err := Open(Names{Unix: "libabsent.so.0", MacOS: "libabsent.0.dylib", Windows: []string{"absent.dll"}})
-	if !errors.Is(err, ErrNotFound) {
-		t.Errorf("got %v", err)
+	if Open(Names{Unix: "libabsent.so.0", MacOS: "libabsent.0.dylib", Windows: []string{"absent.dll"}}) != nil {
+		t.Error("it is loaded")
 	}
 }
 
@@ -28,10 +26,7 @@ func TestBindNamesWhatIsMissing(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the C library has another name here")
 	}
-	libc, err := Open(Names{Unix: "libc.so.6"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	libc := Open(Names{Unix: "libc.so.6"})
 	var abs, absent func(int32) int32
 	libc.Bind(&absent, "absent")
 	libc.Bind(&abs, "abs")

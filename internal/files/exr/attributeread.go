@@ -2,6 +2,7 @@ package exr
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
@@ -32,92 +33,71 @@ var knownAttributes = map[string]struct {
 	"view":             {kind: "string", optional: true},
 }
 
-// attributeReader reads a header within its limit and the file's size.
+// attributeReader reads a header within its limit and the file's size. It keeps its first error.
 type attributeReader struct {
 	in       *bufio.Reader
 	at       int64
 	fileSize int64
+	err      error
 }
 
-func (r *attributeReader) advance(n int64) error {
+func (r *attributeReader) advance(n int64) (ok bool) {
 	r.at += n
 	switch {
+	case r.err != nil:
 	case r.at > maxHeaderBytes:
-		return codec.Errorf("the EXR header is over the limit of %d MiB", maxHeaderBytes>>20)
+		r.err = codec.Errorf("the EXR header is over the limit of %d MiB", maxHeaderBytes>>20)
 	case r.at > r.fileSize:
-		return io.ErrUnexpectedEOF
+		r.err = io.ErrUnexpectedEOF
 	}
-	return nil
+	return r.err == nil
 }
 
-func (r *attributeReader) bytes(n int64) ([]byte, error) {
-	if err := r.advance(n); err != nil {
-		return nil, err
+func (r *attributeReader) bytes(n int64) (value []byte) {
+	if r.advance(n) {
+		value = make([]byte, n)
+		_, r.err = io.ReadFull(r.in, value)
 	}
-	value := make([]byte, n)
-	_, err := io.ReadFull(r.in, value)
-	return value, err
+	return value
 }
 
-func (r *attributeReader) skip(n int64) error {
-	if err := r.advance(n); err != nil {
-		return err
+func (r *attributeReader) skip(n int64) {
+	if r.advance(n) {
+		_, r.err = r.in.Discard(int(n))
 	}
-	_, err := r.in.Discard(int(n))
-	return err
 }
 
-func (r *attributeReader) name() (string, error) {
+func (r *attributeReader) name() string {
 	text, err := r.in.ReadSlice(0)
 	if len(text) > maxNameBytes+1 {
-		return "", damaged("a name in its header has no end")
+		err = damaged("a name in its header has no end")
 	}
-	if err != nil {
-		return "", err
+	r.err = cmp.Or(r.err, err)
+	if !r.advance(int64(len(text))) {
+		return ""
 	}
-	return string(text[:len(text)-1]), r.advance(int64(len(text)))
+	return string(text[:len(text)-1])
 }
 
 // attributes reads one part's header, and returns those in knownAttributes or else all.
 func (r *attributeReader) attributes(all bool) (attributes, error) {
 	found := attributes{}
-	for {
-		name, err := r.name()
-		if err != nil || name == "" {
-			return found, err
-		}
-		kind, err := r.name()
-		if err != nil {
-			return nil, err
-		}
-		field, err := r.bytes(4)
-		if err != nil {
-			return nil, err
+	for name := r.name(); name != ""; name = r.name() {
+		kind, field := r.name(), r.bytes(4)
+		if r.err != nil {
+			break
 		}
 		size := int64(le.Uint32(field))
 		want, known := knownAttributes[name]
 		mismatched := known && (kind != want.kind || want.size != 0 && size != want.size)
 		switch {
 		case mismatched && !want.optional:
-			err = damaged("its %s attribute has the wrong type or size", name)
+			return nil, damaged("its %s attribute has the wrong type or size", name)
 		case mismatched || !known && !all:
-			err = r.skip(size)
+			r.skip(size)
 		default:
-			var value []byte
-			value, err = r.bytes(size)
-			found[name] = attribute{kind, value}
-		}
-		if err != nil {
-			return nil, err
+			found[name] = attribute{kind, r.bytes(size)}
 		}
 	}
-}
-
-// endOfParts reads the zero that follows the last header of a multipart file, if it is next.
-func (r *attributeReader) endOfParts() (bool, error) {
-	next, err := r.in.Peek(1)
-	if err != nil || next[0] != 0 {
-		return false, err
-	}
-	return true, r.skip(1)
+	return found, r.err
 }

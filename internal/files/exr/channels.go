@@ -61,11 +61,8 @@ func (p *part) allows(sampling image.Point) bool {
 	if sampling.X < 1 || sampling.Y < 1 || p.tiled {
 		return sampling == fullSampling
 	}
-	return onGrid(p.data.Min, sampling) && onGrid(p.data.Max, sampling)
-}
-
-func onGrid(p, step image.Point) bool {
-	return p.X%step.X == 0 && p.Y%step.Y == 0
+	cell := image.Rectangle{Max: sampling}
+	return p.data.Min.Mod(cell) == image.Point{} && p.data.Max.Mod(cell) == image.Point{}
 }
 
 func channelsAttribute(channels []compress.Channel) attribute {

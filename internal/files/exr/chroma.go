@@ -2,11 +2,9 @@ package exr
 
 import (
 	"image"
-	"math"
-
-	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/files/exr/compress"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -109,11 +107,11 @@ func (c rgb) desaturated(factor float32, weights rgb) (out rgb) {
 
 func (c rgb) put(texel []byte, format pixel.Format) {
 	const largestHalf = 65504
+	kind := sampleType(format)
 	for i, v := range c {
-		if format == pixel.RGBA16F {
-			le.PutUint16(texel[2*i:], float16.Fromfloat32(min(max(v, -largestHalf), largestHalf)).Bits())
-		} else {
-			le.PutUint32(texel[4*i:], math.Float32bits(v))
+		if kind == compress.Half {
+			v = min(max(v, -largestHalf), largestHalf)
 		}
+		putFloat(texel[i*kind.Bytes():], kind, v)
 	}
 }

@@ -38,18 +38,22 @@ type file struct {
 }
 
 // readHeaders keeps only the attributes that it needs, unless allAttributes is set.
-func readHeaders(src *codec.Source, allAttributes bool) (*file, error) {
-	f := &file{src: src}
+func readHeaders(src *codec.Source, allAttributes bool) (_ *file, err error) {
 	in := &attributeReader{in: src.From(0), fileSize: src.Length}
-	start, err := in.bytes(8)
-	if err != nil {
-		return nil, err
+	start := in.bytes(8)
+	if in.err != nil {
+		return nil, in.err
 	}
 	flags := le.Uint32(start[4:])
-	if err := checkVersion(flags); err != nil {
-		return nil, err
+	switch {
+	case flags&0xff != version:
+		return nil, codec.Errorf("version %d of EXR can't be read, only version %d", flags&0xff, version)
+	case flags&^(0xff|flagTiled|flagLongNames|flagDeep|flagMultipart) != 0:
+		return nil, codec.Errorf("the EXR file uses unknown features (flags %#x)", flags&^0xff)
+	case flags&(flagDeep|flagMultipart) == flagDeep:
+		return nil, errDeep
 	}
-	f.multipart = flags&flagMultipart != 0
+	f := &file{src: src, multipart: flags&flagMultipart != 0}
 	if err := f.readParts(in, flags, allAttributes); err != nil {
 		return nil, err
 	}
@@ -71,18 +75,6 @@ func readHeaders(src *codec.Source, allAttributes bool) (*file, error) {
 	return f, f.nameChannels()
 }
 
-func checkVersion(word uint32) error {
-	switch {
-	case word&0xff != version:
-		return codec.Errorf("version %d of EXR can't be read, only version %d", word&0xff, version)
-	case word&^(0xff|flagTiled|flagLongNames|flagDeep|flagMultipart) != 0:
-		return codec.Errorf("the EXR file uses unknown features (flags %#x)", word&^0xff)
-	case word&(flagDeep|flagMultipart) == flagDeep:
-		return errDeep
-	}
-	return nil
-}
-
 func (f *file) readParts(in *attributeReader, flags uint32, allAttributes bool) error {
 	for channels := 0; ; {
 		found, err := in.attributes(allAttributes)
@@ -101,8 +93,10 @@ func (f *file) readParts(in *attributeReader, flags uint32, allAttributes bool) 
 		if !f.multipart {
 			return nil
 		}
-		if end, err := in.endOfParts(); end || err != nil {
-			return err
+		// A zero follows the last header. If Peek fails, so will the next read.
+		if next, _ := in.in.Peek(1); string(next) == "\x00" {
+			in.skip(1)
+			return in.err
 		}
 	}
 }
@@ -118,7 +112,7 @@ func (f *file) nameChannels() error {
 			continue
 		}
 		for _, c := range p.channels {
-			if layer, _ := splitName(c.Name); layer == "" && p != f.first {
+			if layerOf(c.Name) == "" && p != f.first {
 				c.fullName = p.layerName() + "." + c.Name
 			}
 		}

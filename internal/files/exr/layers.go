@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -10,36 +11,31 @@ import (
 
 // layer is the channels whose names agree up to their last dot.
 type layer struct {
-	name       string
-	channels   []*channel
-	rgba       [4]*channel
-	x, y, z, w *channel
-	ry, by     *channel // chroma, beside a luminance in y
+	name     string
+	channels []*channel
+	rgba     [4]*channel
+	named    map[string]*channel // by what follows that dot
 }
 
 // Nuke spells the components of its layers out.
 var componentOf = map[string]int{"r": 0, "red": 0, "g": 1, "green": 1, "b": 2, "blue": 2, "a": alpha, "alpha": alpha}
 
-func splitName(name string) (prefix, last string) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:]
-}
+// layerOf and baseName split a name at its last dot.
+func layerOf(name string) string  { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
+func baseName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // color returns the layer's red, green, blue and alpha, any of which may be nil.
 // A Y beside an X is part of a vector, such as a normal, and not a luminance.
-func (l *layer) color() (rgba [4]*channel, ok bool) {
-	switch {
-	case l.rgba[0] != nil || l.rgba[1] != nil || l.rgba[2] != nil:
-		return l.rgba, true
-	case l.y != nil && l.x == nil:
-		return [4]*channel{l.y, l.y, l.y, l.rgba[alpha]}, true
+func (l *layer) color() [4]*channel {
+	if y := l.named["Y"]; cmp.Or(l.rgba[:alpha]...) == nil && l.named["X"] == nil {
+		return [4]*channel{y, y, y, l.rgba[alpha]}
 	}
-	return rgba, false
+	return l.rgba
 }
 
 func (l *layer) hasColor() bool {
-	_, ok := l.color()
-	return ok
+	rgba := l.color()
+	return cmp.Or(rgba[:alpha]...) != nil
 }
 
 // isPass reports whether the layer is named for a pass, in any letter case.
@@ -49,8 +45,7 @@ func (l *layer) isPass(wanted string) bool {
 	if stem, ok := strings.CutSuffix(name, view); ok && view != "" {
 		name = strings.TrimRight(stem, "_.")
 	}
-	_, pass := splitName(name)
-	return strings.EqualFold(pass, wanted)
+	return strings.EqualFold(baseName(name), wanted)
 }
 
 // depthPass returns the depth of a layer that is named for it. Other passes,
@@ -62,7 +57,7 @@ func (l *layer) depthPass() *channel {
 	if len(l.channels) == 1 && !l.hasColor() {
 		return l.channels[0]
 	}
-	return l.z
+	return l.named["Z"]
 }
 
 // layerSet is a file's layers by name. The channels without a prefix are "".
@@ -71,30 +66,15 @@ type layerSet map[string]*layer
 func groupLayers(channels []*channel) layerSet {
 	set := layerSet{}
 	for _, c := range channels {
-		name, last := splitName(c.fullName)
+		name, last := layerOf(c.fullName), baseName(c.fullName)
 		if set[name] == nil {
-			set[name] = &layer{name: name}
+			set[name] = &layer{name: name, named: map[string]*channel{}}
 		}
 		l := set[name]
-		l.channels = append(l.channels, c)
-		switch last {
-		case "X":
-			l.x = c
-		case "Y":
-			l.y = c
-		case "Z":
-			l.z = c
-		case "W":
-			l.w = c
-		case "RY":
-			l.ry = c
-		case "BY":
-			l.by = c
-		default:
-			// Capitals sort first, so R wins over r.
-			if place, ok := componentOf[strings.ToLower(last)]; ok && l.rgba[place] == nil {
-				l.rgba[place] = c
-			}
+		l.channels, l.named[last] = append(l.channels, c), c
+		// Capitals sort first, so R wins over r.
+		if place, ok := componentOf[strings.ToLower(last)]; ok && l.rgba[place] == nil {
+			l.rgba[place] = c
 		}
 	}
 	return set
@@ -114,10 +94,7 @@ func (s layerSet) defaultLayer() *layer {
 			return l
 		}
 	}
-	combined := func(l *layer) bool {
-		_, pass := splitName(l.name)
-		return pass == "Combined" && l.hasColor()
-	}
+	combined := func(l *layer) bool { return baseName(l.name) == "Combined" && l.hasColor() }
 	for _, keep := range []func(*layer) bool{combined, (*layer).hasColor} {
 		if names := s.names(keep); len(names) == 1 {
 			return s[names[0]]
@@ -129,11 +106,11 @@ func (s layerSet) defaultLayer() *layer {
 // depth returns the depth channel that goes with chosen, which may be nil. If
 // several are equally good it returns their names instead.
 func (s layerSet) depth(chosen *layer) (_ *channel, candidates []string) {
-	if chosen != nil && chosen.z != nil && chosen.x == nil {
-		return chosen.z, nil
+	if chosen != nil && chosen.named["Z"] != nil && chosen.named["X"] == nil {
+		return chosen.named["Z"], nil
 	}
-	if plain := s[""]; plain != nil && plain.z != nil {
-		return plain.z, nil
+	if plain := s[""]; plain != nil && plain.named["Z"] != nil {
+		return plain.named["Z"], nil
 	}
 	return s.pass(chosen, (*layer).depthPass)
 }
@@ -150,19 +127,13 @@ func (s layerSet) pass(chosen *layer, find func(*layer) *channel) (_ *channel, c
 	}
 	for _, name := range passes {
 		c := find(s[name])
-		if len(passes) == 1 || chosen != nil && sameParent(name, chosen.name) {
+		// The passes of one of Blender's view layers share their prefix.
+		if len(passes) == 1 || chosen != nil && layerOf(name) == layerOf(chosen.name) {
 			return c, nil
 		}
 		candidates = append(candidates, c.fullName)
 	}
 	return nil, candidates
-}
-
-// sameParent reports whether two passes belong to one of Blender's view layers.
-func sameParent(a, b string) bool {
-	parentA, _ := splitName(a)
-	parentB, _ := splitName(b)
-	return parentA == parentB
 }
 
 // selection is the channels that a request resolves to. Any may be nil.
@@ -175,26 +146,22 @@ type selection struct {
 	codec.Warnings
 }
 
-func (s *selection) isLuminance() bool {
-	return s.rgba[0] != nil && s.rgba[0] == s.rgba[1]
-}
-
-func (s *selection) hasChroma() bool {
-	return s.ry != nil || s.by != nil
-}
+func (s *selection) isLuminance() bool { return s.rgba[0] != nil && s.rgba[0] == s.rgba[1] }
+func (s *selection) hasChroma() bool   { return s.ry != nil || s.by != nil }
 
 // color returns the channels that the colour is made of. One may come more than once.
 func (s *selection) color() []*channel {
 	return slices.DeleteFunc(append([]*channel{s.ry, s.by}, s.rgba[:]...), func(c *channel) bool { return c == nil })
 }
 
-func channelNames(channels []*channel) []string {
-	names := make([]string, len(channels))
-	for i, c := range channels {
-		names[i] = c.fullName
+func channelNames(channels []*channel) (names []string) {
+	for _, c := range channels {
+		names = append(names, c.fullName)
 	}
 	return names
 }
+
+func listed(channels []*channel) string { return codec.List(channelNames(channels)) }
 
 func selectChannels(channels []*channel, q codec.Request) (sel selection, _ error) {
 	set := groupLayers(channels)
@@ -211,9 +178,9 @@ func selectChannels(channels []*channel, q codec.Request) (sel selection, _ erro
 		if chosen == nil || !chosen.hasColor() {
 			return sel, set.noColor(chosen, channels)
 		}
-		sel.rgba, _ = chosen.color()
+		sel.rgba = chosen.color()
 		if sel.isLuminance() {
-			sel.ry, sel.by = chosen.ry, chosen.by
+			sel.ry, sel.by = chosen.named["RY"], chosen.named["BY"]
 		}
 	}
 	switch {
@@ -248,13 +215,9 @@ func (s layerSet) noColor(chosen *layer, channels []*channel) error {
 	colored := s.names((*layer).hasColor)
 	switch {
 	case chosen != nil:
-		var own []string
-		for _, c := range chosen.channels {
-			own = append(own, c.fullName)
-		}
-		return codec.Errorf("layer %q has no colour; its channels are %s", chosen.name, codec.List(own))
+		return codec.Errorf("layer %q has no colour; its channels are %s", chosen.name, listed(chosen.channels))
 	case len(colored) > 0:
 		return codec.Errorf("the file has several colour layers, so choose one of %s", codec.List(colored))
 	}
-	return codec.Errorf("the file has no colour; its channels are %s", codec.List(channelNames(channels)))
+	return codec.Errorf("the file has no colour; its channels are %s", listed(channels))
 }

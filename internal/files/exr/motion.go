@@ -9,7 +9,7 @@ import (
 
 // firstTwo returns the layer's X and Y, or else its R and G, or else nothing.
 func (l *layer) firstTwo() [2]*channel {
-	for _, pair := range [][2]*channel{{l.x, l.y}, {l.rgba[0], l.rgba[1]}} {
+	for _, pair := range [][2]*channel{{l.named["X"], l.named["Y"]}, {l.rgba[0], l.rgba[1]}} {
 		if pair[0] != nil && pair[1] != nil {
 			return pair
 		}
@@ -35,8 +35,7 @@ func (s layerSet) selectMotion(sel *selection, chosen *layer, q codec.Request) e
 	case !q.Color && q.Layer != "":
 		from = chosen
 	case own != nil:
-		name, _ := splitName(own.fullName)
-		from = s[name]
+		from = s[layerOf(own.fullName)]
 	case q.Color:
 		if candidates != nil {
 			sel.Warn("the file has several Vector passes, so none is used: " + codec.List(candidates))

@@ -4,6 +4,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/exr/compress"
@@ -117,8 +118,7 @@ func (p *part) kept(q codec.Request) keptPart {
 // colorSlots turns a luminance into R, G and B, in case the result is not grey.
 func colorSlots(sel *selection) (slots [4]colorSlot) {
 	first := sel.color()[0]
-	_, last := splitName(first.Name)
-	prefix := first.Name[:len(first.Name)-len(last)]
+	prefix := strings.TrimSuffix(first.Name, baseName(first.Name))
 	for i, c := range sel.rgba {
 		if c == nil || sel.isLuminance() && i != alpha {
 			slots[i] = colorSlot{first.part.number, prefix + "RGBA"[i:i+1], c == nil}

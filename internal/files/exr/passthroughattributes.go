@@ -95,8 +95,7 @@ func (a attributes) wantedBy(q codec.Request) attributes {
 
 // without returns a copy that lacks the attributes whose dependencies have changed.
 func (a attributes) without(changed []dependency) attributes {
-	kept := attributes{}
-	maps.Copy(kept, a)
+	kept := maps.Clone(a)
 	maps.DeleteFunc(kept, func(name string, a attribute) bool { return slices.Contains(changed, dependencyOf(name, a)) })
 	return kept
 }

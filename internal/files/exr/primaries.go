@@ -22,11 +22,6 @@ func resolved(p pixel.Primaries) pixel.Primaries {
 	return pixel.PrimariesOf(pixel.Layout{Primaries: p})
 }
 
-func chromaticitiesAttribute(p pixel.Primaries) attribute {
-	value, _ := binary.Append(nil, le, p) // it has a fixed size
-	return attribute{"chromaticities", value}
-}
-
 // lumaWeights returns the shares of red, green and blue in Y, or Rec. 709's for primaries in which green has
 // none. White is a mix of the primaries, each by the area of the triangle that white makes with the other two.
 func lumaWeights(p pixel.Primaries) (weights rgb) {

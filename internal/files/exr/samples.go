@@ -19,6 +19,15 @@ func toFloat(sample []byte, kind compress.Type) float32 {
 	return float32(le.Uint32(sample))
 }
 
+// putFloat stores a half or a float.
+func putFloat(sample []byte, kind compress.Type, v float32) {
+	if kind == compress.Half {
+		le.PutUint16(sample, float16.Fromfloat32(v).Bits())
+	} else {
+		le.PutUint32(sample, math.Float32bits(v))
+	}
+}
+
 // halfPixelBytes is the size of an RGBA16F pixel. The other formats, of 4 and 16 bytes, hold floats.
 const halfPixelBytes = 8
 

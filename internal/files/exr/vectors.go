@@ -1,10 +1,9 @@
 package exr
 
 import (
-	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/x448/float16"
 
 	"github.com/vkfx/vkfx/internal/files/exr/compress"
 )
@@ -19,7 +18,8 @@ func (r *readPlan) vectorsOf(l *layer) (vectors []vector) {
 	if l.vectorPass() == nil {
 		return nil
 	}
-	for _, pair := range [][2]*channel{{l.x, l.y}, {l.z, l.w}, {l.rgba[0], l.rgba[1]}, {l.rgba[2], l.rgba[3]}} {
+	xyzw := []*channel{l.named["X"], l.named["Y"], l.named["Z"], l.named["W"]}
+	for pair := range slices.Chunk(append(xyzw, l.rgba[:]...), 2) {
 		x, y := r.planes[pair[0]], r.planes[pair[1]]
 		if x != nil && y != nil && x.grid == y.grid && x.Type != compress.Uint && y.Type != compress.Uint {
 			vectors = append(vectors, vector{x, y})
@@ -49,14 +49,9 @@ func (k *passthrough) rotatedMotion() map[*plane]*plane {
 // combined returns a plane like another, with a weighted sum of the two components.
 func (v vector) combined(like *plane, ofX, ofY float64) *plane {
 	sum := *like
-	sum.pix = make([]byte, 0, len(like.pix))
+	sum.pix = make([]byte, len(like.pix))
 	for i := range len(like.pix) / like.Type.Bytes() {
-		value := float32(v.x.weighted(i, ofX) + v.y.weighted(i, ofY))
-		if like.Type == compress.Half {
-			sum.pix = le.AppendUint16(sum.pix, float16.Fromfloat32(value).Bits())
-		} else {
-			sum.pix = le.AppendUint32(sum.pix, math.Float32bits(value))
-		}
+		putFloat(sum.pix[i*like.Type.Bytes():], like.Type, float32(v.x.weighted(i, ofX)+v.y.weighted(i, ofY)))
 	}
 	return &sum
 }

@@ -1,9 +1,9 @@
 package exr
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -30,7 +30,7 @@ func methodFor(name string, read compress.Method) compress.Method {
 
 // Encode writes scanlines of the frame's own sample type. Gray32F becomes the channel Y. It holds the
 // compressed chunks in memory, as their offsets come first, so only an error of w leaves part of a file.
-func Encode(w io.Writer, o *codec.Output) error {
+func Encode(w *codec.Writer, o *codec.Output) error {
 	l, err := newLayout(o)
 	if err != nil {
 		return err
@@ -51,18 +51,17 @@ func Encode(w io.Writer, o *codec.Output) error {
 
 // compress returns the chunks of a flat part, and says in its attributes how they are stored.
 func (l *layout) compress(p *outPart) ([][]byte, error) {
-	method := p.method
 	slices.SortFunc(p.channels, func(a, b outChannel) int { return strings.Compare(a.Name, b.Name) })
 	var channels []compress.Channel
 	for _, c := range p.channels {
 		channels = append(channels, c.Channel)
 	}
 	p.attributes["channels"] = channelsAttribute(channels)
-	p.attributes["compression"] = attribute{"compression", []byte{byte(method)}}
+	p.attributes["compression"] = attribute{"compression", []byte{byte(p.method)}}
 	if l.multipart {
 		p.attributes["type"] = attribute{"string", []byte(typeLines)}
 	}
-	lines, all := method.Lines(), slices.Repeat([]bool{true}, len(channels))
+	lines, all := p.method.Lines(), slices.Repeat([]bool{true}, len(channels))
 	block := func(i int) compress.Block {
 		top := p.data.Min.Y + i*lines
 		rect := image.Rect(p.data.Min.X, top, p.data.Max.X, top+lines).Intersect(p.data)
@@ -86,9 +85,9 @@ func (l *layout) compress(p *outPart) ([][]byte, error) {
 				c.plane.get(b.Rect, planes[i])
 			}
 		}
-		stored, err := w.encoder.Encode(method, b, planes)
+		stored := w.encoder.Encode(p.method, b, planes)
 		chunks[i] = append(appendWords(nil, b.Rect.Min.Y, len(stored)), stored...)
-		return err
+		return nil
 	})
 }
 
@@ -115,7 +114,8 @@ func (l *layout) describe(p *outPart, chunkCount int) {
 	a["lineOrder"] = attribute{"lineOrder", []byte{0}} // from the top
 	a["pixelAspectRatio"] = floatAttribute(codec.ValidAspect(l.PixelAspect))
 	if primaries := resolved(l.Primaries); primaries != pixel.Rec709 {
-		a["chromaticities"] = chromaticitiesAttribute(primaries)
+		value, _ := binary.Append(nil, le, primaries) // it has a fixed size
+		a["chromaticities"] = attribute{"chromaticities", value}
 	}
 	if l.multipart {
 		a["chunkCount"] = attribute{"int", appendWords(nil, chunkCount)}
@@ -148,7 +148,7 @@ func (l *layout) flags() (flags int) {
 }
 
 // write takes the chunks of each part.
-func (l *layout) write(w io.Writer, chunks [][][]byte) error {
+func (l *layout) write(w *codec.Writer, chunks [][][]byte) error {
 	head, count := appendWords([]byte(Magic), version|l.flags()), 0
 	for i, p := range l.parts {
 		head, count = p.attributes.appendTo(head), count+len(chunks[i])
@@ -156,7 +156,7 @@ func (l *layout) write(w io.Writer, chunks [][][]byte) error {
 	if l.multipart {
 		head = append(head, 0)
 	}
-	offset, pieces := uint64(len(head)+8*count), [][]byte{nil}
+	offset, pieces := uint64(len(head)+8*count), [][]byte{}
 	for i := range l.parts {
 		var number []byte
 		if l.multipart {
@@ -167,11 +167,7 @@ func (l *layout) write(w io.Writer, chunks [][][]byte) error {
 			offset += uint64(len(number) + len(chunk))
 		}
 	}
-	pieces[0] = head
-	for _, piece := range pieces {
-		if _, err := w.Write(piece); err != nil {
-			return err
-		}
-	}
-	return nil
+	w.Put(head)
+	w.Put(pieces...)
+	return w.Err
 }

@@ -11,22 +11,20 @@ import (
 // HeadSize is enough of a file's start to tell its brands.
 const HeadSize = 64
 
-// brands lists the major brand and then the compatible ones, as far as head goes.
-func brands(head []byte) (list []string) {
-	const main, compatible = 8, 16
-	if len(head) < main+4 || string(head[4:main]) != "ftyp" {
-		return nil
+// hasBrand looks at the major brand and then the compatible ones, as far as head goes.
+func hasBrand(head []byte, names ...string) bool {
+	const major, compatible = 8, 16
+	if len(head) < major+4 || string(head[4:major]) != "ftyp" {
+		return false
 	}
-	list = append(list, string(head[main:][:4]))
+	isNamed := func(at int) bool { return slices.Contains(names, string(head[at:][:4])) }
 	end := int(min(binary.BigEndian.Uint32(head), uint32(min(len(head), HeadSize))))
 	for at := compatible; at+4 <= end; at += 4 {
-		list = append(list, string(head[at:][:4]))
+		if isNamed(at) {
+			return true
+		}
 	}
-	return list
-}
-
-func hasBrand(head []byte, names ...string) bool {
-	return slices.ContainsFunc(brands(head), func(brand string) bool { return slices.Contains(names, brand) })
+	return isNamed(major)
 }
 
 // IsAVIF reports whether a file starts as an AVIF does.

@@ -104,8 +104,8 @@ var libraryNames = dynlib.Names{
 var load = sync.OnceValues(func() (*library, error) { return loadFrom(libraryNames) })
 
 func loadFrom(names dynlib.Names) (*library, error) {
-	module, err := dynlib.Open(names)
-	if err != nil {
+	module := dynlib.Open(names)
+	if module == nil {
 		return nil, ErrNoLibheif
 	}
 	l := &library{}

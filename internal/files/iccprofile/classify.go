@@ -1,7 +1,6 @@
 package iccprofile
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -10,15 +9,10 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A space is a set of primaries that other programs know by name.
-type space struct {
-	name      string
-	primaries pixel.Primaries
-}
-
-var spaces = []space{
-	{"Rec. 709", pixel.Rec709}, {"Display P3", pixel.DisplayP3}, {"Adobe RGB", pixel.AdobeRGB},
-	{"Rec. 2020", pixel.Rec2020}, {"ProPhoto RGB", pixel.ProPhotoRGB}, {"ACEScg", pixel.ACEScg}, {"ACES", pixel.ACES},
+// spaceNames has the primaries that other programs know by name. No two are within rounding of each other.
+var spaceNames = map[pixel.Primaries]string{
+	pixel.Rec709: "Rec. 709", pixel.DisplayP3: "Display P3", pixel.AdobeRGB: "Adobe RGB", pixel.Rec2020: "Rec. 2020",
+	pixel.ProPhotoRGB: "ProPhoto RGB", pixel.ACEScg: "ACEScg", pixel.ACES: "ACES",
 }
 
 // classify sets Color and Kind.
@@ -74,9 +68,9 @@ func (p *Profile) measurePrimaries() pixel.Primaries {
 	}
 	const rounding = 0.001 // of the numbers in published profiles
 	isNear := func(a, b float64) bool { return math.Abs(a-b) <= rounding }
-	for _, known := range spaces {
-		if pixel.Conversion(measured, known.primaries).ApproxFuncEqual(mgl64.Ident3(), isNear) {
-			return known.primaries
+	for known := range spaceNames {
+		if pixel.Conversion(measured, known).ApproxFuncEqual(mgl64.Ident3(), isNear) {
+			return known
 		}
 	}
 	return measured
@@ -98,20 +92,13 @@ func (p *Profile) measureCurves(primaries pixel.Primaries, levels int) (curves [
 	return curves
 }
 
-// lattice yields 8-bit colours throughout the RGB cube.
-func lattice() iter.Seq[[3]int] {
-	levels := []int{0, 51, 102, 153, 204, 255}
-	return func(yield func([3]int) bool) {
-		for _, r := range levels {
-			for _, g := range levels {
-				for _, b := range levels {
-					if !yield([3]int{r, g, b}) {
-						return
-					}
-				}
-			}
-		}
+// lattice returns 6x6x6 colours of 8 bits, spread over the RGB cube.
+func lattice() (colors [6 * 6 * 6][3]int) {
+	const step = 255 / 5
+	for i := range colors {
+		colors[i] = [3]int{i / 36 * step, i / 6 % 6 * step, i % 6 * step}
 	}
+	return colors
 }
 
 func unit(levels [3]int) mgl64.Vec3 {
@@ -122,7 +109,7 @@ func unit(levels [3]int) mgl64.Vec3 {
 func (p *Profile) isMatrix(primaries pixel.Primaries, curves [3][]float64) bool {
 	const tolerance = 0.004 // in linear light, where it is half a level at white
 	toLinear := p.toLinear(primaries)
-	for levels := range lattice() {
+	for _, levels := range lattice() {
 		light := toLinear(unit(levels))
 		for c, level := range levels {
 			if !(math.Abs(light[c]-curves[c][level]) <= tolerance) {

@@ -69,7 +69,7 @@ func (p *Profile) gamut() pixel.Primaries {
 func (p *Profile) liesWithin(primaries pixel.Primaries) bool {
 	const tolerance = 0.01 // in linear light, for the table's interpolation
 	toLinear := p.toLinear(primaries)
-	for levels := range lattice() {
+	for _, levels := range lattice() {
 		if r, g, b := toLinear(unit(levels)).Elem(); min(r, g, b) < -tolerance {
 			return false
 		}

@@ -1,6 +1,7 @@
 package iccprofile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -22,14 +23,10 @@ func For(l pixel.Layout) *Profile {
 		color.Transfer, color.Gamma = pixel.Gamma, l.Gamma
 		curve, curveName = parametricCurve(0, float64(l.Gamma)), fmt.Sprintf(", gamma %.3g", l.Gamma)
 	}
-	name := "RGB"
-	if known := slices.IndexFunc(spaces, func(s space) bool { return s.primaries == color.Primaries }); known >= 0 {
-		name = spaces[known].name
-	}
 	red, green, blue := toD50(color.Primaries).Cols()
 	adaptationRows := pixel.Adaptation(color.Primaries.White, chromaticity(d50)).Transpose()
 	return &Profile{Color: color, Data: assemble([]tag{
-		{"desc", text(name + curveName)},
+		{"desc", text(cmp.Or(spaceNames[color.Primaries], "RGB") + curveName)},
 		{"cprt", text("No copyright")},
 		{"wtpt", numbers("XYZ ", d50[:]...)},
 		{"chad", numbers("sf32", adaptationRows[:]...)},

@@ -57,7 +57,7 @@ func readBMPProfile(src *codec.Source) ([]byte, error) {
 	return metadata.ReadBlock(io.NewSectionReader(src, bmpInfoSizeAt+start, length))
 }
 
-func encodeBMP(w io.Writer, o *codec.Output) (err error) {
+func encodeBMP(w *codec.Writer, o *codec.Output) (err error) {
 	const maxBytes = 1<<32 - 1<<12 // a page is left for headers
 	if 4*codec.Area(o.Size) > maxBytes {
 		return errors.New("the picture is too large for BMP, which holds 4 GiB: use PNG")
@@ -69,15 +69,15 @@ func encodeBMP(w io.Writer, o *codec.Output) (err error) {
 	case 3:
 		err = bmp.Encode(&file, asNRGBA(o.Frame))
 	default:
-		err = writeAlphaBMP(&file, o.Frame)
+		writeAlphaBMP(&file, o.Frame)
 	}
 	if err != nil {
 		return err
 	}
 	x, y, _ := o.Resolution.InMetres()
 	le.PutUint64(file.Bytes()[bmpResolutionAt:], uint64(x)|uint64(y)<<32)
-	_, err = file.WriteTo(w)
-	return err
+	w.Put(file.Bytes())
+	return w.Err
 }
 
 // bmpHeader is BITMAPFILEHEADER followed by BITMAPV4HEADER.
@@ -95,10 +95,10 @@ type bmpHeader struct {
 
 // writeAlphaBMP exists because bmp.Encode writes the old header, under which
 // readers take the fourth byte for padding.
-func writeAlphaBMP(w io.Writer, f pixel.Frame) error {
+func writeAlphaBMP(file *bytes.Buffer, f pixel.Frame) {
 	const fileHeaderSize, infoSize, bitFields, sRGB = 14, 108, 3, 0x73524742
 	pixelBytes := uint32(4 * f.Size.X * f.Size.Y)
-	err := binary.Write(w, le, bmpHeader{
+	_ = binary.Write(file, le, bmpHeader{ // it has a fixed size, and a Buffer takes everything
 		Magic:    [2]byte{'B', 'M'},
 		FileSize: fileHeaderSize + infoSize + pixelBytes, PixelOffset: fileHeaderSize + infoSize,
 		InfoSize: infoSize, Width: uint32(f.Size.X), Height: uint32(f.Size.Y),
@@ -108,12 +108,11 @@ func writeAlphaBMP(w io.Writer, f pixel.Frame) error {
 		ColorSpace: sRGB,
 	})
 	row := make([]byte, 4*f.Size.X)
-	for y := f.Size.Y - 1; y >= 0 && err == nil; y-- {
+	for y := f.Size.Y - 1; y >= 0; y-- {
 		copy(row, codec.Row(f, y))
 		for i := 0; i < len(row); i += 4 {
 			row[i], row[i+2] = row[i+2], row[i]
 		}
-		_, err = w.Write(row)
+		file.Write(row)
 	}
-	return err
 }

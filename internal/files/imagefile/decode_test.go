@@ -39,7 +39,7 @@ func gifFile(tb testing.TB, frames int) []byte {
 // everyFormat returns an 8x6 file in each.
 func everyFormat(tb testing.TB) map[Format][]byte {
 	tb.Helper()
-	files := map[Format][]byte{GIF: gifFile(tb, 1), WebP: extendedWebP(0, 8, 6, flatVP8L(8, 6, red))}
+	files := map[Format][]byte{GIF: gifFile(tb, 1), WebP: extendedWebP(0, image.Pt(8, 6), flatVP8L(8, 6, red))}
 	for _, f := range []Format{PNG, JPEG, TIFF, BMP} {
 		files[f] = encoded(tb, f, noise(8, 6, pixel.RGBA8))
 	}
@@ -188,7 +188,7 @@ func TestDamagedEXIFIsIgnored(t *testing.T) {
 
 func TestWebPMetadata(t *testing.T) {
 	const profileAlphaAndEXIF = 0x38
-	p := decoded(t, extendedWebP(profileAlphaAndEXIF, 8, 6, riffChunk("ICCP", displayP3),
+	p := decoded(t, extendedWebP(profileAlphaAndEXIF, image.Pt(8, 6), riffChunk("ICCP", displayP3),
 		flatVP8L(8, 6, color.NRGBA{200, 100, 50, 9}), riffChunk("XMP ", []byte("odd")), riffChunk("EXIF", exifBlock(6))))
 	if p.Size != image.Pt(6, 8) {
 		t.Errorf("the image is %v", p.Size)
@@ -201,7 +201,7 @@ func TestAnimationGivesFirstFrameAndWarns(t *testing.T) {
 		return riffChunk("ANMF", []byte{1, 0, 0, 1, 0, 0, 3, 0, 0, 2, 0, 0, 100, 0, 0, 0}, flatVP8L(4, 3, c))
 	}
 	const alphaAndAnimation = 0x12
-	webp := extendedWebP(alphaAndAnimation, 8, 6, riffChunk("ANIM", make([]byte, 6)), frame(red), frame(green))
+	webp := extendedWebP(alphaAndAnimation, image.Pt(8, 6), riffChunk("ANIM", make([]byte, 6)), frame(red), frame(green))
 	canvas := decoded(t, gifFile(t, 1)).Frame
 	apng := withChunk(encoded(t, PNG, canvas), "acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0})
 	for _, file := range [][]byte{gifFile(t, 2), webp, apng} {

@@ -29,7 +29,7 @@ func Encode(w io.Writer, f Format, o codec.Output) (warnings []string, err error
 	f.warnOfLosses(&o)
 	f.prepareMetadata(&o)
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	if err := f.info().encode(buffered, &o); err != nil {
+	if err := f.info().encode(&codec.Writer{To: buffered}, &o); err != nil {
 		return nil, err
 	}
 	return o.Warnings, buffered.Flush()

@@ -297,8 +297,3 @@ func flatVP8L(width, height int, c color.NRGBA) []byte {
 	}
 	return riffChunk("VP8L", stream)
 }
-
-func extendedWebP(flags, width, height byte, chunks ...[]byte) []byte {
-	header := riffChunk("VP8X", []byte{flags, 0, 0, 0, width - 1, 0, 0, height - 1, 0, 0})
-	return riffChunk("RIFF", []byte("WEBP"), header, slices.Concat(chunks...))
-}

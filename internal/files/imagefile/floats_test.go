@@ -95,7 +95,7 @@ func TestAlphaOfOneIsFoundOpaque(t *testing.T) {
 	for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F} {
 		want := floatFrame(smallSize, format, opaquePattern)
 		var file bytes.Buffer
-		check(t, exr.Encode(&file, &codec.Output{Frame: want, Channels: 4}))
+		check(t, exr.Encode(&codec.Writer{To: &file}, &codec.Output{Frame: want, Channels: 4}))
 		wantSame(t, decoded(t, file.Bytes()).Frame, want)
 	}
 }

@@ -4,7 +4,6 @@
 package imagefile
 
 import (
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,9 +42,9 @@ type formatInfo struct {
 	sniff      func(head []byte) bool // tells it from a file's first bytes
 
 	decode func(*codec.Source) (*codec.Picture, error) // checks the size before it allocates pixels
-	encode func(io.Writer, *codec.Output) error        // nil if the format is only read
+	encode func(*codec.Writer, *codec.Output) error    // nil if the format is only read
 
-	// These say what it is written with.
+	// What the encoder supports.
 	bits         []int // of a sample; 32 is a float, and so is 16 if floatOnly
 	floatOnly    bool
 	maxSide      int // 0 if it holds any frame

@@ -42,7 +42,7 @@ func decodeJPEG(src *codec.Source) (*codec.Picture, error) {
 	return p, err
 }
 
-// decodeJPEGPixels takes TurboJPEG's only if that library finds no error. Go's decoder judges every
+// decodeJPEGPixels uses TurboJPEG's result only if that library finds no error. Go's decoder judges every
 // other file, since it tells a harmless quirk from missing pixels, and the library warns of both alike.
 // It also gets every progressive file, in which the library skips damage without a warning.
 func decodeJPEGPixels(p *codec.Picture, whole []byte, stream jpegStream, config image.Config) (err error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
-	"io"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
@@ -18,7 +17,7 @@ import (
 const longestSegment = 1<<16 - 3
 
 // encodeJPEG composites transparency over white, with a warning.
-func encodeJPEG(w io.Writer, o *codec.Output) error {
+func encodeJPEG(w *codec.Writer, o *codec.Output) error {
 	if o.Channels == 4 {
 		o.Frame = overWhite(o.Frame)
 		o.Warn("JPEG has no transparency, so the image was laid over white")
@@ -31,11 +30,8 @@ func encodeJPEG(w io.Writer, o *codec.Output) error {
 	if err != nil {
 		return err
 	}
-	if _, err := w.Write(slices.Concat([]byte{0xff, startOfImage}, head)); err != nil {
-		return err
-	}
-	_, err = w.Write(withoutHead(file))
-	return err
+	w.Put([]byte{0xff, startOfImage}, head, withoutHead(file))
+	return w.Err
 }
 
 // encodeJPEGPixels returns a file of the pixels alone.

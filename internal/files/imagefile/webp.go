@@ -43,23 +43,18 @@ func decodeWebP(src *codec.Source) (*codec.Picture, error) {
 		p.Frame = ycbcr.LimitedRange.Frame(lossy)
 	case *image.NYCbCrA:
 		p.Frame = ycbcr.LimitedRange.Frame(&lossy.YCbCr)
-		setAlpha(&p.Frame, lossy.A, lossy.AStride)
+		p.Alpha = pixel.Straight
+		for y := range p.Size.Y {
+			row := codec.Row(p.Frame, y)
+			for x, a := range lossy.A[y*lossy.AStride:][:p.Size.X] {
+				row[4*x+3] = a
+			}
+		}
 	default:
 		p.Frame, p.Coding.LosslessWebP = codec.FromImage(img), true
 	}
 	p.Frame = onCanvas(p.Frame, at, config)
 	return p, nil
-}
-
-// setAlpha copies a plane into an RGBA8 frame.
-func setAlpha(f *pixel.Frame, plane []byte, stride int) {
-	f.Alpha = pixel.Straight
-	for y := range f.Size.Y {
-		row := codec.Row(*f, y)
-		for x, a := range plane[y*stride:][:f.Size.X] {
-			row[4*x+3] = a
-		}
-	}
 }
 
 // readWebPChunks returns the metadata and, for an animation, the first frame.
@@ -101,23 +96,18 @@ func readWebPChunks(r io.Reader) (p *codec.Picture, frame []byte, err error) {
 // webpFrameAsFile wraps an ANMF chunk's payload as a still, which is all that
 // the decoder reads, and returns its place on the canvas.
 func webpFrameAsFile(frame []byte, canvas image.Config) (io.Reader, image.Point, error) {
-	const headerSize, hasAlpha = 16, 1 << 4
+	const headerSize = 16
 	if len(frame) < headerSize {
 		return nil, image.Point{}, errors.New("a frame has no header")
 	}
 	field := func(i int) int { return int(le.Uint32(frame[3*i:]) & 0xffffff) }
-	at := image.Pt(2*field(0), 2*field(1))
-	if at.X+field(2) >= canvas.Width || at.Y+field(3) >= canvas.Height {
+	at, size := image.Pt(2*field(0), 2*field(1)), image.Pt(field(2)+1, field(3)+1)
+	if at.X+size.X > canvas.Width || at.Y+size.Y > canvas.Height {
 		return nil, image.Point{}, errors.New("a frame is larger than the canvas")
 	}
-	size, chunks := frame[6:12], frame[headerSize:]
-
 	var flags byte
-	if bytes.HasPrefix(chunks, []byte("ALPH")) {
+	if bytes.HasPrefix(frame[headerSize:], []byte("ALPH")) {
 		flags = hasAlpha
 	}
-	body := append([]byte("WEBPVP8X\x0a\x00\x00\x00"), flags, 0, 0, 0)
-	body = append(append(body, size...), chunks...)
-	header := le.AppendUint32([]byte("RIFF"), uint32(len(body)))
-	return io.MultiReader(bytes.NewReader(header), bytes.NewReader(body)), at, nil
+	return bytes.NewReader(extendedWebP(flags, size, frame[headerSize:])), at, nil
 }

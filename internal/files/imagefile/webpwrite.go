@@ -3,34 +3,36 @@ package imagefile
 import (
 	"bytes"
 	"cmp"
-	"io"
+	"image"
 	"slices"
 
-	"github.com/gen2brain/webp"
+	libwebp "github.com/gen2brain/webp"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
 const losslessQuality = 100
 
-func encodeWebP(w io.Writer, o *codec.Output) error {
+// The flags of a VP8X chunk.
+const hasProfile, hasAlpha, hasEXIF, hasXMP = 1 << 5, 1 << 4, 1 << 3, 1 << 2
+
+func encodeWebP(w *codec.Writer, o *codec.Output) error {
 	var file bytes.Buffer
-	options := webp.Options{Quality: cmp.Or(o.Quality, DefaultQuality), Method: webp.DefaultMethod}
+	options := libwebp.Options{Quality: cmp.Or(o.Quality, DefaultQuality), Method: libwebp.DefaultMethod}
 	if o.Quality == losslessQuality || o.Quality == 0 && o.Coding.LosslessWebP {
 		// Quality is then the effort, of which the last quarter buys almost nothing.
-		options.Lossless, options.Exact, options.Quality = true, true, webp.DefaultQuality
+		options.Lossless, options.Exact, options.Quality = true, true, libwebp.DefaultQuality
 	}
-	if err := webp.Encode(&file, asNRGBA(o.Frame), options); err != nil {
+	if err := libwebp.Encode(&file, asNRGBA(o.Frame), options); err != nil {
 		return err
 	}
-	_, err := w.Write(withWebPBlocks(file.Bytes(), o))
-	return err
+	w.Put(withWebPBlocks(file.Bytes(), o))
+	return w.Err
 }
 
 // withWebPBlocks puts the picture's chunks in the extended layout, if there is metadata.
 func withWebPBlocks(file []byte, o *codec.Output) []byte {
 	const fileHeader, extension = 12, 18
-	const hasProfile, hasAlpha, hasEXIF, hasXMP = 1 << 5, 1 << 4, 1 << 3, 1 << 2
 	var flags byte
 	optional := func(flag byte, name string, block []byte) []byte {
 		if len(block) == 0 {
@@ -51,8 +53,14 @@ func withWebPBlocks(file []byte, o *codec.Output) []byte {
 	if o.Channels == 4 {
 		flags |= hasAlpha
 	}
-	canvas := le.AppendUint64(nil, uint64(o.Size.X-1)|uint64(o.Size.Y-1)<<24)[:6]
-	return riffChunk("RIFF", []byte("WEBP"), riffChunk("VP8X", []byte{flags, 0, 0, 0}, canvas), profile, picture, exif, xmp)
+	return extendedWebP(flags, o.Size, profile, picture, exif, xmp)
+}
+
+// extendedWebP returns a file that starts with a VP8X chunk.
+func extendedWebP(flags byte, size image.Point, chunks ...[]byte) []byte {
+	canvas := le.AppendUint64(nil, uint64(size.X-1)|uint64(size.Y-1)<<24)[:6]
+	head := [][]byte{[]byte("WEBP"), riffChunk("VP8X", []byte{flags, 0, 0, 0}, canvas)}
+	return riffChunk("RIFF", append(head, chunks...)...)
 }
 
 func riffChunk(name string, parts ...[]byte) []byte {

@@ -89,11 +89,8 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 		return nil, err
 	}
 	target, err := codec.NewRGBTarget(src.Request, h.gray)
-	if err != nil {
-		return nil, err
-	}
-	if !target.WantsPixels() {
-		return target.Picture, nil
+	if err != nil || !target.WantsPixels() {
+		return target.Picture, err
 	}
 	pixelBytes, componentStep := 12, 4
 	if h.gray {
@@ -123,16 +120,14 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 }
 
 // Encode writes little-endian floats, without alpha.
-func Encode(w io.Writer, o *codec.Output) error {
+func Encode(w *codec.Writer, o *codec.Output) error {
 	magic, components := colorMagic, 3
 	if o.Channels == 1 {
 		magic, components = grayMagic, 1
 	}
-	if _, err := fmt.Fprintf(w, "%s\n%d %d\n-1.0\n", magic, o.Size.X, o.Size.Y); err != nil {
-		return err
-	}
+	w.Put(fmt.Appendf(nil, "%s\n%d %d\n-1.0\n", magic, o.Size.X, o.Size.Y))
 	var row []byte
-	for y := o.Size.Y - 1; y >= 0; y-- {
+	for y := o.Size.Y - 1; y >= 0 && w.Err == nil; y-- {
 		row = row[:0]
 		from := codec.Row(o.Frame, y)
 		for x := range o.Size.X {
@@ -141,9 +136,7 @@ func Encode(w io.Writer, o *codec.Output) error {
 				row = le.AppendUint32(row, math.Float32bits(v))
 			}
 		}
-		if _, err := w.Write(row); err != nil {
-			return err
-		}
+		w.Put(row)
 	}
-	return nil
+	return w.Err
 }

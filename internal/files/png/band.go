@@ -2,7 +2,6 @@ package png
 
 import (
 	"bytes"
-	"cmp"
 	stdflate "compress/flate"
 	"io"
 
@@ -40,36 +39,29 @@ func (b *band) filter(o *codec.Output, l level, top, bottom int) {
 	}
 }
 
-func (b *band) compress(l level, last bool) (err error) {
-	if l == adaptive {
-		l, err = b.chooseLevel()
-		if err != nil {
-			return err
-		}
-	}
-	return b.deflate(l, last, b.filtered)
-}
-
-// chooseLevel tries a sample, and returns the first level that is about as good as stdlibFast.
+// choose resolves adaptive: it tries a sample, and returns the first level that is about as good as stdlibFast.
 // The search for matches takes most of the time, and in a photo's noise it finds none.
-func (b *band) chooseLevel() (level, error) {
+func (b *band) choose(asked level) level {
 	const pieces, length = 3, 24 << 10
-	if len(b.filtered) < 2*pieces*length {
-		return stdlibFast, nil
+	switch {
+	case asked != adaptive:
+		return asked
+	case len(b.filtered) < 2*pieces*length:
+		return stdlibFast
 	}
 	b.sample = b.sample[:0]
 	for i := range pieces {
 		b.sample = append(b.sample, b.filtered[(2*i+1)*len(b.filtered)/(2*pieces):][:length]...)
 	}
-	err := b.deflate(stdlibFast, true, b.sample)
+	b.deflate(stdlibFast, true, b.sample)
 	enough := b.compressed.Len() * 102 / 100
 	for _, l := range []level{huffmanOnly, 3} {
-		err = cmp.Or(err, b.deflate(l, true, b.sample))
+		b.deflate(l, true, b.sample)
 		if b.compressed.Len() <= enough {
-			return l, err
+			return l
 		}
 	}
-	return stdlibFast, err
+	return stdlibFast
 }
 
 type deflater interface {
@@ -78,31 +70,22 @@ type deflater interface {
 	Reset(io.Writer)
 }
 
-func newDeflater(l level) (deflater, error) {
-	if l == stdlibFast {
-		return stdflate.NewWriter(nil, stdflate.BestSpeed)
+// deflate replaces what is compressed. It cannot fail: every level is valid, and a Buffer takes everything.
+func (b *band) deflate(l level, last bool, data []byte) {
+	switch {
+	case b.deflaters[l] != nil:
+	case l == stdlibFast:
+		b.deflaters[l], _ = stdflate.NewWriter(nil, stdflate.BestSpeed)
+	default:
+		b.deflaters[l], _ = flate.NewWriter(nil, int(l))
 	}
-	return flate.NewWriter(nil, int(l))
-}
-
-// deflate replaces what is compressed.
-func (b *band) deflate(l level, last bool, data []byte) (err error) {
 	w := b.deflaters[l]
-	if w == nil {
-		w, err = newDeflater(l)
-		if err != nil {
-			return err
-		}
-		b.deflaters[l] = w
-	}
 	b.compressed.Reset()
 	w.Reset(&b.compressed)
-	if _, err := w.Write(data); err != nil {
-		return err
-	}
+	_, _ = w.Write(data)
 	if last {
-		return w.Close()
+		_ = w.Close()
+	} else {
+		_ = w.Flush() // ends on a whole byte, and leaves the stream open for the next band
 	}
-	// Flush ends on a whole byte and leaves the stream open for the next band.
-	return w.Flush()
 }

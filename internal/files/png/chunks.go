@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+
+	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
 // Signature is how every PNG starts.
@@ -83,20 +85,7 @@ func (d pixelData) Read(p []byte) (int, error) {
 	return 0, io.EOF
 }
 
-// chunkWriter keeps its first error, and writes nothing after it.
-type chunkWriter struct {
-	w   io.Writer
-	err error
-}
-
-func (c *chunkWriter) write(p []byte) {
-	if c.err == nil {
-		_, c.err = c.w.Write(p)
-	}
-}
-
-func (c *chunkWriter) chunk(name string, data []byte) {
-	c.write(append(be.AppendUint32(nil, uint32(len(data))), name...))
-	c.write(data)
-	c.write(be.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, data)))
+func writeChunk(w *codec.Writer, name string, data []byte) {
+	crc := crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, data)
+	w.Put(be.AppendUint32(nil, uint32(len(data))), []byte(name), data, be.AppendUint32(nil, crc))
 }

@@ -3,6 +3,7 @@ package png
 import (
 	"math"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -41,13 +42,13 @@ func (d *decoder) readColor(name string, data []byte) {
 	}
 }
 
-func (c *chunkWriter) color(color metadata.Color, m metadata.Mastering) {
+func writeColor(w *codec.Writer, color metadata.Color, m metadata.Mastering) {
 	withNits := func(data []byte, a, b float64) []byte {
 		data = be.AppendUint32(data, uint32(math.Round(a*metadata.PerNit)))
 		return be.AppendUint32(data, uint32(math.Round(b*metadata.PerNit)))
 	}
 	if color.Gamma != 0 {
-		c.chunk("gAMA", be.AppendUint32(nil, color.Gamma))
+		writeChunk(w, "gAMA", be.AppendUint32(nil, color.Gamma))
 	}
 	switch {
 	case color.Chromaticities != pixel.Primaries{}:
@@ -55,21 +56,21 @@ func (c *chunkWriter) color(color metadata.Color, m metadata.Mastering) {
 		for _, coordinate := range coordinates(&color.Chromaticities) {
 			data = be.AppendUint32(data, uint32(math.Round(float64(*coordinate)*perChromaticity)))
 		}
-		c.chunk("cHRM", data)
+		writeChunk(w, "cHRM", data)
 	case color.Gamma != 0:
 	case color.VideoRange:
-		c.chunk("cICP", []byte{color.Primaries, color.Transfer, 0, 0})
+		writeChunk(w, "cICP", []byte{color.Primaries, color.Transfer, 0, 0})
 	case color != metadata.Color{}:
-		c.chunk("cICP", []byte{color.Primaries, color.Transfer, 0, 1})
+		writeChunk(w, "cICP", []byte{color.Primaries, color.Transfer, 0, 1})
 	}
 	if m.HasDisplay() {
 		var data []byte
 		for _, xy := range m.Chromaticities() {
 			data = be.AppendUint16(be.AppendUint16(data, xy[0]), xy[1])
 		}
-		c.chunk("mDCV", withNits(data, m.MaxNits, m.MinNits))
+		writeChunk(w, "mDCV", withNits(data, m.MaxNits, m.MinNits))
 	}
 	if m.HasLevels() {
-		c.chunk("cLLI", withNits(nil, m.MaxCLL, m.MaxFALL))
+		writeChunk(w, "cLLI", withNits(nil, m.MaxCLL, m.MaxFALL))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"image/color"
 	"image/png"
 	"io"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-var be = binary.BigEndian
+var be, le = binary.BigEndian, binary.LittleEndian
 
 // A decoder gathers a file's chunks.
 type decoder struct {
@@ -57,11 +58,7 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.Frame = codec.FromImage(img)
-		switch img.(type) {
-		case *image.Gray, *image.Gray16:
-			d.Gray = true
-		}
+		d.Frame, d.Gray = frameOf(img), img.ColorModel() == color.GrayModel || img.ColorModel() == color.Gray16Model
 	}
 	d.UseEXIF()
 	if d.Blocks.EXIF == nil {
@@ -73,6 +70,24 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 	d.WarnIf(d.animated, codec.Animated)
 	d.WarnIf(d.tooLong && src.KeepMetadata, codec.BlockTooLong)
 	return d.Picture, nil
+}
+
+// frameOf takes what image/png gives. Its 16-bit images have a PNG's own samples, which unpack converts fastest.
+func frameOf(img image.Image) pixel.Frame {
+	var pix []byte
+	switch img := img.(type) {
+	case *image.Gray16:
+		pix = img.Pix
+	case *image.RGBA64: // only if it is opaque
+		pix = img.Pix
+	case *image.NRGBA64:
+		pix = img.Pix
+	default:
+		return codec.FromImage(img)
+	}
+	f := codec.NewFrame(img.Bounds().Size(), pixel.RGBA16, pixel.Straight)
+	unpack(codec.Pix(f), pix, len(pix)/(2*f.Size.X*f.Size.Y), 2)
+	return f
 }
 
 // readChunks leaves the frame zero if the pixels are not of a kind that the fast path reads.
@@ -129,7 +144,7 @@ func (d *decoder) readPixels(data io.Reader, h header) error {
 		if err := filter(stored[margin-1]).undo(row, stored, above, pixelBytes); err != nil {
 			return err
 		}
-		row.unpack(codec.Row(d.Frame, y), channels, sample)
+		unpack(codec.Row(d.Frame, y), row[margin:], channels, sample)
 		row, above = above, row
 	}
 	// The checksum is read with the end of the stream.

@@ -3,7 +3,6 @@ package png
 import (
 	"encoding/binary"
 	"hash/adler32"
-	"io"
 	"runtime"
 	"sync"
 
@@ -42,20 +41,17 @@ var bandPool = sync.Pool{New: func() any { return &band{deflaters: map[level]def
 // Encode compresses bands of rows in parallel and joins them into one zlib
 // stream. image/png uses one processor, tries five filters a row, and makes an
 // interface call for each 16-bit pixel.
-func Encode(w io.Writer, o *codec.Output) error {
-	out, l, sample := chunkWriter{w: w}, levelOf(o.Compression), codec.SampleOf(o.Frame)
-	out.write([]byte(Signature))
-	head, err := binary.Append(nil, be, header{
+func Encode(w *codec.Writer, o *codec.Output) error {
+	l, sample := levelOf(o.Compression), codec.SampleOf(o.Frame)
+	w.Put([]byte(Signature))
+	head, _ := binary.Append(nil, be, header{ // it has a fixed size
 		Width: uint32(o.Size.X), Height: uint32(o.Size.Y), Bits: uint8(8 * sample),
 		ColorType: [...]uint8{1: 0, 3: 2, 4: 6}[o.Channels],
 	})
-	if err != nil {
-		return err
-	}
-	out.chunk("IHDR", head)
-	out.color(o.ColorTags, o.Mastering)
-	out.info(o.Resolution, o.Blocks)
-	out.chunk("IDAT", []byte{0x78, 0x01}) // zlib's header: a window of 32 KiB
+	writeChunk(w, "IHDR", head)
+	writeColor(w, o.ColorTags, o.Mastering)
+	writeInfo(w, o.Resolution, o.Blocks)
+	writeChunk(w, "IDAT", []byte{0x78, 0x01}) // zlib's header: a window of 32 KiB
 
 	rows := max(bandBytes/(o.Size.X*int(sample)*o.Channels), 1)
 	bands := make([]*band, min(runtime.GOMAXPROCS(0), (o.Size.Y-1)/rows+1))
@@ -64,22 +60,23 @@ func Encode(w io.Writer, o *codec.Output) error {
 		defer bandPool.Put(bands[i])
 	}
 	checksum := adler32.New()
-	for y := 0; y < o.Size.Y && out.err == nil; y += rows * len(bands) {
+	for y := 0; y < o.Size.Y && w.Err == nil; y += rows * len(bands) {
 		used := min(len(bands), (o.Size.Y-y-1)/rows+1)
-		err := codec.ForEach(used, used, func(i int) error {
-			top := y + i*rows
-			bands[i].filter(o, l, top, min(top+rows, o.Size.Y))
-			return bands[i].compress(l, top+rows >= o.Size.Y)
-		})
-		if err != nil {
-			return err
+		var group sync.WaitGroup
+		for i, b := range bands[:used] {
+			group.Go(func() {
+				top := y + i*rows
+				b.filter(o, l, top, min(top+rows, o.Size.Y))
+				b.deflate(b.choose(l), top+rows >= o.Size.Y, b.filtered)
+			})
 		}
+		group.Wait()
 		for _, b := range bands[:used] {
 			checksum.Write(b.filtered)
-			out.chunk("IDAT", b.compressed.Bytes())
+			writeChunk(w, "IDAT", b.compressed.Bytes())
 		}
 	}
-	out.chunk("IDAT", checksum.Sum(nil))
-	out.chunk("IEND", nil)
-	return out.err
+	writeChunk(w, "IDAT", checksum.Sum(nil))
+	writeChunk(w, "IEND", nil)
+	return w.Err
 }

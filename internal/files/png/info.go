@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/metadata"
 )
 
@@ -102,13 +103,13 @@ func inflated(data []byte) ([]byte, error) {
 	return metadata.ReadBlock(r)
 }
 
-func (c *chunkWriter) info(resolution metadata.Resolution, b metadata.Blocks) {
+func writeInfo(w *codec.Writer, resolution metadata.Resolution, b metadata.Blocks) {
 	if len(b.Profile) > 0 {
 		chunk := bytes.NewBufferString("ICC profile\x00\x00")
-		w := zlib.NewWriter(chunk)
-		_, _ = w.Write(b.Profile) // a Buffer takes everything
-		_ = w.Close()
-		c.chunk("iCCP", chunk.Bytes())
+		z := zlib.NewWriter(chunk)
+		_, _ = z.Write(b.Profile) // a Buffer takes everything
+		_ = z.Close()
+		writeChunk(w, "iCCP", chunk.Bytes())
 	}
 	if resolution.Known() {
 		unit := byte(perMetre)
@@ -117,12 +118,12 @@ func (c *chunkWriter) info(resolution metadata.Resolution, b metadata.Blocks) {
 			unit = 0
 			x, y = resolution.Aspect(math.MaxInt32)
 		}
-		c.chunk("pHYs", append(be.AppendUint32(be.AppendUint32(nil, x), y), unit))
+		writeChunk(w, "pHYs", append(be.AppendUint32(be.AppendUint32(nil, x), y), unit))
 	}
 	if len(b.EXIF) > 0 {
-		c.chunk("eXIf", b.EXIF)
+		writeChunk(w, "eXIf", b.EXIF)
 	}
 	if len(b.XMP) > 0 {
-		c.chunk("iTXt", append([]byte(xmpKeyword+"\x00\x00\x00\x00\x00"), b.XMP...))
+		writeChunk(w, "iTXt", append([]byte(xmpKeyword+"\x00\x00\x00\x00\x00"), b.XMP...))
 	}
 }

@@ -1,8 +1,6 @@
 package png
 
 import (
-	"encoding/binary"
-
 	"github.com/vkfx/vkfx/internal/files/codec"
 )
 
@@ -12,9 +10,8 @@ func swapBytes(four uint64) uint64 {
 	return four&lowBytes<<8 | four>>8&lowBytes
 }
 
-// unpack fills a frame's row from grey, grey and alpha, RGB or RGBA. Its words reach into the line's margin.
-func (l line) unpack(dst []byte, channels int, sample codec.Sample) {
-	le, src := binary.LittleEndian, l[margin:]
+// unpack fills a frame's pixels from grey, grey and alpha, RGB or RGBA. For RGB, src needs a line's right margin.
+func unpack(dst, src []byte, channels int, sample codec.Sample) {
 	switch {
 	case channels == 4 && sample == 1:
 		copy(dst, src)
@@ -55,7 +52,7 @@ func (l line) unpack(dst []byte, channels int, sample codec.Sample) {
 
 // pack copies the first channels of each pixel in a frame's row. Its words reach into the line's margin.
 func (l line) pack(src []byte, channels int, sample codec.Sample) {
-	le, dst := binary.LittleEndian, l[margin:]
+	dst := l[margin:]
 	switch {
 	case sample == 2:
 		for ; len(src) >= 8 && len(dst) >= 8; dst, src = dst[2*channels:], src[8:] {

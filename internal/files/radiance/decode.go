@@ -3,6 +3,8 @@ package radiance
 
 import (
 	"bufio"
+	"cmp"
+	"fmt"
 	"image"
 	"io"
 	"math"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // rgbe is three mantissas and the exponent they share.
@@ -17,8 +20,6 @@ type rgbe [4]byte
 
 const (
 	rgbeFormat = "32-bit_rle_rgbe"
-	// The product of these lines is a pixel's height over its width.
-	aspectKey = "PIXASPECT="
 	// A mantissa m under the exponent e stands for m * 2^(e-rgbeBias).
 	rgbeBias = 136
 
@@ -58,52 +59,71 @@ type header struct {
 	size         image.Point
 	first        int // the frame's index of the file's first pixel
 	lines, along axis
-	aspect       float32 // a pixel's width over its height
-	length       int64   // bytes
-	color        colorLines
+	aspect       float32         // a pixel's width over its height
+	length       int64           // bytes
+	exposure     float64         // what the radiances were multiplied by; 0 if they are unscaled
+	primaries    pixel.Primaries // zero if they are Rec. 709's
 }
 
-func readHeader(src *codec.Source) (header, error) {
+// readHeader ignores an invalid EXPOSURE or PRIMARIES, since real files have zeros in both.
+func readHeader(src *codec.Source) (h header, _ error) {
 	head, err := src.Head(codec.MaxTextHeader)
 	if err != nil {
-		return header{}, err
+		return h, err
 	}
-	length, blankSeen, heightOverWidth := 0, false, 1.0
-	var color colorLines
+	blankSeen, heightOverWidth := false, 1.0
 	for line := range strings.Lines(string(head)) {
 		if !strings.HasSuffix(line, "\n") {
 			break
 		}
-		length += len(line)
+		h.length += int64(len(line))
 		line = strings.TrimSpace(line)
-		format, isFormat := strings.CutPrefix(line, "FORMAT=")
-		format = strings.TrimSpace(format)
+		key := line[:strings.Index(line, "=")+1]
+		value := strings.TrimSpace(line[len(key):])
+		number, errNumber := strconv.ParseFloat(value, 64)
 		switch {
 		case line == "":
 			blankSeen = true
 		case blankSeen:
-			h, err := parseResolution(line, src.MaxSide)
-			h.length, h.aspect = int64(length), codec.ValidAspect(float32(1/heightOverWidth))
-			h.color = color
-			return h, err
-		case strings.HasPrefix(line, aspectKey):
-			if factor, err := strconv.ParseFloat(strings.TrimSpace(line[len(aspectKey):]), 64); err == nil {
-				heightOverWidth *= factor
-			}
-		case isFormat && format == "32-bit_rle_xyze":
-			return header{}, codec.Errorf("the Radiance file holds XYZE, which can't be read, so convert it to RGBE")
-		case isFormat && format != rgbeFormat:
-			return header{}, codec.Errorf("the Radiance file has the format %.40q, and only RGBE can be read", format)
-		default:
-			color.read(line)
+			h.aspect = codec.ValidAspect(float32(1 / heightOverWidth))
+			return h.withResolution(line, src.MaxSide)
+		case key == "PIXASPECT=" && errNumber == nil:
+			heightOverWidth *= number
+		case key == "EXPOSURE=":
+			h.expose(number)
+		case key == "PRIMARIES=":
+			h.primaries = parsePrimaries(value)
+		case key == "FORMAT=" && value == "32-bit_rle_xyze":
+			return h, codec.Errorf("the Radiance file holds XYZE, which can't be read, so convert it to RGBE")
+		case key == "FORMAT=" && value != rgbeFormat:
+			return h, codec.Errorf("the Radiance file has the format %.40q, and only RGBE can be read", value)
 		}
 	}
-	return header{}, src.UnendedHeader("Radiance")
+	return h, src.UnendedHeader("Radiance")
 }
 
-// parseResolution reads a line such as "-Y 480 +X 640": the axis that the
+// expose multiplies in a factor, since each program that scales the picture appends a line of its own.
+func (h *header) expose(factor float64) {
+	switch product := factor * cmp.Or(h.exposure, 1); {
+	case product == 1:
+		h.exposure = 0
+	case product > 0 && !math.IsInf(product, 0):
+		h.exposure = product
+	}
+}
+
+func parsePrimaries(text string) (p pixel.Primaries) {
+	_, err := fmt.Sscan(text,
+		&p.Red[0], &p.Red[1], &p.Green[0], &p.Green[1], &p.Blue[0], &p.Blue[1], &p.White[0], &p.White[1])
+	if err != nil || !pixel.Usable(p) || pixel.PrimariesOf(pixel.Layout{Primaries: p}) == pixel.Rec709 {
+		return pixel.Primaries{}
+	}
+	return p
+}
+
+// withResolution reads a line such as "-Y 480 +X 640": the axis that the
 // scanlines advance on, then the one they run along. Y points up.
-func parseResolution(line string, sideLimit int) (h header, _ error) {
+func (h header) withResolution(line string, sideLimit int) (header, error) {
 	errLine := codec.Damaged("Radiance", "its resolution line is %.40q", line)
 	words := strings.Fields(line)
 	if len(words) != 4 {
@@ -144,11 +164,8 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 		return nil, err
 	}
 	target, err := codec.NewRGBTarget(src.Request, false)
-	if err != nil {
-		return nil, err
-	}
-	if !target.WantsPixels() {
-		return target.Picture, nil
+	if err != nil || !target.WantsPixels() {
+		return target.Picture, err
 	}
 	// The file's size says little about its runs, so a first pass proves that
 	// the pixels are there before anything is allocated for them.
@@ -156,10 +173,10 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 		return nil, err
 	}
 	target.Allocate(h.size)
-	target.PixelAspect, target.Primaries, target.Exposure = h.aspect, h.color.primaries, h.color.exposure
+	target.PixelAspect, target.Primaries, target.Exposure = h.aspect, h.primaries, h.exposure
 	err = readScanlines(src, h, func(at int, line []rgbe) {
-		for _, pixel := range line {
-			target.Set(at, pixel.floatBits())
+		for _, texel := range line {
+			target.Set(at, texel.floatBits())
 			at += h.along.step
 		}
 	})
@@ -192,9 +209,7 @@ func readScanline(in *bufio.Reader, line []rgbe) error {
 	if int(mark[2])<<8|int(mark[3]) != len(line) {
 		return codec.Damaged("Radiance", "a scanline's length is not the header's")
 	}
-	if _, err := in.Discard(len(mark)); err != nil {
-		return err
-	}
+	_, _ = in.Discard(len(mark)) // Peek has buffered them
 	for c := range 4 {
 		if err := readComponent(in, line, c); err != nil {
 			return err
@@ -225,9 +240,7 @@ func readComponent(in *bufio.Reader, line []rgbe, c int) error {
 		for i := range count {
 			line[i][c] = values[i*step]
 		}
-		if _, err := in.Discard(stored); err != nil {
-			return err
-		}
+		_, _ = in.Discard(stored) // Peek has buffered them
 		line = line[count:]
 	}
 	return nil

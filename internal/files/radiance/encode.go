@@ -2,24 +2,31 @@ package radiance
 
 import (
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 const maxRGBE = 255 * (1 << (255 - rgbeBias))
 
 // Encode writes run-length scanlines from the top, without alpha.
-func Encode(w io.Writer, o *codec.Output) error {
-	lines := colorLines{o.Exposure, o.Primaries}.lines()
-	if aspect := codec.ValidAspect(o.PixelAspect); aspect != 1 {
-		lines += fmt.Sprintf("%s%.9g\n", aspectKey, 1/float64(aspect))
+func Encode(w *codec.Writer, o *codec.Output) error {
+	head := []byte("#?RADIANCE\n")
+	if o.Exposure != 0 {
+		head = fmt.Appendf(head, "EXPOSURE=%g\n", o.Exposure)
 	}
-	_, err := fmt.Fprintf(w, "#?RADIANCE\n%sFORMAT=%s\n\n-Y %d +X %d\n", lines, rgbeFormat, o.Size.Y, o.Size.X)
+	if p := pixel.PrimariesOf(pixel.Layout{Primaries: o.Primaries}); p != pixel.Rec709 {
+		head = fmt.Appendln(append(head, "PRIMARIES="...),
+			p.Red[0], p.Red[1], p.Green[0], p.Green[1], p.Blue[0], p.Blue[1], p.White[0], p.White[1])
+	}
+	if aspect := codec.ValidAspect(o.PixelAspect); aspect != 1 {
+		head = fmt.Appendf(head, "PIXASPECT=%.9g\n", 1/float64(aspect)) // a pixel's height over its width
+	}
+	w.Put(fmt.Appendf(head, "FORMAT=%s\n\n-Y %d +X %d\n", rgbeFormat, o.Size.Y, o.Size.X))
 	line, clamped := make([]rgbe, o.Size.X), false
 	var coded []byte
-	for y := 0; y < o.Size.Y && err == nil; y++ {
+	for y := 0; y < o.Size.Y && w.Err == nil; y++ {
 		row := codec.Row(o.Frame, y)
 		for x := range line {
 			rgb := codec.RGBAt(row, x, o.Format)
@@ -34,10 +41,10 @@ func Encode(w io.Writer, o *codec.Output) error {
 			line[x] = nearestRGBE(rgb)
 		}
 		coded = appendScanline(coded[:0], line)
-		_, err = w.Write(coded)
+		w.Put(coded)
 	}
 	o.WarnIf(clamped, "Radiance has no negative, infinite or NaN values, so those are clamped")
-	return err
+	return w.Err
 }
 
 // nearestRGBE gives black, or a largest mantissa of at least 128, so that no

@@ -30,7 +30,7 @@ var schemeByName = map[string]scheme{
 const stripBytes = 256 << 10
 
 // Encode writes little-endian strips. Unless a compression is named, it keeps that of an input TIFF.
-func Encode(w io.Writer, o *codec.Output) error {
+func Encode(w *codec.Writer, o *codec.Output) error {
 	if extras := o.Coding.TIFFExtras; len(extras) > 0 {
 		o.Warn("the input's " + strings.Join(extras, " and ") + " are dropped")
 	}
@@ -65,16 +65,16 @@ func Encode(w io.Writer, o *codec.Output) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(head)
-	var plain []byte
-	for i := 0; i < len(strips) && err == nil; i++ {
+	w.Put(head)
+	var strip []byte
+	for i := 0; i < len(strips) && w.Err == nil; i++ {
 		if e.scheme == uncompressed {
-			plain = e.strip(plain, i)
-			strips[i] = plain
+			strip = e.strip(strip, i)
+			strips[i] = strip
 		}
-		_, err = w.Write(strips[i])
+		w.Put(strips[i])
 	}
-	return err
+	return w.Err
 }
 
 type encoder struct {
@@ -111,10 +111,8 @@ func (e *encoder) compress(strip []byte) ([]byte, error) {
 	} else {
 		w = zlib.NewWriter(&packed)
 	}
-	if _, err := w.Write(strip); err != nil {
-		return nil, err
-	}
-	err := w.Close()
+	_, err := w.Write(strip)
+	err = cmp.Or(err, w.Close())
 	return packed.Bytes(), err
 }
 

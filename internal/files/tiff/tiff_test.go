@@ -23,7 +23,8 @@ func FuzzDecode(f *testing.F) {
 			frame := codec.NewFrame(image.Pt(5, 3), format, pixel.Straight)
 			_, _ = rand.NewChaCha8([32]byte{}).Read(codec.Pix(frame))
 			var file bytes.Buffer
-			if err := Encode(&file, &codec.Output{Frame: frame, Channels: 4, Compression: compression}); err != nil {
+			output := &codec.Output{Frame: frame, Channels: 4, Compression: compression}
+			if err := Encode(&codec.Writer{To: &file}, output); err != nil {
 				f.Fatal(err)
 			}
 			if back, err := decode(file.Bytes()); err != nil || !bytes.Equal(codec.Pix(back.Frame), codec.Pix(frame)) {

@@ -17,18 +17,13 @@ type handle uintptr
 // A cULong is C's unsigned long. On Windows that has 32 bits, which are the low half of this.
 type cULong = uintptr
 
-// A pixelFormat is a value of enum TJPF.
-type pixelFormat int32
-
-const rgba pixelFormat = 7
-
-// flags are TJFLAG values.
-type flags int32
-
+// Values of enum TJPF, and of TJFLAG.
 const (
-	accurateDCT   flags = 4096
-	stopOnWarning flags = 8192
-	limitScans    flags = 32768 // versions before 2.1 ignore it
+	rgba = 7
+
+	accurateDCT   = 4096
+	stopOnWarning = 8192
+	limitScans    = 32768 // versions before 2.1 ignore it
 )
 
 // A Library is a loaded TurboJPEG.
@@ -39,20 +34,17 @@ type Library struct {
 	free                           func(*byte)
 
 	header     func(h handle, file *byte, length cULong, width, height, subsampling, colorSpace *int32) int32
-	decompress func(h handle, file *byte, length cULong, pix *byte,
-		width, stride, height int32, format pixelFormat, flags flags) int32
-	compress func(h handle, pix *byte, width, stride, height int32, format pixelFormat,
-		file **byte, length *cULong, subsampling Subsampling, quality int32, flags flags) int32
+	decompress func(h handle, file *byte, length cULong, pix *byte, width, stride, height, format, flags int32) int32
+	compress   func(h handle, pix *byte, width, stride, height, format int32,
+		file **byte, length *cULong, subsampling Subsampling, quality, flags int32) int32
 }
 
 // Load returns the library, or nil if the system has none that can be used.
-func Load() *Library { return loadOnce() }
-
-var loadOnce = sync.OnceValue(func() *Library {
-	module, err := dynlib.Open(dynlib.Names{
+var Load = sync.OnceValue(func() *Library {
+	module := dynlib.Open(dynlib.Names{
 		Unix: "libturbojpeg.so.0", MacOS: "libturbojpeg.0.dylib", Windows: []string{"turbojpeg.dll", "libturbojpeg.dll"},
 	})
-	if err != nil {
+	if module == nil {
 		return nil
 	}
 	l := &Library{}

@@ -26,7 +26,7 @@ var (
 func (m Matrix) Frame(src *image.YCbCr) pixel.Frame {
 	dst := codec.NewFrame(src.Rect.Size(), pixel.RGBA8, pixel.Opaque)
 	width, height := src.Rect.Dx(), src.Rect.Dy()
-	across, down := subsampling(src.SubsampleRatio)
+	across, down := subsampling[src.SubsampleRatio][0], subsampling[src.SubsampleRatio][1]
 	stored := (width-1)>>across + 1
 	codec.InBands(height, func(top, bottom int) {
 		cb, cr := make([]byte, stored<<across), make([]byte, stored<<across)
@@ -52,21 +52,13 @@ func (m Matrix) row(out, lumas, cb, cr []byte) {
 	}
 }
 
-// subsampling returns the base 2 logarithms of the pixels per chroma sample.
-func subsampling(ratio image.YCbCrSubsampleRatio) (across, down uint) {
-	switch ratio {
-	case image.YCbCrSubsampleRatio422:
-		return 1, 0
-	case image.YCbCrSubsampleRatio420:
-		return 1, 1
-	case image.YCbCrSubsampleRatio440:
-		return 0, 1
-	case image.YCbCrSubsampleRatio411:
-		return 2, 0
-	case image.YCbCrSubsampleRatio410:
-		return 2, 1
-	}
-	return 0, 0
+// subsampling has the base 2 logarithms of the pixels per chroma sample, across and down.
+var subsampling = map[image.YCbCrSubsampleRatio][2]uint{
+	image.YCbCrSubsampleRatio422: {1, 0},
+	image.YCbCrSubsampleRatio420: {1, 1},
+	image.YCbCrSubsampleRatio440: {0, 1},
+	image.YCbCrSubsampleRatio411: {2, 0},
+	image.YCbCrSubsampleRatio410: {2, 1},
 }
 
 // chromaTaps returns the rows that weigh 3/4 and 1/4 at row y of height.

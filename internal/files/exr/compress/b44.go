@@ -26,7 +26,7 @@ func decodeB44(planes []Plane, stored []byte, b Block) (ok bool) {
 	for i, c := range b.Channels {
 		size := b.size(i)
 		if c.Type != Half {
-			length := size.X * size.Y * c.Type.Bytes()
+			length := b.bytesOf(i)
 			if length > len(stored) {
 				return false
 			}

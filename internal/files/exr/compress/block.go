@@ -62,12 +62,21 @@ type Plane [][]byte
 
 // Bytes is the size of the block's samples without compression.
 func (b Block) Bytes() (total int64) {
-	for i, c := range b.Channels {
-		size := b.size(i)
-		total += int64(size.X) * int64(size.Y) * int64(c.Type.Bytes())
+	for i := range b.Channels {
+		total += int64(b.rowBytes(i)) * int64(b.size(i).Y)
 	}
 	return total
 }
+
+// bytesOf is the same for some channels, of a block that has passed the limits.
+func (b Block) bytesOf(channels ...int) (total int) {
+	for _, i := range channels {
+		total += b.rowBytes(i) * b.size(i).Y
+	}
+	return total
+}
+
+func (b Block) rowBytes(i int) int { return b.size(i).X * b.Channels[i].Type.Bytes() }
 
 // size is the number of samples of channel i in each direction.
 func (b Block) size(i int) image.Point {
@@ -108,16 +117,15 @@ type Planes struct {
 // nil for the others. They are valid until the next call.
 func (p *Planes) For(b Block, wanted []bool) []Plane {
 	total := 0
-	for i, c := range b.Channels {
+	for i := range b.Channels {
 		if wanted[i] {
-			size := b.size(i)
-			total += size.X * size.Y * c.Type.Bytes()
+			total += b.bytesOf(i)
 		}
 	}
 	p.pix = resized(p.pix, total)
 	planes, pix := p.unset(b, wanted), p.pix
 	for i, plane := range planes {
-		length := b.size(i).X * b.Channels[i].Type.Bytes()
+		length := b.rowBytes(i)
 		for y := range plane {
 			plane[y], pix = pix[:length], pix[length:]
 		}
@@ -129,7 +137,7 @@ func (p *Planes) For(b Block, wanted []bool) []Plane {
 func (p *Planes) within(raw []byte, b Block, wanted []bool) []Plane {
 	planes := p.unset(b, wanted)
 	for i, y := range b.rows() {
-		length := b.size(i).X * b.Channels[i].Type.Bytes()
+		length := b.rowBytes(i)
 		if wanted[i] {
 			planes[i][y] = raw[:length]
 		}

@@ -14,10 +14,7 @@ func FuzzDecode(f *testing.F) {
 	block.Channels[4].Type = Float
 	all := []bool{true, true, true, true, true}
 	for _, method := range []Method{RLE, ZIP, PIZ} {
-		stored, err := new(Encoder).Encode(method, block, new(Planes).For(block, all))
-		if err != nil {
-			f.Fatal(err)
-		}
+		stored := new(Encoder).Encode(method, block, new(Planes).For(block, all))
 		for as := range DWAB + 1 {
 			f.Add(byte(as), stored)
 		}

@@ -1,12 +1,18 @@
 package compress
 
+import (
+	"bytes"
+	"io"
+)
+
 // Decoder keeps its buffers from chunk to chunk, so each goroutine needs its
 // own. The zero value is ready to use.
 type Decoder struct {
 	planes      Planes
 	deltas, raw []byte
 	words       []uint16
-	inflater    inflater
+	stored      bytes.Reader
+	zlib        io.Reader // reads stored
 	huffman     *huffmanDecoder
 	wordOfRank  *[1 << 16]uint16
 }
@@ -42,7 +48,7 @@ func (d *Decoder) Decode(m Method, stored []byte, b Block, wanted []bool) ([]Pla
 func (d *Decoder) decodeDeltas(m Method, stored []byte, b Block, wanted []bool) ([]Plane, bool) {
 	size := int(b.Bytes())
 	d.deltas, d.raw = resized(d.deltas, size), resized(d.raw, size)
-	if m == RLE && !expandRuns(d.deltas, stored) || m != RLE && !d.inflater.inflate(d.deltas, stored) {
+	if m == RLE && !expandRuns(d.deltas, stored) || m != RLE && !d.inflate(stored, size) {
 		return nil, false
 	}
 	fromDeltas(d.raw, d.deltas)

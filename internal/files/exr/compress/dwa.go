@@ -69,32 +69,15 @@ func (d *Decoder) decodeDWA(planes []Plane, stored []byte, b Block) bool {
 		(!slices.ContainsFunc(slices.Concat(plan.lossy...), wanted) || d.readLossy(planes, &c, b, plan.lossy))
 }
 
-// inflateClaimed leaves in d.deltas a stream that is said to have count bytes.
-func (d *Decoder) inflateClaimed(stored []byte, count uint64) bool {
-	if count > deflateRatio*uint64(len(stored)) {
-		return false
-	}
-	d.deltas = resized(d.deltas, int(count))
-	return d.inflater.inflate(d.deltas, stored)
-}
-
-func bytesOf(b Block, channels ...int) (total int) {
-	for _, i := range channels {
-		size := b.size(i)
-		total += size.X * size.Y * b.Channels[i].Type.Bytes()
-	}
-	return total
-}
-
 // readPlain reads channels that are deflated, one after another.
 func (d *Decoder) readPlain(planes []Plane, c *dwaChunk, b Block, channels []int) bool {
-	if !d.inflateClaimed(c.plain, uint64(bytesOf(b, channels...))) {
+	if !d.inflate(c.plain, b.bytesOf(channels...)) {
 		return false
 	}
 	rest := d.deltas
 	for _, i := range channels {
 		planes[i].fill(rest)
-		rest = rest[bytesOf(b, i):]
+		rest = rest[b.bytesOf(i):]
 	}
 	return true
 }
@@ -102,11 +85,12 @@ func (d *Decoder) readPlain(planes []Plane, c *dwaChunk, b Block, channels []int
 // readRuns reads channels that are run-length coded and then deflated. Each has
 // the lowest byte of all its samples, then the next byte of all, and so on.
 func (d *Decoder) readRuns(planes []Plane, c *dwaChunk, b Block, channels []int) bool {
-	total := bytesOf(b, channels...)
-	if c.RunsBytes > 2*uint64(total) || !d.inflateClaimed(c.runs, c.RunsBytes) || total > runRatio*len(d.deltas) {
+	total := b.bytesOf(channels...)
+	if c.RunsBytes > 2*uint64(total) || !d.inflate(c.runs, int(c.RunsBytes)) || total > runRatio*len(d.deltas) {
 		return false
 	}
-	if d.raw = resized(d.raw, total); !expandRuns(d.raw, d.deltas) {
+	d.raw = resized(d.raw, total)
+	if !expandRuns(d.raw, d.deltas) {
 		return false
 	}
 	rest := d.raw
@@ -130,7 +114,7 @@ func (d *Decoder) readLossy(planes []Plane, c *dwaChunk, b Block, groups [][]int
 	for _, group := range groups {
 		cells += uint64(len(group) * cellCount(b.size(group[0])))
 	}
-	if c.DCCount != cells || c.ACCount > cells*(cellArea-1) || !d.readAC(c) || !d.inflateClaimed(c.dc, 2*cells) {
+	if c.DCCount != cells || c.ACCount > cells*(cellArea-1) || !d.readAC(c) || !d.inflate(c.dc, 2*int(cells)) {
 		return false
 	}
 	d.raw = resized(d.raw, len(d.deltas))
@@ -149,7 +133,7 @@ func (d *Decoder) readAC(c *dwaChunk) bool {
 	if c.ACMethod == acHuffman {
 		return 2*c.ACCount <= huffmanRatio*uint64(len(c.ac)) && d.decodeWords(c.ac, int(c.ACCount))
 	}
-	if c.ACMethod != acDeflate || !d.inflateClaimed(c.ac, 2*c.ACCount) {
+	if c.ACMethod != acDeflate || !d.inflate(c.ac, 2*int(c.ACCount)) {
 		return false
 	}
 	d.words = resized(d.words, int(c.ACCount))

@@ -10,7 +10,7 @@ func (d *Decoder) decodePXR24(planes []Plane, stored []byte, b Block) bool {
 		size := b.size(i)
 		total += size.X * size.Y * storedBytes[c.Type]
 	}
-	if d.deltas = resized(d.deltas, total); !d.inflater.inflate(d.deltas, stored) {
+	if !d.inflate(stored, total) {
 		return false
 	}
 	rest := d.deltas

@@ -5,7 +5,8 @@ func expandRuns(out, stored []byte) bool {
 	for len(stored) >= 2 {
 		count := int(int8(stored[0]))
 		if count < 0 {
-			if count = -count; count >= len(stored) || count > len(out) {
+			count = -count
+			if count >= len(stored) || count > len(out) {
 				return false
 			}
 			copy(out, stored[1:1+count])

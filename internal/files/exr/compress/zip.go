@@ -2,59 +2,53 @@ package compress
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 
 	"github.com/klauspost/compress/zlib"
 )
 
-type inflater struct {
-	stored bytes.Reader
-	zlib   io.Reader
-}
-
-// inflate reports whether stored is a valid zlib stream of exactly len(out) bytes.
-func (z *inflater) inflate(out, stored []byte) bool {
-	z.stored.Reset(stored)
+// inflate leaves a zlib stream in d.deltas, if it is valid and has exactly count bytes.
+func (d *Decoder) inflate(stored []byte, count int) (ok bool) {
+	if count > deflateRatio*len(stored) {
+		return false
+	}
+	d.deltas = resized(d.deltas, count)
+	d.stored.Reset(stored)
 	var err error
-	if reusable, ok := z.zlib.(zlib.Resetter); ok {
-		err = reusable.Reset(&z.stored, nil)
+	if reusable, ok := d.zlib.(zlib.Resetter); ok {
+		err = reusable.Reset(&d.stored, nil)
 	} else {
-		z.zlib, err = zlib.NewReader(&z.stored)
+		d.zlib, err = zlib.NewReader(&d.stored)
 	}
 	if err != nil {
 		return false
 	}
-	if _, err := io.ReadFull(z.zlib, out); err != nil {
+	if _, err := io.ReadFull(d.zlib, d.deltas); err != nil {
 		return false
 	}
 	// The checksum is verified only on reaching the end.
-	_, err = io.ReadFull(z.zlib, make([]byte, 1))
+	_, err = io.ReadFull(d.zlib, make([]byte, 1))
 	return errors.Is(err, io.EOF)
 }
 
 // zipLevel keeps files as small as OpenEXR's own, within a few percent.
 const zipLevel = 6
 
-type deflater struct {
-	zlib *zlib.Writer
-}
-
-// deflate appends data to out as a zlib stream.
-func (z *deflater) deflate(out, data []byte) (_ []byte, err error) {
-	stored := bytes.NewBuffer(out)
-	if z.zlib != nil {
-		z.zlib.Reset(stored)
-	} else if z.zlib, err = zlib.NewWriterLevel(stored, zipLevel); err != nil {
-		return nil, err
+// deflate appends data to out as a zlib stream. It cannot fail: the level is valid, and a Buffer takes everything.
+func (e *Encoder) deflate(out, data []byte) []byte {
+	if e.zlib == nil {
+		e.zlib, _ = zlib.NewWriterLevel(nil, zipLevel)
 	}
+	stored := bytes.NewBuffer(out)
+	e.zlib.Reset(stored)
 	// The low bytes and the high ones are so unlike that long runs of each get codes of their own.
 	if half := len(data) / 2; half >= 4<<10 {
-		_, err = z.zlib.Write(data[:half])
-		data, err = data[half:], cmp.Or(err, z.zlib.Flush())
+		_, _ = e.zlib.Write(data[:half])
+		_ = e.zlib.Flush()
+		data = data[half:]
 	}
-	_, last := z.zlib.Write(data)
-	err = cmp.Or(err, last, z.zlib.Close())
-	return stored.Bytes(), err
+	_, _ = e.zlib.Write(data)
+	_ = e.zlib.Close()
+	return stored.Bytes()
 }
