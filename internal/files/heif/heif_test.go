@@ -40,24 +40,17 @@ var tiledPQ = box("meta", version0,
 	box("iloc", "\x01\x00\x00\x00", "\x40\x00\x00\x01", "\x00\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00\x03"),
 	box("idat", "pad", "\x0a\x0d\x00\x00\x00\x02\xaf\xff\x9b\x5f\x2a\x12\x20\x12\x08"))
 
-func TestAGridHasTheColoursOfItsTiles(t *testing.T) {
-	got, err := itemsOf([]byte(tiledPQ)).bitstreamTags()
-	if got != cicp(9, 16) || err != nil {
-		t.Errorf("got %v, %v", got, err)
+func TestItems(t *testing.T) {
+	described := itemsOf([]byte(tiledPQ))
+	if got, err := described.bitstreamTags(); got != cicp(9, 16) || err != nil {
+		t.Errorf("a grid lacks the colours of its tiles: %v, %v", got, err)
 	}
-}
-
-func TestMasteringIsRead(t *testing.T) {
 	want := metadata.Mastering{Display: pixel.DisplayP3, MinNits: 0.005, MaxNits: 1000, MaxCLL: 4000, MaxFALL: 400}
-	if got := itemsOf([]byte(tiledPQ)).mastering(); got != want {
-		t.Errorf("got %+v", got)
+	if got := described.mastering(); got != want {
+		t.Errorf("the mastering metadata is %+v", got)
 	}
-}
-
-func TestAToneMapIsAGainMap(t *testing.T) {
-	got := itemsOf([]byte(tiledPQ)).attachments()
-	if !slices.Equal(got, []metadata.Attachment{metadata.GainMap}) {
-		t.Errorf("got %q", got)
+	if got := described.attachments(); !slices.Equal(got, []metadata.Attachment{metadata.GainMap}) {
+		t.Errorf("a tone map is taken for %q", got)
 	}
 }
 

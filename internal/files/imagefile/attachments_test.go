@@ -43,9 +43,6 @@ func TestWhatFollowsAJPEGIsOneWarning(t *testing.T) {
 		if c.want == "" && got != nil || c.want != "" && !slices.Equal(got, []string{c.want}) {
 			t.Errorf("%s warns %q, want %q", name, got, c.want)
 		}
-		mask := decodedWith(t, file, codec.Request{Data: true})
-		if mask.Warnings != nil {
-			t.Errorf("%s as a mask warns %q", name, mask.Warnings)
-		}
+		wantWarning(t, decodedWith(t, file, codec.Request{Data: true}).Warnings, "")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"image/gif"
 	"image/png"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -79,9 +80,14 @@ func TestFormatIsToldByContent(t *testing.T) {
 
 func TestCutOffFiles(t *testing.T) {
 	wantRefusal(t, nil, everything, "the file is empty")
-	for format, file := range everyFormat(t) {
-		whole, message := decoded(t, file), string(format)+" file is cut off"
+	for _, file := range slices.AppendSeq(smallFiles(t), maps.Values(everyFormat(t))) {
+		whole, format, err := decode(file, everything)
+		check(t, err)
+		message := string(format) + " file is cut off"
 		for size := 2; size < len(file); size++ {
+			if inPixels := format.FloatOnly() && size > 1000 && size < len(file)-50; inPixels && size%37 != 0 {
+				continue
+			}
 			p, _, err := decode(file[:size], everything)
 			if err == nil && !format.FloatOnly() {
 				// Only a trailer is missing.
@@ -119,15 +125,6 @@ func TestLimits(t *testing.T) {
 	for _, file := range everyFormat(t) {
 		wantRefusal(t, file, codec.Request{MaxSide: 7}, "the image is 8x6, over the limit of 7 pixels a side")
 		decodedWith(t, file, codec.Request{MaxSide: 8, Color: true})
-	}
-}
-
-func TestHugeHeaderAllocatesNothing(t *testing.T) {
-	for side, want := range map[uint32]string{60000: "60000x60000", 16000: "cut off"} {
-		file := encoded(t, BMP, flat(red))
-		le.PutUint32(file[18:], side)
-		le.PutUint32(file[22:], side)
-		wantCheapRefusal(t, file, codec.Request{MaxSide: 16384}, want)
 	}
 }
 

@@ -115,9 +115,7 @@ func TestEXRChoiceOfColor(t *testing.T) {
 				}
 				return 0
 			}))
-			if codec.Pix(got.Data) != nil {
-				t.Error("got data that was not asked for")
-			}
+			wantSame(t, got.Data, noFrame)
 		})
 	}
 }
@@ -153,8 +151,8 @@ func TestEXRChoiceOfDepth(t *testing.T) {
 			}
 			if c.want != none {
 				wantSame(t, got.Data, floatFrame(smallSize, pixel.Gray32F, plane(c.want)))
-			} else if codec.Pix(got.Data) != nil {
-				t.Error("got depth")
+			} else {
+				wantSame(t, got.Data, noFrame)
 			}
 		})
 	}

@@ -183,9 +183,7 @@ func (e exrFile) chunks() (chunks [][]byte) {
 	return chunks
 }
 
-func (e exrFile) bytes() []byte {
-	return e.around(e.chunks())
-}
+func (e exrFile) bytes() []byte { return e.around(e.chunks()) }
 
 func (e exrFile) around(chunks [][]byte) []byte {
 	head := e.header()
@@ -201,17 +199,17 @@ func (e exrFile) around(chunks [][]byte) []byte {
 }
 
 // smallFiles has every way of storing pixels. Each needs its last byte.
-func smallFiles(tb testing.TB) map[string][]byte {
-	files := map[string][]byte{
-		"layers.exr": exrFile{channels: "V.Combined.R V.Combined.A:float V.Depth.Z:uint", backwards: true}.bytes(),
-		"tiles.exr":  exrFile{channels: "Y Z", tile: image.Pt(4, 3), display: image.Rect(-1, 1, 6, 9)}.bytes(),
-		"zip.exr":    encoded(tb, EXR, floatFrame(image.Pt(20, 18), pixel.RGBA16F, pattern)),
-		"flat.hdr":   encoded(tb, Radiance, floatFrame(smallSize, pixel.RGBA16F, pattern)),
-		"old.hdr":    radianceFile("+X 1 +Y 4", 9, 8, 7, 130, 1, 1, 1, 3),
-		"gray.pfm":   encoded(tb, PFM, floatFrame(smallSize, pixel.Gray32F, pattern)),
+func smallFiles(tb testing.TB) [][]byte {
+	files := [][]byte{
+		exrFile{channels: "V.Combined.R V.Combined.A:float V.Depth.Z:uint", backwards: true}.bytes(),
+		exrFile{channels: "Y Z", tile: image.Pt(4, 3), display: image.Rect(-1, 1, 6, 9)}.bytes(),
+		encoded(tb, EXR, floatFrame(image.Pt(20, 18), pixel.RGBA16F, pattern)),
+		encoded(tb, Radiance, floatFrame(smallSize, pixel.RGBA16F, pattern)),
+		radianceFile("+X 1 +Y 4", 9, 8, 7, 130, 1, 1, 1, 3),
+		encoded(tb, PFM, floatFrame(smallSize, pixel.Gray32F, pattern)),
 	}
 	for name := range strings.FieldsSeq("lines_piz.exr tiles_piz.exr tiles_rle.exr wide_piz.exr opencv.hdr opencv.pfm") {
-		files[name] = readFile(tb, "testdata", name)
+		files = append(files, readFile(tb, "testdata", name))
 	}
 	return files
 }

@@ -11,10 +11,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/ifd"
@@ -121,6 +122,9 @@ func wantSame(t *testing.T, got, want pixel.Frame) {
 	}
 }
 
+// noFrame is what a picture has for one that was not asked for, or that the file lacks.
+var noFrame pixel.Frame
+
 // wantWhole checks that a decoded frame is valid, unpadded and within a limit.
 func wantWhole(t *testing.T, f pixel.Frame, maxSide int) {
 	t.Helper()
@@ -130,11 +134,11 @@ func wantWhole(t *testing.T, f pixel.Frame, maxSide int) {
 	}
 }
 
-func wantPixel(t *testing.T, f pixel.Frame, x, y int, want color.NRGBA, tolerance int32) {
+func wantPixel(t *testing.T, f pixel.Frame, x, y int, want color.NRGBA, tolerance byte) {
 	t.Helper()
 	got := codec.Row(rescaled(f, 1), y)[4*x:][:4]
 	for c, w := range []byte{want.R, want.G, want.B, want.A} {
-		if abs(int32(got[c])-int32(w)) > tolerance {
+		if max(got[c], w)-min(got[c], w) > tolerance {
 			t.Fatalf("pixel %d,%d is %v, want %v ± %d", x, y, got, want, tolerance)
 		}
 	}
@@ -148,22 +152,11 @@ func wantRefusal(t *testing.T, file []byte, q codec.Request, words string) {
 	}
 }
 
-// wantCheapRefusal also checks that the pixels were never allocated.
-func wantCheapRefusal(t *testing.T, file []byte, q codec.Request, words string) {
-	t.Helper()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	wantRefusal(t, file, q, words)
-	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
-		t.Errorf("refusing with %q allocated %d bytes", words, allocated)
-	}
-}
-
+// wantWarning wants one warning with a phrase, or none if that is empty.
 func wantWarning(t *testing.T, warnings []string, phrase string) {
 	t.Helper()
-	if len(warnings) != 1 || !strings.Contains(warnings[0], phrase) {
-		t.Errorf("warnings are %q, want one with %q", warnings, phrase)
+	if len(warnings) != min(len(phrase), 1) || !strings.Contains(strings.Join(warnings, ""), phrase) {
+		t.Errorf("warnings are %q, want %q", warnings, phrase)
 	}
 }
 
@@ -260,21 +253,30 @@ func iccProfile(space string, tags ...profileTag) []byte {
 	return profile
 }
 
-// rgbProfile has sRGB's curve. It takes the XYZ under D50 of red, then of green and of blue.
-func rgbProfile(primaries ...float64) []byte {
-	const xyz = "XYZ \x00\x00\x00\x00"
-	curve := fixedPoint("para\x00\x00\x00\x00\x00\x03\x00\x00", 2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045)
-	return iccProfile("RGB ",
-		profileTag{"rXYZ", fixedPoint(xyz, primaries[:3]...)}, profileTag{"rTRC", curve},
-		profileTag{"gXYZ", fixedPoint(xyz, primaries[3:6]...)}, profileTag{"gTRC", curve},
-		profileTag{"bXYZ", fixedPoint(xyz, primaries[6:]...)}, profileTag{"bTRC", curve})
+// parametric is a curve of one of ICC's functions, of which 0 is a gamma.
+func parametric(function byte, parameters ...float64) []byte {
+	return fixedPoint("para\x00\x00\x00\x00\x00"+string(function)+"\x00\x00", parameters...)
+}
+
+// rgbProfile takes the XYZ under D50 of red, green and blue, and a curve for each or one for all.
+func rgbProfile(primaries mgl64.Mat3, curves ...[]byte) []byte {
+	var tags []profileTag
+	for i, name := range []string{"r", "g", "b"} {
+		xyz := fixedPoint("XYZ \x00\x00\x00\x00", primaries[3*i:][:3]...)
+		tags = append(tags, profileTag{name + "XYZ", xyz}, profileTag{name + "TRC", curves[i%len(curves)]})
+	}
+	return iccProfile("RGB ", tags...)
 }
 
 var (
-	displayP3  = rgbProfile(0.51512, 0.24120, -0.00105, 0.29198, 0.69225, 0.04189, 0.15710, 0.06657, 0.78407)
-	plainSRGB  = rgbProfile(0.43607, 0.22249, 0.01392, 0.38515, 0.71687, 0.09708, 0.14307, 0.06061, 0.71410)
-	roundSRGB  = rgbProfile(0.4358, 0.2224, 0.0139, 0.3854, 0.7170, 0.0971, 0.1430, 0.0606, 0.7139)
-	linearGray = iccProfile("GRAY", profileTag{"kTRC", fixedPoint("para\x00\x00\x00\x00\x00\x00\x00\x00", 1)})
+	sRGBCurve = parametric(3, 2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045)
+	sRGBToXYZ = mgl64.Mat3{0.43607, 0.22249, 0.01392, 0.38515, 0.71687, 0.09708, 0.14307, 0.06061, 0.71410}
+	p3ToXYZ   = mgl64.Mat3{0.51512, 0.24120, -0.00105, 0.29198, 0.69225, 0.04189, 0.15710, 0.06657, 0.78407}
+
+	displayP3  = rgbProfile(p3ToXYZ, sRGBCurve)
+	plainSRGB  = rgbProfile(sRGBToXYZ, sRGBCurve)
+	roundSRGB  = rgbProfile(mgl64.Mat3{0.4358, 0.2224, 0.0139, 0.3854, 0.7170, 0.0971, 0.1430, 0.0606, 0.7139}, sRGBCurve)
+	linearGray = iccProfile("GRAY", profileTag{"kTRC", parametric(0, 1)})
 )
 
 // flatVP8L is a lossless WebP chunk of one colour. Each of its prefix codes has

@@ -2,9 +2,8 @@ package imagefile
 
 import (
 	"bytes"
-	"errors"
 	"image"
-	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,20 +14,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-func TestCutOffFloatFiles(t *testing.T) {
-	for name, file := range smallFiles(t) {
-		for length := 2; length < len(file); length++ {
-			if inPixels := length > 600 && length < len(file)-50; inPixels && length%37 != 0 {
-				continue
-			}
-			if _, _, err := decode(file[:length], everything); !errors.Is(err, io.ErrUnexpectedEOF) {
-				t.Fatalf("%d of the %d bytes of %s give %v", length, len(file), name, err)
-			}
-		}
-	}
-}
-
-func TestCallersLimit(t *testing.T) {
+func TestAskingForNothingReadsTheHeader(t *testing.T) {
 	for _, f := range []Format{EXR, Radiance, PFM} {
 		file := encoded(t, f, floatFrame(smallSize, pixel.Gray32F, pattern))
 		wantRefusal(t, file, codec.Request{MaxSide: 6}, "7x5, over the limit of 6 pixels a side")
@@ -49,6 +35,11 @@ func TestHugeClaimsAllocateLittle(t *testing.T) {
 	}
 	oneTile := exrFile{channels: "R G", data: largest, tile: largest.Max}
 	oldRuns := bytes.Repeat([]byte{9, 9, 9, 9, 1, 1, 1, 255, 1, 1, 1, 127}, pixel.MaxSide)
+	bmp := func(side uint32) []byte {
+		file := encoded(t, BMP, flat(red))
+		copy(file[18:], appendWords(nil, side, side))
+		return file
+	}
 	for _, c := range []struct {
 		file []byte
 		want string
@@ -62,6 +53,8 @@ func TestHugeClaimsAllocateLittle(t *testing.T) {
 		{oneTile.around([][]byte{appendWords(nil, 0, 0, 0, 0, 0)}), "limit of 2 GiB"},
 		{exrFile{extra: appendWords([]byte("a\x00b\x00"), 17<<20)}.header(), "limit of 16 MiB"},
 		{exrFile{extra: appendWords([]byte("channels\x00chlist\x00"), 15<<20)}.header(), "cut off"},
+		{bmp(60000), "60000x60000"},
+		{bmp(16000), "cut off"},
 		{radianceFile("-Y 32769 +X 1"), "limit of 32768"},
 		{radianceFile("-Y 32768 +X 32768", 9, 9, 9, 9), "cut off"},
 		{radianceFile("-Y 32768 +X 32768", oldRuns...), "too large for a file"},
@@ -70,7 +63,13 @@ func TestHugeClaimsAllocateLittle(t *testing.T) {
 		{[]byte("PF\n32768 32768\n-1\n...."), "cut off"},
 		{slices.Concat([]byte("PF"), bytes.Repeat([]byte(" "), 70000)), "limit of 64 KiB"},
 	} {
-		wantCheapRefusal(t, c.file, everything, c.want)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		wantRefusal(t, c.file, everything, c.want)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
+			t.Errorf("refusing with %q allocated %d bytes", c.want, allocated)
+		}
 	}
 }
 
@@ -136,23 +135,17 @@ func TestEncodeWarnings(t *testing.T) {
 		{Radiance, negative, "clamped"},
 	} {
 		_, warnings, err := encode(c.format, c.img)
-		if err != nil || len(warnings) != min(len(c.want), 1) || !strings.Contains(strings.Join(warnings, ""), c.want) {
-			t.Errorf("%v gives %q and %v, want %q", c.format, warnings, err, c.want)
-		}
+		check(t, err)
+		wantWarning(t, warnings, c.want)
 	}
 }
 
-func FuzzEXR(f *testing.F)      { fuzzFormat(f, EXR) }
-func FuzzRadiance(f *testing.F) { fuzzFormat(f, Radiance) }
-func FuzzPFM(f *testing.F)      { fuzzFormat(f, PFM) }
-
-func fuzzFormat(f *testing.F, format Format) {
-	for name, file := range smallFiles(f) {
-		if of, _ := FormatOf(name); of == format {
-			f.Add(file, "", "")
-			f.Add(file, "", "R")
-			f.Add(file[:len(file)/2], "V.Combined", "")
-		}
+// FuzzFloats starts from EXR, Radiance and PFM files.
+func FuzzFloats(f *testing.F) {
+	for _, file := range smallFiles(f) {
+		f.Add(file, "", "")
+		f.Add(file, "", "R")
+		f.Add(file[:len(file)/2], "V.Combined", "")
 	}
 	for _, name := range []string{"dwaa", "b44a", "pxr24", "parts", "chroma"} {
 		f.Add(readFile(f, "testdata", "seed_"+name+".exr"), "", "")

@@ -66,21 +66,17 @@ func TestWithoutTurboJPEGHalvedChromaIsAWarning(t *testing.T) {
 		img     pixel.Frame
 		quality int
 		chroma  image.Point
-		warns   bool
+		want    string
 	}{
-		{flat(red), 95, unknown, true},
-		{flat(red), 0, yuv422, true},
-		{flat(red), 0, unknown, false},
-		{flat(red), 100, yuv420, false},
-		{grey, 100, unknown, false},
+		{flat(red), 95, unknown, "chroma is halved"},
+		{flat(red), 0, yuv422, "chroma is halved"},
+		{flat(red), 0, unknown, ""},
+		{flat(red), 100, yuv420, ""},
+		{grey, 100, unknown, ""},
 	} {
 		_, warnings, err := encode(JPEG, c.img, quality(c.quality), chroma(c.chroma))
 		check(t, err)
-		if c.warns {
-			wantWarning(t, warnings, "chroma is halved")
-		} else if warnings != nil {
-			t.Errorf("%v at quality %d warns %q", c.chroma, c.quality, warnings)
-		}
+		wantWarning(t, warnings, c.want)
 	}
 }
 

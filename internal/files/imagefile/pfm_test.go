@@ -10,14 +10,15 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-func TestPFMFromOpenCV(t *testing.T) {
-	file := readFile(t, "testdata", "opencv.pfm")
-	got := decoded(t, file)
-	wantSame(t, got.Frame, floatFrame(smallSize, pixel.RGBA32F, opaquePattern))
-	if codec.Pix(got.Data) != nil {
-		t.Error("an RGB file has depth")
+func TestFilesFromOpenCV(t *testing.T) {
+	for name, size := range map[string]image.Point{"opencv.hdr": {37, 45}, "opencv.pfm": smallSize} {
+		for i, channel := range []string{"R", "G", "B"} {
+			got := decodedWith(t, readFile(t, "testdata", name), codec.Request{Color: true, Channel: channel})
+			wantSame(t, got.Frame, floatFrame(size, pixel.RGBA32F, opaquePattern))
+			wantSame(t, got.Data, floatFrame(size, pixel.Gray32F, plane(i)))
+		}
+		wantSame(t, decoded(t, readFile(t, "testdata", name)).Data, noFrame) // RGB has no depth
 	}
-	wantSame(t, decodedWith(t, file, codec.Request{Channel: "B"}).Data, floatFrame(smallSize, pixel.Gray32F, plane(2)))
 }
 
 func TestGrayPFM(t *testing.T) {

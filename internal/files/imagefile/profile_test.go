@@ -81,17 +81,9 @@ func TestGrayProfile(t *testing.T) {
 	}
 }
 
-// gammaCurves has sRGB's primaries and a gamma for each channel, as a measured monitor has.
-func gammaCurves(red, green, blue float64) []byte {
-	const xyz, para = "XYZ \x00\x00\x00\x00", "para\x00\x00\x00\x00\x00\x00\x00\x00"
-	return iccProfile("RGB ",
-		profileTag{"rXYZ", fixedPoint(xyz, 0.43607, 0.22249, 0.01392)}, profileTag{"rTRC", fixedPoint(para, red)},
-		profileTag{"gXYZ", fixedPoint(xyz, 0.38515, 0.71687, 0.09708)}, profileTag{"gTRC", fixedPoint(para, green)},
-		profileTag{"bXYZ", fixedPoint(xyz, 0.14307, 0.06061, 0.71410)}, profileTag{"bTRC", fixedPoint(para, blue)})
-}
-
 func TestAProfilesCustomCurvesAreUndoneAndRedone(t *testing.T) {
-	monitor := gammaCurves(2.4, 2.2, 2)
+	// A measured monitor has a gamma for each channel.
+	monitor := rgbProfile(sRGBToXYZ, parametric(0, 2.4), parametric(0, 2.2), parametric(0, 2))
 	orange := decoded(t, tagged(t, rescaled(flat(p3Orange), 2), PNG, monitor))
 	wantPixel(t, inSRGB(orange), 0, 0, color.NRGBA{197, 100, 55, 255}, 0)
 

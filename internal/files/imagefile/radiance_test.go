@@ -9,13 +9,6 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-func TestRadianceFromOpenCV(t *testing.T) {
-	size := image.Pt(37, 45)
-	got := decodedWith(t, readFile(t, "testdata", "opencv.hdr"), codec.Request{Color: true, Channel: "G"})
-	wantSame(t, got.Frame, floatFrame(size, pixel.RGBA32F, opaquePattern))
-	wantSame(t, got.Data, floatFrame(size, pixel.Gray32F, plane(1)))
-}
-
 func TestRadianceOrientations(t *testing.T) {
 	// The picture is 2 3 4 above 5 6 7.
 	want := floatFrame(image.Pt(3, 2), pixel.Gray32F, func(_, x, y int) float32 { return float32(2 + x + 3*y) })
@@ -56,9 +49,7 @@ func TestRadianceHeaders(t *testing.T) {
 	} {
 		got := decoded(t, append([]byte(header), '\n', 128, 0, 129))
 		wantSame(t, got.Frame, want)
-		if codec.Pix(got.Data) != nil {
-			t.Error("an RGB file has depth")
-		}
+		wantSame(t, got.Data, noFrame)
 	}
 }
 

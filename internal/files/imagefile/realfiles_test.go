@@ -30,7 +30,7 @@ func meanDifference(t *testing.T, a, b pixel.Frame) float64 {
 	pa, pb := codec.Pix(rescaled(a, 1)), codec.Pix(rescaled(b, 1))
 	sum := 0
 	for i := range pa {
-		sum += int(abs(int32(pa[i]) - int32(pb[i])))
+		sum += int(max(pa[i], pb[i]) - min(pa[i], pb[i]))
 	}
 	return float64(sum) / float64(len(pa))
 }
@@ -120,5 +120,3 @@ func TestRealFilesMeanColour(t *testing.T) {
 		}
 	}
 }
-
-func abs(v int32) int32 { return max(v, -v) }
