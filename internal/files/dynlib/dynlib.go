@@ -3,6 +3,8 @@
 package dynlib
 
 import (
+	"path/filepath"
+
 	"github.com/ebitengine/purego"
 )
 
@@ -41,4 +43,19 @@ func (l *Library) Bind(function any, name string) {
 		return
 	}
 	purego.RegisterFunc(function, address)
+}
+
+// inFolders returns the path of each name in each folder. It skips a relative folder, such as an
+// empty entry of PATH, since that depends on the current one.
+func inFolders(folders []string, names ...string) []string {
+	var paths []string
+	for _, folder := range folders {
+		if !filepath.IsAbs(folder) {
+			continue
+		}
+		for _, name := range names {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
 }

@@ -105,3 +105,12 @@ func firstLine(s string) string {
 	line, _, _ := strings.Cut(s, "\n")
 	return line
 }
+
+// warnOfAttachments names all that are dropped in one warning.
+func warnOfAttachments(p *codec.Picture) {
+	if len(p.Attachments) == 1 {
+		p.Warn(fmt.Sprintf("its %s is dropped", p.Attachments[0]))
+	} else if len(p.Attachments) > 1 {
+		p.Warn(fmt.Sprintf("its %s are dropped", joined(p.Attachments, "and")))
+	}
+}

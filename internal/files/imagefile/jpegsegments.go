@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"image"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/metadata"
@@ -122,4 +123,66 @@ func (s jpegStream) hasEveryScan() bool {
 	}
 	isPartial := func(coefficients [64]bool) bool { return slices.Contains(coefficients[:], false) }
 	return !slices.ContainsFunc(done[:len(components)], isPartial)
+}
+
+// chromaOf reads the subsampling in a JPEG's frame header. A grey picture has no chroma.
+func chromaOf(frameHeader []byte) image.Point {
+	components := frameComponents(frameHeader)
+	if len(components) < 3 {
+		return image.Point{}
+	}
+	// A component's factors count its samples in a block of the picture, across and then down.
+	share := func(shift int) int {
+		factor := func(component int) int { return int(components[component][1] >> shift & 15) }
+		finest := max(factor(1), factor(2), 1)
+		return max(factor(0)/finest, 1)
+	}
+	return image.Pt(share(4), share(0))
+}
+
+// attachments lists what follows the first picture. Metadata alone counts for nothing, since editors leave
+// it behind when they drop what it describes.
+func (s jpegStream) attachments() (found []metadata.Attachment) {
+	if bytes.Contains(s.trailer, []byte{0xff, startOfImage, 0xff}) {
+		blocks, index := [][]byte{s.trailer}, []byte(nil)
+		for _, segment := range s.head() {
+			blocks = append(blocks, segment.data)
+			if data := segment.after(app2, multiPicturePrefix); data != nil {
+				index = data
+			}
+		}
+		found = metadata.AttachmentsNamedIn(blocks...)
+		if found == nil {
+			found = indexedPictures(index)
+		}
+	}
+	if holdsMP4(s.trailer) {
+		found = append(found, metadata.MotionClip)
+	}
+	return found
+}
+
+// holdsMP4 looks for the box that starts one, which is shorter than 256 bytes.
+func holdsMP4(data []byte) bool {
+	at := bytes.Index(data, []byte("ftyp"))
+	return at >= 4 && bytes.HasPrefix(data[at-4:], []byte{0, 0, 0})
+}
+
+// indexedPictures reads the index of the Multi-Picture Format. A preview is no loss.
+func indexedPictures(index []byte) []metadata.Attachment {
+	const entriesTag, entrySize = 0xb002, 16
+	const previewClass, gainMapClass = 1, 5
+	directory := metadata.FirstDirectory(index)
+	entries, _ := directory.Field(entriesTag, len(index)) // what can't be read lists nothing
+	others := entries.Data[min(entrySize, len(entries.Data)):]
+	for entry := range slices.Chunk(others[:len(others)/entrySize*entrySize], entrySize) {
+		switch class := directory.Order.Uint32(entry) >> 16 & 0xff; class {
+		case previewClass:
+		case gainMapClass:
+			return []metadata.Attachment{metadata.GainMap}
+		default:
+			return []metadata.Attachment{metadata.OtherPicture}
+		}
+	}
+	return nil
 }

@@ -95,3 +95,24 @@ func jpegHead(o *codec.Output) (head []byte, err error) {
 	}
 	return head, nil
 }
+
+// fullChromaQuality is the quality from which halved chroma would be the larger part of a JPEG's error.
+const fullChromaQuality = 95
+
+// subsamplingFor returns the coarsest that keeps all of an input's chroma. If that is unknown, the quality decides.
+func subsamplingFor(c image.Point, quality int) turbojpeg.Subsampling {
+	halfAcross, halfDown := c.X%2 == 0, c.Y%2 == 0
+	switch {
+	case c == image.Point{} && quality >= fullChromaQuality:
+		return turbojpeg.YCbCr444
+	case c == image.Pt(4, 1):
+		return turbojpeg.YCbCr411
+	case c == image.Point{}, halfAcross && halfDown:
+		return turbojpeg.YCbCr420
+	case halfAcross:
+		return turbojpeg.YCbCr422
+	case halfDown:
+		return turbojpeg.YCbCr440
+	}
+	return turbojpeg.YCbCr444
+}

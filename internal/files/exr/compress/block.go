@@ -4,6 +4,9 @@ import (
 	"encoding/binary"
 	"image"
 	"iter"
+	"sync"
+
+	"github.com/x448/float16"
 )
 
 var le = binary.LittleEndian
@@ -171,4 +174,20 @@ func (p Plane) fill(samples []byte) {
 	for _, row := range p {
 		samples = samples[copy(row, samples):]
 	}
+}
+
+// curve maps the bits of one half to those of another.
+type curve [1 << 16]uint16
+
+// lazyCurve tabulates f on first use. Infinities and NaNs become zero.
+func lazyCurve(f func(float64) float64) func() *curve {
+	return sync.OnceValue(func() *curve {
+		table := new(curve)
+		for bits := range table {
+			if half := float16.Frombits(uint16(bits)); half.IsFinite() {
+				table[bits] = float16.Fromfloat32(float32(f(float64(half.Float32())))).Bits()
+			}
+		}
+		return table
+	})
 }

@@ -2,7 +2,13 @@
 // knows nothing of headers, parts or layers.
 package compress
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+)
 
 // Method is a compression, by its number in a header.
 type Method uint8
@@ -65,4 +71,102 @@ func (m Method) Lines() int { return methods[m].lines }
 // CanHold reports whether any valid chunk of the stored size has raw bytes of samples.
 func (m Method) CanHold(stored, raw int64) bool {
 	return stored*methods[m].bestRatio >= raw && (m != None || stored == raw)
+}
+
+// Decoder keeps its buffers from chunk to chunk, so each goroutine needs its
+// own. The zero value is ready to use.
+type Decoder struct {
+	planes      Planes
+	deltas, raw []byte
+	words       []uint16
+	stored      bytes.Reader
+	zlib        io.Reader // reads stored
+	huffman     *huffmanDecoder
+	wordOfRank  *[1 << 16]uint16
+}
+
+// Decode returns a plane for each wanted channel, or false if stored is not a
+// valid chunk. The planes are valid until stored changes or Decode is called again.
+func (d *Decoder) Decode(m Method, stored []byte, b Block, wanted []bool) ([]Plane, bool) {
+	size := b.Bytes()
+	switch {
+	case !m.Readable() || !m.CanHold(int64(len(stored)), size):
+		return nil, false
+	case int64(len(stored)) == size:
+		// A chunk that compression would not shrink is stored as it is.
+		return d.planes.within(stored, b, wanted), true
+	case m <= ZIP:
+		return d.decodeDeltas(m, stored, b, wanted)
+	}
+	planes := d.planes.For(b, wanted)
+	var ok bool
+	switch m {
+	case PIZ:
+		ok = d.decodePIZ(planes, stored, b)
+	case PXR24:
+		ok = d.decodePXR24(planes, stored, b)
+	case B44, B44A:
+		ok = decodeB44(planes, stored, b)
+	default:
+		ok = d.decodeDWA(planes, stored, b)
+	}
+	return planes, ok
+}
+
+func (d *Decoder) decodeDeltas(m Method, stored []byte, b Block, wanted []bool) ([]Plane, bool) {
+	size := int(b.Bytes())
+	d.deltas, d.raw = resized(d.deltas, size), resized(d.raw, size)
+	if m == RLE && !expandRuns(d.deltas, stored) || m != RLE && !d.inflate(stored, size) {
+		return nil, false
+	}
+	fromDeltas(d.raw, d.deltas)
+	return d.planes.within(d.raw, b, wanted), true
+}
+
+// decodeWords leaves count words of Huffman-coded data in d.words.
+func (d *Decoder) decodeWords(data []byte, count int) bool {
+	if d.huffman == nil {
+		d.huffman = new(huffmanDecoder)
+	}
+	d.words = resized(d.words, count)
+	return d.huffman.decode(d.words, data)
+}
+
+// Encoder keeps its buffers from chunk to chunk, so each goroutine needs its
+// own. The zero value is ready to use.
+type Encoder struct {
+	raw, deltas, stored []byte
+	zlib                *zlib.Writer
+	piz                 *pizEncoder
+}
+
+// Encode returns the chunk for a plane of each channel, in a method up to PIZ. It is valid until the next call.
+func (e *Encoder) Encode(m Method, b Block, planes []Plane) []byte {
+	e.raw = e.raw[:0]
+	for i, y := range b.rows() {
+		e.raw = append(e.raw, planes[i][y]...)
+	}
+	switch {
+	case m == None, len(e.raw) == 0, m == PIZ && len(e.raw) > largestPIZ:
+		return e.raw
+	case m == RLE:
+		e.stored = appendRuns(e.stored[:0], e.asDeltas())
+	case m == PIZ:
+		if e.piz == nil {
+			e.piz = new(pizEncoder)
+		}
+		e.stored = e.piz.encode(e.stored[:0], b, planes)
+	default:
+		e.stored = e.deflate(e.stored[:0], e.asDeltas())
+	}
+	if len(e.stored) >= len(e.raw) {
+		return e.raw
+	}
+	return e.stored
+}
+
+func (e *Encoder) asDeltas() []byte {
+	e.deltas = resized(e.deltas, len(e.raw))
+	toDeltas(e.deltas, e.raw)
+	return e.deltas
 }

@@ -4,11 +4,17 @@
 package turbojpeg
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"image"
 	"runtime"
 	"sync"
+	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/files/codec"
 	"github.com/vkfx/vkfx/internal/files/dynlib"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A handle is a compressor or a decompressor.
@@ -86,4 +92,56 @@ func (l *Library) with(create func() handle, work func(handle) bool) error {
 		return fmt.Errorf("TurboJPEG: %s", l.message(h))
 	}
 	return nil
+}
+
+// Decode reads a grey, RGB or YCbCr file whose size the caller has read and accepted. It fails at the
+// library's first warning, since the library would go on and fill what is damaged or missing with grey.
+func (l *Library) Decode(file []byte, size image.Point) (f pixel.Frame, err error) {
+	data, length := unsafe.SliceData(file), cULong(len(file))
+	err = l.with(l.newDecompressor, func(h handle) bool {
+		var width, height, subsampling, colorSpace int32
+		if l.header(h, data, length, &width, &height, &subsampling, &colorSpace) != 0 {
+			return false
+		}
+		if image.Pt(int(width), int(height)) != size {
+			return true
+		}
+		f = codec.NewFrame(size, pixel.RGBA8, pixel.Opaque)
+		const strict = accurateDCT | stopOnWarning | limitScans
+		return l.decompress(h, data, length, &codec.Pix(f)[0], width, 4*width, height, rgba, strict) == 0
+	})
+	if err == nil && f.Size != size {
+		err = errors.New("TurboJPEG finds another size in the header")
+	}
+	return f, err
+}
+
+// Subsampling is how a file stores chroma. Its values are those of enum TJSAMP.
+type Subsampling int32
+
+// The kinds that every version writes.
+const (
+	YCbCr444 Subsampling = iota
+	YCbCr422
+	YCbCr420
+	Gray
+	YCbCr440
+	YCbCr411
+)
+
+// Encode returns RGBA8 as a baseline file, which starts with a JFIF segment. It ignores alpha.
+func (l *Library) Encode(f pixel.Frame, subsampling Subsampling, quality int) ([]byte, error) {
+	var file *byte // the library allocates it, and may do so even if it fails
+	var length cULong
+	defer func() { l.free(file) }()
+	width, height := int32(f.Size.X), int32(f.Size.Y)
+	err := l.with(l.newCompressor, func(h handle) bool {
+		status := l.compress(h, &codec.Pix(f)[0], width, 4*width, height, rgba,
+			&file, &length, subsampling, int32(quality), accurateDCT)
+		return status == 0
+	})
+	if err != nil {
+		return nil, err
+	}
+	return bytes.Clone(unsafe.Slice(file, length)), nil
 }
