@@ -62,7 +62,7 @@ func (s *Source) Rewind() *Source {
 
 // From returns a reader of everything from offset on.
 func (s *Source) From(offset int64) *bufio.Reader {
-	return bufio.NewReaderSize(io.NewSectionReader(s, offset, s.Length-offset), 32<<10)
+	return bufio.NewReaderSize(io.NewSectionReader(s, offset, s.Length-offset), 64<<10)
 }
 
 // Head returns the file's first bytes, up to a limit.

@@ -1,9 +1,9 @@
 package exr
 
 import (
+	"encoding/binary"
 	"image"
 	"io"
-	"iter"
 	"sync"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
@@ -28,13 +28,16 @@ func (f *file) findChunks(p *part, area image.Rectangle) (chunks []chunk, _ erro
 	if !p.method.Readable() {
 		return nil, codec.Errorf("EXR with %v compression can't be read, so save the file with ZIP or PIZ", p.method)
 	}
-	grid, i := p.grid(), 0
-	for offset, err := range f.offsets(p, codec.Area(grid)) {
-		if err != nil {
+	if f.unclaimed < 0 {
+		return nil, io.ErrUnexpectedEOF // the file ends within its tables
+	}
+	grid, table := p.grid(), f.src.From(p.table)
+	for i := range grid.X * grid.Y {
+		var offset uint64
+		if err := binary.Read(table, le, &offset); err != nil {
 			return nil, err
 		}
 		cell := image.Pt(i%grid.X, i/grid.X)
-		i++
 		corner := p.data.Min.Add(image.Pt(cell.X*p.chunkSize.X, cell.Y*p.chunkSize.Y))
 		rect := image.Rectangle{corner, corner.Add(p.chunkSize)}.Intersect(p.data)
 		if !rect.Overlaps(area) {
@@ -49,24 +52,7 @@ func (f *file) findChunks(p *part, area image.Rectangle) (chunks []chunk, _ erro
 	return chunks, nil
 }
 
-// offsets yields the first entries of a part's table, which may point anywhere.
-func (f *file) offsets(p *part, count int64) iter.Seq2[uint64, error] {
-	return func(yield func(uint64, error) bool) {
-		if f.unclaimed < 0 {
-			yield(0, io.ErrUnexpectedEOF)
-			return
-		}
-		table, entry := f.src.From(p.table), make([]byte, 8)
-		for range count {
-			_, err := io.ReadFull(table, entry)
-			if !yield(le.Uint64(entry), err) {
-				return
-			}
-		}
-	}
-}
-
-// readAt fills p from an offset that a table gives.
+// readAt fills p from an offset that a table gives, which may point anywhere.
 func (f *file) readAt(p []byte, offset uint64) error {
 	// A writer fills the table in last, so zero means that it was interrupted.
 	if offset == 0 || offset >= uint64(f.src.Length) {
@@ -133,12 +119,13 @@ func (f *file) verbatimChunks(p *part) (chunks [][]byte, _ error) {
 		sizeBytes = 3 * 8
 	}
 	fields := make([]byte, 4+coordinateBytes+sizeBytes)
-	sizes := fields[4+coordinateBytes:]
-	for offset, err := range f.offsets(p, p.chunkCount) {
-		if err == nil {
-			err = f.readAt(fields, offset)
+	sizes, table := fields[4+coordinateBytes:], f.src.From(p.table)
+	for range p.chunkCount {
+		var offset uint64
+		if err := binary.Read(table, le, &offset); err != nil {
+			return nil, err
 		}
-		if err != nil {
+		if err := f.readAt(fields, offset); err != nil {
 			return nil, err
 		}
 		counts, samples := uint64(0), uint64(le.Uint32(sizes))

@@ -27,7 +27,8 @@ func baseName(name string) string { return name[strings.LastIndexByte(name, '.')
 // color returns the layer's red, green, blue and alpha, any of which may be nil.
 // A Y beside an X is part of a vector, such as a normal, and not a luminance.
 func (l *layer) color() [4]*channel {
-	if y := l.named["Y"]; cmp.Or(l.rgba[:alpha]...) == nil && l.named["X"] == nil {
+	if cmp.Or(l.rgba[:alpha]...) == nil && l.named["X"] == nil {
+		y := l.named["Y"]
 		return [4]*channel{y, y, y, l.rgba[alpha]}
 	}
 	return l.rgba

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
@@ -68,7 +67,7 @@ func colorLayout(o *codec.Output, k *passthrough) *layout {
 		if k.display.Min != l.display.Min {
 			changed = append(changed, onPositions)
 		}
-		p.attributes, p.method = k.colorPart.attributes.without(changed), methodFor(o.Compression, k.colorPart.method)
+		p.attributes, p.method = k.colorPart.wanted.without(changed), methodFor(o.Compression, k.colorPart.method)
 	}
 	names := [...]string{1: "Y", 3: "RGB", 4: "RGBA"}[o.Channels]
 	for i := range names {
@@ -90,7 +89,7 @@ func keptLayout(o *codec.Output, k *passthrough) (*layout, error) {
 	l := &layout{Output: o, display: image.Rectangle{Max: size}.Add(k.display.Min), multipart: k.multipart}
 	changed, rotated := k.changes(o.Primaries), k.rotatedMotion()
 	for _, kept := range k.parts {
-		p := outPart{attributes: kept.attributes.without(changed), data: kept.data}
+		p := outPart{attributes: kept.wanted.without(changed), data: kept.data}
 		p.method = methodFor(o.Compression, kept.method)
 		if len(k.moves) == 0 {
 			l.leave(&p, kept)
@@ -113,6 +112,11 @@ func keptLayout(o *codec.Output, k *passthrough) (*layout, error) {
 	return l, nil
 }
 
+// storageAttributes say how to read a verbatim part's chunks.
+var storageAttributes = []string{
+	"channels", "compression", "type", "version", "tiles", "maxSamplesPerPixel", "deepImageState",
+}
+
 // leave gives a part its other channels as they were.
 func (l *layout) leave(p *outPart, kept keptPart) {
 	for _, samples := range kept.planes {
@@ -120,7 +124,11 @@ func (l *layout) leave(p *outPart, kept keptPart) {
 	}
 	if kept.verbatim != nil {
 		p.verbatim, p.deep = kept.verbatim, kept.deep
-		maps.Copy(p.attributes, kept.storage)
+		for _, name := range storageAttributes {
+			if a, ok := kept.attributes[name]; ok {
+				p.attributes[name] = a
+			}
+		}
 	} else if kept.planes == nil {
 		p.data = p.data.Intersect(l.display) // the colour has no overscan left
 	}
@@ -204,18 +212,10 @@ func lcm(a, b int) int {
 }
 
 // usedArea bounds the pixels in which a component has any bit set.
-func usedArea(img pixel.Frame, component int) (used image.Rectangle) {
-	size, step := sampleType(img.Format).Bytes(), codec.PixelBytes(img)
-	zero := make([]byte, size)
-	for y := range img.Size.Y {
-		row, left, right := codec.Row(img, y)[component*size:], 0, img.Size.X
-		for left < right && bytes.HasPrefix(row[left*step:], zero) {
-			left++
-		}
-		for left < right && bytes.HasPrefix(row[(right-1)*step:], zero) {
-			right--
-		}
-		used = used.Union(image.Rect(left, y, right, y+1))
-	}
-	return used
+func usedArea(img pixel.Frame, component int) image.Rectangle {
+	size, step, stride := sampleType(img.Format).Bytes(), codec.PixelBytes(img), img.Planes[0].Stride
+	pix, zero := codec.Pix(img)[component*size:], make([]byte, size)
+	return boundsOf(image.Rectangle{Max: img.Size}, func(x, y int) bool {
+		return !bytes.HasPrefix(pix[y*stride+x*step:], zero)
+	})
 }

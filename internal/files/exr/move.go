@@ -84,13 +84,17 @@ func (r *remap) at(x, y int, data image.Rectangle) (image.Point, bool) {
 }
 
 // window bounds the new pixels that come from an old data window. It may be empty.
-func (r *remap) window(data image.Rectangle) (bounds image.Rectangle) {
-	has := func(x, y int) bool {
+func (r *remap) window(data image.Rectangle) image.Rectangle {
+	return boundsOf(r.display, func(x, y int) bool {
 		_, inside := r.at(x, y, data)
 		return inside
-	}
-	for y := r.display.Min.Y; y < r.display.Max.Y; y++ {
-		left, right := r.display.Min.X, r.display.Max.X
+	})
+}
+
+// boundsOf is the bounding box of the pixels in an area that pass a test.
+func boundsOf(area image.Rectangle, has func(x, y int) bool) (bounds image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		left, right := area.Min.X, area.Max.X
 		for left < right && !has(left, y) {
 			left++
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/codec"
-	"github.com/vkfx/vkfx/internal/files/exr/compress"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -33,17 +32,11 @@ type passthrough struct {
 }
 
 type keptPart struct {
-	name       string
-	attributes attributes
-	data       image.Rectangle
-	method     compress.Method
-	mipmapped  bool
-	planes     []*plane
-
+	*part
+	wanted attributes // those that the request keeps
+	planes []*plane
 	// A part that is deep, or in an unknown compression, can only be copied as it is stored.
 	verbatim [][]byte
-	deep     bool
-	storage  attributes // how to read those chunks
 }
 
 // colorSlot is where one component of the result goes.
@@ -66,17 +59,17 @@ func (k *passthrough) Moved(moves []pixel.Move) codec.Passthrough {
 func (r *readPlan) keep(sel *selection, q codec.Request, primaries pixel.Primaries) (*passthrough, error) {
 	color := sel.color()
 	k := &passthrough{display: r.display, primaries: primaries, multipart: r.multipart}
-	k.colorPart = color[0].part.kept(q)
+	k.colorPart = keptPart{part: color[0].part, wanted: color[0].part.attributes.wantedBy(q)}
 	if !q.KeepChannels {
 		// Writers put what holds for the whole file in its first part.
-		own := k.colorPart.attributes
-		k.colorPart.attributes = r.first.attributes.wantedBy(q)
-		maps.Copy(k.colorPart.attributes, own)
+		own := k.colorPart.wanted
+		k.colorPart.wanted = r.first.attributes.wantedBy(q)
+		maps.Copy(k.colorPart.wanted, own)
 		return k, nil
 	}
 	k.color, k.luminance = colorSlots(sel), sel.isLuminance() && !sel.hasChroma()
 	for _, p := range r.file.parts {
-		kept := p.kept(q)
+		kept := keptPart{part: p, wanted: p.attributes.wantedBy(q)}
 		if p.isVerbatim() {
 			var err error
 			kept.verbatim, err = r.verbatimChunks(p)
@@ -99,21 +92,6 @@ func (r *readPlan) keep(sel *selection, q codec.Request, primaries pixel.Primari
 		k.motion = append(k.motion, r.vectorsOf(l)...)
 	}
 	return k, nil
-}
-
-// kept describes a part, without any of its samples.
-func (p *part) kept(q codec.Request) keptPart {
-	kept := keptPart{
-		name: p.layerName(), attributes: p.attributes.wantedBy(q), data: p.data, method: p.method,
-		mipmapped: p.isMipmapped(), deep: p.deep, storage: attributes{},
-	}
-	storage := []string{"channels", "compression", "type", "version", "tiles", "maxSamplesPerPixel", "deepImageState"}
-	for _, name := range storage {
-		if a, ok := p.attributes[name]; ok {
-			kept.storage[name] = a
-		}
-	}
-	return kept
 }
 
 // colorSlots turns a luminance into R, G and B, in case the result is not grey.
@@ -146,15 +124,15 @@ func (k *passthrough) changes(primaries pixel.Primaries) (changed []dependency) 
 
 func (k *passthrough) Losses(converted bool) (warnings []string) {
 	moved := len(k.moves) > 0
-	overscan, mipmaps := !k.colorPart.data.In(k.display), k.colorPart.mipmapped
+	overscan, mipmaps := !k.colorPart.data.In(k.display), k.colorPart.isMipmapped()
 	var dropped []string
 	for _, p := range k.parts {
 		switch {
 		case p.verbatim == nil:
 			overscan = overscan || moved && !p.data.In(k.display)
-			mipmaps = mipmaps || p.mipmapped
+			mipmaps = mipmaps || p.isMipmapped()
 		case moved:
-			dropped = append(dropped, p.name)
+			dropped = append(dropped, p.layerName())
 		}
 	}
 	if overscan {

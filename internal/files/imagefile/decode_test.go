@@ -193,6 +193,20 @@ func TestWebPMetadata(t *testing.T) {
 	wantPixel(t, inSRGB(p), 0, 0, color.NRGBA{215, 93, 31, 9}, 1)
 }
 
+func TestGIFProfile(t *testing.T) {
+	plain := gifFile(t, 1)
+	extension := []byte("\x21\xff\x0bICCRGBG1012")
+	for block := range slices.Chunk(displayP3, 255) {
+		extension = append(append(extension, byte(len(block))), block...)
+	}
+	for _, at := range []int{13, len(plain) - 1} { // before the frame, and after it
+		p := decoded(t, slices.Concat(plain[:at], extension, []byte{0}, plain[at:]))
+		if p.Primaries != pixel.DisplayP3 {
+			t.Errorf("a profile at byte %d gives the primaries %v", at, p.Primaries)
+		}
+	}
+}
+
 func TestAnimationGivesFirstFrameAndWarns(t *testing.T) {
 	frame := func(c color.NRGBA) []byte {
 		return riffChunk("ANMF", []byte{1, 0, 0, 1, 0, 0, 3, 0, 0, 2, 0, 0, 100, 0, 0, 0}, flatVP8L(4, 3, c))

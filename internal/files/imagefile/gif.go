@@ -23,25 +23,15 @@ func decodeGIF(src *codec.Source) (*codec.Picture, error) {
 	}
 	p := &codec.Picture{Frame: onCanvas(codec.FromImage(frame), frame.Bounds().Min, config)}
 	p.WarnIf(readGIFExtensions(r, p), codec.Animated)
-	r.Reset(src.Rewind())
-	if skipGIFHeader(r) {
-		readGIFExtensions(r, p)
-	}
-	return p, nil
-}
-
-func skipGIFHeader(r *bufio.Reader) (ok bool) {
+	// A profile may also come before the frame, after the header and any palette.
 	const headerSize, flagsAt, hasPalette = 13, 10, 0x80
-	header, err := r.Peek(headerSize)
-	if err != nil {
-		return false
-	}
-	size := headerSize
+	header, err := src.Head(headerSize)
+	start := int64(headerSize)
 	if flags := header[flagsAt]; flags&hasPalette != 0 {
-		size += 3 << (flags&7 + 1)
+		start += 3 << (flags&7 + 1)
 	}
-	_, err = r.Discard(size)
-	return err == nil
+	readGIFExtensions(src.From(start), p)
+	return p, err
 }
 
 // readGIFExtensions takes any profile from the extensions that come next.

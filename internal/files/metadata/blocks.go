@@ -3,12 +3,13 @@
 package metadata
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"io"
 )
 
-// MaxBlock is the most bytes that a block is read with.
+// MaxBlock is the size limit of one block of metadata, in bytes.
 const MaxBlock = 16 << 20
 
 // ErrTooLong means that a block has more than MaxBlock bytes.
@@ -17,11 +18,8 @@ var ErrTooLong = fmt.Errorf("it has more than %d MiB", MaxBlock>>20)
 // ReadBlock reads r to its end, or fails with ErrTooLong.
 func ReadBlock(r io.Reader) ([]byte, error) {
 	block, err := io.ReadAll(io.LimitReader(r, MaxBlock+1))
-	if err == nil && len(block) > MaxBlock {
-		err = ErrTooLong
-	}
-	if err != nil {
-		return nil, err
+	if err != nil || len(block) > MaxBlock {
+		return nil, cmp.Or(err, ErrTooLong)
 	}
 	return block, nil
 }

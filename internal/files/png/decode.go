@@ -50,7 +50,7 @@ func Decode(src *codec.Source) (*codec.Picture, error) {
 		return nil, err
 	}
 	d := decoder{Picture: &codec.Picture{}, withText: src.KeepMetadata}
-	if err := d.readChunks(&chunkReader{r: bufio.NewReaderSize(src, 64<<10)}); err != nil {
+	if err := d.readChunks(&chunkReader{r: src.From(int64(len(Signature)))}); err != nil {
 		return nil, err
 	}
 	if codec.Pix(d.Frame) == nil {
@@ -92,9 +92,6 @@ func frameOf(img image.Image) pixel.Frame {
 
 // readChunks leaves the frame zero if the pixels are not of a kind that the fast path reads.
 func (d *decoder) readChunks(c *chunkReader) error {
-	if _, err := c.r.Discard(len(Signature)); err != nil {
-		return unexpected(err)
-	}
 	var h header
 	fastPath := false
 	err := c.next()

@@ -96,7 +96,12 @@ func (d *Decoder) Decode(m Method, stored []byte, b Block, wanted []bool) ([]Pla
 		// A chunk that compression would not shrink is stored as it is.
 		return d.planes.within(stored, b, wanted), true
 	case m <= ZIP:
-		return d.decodeDeltas(m, stored, b, wanted)
+		d.deltas, d.raw = resized(d.deltas, int(size)), resized(d.raw, int(size))
+		if m == RLE && !expandRuns(d.deltas, stored) || m != RLE && !d.inflate(stored, int(size)) {
+			return nil, false
+		}
+		fromDeltas(d.raw, d.deltas)
+		return d.planes.within(d.raw, b, wanted), true
 	}
 	planes := d.planes.For(b, wanted)
 	var ok bool
@@ -111,16 +116,6 @@ func (d *Decoder) Decode(m Method, stored []byte, b Block, wanted []bool) ([]Pla
 		ok = d.decodeDWA(planes, stored, b)
 	}
 	return planes, ok
-}
-
-func (d *Decoder) decodeDeltas(m Method, stored []byte, b Block, wanted []bool) ([]Plane, bool) {
-	size := int(b.Bytes())
-	d.deltas, d.raw = resized(d.deltas, size), resized(d.raw, size)
-	if m == RLE && !expandRuns(d.deltas, stored) || m != RLE && !d.inflate(stored, size) {
-		return nil, false
-	}
-	fromDeltas(d.raw, d.deltas)
-	return d.planes.within(d.raw, b, wanted), true
 }
 
 // decodeWords leaves count words of Huffman-coded data in d.words.
