@@ -70,9 +70,8 @@ func checkWhole(file []byte) error {
 	return nil
 }
 
-// The rest reads the boxes that libheif has no function for. A damaged box is treated as absent.
-
-// A cursor reads a box's fields in order. Past the end they are zero.
+// A cursor reads the boxes that libheif has no function for, a field at a time. Fields past the end
+// are zero, so a damaged box is treated as absent.
 type cursor []byte
 
 func (c *cursor) take(length uint64) []byte {

@@ -55,7 +55,7 @@ func TestEvery16BitGrayValue(t *testing.T) {
 		be.PutUint16(ramp.Pix[2*v:], uint16(v))
 	}
 	for _, f := range []Format{PNG, TIFF} {
-		got, err := decoded(t, encoded(t, f, codec.FromImage(ramp), keepGray)).Frame.Image()
+		got, err := decoded(t, encoded(t, f, codec.FromImage(ramp), keepGray)).Image()
 		check(t, err)
 		for v := range 1 << 16 {
 			if c, g := got.At(v%256, v/256), uint16(v); c != (color.NRGBA64{g, g, g, 0xffff}) {
