@@ -50,8 +50,6 @@ func Adjust(e Effect, name string, values ...float64) error {
 func With(e Effect, name, text string) (Effect, error) {
 	var tracks []*track
 	if k, ok := e.(*keyframed); ok {
-		k.mu.Lock()
-		defer k.mu.Unlock()
 		e, tracks = k.effect, withoutTrack(slices.Clone(k.tracks), name)
 	}
 	own := clone(e)

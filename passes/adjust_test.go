@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
@@ -47,4 +48,7 @@ func TestAdjustDropsKeysAndRefusesWhatIsWrong(t *testing.T) {
 	if got, want := chain.String(), "vignette=amount=0.25:start=0@1..0.5@9,tonemap=operator=agx,blend"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	img := flat(9, 9, grey(1))
+	wantSame(t, "adjusted", rigOf(t, chain[:1].Build, floats, compute.Options{}).run(img),
+		apply(t, "vignette=0.25:start=0", floats, img), 0)
 }

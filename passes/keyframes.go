@@ -110,21 +110,23 @@ func withoutTrack(tracks []*track, name string) []*track {
 }
 
 // A keyframed effect has parameters that change with the graph's clock. It stores each frame's
-// values in the effect that it wraps, so that one needs no code for keyframes.
+// values in a copy of the effect that it wraps, so that one needs no code for keyframes.
 type keyframed struct {
-	mu     sync.Mutex // since programs on several goroutines may share a chain
-	effect Declared
+	effect Declared // only [Adjust] writes to it, so reading it takes no lock
 	tracks []*track
-	d      Declaration // of the last seek
+
+	mu      sync.Mutex // guards the rest, since programs on several goroutines may share a chain
+	current Declared
+	d       Declaration
 }
 
-// seek stores the values of a frame and its time in the effect. The caller holds the lock.
-func (k *keyframed) seek(frame, seconds float64) {
-	k.d = Declaration{edits: k.d.edits[:0]}
+// seek stores the values of a frame and its time in e. It reuses the memory of d.
+func (k *keyframed) seek(e Declared, d *Declaration, frame, seconds float64) {
+	*d = Declaration{edits: d.edits[:0]}
 	for _, t := range k.tracks {
-		k.d.edits = append(k.d.edits, t.at(frame, seconds))
+		d.edits = append(d.edits, t.at(frame, seconds))
 	}
-	k.effect.Declare(&k.d)
+	e.Declare(d)
 }
 
 // Add implements [Effect].
@@ -137,27 +139,25 @@ func (k *keyframed) AddAt(g *compute.Graph, img compute.Image, at Position) comp
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	clock := g.Clock()
-	k.seek(float64(clock.Frame+1+clock.Offset), clock.Seconds)
-	return at.Add(g, k.effect, img)
+	k.seek(k.current, &k.d, float64(clock.Frame+1+clock.Offset), clock.Seconds)
+	return at.Add(g, k.current, img)
 }
 
+// adjust takes no lock: as with any effect, it must not run beside a builder.
 func (k *keyframed) adjust(name string, values []float64) error {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	err := Adjust(k.effect, name, values...)
-	if err == nil {
-		k.tracks = withoutTrack(k.tracks, name)
+	if err := Adjust(k.effect, name, values...); err != nil {
+		return err
 	}
-	return err
+	k.tracks = withoutTrack(k.tracks, name)
+	return Adjust(k.current, name, values...)
 }
 
 // table returns the effect's table, with the text of each parameter's keyframes, the longest
 // pre-roll at any key, and the first rule that any key breaks.
 func (k *keyframed) table() *table {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.seek(0, 0)
-	t := tableOf(k.effect)
+	e, d := clone(k.effect), new(Declaration)
+	k.seek(e, d, 0, 0)
+	t := tableOf(e)
 	if len(k.tracks) > 0 {
 		t.err = nil // time 0 may lie between keys, where the effect need never run
 	}
@@ -166,9 +166,9 @@ func (k *keyframed) table() *table {
 			p.keys, p.set = track.text, true
 		}
 		for _, key := range track.keys {
-			k.seek(key.time, key.time)
-			t.preRoll = PreRoll{max(t.preRoll.Frames, k.d.preRoll.Frames), max(t.preRoll.Seconds, k.d.preRoll.Seconds)}
-			t.err = cmp.Or(t.err, k.d.err)
+			k.seek(e, d, key.time, key.time)
+			t.preRoll = PreRoll{max(t.preRoll.Frames, d.preRoll.Frames), max(t.preRoll.Seconds, d.preRoll.Seconds)}
+			t.err = cmp.Or(t.err, d.err)
 		}
 	}
 	return t

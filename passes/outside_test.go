@@ -4,6 +4,8 @@ import (
 	"image"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
@@ -80,6 +82,36 @@ func TestAnOutsideEffectLearnsItsPositionAndKeyframes(t *testing.T) {
 		if err != nil || seen != c.want {
 			t.Errorf("chain %d: got %+v, want %+v: %v", i, seen, c.want, err)
 		}
+	}
+}
+
+// A meddler calls a function while it is being added.
+type meddler struct {
+	probe
+	meddle func()
+}
+
+func (e meddler) Add(_ *compute.Graph, img compute.Image) compute.Image {
+	e.meddle()
+	return img
+}
+
+func TestAKeyframedEffectCanBeReadWhileItIsAdded(t *testing.T) {
+	chain := parse(t, "vignette=0@1..1@9")
+	meddle := func() {
+		chain.PreRoll()
+		with(t, chain[1], "level", "3")
+	}
+	chain = append(chain, with(t, meddler{meddle: meddle}, "level", "2@1..4@3"))
+	var builders errgroup.Group
+	for range 4 {
+		builders.Go(func() error {
+			_, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+			return err
+		})
+	}
+	if err := builders.Wait(); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -193,7 +193,7 @@ func (b *effectBuilder) finish() (Effect, error) {
 	if len(b.tracks) == 0 {
 		return b.effect, b.err
 	}
-	k := &keyframed{effect: b.effect, tracks: b.tracks}
+	k := &keyframed{effect: b.effect, tracks: b.tracks, current: clone(b.effect)}
 	return k, k.table().err
 }
 
