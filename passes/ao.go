@@ -4,8 +4,6 @@ import (
 	"image"
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -46,17 +44,16 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	occlusion := g.Follow(e.occlusion(g, depth, whole.PixelAspect()*float64(whole.Size().X)/float64(whole.Size().Y)), img)
 	img = g.Straight(img, compute.Linear)
-	white := g.Paint(img, mgl32.Vec4{1, 1, 1, 1})
 	n := builtin(g, "ao", "ao/apply").Read(other, occlusion).Set("only", e.Only.Value()).
 		Set("intensity", e.Intensity.Value())
-	setVec3(n, "white", white.Vec3())
+	setVec3(n, "white", g.Paint(img, white).Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }
 
 // maxFullSizeAO is the height above which occlusion is computed at half resolution.
 const maxFullSizeAO = 540
 
-// occlusion returns the share of the light that is blocked, for a picture so many times as wide as it is high.
+// occlusion returns the share of the light that is blocked, for a picture of that aspect ratio on screen.
 func (e AO) occlusion(g *compute.Graph, depth compute.Image, aspect float64) compute.Image {
 	size, small, step := depth.Size(), depth, 1.0
 	if maxHeight(g, depth) > maxFullSizeAO {

@@ -97,7 +97,7 @@ var catalog = struct {
 
 // The list is made in init, because declaring needs the variables of values.go to be ready.
 func init() {
-	catalog.entries = entriesOf(
+	for _, e := range []Declared{
 		new(Copy), new(Color), new(Edge), new(Gaussian), new(BoxBlur), new(SpreadBlur),
 		new(PyramidBlur), new(Bloom), new(MotionBlur), new(SSS), new(Scale),
 		new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
@@ -105,7 +105,9 @@ func init() {
 		new(WhiteBalance), new(CDL), new(Curves), new(Hue),
 		new(Crop), new(Pad), new(Flip), new(Rotate), new(Deband), new(Denoise),
 		new(AO), new(Fog), new(TAA), new(VectorBlur), new(AutoExposure),
-	)
+	} {
+		catalog.entries = append(catalog.entries, entry{tableOf(e).name, reflect.TypeOf(e).Elem()})
+	}
 }
 
 type entry struct {
@@ -114,13 +116,6 @@ type entry struct {
 }
 
 func (e entry) create() Declared { return reflect.New(e.typ).Interface().(Declared) }
-
-func entriesOf(effects ...Declared) (all []entry) {
-	for _, e := range effects {
-		all = append(all, entry{tableOf(e).name, reflect.TypeOf(e).Elem()})
-	}
-	return all
-}
 
 func entries() []entry {
 	catalog.RLock()

@@ -90,13 +90,13 @@ func (c Chain) Warnings() (lines []string) {
 }
 
 // A PreRoll is what a chain must run before a frame, for that frame to come out as in a run
-// from the very start: so many frames, and so many seconds before those.
+// from the very start: a count of frames, and a time before those.
 type PreRoll struct {
 	Frames  int // at most [WholeRun]
 	Seconds float64
 }
 
-// InFrames is the whole pre-roll for frames that are so many seconds apart. It is at most [WholeRun].
+// InFrames is the whole pre-roll for a frame interval in seconds. It is at most [WholeRun].
 func (p PreRoll) InFrames(interval float64) int {
 	return int(min(float64(p.Frames)+math.Ceil(p.Seconds/interval), WholeRun))
 }

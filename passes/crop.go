@@ -28,7 +28,7 @@ func (e Crop) Add(g *compute.Graph, img compute.Image) compute.Image {
 	r, size := e.Rect.Value(), img.Size()
 	switch overhang := image.Pt(max(r.Max.X-size.X, 0), max(r.Max.Y-size.Y, 0)); {
 	case max(overhang.X, overhang.Y) <= roundingSlack(e.Rect):
-		// It is moved before it is cut, so that a pan keeps its size.
+		// Shift the rectangle before clipping it, so that a pan keeps its size.
 		r = r.Sub(overhang).Intersect(image.Rectangle{Max: size})
 	case !g.AnySize():
 		g.Fail(Invalidf("crop: %d/%d/%d/%d leaves the picture, which is %dx%d",

@@ -1,8 +1,6 @@
 package passes
 
-import (
-	"github.com/vkfx/vkfx/compute"
-)
+import "github.com/vkfx/vkfx/compute"
 
 // Curves takes each channel through its own curve, and then through All. It works on
 // encoded values. A curve that is not set changes nothing.

@@ -17,7 +17,7 @@ import (
 
 var (
 	// These files run chains, and load users' shaders. Every other file is an effect, or a helper of effects.
-	machinery = regexp.MustCompile(`^(adjust|catalog|chain|declare|effect|hint|keyframes|parse|preset|presetfile|` +
+	machinery = regexp.MustCompile(`^(catalog|chain|declare|effect|hint|keyframes|parse|preset|presetfile|` +
 		`shader\w*|table|values)\.go$`)
 	// These may name a built-in effect: to list it, and to resize the result of a user's shader.
 	mayNameEffects = regexp.MustCompile(`^(catalog|shaderformat)\.go$`)
@@ -53,9 +53,7 @@ func TestBuiltInEffectsUseOnlyWhatAnyModuleCan(t *testing.T) {
 func typeCheck(t *testing.T, files *token.FileSet) (*types.Package, map[*ast.Ident]types.Object) {
 	t.Helper()
 	listing, err := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	exports := map[string]string{}
 	for line := range strings.Lines(string(listing)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), "=")
@@ -72,8 +70,6 @@ func typeCheck(t *testing.T, files *token.FileSet) (*types.Package, map[*ast.Ide
 	config := types.Config{Importer: importer.ForCompiler(files, "gc", open)}
 	info := types.Info{Uses: map[*ast.Ident]types.Object{}}
 	pkg, err := config.Check("passes", files, parsed, &info)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return pkg, info.Uses
 }

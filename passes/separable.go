@@ -36,8 +36,8 @@ var (
 		bothAxes: {6, maxBothAxes, maxDirect}}
 )
 
-// classesFor returns the classes for an effect's radius. It is asked on every run of a
-// builder, whatever the radius.
+// classesFor returns the classes for an effect's radius. Call it on every run of a
+// builder, even for a radius of 0, so that it sees the radius change.
 func classesFor(g *compute.Graph, effect string, radius float64) radiusClasses {
 	if g.Varies(effect, radius) {
 		return changingRadii[g.Knob(separableMethod)]
@@ -51,7 +51,7 @@ func (c radiusClasses) of(radius int) int {
 }
 
 // convolve filters both axes with weight(0) to weight(radius) on either side, divided by
-// their sum. It names a pass for one axis by names, and one for both by name.
+// their sum. A pass over both axes gets name, and a pass over one gets its entry of names.
 func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int,
 	classes radiusClasses, weight func(distance int) float64) compute.Image {
 	const outputs, step = 8, 64 // of separable/wide.comp; of the capacity for its weights
@@ -81,8 +81,8 @@ func convolve(g *compute.Graph, name string, names axisNames, img compute.Image,
 	return img
 }
 
-// cachedRows returns how many of so many rows fit the 16 KiB of shared memory that any
-// device has, and the words of each texel in shared.glsl.
+// cachedRows returns how many of the wanted rows fit the 16 KiB of shared memory that any
+// device has, and how many 32-bit words shared.glsl takes for a texel.
 func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
 	words = 2
 	if g.Wide() {
@@ -127,4 +127,42 @@ func slideBatch(radius int) float64 {
 		return 4
 	}
 	return 8
+}
+
+// An axis is the direction of one pass of a separable filter.
+type axis uint32
+
+const (
+	axisX axis = iota
+	axisY
+)
+
+// axisNames are the names of an effect's two passes.
+type axisNames [2]string
+
+func (a axis) of(size image.Point) int { return [2]int{size.X, size.Y}[a] }
+
+func (a axis) point(along, lines int) image.Point {
+	if a == axisX {
+		return image.Pt(along, lines)
+	}
+	return image.Pt(lines, along)
+}
+
+// axisKnobs are a tuning knob for each axis. Many set a strip, the run of pixels that one
+// invocation makes: a long strip wastes fewer loads, and a short one gives more parallelism.
+type axisKnobs [2]*compute.Knob
+
+func knobPoint(g *compute.Graph, k axisKnobs) image.Point {
+	return image.Pt(g.Knob(k[axisX]), g.Knob(k[axisY]))
+}
+
+// axisLines is the size of a group that works along an axis.
+var axisLines = compute.NewKnob("axis.lines", 64, 8, 32, 128)
+
+// along begins a pass of a kernel that includes axis.glsl, whose invocations
+// each make a strip of one line.
+func (a axis) along(g *compute.Graph, name, kernel string, img compute.Image, strip int) compute.Node {
+	lines := g.Knob(axisLines)
+	return kernelOn(g, name, kernel, img).Constant("AXIS", float64(a)).Tile(a.point(strip, lines), image.Pt(lines, 1))
 }

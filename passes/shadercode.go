@@ -149,7 +149,7 @@ func (c *ShaderCode) reflectBindings() error {
 	t := c.target
 	c.fusable = m.PerPixel && t != nil && !t.data && t.size == image.Point{} &&
 		t.divisor == 1 && c.grid == image.Point{} && !gridStated
-	// What a shader writes by itself would count those pixels too, but a barrier needs the whole group.
+	// Invocations past the edge would add to a shader's own writes, but a barrier needs them to run.
 	_, hasEffect := m.Constant(skipsOutside)
 	c.canSkipOutside = hasEffect && len(c.writes) > 1 && !spv.Of(m).Cooperates
 	if gridStated && c.gridOf == nil {

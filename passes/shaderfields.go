@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -37,7 +38,7 @@ func (c *ShaderCode) reflectFields() error {
 		name := strings.ToLower(field.Name)
 		f := shaderField{Field: field}
 		f.parameter = parameter{name: name, help: "a push constant", def: valueOf(c.source.Defaults[field.Name]...)}
-		f.low, f.high = boundsOf(f.Type)
+		f.low, f.high = shaderformat.Scalars[f.Type].Min, shaderformat.Scalars[f.Type].Max
 		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 ||
 			name == "remembered" && c.remembers
 		switch {
@@ -122,17 +123,6 @@ func (f *shaderField) parseText(text string) (value, bool) {
 	return parseNumbers(text)
 }
 
-func boundsOf(t spirv.Scalar) (low, high float64) {
-	switch t {
-	case spirv.Int:
-		return math.MinInt32, math.MaxInt32
-	case spirv.Uint:
-		return 0, math.MaxUint32
-	default:
-		return -math.MaxFloat32, math.MaxFloat32
-	}
-}
-
 // takes reports whether a value suits the field. One number fills a whole vector, or a matrix's diagonal.
 func (f *shaderField) takes(v value) bool {
 	wrong := func(n float64) bool {
@@ -143,8 +133,8 @@ func (f *shaderField) takes(v value) bool {
 
 func (f *shaderField) describeType() string {
 	kind := [...]string{spirv.Float: "number", spirv.Int: "whole number", spirv.Uint: "whole number from 0"}[f.Type]
-	switch low, high := boundsOf(f.Type); {
-	case f.low != low || f.high != high:
+	switch scalar := shaderformat.Scalars[f.Type]; {
+	case f.low != scalar.Min || f.high != scalar.Max:
 		return fmt.Sprintf("a %s from %.7g to %.7g", strings.TrimSuffix(kind, " from 0"), f.low, f.high)
 	case f.Count == 1:
 		return "a " + kind

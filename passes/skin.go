@@ -32,7 +32,7 @@ func (e *Skin) Declare(d *Declaration) {
 // height if that is more.
 const maxSkinRadius = 512
 
-// An invocation makes a block of pixels at a time, and so many blocks.
+// The pixels in a block, and the blocks that one invocation makes.
 var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 64, 4, 16)
 
 // Add implements [Effect].

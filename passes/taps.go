@@ -7,7 +7,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// A tap is a bilinear sample, so many source pixels from a target pixel's centre.
+// A tap is a bilinear sample, at an offset in source pixels from a target pixel's centre.
 type tap struct{ x, y, weight float64 }
 
 // A mapping puts target pixel p at (p · mul + add) / div among the source's

@@ -125,11 +125,11 @@ var (
 	colorField        = field[mgl32.Vec4]{colorType, vec4Value, toVec4}
 	curveField        = field[Points]{
 		curveType,
-		func(p Points) value { return p.value() },
+		func(p Points) value { return value{count: p.count, all: valueOf(p.xy[:]...).all} },
 		func(v value) Points { return Points{v.count, v.float32s()} },
 	}
 	wordField = field[string]{
-		fileType.parsedBy(func(text string) (value, bool) { return value{text: strings.ToLower(text)}, text != "" }),
+		wordType,
 		func(word string) value { return value{text: word} },
 		func(v value) string { return v.text },
 	}
@@ -152,11 +152,11 @@ var (
 		kind: Choice, count: 1, noKeys: true, round: math.Floor, format: formatIntegers,
 		parse: func(string) (value, bool) { return value{}, false },
 	}
-	fileType = valueType{
-		kind: Text, expects: "a name", noKeys: true,
-		parse:  func(text string) (value, bool) { return value{text: text}, true },
-		format: func(v value) string { return v.text },
+	wordType = valueType{
+		kind: Text, expects: "a name", noKeys: true, format: func(v value) string { return v.text },
+		parse: func(text string) (value, bool) { return value{text: strings.ToLower(text)}, text != "" },
 	}
+	fileType = wordType // but a path is never parsed, so it keeps its letter case
 )
 
 func intValue(n int) value         { return valueOf(n) }
@@ -184,12 +184,6 @@ func PointsOf(xy ...float32) Points {
 
 // Numbers returns x and y of each point.
 func (p Points) Numbers() []float32 { return p.xy[:min(p.count, maxNumbers)] }
-
-func (p *Points) value() value {
-	v := valueOf(p.xy[:]...)
-	v.count = p.count
-	return v
-}
 
 func isCurve(v value) bool {
 	for i := 2; i < len(v.numbers()); i += 2 {

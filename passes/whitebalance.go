@@ -29,8 +29,8 @@ func (e WhiteBalance) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Temperature.Value() == daylight && e.Tint.Value() == 0 {
 		return img
 	}
-	m := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}).Mul3(compute.AdaptationMatrix(e.Temperature.Value(), daylight))
-	own := img.Primaries()
+	tint, own := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}), img.Primaries()
+	m := tint.Mul3(compute.AdaptationMatrix(e.Temperature.Value(), daylight))
 	m = compute.PrimariesMatrix(compute.Rec709, own).Mul3(m).Mul3(compute.PrimariesMatrix(own, compute.Rec709))
 	return builtin(g, "whitebalance", "ops/matrix").Set("matrix", m[:]...).
 		Map(g.Straight(img, compute.Linear), compute.KeepsAlpha)

@@ -32,7 +32,7 @@ func (e Within) Add(g *compute.Graph, img compute.Image) compute.Image {
 	return e.AddAt(g, img, Position{})
 }
 
-// hasOwnCheckpoint reports whether img has been through a within that is not the last of another picture's.
+// hasOwnCheckpoint reports whether img has been through a within, and its last one is not also other's.
 func hasOwnCheckpoint(g *compute.Graph, img, other compute.Image) bool {
 	last := g.LastCheckpoint(img)
 	return last != compute.Image{} && last != g.LastCheckpoint(other)

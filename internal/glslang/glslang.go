@@ -3,10 +3,12 @@ package glslang
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,4 +63,42 @@ func command(text string, flags ...string) *exec.Cmd {
 	cmd := exec.Command("glslangValidator", slices.Concat(flags, []string{"--stdin", "-S", "comp"})...)
 	cmd.Stdin = strings.NewReader(text)
 	return cmd
+}
+
+// cachePath is empty if the user has no cache folder. The file holds the digest of a result and then the result,
+// so that one which was cut off or damaged is ignored.
+func cachePath(text string) string {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, "vkfx", "shaders", fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
+}
+
+// ReadCache returns what was stored for a shader's text, or nil.
+func ReadCache(text string) []byte {
+	file, err := os.ReadFile(cachePath(text))
+	if err != nil || len(file) <= sha256.Size || sha256.Sum256(file[sha256.Size:]) != [sha256.Size]byte(file) {
+		return nil
+	}
+	return file[sha256.Size:]
+}
+
+// WriteCache stores a result for a shader's text. It may fail, at the cost of compiling again.
+func WriteCache(text string, result []byte) {
+	path := cachePath(text)
+	if path == "" || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+		return
+	}
+	sum := sha256.Sum256(result)
+	_ = os.WriteFile(path, append(sum[:], result...), 0o600)
+}
+
+var comment = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|$)`)
+
+// WithoutComments returns GLSL with a space in the place of each comment, line for line.
+func WithoutComments(text string) string {
+	return comment.ReplaceAllStringFunc(text, func(found string) string {
+		return " " + strings.Repeat("\n", strings.Count(found, "\n"))
+	})
 }

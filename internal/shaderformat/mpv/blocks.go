@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,15 +66,13 @@ func blocks(text string) iter.Seq[block] {
 	}
 }
 
-// fields returns a directive's words, of which there must be one of so many.
+// fields returns a directive's words, whose number must be among counts.
 func (d directive) fields(usage string, counts ...int) ([]string, error) {
 	words := strings.Fields(d.rest)
-	for _, count := range counts {
-		if len(words) == count {
-			return words, nil
-		}
+	if !slices.Contains(counts, len(words)) {
+		return nil, d.takes(usage)
 	}
-	return nil, d.takes(usage)
+	return words, nil
 }
 
 func (d directive) takes(usage string) error {

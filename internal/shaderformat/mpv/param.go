@@ -6,7 +6,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/glslang"
@@ -29,15 +28,6 @@ const (
 	declared           // as a const, compiled for each value
 	defined            // likewise, as a macro
 )
-
-var scalars = [...]struct {
-	word      string
-	low, high float64
-}{
-	spirv.Float: {"float", -math.MaxFloat32, math.MaxFloat32},
-	spirv.Int:   {"int", math.MinInt32, math.MaxInt32},
-	spirv.Uint:  {"uint", 0, math.MaxUint32},
-}
 
 func (f *File) readParam(b block) error {
 	p := param{Param: shaderformat.Param{Min: math.Inf(-1), Max: math.Inf(1)}, line: b.directives[0].line}
@@ -73,7 +63,7 @@ func (f *File) readParam(b block) error {
 		return f.errorf(p.line, "PARAM %s has no TYPE", p.Name)
 	}
 	p.key, p.Supplied = strings.ToLower(p.Name), p.Name == "PTS"
-	p.Min, p.Max = max(p.Min, scalars[p.Type].low), min(p.Max, scalars[p.Type].high)
+	p.Min, p.Max = max(p.Min, shaderformat.Scalars[p.Type].Min), min(p.Max, shaderformat.Scalars[p.Type].Max)
 	if err := p.readDefault(strings.Fields(glslang.WithoutComments(b.body.text)), isEnum); err != nil {
 		return f.errorf(b.body.line, "PARAM %s: %v", p.Name, err)
 	}
@@ -126,7 +116,7 @@ func (p *param) readDefault(words []string, isEnum bool) error {
 	v, ok := number(text)
 	p.Default = v
 	if !ok || p.Type != spirv.Float && v != math.Trunc(v) {
-		return fmt.Errorf("the default %s is no %s", quoted(text), scalars[p.Type].word)
+		return fmt.Errorf("the default %s is no %s", quoted(text), shaderformat.Scalars[p.Type].Name)
 	} else if v < p.Min || v > p.Max {
 		return fmt.Errorf("the default %s is not from %g to %g", text, p.Min, p.Max)
 	}
@@ -159,13 +149,12 @@ func (p *param) value(given map[string][]float64) float64 {
 
 // declaration is the GLSL of a parameter that is not pushed.
 func (p *param) declaration(value float64) string {
-	literal := strconv.FormatFloat(value, 'f', 0, 64)
-	switch kind := scalars[p.Type].word; {
+	switch {
 	case p.mode == defined:
-		return fmt.Sprintf("#define %s %s", p.Name, literal)
+		return fmt.Sprintf("#define %s %.0f", p.Name, value)
 	case p.Type == spirv.Float:
 		return fmt.Sprintf("const float %s = %.9e;", p.Name, value)
 	default:
-		return fmt.Sprintf("const %s %s = %[1]s(%[3]s);", kind, p.Name, literal)
+		return fmt.Sprintf("const %s %s = %[1]s(%.0[3]f);", shaderformat.Scalars[p.Type].Name, p.Name, value)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// A Scaler resizes data, reading so many of its texels further on.
+// A Scaler resizes data, reading it at an offset of shift texels.
 type Scaler func(g *compute.Graph, img compute.Image, to compute.Result, shift [2]float64) compute.Image
 
 // A shader is a file, compiled.
@@ -70,7 +70,7 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 			return nil, k.Err
 		}
 	}
-	return s, shaderformat.FirstError(units...)
+	return s, cmp.Or(s.convert.Err, s.planes.Err, s.merge.Err, s.matrix.Err, s.transfer.Err, s.fill.Err)
 }
 
 // maxVariants bounds the sets of kernels that a shader keeps.

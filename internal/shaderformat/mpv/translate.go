@@ -45,7 +45,7 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 	var block, images, params strings.Builder
 	block.WriteString("vec2 vkfxunit, vkfxalignScale, vkfxalignShift, input_size, target_size, tex_offset; " +
 		"int frame; float random, vkfxnumber;\n")
-	spellings := map[string]name{}
+	spellings := map[string]bool{}
 	for _, b := range p.binds {
 		f.declareImage(k, b, spellings, &block, &images)
 	}
@@ -57,14 +57,14 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 		}
 		if words[q.Name] && q.mode == pushed {
 			k.pushed = append(k.pushed, i)
-			fmt.Fprintf(&block, "#line %d 0\n%s %s;\n", q.line, scalars[q.Type].word, q.Name)
+			fmt.Fprintf(&block, "#line %d 0\n%s %s;\n", q.line, shaderformat.Scalars[q.Type].Name, q.Name)
 		} else if words[q.Name] {
 			fmt.Fprintf(&params, "#line %d 0\n%s\n", q.line, q.declaration(q.value(values)))
 		}
 	}
 	text := sampleAtOwnPos.ReplaceAllStringFunc(shaderformat.Sanitize(p.body.text), func(call string) string {
 		found := sampleAtOwnPos.FindStringSubmatch(call)
-		if _, bound := spellings[found[1]]; !bound || found[1] != found[2] {
+		if !spellings[found[1]] || found[1] != found[2] {
 			return call
 		}
 		return found[1] + "_texOff(0)"
@@ -75,14 +75,14 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 }
 
 func (k *kernel) common() string {
-	const places = `vec2 vkfxmap(vec2 id) { return (id + 0.5) * vkfxunit; }
+	const coordinates = `vec2 vkfxmap(vec2 id) { return (id + 0.5) * vkfxunit; }
 vec2 vkfxalignedMap(vec2 id) { return vkfxmap(id) * vkfxalignScale + vkfxalignShift; }
 #define gl_FragCoord vec4(vec2(gl_GlobalInvocationID) + 0.5, 0, 1)
 `
 	if !k.transfers {
-		return places
+		return coordinates
 	}
-	return places + spirv.Transfers() + `vec4 linearize(vec4 c) { return vec4(vkfxdecoded(c.rgb), c.a); }
+	return coordinates + spirv.Transfers() + `vec4 linearize(vec4 c) { return vec4(vkfxdecoded(c.rgb), c.a); }
 vec4 delinearize(vec4 c) { return vec4(vkfxencoded(c.rgb), c.a); }
 `
 }
@@ -120,7 +120,7 @@ const macroText = `#define $NAME_raw $RAW
 `
 
 // declareImage adds a bound image, unless the pass has bound it by another name, and its macros.
-func (f *File) declareImage(k *kernel, b bind, spellings map[string]name, block, text *strings.Builder) {
+func (f *File) declareImage(k *kernel, b bind, spellings map[string]bool, block, text *strings.Builder) {
 	n, place := b.at(k.stage), "vkfxmap"
 	at := slices.IndexFunc(k.images, func(img boundImage) bool { return img.name == n })
 	isNew := at < 0
@@ -150,8 +150,8 @@ func (f *File) declareImage(k *kernel, b bind, spellings map[string]name, block,
 		all = append(all, mainAlias)
 	}
 	for _, spelling := range all {
-		if _, done := spellings[spelling]; !done {
-			spellings[spelling] = n
+		if !spellings[spelling] {
+			spellings[spelling] = true
 			write(macroText, spelling)
 		}
 	}

@@ -3,6 +3,7 @@
 package shadertoy
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -33,10 +34,9 @@ type shader struct {
 	name       string
 	module     *spirv.Module
 	convert    *shaderformat.Converter
-	readsClock bool // whether it reads the clock
-	sizes      bool // whether it reads the channels' sizes
-
-	warnings []string
+	readsClock bool
+	readsSizes bool // of the channels
+	warnings   []string
 }
 
 var (
@@ -58,7 +58,7 @@ func Read(path, text string) (shaderformat.Shader, error) {
 	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", shaderformat.Prelude(words, image.Point{}),
 		before, firstLine, text, line, after)
 	s := &shader{
-		name: filepath.Base(path), sizes: words["iChannelResolution"],
+		name: filepath.Base(path), readsSizes: words["iChannelResolution"],
 		readsClock: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
 	}
 	err := s.compileWithZeroes(path, text)
@@ -93,7 +93,7 @@ func (s *shader) compile(path, text string) error {
 	s.convert = shaderformat.NewConverter()
 	shaderformat.Compile(path, unit, &s.convert.Unit)
 	s.module = unit.Module
-	return shaderformat.FirstError(unit, &s.convert.Unit)
+	return cmp.Or(unit.Err, s.convert.Err)
 }
 
 func (*shader) Params() []shaderformat.Param { return nil }
@@ -115,7 +115,7 @@ func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool
 			if g.Has(channel.binding) {
 				name = channel.binding
 			}
-			if measured := s.sizes && g.Has(name); !read && !measured {
+			if measured := s.readsSizes && g.Has(name); !read && !measured {
 				continue
 			}
 			img, sampling = g.Matched(g.Input(name), c.Picture), device.Repeat
