@@ -127,9 +127,8 @@ func TestRealTables(t *testing.T) {
 				"-i", "-", "-vf", "lut3d="+name, "-f", "rawvideo", "-")
 			cmd.Dir, cmd.Stdin = filepath.Dir(path), bytes.NewReader(in.Planes[0].Pix)
 			theirs := in
-			if theirs.Planes[0].Pix, err = cmd.Output(); err != nil {
-				t.Fatal(err)
-			}
+			theirs.Planes[0].Pix, err = cmd.Output()
+			check(t, err)
 			wantSame(t, name, got, conform.Image(theirs), 1.001/255)
 		}
 	}
@@ -147,8 +146,7 @@ func FuzzCube(f *testing.F) {
 		cube, err := passes.ReadCube(write(t, folder, "a.cube", text))
 		if err != nil {
 			wantError(t, err, "a.cube:")
-		} else if _, err := compute.Compile(passes.Chain{passes.LUT{Cube: cube}}.Build,
-			compute.Layouts{compute.Color: {Size: image.Pt(1, 1)}}, compute.Options{}); err != nil {
+		} else if _, err := compile(passes.Chain{passes.LUT{Cube: cube}}); err != nil {
 			t.Error(err)
 		}
 	})

@@ -33,14 +33,11 @@ func shown(v float64) float64 { return reference.Encode(v / (1 + v)) }
 func TestAgainstThePathTracer(t *testing.T) {
 	read := func(name, layer string) media.Still {
 		still, err := media.Stills{Layer: layer}.Read(samples.Path(t, "render", name))
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		return still
 	}
 	sharp := read("sharp.exr", "")
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		run := func(text string) *picture {
 			r := newRig(t, text, sharp.Layout, o)
 			r.inputs = sharp.Frames()
@@ -84,7 +81,6 @@ func planes(w, h int, normals ...[3]float64) *picture {
 
 func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		// At 600 rows, occlusion is computed at half resolution.
 		w, h := 320, map[compute.Tuning]int{compute.CPU: 240, compute.GPU: 600}[o.Tuning]
 		r, white := newRig(t, "ao", floats, o), flat(w, h, grey(1))
@@ -108,7 +104,7 @@ func TestAOLeavesOpenPlanesAndDarkensCorners(t *testing.T) {
 func TestAOKeepsItsFieldOfViewThroughACrop(t *testing.T) {
 	depth, white := planes(160, 120, [3]float64{0.2, 0, 0.2}, [3]float64{0, 0.6, 0.1}), flat(160, 120, grey(1))
 	run := func(text string) *picture {
-		return newRig(t, text, floats, compute.Options{}).with(passes.DepthInput, depth).run(white)
+		return plainRig(t, text, floats).with(passes.DepthInput, depth).run(white)
 	}
 	wantSame(t, "cropped", run("crop=20/50/100/60,flip,ao"), run("ao,crop=20/50/100/60,flip"), 1e-4)
 }
@@ -117,14 +113,13 @@ func TestFogFuses(t *testing.T) {
 	if _, dispatches := copiesMoved(t, "color=1.1,fog,tonemap", passes.DepthInput); dispatches != 1 {
 		t.Errorf("%d dispatches", dispatches)
 	}
-	r := newRig(t, "fog=0.5:start=1:color=white:opacity=0.8", floats, compute.Options{}).
+	r := plainRig(t, "fog=0.5:start=1:color=white:opacity=0.8", floats).
 		with(passes.DepthInput, columns(0.5, 3, math.Inf(1)))
 	wantColumns(t, "fog", r.run(columns(0, 0, 0)), 0, 0, 0, 0.5057, 0.8)
 }
 
 func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		r := newRig(t, "autoexposure=0.25", floats, o)
 		if _, ok := passes.Exposure(r.program); ok {
 			t.Error("there is an exposure before any frame")
@@ -177,7 +172,6 @@ func tiles(x, y float64) float64 {
 func TestTAAConvergesToTheGroundTruth(t *testing.T) {
 	const side, frames = 96, 40
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		r := newRig(t, "taa", floats, o)
 		for pan, most := range map[[2]float64]float64{{}: 0.4, {0.37, 0.21}: 0.5, {2, -1.5}: 0.5, {1, 0}: 0.5} {
 			r.program.Reset()
@@ -229,22 +223,20 @@ func TestTAAConvergesToTheGroundTruth(t *testing.T) {
 func TestTAALeavesNoGhost(t *testing.T) {
 	ground := func(x, y int) pixel { return grey(float64((x + y) % 2)) } // it hides any ghost from a clamp
 	for _, withDepth := range []bool{false, true} {
-		r := newRig(t, "taa", floats, compute.Options{})
+		r := plainRig(t, "taa", floats)
 		var got *picture
 		for n := range 6 {
-			card := func(on, off func(x, y int) pixel) *picture {
-				return draw(90, 30, func(x, y int) pixel {
-					if (image.Point{x - 7*n, y}).In(image.Rect(5, 5, 25, 25)) {
-						return on(x, y)
-					}
-					return off(x, y)
-				})
-			}
-			r.moving(card(flat(1, 1, pixel{-7}).At, flat(1, 1, pixel{}).At))
+			card := inRect(5+7*n, 5, 25+7*n, 25)
+			r.moving(twoTone(90, 30, card, pixel{-7}, pixel{}))
 			if withDepth {
-				r.with(passes.DepthInput, card(flat(1, 1, grey(1)).At, flat(1, 1, grey(2)).At))
+				r.with(passes.DepthInput, twoTone(90, 30, card, grey(1), grey(2)))
 			}
-			got = r.run(card(flat(1, 1, grey(0.5)).At, ground))
+			got = r.run(draw(90, 30, func(x, y int) pixel {
+				if card(x, y) {
+					return grey(0.5)
+				}
+				return ground(x, y)
+			}))
 		}
 		wantSame(t, "behind a mover", draw(38, 30, got.At), draw(38, 30, ground), 0.002)
 		wantFlat(t, "after a cut", r.run(flat(90, 30, grey(0.3))), grey(0.3), 1e-6)
@@ -253,10 +245,9 @@ func TestTAALeavesNoGhost(t *testing.T) {
 
 func TestVectorBlurMakesEvenStreaks(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		r := newRig(t, "vectorblur=1", floats, o)
 		for _, m := range []pixel{{40, 0}, {0, -9}, {31, 22}, {-5, 47}} {
-			dotted := draw(120, 300, func(x, y int) pixel { return [2]pixel{{}, m}[flag01(x == 61 && y == 150)] })
+			dotted := twoTone(120, 300, inRect(61, 150, 62, 151), m, pixel{})
 			for _, motion := range []*picture{flat(1, 1, pixel{m[0] / 120, m[1] / 300}), dotted} {
 				got := r.moving(motion).run(dot(120, 300, 61, 150, 100))
 				s := momentsOf(got, nil, 0)
@@ -273,13 +264,6 @@ func TestVectorBlurMakesEvenStreaks(t *testing.T) {
 	})
 }
 
-func flag01(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}
-
 func TestVectorBlurCrossesTwoStreaksBehindAPost(t *testing.T) {
 	stage := func(ground, first, second, post pixel) *picture {
 		return draw(100, 200, func(x, y int) pixel {
@@ -294,8 +278,7 @@ func TestVectorBlurCrossesTwoStreaksBehindAPost(t *testing.T) {
 			return ground
 		})
 	}
-	r := newRig(t, "vectorblur=1", floats, compute.Options{}).
-		with(passes.DepthInput, stage(grey(9), grey(3), grey(3), grey(1)))
+	r := plainRig(t, "vectorblur=1", floats).with(passes.DepthInput, stage(grey(9), grey(3), grey(3), grey(1)))
 	got := r.moving(stage(pixel{}, pixel{40}, pixel{0, 36}, pixel{})).
 		run(stage(grey(0), pixel{1, 0, 0, 1}, pixel{0, 1, 0, 1}, pixel{0, 0, 1, 1}))
 	wantSame(t, "the crossing", flat(1, 1, got.At(46, 102)), flat(1, 1, pixel{0.1, 1. / 9, 0, 1}), 0.005)
@@ -307,24 +290,22 @@ func TestVectorBlurCrossesTwoStreaksBehindAPost(t *testing.T) {
 func TestMotionFollowsThePicture(t *testing.T) {
 	in, motion := dot(200, 200, 80, 90, 1), flat(100, 50, pixel{6, 1})
 	for _, moves := range []string{"flip", "rotate=90", "crop=20/10/170/180,flip=vertical"} {
-		run := func(text string) *picture { return newRig(t, text, floats, compute.Options{}).moving(motion).run(in) }
+		run := func(text string) *picture { return plainRig(t, text, floats).moving(motion).run(in) }
 		wantSame(t, moves, run(moves+",vectorblur=1"), run("vectorblur=1,"+moves), 1e-4)
 	}
-	r := newRig(t, "vectorblur=1", floats, compute.Options{})
+	r := plainRig(t, "vectorblur=1", floats)
 	r.inputs[passes.MotionInput] = conform.Frame(flat(200, 200, pixel{0.06, -0.02}),
 		compute.Layout{Format: compute.RGBA32F, MotionScale: [2]float32{200, -200}})
-	wantSame(t, "in UV", r.run(in), newRig(t, "vectorblur=1", floats, compute.Options{}).moving(motion).run(in), 1e-4)
+	wantSame(t, "in UV", r.run(in), plainRig(t, "vectorblur=1", floats).moving(motion).run(in), 1e-4)
 }
 
 func TestDOFMakesAThinNearPostTranslucent(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		const radius = 0.08 * 360
 		r := newRig(t, "dof=4:aperture=0.08", floats, o)
 		for left := 60; left < 63; left++ {
-			on := func(x, _ int) bool { return x >= left && x < left+4 }
-			got := r.with(passes.DepthInput, draw(128, 360,
-				func(x, y int) pixel { return grey(4 - 2*float64(flag01(on(x, y)))) })).run(spot(128, 360, on, 1))
+			post := inRect(left, 0, left+4, 360)
+			got := r.with(passes.DepthInput, twoTone(128, 360, post, grey(2), grey(4))).run(spot(128, 360, post, 1))
 			before := func(x float64) float64 {
 				s := min(max(x/radius, -1), 1)
 				return (math.Asin(s) + s*math.Sqrt(1-s*s)) / math.Pi
@@ -344,7 +325,6 @@ func TestDOFMakesAThinNearPostTranslucent(t *testing.T) {
 
 func TestDOFKeepsAHighlightRoundAndItsLight(t *testing.T) {
 	inBothTunings(t, func(t *testing.T, o compute.Options) {
-		t.Helper()
 		const radius = 0.08 * 720
 		r := newRig(t, "dof=4:aperture=0.08", floats, o)
 		for i := range 6 {

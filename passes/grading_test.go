@@ -1,13 +1,13 @@
 package passes_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/passes"
 )
-
-var render = compute.Layout{Format: compute.RGBA32F, Alpha: compute.Premultiplied}
 
 func TestGradingWorkedValues(t *testing.T) {
 	const s = "curves=0/0/.25/.15/.75/.85/1/1"
@@ -26,10 +26,10 @@ func TestGradingWorkedValues(t *testing.T) {
 		{"curves=red=.2/.1/.8/.9:all=0/0/1/.5", encodedFloats, pixel{.1, 1.5, .4, 1}, pixel{.05, 1, .2, 1}},
 		{"hue=120", floats, pixel{1, 0, 0, 1}, pixel{0, 1, 0, 1}},
 		{"hue=90", floats, pixel{.8, .4, .2, 1}, pixel{.3, .8, .2, 1}},
-		{"tonemap=reinhard", render, pixel{2, 1, .5, 0}, pixel{.6667, .5, .3333, 0}},
-		{"tonemap=reinhard", render, pixel{1, .5, .25, .1}, pixel{.4764, .3227, .1961, .1}},
-		{"color=contrast=0.5", render, pixel{.4, .2, 0, 0}, pixel{.2, .1, 0, 0}},
-		{"color=contrast=0.5", render, pixel{}, pixel{}},
+		{"tonemap=reinhard", floats, pixel{2, 1, .5, 0}, pixel{.6667, .5, .3333, 0}},
+		{"tonemap=reinhard", floats, pixel{1, .5, .25, .1}, pixel{.4764, .3227, .1961, .1}},
+		{"color=contrast=0.5", floats, pixel{.4, .2, 0, 0}, pixel{.2, .1, 0, 0}},
+		{"color=contrast=0.5", floats, pixel{}, pixel{}},
 	} {
 		wantFlat(t, c.chain, apply(t, c.chain, c.layout, flat(3, 2, c.in)), c.want, 2e-4)
 	}
@@ -37,19 +37,16 @@ func TestGradingWorkedValues(t *testing.T) {
 
 func TestACurveNeedsRisingPoints(t *testing.T) {
 	for _, points := range []string{"0/0", "0/0/1", "0.5/0/0.5/1", "1/0/0/1", "0/0/1/2"} {
-		_, err := passes.Parse("curves=" + points)
-		wantError(t, err, "all must be")
+		wantInvalid(t, "curves="+points, "all must be")
 	}
 }
 
 func TestAGradeIsOneDispatch(t *testing.T) {
 	lut := write(t, t.TempDir(), "a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
 	chain := "whitebalance=5000,cdl=1.1,curves=0/0/.5/.6/1/1,lut=" + lut + ",tonemap"
-	for _, l := range []compute.Layout{render, bytes8,
+	for _, l := range []compute.Layout{floats, bytes8,
 		{Format: compute.YUV420, Transfer: compute.PQ, YUV: compute.YUV{Bits: 10}}} {
-		if plan := planOf(t, chain, l, compute.Options{}); len(plan.Steps) != 1 {
-			t.Errorf("%v takes %d dispatches", l.Format, len(plan.Steps))
-		}
+		wantDispatches(t, chain, l, 1)
 	}
 }
 
@@ -59,7 +56,7 @@ func TestEmissivePixelsSurviveEveryEffect(t *testing.T) {
 		if effect.Name == "edge" || effect.Name == "ao" {
 			effect.Example = effect.Name // whose example paints over everything
 		}
-		got := exampleRig(t, effect.Example, render, compute.Options{}, flat(40, 30, pixel{})).
+		got := exampleRig(t, effect.Example, floats, compute.Options{}, flat(40, 30, pixel{})).
 			with(passes.DepthInput, flat(40, 30, grey(1))).run(fire)
 		if p := got.At(got.W/2, got.H/2); p[0]+p[1]+p[2] < 0.3 || p[3] != 0 && effect.Name != "blend" {
 			t.Errorf("%s gives %v", effect.Example, p)
@@ -73,7 +70,7 @@ func TestFiltersTreatZeroAlphaEmissionAsOpaque(t *testing.T) {
 			func(x, y int) pixel { return pixel{.1 + .5*float64((x+y/3)/4%2), .3, float64(x%2) * .2, alpha} })
 	}
 	for _, chain := range []string{"sharpen", "fxaa", "sss=300", "skin=0.2", "curves=0/0/1/1"} {
-		r := newRig(t, chain, render, compute.Options{})
+		r := plainRig(t, chain, floats)
 		if chain[0] == 's' && chain != "sharpen" {
 			r.with(passes.DepthInput, flat(24, 24, grey(1)))
 		}
@@ -95,6 +92,47 @@ func TestEveryEffectWorksOnHDRVideo(t *testing.T) {
 			got := newRig(t, chain, l, compute.Options{Linear: true}).
 				with(passes.DepthInput, flat(9, 9, grey(2))).run(flat(9, 9, in))
 			wantFlat(t, chain, got, in, 0.5/1023)
+		}
+	}
+}
+
+var halves = compute.Layout{Format: compute.RGBA16F, Alpha: compute.Premultiplied}
+
+func TestEveryEffectKeepsVeryBrightValues(t *testing.T) {
+	// These bring light down to a screen's, or draw in place of it.
+	dimming := map[string]bool{"tonemap": true, "lut": true, "edge": true, "ao": true, "autoexposure": true, "shader": true}
+	const sun = 1e9
+	img := draw(40, 24, func(x, y int) pixel { return grey([]float64{sun, 0, math.MaxFloat32}[max(x-30, 0)*y%3]) })
+	for _, e := range passes.All() {
+		for _, tuning := range tunings {
+			r := exampleRig(t, e.Example, floats, compute.Options{Tuning: tuning}, img).
+				with(passes.DepthInput, flat(40, 24, grey(2)))
+			brightest := 0.0
+			for _, p := range r.run(img).Pix {
+				for _, v := range p {
+					brightest = max(brightest, v) // NaN stays
+				}
+			}
+			if !(brightest <= math.MaxFloat32) || brightest < sun/2 && !dimming[e.Name] {
+				t.Errorf("%s with %v kernels gives at most %g", e.Example, tuning, brightest)
+			}
+		}
+	}
+}
+
+func TestVeryBrightValuesClampToTheLargestHalf(t *testing.T) {
+	for _, text := range []string{"copy", "color=2", "gaussian=3"} {
+		src, dst := conform.Frame(flat(9, 9, grey(4e5)), floats), compute.Frames{compute.Color: {Layout: halves}}
+		wantFlat(t, text, conform.Image(plainRig(t, text, floats).convert(src, dst)), grey(65504), 1e-3)
+	}
+}
+
+func TestACopyOfFloatsIsExact(t *testing.T) {
+	for l, p := range map[compute.Layout]pixel{halves: {-.25, 65504, -0x1p-24, 2}, floats: {-.25, 0x1p120, -0x1p100, -1}} {
+		for _, o := range []compute.Options{{}, {NoOptimize: true}, {Tuning: compute.GPU}, {Linear: true}} {
+			for _, text := range []string{"", "copy,copy"} {
+				wantFlat(t, l.Format.String(), newRig(t, text, l, o).run(flat(9, 2, p)), p, 0)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package passes_test
 
 import (
+	"image"
 	"math"
 	"os"
 	"path/filepath"
@@ -41,6 +42,29 @@ func columns(values ...float64) *picture {
 	return draw(len(values), 4, func(x, _ int) pixel { return grey(values[x]) })
 }
 
+// hashed has an unrelated grey in each pixel, exact in a byte.
+func hashed(w, h int) *picture {
+	return draw(w, h, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
+}
+
+// twoTone has one colour inside a shape, and another outside.
+func twoTone(w, h int, inside func(x, y int) bool, in, out pixel) *picture {
+	return draw(w, h, func(x, y int) pixel {
+		if inside(x, y) {
+			return in
+		}
+		return out
+	})
+}
+
+func spot(w, h int, lit func(x, y int) bool, v float64) *picture {
+	return twoTone(w, h, lit, grey(v), grey(0))
+}
+
+func inRect(x0, y0, x1, y1 int) func(x, y int) bool {
+	return func(x, y int) bool { return image.Pt(x, y).In(image.Rect(x0, y0, x1, y1)) }
+}
+
 // step is black on the left and white on the right.
 func step() *picture { return draw(16, 4, func(x, _ int) pixel { return grey(float64(x / 8)) }) }
 
@@ -57,21 +81,35 @@ func newRig(t *testing.T, text string, l compute.Layout, o compute.Options) *rig
 	return rigOf(t, parse(t, text).Build, l, o)
 }
 
-func parse(t testing.TB, text string) passes.Chain {
+// plainRig has the default options.
+func plainRig(t *testing.T, text string, l compute.Layout) *rig {
 	t.Helper()
-	chain, err := passes.Parse(text)
+	return rigOf(t, parse(t, text).Build, l, compute.Options{})
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// compile plans a chain for a small picture.
+func compile(chain passes.Chain) (*compute.Plan, error) {
+	return compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+}
+
+func parse(t testing.TB, text string) passes.Chain {
+	t.Helper()
+	chain, err := passes.Parse(text)
+	check(t, err)
 	return chain
 }
 
 func rigOf(t *testing.T, build func(*compute.Graph), l compute.Layout, o compute.Options) *rig {
 	t.Helper()
 	program, err := compute.Load(gputest.Shared(t), build, o)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	t.Cleanup(program.Close)
 	return &rig{t, program, l, compute.Frames{}}
 }
@@ -84,17 +122,20 @@ func (r *rig) with(name string, data *picture) *rig {
 
 func (r *rig) run(img *picture) *picture {
 	r.Helper()
-	dst := compute.Frames{}
-	r.inputs[compute.Color] = conform.Frame(img, r.layout)
-	if err := r.program.Run(r.Context(), dst, r.inputs); err != nil {
-		r.Fatal(err)
-	}
-	return conform.Image(dst[compute.Color])
+	return conform.Image(r.convert(conform.Frame(img, r.layout), compute.Frames{}))
+}
+
+// convert runs one frame into dst, which may choose the output's layout.
+func (r *rig) convert(src compute.Frame, dst compute.Frames) compute.Frame {
+	r.Helper()
+	r.inputs[compute.Color] = src
+	check(r, r.program.Run(r.Context(), dst, r.inputs))
+	return dst[compute.Color]
 }
 
 func apply(t *testing.T, text string, l compute.Layout, img *picture) *picture {
 	t.Helper()
-	return newRig(t, text, l, compute.Options{}).run(img)
+	return plainRig(t, text, l).run(img)
 }
 
 func near(got, want, slack float64) bool { return math.Abs(got-want) <= slack }
@@ -137,9 +178,7 @@ func wantColumns(t *testing.T, what string, got *picture, channel, first int, wa
 func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, overlay *picture) *rig {
 	t.Helper()
 	chain, err := demo.Example(text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	r := rigOf(t, chain.Build, l, o)
 	r.inputs["overlay"] = conform.Frame(overlay, l)
 	return r.moving(flat(1, 1, pixel{0.1, -0.05}))
@@ -149,9 +188,7 @@ func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, 
 func write(t *testing.T, folder, name, text string) string {
 	t.Helper()
 	path := filepath.Join(folder, name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	check(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 

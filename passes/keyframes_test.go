@@ -2,9 +2,13 @@ package passes_test
 
 import (
 	"image"
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -21,7 +25,7 @@ func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 		"gaussian=2,within=rect=0/0/4/4@1..8/8/4/4@3":                  "gaussian=2,within=rect=4/4/4/4",
 		shader + "0@1..1/2/3@3":                                        shader + ".5/1/1.5",
 	} {
-		r := newRig(t, keyed, floats, compute.Options{})
+		r := plainRig(t, keyed, floats)
 		r.run(img)
 		r.program.SetClock(compute.Clock{Frame: 1, Seconds: 0.5})
 		wantSame(t, keyed, r.run(img), apply(t, constant, floats, img), 0.01)
@@ -38,7 +42,7 @@ func TestColorKeysMixPremultiplied(t *testing.T) {
 		shader + "white@1..transparent@3":       {1, 1, 1, .5},
 		shader + "1/1/1/1@1..0/0/0/0@3":         {.5, .5, .5, .5}, // plain numbers are no colour
 	} {
-		r := newRig(t, chain, bytes8, compute.Options{})
+		r := plainRig(t, chain, bytes8)
 		r.program.SetClock(compute.Clock{Frame: 1})
 		wantFlat(t, chain, flat(1, 1, r.run(flat(8, 8, grey(0))).At(0, 0)), want, 1./255)
 	}
@@ -55,7 +59,12 @@ func TestRectanglesBetweenValidKeysAreValid(t *testing.T) {
 		"pad=1930@1..1919@49":                                          49,
 	} {
 		chain := parse(t, text)
-		program := rigOf(t, withoutWork(chain), bytes8, compute.Options{}).program
+		// The result is dropped, so that the chain is checked but builds no pipeline.
+		withoutWork := func(g *compute.Graph) {
+			chain.Add(g, g.Input(compute.Color))
+			g.Output(compute.Color, g.Input(compute.Color))
+		}
+		program := rigOf(t, withoutWork, bytes8, compute.Options{}).program
 		for frame := 1; frame <= 49; frame++ {
 			program.SetClock(compute.Clock{Frame: frame - 1})
 			if _, err := program.Outputs(inputs); (err != nil) != (frame == failsAt) {
@@ -65,18 +74,9 @@ func TestRectanglesBetweenValidKeysAreValid(t *testing.T) {
 	}
 }
 
-// withoutWork declares a chain and drops its result, so that it is checked but builds no pipeline.
-func withoutWork(chain passes.Chain) func(*compute.Graph) {
-	return func(g *compute.Graph) {
-		chain.Add(g, g.Input(compute.Color))
-		g.Output(compute.Color, g.Input(compute.Color))
-	}
-}
-
 func TestWrongKeysNameTheirParameter(t *testing.T) {
 	for _, keys := range []string{"0@1..4@2s", "0@5..4@5", "0@1..999@5", "0@1..", "0@", "0@1.5", "@3", "0@1..4", "0@1-4@3"} {
-		_, err := passes.Parse("gaussian=" + keys)
-		wantError(t, err, "sigma")
+		wantInvalid(t, "gaussian="+keys, "sigma")
 	}
 }
 
@@ -86,8 +86,46 @@ func TestKeysAreWrittenBackAndSizeTheLeadIn(t *testing.T) {
 	if chain.String() != "motionblur=amount=0.1@1..0.9@9~0.2@20" || chain.PreRoll().Frames != longest.PreRoll().Frames {
 		t.Errorf("got %s, with a lead-in of %d", chain, chain.PreRoll().Frames)
 	}
-	if plain, err := passes.With(chain[0], "amount", "0.9"); err != nil ||
-		(passes.Chain{plain}).String() != longest.String() {
-		t.Errorf("got %v, %v", plain, err)
+	if plain := (passes.Chain{with(t, chain[0], "amount", "0.9")}); plain.String() != longest.String() {
+		t.Errorf("got %v", plain)
 	}
+}
+
+func TestEveryParameterTakesItsOwnNumbersWithoutAllocating(t *testing.T) {
+	gputest.SkipUnderRace(t)
+	for _, effect := range passes.All() {
+		chain, err := demo.Example(effect.Example)
+		check(t, err)
+		e := chain[len(chain)-1]
+		before, _ := passes.Describe(e)
+		for i, p := range before.Params {
+			numbers := p.Numbers()
+			if numbers == nil {
+				continue
+			}
+			made := testing.AllocsPerRun(5, func() { err = passes.Adjust(e, p.Name, numbers...) })
+			if after, _ := passes.Describe(e); err != nil || made > 0 || !slices.Equal(after.Params[i].Numbers(), numbers) {
+				t.Errorf("%s of %s: %v became %q, with %v allocations: %v", p.Name,
+					effect.Name, numbers, after.Params[i].Value, made, err)
+			}
+		}
+	}
+}
+
+func TestAdjustDropsKeysAndRefusesWhatIsWrong(t *testing.T) {
+	chain := parse(t, "vignette=0@1..1@9:start=0@1..0.5@9,tonemap,blend")
+	check(t, passes.Adjust(chain[0], "amount", 0.25))
+	check(t, passes.Adjust(chain[1], "operator", 1))
+	wantError(t, passes.Adjust(chain[0], "start", 2), "from 0 to 0.99")
+	wantError(t, passes.Adjust(chain[0], "start", math.NaN()), "finite")
+	wantError(t, passes.Adjust(chain[0], "color", 1, 0, 0), "takes 4 numbers")
+	wantError(t, passes.Adjust(chain[1], "operator", 99), "one number from 0")
+	wantError(t, passes.Adjust(chain[2], "with", 1), "no parameter")
+	wantError(t, passes.Adjust(passes.Color{}, "brightness", 1), "no pointer")
+	if got, want := chain.String(), "vignette=amount=0.25:start=0@1..0.5@9,tonemap=operator=agx,blend"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	img := flat(9, 9, grey(1))
+	wantSame(t, "adjusted", rigOf(t, chain[:1].Build, floats, compute.Options{}).run(img),
+		apply(t, "vignette=0.25:start=0", floats, img), 0)
 }

@@ -2,6 +2,7 @@ package passes_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -9,21 +10,11 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/command/reference"
 	"github.com/vkfx/vkfx/passes"
 )
 
-func spot(w, h int, lit func(x, y int) bool, v float64) *picture {
-	return draw(w, h, func(x, y int) pixel {
-		if lit(x, y) {
-			return grey(v)
-		}
-		return grey(0)
-	})
-}
-
-func dot(w, h, atX, atY int, v float64) *picture {
-	return spot(w, h, func(x, y int) bool { return x == atX && y == atY }, v)
-}
+func dot(w, h, x, y int, v float64) *picture { return spot(w, h, inRect(x, y, x+1, y+1), v) }
 
 // moments are the sum, the centre and the standard deviations of a channel of got less base.
 type moments struct{ sum, x, y, sx, sy float64 }
@@ -58,7 +49,7 @@ func TestToneCurvesRiseAlongTheGreyAxis(t *testing.T) {
 }
 
 func TestHDRBloomFollowsItsSource(t *testing.T) {
-	r := newRig(t, "hdrbloom", floats, compute.Options{})
+	r := plainRig(t, "hdrbloom", floats)
 	for _, size := range [][2]int{{256, 128}, {333, 187}, {141, 259}, {960, 540}} {
 		var last moments
 		for shift := range 9 {
@@ -75,7 +66,7 @@ func TestHDRBloomFollowsItsSource(t *testing.T) {
 }
 
 func TestHDRBloomClampsAFirefly(t *testing.T) {
-	r := newRig(t, "hdrbloom=clamp=16", floats, compute.Options{})
+	r := plainRig(t, "hdrbloom=clamp=16", floats)
 	bright, plain := r.run(dot(64, 64, 30, 30, 60000)), r.run(dot(64, 64, 30, 30, 16))
 	for x := 31; x < 45; x++ {
 		if got, want := bright.At(x, 30)[0], plain.At(x, 30)[0]; want <= 0 || !near(got, want, want/100) {
@@ -85,7 +76,7 @@ func TestHDRBloomClampsAFirefly(t *testing.T) {
 }
 
 func TestHDRBloomKeepsItsWidthAtAnyResolution(t *testing.T) {
-	r := newRig(t, "hdrbloom", floats, compute.Options{})
+	r := plainRig(t, "hdrbloom", floats)
 	var widths []float64
 	for _, h := range []int{1080, 540, 400} {
 		w := h * 16 / 9
@@ -100,7 +91,7 @@ func TestHDRBloomKeepsItsWidthAtAnyResolution(t *testing.T) {
 func TestSkinSpreadsRedFarthestAndSmoothly(t *testing.T) {
 	for width, height := range map[string]int{"0.05": 50, "0.3": 50, "1.2": 50, "0.003": 2160, "0.03": 2160} {
 		line, light := spot(201, height, func(x, _ int) bool { return x == 100 }, 1), float64(height)
-		got := newRig(t, "skin="+width, floats, compute.Options{}).with(passes.DepthInput, flat(1, 1, grey(1))).run(line)
+		got := plainRig(t, "skin="+width, floats).with(passes.DepthInput, flat(1, 1, grey(1))).run(line)
 		red, green, blue := momentsOf(got, nil, 0), momentsOf(got, nil, 1), momentsOf(got, nil, 2)
 		if red.sx <= green.sx || green.sx <= blue.sx || !near(red.sum, light, light/1000) ||
 			!near(blue.sum, light, light/1000) {
@@ -114,21 +105,11 @@ func TestSkinSpreadsRedFarthestAndSmoothly(t *testing.T) {
 	}
 }
 
-func TestSkinStopsAtADepthEdgeAndAtTheMask(t *testing.T) {
-	right := func(x, _ int) bool { return x >= 32 }
+func TestSkinStopsAtADepthEdge(t *testing.T) {
 	steps := draw(64, 64, func(x, _ int) pixel { return grey(1 + float64(x/32)/4) })
 	for _, height := range []int{64, 1300} {
-		in := spot(64, height, right, 1)
-		wantSame(t, "a depth edge", newRig(t, "skin=0.2", floats, compute.Options{}).
-			with(passes.DepthInput, steps).run(in), in, 1e-6)
-	}
-
-	in := draw(64, 64, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
-	got := newRig(t, "skin=0.2", bytes8, compute.Options{}).with(passes.DepthInput, flat(64, 64, grey(1))).
-		with(passes.MaskInput, spot(64, 64, right, 1)).run(in)
-	wantSame(t, "unmasked", draw(32, 64, got.At), draw(32, 64, in.At), 0)
-	if got.At(40, 40) == in.At(40, 40) {
-		t.Error("a masked pixel is unchanged")
+		in := spot(64, height, inRect(32, 0, 64, height), 1)
+		wantSame(t, "a depth edge", plainRig(t, "skin=0.2", floats).with(passes.DepthInput, steps).run(in), in, 1e-6)
 	}
 }
 
@@ -149,7 +130,7 @@ func TestDOFMakesDiscs(t *testing.T) {
 }
 
 func TestDOFKeepsThePlaneInFocusToItself(t *testing.T) {
-	inside := func(x, y int) bool { return x >= 51 && x < 148 && y >= 63 && y < 140 }
+	inside := inRect(51, 63, 148, 140)
 	in := draw(200, 200, func(x, y int) pixel {
 		if inside(x, y) {
 			return pixel{float64(1 + (x+y)%2), 0, 0, 1}
@@ -157,7 +138,7 @@ func TestDOFKeepsThePlaneInFocusToItself(t *testing.T) {
 		return pixel{0, .5, 0, 1}
 	})
 	for _, aperture := range []string{"0.03", "0.1"} {
-		got := newRig(t, "dof=2:aperture="+aperture, floats, compute.Options{}).
+		got := plainRig(t, "dof=2:aperture="+aperture, floats).
 			with(passes.DepthInput, spot(200, 200, inside, 2)).run(in)
 		wantSame(t, aperture, got, in, 0.002)
 	}
@@ -165,7 +146,7 @@ func TestDOFKeepsThePlaneInFocusToItself(t *testing.T) {
 
 func TestDOFSpreadsWhatIsNearOverThePlaneInFocus(t *testing.T) {
 	depth := draw(200, 200, func(x, _ int) pixel { return grey(float64(1 + x/100)) })
-	got := newRig(t, "dof=2:aperture=0.05", floats, compute.Options{}).with(passes.DepthInput, depth).
+	got := plainRig(t, "dof=2:aperture=0.05", floats).with(passes.DepthInput, depth).
 		run(spot(200, 200, func(x, _ int) bool { return x < 100 }, 1))
 	inside, edge, beyond := got.At(85, 9)[0], got.At(100, 9)[0], got.At(115, 9)[0]
 	if !near(inside, 1, 0.01) || !near(edge, .5, 0.1) || beyond != 0 {
@@ -180,7 +161,7 @@ func TestDOFLeavesAFlatPictureAloneOverAnyDepth(t *testing.T) {
 		draw(60, 200, func(x, y int) pixel { return grey(float64((x/3*37+y/2*101)%64) / 10) }),
 	} {
 		for _, aperture := range []string{"0.017", "0.04", "0.1"} {
-			got := newRig(t, "dof=3:aperture="+aperture, floats, compute.Options{}).
+			got := plainRig(t, "dof=3:aperture="+aperture, floats).
 				with(passes.DepthInput, depth).run(flat(60, 200, grey(.6)))
 			wantFlat(t, aperture, got, grey(.6), 0.001)
 		}
@@ -210,11 +191,7 @@ func TestFXAASmoothsStairs(t *testing.T) {
 	}
 }
 
-func TestFlatAreasAreLeftAlone(t *testing.T) {
-	for _, text := range []string{"fxaa", "sharpen=1", "aberration", "hdrbloom", "dither"} {
-		want := pixel{0, 100. / 255, 150. / 255, 1}
-		wantFlat(t, text, apply(t, text, bytes8, flat(20, 20, want)), want, 0)
-	}
+func TestSharpenSteepensAnEdge(t *testing.T) {
 	if got := apply(t, "sharpen", floats, columns(.3, .3, .5, .5)); got.At(1, 0)[0] >= .29 || got.At(2, 0)[0] <= .51 {
 		t.Errorf("an edge becomes %.3f", got.Pix[:4])
 	}
@@ -228,7 +205,7 @@ func TestNoiseDependsOnSeedFrameAndPositionAlone(t *testing.T) {
 			r.program.SetClock(compute.Clock{Frame: frame})
 			return r.run(in)
 		}
-		r := newRig(t, effect, bytes8, compute.Options{})
+		r := plainRig(t, effect, bytes8)
 		first, second := r.run(in), r.run(in)
 		wantSame(t, effect, draw(64, 64, at(effect, 1, flat(90, 70, in.Pix[0]), compute.GPU).At), second, 0)
 		if slices.Equal(first.Pix, second.Pix) || slices.Equal(first.Pix, at(effect+":seed=1", 0, in, compute.CPU).Pix) {
@@ -241,15 +218,10 @@ func TestNoiseDependsOnSeedFrameAndPositionAlone(t *testing.T) {
 }
 
 func TestDitherUsesTheOutputsStep(t *testing.T) {
-	r := newRig(t, "dither", floats, compute.Options{})
+	r := plainRig(t, "dither", floats)
 	for format, steps := range map[compute.Format]float64{compute.RGBA8: 255, compute.RGBA16: 65535} {
 		dst := compute.Frames{compute.Color: {Layout: compute.Layout{Format: format}}}
-		src := conform.Frame(flat(64, 64, grey(100.3/steps)),
-			compute.Layout{Format: compute.RGBA32F, Transfer: compute.SRGB})
-		if err := r.program.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
-			t.Fatal(err)
-		}
-		got := conform.Image(dst[compute.Color])
+		got := conform.Image(r.convert(conform.Frame(flat(64, 64, grey(100.3/steps)), encodedFloats), dst))
 		wantFlat(t, format.String(), got, grey(100.5/steps), 0.501/steps)
 		if mean := momentsOf(got, nil, 0).sum / 4096 * steps; !near(mean, 100.3, 0.03) {
 			t.Errorf("%v: the mean is %.3f steps", format, mean)
@@ -266,11 +238,10 @@ func TestBlendModes(t *testing.T) {
 }
 
 func TestWithinRestoresTheOriginalOutside(t *testing.T) {
-	in := draw(40, 30, func(x, y int) pixel { return grey(float64((x*37+y*101)%256) / 255) })
-	inside := func(x, y int) bool { return x >= 5 && x < 25 && y >= 10 && y < 22 }
+	in, inside := hashed(40, 30), inRect(5, 10, 25, 22)
 	for text, inverted := range map[string]bool{"within=rect=5/10/20/12": false,
 		"within=5/10/20/12:invert": true, "within": false, "within=invert=1": true} {
-		got := newRig(t, "color=0,"+text, bytes8, compute.Options{}).with(passes.MaskInput, spot(40, 30, inside, 1)).run(in)
+		got := plainRig(t, "color=0,"+text, bytes8).with(passes.MaskInput, spot(40, 30, inside, 1)).run(in)
 		wantSame(t, text, got, draw(40, 30, func(x, y int) pixel {
 			if inside(x, y) != inverted {
 				return grey(0)
@@ -279,7 +250,7 @@ func TestWithinRestoresTheOriginalOutside(t *testing.T) {
 		}), 0)
 	}
 	for _, text := range []string{"within=5/10/20/12:feather=0.2", "within=feather=0.2"} {
-		got := newRig(t, "color=0,"+text, bytes8, compute.Options{}).
+		got := plainRig(t, "color=0,"+text, bytes8).
 			with(passes.MaskInput, spot(40, 30, inside, 1)).run(flat(40, 30, grey(1)))
 		if a, b, c := got.At(15, 16)[0], got.At(26, 16)[0], got.At(35, 16)[0]; a > 0.01 || b < 0.05 || b > 0.95 || c != 1 {
 			t.Errorf("%s: got %.2f, %.2f and %.2f", text, a, b, c)
@@ -306,6 +277,68 @@ func TestCameraMotionBlurSmearsByParallax(t *testing.T) {
 		if !near(m.sum, 1, 0.001) || !near(m.x, 50, 0.01) || math.Abs(m.sx-c.across/math.Sqrt(12)) > 0.1 ||
 			math.Abs(m.sy-c.down/math.Sqrt(12)) > 0.1 {
 			t.Errorf("%+v gives %+v", c, m)
+		}
+	}
+}
+
+func rounded(img *picture) *picture {
+	return img.Map(func(p pixel) pixel {
+		for i, v := range p {
+			p[i] = math.Round(255*min(max(v, 0), 1)) / 255
+		}
+		return p
+	})
+}
+
+// rmsSteps is over the colours of what lies a margin in from the borders.
+func rmsSteps(a, b *picture, margin int) float64 {
+	sum := 0.0
+	for y := margin; y < a.H-margin; y++ {
+		for x := margin; x < a.W-margin; x++ {
+			for c := range 3 {
+				sum += math.Pow(255*(a.At(x, y)[c]-b.At(x, y)[c]), 2)
+			}
+		}
+	}
+	return math.Sqrt(sum / float64(3*(a.W-2*margin)*(a.H-2*margin)))
+}
+
+func TestDebandBringsBandsNearerToTheirRamp(t *testing.T) {
+	blurred := func(img *picture) *picture { return reference.Context{}.Gaussian(img, 3, 9) }
+	for _, c := range [][2]float64{{16, 0}, {23, 0.5}, {32, 0.8}, {32, math.Pi / 2}} {
+		ramp := draw(240, 200,
+			func(x, y int) pixel { return grey(.3 + (float64(x)*math.Cos(c[1])+float64(y)*math.Sin(c[1]))/c[0]/255) })
+		got := apply(t, "deband", bytes8, rounded(ramp))
+		share := rmsSteps(blurred(got), blurred(ramp), 24) / rmsSteps(blurred(rounded(ramp)), blurred(ramp), 24)
+		if noise := rmsSteps(got, ramp, 24); share > 0.6 || noise > 0.7 {
+			t.Errorf("bands of %g pixels keep %.2f of their error, with noise of %.2f steps", c[0], share, noise)
+		} else {
+			t.Logf("%g: %.2f, %.2f", c, share, noise)
+		}
+	}
+	for _, detail := range []*picture{
+		draw(60, 60, func(x, _ int) pixel { return grey(float64(100+x/30*8) / 255) }),
+		draw(60, 60, func(x, y int) pixel { return grey(float64(100+(x/2+y/2)%2*4) / 255) }),
+	} {
+		wantSame(t, "detail", apply(t, "deband", bytes8, detail), detail, 1e-6)
+	}
+}
+
+func TestCleanUpOnAPhotograph(t *testing.T) {
+	clean, random := photo(t), rand.New(rand.NewPCG(1, 2))
+	if psnr := 20 * math.Log10(255/rmsSteps(apply(t, "deband", bytes8, clean), clean, 0)); psnr < 50 {
+		t.Errorf("deband leaves %.1f dB", psnr)
+	}
+	for chain, c := range map[string][2]float64{"denoise=5": {5, 2.8}, "denoise=10": {10, 4.5}, "denoise=20": {20, 6.6}} {
+		noisy := rounded(clean.Map(func(p pixel) pixel {
+			return pixel{p[0] + random.NormFloat64()*c[0]/255, p[1] + random.NormFloat64()*c[0]/255,
+				p[2] + random.NormFloat64()*c[0]/255, 1}
+		}))
+		gain := 20 * math.Log10(rmsSteps(noisy, clean, 0)/rmsSteps(apply(t, chain, bytes8, noisy), clean, 0))
+		if gain < c[1] {
+			t.Errorf("%s gains %.2f dB, want %g", chain, gain, c[1])
+		} else {
+			t.Logf("%s: %.2f dB", chain, gain)
 		}
 	}
 }

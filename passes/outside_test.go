@@ -55,9 +55,7 @@ func (e wrapper) Add(g *compute.Graph, img compute.Image) compute.Image {
 func with(t *testing.T, e passes.Effect, name, text string) passes.Effect {
 	t.Helper()
 	e, err := passes.With(e, name, text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return e
 }
 
@@ -78,7 +76,7 @@ func TestAnOutsideEffectLearnsItsPositionAndKeyframes(t *testing.T) {
 			probed{level: 3, keyed: true, interpolated: true, startWidth: 8}},
 		{passes.Chain{wrapper{e}}, probed{level: 7}},
 	} {
-		_, err := compute.Compile(c.chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+		_, err := compile(c.chain)
 		if err != nil || seen != c.want {
 			t.Errorf("chain %d: got %+v, want %+v: %v", i, seen, c.want, err)
 		}
@@ -106,13 +104,11 @@ func TestAKeyframedEffectCanBeReadWhileItIsAdded(t *testing.T) {
 	var builders errgroup.Group
 	for range 4 {
 		builders.Go(func() error {
-			_, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+			_, err := compile(chain)
 			return err
 		})
 	}
-	if err := builders.Wait(); err != nil {
-		t.Error(err)
-	}
+	check(t, builders.Wait())
 }
 
 func TestKeyframedAndOutsideEffectsAllocateNothingOnceWarm(t *testing.T) {
@@ -129,5 +125,41 @@ func TestKeyframedAndOutsideEffectsAllocateNothingOnceWarm(t *testing.T) {
 	}
 	if got, want := perFrame(r.program), perFrame(empty.program); got > want {
 		t.Errorf("a frame makes %v allocations, and one of an empty chain %v", got, want)
+	}
+}
+
+// A misnamed effect declares these names: its own, and two parameters'.
+var misnames [3]string
+
+type misnamed struct {
+	passes.Copy
+	a, b passes.Opt[int]
+}
+
+func (e *misnamed) Declare(d *passes.Declaration) {
+	d.Effect(misnames[0], "", "")
+	d.Integer(&e.a, misnames[1], 0, 0, 1, "")
+	d.Integer(&e.b, misnames[2], 0, 0, 1, "")
+}
+
+func TestWhatAChainCouldNotNameIsNotRegistered(t *testing.T) {
+	before := len(passes.All())
+	wantError(t, passes.Register(nil), "pointer to a struct")
+	for want, names := range map[string][3]string{
+		"taken by passes.Bloom": {"bloom", "a", "b"}, `"Mine"`: {"Mine", "a", "b"},
+		`"b,c"`: {"mine", "a", "b,c"}, `"a" twice`: {"mine", "a", "a"},
+	} {
+		misnames = names
+		wantError(t, passes.Register(new(misnamed)), want)
+	}
+	if err := passes.Register(new(passes.Bloom)); err != nil || len(passes.All()) != before {
+		t.Errorf("registering again gave %v, and %d effects of %d", err, len(passes.All()), before)
+	}
+}
+
+func TestAnEffectThatEmbedsAnotherHasItsLeadInButNotItsName(t *testing.T) {
+	type trails struct{ passes.MotionBlur }
+	if _, ok := passes.Describe(trails{}); ok || (passes.Chain{trails{}}).PreRoll().Frames != 16 {
+		t.Errorf("described: %v; lead-in: %d", ok, passes.Chain{trails{}}.PreRoll().Frames)
 	}
 }

@@ -2,7 +2,6 @@ package passes_test
 
 import (
 	"errors"
-	"image"
 	"strings"
 	"testing"
 
@@ -20,6 +19,7 @@ func TestParse(t *testing.T) {
 		"edge=operator=ROBERTS:luma='1/0/.5'":  "edge=operator=roberts:luma=1/0/0.5",
 		"edge=color=#abc:background=#F808":     "edge=color=#aabbcc:background=#ff880088",
 		"scale=height=1e2":                     "scale=height=100",
+		"crop=0/0/300.00000000000006/1":        "crop=rect=0/0/300/1",
 	} {
 		if chain, err := passes.Parse(text); err != nil || chain.String() != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", text, chain, err, want)
@@ -48,18 +48,26 @@ var wrongChains = map[string]string{
 	strings.Repeat("copy,", 300): "limit of 256 effects",
 }
 
+// wantInvalid checks that chain text is refused as a mistake in the chain, and returns the message.
+func wantInvalid(t *testing.T, text, want string) string {
+	t.Helper()
+	_, err := passes.Parse(text)
+	if !errors.Is(err, passes.ErrInvalid) {
+		t.Fatalf("Parse(%.40q): %v; want an invalid effect", text, err)
+	}
+	wantError(t, err, want)
+	return err.Error()
+}
+
 func TestParseNamesTheMistake(t *testing.T) {
 	for text, want := range wrongChains {
-		if _, err := passes.Parse(text); !errors.Is(err, passes.ErrInvalid) || !strings.Contains(err.Error(), want) {
-			t.Errorf("Parse(%.40q): %v; want %q", text, err, want)
-		}
+		wantInvalid(t, text, want)
 	}
 }
 
 func TestATypedValueIsCheckedToo(t *testing.T) {
-	inputs := compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}
 	for _, e := range []passes.Effect{passes.Gaussian{Sigma: passes.Set(-1.0)}, passes.Edge{Operator: 9}, passes.Scale{}} {
-		if _, err := compute.Compile(passes.Chain{e}.Build, inputs, compute.Options{}); !errors.Is(err, passes.ErrInvalid) {
+		if _, err := compile(passes.Chain{e}); !errors.Is(err, passes.ErrInvalid) {
 			t.Errorf("%+v: %v", e, err)
 		}
 	}
@@ -90,15 +98,35 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestNilAndZeroValuesAreErrors(t *testing.T) {
-	inputs := compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}
 	for _, e := range []passes.Effect{
 		nil, (*passes.Color)(nil), (*passes.Preset)(nil), passes.LUT{}, passes.LUT{Cube: &passes.Cube{}},
 		passes.Shader{}, passes.Shader{Code: &passes.ShaderCode{}}, passes.CameraMotionBlur{},
 	} {
 		chain := passes.Chain{e}
-		if _, err := compute.Compile(chain.Build, inputs, compute.Options{}); err == nil ||
-			chain.PreRoll().Frames != 0 || len(chain.Files()) > 1 {
+		if _, err := compile(chain); err == nil || chain.PreRoll().Frames != 0 || len(chain.Files()) > 1 {
 			t.Errorf("%v compiles", chain.String())
+		}
+	}
+}
+
+func TestAHintIsCloseOrAbsent(t *testing.T) {
+	for text, want := range map[string]string{
+		"color=brightness=1.2,saturation=0.5": "write color=brightness=1.2:saturation=0.5",
+		"gaussian=4,radius=8":                 "write gaussian=4:radius=8",
+		"edge=only=1,color=red":               "write edge=only=1:color=red",
+		"bloom,threshold=0.5":                 "write bloom=threshold=0.5",
+		"saturation=1.2":                      "a parameter of color, cdl: write color=saturation=",
+		"blom":                                `did you mean "bloom"`,
+		"blomo":                               `did you mean "bloom"`,
+		"motion_blur":                         `did you mean "motionblur"`,
+		"colour":                              `did you mean "color"`,
+		"scale=h=100":                         `did you mean "height"`,
+
+		"xyzzy": "", "resize=100": "", "grayscale": "", "blur": "", "bloom=size=2": "", "edge,color=brightness=red": "",
+	} {
+		message := wantInvalid(t, text, want)
+		if want == "" && (strings.Contains(message, "did you") || strings.Contains(message, "write")) {
+			t.Errorf("%s gives %q, want no hint", text, message)
 		}
 	}
 }

@@ -1,26 +1,40 @@
 package passes_test
 
 import (
+	"cmp"
 	"image"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/passes"
 )
 
-func planOf(t *testing.T, text string, l compute.Layout, o compute.Options) *compute.Plan {
+// planOf plans a chain at 1080p, unless the layout has a size. The auxiliary inputs are floats of that size.
+func planOf(t *testing.T, text string, l compute.Layout, o compute.Options, auxiliary ...string) *compute.Plan {
 	t.Helper()
 	chain, err := demo.Example(text)
-	if err != nil {
-		t.Fatal(err)
+	check(t, err)
+	l.Size = cmp.Or(l.Size, image.Pt(1920, 1080))
+	inputs := compute.Layouts{compute.Color: l}
+	for _, name := range auxiliary {
+		inputs[name] = compute.Layout{Size: l.Size, Format: compute.Gray32F}
 	}
-	l.Size = image.Pt(1920, 1080)
-	plan, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: l}, o)
-	if err != nil {
-		t.Fatal(err)
-	}
+	plan, err := compute.Compile(chain.Build, inputs, o)
+	check(t, err)
 	return plan
+}
+
+func wantDispatches(t *testing.T, text string, l compute.Layout, want int) {
+	t.Helper()
+	if got := len(planOf(t, text, l, compute.Options{}).Steps); got != want {
+		t.Errorf("%s takes %d dispatches for %v, want %d", text, got, l.Format, want)
+	}
 }
 
 func times(n int, effect string) string { return effect + strings.Repeat(","+effect, n-1) }
@@ -74,19 +88,8 @@ func TestLongChainsReuseImages(t *testing.T) {
 // copiesMoved is the bytes that a chain's dispatches move at 4K in the gpu tuning, over those of a copy.
 func copiesMoved(t *testing.T, text string, auxiliary ...string) (copies float64, dispatches int) {
 	t.Helper()
-	chain, err := demo.Example(text)
-	if err != nil {
-		t.Fatal(err)
-	}
 	l := compute.Layout{Size: image.Pt(3840, 2160)}
-	inputs := compute.Layouts{compute.Color: l}
-	for _, name := range auxiliary {
-		inputs[name] = compute.Layout{Size: l.Size, Format: compute.Gray32F}
-	}
-	plan, err := compute.Compile(chain.Build, inputs, compute.Options{Tuning: compute.GPU})
-	if err != nil {
-		t.Fatal(err)
-	}
+	plan := planOf(t, text, l, compute.Options{Tuning: compute.GPU}, auxiliary...)
 	for _, step := range plan.Steps {
 		copies += float64(step.Bytes) / float64(2*l.Bytes())
 	}
@@ -105,4 +108,37 @@ func TestBytesMovedOnAGPU(t *testing.T) {
 	if copies, _ := copiesMoved(t, "skin", "depth", "mask"); copies > 5 {
 		t.Errorf("skin moves %.2f copies", copies)
 	}
+}
+
+// BenchmarkSSSMask reports the device time with a disc over a tenth of the picture
+// as its mask, over that with a full mask.
+func BenchmarkSSSMask(b *testing.B) {
+	dev, err := device.Open(device.Options{})
+	check(b, err)
+	defer func() { check(b, dev.Close()) }()
+	src, err := bench.Inputs(b.Context(), dev, compute.Layout{Size: image.Pt(1920, 1080)})
+	check(b, err)
+	program, err := compute.Load(dev, passes.Chain{passes.SSS{Strength: passes.Set(2000.0)}}.Build,
+		compute.Options{Timing: true})
+	check(b, err)
+
+	var masks [2]compute.Frame
+	for i, radius := range []int{257, 2000} {
+		inside := func(x, y int) bool { return (x-960)*(x-960)+(y-540)*(y-540) < radius*radius }
+		masks[i] = conform.Frame(spot(1920, 1080, inside, 1), compute.Layout{Format: compute.Gray32F})
+	}
+	var totals [2]time.Duration
+	var timings compute.Timings
+	dst := compute.Frames{}
+	src[passes.MaskInput] = masks[0]
+	check(b, program.Run(b.Context(), dst, src))
+	for b.Loop() {
+		for i, mask := range masks {
+			src[passes.MaskInput] = mask
+			check(b, program.Run(b.Context(), dst, src))
+			program.Timings(&timings)
+			totals[i] += timings.Total()
+		}
+	}
+	b.ReportMetric(float64(totals[0])/float64(totals[1]), "tenth/full")
 }

@@ -17,9 +17,7 @@ import (
 // The files in testdata/presets are kept as each version wrote them, and must always read the same.
 func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 	text, err := os.ReadFile("testdata/presets/version1.toml")
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	folder := t.TempDir()
 	write(t, folder, "inverse.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0")
 	for _, path := range []string{
@@ -27,9 +25,7 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 		write(t, folder, "windows.toml", "\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")),
 	} {
 		preset, err := passes.ReadPreset(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		chain := passes.Chain{preset}
 		r := rigOf(t, chain.Build, encodedFloats, compute.Options{Linear: true})
 		r.inputs["paper"] = conform.Frame(flat(4, 4, grey(.1)), encodedFloats)
@@ -41,7 +37,7 @@ func TestAStoredPresetBranchesAndJoins(t *testing.T) {
 	}
 }
 
-func TestBuiltInPresetsLookTheSameInAnyWorkingSpace(t *testing.T) {
+func TestBuiltInPresetsIgnoreTheWorkingSpaceAndKeepTransparency(t *testing.T) {
 	if got := passes.Presets(); !slices.Equal(got, []string{"cinematic", "dream", "engine", "portrait", "toon"}) {
 		t.Errorf("the presets are %q", got)
 	}
@@ -57,23 +53,14 @@ func TestBuiltInPresetsLookTheSameInAnyWorkingSpace(t *testing.T) {
 		if err != nil || errLinear != nil || !reflect.DeepEqual(plain, linear) {
 			t.Errorf("%s compiles otherwise with Linear: %v, %v", name, err, errLinear)
 		}
-	}
-	_, err := passes.ReadPreset("cinema")
-	wantError(t, err, "cinematic, dream")
-}
-
-func TestBuiltInPresetsKeepTransparency(t *testing.T) {
-	for _, name := range passes.Presets() {
-		preset, err := passes.ReadPreset(name)
-		if err != nil {
-			t.Fatal(err)
-		}
 		r := rigOf(t, passes.Chain{preset}.Build, bytes8, compute.Options{}).
 			with(passes.DepthInput, flat(9, 9, grey(1))).moving(flat(9, 9, pixel{}))
 		if got := r.run(flat(9, 9, pixel{})); got.At(4, 4)[3] != 0 {
 			t.Errorf("%s makes nothing into %v", name, got.At(4, 4))
 		}
 	}
+	_, err := passes.ReadPreset("cinema")
+	wantError(t, err, "cinematic, dream")
 }
 
 func TestAPassThatIsAMaskKeepsItsValues(t *testing.T) {

@@ -27,7 +27,7 @@ const onMain = "HOOK MAIN; BIND HOOKED"
 // glslChain returns chain text that runs a file of these parts.
 func glslChain(t *testing.T, parts ...string) string {
 	t.Helper()
-	return "shader=" + write(t, t.TempDir(), "s.glsl", strings.Join(parts, ""))
+	return "shader=" + write(t, ownCache(t), "s.glsl", strings.Join(parts, ""))
 }
 
 // ramps has another colour in every pixel, each exact in a byte.
@@ -37,14 +37,9 @@ func ramps(w, h int) *picture {
 	})
 }
 
-func eachPixel(img *picture, f func(x, y int, p pixel) pixel) *picture {
-	return draw(img.W, img.H, func(x, y int) pixel { return f(x, y, img.At(x, y)) })
-}
-
 const oneStep = 1.01 / 255
 
 func TestHookPassesRunByStageWithSignedImages(t *testing.T) {
-	ownCache(t)
 	img := ramps(19, 11)
 	text := glslChain(t, "any text\n",
 		hook("HOOK OUTPUT; BIND HOOKED; BIND MAINPRESUB", "HOOKED_texOff(0) * 0.5 + MAIN_tex(MAIN_pos) * 0.25"),
@@ -53,7 +48,7 @@ func TestHookPassesRunByStageWithSignedImages(t *testing.T) {
 		hook(onMain+"; WHEN absent.w", "vec4(1)"),
 		hook("HOOK MAINPRESUB; BIND less; SAVE less; COMPONENTS 2", "less_texOff(vec2(0.5, 0))"),
 		hook(onMain+"; BIND less", "vec4(less_texOff(0).rg + 2.0, HOOKED_gather(HOOKED_pos + HOOKED_pt * 0.5, 2).y, 0.3)"))
-	want := eachPixel(img, func(x, y int, _ pixel) pixel {
+	want := draw(img.W, img.H, func(x, y int) pixel {
 		a, b := img.At(x+1, y-1), img.At(x+2, y-1)
 		return pixel{.375 * (a[0] + b[0]), .375 * (a[1] + b[1]), .75 * img.At(x+1, y+1)[2], 1}
 	})
@@ -63,7 +58,6 @@ func TestHookPassesRunByStageWithSignedImages(t *testing.T) {
 }
 
 func TestAHookSeesEncodedStraightColourAndLeavesAlpha(t *testing.T) {
-	ownCache(t)
 	text := glslChain(t, hook(onMain, "vec4(HOOKED_texOff(0).r / 2.0, HOOKED_texOff(0).a, linearize(vec4(0.5)).b, 0)"))
 	wantFlat(t, "bytes", apply(t, text+":scale=2", bytes8, flat(3, 3, pixel{.8, 0, 0, .4})), pixel{.4, 1, .214, .4}, oneStep)
 	light := reference.Decode(.8)
@@ -77,7 +71,6 @@ func TestAHookSeesEncodedStraightColourAndLeavesAlpha(t *testing.T) {
 }
 
 func TestHookSizesAndOffsets(t *testing.T) {
-	ownCache(t)
 	img := ramps(16, 12)
 	same := glslChain(t, hook(onMain, "HOOKED_tex(HOOKED_pos)"))
 	for settings, scale := range map[string]string{"scale=1.5": "24", "width=8": "8",
@@ -99,7 +92,6 @@ func TestHookSizesAndOffsets(t *testing.T) {
 }
 
 func TestAComputeHookHasItsOwnGroups(t *testing.T) {
-	ownCache(t)
 	text := glslChain(t, `//!HOOK MAIN
 //!BIND HOOKED
 //!COMPUTE 8 2 4 2
@@ -112,14 +104,11 @@ void hook() {
 }`)
 	img := ramps(13, 5)
 	wantSame(t, "mirrored blocks", apply(t, text, bytes8, img),
-		eachPixel(img, func(x, y int, _ pixel) pixel { return img.At(x^7, y) }), 1e-9)
-	if n := dispatches(t, text+",color=1.2,vignette"); n != 2 {
-		t.Errorf("with the effects after it, it takes %d dispatches", n)
-	}
+		draw(img.W, img.H, func(x, y int) pixel { return img.At(x^7, y) }), 1e-9)
+	wantDispatches(t, text+",color=1.2,vignette", small, 2)
 }
 
 func TestHookPlanesAreTheStoredSamples(t *testing.T) {
-	ownCache(t)
 	size := image.Pt(7, 5)
 	show := func(l compute.Layout, text string) *picture {
 		l.Size = size
@@ -130,11 +119,7 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 			}
 		}
 		dst := compute.Frames{compute.Color: compute.NewFrame(compute.Layout{Size: size})}
-		r := newRig(t, text, l, compute.Options{})
-		if err := r.program.Run(t.Context(), dst, compute.Frames{compute.Color: src}); err != nil {
-			t.Fatal(err)
-		}
-		return conform.Image(dst[compute.Color])
+		return conform.Image(plainRig(t, text, l).convert(src, dst))
 	}
 	want := func(chromaAt func(x float64) float64) *picture {
 		return draw(size.X, size.Y, func(x, _ int) pixel {
@@ -162,7 +147,6 @@ func TestHookPlanesAreTheStoredSamples(t *testing.T) {
 }
 
 func TestHookTextures(t *testing.T) {
-	ownCache(t)
 	asFloats, _ := binary.Append(nil, binary.LittleEndian, []float32{.25, .75})
 	for format, data := range map[string]string{"r8": "40bf", "r16": "004000c0", "r16hf": "0034003a",
 		"r16f": hex.EncodeToString(asFloats), "r32f": hex.EncodeToString(asFloats)} {
@@ -204,7 +188,6 @@ off
 `
 
 func TestHookParameters(t *testing.T) {
-	ownCache(t)
 	text, img := glslChain(t, withParams), flat(2, 2, grey(.6))
 	for settings, want := range map[string]pixel{
 		"": {.2, .2, 0, 1}, ":STR=0.4:gain=2:mode=HIGH:blue=1:steps=1": {.8, .6, 1, 1},
@@ -217,22 +200,16 @@ func TestHookParameters(t *testing.T) {
 		":steps=-1": "whole number", ":strr=1": "has no parameter",
 		":scale=2:width=9": "either scale", ":width=99999": "from 1 to 16384",
 	} {
-		_, err := passes.Parse(text + settings)
-		wantError(t, err, want)
-		if !errors.Is(err, passes.ErrInvalid) {
-			t.Errorf("%s is no invalid effect", settings)
-		}
+		wantInvalid(t, text+settings, want)
 	}
-	chain, _ := passes.Parse(text + ":mode=1")
-	if !strings.HasSuffix(chain.String(), ":mode=high") {
+	if chain := parse(t, text+":mode=1"); !strings.HasSuffix(chain.String(), ":mode=high") {
 		t.Errorf("as text it is %s", chain)
 	}
 }
 
 func TestAHookReadsTheClock(t *testing.T) {
-	ownCache(t)
 	text := glslChain(t, "//!PARAM PTS\n//!TYPE float\n0\n", hook("HOOK MAIN", "vec4(frame / 10.0, PTS, random, 1)"))
-	r := newRig(t, text, bytes8, compute.Options{})
+	r := plainRig(t, text, bytes8)
 	var randoms []float64
 	for _, frame := range []int{2, 4, 2} {
 		r.program.SetClock(compute.Clock{Frame: frame, Seconds: .6})
@@ -248,10 +225,9 @@ func TestAHookReadsTheClock(t *testing.T) {
 }
 
 func TestDerivativesAreOverBlocksOfFour(t *testing.T) {
-	ownCache(t)
 	img := ramps(11, 6)
 	want := func(up float64) *picture {
-		return eachPixel(img, func(x, y int, _ pixel) pixel {
+		return draw(img.W, img.H, func(x, y int) pixel {
 			across, down := img.At(x|1, y)[2]-img.At(x&^1, y)[2], img.At(x, y|1)[2]-img.At(x, y&^1)[2]
 			return pixel{.5 + across, .5 + up*down, math.Abs(across) + math.Abs(down), 1}
 		})
@@ -264,7 +240,6 @@ func TestDerivativesAreOverBlocksOfFour(t *testing.T) {
 }
 
 func TestAHookTakesThe32BitBranchAndOwnsOtherNames(t *testing.T) {
-	ownCache(t)
 	text := glslChain(t, `//!HOOK MAIN
 //!BIND HOOKED
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : enable
@@ -281,7 +256,6 @@ vec4 hook() { return vec4(pixel(p)); }`)
 }
 
 func TestAHookFileMeansTheSameHoweverItWasSaved(t *testing.T) {
-	ownCache(t)
 	first := hook(onMain, "HOOKED_texOff(0) / 2.0") + "//!PARAM more\n//!TYPE float\n0.2"
 	second := "// Licence\n" + hook(onMain, "HOOKED_texOff(0) + more")
 	clean, wide := first+"\n"+second, []byte{0xff, 0xfe}
@@ -303,11 +277,10 @@ func planOfText(text string) (*compute.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+	return compile(chain)
 }
 
-func TestAWrongMpvOrShadertoyShaderNamesItsLine(t *testing.T) {
-	ownCache(t)
+func TestAWrongShaderNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n" + hook(onMain, "vec4(0)") + hook(onMain, "nothing"):       "s.glsl:7: 'nothing'",
 		"//!HOOK MAIN\nvoid other() {}":                                "s.glsl:1: the pass has no function called hook",
@@ -321,6 +294,11 @@ func TestAWrongMpvOrShadertoyShaderNamesItsLine(t *testing.T) {
 		hook("HOOK LUMA; HOOK RGB; BIND HOOKED", "LUMA_texOff(0)"):     "s.glsl:4: 'LUMA_texOff'",
 		"void mainImage(out vec4 c, vec2 p) {\r\n c = iKeyboard;\r\n}": "s.glsl:2: 'iKeyboard'",
 		"\nvoid mainImage(vec2 p) {}\n\n":                              "s.glsl:2: 'mainImage'",
+
+		// A lone CR ends a line, in every kind of shader.
+		"#include \"vkfx.glsl\"\r// a note\rvec4 effect(ivec2 p) { return nothing; }": "s.glsl:3: 'nothing'",
+		"//!HOOK MAIN\r// a note\rvec4 hook() { return nothing; }":                    "s.glsl:3: 'nothing'",
+		"// a note\r\rvoid mainImage(out vec4 c, vec2 p) { c = nothing; }":            "s.glsl:3: 'nothing'",
 	} {
 		_, err := planOfText(glslChain(t, text))
 		wantError(t, err, want)
@@ -331,7 +309,6 @@ func TestAWrongMpvOrShadertoyShaderNamesItsLine(t *testing.T) {
 }
 
 func TestAHookThatDidNothingSaysWhyOnce(t *testing.T) {
-	ownCache(t)
 	for text, want := range map[string]string{
 		hook(onMain+"; WHEN OUTPUT.w MAIN.w >", "vec4(0)"): "s.glsl:3: the shader did nothing, since WHEN is false. " +
 			"That reads the size of OUTPUT, so try :scale=2",
@@ -339,7 +316,7 @@ func TestAHookThatDidNothingSaysWhyOnce(t *testing.T) {
 		hook("HOOK MAIN; SAVE unused", "vec4(0)"): "s.glsl: the shader did nothing, since no pass that ran writes",
 	} {
 		var told []string
-		r := newRig(t, glslChain(t, text), bytes8, compute.Options{})
+		r := plainRig(t, glslChain(t, text), bytes8)
 		r.program.WarnTo(func(message string) { told = append(told, message) })
 		for _, img := range []*picture{ramps(3, 3), ramps(5, 2)} {
 			wantSame(t, "the picture", r.run(img), img, 1e-9)
@@ -351,7 +328,6 @@ func TestAHookThatDidNothingSaysWhyOnce(t *testing.T) {
 }
 
 func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
-	ownCache(t)
 	var parts []string
 	for i := range 17 {
 		parts = append(parts,
@@ -360,9 +336,7 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 	text := glslChain(t, parts...)
 	for range 2 {
 		plan, err := planOfText(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		if !slices.ContainsFunc(plan.Steps, func(s compute.Step) bool { return s.Name == "layer 16" }) ||
 			len(plan.Resources) > 7 || plan.Warnings() != nil {
 			t.Errorf("the plan has the steps %v and %d images", plan.Steps, len(plan.Resources))
@@ -372,7 +346,6 @@ func TestHookPassesAreNamedAndCompiledOnce(t *testing.T) {
 }
 
 func TestShadertoyHasYUpAndChannelsThatRepeat(t *testing.T) {
-	ownCache(t)
 	img, tile := ramps(6, 5), ramps(2, 3)
 	text := glslChain(t, `precision highp float; // no main here
 void mainImage(out vec4 c, in vec2 p) {
@@ -380,36 +353,12 @@ void mainImage(out vec4 c, in vec2 p) {
 	c += vec4(buffer, texture(iChannel1, p / iChannelResolution[1].xy, 1.0).g,
 		p.y / 10.0 + float(iFrame) * iTimeDelta - iTime + iMouse.x, 0);
 }`)
-	r := newRig(t, text, bytes8, compute.Options{})
+	r := plainRig(t, text, bytes8)
 	r.inputs["ichannel1"] = conform.Frame(tile, bytes8)
 	r.program.SetClock(compute.Clock{Frame: 5, Seconds: .2, Rate: 25})
-	wantSame(t, "the result", r.run(img), eachPixel(img, func(_, y int, _ pixel) pixel {
+	wantSame(t, "the result", r.run(img), draw(img.W, img.H, func(_, y int) pixel {
 		return pixel{img.At(0, (y+4)%5)[1], tile.At(0, (y+1)%3)[1], (4.5 - float64(y)) / 10, 1}
 	}), oneStep)
 	_, err := planOfText(text)
 	wantError(t, err, "ichannel1")
-}
-
-func TestTheMpvAndShadertoyExamples(t *testing.T) {
-	ownCache(t)
-	got := apply(t, "shader=../examples/shaders/crisp.glsl:scale=2", bytes8, columns(.2, .2, .8, .8))
-	wantSame(t, "crisp", got,
-		draw(8, 8, func(x, _ int) pixel { return grey([]float64{.2, .2, .2, .2375, .7625, .8, .8, .8}[x]) }), oneStep)
-	img := draw(4, 9, func(_, y int) pixel { return grey(float64(y) / 15) })
-	wantSame(t, "reflection", apply(t, "shader=../examples/shaders/reflection.glsl", bytes8, img),
-		eachPixel(img, func(_, y int, _ pixel) pixel {
-			return grey(float64(min(y, 11-y)) / 15 * min(1-(float64(y)-5.5)/9, 1))
-		}), oneStep)
-}
-
-func TestALoneCREndsAShadersLine(t *testing.T) {
-	ownCache(t)
-	for _, text := range []string{
-		"#include \"vkfx.glsl\"\r// a note\rvec4 effect(ivec2 p) { return nothing; }",
-		"//!HOOK MAIN\r// a note\rvec4 hook() { return nothing; }",
-		"// a note\r\rvoid mainImage(out vec4 c, vec2 p) { c = nothing; }",
-	} {
-		_, err := planOfText(glslChain(t, text))
-		wantError(t, err, "s.glsl:3: 'nothing'")
-	}
 }

@@ -35,15 +35,7 @@ func everyWay(t *testing.T, chain string, check func(r *rig)) {
 	}
 }
 
-func dispatches(t *testing.T, text string) int {
-	t.Helper()
-	chain := parse(t, text)
-	plan, err := compute.Compile(chain.Build, compute.Layouts{compute.Color: {Size: image.Pt(64, 64)}}, compute.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return len(plan.Steps)
-}
+var small = compute.Layout{Size: image.Pt(64, 64)}
 
 const (
 	inverting = `layout(push_constant) uniform P { float top; // default 1
@@ -62,9 +54,7 @@ func TestAUsersShaderFusesWithItsNeighbours(t *testing.T) {
 	} {
 		text := shaders(t, chain, inverting, shifting,
 			"float sum = 0.0; vec4 mapPixel(vec4 c, ivec2 p) { sum += float(p.x); return vec4(c.rgb + sum, c.a); }")
-		if n := dispatches(t, text); n != 1 {
-			t.Errorf("%s takes %d dispatches", chain, n)
-		}
+		wantDispatches(t, text, small, 1)
 		everyWay(t, text, func(r *rig) { wantSame(t, chain, r.run(columns(.1, .2, .6)), columns(want...), 1e-6) })
 	}
 }
@@ -72,9 +62,7 @@ func TestAUsersShaderFusesWithItsNeighbours(t *testing.T) {
 func TestAFusedShaderActsOnEachTexelBeforeABlur(t *testing.T) {
 	text := shaders(t, "$1,boxblur",
 		"vec4 mapPixel(vec4 c, ivec2 p) { return vec4(p.x == 1 ? 0.0 / (c.r - c.g) : c.r * c.r, 0, 0, 1).rrra; }")
-	if n := dispatches(t, text); n != 1 {
-		t.Errorf("%d dispatches", n)
-	}
+	wantDispatches(t, text, small, 1)
 	everyWay(t, text, func(r *rig) { wantSame(t, "NaN as 0", r.run(columns(3, 5, 6)), columns(6, 15, 24), 1e-5) })
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/testkit/discrete"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // Each case is a function f that returns 0.5 if what it declares starts at zero.
@@ -43,7 +42,6 @@ var zeroCases = []struct{ name, code string }{
 }
 
 func TestShadertoyVariablesStartAtZero(t *testing.T) {
-	ownCache(t)
 	// One shader holds all the cases, each in a column of its own, since compiling is what takes the time.
 	var source, calls strings.Builder
 	for i, c := range zeroCases {
@@ -58,26 +56,21 @@ func TestShadertoyVariablesStartAtZero(t *testing.T) {
 		}
 	}
 	t.Setenv("PATH", "")
-	chain, err := passes.Parse(text)
-	if err != nil || len(chain.Warnings()) > 0 {
-		t.Errorf("from the cache, it gives the error %v and the warnings %q", err, chain.Warnings())
+	if warnings := parse(t, text).Warnings(); len(warnings) > 0 {
+		t.Errorf("from the cache, it gives the warnings %q", warnings)
 	}
 }
 
 func TestAShadertoyThatCannotTakeZeroesRunsWithAWarning(t *testing.T) {
-	ownCache(t)
 	// The array has no size until it is used, which only desktop GLSL allows.
 	text := glslChain(t, "void mainImage(out vec4 c, vec2 p) { float a[]; a[0] = .4; c = vec4(a[0]); }")
-	r := newRig(t, text, bytes8, compute.Options{})
-	wantFlat(t, "the result", r.run(flat(1, 1, grey(0))), grey(.4), oneStep)
-	chain, _ := passes.Parse(text)
-	if warnings := chain.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "give each a first value") {
+	wantFlat(t, "the result", apply(t, text, bytes8, flat(1, 1, grey(0))), grey(.4), oneStep)
+	if warnings := parse(t, text).Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "give each a first value") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }
 
 func TestDerivativesWorkAfterOtherQuadsHaveReturned(t *testing.T) {
-	ownCache(t)
 	// The rows and columns that return early are black. The loop's length differs from quad to quad.
 	const body = `if (u.x < 2. || u.y < 2.) return BLACK;
 		float across = 0.;
@@ -114,13 +107,11 @@ func TestDerivativesWorkAfterOtherQuadsHaveReturned(t *testing.T) {
 			}
 			chain := parse(t, glslChain(t, c.source))
 			program, err := compute.Load(dev, chain.Build, compute.Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
+			check(t, err)
 			got := (&rig{t, program, bytes8, compute.Frames{}}).run(img)
 			program.Close()
 			wantSame(t, fmt.Sprintf("%s, with no quads %v", c.name, noQuads),
-				got, eachPixel(img, func(x, y int, _ pixel) pixel {
+				got, draw(img.W, img.H, func(x, y int) pixel {
 					if c.yUp {
 						y = img.H - 1 - y
 					}
@@ -134,7 +125,6 @@ func TestDerivativesWorkAfterOtherQuadsHaveReturned(t *testing.T) {
 }
 
 func TestAComputeHookWithDerivativesKeepsItsOwnIds(t *testing.T) {
-	ownCache(t)
 	for _, group := range []struct{ w, h int }{{6, 4}, {5, 3}} {
 		text := glslChain(t, fmt.Sprintf("//!HOOK MAIN\n//!COMPUTE %d %d\n", group.w, group.h),
 			`shared float own[gl_WorkGroupSize.y];
@@ -143,7 +133,7 @@ void hook() {
 	imageStore(out_image, ivec2(gl_GlobalInvocationID), vec4(ids, dFdx(gl_FragCoord.x * .2), 1));
 }`)
 		img := flat(13, 9, grey(0))
-		wantSame(t, fmt.Sprint(group), apply(t, text, bytes8, img), eachPixel(img, func(x, y int, _ pixel) pixel {
+		wantSame(t, fmt.Sprint(group), apply(t, text, bytes8, img), draw(img.W, img.H, func(x, y int) pixel {
 			x, y = x%group.w, y%group.h
 			p := pixel{float64(y*group.w+x) / 255, float64(x+group.h) / 255, .2, 1}
 			if x|1 == group.w {

@@ -210,6 +210,9 @@ func parseNumbers(text string) (v value, ok bool) {
 func parseIntegers(text string) (value, bool) {
 	v, ok := parseNumbers(text)
 	for _, number := range v.numbers() {
+		if v.count > 1 {
+			number = toFloat32(number) // a script's computed coordinates may be off in their last digits
+		}
 		ok = ok && number == math.Trunc(number) && math.Abs(number) < 1e15
 	}
 	return v, ok
