@@ -50,7 +50,9 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 		img = g.Premultiplied(img, Working)
 	}
 	if uncovers && m.Background[3] < 1 && pixel.IsExact(m) {
-		img = img.covered(UncoversStraight)
+		if img.state.Alpha != DataAlpha { // which is not coverage, and must move with the picture
+			img = img.covered(UncoversStraight)
+		}
 	} else if uncovers && m.Background[3] < 1 {
 		img = img.covered(Uncovers)
 	}
