@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// File is an output in the making. Its bytes go to a hidden sibling, which
+// File is an output that is being written. Its bytes go to a hidden sibling, which
 // Commit renames into place. Devices and FIFOs can't be replaced, so they are
 // written directly. A File is not safe for concurrent use.
 type File struct {
@@ -17,7 +17,7 @@ type File struct {
 	temp     string // empty when writing directly
 	replaced fs.FileInfo
 	file     *os.File
-	release  func() // its lock
+	release  func() // releases the lock on temp
 	done     bool
 
 	recording *recording // nil unless it is one
@@ -65,8 +65,8 @@ func (f *File) open() error {
 	return f.makeTemp(target, filepath.Ext(f.path), mode)
 }
 
-// Scratch makes a hidden file with an extension, only to be discarded, for the work on an
-// output. It lies beside that, where there is room for such work.
+// Scratch makes a hidden temporary file with an extension, which must be discarded. It lies
+// beside the output, since that file system has room for files of such a size.
 func Scratch(output, ext string) (*File, error) {
 	f := &File{path: output}
 	target, descriptor, err := follow(output)
@@ -87,7 +87,7 @@ func (f *File) makeTemp(beside, ext string, mode fs.FileMode) (err error) {
 		if f.file, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 			return err
 		}
-		// A sweep may have come before the lock.
+		// Another process's Sweep may remove the file before it is locked.
 		f.release = hold(f.temp)
 		if _, err := os.Lstat(f.temp); !errors.Is(err, fs.ErrNotExist) {
 			unfinished.names.Store(f.temp, (*recording)(nil))
@@ -98,7 +98,7 @@ func (f *File) makeTemp(beside, ext string, mode fs.FileMode) (err error) {
 	}
 }
 
-// end follows the hidden file's renaming or removal.
+// end is called once the hidden file has been renamed or removed.
 func (f *File) end() {
 	f.done = true
 	if f.temp != "" {

@@ -9,8 +9,8 @@ type recording struct {
 	target   string
 }
 
-// Record marks the file as a recording, which the program that stop ends is writing. If it is playable,
-// Discard and [Abandon] put what there is of it in place.
+// Record marks the file as a recording. stop must end the program that writes it. If it is playable when
+// truncated, Discard and [Abandon] keep what has been written.
 func (f *File) Record(stop func(), playable bool) {
 	if f.temp != "" {
 		f.recording = &recording{stop, playable, f.target}

@@ -37,8 +37,8 @@ func tempName(target, ext string) string {
 // folder may not carry that machine's locks.
 const foreignAge = time.Hour
 
-// Sweep removes the hidden files that killed processes left beside the outputs, but for any
-// that are inputs. A file in the making is locked, and so is left alone.
+// Sweep removes the hidden files that killed processes left beside the outputs, except any
+// that are inputs. A file that is being written is locked, and so is left alone.
 func Sweep(outputs, inputs []string) {
 	folders := map[string]bool{}
 	for _, path := range outputs {
@@ -71,7 +71,7 @@ var unfinished struct {
 	names sync.Map
 }
 
-// Abandon gives up every file in the making, for a process that is about to exit without
+// Abandon discards every unfinished file, for a process that is about to exit without
 // unwinding. Create never returns after it.
 func Abandon() {
 	unfinished.Lock()

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 )
@@ -34,11 +35,17 @@ func TestPermissions(t *testing.T) {
 }
 
 func TestWriteProtectedFileIsRefused(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root may write any file")
+	folder := t.TempDir()
+	t.Chdir(folder)
+	if os.Geteuid() == 0 { // root may write any file
+		const nobody = 65534
+		check(t, errors.Join(os.Chown(folder, nobody, -1), os.Chown(filepath.Dir(folder), nobody, -1)))
+		check(t, syscall.Seteuid(nobody))
+		defer func() { check(t, syscall.Seteuid(0)) }()
 	}
-	t.Chdir(t.TempDir())
-	check(t, os.WriteFile("out", nil, 0o444))
+	// This shows that it is not the folder that refuses.
+	check(t, start(t, "out", "kept").Commit())
+	check(t, os.Chmod("out", 0o444))
 	if _, err := Create("out"); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("got %v, want a permission error", err)
 	}
