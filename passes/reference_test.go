@@ -1,12 +1,17 @@
 package passes_test
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
@@ -14,6 +19,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
+	"github.com/vkfx/vkfx/passes"
 )
 
 var tunings = []compute.Tuning{compute.CPU, compute.GPU}
@@ -35,61 +41,152 @@ func TestEveryKernelAtAwkwardSizes(t *testing.T) {
 	for _, tuning := range tunings {
 		for _, row := range conform.Rows(compute.Options{Tuning: tuning}) {
 			if testing.Short() {
-				// Lavapipe compiles each kernel anew for the sides of these.
+				// Lavapipe compiles each kernel again for these sizes.
 				row.Trials = slices.DeleteFunc(row.Trials, func(trial conform.Trial) bool {
 					return slices.Contains([]image.Point{{1, 64}, {67, 1}, {2, 3}, {2, 7}, {16, 2}}, trial.Layout.Size)
 				})
 			}
-			t.Run(row.Name+"/"+tuning.String(), func(t *testing.T) { try(t, row.Trials...) })
+			t.Run(tuning.String()+"/"+row.Name, func(t *testing.T) { try(t, row.Trials...) })
 		}
 	}
 }
 
-// randomEffect draws each of an effect's numbers from a range in which its
-// reference is quick and its gain does not swamp the tolerance.
-func randomEffect(random *rand.Rand, which int) string {
-	f := func(high float64) string { return strconv.FormatFloat(high*random.Float64(), 'f', 3, 64) }
-	n := func(low, high int) string { return strconv.Itoa(low + random.IntN(high-low+1)) }
-	one := func(names ...string) string { return names[random.IntN(len(names))] }
-	spread := "iterations=" + n(0, 5) + ":spread=" + f(2) + ":downsample=" + n(1, 5)
-	all := []string{
-		"color=" + f(3) + ":saturation=" + f(3) + ":contrast=" + f(3),
-		fmt.Sprintf("edge=%s:color=#%08x:background=#%08x:operator=%s:luma=%s/%s/%s",
-			f(1), random.Uint32(), random.Uint32(), one("sobel", "prewitt", "scharr", "roberts"), f(.5), f(.5), f(.5)),
-		"gaussian=" + f(6) + one("", ":radius="+n(0, 40)),
-		"gaussian=" + f(256),
-		"boxblur=" + one(n(0, 12), n(13, 256)),
-		"spreadblur=" + spread,
-		"pyramidblur=" + f(16) + ":iterations=" + n(0, 12),
-		"bloom=" + f(1) + ":intensity=" + f(4) + ":" + spread,
-		"motionblur=" + f(.99),
-		"sss=" + f(600) + ":correction=" + f(8) + ":blend=" + f(1) + "/" + f(1) + "/" + f(1),
-		"scale=" + n(1, 150) + ":height=" + n(1, 150) + ":filter=" + one("bicubic", "bilinear", "nearest"),
-	}
-	return all[which%len(all)]
+// A generator draws a trial's chain text.
+type generator struct {
+	*rand.Rand
+	size image.Point // of the picture
 }
 
-var randomTrials = flag.Int("trials", 44, "how many effects with random parameters to try")
+func (g generator) between(low, high int) int { return low + g.IntN(high-low+1) }
+
+func (g generator) oneOf(values ...string) string { return values[g.IntN(len(values))] }
+
+func join(values ...any) string { return strings.Join(strings.Fields(fmt.Sprintln(values...)), "/") }
+
+// number is an end of the range, uniform in it, or within a factor of 16 of the default. A wide range needs the last.
+func (g generator) number(p passes.Param) float64 {
+	v := p.Min + (p.Max-p.Min)*g.Float64()
+	switch usual, _ := strconv.ParseFloat(p.Default, 64); g.IntN(8) {
+	case 0:
+		return []float64{p.Min, p.Max}[g.IntN(2)]
+	case 1, 2, 3, 4:
+		v = cmp.Or(usual, math.Copysign(min(p.Max/16, 16), v)) * math.Exp2(8*g.Float64()-4)
+	}
+	return min(max(math.Round(v*1e4)/1e4, p.Min), p.Max)
+}
+
+// value draws a parameter from its listed kind and range. It returns "" for a kind whose listing says too little.
+func (g generator) value(p passes.Param) string {
+	switch p.Kind {
+	case passes.Number:
+		return join(g.number(p))
+	case passes.Integer:
+		return join(int(math.Round(g.number(p))))
+	case passes.Vector:
+		return join(g.number(p), g.number(p), g.number(p))
+	case passes.Colour:
+		return fmt.Sprintf("#%08x", g.Uint32())
+	case passes.Choice:
+		return g.oneOf(p.Choices...)
+	}
+	return ""
+}
+
+// special draws what the listing cannot: files, lists of numbers, and sizes, which must suit the picture.
+func (g generator) special(effect, param string) string {
+	w, h := g.size.X, g.size.Y
+	switch effect + "." + param {
+	case "lut.file":
+		return g.oneOf("1d.cube", "3d.cube", "shaped.cube")
+	case "shader.file":
+		return "../examples/shaders/" + g.oneOf("ripple.comp", "posterize.comp")
+	case "blend.with":
+		return "logo"
+	case "scale.width", "scale.height", "pad.width", "pad.height":
+		return join(g.between(1, 200))
+	case "blend.size":
+		return join(g.IntN(w+9), g.IntN(h+9))
+	case "blend.at":
+		return join(g.between(-w/2, w/2), g.between(-h/2, h/2))
+	case "crop.rect", "within.rect":
+		return join(g.IntN(w), g.IntN(h), g.between(1, w), g.between(1, h))
+	case "curves.all", "curves.red", "curves.green", "curves.blue":
+		var points []any
+		for x := g.IntN(30); x <= 100; x += g.between(7, 70) {
+			points = append(points, float64(x)/100, float64(g.IntN(101))/100)
+		}
+		return join(points...)
+	}
+	return ""
+}
+
+// chain leaves a quarter of the parameters at their defaults.
+func (g generator) chain(t *testing.T, info passes.Info) string {
+	var settings []string
+	for _, p := range info.Params {
+		value := cmp.Or(g.special(info.Name, p.Name), g.value(p))
+		if value == "" {
+			t.Fatalf("%s's parameter %s cannot be drawn: add it to generator.special", info.Name, p.Name)
+		}
+		if g.IntN(4) > 0 {
+			settings = append(settings, p.Name+"="+value)
+		}
+	}
+	text := strings.TrimSuffix(info.Name+"="+strings.Join(settings, ":"), "=")
+	if info.Name == "within" {
+		return "blend," + text // alone, it would change nothing
+	}
+	return text
+}
+
+// randomTrial draws again while the effect refuses its parameters, as it does a crop that leaves the picture.
+func randomTrial(t *testing.T, info passes.Info, seed uint64) (trial conform.Trial) {
+	g := generator{Rand: rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(info.Name)))))}
+	g.size = image.Pt(g.between(1, 150), g.between(1, 90))
+	formats := []compute.Format{compute.RGBA8, compute.RGBA16, compute.RGBA16F, compute.RGBA32F}
+	trial.Layout = compute.Layout{Size: g.size, Format: formats[g.IntN(len(formats))], Alpha: compute.Alpha(g.IntN(4))}
+	trial.Options = compute.Options{Tuning: tunings[g.IntN(2)], Linear: g.IntN(3) == 0, NoOptimize: g.IntN(5) == 0}
+	trial.Seed = seed
+	for range 100 {
+		trial.Effect = g.chain(t, info)
+		if _, err := trial.Plan(); !errors.Is(err, passes.ErrInvalid) {
+			break
+		}
+	}
+	// An effect whose parameters are neutral is left out, and a copy keeps the negative floats that its oracle clamps.
+	if info.Name == "shader" || info.Name != "copy" && plansACopy(trial) {
+		trial.Picture = conform.Noise(trial.Layout, g.Rand)
+	}
+	return trial
+}
+
+func plansACopy(trial conform.Trial) bool {
+	plan, err := trial.Plan()
+	trial.Effect = "copy"
+	copied, _ := trial.Plan()
+	return err == nil && slices.EqualFunc(plan.Steps, copied.Steps, func(a, b compute.Step) bool { return a.Name == b.Name })
+}
+
+var randomTrials = flag.Uint64("trials", 4, "how many sets of random parameters to try for each effect")
 
 func TestRandomParametersAndFormats(t *testing.T) {
-	formats := []compute.Format{compute.RGBA8, compute.RGBA16, compute.RGBA16F, compute.RGBA32F}
-	for seed := range *randomTrials {
-		random := rand.New(rand.NewPCG(uint64(seed), 7))
-		try(t, conform.Trial{
-			Effect: randomEffect(random, seed),
-			Layout: compute.Layout{
-				Size:   image.Pt(1+random.IntN(150), 1+random.IntN(90)),
-				Format: formats[random.IntN(len(formats))], Alpha: compute.Alpha(random.IntN(4)),
-			},
-			Options: compute.Options{Tuning: tunings[seed%2], Linear: random.IntN(3) == 0, NoOptimize: random.IntN(5) == 0},
-			Seed:    uint64(seed),
+	for _, info := range passes.All() {
+		t.Run(info.Name, func(t *testing.T) {
+			for seed := range *randomTrials {
+				trial := randomTrial(t, info, seed)
+				if info.Name == "shader" { // it has no oracle, so this checks only that it runs under validation
+					newRig(t, trial.Effect, trial.Layout, trial.Options).run(trial.Picture)
+				} else {
+					try(t, trial)
+				}
+			}
 		})
 	}
 }
 
 func photo(t *testing.T) *picture {
 	t.Helper()
-	file, err := media.Stills{}.Read(samples.Path(t, "photos", "coffee.png"), false)
+	file, err := media.Stills{}.Read(samples.Path(t, "photos", "coffee.png"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,17 +203,18 @@ func TestOnAPhoto(t *testing.T) {
 	}
 }
 
-// The first levels have kernels for large sources, at ratios that are no whole numbers.
+// The first levels have kernels for large sources, at ratios that are not whole numbers.
 func TestHDRBloomOnALargePicture(t *testing.T) {
 	for _, size := range []image.Point{{301, 1080}, {97, 2203}} {
 		for _, tuning := range tunings {
-			try(t, conform.Trial{Effect: "hdrbloom=0.2:intensity=4:radius=0.002", Layout: compute.Layout{Size: size}, Options: compute.Options{Tuning: tuning}})
+			l, o := compute.Layout{Size: size}, compute.Options{Tuning: tuning}
+			try(t, conform.Trial{Effect: "hdrbloom=0.2:intensity=4:radius=0.002", Layout: l, Options: o})
 		}
 	}
 }
 
-// Without optimizing, fxaa gets halves in place of floats, which is rounding as another
-// device might do it.
+// Without optimizing, fxaa gets halves in place of floats, which stands for the
+// different rounding of another device.
 func TestFXAAIsSteadyUnderRounding(t *testing.T) {
 	pictures := map[string]func(*testing.T) *picture{
 		"ties": func(*testing.T) *picture {
@@ -143,8 +241,8 @@ func TestFiltersOnRandomBlackAndWhite(t *testing.T) {
 	var trials []conform.Trial
 	for _, effect := range []string{
 		"scale=640:filter=bilinear", "scale=113:filter=bilinear", "aberration=0.1", "pyramidblur=0.3:iterations=1", "sss=600",
-		"spreadblur=iterations=0:downsample=3", "spreadblur=iterations=16:spread=7.3", "bloom=0:intensity=4:iterations=0", "bloom=0.8:intensity=64",
-		"bloom=0.9:intensity=64:spread=7.3", "hdrbloom=0.99:knee=0:intensity=64:radius=0.002",
+		"spreadblur=iterations=0:downsample=3", "spreadblur=iterations=16:spread=7.3", "bloom=0:intensity=4:iterations=0",
+		"bloom=0.8:intensity=64", "bloom=0.9:intensity=64:spread=7.3", "hdrbloom=0.99:knee=0:intensity=64:radius=0.002",
 	} {
 		for _, format := range []compute.Format{compute.RGBA8, compute.RGBA16F} {
 			l := compute.Layout{Size: image.Pt(img.W, img.H), Format: format, Alpha: compute.Opaque}

@@ -3,7 +3,6 @@ package conform
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -13,10 +12,10 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// These stand for the effects that chain text cannot name.
+// These name the effects that only the library has.
 const cameraBlur, cameraMotion = "the camera's motion blur", "the camera's motion"
 
-// camera both turns and moves, and its longest smears reach the limit.
+// camera both turns and moves, and its longest streaks reach the limit.
 var camera = reference.CameraParams{
 	Projection: mgl64.Perspective(1, 1.5, 0.1, 100),
 	View:       mgl64.HomogRotate3DY(0.3).Mul4(mgl64.Translate3D(1, 0, -2)),
@@ -34,26 +33,26 @@ func cameraEffect() *passes.CameraMotionBlur {
 	return &passes.CameraMotionBlur{Current: seenFrom(camera.View), Previous: seenFrom(camera.LastView)}
 }
 
-// shownMotion's result is the motion that the camera gives.
-type shownMotion struct{}
+// motionOutput is an effect whose result is the camera's motion vectors.
+type motionOutput struct{}
 
-func (shownMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
+func (motionOutput) Add(g *compute.Graph, img compute.Image) compute.Image {
 	e := cameraEffect()
 	return g.Motion(passes.MotionInput, passes.CameraMotion{Current: e.Current, Previous: e.Previous}.Add(g, img))
 }
 
-// runMotion counts a step as 1/255 of a vector's length, or of a pixel.
-func (t Trial) runMotion(ctx context.Context, program *compute.Program, random *rand.Rand) (result Result, err error) {
-	t.Seed = 0
-	src, dst := compute.Frames{compute.Color: compute.NewFrame(t.Layout)}, compute.Frames{}
-	depth, _ := t.addDepthAndMask(src, random)
-	if err := program.Run(ctx, dst, src); err != nil {
-		return result, err
+// compareMotion counts a step as 1/255 of a vector's length, or of a pixel.
+func compareMotion(ctx context.Context, program *compute.Program, f *fixture) (Result, error) {
+	depth, _ := f.depthAndMask(f.Layout.Size)
+	f.colors = []compute.Frame{compute.NewFrame(f.Layout)}
+	out, err := f.run(ctx, program)
+	if err != nil {
+		return Result{}, err
 	}
-	got := Image(dst[compute.Color])
+	got, result := Image(out), Result{Tolerance: 1}
 	for i, want := range reference.CameraMotion(depth, camera).Pix {
-		result.Steps = max(result.Steps, 255*math.Hypot(got.Pix[i][0]-want[0], got.Pix[i][1]-want[1])/max(math.Hypot(want[0], want[1]), 1))
+		off := math.Hypot(got.Pix[i][0]-want[0], got.Pix[i][1]-want[1])
+		result.Steps = max(result.Steps, 255*off/max(math.Hypot(want[0], want[1]), 1))
 	}
-	result.Tolerance = 1
 	return result, nil
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // Check runs every trial with the options, and logs a line for each row. With
-// [compute.Auto] it does so in both tunings, the device's own with any settings. It fails
-// if any trial is out of tolerance.
+// [compute.Auto] it does so in both tunings, and the settings apply to the device's own.
+// It fails if any trial is out of tolerance.
 func Check(ctx context.Context, dev *device.Device, o compute.Options, log io.Writer) error {
 	all := []compute.Options{{Tuning: o.Tuning, Settings: o.Settings}}
 	if o.Tuning == compute.Auto {
@@ -48,7 +48,8 @@ func check(ctx context.Context, dev *device.Device, rows []Row, log io.Writer) e
 				worst = result
 			}
 		}
-		fmt.Fprintf(log, "%s %v  %.2f of %g steps  %s\n", verdict, row.Trials[0].Options.Tuning, worst.Steps, worst.Tolerance, row.Name)
+		tuning := row.Trials[0].Options.Tuning
+		fmt.Fprintf(log, "%s %v  %.2f of %g steps  %s\n", verdict, tuning, worst.Steps, worst.Tolerance, row.Name)
 	}
 	fmt.Fprintln(log)
 	if failures > 0 {

@@ -11,9 +11,10 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/reference"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/passes"
 )
 
-// The false trial calls a translucent picture opaque, so the kernel drops an alpha
+// The unsound trial calls a translucent picture opaque, so the kernel drops an alpha
 // that the reference blurs.
 func TestCheckFailsOnAWrongPixel(t *testing.T) {
 	sound := Trial{Effect: "boxblur", Layout: compute.Layout{Size: image.Pt(5, 5), Alpha: compute.Opaque}}
@@ -24,6 +25,22 @@ func TestCheckFailsOnAWrongPixel(t *testing.T) {
 		err := check(t.Context(), gputest.Shared(t), []Row{{"boxblur", []Trial{trial}}}, &log)
 		if (err == nil) != (want == "ok") || !strings.Contains(log.String(), want) {
 			t.Errorf("want %s; got %v and %q", want, err, &log)
+		}
+	}
+}
+
+func TestEveryEffectHasARow(t *testing.T) {
+	checked := map[string]bool{"shader": true} // it has no formula: it runs the user's code
+	for _, row := range Rows(compute.Options{}) {
+		for _, trial := range row.Trials {
+			last := trial.Effect[strings.LastIndex(trial.Effect, ",")+1:]
+			name, _, _ := strings.Cut(last, "=")
+			checked[name] = true
+		}
+	}
+	for _, info := range passes.All() {
+		if !checked[info.Name] {
+			t.Errorf("%s has no row: add it to oracles", info.Name)
 		}
 	}
 }

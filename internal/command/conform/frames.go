@@ -70,3 +70,9 @@ func Image(f compute.Frame) *reference.Image {
 	c.each(f, func(pixel, channel int, sample []byte) { img.Pix[pixel][channel] = c.read(sample) })
 	return img
 }
+
+func isFloat(l compute.Layout) bool {
+	return l.Format == compute.RGBA16F || l.Format == compute.RGBA32F
+}
+
+func isYUV(l compute.Layout) bool { return codecs[l.Format].bytes == 0 }

@@ -6,88 +6,29 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// Effects has a row for every effect that has a reference, and for every kernel that
-// it may choose.
-var Effects = []string{
-	"copy",
-	"color=brightness=1.2:saturation=0.5:contrast=1.1",
-	"edge",
-	"edge=only=0.6:color=#20304080:background=gold:operator=roberts",
-	"gaussian=1",
-	"gaussian=4",
-	"gaussian=9.5",
-	"gaussian=16",
-	"gaussian=40:radius=50",
-	"boxblur=3",
-	"boxblur=20",
-	"spreadblur",
-	"spreadblur=iterations=4:spread=5:downsample=1",
-	"pyramidblur=1.5",
-	"bloom=threshold=0.3",
-	"motionblur=0.7",
-	"sss=strength=300:correction=2",
-	"scale=width=37:height=71",
-	"scale=width=45:filter=bilinear",
-	"scale=height=29:filter=nearest",
-	"scale=width=53:height=40:filter=lanczos",
-	"flip",
-	"rotate=90",
-	"rotate=1.5:color=#20304080",
-	"pad=2060:color=gold",
-	"denoise=40",
-	"deband=1",
-	"tonemap=aces:exposure=1",
-	"tonemap=agx",
-	"tonemap=neutral",
-	"tonemap=reinhard:exposure=-1",
-	"tonemap=blender",
-	"tonemap=bt2390:exposure=0.5",
-	"whitebalance=3800:tint=0.2",
-	"cdl=slope=1.1/1/0.9:offset=0.02/0/-0.02:power=1/1.2/0.8:saturation=0.8",
-	"curves=0/0.05/0.25/0.15/0.75/0.85/1/1:red=0.1/0/0.4/0.6/0.6/0.5/0.9/1:blue=0/0.1/1/0.9",
-	"hue=75",
-	"hdrbloom=0.4:intensity=1",
-	"skin=0.1",
-	"sharpen=0.5",
-	"vignette=0.8:color=navy",
-	"aberration=0.05",
-	"blend=multiply:opacity=0.7",
-	"fxaa",
-	"dof=0.7:aperture=0.05",
-	"ao=0.4:intensity=1.5:only=0.3",
-	"fog=2:start=0.6:opacity=0.9",
-	"taa=0.3",
-	"vectorblur=3.7",
-	"autoexposure=rise=0.05:fall=0.02",
-	cameraBlur,
-	cameraMotion,
-}
+// awkwardSizes are single pixels and lines, primes, and one past a tile.
+var awkwardSizes = []image.Point{{1, 1}, {1, 64}, {67, 1}, {2, 3}, {31, 17}, {129, 65}, {9, 577}, {2049, 9}}
 
-// Sizes are awkward ones: single pixels and lines, primes, and one past a tile.
-var Sizes = []image.Point{{1, 1}, {1, 64}, {67, 1}, {2, 3}, {31, 17}, {129, 65}, {9, 577}, {2049, 9}}
-
-// Forms are the formats and alpha modes that every effect is tried in.
-var Forms = []compute.Layout{
+// layouts are the formats and alpha modes that every effect is tried in.
+var layouts = []compute.Layout{
 	{Format: compute.RGBA8, Alpha: compute.Straight},
 	{Format: compute.RGBA8, Alpha: compute.DataAlpha},
 	{Format: compute.RGBA32F, Alpha: compute.Premultiplied},
 }
 
-// effectTrials are those of one effect: the first form at every
-// size, and the others at those with no side that is a power of two. Lavapipe
-// compiles a kernel anew for such a side, which takes longer than all else.
-func effectTrials(effect string, o compute.Options) []Trial {
+// effectTrials try the first layout at every size. The other layouts skip sizes with a side that is a power
+// of two: lavapipe compiles a kernel again for such a side, which takes longer than all else.
+func effectTrials(effect string, o compute.Options, custom comparison) []Trial {
 	var trials []Trial
-	for form, l := range Forms {
-		for i, size := range Sizes {
-			if form > 0 && (size.X&(size.X-1) == 0 || size.Y&(size.Y-1) == 0) {
+	for n, l := range layouts {
+		for i, size := range awkwardSizes {
+			if n > 0 && (size.X&(size.X-1) == 0 || size.Y&(size.Y-1) == 0) {
 				continue
 			}
 			l.Size = size
-			trials = append(trials, Trial{Effect: effect, Layout: l, Options: o, Seed: uint64(i)})
+			trials = append(trials, Trial{Effect: effect, Layout: l, Options: o, Seed: uint64(i), custom: custom})
 		}
 	}
 	return trials
@@ -108,11 +49,13 @@ var Videos = []compute.Layout{
 // PackedSizes end within a block of pixels and on one, and within a pair of rows.
 var PackedSizes = []image.Point{{1, 1}, {2, 7}, {19, 19}, {16, 2}, {2057, 3}}
 
-// rgbForms are the other ways to hold red, green and blue.
-var rgbForms = []compute.Layout{{Format: compute.RGB8, Alpha: compute.Opaque}, {Format: compute.BGRA8}, {Format: compute.RGBA16}, {Format: compute.RGBA16F}}
+// rgbLayouts are the other ways to hold red, green and blue.
+var rgbLayouts = []compute.Layout{
+	{Format: compute.RGB8, Alpha: compute.Opaque}, {Format: compute.BGRA8}, {Format: compute.RGBA16}, {Format: compute.RGBA16F},
+}
 
-// packingTrials copy a layout, map it in the same dispatch that unpacks and packs it, and
-// filter it, which takes dispatches for those.
+// packingTrials copy a layout, run a per-pixel effect that is fused with its unpacking and packing, and
+// run a filter, for which those are separate dispatches.
 func packingTrials(l compute.Layout, o compute.Options) []Trial {
 	var trials []Trial
 	for _, effect := range []string{"copy", "color=0.8", "sharpen"} {
@@ -130,11 +73,12 @@ type Row struct {
 	Trials []Trial
 }
 
-// Sample returns one trial that stands for the row: the last of its form with the most pixels on its shorter side.
+// Sample returns one trial to represent the row: of those in its first alpha mode, the last with the longest short side.
 func (r Row) Sample() Trial {
+	shortSide := func(t Trial) int { return min(t.Layout.Size.X, t.Layout.Size.Y) }
 	sample := r.Trials[0]
 	for _, t := range r.Trials {
-		if size, best := t.Layout.Size, sample.Layout.Size; t.Layout.Alpha == sample.Layout.Alpha && min(size.X, size.Y) >= min(best.X, best.Y) {
+		if t.Layout.Alpha == sample.Layout.Alpha && shortSide(t) >= shortSide(sample) {
 			sample = t
 		}
 	}
@@ -144,22 +88,29 @@ func (r Row) Sample() Trial {
 // Rows returns all the trials. Between them, those of the two tunings run every kernel.
 func Rows(o compute.Options) []Row {
 	var rows []Row
-	for _, effect := range Effects {
-		rows = append(rows, Row{effect, effectTrials(effect, o)})
+	for _, oracle := range oracles {
+		for _, effect := range oracle.rows {
+			rows = append(rows, Row{effect, effectTrials(effect, o, nil)})
+		}
 	}
-	for _, l := range slices.Concat(rgbForms, Videos) {
+	rows = append(rows, Row{cameraMotion, effectTrials(cameraMotion, o, compareMotion)})
+	for _, l := range slices.Concat(rgbLayouts, Videos) {
 		name := "frames of " + l.Format.String()
 		if l.YUV != (compute.YUV{}) {
-			name += fmt.Sprintf(", %d bits, %s", max(l.YUV.Bits, 8), [...]string{"sited left", "centred", "sited top left"}[l.YUV.Siting])
+			siting := [...]string{"sited left", "centred", "sited top left"}[l.YUV.Siting]
+			name += fmt.Sprintf(", %d bits, %s", max(l.YUV.Bits, 8), siting)
 		}
 		if l.YUV.Fields != compute.Progressive {
 			name += ", interlaced"
 		}
 		trials := packingTrials(l, o)
-		if pixel.Describe(l.Format).YUV {
-			trials = slices.Insert(trials, 1, windowTrial(l, o))
+		if isYUV(l) {
+			trials = slices.Insert(trials, 1, cropTrial(l, o))
 		}
 		rows = append(rows, Row{name, trials})
 	}
-	return append(rows, conversionRows(o)...)
+	for _, c := range conversions {
+		rows = append(rows, c.row(o))
+	}
+	return rows
 }

@@ -2,34 +2,40 @@ package conform
 
 import (
 	"context"
+	"image"
 	"math"
 	"math/rand/v2"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/reference"
-	"github.com/vkfx/vkfx/passes"
 )
 
-// runVideo is [Trial.Run] from random samples to samples of the same layout. Work on single
-// pixels may be off by little more than rounding to those, whatever their bits.
-func (t Trial) runVideo(ctx context.Context, program *compute.Program, effect passes.Effect, random *rand.Rand) (Result, error) {
-	src, dst := Video{Samples(t.Layout, random)}, compute.Frames{compute.Color: {Layout: t.Layout}}
-	if err := program.Run(ctx, dst, compute.Frames{compute.Color: src.Frame}); err != nil {
-		return Result{}, err
-	}
-	got := Video{dst[compute.Color]}
-	if _, copies := effect.(*passes.Copy); copies {
-		return Result{Worst: reference.Worst{Steps: got.differenceFrom(src)}}, nil
-	}
-	e, err := expect(effect, reference.Context{}, inputs{frames: []*reference.Image{src.Decode()}})
-	if err != nil {
-		return Result{}, err
+// compareVideo demands that a copy be exact. A per-pixel effect's error is counted in the samples' own
+// units, whatever their bit depth, and a filter's in steps of 8 bits.
+func compareVideo(got, src Video, e expectation, copies bool) Result {
+	if copies {
+		return Result{Worst: reference.Worst{Steps: got.differenceFrom(src, image.Point{})}}
 	}
 	off := got.ErrorAgainst(e.want)
 	if e.reach > 0 {
-		off /= math.Exp2(float64(max(t.Layout.YUV.Bits, 8) - 8))
+		off /= got.unit()
 	}
-	return Result{reference.Worst{Steps: off}, e.tolerance}, nil
+	return Result{reference.Worst{Steps: off}, e.tolerance}
+}
+
+// cropTrial demands the input's own samples, from a rectangle that is aligned with the chroma of every layout.
+func cropTrial(l compute.Layout, o compute.Options) Trial {
+	l.Size = image.Pt(19, 19)
+	compare := func(ctx context.Context, program *compute.Program, f *fixture) (Result, error) {
+		f.input()
+		clear(f.outputs) // the crop sets the size
+		out, err := f.run(ctx, program)
+		if err != nil {
+			return Result{}, err
+		}
+		return Result{Worst: reference.Worst{Steps: Video{out}.differenceFrom(Video{f.colors[0]}, image.Pt(6, 4))}}, nil
+	}
+	return Trial{Effect: "crop=6/4/10/10", Layout: l, Options: o, custom: compare}
 }
 
 // Samples returns a frame of random integer samples.
@@ -58,7 +64,8 @@ func (v Video) sample(channel, x, y int) float64 {
 		return 128
 	}
 	w, h := v.Size.X, v.Size.Y
-	if halfX, halfY := v.halved(); channel > 0 {
+	if channel > 0 {
+		halfX, halfY := v.halved()
 		w, h = along(halfX, w), along(halfY, h)
 	}
 	x, y = min(max(x, 0), w-1), min(max(y, 0), h-1)
@@ -79,9 +86,12 @@ func along(halved bool, length int) int {
 	return length
 }
 
+// unit is one step of 8 bits.
+func (v Video) unit() float64 { return math.Exp2(float64(max(v.YUV.Bits, 8) - 8)) }
+
 // levels returns black, the span of luma, the zero of chroma and its span.
 func (v Video) levels() (black, luma, zero, chroma float64) {
-	unit := math.Exp2(float64(max(v.YUV.Bits, 8) - 8))
+	unit := v.unit()
 	if v.YUV.FullRange {
 		return 0, 256*unit - 1, 128 * unit, 256*unit - 1
 	}
@@ -90,61 +100,67 @@ func (v Video) levels() (black, luma, zero, chroma float64) {
 
 func (v Video) weights() (red, blue float64) {
 	k := map[compute.Matrix][2]float64{
-		compute.BT601: {.299, .114}, compute.BT709: {.2126, .0722}, compute.BT2020: {.2627, .0593}, compute.FCC: {.3, .11}, compute.SMPTE240M: {.212, .087},
+		compute.BT601: {.299, .114}, compute.BT709: {.2126, .0722}, compute.BT2020: {.2627, .0593},
+		compute.FCC: {.3, .11}, compute.SMPTE240M: {.212, .087},
 	}[v.Matrix()]
 	return k[0], k[1]
 }
 
-// enlarging gives the chroma samples that pixel p is made of, with their weights.
-func enlarging(p int, halved, cosited bool) map[int]float64 {
+// taps holds weights by position along an axis.
+type taps map[int]float64
+
+// upsampling gives the chroma samples that pixel p is made of, with their weights.
+func upsampling(p int, halved, cosited bool) taps {
 	at := float64(p)
 	if halved && cosited {
 		at /= 2
 	} else if halved {
 		at = (at - 0.5) / 2
 	}
-	return map[int]float64{int(math.Floor(at)): 1 - at + math.Floor(at), int(math.Floor(at)) + 1: at - math.Floor(at)}
+	return taps{int(math.Floor(at)): 1 - at + math.Floor(at), int(math.Floor(at)) + 1: at - math.Floor(at)}
 }
 
-// reducing gives the pixels that chroma sample i is made of.
-func reducing(i int, halved, cosited bool) map[int]float64 {
+// downsampling gives the pixels that chroma sample i is made of.
+func downsampling(i int, halved, cosited bool) taps {
 	switch {
 	case !halved:
-		return map[int]float64{i: 1}
+		return taps{i: 1}
 	case cosited:
-		return map[int]float64{2*i - 1: .25, 2 * i: .5, 2*i + 1: .25}
+		return taps{2*i - 1: .25, 2 * i: .5, 2*i + 1: .25}
 	}
-	return map[int]float64{2 * i: .5, 2*i + 1: .5}
+	return taps{2 * i: .5, 2*i + 1: .5}
 }
 
-// enlargingField is enlarging down an interlaced picture. In rows of its own field, a chroma
+// upsamplingField is upsampling vertically in an interlaced picture. In rows of its own field, a chroma
 // sample lies a quarter past the even ones in the top field, and three quarters in the bottom.
-func enlargingField(y, height int) map[int]float64 {
-	field, rows, taps := y%2, (height+1)/2, map[int]float64{}
+func upsamplingField(y, height int) taps {
+	field, rows, weights := y%2, (height+1)/2, taps{}
 	at := (float64(y/2) - 0.25 - 0.5*float64(field)) / 2
 	for _, k := range []float64{math.Floor(at), math.Floor(at) + 1} {
-		taps[2*max(min(int(k), (rows-1-field)/2), 0)+field] += 1 - math.Abs(at-k)
+		weights[2*max(min(int(k), (rows-1-field)/2), 0)+field] += 1 - math.Abs(at-k)
 	}
-	return taps
+	return weights
 }
 
-// reducingField is reducing down an interlaced picture.
-func reducingField(i, height int) map[int]float64 {
+// downsamplingField is downsampling vertically in an interlaced picture.
+func downsamplingField(i, height int) taps {
 	field := i % 2
 	first, past := 4*(i/2)+field, 0.25+0.5*float64(field)
 	if first+2 >= height {
-		return map[int]float64{first: 1}
+		return taps{first: 1}
 	}
-	return map[int]float64{first: 1 - past, first + 2: past}
+	return taps{first: 1 - past, first + 2: past}
 }
 
-func (v Video) filter(taps func(int, bool, bool) map[int]float64, fieldTaps func(y, height int) map[int]float64, x, y int, at func(x, y int) float64) (sum float64) {
+func (v Video) filter(frameTaps func(int, bool, bool) taps, fieldTaps func(y, height int) taps,
+	x, y int, at func(x, y int) float64,
+) (sum float64) {
 	halfX, halfY := v.halved()
-	rows := taps(y, halfY, v.YUV.Siting == compute.TopLeft)
+	rows := frameTaps(y, halfY, v.YUV.Siting == compute.TopLeft)
 	if halfY && v.YUV.Fields != compute.Progressive {
 		rows = fieldTaps(y, v.Size.Y)
 	}
-	for i, across := range taps(x, halfX, v.YUV.Siting != compute.Center) {
+	for i, across := range frameTaps(x, halfX, v.YUV.Siting != compute.Center) {
 		for j, down := range rows {
 			sum += across * down * at(i, j)
 		}
@@ -159,7 +175,8 @@ func (v Video) Decode() *reference.Image {
 	kr, kb := v.weights()
 	for i := range img.Pix {
 		chroma := func(c int) float64 {
-			return (v.filter(enlarging, enlargingField, i%img.W, i/img.W, func(x, y int) float64 { return v.sample(c, x, y) }) - zero) / chromaSpan
+			plane := func(x, y int) float64 { return v.sample(c, x, y) }
+			return (v.filter(upsampling, upsamplingField, i%img.W, i/img.W, plane) - zero) / chromaSpan
 		}
 		luma := (v.sample(0, i%img.W, i/img.W) - black) / lumaSpan
 		r, b := luma+2*(1-kr)*chroma(2), luma+2*(1-kb)*chroma(1)
@@ -170,7 +187,7 @@ func (v Video) Decode() *reference.Image {
 
 // ErrorAgainst is the largest error of the samples as an encoding of img, in their own units.
 func (v Video) ErrorAgainst(img *reference.Image) (worst float64) {
-	img = img.Map(belowWhite)
+	img = img.Map(reference.Pixel.Saturate)
 	black, lumaSpan, zero, chromaSpan := v.levels()
 	kr, kb := v.weights()
 	luma := func(x, y int) float64 { p := img.At(x, y); return kr*p[0] + (1-kr-kb)*p[1] + kb*p[2] }
@@ -182,17 +199,29 @@ func (v Video) ErrorAgainst(img *reference.Image) (worst float64) {
 			continue
 		}
 		for c, k := range map[int]float64{1: kb, 2: kr} {
-			want := v.filter(reducing, reducingField, x, y, func(x, y int) float64 { return (img.At(x, y)[4-2*c] - luma(x, y)) / (2 * (1 - k)) })
+			chroma := func(x, y int) float64 { return (img.At(x, y)[4-2*c] - luma(x, y)) / (2 * (1 - k)) }
+			want := v.filter(downsampling, downsamplingField, x, y, chroma)
 			worst = max(worst, math.Abs(v.sample(c, x, y)-min(zero+chromaSpan*want, 2*zero-1)))
 		}
 	}
 	return worst
 }
 
-func (v Video) differenceFrom(other Video) (largest float64) {
-	for i := range 3 * v.Size.X * v.Size.Y {
-		channel, x, y := i%3, i/3%v.Size.X, i/3/v.Size.X
-		largest = max(largest, math.Abs(v.sample(channel, x, y)-other.sample(channel, x, y)))
+// differenceFrom compares each sample with that of other, whose pixel at corner lies under v's first.
+func (v Video) differenceFrom(other Video, corner image.Point) (largest float64) {
+	halfX, halfY := v.halved()
+	for channel := range 3 {
+		size := v.Size
+		if channel > 0 {
+			size = image.Pt(along(halfX, size.X), along(halfY, size.Y))
+		}
+		if channel == 1 {
+			corner = image.Pt(along(halfX, corner.X), along(halfY, corner.Y))
+		}
+		for i := range size.X * size.Y {
+			x, y := i%size.X, i/size.X
+			largest = max(largest, math.Abs(v.sample(channel, x, y)-other.sample(channel, corner.X+x, corner.Y+y)))
+		}
 	}
 	return largest
 }

@@ -9,8 +9,8 @@ import (
 // AOParams are the parameters of AO.
 type AOParams struct{ Radius, FOV, Intensity, Only float64 }
 
-// AO darkens by the horizons along two slices of each pixel, blurred over the block of 4×4
-// in which those differ. Depth is of the picture's size. A tall one has them for every other pixel.
+// AO is horizon-based ambient occlusion with two slices a pixel. The slices' directions repeat every 4×4 pixels,
+// and are blurred over that block. Depth is of the picture's size. Above 540 rows it works at half resolution.
 func (c Context) AO(img, depth *Image, p AOParams) *Image {
 	depth, step := depth.Map(withBackground), 1
 	if img.H > 540 {
@@ -18,14 +18,13 @@ func (c Context) AO(img, depth *Image, p AOParams) *Image {
 	}
 	small := generate((img.W+step-1)/step, (img.H+step-1)/step, func(x, y int) Pixel { return depth.At(step*x, step*y) })
 	s := surface{small, p.Radius, float64(2*step) * math.Tan(p.FOV*math.Pi/360) / float64(img.H)}
-	hidden := s.blurred(s.blurred(generate(small.W, small.H, func(x, y int) Pixel { return Pixel{s.hidden(x, y)} }), 1, 0), 0, 1)
+	occlusion := generate(small.W, small.H, func(x, y int) Pixel { return Pixel{s.occlusion(x, y)} })
+	occlusion = s.bilateralBlur(s.bilateralBlur(occlusion, 1, 0), 0, 1)
 	if step > 1 {
-		hidden = s.enlarged(hidden, depth)
+		occlusion = s.upsample(occlusion, depth)
 	}
-	return c.inSpace(true, img, func(img *Image) *Image {
-		return zip(img, hidden, func(color, h Pixel) Pixel {
-			return c.perPixel(color, func(color Pixel) Pixel { return color.mix(Pixel{1, 1, 1}, p.Only).times(math.Pow(1-h[0], p.Intensity)) })
-		})
+	return c.mapAt(Linear, img, func(color Pixel, x, y int) Pixel {
+		return color.mix(Pixel{1, 1, 1}, p.Only).times(math.Pow(1-occlusion.At(x, y)[0], p.Intensity))
 	})
 }
 
@@ -38,10 +37,11 @@ func (s surface) inverse(x, y int) float64 { return 1 / s.depth.At(x, y)[0] }
 
 func (s surface) point(x, y int) mgl64.Vec3 {
 	x, y = min(max(x, 0), s.depth.W-1), min(max(y, 0), s.depth.H-1)
-	return mgl64.Vec3{(float64(x) + 0.5 - float64(s.depth.W)/2) * s.pixel, (float64(y) + 0.5 - float64(s.depth.H)/2) * s.pixel, 1}.Mul(s.depth.At(x, y)[0])
+	u, v := float64(x)+0.5-float64(s.depth.W)/2, float64(y)+0.5-float64(s.depth.H)/2
+	return mgl64.Vec3{u * s.pixel, v * s.pixel, 1}.Mul(s.depth.At(x, y)[0])
 }
 
-// slope is that of 1 / depth, from the side on which that is straighter.
+// slope is the derivative of 1 / depth, taken on the side with the least curvature.
 func (s surface) slope(x, y, dx, dy int) float64 {
 	at := func(i int) float64 { return s.inverse(x+i*dx, y+i*dy) }
 	bend := func(side int) float64 { return math.Pow(math.Abs(2*at(side)-at(2*side)-at(0))/at(0)+1e-5, 2) }
@@ -57,35 +57,35 @@ func (s surface) slope(x, y, dx, dy int) float64 {
 	return mix(at(0)-at(-1), at(1)-at(0), share) / s.pixel
 }
 
-func (s surface) hidden(x, y int) (sum float64) {
+func (s surface) occlusion(x, y int) (sum float64) {
 	const slices, steps = 2, 4
 	here, sx, sy := s.point(x, y), s.slope(x, y, 1, 0), s.slope(x, y, 0, 1)
 	view, normal := here.Mul(-1).Normalize(), mgl64.Vec3{-sx, -sy, (sx*here[0] + sy*here[1] - 1) / here[2]}.Normalize()
-	turn, pixels := x%4*4+y%4, min(s.radius/here[2]/s.pixel, float64(s.depth.H)/2)
+	rotation, pixels := x%4*4+y%4, min(s.radius/here[2]/s.pixel, float64(s.depth.H)/2)
 	for i := 0; i < 2*slices && here[2] < maxValue; i++ {
-		sin, cos := math.Sincos(math.Pi * (float64(i) + (float64(turn)+0.5)/16) / slices)
-		offset, way := (float64(turn*7%16)+0.5)/16, mgl64.Vec3{cos, sin}
+		sin, cos := math.Sincos(math.Pi * (float64(i) + (float64(rotation)+0.5)/16) / slices)
+		offset, direction := (float64(rotation*7%16)+0.5)/16, mgl64.Vec3{cos, sin}
 		if i >= slices {
 			offset = 1 - offset
 		}
-		across := way.Sub(view.Mul(way.Dot(view))).Normalize()
+		across := direction.Sub(view.Mul(direction.Dot(view))).Normalize()
 		facing, leaning := normal.Dot(view), normal.Dot(across)
-		level := 1.0
+		horizon := 1.0
 		for step := range steps {
 			distance := 1 + max(pixels-1, 0)*(float64(step)+offset)/steps
 			to := s.point(x+int(math.Round(cos*distance)), y+int(math.Round(sin*distance))).Sub(here)
 			if height := to.Dot(normal) - 1e-4*here[2]; height > 0 {
 				angle := math.Atan2(height, to.Dot(across)*facing-to.Dot(view)*leaning)
-				level = min(level, mix(1, math.Cos(angle), clamp(5.5-5*to.Dot(to)/(s.radius*s.radius), 1)))
+				horizon = min(horizon, mix(1, math.Cos(angle), clamp(5.5-5*to.Dot(to)/(s.radius*s.radius), 1)))
 			}
 		}
-		angle := math.Acos(level)
-		sum += (facing*(1-level*level) + leaning*(angle-math.Sin(2*angle)/2)) / (2 * slices)
+		angle := math.Acos(horizon)
+		sum += (facing*(1-horizon*horizon) + leaning*(angle-math.Sin(2*angle)/2)) / (2 * slices)
 	}
 	return clamp(sum, 1)
 }
 
-func (s surface) blurred(img *Image, dx, dy int) *Image {
+func (s surface) bilateralBlur(img *Image, dx, dy int) *Image {
 	return generate(img.W, img.H, func(x, y int) Pixel {
 		at := func(i int) float64 { return s.inverse(x+i*dx, y+i*dy) }
 		before, after := at(0)-at(-1), at(1)-at(0)
@@ -99,7 +99,7 @@ func (s surface) blurred(img *Image, dx, dy int) *Image {
 	})
 }
 
-func (s surface) enlarged(img, depth *Image) *Image {
+func (s surface) upsample(img, depth *Image) *Image {
 	return generate(depth.W, depth.H, func(x, y int) Pixel {
 		var sum, total float64
 		for i, z := 0, depth.At(x, y)[0]; i < 4 && z < maxValue; i++ {

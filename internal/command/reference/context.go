@@ -19,15 +19,14 @@ const (
 // both to its range with NaN as 0, and alpha to 1 unless it is Data.
 type Context struct {
 	Alpha Alpha
-	// Linear says that the working space is linear light, so colour parameters,
-	// which are straight sRGB, are decoded.
-	Linear bool
+	// Working is the working space. Colour parameters, which are straight sRGB, are converted to it.
+	Working Space
 	// FloatBits is 16 or 32 if the picture is stored as such floats. With 32 the
 	// range is 0..1e10, and else 0..65504.
 	FloatBits int
 }
 
-// Copy returns its input, clamped like any other but for finite floats.
+// Copy returns its input. It clamps as any effect does, except that finite floats stay as they are.
 func (c Context) Copy(img *Image) *Image {
 	return img.Map(func(p Pixel) Pixel {
 		limited := c.limit(p)
@@ -81,9 +80,42 @@ func (c Context) combine(img *Image, effect func(*Image) *Image) *Image {
 	return out.Map(c.fromPremultiplied)
 }
 
+// combineIn is combine for an effect that needs a space.
+func (c Context) combineIn(s Space, img *Image, effect func(*Image) *Image) *Image {
+	return c.inSpace(s, img, func(img *Image) *Image { return c.combine(img, effect) })
+}
+
+// filter is combineIn for an effect that computes one pixel at a time.
+func (c Context) filter(s Space, img *Image, at func(in *Image, x, y int) Pixel) *Image {
+	return c.combineIn(s, img, func(in *Image) *Image {
+		return generate(in.W, in.H, func(x, y int) Pixel { return at(in, x, y) })
+	})
+}
+
+// mapAt runs a per-pixel effect on straight colour.
+func (c Context) mapAt(s Space, img *Image, f func(p Pixel, x, y int) Pixel) *Image {
+	return c.inSpace(s, img, func(img *Image) *Image {
+		return generate(img.W, img.H, func(x, y int) Pixel {
+			return c.perPixel(img.At(x, y), func(p Pixel) Pixel { return f(p, x, y) })
+		})
+	})
+}
+
+// mapIn is mapAt for an effect that ignores the position.
+func (c Context) mapIn(s Space, img *Image, f func(Pixel) Pixel) *Image {
+	return c.mapAt(s, img, func(p Pixel, _, _ int) Pixel { return f(p) })
+}
+
+func (c Context) coverage(p Pixel) float64 {
+	if c.Alpha == Data {
+		return 1
+	}
+	return p[alpha]
+}
+
 // parameter converts a straight sRGB colour to the premultiplied working space.
 func (c Context) parameter(color Pixel) Pixel {
-	if c.Linear {
+	if c.Working == Linear {
 		color = color.mapColor(Decode)
 	}
 	if c.Alpha == Data {

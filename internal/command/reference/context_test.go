@@ -83,10 +83,10 @@ func TestColorParameters(t *testing.T) {
 	params := defaultEdge
 	params.Only, params.Background = 1, Pixel{0.5, 0, 1, 0.5}
 	for c, want := range map[Context]Pixel{
-		{Alpha: Straight}:               {0.5, 0, 1, 0.5},
-		{Alpha: Premultiplied}:          {0.25, 0, 0.5, 0.5},
-		{Alpha: Data}:                   {0.5, 0, 1, 1},
-		{Alpha: Straight, Linear: true}: {0.2140, 0, 1, 0.5},
+		{Alpha: Straight}:                  {0.5, 0, 1, 0.5},
+		{Alpha: Premultiplied}:             {0.25, 0, 0.5, 0.5},
+		{Alpha: Data}:                      {0.5, 0, 1, 1},
+		{Alpha: Straight, Working: Linear}: {0.2140, 0, 1, 0.5},
 	} {
 		checkFlat(t, c.Edge(flat(2, 2, black), params), want, printed)
 	}

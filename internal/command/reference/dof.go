@@ -2,44 +2,48 @@ package reference
 
 import "math"
 
-// DOF blurs a picture that is smaller by a whole factor, in a layer before the plane in
-// focus and one behind. Depth is of the picture's size.
+// DOF gathers a near and a far field at a size that is smaller by a whole factor, and composites them
+// over the picture. Depth is of the picture's size.
 func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
 	radius := aperture * float64(img.H)
 	l := lens{factor: max(math.Ceil(radius/10), 1)}
 	l.largest = radius / l.factor
 	circles := depth.Map(withBackground).Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })
-	return c.inSpace(true, img, func(img *Image) *Image {
-		return c.combine(img, func(in *Image) *Image {
-			before := l.layer(in, circles, nearness)
-			behind := l.layer(in, circles, func(circle float64) float64 { return max((1-nearness(circle))*max(l.blurred(circle), 1e-5), 1e-12) })
-			w, h := before.colors.W, before.colors.H
-			near, covers, far := New(w, h), New(w, h), New(w, h)
-			for i := range w * h {
-				mean, total := l.gather(before, i%w, i/w, func(circle, share, squared float64) float64 { return share * disc(max(-circle, 0.5), squared) })
-				cover := min(total/0.995, 1)
-				near.Pix[i], covers.Pix[i], far.Pix[i] = mean.times(cover), Pixel{cover}, l.far(behind, i%w, i/w).times(1-cover)
-			}
-			return generate(in.W, in.H, func(x, y int) Pixel {
-				soft := smoothstep(0.5, l.factor+0.5, math.Abs(circles.At(x, y)[0])*l.factor)
-				return in.At(x, y).times((1 - soft) * (1 - l.enlarged(covers, x, y)[0])).add(l.enlarged(far, x, y).times(soft)).add(l.enlarged(near, x, y))
+	return c.combineIn(Linear, img, func(in *Image) *Image {
+		nearField, farField := l.layer(in, circles, nearness), l.layer(in, circles, l.farness)
+		w, h := nearField.colors.W, nearField.colors.H
+		near, covers, far := New(w, h), New(w, h), New(w, h)
+		for i := range w * h {
+			mean, total := l.gather(nearField, i%w, i/w, func(circle, share, squared float64) float64 {
+				return share * disc(max(-circle, 0.5), squared)
 			})
+			cover := min(total/0.995, 1)
+			near.Pix[i], covers.Pix[i], far.Pix[i] = mean.times(cover), Pixel{cover}, l.far(farField, i%w, i/w).times(1-cover)
+		}
+		return generate(in.W, in.H, func(x, y int) Pixel {
+			soft := smoothstep(0.5, l.factor+0.5, math.Abs(circles.At(x, y)[0])*l.factor)
+			sharp := in.At(x, y).times((1 - soft) * (1 - l.upsample(covers, x, y)[0]))
+			return sharp.add(l.upsample(far, x, y).times(soft)).add(l.upsample(near, x, y))
 		})
 	})
 }
 
-// A lens measures in small texels. A circle is the radius that a point blurs to, and is
-// negative before the plane in focus.
+// A lens measures in downsampled texels. A circle is the radius of a circle of confusion, and is
+// negative in front of the focal plane.
 type lens struct{ factor, largest float64 }
 
-// A layer has each small texel's mean colour, and as its disc, its circle and its share in the layer.
+// A layer has each downsampled texel's mean colour. discs has its circle, and then its weight in the layer.
 type layer struct{ colors, discs *Image }
 
 func (l lens) blurred(circle float64) float64 { return clamp(math.Abs(circle)*l.factor-0.5, 1) }
 
 func nearness(circle float64) float64 { return clamp(-circle-0.5, 1) }
 
-// disc is what a disc that holds a unit of light gives a texel, by the square of its distance.
+func (l lens) farness(circle float64) float64 {
+	return max((1-nearness(circle))*max(l.blurred(circle), 1e-5), 1e-12)
+}
+
+// disc is the light that a bokeh disc of unit energy gives a texel at a squared distance.
 func disc(radius, squared float64) float64 {
 	return clamp((radius*radius-squared)/(2*radius)+0.5, 1) / (math.Pi * radius * radius)
 }
@@ -56,7 +60,8 @@ func (l lens) layer(img, circles *Image, share func(circle float64) float64) lay
 			weight := share(circles.At(x, y)[0])
 			color, circle, total = color.add(img.At(x, y).times(weight)), circle+weight*circles.At(x, y)[0], total+weight
 		}
-		out.colors.Pix[at], out.discs.Pix[at] = color.times(1/max(total, 1e-30)), Pixel{circle / max(total, 1e-30), total / float64(f*f)}
+		out.colors.Pix[at] = color.times(1 / max(total, 1e-30))
+		out.discs.Pix[at] = Pixel{circle / max(total, 1e-30), total / float64(f*f)}
 	}
 	return out
 }
@@ -74,7 +79,8 @@ func (l lens) gather(from layer, x, y int, weigh func(circle, share, squared flo
 	return mean.times(1 / max(total, 1e-30)), total
 }
 
-// far spreads no texel wider than this one's circle. As this one is hidden, all take its circle, and sharp ones count.
+// far gathers the far field, with each sample's circle limited to the centre's. Where the near field hides
+// the centre, it fills in the background: every sample takes the centre's circle, and sharp ones count too.
 func (l lens) far(from layer, x, y int) Pixel {
 	own := from.discs.At(x, y)[0]
 	widest, hidden := mix(min(l.factor-0.5, 1.5), max(math.Abs(own), 0.5), l.blurred(own)), nearness(own)
@@ -84,8 +90,8 @@ func (l lens) far(from layer, x, y int) Pixel {
 	return mean
 }
 
-// enlarged reads a small picture under a quadratic B-spline.
-func (l lens) enlarged(small *Image, x, y int) (sum Pixel) {
+// upsample reads a small picture under a quadratic B-spline.
+func (l lens) upsample(small *Image, x, y int) (sum Pixel) {
 	f := int(l.factor)
 	if f == 1 {
 		return small.At(x, y)

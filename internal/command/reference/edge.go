@@ -27,12 +27,10 @@ type EdgeParams struct {
 // Edge draws lines where the luma changes.
 func (c Context) Edge(img *Image, p EdgeParams) *Image {
 	line, background := c.parameter(p.Color), c.parameter(p.Background)
-	return c.combine(img, func(in *Image) *Image {
-		return generate(in.W, in.H, func(x, y int) Pixel {
-			gx, gy := p.Operator.gradient(func(dx, dy int) float64 { return in.At(x+dx, y+dy).dot(p.Luma) })
-			flatness := clamp(1-math.Abs(gx)-math.Abs(gy), 1)
-			return line.mix(in.At(x, y).mix(background, p.Only), flatness)
-		})
+	return c.filter(c.Working, img, func(in *Image, x, y int) Pixel {
+		gx, gy := p.Operator.gradient(func(dx, dy int) float64 { return in.At(x+dx, y+dy).dot(p.Luma) })
+		flatness := clamp(1-math.Abs(gx)-math.Abs(gy), 1)
+		return line.mix(in.At(x, y).mix(background, p.Only), flatness)
 	})
 }
 

@@ -8,28 +8,25 @@ import (
 // ExposureParams are the parameters of AutoExposure, and the seconds between frames.
 type ExposureParams struct{ Key, Low, High, Min, Max, Rise, Fall, Interval float64 }
 
-// AutoExposure returns the last frame, and its exposure in stops.
-func (c Context) AutoExposure(frames []*Image, p ExposureParams) (last *Image, stops float64) {
-	stops = min(max(0, p.Min), p.Max)
+// AutoExposure returns the last frame.
+func (c Context) AutoExposure(frames []*Image, p ExposureParams) *Image {
+	stops := min(max(0, p.Min), p.Max)
 	for i, frame := range frames {
-		last = c.inSpace(true, frame, func(img *Image) *Image {
-			if mean, metered := c.meter(img, p.Low, p.High); metered {
-				goal, time := min(max(math.Log2(p.Key)-mean, p.Min), p.Max), p.Fall
-				if goal > stops {
-					time = p.Rise
-				}
-				stops = mix(goal, stops, math.Exp(-p.Interval/time))
-				if i == 0 {
-					stops = goal
-				}
-			}
-			return img.Map(func(p Pixel) Pixel { return c.perPixel(p, func(p Pixel) Pixel { return p.times(math.Exp2(stops)) }) })
-		})
+		mean, metered := c.meter(c.Convert(frame, c.Working, Linear), p.Low, p.High)
+		switch goal := min(max(math.Log2(p.Key)-mean, p.Min), p.Max); {
+		case !metered:
+		case i == 0:
+			stops = goal
+		case goal > stops:
+			stops = mix(goal, stops, math.Exp(-p.Interval/p.Rise))
+		default:
+			stops = mix(goal, stops, math.Exp(-p.Interval/p.Fall))
+		}
 	}
-	return last, stops
+	return c.Tonemap(frames[len(frames)-1], nil, stops)
 }
 
-// meter returns the mean of log2 luminance between two shares of the sorted pixels.
+// meter returns the mean of log2 luminance between two quantiles.
 func (c Context) meter(img *Image, low, high float64) (mean float64, metered bool) {
 	var levels []float64
 	for _, p := range img.Pix {

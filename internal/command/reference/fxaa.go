@@ -2,12 +2,10 @@ package reference
 
 import "math"
 
-// FXAA gives each pixel on an edge a share of its neighbours across it.
+// FXAA blends each pixel on an edge with its neighbours across that edge.
 func (c Context) FXAA(img *Image, threshold, subpixel float64) *Image {
-	return c.inSpace(false, img, func(img *Image) *Image {
-		return c.combine(img, func(in *Image) *Image {
-			return generate(in.W, in.H, func(x, y int) Pixel { return edgePixel{in, x, y}.smoothed(threshold, subpixel) })
-		})
+	return c.filter(Encoded, img, func(in *Image, x, y int) Pixel {
+		return edgePixel{in, x, y}.smoothed(threshold, subpixel)
 	})
 }
 
@@ -19,12 +17,8 @@ type edgePixel struct {
 }
 
 func (e edgePixel) luma(dx, dy int) float64 {
-	p := e.At(e.x+dx, e.y+dy)
-	return 0.2125*min(p[0], 1) + 0.7154*min(p[1], 1) + 0.0721*min(p[2], 1)
+	return e.At(e.x+dx, e.y+dy).Saturate().luminance()
 }
-
-// ramp goes from 0 at from to 1 at to.
-func ramp(from, to, v float64) float64 { return clamp((v-from)/(to-from), 1) }
 
 func (e edgePixel) smoothed(threshold, subpixel float64) Pixel {
 	own, here := e.At(e.x, e.y), e.luma(0, 0)
@@ -47,18 +41,19 @@ func (e edgePixel) smoothed(threshold, subpixel float64) Pixel {
 		dx, dy := side[0], side[1]
 		share := ramp(-0.25, 0.25, float64(dy*dy-dx*dx)*(bendY-bendX)/contrast) *
 			ramp(-0.125, 0.125, (math.Abs(e.luma(dx, dy)-here)-math.Abs(e.luma(-dx, -dy)-here))/contrast)
-		out = out.add(e.At(e.x+dx, e.y+dy).add(own.times(-1)).times(edge * share * max(e.stair(dx, dy), lone)))
+		out = out.add(e.At(e.x+dx, e.y+dy).sub(own).times(edge * share * max(e.stair(dx, dy), lone)))
 	}
 	return out
 }
 
-// stair is the share that a straight edge would give to the neighbour at dx, dy.
+// stair is the blend weight that a straight edge would give to the neighbour at dx, dy.
 func (e edgePixel) stair(dx, dy int) float64 {
 	here, beyond := e.luma(0, 0), e.luma(dx, dy)
 	if here == beyond {
 		return 0
 	}
-	// follow returns the geometric mean of where the edge ends, and how much of it closes there.
+	// follow searches along the edge. It returns the geometric mean of the distances to its possible
+	// ends, and the weight of those at which the edge steps towards this pixel.
 	follow := func(way int) (length, closing float64) {
 		going, length := 1.0, 1.0
 		for _, distance := range []int{1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18} {

@@ -7,6 +7,15 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+// Color adjusts brightness, saturation and contrast. Luminance is taken before
+// brightening, so brightness does nothing at saturation 0.
+func (c Context) Color(img *Image, brightness, saturation, contrast float64) *Image {
+	return c.mapIn(c.Working, img, func(p Pixel) Pixel {
+		grey := p.luminance()
+		return p.mapColor(func(v float64) float64 { return mix(0.5, mix(grey, v*brightness, saturation), contrast) })
+	})
+}
+
 // WhiteBalance adapts from one black body to that at 6500 K, and then lowers green.
 func (c Context) WhiteBalance(img *Image, kelvin, tint float64) *Image {
 	toXYZ := mgl64.Mat3{0.4123908, 0.2126390, 0.0193308, 0.3575843, 0.7151687, 0.1191948, 0.1804808, 0.0721923, 0.9505322}
@@ -17,21 +26,19 @@ func (c Context) WhiteBalance(img *Image, kelvin, tint float64) *Image {
 		return bradford.Mul3x1(mgl64.Vec3{1.5 * u / v, 1, (4 - u - 10*v) / (2 * v)})
 	}
 	toCones, from, to := bradford.Mul3(toXYZ), cones(kelvin), cones(6500)
-	return c.inSpace(true, img, func(img *Image) *Image {
-		return c.eachPixel(img, func(p Pixel) Pixel {
-			v := toCones.Mul3x1(mgl64.Vec3(p[:3]))
-			for i := range v {
-				v[i] *= to[i] / from[i]
-			}
-			v = toCones.Inv().Mul3x1(v)
-			return Pixel{v[0], v[1] * math.Exp2(-tint), v[2]}
-		})
+	return c.mapIn(Linear, img, func(p Pixel) Pixel {
+		v := toCones.Mul3x1(mgl64.Vec3(p[:3]))
+		for i := range v {
+			v[i] *= to[i] / from[i]
+		}
+		v = toCones.Inv().Mul3x1(v)
+		return Pixel{v[0], v[1] * math.Exp2(-tint), v[2]}
 	})
 }
 
 // CDL is the ASC's colour decision list.
 func (c Context) CDL(img *Image, slope, offset, power [3]float64, saturation float64) *Image {
-	return c.eachPixel(img, func(p Pixel) Pixel {
+	return c.mapIn(c.Working, img, func(p Pixel) Pixel {
 		for i := range 3 {
 			p[i] = math.Pow(max(slope[i]*p[i]+offset[i], 0), power[i])
 		}
@@ -42,7 +49,7 @@ func (c Context) CDL(img *Image, slope, offset, power [3]float64, saturation flo
 
 // Hue adds degrees to HSV's hue.
 func (c Context) Hue(img *Image, degrees float64) *Image {
-	return c.eachPixel(img, func(p Pixel) Pixel { return p.withHue(p.hue() + degrees) })
+	return c.mapIn(c.Working, img, func(p Pixel) Pixel { return p.withHue(p.hue() + degrees) })
 }
 
 func (p Pixel) hue() float64 {
@@ -62,15 +69,13 @@ func (p Pixel) withHue(degrees float64) Pixel {
 	return p
 }
 
-// Curves takes red, green and blue through their own x/y points, and then through the fourth's.
+// Curves takes red, green and blue through their own curves of x/y points, and then through the fourth curve.
 func (c Context) Curves(img *Image, points [4][]float32) *Image {
-	return c.inSpace(false, img, func(img *Image) *Image {
-		return c.eachPixel(img, func(p Pixel) Pixel {
-			for i := range 3 {
-				p[i] = pchip(points[3], pchip(points[i], p[i]))
-			}
-			return p
-		})
+	return c.mapIn(Encoded, img, func(p Pixel) Pixel {
+		for i := range 3 {
+			p[i] = pchip(points[3], pchip(points[i], p[i]))
+		}
+		return p
 	})
 }
 

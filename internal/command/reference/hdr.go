@@ -17,7 +17,7 @@ func fromPQ(signal float64) float64 {
 	return math.Pow(max(p-pqC1, 0)/(pqC2-pqC3*p), 1/pqM1) * 10000 / whiteNits
 }
 
-// BT2390 returns the curve from a peak, in nits, down to white.
+// BT2390 returns the curve that maps a peak, in nits, down to SDR white.
 func BT2390(peak float64) Curve {
 	return func(p Pixel) Pixel {
 		n, top, shown := p.brightest(), toPQ(peak/whiteNits), toPQ(1)
@@ -40,7 +40,7 @@ var (
 // PQToSDR converts BT.2020 with a peak of 1,000 nits to sRGB.
 func PQToSDR(p Pixel) Pixel { return toSDR(p.mapColor(fromPQ)) }
 
-// HLGToSDR does likewise.
+// HLGToSDR converts BT.2020 on a display of 1,000 nits to sRGB.
 func HLGToSDR(p Pixel) Pixel {
 	scene := p.mapColor(func(v float64) float64 {
 		if v <= 0.5 {
@@ -59,7 +59,7 @@ func toSDR(light Pixel) Pixel {
 // SDRToPQ gives sRGB the same light in BT.2020.
 func SDRToPQ(p Pixel) Pixel { return p.mapColor(Decode).through(to2020).mapColor(toPQ) }
 
-// SDRToHLG does likewise.
+// SDRToHLG gives sRGB the same light on an HLG display of 1,000 nits.
 func SDRToHLG(p Pixel) Pixel {
 	shown := p.mapColor(Decode).through(to2020).times(whiteNits / 1000.0).withAlpha(p[alpha])
 	return shown.mapColor(func(v float64) float64 {

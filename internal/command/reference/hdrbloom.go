@@ -28,23 +28,21 @@ func (c Context) HDRBloom(img *Image, p HDRBloomParams) *Image {
 		}
 		coarser := glow(own, level-1)
 		return generate(own.W, own.H, func(x, y int) Pixel {
-			q := sum.At(x, y)
+			q, u, v := sum.At(x, y), center(x, own.W, coarser.W), center(y, own.H, coarser.H)
 			for i := range 4 {
-				q = q.add(coarser.sample(center(x, own.W, coarser.W)+float64(i%2)-0.5, center(y, own.H, coarser.H)+float64(i/2)-0.5).times(0.25))
+				q = q.add(coarser.sample(u+float64(i%2)-0.5, v+float64(i/2)-0.5).times(0.25))
 			}
 			return q
 		})
 	}
-	return c.inSpace(true, img, func(img *Image) *Image {
-		return c.combine(img, func(in *Image) *Image {
-			added := Resample(glow(in.Map(p.bright), len(heights)-1), in.W, in.H)
-			return zip(in, added, func(a, b Pixel) Pixel { return a.add(b.times(p.Intensity)) })
-		})
+	return c.combineIn(Linear, img, func(in *Image) *Image {
+		added := Resample(glow(in.Map(p.bright), len(heights)-1), in.W, in.H)
+		return zip(in, added, func(a, b Pixel) Pixel { return a.add(b.times(p.Intensity)) })
 	})
 }
 
 func (p HDRBloomParams) bright(q Pixel) Pixel {
-	peak, knee := max(q[0], q[1], q[2]), p.Threshold*p.Knee
+	peak, knee := q.brightest(), p.Threshold*p.Knee
 	if peak > p.Clamp {
 		q, peak = q.times(p.Clamp/peak).withAlpha(q[alpha]), p.Clamp
 	}

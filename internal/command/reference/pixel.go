@@ -18,6 +18,16 @@ func clamp(v, top float64) float64 {
 
 func mix(a, b, t float64) float64 { return a + (b-a)*t }
 
+// ramp goes from 0 at from to 1 at to.
+func ramp(from, to, v float64) float64 { return clamp((v-from)/(to-from), 1) }
+
+func smoothstep(from, to, v float64) float64 {
+	t := ramp(from, to, v)
+	return t * t * (3 - 2*t)
+}
+
+func (p Pixel) sub(q Pixel) Pixel { return p.add(q.times(-1)) }
+
 func (p Pixel) add(q Pixel) Pixel {
 	return Pixel{p[0] + q[0], p[1] + q[1], p[2] + q[2], p[3] + q[3]}
 }
@@ -41,6 +51,9 @@ func (p Pixel) luminance() float64 {
 func (p Pixel) mapColor(f func(float64) float64) Pixel {
 	return Pixel{f(p[0]), f(p[1]), f(p[2]), p[alpha]}
 }
+
+// Saturate limits each channel to at most 1, as an integer format does.
+func (p Pixel) Saturate() Pixel { return Pixel{min(p[0], 1), min(p[1], 1), min(p[2], 1), min(p[3], 1)} }
 
 func (p Pixel) withAlpha(a float64) Pixel {
 	p[alpha] = a

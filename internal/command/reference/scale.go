@@ -12,7 +12,7 @@ const (
 	Bilinear
 	// Bicubic is Catmull-Rom, widened when reducing, with no clamp between its two axes.
 	Bicubic
-	// Lanczos is likewise, with three lobes.
+	// Lanczos has three lobes, and is otherwise like Bicubic.
 	Lanczos
 )
 

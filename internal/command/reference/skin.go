@@ -13,10 +13,11 @@ func (p SkinParams) Reach(height int, depth float64) float64 {
 	return min(p.Width/depth*float64(height)/(2*math.Tan(p.FOV/2*math.Pi/180)), float64(max(512, height/2)))
 }
 
-// share is how much of a channel's light goes no farther than a part of the reach, one way.
+// share integrates a channel's diffusion profile on one side, up to a fraction of the reach.
 func (p SkinParams) share(channel int, part float64) float64 {
+	lobes := [...]struct{ variance, weight float64 }{{0.0484, 0.1}, {0.187, 0.118}, {0.567, 0.113}, {1.99, 0.358}, {7.41, 0.078}}
 	integral := func(to float64) (sum float64) {
-		for _, lobe := range [...]struct{ variance, weight float64 }{{0.0484, 0.1}, {0.187, 0.118}, {0.567, 0.113}, {1.99, 0.358}, {7.41, 0.078}} {
+		for _, lobe := range lobes {
 			sum += lobe.weight / math.Sqrt(lobe.variance) * math.Erf(3*to/(0.001+p.Falloff[channel])/math.Sqrt(2*lobe.variance))
 		}
 		return sum
@@ -28,12 +29,7 @@ func (p SkinParams) share(channel int, part float64) float64 {
 func (c Context) Skin(img, depth, mask *Image, p SkinParams) *Image {
 	depth, mask = depth.Map(withBackground), c.skinMask(img, mask)
 	pass := func(in *Image, dx, dy int) *Image {
-		skin := func(x, y int) float64 {
-			if c.Alpha == Data {
-				return min(mask.At(x, y)[0], 1)
-			}
-			return min(mask.At(x, y)[0], 1) * in.At(x, y)[alpha]
-		}
+		skin := func(x, y int) float64 { return min(mask.At(x, y)[0], 1) * c.coverage(in.At(x, y)) }
 		return generate(in.W, in.H, func(x, y int) Pixel {
 			out, own := in.At(x, y), depth.At(x, y)[0]
 			reach := p.Reach(in.H, own)
@@ -44,16 +40,14 @@ func (c Context) Skin(img, depth, mask *Image, p SkinParams) *Image {
 					continue
 				}
 				for ch := range 3 {
-					out[ch] += open * (p.share(ch, (far+0.5)/reach) - p.share(ch, (far-0.5)/reach)) * (in.At(qx, qy)[ch] - in.At(x, y)[ch])
+					weight := p.share(ch, (far+0.5)/reach) - p.share(ch, (far-0.5)/reach)
+					out[ch] += open * weight * (in.At(qx, qy)[ch] - in.At(x, y)[ch])
 				}
 			}
 			return out
 		})
 	}
-	return c.inSpace(true, img, func(img *Image) *Image { return zip(pass(pass(img.Map(c.filled), 1, 0), 0, 1), img, c.unfilled) })
-}
-
-func smoothstep(from, to, v float64) float64 {
-	t := clamp((v-from)/(to-from), 1)
-	return t * t * (3 - 2*t)
+	return c.inSpace(Linear, img, func(img *Image) *Image {
+		return zip(pass(pass(img.Map(c.toStraight), 1, 0), 0, 1), img, c.fromStraight)
+	})
 }

@@ -1,13 +1,63 @@
 package reference
 
-// inSpace runs an effect that needs linear light, or else encoded values, and
-// returns its result to the working space.
-func (c Context) inSpace(linear bool, img *Image, effect func(*Image) *Image) *Image {
-	if linear == c.Linear {
-		return effect(img)
+import "math"
+
+// A Space says whether colour values are sRGB-encoded or proportional to light.
+type Space int
+
+// The spaces.
+const (
+	Encoded Space = iota
+	Linear
+)
+
+// Decode converts an sRGB-encoded value to linear light. The curve continues above 1.
+func Decode(v float64) float64 {
+	if v <= 0.04045 {
+		return v / 12.92
 	}
-	convert := func(img *Image, toLinear bool) *Image {
-		return img.Map(func(p Pixel) Pixel { return c.Recode(p, toLinear) })
+	return math.Pow((v+0.055)/1.055, 2.4)
+}
+
+// Encode converts linear light to an sRGB-encoded value. The curve continues above 1.
+func Encode(v float64) float64 {
+	if v <= 0.0031308 {
+		return v * 12.92
 	}
-	return convert(effect(convert(img, linear)), !linear)
+	return 1.055*math.Pow(v, 1/2.4) - 0.055
+}
+
+// Convert takes an image from one space to another.
+func (c Context) Convert(img *Image, from, to Space) *Image {
+	if from == to {
+		return img
+	}
+	return img.Map(func(p Pixel) Pixel { return c.convert(p, to) })
+}
+
+// convert treats the covered part of a premultiplied pixel as straight colour, and its emissive part as opaque.
+func (c Context) convert(p Pixel, to Space) Pixel {
+	p = c.limit(p)
+	a := p[alpha]
+	if c.Alpha != Premultiplied {
+		a = 1
+	}
+	return c.limit(p.mapColor(func(v float64) float64 {
+		switch {
+		case v == 0:
+			return 0
+		case v <= a && to == Linear:
+			return a * Decode(v/a)
+		case v <= a:
+			return a * Encode(v/a)
+		case to == Linear:
+			return a + Decode(v) - Decode(a)
+		}
+		return Encode(v - a + Decode(a))
+	}))
+}
+
+// inSpace runs an effect in the space that it needs, and returns its result to the working space.
+func (c Context) inSpace(s Space, img *Image, effect func(*Image) *Image) *Image {
+	return c.Convert(effect(c.Convert(img, c.Working, s)), s, c.Working)
 }

@@ -20,7 +20,7 @@ func (c Context) SSS(img, depth, mask *Image, p SSSParams) *Image {
 		depth:  depth.Map(withBackground),
 		mask:   c.skinMask(img, mask),
 	}
-	in := img.Map(c.filled)
+	in := img.Map(c.toStraight)
 	halfW, halfH := in.reduced(2)
 	scattered := s.pass(s.pass(in, horizontal, halfW, halfH), vertical, in.W, in.H)
 
@@ -32,7 +32,7 @@ func (c Context) SSS(img, depth, mask *Image, p SSSParams) *Image {
 		for i, share := range p.Blend {
 			out[i] = mix(out[i], soft[i], share)
 		}
-		return c.unfilled(out, img.At(x, y))
+		return c.fromStraight(out, img.At(x, y))
 	})
 }
 

@@ -7,14 +7,12 @@ type Curve func(Pixel) Pixel
 
 // Tonemap applies an exposure in stops, then a curve if there is one.
 func (c Context) Tonemap(img *Image, curve Curve, exposure float64) *Image {
-	return c.inSpace(true, img, func(img *Image) *Image {
-		return c.eachPixel(img, func(p Pixel) Pixel {
-			p = p.mapColor(func(v float64) float64 { return v * math.Exp2(exposure) })
-			if curve != nil {
-				p = curve(p)
-			}
-			return p
-		})
+	return c.mapIn(Linear, img, func(p Pixel) Pixel {
+		p = p.mapColor(func(v float64) float64 { return v * math.Exp2(exposure) })
+		if curve != nil {
+			p = curve(p)
+		}
+		return p
 	})
 }
 
@@ -55,7 +53,7 @@ func Neutral(p Pixel) Pixel {
 		offset = x - x*x/(4*fresnel)
 	}
 	p = p.mapColor(func(v float64) float64 { return v - offset })
-	peak := max(p[0], p[1], p[2])
+	peak := p.brightest()
 	if peak < start {
 		return p
 	}
