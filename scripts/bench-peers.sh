@@ -20,7 +20,7 @@ need_vulkan_loader
 need_conda_peers
 need python3-opencv "its GaussianBlur is a native peer" /usr/bin/python3 -c "import cv2"
 need openimageio-tools "its oiiotool is a peer at reading and writing files" have oiiotool
-need libturbojpeg0 "vkfx codes JPEG with it" have_turbojpeg
+need libturbojpeg0 "vkfx codes JPEG with it" have_library turbojpeg 0
 case ${1:-} in
 "") export VK_DRIVER_FILES=$conda_driver ;;
 --system-driver) ;;
@@ -52,7 +52,8 @@ vulkan() {
 hdr() { "$work/vkfx" apply -e "$1" --transfer pq --to sdr --raw yuv420p10le --size "$size" "$2.pq" /dev/null; }
 placebo_hdr() {
 	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt yuv420p10le -s "$size" -i "$2.pq" -vf \
-		"setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084,libplacebo=$1:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=yuv420p10le" -f null -
+		"setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084,\
+libplacebo=$1:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=yuv420p10le" -f null -
 }
 opencv() {
 	/usr/bin/python3 - "$1" "$2" <<-'END'
@@ -126,7 +127,8 @@ printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
 "$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | /usr/bin/python3 -c '
 import json, sys
 results = json.load(sys.stdin)["results"]
-ratios = [(large["total"]["median_ms"] / small["total"]["median_ms"], small["chain"]) for small, large in zip(results[::2], results[1::2])]
+ratios = [(large["total"]["median_ms"] / small["total"]["median_ms"], small["chain"])
+          for small, large in zip(results[::2], results[1::2])]
 for ratio, chain in ratios:
     print("%6.2fx  %s%s" % (ratio, chain, "  MISSED" if ratio > 4.4 else ""))
 sys.exit(max(ratios)[0] > 4.4)' || missed=1

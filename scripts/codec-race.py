@@ -60,7 +60,8 @@ for ext, target in TARGETS.items():
     processor_ms(commands(ext, SHORT)["vkfx"])  # which fills the shader cache
     for _ in range(int(rounds)):
         for name, ms in times.items():
-            ms.append((processor_ms(commands(ext, LONG[ext])[name]) - processor_ms(commands(ext, SHORT)[name])) / (LONG[ext] - SHORT))
+            long, short = processor_ms(commands(ext, LONG[ext])[name]), processor_ms(commands(ext, SHORT)[name])
+            ms.append((long - short) / (LONG[ext] - SHORT))
             sizes[name] = os.path.getsize(f"out/1.{ext}")
     medians = {name: statistics.median(ms) for name, ms in times.items()}
     share = medians["vkfx"] / min(ms for name, ms in medians.items() if name != "vkfx")

@@ -68,12 +68,9 @@ have_manifest() {
 	return 1
 }
 
-have_vulkan_loader() {
-	[[ $(ldconfig -p) == *libvulkan.so.1* || -e /usr/local/lib/libvulkan.1.dylib || -e /opt/homebrew/lib/libvulkan.1.dylib ]]
-}
-
-have_turbojpeg() {
-	[[ $(ldconfig -p) == *libturbojpeg.so.0* || -e /usr/local/lib/libturbojpeg.0.dylib || -e /opt/homebrew/lib/libturbojpeg.0.dylib ]]
+# have_library NAME MAJOR
+have_library() {
+	[[ $(ldconfig -p) == *lib$1.so.$2* || -e /usr/local/lib/lib$1.$2.dylib || -e /opt/homebrew/lib/lib$1.$2.dylib ]]
 }
 
 have_vulkan_driver() {
@@ -83,7 +80,7 @@ have_vulkan_driver() {
 need_go() { have go || die "install Go from https://go.dev/dl and put it on your PATH"; }
 
 need_vulkan_loader() {
-	need libvulkan1 "vkfx reaches every driver through the Vulkan loader" have_vulkan_loader
+	need libvulkan1 "vkfx reaches every driver through the Vulkan loader" have_library vulkan 1
 }
 
 # The newest FFmpeg that is fast on lavapipe, with a later lavapipe and later

@@ -48,7 +48,8 @@ for target in "${targets[@]}"; do
 	say "building $out/$name.tar.gz"
 	# The tag keeps the WebP encoder from looking for a system libwebp at every start.
 	mkdir -p "$work/$name/examples"
-	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -tags nodynamic -ldflags "-s -X main.release=$version" -o "$work/$name/" ./cmd/vkfx
+	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} \
+		go build -tags nodynamic -ldflags "-s -X main.release=$version" -o "$work/$name/" ./cmd/vkfx
 	cp -R README.md LICENSE docs "$work/$name"
 	cp -R examples/shaders "$work/$name/examples"
 	cp spirv/include/vkfx.glsl "$work/$name/examples/shaders"
