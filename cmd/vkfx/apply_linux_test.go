@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// patience only tells a hang from an end.
+// patience is the timeout after which a run counts as hung.
 const patience = 30 * time.Second
 
 // A background is vkfx in a process group of its own, which its children share.
@@ -126,17 +126,13 @@ func TestClosedPipeEndsTheRun(t *testing.T) {
 func TestDyingFFmpegIsReported(t *testing.T) {
 	inTempDir(t)
 	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=2 in.mp4")
-	installed, err := exec.LookPath("ffmpeg")
-	check(t, err)
 	for name, c := range map[string]struct{ script, says string }{
 		"decoder": {`*pipe:1) head -c 10000 /dev/zero; echo "[fatal] out of luck" >&2; exit 1`, "in.mp4: ffmpeg failed: out of luck"},
 		"encoder": {`*pipe:0*) head -c 10000 >/dev/null; kill -9 $$`, "out.mp4: ffmpeg failed: signal: killed"},
 		"quitter": {`*pipe:0*) exit 0`, "out.mp4: ffmpeg failed: it stopped reading"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			folder := t.TempDir()
-			check(t, os.WriteFile(filepath.Join(folder, "ffmpeg"), fmt.Appendf(nil, "#!/bin/sh\ncase \"$*\" in %s;; esac\nexec '%s' \"$@\"\n", c.script, installed), 0o777))
-			t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+			withFFmpegScript(t, `case "$*" in `+c.script+";; esac")
 			startApply(t, "in.mp4 out.mp4").end(t).says(t, 1, c.says)
 			wantFiles(t, ".", "in.mp4")
 		})
@@ -151,7 +147,9 @@ func TestFullDisk(t *testing.T) {
 
 	check(t, os.Symlink("/dev/full", "full.png"))
 	check(t, os.Symlink("/dev/full", "full.mkv"))
-	for _, args := range []string{raw + "/dev/full", raw + "- >/dev/full", raw + "full.mkv", "in/1.png full.png", "in/1.png - >/dev/full"} {
+	for _, args := range []string{
+		raw + "/dev/full", raw + "- >/dev/full", raw + "full.mkv", "in/1.png full.png", "in/1.png - >/dev/full",
+	} {
 		runShell(t, `"$VKFX" apply `+args).says(t, 1, "o space left")
 	}
 	wantFiles(t, ".", "in", "in.raw", "full.png", "full.mkv")

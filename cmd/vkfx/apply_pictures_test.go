@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"image/draw"
 	"image/png"
 	"math/rand/v2"
@@ -28,10 +27,13 @@ func speckled(seed byte, width, height int) *image.NRGBA {
 }
 
 // plain is a 16x16 picture of one colour.
-func plain(r, g, b uint8) *image.NRGBA {
-	img := image.NewNRGBA(image.Rect(0, 0, 16, 16))
-	draw.Draw(img, img.Rect, image.NewUniform(color.NRGBA{r, g, b, 255}), image.Point{}, draw.Src)
-	return img
+func plain(r, g, b uint8) *image.NRGBA { return uniform(16, r, g, b, 255) }
+
+// filled is a 32x32 picture of one colour.
+func filled(r, g, b, alpha uint8) *image.NRGBA { return uniform(32, r, g, b, alpha) }
+
+func uniform(side int, pixel ...byte) *image.NRGBA {
+	return &image.NRGBA{Pix: bytes.Repeat(pixel, side*side), Stride: 4 * side, Rect: image.Rect(0, 0, side, side)}
 }
 
 func encodePNG(t *testing.T, img image.Image) []byte {

@@ -50,7 +50,8 @@ func TestApplyTurnsJPEGsUpright(t *testing.T) {
 	// Where the stored top left corner is seen, for orientations 1 to 8.
 	corners := []image.Point{{0, 0}, {31, 0}, {31, 15}, {0, 15}, {0, 0}, {15, 0}, {15, 31}, {0, 31}}
 	for i := range corners {
-		exif := "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(rune(i+1)) + strings.Repeat("\x00", 6)
+		exif := "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" +
+			string(rune(i+1)) + strings.Repeat("\x00", 6)
 		writeFile(t, fmt.Sprintf("in/%d.jpg", i+1), slices.Insert(bytes.Clone(encoded.Bytes()), 2, []byte(exif)...))
 	}
 	vkfxApply(t, nil, "in", "out").succeeds(t)
@@ -74,7 +75,8 @@ func TestApplyRefusesBadInput(t *testing.T) {
 	whole := encodePNG(t, speckled(1, 16, 16))
 	files := map[string]string{
 		"in.png": string(whole), "cut.png": string(whole[:len(whole)/2]), "text.png": "no picture", "empty.png": "",
-		"s_1.png": string(whole), "in.y4m": "YUV4MPEG2 W1 H1 F30:1 Cmono\nFRAME\n\x80", "notes.txt": strings.Repeat("some words\n", 500),
+		"s_1.png": string(whole), "in.y4m": "YUV4MPEG2 W1 H1 F30:1 Cmono\nFRAME\n\x80",
+		"notes.txt": strings.Repeat("some words\n", 500),
 	}
 	names := []string{"link.png"}
 	for name, content := range files {
@@ -158,11 +160,13 @@ func TestApplyRefusesBadInput(t *testing.T) {
 
 func TestApplyStats(t *testing.T) {
 	r := vkfxApply(t, make([]byte, 3*4), "--stats", "--raw", "rgba", "--size", "1x1", "-", "-")
-	if !regexp.MustCompile(`^3 frames in .* the limit was (decode|device|encode)\n$`).MatchString(r.stderr) || r.status != 0 || len(r.stdout) != 3*4 {
+	if !regexp.MustCompile(`^3 frames in .* the limit was (decode|device|encode)\n$`).MatchString(r.stderr) ||
+		r.status != 0 || len(r.stdout) != 3*4 {
 		t.Errorf("got %+v", r)
 	}
 	for limit, stats := range map[string]apply.Stats{
-		"decode": {Decode: 3, Device: 1, Encode: 2}, "device": {Decode: 2, Device: 3, Encode: 1}, "encode": {Decode: 2, Device: 1, Encode: 3},
+		"decode": {Decode: 3, Device: 1, Encode: 2}, "device": {Decode: 2, Device: 3, Encode: 1},
+		"encode": {Decode: 2, Device: 1, Encode: 3},
 	} {
 		var said strings.Builder
 		stats.Wall = time.Second

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,21 +19,7 @@ func vkfxBench(t *testing.T, args ...string) result {
 
 func TestBenchReportsEachDispatchAtEachSize(t *testing.T) {
 	inTempDir(t)
-	type row struct {
-		Name      string
-		Median    float64 `json:"median_ms"`
-		P95       float64 `json:"p95_ms"`
-		Bytes     int
-		CopyRatio float64 `json:"copy_ratio"`
-	}
-	var report struct {
-		Results []struct {
-			Width       int
-			Dispatches  []row
-			Total, Wall row
-		}
-	}
-	check(t, json.Unmarshal(vkfxBench(t, "-e", "gaussian=1", "--sizes", "64x32,128x32", "--json", "--svg", "chart.svg").succeeds(t), &report))
+	report := benchJSON(t, "-e", "gaussian=1", "--sizes", "64x32,128x32", "--svg", "chart.svg")
 	if len(report.Results) != 2 {
 		t.Fatalf("%d results", len(report.Results))
 	}
@@ -71,16 +56,23 @@ func TestBenchAgainstAnotherChain(t *testing.T) {
 	vkfxBench(t, "--fail-if-slower", "2").says(t, 2, "needs --against")
 }
 
+type benchRow struct {
+	Name      string
+	Median    float64 `json:"median_ms"`
+	P95       float64 `json:"p95_ms"`
+	Compile   float64 `json:"compile_ms"`
+	Bytes     int
+	CopyRatio float64 `json:"copy_ratio"`
+}
+
 // benchReport is what these tests read of the JSON.
 type benchReport struct {
 	Format  string
 	Results []struct {
 		Chain         string
 		Width, Height int
-		Dispatches    []struct {
-			Name    string
-			Compile float64 `json:"compile_ms"`
-		}
+		Dispatches    []benchRow
+		Total, Wall   benchRow
 	}
 	Comparisons []struct {
 		Largest float64 `json:"max_difference"`
@@ -107,7 +99,8 @@ func TestBenchOnAUsersPicture(t *testing.T) {
 	writeFile(t, "dark.toml", []byte("version = 1\n[[pass]]\neffects = 'color=0.75'\n"))
 	// 0.4 against 0.3 in every sample.
 	r := benchJSON(t, "-e", "copy", "--against", "dark.toml", "in.png")
-	if c := r.Comparisons[0]; r.Results[0].Width != 40 || r.Results[0].Height != 30 || math.Abs(c.Largest-25.5) > 0.01 || math.Abs(c.PSNR-20) > 0.01 {
+	c := r.Comparisons[0]
+	if r.Results[0].Width != 40 || r.Results[0].Height != 30 || !near(c.Largest, 25.5, 0.01) || !near(c.PSNR, 20, 0.01) {
 		t.Errorf("got %+v", r)
 	}
 	r = benchJSON(t, "-e", "sss", "--against", "toon", "--input", "depth=z.png", "--size", "20x10", "--raw", "yuv420p", "in.png")
@@ -180,7 +173,8 @@ func TestAReportSaysWhyADeviceFailed(t *testing.T) {
 	}))
 	defer vk.Intercept.Store(nil)
 	vkfx(t, nil, "bench", "--report", "report.txt").says(t, 1, "device lost")
-	if text := string(readFile(t, "report.txt")); !regexp.MustCompile(`(?s)"driver": .*ok +gpu .* copy\n.*FAILED: .*device lost`).MatchString(text) {
+	text := string(readFile(t, "report.txt"))
+	if !regexp.MustCompile(`(?s)"driver": .*ok +gpu .* copy\n.*FAILED: .*device lost`).MatchString(text) {
 		t.Errorf("the report is %s", text)
 	}
 }

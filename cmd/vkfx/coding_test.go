@@ -59,7 +59,7 @@ func TestALosslessWebPStaysLossless(t *testing.T) {
 	withRedLines(t)
 	applyLine(t, "--quality 100 lines.png in.webp").succeeds(t)
 	applyLine(t, "in.webp out.webp").succeeds(t)
-	wantNear(t, "a copy", read(t, "out.webp"), loadRGBA(t, "lines.png"), 0)
+	wantNear(t, "a copy", applyToRGBA(t, "out.webp"), loadRGBA(t, "lines.png"), 0)
 	applyLine(t, "--quality 92 in.webp out.webp").succeeds(t)
 	if bytes.Contains(readFile(t, "out.webp"), []byte("VP8L")) {
 		t.Error("--quality is not followed")

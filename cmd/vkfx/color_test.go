@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -33,9 +32,9 @@ func greys(levels ...float64) (rgb []float64) {
 // wantRGB checks a file's stored samples, times a unit.
 func wantRGB(t *testing.T, what, path string, unit, slack float64, want ...float64) {
 	t.Helper()
-	got := samplesOf(t, stillAt(t, path).Frame)
+	got := samplesOf(t, path)
 	for i, v := range want {
-		if sample := unit * got[i/3*4+i%3]; math.Abs(sample-v) > slack {
+		if sample := unit * got[i/3*4+i%3]; !near(sample, v, slack) {
 			t.Errorf("%s: sample %d is %.5g, want %g", what, i, sample, v)
 		}
 	}
@@ -56,7 +55,8 @@ func TestColorWorkedValues(t *testing.T) {
 		{"--to sdr --primaries bt2020", 203, []float64{600, 250, 50}, []float64{254, 136, 42}},
 		{"--transfer hlg", 1, greys(.38, .75, .9), greys(101, 212, 247)},
 		{"--transfer pq -e dither=0.001", 1, greys(.5807), greys(212)},
-		{"-e tonemap=blender", 1, append(greys(.01, .18, 1, 4), 1, 0, 0, 8, 2, .5), append(greys(18.5, 117.6, 196.6, 233), 219, 57, 34, 254, 216, 199)},
+		{"-e tonemap=blender", 1, append(greys(.01, .18, 1, 4), 1, 0, 0, 8, 2, .5),
+			append(greys(18.5, 117.6, 196.6, 233), 219, 57, 34, 254, 216, 199)},
 	} {
 		pixelsEXR(t, "in.exr", c.unit, c.in...)
 		applyLine(t, c.args+" in.exr out.png").succeeds(t)
@@ -80,11 +80,14 @@ func TestSDRGoesToHDRAndBack(t *testing.T) {
 	opaque, _ := withStills(t)
 	applyLine(t, "--to hdr10 a.png hdr.png").succeeds(t)
 	wantNear(t, "a PNG", applyToRGBA(t, "--to", "sdr", "hdr.png"), opaque, 0)
-	vkfxApply(t, nil, "--to", "hdr10", "--encoder-args", "-pix_fmt yuv444p12le -x265-params lossless=1", "a.png", "hdr.mkv").succeeds(t)
+	vkfxApply(t, nil, "--to", "hdr10", "--encoder-args",
+		"-pix_fmt yuv444p12le -x265-params lossless=1", "a.png", "hdr.mkv").succeeds(t)
 	wantNear(t, "a video", applyToRGBA(t, "--to", "sdr", "hdr.mkv"), opaque, 2)
-	savePNG(t, "red.png", filled(color.NRGBA{255, 0, 0, 255}))
-	savePNG(t, "white.png", filled(color.NRGBA{255, 255, 255, 255}))
-	for args, want := range map[string][3]int{"hdr10 red.png": {392, 438, 608}, "hdr10 white.png": {573, 512, 512}, "hlg white.png": {721, 512, 512}} {
+	savePNG(t, "red.png", filled(255, 0, 0, 255))
+	savePNG(t, "white.png", filled(255, 255, 255, 255))
+	for args, want := range map[string][3]int{
+		"hdr10 red.png": {392, 438, 608}, "hdr10 white.png": {573, 512, 512}, "hlg white.png": {721, 512, 512},
+	} {
 		samples := applyLine(t, "--raw yuv444p10le --to "+args+" -").succeeds(t)
 		for i, code := range want {
 			if got := int(binary.LittleEndian.Uint16(samples[i*len(samples)/3:])); max(got-code, code-got) > 1 {
@@ -92,10 +95,17 @@ func TestSDRGoesToHDRAndBack(t *testing.T) {
 			}
 		}
 	}
-	for _, args := range []string{"hdr10 a.png out.jpg", "hlg a.png out.exr", "hdr10 --bits 8 a.png out.mp4", "hdr10 --raw rgba a.png -", "sdr --peak 50 a.png out.png"} {
+	for _, args := range []string{
+		"hdr10 a.png out.jpg", "hlg a.png out.exr", "hdr10 --bits 8 a.png out.mp4",
+		"hdr10 --raw rgba a.png -", "sdr --peak 50 a.png out.png",
+	} {
 		applyLine(t, "--to "+args).says(t, 2, "--")
 	}
 }
+
+// hdr10Tags ends a filter chain, and tags the output in the two ways that versions of ffmpeg heed.
+const hdr10Tags = "setparams=range=tv:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc " +
+	"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc "
 
 // sideData is what ffprobe says of a file's stream and its first frame.
 func sideData(t *testing.T, path string) string {
@@ -105,8 +115,9 @@ func sideData(t *testing.T, path string) string {
 
 func TestHDRVideoKeepsOrChangesItsTags(t *testing.T) {
 	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i nullsrc=64x64:d=0.12,format=yuv420p10le,geq=lum=573:cb=512:cr=512,setparams=range=tv:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc "+
-		"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc -c:v libx265 -x265-params log-level=error:max-cll=4000,400:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(50000000,50) in.mp4")
+	runFFmpeg(t, "-f lavfi -i nullsrc=64x64:d=0.12,format=yuv420p10le,geq=lum=573:cb=512:cr=512,"+hdr10Tags+
+		"-c:v libx265 -x265-params log-level=error:max-cll=4000,400:"+
+		"master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(50000000,50) in.mp4")
 	const pq = "pix_fmt=yuv420p10le color_transfer=smpte2084 color_primaries=bt2020 color_space=bt2020nc"
 	for _, out := range []string{"out.mp4", "out.webm", "out.ts"} {
 		applyLine(t, "--linear -e gaussian=1 in.mp4 "+out).succeeds(t)
@@ -126,15 +137,17 @@ func TestHDRVideoKeepsOrChangesItsTags(t *testing.T) {
 		}
 	}
 	applyLine(t, "--to hlg in.mp4 out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "pix_fmt=yuv420p10le color_transfer=arib-std-b67 color_primaries=bt2020 color_space=bt2020nc")
+	probeClip(t, "out.mp4").want(t, "v", "pix_fmt=yuv420p10le color_transfer=arib-std-b67 "+
+		"color_primaries=bt2020 color_space=bt2020nc")
 
 	// White, as an overlay or as a parameter, is 203 nits, and after a curve it is SDR's.
-	savePNG(t, "white.png", filled(color.NRGBA{255, 255, 255, 255}))
+	savePNG(t, "white.png", filled(255, 255, 255, 255))
 	for chain, want := range map[string]byte{
-		"blend --input overlay=white.png": 180, "edge=only=1": 180, "tonemap,blend --input overlay=white.png": 255, "tonemap,edge=only=1": 255,
+		"blend --input overlay=white.png": 180, "edge=only=1": 180,
+		"tonemap,blend --input overlay=white.png": 255, "tonemap,edge=only=1": 255,
 	} {
 		applyLine(t, "-e "+chain+" in.mp4 %d.png").succeeds(t)
-		wantNear(t, chain, read(t, "1.png")[:3], []byte{want, want, want}, 1)
+		wantNear(t, chain, applyToRGBA(t, "1.png")[:3], []byte{want, want, want}, 1)
 	}
 }
 
@@ -151,8 +164,8 @@ func withChunks(file []byte, chunks ...string) []byte {
 
 func TestPNGColorChunks(t *testing.T) {
 	inTempDir(t)
-	with := func(c color.NRGBA, chunks ...string) {
-		writeFile(t, "in.png", withChunks(encodePNG(t, filled(c)), chunks...))
+	with := func(grey byte, chunks ...string) {
+		writeFile(t, "in.png", withChunks(encodePNG(t, filled(grey, grey, grey, 255)), chunks...))
 	}
 	const linear, gamma18, nearSRGB = "gAMA\x00\x01\x86\xa0", "gAMA\x00\x00\xd9\x04", "gAMA\x00\x00\xb1\x8f"
 	for _, c := range []struct {
@@ -164,23 +177,25 @@ func TestPNGColorChunks(t *testing.T) {
 		{[]string{linear, "sRGB\x00"}, 128, 128, false}, {[]string{"cICP\x09\x10\x00\x01", linear}, 148, 212, true},
 		{[]string{"cICP\x09\x12\x00\x00"}, 180, 212, true}, {[]string{"cICP\x01\x0d\x00\x00"}, 250, 255, true},
 	} {
-		with(color.NRGBA{c.stored, c.stored, c.stored, 255}, c.chunks...)
+		with(c.stored, c.chunks...)
 		applyLine(t, "in.png out.bmp").succeeds(t)
-		wantNear(t, fmt.Sprintf("%q", c.chunks), read(t, "out.bmp")[:1], []byte{c.want}, 1)
+		wantNear(t, fmt.Sprintf("%q", c.chunks), applyToRGBA(t, "out.bmp")[:1], []byte{c.want}, 1)
 		applyLine(t, "in.png out.png").succeeds(t)
 		if got := loadRGBA(t, "out.png")[0]; got != c.stored || bytes.Contains(readFile(t, "out.png"), []byte(c.chunks[0])) != c.kept {
 			t.Errorf("%q: a copy has %d, or the wrong chunks", c.chunks, got)
 		}
 	}
-	with(color.NRGBA{A: 255}, "cICP\x01\x63\x00\x01")
+	with(0, "cICP\x01\x63\x00\x01")
 	applyLine(t, "in.png out.png").says(t, 0, "unknown code 99")
 }
 
 func TestGlowGetsCoverageInStraightFiles(t *testing.T) {
 	inTempDir(t)
 	writeFloats(t, "glow.exr", .2, .1, .05, 0)
-	for out, want := range map[string][]byte{"out.png": {255, 188, 137, 124}, "out.tif": {255, 188, 137, 124}, "out.jpg": {255, 222, 198, 255}} {
+	for out, want := range map[string][]byte{
+		"out.png": {255, 188, 137, 124}, "out.tif": {255, 188, 137, 124}, "out.jpg": {255, 222, 198, 255},
+	} {
 		runShell(t, "$VKFX apply glow.exr "+out)
-		wantNear(t, out, read(t, out)[:4], want, 2)
+		wantNear(t, out, applyToRGBA(t, out)[:4], want, 2)
 	}
 }

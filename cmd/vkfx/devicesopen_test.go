@@ -10,14 +10,13 @@ import (
 func TestARunGoesOnWithAWarningWhenTheBestDeviceFails(t *testing.T) {
 	discrete.GPU{Twin: true}.Use(t)
 	failed := false
-	hook := func(command string) vk.Result {
+	vk.Intercept.Store(new(func(command string) vk.Result {
 		if command != "vkCreateDevice" || failed {
 			return vk.Success
 		}
 		failed = true
 		return vk.ErrorInitializationFailed
-	}
-	vk.Intercept.Store(&hook)
+	}))
 	defer vk.Intercept.Store(nil)
 
 	pixel := []byte{10, 20, 30, 255}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -30,7 +29,7 @@ func TestARangeOfTheEngineStackMatchesTheWholeRun(t *testing.T) {
 	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=6,fade=in:0:140 %d.png")
 	sh(t, "oiiotool --pattern constant:color=0.4,0.2,0 64x48 3 -d float -o motion.exr")
 	run := func(args string) []byte {
-		return applyToRGBA(t, strings.Fields(fmt.Sprintf("-e taa,autoexposure=rise=0.2:fall=0.3 --input motion=motion.exr %s %%d.png", args))...)
+		return applyToRGBA(t, strings.Fields("-e taa,autoexposure=rise=0.2:fall=0.3 --input motion=motion.exr %d.png "+args)...)
 	}
 	wantNear(t, "the last second", run("--frames 126-"), run("")[125*size:], 1)
 }

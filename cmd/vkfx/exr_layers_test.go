@@ -39,16 +39,16 @@ func channelOf(t *testing.T, path, name string) []float32 {
 	return values
 }
 
-// wantLayersOnTheColor compares a result of in.exr's layers with its colour. With a slack, it leaves
-// out the pixels whose blue shows that they hold some ground.
+// wantLayersOnTheColor demands that the layers of a result from in.exr line up with its colour. With a slack,
+// it leaves out the pixels whose blue shows that they are partly background.
 func wantLayersOnTheColor(t *testing.T, what, path string, slack float64) {
 	t.Helper()
 	blue := channelOf(t, path, "B")
 	for layer, color := range map[string]string{"Z": "R", "rows.v": "G"} {
 		got, want := channelOf(t, path, layer), channelOf(t, path, color)
 		for i, v := range got {
-			isSample, isGround := float64(v) == math.Round(float64(v)), slack > 0 && blue[i] > 0
-			if !isSample || !isGround && math.Abs(float64(v-want[i])) > slack {
+			isSample, isBackground := float64(v) == math.Round(float64(v)), slack > 0 && blue[i] > 0
+			if !isSample || !isBackground && math.Abs(float64(v-want[i])) > slack {
 				t.Errorf("%s: sample %d of %s is %g, where the colour has %g", what, i, layer, v, want[i])
 				break
 			}
@@ -109,10 +109,12 @@ oiiotool -a in.exr --fullsize 20x10+2+3 -o over.1.exr; cp over.1.exr over.2.exr`
 
 func TestMotionTurnsWithThePicture(t *testing.T) {
 	inTempDir(t)
-	sh(t, `oiiotool --pattern constant:color=1,2,3,4,5 8x8 5 --chnames L.Combined.R,L.Vector.X,L.Vector.Y,L.Vector.Z,L.Vector.W -d half -o in.exr`)
+	sh(t, `oiiotool --pattern constant:color=1,2,3,4,5 8x8 5 \
+--chnames L.Combined.R,L.Vector.X,L.Vector.Y,L.Vector.Z,L.Vector.W -d half -o in.exr`)
 	// Blender's y points up, so a clockwise turn takes up to right, and right to down.
 	for chain, want := range map[string][]float32{
-		"crop=1/1/4/4": {2, 3, 4, 5}, "flip": {-2, 3, -4, 5}, "rotate=90": {3, -2, 5, -4}, "rotate=90,scale=4:height=16": {1.5, -4, 2.5, -8},
+		"crop=1/1/4/4": {2, 3, 4, 5}, "flip": {-2, 3, -4, 5},
+		"rotate=90": {3, -2, 5, -4}, "rotate=90,scale=4:height=16": {1.5, -4, 2.5, -8},
 	} {
 		applyLine(t, "-e "+chain+" in.exr out.exr").succeeds(t)
 		var got []float32
@@ -152,7 +154,8 @@ func TestEXRKeepsWhatIsNotPrivate(t *testing.T) {
 func TestWhatAnEXRLosesIsNamed(t *testing.T) {
 	withLayers(t)
 	sh(t, `oiiotool rgb.exr -otex mip.exr
-oiiotool rgb.exr --ch R,G,B,emit.R=R --attrib:type='float[8]' chromaticities 0.708,0.292,0.17,0.797,0.131,0.046,0.3127,0.329 -o wide.exr`)
+oiiotool rgb.exr --ch R,G,B,emit.R=R \
+--attrib:type='float[8]' chromaticities 0.708,0.292,0.17,0.797,0.131,0.046,0.3127,0.329 -o wide.exr`)
 	applyLine(t, "mip.exr out.exr").says(t, 0, "warning", "mipmap")
 	applyLine(t, "-e tonemap wide.exr out.exr").says(t, 0, "warning", "chromaticities")
 	applyLine(t, "-e flip wide.exr out.exr").succeeds(t)
@@ -175,7 +178,9 @@ func TestWithinWarnsOfLayersThatShowWhatItHides(t *testing.T) {
 	writeFile(t, "p.toml", []byte("[[pass]]\neffects='"+hide+"@1..2/2/8/8@2'"))
 	applyLine(t, "-e "+hide+" 1.exr out.exr").says(t, 0, "warning", "--keep-channels=false")
 	applyLine(t, "-p p.toml %d.exr out%d.exr").says(t, 0, "warning", "--keep-channels=false")
-	for _, args := range []string{"--keep-channels=false 1.exr out.exr", "--keep-channels 1.exr out.exr", "1.exr out.png", "in.exr out.exr"} {
+	for _, args := range []string{
+		"--keep-channels=false 1.exr out.exr", "--keep-channels 1.exr out.exr", "1.exr out.png", "in.exr out.exr",
+	} {
 		applyLine(t, "-e "+hide+" "+args).succeeds(t)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -12,19 +13,27 @@ import (
 func withRender(t *testing.T) {
 	t.Helper()
 	withStills(t)
-	sh(t, "oiiotool alpha.png --colorconvert sRGB linear --mulc 4,4,4,1 --noise:type=uniform:min=0:max=0.02:nchannels=3 -d float -o f.exr")
+	sh(t, "oiiotool alpha.png --colorconvert sRGB linear --mulc 4,4,4,1 "+
+		"--noise:type=uniform:min=0:max=0.02:nchannels=3 -d float -o f.exr")
 }
 
 func TestEveryEXRCodecReadsAsOpenEXRDoes(t *testing.T) {
 	withRender(t)
-	for codec, share := range map[string]float64{"dwaa": 0.005, "dwab": 0.005, "pxr24": 0, "b44": 0, "b44a": 0, "piz": 0} {
-		for i, options := range []string{"-d half", "-d float", "-d half --tile 32 16", "--crop 41x35+3+7 -d half -d A=float"} {
-			if testing.Short() && i < 2 {
-				continue
-			}
-			sh(t, "oiiotool f.exr "+options+" --compression "+codec+" -o x.exr; oiiotool x.exr --croptofull -d float --scanline --compression none -o want.exr")
-			applyLine(t, "x.exr out.exr").succeeds(t)
-			wantValues(t, codec+" "+options, "out.exr", "want.exr", share, share/10)
+	tolerances := map[string]float64{"dwaa": 0.005, "dwab": 0.005, "pxr24": 0, "b44": 0, "b44a": 0, "piz": 0}
+	for i, options := range []string{"-d half", "-d float", "-d half --tile 32 16", "--crop 41x35+3+7 -d half -d A=float"} {
+		if testing.Short() && i < 2 {
+			continue
+		}
+		// oiiotool is slow to start, so each run handles every codec.
+		encode, decode := "oiiotool f.exr "+options, "oiiotool -d float --scanline --compression none"
+		for codec := range tolerances {
+			encode += fmt.Sprintf(" --compression %s -o %[1]s.exr", codec)
+			decode += fmt.Sprintf(" %s.exr --croptofull -o want-%[1]s.exr", codec)
+		}
+		sh(t, encode+"; "+decode)
+		for codec, relative := range tolerances {
+			applyLine(t, codec+".exr out.exr").succeeds(t)
+			wantValues(t, codec+" "+options, "out.exr", "want-"+codec+".exr", relative, relative/10)
 		}
 	}
 }
@@ -32,8 +41,10 @@ func TestEveryEXRCodecReadsAsOpenEXRDoes(t *testing.T) {
 func TestAPartForEachPass(t *testing.T) {
 	withRender(t)
 	sh(t, `oiiotool f.exr --ch R,G,B -o rgb.exr --mulc 0.5 -o emit.exr --ch Z=G --mulc 9 -o z.exr
-oiiotool emit.exr --chnames L.Emit.R,L.Emit.G,L.Emit.B --attrib compression piz rgb.exr --chnames L.Combined.R,L.Combined.G,L.Combined.B z.exr --chnames L.Depth.Z --siappendall -o x.exr
-oiiotool rgb.exr --attrib oiio:subimagename beauty emit.exr --crop 40x30+5+6 --attrib oiio:subimagename glow --siappendall -o named.exr
+oiiotool emit.exr --chnames L.Emit.R,L.Emit.G,L.Emit.B --attrib compression piz \
+	rgb.exr --chnames L.Combined.R,L.Combined.G,L.Combined.B z.exr --chnames L.Depth.Z --siappendall -o x.exr
+oiiotool rgb.exr --attrib oiio:subimagename beauty \
+	emit.exr --crop 40x30+5+6 --attrib oiio:subimagename glow --siappendall -o named.exr
 oiiotool emit.exr --crop 40x30+5+6 -o part.exr`)
 	for got, want := range map[string]string{
 		"x.exr": "rgb.exr", "--layer L.Emit x.exr": "emit.exr", "-e dof=focus=3 x.exr": "-e dof=focus=3 --input depth=z.exr rgb.exr",
@@ -57,7 +68,8 @@ func TestEXRAttributes(t *testing.T) {
 	sh(t, "oiiotool f.exr --attrib:type=float PixelAspectRatio 2 --attrib shot sh010 -o x.exr")
 	for flag, kept := range map[string]bool{"": false, "--keep-metadata": true} {
 		applyLine(t, flag+" -e gaussian=1,scale=42 x.exr out.exr").succeeds(t)
-		if info := sh(t, "oiiotool --info -v out.exr"); !strings.Contains(info, "PixelAspectRatio: 2\n") || strings.Contains(info, "sh010") != kept {
+		info := sh(t, "oiiotool --info -v out.exr")
+		if !strings.Contains(info, "PixelAspectRatio: 2\n") || strings.Contains(info, "sh010") != kept {
 			t.Errorf("%q gives %s", flag, info)
 		}
 	}
@@ -75,7 +87,8 @@ oiiotool f.exr --ch L.Depth.Z=G f.exr --chnames L.Combined.R,L.Combined.G,L.Comb
 		sh(t, "oiiotool out.exr "+others+" "+in+" "+others+" --fail 0 --diff")
 		applyLine(t, darken+"--keep-channels "+in+" out.exr").succeeds(t)
 		const channels = "oiiotool -a --info -v $f | grep 'channel list'"
-		if got, want := sh(t, "f=out.exr;"+channels), sh(t, "f="+in+";"+channels); got != want || strings.Contains(sh(t, "f=want.exr;"+channels), "Z") {
+		got, want := sh(t, "f=out.exr;"+channels), sh(t, "f="+in+";"+channels)
+		if got != want || strings.Contains(sh(t, "f=want.exr;"+channels), "Z") {
 			t.Errorf("%s gives %s, want %s", in, got, want)
 		}
 	}
@@ -86,8 +99,9 @@ func TestBlendersDWAARenderHasItsDepth(t *testing.T) {
 	lossy, lossless := samples.Path(t, "render", "sharp_dwaa.exr"), samples.Path(t, "render", "sharp.exr")
 	inTempDir(t)
 	got, want := applyToRGBA(t, "-e", "dof=focus=5,tonemap", lossy), applyToRGBA(t, "-e", "dof=focus=5,tonemap", lossless)
-	if near, sharp := meanDifference(got, want), meanDifference(got, applyToRGBA(t, "-e", "tonemap", lossless)); near > 0.5 || sharp < 2*near {
-		t.Errorf("it is off by a mean of %g, and by %g from the sharp picture", near, sharp)
+	off, sharp := meanDifference(got, want), meanDifference(got, applyToRGBA(t, "-e", "tonemap", lossless))
+	if off > 0.5 || sharp < 2*off {
+		t.Errorf("it is off by a mean of %g, and by %g from the sharp picture", off, sharp)
 	}
 }
 

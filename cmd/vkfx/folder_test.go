@@ -39,7 +39,8 @@ func TestFolderOfMixedFiles(t *testing.T) {
 	writeFile(t, "in/bad.png", encodePNG(t, wide)[:100])
 	check(t, os.Remove("in/notes.txt"))
 	r := vkfxApply(t, nil, "in", "again")
-	if first, rest, _ := strings.Cut(r.stderr, "\n"); r.status != 1 || !strings.Contains(first, "in/bad.png") || rest != "vkfx: 1 of 6 files failed\n" {
+	first, rest, _ := strings.Cut(r.stderr, "\n")
+	if r.status != 1 || !strings.Contains(first, "in/bad.png") || rest != "vkfx: 1 of 6 files failed\n" {
 		t.Errorf("with a bad file: %+v", r)
 	}
 	wantFiles(t, "again", outputs...)

@@ -39,17 +39,15 @@ func TestGraphWritesSmallModulesWithNoDevice(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new", "modules")
 	vkfx(t, nil, "graph", "-e", "color=1.2", "--spirv", folder).succeeds(t)
 	path := filepath.Join(folder, "01-color.spv")
-	code, err := os.ReadFile(path)
-	check(t, err)
+	code := readFile(t, path)
 	if m, err := spirv.Parse(path, code); err != nil || len(m.Constants) > 0 || len(code) >= 20000 {
 		t.Errorf("%d bytes: %v", len(code), err)
 	}
 }
 
 func TestGraphDoesNotWriteAModuleOverItsShader(t *testing.T) {
-	code, err := os.ReadFile("../../internal/command/demo/ripple.spv")
-	check(t, err)
-	t.Chdir(t.TempDir())
+	code := readFile(t, "../../internal/command/demo/ripple.spv")
+	inTempDir(t)
 	check(t, errors.Join(os.WriteFile("a.spv", code, 0o600), os.Symlink("a.spv", "01-a.spv.spv")))
 	vkfx(t, nil, "graph", "-e", "shader=a.spv", "--spirv", ".").says(t, 2, "a.spv")
 }
@@ -67,7 +65,8 @@ func TestGraphReportsWhatTheDriverMade(t *testing.T) {
 		if s := plan.Steps; len(s) != 2 || s[1].Milliseconds <= 0 || figure != "" && s[1].Stats[figure] <= 0 {
 			t.Errorf("got %+v", plan)
 		}
-		if text := string(vkfx(t, nil, "graph", "-e", "sss", "--stats").succeeds(t)); !strings.Contains(text, "compile ms") || !strings.Contains(text, figure) {
+		text := string(vkfx(t, nil, "graph", "-e", "sss", "--stats").succeeds(t))
+		if !strings.Contains(text, "compile ms") || !strings.Contains(text, figure) {
 			t.Errorf("got %s", text)
 		}
 	}
@@ -84,7 +83,8 @@ func TestGraphReportsWhatTheDriverMade(t *testing.T) {
 }
 
 func TestGraphvizReadsThePlan(t *testing.T) {
-	if out := string(runShell(t, `"$VKFX" graph -e bloom,motionblur --dot | dot -Tsvg`).succeeds(t)); !strings.Contains(out, "bloom.extract") {
+	out := string(runShell(t, `"$VKFX" graph -e bloom,motionblur --dot | dot -Tsvg`).succeeds(t))
+	if !strings.Contains(out, "bloom.extract") {
 		t.Errorf("got %s", out)
 	}
 }

@@ -65,7 +65,8 @@ func TestFloatFilesKeepTheirRangeAndAlpha(t *testing.T) {
 func TestDepthNeverComesFromColour(t *testing.T) {
 	inTempDir(t)
 	writeFloats(t, "in.exr", 0.2, 0.4, 0.6, 1)
-	writeFile(t, "show.comp", []byte("#include \"vkfx.glsl\"\nlayout(binding = 2) uniform sampler2D depth;\nvec4 effect(ivec2 p) { return vec4(pixel(depth, p).rrr, 1); }"))
+	writeFile(t, "show.comp", []byte("#include \"vkfx.glsl\"\nlayout(binding = 2) uniform sampler2D depth;\n"+
+		"vec4 effect(ivec2 p) { return vec4(pixel(depth, p).rrr, 1); }"))
 	show := func(args ...string) result {
 		return vkfxApply(t, nil, append(args, "-e", "shader=show.comp", "in.exr", "out.pfm")...)
 	}
@@ -89,7 +90,8 @@ func TestARendersOwnDepthRunsAlongASequence(t *testing.T) {
 	vkfxApply(t, nil, "-e", chain, "shot.%04d.exr", "out.%04d.png").succeeds(t)
 	vkfxApply(t, nil, "-e", chain, "--input", "depth=shot.1002.exr", "shot.1002.exr", "named.png").succeeds(t)
 	vkfxApply(t, nil, "-e", "tonemap", "shot.1002.exr", "sharp.png").succeeds(t)
-	if got := readFile(t, "out.1002.png"); !bytes.Equal(got, readFile(t, "named.png")) || bytes.Equal(got, readFile(t, "sharp.png")) {
+	got := readFile(t, "out.1002.png")
+	if !bytes.Equal(got, readFile(t, "named.png")) || bytes.Equal(got, readFile(t, "sharp.png")) {
 		t.Error("the sequence did not use its own Z")
 	}
 }
@@ -102,7 +104,8 @@ func TestEveryRealHDRFileGoesThrough(t *testing.T) {
 	files, err := os.ReadDir(in)
 	check(t, err)
 	for _, file := range files {
-		if got, want := stillAt(t, filepath.Join(out, file.Name())), stillAt(t, filepath.Join(in, file.Name())); got.Layout != want.Layout {
+		got, want := stillAt(t, filepath.Join(out, file.Name())), stillAt(t, filepath.Join(in, file.Name()))
+		if got.Layout != want.Layout {
 			t.Errorf("%s goes from %+v to %+v", file.Name(), want.Layout, got.Layout)
 		}
 	}
@@ -113,7 +116,8 @@ func TestPresetsFromTheCommandLine(t *testing.T) {
 	writeFile(t, "looks/dark.toml", []byte("[[pass]]\neffects = 'lut=half.cube'"))
 	writeFile(t, "looks/half.cube", []byte("LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5"))
 	raw := []string{"--raw", "rgba", "--size", "1x1", "-", "-"}
-	wantNear(t, "the pixel", vkfxApply(t, []byte{200, 100, 50, 255}, append(raw, "-p", "looks/dark.toml")...).succeeds(t), []byte{100, 50, 25, 255}, 0)
+	got := vkfxApply(t, []byte{200, 100, 50, 255}, append(raw, "-p", "looks/dark.toml")...).succeeds(t)
+	wantNear(t, "the pixel", got, []byte{100, 50, 25, 255}, 0)
 	vkfx(t, nil, "graph", "-p", "cinematic").succeeds(t)
 	vkfx(t, nil, "graph", "-p", "cinema").says(t, 2, "cinematic")
 	vkfx(t, nil, "graph", "-p", "toon", "-e", "edge").succeeds(t)
@@ -126,7 +130,8 @@ func TestGrainIsTheSameInAShard(t *testing.T) {
 	}
 	vkfxApply(t, nil, "-e", "grain=1", "in%d.exr", "whole%d.png").succeeds(t)
 	vkfxApply(t, nil, "-e", "grain=1", "--shard", "2/2", "in%d.exr", "part%d.png").succeeds(t)
-	if last := readFile(t, "whole3.png"); !bytes.Equal(last, readFile(t, "part3.png")) || bytes.Equal(last, readFile(t, "whole2.png")) {
+	last := readFile(t, "whole3.png")
+	if !bytes.Equal(last, readFile(t, "part3.png")) || bytes.Equal(last, readFile(t, "whole2.png")) {
 		t.Error("grain does not follow the frame's number")
 	}
 }

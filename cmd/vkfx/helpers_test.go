@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -86,18 +87,24 @@ func runShell(t *testing.T, script string) result {
 	var stdout, stderr strings.Builder
 	cmd := shell(t, script)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
+
+// near is false for NaN.
+func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance }
+
+func lastWord(line string) string { return line[strings.LastIndex(line, " ")+1:] }
 
 // inTempDir moves the test into an empty folder.
 func inTempDir(t *testing.T) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,19 +13,22 @@ import (
 // wantTags takes fields such as Model=Phone. One with no value must be absent.
 func wantTags(t *testing.T, path, fields string) {
 	t.Helper()
+	var tags, want []string
 	for field := range strings.FieldsSeq(fields) {
-		tag, want, _ := strings.Cut(field, "=")
-		if got := sh(t, "exiftool -n -s3 -"+tag+" "+path); got != want {
-			t.Errorf("%s has %s %q, want %q", path, tag, got, want)
-		}
+		tag, value, _ := strings.Cut(field, "=")
+		tags, want = append(tags, "-"+tag), append(want, cmp.Or(value, "-")) // as -f prints a missing tag
+	}
+	if got := strings.Split(sh(t, "exiftool -n -s3 -f "+strings.Join(tags, " ")+" "+path), "\n"); !slices.Equal(got, want) {
+		t.Errorf("%s: %s are %q, want %q", path, tags, got, want)
 	}
 }
 
 func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
 	withStills(t)
-	sh(t, "convert a.png x.jpg; convert a.png -resize 20x t.jpg; exiftool -q -n -Orientation=6 -XMP-tiff:Orientation=6 -Model=Camera -GPSLatitude=48.5 "+
-		"-ExifImageWidth=84 -XMP:Title=Harbour '-ThumbnailImage<=t.jpg' x.jpg")
-	const kept = "EXIF:Model=Camera GPSLatitude=48.5 EXIF:Orientation=1 XMP:Orientation=1 ExifImageWidth=60 Title=Harbour ThumbnailLength="
+	sh(t, "convert a.png x.jpg; convert a.png -resize 20x t.jpg; exiftool -q -n -Orientation=6 -XMP-tiff:Orientation=6 "+
+		"-Model=Camera -GPSLatitude=48.5 -ExifImageWidth=84 -XMP:Title=Harbour '-ThumbnailImage<=t.jpg' x.jpg")
+	const kept = "EXIF:Model=Camera GPSLatitude=48.5 EXIF:Orientation=1 XMP:Orientation=1 " +
+		"ExifImageWidth=60 Title=Harbour ThumbnailLength="
 	thumbnail, from := readFile(t, "t.jpg"), "x.jpg"
 	for _, to := range []string{"1.jpg", "2.png", "3.webp", "4.jpg"} {
 		applyLine(t, "--keep-metadata -e gaussian=8 "+from+" "+to).succeeds(t)
@@ -43,7 +48,9 @@ func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
 	for _, args := range []string{"in out", "in/%d.jpg frames/%d.jpg"} {
 		applyLine(t, "--keep-metadata "+args).succeeds(t)
 	}
-	for path, model := range map[string]string{"out/1.jpg": "Camera", "out/2.jpg": "Other", "frames/1.jpg": "Camera", "frames/2.jpg": "Other"} {
+	for path, model := range map[string]string{
+		"out/1.jpg": "Camera", "out/2.jpg": "Other", "frames/1.jpg": "Camera", "frames/2.jpg": "Other",
+	} {
 		wantTags(t, path, "Model="+model)
 	}
 }
@@ -84,7 +91,8 @@ func TestResolutionIsAlwaysKept(t *testing.T) {
 	from := "0.png"
 	for _, to := range []string{"1.jpg", "2.tif", "3.bmp", "4.png"} {
 		applyLine(t, from+" "+to).succeeds(t)
-		if got := sh(t, "convert "+to+" -units PixelsPerInch -format '%[fx:round(resolution.x)] %[fx:round(resolution.y)]' info:"); got != "300 300" {
+		got := sh(t, "convert "+to+" -units PixelsPerInch -format '%[fx:round(resolution.x)] %[fx:round(resolution.y)]' info:")
+		if got != "300 300" {
 			t.Errorf("%s has %s dpi", to, got)
 		}
 		from = to

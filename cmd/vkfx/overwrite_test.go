@@ -114,9 +114,15 @@ func TestHarmlessRunsAreDone(t *testing.T) {
 		{"mask under another name", "mkdir out; cp a.png out/mask.png", masked + "out/mask.png in out", "out/a.png"},
 		{"folder inside the input", "", "in in/out", "in/out in/out/a.png"},
 		{"frames that stop short", "rm f[3-9].png f1?.png", "f%d.png f1%d.png", "f11.png f12.png"},
-		{"mask before a stream's first frame", "cp a.png o0.png; ffmpeg -v error -i in.y4m -frames:v 1 one.y4m", masked + "o0.png one.y4m o%d.png", "o1.png"},
+		{
+			"mask before a stream's first frame", "cp a.png o0.png; ffmpeg -v error -i in.y4m -frames:v 1 one.y4m",
+			masked + "o0.png one.y4m o%d.png", "o1.png",
+		},
 		{"still has one frame", "cp a.png o2.png", "o2.png o%d.png", "o1.png"},
-		{"mask is skipped", "mkdir out; cp a.png out/z.png; cp a.png in/z.png", "--skip-existing " + masked + "out/z.png in out", "out/a.png"},
+		{
+			"mask is skipped", "mkdir out; cp a.png out/z.png; cp a.png in/z.png",
+			"--skip-existing " + masked + "out/z.png in out", "out/a.png",
+		},
 		{"standard input is not read", "", "f1.png a.png <a.png", "a.png"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

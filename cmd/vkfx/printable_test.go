@@ -20,10 +20,12 @@ func wantPrintable(t *testing.T, what, text string) {
 
 func TestNoControlCodeOfAUsersIsPrinted(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "hook.glsl", []byte("//!DESC "+hostile+"\x9b\n//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(1); }"))
+	writeFile(t, "hook.glsl", []byte("//!DESC "+hostile+"\x9b\n//!HOOK MAIN\n//!BIND HOOKED\n"+
+		"vec4 hook() { return HOOKED_texOff(1); }"))
 	writeFile(t, hostile+".comp", []byte("#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return pixel(p + 1); }"))
 	writeFile(t, "wrong.comp", []byte("#error \"\x1b[2J\"\n"))
-	writeFile(t, "named.toml", []byte(`inputs = ["a\u001b[2J\u009bz"]`+"\n[[pass]]\n"+`from = "a\u001b[2J\u009bz"`+"\neffects = 'sharpen'"))
+	writeFile(t, "named.toml", []byte(`inputs = ["a\u001b[2J\u009bz"]`+"\n[[pass]]\n"+
+		`from = "a\u001b[2J\u009bz"`+"\neffects = 'sharpen'"))
 	chain := "shader=hook.glsl,shader=" + hostile + ".comp"
 	graph := []string{"graph", "-e", chain}
 	bench := []string{"bench", "-e", chain, "--size", "8x8", "--against", "no-optimize"}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
-	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func words(unit float64, values ...float64) (data []byte) {
 }
 
 // withProfiles moves the test to a folder with srgb.icc, p3.icc, adobe.icc, prophoto.icc, linear.icc and
-// camera.icc. The last has P3's primaries and a video camera's curve, which is no transfer of the device's.
+// camera.icc. The last has P3's primaries and a video camera's curve, which no shader implements.
 func withProfiles(t *testing.T) {
 	t.Helper()
 	inTempDir(t)
@@ -133,10 +132,10 @@ func TestEachFileOfAFolderOrASequenceKeepsItsOwnProfile(t *testing.T) {
 func TestOutputsWithNoProfileShowTheSameColour(t *testing.T) {
 	withProfiles(t)
 	saveTagged(t, "in.png", "p3", flatRGB(p3Orange))
-	wantNear(t, "raw", read(t, "in.png")[:3], sRGBOrange, 1)
+	wantNear(t, "raw", applyToRGBA(t, "in.png")[:3], sRGBOrange, 1)
 	for _, out := range []string{"out.y4m", "out.mp4", "out.pfm"} {
 		applyLine(t, "in.png "+out).succeeds(t)
-		wantNear(t, out, read(t, out)[:3], sRGBOrange, 2)
+		wantNear(t, out, applyToRGBA(t, out)[:3], sRGBOrange, 2)
 	}
 	saveTagged(t, "camera.png", "camera", flatRGB(p3Orange))
 	applyLine(t, "camera.png out.y4m").succeeds(t)
@@ -151,7 +150,7 @@ func TestFloatsAndHDRKeepTheGamut(t *testing.T) {
 	light := []float64{pixel.DecodeSRGB(50.0 / 255), pixel.DecodeSRGB(220.0 / 255), 0}
 	for _, args := range []string{"in.png out.exr", "--bits 32 in.png out.tif", "out.tif again.tif"} {
 		applyLine(t, args).succeeds(t)
-		out := args[strings.LastIndex(args, " ")+1:]
+		out := lastWord(args)
 		wantRGB(t, args, out, 1, 1e-3, light...)
 		if got := stillAt(t, out).Primaries; got != compute.DisplayP3 {
 			t.Errorf("%s has the primaries %v", out, got)
@@ -160,7 +159,7 @@ func TestFloatsAndHDRKeepTheGamut(t *testing.T) {
 	applyLine(t, "out.tif out.png").succeeds(t)
 	wantNear(t, "from floats", shownRGB(t, "out.png", "p3")[:3], p3Green, 1)
 
-	// BT.2020's share of P3's red and green, in nits. Clipped to sRGB, red would have 50.
+	// These are the colour's BT.2020 components, in nits. Clipped to sRGB, red would have 50.
 	applyLine(t, "--to hdr10 in.png hdr.png").succeeds(t)
 	wantRGB(t, "HDR10", "hdr.png", 1, 1e-3, pixel.PQSignal(33.74), pixel.PQSignal(137.12), pixel.PQSignal(2.549))
 }
@@ -184,7 +183,7 @@ func TestEffectsRespectTheProfile(t *testing.T) {
 		} {
 			applyLine(t, args+" in.png out.png").succeeds(t)
 			wantProfile(t, "out.png", profile)
-			// Both files are rounded to 8 bits, and a level of a wide gamut's is two of sRGB's here.
+			// Both files are rounded to 8 bits, and one step in a wide gamut is two in sRGB here.
 			wantNear(t, profile+" "+args, shownRGB(t, "out.png", "srgb")[middle:][:3], want, 2)
 		}
 	}
@@ -236,11 +235,9 @@ func TestFlagsWinOverAProfile(t *testing.T) {
 
 func TestHEIFWithNoColrBoxIsReadByItsBitstream(t *testing.T) {
 	inTempDir(t)
-	const grey = "-f lavfi -i nullsrc=64x64,format=yuv420p10le,geq=lum=573:cb=512:cr=512," +
-		"setparams=range=tv:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc -frames:v 1 " +
-		"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"
-	runFFmpeg(t, grey+" -c:v libaom-av1 -crf 0 -cpu-used 8 in.avif")
-	savePNG(t, "signal.png", filled(color.NRGBA{148, 148, 148, 255}))
+	const grey = "-f lavfi -i nullsrc=64x64,format=yuv420p10le,geq=lum=573:cb=512:cr=512," + hdr10Tags
+	runFFmpeg(t, grey+"-frames:v 1 -c:v libaom-av1 -crf 0 -cpu-used 8 in.avif")
+	savePNG(t, "signal.png", filled(148, 148, 148, 255))
 	sh(t, "heif-enc -q 100 -p x265:colorprim=bt2020 -p x265:transfer=smpte2084 signal.png -o in.heic")
 	for _, in := range []string{"in.avif", "in.heic"} {
 		writeFile(t, in, bytes.ReplaceAll(readFile(t, in), []byte("colrnclx"), []byte("freenclx")))

@@ -30,7 +30,9 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 }
 
 func TestVersionAndCompletion(t *testing.T) {
-	for args, want := range map[string]string{"--version": "vkfx version ", "completion bash": "__start_vkfx", "__complete apply -e hdr": "hdrbloom"} {
+	for args, want := range map[string]string{
+		"--version": "vkfx version ", "completion bash": "__start_vkfx", "__complete apply -e hdr": "hdrbloom",
+	} {
 		if r := vkfx(t, nil, strings.Fields(args)...); r.status != 0 || !strings.Contains(r.stdout, want) {
 			t.Errorf("%s gives %+v", args, r)
 		}

@@ -26,7 +26,9 @@ func TestARangeHasTheWholeRunsPixels(t *testing.T) {
 			return applyToRGBA(t, strings.Fields("-e "+chain+" --input overlay="+name+" "+args+" "+name)...)
 		}
 		whole := run("")
-		for args, frames := range map[string][2]int{"--frames 62-70": {61, 70}, "--start 0:03.6 --end 1:00": {90, 100}, "--end 0.081": {0, 3}} {
+		for args, frames := range map[string][2]int{
+			"--frames 62-70": {61, 70}, "--start 0:03.6 --end 1:00": {90, 100}, "--end 0.081": {0, 3},
+		} {
 			wantNear(t, name+" "+args, run(args), whole[frames[0]*size:frames[1]*size], 1)
 		}
 		if name != "%d.png" {
@@ -42,7 +44,8 @@ func TestARangeHasTheWholeRunsPixels(t *testing.T) {
 
 func TestARangeCutsSoundSubtitlesAndTimecode(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "cues.srt", []byte("1\n00:00:00,100 --> 00:00:00,300\ngone\n\n2\n00:00:01,000 --> 00:00:02,000\nacross\n\n3\n00:00:02,500 --> 00:00:03,900\nlast\n"))
+	writeFile(t, "cues.srt", []byte("1\n00:00:00,100 --> 00:00:00,300\ngone\n\n"+
+		"2\n00:00:01,000 --> 00:00:02,000\nacross\n\n3\n00:00:02,500 --> 00:00:03,900\nlast\n"))
 	runFFmpeg(t, moving+"-i cues.srt -g 12 -c:a flac in.mkv")
 	runFFmpeg(t, moving+"-g 12 -timecode 00:59:59:00 in.mov")
 	runFFmpeg(t, moving+"-c:v libx264 -g 12 -c:a aac in.ts")
@@ -51,12 +54,13 @@ func TestARangeCutsSoundSubtitlesAndTimecode(t *testing.T) {
 		path := strings.Fields(files)[1]
 		out, heard := probeClip(t, path), beeps(t, path)
 		out.wantEven(t, 45, 0.04)
-		if math.Abs(out.times[0]) > 0.01 || math.Abs(out.duration-1.8) > 0.06 || len(heard) != 2 || math.Abs(heard[0]-out.times[10]) > 0.025 {
+		if math.Abs(out.times[0]) > 0.01 || !near(out.duration, 1.8, 0.06) || len(heard) != 2 || !near(heard[0], out.times[10], 0.025) {
 			t.Errorf("%s starts at %g, lasts %g and beeps at %g", files, out.times[0], out.duration, heard)
 		}
 	}
 	probeClip(t, "out.mov").want(t, "v", "tag:timecode=01:00:00:15")
-	if cues := strings.Join(strings.Fields(string(runFFmpeg(t, "-i out.mkv -f srt -"))), " "); cues != "1 00:00:00,000 --> 00:00:00,400 across 2 00:00:00,900 --> 00:00:01,800 last" {
+	cues := strings.Join(strings.Fields(string(runFFmpeg(t, "-i out.mkv -f srt -"))), " ")
+	if cues != "1 00:00:00,000 --> 00:00:00,400 across 2 00:00:00,900 --> 00:00:01,800 last" {
 		t.Errorf("the subtitles are %q", cues)
 	}
 }
@@ -68,7 +72,7 @@ func TestKeysCountByFileNumberAndHashesAreDigits(t *testing.T) {
 	}
 	vkfxApply(t, nil, "-e", "color=0@1000..1@1004", "--frames", "1002-", "s.####.png", "out/#####.png").says(t, 0, "missing")
 	wantFiles(t, "out", "01002.png", "01004.png")
-	wantNear(t, "frame 1002", read(t, "out/01002.png")[:1], []byte{100}, 0)
+	wantNear(t, "frame 1002", applyToRGBA(t, "out/01002.png")[:1], []byte{100}, 0)
 	applyLine(t, "s.1001.png take##.png").succeeds(t)
 	applyLine(t, "take##.png again.png").succeeds(t)
 }
@@ -80,7 +84,8 @@ func TestAVideoHasOneSize(t *testing.T) {
 	applyLine(t, "-e crop=0/0/8/8@1..0/0/16/16@3 in.mp4 %d.png").succeeds(t)
 	applyLine(t, "-e crop=60/0/8/8 in.mp4 out.mp4").says(t, 2, "64x48")
 	for chain, want := range map[string]string{
-		"rotate=90": "width=48 sample_aspect_ratio=1:2", "crop=0/0/32/48": "sample_aspect_ratio=2:1", "scale=64:height=64:fit=contain": "height=24 sample_aspect_ratio=1:1",
+		"rotate=90": "width=48 sample_aspect_ratio=1:2", "crop=0/0/32/48": "sample_aspect_ratio=2:1",
+		"scale=64:height=64:fit=contain": "height=24 sample_aspect_ratio=1:1",
 	} {
 		applyLine(t, "-e "+chain+" in.mp4 out.mp4").succeeds(t)
 		probeClip(t, "out.mp4").want(t, "v", want)
@@ -90,8 +95,8 @@ func TestAVideoHasOneSize(t *testing.T) {
 func TestPresetsAndChainsRunInTheirOrder(t *testing.T) {
 	withStills(t)
 	writeFile(t, "p.toml", []byte("[[pass]]\neffects = 'color=0.5'\n"))
-	wantNear(t, "in order", applyToRGBA(t, "-e", "cdl=offset=0.2", "-p", "p.toml", "-e", "flip,within=rect=0/0/9/9", "-p", "p.toml", "a.png"),
-		applyToRGBA(t, "-e", "cdl=offset=0.2,color=0.5,flip,within=rect=0/0/9/9,color=0.5", "a.png"), 0)
+	got := applyToRGBA(t, strings.Fields("-e cdl=offset=0.2 -p p.toml -e flip,within=rect=0/0/9/9 -p p.toml a.png")...)
+	wantNear(t, "in order", got, applyToRGBA(t, "-e", "cdl=offset=0.2,color=0.5,flip,within=rect=0/0/9/9,color=0.5", "a.png"), 0)
 }
 
 func TestRecipes(t *testing.T) {
@@ -105,8 +110,9 @@ func TestRecipes(t *testing.T) {
 	}
 	probeClip(t, "vertical.mp4").want(t, "v", "width=1080 height=1920 nb_read_frames=12")
 	probeClip(t, "letterbox.mp4").want(t, "v", "width=1280 height=720")
-	probeClip(t, "joined.mp4").wantEven(t, 42, 1001.0/30000)
-	if heard := beeps(t, "joined.mp4"); len(heard) != 2 || math.Abs(heard[1]-1-probeClip(t, "joined.mp4").times[0]) > 0.025 {
+	joined := probeClip(t, "joined.mp4")
+	joined.wantEven(t, 42, 1001.0/30000)
+	if heard := beeps(t, "joined.mp4"); len(heard) != 2 || !near(heard[1], 1+joined.times[0], 0.025) {
 		t.Errorf("the joined sound beeps at %g", heard)
 	}
 }

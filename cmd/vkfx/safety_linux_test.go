@@ -42,13 +42,16 @@ func TestOnATerminalNothingIsReplacedUnasked(t *testing.T) {
 				writeFile(t, path, []byte("mine"))
 			}
 			r, no := onTerminal(t, answer, c.args), answer == ""
-			if strings.Count(r.stdout, "[y/N]") != 1 || !strings.Contains(r.stdout, c.exists[0]) || kept() != no || r.status != map[bool]int{true: 1}[no] {
+			if strings.Count(r.stdout, "[y/N]") != 1 || !strings.Contains(r.stdout, c.exists[0]) ||
+				kept() != no || r.status != map[bool]int{true: 1}[no] {
 				t.Errorf("%s, answered %q: %+v", c.args, answer, r)
 			}
 		}
 	}
 	writeFile(t, "w3.png", []byte("mine"))
-	for _, args := range []string{"-y in/1.png out.png", "in/1.png new.png", "--skip-existing in out", "in/1.png out.png </dev/null", "a.mov w%d.png"} {
+	for _, args := range []string{
+		"-y in/1.png out.png", "in/1.png new.png", "--skip-existing in out", "in/1.png out.png </dev/null", "a.mov w%d.png",
+	} {
 		if r := onTerminal(t, "", "apply "+args); r.status != 0 || strings.Contains(r.stdout, "[y/N]") {
 			t.Errorf("%s: %+v", args, r)
 		}
@@ -106,13 +109,14 @@ func TestARecordingIsInterruptedThoughItsWriterEndsCleanly(t *testing.T) {
 func TestASecondSignalDoesNotWaitForTheRecording(t *testing.T) {
 	inTempDir(t)
 	// This encoder writes a little, and then never finishes.
-	withFFmpegScript(t, `case "$*" in *pipe:0*) for out; do :; done; echo $$ >"${out#file:}"; cat >/dev/null; touch finishing; exec sleep 1000;; esac`)
+	withFFmpegScript(t, `case "$*" in *pipe:0*) for out; do :; done; echo $$ >"${out#file:}"
+		cat >/dev/null; touch finishing; exec sleep 1000;; esac`)
 	b := startRecording(t, "out.mkv")
 	check(t, b.cmd.Process.Signal(os.Interrupt))
 	waitForBytes(t, "finishing", 0)
 	time.Sleep(grace + time.Second/2)
 	if _, err := os.Stat("out.mkv"); err == nil {
-		t.Error("the end of the grace cut the recording short")
+		t.Error("the end of the grace period cut the recording short")
 	}
 	check(t, b.cmd.Process.Signal(os.Interrupt))
 	b.end(t).says(t, 1, "interrupted")
@@ -128,7 +132,8 @@ func TestResumingMakesUnfinishedOutputsAgain(t *testing.T) {
 	whole := greyFrames(3)
 	writeFile(t, "in.y4m", whole)
 	for args, out := range map[string]string{
-		"in out": "out/1.png", "in/%d.png s%d.png": "s1.png", "in.y4m v%d.png": "v2.png", "in/1.png one.png": "one.png", "in.y4m out.mp4": "out.mp4",
+		"in out": "out/1.png", "in/%d.png s%d.png": "s1.png", "in.y4m v%d.png": "v2.png",
+		"in/1.png one.png": "one.png", "in.y4m out.mp4": "out.mp4",
 	} {
 		writeFile(t, out, nil)
 		applyLine(t, "--skip-existing "+args).succeeds(t)
@@ -140,7 +145,7 @@ func TestResumingMakesUnfinishedOutputsAgain(t *testing.T) {
 	// A stream is counted against a file.
 	runFFmpeg(t, "-i in.y4m -c:v ffv1 in.mkv")
 	for _, args := range []string{"in.y4m out.y4m", "in.mkv out.y4m", "--raw yuv420p in.y4m out.raw"} {
-		out := args[strings.LastIndex(args, " ")+1:]
+		out := lastWord(args)
 		applyLine(t, args).succeeds(t)
 		want := readFile(t, out)
 		writeFile(t, out, want[:len(want)-384-len("FRAME\n")])

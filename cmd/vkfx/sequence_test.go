@@ -71,7 +71,8 @@ func TestHistoryRunsAlongASequenceButNotAFolder(t *testing.T) {
 		savePNG(t, fmt.Sprintf("in/%d.png", n), plain(level, 0, 0))
 	}
 	vkfxApply(t, nil, "-e", "motionblur=0.5", "in/%d.png", "sequence/%d.png").succeeds(t)
-	wantNear(t, "the sequence", loadSequence(t, "sequence/%d.png", 0, 3), slices.Concat(plain(200, 0, 0).Pix, plain(100, 0, 0).Pix, plain(50, 0, 0).Pix), 1)
+	fading := slices.Concat(plain(200, 0, 0).Pix, plain(100, 0, 0).Pix, plain(50, 0, 0).Pix)
+	wantNear(t, "the sequence", loadSequence(t, "sequence/%d.png", 0, 3), fading, 1)
 	vkfxApply(t, nil, "-e", "motionblur=0.5", "in", "folder").succeeds(t)
 	wantNear(t, "the folder", loadSequence(t, "folder/%d.png", 0, 3), loadSequence(t, "in/%d.png", 0, 3), 0)
 }
@@ -104,7 +105,8 @@ func TestDepthAndMaskRunInStep(t *testing.T) {
 		wantNear(t, "a sequence with "+depth, loadSequence(t, out, 1, count), want, 1)
 	}
 	// More frames than are in flight get the one still.
-	wantNear(t, "a stream with stills", sss("depth/105.png", "mask/5.png", raw).succeeds(t)[4*frame:5*frame], want[4*frame:5*frame], 1)
+	got := sss("depth/105.png", "mask/5.png", raw).succeeds(t)
+	wantNear(t, "a stream with stills", got[4*frame:5*frame], want[4*frame:5*frame], 1)
 
 	savePNG(t, "mask/7.png", plain(0, 0, 0))
 	sss("depth.mkv", "mask/%d.png", raw).says(t, 1, "mask/%d.png has more frames than the 6")
@@ -115,12 +117,13 @@ func TestDepthAndMaskRunInStep(t *testing.T) {
 
 func TestShardsThroughGNUParallel(t *testing.T) {
 	inTempDir(t)
-	// The last shard starts after more frames than the lead-in.
+	// The last shard starts after more frames than the pre-roll.
 	const count = 40
 	saveSpeckled(t, "in/%02d.png", 1, count)
 	vkfxApply(t, nil, "-e", "motionblur=0.6", "in/%02d.png", "whole/%02d.png").succeeds(t)
 	want := loadSequence(t, "whole/%02d.png", 1, count)
-	runShell(t, `PARALLEL_HOME=$PWD parallel -q "$VKFX" apply --validate -e motionblur=0.6 --shard {}/3 in/%02d.png split/%02d.png ::: 1 2 3`).succeeds(t)
+	runShell(t, `PARALLEL_HOME=$PWD parallel -q "$VKFX" apply --validate -e motionblur=0.6 --shard {}/3 \
+		in/%02d.png split/%02d.png ::: 1 2 3`).succeeds(t)
 	wantNear(t, "the shards", loadSequence(t, "split/%02d.png", 1, count), want, 1)
 
 	kept := image.NewGray(image.Rect(0, 0, 1, 1))

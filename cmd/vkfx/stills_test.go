@@ -11,9 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/x448/float16"
-
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/conform"
 )
 
 // sh runs other programs, which must succeed, and returns what they print.
@@ -52,34 +51,24 @@ func withStills(t *testing.T) (opaque, fading []byte) {
 	return a.Pix, b.Pix
 }
 
-// samplesOf returns a frame's RGBA, from 0 to 1 if they are integers.
-func samplesOf(t *testing.T, f compute.Frame) (values []float64) {
+// samplesOf returns a file's RGBA, from 0 to 1 if they are integers.
+func samplesOf(t *testing.T, path string) (values []float64) {
 	t.Helper()
-	le, pix := binary.LittleEndian, f.Planes[0].Pix
-	for i := range 4 * f.Size.X * f.Size.Y {
-		switch f.Format {
-		case compute.RGBA16F:
-			values = append(values, float64(float16.Frombits(le.Uint16(pix[2*i:])).Float32()))
-		case compute.RGBA32F:
-			values = append(values, float64(math.Float32frombits(le.Uint32(pix[4*i:]))))
-		case compute.RGBA16:
-			values = append(values, float64(le.Uint16(pix[2*i:]))/0xffff)
-		default:
-			values = append(values, float64(pix[i])/0xff)
-		}
+	for _, p := range conform.Image(stillAt(t, path).Frame).Pix {
+		values = append(values, p[:]...)
 	}
 	return values
 }
 
-// wantValues demands two files whose samples differ by at most a share of the wanted one, plus a step.
-func wantValues(t *testing.T, what, got, want string, share, step float64) {
+// wantValues demands two files whose samples differ by at most a relative plus an absolute tolerance.
+func wantValues(t *testing.T, what, got, want string, relative, absolute float64) {
 	t.Helper()
-	g, w := samplesOf(t, stillAt(t, got).Frame), samplesOf(t, stillAt(t, want).Frame)
+	g, w := samplesOf(t, got), samplesOf(t, want)
 	if len(g) != len(w) {
 		t.Fatalf("%s: %s has %d samples, and %s %d", what, got, len(g), want, len(w))
 	}
 	for i := range g {
-		if !(math.Abs(g[i]-w[i]) <= share*math.Abs(w[i])+step) {
+		if !near(g[i], w[i], relative*math.Abs(w[i])+absolute) {
 			t.Errorf("%s: sample %d is %g, want %g", what, i, g[i], w[i])
 			return
 		}
@@ -93,39 +82,36 @@ func meanDifference(a, b []byte) (mean float64) {
 	return mean
 }
 
-// read returns what vkfx makes of a file, as 8-bit RGBA.
-func read(t *testing.T, path string) []byte {
-	t.Helper()
-	return applyToRGBA(t, path)
-}
-
 func TestKindsOfTIFF(t *testing.T) {
 	opaque, fading := withStills(t)
 	sh(t, "convert a.png -depth 16 deep.tif; convert alpha.png alpha.tif; tiffcp -p separate a.tif planes.tif")
 	for _, options := range []string{
-		"-p separate", "-8", "-8 -B -t -w 16 -l 32", "-f lsb2msb", "-f lsb2msb -c lzw", "-c lzw:2 -r 7", "-c zip:2 -t -w 32 -l 16 -p separate", "-c packbits",
+		"-p separate", "-8", "-8 -B -t -w 16 -l 32", "-f lsb2msb", "-f lsb2msb -c lzw",
+		"-c lzw:2 -r 7", "-c zip:2 -t -w 32 -l 16 -p separate", "-c packbits",
 	} {
 		for in, want := range map[string][]byte{"a.tif": opaque, "alpha.tif": fading, "deep.tif": opaque} {
 			if in != "deep.tif" || !strings.Contains(options, "separate") { // which tiffcp does at 8 bits only
 				sh(t, fmt.Sprintf("tiffcp %s %s x.tif", options, in))
-				wantNear(t, in+" "+options, read(t, "x.tif"), want, 0)
+				wantNear(t, in+" "+options, applyToRGBA(t, "x.tif"), want, 0)
 			}
 		}
 	}
 	for script, tolerance := range map[string]int{
-		"convert a.png -colorspace CMYK x.tif": 2, "convert a.png -colorspace CMYK -depth 16 -define tiff:endian=msb -interlace plane x.tif": 2,
-		"oiiotool a.png --ch R,G,B,mask=R -o x.tif": 0, "oiiotool a.png -d uint16 --planarconfig separate --tile 16 16 -o x.tif": 0,
+		"convert a.png -colorspace CMYK x.tif":                                                    2,
+		"convert a.png -colorspace CMYK -depth 16 -define tiff:endian=msb -interlace plane x.tif": 2,
+		"oiiotool a.png --ch R,G,B,mask=R -o x.tif":                                               0,
+		"oiiotool a.png -d uint16 --planarconfig separate --tile 16 16 -o x.tif":                  0,
 	} {
 		sh(t, script)
-		wantNear(t, script, read(t, "x.tif"), opaque, tolerance)
+		wantNear(t, script, applyToRGBA(t, "x.tif"), opaque, tolerance)
 	}
 	for _, depth := range []string{"8", "16"} {
 		sh(t, "convert alpha.png -colorspace gray -depth "+depth+" x.tif; convert x.tif want.png")
-		wantNear(t, "grey and alpha", read(t, "x.tif"), read(t, "want.png"), 0)
+		wantNear(t, "grey and alpha", applyToRGBA(t, "x.tif"), applyToRGBA(t, "want.png"), 0)
 	}
 	for _, options := range []string{"-c jpeg -r 16", "-c jpeg:r -r 16", "-c jpeg -t -w 32 -l 32"} {
 		sh(t, "tiffcp "+options+" a.tif x.tif; tiff2rgba x.tif want.tif")
-		if mean := meanDifference(read(t, "x.tif"), read(t, "want.tif")); mean > 1 {
+		if mean := meanDifference(applyToRGBA(t, "x.tif"), applyToRGBA(t, "want.tif")); mean > 1 {
 			t.Errorf("%s is off by a mean of %g", options, mean)
 		}
 	}
@@ -166,17 +152,20 @@ func TestFloatTIFFIsLinearAndStaysFloat(t *testing.T) {
 
 func TestKindsOfBMP(t *testing.T) {
 	withStills(t)
-	for _, options := range []string{"-colors 200 -type palette -compress RLE bmp3:", "-crop 83x59+0+0 -colors 200 -type palette -compress RLE bmp3:", "-colors 9 -type palette bmp2:"} {
+	for _, options := range []string{
+		"-colors 200 -type palette -compress RLE bmp3:",
+		"-crop 83x59+0+0 -colors 200 -type palette -compress RLE bmp3:", "-colors 9 -type palette bmp2:",
+	} {
 		sh(t, "convert a.png "+options+"x.bmp; convert x.bmp want.png")
-		wantNear(t, options, read(t, "x.bmp"), read(t, "want.png"), 0)
+		wantNear(t, options, applyToRGBA(t, "x.bmp"), applyToRGBA(t, "want.png"), 0)
 		whole := readFile(t, "x.bmp")
 		writeFile(t, "x.bmp", whole[:len(whole)*3/4])
 		applyLine(t, "x.bmp out.png").says(t, 1, "cut off")
 	}
-	savePNG(t, "yellow.png", filled(color.NRGBA{255, 255, 0, 255}))
+	savePNG(t, "yellow.png", filled(255, 255, 0, 255))
 	for _, format := range []string{"rgb565le", "rgb555le"} {
 		runFFmpeg(t, "-i yellow.png -pix_fmt "+format+" x.bmp")
-		wantNear(t, format, read(t, "x.bmp"), read(t, "yellow.png"), 0)
+		wantNear(t, format, applyToRGBA(t, "x.bmp"), applyToRGBA(t, "yellow.png"), 0)
 	}
 }
 
@@ -187,7 +176,7 @@ func TestAJPEGMayLackItsEndMarker(t *testing.T) {
 		whole := readFile(t, "whole.jpg")
 		for _, missing := range []int{1, 2} {
 			writeFile(t, "x.jpg", whole[:len(whole)-missing])
-			wantNear(t, options, read(t, "x.jpg"), read(t, "whole.jpg"), 0)
+			wantNear(t, options, applyToRGBA(t, "x.jpg"), applyToRGBA(t, "whole.jpg"), 0)
 		}
 		lastScan := bytes.LastIndex(whole, []byte{0xff, 0xda})
 		for _, length := range []int{len(whole) - 12, lastScan, (lastScan + len(whole)) / 2} {
@@ -207,7 +196,7 @@ func TestHEICAndAVIF(t *testing.T) {
 		sh(t, "heif-enc "+c.options+" -o "+c.name+"; heif-convert "+c.name+" want.png")
 		applyLine(t, c.name+" out.png").succeeds(t)
 		wantValues(t, c.options, "out.png", "want.png", 0, 1.0/1023) // heif-convert fills the lowest 6 bits with zeros
-		source := c.options[strings.LastIndex(c.options, " ")+1:]
+		source := lastWord(c.options)
 		wantValues(t, c.options, "out.png", source, 0, 0.12)
 		if deep := stillAt(t, "out.png").Format == compute.RGBA16; deep != strings.Contains(c.options, "-b 10") {
 			t.Errorf("%s: 16 bits is %v", c.options, deep)
@@ -217,7 +206,7 @@ func TestHEICAndAVIF(t *testing.T) {
 		writeFile(t, c.name, whole[:len(whole)-20])
 		applyLine(t, c.name+" out.png").says(t, 1, "cut off")
 	}
-	// As in the release, ffmpeg can write what vkfx can't.
+	// ffmpeg writes the formats that vkfx cannot.
 	vkfxApply(t, nil, "--encoder-args", "-c:v libaom-av1 -cpu-used 8", "a.png", "out.avif").succeeds(t)
 	applyLine(t, "a.png out.heic").says(t, 2, ".webp")
 }
@@ -236,10 +225,10 @@ func TestAnIPhonesHEICIsTurnedOnce(t *testing.T) {
 func TestWebPOutput(t *testing.T) {
 	_, fading := withStills(t)
 	applyLine(t, "--quality 100 alpha.png exact.webp").succeeds(t)
-	wantNear(t, "lossless", read(t, "exact.webp"), fading, 0)
+	wantNear(t, "lossless", applyToRGBA(t, "exact.webp"), fading, 0)
 	applyLine(t, "alpha.png fine.webp").succeeds(t)
 	applyLine(t, "--quality 20 alpha.png rough.webp").succeeds(t)
-	fine, rough := meanDifference(read(t, "fine.webp"), fading), meanDifference(read(t, "rough.webp"), fading)
+	fine, rough := meanDifference(applyToRGBA(t, "fine.webp"), fading), meanDifference(applyToRGBA(t, "rough.webp"), fading)
 	if fine == 0 || fine > 1.5 || rough <= fine {
 		t.Errorf("the mean errors are %g and, at quality 20, %g", fine, rough)
 	}
@@ -259,39 +248,44 @@ func TestBitsOfStills(t *testing.T) {
 		"32 ramp.pfm out.tif": compute.RGBA32F, "32 ramp.pfm out.exr": compute.RGBA32F, "16 ramp.pfm out.exr": compute.RGBA16F,
 	} {
 		applyLine(t, "--bits "+args).succeeds(t)
-		got := stillAt(t, args[len(args)-7:]).Frame
-		if got.Format != want {
-			t.Fatalf("%s gives %v", args, got.Format)
+		if got := stillAt(t, lastWord(args)).Format; got != want {
+			t.Fatalf("%s gives %v", args, got)
 		}
-		tolerance := map[compute.Format]float64{compute.RGBA8: 0.6 / 0xff, compute.RGBA16: 2.0 / 0xffff, compute.RGBA16F: 1.0 / 2048}[want]
-		for i, v := range samplesOf(t, got) {
+		tolerance := map[compute.Format]float64{
+			compute.RGBA8: 0.6 / 0xff, compute.RGBA16: 2.0 / 0xffff, compute.RGBA16F: 1.0 / 2048,
+		}[want]
+		for i, v := range samplesOf(t, lastWord(args)) {
 			level := float64(ramp[i/4])
 			if want == compute.RGBA8 || want == compute.RGBA16 {
 				level = min(12.92*level, max(1.055*math.Pow(level, 1/2.4)-0.055, 0.04045))
 			}
-			if i%4 < 3 && math.Abs(v-level) > tolerance {
+			if i%4 < 3 && !near(v, level, tolerance) {
 				t.Fatalf("%s: level %d is %g, want %g", args, i/4, v, level)
 			}
 		}
 	}
-	for _, args := range []string{"16 ramp.pfm out.jpg", "32 ramp.pfm out.png", "8 ramp.pfm out.exr", "10 ramp.pfm o%d.tif", "32 ramp.pfm -"} {
+	for _, args := range []string{
+		"16 ramp.pfm out.jpg", "32 ramp.pfm out.png", "8 ramp.pfm out.exr", "10 ramp.pfm o%d.tif", "32 ramp.pfm -",
+	} {
 		applyLine(t, "--bits "+args).says(t, 2, "--bits")
 	}
 }
 
 func TestCompression(t *testing.T) {
 	withStills(t)
-	for ext, names := range map[string][]string{"png": {"none", "fast", "zip", "best", "3"}, "tif": {"none", "LZW", "zip"}, "exr": {"none", "rle", "zips", "zip", "piz"}} {
+	for ext, names := range map[string]string{"png": "none fast zip best 3", "tif": "none LZW zip", "exr": "none rle zips zip piz"} {
 		for _, bits := range map[string][]string{"png": {"8", "16"}, "tif": {"8", "16", "32"}, "exr": {"16", "32"}}[ext] {
-			for _, name := range names {
+			compare := "oiiotool --fail 0" // it is slow to start, so one run compares them all
+			for name := range strings.FieldsSeq(names) {
 				out := name + "." + ext
 				applyLine(t, "--bits "+bits+" --compression "+name+" alpha.png "+out).succeeds(t)
 				wantValues(t, out, out, "none."+ext, 0, 0)
-				sh(t, "oiiotool "+out+" none."+ext+" --fail 0 --diff")
+				compare += " " + out + " none." + ext + " --diff"
 				if name != "none" && name != "rle" && len(readFile(t, out)) >= len(readFile(t, "none."+ext)) {
 					t.Errorf("%s of %s bits is no smaller", out, bits)
 				}
 			}
+			sh(t, compare)
 		}
 	}
 	applyLine(t, "--compression piz a.png out.png").says(t, 2, "piz", "best")
@@ -302,7 +296,8 @@ func TestCompression(t *testing.T) {
 
 func TestFoldersInsideAFolder(t *testing.T) {
 	withStills(t)
-	sh(t, "mkdir -p in/day1/deep in/.hidden in/out elsewhere; for f in in/a in/day1/a in/day1/deep/b in/.hidden/c in/out/old elsewhere/d; do cp a.png $f.png; done; ln -s ../elsewhere in/link")
+	sh(t, `mkdir -p in/day1/deep in/.hidden in/out elsewhere; ln -s ../elsewhere in/link
+		for f in in/a in/day1/a in/day1/deep/b in/.hidden/c in/out/old elsewhere/d; do cp a.png $f.png; done`)
 	applyLine(t, "--recursive in in/out").succeeds(t)
 	if got := sh(t, "cd in/out; find . -type f | sort | xargs"); got != "./a.png ./day1/a.png ./day1/deep/b.png ./old.png" {
 		t.Errorf("the output has %s", got)

@@ -49,7 +49,8 @@ func TestRawCopiesEveryFormat(t *testing.T) {
 	const pixels, frames = 19 * 19, 3
 	// Bytes in a 19x19 frame, of 8 bits where there is a choice.
 	lengths := map[string]int{
-		"rgba": 4 * pixels, "bgra": 4 * pixels, "rgb24": 3 * pixels, "rgba64le": 8 * pixels, "rgbaf16le": 8 * pixels, "rgbaf32le": 16 * pixels,
+		"rgba": 4 * pixels, "bgra": 4 * pixels, "rgb24": 3 * pixels,
+		"rgba64le": 8 * pixels, "rgbaf16le": 8 * pixels, "rgbaf32le": 16 * pixels,
 		"nv12": 561, "yuv420p": 561, "yuv422p": pixels + 2*10*19, "yuv444p": 3 * pixels, "gray": pixels,
 	}
 	for _, name := range slices.Sorted(maps.Keys(media.RawFormats)) {
@@ -137,7 +138,8 @@ func TestY4MMatrixAndRange(t *testing.T) {
 
 func TestY4MBetweenFFmpegs(t *testing.T) {
 	out := runShell(t, `ffmpeg -v error -f lavfi -i color=0x204060:20x18:r=10:d=1 -f yuv4mpegpipe - |
-		"$VKFX" apply --validate -e color=brightness=2 - - | ffmpeg -v error -i - -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -`).succeeds(t)
+		"$VKFX" apply --validate -e color=brightness=2 - - |
+		ffmpeg -v error -i - -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -`).succeeds(t)
 	// The first ffmpeg's rounding is doubled.
 	wantNear(t, "the frames", out, bytes.Repeat([]byte{0x40, 0x80, 0xc0}, 20*18*10), 5)
 }

@@ -35,10 +35,12 @@ func TestLaterRunsPickUpWhatTuneStored(t *testing.T) {
 	}
 
 	sound := store(func(*compute.Settings) {})
-	if tuned, named := graph().succeeds(t), graph("--kernels", "cpu").succeeds(t); !bytes.Contains(tuned, []byte("[square]")) || !bytes.Contains(named, []byte("[slide]")) {
+	tuned, named := graph().succeeds(t), graph("--kernels", "cpu").succeeds(t)
+	if !bytes.Contains(tuned, []byte("[square]")) || !bytes.Contains(named, []byte("[slide]")) {
 		t.Errorf("the plans are\n%s\nand\n%s", tuned, named)
 	}
-	if out := string(vkfxBench(t, "-e", "gaussian=1", "--size", "64x36").succeeds(t)); !strings.Contains(out, "as vkfx tune set it") || strings.Contains(out, "gaussian.x") {
+	out := string(vkfxBench(t, "-e", "gaussian=1", "--size", "64x36").succeeds(t))
+	if !strings.Contains(out, "as vkfx tune set it") || strings.Contains(out, "gaussian.x") {
 		t.Errorf("bench gives %s", out)
 	}
 

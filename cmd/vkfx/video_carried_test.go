@@ -16,7 +16,8 @@ func TestMatroskaKeepsItsFontsAndTrackTags(t *testing.T) {
 	vkfxApply(t, nil, "in.mkv", "out.mkv").succeeds(t)
 	out := probeClip(t, "out.mkv")
 	out.want(t, "v", "tag:title=A=$(b),c tag:language=deu tag:stereo_mode=left_right")
-	if got := string(runTool(t, "ffprobe", "-show_entries", "stream_tags=language,filename", "-of", "csv=p=0", "out.mkv")); !strings.Contains(got, "fra") || !strings.Contains(got, "f.ttf") {
+	got := string(runTool(t, "ffprobe", "-show_entries", "stream_tags=language,filename", "-of", "csv=p=0", "out.mkv"))
+	if !strings.Contains(got, "fra") || !strings.Contains(got, "f.ttf") {
 		t.Errorf("the tracks' tags are %q, want fra and f.ttf among them", got)
 	}
 	runFFmpeg(t, "-dump_attachment:t got.ttf -i out.mkv -f null -")
@@ -30,7 +31,8 @@ func TestMatroskaKeepsItsFontsAndTrackTags(t *testing.T) {
 func TestAPhonesKeysAreKeptOnlyOnRequest(t *testing.T) {
 	inTempDir(t)
 	const place = "+48.8577+002.2950/"
-	runFFmpeg(t, testPicture+"-metadata title=Trip -metadata com.apple.quicktime.location.ISO6709="+place+" -movflags use_metadata_tags apple.mov")
+	runFFmpeg(t, testPicture+"-metadata title=Trip -metadata com.apple.quicktime.location.ISO6709="+place+
+		" -movflags use_metadata_tags apple.mov")
 	runFFmpeg(t, testPicture+"-metadata title=Trip -metadata location="+place+" android.mov")
 	for _, in := range []string{"apple.mov", "android.mov"} {
 		for _, out := range []string{"out.mov", "out.mp4", "out.mkv"} {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +47,10 @@ func TestEachFrameIsReadByItsOwnMatrix(t *testing.T) {
 	for _, c := range []struct {
 		first, second string
 		width, height int
-	}{{"601.ts", "709.ts", 64, 36}, {"709.ts", "full.ts", 64, 36}, {"full.ts", "601.ts", 64, 36}, {"360.ts", "720.ts", 64, 360}, {"720.ts", "360.ts", 128, 720}} {
+	}{
+		{"601.ts", "709.ts", 64, 36}, {"709.ts", "full.ts", 64, 36}, {"full.ts", "601.ts", 64, 36},
+		{"360.ts", "720.ts", 64, 360}, {"720.ts", "360.ts", 128, 720},
+	} {
 		join(t, c.first, c.second)
 		vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
 		for _, path := range []string{"in.ts", "out.mp4"} {
@@ -62,7 +63,8 @@ func TestEveryYUVFormatFollowsTheMatrixRules(t *testing.T) {
 	inTempDir(t)
 	for name, options := range map[string]string{
 		"prores.mov": "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le", "packed.nut": "-c:v rawvideo -pix_fmt uyvy422",
-		"alpha.nut": "-c:v ffv1 -pix_fmt yuva420p", "dv.nut": "-c:v ffv1 -pix_fmt yuv411p", "big.nut": "-c:v rawvideo -pix_fmt yuv422p10be",
+		"alpha.nut": "-c:v ffv1 -pix_fmt yuva420p", "dv.nut": "-c:v ffv1 -pix_fmt yuv411p",
+		"big.nut": "-c:v rawvideo -pix_fmt yuv422p10be",
 	} {
 		runFFmpeg(t, flatVideo("16x720", brick709)+options+" "+name)
 		wantNear(t, name, centres(applyToRGBA(t, name), 16, 720), bytes.Repeat(brick, 3), 2)
@@ -81,7 +83,8 @@ func TestMatricesOfH273(t *testing.T) {
 		return fmt.Sprintf("lum=%.0f:cb=%.0f:cr=%.0f", y, 128+(32-y)/2/(1-kb), 128+(192-y)/2/(1-kr))
 	}
 	for tags, samples := range map[string]string{
-		"matrix_coefficients=4": weighted(0.30, 0.11), "matrix_coefficients=7": weighted(0.212, 0.087), "matrix_coefficients=9": weighted(0.2627, 0.0593),
+		"matrix_coefficients=4": weighted(0.30, 0.11), "matrix_coefficients=7": weighted(0.212, 0.087),
+		"matrix_coefficients=9":                      weighted(0.2627, 0.0593),
 		"matrix_coefficients=12:colour_primaries=12": weighted(0.2290, 0.0793), "matrix_coefficients=8": "lum=80:cb=96:cr=208",
 	} {
 		encode(samples, tags)
@@ -97,18 +100,12 @@ func TestMatricesOfH273(t *testing.T) {
 	}
 }
 
-func filled(c color.NRGBA) *image.NRGBA {
-	img := image.NewNRGBA(image.Rect(0, 0, 32, 32))
-	copy(img.Pix, bytes.Repeat([]byte{c.R, c.G, c.B, c.A}, 32*32))
-	return img
-}
-
 func TestWebMKeepsItsAlpha(t *testing.T) {
 	inTempDir(t)
 	// Only its later frames show that the sequence is transparent.
 	var want []byte
 	for i, alpha := range []uint8{255, 128, 40} {
-		savePNG(t, fmt.Sprintf("%d.png", i), filled(color.NRGBA{192, 48, 32, alpha}))
+		savePNG(t, fmt.Sprintf("%d.png", i), filled(192, 48, 32, alpha))
 		want = append(want, 192, 48, 32, alpha)
 	}
 	runFFmpeg(t, "-i %d.png -c:v libvpx-vp9 -pix_fmt yuva420p vp9.webm")
@@ -136,10 +133,13 @@ func TestVideoWithNoAlphaIsLaidOverBlack(t *testing.T) {
 	inTempDir(t)
 	writeFloats(t, "half1.exr", 0.5, 0.5, 0.5, 0.5)
 	writeFloats(t, "glow1.exr", 0.2, 0.1, 0.05, 0)
-	savePNG(t, "white1.png", filled(color.NRGBA{255, 255, 255, 128}))
-	for in, want := range map[string][]byte{"half%d.exr": {188, 188, 188, 255}, "glow%d.exr": {124, 89, 63, 255}, "white%d.png": {128, 128, 128, 255}} {
+	savePNG(t, "white1.png", filled(255, 255, 255, 128))
+	for in, want := range map[string][]byte{
+		"half%d.exr": {188, 188, 188, 255}, "glow%d.exr": {124, 89, 63, 255}, "white%d.png": {128, 128, 128, 255},
+	} {
 		for _, out := range [][]string{
-			{"out.y4m"}, {"out.mp4"}, {"rgb.mkv", "--encoder-args", "-c:v libx264rgb"}, {"deep.mkv", "--encoder-args", "-c:v ffv1 -pix_fmt gbrp12le"},
+			{"out.y4m"}, {"out.mp4"}, {"rgb.mkv", "--encoder-args", "-c:v libx264rgb"},
+			{"deep.mkv", "--encoder-args", "-c:v ffv1 -pix_fmt gbrp12le"},
 		} {
 			vkfxApply(t, nil, append([]string{"-e", "scale=16:filter=nearest", in}, out...)...).says(t, 0, "no alpha")
 			wantNear(t, in+" in "+out[0], centres(decodeRGBA(t, out[0]), 16, 16), want, 2)
@@ -149,14 +149,15 @@ func TestVideoWithNoAlphaIsLaidOverBlack(t *testing.T) {
 
 func TestFieldsStayApart(t *testing.T) {
 	inTempDir(t)
-	rows := func(even, odd color.NRGBA) *image.NRGBA {
-		img := filled(even)
+	rows := func(level byte) *image.NRGBA {
+		img, blue := filled(level, 0, 0, 255), filled(0, 0, level, 255)
 		for y := 1; y < 32; y += 2 {
-			draw.Draw(img, image.Rect(0, y, 32, y+1), image.NewUniform(odd), image.Point{}, draw.Src)
+			copy(img.Pix[y*img.Stride:], blue.Pix[:blue.Stride])
 		}
 		return img
 	}
-	bright, dimmed := rows(color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 0, 255, 255}), rows(color.NRGBA{204, 0, 0, 255}, color.NRGBA{0, 0, 204, 255})
+	bright, dimmed := rows(255), rows(204)
+	const decode = " -fps_mode passthrough -vf scale=interl=1:flags=accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"
 	savePNG(t, "rows.png", bright)
 	for order, mark := range map[string]string{"tff": "It", "bff": "Ib"} {
 		encode := "-i rows.png -vf scale=interl=1,format=yuv420p,setfield=" + order
@@ -166,7 +167,7 @@ func TestFieldsStayApart(t *testing.T) {
 			wantNear(t, in, applyToRGBA(t, in), bright.Pix, 6)
 			for _, out := range []string{"out.mp4", "out.mpg", "out.y4m"} {
 				vkfxApply(t, nil, "-e", "color=brightness=0.8", in, out).succeeds(t)
-				wantNear(t, in+" to "+out, runFFmpeg(t, "-i "+out+" -fps_mode passthrough -vf scale=interl=1:flags=accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"), dimmed.Pix, 12)
+				wantNear(t, in+" to "+out, runFFmpeg(t, "-i "+out+decode), dimmed.Pix, 12)
 				if header := strings.Fields(string(runFFmpeg(t, "-i "+out+" -f yuv4mpegpipe -")[:60])); !slices.Contains(header, mark) {
 					t.Errorf("%s to %s gives %q, want %s", in, out, header[:6], mark)
 				}
@@ -197,6 +198,8 @@ func TestBitsOfVideo(t *testing.T) {
 func TestAnAnimatedAVIFKeepsItsFramesAndAlpha(t *testing.T) {
 	inTempDir(t)
 	runFFmpeg(t, flatVideo("64x64", brick709)+"-f lavfi -i nullsrc=64x64:d=0.12,format=gray,geq=lum=40+100*N -map 0 -map 1 "+
-		"-bsf:v:0 av1_metadata=matrix_coefficients=1:color_primaries=1:transfer_characteristics=13 -c:v libaom-av1 -cpu-used 8 -crf 0 in.avif")
-	wantNear(t, "in.avif", centres(applyToRGBA(t, "in.avif"), 64, 64), []byte{192, 48, 32, 40, 192, 48, 32, 140, 192, 48, 32, 240}, 2)
+		"-bsf:v:0 av1_metadata=matrix_coefficients=1:color_primaries=1:transfer_characteristics=13 "+
+		"-c:v libaom-av1 -cpu-used 8 -crf 0 in.avif")
+	want := []byte{192, 48, 32, 40, 192, 48, 32, 140, 192, 48, 32, 240}
+	wantNear(t, "in.avif", centres(applyToRGBA(t, "in.avif"), 64, 64), want, 2)
 }

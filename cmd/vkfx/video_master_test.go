@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,7 +83,7 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		if strings.Contains(c.args, "tff") && !strings.HasPrefix(after.streams["v"]["field_order"], "t") {
 			t.Errorf("%s: the field order is %s", c.args, after.streams["v"]["field_order"])
 		}
-		if c.exact && !bytes.Equal(runFFmpeg(t, "-i "+out+" -f rawvideo -"), runFFmpeg(t, "-i "+in+" -f rawvideo -")) {
+		if c.exact && !bytes.Equal(rawFrames(t, out), rawFrames(t, in)) {
 			t.Errorf("%s: the samples changed", c.args)
 		}
 	}
@@ -133,7 +132,7 @@ func TestACodecThatCannotHoldTheResultIsNamed(t *testing.T) {
 
 func TestLosslessRGBKeepsItsThinLines(t *testing.T) {
 	inTempDir(t)
-	lines := filled(color.NRGBA{32, 32, 32, 255})
+	lines := filled(32, 32, 32, 255)
 	for i := 0; i < len(lines.Pix); i += 16 {
 		lines.Pix[i] = 255
 	}
@@ -163,7 +162,8 @@ func alphaOf(t *testing.T, path string) []byte {
 
 func TestAMatteIsKept(t *testing.T) {
 	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i color=0xc03020:256x32:d=0.08,format=rgba,geq=r=192:g=48:b=32:a=X -c:v prores_ks -profile:v 4444 in.mov")
+	runFFmpeg(t, "-f lavfi -i color=0xc03020:256x32:d=0.08,format=rgba,geq=r=192:g=48:b=32:a=X "+
+		"-c:v prores_ks -profile:v 4444 in.mov")
 	for _, out := range []string{"out.mov", "out.mkv", "out.webm"} {
 		applyLine(t, "-e flip,flip in.mov "+out).succeeds(t)
 		wantNear(t, out+"'s matte", alphaOf(t, out), alphaOf(t, "in.mov"), map[bool]int{true: 4}[out == "out.webm"])
@@ -174,19 +174,21 @@ func TestAMatteIsKept(t *testing.T) {
 	}
 	applyLine(t, "in.mov out.mp4").says(t, 0, "out.mp4", "no alpha")
 
-	// No generation changes the samples.
+	// A lossless copy changes no sample.
 	runFFmpeg(t, "-f lavfi -i nullsrc=256x4:d=0.04,format=yuva444p10le,geq=lum=200+2*X:cb=500:cr=530:a=4*X+Y -c:v ffv1 in.mkv")
 	applyLine(t, "in.mkv out.mkv").succeeds(t)
-	wantNear(t, "10-bit YUVA", runFFmpeg(t, "-i out.mkv -f rawvideo -"), runFFmpeg(t, "-i in.mkv -f rawvideo -"), 0)
+	wantNear(t, "10-bit YUVA", rawFrames(t, "out.mkv"), rawFrames(t, "in.mkv"), 0)
 }
 
 func TestRealFootageAsProRes4444KeepsItsStreams(t *testing.T) {
 	footage := samples.Path(t, "video", "flower.webm")
 	inTempDir(t)
-	runFFmpeg(t, "-i "+footage+" -t 0.1 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -c:a pcm_s24le -timecode 10:00:00;00 in.mov")
+	runFFmpeg(t, "-i "+footage+" -t 0.1 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le "+
+		"-c:a pcm_s24le -timecode 10:00:00;00 in.mov")
 	applyLine(t, "-e color=saturation=1.3 in.mov out.mov").succeeds(t)
-	const entries = "stream=codec_name,profile,codec_tag_string,width,height,pix_fmt,color_range,color_space,color_primaries,color_transfer," +
-		"field_order,sample_aspect_ratio,r_frame_rate,duration,sample_rate,channel_layout:stream_tags=timecode,language:stream_disposition"
+	const entries = "stream=codec_name,profile,codec_tag_string,width,height,pix_fmt,color_range,color_space," +
+		"color_primaries,color_transfer,field_order,sample_aspect_ratio,r_frame_rate,duration,sample_rate,channel_layout" +
+		":stream_tags=timecode,language:stream_disposition"
 	if before, after := probeFields(t, "in.mov", entries), probeFields(t, "out.mov", entries); before != after {
 		t.Errorf("the streams\n%s\nbecame\n%s", before, after)
 	}
@@ -207,8 +209,9 @@ func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
 	probeClip(t, "out.webm").want(t, "v", "color_range=tv")
 	applyLine(t, "-e "+bars+" in.mp4 out.mp4").says(t, 0, "no alpha")
 
-	// A shader could uncover the picture, but this one is no reason for another codec or for a warning.
-	writeFile(t, "same.comp", []byte("#version 450\n#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n"))
+	// A shader could add transparency, but this one is no reason for another codec or for a warning.
+	writeFile(t, "same.comp", []byte("#version 450\n#include \"vkfx.glsl\"\n"+
+		"vec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n"))
 	applyLine(t, "-e shader=same.comp in.mp4 out.mov").succeeds(t)
 	probeClip(t, "out.mov").want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
 	vkfxApply(t, nil, "-e", "shader=same.comp", "--encoder-args", "-c:v ffv1", "in.mp4", "out.mkv").succeeds(t)
@@ -222,7 +225,7 @@ func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
 func TestTransparentStillsAreKeptOrNamed(t *testing.T) {
 	inTempDir(t)
 	for i, alpha := range []uint8{255, 128} {
-		savePNG(t, fmt.Sprintf("%d.png", i), filled(color.NRGBA{192, 48, 32, alpha}))
+		savePNG(t, fmt.Sprintf("%d.png", i), filled(192, 48, 32, alpha))
 	}
 	for _, out := range []string{"out.mp4", "out.y4m", "--raw yuv420p out.raw"} {
 		applyLine(t, "%d.png "+out).says(t, 0, "no alpha")
@@ -328,7 +331,8 @@ func TestHapGetsATextureWithAlpha(t *testing.T) {
 func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 	inTempDir(t)
 	const orange = "-f lavfi -i color=#f06010:256x128:d=0.08,format=rgb24,"
-	runFFmpeg(t, orange+"scale=out_range=pc:out_color_matrix=bt709 -color_range pc -colorspace bt709 -c:v ffv1 -pix_fmt yuv422p full.mkv")
+	runFFmpeg(t, orange+"scale=out_range=pc:out_color_matrix=bt709 "+
+		"-color_range pc -colorspace bt709 -c:v ffv1 -pix_fmt yuv422p full.mkv")
 	runFFmpeg(t, orange+"format=yuv422p -c:v ffv1 sd.mkv")
 	for _, c := range []struct{ args, in, out, warning string }{
 		{"", "full.mkv", "out.mov", "converted"},
@@ -338,7 +342,8 @@ func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 		{"-c:v mjpeg", "full.mkv", "out.avi", ""},
 		{"-c:v dnxhd -profile:v dnxhr_hq", "sd.mkv", "out.mov", ""},
 	} {
-		if r := vkfxApply(t, nil, "--encoder-args", c.args, c.in, c.out); c.warning != "" {
+		r := vkfxApply(t, nil, "--encoder-args", c.args, c.in, c.out)
+		if c.warning != "" {
 			r.says(t, 0, c.warning)
 		} else {
 			r.succeeds(t)
@@ -349,11 +354,10 @@ func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 
 func TestAnHDRMasterKeepsItsTagsOrNamesThem(t *testing.T) {
 	inTempDir(t)
-	const hdr = "-vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc -pix_fmt yuv422p10le " +
-		"-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc "
-	runFFmpeg(t, masterPicture+hdr+"-c:v dnxhd -profile:v dnxhr_hqx in.mov")
+	runFFmpeg(t, masterPicture+"-vf "+hdr10Tags+"-pix_fmt yuv422p10le -c:v dnxhd -profile:v dnxhr_hqx in.mov")
 	applyLine(t, "in.mov out.mov").succeeds(t)
-	if got, want := probeFields(t, "out.mov", "stream=color_space,color_transfer"), "bt2020nc|color_transfer=smpte2084"; !strings.Contains(got, want) {
+	got, want := probeFields(t, "out.mov", "stream=color_space,color_transfer"), "bt2020nc|color_transfer=smpte2084"
+	if !strings.Contains(got, want) {
 		t.Errorf("the tags are %s", got)
 	}
 	applyLine(t, "in.mov out.nut").says(t, 0, "HDR")

@@ -27,6 +27,8 @@ func runFFmpeg(t *testing.T, args string) []byte {
 	return runTool(t, "ffmpeg", strings.Fields("-y "+args)...)
 }
 
+func rawFrames(t *testing.T, path string) []byte { return runFFmpeg(t, "-i "+path+" -f rawvideo -") }
+
 // decodeRGBA returns all the frames as a player shows them.
 func decodeRGBA(t *testing.T, path string) []byte {
 	t.Helper()
@@ -44,7 +46,8 @@ type clip struct {
 func probeClip(t *testing.T, path string) clip {
 	t.Helper()
 	c := clip{path: path, streams: map[string]map[string]string{}}
-	out := runTool(t, "ffprobe", "-count_frames", "-show_entries", "stream:format=duration:packet=codec_type,pts_time", "-of", "compact", "file:"+path)
+	const entries = "stream:format=duration:packet=codec_type,pts_time"
+	out := runTool(t, "ffprobe", "-count_frames", "-show_entries", entries, "-of", "compact", "file:"+path)
 	for line := range strings.Lines(string(out)) {
 		parts, fields := strings.Split(strings.TrimSpace(line), "|"), map[string]string{}
 		for _, part := range parts {

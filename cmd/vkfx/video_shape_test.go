@@ -12,7 +12,8 @@ import (
 // bright returns the bounds of what is bright in an RGBA frame.
 func bright(frame []byte, width int) (bounds image.Rectangle) {
 	for i := 0; i < len(frame); i += 4 {
-		if x, y := i/4%width, i/4/width; frame[i+1] > 160 {
+		if frame[i+1] > 160 {
+			x, y := i/4%width, i/4/width
 			bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
@@ -21,13 +22,17 @@ func bright(frame []byte, width int) (bounds image.Rectangle) {
 
 func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 	inTempDir(t)
-	for name, shape := range map[string]string{"wide": "128x64:d=0.08", "tall": "64x128:d=0.08", "squeezed": "128x64:d=0.08,setsar=1/2"} {
+	for name, shape := range map[string]string{
+		"wide": "128x64:d=0.08", "tall": "64x128:d=0.08", "squeezed": "128x64:d=0.08,setsar=1/2",
+	} {
 		runFFmpeg(t, "-f lavfi -i color=gray:"+shape+",drawbox=iw/2-16:ih/2-16:32:32:white:fill -c:v libx264 -crf 5 "+name+".ts")
 	}
 	join(t, "wide.ts", "tall.ts", "squeezed.ts", "wide.ts")
 	vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
 	probeClip(t, "out.mp4").want(t, "v", "width=128 height=64 nb_read_frames=8")
-	squares := []image.Rectangle{image.Rect(48, 16, 80, 48), image.Rect(56, 24, 72, 40), image.Rect(56, 16, 72, 48), image.Rect(48, 16, 80, 48)}
+	squares := []image.Rectangle{
+		image.Rect(48, 16, 80, 48), image.Rect(56, 24, 72, 40), image.Rect(56, 16, 72, 48), image.Rect(48, 16, 80, 48),
+	}
 	corners := []byte{128, 0, 0, 128}
 	// From version 7, ffmpeg gives every frame of a stream one pixel aspect.
 	if runShell(t, "ffmpeg -i in.ts -vf showinfo -f null - 2>&1 | grep sar:1/2").stdout == "" {
@@ -45,7 +50,10 @@ func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 func TestRotationInTheBitstreamTurnsEveryFrame(t *testing.T) {
 	inTempDir(t)
 	runFFmpeg(t, "-f lavfi -i testsrc2=96x48:d=0.2 in.mp4")
-	for orientation, filter := range map[string]string{"rotate=90": "transpose=cclock", "rotate=-90": "transpose=clock", "rotate=180": "hflip,vflip", "flip=horizontal": "hflip"} {
+	for orientation, filter := range map[string]string{
+		"rotate=90": "transpose=cclock", "rotate=-90": "transpose=clock",
+		"rotate=180": "hflip,vflip", "flip=horizontal": "hflip",
+	} {
 		runFFmpeg(t, "-i in.mp4 -c copy -bsf:v h264_metadata=display_orientation=insert:"+orientation+" turned.mp4")
 		got := vkfxApply(t, nil, "--raw", "yuv420p", "turned.mp4", "-").succeeds(t)
 		wantNear(t, orientation, got, runFFmpeg(t, "-i in.mp4 -vf "+filter+" -f rawvideo -"), 0)
@@ -79,7 +87,8 @@ func TestACleanApertureIsNotStretched(t *testing.T) {
 	if strings.Contains(string(runTool(t, "ffprobe", "-show_streams", "in.mov")), "Frame Cropping") {
 		filter = "crop=64:32"
 	}
-	wantNear(t, filter, vkfxApply(t, nil, "--raw", "yuv420p", "in.mov", "-").succeeds(t), runFFmpeg(t, "-i whole.mov -vf "+filter+" -f rawvideo -"), 0)
+	got := applyLine(t, "--raw yuv420p in.mov -").succeeds(t)
+	wantNear(t, filter, got, runFFmpeg(t, "-i whole.mov -vf "+filter+" -f rawvideo -"), 0)
 }
 
 func TestAnAnamorphicPictureKeepsItsShape(t *testing.T) {
@@ -89,7 +98,8 @@ func TestAnAnamorphicPictureKeepsItsShape(t *testing.T) {
 	runFFmpeg(t, "-i in.mp4 -vf setsar=1 square.mp4")
 	for _, c := range [][3]string{
 		{"in.mp4", "scale=width=128:height=72", "1:1"}, {"in.y4m", "scale=width=64:height=72", "2:1"},
-		{"in.mp4", "scale=height=50:width=76", "200:171"}, {"in.mp4", "scale=width=72", "32:27"}, {"square.mp4", "scale=width=128:height=72", "1:1"},
+		{"in.mp4", "scale=height=50:width=76", "200:171"}, {"in.mp4", "scale=width=72", "32:27"},
+		{"square.mp4", "scale=width=128:height=72", "1:1"},
 	} {
 		for _, out := range []string{"out.mp4", "out.y4m"} {
 			vkfxApply(t, nil, "-e", c[1], c[0], out).succeeds(t)

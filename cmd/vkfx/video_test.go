@@ -73,7 +73,8 @@ func soundOnset(t *testing.T, path string) float64 {
 func TestVariableRateStaysInSync(t *testing.T) {
 	inTempDir(t)
 	// The picture starts 0.3 s in and slows down, and the sound starts at 0.5 s.
-	runFFmpeg(t, testPicture+testSound+"-vf settb=1/90000,setpts=27000+2900*N+170*N*N -fps_mode passthrough -enc_time_base:v 1/90000 -af adelay=500 in.mp4")
+	runFFmpeg(t, testPicture+testSound+"-vf settb=1/90000,setpts=27000+2900*N+170*N*N "+
+		"-fps_mode passthrough -enc_time_base:v 1/90000 -af adelay=500 in.mp4")
 	runFFmpeg(t, "-i in.mp4 -c copy in.ts") // whose clock starts past 1 s
 	for in, out := range map[string]string{"in.mp4": "out.mp4", "in.ts": "out.mkv"} {
 		vkfxApply(t, nil, in, out).succeeds(t)
@@ -110,14 +111,16 @@ func TestRotatedVideoComesOutUpright(t *testing.T) {
 	writeFile(t, "in.mp4", file)
 	vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.mp4", "out.mp4").succeeds(t)
 	probeClip(t, "out.mp4").want(t, "v", "width=48 height=64 sample_aspect_ratio=3:4 rotation=")
-	wantNear(t, "the frames", runFFmpeg(t, "-i out.mp4 -f rawvideo -"), runFFmpeg(t, "-i in.mp4 -f rawvideo -"), 0)
+	wantNear(t, "the frames", rawFrames(t, "out.mp4"), rawFrames(t, "in.mp4"), 0)
 }
 
 // makeTagged writes in.mkv with colour tags, in the two ways that versions of ffmpeg heed.
 func makeTagged(t *testing.T, format, colorRange, matrix, primaries, transfer string) (fields string) {
 	t.Helper()
-	fill := strings.NewReplacer("FORMAT", format, "RANGE", colorRange, "MATRIX", matrix, "PRIMARIES", primaries, "TRANSFER", transfer)
-	runFFmpeg(t, testPicture+fill.Replace("-frames 3 -c:v ffv1 -vf format=FORMAT,setparams=range=RANGE:colorspace=MATRIX:color_primaries=PRIMARIES:color_trc=TRANSFER "+
+	fill := strings.NewReplacer("FORMAT", format, "RANGE", colorRange, "MATRIX", matrix,
+		"PRIMARIES", primaries, "TRANSFER", transfer)
+	runFFmpeg(t, testPicture+fill.Replace("-frames 3 -c:v ffv1 -vf format=FORMAT,"+
+		"setparams=range=RANGE:colorspace=MATRIX:color_primaries=PRIMARIES:color_trc=TRANSFER "+
 		"-color_range RANGE -colorspace MATRIX -color_primaries PRIMARIES -color_trc TRANSFER in.mkv"))
 	return fill.Replace("color_range=RANGE color_space=MATRIX color_primaries=PRIMARIES color_transfer=TRANSFER")
 }
@@ -137,23 +140,24 @@ func TestVideoKeepsItsDepthAndTags(t *testing.T) {
 			out.want(t, "v", "pix_fmt=yuv420p10le codec_tag_string=hvc1")
 		}
 		vkfxApply(t, nil, "--encoder-args", "-c:v ffv1", "in.mkv", "out.mkv").succeeds(t)
-		wantNear(t, "the lossless copy", runFFmpeg(t, "-i out.mkv -f rawvideo -"), runFFmpeg(t, "-i in.mkv -f rawvideo -"), 0)
+		wantNear(t, "the lossless copy", rawFrames(t, "out.mkv"), rawFrames(t, "in.mkv"), 0)
 	}
 }
 
 func TestVideoMatrixComesFromItsTags(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "in.y4m", y4mStream("W16 H16 F25:1 C444", slices.Concat(bytes.Repeat([]byte{63}, 256), bytes.Repeat([]byte{102}, 256), bytes.Repeat([]byte{240}, 256))))
+	red := slices.Concat(bytes.Repeat([]byte{63}, 256), bytes.Repeat([]byte{102}, 256), bytes.Repeat([]byte{240}, 256))
+	writeFile(t, "in.y4m", y4mStream("W16 H16 F25:1 C444", red))
 	runFFmpeg(t, "-i in.y4m -c:v ffv1 -vf setparams=colorspace=bt709 -colorspace bt709 in.mkv")
 	wantNear(t, "as tagged", vkfxApply(t, nil, "--raw", "rgba", "in.mkv", "-").succeeds(t), plain(255, 0, 0).Pix, 1)
-	wantNear(t, "overridden", vkfxApply(t, nil, "--raw", "rgba", "--matrix", "bt601", "in.mkv", "-").succeeds(t), plain(233, 0, 2).Pix, 1)
+	wantNear(t, "overridden", applyToRGBA(t, "--matrix", "bt601", "in.mkv"), plain(233, 0, 2).Pix, 1)
 }
 
 func TestOddSidesAreMadeEven(t *testing.T) {
 	inTempDir(t)
 	in := y4mStream("W19 H19 F25:1", bytes.Repeat([]byte{100}, 561), bytes.Repeat([]byte{150}, 561))
 	vkfxApply(t, in, "--encoder-args", "-qp 0", "-", "out.mp4").says(t, 0, "warning", "20x20")
-	wantNear(t, "the frames", runFFmpeg(t, "-i out.mp4 -f rawvideo -"), append(bytes.Repeat([]byte{100}, 600), bytes.Repeat([]byte{150}, 600)...), 0)
+	wantNear(t, "the frames", rawFrames(t, "out.mp4"), append(bytes.Repeat([]byte{100}, 600), bytes.Repeat([]byte{150}, 600)...), 0)
 	vkfxApply(t, in, "-", "out.webm").succeeds(t)
 	vkfxApply(t, nil, "out.webm", "out.y4m").succeeds(t)
 	probeClip(t, "out.y4m").want(t, "v", "width=19 height=19 nb_read_frames=2")

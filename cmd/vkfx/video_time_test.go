@@ -18,8 +18,8 @@ func join(t *testing.T, parts ...string) {
 	writeFile(t, "in.ts", all)
 }
 
-// beeps are the seconds at which a file's sound gets loud after a silence, with its packets
-// played back to back from the first one's time.
+// beeps returns the seconds at which a file's audio gets loud after a silence. Its packets are
+// played back to back, from the first one's timestamp.
 func beeps(t *testing.T, path string) (onsets []float64) {
 	t.Helper()
 	pcm := runFFmpeg(t, "-copyts -i "+path+" -vn -ac 1 -af aresample=48000:first_pts=0:min_hard_comp=1000 -f s16le -")
@@ -60,8 +60,10 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 		out   string
 		parts []string
 	}{
-		{"back.mp4", []string{"a.ts", "a.ts"}}, {"ahead.mp4", []string{"a.ts", "late.ts"}}, {"recoded.webm", []string{"late.ts", "a.ts"}},
-		{"many.mkv", slices.Repeat([]string{"a.ts", "a.ts", "late.ts"}, 4)}, {"wraps.mp4", []string{"wraps.ts"}}, {"program.mp4", []string{"a.mpg", "a.mpg"}},
+		{"back.mp4", []string{"a.ts", "a.ts"}}, {"ahead.mp4", []string{"a.ts", "late.ts"}},
+		{"recoded.webm", []string{"late.ts", "a.ts"}},
+		{"many.mkv", slices.Repeat([]string{"a.ts", "a.ts", "late.ts"}, 4)},
+		{"wraps.mp4", []string{"wraps.ts"}}, {"program.mp4", []string{"a.mpg", "a.mpg"}},
 	} {
 		join(t, c.parts...)
 		vkfxApply(t, nil, "in.ts", c.out).succeeds(t)
@@ -77,7 +79,6 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 			}
 		}
 	}
-	join(t, "a.ts", "late.ts")
 	runFFmpeg(t, "-i a.ts -an -c copy silent.ts")
 	join(t, "silent.ts", "silent.ts", "silent.ts")
 	vkfxApply(t, nil, "in.ts", "silent.mp4").succeeds(t)
@@ -93,7 +94,8 @@ func TestAPauseStays(t *testing.T) {
 		in, sound string
 		pause     float64
 	}{{"in.mkv", "", 60}, {"in.mp4", "", 60}, {"short.ts", "", 5}, {"held.ts", "-f lavfi -i sine=r=8000:d=21 -c:a aac", 20}} {
-		runFFmpeg(t, fmt.Sprintf("-f lavfi -i testsrc2=64x48:d=0.8 %s -vf setpts=PTS+gte(N\\,10)*%g/TB -fps_mode passthrough -c:v libx264 -bf 0 %s", c.sound, c.pause, c.in))
+		runFFmpeg(t, fmt.Sprintf("-f lavfi -i testsrc2=64x48:d=0.8 %s -vf setpts=PTS+gte(N\\,10)*%g/TB "+
+			"-fps_mode passthrough -c:v libx264 -bf 0 %s", c.sound, c.pause, c.in))
 		vkfxApply(t, nil, "--encoder-args", "-an -bf 0", c.in, "out.mp4").succeeds(t)
 		out := probeClip(t, "out.mp4")
 		if len(out.times) != 20 || math.Abs(out.times[10]-out.times[9]-0.04-c.pause) > 0.002 {

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
 
-// withCaptions gives each picture of an MPEG-2 stream from the first that is wanted one pair of CEA-608 bytes, which
-// counts the pictures. The stream has no B frames, so that is the order in which they are shown.
+// withCaptions adds a pair of CEA-608 bytes that holds its number to each picture of an MPEG-2 stream, from the
+// one numbered first. The stream has no B frames, so coded order is presentation order.
 func withCaptions(stream []byte, first int) []byte {
 	const firstSlice = "\x00\x00\x01\x01"
 	pictures := bytes.Split(stream, []byte(firstSlice))
@@ -59,7 +59,7 @@ func TestEveryFrameKeepsItsCaptions(t *testing.T) {
 		{"in.ts out.mp4", 60, slices.Repeat(counting(0, 30), 2)},
 	} {
 		applyLine(t, c.args).succeeds(t)
-		out := c.args[strings.LastIndex(c.args, " ")+1:]
+		out := lastWord(c.args)
 		written := probeClip(t, out)
 		written.want(t, "v", fmt.Sprintf("nb_read_frames=%d r_frame_rate=30000/1001", c.frames))
 		if written.duration > float64(c.frames)/30+0.1 {
@@ -76,9 +76,10 @@ func TestEveryFrameKeepsItsCaptions(t *testing.T) {
 		t.Errorf("at a constant rate, the captions are %v", got)
 	}
 
-	// The captions' way leaves the pixels alone.
+	// Carrying the captions changes no pixel.
 	for _, format := range []string{"yuv420p", "yuv422p10le"} {
-		vkfxApply(t, nil, "-e", "flip", "--range", "full", "--encoder-args", "-c:v libx264 -qp 0 -pix_fmt "+format, "all.ts", "out.mkv").succeeds(t)
+		vkfxApply(t, nil, "-e", "flip", "--range", "full",
+			"--encoder-args", "-c:v libx264 -qp 0 -pix_fmt "+format, "all.ts", "out.mkv").succeeds(t)
 		want := applyLine(t, "-e flip --range full --raw "+format+" all.ts -").succeeds(t)
 		wantNear(t, format, runFFmpeg(t, "-i out.mkv -fps_mode passthrough -f rawvideo -"), want, 0)
 	}
@@ -97,9 +98,12 @@ func cuesOf(t *testing.T, path string) string {
 func TestSubtitlesAreConvertedAndTracksKeepTheirDispositions(t *testing.T) {
 	inTempDir(t)
 	writeFile(t, "cues.srt", []byte(twoCues))
-	const tracks = "-f lavfi -i testsrc2=64x48:d=0.48 " + testSound + "-i cues.srt -map 0 -map 1 -map 1 -map 2 -map 2 -metadata:s:s:1 language=fra "
-	runFFmpeg(t, tracks+"-c:a alac -c:s mov_text -disposition:a:0 0 -disposition:a:1 default -disposition:s:0 0 -disposition:s:1 default second.mp4")
-	runFFmpeg(t, tracks+"-c:a alac -c:s srt -disposition:v default -disposition:a:0 comment -disposition:a:1 default -disposition:s:0 0 -disposition:s:1 forced off.mkv")
+	const tracks = "-f lavfi -i testsrc2=64x48:d=0.48 " + testSound +
+		"-i cues.srt -map 0 -map 1 -map 1 -map 2 -map 2 -metadata:s:s:1 language=fra "
+	runFFmpeg(t, tracks+"-c:a alac -c:s mov_text -disposition:a:0 0 -disposition:a:1 default "+
+		"-disposition:s:0 0 -disposition:s:1 default second.mp4")
+	runFFmpeg(t, tracks+"-c:a alac -c:s srt -disposition:v default -disposition:a:0 comment -disposition:a:1 default "+
+		"-disposition:s:0 0 -disposition:s:1 forced off.mkv")
 	const onOrOff, all = "stream=codec_type:stream_disposition=default", "stream=codec_type:stream_disposition"
 	for _, c := range []struct{ in, out, entries string }{
 		{"second.mp4", "out.mov", onOrOff}, {"second.mp4", "out.mkv", all}, {"off.mkv", "out.mkv", all},
@@ -130,10 +134,12 @@ func TestCoverArtIsCopiedAndAFurtherVideoIsNamed(t *testing.T) {
 	savePNG(t, "cover.png", speckled(1, 20, 30))
 	runFFmpeg(t, testPicture+"-i cover.png -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic in.mp4")
 	for _, c := range [][3]string{
-		{"", "in.mp4", "out.mp4"}, {"-c:v libx265 -tag:v hvc1 -vf hflip", "in.mp4", "out.mp4"}, {"", "in.mp4", "out.mkv"}, {"", "out.mkv", "again.mp4"},
+		{"", "in.mp4", "out.mp4"}, {"-c:v libx265 -tag:v hvc1 -vf hflip", "in.mp4", "out.mp4"},
+		{"", "in.mp4", "out.mkv"}, {"", "out.mkv", "again.mp4"},
 	} {
 		vkfxApply(t, nil, "--start", "0.1", "--encoder-args", c[0], c[1], c[2]).succeeds(t)
-		if got := probeFields(t, c[2], "stream=width:stream_disposition=attached_pic"); !strings.HasSuffix(got, "width=20|disposition:attached_pic=1") {
+		got := probeFields(t, c[2], "stream=width:stream_disposition=attached_pic")
+		if !strings.HasSuffix(got, "width=20|disposition:attached_pic=1") {
 			t.Errorf("%q has the streams %s", c, got)
 		}
 		wantNear(t, "the cover", runFFmpeg(t, "-i "+c[2]+" -map 0:1 -c copy -f rawvideo -"), readFile(t, "cover.png"), 0)
@@ -178,13 +184,13 @@ func TestARangeOverAHeldFrameIsExact(t *testing.T) {
 		{2, 5.5, 9, 14, "out.mp4"}, {2, 5.5, 9, 14, "out.mkv"}, {0.5, 3, 5, 9, "out.mp4"}, {1.5, 3.5, 9, 9, "out.mkv"},
 		{1.5, 3.5, 9, 9, "out.mp4"}, {6.5, 7.5, 19, 19, "out.mp4"},
 	} {
-		args := fmt.Sprintf("--start %g --end %g %s %s", c.start, c.end, map[bool]string{false: "in.mp4", true: "in.mkv"}[c.out == "out.mkv"], c.out)
+		args := fmt.Sprintf("--start %g --end %g in%s %s", c.start, c.end, filepath.Ext(c.out), c.out)
 		applyLine(t, args).succeeds(t)
 		out, heard := probeClip(t, c.out), beeps(t, c.out)
 		luma := runFFmpeg(t, "-i "+c.out+" -fps_mode passthrough -vf crop=2:2,extractplanes=y -f rawvideo -")
 		wantNear(t, args, []byte{luma[0], luma[len(luma)-1]}, []byte{byte(20 + 10*c.first), byte(20 + 10*c.last)}, 2)
 		length, beep := c.end-c.start, math.Ceil(c.start)-c.start
-		if math.Abs(out.duration-length) > 0.06 || len(heard) == 0 || math.Abs(heard[0]-beep) > 0.03 {
+		if !near(out.duration, length, 0.06) || len(heard) == 0 || !near(heard[0], beep, 0.03) {
 			t.Errorf("%s lasts %g s and beeps at %g, want %g and from %g", args, out.duration, heard, length, beep)
 		}
 		if picture := parseSeconds(out.streams["v"]["duration"]); math.Abs(picture-length) > 0.06 || out.times[0] > 0.001 {
@@ -232,13 +238,14 @@ func TestACutKeepsItsSoundsQuality(t *testing.T) {
 			want := runFFmpeg(t, "-i "+in+" -af atrim=start_sample=19200:end_sample=76800 -f f64le -")
 			got := runFFmpeg(t, "-i "+out+" -f f64le -")
 			// Matroska's times are whole milliseconds, so the cut may be that far out.
-			if middle := got[len(got)/4 : len(got)/2]; !bytes.Contains(want, middle) || math.Abs(float64(len(got))/float64(len(want))-1) > 0.002 {
+			middle := got[len(got)/4 : len(got)/2]
+			if !bytes.Contains(want, middle) || math.Abs(float64(len(got))/float64(len(want))-1) > 0.002 {
 				t.Errorf("%s: the samples changed; there are %d bytes of %d", c.args, len(got), len(want))
 			}
 		case c.rate > 0:
 			rate := float64(len(runFFmpeg(t, "-i "+out+" -map 0:a -c copy -f data -"))) * 8 / 1.2 / 1000
 			if math.Abs(rate/c.rate-1) > 0.1 {
-				t.Errorf("%s: the cut has %s kb/s", c.args, strconv.FormatFloat(rate, 'f', 0, 64))
+				t.Errorf("%s: the cut has %.0f kb/s", c.args, rate)
 			}
 		}
 	}
@@ -254,7 +261,8 @@ func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 	join(t, "a.ts", "b.ts")
 	applyLine(t, "in.ts out.ts").succeeds(t)
 	start := probeClip(t, "out.ts").times[0]
-	times := strings.Fields(strings.ReplaceAll(string(runTool(t, "ffprobe", "-select_streams", "s", "-show_entries", "packet=pts_time", "-of", "default=nw=1:nk=1", "out.ts")), ",", " "))
+	listed := runTool(t, "ffprobe", "-select_streams", "s", "-show_entries", "packet=pts_time", "-of", "default=nw=1:nk=1", "out.ts")
+	times := strings.Fields(strings.ReplaceAll(string(listed), ",", " "))
 	if len(times) != 2 || math.Abs(parseSeconds(times[0])-start-0.4) > 0.02 || math.Abs(parseSeconds(times[1])-start-1.6) > 0.02 {
 		t.Errorf("the subtitles are at %v, and the video starts at %g", times, start)
 	}
