@@ -19,7 +19,7 @@ import (
 type chainObject struct {
 	lock    sync.RWMutex
 	whole   passes.Chain
-	effects []*passes.Effect // through the passes of a preset
+	effects []*passes.Effect // flattened, with those in the passes of presets
 	version atomic.Uint64    // counts changes
 
 	prepared map[*programObject]*compute.Prepared
@@ -77,7 +77,9 @@ func vkfx_chain_read(path *C.const_char, into **C.vkfx_chain) C.vkfx_result {
 
 //export vkfx_preset_parse
 func vkfx_preset_parse(text, folder *C.const_char, into **C.vkfx_chain) C.vkfx_result {
-	return createChain(into, text, func(text string) (passes.Chain, error) { return asChain(passes.ParsePreset(text, copied(folder))) })
+	return createChain(into, text, func(text string) (passes.Chain, error) {
+		return asChain(passes.ParsePreset(text, copied(folder)))
+	})
 }
 
 //export vkfx_preset_read
@@ -88,7 +90,7 @@ func vkfx_preset_read(name *C.const_char, into **C.vkfx_chain) C.vkfx_result {
 //export vkfx_preset_name
 func vkfx_preset_name(index C.size_t) *C.const_char {
 	if all := passes.Presets(); index < C.size_t(len(all)) {
-		return lastingText(all[index])
+		return internText(all[index])
 	}
 	return nil
 }
@@ -127,7 +129,7 @@ func (c *chainObject) describe(i C.size_t) (info passes.Info, err error) {
 	defer c.lock.RUnlock()
 	e, err := c.effect(i)
 	if err == nil {
-		info, _ = passes.Describe(*e) // text named it
+		info, _ = passes.Describe(*e) // every effect from text has a description
 	}
 	return info, err
 }
@@ -149,9 +151,11 @@ func change(h *C.vkfx_chain, i C.size_t, parameter *C.char, work func(*passes.Ef
 }
 
 //export vkfx_chain_set
-func vkfx_chain_set(h *C.vkfx_chain, effect C.size_t, parameter *C.const_char, values *C.const_double, count C.size_t) C.vkfx_result {
+func vkfx_chain_set(h *C.vkfx_chain, effect C.size_t, parameter *C.const_char,
+	values *C.const_double, count C.size_t,
+) C.vkfx_result {
 	return change(h, effect, parameter, func(e *passes.Effect) error {
-		if values == nil || count > largestStruct {
+		if values == nil || count > maxStructSize {
 			return wrongf("the values are null, or far too many")
 		}
 		return passes.Adjust(*e, borrowed(parameter), unsafe.Slice((*float64)(unsafe.Pointer(values)), count)...)

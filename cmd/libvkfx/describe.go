@@ -13,7 +13,8 @@ import (
 )
 
 var kinds = map[passes.Kind]C.vkfx_kind{
-	passes.Number: C.VKFX_KIND_NUMBER, passes.Integer: C.VKFX_KIND_INTEGER, passes.Vector: C.VKFX_KIND_VECTOR, passes.Colour: C.VKFX_KIND_COLOR,
+	passes.Number: C.VKFX_KIND_NUMBER, passes.Integer: C.VKFX_KIND_INTEGER,
+	passes.Vector: C.VKFX_KIND_VECTOR, passes.Colour: C.VKFX_KIND_COLOR,
 	passes.Choice: C.VKFX_KIND_CHOICE, passes.Text: C.VKFX_KIND_TEXT, passes.Numbers: C.VKFX_KIND_NUMBERS,
 }
 
@@ -32,7 +33,7 @@ func (d describer) effect(i C.size_t, into *C.vkfx_effect_info) error {
 	if _, wrong := sizeOf(into); err != nil || wrong != nil {
 		return cmp.Or(err, wrong)
 	}
-	into.name, into.summary, into.example = lastingText(info.Name), lastingText(info.Summary), lastingText(info.Example)
+	into.name, into.summary, into.example = internText(info.Name), internText(info.Summary), internText(info.Example)
 	into.parameter_count = C.size_t(len(info.Params))
 	return nil
 }
@@ -45,7 +46,8 @@ func (d describer) parameter(effect, i C.size_t, into *C.vkfx_parameter_info) er
 		return wrongf("%s has %d parameters, and so no parameter %d", info.Name, len(info.Params), i)
 	}
 	p := info.Params[i]
-	into.name, into.help, into.default_text, into.choices = lastingText(p.Name), lastingText(p.Help), lastingText(p.Default), lastingList(p.Choices)
+	into.name, into.help = internText(p.Name), internText(p.Help)
+	into.default_text, into.choices = internText(p.Default), internList(p.Choices)
 	into.kind, into.minimum, into.maximum = kinds[p.Kind], C.double(p.Min), C.double(p.Max)
 	if p.Kind == passes.Choice {
 		into.minimum, into.maximum = 0, C.double(len(p.Choices)-1)

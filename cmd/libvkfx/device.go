@@ -22,9 +22,9 @@ var release string
 //export vkfx_version
 func vkfx_version() *C.const_char {
 	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		return lastingText(info.Main.Version)
+		return internText(info.Main.Version)
 	}
-	return lastingText(release)
+	return internText(release)
 }
 
 type deviceObject struct {
@@ -41,7 +41,7 @@ func deviceOf(h *C.vkfx_device) (*deviceObject, error) {
 // A logger passes records to the host's callback.
 type logger struct {
 	callback C.vkfx_log_callback
-	user     uintptr // which need be no address
+	user     uintptr // which need not be a valid address
 }
 
 func loggerOf(p *C.vkfx_device_params) *slog.Logger {
@@ -56,7 +56,9 @@ func (l logger) Handle(_ context.Context, r slog.Record) error {
 	for a := range r.Attrs {
 		r.Message += ", " + a.String()
 	}
-	levels := map[slog.Level]C.vkfx_log_level{slog.LevelInfo: C.VKFX_LOG_INFO, slog.LevelWarn: C.VKFX_LOG_WARNING, slog.LevelError: C.VKFX_LOG_ERROR}
+	levels := map[slog.Level]C.vkfx_log_level{
+		slog.LevelInfo: C.VKFX_LOG_INFO, slog.LevelWarn: C.VKFX_LOG_WARNING, slog.LevelError: C.VKFX_LOG_ERROR,
+	}
 	text := C.CString(printable.Line(r.Message))
 	defer C.free(unsafe.Pointer(text))
 	C.call_log(l.callback, C.uintptr_t(l.user), levels[r.Level], text)
@@ -71,7 +73,9 @@ func vkfx_device_open(params *C.const_device_params, into **C.vkfx_device) C.vkf
 			return nil, err
 		}
 		d := &deviceObject{log: loggerOf(p)}
-		d.Device, err = device.Open(device.Options{Device: copied(p.name), Validate: p.validate != 0, CacheDir: copied(p.cache_folder), Logger: d.log})
+		d.Device, err = device.Open(device.Options{
+			Device: copied(p.name), Validate: p.validate != 0, CacheDir: copied(p.cache_folder), Logger: d.log,
+		})
 		return d, err
 	})
 }
@@ -86,9 +90,11 @@ func vkfx_device_import(host *C.const_host, params *C.const_device_params, into 
 		}
 		d := &deviceObject{log: loggerOf(p)}
 		d.Device, err = device.Import(device.Host{
-			Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.physical_device), Device: uintptr(h.device), QueueFamily: uint32(h.queue_family),
-			GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)), GetDeviceProcAddr: uintptr(unsafe.Pointer(h.get_device_proc_addr)),
-			CacheDir: copied(p.cache_folder), Logger: d.log,
+			Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.physical_device),
+			Device: uintptr(h.device), QueueFamily: uint32(h.queue_family),
+			GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
+			GetDeviceProcAddr:   uintptr(unsafe.Pointer(h.get_device_proc_addr)),
+			CacheDir:            copied(p.cache_folder), Logger: d.log,
 		})
 		return d, err
 	})

@@ -31,7 +31,8 @@ var codes = []struct {
 }{
 	{errHandle, C.VKFX_ERROR_HANDLE}, {errArgument, C.VKFX_ERROR_ARGUMENT}, {passes.ErrInvalid, C.VKFX_ERROR_CHAIN},
 	{device.ErrNoLoader, C.VKFX_ERROR_NO_DEVICE}, {device.ErrNoDevice, C.VKFX_ERROR_NO_DEVICE},
-	{device.ErrUnsupported, C.VKFX_ERROR_UNSUPPORTED}, {errNewer, C.VKFX_ERROR_UNSUPPORTED}, {device.ErrOutOfMemory, C.VKFX_ERROR_OUT_OF_MEMORY},
+	{device.ErrUnsupported, C.VKFX_ERROR_UNSUPPORTED}, {errNewer, C.VKFX_ERROR_UNSUPPORTED},
+	{device.ErrOutOfMemory, C.VKFX_ERROR_OUT_OF_MEMORY},
 	{device.ErrDeviceLost, C.VKFX_ERROR_DEVICE_LOST}, {device.ErrValidation, C.VKFX_ERROR_VALIDATION},
 	{compute.ErrNotReady, C.VKFX_ERROR_NOT_READY}, {errNoExposure, C.VKFX_ERROR_NOT_READY},
 }
@@ -57,17 +58,17 @@ func guard(work func() error) (code C.vkfx_result) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			code = C.VKFX_ERROR_INTERNAL
-			leave(fmt.Sprint("a fault in vkfx, or a wild pointer: ", fault))
+			setLastError(fmt.Sprint("a fault in vkfx, or a wild pointer: ", fault))
 		}
 	}()
 	if err := work(); err != nil {
-		leave(err.Error())
+		setLastError(err.Error())
 		return codeOf(err)
 	}
 	return C.VKFX_OK
 }
 
-func leave(message string) {
+func setLastError(message string) {
 	if room := C.thread_message(); room != nil {
 		putText(unsafe.Slice(room, C.MESSAGE_BYTES), printable.Line(strings.ReplaceAll(message, "\n", "; ")))
 	}

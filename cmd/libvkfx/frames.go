@@ -19,23 +19,32 @@ import (
 
 var (
 	formats = []compute.Format{
-		C.VKFX_FORMAT_RGBA8: compute.RGBA8, C.VKFX_FORMAT_BGRA8: compute.BGRA8, C.VKFX_FORMAT_RGB8: compute.RGB8, C.VKFX_FORMAT_RGBA16: compute.RGBA16,
-		C.VKFX_FORMAT_RGBA16F: compute.RGBA16F, C.VKFX_FORMAT_RGBA32F: compute.RGBA32F, C.VKFX_FORMAT_GRAY32F: compute.Gray32F, C.VKFX_FORMAT_GRAY: compute.Gray,
-		C.VKFX_FORMAT_YUV420: compute.YUV420, C.VKFX_FORMAT_YUV422: compute.YUV422, C.VKFX_FORMAT_YUV444: compute.YUV444, C.VKFX_FORMAT_NV12: compute.NV12,
+		C.VKFX_FORMAT_RGBA8: compute.RGBA8, C.VKFX_FORMAT_BGRA8: compute.BGRA8,
+		C.VKFX_FORMAT_RGB8: compute.RGB8, C.VKFX_FORMAT_RGBA16: compute.RGBA16,
+		C.VKFX_FORMAT_RGBA16F: compute.RGBA16F, C.VKFX_FORMAT_RGBA32F: compute.RGBA32F,
+		C.VKFX_FORMAT_GRAY32F: compute.Gray32F, C.VKFX_FORMAT_GRAY: compute.Gray,
+		C.VKFX_FORMAT_YUV420: compute.YUV420, C.VKFX_FORMAT_YUV422: compute.YUV422,
+		C.VKFX_FORMAT_YUV444: compute.YUV444, C.VKFX_FORMAT_NV12: compute.NV12,
 	}
 	alphas = []compute.Alpha{
-		C.VKFX_ALPHA_DEFAULT: compute.Straight, C.VKFX_ALPHA_STRAIGHT: compute.Straight, C.VKFX_ALPHA_PREMULTIPLIED: compute.Premultiplied,
-		C.VKFX_ALPHA_DATA: compute.DataAlpha, C.VKFX_ALPHA_OPAQUE: compute.Opaque,
+		C.VKFX_ALPHA_DEFAULT: compute.Straight, C.VKFX_ALPHA_STRAIGHT: compute.Straight,
+		C.VKFX_ALPHA_PREMULTIPLIED: compute.Premultiplied, C.VKFX_ALPHA_DATA: compute.DataAlpha,
+		C.VKFX_ALPHA_OPAQUE: compute.Opaque,
 	}
-	matrices = []compute.Matrix{C.VKFX_MATRIX_BT601: compute.BT601, C.VKFX_MATRIX_BT709: compute.BT709, C.VKFX_MATRIX_BT2020: compute.BT2020}
+	matrices = []compute.Matrix{
+		C.VKFX_MATRIX_BT601: compute.BT601, C.VKFX_MATRIX_BT709: compute.BT709, C.VKFX_MATRIX_BT2020: compute.BT2020,
+	}
 )
 
 func layoutOf(f *C.vkfx_frame) (l compute.Layout, err error) {
 	l = compute.Layout{
-		Size: image.Pt(int(f.width), int(f.height)), Format: constant(formats, f.format, "format", &err), Alpha: constant(alphas, f.alpha, "kind of alpha", &err),
-		Transfer: constant(transfers, f.transfer, "transfer", &err), Primaries: constant(primaries, f.primaries, "set of primaries", &err),
-		Nits: compute.Nits{White: float32(f.white_nits), Peak: float32(f.peak_nits)}, MotionScale: [2]float32{float32(f.motion_scale[0]), float32(f.motion_scale[1])},
-		YUV: compute.YUV{Bits: int(f.bits), FullRange: f.full_range != 0, Matrix: constant(matrices, f.matrix, "matrix", &err)},
+		Size: image.Pt(int(f.width), int(f.height)), Format: constant(formats, f.format, "format", &err),
+		Alpha:       constant(alphas, f.alpha, "kind of alpha", &err),
+		Transfer:    constant(transfers, f.transfer, "transfer", &err),
+		Primaries:   constant(primaries, f.primaries, "set of primaries", &err),
+		Nits:        compute.Nits{White: float32(f.white_nits), Peak: float32(f.peak_nits)},
+		MotionScale: [2]float32{float32(f.motion_scale[0]), float32(f.motion_scale[1])},
+		YUV:         compute.YUV{Bits: int(f.bits), FullRange: f.full_range != 0, Matrix: constant(matrices, f.matrix, "matrix", &err)},
 	}
 	if wrong := pixel.Check(l); err == nil && wrong != nil {
 		err = wrongf("%v", wrong)
@@ -65,13 +74,13 @@ func planesOf(f *C.vkfx_frame, l compute.Layout) (planes [3]compute.Plane, err e
 	return planes, nil
 }
 
-const mostInputs = 256
+const maxInputs = 256
 
 // gather fills a map from an array of structs, each of which read turns into a name and a value.
 func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, read func(*S) (*C.char, V, error)) error {
 	clear(into)
-	if count > mostInputs {
-		return wrongf("%d inputs are past the limit of %d", count, mostInputs)
+	if count > maxInputs {
+		return wrongf("%d inputs are past the limit of %d", count, maxInputs)
 	}
 	for i := range int(count) {
 		s, err := given(first, i)
@@ -107,7 +116,7 @@ func outputFrameOf(f *C.vkfx_frame) (*C.char, compute.Frame, error) {
 
 //export vkfx_program_measure
 func vkfx_program_measure(h *C.vkfx_program, first *C.const_frame, count C.size_t, width, height *C.uint32_t) C.vkfx_result {
-	return inTurn(h, func(p *programObject) error {
+	return withLock(h, func(p *programObject) error {
 		layouts := compute.Layouts{}
 		if err := gather(layouts, first, count, p.names, func(f *C.vkfx_frame) (*C.char, compute.Layout, error) {
 			l, err := layoutOf(f)
@@ -126,7 +135,7 @@ func vkfx_program_measure(h *C.vkfx_program, first *C.const_frame, count C.size_
 
 //export vkfx_program_run
 func vkfx_program_run(h *C.vkfx_program, output, first *C.const_frame, count C.size_t) C.vkfx_result {
-	return inTurn(h, func(p *programObject) error {
+	return withLock(h, func(p *programObject) error {
 		dst, src := p.frames[outputs], p.frames[inputs]
 		// The host may free its memory, which Go must then not point to.
 		defer clear(dst)

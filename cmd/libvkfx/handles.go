@@ -12,7 +12,7 @@ import (
 	"unsafe"
 )
 
-// A handle is a number that C holds as a pointer. None is used twice, so a stale one is never another's.
+// A handle is a number that C holds as a pointer. None is used twice, so a stale one is always detected.
 type handle uintptr
 
 type opaque interface {
@@ -26,14 +26,14 @@ type object interface{ close() error }
 
 type entry struct {
 	object
-	owner handle // whose end is this one's too
+	owner handle // destroying the owner destroys this too
 }
 
 var objects = struct {
 	sync.RWMutex
 	all  map[handle]entry
 	last handle
-}{all: map[handle]entry{}, last: 0x7fc0 << 48} // no address, so that a host that follows one stops at once
+}{all: map[handle]entry{}, last: 0x7fc0 << 48} // not a valid address, so dereferencing a handle crashes at once
 
 // create gives C a handle for what build makes, or NULL.
 func create[H opaque](into *H, owner handle, build func() (object, error)) C.vkfx_result {

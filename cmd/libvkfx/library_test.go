@@ -18,11 +18,11 @@ import (
 	"github.com/vkfx/vkfx/internal/testkit/promise"
 )
 
-// A workshop is a folder that holds the library, the command and what is built against them.
-type workshop string
+// A buildDir is a folder that holds the library, the command and what is built against them.
+type buildDir string
 
 // run runs a script there, with the repository in $ROOT.
-func (w workshop) run(t *testing.T, stdin []byte, script string) (stdout []byte, stderr string, status int) {
+func (w buildDir) run(t *testing.T, stdin []byte, script string) (stdout []byte, stderr string, status int) {
 	t.Helper()
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -31,14 +31,16 @@ func (w workshop) run(t *testing.T, stdin []byte, script string) (stdout []byte,
 	var out, said bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = string(w), bytes.NewReader(stdin), &out, &said
-	cmd.Env = append(os.Environ(), "ROOT="+root, "STRICT=-Wall -Wextra -Werror -pedantic -I"+root+"/include", "LINK=-L. -lvkfx -Wl,-rpath,"+string(w))
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	cmd.Env = append(os.Environ(), "ROOT="+root,
+		"STRICT=-Wall -Wextra -Werror -pedantic -I"+root+"/include", "LINK=-L. -lvkfx -Wl,-rpath,"+string(w))
+	err = cmd.Run()
+	if cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return out.Bytes(), said.String(), cmd.ProcessState.ExitCode()
 }
 
-func (w workshop) must(t *testing.T, stdin []byte, script string) []byte {
+func (w buildDir) must(t *testing.T, stdin []byte, script string) []byte {
 	t.Helper()
 	out, said, status := w.run(t, stdin, script)
 	if status != 0 {
@@ -48,14 +50,16 @@ func (w workshop) must(t *testing.T, stdin []byte, script string) []byte {
 }
 
 func TestTheLibrary(t *testing.T) {
-	w := workshop(t.TempDir())
+	w := buildDir(t.TempDir())
 	w.must(t, nil, `go -C "$ROOT" build -buildmode=c-shared -o "$PWD/libvkfx.so" ./cmd/libvkfx`)
-	for name, test := range map[string]func(*testing.T){"exports": w.exports, "checks": w.checks, "filter": w.filter, "host": w.host, "python": w.python} {
+	for name, test := range map[string]func(*testing.T){
+		"exports": w.exports, "checks": w.checks, "filter": w.filter, "host": w.host, "python": w.python,
+	} {
 		t.Run(name, test)
 	}
 }
 
-func (w workshop) exports(t *testing.T) {
+func (w buildDir) exports(t *testing.T) {
 	library, err := elf.Open(filepath.Join(string(w), "libvkfx.so"))
 	if err != nil {
 		t.Fatal(err)
@@ -78,47 +82,56 @@ func (w workshop) exports(t *testing.T) {
 	}
 }
 
-func (w workshop) checks(t *testing.T) {
-	w.must(t, nil, `mkdir looks; printf 'LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5' >looks/half.cube; printf '\357\273\277edge,\r\n  lut=half.cube\r\n' >looks/chain.txt
+func (w buildDir) checks(t *testing.T) {
+	w.must(t, nil, `mkdir looks; printf 'LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5' >looks/half.cube
+		printf '\357\273\277edge,\r\n  lut=half.cube\r\n' >looks/chain.txt
 		gcc -std=c99 $STRICT -include vkfx.h -include vulkan/vulkan.h -fsyntax-only "$ROOT/cmd/libvkfx/testdata/checks.c"
 		g++ -std=c++11 $STRICT -x c++ -include vulkan/vulkan.h "$ROOT/cmd/libvkfx/testdata/checks.c" -o checks $LINK
 		GOGC=off ./checks`)
 }
 
-func (w workshop) filter(t *testing.T) {
+func (w buildDir) filter(t *testing.T) {
 	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/examples/c/filter.c" -o filter $LINK; go -C "$ROOT" build -o "$PWD/vkfx" ./cmd/vkfx`)
 	frames := make([]byte, 5*4*37*23)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(frames) // it cannot fail
-	for _, chain := range []string{"gaussian=2,motionblur,grain,scale=50,dither", "color=0.2@0s..1@0.1s,autoexposure=rise=0.1,vignette=0@1..1@5"} {
+	for _, chain := range []string{
+		"gaussian=2,motionblur,grain,scale=50,dither", "color=0.2@0s..1@0.1s,autoexposure=rise=0.1,vignette=0@1..1@5",
+	} {
 		want := w.must(t, frames, "./vkfx apply --raw rgba --size 37x23 -e "+chain+" - -")
 		if got := w.must(t, frames, "./filter "+chain+" 37x23"); !bytes.Equal(got, want) || len(got) == 0 {
 			t.Errorf("%s: the filter's %d bytes differ from the command's %d", chain, len(got), len(want))
 		}
 	}
-	for args, want := range map[string]string{"gausian 37x23": "did you mean", "dof 37x23": "depth", "copy 37x24": "inside a frame", "copy 37": "usage", "copy 99999x1": "limit"} {
-		if _, said, status := w.run(t, frames, "./filter "+args); status != 1 || !strings.Contains(said, want) || strings.Count(said, "\n") != 1 {
+	for args, want := range map[string]string{
+		"gausian 37x23": "did you mean", "dof 37x23": "depth",
+		"copy 37x24": "inside a frame", "copy 37": "usage", "copy 99999x1": "limit",
+	} {
+		_, said, status := w.run(t, frames, "./filter "+args)
+		if status != 1 || !strings.Contains(said, want) || strings.Count(said, "\n") != 1 {
 			t.Errorf("%s: got status %d and %q, want 1 and %q", args, status, said, want)
 		}
 	}
 }
 
-func (w workshop) host(t *testing.T) {
+func (w buildDir) host(t *testing.T) {
 	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/examples/c/host.c" -o host $LINK -lvulkan`)
 	picture, said, status := w.run(t, nil, "GOGC=off ./host 1000 validate")
 	var grown int
-	if _, err := fmt.Sscanf(said, "peak memory grew by %d KiB", &grown); err != nil || status != 0 || grown > 1024 || strings.Count(said, "\n") != 1 {
+	_, err := fmt.Sscanf(said, "peak memory grew by %d KiB", &grown)
+	if err != nil || status != 0 || grown > 1024 || strings.Count(said, "\n") != 1 {
 		t.Fatalf("the host ended with %d, and said %.2000s", status, said)
 	}
 	pixels, ok := bytes.CutPrefix(picture, []byte("P6\n127 72\n255\n"))
 	if !ok || len(pixels) != 3*127*72 {
 		t.Fatalf("the picture starts %.20q", picture)
 	}
-	if lamp, glow, corner := pixels[3*(36*127+63):][:3], pixels[3*(28*127+63):][:3], pixels[:3]; lamp[0] < 250 || glow[0] < 100 || glow[0] <= glow[2] || corner[2] <= corner[0] {
+	lamp, glow, corner := pixels[3*(36*127+63):][:3], pixels[3*(28*127+63):][:3], pixels[:3]
+	if lamp[0] < 250 || glow[0] < 100 || glow[0] <= glow[2] || corner[2] <= corner[0] {
 		t.Errorf("the lamp is %v, its glow %v and a corner %v", lamp, glow, corner)
 	}
 }
 
-func (w workshop) python(t *testing.T) {
+func (w buildDir) python(t *testing.T) {
 	got := w.must(t, nil, `VKFX_LIBRARY=./libvkfx.so /usr/bin/python3 "$ROOT/examples/python/vkfx.py"`)
 	if want := "[0.0, 10.0, 10.0, 10.0, 0.0]\n[0.0, 5.0, 5.0, 5.0, 0.0]\n"; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -133,7 +146,8 @@ func declarations(t *testing.T) (lines []string) {
 		t.Fatal(err)
 	}
 	code := regexp.MustCompile(`(?s)/\*.*?\*/|#ifdef __cplusplus.*?#endif|#[^\n]*`).ReplaceAllString(string(text), "")
-	for _, found := range regexp.MustCompile(`\s*([^;{]*?)\s*(?:\{([^}]*)\}[^;]*)?;`).FindAllStringSubmatch(strings.Join(strings.Fields(code), " "), -1) {
+	declaration := regexp.MustCompile(`\s*([^;{]*?)\s*(?:\{([^}]*)\}[^;]*)?;`)
+	for _, found := range declaration.FindAllStringSubmatch(strings.Join(strings.Fields(code), " "), -1) {
 		if found[2] == "" {
 			lines = append(lines, found[1])
 		}

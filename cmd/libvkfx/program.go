@@ -48,8 +48,8 @@ type programObject struct {
 	*family
 	view int
 
-	// turn is held through a call that uses the rest, which is kept so that a frame allocates nothing.
-	turn    sync.Mutex
+	// busy guards the fields below, which are reused so that a frame allocates nothing.
+	busy    sync.Mutex
 	version uint64 // of the chain, as the builder last had it
 	names   names
 	images  [2]compute.HostImages
@@ -61,7 +61,10 @@ type programObject struct {
 const outputs, inputs = 0, 1
 
 func newProgram(p *compute.Program, f *family, view int) *programObject {
-	return &programObject{Program: p, family: f, view: view, names: names{}, images: [2]compute.HostImages{{}, {}}, frames: [2]compute.Frames{{}, {}}}
+	return &programObject{
+		Program: p, family: f, view: view, names: names{},
+		images: [2]compute.HostImages{{}, {}}, frames: [2]compute.Frames{{}, {}},
+	}
 }
 
 func (p *programObject) close() error {
@@ -73,11 +76,11 @@ func withProgram(h *C.vkfx_program, work func(*programObject) error) C.vkfx_resu
 	return use(handleOf(h), "program", work)
 }
 
-// inTurn is withProgram for work that runs the chain as it now stands, or uses the program's memory.
-func inTurn(h *C.vkfx_program, work func(*programObject) error) C.vkfx_result {
+// withLock is withProgram under the program's lock, after applying any change to the chain.
+func withLock(h *C.vkfx_program, work func(*programObject) error) C.vkfx_result {
 	return withProgram(h, func(p *programObject) error {
-		p.turn.Lock()
-		defer p.turn.Unlock()
+		p.busy.Lock()
+		defer p.busy.Unlock()
 		if now := p.chain.Load().version.Load(); now != p.version {
 			p.version = now
 			p.Update()
@@ -87,7 +90,9 @@ func inTurn(h *C.vkfx_program, work func(*programObject) error) C.vkfx_result {
 }
 
 //export vkfx_program_create
-func vkfx_program_create(dev *C.vkfx_device, chain *C.vkfx_chain, params *C.const_program_params, into **C.vkfx_program) C.vkfx_result {
+func vkfx_program_create(dev *C.vkfx_device, chain *C.vkfx_chain, params *C.const_program_params,
+	into **C.vkfx_program,
+) C.vkfx_result {
 	return create(into, handleOf(dev), func() (object, error) {
 		d, deviceErr := deviceOf(dev)
 		c, chainErr := chainOf(chain)
@@ -96,19 +101,20 @@ func vkfx_program_create(dev *C.vkfx_device, chain *C.vkfx_chain, params *C.cons
 			return nil, err
 		}
 		f := new(family)
-		p, err := compute.Load(d.Device, f.build, compute.Options{Slots: int(o.slots), Linear: o.linear != 0, Timing: o.timing != 0, Background: o.background != 0})
+		p, err := compute.Load(d.Device, f.build, compute.Options{
+			Slots: int(o.slots), Linear: o.linear != 0, Timing: o.timing != 0, Background: o.background != 0,
+		})
 		if err != nil {
 			return nil, err
 		}
 		f.root, f.warn = newProgram(p, f, 0), func(message string) { d.log.Warn(message) }
 		p.WarnTo(f.warn)
-		f.run(c)
+		f.setChain(c)
 		return f.root, nil
 	})
 }
 
-// run makes a chain the family's.
-func (f *family) run(c *chainObject) {
+func (f *family) setChain(c *chainObject) {
 	f.chain.Store(c)
 	f.root.Update()
 	c.lock.RLock()
@@ -133,7 +139,7 @@ func vkfx_program_set_chain(h *C.vkfx_program, chain *C.vkfx_chain) C.vkfx_resul
 	return withProgram(h, func(p *programObject) error {
 		c, err := chainOf(chain)
 		if err == nil {
-			p.run(c)
+			p.setChain(c)
 		}
 		return err
 	})
@@ -192,7 +198,9 @@ func vkfx_program_set_camera(h *C.vkfx_program, current, previous *C.const_float
 		if (current == nil) != (previous == nil) {
 			return wrongf("one of the matrices is null")
 		} else if current != nil {
-			camera = passes.CameraMotion{Current: *(*mgl32.Mat4)(unsafe.Pointer(current)), Previous: *(*mgl32.Mat4)(unsafe.Pointer(previous))}
+			camera = passes.CameraMotion{
+				Current: *(*mgl32.Mat4)(unsafe.Pointer(current)), Previous: *(*mgl32.Mat4)(unsafe.Pointer(previous)),
+			}
 		}
 		p.lock.Lock()
 		defer p.lock.Unlock()
@@ -216,7 +224,7 @@ func vkfx_program_exposure(h *C.vkfx_program, into *C.double) C.vkfx_result {
 
 //export vkfx_program_timings
 func vkfx_program_timings(h *C.vkfx_program, into *C.vkfx_timing, room C.size_t, count *C.size_t) C.vkfx_result {
-	return inTurn(h, func(p *programObject) error {
+	return withLock(h, func(p *programObject) error {
 		p.Timings(&p.timings)
 		for i := range int(min(room, C.size_t(len(p.timings.Steps)))) {
 			t, err := element(into, i)

@@ -46,8 +46,9 @@ func vkfx_image_destroy(h *C.vkfx_image) C.vkfx_result {
 }
 
 var hostAlphas = []compute.HostAlpha{
-	C.VKFX_ALPHA_DEFAULT: compute.HostData, C.VKFX_ALPHA_STRAIGHT: compute.HostStraight, C.VKFX_ALPHA_PREMULTIPLIED: compute.HostPremultiplied,
-	C.VKFX_ALPHA_DATA: compute.HostData, C.VKFX_ALPHA_OPAQUE: compute.HostOpaque,
+	C.VKFX_ALPHA_DEFAULT: compute.HostData, C.VKFX_ALPHA_STRAIGHT: compute.HostStraight,
+	C.VKFX_ALPHA_PREMULTIPLIED: compute.HostPremultiplied, C.VKFX_ALPHA_DATA: compute.HostData,
+	C.VKFX_ALPHA_OPAQUE: compute.HostOpaque,
 }
 
 func stateOf(layout C.int32_t, stages, access C.uint32_t) device.State {
@@ -60,11 +61,13 @@ func imageOf(b *C.vkfx_binding) (name *C.char, h compute.HostImage, err error) {
 		return b.name, h, err
 	}
 	h = compute.HostImage{
-		Image: img.Image, Before: stateOf(b.layout_before, b.stages_before, b.access_before), After: stateOf(b.layout_after, b.stages_after, b.access_after),
+		Image: img.Image, Before: stateOf(b.layout_before, b.stages_before, b.access_before),
+		After:      stateOf(b.layout_after, b.stages_after, b.access_after),
 		Rect:       image.Rect(0, 0, int(b.rect[2]), int(b.rect[3])).Add(image.Pt(int(b.rect[0]), int(b.rect[1]))),
 		Projection: *(*mgl32.Mat4)(unsafe.Pointer(&b.projection)), MotionScale: *(*mgl32.Vec2)(unsafe.Pointer(&b.motion_scale)),
 		Alpha: constant(hostAlphas, b.alpha, "kind of alpha", &err), Transfer: constant(transfers, b.transfer, "transfer", &err),
-		Primaries: constant(primaries, b.primaries, "set of primaries", &err), Nits: compute.Nits{White: float32(b.white_nits), Peak: float32(b.peak_nits)},
+		Primaries: constant(primaries, b.primaries, "set of primaries", &err),
+		Nits:      compute.Nits{White: float32(b.white_nits), Peak: float32(b.peak_nits)},
 	}
 	return b.name, h, err
 }
@@ -79,8 +82,10 @@ func bind(into [2]compute.HostImages, known names, output, first *C.vkfx_binding
 }
 
 //export vkfx_program_record
-func vkfx_program_record(h *C.vkfx_program, commands unsafe.Pointer, slot C.uint32_t, output, first *C.const_binding, count C.size_t) C.vkfx_result {
-	return inTurn(h, func(p *programObject) error {
+func vkfx_program_record(h *C.vkfx_program, commands unsafe.Pointer, slot C.uint32_t,
+	output, first *C.const_binding, count C.size_t,
+) C.vkfx_result {
+	return withLock(h, func(p *programObject) error {
 		if err := bind(p.images, p.names, output, first, count); err != nil {
 			return err
 		}
@@ -94,7 +99,9 @@ func vkfx_program_discard(h *C.vkfx_program, slot C.uint32_t) C.vkfx_result {
 }
 
 //export vkfx_program_prepare
-func vkfx_program_prepare(h *C.vkfx_program, chain *C.vkfx_chain, output, first *C.const_binding, count C.size_t) C.vkfx_result {
+func vkfx_program_prepare(h *C.vkfx_program, chain *C.vkfx_chain,
+	output, first *C.const_binding, count C.size_t,
+) C.vkfx_result {
 	return withProgram(h, func(p *programObject) error {
 		images := [2]compute.HostImages{{}, {}}
 		c, err := chainOf(chain)

@@ -20,7 +20,7 @@ import (
 
 var errNewer = errors.New("the struct sets a member that this version of vkfx lacks")
 
-const largestStruct = 1 << 16
+const maxStructSize = 1 << 16
 
 // sizeOf returns the size that a struct's first member states. Every struct is as large as in the first
 // version of the header: one that grows must take that smaller size too.
@@ -29,7 +29,7 @@ func sizeOf[T any](p *T) (int, error) {
 		return 0, wrongf("a struct is null")
 	}
 	size := int(*(*C.size_t)(unsafe.Pointer(p)))
-	if size < int(unsafe.Sizeof(*p)) || size > largestStruct {
+	if size < int(unsafe.Sizeof(*p)) || size > maxStructSize {
 		return 0, wrongf("a struct's size is %d, not %d: begin it with VKFX_INIT", size, unsafe.Sizeof(*p))
 	}
 	return size, nil
@@ -51,10 +51,14 @@ func given[T any](first *T, i int) (*T, error) {
 		return nil, err
 	}
 	size, err := sizeOf(p)
-	if err == nil && slices.ContainsFunc(unsafe.Slice((*byte)(unsafe.Pointer(p)), size)[unsafe.Sizeof(*p):], func(b byte) bool { return b != 0 }) {
-		err = errNewer
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	newer := unsafe.Slice((*byte)(unsafe.Pointer(p)), size)[unsafe.Sizeof(*p):]
+	if slices.ContainsFunc(newer, func(b byte) bool { return b != 0 }) {
+		return nil, errNewer
+	}
+	return p, nil
 }
 
 // optional is given for a struct whose absence means its defaults.
@@ -101,37 +105,37 @@ func putText(into []C.char, text string) {
 	into[copy(unsafe.Slice((*byte)(unsafe.Pointer(&into[0])), end), text)] = 0
 }
 
-// lasting holds the texts and the lists that C may keep for good. Each is made once.
-var lasting = struct {
+// interned holds the strings and lists that C may keep for ever. Each is allocated once.
+var interned = struct {
 	sync.Mutex
 	texts map[string]*C.char
 	lists map[string]**C.char
 }{texts: map[string]*C.char{}, lists: map[string]**C.char{}}
 
-func lastingText(text string) *C.char {
-	lasting.Lock()
-	defer lasting.Unlock()
-	if lasting.texts[text] == nil {
-		lasting.texts[text] = C.CString(text)
+func internText(text string) *C.char {
+	interned.Lock()
+	defer interned.Unlock()
+	if interned.texts[text] == nil {
+		interned.texts[text] = C.CString(text)
 	}
-	return lasting.texts[text]
+	return interned.texts[text]
 }
 
-func lastingList(texts []string) **C.char {
-	lasting.Lock()
-	defer lasting.Unlock()
+func internList(texts []string) **C.char {
+	interned.Lock()
+	defer interned.Unlock()
 	key := strings.Join(texts, "\x00")
-	if lasting.lists[key] == nil {
+	if interned.lists[key] == nil {
 		list := unsafe.Slice((**C.char)(C.calloc(C.size_t(len(texts)+1), C.size_t(unsafe.Sizeof(uintptr(0))))), len(texts)+1)
 		for i, text := range texts {
 			list[i] = C.CString(text)
 		}
-		lasting.lists[key] = &list[0]
+		interned.lists[key] = &list[0]
 	}
-	return lasting.lists[key]
+	return interned.lists[key]
 }
 
-// names keeps those of inputs, so that a frame copies none.
+// names caches the names of inputs, so that a frame copies no string.
 type names map[string]string
 
 func (n names) of(name *C.char) string {
@@ -159,8 +163,9 @@ var (
 		C.VKFX_TRANSFER_PQ: compute.PQ, C.VKFX_TRANSFER_HLG: compute.HLG, C.VKFX_TRANSFER_SCRGB: compute.ScRGB,
 	}
 	primaries = []compute.Primaries{
-		C.VKFX_PRIMARIES_REC709: compute.Rec709, C.VKFX_PRIMARIES_REC2020: compute.Rec2020, C.VKFX_PRIMARIES_DISPLAY_P3: compute.DisplayP3,
-		C.VKFX_PRIMARIES_ACESCG: compute.ACEScg, C.VKFX_PRIMARIES_ACES: compute.ACES,
+		C.VKFX_PRIMARIES_REC709: compute.Rec709, C.VKFX_PRIMARIES_REC2020: compute.Rec2020,
+		C.VKFX_PRIMARIES_DISPLAY_P3: compute.DisplayP3, C.VKFX_PRIMARIES_ACESCG: compute.ACEScg,
+		C.VKFX_PRIMARIES_ACES: compute.ACES,
 	}
 )
 

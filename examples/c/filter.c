@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <vkfx.h>
 
-/* As vkfx apply has it for raw frames. Keyframes in seconds go by it. */
-#define FRAMES_A_SECOND 25
+/* The rate that vkfx apply assumes for raw frames. Keyframes in seconds depend on it. */
+#define FRAME_RATE 25
 
 static void fail(const char *message) {
     fprintf(stderr, "filter: %s\n", message);
@@ -32,7 +32,8 @@ static size_t allocate(vkfx_frame *frame) {
 int main(int argc, char **argv) {
     int width, height;
     char rest;
-    if (argc != 3 || sscanf(argv[2], "%9dx%9d%c", &width, &height, &rest) != 2 || width < 1 || height < 1) fail("usage: filter CHAIN WxH");
+    if (argc != 3 || sscanf(argv[2], "%9dx%9d%c", &width, &height, &rest) != 2 || width < 1 || height < 1)
+        fail("usage: filter CHAIN WxH");
 
     vkfx_device_params params = VKFX_INIT(vkfx_device_params);
     params.log = show;
@@ -52,7 +53,7 @@ int main(int argc, char **argv) {
     size_t in_bytes = allocate(&in), out_bytes = allocate(&out), got;
 
     for (int64_t frame = 0; (got = fread(in.planes[0], 1, in_bytes, stdin)) == in_bytes; frame++) {
-        check(vkfx_program_set_clock(program, frame, (double)frame / FRAMES_A_SECOND));
+        check(vkfx_program_set_clock(program, frame, (double)frame / FRAME_RATE));
         check(vkfx_program_run(program, &out, &in, 1));
         if (fwrite(out.planes[0], 1, out_bytes, stdout) != out_bytes || fflush(stdout)) fail("the output cannot be written");
     }

@@ -29,9 +29,11 @@ static void fail(const char *what) {
 
 #define VK(call) ((call) >= VK_SUCCESS ? (void)0 : fail(#call))
 #define FX(call) ((call) == VKFX_OK ? (void)0 : fail(vkfx_last_error()))
+#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 #define INSTANCE_CALL(name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
 
-static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
+static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                             VkDebugUtilsMessageTypeFlagsEXT type,
                                              const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
     (void)severity, (void)type, (void)user;
     fprintf(stderr, "validation: %s\n", data->pMessage);
@@ -56,14 +58,16 @@ static void open_device(void) {
     vkGetPhysicalDeviceFeatures(physical, &offered);
     VkPhysicalDeviceFeatures buffers = {.robustBufferAccess = offered.robustBufferAccess};
     VkPhysicalDeviceImageRobustnessFeaturesEXT images = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES_EXT, .robustImageAccess = VK_TRUE,
+        TYPE(PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES_EXT), .robustImageAccess = VK_TRUE,
     };
     const char *extension = VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
     uint32_t robust_images = device_offers(extension);
-    VkDeviceQueueCreateInfo one = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &(float){1}};
+    VkDeviceQueueCreateInfo one = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = family, .queueCount = 1,
+        .pQueuePriorities = &(float){1}};
     VK(vkCreateDevice(physical, &(VkDeviceCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = robust_images ? &images : NULL, .pEnabledFeatures = &buffers,
-        .enabledExtensionCount = robust_images, .ppEnabledExtensionNames = &extension, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one,
+        TYPE(DEVICE_CREATE_INFO), .pNext = robust_images ? &images : NULL, .pEnabledFeatures = &buffers,
+        .enabledExtensionCount = robust_images, .ppEnabledExtensionNames = &extension,
+        .queueCreateInfoCount = 1, .pQueueCreateInfos = &one,
     }, NULL, &device));
     vkGetDeviceQueue(device, family, 0, &queue);
 }
@@ -73,14 +77,16 @@ static void open_vulkan(uint32_t validate) {
     if (validate) setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 0);
     const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-    VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1, .pEnabledValidationFeatures = &hazards};
-    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
+    VkValidationFeaturesEXT features = {TYPE(VALIDATION_FEATURES_EXT),
+        .enabledValidationFeatureCount = 1, .pEnabledValidationFeatures = &hazards};
+    VkApplicationInfo application = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1};
     VK(vkCreateInstance(&(VkInstanceCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = validate ? &features : NULL, .pApplicationInfo = &application,
-        .enabledLayerCount = validate, .ppEnabledLayerNames = &layer, .enabledExtensionCount = validate, .ppEnabledExtensionNames = &extension,
+        TYPE(INSTANCE_CREATE_INFO), .pNext = validate ? &features : NULL, .pApplicationInfo = &application,
+        .enabledLayerCount = validate, .ppEnabledLayerNames = &layer,
+        .enabledExtensionCount = validate, .ppEnabledExtensionNames = &extension,
     }, NULL, &instance));
     if (validate) VK(INSTANCE_CALL(vkCreateDebugUtilsMessengerEXT)(instance, &(VkDebugUtilsMessengerCreateInfoEXT){
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, .pfnUserCallback = report,
+        TYPE(DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT), .pfnUserCallback = report,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
     }, NULL, &messenger));
@@ -106,8 +112,9 @@ static void open_vulkan(uint32_t validate) {
 static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {
     VkPhysicalDeviceMemoryProperties all;
     vkGetPhysicalDeviceMemoryProperties(physical, &all);
-    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
-    while (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) || (all.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags) info.memoryTypeIndex++;
+    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size};
+    while (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
+        (all.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags) info.memoryTypeIndex++;
     VkDeviceMemory memory;
     VK(vkAllocateMemory(device, &info, NULL, &memory));
     return memory;
@@ -122,9 +129,10 @@ typedef struct {
 
 static image make_image(VkFormat format, uint32_t width, uint32_t height) {
     VkImageCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {width, height, 1},
+        TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {width, height, 1},
         .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+            VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
     image made = {.extent = info.extent};
     VkMemoryRequirements needs;
@@ -152,43 +160,45 @@ static void free_image(image *img) {
 
 /* Fills an image with a colour, and leaves it ready for copies in the general layout. */
 static void fill(VkCommandBuffer commands, const image *img, VkClearColorValue color) {
+    const VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
     VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        TYPE(IMAGE_MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = img->handle, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
     };
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    vkCmdPipelineBarrier(commands, transfer, transfer, 0, 0, NULL, 0, NULL, 1, &barrier);
     vkCmdClearColorImage(commands, img->handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &barrier.subresourceRange);
     barrier.oldLayout = VK_IMAGE_LAYOUT_GENERAL;
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    vkCmdPipelineBarrier(commands, transfer, transfer, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 static const VkImageSubresourceLayers first_layer = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 
-/* The lamp comes from the left, and reaches the middle when way is 1. */
-static void draw(VkCommandBuffer commands, const image *scene, const image *lamp, double way) {
+/* The lamp comes from the left, and reaches the middle when progress is 1. */
+static void draw(VkCommandBuffer commands, const image *scene, const image *lamp, double progress) {
     fill(commands, scene, (VkClearColorValue){{0.01f, 0.02f, 0.06f, 1}});
     fill(commands, lamp, (VkClearColorValue){{30, 12, 3, 1}});
-    VkImageCopy place = {.srcSubresource = first_layer, .dstSubresource = first_layer, .extent = lamp->extent,
-                         .dstOffset = {(int32_t)(way * (scene->extent.width - LAMP) / 2), (int32_t)(scene->extent.height - LAMP) / 2, 0}};
+    VkOffset3D at = {(int32_t)(progress * (scene->extent.width - LAMP) / 2), (int32_t)(scene->extent.height - LAMP) / 2, 0};
+    VkImageCopy place = {.srcSubresource = first_layer, .dstSubresource = first_layer, .extent = lamp->extent, .dstOffset = at};
     vkCmdCopyImage(commands, lamp->handle, VK_IMAGE_LAYOUT_GENERAL, scene->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &place);
 }
 
 static VkCommandBuffer buffers[SLOTS];
 static VkFence finished[SLOTS];
 
-/* This wait is the promise that recording the slot again makes to vkfx. */
+/* vkfx requires a slot's last frame to have finished before the slot is recorded again. */
 static VkCommandBuffer begin(uint32_t slot) {
     VK(vkWaitForFences(device, 1, &finished[slot], VK_TRUE, UINT64_MAX));
     VK(vkResetFences(device, 1, &finished[slot]));
-    VK(vkBeginCommandBuffer(buffers[slot], &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    VK(vkBeginCommandBuffer(buffers[slot], &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
     return buffers[slot];
 }
 
 static void submit(uint32_t slot) {
     VK(vkEndCommandBuffer(buffers[slot]));
-    VK(vkQueueSubmit(queue, 1, &(VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffers[slot]}, finished[slot]));
+    VK(vkQueueSubmit(queue, 1,
+        &(VkSubmitInfo){TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &buffers[slot]}, finished[slot]));
 }
 
 static void write_ppm(const image *screen) {
@@ -196,15 +206,18 @@ static void write_ppm(const image *screen) {
     VkBuffer buffer;
     VkMemoryRequirements needs;
     void *mapped;
-    VK(vkCreateBuffer(device, &(VkBufferCreateInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 4 * pixels, .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT}, NULL, &buffer));
+    VK(vkCreateBuffer(device, &(VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = 4 * pixels,
+        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT}, NULL, &buffer));
     vkGetBufferMemoryRequirements(device, buffer, &needs);
     VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     VK(vkBindBufferMemory(device, buffer, memory, 0));
     VK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
 
     VkCommandBuffer commands = begin(0);
-    VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    vkCmdCopyImageToBuffer(commands, screen->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer, 1, &(VkBufferImageCopy){.imageSubresource = first_layer, .imageExtent = screen->extent});
+    VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER),
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    vkCmdCopyImageToBuffer(commands, screen->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer, 1,
+        &(VkBufferImageCopy){.imageSubresource = first_layer, .imageExtent = screen->extent});
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
     submit(0);
     VK(vkDeviceWaitIdle(device));
@@ -226,9 +239,12 @@ int main(int argc, char **argv) {
     open_vulkan(argc == 3);
     VkCommandPool pool;
     VK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = family}, NULL, &pool));
-    VK(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = SLOTS}, buffers));
-    for (int i = 0; i < SLOTS; i++) VK(vkCreateFence(device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT}, NULL, &finished[i]));
+        TYPE(COMMAND_POOL_CREATE_INFO), .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+        .queueFamilyIndex = family}, NULL, &pool));
+    VK(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = pool,
+        .commandBufferCount = SLOTS}, buffers));
+    VkFenceCreateInfo signalled = {TYPE(FENCE_CREATE_INFO), .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+    for (int i = 0; i < SLOTS; i++) VK(vkCreateFence(device, &signalled, NULL, &finished[i]));
 
     vkfx_chain *chain;
     vkfx_program *program;
@@ -248,7 +264,7 @@ int main(int argc, char **argv) {
     out.access_after = VK_ACCESS_TRANSFER_READ_BIT;
 
     image lamp = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, LAMP, LAMP), scene = {0}, screen = {0};
-    long settled = 0;
+    long warm_peak = 0;
     for (int frame = 0; frame < frames; frame++) {
         if (frame == 0 || frame == frames / 2) {
             uint32_t width = frame < frames / 2 ? 80 : 127, height = frame < frames / 2 ? 45 : 72;
@@ -262,15 +278,15 @@ int main(int argc, char **argv) {
             FX(vkfx_program_prepare(program, chain, &out, &in, 1));
         }
         uint32_t slot = (uint32_t)frame % SLOTS;
-        double way = (frame + 1.0) / frames;
+        double progress = (frame + 1.0) / frames;
         VkCommandBuffer commands = begin(slot);
-        draw(commands, &scene, &lamp, way);
-        FX(vkfx_chain_set(chain, bloom, "intensity", &way, 1));
+        draw(commands, &scene, &lamp, progress);
+        FX(vkfx_chain_set(chain, bloom, "intensity", &progress, 1));
         FX(vkfx_program_record(program, commands, slot, &out, &in, 1));
         submit(slot);
-        if (frame == frames * 6 / 10) settled = peak_memory();
+        if (frame == frames * 6 / 10) warm_peak = peak_memory();
     }
-    fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames\n", peak_memory() - settled, frames - frames * 6 / 10);
+    fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames\n", peak_memory() - warm_peak, frames - frames * 6 / 10);
     write_ppm(&screen);
 
     free_image(&lamp);

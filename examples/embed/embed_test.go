@@ -113,9 +113,13 @@ func checkColor(t *testing.T, with, without picture) {
 
 func TestValidationMessageFailsTheRun(t *testing.T) {
 	// The layer's best-practice checks always find something to say. Layers differ in the name of the switch.
-	env := []string{startXvfb(t), "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT", "VK_KHRONOS_VALIDATION_VALIDATE_BEST_PRACTICES=true"}
+	env := []string{
+		startXvfb(t), "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT",
+		"VK_KHRONOS_VALIDATION_VALIDATE_BEST_PRACTICES=true",
+	}
 	got := runExample(t, env, "-frames", "1", "-size", "32x18", "-validate", "-stack=false", "-skin=false", "-bloom=false")
-	if got.status != 1 || !strings.Contains(got.stdout, "drew 1 frames") || !strings.Contains(got.stderr, "embed: validation messages:") {
+	if got.status != 1 || !strings.Contains(got.stdout, "drew 1 frames") ||
+		!strings.Contains(got.stderr, "embed: validation messages:") {
 		t.Errorf("got %+v, want a frame, and then status 1 for the messages", got)
 	}
 }

@@ -46,8 +46,10 @@ func (g *gpu) openInstance(o *owner, extensions []string, validate bool) error {
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	info := C.VkInstanceCreateInfo{
-		sType:            C.VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-		pApplicationInfo: pinned(&pins, C.VkApplicationInfo{sType: C.VK_STRUCTURE_TYPE_APPLICATION_INFO, apiVersion: C.VK_API_VERSION_1_1}),
+		sType: C.VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+		pApplicationInfo: pinned(&pins, C.VkApplicationInfo{
+			sType: C.VK_STRUCTURE_TYPE_APPLICATION_INFO, apiVersion: C.VK_API_VERSION_1_1,
+		}),
 	}
 	offered, err := enumerate("listing extensions", func(n *C.uint32_t, p *C.VkExtensionProperties) C.VkResult {
 		return C.vkEnumerateInstanceExtensionProperties(nil, n, p)
@@ -139,7 +141,8 @@ func (g *gpu) openDevice(o *owner) error {
 	info := C.VkDeviceCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, queueCreateInfoCount: 1,
 		pQueueCreateInfos: pinned(&pins, C.VkDeviceQueueCreateInfo{
-			sType: C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, queueFamilyIndex: g.family, queueCount: 1, pQueuePriorities: pinned[C.float](&pins, 1),
+			sType: C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, queueFamilyIndex: g.family,
+			queueCount: 1, pQueuePriorities: pinned[C.float](&pins, 1),
 		}),
 	}
 	// With robust access, a user's shader that indexes out of bounds cannot damage the host's resources.
@@ -153,7 +156,8 @@ func (g *gpu) openDevice(o *owner) error {
 		}))
 	}
 	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), cStrings(&pins, extensions...)
-	err = o.own("making a device", C.vkCreateDevice(g.physical, &info, nil, &g.device), func() { C.vkDestroyDevice(g.device, nil) })
+	result := C.vkCreateDevice(g.physical, &info, nil, &g.device)
+	err = o.own("making a device", result, func() { C.vkDestroyDevice(g.device, nil) })
 	if err == nil {
 		C.vkGetDeviceQueue(g.device, g.family, 0, &g.queue)
 	}

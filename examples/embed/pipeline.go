@@ -37,7 +37,9 @@ func (g *gpu) newLayouts(o *owner) (set C.VkDescriptorSetLayout, layout C.VkPipe
 	if err := o.own("making a set layout", result, func() { C.vkDestroyDescriptorSetLayout(g.device, set, nil) }); err != nil {
 		return nil, nil, err
 	}
-	info := C.VkPipelineLayoutCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, setLayoutCount: 1, pSetLayouts: pinned(&pins, set)}
+	info := C.VkPipelineLayoutCreateInfo{
+		sType: C.VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, setLayoutCount: 1, pSetLayouts: pinned(&pins, set),
+	}
 	result = C.vkCreatePipelineLayout(g.device, &info, nil, &layout)
 	err = o.own("making a pipeline layout", result, func() { C.vkDestroyPipelineLayout(g.device, layout, nil) })
 	return set, layout, err
@@ -56,7 +58,8 @@ func (g *gpu) newSet(o *owner, layout C.VkDescriptorSetLayout, scenes C.VkBuffer
 		return nil, err
 	}
 	info := C.VkDescriptorSetAllocateInfo{
-		sType: C.VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, descriptorPool: pool, descriptorSetCount: 1, pSetLayouts: pinned(&pins, layout),
+		sType: C.VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, descriptorPool: pool,
+		descriptorSetCount: 1, pSetLayouts: pinned(&pins, layout),
 	}
 	if err := check("making a descriptor set", C.vkAllocateDescriptorSets(g.device, &info, &set)); err != nil {
 		return nil, err
@@ -77,8 +80,11 @@ func (g *gpu) newShader(o *owner, code []byte) (module C.VkShaderModule, err err
 	for i := range words {
 		words[i] = C.uint32_t(binary.LittleEndian.Uint32(code[4*i:]))
 	}
-	info := C.VkShaderModuleCreateInfo{sType: C.VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, codeSize: C.size_t(len(code)), pCode: pinned(&pins, words...)}
-	err = o.own("loading a shader", C.vkCreateShaderModule(g.device, &info, nil, &module), func() { C.vkDestroyShaderModule(g.device, module, nil) })
+	info := C.VkShaderModuleCreateInfo{
+		sType: C.VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, codeSize: C.size_t(len(code)), pCode: pinned(&pins, words...),
+	}
+	result := C.vkCreateShaderModule(g.device, &info, nil, &module)
+	err = o.own("loading a shader", result, func() { C.vkDestroyShaderModule(g.device, module, nil) })
 	return module, err
 }
 
@@ -96,14 +102,20 @@ func (g *gpu) newPipeline(o *owner, pass C.VkRenderPass, layout C.VkPipelineLayo
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	stage := func(kind C.VkShaderStageFlagBits, module C.VkShaderModule) C.VkPipelineShaderStageCreateInfo {
-		return C.VkPipelineShaderStageCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, stage: kind, module: module, pName: cString(&pins, "main")}
+		return C.VkPipelineShaderStageCreateInfo{
+			sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+			stage: kind, module: module, pName: cString(&pins, "main"),
+		}
 	}
 	const rgba = C.VK_COLOR_COMPONENT_R_BIT | C.VK_COLOR_COMPONENT_G_BIT | C.VK_COLOR_COMPONENT_B_BIT | C.VK_COLOR_COMPONENT_A_BIT
 	unblended := C.VkPipelineColorBlendAttachmentState{colorWriteMask: rgba}
 	info := C.VkGraphicsPipelineCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, layout: layout, renderPass: pass,
-		stageCount: 2, pStages: pinned(&pins, stage(C.VK_SHADER_STAGE_VERTEX_BIT, vertex), stage(C.VK_SHADER_STAGE_FRAGMENT_BIT, fragment)),
-		pVertexInputState: pinned(&pins, C.VkPipelineVertexInputStateCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO}),
+		stageCount: 2,
+		pStages:    pinned(&pins, stage(C.VK_SHADER_STAGE_VERTEX_BIT, vertex), stage(C.VK_SHADER_STAGE_FRAGMENT_BIT, fragment)),
+		pVertexInputState: pinned(&pins, C.VkPipelineVertexInputStateCreateInfo{
+			sType: C.VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+		}),
 		pInputAssemblyState: pinned(&pins, C.VkPipelineInputAssemblyStateCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, topology: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
 		}),

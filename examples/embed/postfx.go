@@ -25,10 +25,12 @@ type postFX struct {
 // A postImage is one of the host's images, as vkfx knows it.
 type postImage = *device.Image
 
-// chain puts skin first, while alpha is still its mask and the light is unspread.
+// chain puts skin first, while alpha is still its mask and before any blur.
 func (e *effects) chain() (c passes.Chain) {
 	if e.skin {
-		c = append(c, passes.Skin{Width: passes.Set(0.12), FOV: passes.Set(fieldOfView), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6})})
+		c = append(c, passes.Skin{
+			Width: passes.Set(0.12), FOV: passes.Set(fieldOfView), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6}),
+		})
 	}
 	if e.stack {
 		c = append(c,
@@ -65,7 +67,9 @@ func (p *postFX) open(g *gpu, e *effects) (err error) {
 func (p *postFX) wrap(t *target) (postImage, error) {
 	// A VkImage is 64 bits everywhere, but a pointer only on 64-bit systems.
 	handle := *(*uint64)(unsafe.Pointer(&t.image))
-	return p.dev.Wrap(device.HostImage{Name: t.name, Handle: handle, Format: device.Format(t.format), Size: t.size, Usage: device.ImageUsage(t.usage)})
+	return p.dev.Wrap(device.HostImage{
+		Name: t.name, Handle: handle, Format: device.Format(t.format), Size: t.size, Usage: device.ImageUsage(t.usage),
+	})
 }
 
 // begin sets the next frame's time, and returns the jitter that it must be drawn with.
@@ -91,10 +95,10 @@ func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen postImage, 
 		})
 }
 
-// discard hands back a recording that will never be submitted.
+// discard cancels a recording that will never be submitted.
 func (p *postFX) discard(slot int) error { return p.program.Discard(slot) }
 
-// update has the next frame ask for the chain again.
+// update rebuilds the render graph on the next frame.
 func (p *postFX) update() { p.program.Update() }
 
 // close needs every recording to have finished.

@@ -10,7 +10,7 @@ import (
 	"unsafe"
 )
 
-// colorFormat holds linear light past 1, and in alpha how much a pixel is skin.
+// colorFormat holds linear light past 1, and the skin mask in alpha.
 const colorFormat = C.VK_FORMAT_R16G16B16A16_SFLOAT
 
 const motionFormat = C.VK_FORMAT_R16G16_SFLOAT
@@ -64,34 +64,40 @@ func (g *gpu) newRenderPass(o *owner) (pass C.VkRenderPass, err error) {
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	const (
-		colorLayout, depthLayout = C.VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, C.VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+		colorLayout = C.VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
+		depthLayout = C.VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
 
-		stages = C.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT | C.VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | C.VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT
+		stages = C.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
+			C.VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | C.VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT
 		writes = C.VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | C.VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT
 	)
 	attachment := func(format C.VkFormat, layout C.VkImageLayout) C.VkAttachmentDescription {
 		return C.VkAttachmentDescription{
-			format: format, samples: C.VK_SAMPLE_COUNT_1_BIT, loadOp: C.VK_ATTACHMENT_LOAD_OP_CLEAR, storeOp: C.VK_ATTACHMENT_STORE_OP_STORE,
+			format: format, samples: C.VK_SAMPLE_COUNT_1_BIT,
+			loadOp: C.VK_ATTACHMENT_LOAD_OP_CLEAR, storeOp: C.VK_ATTACHMENT_STORE_OP_STORE,
 			stencilLoadOp: C.VK_ATTACHMENT_LOAD_OP_DONT_CARE, stencilStoreOp: C.VK_ATTACHMENT_STORE_OP_DONT_CARE, finalLayout: layout,
 		}
 	}
 	info := C.VkRenderPassCreateInfo{
 		sType:           C.VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
 		attachmentCount: 3,
-		pAttachments:    pinned(&pins, attachment(colorFormat, colorLayout), attachment(motionFormat, colorLayout), attachment(g.depthFormat(), depthLayout)),
-		subpassCount:    1, pSubpasses: pinned(&pins, C.VkSubpassDescription{
-			colorAttachmentCount:    2,
-			pColorAttachments:       pinned(&pins, C.VkAttachmentReference{attachment: 0, layout: colorLayout}, C.VkAttachmentReference{attachment: 1, layout: colorLayout}),
+		pAttachments: pinned(&pins,
+			attachment(colorFormat, colorLayout), attachment(motionFormat, colorLayout), attachment(g.depthFormat(), depthLayout)),
+		subpassCount: 1, pSubpasses: pinned(&pins, C.VkSubpassDescription{
+			colorAttachmentCount: 2,
+			pColorAttachments: pinned(&pins,
+				C.VkAttachmentReference{attachment: 0, layout: colorLayout}, C.VkAttachmentReference{attachment: 1, layout: colorLayout}),
 			pDepthStencilAttachment: pinned(&pins, C.VkAttachmentReference{attachment: 2, layout: depthLayout}),
 		}),
-		// Post-processing hands the images back as attachments, so this orders the
-		// clear after the last frame's reads with no mention of compute.
+		// Post-processing returns the images to their attachment state, so this dependency orders the
+		// clear after the last frame's reads without naming the compute stage.
 		dependencyCount: 1, pDependencies: pinned(&pins, C.VkSubpassDependency{
 			srcSubpass: C.VK_SUBPASS_EXTERNAL, srcStageMask: stages, dstStageMask: stages,
 			srcAccessMask: writes, dstAccessMask: writes | C.VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT,
 		}),
 	}
-	err = o.own("making a render pass", C.vkCreateRenderPass(g.device, &info, nil, &pass), func() { C.vkDestroyRenderPass(g.device, pass, nil) })
+	result := C.vkCreateRenderPass(g.device, &info, nil, &pass)
+	err = o.own("making a render pass", result, func() { C.vkDestroyRenderPass(g.device, pass, nil) })
 	return pass, err
 }
 

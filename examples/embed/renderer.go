@@ -31,7 +31,7 @@ type renderer struct {
 	last        scene
 }
 
-// A slot is what one frame in flight has to itself.
+// A slot holds the objects of one frame in flight.
 type slot struct {
 	commands C.VkCommandBuffer
 	acquired C.VkSemaphore
@@ -63,19 +63,24 @@ func (r *renderer) openSlots() (err error) {
 	dev := r.gpu.device
 	var pool C.VkCommandPool
 	info := C.VkCommandPoolCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, flags: C.VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, queueFamilyIndex: r.gpu.family,
+		sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+		flags: C.VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, queueFamilyIndex: r.gpu.family,
 	}
-	if err := r.own("making a command pool", C.vkCreateCommandPool(dev, &info, nil, &pool), func() { C.vkDestroyCommandPool(dev, pool, nil) }); err != nil {
+	result := C.vkCreateCommandPool(dev, &info, nil, &pool)
+	if err := r.own("making a command pool", result, func() { C.vkDestroyCommandPool(dev, pool, nil) }); err != nil {
 		return err
 	}
-	one := C.VkCommandBufferAllocateInfo{sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, commandPool: pool, commandBufferCount: 1}
+	one := C.VkCommandBufferAllocateInfo{
+		sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, commandPool: pool, commandBufferCount: 1,
+	}
 	signalled := C.VkFenceCreateInfo{sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, flags: C.VK_FENCE_CREATE_SIGNALED_BIT}
 	for i := range r.slots {
 		var s slot
 		if err := check("making a command buffer", C.vkAllocateCommandBuffers(dev, &one, &s.commands)); err != nil {
 			return err
 		}
-		if err := r.own("making a fence", C.vkCreateFence(dev, &signalled, nil, &s.finished), func() { C.vkDestroyFence(dev, s.finished, nil) }); err != nil {
+		result := C.vkCreateFence(dev, &signalled, nil, &s.finished)
+		if err := r.own("making a fence", result, func() { C.vkDestroyFence(dev, s.finished, nil) }); err != nil {
 			return err
 		}
 		if s.acquired, err = r.gpu.newSemaphore(&r.owner); err != nil {
@@ -112,7 +117,7 @@ func (r *renderer) draw(window image.Point, seconds float64, file string) error 
 	}
 	at := r.submitted % framesInFlight
 	s := r.slots[at]
-	// This wait is the promise that recording the slot again makes to vkfx.
+	// vkfx requires a slot's last frame to have finished before the slot is recorded again.
 	if err := r.await(s); err != nil {
 		return err
 	}
@@ -130,7 +135,9 @@ func (r *renderer) draw(window image.Point, seconds float64, file string) error 
 		}
 	}
 
-	begin := C.VkCommandBufferBeginInfo{sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, flags: C.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT}
+	begin := C.VkCommandBufferBeginInfo{
+		sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, flags: C.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+	}
 	if err := check("beginning a frame", C.vkBeginCommandBuffer(s.commands, &begin)); err != nil {
 		return err
 	}
@@ -184,7 +191,8 @@ func (r *renderer) submit(s slot, drawn C.VkSemaphore) error {
 		sType:              C.VK_STRUCTURE_TYPE_SUBMIT_INFO,
 		waitSemaphoreCount: 1, pWaitSemaphores: pinned(&pins, s.acquired),
 		// Only post-processing touches the screen, so the scene need not wait for it.
-		pWaitDstStageMask:  pinned[C.VkPipelineStageFlags](&pins, C.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT|C.VK_PIPELINE_STAGE_TRANSFER_BIT),
+		pWaitDstStageMask: pinned[C.VkPipelineStageFlags](&pins,
+			C.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT|C.VK_PIPELINE_STAGE_TRANSFER_BIT),
 		commandBufferCount: 1, pCommandBuffers: pinned(&pins, s.commands),
 		signalSemaphoreCount: 1, pSignalSemaphores: pinned(&pins, drawn),
 	}
@@ -198,7 +206,7 @@ func (r *renderer) present(index C.uint32_t, drawn C.VkSemaphore) error {
 		sType: C.VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, waitSemaphoreCount: 1, pWaitSemaphores: pinned(&pins, drawn),
 		swapchainCount: 1, pSwapchains: pinned(&pins, r.chain.handle), pImageIndices: pinned(&pins, index),
 	}
-	// A frame that the window turns away was still submitted, so it counts and is not discarded.
+	// A frame that could not be presented was still submitted, so it counts and is not discarded.
 	if err := r.checkWindow("presenting", C.vkQueuePresentKHR(r.gpu.queue, &info)); !errors.Is(err, errOutOfDate) {
 		return err
 	}

@@ -35,7 +35,8 @@ func (g *gpu) allocate(o *owner, needs C.VkMemoryRequirements, flags C.VkMemoryP
 		if needs.memoryTypeBits&(1<<i) != 0 && kinds.memoryTypes[i].propertyFlags&flags == flags {
 			var memory C.VkDeviceMemory
 			info := C.VkMemoryAllocateInfo{sType: C.VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, allocationSize: needs.size, memoryTypeIndex: i}
-			err := o.own("allocating memory", C.vkAllocateMemory(g.device, &info, nil, &memory), func() { C.vkFreeMemory(g.device, memory, nil) })
+			result := C.vkAllocateMemory(g.device, &info, nil, &memory)
+			err := o.own("allocating memory", result, func() { C.vkFreeMemory(g.device, memory, nil) })
 			return memory, err
 		}
 	}
@@ -49,7 +50,8 @@ func (g *gpu) newAttachment(o *owner, t *target, aspect C.VkImageAspectFlags) (C
 		sType: C.VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, imageType: C.VK_IMAGE_TYPE_2D, format: t.format, extent: t.extent(),
 		mipLevels: 1, arrayLayers: 1, samples: C.VK_SAMPLE_COUNT_1_BIT, tiling: C.VK_IMAGE_TILING_OPTIMAL, usage: t.usage,
 	}
-	if err := o.own("making an image", C.vkCreateImage(g.device, &info, nil, &img), func() { C.vkDestroyImage(g.device, img, nil) }); err != nil {
+	result := C.vkCreateImage(g.device, &info, nil, &img)
+	if err := o.own("making an image", result, func() { C.vkDestroyImage(g.device, img, nil) }); err != nil {
 		return nil, err
 	}
 	t.image = img
@@ -64,9 +66,11 @@ func (g *gpu) newAttachment(o *owner, t *target, aspect C.VkImageAspectFlags) (C
 	}
 	var view C.VkImageView
 	viewInfo := C.VkImageViewCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, image: img, viewType: C.VK_IMAGE_VIEW_TYPE_2D, format: t.format, subresourceRange: wholeImage(aspect),
+		sType: C.VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, image: img,
+		viewType: C.VK_IMAGE_VIEW_TYPE_2D, format: t.format, subresourceRange: wholeImage(aspect),
 	}
-	err = o.own("making a view", C.vkCreateImageView(g.device, &viewInfo, nil, &view), func() { C.vkDestroyImageView(g.device, view, nil) })
+	result = C.vkCreateImageView(g.device, &viewInfo, nil, &view)
+	err = o.own("making a view", result, func() { C.vkDestroyImageView(g.device, view, nil) })
 	return view, err
 }
 
@@ -79,7 +83,8 @@ type mappedBuffer struct {
 func (g *gpu) newBuffer(o *owner, size int, usage C.VkBufferUsageFlags) (mappedBuffer, error) {
 	var buffer C.VkBuffer
 	info := C.VkBufferCreateInfo{sType: C.VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, size: C.VkDeviceSize(size), usage: usage}
-	if err := o.own("making a buffer", C.vkCreateBuffer(g.device, &info, nil, &buffer), func() { C.vkDestroyBuffer(g.device, buffer, nil) }); err != nil {
+	result := C.vkCreateBuffer(g.device, &info, nil, &buffer)
+	if err := o.own("making a buffer", result, func() { C.vkDestroyBuffer(g.device, buffer, nil) }); err != nil {
 		return mappedBuffer{}, err
 	}
 	var needs C.VkMemoryRequirements
@@ -99,6 +104,7 @@ func (g *gpu) newBuffer(o *owner, size int, usage C.VkBufferUsageFlags) (mappedB
 func (g *gpu) newSemaphore(o *owner) (C.VkSemaphore, error) {
 	var s C.VkSemaphore
 	info := C.VkSemaphoreCreateInfo{sType: C.VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}
-	err := o.own("making a semaphore", C.vkCreateSemaphore(g.device, &info, nil, &s), func() { C.vkDestroySemaphore(g.device, s, nil) })
+	result := C.vkCreateSemaphore(g.device, &info, nil, &s)
+	err := o.own("making a semaphore", result, func() { C.vkDestroySemaphore(g.device, s, nil) })
 	return s, err
 }

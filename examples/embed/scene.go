@@ -29,7 +29,7 @@ type scene struct {
 	shapes, lastShapes                 [shapeCount]shape
 }
 
-// follow gives the scene the frame before it, and has each pixel show it so many pixels from its centre.
+// follow stores the previous frame, for motion vectors, and the jitter in pixels.
 func (s *scene) follow(last *scene, jitter mgl32.Vec2, size image.Point) {
 	if last.viewProjection == (mgl32.Mat4{}) {
 		last = s

@@ -102,7 +102,8 @@ func (s *swapchain) openFramebuffer(g *gpu, post *postFX, pass C.VkRenderPass) e
 
 func (g *gpu) swapchainInfo(window image.Point, usage C.VkImageUsageFlags) (info C.VkSwapchainCreateInfoKHR, err error) {
 	var can C.VkSurfaceCapabilitiesKHR
-	if err := check("asking about the surface", C.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(g.physical, g.surface, &can)); err != nil {
+	err = check("asking about the surface", C.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(g.physical, g.surface, &can))
+	if err != nil {
 		return info, err
 	}
 	formats, err := enumerate("listing the surface's formats", func(n *C.uint32_t, p *C.VkSurfaceFormatKHR) C.VkResult {
@@ -112,7 +113,8 @@ func (g *gpu) swapchainInfo(window image.Point, usage C.VkImageUsageFlags) (info
 		return info, err
 	}
 	at := slices.IndexFunc(formats, func(f C.VkSurfaceFormatKHR) bool {
-		return f.colorSpace == C.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && (blueFirst(f.format) || f.format == C.VK_FORMAT_R8G8B8A8_SRGB || f.format == C.VK_FORMAT_R8G8B8A8_UNORM)
+		redFirst := f.format == C.VK_FORMAT_R8G8B8A8_SRGB || f.format == C.VK_FORMAT_R8G8B8A8_UNORM
+		return f.colorSpace == C.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && (redFirst || blueFirst(f.format))
 	})
 	if at < 0 || can.supportedUsageFlags&usage != usage {
 		return info, errors.New("the window offers no 8-bit sRGB images that can be copied")
@@ -130,7 +132,8 @@ func (g *gpu) swapchainInfo(window image.Point, usage C.VkImageUsageFlags) (info
 	}
 	return C.VkSwapchainCreateInfoKHR{
 		sType: C.VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR, surface: g.surface, minImageCount: count,
-		imageFormat: formats[at].format, imageColorSpace: formats[at].colorSpace, imageExtent: extent, imageArrayLayers: 1, imageUsage: usage,
+		imageFormat: formats[at].format, imageColorSpace: formats[at].colorSpace,
+		imageExtent: extent, imageArrayLayers: 1, imageUsage: usage,
 		preTransform: can.currentTransform, presentMode: C.VK_PRESENT_MODE_FIFO_KHR,
 		// The lowest bit is opaque, where that is offered.
 		compositeAlpha: C.VkCompositeAlphaFlagBitsKHR(can.supportedCompositeAlpha & -can.supportedCompositeAlpha),

@@ -25,12 +25,14 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL onMessage(VkDebugUtilsMessageSeverityFlagB
 static PFN_vkDebugUtilsMessengerCallbackEXT messageCallback(void) { return onMessage; }
 
 // The loader does not export these two.
-static VkResult createMessenger(VkInstance instance, const VkDebugUtilsMessengerCreateInfoEXT *info, VkDebugUtilsMessengerEXT *out) {
-	return ((PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"))(instance, info, NULL, out);
+#define EXTENSION(name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
+static VkResult createMessenger(VkInstance instance, VkDebugUtilsMessengerCreateInfoEXT *info, VkDebugUtilsMessengerEXT *out) {
+	return EXTENSION(vkCreateDebugUtilsMessengerEXT)(instance, info, NULL, out);
 }
 
 static void destroyMessenger(VkInstance instance, VkDebugUtilsMessengerEXT messenger) {
-	((PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, NULL);
+	EXTENSION(vkDestroyDebugUtilsMessengerEXT)(instance, messenger, NULL);
 }
 */
 import "C"
@@ -67,7 +69,10 @@ func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) (string, 
 	extension := "VK_EXT_layer_settings"
 	if hasExtension(offered, extension) {
 		on := func(name string) C.Setting {
-			return C.Setting{layer: layer, name: cString(pins, name), kind: C.SETTING_BOOL32, count: 1, values: pinned[C.VkBool32](pins, C.VK_TRUE)}
+			return C.Setting{
+				layer: layer, name: cString(pins, name), kind: C.SETTING_BOOL32,
+				count: 1, values: pinned[C.VkBool32](pins, C.VK_TRUE),
+			}
 		}
 		request = unsafe.Pointer(pinned(pins, C.Settings{
 			sType: C.LAYER_SETTINGS_TYPE, count: 2, settings: pinned(pins, on("validate_sync"), on("syncval_shader_accesses_heuristic")),
@@ -76,10 +81,11 @@ func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) (string, 
 		extension = "VK_EXT_validation_features"
 		request = unsafe.Pointer(pinned(pins, C.VkValidationFeaturesEXT{
 			sType: C.VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, enabledValidationFeatureCount: 1,
-			pEnabledValidationFeatures: pinned[C.VkValidationFeatureEnableEXT](pins, C.VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT),
+			pEnabledValidationFeatures: pinned[C.VkValidationFeatureEnableEXT](pins,
+				C.VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT),
 		}))
 	}
-	// This messenger hears only the making and the destroying of the instance.
+	// This messenger covers only vkCreateInstance and vkDestroyInstance.
 	info.pNext = unsafe.Pointer(pinned(pins, messengerInfo(request)))
 	info.enabledLayerCount, info.ppEnabledLayerNames = 1, pinned(pins, layer)
 	return extension, nil
@@ -88,5 +94,6 @@ func addValidation(pins *runtime.Pinner, info *C.VkInstanceCreateInfo) (string, 
 func (g *gpu) listen(o *owner) error {
 	var messenger C.VkDebugUtilsMessengerEXT
 	info := messengerInfo(nil)
-	return o.own("making a messenger", C.createMessenger(g.instance, &info, &messenger), func() { C.destroyMessenger(g.instance, messenger) })
+	result := C.createMessenger(g.instance, &info, &messenger)
+	return o.own("making a messenger", result, func() { C.destroyMessenger(g.instance, messenger) })
 }

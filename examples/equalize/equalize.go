@@ -53,7 +53,8 @@ func (e Equalize) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return img
 	}
 	img = g.Straight(img, compute.Encoded)
-	counts := g.Node("equalize.count", count).Read("source", img).Tile(countedByGroup, image.Point{}).Loads(1).WriteBuffer("Counts", 0)
+	counts := g.Node("equalize.count", count).Read("source", img).
+		Tile(countedByGroup, image.Point{}).Loads(1).WriteBuffer("Counts", 0)
 
 	last, lag := counts, 0.0
 	if e.Steady {

@@ -59,8 +59,9 @@ func TestItIsAnEffectLikeAnyOther(t *testing.T) {
 	preset, err := passes.ReadPreset(path)
 	check(t, err)
 	chain := passes.Chain{preset}
-	if text, all := preset.Passes[0].Effects.String(), passes.All(); text != "equalize=steady=1,color=brightness=0.8" || chain.PreRoll().Frames != 1 || all[len(all)-1].Name != "equalize" {
-		t.Errorf("it reads as %s, with a lead-in of %d", text, chain.PreRoll().Frames)
+	text, all := preset.Passes[0].Effects.String(), passes.All()
+	if text != "equalize=steady=1,color=brightness=0.8" || chain.PreRoll().Frames != 1 || all[len(all)-1].Name != "equalize" {
+		t.Errorf("it reads as %s, with a pre-roll of %d", text, chain.PreRoll().Frames)
 	}
 	if _, err := passes.Parse("equalize=2"); err == nil || !strings.Contains(err.Error(), "amount must be from 0 to 1") {
 		t.Errorf("got %v", err)

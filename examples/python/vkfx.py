@@ -30,7 +30,8 @@ class Frame(c.Structure):
 
 
 # The vkfx_format of each type of array, with what follows the height and the width in its shape.
-FORMATS = {("uint8", (4,)): 0, ("uint8", (3,)): 2, ("uint16", (4,)): 3, ("float16", (4,)): 4, ("float32", (4,)): 5, ("float32", ()): 6}
+FORMATS = {("uint8", (4,)): 0, ("uint8", (3,)): 2, ("uint16", (4,)): 3,
+           ("float16", (4,)): 4, ("float32", (4,)): 5, ("float32", ()): 6}
 
 
 def check(result):
@@ -60,11 +61,12 @@ class Filter:
     def set(self, effect, parameter, *values):
         index = c.c_size_t()
         check(lib.vkfx_chain_find(self.chain, effect.encode(), c.byref(index)))
-        check(lib.vkfx_chain_set(self.chain, index, parameter.encode(), (c.c_double * len(values))(*values), c.c_size_t(len(values))))
+        array = (c.c_double * len(values))(*values)
+        check(lib.vkfx_chain_set(self.chain, index, parameter.encode(), array, c.c_size_t(len(values))))
 
-    def __call__(self, color, **further):
-        """Returns a new array like color. Further inputs go by name, as in depth=z."""
-        arrays = {name: np.ascontiguousarray(a) for name, a in dict(further, color=color).items()}
+    def __call__(self, color, **auxiliary):
+        """Returns a new array like color. Auxiliary inputs go by name, as in depth=z."""
+        arrays = {name: np.ascontiguousarray(a) for name, a in dict(auxiliary, color=color).items()}
         inputs = (Frame * len(arrays))(*(frame_of(a, name.encode()) for name, a in arrays.items()))
         count, width, height = c.c_size_t(len(arrays)), c.c_uint32(), c.c_uint32()
         check(lib.vkfx_program_measure(self.program, inputs, count, c.byref(width), c.byref(height)))

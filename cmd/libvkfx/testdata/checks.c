@@ -17,7 +17,9 @@ static void expect(int line, int holds) {
 #define OK(call) WANT((call) == VKFX_OK)
 #define FAILS(call, code, words) WANT((call) == VKFX_ERROR_##code && strstr(vkfx_last_error(), words))
 
-static void count_log(void *user, vkfx_log_level level, const char *message) { logged += user == (void *)7 && level == VKFX_LOG_DEBUG && strstr(message, "opened"); }
+static void count_log(void *user, vkfx_log_level level, const char *message) {
+    logged += user == (void *)7 && level == VKFX_LOG_DEBUG && strstr(message, "opened");
+}
 
 static long peak_memory(void) {
     struct rusage usage;
@@ -54,8 +56,9 @@ static void chains(void) {
     OK(vkfx_chain_set(chain, at, "operator", &one, 1));
     OK(vkfx_chain_effect(chain, at, &effect));
     OK(vkfx_chain_parameter(chain, at, 0, &parameter));
-    WANT(count == 6 && at == 2 && !strcmp(effect.name, "tonemap") && parameter.kind == VKFX_KIND_CHOICE && parameter.values[0] == 1);
-    WANT(!strcmp(parameter.text, "agx") && !strcmp(parameter.choices[1], "agx") && !parameter.choices[(int)parameter.maximum + 1]);
+    WANT(count == 6 && at == 2 && !strcmp(effect.name, "tonemap"));
+    WANT(parameter.kind == VKFX_KIND_CHOICE && parameter.values[0] == 1 && !strcmp(parameter.text, "agx"));
+    WANT(!strcmp(parameter.choices[1], "agx") && !parameter.choices[(int)parameter.maximum + 1]);
     OK(vkfx_chain_set(chain, 3, "color", gold, 4));
     OK(vkfx_chain_parameter(chain, 3, 2, &parameter));
     WANT(!strcmp(parameter.text, "#ffcc00") && parameter.count == 4);

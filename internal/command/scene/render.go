@@ -41,7 +41,7 @@ type Frame struct {
 // A Shot says which frame to draw, and how.
 type Shot struct {
 	Width, Height     int     // a negative one counts as 0
-	Seconds, Interval float64 // the second is the time since the last frame
+	Seconds, Interval float64 // Interval is the time since the last frame
 
 	// Raw takes one sample a pixel, Jitter from its centre, as an engine does for temporal anti-aliasing.
 	Raw    bool

@@ -61,7 +61,8 @@ func TestRenderIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestMotionLoopsAndLeavesTheBustStill(t *testing.T) {
-	first, next := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0}), Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.1})
+	first := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0})
+	next := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.1})
 	moved := 0
 	for i := range first.Depth {
 		if first.Depth[i] != next.Depth[i] {

@@ -58,18 +58,18 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Result, error) {
 	}
 	own := knob.Values{CPU: info.Type == device.Software}
 	start := knob.Values{CPU: c.From == compute.CPU || c.From == compute.Auto && own.CPU}.Table()
-	course, err := newCourse(ctx, dev, c.Size, start)
+	search, err := newSearch(ctx, dev, c.Size, start)
 	if err != nil {
 		return nil, err
 	}
-	defer course.close()
+	defer search.close()
 
 	r := &Result{size: c.Size}
-	r.Knobs, err = search(start, func(candidate table) (bool, error) {
-		if course.raced > 0 && time.Now().After(deadline) {
+	r.Knobs, err = hillClimb(start, func(candidate table) (bool, error) {
+		if search.raced > 0 && time.Now().After(deadline) {
 			return false, errTimeIsUp
 		}
-		return course.challenge(ctx, candidate, c.Log)
+		return search.challenge(ctx, candidate, c.Log)
 	})
 	if err != nil && !errors.Is(err, errTimeIsUp) {
 		return nil, err
@@ -77,8 +77,8 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Result, error) {
 	if err := checkAll(ctx, dev, start, r.Knobs); err != nil {
 		return nil, err
 	}
-	r.Tried = course.raced
-	r.gains, err = course.gainsOver(ctx, start)
+	r.Tried = search.raced
+	r.gains, err = search.gainsOver(ctx, start)
 	return r, err
 }
 
@@ -91,10 +91,10 @@ func optionsFor(t table) compute.Options {
 	return compute.Options{Timing: true, Settings: &compute.Settings{Knobs: t}}
 }
 
-// search offers candidates to wins, and goes on from each that does. First come the two
+// hillClimb offers candidates to wins, and goes on from each that is accepted. First come the two
 // tunings, whole and then kernel by kernel, since some values pay only together. Then
 // comes each other value of each knob.
-func search(best table, wins func(table) (bool, error)) (table, error) {
+func hillClimb(best table, wins func(table) (bool, error)) (table, error) {
 	var moves []table
 	tunings := []table{knob.Values{}.Table(), knob.Values{CPU: true}.Table()}
 	moves = append(moves, tunings...)

@@ -30,7 +30,7 @@ func TestTheSearchFindsWhatNoTuningHas(t *testing.T) {
 	}
 	cost := func(t table) int { return len(strings.Fields(describeChange(t, want))) }
 	best := knob.Values{}.Table()
-	found := must(search(best, func(candidate table) (bool, error) {
+	found := must(hillClimb(best, func(candidate table) (bool, error) {
 		won := cost(candidate) < cost(best)
 		if won {
 			best = candidate
@@ -46,7 +46,8 @@ func TestNoiseWinsNoRace(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	wins := func(speed float64) (count int) {
 		for range 1000 {
-			if _, won, _ := race(func(int) (float64, error) { return speed * (1 + random.Float64()/2) / (1 + random.Float64()/2), nil }); won {
+			noisy := func(int) (float64, error) { return speed * (1 + random.Float64()/2) / (1 + random.Float64()/2), nil }
+			if _, won, _ := race(noisy); won {
 				count++
 			}
 		}
@@ -89,7 +90,9 @@ func TestEveryValueOfEveryKnobIsTimedAndRight(t *testing.T) {
 				t.Errorf("%s=%d changes no workload", name, value)
 				continue
 			}
-			trial := conform.Trial{Effect: w.effect, Layout: compute.Layout{Size: image.Pt(301, 47), Format: w.format}, Options: optionsFor(changed)}
+			trial := conform.Trial{
+				Effect: w.effect, Layout: compute.Layout{Size: image.Pt(301, 47), Format: w.format}, Options: optionsFor(changed),
+			}
 			if result, err := trial.Run(t.Context(), gputest.Shared(t)); err != nil || !result.OK() {
 				t.Errorf("%s=%d: %v: %v, %v", name, value, trial, result.Worst, err)
 			}
@@ -100,12 +103,13 @@ func TestEveryValueOfEveryKnobIsTimedAndRight(t *testing.T) {
 // The challenger is another effect, and stands for a kernel that a driver gets wrong.
 func TestAWrongCandidateIsRefused(t *testing.T) {
 	start := knob.Values{CPU: true}.Table()
-	c := must(newCourse(t.Context(), gputest.Shared(t), image.Pt(64, 36), start))
-	defer c.close()
-	if err := c.check(t.Context(), pair{c.holders[0], c.holders[0]}, start); err != nil {
+	s := must(newSearch(t.Context(), gputest.Shared(t), image.Pt(64, 36), start))
+	defer s.close()
+	if err := s.check(t.Context(), pair{s.fastest[0], s.fastest[0]}, start); err != nil {
 		t.Error(err)
 	}
-	if err := c.check(t.Context(), pair{c.holders[0], c.holders[3]}, start); err == nil || !strings.Contains(err.Error(), conform.ErrWrong.Error()) {
+	err := s.check(t.Context(), pair{s.fastest[0], s.fastest[3]}, start)
+	if err == nil || !strings.Contains(err.Error(), conform.ErrWrong.Error()) {
 		t.Errorf("got the error %v", err)
 	}
 }

@@ -1,5 +1,5 @@
-// Package discrete has lavapipe play a discrete GPU, for the code that only one would
-// run. driver/discrete.c says in what ways.
+// Package discrete makes lavapipe imitate a discrete GPU, to test the code that only such a
+// device runs. driver/discrete.c says in what ways.
 package discrete
 
 import (

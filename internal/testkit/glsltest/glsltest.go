@@ -14,7 +14,8 @@ import (
 func Compile(tb testing.TB, source string, flags ...string) []byte {
 	tb.Helper()
 	path := filepath.Join(tb.TempDir(), "shader.spv")
-	cmd := exec.Command("glslangValidator", append([]string{"--target-env", "vulkan1.1", "--stdin", "-S", "comp", "-o", path}, flags...)...)
+	args := append([]string{"--target-env", "vulkan1.1", "--stdin", "-S", "comp", "-o", path}, flags...)
+	cmd := exec.Command("glslangValidator", args...)
 	cmd.Stdin = strings.NewReader("#version 450\n" + source)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		tb.Fatalf("glslangValidator: %v\n%s", err, out)

@@ -103,7 +103,8 @@ func (b *builder) buildExamples() error {
 
 // printSuite gives each kernel of a chain one row, with the figures of its first dispatch.
 func (b *builder) printSuite() error {
-	fmt.Println("| Chain | MB | Kernel | Dispatches | MB | Registers | Shared KiB | Waves | Instructions |\n|---|---|---|---|---|---|---|---|---|")
+	fmt.Println("| Chain | MB | Kernel | Dispatches | MB | Registers | Shared KiB | Waves | Instructions |")
+	fmt.Println("|---|---|---|---|---|---|---|---|---|")
 	for _, text := range bench.Suite {
 		plan, builds, err := b.buildChain(text, compute.Layout{Alpha: compute.Opaque})
 		if err != nil {

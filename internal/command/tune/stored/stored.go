@@ -39,7 +39,9 @@ func version() string {
 func Write(file *outfile.File, info device.Info, knobs map[string]int) error {
 	encoder := json.NewEncoder(file)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(compute.Settings{Device: info.Name, Driver: info.Driver, Version: version(), Kernels: spirv.BuiltinVersion(), Knobs: knobs})
+	err := encoder.Encode(compute.Settings{
+		Device: info.Name, Driver: info.Driver, Version: version(), Kernels: spirv.BuiltinVersion(), Knobs: knobs,
+	})
 	if err != nil {
 		return err
 	}

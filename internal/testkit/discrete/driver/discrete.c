@@ -1,5 +1,5 @@
 // A Vulkan driver that has lavapipe do the work, and is as strict as a discrete GPU may be.
-// It lies under the validation layers, so they hold a program to what it reports:
+// It sits below the validation layers, so they check a program against what it reports:
 //
 //   - Memory on the device cannot be mapped, and its heap takes DISCRETE_HEAP_MIB in all.
 //   - Cached memory is not coherent: only a flush or an invalidation moves its bytes. With
@@ -7,7 +7,7 @@
 //   - New memory is full of NaN.
 //   - A second family has DISCRETE_TRANSFER_QUEUES queues, which only copy.
 //
-// It can also play other devices:
+// It can also imitate other devices:
 //
 //   - With DISCRETE_CARVE_OUT_MIB, it reports a device-local heap of only that size, as an APU does.
 //   - With DISCRETE_NO_QUADS=1, it reports no subgroup quad operations.
@@ -23,7 +23,8 @@
 	X(GetDeviceProcAddr) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) \
 	X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceMemoryProperties2) \
 	X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceQueueFamilyProperties2) \
-	X(GetBufferMemoryRequirements) X(GetBufferMemoryRequirements2) X(GetImageMemoryRequirements) X(GetImageMemoryRequirements2) \
+	X(GetBufferMemoryRequirements) X(GetBufferMemoryRequirements2) \
+	X(GetImageMemoryRequirements) X(GetImageMemoryRequirements2) \
 	X(AllocateMemory) X(FreeMemory) X(MapMemory) X(UnmapMemory) X(FlushMappedMemoryRanges) X(InvalidateMappedMemoryRanges) \
 	X(CreateDevice) X(GetDeviceQueue) X(CreateCommandPool) X(QueueSubmit)
 
@@ -126,12 +127,14 @@ static Memory *find(VkDeviceMemory handle) {
 	return m;
 }
 
-static VkResult AllocateMemory(VkDevice d, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *a, VkDeviceMemory *handle) {
+static VkResult AllocateMemory(VkDevice d, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *a,
+		VkDeviceMemory *handle) {
 	VkDeviceSize size = info->allocationSize, local = size;
 	pthread_mutex_lock(&lock);
 	for (Memory *m = memories; m; m = m->next) local += m->device == d && m->type == LOCAL ? m->size : 0;
 	pthread_mutex_unlock(&lock);
-	if (info->memoryTypeIndex == LOCAL && local > setting("DISCRETE_HEAP_MIB", 1 << 20) << 20) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+	if (info->memoryTypeIndex == LOCAL && local > setting("DISCRETE_HEAP_MIB", 1 << 20) << 20)
+		return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 	if (info->memoryTypeIndex == CACHED && setting("DISCRETE_NO_CACHED", 0)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
 	VkMemoryAllocateInfo plain = *info;
@@ -163,7 +166,8 @@ static void FreeMemory(VkDevice d, VkDeviceMemory handle, const VkAllocationCall
 	realFreeMemory(d, handle, a);
 }
 
-static VkResult MapMemory(VkDevice d, VkDeviceMemory handle, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void **at) {
+static VkResult MapMemory(VkDevice d, VkDeviceMemory handle, VkDeviceSize offset, VkDeviceSize size,
+		VkMemoryMapFlags flags, void **at) {
 	Memory *m = find(handle);
 	if (m->type < COHERENT) return VK_ERROR_MEMORY_MAP_FAILED;
 	*at = m->seen + offset;
@@ -181,8 +185,8 @@ static VkResult move(uint32_t count, const VkMappedMemoryRange *r, int toDevice)
 	return VK_SUCCESS;
 }
 
-static VkResult FlushMappedMemoryRanges(VkDevice d, uint32_t count, const VkMappedMemoryRange *r) { return move(count, r, 1); }
-static VkResult InvalidateMappedMemoryRanges(VkDevice d, uint32_t count, const VkMappedMemoryRange *r) { return move(count, r, 0); }
+static VkResult FlushMappedMemoryRanges(VkDevice d, uint32_t n, const VkMappedMemoryRange *r) { return move(n, r, 1); }
+static VkResult InvalidateMappedMemoryRanges(VkDevice d, uint32_t n, const VkMappedMemoryRange *r) { return move(n, r, 0); }
 
 // Queues. All the work goes to lavapipe's one, in the order of its submission.
 
@@ -221,7 +225,8 @@ static VkResult CreateDevice(VkPhysicalDevice d, const VkDeviceCreateInfo *info,
 	return realCreateDevice(d, &plain, a, device);
 }
 
-static VkResult CreateCommandPool(VkDevice d, const VkCommandPoolCreateInfo *info, const VkAllocationCallbacks *a, VkCommandPool *pool) {
+static VkResult CreateCommandPool(VkDevice d, const VkCommandPoolCreateInfo *info, const VkAllocationCallbacks *a,
+		VkCommandPool *pool) {
 	VkCommandPoolCreateInfo plain = *info;
 	plain.queueFamilyIndex = 0;
 	return realCreateCommandPool(d, &plain, a, pool);

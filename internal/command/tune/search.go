@@ -23,8 +23,8 @@ type workload struct {
 	format compute.Format
 }
 
-// workloads depend on every knob between them. A candidate must first win the earliest
-// that it changes.
+// workloads depend on every knob between them. A candidate must first be faster on the
+// earliest workload that it changes.
 var workloads = []workload{
 	{"sharpen", compute.RGBA8}, {"color=saturation=1.2", compute.RGBA8}, {"color=saturation=1.2", compute.YUV420},
 	{"edge", compute.RGBA8}, {"gaussian=4", compute.RGBA8}, {"boxblur=3", compute.RGBA8}, {"boxblur=64", compute.RGBA8},
@@ -35,49 +35,49 @@ var workloads = []workload{
 
 func (w workload) String() string { return w.effect + " on " + w.format.String() }
 
-// An entrant is a workload with a table's values.
-type entrant struct {
+// A variant is a workload's program with one table of knob values.
+type variant struct {
 	workload
 	program  *compute.Program
 	dst, src compute.Frames
-	work     string // equal for entrants that make the same dispatches
+	work     string // equal for variants that make the same dispatches
 }
 
-// A course has the best entrants so far.
-type course struct {
+// A search holds the fastest variant of each workload so far.
+type search struct {
 	dev     *device.Device
 	inputs  map[compute.Format]compute.Frames
 	best    table
-	holders []*entrant
-	raced   int // candidates
+	fastest []*variant
+	raced   int // how many candidates were timed
 }
 
-func newCourse(ctx context.Context, dev *device.Device, size image.Point, start table) (_ *course, err error) {
-	c := &course{dev: dev, best: start, inputs: map[compute.Format]compute.Frames{}}
+func newSearch(ctx context.Context, dev *device.Device, size image.Point, start table) (_ *search, err error) {
+	s := &search{dev: dev, best: start, inputs: map[compute.Format]compute.Frames{}}
 	for _, w := range workloads {
-		if c.inputs[w.format] != nil {
+		if s.inputs[w.format] != nil {
 			continue
 		}
-		if c.inputs[w.format], err = bench.Inputs(ctx, dev, compute.Layout{Size: size, Format: w.format}); err != nil {
+		if s.inputs[w.format], err = bench.Inputs(ctx, dev, compute.Layout{Size: size, Format: w.format}); err != nil {
 			return nil, err
 		}
 	}
-	c.holders, err = c.enter(start)
-	return c, err
+	s.fastest, err = s.load(start)
+	return s, err
 }
 
-func (c *course) close() { closeAll(c.holders) }
+func (s *search) close() { closeAll(s.fastest) }
 
-func closeAll(entrants []*entrant) {
-	for _, e := range entrants {
+func closeAll(variants []*variant) {
+	for _, e := range variants {
 		e.program.Close()
 	}
 }
 
-// enter makes an entrant for each workload. It builds nothing on the device.
-func (c *course) enter(t table) (all []*entrant, err error) {
+// load makes a variant for each workload. It builds nothing on the device.
+func (s *search) load(t table) (all []*variant, err error) {
 	for _, w := range workloads {
-		e, layouts := &entrant{workload: w, dst: compute.Frames{}, src: c.inputs[w.format]}, compute.Layouts{}
+		e, layouts := &variant{workload: w, dst: compute.Frames{}, src: s.inputs[w.format]}, compute.Layouts{}
 		for name, f := range e.src {
 			layouts[name] = f.Layout
 		}
@@ -85,10 +85,10 @@ func (c *course) enter(t table) (all []*entrant, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if e.work, err = workOf(chain, layouts, t, c.dev.Info().Type); err != nil {
+		if e.work, err = workOf(chain, layouts, t, s.dev.Info().Type); err != nil {
 			return nil, err
 		}
-		if e.program, err = compute.Load(c.dev, chain.Build, optionsFor(t)); err != nil {
+		if e.program, err = compute.Load(s.dev, chain.Build, optionsFor(t)); err != nil {
 			return nil, err
 		}
 		all = append(all, e)
@@ -117,15 +117,15 @@ func workOf(chain passes.Chain, inputs compute.Layouts, t table, on device.Type)
 }
 
 // time runs a frame, and returns the milliseconds that its dispatches took.
-func (e *entrant) time(ctx context.Context) (float64, error) {
+func (e *variant) time(ctx context.Context) (float64, error) {
 	var t compute.Timings
 	err := e.program.Run(ctx, e.dst, e.src)
 	e.program.Timings(&t)
 	return max(t.Total().Seconds()*1000, 1e-6), err
 }
 
-// A pair is two entrants of a workload, which are timed in turns.
-type pair [2]*entrant
+// A pair is two variants of a workload, which are timed in turns.
+type pair [2]*variant
 
 func (p pair) time(ctx context.Context, round int) (ms [2]float64, err error) {
 	for i := 0; i < 2 && err == nil; i++ {
@@ -135,12 +135,12 @@ func (p pair) time(ctx context.Context, round int) (ms [2]float64, err error) {
 	return ms, err
 }
 
-// A candidate wins if it is the faster in all but so many of the rounds, which noise does
-// once in 2,000 tries, and by a margin in the middle one.
+// A candidate wins if it is slower in at most lossesAllowed rounds, which noise alone achieves
+// once in 2,000 tries, and if its median ratio is below the margin.
 const rounds, lossesAllowed, margin = 15, 1, 0.98
 
-// race returns the median over rounds of the second sides' time over the first's, and
-// whether that is a win. It stops as soon as none is possible.
+// race returns the median ratio of the candidate's time to the best's, and whether that
+// is a win. It stops as soon as a win is impossible.
 func race(score func(round int) (float64, error)) (ratio float64, won bool, err error) {
 	var ratios []float64
 	for round, losses := -1, 0; round < rounds; round++ {
@@ -180,20 +180,20 @@ func racePairs(ctx context.Context, pairs []pair) (ratio float64, won bool, err 
 
 // challenge makes a candidate the best if it is faster and right. One that the device
 // cannot run just loses.
-func (c *course) challenge(ctx context.Context, candidate table, log io.Writer) (bool, error) {
-	entrants, err := c.enter(candidate)
+func (s *search) challenge(ctx context.Context, candidate table, log io.Writer) (bool, error) {
+	variants, err := s.load(candidate)
 	if err != nil {
 		return false, err
 	}
-	defer func() { closeAll(entrants) }()
+	defer func() { closeAll(variants) }()
 	var pairs []pair
-	for i, e := range entrants {
-		if e.work != c.holders[i].work {
-			pairs = append(pairs, pair{c.holders[i], e})
+	for i, e := range variants {
+		if e.work != s.fastest[i].work {
+			pairs = append(pairs, pair{s.fastest[i], e})
 		}
 	}
-	ratio, won, err := c.judge(ctx, pairs, candidate)
-	switch change := describeChange(c.best, candidate); {
+	ratio, won, err := s.judge(ctx, pairs, candidate)
+	switch change := describeChange(s.best, candidate); {
 	case errors.Is(err, conform.ErrWrong):
 		fmt.Fprintf(log, "refused %s: %v\n", change, err)
 		return false, nil
@@ -204,50 +204,50 @@ func (c *course) challenge(ctx context.Context, candidate table, log io.Writer) 
 	default:
 		fmt.Fprintf(log, "kept %s: %.2f of the time\n", change, ratio)
 	}
-	c.best, c.holders, entrants = candidate, entrants, c.holders
+	s.best, s.fastest, variants = candidate, variants, s.fastest
 	return true, nil
 }
 
-func (c *course) judge(ctx context.Context, pairs []pair, candidate table) (ratio float64, won bool, err error) {
+func (s *search) judge(ctx context.Context, pairs []pair, candidate table) (ratio float64, won bool, err error) {
 	if len(pairs) == 0 {
 		return 1, false, nil
 	}
-	c.raced++
+	s.raced++
 	ratio, won, err = racePairs(ctx, pairs[:1])
 	if won && len(pairs) > 1 {
 		ratio, won, err = racePairs(ctx, pairs)
 	}
 	for i := 0; won && err == nil && i < len(pairs); i++ {
-		err = c.check(ctx, pairs[i], candidate)
+		err = s.check(ctx, pairs[i], candidate)
 	}
 	return ratio, won, err
 }
 
-// mostDifference is how far apart two pictures may be that are both within 2 steps of the reference.
-const mostDifference = 4
+// maxDifference is how far apart two pictures may be that are both within 2 steps of the reference.
+const maxDifference = 4
 
 // check compares a candidate with the reference on small pictures, and with the best so far on the whole frame.
-func (c *course) check(ctx context.Context, p pair, candidate table) error {
+func (s *search) check(ctx context.Context, p pair, candidate table) error {
 	w := p[1].workload
 	for _, size := range []image.Point{{129, 65}, {9, 577}} {
 		trial := conform.Trial{Effect: w.effect, Layout: compute.Layout{Size: size, Format: w.format}, Options: optionsFor(candidate)}
-		if result, err := trial.Run(ctx, c.dev); err != nil {
+		if result, err := trial.Run(ctx, s.dev); err != nil {
 			return err
 		} else if !result.OK() {
 			return fmt.Errorf("%v is %w: %v", w, conform.ErrWrong, result.Worst)
 		}
 	}
 	d, err := bench.Differ(ctx, p[0].program, p[1].program, p[0].src)
-	if err == nil && *d.Largest > mostDifference {
+	if err == nil && *d.Largest > maxDifference {
 		err = fmt.Errorf("%v is %w: the frame changes by %.1f steps", w, conform.ErrWrong, *d.Largest)
 	}
 	return err
 }
 
 // gainsOver times the best against a table.
-func (c *course) gainsOver(ctx context.Context, start table) ([]gain, error) {
+func (s *search) gainsOver(ctx context.Context, start table) ([]gain, error) {
 	const frames = 7
-	first, err := c.enter(start)
+	first, err := s.load(start)
 	if err != nil {
 		return nil, err
 	}
@@ -256,7 +256,7 @@ func (c *course) gainsOver(ctx context.Context, start table) ([]gain, error) {
 	for i, e := range first {
 		var before, after []float64
 		for round := -1; round < frames; round++ {
-			ms, err := pair{e, c.holders[i]}.time(ctx, round)
+			ms, err := pair{e, s.fastest[i]}.time(ctx, round)
 			if err != nil {
 				return nil, err
 			} else if round >= 0 {
@@ -264,7 +264,7 @@ func (c *course) gainsOver(ctx context.Context, start table) ([]gain, error) {
 			}
 		}
 		e.program.Close()
-		c.holders[i].program.Close()
+		s.fastest[i].program.Close()
 		gains = append(gains, gain{e.String(), median(before), median(after)})
 	}
 	return gains, nil
