@@ -125,8 +125,8 @@ func TestADeviceGoesOnAfterRunningOutOfMemory(t *testing.T) {
 	check(t, runAndStream(t, dev))
 	failEachCall(t, []vk.Result{vk.ErrorOutOfDeviceMemory}, func() error {
 		err := runAndStream(t, dev)
-		if left := gpu.Of(dev).Usage().Objects; left > 0 {
-			t.Errorf("%d objects are left after %v", left, err)
+		if left := gpu.Of(dev).Usage(); left.Objects > 0 || left.Bytes > 0 {
+			t.Errorf("%+v is left after %v", left, err)
 		}
 		return err
 	})

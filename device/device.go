@@ -45,7 +45,7 @@ type Device struct {
 	// These are zero on an imported device.
 	api       *vk.API
 	instance  vk.Instance
-	validator *validator
+	validator *gpu.Validator
 }
 
 type lowTier = opaque.Box[gpu.Device]
@@ -59,7 +59,7 @@ func Open(o Options) (*Device, error) {
 	}
 	d := &Device{api: api}
 	o.Logger = orDiscard(o.Logger)
-	if d.instance, err = createInstance(api, o.Validate); err != nil {
+	if d.instance, err = gpu.CreateInstance(api, application, o.Validate); err != nil {
 		return nil, err
 	}
 	if err := d.open(o); err != nil {
@@ -76,7 +76,7 @@ func orDiscard(log *slog.Logger) *slog.Logger { return cmp.Or(log, slog.New(slog
 // powered down, full or taken. If none opens, the error is the first one's.
 func (d *Device) open(o Options) (err error) {
 	if o.Validate {
-		if d.validator, err = startValidator(d.api, d.instance, o.Logger); err != nil {
+		if d.validator, err = gpu.StartValidator(d.api, d.instance, o.Logger); err != nil {
 			return err
 		}
 	}
@@ -91,7 +91,7 @@ func (d *Device) open(o Options) (err error) {
 	var failures []error
 	for _, c := range candidates {
 		low, err := gpu.Create(gpu.Config{
-			API: d.api, Adapter: c.adapter, Statistics: o.Statistics, Log: o.Logger, Validation: d.validator.err,
+			API: d.api, Adapter: c.adapter, Statistics: o.Statistics, Log: o.Logger, Validator: d.validator,
 		})
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s did not open: %w", c.info.Name, err))
@@ -136,8 +136,32 @@ func (d *Device) Close() error {
 	if d == nil || d.instance == 0 {
 		return nil
 	}
-	d.validator.stop(d.api, d.instance)
+	d.validator.Stop(d.api, d.instance)
 	d.api.DestroyInstance(d.instance)
 	d.instance = 0
-	return d.validator.err()
+	return d.validator.Err()
 }
+
+func loadAPI(getProcAddr uintptr, instance vk.Instance) (*vk.API, error) {
+	api, err := vk.LoadFor(getProcAddr, instance)
+	if err != nil {
+		return nil, fmt.Errorf("%w: install it (Debian, Ubuntu: libvulkan1; macOS: the Vulkan SDK; Windows: your GPU's driver)",
+			ErrNoLoader)
+	}
+	return api, nil
+}
+
+var application = vk.ApplicationInfo{PEngineName: vk.CString("vkfx")}
+
+// Errors from this package and from those built on it wrap one of these where
+// one fits. Tell them apart with [errors.Is].
+var (
+	ErrNoLoader    = gpu.ErrNoLoader
+	ErrNoDevice    = gpu.ErrNoDevice
+	ErrOutOfMemory = gpu.ErrOutOfMemory
+	ErrUnsupported = gpu.ErrUnsupported
+	ErrValidation  = gpu.ErrValidation
+	ErrClosed      = gpu.ErrClosed
+	ErrDeviceLost  = gpu.ErrDeviceLost // final: close everything and open the device again
+	ErrDriver      = gpu.ErrDriver     // any other failure of a Vulkan call
+)

@@ -71,7 +71,7 @@ func List() ([]Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	instance, err := createInstance(api, false)
+	instance, err := gpu.CreateInstance(api, application, false)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func usableDevices(api *vk.API, instance vk.Instance) ([]*physical, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, cmp.Or(failure, errNoDriver)
+		return nil, cmp.Or(failure, gpu.ErrNoDriver)
 	}
 	return all, nil
 }

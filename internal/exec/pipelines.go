@@ -57,7 +57,7 @@ func (h *heldPipelines) acquire(dev *gpu.Device, steps []plan.Step) ([]*gpu.Pipe
 }
 
 // release makes spares of the pipelines that no other graph uses. It then lets go of the oldest spares, those
-// whose build has not begun, and those of a shader that has been loaded anew.
+// whose build has failed or not begun, and those of a shader that has been loaded anew.
 func (h *heldPipelines) release(pipelines []*gpu.Pipeline) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
@@ -86,7 +86,7 @@ func (h *heldPipelines) release(pipelines []*gpu.Pipeline) {
 	}
 	slices.SortFunc(spares, func(a, b *gpu.Pipeline) int { return cmp.Compare(h.holds[b].released, h.holds[a].released) })
 	for i, p := range spares {
-		if i >= maxSpares || !p.Started() || slices.ContainsFunc(h.holds[p].shaders, replaced) {
+		if i >= maxSpares || !p.Reusable() || slices.ContainsFunc(h.holds[p].shaders, replaced) {
 			p.Release()
 			delete(h.holds, p)
 		}

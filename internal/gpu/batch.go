@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -11,20 +12,20 @@ import (
 // and again. It is for one goroutine at a time.
 type Batch struct {
 	object
-	commands           Commands
-	queue              vk.Queue
-	pool               vk.CommandPool
-	fence              vk.Fence
-	begin              vk.CommandBufferBeginInfo
-	submit             vk.SubmitInfo
-	recording, pending bool
+	commands Commands
+	queue    vk.Queue
+	pool     vk.CommandPool
+	fence    vk.Fence
+	begin    vk.CommandBufferBeginInfo
+	submit   vk.SubmitInfo
+	pending  bool
 }
 
 var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
 
 // NewBatch makes a batch for one of the device's queues. An imported device has none.
 func (d *Device) NewBatch(q Queue) (*Batch, error) {
-	if d != nil && d.imported {
+	if d.imported {
 		return nil, errImported
 	}
 	b := &Batch{commands: Commands{dev: d}}
@@ -37,7 +38,7 @@ func (d *Device) NewBatch(q Queue) (*Batch, error) {
 func (b *Batch) build(q Queue) error {
 	d := b.dev
 	queue, family := d.queueFor(q)
-	b.queue, b.commands.copiesOnly = queue, family != d.family
+	b.queue = queue
 	b.begin = vk.CommandBufferBeginInfo{SType: vk.StructureTypeCommandBufferBeginInfo, Flags: vk.CommandBufferUsageOneTimeSubmitBit}
 	b.submit = vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &b.commands.handle}
 	if err := d.api.CreateFence(d.handle, &vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo}, &b.fence); err != nil {
@@ -56,7 +57,6 @@ func (b *Batch) build(q Queue) error {
 
 func (b *Batch) release() {
 	_ = b.wait() // after a loss there is nothing left to wait for
-	b.commands.err = ErrClosed
 	b.dev.api.DestroyCommandPool(b.dev.handle, b.pool)
 	b.dev.api.DestroyFence(b.dev.handle, b.fence)
 }
@@ -67,29 +67,22 @@ func (b *Batch) Begin() (*Commands, error) {
 		return nil, err
 	}
 	d := b.dev
-	b.recording = false
 	if err := d.api.ResetCommandPool(d.handle, b.pool, 0); err != nil {
 		return nil, d.check(err)
 	}
 	if err := d.api.BeginCommandBuffer(b.commands.handle, &b.begin); err != nil {
 		return nil, d.check(err)
 	}
-	b.recording, b.commands.err = true, nil
+	b.commands.err = nil
 	return &b.commands, nil
 }
 
-var errNotRecording = errors.New("the batch is not being recorded: call Begin")
-
 // Submit hands the recording to the device, and returns without waiting.
 func (b *Batch) Submit() error {
-	if !b.commands.ok(b.usable()) {
-		return b.commands.err
-	}
-	if !b.recording {
-		return errNotRecording
+	if err := cmp.Or(b.usable(), b.commands.err); err != nil {
+		return err
 	}
 	d := b.dev
-	b.recording, b.commands.err = false, errNotRecording
 	if err := d.api.EndCommandBuffer(b.commands.handle); err != nil {
 		return d.check(err)
 	}

@@ -21,7 +21,6 @@ type Resource struct {
 type Bindings struct {
 	object
 	pipeline *Pipeline
-	holds    bool // whether they count among its users
 	pool     vk.DescriptorPool
 	set      vk.DescriptorSet
 	label    *vk.DebugUtilsLabelEXT
@@ -31,14 +30,12 @@ type Bindings struct {
 	buffer   vk.DescriptorBufferInfo
 }
 
-// NewBindings makes an empty set of bindings, which keep the pipeline until they are closed.
+// NewBindings makes an empty set of bindings for a pipeline that is built. They keep it until they are closed.
 func (p *Pipeline) NewBindings() (*Bindings, error) {
 	b := &Bindings{pipeline: p, bound: make([]Resource, len(p.module.Bindings))}
 	destroy := func() {
 		p.dev.api.DestroyDescriptorPool(p.dev.handle, b.pool)
-		if b.holds {
-			p.Release()
-		}
+		p.Release()
 	}
 	if err := p.dev.create(&b.object, b.build, destroy); err != nil {
 		return nil, fmt.Errorf("shader %s: %w", p.module.Name, err)
@@ -48,9 +45,7 @@ func (p *Pipeline) NewBindings() (*Bindings, error) {
 
 func (b *Bindings) build() error {
 	d := b.dev
-	if b.holds = b.pipeline.retain(); !b.holds {
-		return errReleased
-	}
+	b.pipeline.retain()
 	var sizes []vk.DescriptorPoolSize
 	for _, t := range descriptorTypes {
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: uint32(max(len(b.bound), 1))})
@@ -70,17 +65,11 @@ func (b *Bindings) build() error {
 // Set gives a resource to each of the module's bindings, in their order. What is
 // unchanged costs nothing. No unfinished work may be using the bindings.
 func (b *Bindings) Set(resources []Resource) error {
-	if err := b.usable(); err != nil {
-		return err
-	}
 	m := b.pipeline.module
-	if len(resources) != len(b.bound) {
-		return fmt.Errorf("shader %s has %d bindings, not %d", m.Name, len(b.bound), len(resources))
-	}
-	if err := b.checkAll(resources); err != nil {
-		return err
-	}
 	for i, r := range resources {
+		if err := b.check(r); err != nil {
+			return fmt.Errorf("shader %s, binding %q: %w", m.Name, m.Bindings[i].Name, err)
+		}
 		if r != b.bound[i] {
 			b.update(m.Bindings[i], r)
 			b.bound[i] = r
@@ -89,51 +78,16 @@ func (b *Bindings) Set(resources []Resource) error {
 	return nil
 }
 
-func (b *Bindings) checkAll(resources []Resource) error {
-	m := b.pipeline.module
-	for i, r := range resources {
-		if err := b.check(i, r); err != nil {
-			return fmt.Errorf("shader %s, binding %q: %w", m.Name, m.Bindings[i].Name, err)
-		}
-	}
-	return nil
-}
-
-// offsetAlignment is the most that a device may ask of a buffer binding's offset.
-const offsetAlignment = 256
-
-// check says why r cannot be the resource of binding i.
-func (b *Bindings) check(i int, r Resource) error {
-	kind, format := b.pipeline.module.Bindings[i].Kind, b.pipeline.module.Bindings[i].Format
-	switch isImage := kind == spirv.SampledImage || kind == spirv.StorageImage; {
-	case isImage && r.Image != nil && r.Buffer == nil && r.Sampling.Valid():
-		if format != 0 && format != r.Image.format {
-			return fmt.Errorf("image %q is %v, and the pipeline was made for %v", r.Image.name, r.Image.format, format)
-		}
-		if kind == spirv.SampledImage && r.Image.usage&Sampled == 0 || kind == spirv.StorageImage && r.Image.usage&Storage == 0 {
-			return fmt.Errorf("image %q lacks the usage for it", r.Image.name)
-		}
-		return r.Image.check(b.dev)
-	case !isImage && r.Buffer != nil && r.Image == nil:
-		return b.checkRange(kind, r)
-	}
-	return errors.New("the resource is missing or of the wrong kind")
-}
-
-func (b *Bindings) checkRange(kind spirv.BindingKind, r Resource) error {
-	if err := r.Buffer.holds(b.dev, r.Offset, max(r.Size, 1)); err != nil {
-		return err
-	}
-	if r.Size < 0 || r.Offset%offsetAlignment != 0 {
-		return fmt.Errorf("%d bytes at %d: the size must not be negative, and the offset must be a multiple of %d",
-			r.Size, r.Offset, offsetAlignment)
-	}
-	most := int(b.dev.Properties.Limits.MaxStorageBufferRange)
-	if kind == spirv.UniformBuffer {
-		most = int(b.dev.Properties.Limits.MaxUniformBufferRange)
-	}
-	if size := cmp.Or(r.Size, r.Buffer.size-r.Offset); size > most {
-		return fmt.Errorf("a range of %d bytes is %w, which binds up to %d", size, ErrUnsupported, most)
+// check refuses a host's image that is closed or another device's, and a buffer past the device's limit.
+// The planner keeps uniform blocks within what every device binds.
+func (b *Bindings) check(r Resource) error {
+	switch most := int(b.dev.Properties.Limits.MaxStorageBufferRange); {
+	case r.Image != nil:
+		return r.Image.usableOn(b.dev)
+	case r.Buffer == nil:
+		return errors.New("the resource is missing")
+	case cmp.Or(r.Size, r.Buffer.size-r.Offset) > most:
+		return fmt.Errorf("a buffer of %d bytes is %w, which binds up to %d", r.Buffer.size, ErrUnsupported, most)
 	}
 	return nil
 }
@@ -157,21 +111,48 @@ func (b *Bindings) update(to spirv.Binding, r Resource) {
 	b.dev.api.UpdateDescriptorSets(b.dev.handle, 1, &b.write, 0, nil)
 }
 
-// ready checks that d can dispatch with the bindings: a resource may have been
-// closed since it was set.
-func (b *Bindings) ready(d *Device) error {
-	if b == nil {
-		return errors.New("the bindings are nil")
-	}
-	if err := b.usableOn(d); err != nil {
-		return err
-	}
-	return b.checkAll(b.bound)
-}
-
 // Close frees the bindings, which no unfinished work may still use.
 func (b *Bindings) Close() {
 	if b != nil {
 		b.close()
 	}
+}
+
+// Sampling says how a sampler2D reads an image. Zero is bilinear, where the device can
+// filter the format, and clamps to the edge.
+type Sampling uint8
+
+// Nearest may be joined to either of the others by |.
+const (
+	Nearest Sampling = 1 << iota
+	Repeat           // the image tiles the plane
+	Mirror           // likewise, with every other copy mirrored
+
+	samplings = Mirror | Nearest + 1
+)
+
+// Valid reports whether s is one of the six that there are.
+func (s Sampling) Valid() bool { return s < samplings }
+
+func (d *Device) makeSamplers() error {
+	for s := range samplings {
+		filter := vk.FilterLinear
+		if s&Nearest != 0 {
+			filter = vk.FilterNearest
+		}
+		outside := vk.SamplerAddressModeClampToEdge
+		if s&Repeat != 0 {
+			outside = vk.SamplerAddressModeRepeat
+		} else if s&Mirror != 0 {
+			outside = vk.SamplerAddressModeMirroredRepeat
+		}
+		err := d.api.CreateSampler(d.handle, &vk.SamplerCreateInfo{
+			SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter,
+			AddressModeU: outside, AddressModeV: outside, AddressModeW: outside,
+		}, &d.samplers[s])
+		if err != nil {
+			return d.check(err)
+		}
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -53,9 +52,6 @@ func (d *Device) NewBuffer(name string, size int, where Memory) (*Buffer, error)
 
 func (b *Buffer) build(name string, where Memory) (err error) {
 	d := b.dev
-	if b.size < 1 {
-		return fmt.Errorf("an empty buffer is %w", ErrUnsupported)
-	}
 	if err := d.fits(uint64(b.size)); err != nil {
 		return err
 	}
@@ -70,7 +66,7 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	}
 	var need vk.MemoryRequirements
 	d.api.GetBufferMemoryRequirements(d.handle, b.handle, &need)
-	if b.memory, err = d.allocate(need, false, wantedMemory[min(where, Cached)]); err != nil {
+	if b.memory, err = d.allocate(need, false, wantedMemory[where]); err != nil {
 		return err
 	}
 	if err := d.api.BindBufferMemory(d.handle, b.handle, b.memory.block.handle, b.memory.offset); err != nil {
@@ -118,15 +114,4 @@ func (b *Buffer) Close() {
 	if b != nil {
 		b.close()
 	}
-}
-
-// holds checks that the buffer is open on d and has size bytes at offset.
-func (b *Buffer) holds(d *Device, offset, size int) error {
-	if b == nil {
-		return errors.New("the buffer is nil")
-	}
-	if offset < 0 || size < 0 || size > b.size-offset {
-		return fmt.Errorf("%d bytes at %d do not fit a buffer of %d", size, offset, b.size)
-	}
-	return b.usableOn(d)
 }

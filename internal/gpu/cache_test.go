@@ -34,6 +34,15 @@ func TestAPipelineIsBuiltOnceAndKeptUntilItsLastRelease(t *testing.T) {
 	}
 }
 
+func TestAFailedPipelineIsNotWorthKeeping(t *testing.T) {
+	d, m := validated(t), affine(t, device.RGBA8)
+	failFirst(t, "vkCreateComputePipelines", 1, vk.ErrorOutOfDeviceMemory)
+	failed, err := d.pipeline(m)
+	if err == nil || failed.Reusable() || !must(d.pipeline(m)).Reusable() {
+		t.Errorf("after the error %v, the failure is reusable or a second try is not", err)
+	}
+}
+
 func TestCacheFile(t *testing.T) {
 	m, dir := affine(t, device.RGBA8), filepath.Join(t.TempDir(), "new", "folder")
 	// use runs a frame and returns the warnings.

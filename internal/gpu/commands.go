@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -9,15 +10,12 @@ import (
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-// Commands records into a command buffer, without allocating. The first mistake
-// stops the recording, and [Commands.Err] and [Batch.Submit] return it. It is
-// for one goroutine at a time.
+// Commands records into a command buffer, without allocating. It checks only what a host or a graph can get wrong: see
+// [Commands.Err]. It is for one goroutine at a time.
 type Commands struct {
 	dev    *Device
 	handle vk.CommandBuffer
 	err    error
-
-	copiesOnly bool // it is for a transfer queue
 
 	// Arguments live here, on the heap, so that no call makes any.
 	memoryBarrier vk.MemoryBarrier
@@ -39,21 +37,9 @@ func (c *Commands) Attach(d *Device, commandBuffer uintptr) {
 	}
 }
 
-// Err returns the first mistake made in this recording.
+// Err returns the first mistake made in this recording: a null command buffer, a host's image that is closed or
+// another device's, or too large a dispatch. [Batch.Submit] returns it too.
 func (c *Commands) Err() error { return c.err }
-
-// ok notes the first of errs that is not nil, and reports whether to go on.
-func (c *Commands) ok(errs ...error) bool {
-	for _, err := range errs {
-		if c.err == nil {
-			c.err = err
-		}
-	}
-	if c.err == nil {
-		c.err = c.dev.usable()
-	}
-	return c.err == nil
-}
 
 // Stage is a set of the kinds of work that a barrier orders.
 type Stage uint8
@@ -96,9 +82,6 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 	to, reads, writes := after.masks()
 	c.imageBarriers = c.imageBarriers[:0]
 	for _, img := range discard {
-		if !c.ok(img.check(c.dev)) {
-			return
-		}
 		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes,
 			OldLayout: vk.ImageLayoutUndefined, NewLayout: vk.ImageLayoutGeneral,
@@ -106,11 +89,9 @@ func (c *Commands) Barrier(before, after Stage, discard ...*Image) {
 			Image: img.handle, SubresourceRange: img.part(),
 		})
 	}
-	if c.ok() {
-		c.memoryBarrier = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes}
-		c.dev.api.CmdPipelineBarrier(c.handle, from, to, 0, 1, &c.memoryBarrier, 0, nil,
-			uint32(len(c.imageBarriers)), unsafe.SliceData(c.imageBarriers))
-	}
+	c.memoryBarrier = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: written, DstAccessMask: reads | writes}
+	c.dev.api.CmdPipelineBarrier(c.handle, from, to, 0, 1, &c.memoryBarrier, 0, nil,
+		uint32(len(c.imageBarriers)), unsafe.SliceData(c.imageBarriers))
 }
 
 // Dispatch runs the bindings' pipeline over a grid of workgroups.
@@ -120,97 +101,65 @@ func (c *Commands) Dispatch(b *Bindings, groups image.Point) { c.DispatchRows(b,
 // submitted in parts. A shader's gl_NumWorkGroups counts only the part. On a host's device,
 // top must be 0.
 func (c *Commands) DispatchRows(b *Bindings, groups image.Point, top int) {
-	if !c.ok(b.ready(c.dev)) {
+	api, p := c.dev.api, b.pipeline
+	if most := &c.dev.Properties.Limits.MaxComputeWorkGroupCount; groups.X > int(most[0]) || groups.Y > int(most[1]) {
+		c.err = cmp.Or(c.err, fmt.Errorf("shader %s: %dx%d workgroups are %w", p.module.Name, groups.X, groups.Y, ErrUnsupported))
 		return
 	}
-	api, p := c.dev.api, b.pipeline
-	most := &c.dev.Properties.Limits.MaxComputeWorkGroupCount
-	switch {
-	case c.copiesOnly:
-		c.err = fmt.Errorf("shader %s: a transfer queue takes no dispatch", p.module.Name)
-	case top < 0 || top > 0 && (top >= groups.Y || c.dev.imported):
-		c.err = fmt.Errorf("shader %s: the dispatch cannot start at row %d", p.module.Name, top)
-	case min(groups.X, groups.Y) < 0 || groups.X > int(most[0]) || groups.Y > int(most[1]):
-		c.err = fmt.Errorf("shader %s: %dx%d workgroups are %w", p.module.Name, groups.X, groups.Y, ErrUnsupported)
-	default:
-		if b.label != nil {
-			api.CmdBeginDebugUtilsLabelEXT(c.handle, b.label)
-			defer api.CmdEndDebugUtilsLabelEXT(c.handle)
-		}
-		api.CmdBindPipeline(c.handle, vk.PipelineBindPointCompute, p.handle)
-		api.CmdBindDescriptorSets(c.handle, vk.PipelineBindPointCompute, p.layout, 0, 1, &b.set, 0, nil)
-		if top == 0 {
-			api.CmdDispatch(c.handle, uint32(groups.X), uint32(groups.Y), 1)
-		} else {
-			api.CmdDispatchBase(c.handle, 0, uint32(top), 0, uint32(groups.X), uint32(groups.Y-top), 1)
-		}
+	if b.label != nil {
+		api.CmdBeginDebugUtilsLabelEXT(c.handle, b.label)
+		defer api.CmdEndDebugUtilsLabelEXT(c.handle)
+	}
+	api.CmdBindPipeline(c.handle, vk.PipelineBindPointCompute, p.handle)
+	api.CmdBindDescriptorSets(c.handle, vk.PipelineBindPointCompute, p.layout, 0, 1, &b.set, 0, nil)
+	if top == 0 {
+		api.CmdDispatch(c.handle, uint32(groups.X), uint32(groups.Y), 1)
+	} else {
+		api.CmdDispatchBase(c.handle, 0, uint32(top), 0, uint32(groups.X), uint32(groups.Y-top), 1)
 	}
 }
 
 // Upload copies tightly packed rows from the start of src to dst's rows top to
 // bottom, the last excluded.
 func (c *Commands) Upload(dst *Image, src *Buffer, top, bottom int) {
-	if c.setRows(dst, src, top, bottom) {
-		c.dev.api.CmdCopyBufferToImage(c.handle, src.handle, dst.handle, vk.ImageLayoutGeneral, 1, &c.rowsCopy)
-	}
+	c.dev.api.CmdCopyBufferToImage(c.handle, src.handle, dst.handle, vk.ImageLayoutGeneral, 1, c.rows(dst, top, bottom))
 }
 
 // Download is the reverse of [Commands.Upload]. The CPU sees the rows after a
 // barrier from [Transfer] to [CPU].
 func (c *Commands) Download(dst *Buffer, src *Image, top, bottom int) {
-	if c.setRows(src, dst, top, bottom) {
-		c.dev.api.CmdCopyImageToBuffer(c.handle, src.handle, vk.ImageLayoutGeneral, dst.handle, 1, &c.rowsCopy)
-	}
+	c.dev.api.CmdCopyImageToBuffer(c.handle, src.handle, vk.ImageLayoutGeneral, dst.handle, 1, c.rows(src, top, bottom))
 }
 
-func (c *Commands) setRows(img *Image, buf *Buffer, top, bottom int) bool {
-	if !c.ok(img.check(c.dev)) {
-		return false
-	}
-	if top < 0 || bottom <= top || bottom > img.size.Y {
-		return c.ok(fmt.Errorf("image %q has no rows %d to %d", img.name, top, bottom))
-	}
+func (c *Commands) rows(img *Image, top, bottom int) *vk.BufferImageCopy {
 	c.rowsCopy = vk.BufferImageCopy{
 		ImageSubresource: img.layers(), ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
 	}
-	return c.ok(buf.holds(c.dev, 0, img.size.X*(bottom-top)*img.format.Size()))
+	return &c.rowsCopy
 }
 
 // CopyBuffer fills dst from the start of another buffer.
 func (c *Commands) CopyBuffer(dst, src *Buffer) {
-	if c.ok(dst.holds(c.dev, 0, 0), src.holds(c.dev, 0, dst.size)) {
-		c.bufferCopy = vk.BufferCopy{Size: uint64(dst.size)}
-		c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
-	}
+	c.bufferCopy = vk.BufferCopy{Size: uint64(dst.size)}
+	c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
 }
 
 // Update writes words to the start of dst. They travel inside the command
 // buffer, so the slice is free at once; keep it to some kilobytes.
 func (c *Commands) Update(dst *Buffer, words []uint32) {
 	const most = 65536 / 4
-	for at := 0; at < len(words) && c.ok(dst.holds(c.dev, 0, 4*len(words))); at += most {
+	for at := 0; at < len(words); at += most {
 		c.dev.api.CmdUpdateBuffer(c.handle, dst.handle, uint64(4*at), uint64(4*min(most, len(words)-at)), unsafe.Pointer(&words[at]))
 	}
 }
 
 // Clear sets every texel to zero.
 func (c *Commands) Clear(img *Image) {
-	if c.ok(img.check(c.dev)) {
-		c.whole = img.part()
-		c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &c.whole)
-	}
+	c.whole = img.part()
+	c.dev.api.CmdClearColorImage(c.handle, img.handle, vk.ImageLayoutGeneral, &c.black, 1, &c.whole)
 }
 
 // ClearBuffer sets every whole word of a buffer to zero.
 func (c *Commands) ClearBuffer(b *Buffer) {
-	if c.ok(b.holds(c.dev, 0, 0)) {
-		c.dev.api.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, 0)
-	}
-}
-
-func (img *Image) check(d *Device) error {
-	if img == nil {
-		return errors.New("the image is nil")
-	}
-	return img.usableOn(d)
+	c.dev.api.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, 0)
 }

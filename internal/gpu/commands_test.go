@@ -3,6 +3,8 @@ package gpu_test
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
+	"image"
 	"math"
 	"slices"
 	"testing"
@@ -12,7 +14,10 @@ import (
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/link"
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/spirv"
 )
 
 func ramp(n int) []byte {
@@ -99,7 +104,7 @@ func TestUpdateAndCopyBuffer(t *testing.T) {
 		c.Barrier(gpu.Transfer, gpu.CPU)
 	}), nil)
 	if !bytes.Equal(out.Bytes(), must(binary.Append(nil, binary.LittleEndian, values))) {
-		t.Error("the uniforms did not come back")
+		t.Error("the words did not come back")
 	}
 	if local.Bytes() != nil {
 		t.Error("a local buffer is mapped")
@@ -137,5 +142,41 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations a frame", allocations)
+	}
+}
+
+// Each must be caught before it reaches Vulkan, or validation fails the test.
+func TestLimitsAreRefused(t *testing.T) {
+	d := validated(t)
+	l, r := d.Info().Limits, newRig(d, affine(t, device.RGBA8))
+	pipeline := func(x, y, floats int) error {
+		const source = "layout(local_size_x_id = 0, local_size_y_id = 1) in; shared float s[%d]; void main() { s[0] = 1; }"
+		part := link.Part{Module: spv.Of(compile(t, fmt.Sprintf(source, floats+1)))}
+		part.Constants = []spv.Constant{{ID: 0, Value: uint32(x)}, {ID: 1, Value: uint32(y)}}
+		return errorOf(d.pipeline(must(spirv.Parse("sized", spv.Bytes(must(link.Link([]link.Part{part})))))))
+	}
+	wantError(t, "all the shared memory", pipeline(l.Invocations/2, 2, l.SharedMemory/4-1), nil)
+	before := d.Usage()
+	for what, err := range map[string]error{
+		"no width":      errorOf(d.NewImage("i", device.RGBA8, image.Pt(0, 1))),
+		"too tall":      errorOf(d.NewImage("i", device.RGBA8, image.Pt(1, l.ImageSide+1))),
+		"image format":  errorOf(d.NewImage("i", 9999, size)),
+		"empty group":   pipeline(0, 1, 1),
+		"wide group":    pipeline(l.GroupSize[0]+1, 1, 1),
+		"invocations":   pipeline(l.Invocations/2+1, 2, 1),
+		"shared memory": pipeline(1, 1, l.SharedMemory/4),
+		"workgroups":    run(d, func(c *gpu.Commands) { c.Dispatch(r.bindings, image.Pt(1, 1<<32)) }),
+	} {
+		wantError(t, what, err, device.ErrUnsupported)
+	}
+	wantError(t, "a huge buffer", errorOf(d.NewBuffer("b", math.MaxInt, gpu.Local)), device.ErrOutOfMemory)
+	if after := d.Usage(); after != before {
+		t.Errorf("usage went from %+v to %+v", before, after)
+	}
+	// Some devices bind more than is worth allocating in a test.
+	if l.StorageBuffer <= 128<<20 {
+		resources := r.resources(r.source, r.target)
+		resources[3] = gpu.Resource{Buffer: must(d.NewBuffer("big", l.StorageBuffer+1, gpu.Local))}
+		wantError(t, "storage range", r.bindings.Set(resources), device.ErrUnsupported)
 	}
 }

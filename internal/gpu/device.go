@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,23 +23,21 @@ type Config struct {
 	Adapter    *Adapter
 	Statistics bool // whether pipelines are built for [Pipeline.Statistics]
 	Log        *slog.Logger
-
-	// Validation returns the first validation message, if there has been one. It may be nil.
-	Validation func() error
+	Validator  *Validator // may be nil
 }
 
 // A Device is safe for concurrent use, except that Close must overlap no other
 // call on it or on what it made.
 type Device struct {
 	*Adapter
-	api        *vk.API
-	handle     vk.Device
-	imported   bool // the device is a host's
-	labels     bool // whether the instance takes names
-	measuring  bool // from [Config.Statistics]
-	log        *slog.Logger
-	validation func() error
-	broken     atomic.Pointer[error]
+	api       *vk.API
+	handle    vk.Device
+	imported  bool // the device is a host's
+	labels    bool // whether the instance takes names
+	measuring bool // from [Config.Statistics]
+	log       *slog.Logger
+	validator *Validator
+	broken    atomic.Pointer[error]
 
 	queueLock                 sync.Mutex
 	queue, uploads, downloads vk.Queue
@@ -60,10 +59,14 @@ func Of(public opaque.Holder[Device]) *Device { return opaque.Open(public) }
 
 func newDevice(c Config) *Device {
 	d := &Device{
-		Adapter: c.Adapter, api: c.API, measuring: c.Statistics, log: c.Log, validation: c.Validation,
+		Adapter: c.Adapter, api: c.API, measuring: c.Statistics, log: c.Log, validator: c.Validator,
 		objects: map[*object]struct{}{},
 	}
-	d.pipelines.init(c.Statistics)
+	parallel := runtime.GOMAXPROCS(0)
+	if c.Statistics {
+		parallel = 1 // so that each build's time is its own
+	}
+	d.pipelines.builders, d.pipelines.entries = make(chan struct{}, parallel), map[string]*Pipeline{}
 	return d
 }
 
@@ -120,13 +123,12 @@ type Usage struct {
 
 // Usage counts what the device holds now.
 func (d *Device) Usage() Usage {
-	if d == nil {
-		return Usage{}
-	}
 	d.objectLock.Lock()
 	u := Usage{Objects: len(d.objects)}
 	d.objectLock.Unlock()
-	u.Pipelines = d.pipelines.count()
+	d.pipelines.lock.Lock()
+	u.Pipelines = len(d.pipelines.entries)
+	d.pipelines.lock.Unlock()
 	u.Bytes, u.Reserved = d.allocator.usage()
 	return u
 }

@@ -1,7 +1,6 @@
 package gpu_test
 
 import (
-	"errors"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -45,28 +44,6 @@ func TestUnopenedDevice(t *testing.T) {
 	}
 }
 
-func TestUseAfterClosingAnObject(t *testing.T) {
-	d, m := validated(t), affine(t, device.RGBA8)
-	for what, pick := range map[string]func(*rig) interface{ Close() }{
-		"image":    func(r *rig) interface{ Close() } { return r.target },
-		"buffer":   func(r *rig) interface{ Close() } { return r.uniforms },
-		"bindings": func(r *rig) interface{ Close() } { return r.bindings },
-	} {
-		r := newRig(d, m)
-		pick(r).Close()
-		pick(r).Close()
-		wantError(t, what+" in Dispatch", run(d, func(c *gpu.Commands) { c.Dispatch(r.bindings, groups) }), device.ErrClosed)
-		wantError(t, what+" in Set", r.bindings.Set(r.resources(r.source, r.target)), device.ErrClosed)
-	}
-	r, batch := newRig(d, m), must(d.NewBatch(gpu.ComputeQueue))
-	c := must(batch.Begin())
-	batch.Close()
-	r.frame(c)
-	wantError(t, "recording into a closed batch", c.Err(), device.ErrClosed)
-	r.timer.Close()
-	wantError(t, "timer", run(d, r.frame), device.ErrClosed)
-}
-
 func TestUseAfterClosingTheDevice(t *testing.T) {
 	d, m := validated(t), affine(t, device.RGBA8)
 	r, batch := newRig(d, m), must(d.NewBatch(gpu.ComputeQueue))
@@ -82,7 +59,6 @@ func TestUseAfterClosingTheDevice(t *testing.T) {
 		"NewTimer":    errorOf(d.NewTimer(1)),
 		"Pipeline":    errorOf(d.pipeline(m)),
 		"NewBindings": errorOf(r.pipeline.NewBindings()),
-		"Set":         r.bindings.Set(nil),
 		"Spans":       errorOf(r.timer.Spans(nil)),
 		"Begin":       errorOf(batch.Begin()),
 		"Submit":      batch.Submit(),
@@ -118,38 +94,6 @@ func TestALostDeviceTakesNoMoreWork(t *testing.T) {
 	wantError(t, "another batch", other.Submit(), device.ErrDeviceLost)
 	if submits != 3 {
 		t.Errorf("%d submits, want 3", submits)
-	}
-}
-
-// Validation reports whatever a half-built object leaves behind.
-func TestAFailedCallLeaksNothing(t *testing.T) {
-	d, m := validated(t), affine(t, device.RGBA8)
-	for _, failing := range strings.Fields(`CreateImage AllocateMemory BindImageMemory CreateImageView CreateBuffer MapMemory
-		BindBufferMemory CreateFence CreateCommandPool AllocateCommandBuffers CreateQueryPool CreateDescriptorSetLayout
-		CreatePipelineLayout CreateShaderModule CreateComputePipelines CreateDescriptorPool AllocateDescriptorSets`) {
-		intercept(t, func(command string) vk.Result {
-			if command == "vk"+failing {
-				return vk.ErrorOutOfDeviceMemory
-			}
-			return vk.Success
-		})
-		img, imageErr := d.NewImage("i", device.RGBA8, size)
-		buffer, bufferErr := d.NewBuffer("b", 17<<20, gpu.Mapped)
-		batch, batchErr := d.NewBatch(gpu.ComputeQueue)
-		timer, timerErr := d.NewTimer(1)
-		var bindings *gpu.Bindings
-		p, err := d.pipeline(m)
-		if err == nil {
-			bindings, err = p.NewBindings()
-		}
-		wantError(t, failing, errors.Join(imageErr, bufferErr, batchErr, timerErr, err), device.ErrOutOfMemory)
-		for _, o := range []interface{ Close() }{img, buffer, batch, timer, bindings} {
-			o.Close()
-		}
-		p.Release()
-		if u := d.Usage(); u.Objects != 0 || u.Bytes != 0 {
-			t.Errorf("%s left %+v", failing, u)
-		}
 	}
 }
 

@@ -55,10 +55,10 @@ func (d *Device) usable() error {
 }
 
 // Err reports why the device cannot be trusted: it is closed or lost, or
-// validation has had something to say. It is nil otherwise.
+// validation has reported something. It is nil otherwise.
 func (d *Device) Err() error {
-	if err := d.usable(); err != nil || d.validation == nil {
+	if err := d.usable(); err != nil {
 		return err
 	}
-	return d.validation()
+	return d.validator.Err()
 }

@@ -141,8 +141,12 @@ func (img *Image) release() {
 
 // part is what barriers and views cover.
 func (img *Image) part() vk.ImageSubresourceRange {
-	part := wholeOf(img.format)
-	part.BaseMipLevel, part.BaseArrayLayer = img.level, img.layer
+	part := vk.ImageSubresourceRange{
+		AspectMask: readAspect(img.format), BaseMipLevel: img.level, LevelCount: 1, BaseArrayLayer: img.layer, LayerCount: 1,
+	}
+	if pixel.DescribeImage(img.format).Stencil {
+		part.AspectMask |= vk.ImageAspectStencilBit
+	}
 	return part
 }
 
@@ -172,4 +176,36 @@ func (img *Image) Close() {
 
 func extent(size image.Point) vk.Extent3D {
 	return vk.Extent3D{Width: uint32(size.X), Height: uint32(size.Y), Depth: 1}
+}
+
+// Format is an image's texel format. Its values are those of VkFormat.
+type Format = pixel.ImageFormat
+
+// readAspect is the one aspect that is sampled or copied.
+func readAspect(f Format) vk.ImageAspectFlags {
+	if pixel.DescribeImage(f).Depth {
+		return vk.ImageAspectDepthBit
+	}
+	return vk.ImageAspectColorBit
+}
+
+// Support is what a device can do with a format.
+type Support struct {
+	Sample bool // read it in a shader
+	Filter bool // read it through a bilinear sampler
+	Store  bool // write it in a shader
+}
+
+// Supports reports what the device can do with optimally tiled images of f.
+func (d *Device) Supports(f Format) Support {
+	if d.usable() != nil || f.Size() == 0 {
+		return Support{}
+	}
+	var p vk.FormatProperties
+	d.api.GetPhysicalDeviceFormatProperties(d.Physical, vk.Format(f), &p)
+	return Support{
+		Sample: p.OptimalTilingFeatures&vk.FormatFeatureSampledImageBit != 0,
+		Filter: p.OptimalTilingFeatures&vk.FormatFeatureSampledImageFilterLinearBit != 0,
+		Store:  p.OptimalTilingFeatures&vk.FormatFeatureStorageImageBit != 0 && pixel.DescribeImage(f).Qualifier != 0,
+	}
 }

@@ -14,11 +14,11 @@ import (
 // A Pipeline is a linked module made ready to run. The linker leaves it no push constants and no specialization
 // constants. Its other fields are set when done is closed.
 type Pipeline struct {
-	dev     *Device
-	key     string
-	users   int // under the cache's lock
-	started atomic.Bool
-	done    chan struct{}
+	dev      *Device
+	key      string
+	users    int // under the cache's lock
+	reusable atomic.Bool
+	done     chan struct{}
 
 	module    *spirv.Module
 	setLayout vk.DescriptorSetLayout

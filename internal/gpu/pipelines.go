@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"sync"
 
 	"github.com/vkfx/vkfx/spirv"
@@ -18,21 +17,6 @@ type pipelineCache struct {
 	lock     sync.Mutex
 	entries  map[string]*Pipeline
 	hasBuilt bool
-}
-
-// init readies the cache. Builds that are measured run one at a time.
-func (c *pipelineCache) init(measuring bool) {
-	parallel := runtime.GOMAXPROCS(0)
-	if measuring {
-		parallel = 1
-	}
-	c.builders, c.entries = make(chan struct{}, parallel), map[string]*Pipeline{}
-}
-
-func (c *pipelineCache) count() int {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	return len(c.entries)
 }
 
 // Pipeline returns the pipeline that has a key, at once. If there is none, another goroutine calls link and builds one.
@@ -53,7 +37,7 @@ func (d *Device) Pipeline(key string, link func() (*spirv.Module, error)) *Pipel
 
 func (c *pipelineCache) build(p *Pipeline, link func() (*spirv.Module, error)) {
 	c.builders <- struct{}{}
-	p.started.Store(true)
+	p.reusable.Store(true)
 	p.err = cmp.Or(p.dev.usable(), c.checkWanted(p))
 	if p.err == nil {
 		p.module, p.err = link()
@@ -68,13 +52,12 @@ func (c *pipelineCache) build(p *Pipeline, link func() (*spirv.Module, error)) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	// A failure is not kept, since one for lack of memory may pass.
+	p.reusable.Store(p.err == nil)
 	if p.err != nil || p.users == 0 {
 		c.drop(p)
 	}
 	close(p.done)
 }
-
-var errReleased = fmt.Errorf("the pipeline was released, and so %w", ErrClosed)
 
 // checkWanted drops a pipeline that was released before its turn came.
 func (c *pipelineCache) checkWanted(p *Pipeline) error {
@@ -82,7 +65,7 @@ func (c *pipelineCache) checkWanted(p *Pipeline) error {
 	defer c.lock.Unlock()
 	if p.users == 0 {
 		c.drop(p)
-		return errReleased
+		return ErrClosed
 	}
 	return nil
 }
@@ -98,8 +81,8 @@ func (c *pipelineCache) drop(p *Pipeline) {
 	}
 }
 
-// Started reports whether the build has begun, so that releasing the pipeline would save no work.
-func (p *Pipeline) Started() bool { return p.started.Load() }
+// Reusable reports whether the build has begun and has not failed, so that keeping the pipeline may save work.
+func (p *Pipeline) Reusable() bool { return p.reusable.Load() }
 
 // Ready reports whether [Pipeline.Wait] would return at once.
 func (p *Pipeline) Ready() bool {
@@ -121,16 +104,11 @@ func (p *Pipeline) Wait(ctx context.Context) error {
 	}
 }
 
-// retain counts one more user of a pipeline that is built, and reports whether it was.
-func (p *Pipeline) retain() bool {
-	c := &p.dev.pipelines
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	alive := p.Ready() && c.entries[p.key] == p
-	if alive {
-		p.users++
-	}
-	return alive
+// retain counts one more user of a pipeline that already has one.
+func (p *Pipeline) retain() {
+	p.dev.pipelines.lock.Lock()
+	defer p.dev.pipelines.lock.Unlock()
+	p.users++
 }
 
 // Release gives back one result of [Device.Pipeline]. After the last, the pipeline is

@@ -1,7 +1,7 @@
 package gpu
 
 import (
-	"fmt"
+	"cmp"
 	"image"
 
 	"github.com/vkfx/vkfx/internal/vk"
@@ -45,13 +45,16 @@ func inUse() State {
 }
 
 // Acquire records one barrier that takes the images from their states before into
-// the general layout, for dispatches and copies.
+// the general layout, for dispatches and copies. If that sets [Commands.Err], it has recorded nothing.
 func (c *Commands) Acquire(transitions []Transition) {
 	c.changes = c.changes[:0]
 	for _, t := range transitions {
+		c.err = cmp.Or(c.err, t.Image.usableOn(c.dev))
 		c.changes = append(c.changes, Transition{t.Image, t.Before, inUse()})
 	}
-	c.change(c.changes...)
+	if c.err == nil {
+		c.change(c.changes...)
+	}
 }
 
 // Release records one barrier that leaves acquired images in their states after.
@@ -68,9 +71,6 @@ func (c *Commands) change(changes ...Transition) {
 	var allFrom, allTo vk.PipelineStageFlags
 	c.imageBarriers = c.imageBarriers[:0]
 	for _, change := range changes {
-		if !c.ok(change.Image.check(c.dev)) {
-			return
-		}
 		from, fromAccess := change.Before.masks()
 		to, toAccess := change.After.masks()
 		allFrom, allTo = allFrom|from, allTo|to
@@ -90,15 +90,6 @@ func (c *Commands) change(changes ...Transition) {
 // are as large. It waits for earlier dispatches and copies, later ones wait for it, and it leaves both images in the
 // general layout. Unless the part is the whole, dst keeps the rest, and so must already be in that layout.
 func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
-	if !c.ok(dst.check(c.dev), src.check(c.dev)) {
-		return
-	}
-	whole := image.Rectangle{Max: src.size}
-	compatible := dst.size == src.size && dst.format.Size() == src.format.Size()
-	if r.Empty() || !r.In(whole) || !compatible || dst.usage&CopyTarget == 0 || src.usage&CopySource == 0 {
-		c.err = fmt.Errorf("image %q cannot be copied to %q", src.name, dst.name)
-		return
-	}
 	corner := vk.Offset3D{X: int32(r.Min.X), Y: int32(r.Min.Y)}
 	c.imageCopy = vk.ImageCopy{
 		SrcSubresource: src.layers(), SrcOffset: corner, DstSubresource: dst.layers(), DstOffset: corner, Extent: extent(r.Size()),
@@ -107,7 +98,7 @@ func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
 	from := State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), stage, Access(vk.AccessTransferReadBit)}
 	to := State{ImageLayout(vk.ImageLayoutTransferDstOptimal), stage, Access(vk.AccessTransferWriteBit)}
 	own, before := inUse(), inUse()
-	if r == whole {
+	if r == (image.Rectangle{Max: dst.size}) {
 		before.Layout = 0
 	}
 	c.change(Transition{src, own, from}, Transition{dst, before, to})

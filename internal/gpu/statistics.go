@@ -33,10 +33,6 @@ func (p *Pipeline) Statistics() (map[string]float64, error) {
 	if err := d.usable(); err != nil || !d.hasStatistics() {
 		return nil, err
 	}
-	if !p.retain() {
-		return nil, ErrClosed
-	}
-	defer p.Release()
 	// A compute pipeline has one executable.
 	info := vk.PipelineExecutableInfoKHR{SType: vk.StructureTypePipelineExecutableInfoKHR, Pipeline: p.handle}
 	list, err := vk.Enumerate(func(n *uint32, first *vk.PipelineExecutableStatisticKHR) error {

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"errors"
 	"fmt"
 	"time"
 	"unsafe"
@@ -20,7 +19,7 @@ type Timer struct {
 
 // NewTimer makes a timer with room for the given number of spans.
 func (d *Device) NewTimer(spans int) (*Timer, error) {
-	t := &Timer{stamps: make([]uint64, max(spans, 1)+1)}
+	t := &Timer{stamps: make([]uint64, spans+1)}
 	build := func() error {
 		if !d.HasTimestamps() {
 			return fmt.Errorf("timestamps are %w", ErrUnsupported)
@@ -37,37 +36,16 @@ func (d *Device) NewTimer(spans int) (*Timer, error) {
 
 // StartTimer clears t and begins its first span.
 func (c *Commands) StartTimer(t *Timer) {
-	if c.ok(t.check(c.dev)) {
-		c.dev.api.CmdResetQueryPool(c.handle, t.pool, 0, uint32(len(t.stamps)))
-		t.marks = 0
-		c.stamp(t)
-	}
+	c.dev.api.CmdResetQueryPool(c.handle, t.pool, 0, uint32(len(t.stamps)))
+	t.marks = 0
+	c.Mark(t)
 }
 
 // Mark ends a span, and begins the next, when all earlier work has finished.
 // Dispatches with no barrier between them overlap, so their times do not separate.
 func (c *Commands) Mark(t *Timer) {
-	switch {
-	case !c.ok(t.check(c.dev)):
-	case t.marks == 0:
-		c.err = errors.New("the timer has not been started")
-	case t.marks == len(t.stamps):
-		c.err = errors.New("the timer has no room for another span")
-	default:
-		c.stamp(t)
-	}
-}
-
-func (c *Commands) stamp(t *Timer) {
 	c.dev.api.CmdWriteTimestamp(c.handle, vk.PipelineStageBottomOfPipeBit, t.pool, uint32(t.marks))
 	t.marks++
-}
-
-func (t *Timer) check(d *Device) error {
-	if t == nil {
-		return errors.New("the timer is nil")
-	}
-	return t.usableOn(d)
 }
 
 // Spans appends the spans of the timer's last recording to dst. Call it once

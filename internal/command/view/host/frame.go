@@ -86,7 +86,7 @@ func (h *Host) Draw(record func(Frame) error) (shown bool, err error) {
 		SType: vk.StructureTypePresentInfoKHR, WaitSemaphoreCount: 1, PWaitSemaphores: &h.chain.drawn[index],
 		SwapchainCount: 1, PSwapchains: &h.chain.handle, PImageIndices: &index,
 	}))
-	return shown, cmp.Or(validationError(), err)
+	return shown, cmp.Or(h.validator.Err(), err)
 }
 
 func (h *Host) acquire(s *slot) (index uint32, ok bool, err error) {

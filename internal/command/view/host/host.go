@@ -4,11 +4,14 @@ package host
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"log/slog"
 	"slices"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -30,7 +33,7 @@ type Host struct {
 	window    Window
 	api       *vk.API
 	instance  vk.Instance
-	messenger vk.DebugUtilsMessengerEXT
+	validator *gpu.Validator
 	surface   vk.SurfaceKHR
 	adapter   vk.PhysicalDevice
 	family    uint32
@@ -55,9 +58,18 @@ func Open(window Window, wanted device.Info, validate bool) (*Host, error) {
 	return h, nil
 }
 
-func (h *Host) open(wanted device.Info, validate bool) error {
-	if err := h.createInstance(validate); err != nil {
+func (h *Host) open(wanted device.Info, validate bool) (err error) {
+	extensions, app := h.window.Extensions(), vk.ApplicationInfo{PApplicationName: vk.CString("vkfx-view")}
+	if len(extensions) == 0 {
+		return errors.New("no Vulkan driver here can draw in a window")
+	}
+	if h.instance, err = gpu.CreateInstance(h.api, app, validate, extensions...); err != nil {
 		return err
+	}
+	if validate {
+		if h.validator, err = gpu.StartValidator(h.api, h.instance, slog.New(slog.DiscardHandler)); err != nil {
+			return err
+		}
 	}
 	surface, err := h.window.Surface(uintptr(h.instance))
 	if err != nil {
@@ -82,7 +94,7 @@ func (h *Host) open(wanted device.Info, validate bool) error {
 }
 
 // choose goes by name, since a loader may order devices differently for an
-// instance that has a window. The index only parts two of one name.
+// instance that has a window. The index only tells apart two of one name.
 func (h *Host) choose(wanted device.Info) error {
 	adapters, err := vk.Enumerate(func(n *uint32, p *vk.PhysicalDevice) error {
 		return h.api.EnumeratePhysicalDevices(h.instance, n, p)
@@ -124,7 +136,8 @@ func (h *Host) createDevice() error {
 			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: h.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
 		},
 	}
-	offered := extensionNames(func(n *uint32, e *vk.ExtensionProperties) error {
+	// What cannot be listed is not offered.
+	offered, _ := gpu.ExtensionNames(func(n *uint32, e *vk.ExtensionProperties) error {
 		return h.api.EnumerateDeviceExtensionProperties(h.adapter, nil, n, e)
 	})
 	extensions := append(h.api.RequestRobustAccess(h.adapter, offered, &info), "VK_KHR_swapchain")
@@ -156,11 +169,9 @@ func (h *Host) Close() (err error) {
 	if h.surface != 0 {
 		h.api.DestroySurfaceKHR(h.instance, h.surface)
 	}
-	if h.messenger != 0 {
-		h.api.DestroyDebugUtilsMessengerEXT(h.instance, h.messenger)
-	}
+	h.validator.Stop(h.api, h.instance)
 	if h.instance != 0 {
 		h.api.DestroyInstance(h.instance)
 	}
-	return cmp.Or(validationError(), err)
+	return cmp.Or(h.validator.Err(), err)
 }

@@ -58,3 +58,19 @@ func TestFreeList(t *testing.T) {
 		})
 	})
 }
+
+func TestTicksWrap(t *testing.T) {
+	for _, c := range []struct {
+		start, end uint64
+		bits       uint32
+		want       uint64
+	}{
+		{1<<36 - 10, 10, 36, 20},
+		{1<<64 - 10, 10, 64, 20},
+		{5, 1<<40 + 5, 64, 1 << 40},
+	} {
+		if got := ticks(c.start, c.end, c.bits); got != c.want {
+			t.Errorf("ticks(%d, %d, %d) = %d, want %d", c.start, c.end, c.bits, got, c.want)
+		}
+	}
+}
