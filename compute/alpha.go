@@ -34,7 +34,8 @@ func (g *Graph) AlphaData(img Image) (Image, bool) {
 // restoreEmission gives a pass's straight result the additive light that the picture lost when it was
 // unpremultiplied for that pass. A per-pixel node needs none of this, since it runs inside ops/emissive.
 func (g *Graph) restoreEmission(result, read Image) Image {
-	result = g.inline("restore emission", "ops/restoreemission").Read(operandBinding, read.CancelUnpremultiply()).Map(result, KeepsAlpha)
+	n := g.inline("restore emission", "ops/restoreemission").Read(operandBinding, read.CancelUnpremultiply())
+	result = n.Map(result, KeepsAlpha)
 	result.state.UnpremultiplyPending = g.err == nil
 	return result
 }

@@ -4,10 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/vkfx/vkfx/internal/exec"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/plan"
 )
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -69,13 +70,6 @@ func (g *Graph) Premultiplied(img Image, s Space) Image {
 	return g.converted(img, c)
 }
 
-// unpremultiply carries out a [Graph.Straight].
-func (g *Graph) unpremultiply(img Image) Image {
-	c := g.converting(img)
-	c.Unpremultiply()
-	return g.converted(img, c)
-}
-
 // InPrimaries returns img as [Graph.Straight] does in [Linear], in other primaries.
 // Channels that would be negative there are 0.
 func (g *Graph) InPrimaries(img Image, p Primaries) Image {
@@ -116,4 +110,13 @@ func (g *Graph) Paint(img Image, c mgl32.Vec4) mgl32.Vec4 { return img.state.Pai
 // HighRange reports whether img is linear light from floats or from HDR, and so may have any contrast.
 func (g *Graph) HighRange(img Image) bool {
 	return img.state.Space == Linear && g.firstImage.state.Range != colorstate.SDR
+}
+
+// PrimariesMatrix converts linear RGB from one set of primaries to another, white to white. With
+// [Image.Primaries], an effect can wrap a matrix of its own so that it suits any picture.
+func PrimariesMatrix(from, to Primaries) mgl64.Mat3 { return pixel.Conversion(from, to) }
+
+// AdaptationMatrix is Bradford's chromatic adaptation between two colour temperatures, for linear Rec. 709.
+func AdaptationMatrix(fromKelvin, toKelvin float64) mgl64.Mat3 {
+	return pixel.Relighting(fromKelvin, toKelvin)
 }

@@ -166,9 +166,8 @@ func TestOptimizedAndPlainPlansAgree(t *testing.T) {
 		build := randomGraph(t, seed, 10)
 		fast, plain := load(t, build, compute.Options{}), load(t, build, compute.Options{NoOptimize: true})
 		for frame := range uint64(3) {
-			src, got, want := compute.Frames{compute.Color: noise(l, frame)}, compute.Frames{}, compute.Frames{}
-			check(t, fast.Run(t.Context(), got, src))
-			check(t, plain.Run(t.Context(), want, src))
+			src := compute.Frames{compute.Color: noise(l, frame)}
+			got, want := runAll(t, fast, src), runAll(t, plain, src)
 			for name := range want {
 				wantSame(t, fmt.Sprintf("seed %d, frame %d, %s", seed, frame, name), got[name], want[name], 1)
 			}

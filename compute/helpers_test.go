@@ -4,12 +4,14 @@ import (
 	"image"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -97,3 +99,33 @@ func wantSame(t *testing.T, what string, got, want compute.Frame, slack int) {
 		t.Errorf("%s: off by %d; it starts %v, want %v", what, d, got.Planes[0].Pix[:4], want.Planes[0].Pix[:4])
 	}
 }
+
+// watch shows every Vulkan call that work makes to see, which may fail it.
+func watch(see func(command string) vk.Result, work func()) {
+	vk.Intercept.Store(&see)
+	defer vk.Intercept.Store(nil)
+	work()
+}
+
+// calls counts the calls of one Vulkan command that work makes.
+func calls(name string, work func()) int {
+	var count atomic.Int64
+	watch(func(command string) vk.Result {
+		if command == name {
+			count.Add(1)
+		}
+		return vk.Success
+	}, work)
+	return int(count.Load())
+}
+
+// runAll runs one frame, and returns all its outputs.
+func runAll(t *testing.T, p *compute.Program, src compute.Frames) compute.Frames {
+	t.Helper()
+	dst := compute.Frames{}
+	check(t, p.Run(t.Context(), dst, src))
+	return dst
+}
+
+// copying loads a plain copy.
+func copying(t *testing.T) *compute.Program { return load(t, chain("copy"), compute.Options{}) }

@@ -99,7 +99,7 @@ func (g *Graph) RememberBuffer(h BufferHistory, b Buffer) {
 	if !g.owns(h.Previous.value, "RememberBuffer") || !g.owns(b.value, "RememberBuffer") {
 		return
 	}
-	declared, fresh := &g.frame.Histories[h.index], g.frame.Shape.Nodes[b.node].Kind == plan.ResultNode
+	declared, fresh := &g.frame.Histories[h.index], g.at(b.node).Kind == plan.ResultNode
 	for i := range g.frame.Shape.Nodes {
 		fresh = fresh && (g.frame.Shape.Nodes[i].Kind != plan.RememberNode || g.frame.Shape.Nodes[i].From != b.node)
 	}

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/vkfx/vkfx/internal/exec"
-	"github.com/vkfx/vkfx/internal/gpu"
-	"github.com/vkfx/vkfx/internal/pixel"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/exec"
+	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // A HostImage is an input or output of one recording.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/exec"
-
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
@@ -143,4 +143,31 @@ func (g *Graph) signed(img Image, in exec.Port) Image {
 		return img.asData(info.Image(), true)
 	}
 	return g.narrow(img.asData(cmp.Or(img.state.Format, spirv.RGBA32F), true)) // so that any copy of it has 32 bits
+}
+
+// Motion returns an input as a velocity buffer. Its first two channels hold each pixel's previous position
+// minus its current one, in img's pixels with y down. It has img's size,
+// and has been through the same moves. What is not finite becomes 0.
+func (g *Graph) Motion(name string, img Image) Image {
+	source, in := g.dataSource(name)
+	scale := cmp.Or(in.MotionScale, [2]float32{1, 1})
+	motion := g.vectors(g.signed(source, in), mgl64.Mat2{float64(scale[0]), 0, 0, float64(scale[1])})
+	motion.state.Role = colorstate.Motion
+	motion = g.Follow(motion, img)
+	if motion.size != img.size && g.err == nil {
+		return g.resampleTo("motion.resize", motion, img.size)
+	}
+	return motion
+}
+
+// transformVectors points the vectors of motion, which has been moved, the way that they now go.
+func (g *Graph) transformVectors(img Image, m Move) Image {
+	if img.state.Role != colorstate.Motion {
+		return img
+	}
+	return g.vectors(img, mgl64.Mat2FromCols(m.Right, m.Down).Inv())
+}
+
+func (g *Graph) vectors(img Image, matrix mgl64.Mat2) Image {
+	return g.inline("to motion", "ops/vectors").Set("matrix", matrix[:]...).Map(img, KeepsAlpha)
 }

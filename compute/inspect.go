@@ -6,7 +6,7 @@ import (
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// This file has what a program tells of its graph and its frames.
+// This file has the queries about a program's graph and its frames.
 
 // Outputs returns the layouts that the graph gives its outputs for these inputs:
 // the first colour input's, with the size and the alpha of the result. It also
@@ -26,7 +26,7 @@ func (p *Program) Plan(inputs Layouts) (*Plan, error) {
 	return p.describe(inner), err
 }
 
-// describe allocates only when the plan is another than the last time.
+// describe allocates only when the plan differs from the last one.
 func (p *Program) describe(inner *plan.Plan) *Plan {
 	if inner == nil {
 		return nil

@@ -79,7 +79,7 @@ func zeroes[T uint32 | bool](memory []T, length int) []T {
 	return memory
 }
 
-// live returns the pendingNode, or nil if nothing more is to be done with it.
+// live returns the node, or nil if its graph has failed.
 func (n Node) live() *pendingNode {
 	if n.pending == nil {
 		return nil
@@ -137,22 +137,21 @@ func (d *pendingNode) setConstant(id, value uint32) {
 // Read gives an image to a sampler2D. One that the node's constants leave unused
 // needs none.
 func (n Node) Read(binding string, img Image) Node {
-	if d := n.open(); d != nil {
-		d.read(d.take(binding, spv.SampledImage, false), img)
+	d := n.open()
+	if d == nil {
+		return n
 	}
-	return n
-}
-
-func (d *pendingNode) read(binding int, img Image) {
-	g := d.graph
+	g, at := d.graph, d.take(binding, spv.SampledImage, false)
 	if !g.owns(img.value, d.Name) {
-		return
+		return n
 	}
 	if img.state.UnpremultiplyPending {
 		if d.first == (Image{}) {
 			d.unpremultiplied = img
 		}
-		img = g.unpremultiply(img)
+		c := g.converting(img)
+		c.Unpremultiply()
+		img = g.converted(img, c)
 	}
 	d.emissive = d.emissive || img.state.Emissive
 	if d.first == (Image{}) {
@@ -162,7 +161,8 @@ func (d *pendingNode) read(binding int, img Image) {
 	if img.state.IsData() && !img.state.Signed && !d.inRange() {
 		img = g.narrow(img)
 	}
-	d.Reads = append(d.Reads, plan.Read{Binding: binding, From: img.node})
+	d.Reads = append(d.Reads, plan.Read{Binding: at, From: img.node})
+	return n
 }
 
 // ReadBuffer gives a buffer to a readonly buffer block.

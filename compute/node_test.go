@@ -30,8 +30,8 @@ var compiled = map[string]*spirv.Module{}
 
 const perPixel = "-DVKFX_MAP_PIXEL"
 
-func floatFrame(format compute.Format, size image.Point, texel ...float32) compute.Frame {
-	return filled(compute.Layout{Size: size, Format: format}, must(binary.Append(nil, binary.LittleEndian, texel)))
+func floatFrame(texel ...float32) compute.Frame {
+	return filled(compute.Layout{Size: small.Size, Format: compute.RGBA32F}, must(binary.Append(nil, binary.LittleEndian, texel)))
 }
 
 func lastFloats(f compute.Frame, count int) []float32 {
@@ -55,8 +55,7 @@ func TestDataKeepsItsSignAndItsChannels(t *testing.T) {
 				data = g.Node("negate", negating).Map(g.Premultiplied(data, compute.Encoded), compute.FiltersAlpha)
 				g.Output(compute.Color, g.Node("widen", passing).Read("source", data).Write("target", compute.Result{Data: spirv.RGBA32F}))
 			}, o)
-			dst := compute.Frames{}
-			check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: floatFrame(compute.RGBA32F, small.Size, -1.5, 2, -3, 4)}))
+			dst := runAll(t, p, compute.Frames{compute.Color: floatFrame(-1.5, 2, -3, 4)})
 			if got := lastFloats(dst[compute.Color], 4); !slices.Equal(got, want) {
 				t.Errorf("format %d, %+v: got %v, want %v", format, o, got, want)
 			}
@@ -96,8 +95,7 @@ func TestAPassWritesFourImages(t *testing.T) {
 			g.Output("c", n.Write("c", compute.Result{}))
 			g.Output("d", n.Write("d", compute.Result{Data: spirv.R32F, Size: image.Pt(10, 6)}))
 		}, o)
-		dst := compute.Frames{}
-		check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: floatFrame(compute.RGBA32F, small.Size, 2, 0.5, 3, 1)}))
+		dst := runAll(t, p, compute.Frames{compute.Color: floatFrame(2, 0.5, 3, 1)})
 		got := slices.Concat(lastFloats(dst["a"], 4), lastFloats(dst["b"], 4), lastFloats(dst["c"], 4), lastFloats(dst["d"], 1))
 		if want := []float32{2, 2, 2, 1, .5, .5, .5, .5, 0, 0, 0, 0, -2}; !slices.Equal(got, want) || dst["d"].Size != image.Pt(10, 6) {
 			t.Errorf("%+v: got %v, want %v", o, got, want)
@@ -112,7 +110,7 @@ func TestArgumentsFollowTheShadersTypes(t *testing.T) {
 		n := g.Node("", typed).Set("f", 0.5).Set("u", 7).Set("i", -3)
 		g.Output(compute.Color, n.Write("target", compute.Result{Like: g.Input(compute.Color)}))
 	}, compute.Options{})
-	src := floatFrame(compute.RGBA32F, small.Size, 0, 0, 0, 1)
+	src := floatFrame(0, 0, 0, 1)
 	if got := lastFloats(run(t, p, src, src.Layout), 4); !slices.Equal(got, []float32{3, 7, 0.5, 1}) {
 		t.Errorf("got %v", got)
 	}

@@ -80,7 +80,12 @@ func (g *Graph) Output(name string, img Image) {
 	if img.state.Signed {
 		out.Alpha = DataAlpha
 	} else {
-		img, out.Alpha = g.toOutput(img, &out)
+		c := g.converting(img)
+		label, keepsAlpha := c.ToOutput(out.Layout, out.IsHost())
+		img, out.Alpha = g.converted(img, c), label
+		if keepsAlpha {
+			img = g.withAlpha(img)
+		}
 	}
 	if g.err == nil {
 		img = g.encodeOutput(img, &out)
@@ -88,17 +93,6 @@ func (g *Graph) Output(name string, img Image) {
 	if g.err == nil {
 		g.addImage(plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Port: out.Planned()}, img)
 	}
-}
-
-// toOutput gives a picture its output's colour and alpha, and returns how the output's alpha is labelled.
-func (g *Graph) toOutput(img Image, out *exec.Port) (Image, Alpha) {
-	c := g.converting(img)
-	label, keepsAlpha := c.ToOutput(out.Layout, out.IsHost())
-	img = g.converted(img, c)
-	if keepsAlpha {
-		img = g.withAlpha(img)
-	}
-	return img, label
 }
 
 // encodeOutput gives the texels that the output's image or buffer must be given.

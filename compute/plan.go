@@ -6,10 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/opaque"
-
-	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/spirv"
 )

@@ -15,7 +15,7 @@ import (
 // Options say how a graph is compiled and run.
 type Options struct {
 	Tuning Tuning
-	// Settings, if any, replace the tuning's uniforms. See [ReadSettings].
+	// Settings, if any, replace the values of the tuning's knobs. See [ReadSettings].
 	Settings *Settings
 
 	// Linear makes the working space linear light, whatever the input.
@@ -25,7 +25,7 @@ type Options struct {
 	// as a chain of Blits would.
 	NoOptimize bool
 
-	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are staging images.
+	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are placeholders.
 	AnySize bool
 
 	// Clock is the frame that [Compile] plans for, which matters to keyframes. A program has [Program.SetClock].
@@ -39,7 +39,7 @@ type Options struct {
 
 	// Background has [Program.Record] wait for no pipeline. New ones are built on other
 	// goroutines, and until they are ready it records the graph that it had, with that
-	// graph's uniforms. If it has none for the images, it returns [ErrNotReady].
+	// graph's parameters. If it has none for the images, it returns [ErrNotReady].
 	Background bool
 }
 
@@ -153,3 +153,33 @@ func (p *Program) family(yield func(*Program) bool) {
 		}
 	}
 }
+
+// A Clock says which frame is being made.
+type Clock struct {
+	Frame   int
+	Seconds float64
+
+	// Offset is added to Frame + 1 to give the number that keyframes count by.
+	Offset int
+
+	// Rate is the frames a second. Zero means 60.
+	Rate float64
+}
+
+// Interval is the seconds from one frame to the next.
+func (c Clock) Interval() float64 { return exec.Clock(c).Interval() }
+
+// Clock returns the frame's number and time. A builder that reads it is run for
+// every frame, which allocates nothing.
+func (g *Graph) Clock() Clock { return Clock(g.frame.Clock()) }
+
+// SetClock sets the clock of the next frame. Left alone, it starts at 0 and goes
+// on by one frame at its rate.
+func (p *Program) SetClock(c Clock) {
+	for v := range p.family {
+		v.runtime.SetClock(exec.Clock(c))
+	}
+}
+
+// Clock returns the clock of the next frame.
+func (p *Program) Clock() Clock { return Clock(p.runtime.Clock()) }

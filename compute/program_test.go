@@ -5,11 +5,13 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
@@ -28,7 +30,7 @@ func TestASubImageIsItsCrop(t *testing.T) {
 }
 
 func TestProcessTakesAnyGoImage(t *testing.T) {
-	p := load(t, chain("copy"), compute.Options{})
+	p := copying(t)
 	bounds := image.Rect(-2, 3, 5, 9)
 	for _, img := range []draw.Image{
 		image.NewRGBA(bounds), image.NewNRGBA(bounds), image.NewRGBA64(bounds), image.NewNRGBA64(bounds),
@@ -54,7 +56,7 @@ func TestProcessKeepsPremultipliedColourWithinAlpha(t *testing.T) {
 }
 
 func TestProcessRefusesAWrongImage(t *testing.T) {
-	p := load(t, chain("copy"), compute.Options{})
+	p := copying(t)
 	for want, img := range map[string]image.Image{
 		"is nil": (*image.NRGBA)(nil), "is empty": &image.Gray{}, "too few": &image.NRGBA64{Rect: image.Rect(0, 0, 2, 2), Stride: 16},
 	} {
@@ -66,10 +68,10 @@ func TestProcessRefusesAWrongImage(t *testing.T) {
 func TestALargeStillMovesInBands(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(4099, 2051), Format: compute.RGBA16}
 	src := noise(l, 1)
-	wantSame(t, "copy", run(t, load(t, chain("copy"), compute.Options{}), src, l), src, 0)
+	wantSame(t, "copy", run(t, copying(t), src, l), src, 0)
 }
 
-func TestAChangedNumberBuildsNothing(t *testing.T) {
+func TestAChangedParameterBuildsNothing(t *testing.T) {
 	dev := gputest.Open(t)
 	effect := &passes.Color{Brightness: passes.Set(0.5)}
 	p := loadOn(t, dev, passes.Chain{effect, passes.Gaussian{Sigma: passes.Set(0.6)}}.Build, compute.Options{})
@@ -104,10 +106,17 @@ func TestUnusedWorkIsCulled(t *testing.T) {
 	}
 }
 
+// staleImage returns an image of a builder that has ended.
+func staleImage() (img compute.Image) {
+	must(compute.Compile(func(g *compute.Graph) {
+		img = g.Input(compute.Color)
+		g.Output(compute.Color, img)
+	}, compute.Layouts{compute.Color: {Size: image.Pt(64, 64)}}, compute.Options{}))
+	return img
+}
+
 func TestAGraphsMistakesAreErrors(t *testing.T) {
-	var stale compute.Image
-	must(compute.Compile(func(g *compute.Graph) { stale = g.Input(compute.Color); g.Output("o", stale) },
-		compute.Layouts{compute.Color: small}, compute.Options{}))
+	stale := staleImage()
 	for want, build := range map[string]func(*compute.Graph){
 		"builder is nil":     nil,
 		"has no output":      func(*compute.Graph) {},
@@ -122,7 +131,7 @@ func TestAGraphsMistakesAreErrors(t *testing.T) {
 }
 
 func TestWrongFramesAreErrors(t *testing.T) {
-	p := load(t, chain("copy"), compute.Options{})
+	p := copying(t)
 	good, short := noise(small, 0), noise(small, 0)
 	short.Planes[0].Pix = short.Planes[0].Pix[:20]
 	for want, frames := range map[string][2]compute.Frames{
@@ -164,7 +173,7 @@ func TestGoroutinesShareAProgram(t *testing.T) {
 	for i := range 6 {
 		p := shared
 		if i%2 == 0 {
-			p = load(t, chain("copy"), compute.Options{})
+			p = copying(t)
 		}
 		wg.Go(func() {
 			src, dst := noise(compute.Layout{Size: image.Pt(9+i, 7)}, uint64(i)), compute.Frames{}
@@ -190,4 +199,98 @@ func TestTimingsCoverEveryStep(t *testing.T) {
 	if timings.Plan == nil || len(timings.Steps) != 2 || timings.Total() <= 0 || timings.Upload <= 0 {
 		t.Errorf("got %+v", timings)
 	}
+}
+
+var ownKnob = compute.NewKnob("own.strip", 8, 64, 16)
+
+func TestAnEffectsOwnKnob(t *testing.T) {
+	settings := func(value int) *compute.Settings {
+		return &compute.Settings{Knobs: map[string]int{"own.strip": value, "of.another.program": 1}}
+	}
+	for want, o := range map[int]compute.Options{8: {Tuning: compute.GPU}, 64: {Tuning: compute.CPU}, 16: {Settings: settings(16)}} {
+		got := 0
+		p := load(t, func(g *compute.Graph) { got = g.Knob(ownKnob); chain("copy")(g) }, o)
+		if o.Settings != nil {
+			clear(o.Settings.Knobs) // the program has a copy
+		}
+		run(t, p, noise(small, 0), small)
+		if got != want {
+			t.Errorf("the knob is %d, want %d", got, want)
+		}
+	}
+	_, err := compute.Load(gputest.Shared(t), chain("copy"), compute.Options{Settings: settings(7)})
+	wantError(t, err, "own.strip is 7, but must be one of [8 16 64]")
+}
+
+func TestAskingForAPlanLeavesHistoryAlone(t *testing.T) {
+	p := load(t, chain("motionblur=0.5"), compute.Options{})
+	run(t, p, filled(small, []byte{200, 200, 200, 255}), small)
+	other := compute.Layouts{compute.Color: {Size: image.Pt(64, 64), Format: compute.YUV420}}
+	must(p.Plan(other))
+	must(p.Outputs(other))
+	wantSame(t, "the next frame", run(t, p, filled(small, []byte{0, 0, 0, 255}), small),
+		filled(small, []byte{100, 100, 100, 255}), 0)
+}
+
+func TestAReusedDestinationSaysWhatItHoldsNow(t *testing.T) {
+	p, dst, opaque := copying(t), compute.Frames{}, small
+	opaque.Alpha = compute.Opaque
+	for _, src := range []compute.Frame{
+		filled(opaque, []byte{9, 9, 9, 255}), filled(small, []byte{9, 9, 9, 100}), filled(opaque, []byte{255}),
+	} {
+		check(t, p.Run(t.Context(), dst, compute.Frames{compute.Color: src}))
+		wantSame(t, "the copy", dst[compute.Color], src, 0)
+		if dst[compute.Color].Alpha == compute.Opaque && src.Alpha != compute.Opaque {
+			t.Error("a translucent frame is labelled opaque")
+		}
+	}
+}
+
+func TestAStreamRefusesAnOutputThatTheGraphLacks(t *testing.T) {
+	s := counting(0, anyRed)
+	s.Outputs = compute.Layouts{"colour": small}
+	_, err := copying(t).Stream(t.Context(), s)
+	wantError(t, err, `"colour"`)
+}
+
+// After a failure every call returns a placeholder, which no effect may trip over.
+func TestEveryEffectSurvivesAFailureInItsMiddle(t *testing.T) {
+	l := compute.Layout{Size: image.Pt(64, 64)}
+	inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
+	stale := staleImage()
+	for _, effect := range passes.All() {
+		_, err := compute.Compile(func(g *compute.Graph) {
+			g.Input(compute.Color)
+			g.Output(compute.Color, must(demo.Example(effect.Example)).Add(g, stale))
+		}, inputs, compute.Options{Linear: true})
+		wantError(t, err, "did not make")
+	}
+}
+
+// The cost is counted in the work that the driver must compile, and that each frame must run.
+func TestCostGrowsInStepWithAChainOfMoves(t *testing.T) {
+	inputs := compute.Layouts{compute.Color: small, passes.DepthInput: small, passes.MotionInput: small, passes.MaskInput: small}
+	for _, effects := range []string{"flip,flip", "flip,fog", "rotate=90,vectorblur", "rotate=3,sss", "flip,within"} {
+		cost := func(repeats int) (total, most int) {
+			text := strings.TrimSuffix(strings.Repeat(effects+",", repeats), ",")
+			for _, s := range must(compute.Compile(chain(text), inputs, compute.Options{})).Steps {
+				parts := 1 + len(s.Loaded) + len(s.Stored)
+				total, most = total+parts, max(most, parts)
+			}
+			return total, most
+		}
+		shortTotal, shortMost := cost(16)
+		if total, most := cost(128); total > 9*shortTotal || most > shortMost {
+			t.Errorf("%s: 8 times the chain takes %d parts, not %d, and %d in one dispatch, not %d", effects, total, shortTotal,
+				most, shortMost)
+		}
+	}
+}
+
+func TestDepthFollowsManyMovesToEachReader(t *testing.T) {
+	l := compute.Layout{Size: small.Size, Alpha: compute.Opaque}
+	src := compute.Frames{compute.Color: noise(l, 1), passes.DepthInput: noise(l, 2)}
+	got := runAll(t, load(t, chain(strings.Repeat("flip,fog=0.1,rotate=180,fog=0.1,", 6)+"copy"), compute.Options{}), src)
+	want := runAll(t, load(t, chain(strings.Repeat("fog=0.1,", 12)+"copy"), compute.Options{}), src)
+	wantSame(t, "the fog", got[compute.Color], want[compute.Color], 1)
 }

@@ -2,8 +2,6 @@ package compute_test
 
 import (
 	"image"
-	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -18,25 +16,6 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// watch shows every Vulkan call that work makes to see, which may fail it.
-func watch(see func(command string) vk.Result, work func()) {
-	vk.Intercept.Store(&see)
-	defer vk.Intercept.Store(nil)
-	work()
-}
-
-// calls counts the calls of one Vulkan command that work makes.
-func calls(name string, work func()) int {
-	var count atomic.Int64
-	watch(func(command string) vk.Result {
-		if command == name {
-			count.Add(1)
-		}
-		return vk.Success
-	}, work)
-	return int(count.Load())
-}
-
 func TestEveryEffectRecordsAsItRuns(t *testing.T) {
 	h := hosttest.New(t)
 	l := compute.Layout{Size: image.Pt(48, 40), Alpha: compute.DataAlpha}
@@ -48,8 +27,8 @@ func TestEveryEffectRecordsAsItRuns(t *testing.T) {
 		src[name] = reading(h.NewImage(device.RGBA8, l.Size, device.Sampled).Upload(f.Planes[0].Pix))[compute.Color]
 	}
 	for _, effect := range passes.All() {
-		build, want := must(demo.Example(effect.Example)).Build, compute.Frames{}
-		check(t, load(t, build, compute.Options{}).Run(t.Context(), want, frames))
+		build := must(demo.Example(effect.Example)).Build
+		want := runAll(t, load(t, build, compute.Options{}), frames)
 		dst := h.NewImage(device.RGBA8, want[compute.Color].Size, device.Storage)
 		record(t, h, loadForHost(t, h, build), 0, writing(dst), src)
 		wantSame(t, effect.Example, filled(want[compute.Color].Layout, dst.Download()), want[compute.Color], 1)
@@ -94,7 +73,7 @@ func TestResizesAndChangesInFlightLeakNothing(t *testing.T) {
 		held[slot] = [2]*hosttest.Image{
 			h.NewImage(device.RGBA8, size, device.Sampled), h.NewImage(device.BGRA8, size, device.CopyTarget),
 		}
-		src := compute.HostImages{compute.Color: {Image: held[slot][0].Image, Before: hosttest.Uploaded}}
+		src := reading(held[slot][0])
 		if frame < hosttest.Slots || frame >= 17*cycle-hosttest.Slots {
 			held[slot][0].Upload([]byte{50})
 		} else {
@@ -189,12 +168,7 @@ func TestAWarmRecordingMakesNothing(t *testing.T) {
 	if timings.Total() <= 0 || len(timings.Steps) != len(timings.Plan.Steps) {
 		t.Errorf("the timings are %v", timings.Steps)
 	}
-	watch(func(command string) vk.Result {
-		if strings.HasPrefix(command, "vkCreate") || strings.HasPrefix(command, "vkAllocate") {
-			t.Errorf("%s is called", command)
-		}
-		return vk.Success
-	}, func() { h.Submit(next()) })
+	makesNothing(t, "a warm frame", func() { h.Submit(next()) })
 
 	gputest.SkipUnderRace(t)
 	if made := testing.AllocsPerRun(20, func() { check(t, p.Discard(next())); p.Timings(&timings) }); made > 0 {

@@ -93,9 +93,7 @@ func TestEveryEffectKeepsToARectangleThatChanges(t *testing.T) {
 				p.Reset()
 				p.SetClock(compute.Clock{})
 				record(t, h, p, 0, dst, within(src, r))
-				want := compute.Frames{}
-				check(t, plain.Run(t.Context(), want, given))
-				wantOnly(t, effect.Example, target, to, want[compute.Color])
+				wantOnly(t, effect.Example, target, to, runAll(t, plain, given)[compute.Color])
 			}
 		}
 		h.Finish()

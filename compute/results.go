@@ -195,7 +195,7 @@ func (d *pendingNode) writes(binding int) bool {
 	return use.Direct || use.Used && d.Shader.Kernel.Stores
 }
 
-// pass returns the pendingNode as a pass in its graph, or nil. size is that of its picture.
+// pass returns the node as a pass in its graph, or nil. size is that of its picture.
 func (n Node) pass(size image.Point) *pendingNode {
 	d := n.live()
 	switch {
@@ -213,7 +213,7 @@ func (n Node) pass(size image.Point) *pendingNode {
 }
 
 func (d *pendingNode) setPicture(size image.Point) {
-	added := &d.graph.frame.Shape.Nodes[d.added]
+	added := d.graph.at(d.added)
 	added.Size = size
 	if !d.ownGrid {
 		added.Grid = size
@@ -229,11 +229,7 @@ func (n Node) Write(binding string, r Result) Image {
 	if d == nil {
 		return failed
 	}
-	return n.write(d.take(binding, spv.StorageImage, true), r)
-}
-
-func (n Node) write(binding int, r Result) Image {
-	d, g := n.pending, n.pending.graph
+	g, at := d.graph, d.take(binding, spv.StorageImage, true)
 	if r.Like == (Image{}) {
 		r.Like = d.first
 	} else {
@@ -247,18 +243,18 @@ func (n Node) write(binding int, r Result) Image {
 	if n.pass(img.size) == nil {
 		return failed
 	}
-	if d.Shader.Bindings[binding].Name == targetBinding {
+	if binding == targetBinding {
 		d.setPicture(img.size)
 	}
-	if !d.writes(binding) {
+	if !d.writes(at) {
 		return r.Like
 	}
 	img.state.Emissive = !img.state.IsData() && (img.state.Emissive || d.emissive)
-	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: binding}, img); img.holdsAlpha {
+	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: at}, img); img.holdsAlpha {
 		img.alphaFrom = img.node
 	}
 	switch {
-	case img.state.Signed && d.Shader.Kernel.Bindings[binding].Direct || r.Unclamped && !img.state.Signed:
+	case img.state.Signed && d.Shader.Kernel.Bindings[at].Direct || r.Unclamped && !img.state.Signed:
 		return img
 	case img.state.Signed:
 		return g.narrowed(img)
@@ -267,8 +263,8 @@ func (n Node) write(binding int, r Result) Image {
 	default:
 		img = g.clamp(img)
 	}
-	read, isTarget := d.unpremultiplied.state, d.Shader.Bindings[binding].Name == targetBinding
-	if read.UnpremultiplyPending && img.state.Alpha == Straight && img.state.Space == read.Space && isTarget {
+	read := d.unpremultiplied.state
+	if read.UnpremultiplyPending && img.state.Alpha == Straight && img.state.Space == read.Space && binding == targetBinding {
 		return g.restoreEmission(img, d.unpremultiplied)
 	}
 	return img

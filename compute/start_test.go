@@ -36,10 +36,10 @@ func TestStartedFramesAreWaitedForOnOtherGoroutines(t *testing.T) {
 }
 
 func TestAStartedFrameKeepsItsSlot(t *testing.T) {
-	p, first := load(t, chain("copy"), compute.Options{}), compute.Frames{}
+	p, first := copying(t), compute.Frames{}
 	started := must(p.Start(t.Context(), first, compute.Frames{compute.Color: noise(small, 1)}))
 	wantSame(t, "a frame that is run meanwhile", run(t, p, noise(small, 2), small), noise(small, 2), 0)
-	_, err := p.Stream(t.Context(), counting(1, func(int, byte) error { return nil }))
+	_, err := p.Stream(t.Context(), counting(1, anyRed))
 	wantError(t, err, "yet to be waited for")
 	check(t, started.Wait())
 	wantSame(t, "the started frame", first[compute.Color], noise(small, 1), 0)
@@ -100,7 +100,7 @@ func TestMuchWorkIsSubmittedInParts(t *testing.T) {
 
 func TestOneDispatchOfALargeStillIsSplit(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(4000, 3000)}
-	p, src := load(t, chain("copy"), compute.Options{}), filled(l, []byte{1, 2, 3, 4, 5, 6, 7})
+	p, src := copying(t), filled(l, []byte{1, 2, 3, 4, 5, 6, 7})
 	if n := calls("vkCmdDispatchBase", func() { wantSame(t, "the copy", run(t, p, src, l), src, 0) }); n == 0 {
 		t.Error("it was dispatched whole")
 	}
@@ -111,5 +111,26 @@ func TestEachDispatchHasALabel(t *testing.T) {
 	steps := len(must(p.Plan(compute.Layouts{compute.Color: small})).Steps)
 	if n := calls("vkCmdBeginDebugUtilsLabelEXT", func() { run(t, p, noise(small, 1), small) }); n != steps {
 		t.Errorf("%d labels for %d steps", n, steps)
+	}
+}
+
+func TestAUsersLoopOnASmallFrameIsSubmittedInParts(t *testing.T) {
+	l := compute.Layout{Size: image.Pt(16, 64), Alpha: compute.Opaque}
+	for body, parts := range map[string]int{"v = 0.4;": 0, "for (int i = 0; i < turns; i++) v += 0.1;": 8} {
+		module := must(spirv.Parse("heavy", glsltest.Compile(t, `
+			layout(local_size_x = 8, local_size_y = 8) in;
+			layout(binding = 1, rgba16f) writeonly uniform image2D target;
+			layout(push_constant) uniform P { int turns; };
+			void main() { float v = 0.0 * turns; `+body+` imageStore(target, ivec2(gl_GlobalInvocationID), vec4(v, v, v, 1)); }`)))
+		p := load(t, func(g *compute.Graph) {
+			like := compute.Result{Like: g.Input(compute.Color)}
+			g.Output(compute.Color, g.Node("heavy", module).Set("turns", 4).Write("target", like))
+		}, compute.Options{})
+		var got compute.Frame
+		submissions := calls("vkQueueSubmit", func() { got = run(t, p, noise(l, 1), l) })
+		if submissions <= parts || parts == 0 && submissions > 1 {
+			t.Errorf("%s takes %d submissions", body, submissions)
+		}
+		wantSame(t, body, got, filled(l, []byte{102, 102, 102, 255}), 0)
 	}
 }

@@ -29,6 +29,8 @@ func counting(frames int, drain func(n int, red byte) error) compute.Stream {
 	}
 }
 
+func anyRed(int, byte) error { return nil }
+
 func TestEachFrameOfAStreamGetsItsOwnParameters(t *testing.T) {
 	effect := &passes.Color{}
 	p := load(t, passes.Chain{effect}.Build, compute.Options{})
@@ -61,7 +63,7 @@ func TestHistoryRunsAlongAStream(t *testing.T) {
 }
 
 func TestAStreamEndsWithItsCause(t *testing.T) {
-	p, cause := load(t, chain("copy"), compute.Options{}), errors.New("the cause")
+	p, cause := copying(t), errors.New("the cause")
 	at := func(frame int, then func() error) func(int, byte) error {
 		return func(n int, _ byte) error {
 			if n == frame {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestKnownYUVColours(t *testing.T) {
-	p := load(t, chain("copy"), compute.Options{})
+	p := copying(t)
 	for _, c := range []struct {
 		yuv     compute.YUV
 		height  int
@@ -49,7 +49,7 @@ func TestACopyIsExactInEveryIntegerFormat(t *testing.T) {
 
 func TestChannelOrders(t *testing.T) {
 	orders := map[compute.Format][]byte{compute.RGBA8: {1, 2, 3, 255}, compute.BGRA8: {3, 2, 1, 255}, compute.RGB8: {1, 2, 3}}
-	p := load(t, chain("copy"), compute.Options{})
+	p := copying(t)
 	for from, in := range orders {
 		for to, out := range orders {
 			l := compute.Layout{Size: small.Size, Format: to}

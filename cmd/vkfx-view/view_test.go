@@ -158,9 +158,7 @@ func TestValidationSeesMissingBarriers(t *testing.T) {
 func TestRefusalsNeedNoDisplay(t *testing.T) {
 	in := savePNG(t, testPicture())
 	preset := filepath.Join(t.TempDir(), "preset.png")
-	if err := os.WriteFile(preset, []byte("[[pass]]\neffects = 'edge'\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(preset, []byte("[[pass]]\neffects = 'edge'\n"), 0o600))
 	for _, c := range []struct {
 		args    []string
 		status  int

@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// A loaded is a plan with what all frames share on the device.
+// loaded is a plan with the images and buffers that all frames share.
 type loaded struct {
 	*compiled
 	transients []gpu.Resource // by the plan's index
@@ -49,7 +49,7 @@ func (p *Program) satisfy(n request) (err error) {
 		return nil
 	}
 	p.retire(*n.into)
-	*n.into = (gpu.Resource{})
+	*n.into = gpu.Resource{}
 	switch {
 	case !n.IsImage():
 		n.into.Buffer, err = p.dev.NewBuffer(n.Name, n.Buffer, gpu.Local)

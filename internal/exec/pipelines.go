@@ -102,11 +102,13 @@ func (h *heldPipelines) close() {
 		p.Release()
 	}
 	for p := range h.holds {
-		_ = p.Wait(context.Background()) // nothing wants it any more
+		if p.Reusable() {
+			_ = p.Wait(context.Background()) // nothing wants it any more
+		}
 	}
 }
 
-// A compiled is a graph's shape with its plan, and a hold on the plan's pipelines.
+// compiled is a graph's shape with its plan, and a hold on the plan's pipelines.
 type compiled struct {
 	shape     plan.Graph
 	plan      *plan.Plan

@@ -13,7 +13,7 @@ import (
 
 // This file has the ways to a graph's pipelines: ahead, at once, and in the background.
 
-// ErrNotReady is compute's, which documents it.
+// ErrNotReady is compute.ErrNotReady.
 var ErrNotReady = errors.New("the pipelines are still being built")
 
 // Plan returns what would run for these inputs, once its pipelines are built. The running graph stays as it is.
@@ -103,7 +103,7 @@ func (p *Program) await(ctx context.Context, shape *plan.Graph) (*compiled, erro
 	return c, nil
 }
 
-// canGoOn reports whether the graph that ran last is still right for the ports and the histories.
+// canGoOn reports whether the graph that ran last is still valid for the ports and the histories.
 func (p *Program) canGoOn() bool {
 	unchanged := func(h *history, d DeclaredHistory) bool {
 		return !d.found.Valid || h.HistoryFrame == d.found.HistoryFrame
@@ -146,7 +146,7 @@ func (p *Program) startVariants(g *Graph, build Builder) (all []*compiled, err e
 	const frames = 3 // a history's first state may lead to a second
 	var watched []watchedValue
 	for run := range 2 * frames {
-		g.past = (past{watched: watched})
+		g.past = past{watched: watched}
 		if run%frames > 0 {
 			for _, h := range g.Histories {
 				filled := &history{historyKey: h.historyKey, historyState: historyState{HistoryFrame: h.Next}}

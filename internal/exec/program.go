@@ -13,7 +13,7 @@ import (
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// Options are the part of compute's that the runtime needs.
+// Options are the part of compute.Options that the runtime needs.
 type Options struct {
 	Target     plan.Target
 	Timing     bool
@@ -32,7 +32,8 @@ type Program struct {
 	stale, reset atomic.Bool
 	timings      lastTimings
 	published    lastReadbacks
-	clock        nextClock
+	clockLock    sync.Mutex
+	clock        Clock // of the next frame
 
 	lock     sync.Mutex
 	closed   bool
@@ -125,7 +126,7 @@ func (p *Program) refresh(ctx context.Context) error {
 			p.setState(h, historyState{})
 		}
 	}
-	clock := p.clock.read()
+	clock := p.Clock()
 	clockMoved := p.graph.readsClock && p.graph.clock != clock
 	if !p.stale.Swap(false) && p.loaded != nil && !clockMoved && p.ports.equal(p.graph.Ports) {
 		return nil
@@ -213,11 +214,41 @@ func (p *Program) Close() {
 		s.close()
 	}
 	p.collect(p.recorded)
+	p.pipelines.close()
 	p.retire(p.unload()...)
 	p.keepHistories(nil)
 	p.keepTables(nil)
-	p.release(&p.awaited)
-	p.release(&p.planned)
-	p.pipelines.close()
-	p.closed, p.slots = true, nil
+	p.closed, p.slots, p.awaited, p.planned = true, nil, nil, nil
+}
+
+// A Clock mirrors compute.Clock, which documents its fields.
+type Clock struct {
+	Frame   int
+	Seconds float64
+	Offset  int
+	Rate    float64
+}
+
+// Interval is the seconds from one frame to the next.
+func (c Clock) Interval() float64 { return 1 / cmp.Or(c.Rate, 60) }
+
+// Clock returns the clock of the next frame.
+func (p *Program) Clock() Clock {
+	p.clockLock.Lock()
+	defer p.clockLock.Unlock()
+	return p.clock
+}
+
+// SetClock sets the clock of the next frame.
+func (p *Program) SetClock(c Clock) {
+	p.clockLock.Lock()
+	defer p.clockLock.Unlock()
+	p.clock = c
+}
+
+func (p *Program) advanceClock() {
+	p.clockLock.Lock()
+	defer p.clockLock.Unlock()
+	p.clock.Frame++
+	p.clock.Seconds += p.clock.Interval()
 }

@@ -175,7 +175,7 @@ func (p *Program) copyStagingImages(c *gpu.Commands, s *slot, role plan.Role) {
 
 func (p *Program) noteUndo(s *slot) {
 	h := &s.host
-	h.discardable, h.frame, h.clock, h.earlier, h.uploaded = true, s.frame, p.clock.read(), p.newest, h.uploaded[:0]
+	h.discardable, h.frame, h.clock, h.earlier, h.uploaded = true, s.frame, p.Clock(), p.newest, h.uploaded[:0]
 	p.newest = s
 	for _, t := range p.tables {
 		if t.pending {
@@ -204,7 +204,7 @@ func (p *Program) Discard(slot int) error {
 		past.state.Valid = past.state.Valid && past.history.pair[past.state.previous] == past.last
 		p.setState(past.history, past.state)
 	}
-	p.clock.set(h.clock)
+	p.SetClock(h.clock)
 	for _, t := range h.uploaded {
 		t.pending = true
 	}

@@ -213,7 +213,9 @@ func (p *Program) setUp(c *gpu.Commands, s *slot) {
 		c.ClearBuffer(b)
 	}
 	for _, t := range p.tables {
-		t.upload(c)
+		if t.pending {
+			c.CopyBuffer(t.local, t.mapped)
+		}
 	}
 	if s.version != p.version {
 		c.Update(s.uniforms, p.uniforms)
@@ -240,7 +242,7 @@ func (p *Program) commit(s *slot) {
 	for _, t := range p.tables {
 		t.pending = false
 	}
-	p.clock.advance()
+	p.advanceClock()
 	s.frame, s.version, s.timed, s.readbackPending = p.recorded, p.version, s.timer != nil, true
 	resources := s.loaded.plan.Resources
 	for i, h := range p.histories {

@@ -14,7 +14,7 @@ import (
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
-// A Stream is compute's, which documents it.
+// A Stream mirrors compute.Stream, which documents its fields.
 type Stream struct {
 	Inputs   pixel.Layouts
 	Outputs  pixel.Layouts
@@ -24,7 +24,7 @@ type Stream struct {
 	InFlight int
 }
 
-// StreamStats are compute's too.
+// StreamStats mirror compute.StreamStats.
 type StreamStats struct {
 	Frames                    int
 	Wall, Fill, Device, Drain time.Duration
@@ -100,7 +100,7 @@ func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 	return stats, p.finish(p.slots[(stats.Frames-1)%cap(free)])
 }
 
-// relay does work on each streamSlot and passes it on, until in is closed, work
+// relay does work on each slot and passes it on, until in is closed, work
 // fails or ctx is done.
 func relay(ctx context.Context, in, out chan *streamSlot, busy *time.Duration, work func(n int, t *streamSlot) error) error {
 	for n := 0; ; n++ {

@@ -69,9 +69,3 @@ func (t *loadedTable) buffer(dev *gpu.Device) (_ *gpu.Buffer, err error) {
 	}
 	return t.local, err
 }
-
-func (t *loadedTable) upload(c *gpu.Commands) {
-	if t.pending {
-		c.CopyBuffer(t.local, t.mapped)
-	}
-}

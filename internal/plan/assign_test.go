@@ -31,12 +31,12 @@ func TestImagesAreReusedOnceDeadIfTheyMatch(t *testing.T) {
 	const half, float = spirv.RGBA16F, spirv.RGBA32F
 	motion, smaller := Content{Size: picture.Size, Format: spirv.RG16F}, Content{Size: picture.Size.Div(2)}
 	for name, c := range map[string][2][]spirv.ImageFormat{
-		"two take iterations": {transients(gpu, false, picture, picture, picture, picture), {half, half}},
-		"not optimized":       {transients(Target{}, false, picture, picture, picture), {half, half, half}},
-		"wide":                {transients(gpu, true, picture, motion), {float, spirv.RG16F}},
-		"other sizes":         {transients(gpu, false, picture, picture, smaller), {half, half, half}},
-		"other formats":       {transients(gpu, false, motion, picture, motion, motion), {spirv.RG16F, half, spirv.RG16F}},
-		"no narrow halves":    {transients(Target{Optimize: true}, false, motion), {spirv.RG32F}},
+		"two take turns":   {transients(gpu, false, picture, picture, picture, picture), {half, half}},
+		"not optimized":    {transients(Target{}, false, picture, picture, picture), {half, half, half}},
+		"wide":             {transients(gpu, true, picture, motion), {float, spirv.RG16F}},
+		"other sizes":      {transients(gpu, false, picture, picture, smaller), {half, half, half}},
+		"other formats":    {transients(gpu, false, motion, picture, motion, motion), {spirv.RG16F, half, spirv.RG16F}},
+		"no narrow halves": {transients(Target{Optimize: true}, false, motion), {spirv.RG32F}},
 	} {
 		if !slices.Equal(c[0], c[1]) {
 			t.Errorf("%s: got %v, want %v", name, c[0], c[1])

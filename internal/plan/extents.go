@@ -14,8 +14,8 @@ type sizing struct {
 	virtual  []Resource  // as fusing left them, one for each value
 	physical map[int]int // leads from those to the plan's
 
-	alike       [][2]Ref // nodes that the plan takes to be of one size
-	sizeUniform []sizeUniform
+	alike        [][2]Ref // nodes that the plan takes to be of one size
+	sizeUniforms []sizeUniform
 }
 
 // A sizeUniform is where a part's uniforms hold a node's size, and then, if its resource is a rectangle, the corner.
@@ -26,7 +26,7 @@ type sizeUniform struct {
 }
 
 func (w *wirer) noteSize(part int, node Ref, resource int) {
-	w.sizeUniform = append(w.sizeUniform, sizeUniform{w.Uniforms.At + w.Parts[part].Offset/4, node, resource})
+	w.sizeUniforms = append(w.sizeUniforms, sizeUniform{w.Uniforms.At + w.Parts[part].Offset/4, node, resource})
 }
 
 func (h Head) sizeless() Head {
@@ -66,7 +66,7 @@ type Extents struct {
 }
 
 // Resize fills f for a graph that the plan serves, and puts its sizes into what [Plan.AppendUniforms] gave.
-// corner returns that of an input's or an output's rectangle.
+// corner returns the top left of an input's or an output's rectangle.
 func (p *Plan) Resize(f *Extents, uniforms []uint32, g *Graph, corner func(*Resource) image.Point) {
 	f.Sizes, f.Groups = f.Sizes[:0], f.Groups[:0]
 	for i := range p.Resources {
@@ -91,7 +91,7 @@ func (p *Plan) Resize(f *Extents, uniforms []uint32, g *Graph, corner func(*Reso
 		}
 	}
 	put := func(at int, p image.Point) { uniforms[at], uniforms[at+1] = uint32(p.X), uint32(p.Y) }
-	for _, n := range p.sizeUniform {
+	for _, n := range p.sizeUniforms {
 		put(n.at, g.Nodes[n.node].Size)
 		if n.resource >= 0 && p.Resources[n.resource].Port.Host.MaxExtent != (image.Point{}) {
 			put(n.at+2, corner(&p.Resources[n.resource]))

@@ -19,7 +19,7 @@ type fuser struct {
 	writer     map[int]int // the dispatch that writes a resource
 }
 
-// fuse iterations the live nodes into dispatches, which write resources of their own.
+// fuse turns the live nodes into dispatches, which write resources of their own.
 //
 // An operation goes into the store of the dispatch before it if it can, where it runs
 // once a pixel. Otherwise it waits for the load of the next, and only failing that
@@ -183,7 +183,7 @@ func (f *fuser) operation(i Ref, c call) {
 	// An operation that writes must run exactly once for each pixel, which no load promises.
 	if fusable && len(c.writes) == 0 || c.Move.Moves {
 		v := f.values[c.From]
-		f.values[i] = (value{v.resource, append(slices.Clip(v.pending), c)})
+		f.values[i] = value{v.resource, append(slices.Clip(v.pending), c)}
 		if !fusable && !c.Move.Window {
 			f.store(i)
 		}

@@ -100,16 +100,13 @@ func (r *Resource) Range() int {
 
 // Describe returns the name of r's format, and its bytes without padding.
 func (r *Resource) Describe() (format string, bytes int64) {
-	pixels := int64(r.Size.X) * int64(r.Size.Y)
 	switch {
-	case r.Port.IsHost():
-		return r.Format.String(), pixels * int64(r.Format.Size())
-	case r.IsPort():
+	case r.IsPort() && !r.Port.IsHost():
 		return r.Port.Layout.Format.String(), int64(r.Port.Layout.Bytes())
 	case r.Buffer > 0:
 		return "buffer", int64(r.Buffer)
 	}
-	return r.Format.String(), pixels * int64(r.Format.Size())
+	return r.Format.String(), int64(r.Size.X) * int64(r.Size.Y) * int64(r.Format.Size())
 }
 
 func (r *Resource) blueFirst() bool {

@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/spv"
 )
 
-func TestEachUseOfAnOperationGetsItsOwnNumbers(t *testing.T) {
+func TestEachUseOfAnOperationGetsItsOwnUniforms(t *testing.T) {
 	var g sketch
 	first := g.color("a", g.input("in", pixel.RGBA8))
 	second := g.color("b", first)

@@ -56,12 +56,11 @@ func (d *DeviceReport) Text(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "vkfx %s on %s\n\n%s\n\n%s\n\n", d.Version, d.System, about, strings.Join(d.Checks, "\n"))
+	text := fmt.Sprintf("vkfx %s on %s\n\n%s\n\n%s\n\n", d.Version, d.System, about, strings.Join(d.Checks, "\n"))
 	if d.Failure != "" {
-		fmt.Fprintf(&b, "FAILED: %s\n\n", printable.Line(d.Failure))
+		text += fmt.Sprintf("FAILED: %s\n\n", printable.Line(d.Failure))
 	}
-	if _, err := io.WriteString(w, b.String()); err != nil || d.Bench == nil {
+	if _, err := io.WriteString(w, text); err != nil || d.Bench == nil {
 		return err
 	}
 	return d.Bench.Table(w)

@@ -97,7 +97,7 @@ func (c *Config) lacksInput() bool {
 	})
 }
 
-// addPlaceholders gives a subject the colour as any auxiliary input that has no row in the table.
+// addPlaceholders gives a subject the colour in place of any auxiliary input that the scene lacks.
 func addPlaceholders(frames compute.Frames, s Subject) {
 	// A graph that fails is left for its run to report.
 	if plan, err := planview.Suppose(s.Build, frames[compute.Color].Layout, s.Options); err == nil {

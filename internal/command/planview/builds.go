@@ -2,18 +2,18 @@ package planview
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/opaque"
-
-	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/device"
 )
 
 // A Build is what a driver made of one step. Steps with one pipeline have the same.
@@ -92,4 +92,26 @@ func writeBuilds(w io.Writer, builds []Build) {
 		row(name, func(i int) float64 { return builds[i].Statistics[name] })
 	}
 	fmt.Fprintln(w)
+}
+
+// Suppose plans a graph as if each auxiliary input that it needs, or is offered, were like the colour.
+func Suppose(build func(*compute.Graph), l compute.Layout, o compute.Options, offered ...string) (*compute.Plan, error) {
+	return suppose(l, func(inputs compute.Layouts) (*compute.Plan, error) {
+		for _, name := range offered {
+			inputs[name] = l
+		}
+		return compute.Compile(build, inputs, o)
+	})
+}
+
+func suppose(l compute.Layout, compile func(compute.Layouts) (*compute.Plan, error)) (*compute.Plan, error) {
+	inputs := compute.Layouts{compute.Color: l}
+	for {
+		plan, err := compile(inputs)
+		missing, ok := errors.AsType[*compute.MissingInputError](err)
+		if !ok {
+			return plan, err
+		}
+		inputs[missing.Name] = l
+	}
 }

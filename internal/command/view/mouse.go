@@ -121,12 +121,12 @@ func (m *pointer) along() float64 {
 
 func (v *Viewer) drag() {
 	m, stack := &v.mouse, v.Session.Stack()
-	switch visibleArea := v.visibleArea(); {
+	switch visible := v.visibleArea(); {
 	case m.held == 0:
 	case !m.onPanel && m.held == RightButton:
 		v.pin(m.place, m.at)
 	case !m.onPanel:
-		v.split = min(max(float64(m.at.X-visibleArea.Min.X)/float64(max(visibleArea.Dx(), 1)), 0), 1)
+		v.split = min(max(float64(m.at.X-visible.Min.X)/float64(max(visible.Dx(), 1)), 0), 1)
 	case m.dragged.Kind == fieldControl:
 		v.dragTo(stack.Slide(m.along()))
 	case m.dragged.Kind == timeBar:

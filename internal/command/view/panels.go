@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/overlay"
 	"github.com/vkfx/vkfx/internal/command/view/screen"
 	"github.com/vkfx/vkfx/internal/printable"
+	"github.com/vkfx/vkfx/passes"
 )
 
 // paint brings the overlay up to date, and with it what lies under the mouse.
@@ -24,8 +27,8 @@ func (v *Viewer) paint() {
 
 // divider is the window's column at which the result begins.
 func (v *Viewer) divider() int {
-	visibleArea := v.visibleArea()
-	return visibleArea.Min.X + int(math.Round(v.split*float64(visibleArea.Dx())))
+	visible := v.visibleArea()
+	return visible.Min.X + int(math.Round(v.split*float64(visible.Dx())))
 }
 
 func (v *Viewer) content() overlay.Content {
@@ -71,7 +74,7 @@ func (v *Viewer) hint() string {
 	return "H for help | " + fields[field].Label + ": " + fields[field].Help
 }
 
-// readingOf words the values under the mouse.
+// readingOf formats the values under the mouse.
 func readingOf(both [2]screen.Reading) string {
 	words := []string{fmt.Sprintf("%d,%d:", both[0].At.X, both[0].At.Y)}
 	for i, r := range both {
@@ -161,4 +164,55 @@ func helpLines() (lines []overlay.Line) {
 		add(strings.Join(names, ", "), b.help)
 	}
 	return lines
+}
+
+const (
+	// timesPeriod keeps changing numbers readable.
+	timesPeriod = 400 * time.Millisecond
+	stepColumns = 24
+)
+
+// times is the panel of each dispatch's time.
+type times struct {
+	compute.Timings
+	lines  []overlay.Line
+	readAt time.Time
+}
+
+func (t *times) read(fill func(*compute.Timings), now time.Time, atOnce bool) {
+	if !atOnce && now.Sub(t.readAt) < timesPeriod {
+		return
+	}
+	fill(&t.Timings)
+	if t.Plan == nil {
+		return
+	}
+	t.lines, t.readAt = nil, now
+	var sum time.Duration
+	for i, step := range t.Plan.Steps {
+		// Neighbours of one name, such as a bloom's levels, share a line.
+		sum += t.Steps[i]
+		if i+1 == len(t.Steps) || stepName(t.Plan.Steps[i+1]) != stepName(step) {
+			t.lines, sum = append(t.lines, timeLine(stepName(step), sum, overlay.Plain)), 0
+		}
+	}
+	t.lines = append(t.lines, timeLine("total", t.Total(), overlay.Selected))
+}
+
+// stepName adds the effects that are fused into a dispatch, but not the conversions.
+func stepName(step compute.Step) string {
+	var names []string
+	for _, name := range slices.Concat(step.Loaded, strings.Split(step.Name, "+"), step.Stored) {
+		if _, err := passes.Lookup(name); (err == nil || strings.Contains(step.Name, name)) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if text := []rune(strings.Join(names, "+")); len(text) > stepColumns {
+		return string(text[:stepColumns-1]) + "…"
+	}
+	return strings.Join(names, "+")
+}
+
+func timeLine(name string, d time.Duration, style overlay.Style) overlay.Line {
+	return overlay.Text(fmt.Sprintf("%-*s %7.2f ms", stepColumns, name, d.Seconds()*1000), style)
 }

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"time"
@@ -64,12 +66,7 @@ func (s *Session) Close() { s.watcher.Close() }
 func (s *Session) Stack() edit.Stack { return s.current.stack }
 
 // Err is the error that should be on show, if any.
-func (s *Session) Err() error {
-	if s.editErr != nil {
-		return s.editErr
-	}
-	return s.reloadErr
-}
+func (s *Session) Err() error { return cmp.Or(s.editErr, s.reloadErr) }
 
 func (s *Session) plan(stack edit.Stack) (compiledStack, error) {
 	p := compiledStack{stack: stack, chain: stack.Chain()}
@@ -221,5 +218,33 @@ func (s *Session) Undo(redo bool) {
 	if last := len(*from) - 1; last >= 0 {
 		s.Amend((*from)[last], nil)
 		*from, *to = (*from)[:last], append(*to, before)
+	}
+}
+
+// A tap is an effect that outputs a named pass or an input, whatever comes before it.
+type tap string
+
+func (s tap) Add(g *compute.Graph, _ compute.Image) compute.Image { return g.Input(string(s)) }
+
+// showsData reports whether the view is of an input that holds data.
+func (p compiledStack) showsData() bool {
+	return passes.AuxInputNamed(p.viewed).IsData() && !slices.Contains(p.stack.PassNames(), p.viewed)
+}
+
+// viewable lists what can be viewed, after an empty name for the result.
+func (s *Session) viewable(stack edit.Stack) []string {
+	names := append(slices.Collect(maps.Keys(s.inputs)), stack.PassNames()...)
+	slices.Sort(names)
+	names = slices.DeleteFunc(names, func(name string) bool { return name == compute.Color })
+	return slices.Compact(append([]string{""}, names...))
+}
+
+// CycleView switches to the next input or pass, or with -1 the one before.
+func (s *Session) CycleView(by int) {
+	all, before := s.viewable(s.Stack()), s.current.viewed
+	s.current.viewed = all[(slices.Index(all, before)+by+len(all))%len(all)]
+	s.Amend(s.Stack(), nil)
+	if s.editErr != nil {
+		s.current.viewed = before
 	}
 }

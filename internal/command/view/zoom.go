@@ -25,8 +25,8 @@ func (v *Viewer) letterbox() image.Rectangle {
 
 // area is where the picture lies, which may be far outside the window.
 func (v *Viewer) area() image.Rectangle {
-	letterbox, gain := v.letterbox().Size(), math.Exp2(v.viewport.stops)
-	size := image.Pt(max(int(math.Round(gain*float64(letterbox.X))), 1), max(int(math.Round(gain*float64(letterbox.Y))), 1))
+	whole, gain := v.letterbox().Size(), math.Exp2(v.viewport.stops)
+	size := image.Pt(max(int(math.Round(gain*float64(whole.X))), 1), max(int(math.Round(gain*float64(whole.Y))), 1))
 	offset := v.viewport.shift
 	shift := image.Pt(int(math.Round(offset[0]*float64(size.X))), int(math.Round(offset[1]*float64(size.Y))))
 	return image.Rectangle{Max: size}.Add(v.size.Sub(size).Div(2)).Sub(shift)

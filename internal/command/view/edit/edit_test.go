@@ -79,10 +79,7 @@ func TestStepsRetrace(t *testing.T) {
 }
 
 func TestEveryFieldOfEveryExampleChanges(t *testing.T) {
-	for _, info := range passes.All() {
-		if len(info.Params) == 0 || info.Params[0].Name == fileParam {
-			continue
-		}
+	for _, info := range Addable() {
 		s := stackOf(t, info.Example).Select(-1)
 		for i, f := range s.Fields() {
 			up, upErr := s.SelectField(i).Adjust(1, false)

@@ -12,8 +12,8 @@ import (
 )
 
 // Flags returns the flags that make vkfx apply run the stack, quoted for a POSIX
-// shell. An edited preset that has several passes or a space of its own is no
-// chain, so it is written to a new file in folder, or if that is empty in the
+// shell. An edited preset that has several passes or a space of its own is not
+// a chain, so it is written to a new file in folder, or if that is empty in the
 // system's temporary one.
 func (s Stack) Flags(folder string) (string, error) {
 	var flags []string

@@ -1,7 +1,10 @@
 package playback
 
 import (
+	"bytes"
+	"errors"
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,6 +13,8 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/inputs"
+	"github.com/vkfx/vkfx/internal/files/iccprofile"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -101,6 +106,29 @@ func TestSeekingAVideo(t *testing.T) {
 		late := math.Abs(p.Clock.Seconds-float64(c.want)/10) > 1e-6
 		if p.At != c.want || p.Count != 60 || !p.Cut || late || (grey+2)/4 != c.want {
 			t.Errorf("frame %d gives %d of %d, at %g s and with the value %d", c.to, p.At, p.Count, p.Clock.Seconds, grey)
+		}
+	}
+}
+
+// bench reads its input with FirstFrames.
+func TestAStatedTransferWinsOverAProfileInTheViewerAndBench(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// With another exponent than sRGB's 2.4, the curve is one that reading would convert the samples from.
+	profile := bytes.ReplaceAll(iccprofile.For(compute.Layout{}).Data, []byte{0, 2, 0x66, 0x66}, []byte{0, 3, 0, 0})
+	tag := exec.Command("convert", "xc:#c86432", "-profile", "odd.icc", "-define", "png:color-type=2", "in.png")
+	if err := errors.Join(os.WriteFile("odd.icc", profile, 0o600), tag.Run()); err != nil {
+		t.Fatal(err)
+	}
+	for transfer, asStored := range map[compute.Transfer]bool{compute.ByFormat: false, compute.PQ: true} {
+		spec := inputs.Spec{In: "in.png", Color: media.ColorOverride{Transfer: transfer}, Report: func(string) {}}
+		benched, err := spec.FirstFrames(t.Context(), gputest.Shared(t), passes.Chain{}.Build)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range []compute.Frame{open(t, spec).First.Frames[compute.Color], benched[compute.Color]} {
+			if bytes.HasPrefix(f.Planes[0].Pix, []byte{0xc8, 0x64, 0x32}) != asStored || asStored && f.Transfer != transfer {
+				t.Errorf("with the transfer %d stated, the frame is %+v", transfer, f)
+			}
 		}
 	}
 }

@@ -61,9 +61,9 @@ func New(h *host.Host, o compute.Options) (*Screen, error) {
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
 	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots}
 	s.plain.Program, errs[1] = compute.Load(h.Device, passes.Chain{}.Build, o)
-	s.show.Program, errs[4] = compute.Load(h.Device, passes.Chain{}.Build, o)
-	s.compose.Program, errs[2] = compute.Load(h.Device, s.composition.build, o)
-	s.composition.kernel, errs[3] = spirv.Parse("compose", composeCode)
+	s.show.Program, errs[2] = compute.Load(h.Device, passes.Chain{}.Build, o)
+	s.compose.Program, errs[3] = compute.Load(h.Device, s.composition.build, o)
+	s.composition.kernel, errs[4] = spirv.Parse("compose", composeCode)
 	return s, cmp.Or(errs[:]...)
 }
 
