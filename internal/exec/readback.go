@@ -94,7 +94,7 @@ func (p *Program) Timings(steps []time.Duration) Timings {
 	p.timings.lock.Lock()
 	defer p.timings.lock.Unlock()
 	t := p.timings.Timings
-	t.Steps = append(steps[:0], t.Steps...) //nolint:gocritic // the caller's memory is reused
+	t.Steps = append(steps[:0], t.Steps...)
 	return t
 }
 
