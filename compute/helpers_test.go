@@ -41,6 +41,21 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
+// everyInput has all that a built-in effect may read, each made from its position in the list.
+func everyInput[T any](input func(i int) T) map[string]T {
+	all := map[string]T{compute.Color: input(0), "overlay": input(1)}
+	for i, aux := range passes.AuxInputs() {
+		all[aux.Name] = input(2 + i)
+	}
+	return all
+}
+
+func everyLayout(l compute.Layout) compute.Layouts { return everyInput(func(int) compute.Layout { return l }) }
+
+func everyFrame(l compute.Layout) compute.Frames {
+	return everyInput(func(i int) compute.Frame { return noise(l, uint64(i)) })
+}
+
 func chain(text string) func(*compute.Graph) { return must(passes.Parse(text)).Build }
 
 func load(t *testing.T, build func(*compute.Graph), o compute.Options) *compute.Program {

@@ -37,7 +37,7 @@ func TestEveryEffectLinksToValidCodeWithNoConstants(t *testing.T) {
 			l := compute.Layout{
 				Size: image.Pt(640, 1400), Format: [...]compute.Format{compute.RGBA8, compute.YUV420, compute.RGBA32F}[(i+j)%3],
 			}
-			inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
+			inputs := everyLayout(l)
 			plan := must(compute.Compile(must(demo.Example(effect.Example)).Build, inputs, compute.Options{Tuning: tuning}))
 			for _, step := range plan.Steps {
 				m := must(step.Module())

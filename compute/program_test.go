@@ -256,7 +256,7 @@ func TestAStreamRefusesAnOutputThatTheGraphLacks(t *testing.T) {
 // After a failure every call returns a placeholder, which no effect may trip over.
 func TestEveryEffectSurvivesAFailureInItsMiddle(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(64, 64)}
-	inputs := compute.Layouts{compute.Color: l, passes.DepthInput: l, passes.MotionInput: l, "overlay": l}
+	inputs := everyLayout(l)
 	stale := staleImage()
 	for _, effect := range passes.All() {
 		_, err := compute.Compile(func(g *compute.Graph) {
@@ -269,7 +269,7 @@ func TestEveryEffectSurvivesAFailureInItsMiddle(t *testing.T) {
 
 // The cost is counted in the work that the driver must compile, and that each frame must run.
 func TestCostGrowsInStepWithAChainOfMoves(t *testing.T) {
-	inputs := compute.Layouts{compute.Color: small, passes.DepthInput: small, passes.MotionInput: small, passes.MaskInput: small}
+	inputs := everyLayout(small)
 	for _, effects := range []string{"flip,flip", "flip,fog", "rotate=90,vectorblur", "rotate=3,sss", "flip,within"} {
 		cost := func(repeats int) (total, most int) {
 			text := strings.TrimSuffix(strings.Repeat(effects+",", repeats), ",")

@@ -19,9 +19,7 @@ import (
 func TestEveryEffectRecordsAsItRuns(t *testing.T) {
 	h := hosttest.New(t)
 	l := compute.Layout{Size: image.Pt(48, 40), Alpha: compute.DataAlpha}
-	frames := compute.Frames{
-		compute.Color: noise(l, 1), "overlay": noise(l, 2), passes.DepthInput: noise(l, 3), passes.MotionInput: noise(l, 4),
-	}
+	frames := everyFrame(l)
 	src := compute.HostImages{}
 	for name, f := range frames {
 		src[name] = reading(h.NewImage(device.RGBA8, l.Size, device.Sampled).Upload(f.Planes[0].Pix))[compute.Color]

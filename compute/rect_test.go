@@ -59,9 +59,8 @@ func wantOnly(t *testing.T, what string, dst *hosttest.Image, r image.Rectangle,
 
 func TestEveryEffectKeepsToARectangleThatChanges(t *testing.T) {
 	h, random := hosttest.New(t), rand.New(rand.NewPCG(1, 2))
-	frames, src := compute.Frames{}, compute.HostImages{}
-	for i, name := range []string{compute.Color, "overlay", passes.DepthInput, passes.MotionInput} {
-		frames[name] = noise(wholeLayout, uint64(i))
+	frames, src := everyFrame(wholeLayout), compute.HostImages{}
+	for name := range frames {
 		img := h.NewImage(device.RGBA8, wholeLayout.Size, device.Sampled).Upload(frames[name].Planes[0].Pix)
 		src[name] = reading(img)[compute.Color]
 	}

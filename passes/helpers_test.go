@@ -181,7 +181,14 @@ func exampleRig(t *testing.T, text string, l compute.Layout, o compute.Options, 
 	check(t, err)
 	r := rigOf(t, chain.Build, l, o)
 	r.inputs["overlay"] = conform.Frame(overlay, l)
-	return r.moving(flat(1, 1, pixel{0.1, -0.05}))
+	r.moving(flat(1, 1, pixel{0.1, -0.05}))
+	// Tests give their own depth and mask. Any other input is like the motion.
+	for _, aux := range passes.AuxInputs() {
+		if aux.Name != passes.DepthInput && aux.Name != passes.MaskInput {
+			r.inputs[aux.Name] = r.inputs[passes.MotionInput]
+		}
+	}
+	return r
 }
 
 // write makes a file in a folder, and returns its path.

@@ -29,7 +29,7 @@ type AuxInput struct {
 	Name    string
 	Content Content
 	Help    string // what its values mean
-	InEXR   bool   // whether the EXR reader finds it beside a render's colour
+	InEXR   bool   // whether it is found beside a render's colour, as only depth and motion can be
 
 	// Scale, if set, makes frames of a layout read as multiplied by a factor. The commands then have --NAME-scale.
 	Scale func(l *compute.Layout, factor float32)

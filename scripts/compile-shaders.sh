@@ -43,8 +43,12 @@ case ${1:-} in
 	;;
 "")
 	need glslang-tools "it compiles the shaders" have glslangValidator
+	# A shader that does not compile leaves the modules as they were.
+	built=$(mktemp -d)
+	trap 'rm -rf "$built"' EXIT
+	for source in "${!modules[@]}"; do compile "$source" "$built/${modules[$source]}"; done
 	rm -rf spirv/compiled/*/ spirv/compiled/*.spv
-	for source in "${!modules[@]}"; do compile "$source" "${modules[$source]}"; done
+	cp -R "$built"/* .
 	manifest >spirv/compiled/SOURCES
 	;;
 *) die "usage: compile-shaders.sh [--check]" ;;

@@ -37,6 +37,9 @@ type Request struct {
 	Color   bool   // asks for Picture.Frame
 	Depth   bool   // asks for the depth channel, if there is one, in Picture.Data
 	Channel string // asks for a channel in Picture.Data instead, by its full name
+	// Vectors, with Color, names a pass such as "normal". A layer of that name is then the default, and a
+	// layer's X, Y, Z and W count as its colour.
+	Vectors string
 	// Motion asks an EXR for Picture.Motion. With Color, that is Blender's Vector pass, if there is one.
 	// Without, it is the R and G or the X and Y of Layer, whose default is that pass. Other formats give colour.
 	Motion bool

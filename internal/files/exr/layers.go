@@ -39,6 +39,8 @@ func (l *layer) hasColor() bool {
 	return cmp.Or(rgba[:alpha]...) != nil
 }
 
+func (l *layer) isVector() bool { return l != nil && l.named["X"] != nil }
+
 // isPass reports whether the layer is named for a pass, in any letter case.
 func (l *layer) isPass(wanted string) bool {
 	// A stereo file has a part for each view, such as depth_left.
@@ -167,7 +169,14 @@ func listed(channels []*channel) string { return codec.List(channelNames(channel
 func selectChannels(channels []*channel, q codec.Request) (sel selection, _ error) {
 	set := groupLayers(channels)
 	chosen := set[q.Layer]
+	passes := set.names(func(l *layer) bool { return q.Vectors != "" && l.isPass(q.Vectors) })
 	switch {
+	case q.Layer == "" && len(passes) > 1:
+		return sel, codec.Errorf("the file has several layers for %s, so choose one of %s", q.Vectors, codec.List(passes))
+	case q.Layer == "" && len(passes) == 1:
+		chosen = set[passes[0]]
+	case q.Layer == "" && q.Vectors != "" && set[""].isVector():
+		chosen = set[""]
 	case q.Layer == "":
 		chosen = set.defaultLayer()
 	case chosen == nil && set[""] != nil && q.Layer == set[""].channels[0].part.name:
@@ -175,7 +184,9 @@ func selectChannels(channels []*channel, q codec.Request) (sel selection, _ erro
 	case chosen == nil:
 		return sel, set.noSuchLayer(q.Layer)
 	}
-	if q.Color {
+	if q.Vectors != "" && chosen.isVector() {
+		sel.rgba = [4]*channel{chosen.named["X"], chosen.named["Y"], chosen.named["Z"], chosen.named["W"]}
+	} else if q.Color {
 		if chosen == nil || !chosen.hasColor() {
 			return sel, set.noColor(chosen, channels)
 		}

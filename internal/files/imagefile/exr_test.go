@@ -103,9 +103,17 @@ func TestEXRChoiceOfColor(t *testing.T) {
 		{"Composite.Combined.R ViewLayer.Combined.R", "", pixel.RGBA16F, [4]int{1, none, none, none}},
 		{"Main.AO.R Main.Combined.R", "", pixel.RGBA16F, [4]int{1, none, none, none}},
 		{"N.X N.Y N.Z beauty.G", "", pixel.RGBA16F, [4]int{none, 3, none, none}},
+
+		// After a colon comes the name of the vectors that are wanted.
+		{"R Main.Normal.X Main.Normal.Y Main.Normal.Z", ":normal", pixel.RGBA16F, [4]int{1, 2, 3, none}},
+		{"R N.X N.Y N.Z", "N:normal", pixel.RGBA16F, [4]int{1, 2, 3, none}},
+		{"X Y Z", ":normal", pixel.RGBA16F, [4]int{0, 1, 2, none}},
+		{"R G B Z", ":normal", pixel.RGBA16F, [4]int{0, 1, 2, none}},
 	} {
 		t.Run(c.channels, func(t *testing.T) {
-			got := decodedWith(t, exrFile{channels: c.channels}.bytes(), codec.Request{Color: true, Layer: c.layer})
+			q := codec.Request{Color: true}
+			q.Layer, q.Vectors, _ = strings.Cut(c.layer, ":")
+			got := decodedWith(t, exrFile{channels: c.channels}.bytes(), q)
 			wantSame(t, got.Frame, floatFrame(smallSize, c.format, func(component, x, y int) float32 {
 				switch {
 				case c.want[component] != none:
