@@ -59,7 +59,7 @@ func newApply() *cobra.Command {
 	f.ranges.add(cmd)
 	f.replace.add(cmd)
 	f.addInputFlags(cmd)
-	addOutputFlags(cmd, &f.job.Output)
+	addOutputFlags(cmd, &f.job)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.job.Recursive, "recursive", false, "also process the folders inside a folder")
 	flags.Var(&cli.Value{Kind: "string", Parse: f.job.Shard.Parse}, "shard",
@@ -82,7 +82,7 @@ func (f *applyFlags) addInputFlags(cmd *cobra.Command) {
 	cli.Choice(cmd, &f.inputs.FullRange, "range", "", ranges, "override the input's YUV range")
 }
 
-func addOutputFlags(cmd *cobra.Command, o *apply.Output) {
+func addOutputFlags(cmd *cobra.Command, o *apply.Job) {
 	signals := map[string]media.Signal{"sdr": media.SDR, "hdr10": media.HDR10, "hlg": media.HLG}
 	cli.Choice(cmd, &o.To, "to", "", signals, "convert the output to SDR or HDR")
 	flags := cmd.Flags()
@@ -117,7 +117,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	console := newConsole(cmd.ErrOrStderr())
 	job := f.job
-	job.Build, job.Options, job.LeadIn = chain.Build, f.chains.Options, chain.PreRoll()
+	job.Build, job.Options, job.PreRoll = chain.Build, f.chains.Options, chain.PreRoll()
 	job.ChainFiles, job.MayRedact = cli.ChainFiles(chain), chain.Has("within")
 	job.Inputs, job.Out, job.Stdout = f.inputs.Spec, args[1], cmd.OutOrStdout()
 	job.Inputs.Report, job.Progress = console.report, console

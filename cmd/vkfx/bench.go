@@ -73,9 +73,12 @@ func newBench() *cobra.Command {
 	return cmd
 }
 
+func (f *benchFlags) written() []string {
+	return slices.DeleteFunc([]string{f.svg, f.trace, f.report}, func(path string) bool { return path == "" })
+}
+
 func (f *benchFlags) config(given func(flag string) bool) (c bench.Config, err error) {
-	written := slices.DeleteFunc([]string{f.svg, f.trace, f.report}, func(path string) bool { return path == "" })
-	slices.Sort(written)
+	written := slices.Sorted(slices.Values(f.written()))
 	switch {
 	case f.frames < bench.MinFrames:
 		return c, usage.Errorf("--frames must be at least %d", bench.MinFrames)
@@ -119,7 +122,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	files := f.inputs.Files()
 	files.Read = append(cli.ChainFiles(chains), files.Read...)
-	files.Written, files.Stdout = []string{f.svg, f.trace, f.report}, cmd.OutOrStdout()
+	files.Written, files.Stdout = f.written(), cmd.OutOrStdout()
 	if err := files.Check(); err != nil {
 		return err
 	}
@@ -145,10 +148,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config bench.Config) error {
 	// The files are made first, so that a wrong name costs no waiting.
 	files := map[string]*outfile.File{}
-	for _, path := range []string{f.svg, f.trace, f.report} {
-		if path == "" {
-			continue
-		}
+	for _, path := range f.written() {
 		file, err := outfile.Create(path)
 		if err != nil {
 			return err
@@ -168,7 +168,13 @@ func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config benc
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.print(cmd.OutOrStdout(), result), save(f.svg, result.SVG), save(f.trace, result.Trace)); err != nil {
+	show := result.Table
+	if f.asJSON {
+		show = func(w io.Writer) error { return writeJSON(w, result) }
+	} else if f.asGo {
+		show = result.GoLines
+	}
+	if err := cmp.Or(show(cmd.OutOrStdout()), save(f.svg, result.SVG), save(f.trace, result.Trace)); err != nil {
 		return err
 	}
 	for _, c := range result.Comparisons {
@@ -206,14 +212,4 @@ func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, c bench.Conf
 		}
 	}
 	return bench.Run(ctx, dev, c)
-}
-
-func (f *benchFlags) print(out io.Writer, result *bench.Report) error {
-	switch {
-	case f.asJSON:
-		return writeJSON(out, result)
-	case f.asGo:
-		return result.GoLines(out)
-	}
-	return result.Table(out)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/vkfx/vkfx/internal/printable"
 )
@@ -26,10 +25,7 @@ func (f *confirmFlag) add(cmd *cobra.Command) {
 }
 
 // asks is false in a script, whose standard input is not a terminal.
-func (f *confirmFlag) asks() bool {
-	stdin, isFile := f.cmd.InOrStdin().(*os.File)
-	return !f.yes && isFile && term.IsTerminal(int(stdin.Fd()))
-}
+func (f *confirmFlag) asks() bool { return !f.yes && isTerminal(f.cmd.InOrStdin()) }
 
 // confirm asks once for all of the outputs that exist, and fails unless the answer is yes.
 func (f *confirmFlag) confirm(ctx context.Context, outputs []string) error {

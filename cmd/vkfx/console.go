@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -18,15 +19,14 @@ import (
 type console struct {
 	lock        sync.Mutex
 	w           io.Writer
-	terminal    bool
 	bar         *progressbar.ProgressBar
 	done, total int // frames; the total may be an estimate, or -1
 }
 
-func newConsole(w io.Writer) *console { return &console{w: w, terminal: isTerminal(w)} }
+func newConsole(w io.Writer) *console { return &console{w: w} }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
@@ -42,13 +42,11 @@ func (c *console) report(message string) {
 func (c *console) Start(total int) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if !c.terminal {
+	if !isTerminal(c.w) {
 		return
 	}
-	if total == 0 {
-		total = -1
-	}
-	c.total, c.bar = total, progressbar.NewOptions(total,
+	c.total = cmp.Or(total, -1)
+	c.bar = progressbar.NewOptions(c.total,
 		progressbar.OptionSetWriter(c.w), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetWidth(24),
 		progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("frames"),
 		progressbar.OptionSetSpinnerChangeInterval(0)) // or a goroutine of its own would draw over messages

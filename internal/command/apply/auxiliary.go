@@ -87,12 +87,6 @@ func (r *runner) streamInStep(ctx context.Context, in *inputs.Input, main select
 	return err
 }
 
-func (r *runner) closeAux() {
-	for _, a := range r.aux {
-		a.Close()
-	}
-}
-
 // inputLayouts returns those of all the inputs, and refuses one that nothing reads.
 func (r *runner) inputLayouts(picture media.Still) (compute.Layouts, error) {
 	layouts := compute.Layouts{}

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/command/kind"
@@ -10,21 +11,20 @@ import (
 	"github.com/vkfx/vkfx/internal/files/overwrite"
 )
 
-// check refuses what cannot work, before anything is read. If all is well, it clears
-// away what killed runs left.
+// check refuses what cannot work, before anything is read. If all is well, it removes the temporary files of killed runs.
 func (r *runner) check(in kind.Kind) error {
 	files := r.filesUsed(in, false)
-	if err := files.Check(); err != nil {
+	if err := cmp.Or(files.Check(), r.checkFlags(in, r.out)); err != nil {
 		return err
 	}
-	pipes := 0
-	for _, path := range r.Paths() {
-		if path == media.Stdio {
-			pipes++
-		}
-	}
-	switch out := r.out; {
-	case pipes > 1:
+	outfile.Sweep(files.Written, files.Read)
+	return nil
+}
+
+func (r *runner) checkFlags(in, out kind.Kind) error {
+	stdins := slices.DeleteFunc(r.Paths(), func(path string) bool { return path != media.Stdio })
+	switch {
+	case len(stdins) > 1:
 		return usage.Errorf("only one input can be standard input")
 	case in == kind.Folder && out != kind.Folder && (media.Exists(r.Out) || out != kind.Unknown):
 		return usage.Errorf("%s is a folder, so %s must be one too; "+
@@ -37,7 +37,7 @@ func (r *runner) check(in kind.Kind) error {
 		return usage.Errorf("%s is a folder, whose pictures have no order: leave out --frames, --start and --end", r.In)
 	case len(r.EncoderArgs) > 0 && out != kind.Video && (out != kind.Unknown || in == kind.Folder):
 		return usage.Errorf("--encoder-args is for a video file, which %s is not", r.Out)
-	case len(r.DecoderArgs) > 0 && in == kind.Folder:
+	case len(r.DecoderArgs) > 0 && (in == kind.Folder || in == kind.Sequence):
 		return r.noDecoder()
 	case r.Recursive && in != kind.Folder:
 		return usage.Errorf("--recursive is for a folder, which %s is not", r.InName())
@@ -47,15 +47,10 @@ func (r *runner) check(in kind.Kind) error {
 		if err := media.CheckStillName(r.Out); err != nil {
 			return usage.Errorf("%v; a video's in .mp4, .mkv, .mov, .webm or .y4m; and raw frames need --raw", err)
 		}
-		if err := r.checkStills(r.Out); err != nil {
-			return err
-		}
+		return r.checkStills(r.Out)
 	case in != kind.Folder && out != kind.Pipe:
-		if err := r.checkNoStills(); err != nil {
-			return err
-		}
+		return r.checkNoStills()
 	}
-	outfile.Sweep(files.Written, files.Read)
 	return nil
 }
 
@@ -93,7 +88,7 @@ func (r *runner) noDecoder() error {
 func (r *runner) filesUsed(in kind.Kind, stream bool) overwrite.Files {
 	f := r.Files()
 	f.Read = slices.Concat(r.ChainFiles, f.Read)
-	switch frames, _ := media.ParsePattern(r.Out); {
+	switch frames := r.outFrames; {
 	case in == kind.Folder:
 		found, _ := r.listFolder()
 		for _, t := range found.tasks {

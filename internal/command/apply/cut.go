@@ -27,39 +27,29 @@ func (c cut) frames(info media.Info) int {
 
 // cutOf finds this run's part of a stream. With count, it finds the exact end of one that is a file.
 func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c cut, err error) {
-	whole := r.Range.Unit == Everything && r.Shard.Count < 2
-	if whole && !count {
-		return cut{end: math.MaxInt32}, nil
-	}
-	info := source.Info()
-	t := timeline{
-		count:   math.MaxInt32,
-		number:  func(i int) int { return i + 1 },
-		seconds: func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{Rate: info.Rate}).Seconds },
-	}
+	info, sharded := source.Info(), r.Shard.Count > 1
+	whole := r.Range.Unit == Everything && !sharded
 	video, isVideo := source.(*ffmpeg.Source)
+	length := 0
 	switch {
 	case isVideo && !whole:
 		return r.cutOfVideo(ctx, video)
-	case isVideo:
+	case isVideo && count:
 		times, err := video.Times(ctx, ffmpeg.Limit{})
 		return cut{end: math.MaxInt32, length: len(times)}, err
-	case info.Frames == 0 && r.Shard.Count > 1:
+	case info.Frames == 0 && sharded:
 		return c, usage.Errorf("--shard needs to know how long %s is: name a file", r.InName())
-	case info.Frames > 0 && (count || r.Shard.Count > 1):
-		if t.count, err = source.(media.Counter).Count(); err != nil {
+	case info.Frames > 0 && (count || sharded):
+		if length, err = source.(*media.RawSource).Count(); err != nil {
 			return c, err
 		}
-		c.length = t.count
 	}
-	if whole {
-		c.end = math.MaxInt32
-		return c, nil
+	c.end = math.MaxInt32
+	if !whole {
+		t := r.evenTimeline(cmp.Or(length, math.MaxInt32), info.Rate)
+		c, err = r.shardOf(t, r.Range.positions(t))
 	}
-	c.first, c.end, err = r.span(t)
-	c.start = t.preRoll(c.first, r.LeadIn)
-	first, end := r.Range.positions(t)
-	c.before, c.after = c.first-first, end-c.end
+	c.length = length
 	return c, err
 }
 
@@ -76,29 +66,30 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 		return c, err
 	}
 	tick := video.Info().TimeBase.Value()
-	seconds := func(i int) float64 { return float64(times[i]-times[0]) * tick }
-	t := timeline{len(times), func(i int) int { return i + 1 }, seconds}
-	whole := ffmpeg.Part{}
-	whole.First, whole.End = r.Range.positions(t)
+	t := timeline{count: len(times), seconds: func(i int) float64 { return float64(times[i]-times[0]) * tick }}
+	whole := r.Range.positions(t)
 	if r.Range.Unit == Milliseconds && len(times) > 0 {
 		whole = r.Range.overHeldFrames(whole, times, video.Ends(ctx), tick)
 	}
-	if whole.First >= whole.End {
-		return c, r.emptyRange()
+	c, err = r.shardOf(t, whole)
+	c.length, c.part = len(times), &ffmpeg.Part{First: c.first, End: c.end, Continued: r.Shard.Index < r.Shard.Count}
+	if c.before == 0 {
+		c.part.From = whole.From
 	}
+	if c.after == 0 {
+		c.part.To = whole.To
+	}
+	return c, err
+}
 
+// shardOf returns this shard's cut of the whole job's frames, of which there must be some.
+func (r *runner) shardOf(t timeline, whole ffmpeg.Part) (cut, error) {
+	if whole.First >= whole.End {
+		return cut{}, r.emptyRange()
+	}
 	from, to := r.Shard.span(whole.End - whole.First)
-	part := ffmpeg.Part{First: whole.First + from, End: whole.First + to, Continued: r.Shard.Index < r.Shard.Count}
-	if part.First == whole.First {
-		part.From = whole.From
-	}
-	if part.End == whole.End {
-		part.To = whole.To
-	}
-	return cut{
-		start: t.preRoll(part.First, r.LeadIn), first: part.First, end: part.End, length: len(times), part: &part,
-		before: from, after: whole.End - part.End,
-	}, nil
+	first, end := whole.First+from, whole.First+to
+	return cut{start: t.preRoll(first, r.PreRoll), first: first, end: end, before: from, after: whole.End - end}, nil
 }
 
 // overHeldFrames makes a range of time exact where it starts or ends inside a frame that stays on screen for longer

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/kind"
-	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -18,8 +18,7 @@ var errDone = errors.New("the output is complete")
 
 // isDone reports whether an output that is one file is to be left as it is, as far as the file alone can tell.
 func (r *runner) isDone() bool {
-	done, err := os.Stat(r.Out)
-	return r.SkipExisting && r.Out != media.Stdio && err == nil && done.Mode().IsRegular() && media.LooksFinished(r.Out)
+	return r.SkipExisting && !kind.IsPipe(r.Out) && media.LooksFinished(r.Out)
 }
 
 // needsCounting reports whether the output's frames must be counted to tell that it is complete. Raw frames and Y4M are
@@ -28,18 +27,13 @@ func (r *runner) needsCounting() bool {
 	return (r.out == kind.Raw || r.out == kind.Y4M) && !kind.IsPipe(r.In)
 }
 
-// checkResumed returns errDone if the output has all of its frames.
-func (r *runner) checkResumed(ctx context.Context, d outputFrames, sink media.Sink, s ffmpeg.Result) error {
-	if !r.isDone() || !r.needsCounting() {
-		return nil
+// hasAllFrames reports whether an output that was left by an earlier run has so many frames of a layout.
+func (r *runner) hasAllFrames(ctx context.Context, l compute.Layout, frames int) bool {
+	if r.out == kind.Y4M {
+		return !media.Y4MLacksFrames(ctx, r.Out, frames)
 	}
-	l := sink.Layout()
-	l.Size = s.Size
-	if r.out == kind.Y4M && media.Y4MLacksFrames(ctx, r.Out, d.frames) ||
-		r.out == kind.Raw && media.RawLacksFrames(r.Out, l, d.frames) {
-		return nil
-	}
-	return errDone
+	info, err := os.Stat(r.Out)
+	return err == nil && info.Size() >= int64(frames)*int64(l.Bytes())
 }
 
 // confirm has the user agree before any of the files is replaced. A resumed run replaces only what is unfinished.
@@ -57,6 +51,5 @@ func (r *runner) confirmFrames(ctx context.Context, first, end int) error {
 	}
 	found, _ := media.ListSequence(r.Out) // a folder that is missing holds nothing to replace
 	numbers := slices.DeleteFunc(found.Numbers, func(n int) bool { return n <= first || n > end })
-	pattern, _ := media.ParsePattern(r.Out)
-	return r.confirm(ctx, pattern.Paths(numbers)...)
+	return r.confirm(ctx, r.outFrames.Paths(numbers)...)
 }

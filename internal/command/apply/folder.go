@@ -131,21 +131,20 @@ type task struct{ in, out string }
 
 // A listing is what a folder holds, except hidden files.
 type listing struct {
-	tasks           []task
-	others, folders []string // that are skipped
+	tasks      []task
+	others     []string // files that are skipped
+	hasFolders bool
 }
 
 // listFolder lists the input's pictures, in the order of their paths.
 func (r *runner) listFolder() (l listing, err error) {
 	output, _ := os.Stat(r.Out)
-	err = l.add(r.In, r.Out, r.Recursive, output)
-	if err == nil && len(l.tasks) == 0 {
-		err = fmt.Errorf("%s holds no pictures", r.In)
-		if len(l.folders) > 0 && !r.Recursive {
-			err = fmt.Errorf("%w; --recursive does the folders inside it", err)
-		}
+	if err := l.add(r.In, r.Out, r.Recursive, output); err != nil || len(l.tasks) > 0 {
+		return l, err
+	} else if l.hasFolders && !r.Recursive {
+		return l, fmt.Errorf("%s holds no pictures; --recursive does the folders inside it", r.In)
 	}
-	return l, err
+	return l, fmt.Errorf("%s holds no pictures", r.In)
 }
 
 // add lists one folder. It does not enter the output, which may not exist, or follow links to folders.
@@ -167,7 +166,7 @@ func (l *listing) add(in, out string, recursive bool, output os.FileInfo) error 
 				return err
 			}
 		case err == nil && info.IsDir():
-			l.folders = append(l.folders, path)
+			l.hasFolders = true
 		case !media.IsStillName(name) || err == nil && !info.Mode().IsRegular():
 			l.others = append(l.others, path)
 		default:
@@ -201,13 +200,8 @@ func (r *runner) tasks(ctx context.Context, l listing) ([]task, error) {
 		return nil, err
 	}
 	first, end := r.Shard.span(len(l.tasks))
-	var wanted []task
-	for _, t := range l.tasks[first:end] {
-		if !r.SkipExisting || !media.LooksFinished(t.out) {
-			wanted = append(wanted, t)
-		}
-	}
-	return wanted, r.confirm(ctx, outputs[first:end]...)
+	isDone := func(t task) bool { return r.SkipExisting && media.LooksFinished(t.out) }
+	return slices.DeleteFunc(l.tasks[first:end], isDone), r.confirm(ctx, outputs[first:end]...)
 }
 
 // warnOfOthers reports the files that are skipped. Only the first shard does, so that it is said once.

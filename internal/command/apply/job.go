@@ -25,27 +25,18 @@ import (
 type Job struct {
 	Build   func(*compute.Graph)
 	Options compute.Options
-	LeadIn  passes.PreRoll
+	PreRoll passes.PreRoll
 
 	ChainFiles []string // the presets, LUTs and shaders that Build was read from
 	MayRedact  bool     // whether Build works on part of the picture, as it does to hide a face
 
 	Inputs    inputs.Spec
 	Recursive bool
-	Output
 
 	Range        Range
 	Shard        Shard
 	SkipExisting bool
 
-	// Confirm, if set, is given the files that are about to be written, and fails if none may be replaced.
-	Confirm func(ctx context.Context, outputs []string) error
-
-	Progress Progress
-}
-
-// An Output says what a job writes, and how.
-type Output struct {
 	Out    string
 	Stdout io.Writer
 	To     media.Signal
@@ -59,6 +50,10 @@ type Output struct {
 	Quality     int
 	Rate        media.Ratio // for frames that have none; unknown means 25
 	EncoderArgs []string
+
+	// Confirm, if set, is given the files that are about to be written, and fails if none may be replaced.
+	Confirm  func(ctx context.Context, outputs []string) error
+	Progress Progress
 }
 
 // Progress is told how far a job has got. Advance may be called concurrently.
@@ -78,16 +73,15 @@ type Stats struct {
 type runner struct {
 	Job
 	*inputs.Opener
-	out      kind.Kind
-	program  *compute.Program
-	aux      []*auxInput
-	queue    stillQueue
-	losses   sync.Map // the warnings that carryChannels has given
-	inFlight int      // of a stream
-	stats    Stats
-	started  time.Time
-
-	dropsAlpha, transparent bool // whether a stream's output has no alpha, and whether a frame was seen to need it
+	out       kind.Kind
+	outFrames media.Pattern // if the output is a sequence
+	program   *compute.Program
+	aux       []*auxInput
+	queue     stillQueue
+	lost      losses
+	warned    sync.Map // the warnings that carryChannels has given
+	stats     Stats
+	started   time.Time
 }
 
 // Run does the job on a device.
@@ -102,22 +96,22 @@ func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	defer cancel()
 
 	r := &runner{Job: j, Opener: j.Inputs.On(dev), out: kind.OfOutput(j.Out, j.Inputs.Raw != nil), program: program}
+	r.outFrames, _ = media.ParsePattern(j.Out)
 	r.Animate = r.out == kind.Video || r.out == kind.Y4M || r.out == kind.Sequence
 	r.ReadOnlyFor(j.Build)
 	s := &r.Stills
 	s.KeepMetadata, s.KeepChannels = j.KeepMetadata, j.KeepChannels
 	s.To, s.Quality, s.Bits, s.Compression = j.To, j.Quality, j.Bits, j.Compression
 	s.Mixed = slices.ContainsFunc(r.AuxNames(), func(name string) bool { return !passes.AuxInputNamed(name).IsData() })
-	r.queue.slots, r.inFlight = make(chan struct{}, stillsInFlight), 4
-	if dev.Info().TransferQueue {
-		r.inFlight = 6
-	}
-	defer r.closeAux()
+	r.queue.slots = make(chan struct{}, stillsInFlight)
 	r.started = time.Now()
 	if err = r.run(ctx); errors.Is(err, errDone) {
 		err = nil
 	}
 	r.queue.waiters.Wait()
+	for _, a := range r.aux {
+		a.Close()
+	}
 	r.stats.Device += r.queue.busy
 	r.stats.Wall = time.Since(r.started)
 	return r.stats, err
@@ -140,12 +134,12 @@ func (r *runner) run(ctx context.Context) error {
 			return err
 		}
 	}
-	// A pipe gets PNG only from a still, and else Y4M.
-	if in != kind.Folder && (out == kind.Still || out == kind.Sequence || out == kind.Pipe && in != kind.Sequence) {
-		r.Stills = r.Stills.For(r.Out)
-	}
 	if in == kind.Folder {
 		return r.runFolder(ctx)
+	}
+	// A pipe gets PNG only from a still, and else Y4M.
+	if out == kind.Still || out == kind.Sequence || out == kind.Pipe && in != kind.Sequence {
+		r.Stills = r.Stills.For(r.Out)
 	}
 	main, err := r.Open(ctx, compute.Color)
 	if err != nil {

@@ -37,23 +37,21 @@ func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result
 
 	master := ffmpeg.IsMaster(r.Out, r.EncoderArgs)
 	s.MayAddAlpha, s.Frames = len(addingAlpha) > 0, d.frames
-	var trials []compute.Clock
 	switch {
 	case s.MayAddAlpha:
-		trials = spread(addingAlpha, 3)
+		err = r.tryChain(ctx, d, spread(addingAlpha, 3), &s)
 	case d.info.Format == compute.Gray && (master || r.out != kind.Video):
-		trials = spread(clocks, 3)
+		err = r.tryChain(ctx, d, spread(clocks, 3), &s)
 	case master && media.MayBeTransparent(d.info.Layout) && !d.info.Still:
-		trials = clocks[:1]
+		err = r.tryChain(ctx, d, clocks[:1], &s)
 	}
-	if trials != nil {
-		if s.Transparent, s.Colored, err = r.tryChain(ctx, d, trials); err != nil {
-			return s, err
-		}
-		s.Colored = s.Colored && d.info.Format == compute.Gray
+	if err != nil || !master || s.Transparent || !d.info.Still {
+		return s, err
 	}
-	if master && !s.Transparent && d.sampledTransparent != nil {
-		s.Transparent, err = d.sampledTransparent(ctx)
+	// A still's decoder has looked at its alpha. Of a sequence, a few files stand for the rest.
+	s.Transparent = media.MayBeTransparent(d.info.Layout)
+	if d.sequence.Numbers != nil && d.info.Alpha != compute.DataAlpha {
+		s.Transparent, err = r.Stills.Transparent(ctx, d.sequence.Pattern, spread(d.sequence.Numbers, 5))
 	}
 	return s, err
 }
@@ -70,34 +68,32 @@ func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.
 // sampleClocks returns the clocks of the job's first frame, and of others up to the last.
 func (r *runner) sampleClocks(d outputFrames) (clocks []compute.Clock) {
 	const most = 64
-	at := func(i int) compute.Clock {
-		info := media.Info{Rate: d.info.Rate, Origin: d.info.Origin}
-		return r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, info)
-	}
-	if d.jobFrames == 0 {
-		// Of a pipe, whose length is unknown.
-		clocks = append(clocks, at(0))
-		for i := 1; i < 1<<20; i *= 2 {
-			clocks = append(clocks, at(i))
-		}
-		return clocks
-	}
+	var positions []int
 	n := min(d.jobFrames, most)
 	for i := range n {
-		clocks = append(clocks, at(i*(d.jobFrames-1)/max(n-1, 1)))
+		positions = append(positions, i*(d.jobFrames-1)/max(n-1, 1))
+	}
+	// A pipe's length is unknown.
+	for i := 0; n == 0 && i < 1<<20; i = max(2*i, 1) {
+		positions = append(positions, i)
+	}
+	info := media.Info{Rate: d.info.Rate, Origin: d.info.Origin}
+	for _, i := range positions {
+		clocks = append(clocks, r.clockAt(d.first+i, media.Stamp{Number: d.firstNumber + i}, info))
 	}
 	return clocks
 }
 
-// tryChain runs the first frame at each clock, in a program of its own so that the run's history is untouched.
-func (r *runner) tryChain(ctx context.Context, d outputFrames, at []compute.Clock) (transparent, colored bool, err error) {
+// tryChain runs the first frame at each clock, and notes in s whether a result is transparent or gains colour. It has
+// a program of its own, so that the run's history is untouched.
+func (r *runner) tryChain(ctx context.Context, d outputFrames, at []compute.Clock, s *ffmpeg.Result) error {
 	frames, err := r.trialFrames(ctx, d)
 	if err != nil {
-		return false, false, err
+		return err
 	}
 	program, err := compute.Load(r.Device, r.Build, r.Options)
 	if err != nil {
-		return false, false, err
+		return err
 	}
 	defer program.Close()
 	for _, clock := range at {
@@ -105,12 +101,12 @@ func (r *runner) tryChain(ctx context.Context, d outputFrames, at []compute.Cloc
 		program.SetClock(clock)
 		result := compute.Frames{compute.Color: {Layout: compute.Layout{Format: compute.RGBA8}}}
 		if err := program.Run(ctx, result, frames); err != nil {
-			return false, false, err
+			return err
 		}
-		transparent = transparent || media.IsTransparent(result[compute.Color])
-		colored = colored || media.IsColored(result[compute.Color])
+		s.Transparent = s.Transparent || media.IsTransparent(result[compute.Color])
+		s.Colored = s.Colored || d.info.Format == compute.Gray && media.IsColored(result[compute.Color])
 	}
-	return transparent, colored, nil
+	return nil
 }
 
 // trialFrames are the inputs' first. A plain frame stands in for an auxiliary input that can be read only once.
@@ -125,8 +121,8 @@ func (r *runner) trialFrames(ctx context.Context, d outputFrames) (compute.Frame
 	if err != nil {
 		return nil, err
 	}
-	if d.peek != nil {
-		if first, ok := d.peek(ctx); ok {
+	if d.pipe != nil {
+		if first, ok := d.pipe.Peek(ctx); ok {
 			first.Layout = d.layouts[compute.Color]
 			frames[compute.Color] = first
 		}

@@ -13,40 +13,26 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
-// timelineOf is that of a sequence with these numbers.
-func (r *runner) timelineOf(numbers []int) timeline {
-	return timeline{
-		count:   len(numbers),
-		number:  func(i int) int { return numbers[i] },
-		seconds: func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{}).Seconds },
-	}
-}
-
 // pick returns the positions of the frames to write, and the frames to read: the same, each with its pre-roll.
 func (r *runner) pick(numbers []int) (written []int, read selection, err error) {
-	outputs, _ := media.ParsePattern(r.Out)
-	read.numbers = numbers
-	next := 0
-	t := r.timelineOf(numbers)
-	first, end, err := r.span(t)
-	for i := first; i < end; i++ {
-		if r.SkipExisting && r.out == kind.Sequence && media.LooksFinished(outputs.Path(numbers[i])) {
+	t, next := r.evenTimeline(len(numbers), media.Ratio{}), 0
+	t.numbers, read.numbers = numbers, numbers
+	c, err := r.shardOf(t, r.Range.positions(t))
+	for i := c.first; i < c.end; i++ {
+		if r.SkipExisting && r.out == kind.Sequence && media.LooksFinished(r.outFrames.Path(numbers[i])) {
 			continue
 		}
 		written = append(written, i)
-		for next = max(next, t.preRoll(i, r.LeadIn)); next <= i; next++ {
+		for next = max(next, t.preRoll(i, r.PreRoll)); next <= i; next++ {
 			read.picked = append(read.picked, next)
 		}
-	}
-	if len(read.picked) > 0 {
-		read.skipped = read.picked[0]
 	}
 	return written, read, err
 }
 
 // runSequence runs stills in order. Each may have a layout of its own.
 func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
-	pattern, numbers, out := main.Sequence.Pattern, main.Sequence.Numbers, r.out
+	pattern, numbers := main.Sequence.Pattern, main.Sequence.Numbers
 	if err := r.readRate(pattern.Path(numbers[0])); err != nil {
 		return err
 	}
@@ -54,9 +40,10 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	if len(written) == 0 {
 		return err
 	}
-	if out == kind.Sequence {
-		outputs, _ := media.ParsePattern(r.Out)
-		if err := r.confirm(ctx, outputs.Paths(pickFrom(numbers, written))...); err != nil {
+	read.skipped = read.picked[0]
+	wanted := pickFrom(numbers, written)
+	if r.out == kind.Sequence {
+		if err := r.confirm(ctx, r.outFrames.Paths(wanted)...); err != nil {
 			return err
 		}
 	}
@@ -72,17 +59,10 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	if err != nil {
 		return err
 	}
-	first, end := r.Range.positions(r.timelineOf(numbers))
-	job := numbers[first:end]
+	// Only a stream's sink looks at the whole job, and a sequence is never sharded into one.
 	sink, err := r.sink(ctx, outputFrames{
-		info: source.Info(), layouts: layouts, frames: len(written), first: first, firstNumber: job[0], jobFrames: len(job),
-		transparent: func(ctx context.Context) (bool, error) { return r.Stills.Transparent(ctx, pattern, job) },
-		sampledTransparent: func(ctx context.Context) (bool, error) {
-			if r.Override(source.Info().Layout).Alpha == compute.DataAlpha {
-				return false, nil
-			}
-			return r.Stills.Transparent(ctx, pattern, spread(job, 5))
-		},
+		info: source.Info(), layouts: layouts, sequence: media.Listing{Pattern: pattern, Numbers: wanted},
+		frames: len(wanted), first: written[0], firstNumber: wanted[0], jobFrames: len(wanted),
 	})
 	if err != nil {
 		return err
@@ -94,8 +74,8 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	// Each frame is written while the next is on the device, and also if that one fails.
 	write := func() error { return nil }
 	for _, i := range read.picked {
-		_, wanted := slices.BinarySearch(written, i)
-		next, err := s.begin(ctx, i, wanted)
+		_, isWritten := slices.BinarySearch(written, i)
+		next, err := s.begin(ctx, i, isWritten)
 		if err := cmp.Or(write(), err); err != nil {
 			return err
 		}
@@ -109,12 +89,12 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 			return err
 		}
 	}
-	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
+	return r.commit(ctx, sink)
 }
 
 // readRate takes the frame rate that an EXR sequence states, where the choice of frames depends on their times.
 func (r *runner) readRate(first string) error {
-	if r.Rate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.LeadIn.Seconds == 0 {
+	if r.Rate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.PreRoll.Seconds == 0 {
 		return nil
 	}
 	quiet := r.Stills

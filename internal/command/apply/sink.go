@@ -28,13 +28,9 @@ type outputFrames struct {
 
 	original *ffmpeg.Source // if the source is a video file
 	part     *ffmpeg.Part
+	pipe     *media.Replay // if the source cannot be opened again
 	live     bool
-
-	// peek returns the first frame of a source that cannot be opened again, if it has one.
-	peek func(context.Context) (compute.Frame, bool)
-
-	// For stills, these report whether any of the job's is transparent, and whether any of a few is.
-	transparent, sampledTransparent func(context.Context) (bool, error)
+	sequence media.Listing // the files, if the source is a sequence
 }
 
 // sink makes the output.
@@ -48,11 +44,7 @@ func (r *runner) sink(ctx context.Context, d outputFrames) (media.Sink, error) {
 	case kind.Still:
 		return r.Stills.NewStillSink(r.Out, info), nil
 	case kind.Sequence:
-		pattern, _ := media.ParsePattern(r.Out)
-		if err := os.MkdirAll(filepath.Dir(r.Out), 0o777); err != nil {
-			return nil, err
-		}
-		return r.Stills.NewSequenceSink(pattern, info, r.SkipExisting), nil
+		return r.Stills.NewSequenceSink(r.outFrames, info, r.SkipExisting), os.MkdirAll(filepath.Dir(r.Out), 0o777)
 	}
 
 	d.info = info
@@ -64,10 +56,17 @@ func (r *runner) sink(ctx context.Context, d outputFrames) (media.Sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkResumed(ctx, d, sink, s); err != nil {
-		return nil, err
+	l := sink.Layout()
+	l.Size = s.Size
+	if r.isDone() && r.needsCounting() && r.hasAllFrames(ctx, l, d.frames) {
+		return nil, errDone
 	}
-	return r.watchLosses(sink, d, s), nil
+	r.lost = losses{
+		dropsAlpha:  !media.HoldsAlpha(l) && info.Alpha != compute.DataAlpha,
+		transparent: s.Transparent,
+		color:       l.Format == compute.Gray && s.Colored && r.out != kind.Video,
+	}
+	return sink, nil
 }
 
 // streamSink makes an output that has all of its frames in one file or pipe.
@@ -98,8 +97,8 @@ func (r *runner) streamSink(ctx context.Context, d outputFrames, s ffmpeg.Result
 		Bits:         r.Bits, SignalBits: signalBits, KeepMetadata: r.KeepMetadata, MayRedact: r.MayRedact, Result: s,
 		MatrixGiven: r.Matrix != compute.ByHeight, RangeGiven: r.FullRange != nil,
 		SourceTransparent: func(ctx context.Context) (bool, error) {
-			if d.transparent != nil && info.Alpha != compute.DataAlpha {
-				return d.transparent(ctx)
+			if d.sequence.Numbers != nil && info.Alpha != compute.DataAlpha {
+				return r.Stills.Transparent(ctx, d.sequence.Pattern, d.sequence.Numbers)
 			}
 			return media.HoldsAlpha(info.Layout) && info.Alpha != compute.Opaque, nil
 		},

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -56,34 +57,33 @@ func (s Shard) span(n int) (first, end int) {
 // A timeline is an input's frames, by their positions from 0.
 type timeline struct {
 	count   int
-	number  func(position int) int
+	numbers []int // of a sequence; other frames count from 1
 	seconds func(position int) float64
 }
 
+// evenTimeline is that of frames at a constant rate. If the rate is unknown, the job's is used.
+func (r *runner) evenTimeline(count int, rate media.Ratio) timeline {
+	seconds := func(i int) float64 { return r.clockAt(i, media.Stamp{}, media.Info{Rate: rate}).Seconds }
+	return timeline{count: count, seconds: seconds}
+}
+
 // positions returns those of the first frame in the range, and of the first after it.
-func (r Range) positions(t timeline) (first, end int) {
+func (r Range) positions(t timeline) ffmpeg.Part {
 	reaching := func(limit int64) int {
 		return sort.Search(t.count, func(i int) bool {
-			if r.Unit == FrameNumbers {
-				return int64(t.number(i)) >= limit
+			switch {
+			case r.Unit == Milliseconds:
+				return int64(math.Round(1000*t.seconds(i))) >= limit
+			case t.numbers != nil:
+				return int64(t.numbers[i]) >= limit
 			}
-			return int64(math.Round(1000*t.seconds(i))) >= limit
+			return int64(i+1) >= limit
 		})
 	}
 	if r.Unit == Everything {
-		return 0, t.count
+		return ffmpeg.Part{End: t.count}
 	}
-	return reaching(r.From), reaching(r.To)
-}
-
-// span returns the positions of this shard's part of the range. The range must not be empty.
-func (r *runner) span(t timeline) (first, end int, err error) {
-	first, end = r.Range.positions(t)
-	if first >= end {
-		return 0, 0, r.emptyRange()
-	}
-	from, to := r.Shard.span(end - first)
-	return first + from, first + to, nil
+	return ffmpeg.Part{First: reaching(r.From), End: reaching(r.To)}
 }
 
 func (r *runner) emptyRange() error {

@@ -18,13 +18,12 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 	if r.Shard.Count > 1 {
 		return errNoShards
 	}
-	if _, _, err := r.span(timeline{1, func(int) int { return 1 }, func(int) float64 { return 0 }}); err != nil {
-		return err
+	if part := r.Range.positions(r.evenTimeline(1, media.Ratio{})); part.First >= part.End {
+		return r.emptyRange()
 	}
 	if r.out == kind.Sequence {
-		pattern, _ := media.ParsePattern(r.Out)
-		path := pattern.Path(1)
-		if pattern.MayBeText() {
+		path := r.outFrames.Path(1)
+		if r.outFrames.MayBeText() {
 			r.out, path = kind.Still, r.Out
 		}
 		if r.out == kind.Still && r.isDone() {
@@ -42,30 +41,22 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 		return err
 	}
 	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
-	write := func() error { return r.Stills.Write(ctx, r.Out, picture) }
 	layout := r.stillLayout(r.Out, picture)
+	var sink media.Sink
 	switch r.out {
 	case kind.Still:
 	case kind.Pipe:
 		if err := r.checkStills("a PNG on a pipe"); err != nil {
 			return err
 		}
-		write = func() error { return r.pipeStill(ctx, picture) }
 	default:
-		transparent := func(context.Context) (bool, error) { return media.MayBeTransparent(r.Override(picture.Layout)), nil }
-		d := outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1, sampledTransparent: transparent}
-		sink, err := r.sink(ctx, d)
-		if err != nil {
+		d := outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1}
+		if sink, err = r.sink(ctx, d); err != nil {
 			return err
 		}
 		defer sink.Discard(ctx)
 		r.checkStillForAlpha(picture)
-		layout, write = sink.Layout(), func() error {
-			if err := sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin}); err != nil {
-				return err
-			}
-			return sink.Commit(ctx)
-		}
+		layout = sink.Layout()
 	}
 	dst := compute.Frames{compute.Color: {Layout: layout}}
 	if err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) }); err != nil {
@@ -73,11 +64,21 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 	}
 	picture.Frame = dst[compute.Color]
 	picture.Origin = r.carryChannels(r.InName(), picture.Origin, picture.Layout)
-	return timed(&r.stats.Encode, write)
+	err = timed(&r.stats.Encode, func() error { return r.writeStill(ctx, sink, picture) })
+	if err != nil || sink == nil {
+		return err
+	}
+	return r.commit(ctx, sink)
 }
 
-func (r *runner) pipeStill(ctx context.Context, picture media.Still) error {
-	if r.Out == media.Stdio {
+// writeStill writes to the sink if there is one, and else to an image file or a pipe.
+func (r *runner) writeStill(ctx context.Context, sink media.Sink, picture media.Still) error {
+	switch {
+	case sink != nil:
+		return sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin})
+	case r.out == kind.Still:
+		return r.Stills.Write(ctx, r.Out, picture)
+	case r.Out == media.Stdio:
 		return r.Stills.Encode(ctx, "standard output", r.Stdout, picture)
 	}
 	file, err := outfile.Create(r.Out)

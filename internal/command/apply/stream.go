@@ -11,6 +11,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/kind"
+	"github.com/vkfx/vkfx/internal/command/usage"
 	"github.com/vkfx/vkfx/internal/files/ffmpeg"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
@@ -27,8 +28,7 @@ func (r *runner) runStream(ctx context.Context, source media.Source) error {
 		return nil
 	case c.first == c.end:
 		return fmt.Errorf("%s has fewer frames than there are shards, and this one gets none", r.InName())
-	}
-	if out == kind.Sequence {
+	case out == kind.Sequence:
 		if err := r.confirmFrames(ctx, c.first, min(c.end, cmp.Or(c.length, c.end))); err != nil {
 			return err
 		}
@@ -44,12 +44,12 @@ func (r *runner) runStream(ctx context.Context, source media.Source) error {
 	d := outputFrames{info: info, layouts: layouts, first: c.first - c.before, frames: c.frames(info), part: c.part}
 	d.firstNumber, d.jobFrames = d.first+1, c.before+d.frames+c.after
 	d.original, _ = source.(*ffmpeg.Source)
-	if pipe, ok := source.(media.Recordable); ok && (out == kind.Video || out == kind.Unknown) {
+	if pipe, ok := source.(*media.RawSource); ok && (out == kind.Video || out == kind.Unknown) {
 		d.live = pipe.Record(ctx)
 	}
 	if kind.IsPipe(r.In) {
-		replay := &media.Replay{Source: source}
-		source, d.peek = replay, replay.Peek
+		d.pipe = &media.Replay{Source: source}
+		source = d.pipe
 	}
 	sink, err := r.sink(ctx, d)
 	if err != nil {
@@ -66,20 +66,43 @@ func (r *runner) runStream(ctx context.Context, source media.Source) error {
 		return err
 	}
 	r.Progress.Start(d.frames)
-	err = r.stream(running, r.watchingAlpha(source), sink, layouts, c)
+	if l := r.Override(info.Layout); r.looksForAlpha() && media.MayBeTransparent(l) {
+		source = &alphaWatch{source, r, compute.NewFrame(l)}
+	}
+	r.lost.timestamps = c.part != nil && c.part.To != 0 // it ends on a held frame
+	err = r.stream(running, source, sink, layouts, c)
 	switch {
 	case d.live:
 		return r.finishRecording(ctx, sink, err)
 	case err != nil:
 		return err
 	}
-	return timed(&r.stats.Encode, func() error { return sink.Commit(ctx) })
+	return r.commit(ctx, sink)
+}
+
+// finishRecording commits the frames of a pipe even if the run failed, since they cannot be read again. ctx is the
+// job's, which may be done.
+func (r *runner) finishRecording(ctx context.Context, sink media.Sink, cause error) error {
+	if r.stats.Frames < 1 {
+		return cause
+	}
+	if err := r.commit(context.WithoutCancel(ctx), sink); err != nil {
+		return err
+	}
+	// Ctrl-C also reaches the writer, which may close the pipe as if all were well.
+	if cause = cmp.Or(ctx.Err(), cause); cause == nil {
+		return nil
+	}
+	saved := usage.Saved(fmt.Sprintf("%s is finished with the %d frames before that", r.Out, r.stats.Frames))
+	return fmt.Errorf("%w; %w", cause, saved)
 }
 
 // stream runs a cut's frames from a source that has been brought to its start.
 func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sink, layouts compute.Layouts, c cut) error {
-	info := source.Info()
-	inFlight := r.inFlight
+	info, inFlight := source.Info(), 4
+	if r.Device.Info().TransferQueue {
+		inFlight = 6
+	}
 	stamps := make([]media.Stamp, inFlight)
 	var frame compute.Frame // here, so that no frame allocates it
 	fill := func(ctx context.Context, n int, in compute.Frames) (err error) {
@@ -105,17 +128,20 @@ func (r *runner) stream(ctx context.Context, source media.Source, sink media.Sin
 		return err
 	}
 	var size image.Point
+	var firstTime int64
 	drain := func(ctx context.Context, n int, out compute.Frames) error {
-		switch now := out[compute.Color].Size; {
-		case c.start+n < c.first:
+		result, stamp, written := out[compute.Color], stamps[n%inFlight], c.start+n-c.first
+		switch {
+		case written < 0:
 			return nil
-		case c.start+n == c.first:
-			size = now
-		case now != size && r.out != kind.Sequence:
-			return r.sizeChanged(fmt.Sprintf("frame %d", c.start+n+1), now, size)
+		case written == 0:
+			size, firstTime = result.Size, stamp.Time
+		case result.Size != size && r.out != kind.Sequence:
+			return r.sizeChanged(fmt.Sprintf("frame %d", c.start+n+1), result.Size, size)
 		}
+		r.lost.timestamps = r.lost.timestamps || isOffRate(info, written, stamp.Time-firstTime)
 		defer r.Progress.Advance()
-		return sink.Write(ctx, out[compute.Color], stamps[n%inFlight])
+		return sink.Write(ctx, result, stamp)
 	}
 	stats, err := r.program.Stream(ctx, compute.Stream{
 		Inputs: layouts, Outputs: compute.Layouts{compute.Color: sink.Layout()}, Fill: fill, Drain: drain, InFlight: inFlight,

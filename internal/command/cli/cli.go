@@ -33,9 +33,9 @@ func Execute(ctx context.Context, root *cobra.Command) int {
 	}
 
 	message, status := usage.Explain(err), 1
-	switch recording, isRecording := errors.AsType[partialResult](err); {
-	case ctx.Err() != nil && isRecording:
-		message = "interrupted; " + recording.Kept()
+	switch saved, isPartial := errors.AsType[usage.Saved](err); {
+	case ctx.Err() != nil && isPartial:
+		message = "interrupted; " + string(saved)
 	case ctx.Err() != nil:
 		message = "interrupted"
 	case !parsed:
@@ -45,12 +45,6 @@ func Execute(ctx context.Context, root *cobra.Command) int {
 	}
 	Reporter(root)(message)
 	return status
-}
-
-// A partialResult is an error that can say what was saved before it.
-type partialResult interface {
-	error
-	Kept() string
 }
 
 func isUsage(err error) bool {

@@ -137,7 +137,7 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 		return in.readPipedStill(file)
 	case k != kind.Video && !o.isAnimation(file, in.Path):
 		in.Still, err = in.Stills.Read(in.Path)
-		if k == kind.Still || !errors.Is(err, media.ErrNoStill) {
+		if k == kind.Still || !errors.Is(err, imagefile.ErrUnknownFormat) {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/files/imagefile"
 	"github.com/vkfx/vkfx/internal/files/media"
 )
 
@@ -18,7 +19,7 @@ const maxPipedStill = 1 << 30
 func (in *Input) readPipedStill(pipe *media.Input) error {
 	start, _ := pipe.Peek(64)
 	sniffer := media.Stills{MaxSide: 1, Warn: func(string) {}}
-	if _, err := sniffer.Decode("", bytes.NewReader(start)); errors.Is(err, media.ErrNoStill) {
+	if _, err := sniffer.Decode("", bytes.NewReader(start)); errors.Is(err, imagefile.ErrUnknownFormat) {
 		return fmt.Errorf("%s is neither Y4M nor a picture: pipe video with ffmpeg's -f yuv4mpegpipe, "+
 			"or add --raw and --size", pipe.Name)
 	}

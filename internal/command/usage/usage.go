@@ -1,4 +1,4 @@
-// Package usage words the errors that are the command line's fault.
+// Package usage words the errors that a command ends with, such as those that are the command line's fault.
 package usage
 
 import (
@@ -13,6 +13,11 @@ import (
 type Error string
 
 func (e Error) Error() string { return string(e) }
+
+// Saved is wrapped by an error to say what was written before it. That is reported even after an interrupt.
+type Saved string //nolint:errname // it is never an error by itself
+
+func (s Saved) Error() string { return string(s) }
 
 // Errorf formats an [Error].
 func Errorf(format string, args ...any) error { return Error(fmt.Sprintf(format, args...)) }

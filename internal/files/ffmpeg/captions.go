@@ -52,9 +52,9 @@ func (s *sink) chooseCaptions(ctx context.Context) error {
 	}
 	help, err := helpFor(ctx, s.encoder)
 	switch {
-	case strings.Contains(string(help), " -a53cc "):
+	case strings.Contains(help, " -a53cc "):
 		s.defaults = append(s.defaults, "-a53cc:v", "1")
-	case strings.Contains(string(help), " a53_cc "): // among the SEI messages that it writes by default
+	case strings.Contains(help, " a53_cc "): // among the SEI messages that it writes by default
 	default:
 		return err
 	}
@@ -145,12 +145,6 @@ func withoutUserData(picture []byte) []byte {
 		return slices.Concat(before, data[end:])
 	}
 	return picture
-}
-
-func (c *captionCarrier) close() {
-	if c != nil && c.process != nil {
-		c.process.stop()
-	}
 }
 
 // captionGraph returns the start of a filter graph that gives each frame its carrier's side data. At opacity 0, blend

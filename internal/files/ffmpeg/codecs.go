@@ -26,7 +26,6 @@ type codecs map[string]codec
 var (
 	codecRow    = regexp.MustCompile(`(?m)^ [D.]([E.])[VAS]([I.])([L.][S.]) (\w+) (.*)$`)
 	encoderList = regexp.MustCompile(`\(encoders: ([^)]*)\)`)
-	formatList  = regexp.MustCompile(`Supported pixel formats: (.*)`)
 )
 
 func listCodecs(ctx context.Context) (codecs, error) {
@@ -74,20 +73,8 @@ func (all codecs) encoderFor(name string) string {
 	return name
 }
 
-// An encoderHelp is what "ffmpeg -h encoder=NAME" prints.
-type encoderHelp string
-
-func helpFor(ctx context.Context, encoder string) (encoderHelp, error) {
-	text, err := output(ctx, "ffmpeg", "-h", "encoder="+encoder)
-	return encoderHelp(text), err
-}
-
-// pixelFormats are those that the encoder takes. One that takes any, such as rawvideo, lists none.
-func (h encoderHelp) pixelFormats() []string {
-	if list := formatList.FindStringSubmatch(string(h)); list != nil {
-		return strings.Fields(list[1])
-	}
-	return nil
+func helpFor(ctx context.Context, encoder string) (string, error) {
+	return output(ctx, "ffmpeg", "-h", "encoder="+encoder)
 }
 
 // accepts reports whether ffmpeg can write a short test output with these arguments. Muxers and encoders

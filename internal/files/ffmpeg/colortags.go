@@ -123,8 +123,6 @@ func (s *Source) layoutOf(d frameInfo) (l pixel.Layout, aspect media.Ratio, err 
 		l.YUV.Matrix = cmp.Or(l.YUV.Matrix, matrices[t.Matrix]) // for the output
 	}
 	switch {
-	case err != nil:
-		err = media.Named(s.path, err)
 	case s.orientation.transposed:
 		if s.pipeFormat.isYUV() {
 			l.YUV.Matrix = l.Matrix() // by the stored height
@@ -133,5 +131,5 @@ func (s *Source) layoutOf(d frameInfo) (l pixel.Layout, aspect media.Ratio, err 
 	case s.orientation.flipsVertically && d.fields != pixel.Progressive:
 		l.YUV.Fields = pixel.TopFirst + pixel.BottomFirst - d.fields
 	}
-	return l, aspect, err
+	return l, aspect, media.Named(s.path, err)
 }

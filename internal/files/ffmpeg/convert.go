@@ -116,9 +116,8 @@ func (r *frameConverter) merge(ctx context.Context) (pixel.Frame, error) {
 		return r.merged, nil
 	}
 	for i := 0; i < len(r.alpha); i += 2 {
-		a := int(r.alpha[i]) | int(r.alpha[i+1])<<8
-		a = a<<(16-bits) | a>>(2*bits-16)
-		pix[4*i+6], pix[4*i+7] = byte(a), byte(a>>8)
+		a := binary.LittleEndian.Uint16(r.alpha[i:])
+		binary.LittleEndian.PutUint16(pix[4*i+6:], a<<(16-bits)|a>>(2*bits-16))
 	}
 	return r.merged, nil
 }

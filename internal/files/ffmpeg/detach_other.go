@@ -2,10 +2,7 @@
 
 package ffmpeg
 
-import (
-	"os/exec"
-	"syscall"
-)
+import "syscall"
 
-// detach puts a program in a process group of its own, where the terminal's Ctrl-C does not reach it.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// detached puts a program in a process group of its own, where the terminal's Ctrl-C does not reach it.
+var detached = &syscall.SysProcAttr{Setpgid: true}

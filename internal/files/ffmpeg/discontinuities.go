@@ -1,14 +1,11 @@
 package ffmpeg
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
 	"slices"
 	"strconv"
-
-	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // MPEG transport and program streams have a time base of 1/90000.
@@ -44,37 +41,33 @@ type packetRun struct {
 	dropped bool
 }
 
-func scanDiscontinuities(ctx context.Context, path string, p probe, video stream) (discontinuities, error) {
-	all, err := packets(ctx, path)
+func (s *Source) scanDiscontinuities(ctx context.Context) (discontinuities, error) {
+	all, err := packets(ctx, s.path)
 	if err != nil {
 		return discontinuities{}, err
 	}
 	byType := map[string][]int{}
-	for _, s := range p.Streams {
-		byType[s.Type] = append(byType[s.Type], s.Index)
+	for _, stream := range s.probe.Streams {
+		byType[stream.Type] = append(byType[stream.Type], stream.Index)
 	}
-	mean, base := media.ParseRatio(video.MeanRate), media.ParseRatio(video.BaseRate)
-	rate := cmp.Or(plausibleRate(mean), plausibleRate(base), media.DefaultRate)
-	j := findDiscontinuities(all, video.Index, byType["audio"], mpegSecond*rate.Den/rate.Num)
-	if len(j.segments) > 1 {
-		for _, stream := range byType["subtitle"] {
-			j.tracks[stream] = j.placeSubtitles(all, stream)
-		}
-	}
-	return j, nil
+	return findDiscontinuities(all, s.video.Index, byType, mpegSecond*s.info.Rate.Den/s.info.Rate.Num), nil
 }
 
-func findDiscontinuities(all []packet, video int, audio []int, period int64) discontinuities {
+// findDiscontinuities is given the index of the video stream, and those of the others by their codec_type.
+func findDiscontinuities(all []packet, video int, byType map[string][]int, period int64) discontinuities {
 	j := discontinuities{tracks: map[int][]packetRun{}, starts: map[int]int64{}}
-	j.segments = findSegments(all, video, audio, period)
+	j.segments = findSegments(all, video, byType["audio"], period)
 	for _, p := range slices.Backward(all) {
 		if _, known := j.starts[p.stream]; p.pts != unknownTime || !known {
 			j.starts[p.stream] = p.pts
 		}
 	}
 	if len(j.segments) > 1 {
-		for _, stream := range audio {
+		for _, stream := range byType["audio"] {
 			j.tracks[stream] = j.placeAudio(all, stream)
+		}
+		for _, stream := range byType["subtitle"] {
+			j.tracks[stream] = j.placeSubtitles(all, stream)
 		}
 	}
 	return j
@@ -260,7 +253,7 @@ func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, e
 		// Each filter counts the packets that it gets, so the dropping comes last.
 		shift := byRun("N", runs, func(r packetRun) string { return strconv.FormatInt(r.shift, 10) })
 		shift += fmt.Sprintf("*%s/%d", second, mpegSecond)
-		drop := byRun("n", runs, func(r packetRun) string { return map[bool]string{false: "0", true: "1"}[r.dropped] })
+		drop := byRun("n", runs, func(r packetRun) string { return strconv.Itoa(count(r.dropped)) })
 		filter := "setts=ts=PTS+" + shift + ",noise=amount=0:drop=" + drop
 		args = append(args, "-map", stream.specifier(), fmt.Sprintf("-bsf:%d", i), filter)
 	}

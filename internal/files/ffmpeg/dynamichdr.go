@@ -5,13 +5,6 @@ import (
 	"fmt"
 )
 
-// dolbyVisionData is the part of ffprobe's side data that a Dolby Vision configuration record fills.
-type dolbyVisionData struct {
-	DolbyProfile int `json:"dv_profile"`
-	// BaseLayer is the standard that the picture follows without its metadata, such as 1 for HDR10. It is 0 for none.
-	BaseLayer int `json:"dv_bl_signal_compatibility_id"`
-}
-
 // frameData is the side data that a frame has, as far as it matters here.
 type frameData uint8
 
@@ -24,12 +17,9 @@ const (
 )
 
 // frameDataNames are showinfo's names for side data. Its versions differ in case and wording.
-var frameDataNames = []struct {
-	text string
-	data frameData
-}{
-	{"closed captions", hasCaptions}, {"dolby vision", hasDolbyVision}, {"vdr_rpu_profile=0;", hasDolbyIPT},
-	{"hdr10+", hasHDR10Plus}, {"vivid", hasHDRVivid},
+var frameDataNames = map[string]frameData{
+	"closed captions": hasCaptions, "dolby vision": hasDolbyVision, "vdr_rpu_profile=0;": hasDolbyIPT,
+	"hdr10+": hasHDR10Plus, "vivid": hasHDRVivid,
 }
 
 // frameDataIn reads a line of the decoder's log.
@@ -38,9 +28,9 @@ func frameDataIn(line []byte) (data frameData) {
 		return 0
 	}
 	line = bytes.ToLower(line)
-	for _, name := range frameDataNames {
-		if bytes.Contains(line, []byte(name.text)) {
-			data |= name.data
+	for name, flag := range frameDataNames {
+		if bytes.Contains(line, []byte(name)) {
+			data |= flag
 		}
 	}
 	return data
@@ -61,20 +51,17 @@ func (s *Source) checkDynamicHDR() error {
 			data |= hasDolbyIPT
 		}
 	}
-	var dropped string
+	const dropped = "its %s metadata is dropped, and the picture is read from the base layer"
 	switch {
 	case data&hasDolbyIPT != 0:
 		return fmt.Errorf("%s: Dolby Vision %s has no Y'CbCr base layer, so its colours would be wrong: "+
 			"convert it to HDR10 first, as ffmpeg's libplacebo filter can", s.path, profile)
 	case data&hasDolbyVision != 0:
-		dropped = "Dolby Vision"
+		s.warnf(dropped, "Dolby Vision")
 	case data&hasHDR10Plus != 0:
-		dropped = "HDR10+"
+		s.warnf(dropped, "HDR10+")
 	case data&hasHDRVivid != 0:
-		dropped = "HDR Vivid"
-	default:
-		return nil
+		s.warnf(dropped, "HDR Vivid")
 	}
-	s.warnf("its %s metadata is dropped, and the picture is read from the base layer", dropped)
 	return nil
 }

@@ -120,8 +120,8 @@ func (s *sink) chooseFields() {
 	}
 }
 
-// isMPEG reports whether an encoder needs even sides where chroma is halved.
-func isMPEG(encoder string) bool {
+// needsEvenSides reports whether an encoder needs even sides where chroma is halved.
+func needsEvenSides(encoder string) bool {
 	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
 }
 

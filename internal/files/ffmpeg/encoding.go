@@ -3,6 +3,7 @@ package ffmpeg
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -46,7 +47,7 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	s.chooseFields()
 	s.chooseMastering()
 	if c.options == nil && s.usersOption(rateOptions...) == "" {
-		quality := qualityOptions(s.encoder, picture{s.Result.Size, s.source.Rate.Value()}, runtime.GOOS+"/"+runtime.GOARCH)
+		quality := qualityOptions(s.encoder, s.Result.Size, s.source.Rate.Value(), runtime.GOOS+"/"+runtime.GOARCH)
 		s.defaults = append(s.defaults, quality...)
 	}
 	// x265 writes invalid DTS if the video ends before its first B frame could come.
@@ -96,7 +97,7 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 	}
 	format, given := s.usersFormat(ctx)
 	if given {
-		want = format.sampling()
+		c.format, want = format, format.sampling()
 	}
 	// Of the encoders for more than 8 bits, only x264 has fields, and it stops at 10.
 	if s.isInterlaced() && slices.Equal(encoders, h264) && s.Bits <= 10 {
@@ -107,14 +108,11 @@ func (s *sink) deliveryEncoding(ctx context.Context) (c candidate, err error) {
 	if installed := s.codecs.installed(encoders...); len(installed) > 0 {
 		c.encoder = installed[0]
 	}
-	if want.alpha, err = s.keepsAlpha(ctx, c.encoder, want); err != nil {
-		return c, err
-	}
-	c.format = format
+	want.alpha, err = s.keepsAlpha(ctx, c.encoder, want)
 	if !given {
 		c.format = planarFormat(want)
 	}
-	return c, nil
+	return c, err
 }
 
 // masterEncoding keeps the input's chroma, depth and alpha, and its codec if that is for editing or lossless.
@@ -253,12 +251,9 @@ func (s *sink) keepsAlpha(ctx context.Context, encoder string, want sampling) (b
 	if !capable || !(sampling{alpha: true}).forProfile(codec, s.usersOption(profileOptions...)).alpha {
 		return false, nil
 	}
-	if want.alpha || s.Result.Transparent {
-		return true, nil
-	}
 	// Alpha that is merely possible, as with any shader, is kept only where it costs no change of format or depth.
 	isFree := codec == "prores" && s.usersOption(profileOptions...) != "" || codec == "vp9" && want.bits == 8
-	if s.Result.MayAddAlpha && (isFree) {
+	if want.alpha || s.Result.Transparent || s.Result.MayAddAlpha && isFree {
 		return true, nil
 	}
 	return s.SourceTransparent(ctx)
@@ -271,12 +266,11 @@ func (s *sink) usersFormat(ctx context.Context) (pixelFormat, bool) {
 		return pixelFormat{}, false
 	}
 	all := s.pixelFormats(ctx)
-	for _, spelling := range []string{name, name + "le"} {
-		if format, known := all.find(spelling); known && format.Flags.Hardware == 0 {
-			return format, true
-		}
+	format, known := all.find(name)
+	if !known {
+		format, known = all.find(name + "le")
 	}
-	return pixelFormat{}, false
+	return format, known && format.Flags.Hardware == 0
 }
 
 // formatFor returns the pixel format in which an encoder's profile comes closest to want.
@@ -285,7 +279,10 @@ func (s *sink) formatFor(ctx context.Context, encoder, profile string, want samp
 	if err != nil {
 		return pixelFormat{}, false, err
 	}
-	all, names, own := s.pixelFormats(ctx), help.pixelFormats(), ""
+	// An encoder that takes any, such as rawvideo, lists none.
+	_, list, _ := strings.Cut(help, "Supported pixel formats: ")
+	list, _, _ = strings.Cut(list, "\n")
+	all, names, own := s.pixelFormats(ctx), strings.Fields(list), ""
 	if s.Original != nil {
 		own = s.Original.storedFormat().Name
 	}
@@ -319,13 +316,16 @@ func (s *sink) rawFormats(want sampling) (names []string) {
 	return append(names, planarFormat(want).Name, "rgb24", "rgba", "rgba64le")
 }
 
-// pixelFormats lists ffmpeg's pixel formats. The original's probe has them already.
+// pixelFormats lists ffmpeg's, which the original's probe has already. If that fails, the encoder reports the cause.
 func (s *sink) pixelFormats(ctx context.Context) pixelFormats {
 	if s.Original != nil {
 		return s.Original.probe.PixelFormats
 	}
 	if s.formats == nil {
-		s.formats = listPixelFormats(ctx)
+		var p probe
+		text, _ := output(ctx, "ffprobe", "-of", "json=compact=1", "-show_pixel_formats")
+		_ = json.Unmarshal([]byte(text), &p)
+		s.formats = p.PixelFormats
 	}
 	return s.formats
 }

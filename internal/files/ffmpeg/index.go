@@ -33,7 +33,8 @@ func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 	switch {
 	case s.probe.isMPEGStream():
 	case l.Frames > 0:
-		interval = fmt.Sprintf("%%+#%d", l.Frames+spareFrames+s.maxDiscardedFrames())
+		hidden := int(20 * s.info.Rate.Value()) // the most that an edit list may discard before the first
+		interval = fmt.Sprintf("%%+#%d", l.Frames+spareFrames+hidden)
 	case l.Seconds > 0 && s.first.time != unknownTime:
 		// A listing by time stops at the first late packet. After a long pause, B frames from before it follow that one.
 		early, err := packets(ctx, s.path, s.video.within(fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds))...)
@@ -63,9 +64,6 @@ func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 	}
 	return s.index.times, nil
 }
-
-// maxDiscardedFrames bounds those that an edit list may hide before the first.
-func (s *Source) maxDiscardedFrames() int { return int(20 * s.info.Rate.Value()) }
 
 func (s *Source) seconds(stored int64) float64 { return float64(stored) * s.clock.source.Value() }
 

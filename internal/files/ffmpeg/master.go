@@ -246,7 +246,7 @@ func (s *sink) canEncode(ctx context.Context, c candidate) bool {
 		return true
 	}
 	size, rate := s.Result.Size, s.outputRate()
-	if isMPEG(c.encoder) {
+	if needsEvenSides(c.encoder) {
 		size.X, size.Y = size.X+size.X&1, size.Y+-size.Y&3
 	}
 	frames := fmt.Sprintf("color=size=%dx%d:rate=%v,format=%s,setfield=%s",

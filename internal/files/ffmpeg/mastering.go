@@ -3,10 +3,7 @@ package ffmpeg
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
-	"math"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -15,29 +12,18 @@ import (
 
 // masteringData is the part of ffprobe's side data that is about HDR.
 type masteringData struct {
-	RedX    fraction `json:"red_x"`
-	RedY    fraction `json:"red_y"`
-	GreenX  fraction `json:"green_x"`
-	GreenY  fraction `json:"green_y"`
-	BlueX   fraction `json:"blue_x"`
-	BlueY   fraction `json:"blue_y"`
-	WhiteX  fraction `json:"white_point_x"`
-	WhiteY  fraction `json:"white_point_y"`
-	MinNits fraction `json:"min_luminance"`
-	MaxNits fraction `json:"max_luminance"`
-	MaxCLL  float64  `json:"max_content"`
-	MaxFALL float64  `json:"max_average"`
-}
-
-// A fraction is 0 if it can't be read.
-type fraction float64
-
-func (f *fraction) UnmarshalText(text []byte) error {
-	if r, ok := new(big.Rat).SetString(string(text)); ok {
-		v, _ := r.Float64()
-		*f = fraction(v)
-	}
-	return nil
+	RedX    number  `json:"red_x"`
+	RedY    number  `json:"red_y"`
+	GreenX  number  `json:"green_x"`
+	GreenY  number  `json:"green_y"`
+	BlueX   number  `json:"blue_x"`
+	BlueY   number  `json:"blue_y"`
+	WhiteX  number  `json:"white_point_x"`
+	WhiteY  number  `json:"white_point_y"`
+	MinNits number  `json:"min_luminance"`
+	MaxNits number  `json:"max_luminance"`
+	MaxCLL  float64 `json:"max_content"`
+	MaxFALL float64 `json:"max_average"`
 }
 
 // findMastering takes each part from the container, or else from the first frame.
@@ -45,7 +31,7 @@ func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
 	add := func(all []sideData) {
 		for _, d := range all {
 			if !m.HasDisplay() {
-				xy := func(x, y fraction) [2]float32 { return [2]float32{float32(x), float32(y)} }
+				xy := func(x, y number) [2]float32 { return [2]float32{float32(x), float32(y)} }
 				m.Display.Red, m.Display.Green = xy(d.RedX, d.RedY), xy(d.GreenX, d.GreenY)
 				m.Display.Blue, m.Display.White = xy(d.BlueX, d.BlueY), xy(d.WhiteX, d.WhiteY)
 				m.MinNits, m.MaxNits = float64(d.MinNits), float64(d.MaxNits)
@@ -76,7 +62,7 @@ func masteringElement(m metadata.Mastering) []byte {
 	}
 	for i, v := range append(numbers, m.MaxNits, m.MinNits) {
 		id := string([]byte{0x55, firstOfDisplay + byte(i)})
-		display = append(display, element(id, binary.BigEndian.AppendUint64(nil, math.Float64bits(v)))...)
+		display = append(display, floatElement(id, v)...)
 	}
 	if m.HasDisplay() {
 		body = append(body, element(idDisplay, display)...)

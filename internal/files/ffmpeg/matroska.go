@@ -69,6 +69,10 @@ func element(id string, parts ...[]byte) []byte {
 	return append(appendHead(nil, id, len(body)), body...)
 }
 
+func floatElement(id string, value float64) []byte {
+	return appendNumber(nil, id, int64(math.Float64bits(value)))
+}
+
 func nanoseconds(count int64, unit media.Ratio) int64 {
 	return int64(math.Round(float64(count) * 1e9 * float64(unit.Num) / float64(unit.Den)))
 }
@@ -115,10 +119,7 @@ func (w matroskaWriter) frame(f pixel.Frame, alpha []byte, time int64, carrier [
 	}
 
 	// The last column and row are repeated. Halved chroma was rounded up already.
-	sample := 1
-	if f.YUV.Bits > 8 {
-		sample = 2
-	}
+	sample := pixel.SampleBytes(f.Layout)
 	for i, plane := range f.Planes {
 		have, want := f.Size, w.size
 		if i > 0 {

@@ -18,19 +18,15 @@ type Part struct {
 }
 
 // Ends returns the time at which each frame that [Source.Times] listed gives way to the next. Players hold the last
-// for as long as the audio goes on, and so does this if that is more than a moment.
+// for as long as the audio goes on, and so does this if that is more than a moment. There must be a frame.
 func (s *Source) Ends(ctx context.Context) []int64 {
-	times := s.index.times
-	if len(times) == 0 {
-		return nil
-	}
 	s.findLast(ctx)
 	end := s.lastEnd()
 	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.timeBase.Value())
 	if !s.probe.isMPEGStream() && float64(fileEnd-end)*s.clock.timeBase.Value() > LongFrame {
 		end = fileEnd
 	}
-	return append(slices.Clone(times[1:]), end)
+	return append(slices.Clone(s.index.times[1:]), end)
 }
 
 // LongFrame is the seconds past which a frame counts as held, whatever the others' lengths.

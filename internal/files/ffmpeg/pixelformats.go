@@ -1,8 +1,6 @@
 package ffmpeg
 
 import (
-	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -12,10 +10,10 @@ import (
 
 // A pixelFormat is one of FFmpeg's, as ffprobe describes it.
 type pixelFormat struct {
-	Name   string
-	Across int `json:"log2_chroma_w"`
-	Down   int `json:"log2_chroma_h"`
-	Flags  struct {
+	Name         string
+	ChromaShiftX int `json:"log2_chroma_w"`
+	ChromaShiftY int `json:"log2_chroma_h"`
+	Flags        struct {
 		RGB, Alpha, Palette int
 		Hardware            int `json:"hwaccel"`
 	}
@@ -35,21 +33,13 @@ func (all pixelFormats) find(name string) (pixelFormat, bool) {
 	return pixelFormat{}, false
 }
 
-// listPixelFormats asks ffprobe for them. It lists none if that fails, and the encoder then reports the cause.
-func listPixelFormats(ctx context.Context) pixelFormats {
-	var p probe
-	text, _ := output(ctx, "ffprobe", "-of", "json=compact=1", "-show_pixel_formats")
-	_ = json.Unmarshal([]byte(text), &p)
-	return p.PixelFormats
-}
-
 // planarFormat is the format of planar YUV that holds a sampling. Only 8-bit 4:2:0 is given alpha.
 func planarFormat(s sampling) pixelFormat {
 	if s.alpha {
 		s.chroma, s.bits = chroma420, 8
 	}
 	f := pixelFormat{Name: media.PlanarName(planar[s.chroma].format, planarBits(s.bits))}
-	f.Across, f.Down = count(s.chroma < chroma444), count(s.chroma == chroma420)
+	f.ChromaShiftX, f.ChromaShiftY = count(s.chroma < chroma444), count(s.chroma == chroma420)
 	f.Components = make([]component, 1+2*count(s.chroma != monochrome))
 	f.Components[0].Bits = planarBits(s.bits)
 	if s.alpha {

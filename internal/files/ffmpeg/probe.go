@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // A probe is what ffprobe says of a file.
@@ -15,9 +17,9 @@ type probe struct {
 	Streams  []stream
 	Chapters []struct{}
 	Format   struct {
-		Name     string  `json:"format_name"`
-		Start    seconds `json:"start_time"`
-		Duration seconds
+		Name     string `json:"format_name"`
+		Start    number `json:"start_time"` // in seconds, as durations are
+		Duration number
 		Tags     metadataTags
 	}
 	PixelFormats pixelFormats `json:"pixel_formats"`
@@ -39,13 +41,17 @@ type stream struct {
 	BaseRate      string `json:"r_frame_rate"`
 	MeanRate      string `json:"avg_frame_rate"`
 	TimeBase      string `json:"time_base"`
-	Duration      seconds
+	Duration      number
 	Frames        string `json:"nb_frames"`
 	colorTags
-	audioFormat
-	Metadata    metadataTags   `json:"tags"`
-	Disposition map[string]int // 1 for each flag that is set
-	SideData    []sideData     `json:"side_data_list"`
+	SampleFormat string `json:"sample_fmt"`
+	SampleRate   int    `json:"sample_rate,string"`
+	Channels     int
+	CodedBits    int            `json:"bits_per_sample"`
+	RawBits      int            `json:"bits_per_raw_sample,string"`
+	Metadata     metadataTags   `json:"tags"`
+	Disposition  map[string]int // 1 for each flag that is set
+	SideData     []sideData     `json:"side_data_list"`
 }
 
 func (s stream) isCover() bool { return s.Disposition["attached_pic"] != 0 }
@@ -61,22 +67,16 @@ func (s stream) within(interval string) []string {
 	return []string{"-select_streams", strconv.Itoa(s.Index), "-read_intervals", interval}
 }
 
-// audioFormat is the part of a stream's description that is about audio.
-type audioFormat struct {
-	SampleFormat string `json:"sample_fmt"`
-	SampleRate   int    `json:"sample_rate,string"`
-	Channels     int
-	CodedBits    int `json:"bits_per_sample"`
-	RawBits      int `json:"bits_per_raw_sample,string"`
-}
-
 type sideData struct {
 	Kind   string `json:"side_data_type"`
 	Matrix string `json:"displaymatrix"`
 	Stereo string `json:"type"`
 	sphericalData
 	masteringData
-	dolbyVisionData
+
+	DolbyProfile int `json:"dv_profile"`
+	// BaseLayer is the standard that Dolby Vision follows without its metadata, such as 1 for HDR10. It is 0 for none.
+	BaseLayer int `json:"dv_bl_signal_compatibility_id"`
 }
 
 // metadataTags are a file's or a track's metadata.
@@ -101,12 +101,14 @@ type colorTags struct {
 	Siting    string `json:"chroma_location"`
 }
 
-// seconds are 0 where ffprobe says N/A.
-type seconds float64
+// A number is a decimal or a fraction in a string. It is 0 where ffprobe says N/A.
+type number float64
 
-func (s *seconds) UnmarshalText(text []byte) error {
-	v, _ := strconv.ParseFloat(string(text), 64)
-	*s = seconds(v)
+func (n *number) UnmarshalText(text []byte) error {
+	if r, ok := new(big.Rat).SetString(string(text)); ok {
+		v, _ := r.Float64()
+		*n = number(v)
+	}
 	return nil
 }
 
@@ -115,10 +117,8 @@ func runProbe(ctx context.Context, path string, args ...string) (p probe, err er
 	if err != nil {
 		return p, err
 	}
-	if err := json.Unmarshal([]byte(text), &p); err != nil {
-		return p, fmt.Errorf("ffprobe's answer: %w", err)
-	}
-	return p, nil
+	err = json.Unmarshal([]byte(text), &p)
+	return p, media.Named("ffprobe's answer", err)
 }
 
 func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {

@@ -16,8 +16,7 @@ import (
 	"sync"
 )
 
-// ErrMissing says that the programs are not installed.
-var ErrMissing = errors.New("video other than Y4M needs the ffmpeg and ffprobe programs: " +
+var errMissing = errors.New("video other than Y4M needs the ffmpeg and ffprobe programs: " +
 	"install ffmpeg (Debian, Ubuntu: apt install ffmpeg)")
 
 func fileURL(path string) string { return "file:" + path }
@@ -72,7 +71,7 @@ func (p *process) start(onLine func([]byte)) error {
 		err = <-started
 	}
 	if errors.Is(err, exec.ErrNotFound) {
-		return ErrMissing
+		return errMissing
 	} else if err != nil {
 		return err
 	}
@@ -125,8 +124,11 @@ func (p *process) failure(fallback string) error {
 	return fmt.Errorf("%s failed: %s", p.cmd.Args[0], fallback)
 }
 
-// stop kills the program if it is still running, and waits for it.
+// stop kills the program if it is still running, and waits for it. p may be nil.
 func (p *process) stop() {
+	if p == nil {
+		return
+	}
 	p.kill()
 	if p.wait != nil {
 		_ = p.wait() // it was killed, or its error has been reported

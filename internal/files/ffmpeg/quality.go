@@ -26,30 +26,21 @@ var quantizerEncoders = []string{
 // hardwareQuantizers are by codec, on the scale that its bitstream has.
 var hardwareQuantizers = map[string]int{"h264": 20, "hevc": 22, "av1": 80, "vp9": 80, "vp8": 20, "mpeg2": 4, "mjpeg": 90}
 
-// A picture is the size and frame rate that a rate control depends on.
-type picture struct {
-	size image.Point
-	rate float64 // frames a second
-}
-
-// bitRate is for encoders that have no constant quality. A fifth of a bit a pixel is about what H.264 at CRF 18
-// takes for camera footage.
-func (p picture) bitRate() []string {
-	const bitsPerPixel, least = 0.2, 2e6
-	return []string{"-b:v", strconv.Itoa(int(max(bitsPerPixel*float64(p.size.X*p.size.Y)*p.rate, least)))}
-}
-
 // qualityOptions returns an encoder's default rate control. It has none if it is lossless, or its profile sets the rate.
-func qualityOptions(encoder string, p picture, platform string) []string {
+func qualityOptions(encoder string, size image.Point, fps float64, platform string) []string {
+	// The bit rate is for encoders that have no constant quality. A fifth of a bit a pixel is about what H.264 at
+	// CRF 18 takes for camera footage.
+	const bitsPerPixel, least = 0.2, 2e6
+	bitRate := []string{"-b:v", strconv.Itoa(int(max(bitsPerPixel*float64(size.X*size.Y)*fps, least)))}
 	switch {
 	case softwareQuality[encoder] != nil:
 		return softwareQuality[encoder]
 	case slices.Contains(quantizerEncoders, encoder):
 		return []string{"-q:v", "2"}
 	case encoder == "libvpx":
-		return append([]string{"-crf", "8"}, p.bitRate()...) // VP8 takes the rate as a ceiling
+		return append([]string{"-crf", "8"}, bitRate...) // VP8 takes the rate as a ceiling
 	case encoder == "libopenh264":
-		return p.bitRate()
+		return bitRate
 	case !isHardware(encoder):
 		return nil
 	}
@@ -79,11 +70,11 @@ func qualityOptions(encoder string, p picture, platform string) []string {
 		return []string{"-rc", "cqp", "-qp_i", quantizer, "-qp_p", quantizer}
 	case family == "mf":
 		// An encoder of Media Foundation that lacks the quality mode falls back on the rate.
-		return append([]string{"-rate_control", "quality", "-quality:v", "80"}, p.bitRate()...)
+		return append([]string{"-rate_control", "quality", "-quality:v", "80"}, bitRate...)
 	case family == "videotoolbox" && platform == "darwin/arm64":
 		return []string{"-q:v", "65"} // Intel Macs refuse it
 	}
-	return p.bitRate()
+	return bitRate
 }
 
 var hardwareFamilies = []string{

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var uhd = picture{image.Pt(3840, 2160), 30}
+var uhd = image.Pt(3840, 2160)
 
 // No hardware encoder can run here, so each one that this ffmpeg has must at least know its options.
 func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
@@ -22,7 +22,7 @@ func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
 				continue
 			}
 			tried++
-			options := qualityOptions(encoder, uhd, "linux/amd64")
+			options := qualityOptions(encoder, uhd, 30, "linux/amd64")
 			if len(options) == 0 || slices.Contains(options, "") {
 				t.Errorf("%s has the options %q", encoder, options)
 			}
@@ -31,7 +31,7 @@ func TestEveryHardwareEncoderHasARateControlThatItKnows(t *testing.T) {
 				name, value := strings.TrimSuffix(pair[0], ":v"), pair[1]
 				general := slices.Contains([]string{"-b", "-q", "-global_quality"}, name)
 				named := value[0] > '9'
-				listed := func(word string) bool { return strings.Contains(string(help), " "+word+" ") }
+				listed := func(word string) bool { return strings.Contains(help, " "+word+" ") }
 				if err != nil || !general && !listed(name) || named && !listed(value) {
 					t.Errorf("%s does not know %s %s: %v", encoder, name, value, err)
 				}
@@ -54,7 +54,7 @@ func TestQualityOfEncodersOnOtherSystems(t *testing.T) {
 		{"h264_mediacodec", "android/arm64", "-b:v 49766400"},
 		{"ffv1_vulkan", "linux/amd64", ""},
 	} {
-		if got := strings.Join(qualityOptions(c.encoder, uhd, c.platform), " "); got != c.want {
+		if got := strings.Join(qualityOptions(c.encoder, uhd, 30, c.platform), " "); got != c.want {
 			t.Errorf("%s on %s has %q, want %q", c.encoder, c.platform, got, c.want)
 		}
 	}

@@ -52,9 +52,9 @@ func (f pixelFormat) sampling() sampling {
 		s.rgb = true // it is piped as RGB
 	case len(f.Components) < 3 && !s.rgb:
 		s.chroma = monochrome
-	case f.Across > 0 && f.Down > 0:
+	case f.ChromaShiftX > 0 && f.ChromaShiftY > 0:
 		s.chroma = chroma420
-	case f.Across > 0:
+	case f.ChromaShiftX > 0:
 		s.chroma = chroma422
 	}
 	return s

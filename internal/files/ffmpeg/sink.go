@@ -116,10 +116,7 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	if err == nil {
 		err = s.chooseCaptions(ctx)
 	}
-	if err := cmp.Or(err, scanning.Wait()); err != nil {
-		return nil, media.Named(path, err)
-	}
-	return s, nil
+	return s, media.Named(path, cmp.Or(err, scanning.Wait()))
 }
 
 func (s *sink) checkBits() error {
@@ -208,7 +205,7 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 		[]string{fileURL(s.file.TempName())})...)
 	s.process.names = strings.NewReplacer(fileURL(s.file.TempName()), s.path, "file:", "")
 	if s.Live {
-		detach(s.process.cmd)
+		s.process.cmd.SysProcAttr = detached
 	}
 	stdin, err := s.process.cmd.StdinPipe()
 	if err == nil {
@@ -228,7 +225,7 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
 
 // codedSize is the frames' size, rounded up where the encoder needs that.
 func (s *sink) codedSize(l pixel.Layout) image.Point {
-	if !isMPEG(s.encoder) || s.splitter != nil || l.Format != pixel.YUV420 && l.Format != pixel.YUV422 {
+	if !needsEvenSides(s.encoder) || s.splitter != nil || l.Format != pixel.YUV420 && l.Format != pixel.YUV422 {
 		return l.Size
 	}
 	rows, each := 2, ""
@@ -344,8 +341,7 @@ func (s *sink) Commit(context.Context) error {
 	// Some versions exit with 0 though they could not finish the file.
 	if err == nil && s.process.unwritten {
 		err = s.process.failure("")
-	}
-	if err == nil {
+	} else if err == nil {
 		err = s.turnSubtitlesOff()
 	}
 	if err != nil {
@@ -356,13 +352,13 @@ func (s *sink) Commit(context.Context) error {
 }
 
 func (s *sink) Discard(context.Context) {
-	s.captions.close()
+	if s.captions != nil {
+		s.captions.process.stop()
+	}
 	if s.splitter != nil {
 		s.splitter.converter.Close()
 	}
-	if s.process != nil {
-		s.process.stop()
-	}
+	s.process.stop()
 	if s.file != nil {
 		s.file.Discard()
 	}

@@ -71,7 +71,7 @@ func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 	s.converter = frameConverter{toRGB: o.NewConverter(), scaler: o.NewConverter()}
 	s.setTiming()
 	if p.isMPEGStream() {
-		s.splices.scan = sync.OnceValues(func() (discontinuities, error) { return scanDiscontinuities(ctx, path, p, video) })
+		s.splices.scan = sync.OnceValues(func() (discontinuities, error) { return s.scanDiscontinuities(ctx) })
 	}
 	if err := s.begin(ctx); err != nil {
 		s.Close()

@@ -86,9 +86,6 @@ func (s *Source) projectionElement(d sphericalData) []byte {
 	default:
 		return nil
 	}
-	angle := func(id string, degrees float64) []byte {
-		return element(id, be.AppendUint64(nil, math.Float64bits(degrees)))
-	}
 	return element(idProjection, appendNumber(nil, idProjectionType, kind), element(idProjectionPrivate, private),
-		angle(idYaw, d.Yaw), angle(idPitch, d.Pitch), angle(idRoll, d.Roll))
+		floatElement(idYaw, d.Yaw), floatElement(idPitch, d.Pitch), floatElement(idRoll, d.Roll))
 }

@@ -37,19 +37,13 @@ const (
 // IsHDR is true of HDR10 and HLG.
 func (s Signal) IsHDR() bool { return s == HDR10 || s == HLG }
 
-// A Delivery decides an output's colour space.
-type Delivery struct {
-	To         Signal
-	ToneMapped bool // whether the chain leaves an SDR picture
-}
-
 // signalFor takes a tone-mapped picture to SDR, unless its input was plain SDR, which keeps its depth and tags.
-func (d Delivery) signalFor(in pixel.Layout) Signal {
+func (s Stills) signalFor(in pixel.Layout) Signal {
 	plain := !pixel.IsHDR(in) && pixel.PrimariesOf(in) == pixel.Rec709 && in.Transfer <= pixel.SRGB
-	if d.To == AsInput && d.ToneMapped && !plain {
+	if s.To == AsInput && s.ToneMapped && !plain {
 		return SDR
 	}
-	return d.To
+	return s.To
 }
 
 // color is a signal's colour space, or for AsInput the input's.
@@ -77,13 +71,13 @@ func (s Signal) stillColor(in pixel.Layout) pixel.Layout {
 }
 
 // mastering is the HDR static metadata for an output with the transfer to. stated is the input's.
-func (d Delivery) mastering(to pixel.Transfer, in pixel.Layout, stated metadata.Mastering) metadata.Mastering {
+func (s Stills) mastering(to pixel.Transfer, in pixel.Layout, stated metadata.Mastering) metadata.Mastering {
 	switch {
-	case to == in.Transfer && !d.ToneMapped && (to == pixel.PQ || to == pixel.HLG && d.To == AsInput):
+	case to == in.Transfer && !s.ToneMapped && (to == pixel.PQ || to == pixel.HLG && s.To == AsInput):
 		return stated
 	case to != pixel.PQ:
 		return metadata.Mastering{}
-	case d.ToneMapped:
+	case s.ToneMapped:
 		in = pixel.Layout{}
 	}
 	return metadata.Mastering{Display: pixel.Rec2020, MinNits: 0.0001, MaxNits: float64(pixel.PeakOf(in))}
@@ -91,8 +85,8 @@ func (d Delivery) mastering(to pixel.Transfer, in pixel.Layout, stated metadata.
 
 // Stream describes the frames of a video, a Y4M or a raw output, given its input's. bits are
 // the fewest that its samples need, or the most for SDR, or else 0.
-func (d Delivery) Stream(in Info) (out Info, bits int) {
-	to := d.signalFor(in.Layout)
+func (s Stills) Stream(in Info) (out Info, bits int) {
+	to := s.signalFor(in.Layout)
 	color := to.color(in.Layout)
 	if in.Still {
 		color = to.stillColor(in.Layout)
@@ -108,7 +102,7 @@ func (d Delivery) Stream(in Info) (out Info, bits int) {
 	if in.Origin.Widened {
 		out.Format = pixel.RGBA8
 	}
-	out.Origin.Mastering = d.mastering(color.Transfer, in.Layout, in.Origin.Mastering)
+	out.Origin.Mastering = s.mastering(color.Transfer, in.Layout, in.Origin.Mastering)
 	if to != AsInput {
 		out.YUV.Matrix, out.YUV.FullRange = pixel.ByHeight, false
 	}

@@ -32,9 +32,11 @@ func OutputName(path string) string {
 	return path
 }
 
-// Named puts a file's name before an error, once.
+// Named puts a file's name before an error, once. It returns nil for nil.
 func Named(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+	if err == nil {
+		return nil
+	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s: %w", name, err)
@@ -80,7 +82,7 @@ func openFile(ctx context.Context, path string, flag int) (*os.File, error) {
 const pipeBuffer = 1 << 20
 
 // A read or write of a pipe cannot be interrupted, and the mapped memory under it
-// cannot be freed meanwhile. So Input and Output leave a pipe to a goroutine with
+// cannot be freed meanwhile. So Input and rawSink leave a pipe to a goroutine with
 // a buffer of its own, and stop waiting for it when their context is done.
 
 // An Input is a file or pipe that is read from start to end.
@@ -117,14 +119,8 @@ func (f *pipeWriter) waitUntilRead() {
 	defer f.Unlock()
 }
 
-// A Recordable source may be live: a pipe, whose frames cannot be read again.
-type Recordable interface {
-	// Record reports whether it is. If so, the end of ctx no longer cuts it off at once: what has arrived by
-	// a moment later can still be read.
-	Record(ctx context.Context) bool
-}
-
-// Record implements [Recordable].
+// Record reports whether the input is live: a pipe, whose frames cannot be read again. If so, the end of ctx no longer
+// cuts it off at once, and what has arrived by a moment later can still be read.
 func (in *Input) Record(ctx context.Context) bool {
 	if !in.live || !in.stayOpen() {
 		return false
@@ -191,12 +187,13 @@ func (in *Input) Close() {
 	}
 }
 
-// An output is a stream that keeps its whole frames, whatever happens later.
-type output struct {
+// A rawSink writes uncompressed frames in place, and keeps those that are whole whatever happens later.
+type rawSink struct {
 	path   string
 	stdout io.Writer
+	layout pixel.Layout
 
-	*bufio.Writer
+	buffer  *bufio.Writer
 	file    *os.File
 	regular *os.File // the file, or stdout, if it can be cut back
 	whole   int64    // its length up to the end of the last whole frame
@@ -205,7 +202,18 @@ type output struct {
 	copied chan error
 }
 
-func (o *output) open(ctx context.Context) (err error) {
+// NewRawSink writes headerless frames to a path, or to stdout for [Stdio].
+func NewRawSink(path string, stdout io.Writer, l pixel.Layout) Sink {
+	return &rawSink{path: path, stdout: stdout, layout: l}
+}
+
+func (o *rawSink) Layout() pixel.Layout { return o.layout }
+
+func (o *rawSink) Write(ctx context.Context, f pixel.Frame, _ Stamp) error {
+	return o.writeFrame(ctx, "", f)
+}
+
+func (o *rawSink) open(ctx context.Context) (err error) {
 	w := o.stdout
 	if o.path != Stdio {
 		// Write-only, so that a FIFO's reader leaving is an error.
@@ -217,7 +225,7 @@ func (o *output) open(ctx context.Context) (err error) {
 	}
 	if file, ok := w.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-			o.Writer = bufio.NewWriterSize(file, 64<<10)
+			o.buffer = bufio.NewWriterSize(file, 64<<10)
 			if info.Mode().IsRegular() {
 				o.regular, o.whole = file, info.Size() // a shell's >> leaves what was there
 			}
@@ -225,7 +233,7 @@ func (o *output) open(ctx context.Context) (err error) {
 		}
 	}
 	pr, pw := io.Pipe()
-	o.Writer, o.pipe, o.copied = bufio.NewWriterSize(pw, 64<<10), pw, make(chan error, 1)
+	o.buffer, o.pipe, o.copied = bufio.NewWriterSize(pw, 64<<10), pw, make(chan error, 1)
 	go func() {
 		_, err := io.CopyBuffer(struct{ io.Writer }{w}, pr, make([]byte, pipeBuffer))
 		pr.CloseWithError(err)
@@ -239,15 +247,15 @@ func (o *output) open(ctx context.Context) (err error) {
 const gracePeriod = 300 * time.Millisecond
 
 // writeFrame opens the output if this is its first frame. If the write fails, a file is truncated to its whole frames.
-func (o *output) writeFrame(ctx context.Context, header string, f pixel.Frame) error {
-	if o.Writer == nil {
+func (o *rawSink) writeFrame(ctx context.Context, header string, f pixel.Frame) error {
+	if o.buffer == nil {
 		if err := o.open(ctx); err != nil {
 			return err
 		}
 	}
-	_, _ = o.WriteString(header) // the writer keeps an error for the next call
-	n, err := f.WriteTo(o.Writer)
-	if err = cmp.Or(err, o.Flush()); err != nil {
+	_, _ = o.buffer.WriteString(header) // the writer keeps an error for the next call
+	n, err := f.WriteTo(o.buffer)
+	if err = cmp.Or(err, o.buffer.Flush()); err != nil {
 		if o.regular != nil {
 			_ = o.regular.Truncate(o.whole) // err is the cause
 		}
@@ -257,8 +265,7 @@ func (o *output) writeFrame(ctx context.Context, header string, f pixel.Frame) e
 	return nil
 }
 
-// Commit implements [Sink].
-func (o *output) Commit(ctx context.Context) error {
+func (o *rawSink) Commit(ctx context.Context) error {
 	named := o.file != nil
 	err := o.close(ctx)
 	if err == nil && named {
@@ -267,7 +274,7 @@ func (o *output) Commit(ctx context.Context) error {
 	return err
 }
 
-func (o *output) close(ctx context.Context) (err error) {
+func (o *rawSink) close(ctx context.Context) (err error) {
 	if o.pipe != nil {
 		_ = o.pipe.Close() // it never fails
 		select {
@@ -280,15 +287,11 @@ func (o *output) close(ctx context.Context) (err error) {
 		err = cmp.Or(err, o.file.Close())
 	}
 	o.pipe, o.file = nil, nil
-	if err != nil {
-		return Named(OutputName(o.path), err)
-	}
-	return nil
+	return Named(OutputName(o.path), err)
 }
 
-// Discard implements [Sink]. It removes a file that holds no frame, and lets a
-// pipe's reader take those that it has been given.
-func (o *output) Discard(ctx context.Context) {
+// Discard removes a file that holds no frame, and lets a pipe's reader take those that it has been given.
+func (o *rawSink) Discard(ctx context.Context) {
 	// A link, such as /dev/stdout, is not this program's to remove.
 	if info, err := os.Lstat(o.path); o.file != nil && o.whole == 0 && err == nil && info.Mode().IsRegular() {
 		defer func() { _ = os.Remove(o.path) }()

@@ -38,7 +38,8 @@ func PlanarName(format pixel.Format, bits int) string {
 	return name
 }
 
-type rawSource struct {
+// A RawSource reads uncompressed frames, either headerless or as Y4M.
+type RawSource struct {
 	*Input
 	info Info
 	read int
@@ -46,43 +47,29 @@ type rawSource struct {
 
 // NewRawSource reads headerless frames from in.
 func NewRawSource(in *Input, l pixel.Layout) Source {
-	return &rawSource{Input: in, info: Info{Layout: l, Frames: int(in.Length / int64(l.Bytes()))}}
+	return &RawSource{Input: in, info: Info{Layout: l, Frames: int(in.Length / int64(l.Bytes()))}}
 }
 
-func (s *rawSource) Info() Info { return s.info }
+// Info implements [Source].
+func (s *RawSource) Info() Info { return s.info }
 
-func (s *rawSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
+// Read implements [Source].
+func (s *RawSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 	s.watch(ctx)
 	if _, err := s.Peek(1); errors.Is(err, io.EOF) {
 		return Stamp{}, io.EOF
+	} else if s.info.Y4M != nil {
+		return s.readY4M(f)
 	}
 	return s.samples(f, "; are --raw and --size right?")
 }
 
 // samples reads a frame that has begun.
-func (s *rawSource) samples(f *pixel.Frame, hint string) (Stamp, error) {
+func (s *RawSource) samples(f *pixel.Frame, hint string) (Stamp, error) {
 	s.read++
 	n, err := f.ReadFull(s.Reader)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return Stamp{}, fmt.Errorf("%s: frame %d is cut off after %d of its %d bytes%s", s.Name, s.read, n, f.Bytes(), hint)
-	} else if err != nil {
-		return Stamp{}, Named(s.Name, err)
 	}
-	return Stamp{Number: s.read}, nil
-}
-
-type rawSink struct {
-	output
-	layout pixel.Layout
-}
-
-// NewRawSink writes headerless frames to a path, or to stdout for [Stdio].
-func NewRawSink(path string, stdout io.Writer, l pixel.Layout) Sink {
-	return &rawSink{output{path: path, stdout: stdout}, l}
-}
-
-func (s *rawSink) Layout() pixel.Layout { return s.layout }
-
-func (s *rawSink) Write(ctx context.Context, f pixel.Frame, _ Stamp) error {
-	return s.writeFrame(ctx, "", f)
+	return Stamp{Number: s.read}, Named(s.Name, err)
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/vkfx/vkfx/internal/files/outfile"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // LooksFinished reports whether an output is there for a resumed run to leave. An empty file is what a crash
@@ -29,12 +28,6 @@ func Y4MLacksFrames(ctx context.Context, path string, frames int) bool {
 	if err != nil {
 		return true
 	}
-	whole, _, err := source.(*y4mSource).walk(frames)
+	whole, _, err := source.(*RawSource).walk(frames)
 	return err == nil && whole < frames
-}
-
-// RawLacksFrames reports whether a file is shorter than so many frames of a layout.
-func RawLacksFrames(path string, l pixel.Layout, frames int) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Size() < int64(frames)*int64(l.Bytes())
 }

@@ -10,20 +10,9 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// A Seeker is a source that can skip its first frames without reading them.
-type Seeker interface {
-	// Seek skips up to so many, before any is read, and returns how many.
-	Seek(ctx context.Context, frames int) (int, error)
-}
-
-// A Counter is a source in a file that can say exactly how many frames it has, before any is read.
-type Counter interface {
-	Count() (int, error)
-}
-
 // walk skips up to most whole frames of a file, and returns how many and where the next one starts.
-func (s *rawSource) walk(most int) (frames int, at int64, err error) {
-	if s.Length == 0 || s.file == nil || s.pipe != nil {
+func (s *RawSource) walk(most int) (frames int, at int64, err error) {
+	if s.Length == 0 {
 		return 0, 0, nil
 	}
 	at, err = s.file.Seek(0, io.SeekCurrent)
@@ -47,8 +36,8 @@ func (s *rawSource) walk(most int) (frames int, at int64, err error) {
 	return frames, at, err
 }
 
-// Count implements [Counter]. A frame that is cut off counts, so that reading it fails.
-func (s *rawSource) Count() (int, error) {
+// Count returns a file's exact length in frames, before any is read. One that is cut off counts, so that reading it fails.
+func (s *RawSource) Count() (int, error) {
 	frames, at, err := s.walk(math.MaxInt32)
 	if at < s.Length {
 		frames++
@@ -57,7 +46,7 @@ func (s *rawSource) Count() (int, error) {
 }
 
 // Seek implements [Seeker].
-func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
+func (s *RawSource) Seek(_ context.Context, frames int) (int, error) {
 	frames, at, err := s.walk(frames)
 	if err == nil && frames > 0 {
 		_, err = s.file.Seek(at, io.SeekStart)
@@ -65,6 +54,12 @@ func (s *rawSource) Seek(_ context.Context, frames int) (int, error) {
 		s.read = frames
 	}
 	return frames, err
+}
+
+// A Seeker is a source that can skip its first frames without reading them.
+type Seeker interface {
+	// Seek skips up to so many, before any is read, and returns how many.
+	Seek(ctx context.Context, frames int) (int, error)
 }
 
 // Skip skips a source's first frames. If it has no more than that, its next read returns io.EOF.

@@ -54,8 +54,9 @@ type Stills struct {
 	Bits        int    // of a sample; 0 leaves them to the input
 	Compression string // by the format's own name for it, in lower case
 
-	Override ColorOverride // the caller applies it to what is read
-	Delivery
+	Override   ColorOverride // the caller applies it to what is read
+	To         Signal        // the output's colour space
+	ToneMapped bool          // whether the chain leaves an SDR picture
 
 	toProfile bool   // whether what is read will be written as integers with its profile
 	toEXR     bool   // whether what is read will be written as an EXR, which can hold other channels
@@ -84,9 +85,6 @@ func (s Stills) Read(path string) (Still, error) {
 	defer file.Close()
 	return s.Decode(path, file)
 }
-
-// ErrNoStill says that a file's content is in no format of a still.
-var ErrNoStill = imagefile.ErrUnknownFormat
 
 // readsAllChannels reports whether the content is a whole layer, and not a choice of its channels.
 func (s Stills) readsAllChannels() bool {

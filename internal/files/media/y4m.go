@@ -49,8 +49,6 @@ func (in *Input) IsY4M() bool {
 	return string(start) == y4mMagic
 }
 
-type y4mSource struct{ rawSource }
-
 // NewY4MSource reads a stream's header.
 func NewY4MSource(in *Input) (Source, error) {
 	if !in.IsY4M() {
@@ -70,7 +68,7 @@ func NewY4MSource(in *Input) (Source, error) {
 		return nil, Named(in.Name, err)
 	}
 	info.Frames = int(in.Length / int64(info.Bytes()+len(y4mFrame)+1))
-	return &y4mSource{rawSource{Input: in, info: info}}, nil
+	return &RawSource{Input: in, info: info}, nil
 }
 
 func parseY4M(fields []string) (Info, error) {
@@ -108,13 +106,10 @@ func parseY4M(fields []string) (Info, error) {
 	return info, nil
 }
 
-func (s *y4mSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
-	s.watch(ctx)
+func (s *RawSource) readY4M(f *pixel.Frame) (Stamp, error) {
 	line, err := s.ReadSlice('\n')
 	fields, marked := bytes.CutPrefix(line, []byte(y4mFrame))
 	switch {
-	case errors.Is(err, io.EOF) && len(line) == 0:
-		return Stamp{}, io.EOF
 	case errors.Is(err, io.EOF):
 		return Stamp{}, fmt.Errorf("%s: frame %d is cut off in its header", s.Name, s.read+1)
 	case err != nil && !errors.Is(err, bufio.ErrBufferFull):
@@ -130,9 +125,8 @@ func (s *y4mSource) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
 }
 
 type y4mSink struct {
-	output
-	info   Info
-	layout pixel.Layout
+	rawSink
+	info Info
 }
 
 // NewY4MSink writes frames like those of a source to a path, or to stdout for [Stdio]. If bits
@@ -148,7 +142,7 @@ func NewY4MSink(path string, stdout io.Writer, source Info, bits int) (Sink, err
 	if y4mColor(l) == "" {
 		return nil, fmt.Errorf("%w: Y4M cannot have %d; it has 8 to 16", ErrBits, bits)
 	}
-	return &y4mSink{output{path: path, stdout: stdout}, source, l}, nil
+	return &y4mSink{rawSink{path: path, stdout: stdout, layout: l}, source}, nil
 }
 
 func y4mColor(l pixel.Layout) string {
@@ -159,8 +153,6 @@ func y4mColor(l pixel.Layout) string {
 	}
 	return ""
 }
-
-func (s *y4mSink) Layout() pixel.Layout { return s.layout }
 
 // header keeps a Y4M source's fields, but for those that have changed.
 func (s *y4mSink) header(l pixel.Layout) string {
@@ -201,7 +193,7 @@ func (s *y4mSink) Write(ctx context.Context, f pixel.Frame, stamp Stamp) error {
 	if stamp.Y4M != "" {
 		header = y4mFrame + stamp.Y4M + "\n"
 	}
-	if s.Writer == nil {
+	if s.buffer == nil {
 		header = s.header(f.Layout) + header
 	}
 	return s.writeFrame(ctx, header, f)

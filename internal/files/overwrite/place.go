@@ -1,6 +1,7 @@
 package overwrite
 
 import (
+	"cmp"
 	"io/fs"
 	"iter"
 	"os"
@@ -93,9 +94,7 @@ func (f *finder) follow(path string) route {
 }
 
 func (f *finder) folder(path string) route {
-	if path == "" {
-		path = "."
-	}
+	path = cmp.Or(path, ".")
 	r, known := f.folders[path]
 	if known {
 		return r
