@@ -1,10 +1,12 @@
 package media
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 )
@@ -72,4 +74,50 @@ func (s *RawSource) samples(f *pixel.Frame, hint string) (Stamp, error) {
 		return Stamp{}, fmt.Errorf("%s: frame %d is cut off after %d of its %d bytes%s", s.Name, s.read, n, f.Bytes(), hint)
 	}
 	return Stamp{Number: s.read}, Named(s.Name, err)
+}
+
+// walk skips up to most whole frames of a file, and returns how many and where the next one starts.
+func (s *RawSource) walk(most int) (frames int, at int64, err error) {
+	if s.Length == 0 {
+		return 0, 0, nil
+	}
+	at, err = s.file.Seek(0, io.SeekCurrent)
+	at -= int64(s.Buffered())
+	head := make([]byte, maxHeader)
+	for ; err == nil && frames < most; frames++ {
+		next := at + int64(s.info.Bytes())
+		if s.info.Y4M != nil {
+			n, _ := s.file.ReadAt(head, at) // a read meets any fault again
+			line := bytes.IndexByte(head[:n], '\n')
+			next += int64(line + 1)
+			if line < 0 || !bytes.HasPrefix(head, []byte(y4mFrame)) {
+				break
+			}
+		}
+		if next > s.Length {
+			break
+		}
+		at = next
+	}
+	return frames, at, err
+}
+
+// Count returns a file's exact length in frames, before any is read. One that is cut off counts, so that reading it fails.
+func (s *RawSource) Count() (int, error) {
+	frames, at, err := s.walk(math.MaxInt32)
+	if at < s.Length {
+		frames++
+	}
+	return frames, err
+}
+
+// Seek implements [Seeker].
+func (s *RawSource) Seek(_ context.Context, frames int) (int, error) {
+	frames, at, err := s.walk(frames)
+	if err == nil && frames > 0 {
+		_, err = s.file.Seek(at, io.SeekStart)
+		s.Reset(s.file)
+		s.read = frames
+	}
+	return frames, err
 }

@@ -1,60 +1,12 @@
 package media
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
-	"math"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 )
-
-// walk skips up to most whole frames of a file, and returns how many and where the next one starts.
-func (s *RawSource) walk(most int) (frames int, at int64, err error) {
-	if s.Length == 0 {
-		return 0, 0, nil
-	}
-	at, err = s.file.Seek(0, io.SeekCurrent)
-	at -= int64(s.Buffered())
-	head := make([]byte, maxHeader)
-	for ; err == nil && frames < most; frames++ {
-		next := at + int64(s.info.Bytes())
-		if s.info.Y4M != nil {
-			n, _ := s.file.ReadAt(head, at) // a read meets any fault again
-			line := bytes.IndexByte(head[:n], '\n')
-			next += int64(line + 1)
-			if line < 0 || !bytes.HasPrefix(head, []byte(y4mFrame)) {
-				break
-			}
-		}
-		if next > s.Length {
-			break
-		}
-		at = next
-	}
-	return frames, at, err
-}
-
-// Count returns a file's exact length in frames, before any is read. One that is cut off counts, so that reading it fails.
-func (s *RawSource) Count() (int, error) {
-	frames, at, err := s.walk(math.MaxInt32)
-	if at < s.Length {
-		frames++
-	}
-	return frames, err
-}
-
-// Seek implements [Seeker].
-func (s *RawSource) Seek(_ context.Context, frames int) (int, error) {
-	frames, at, err := s.walk(frames)
-	if err == nil && frames > 0 {
-		_, err = s.file.Seek(at, io.SeekStart)
-		s.Reset(s.file)
-		s.read = frames
-	}
-	return frames, err
-}
 
 // A Seeker is a source that can skip its first frames without reading them.
 type Seeker interface {
@@ -83,4 +35,35 @@ func Skip(ctx context.Context, source Source, frames int) error {
 		}
 	}
 	return nil
+}
+
+// A Replay is a source whose first frame can be peeked at before it is read.
+type Replay struct {
+	Source
+
+	pending bool // whether the fields below are still to be read
+	first   pixel.Frame
+	stamp   Stamp
+	err     error
+}
+
+// Peek returns the first frame. If there is none, Read says why. It may be called once, before Read.
+func (r *Replay) Peek(ctx context.Context) (pixel.Frame, bool) {
+	r.pending, r.first = true, pixel.NewFrame(r.Info().Layout)
+	// The end of the job still closes the source, but a stream's own context must be the one that it watches.
+	r.stamp, r.err = r.Source.Read(context.WithoutCancel(ctx), &r.first)
+	return r.first, r.err == nil
+}
+
+// Read implements [Source].
+func (r *Replay) Read(ctx context.Context, f *pixel.Frame) (Stamp, error) {
+	if !r.pending {
+		return r.Source.Read(ctx, f)
+	}
+	first := r.first
+	r.pending, r.first = false, pixel.Frame{}
+	if r.err != nil {
+		return r.stamp, r.err
+	}
+	return r.stamp, f.CopyFrom(first)
 }

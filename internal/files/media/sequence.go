@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
@@ -182,6 +183,13 @@ func (s *sequenceSink) Discard(context.Context) { _ = s.encoders.Wait() }
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// LooksFinished reports whether an output is there for a resumed run to leave. An empty file is what a crash
+// or a render farm's placeholder leaves, and a stream says if it was interrupted.
+func LooksFinished(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !outfile.IsUnfinished(path))
 }
 
 // A stillSink takes a stream of exactly one frame.

@@ -124,6 +124,24 @@ func (s *RawSource) readY4M(f *pixel.Frame) (Stamp, error) {
 	return stamp, err
 }
 
+// Y4MLacksFrames reports whether a file is Y4M with fewer whole frames than it should have.
+func Y4MLacksFrames(ctx context.Context, path string, frames int) bool {
+	in, err := OpenInput(ctx, path, nil)
+	if err != nil {
+		return false
+	}
+	defer in.Close()
+	if !in.IsY4M() {
+		return false
+	}
+	source, err := NewY4MSource(in)
+	if err != nil {
+		return true
+	}
+	whole, _, err := source.(*RawSource).walk(frames)
+	return err == nil && whole < frames
+}
+
 type y4mSink struct {
 	rawSink
 	info Info
