@@ -240,11 +240,8 @@ const joinMargin = 60
 
 // joinTracks copies the streams, without their jumps, to a file that is never committed.
 func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, err error) {
-	if path, err = s.scratch(".nut"); err != nil {
-		return "", err
-	}
 	offset := joinMargin - s.Original.start()
-	args := slices.Concat([]string{"-nostdin", "-y", "-copyts"}, s.deepProbe(),
+	args := slices.Concat([]string{"-copyts"}, s.deepProbe(),
 		[]string{"-itsoffset", fmt.Sprintf("%.6f", offset), "-i", fileURL(s.Original.path), "-c", "copy"})
 	for i, stream := range streams {
 		runs := s.splices.tracks[stream.Index]
@@ -257,8 +254,7 @@ func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, e
 		filter := "setts=ts=PTS+" + shift + ",noise=amount=0:drop=" + drop
 		args = append(args, "-map", stream.specifier(), fmt.Sprintf("-bsf:%d", i), filter)
 	}
-	_, err = output(ctx, "ffmpeg", append(args, "-f", "nut", fileURL(path))...)
-	return path, err
+	return s.writeScratch(ctx, ".nut", append(args, "-f", "nut")...)
 }
 
 // byRun returns an FFmpeg expression for the value of the run that a packet's number is in. It is a binary search,

@@ -134,14 +134,15 @@ func (s *sink) warnf(format string, args ...any) {
 	s.Warn("warning: " + s.path + ": " + fmt.Sprintf(format, args...))
 }
 
-// scratch makes a hidden file that lasts as long as the sink.
-func (s *sink) scratch(ext string) (path string, err error) {
+// writeScratch runs ffmpeg into a hidden file that lasts as long as the sink.
+func (s *sink) writeScratch(ctx context.Context, ext string, args ...string) (path string, err error) {
 	file, err := outfile.Scratch(s.path, ext)
 	if err != nil {
 		return "", err
 	}
 	s.scratches = append(s.scratches, file)
-	return file.TempName(), nil
+	_, err = output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y"}, args, []string{fileURL(file.TempName())})...)
+	return file.TempName(), err
 }
 
 // noticeable is how many seconds the last frame's duration must be off to be corrected.

@@ -211,12 +211,8 @@ func (s *sink) carryCover(ctx context.Context, from stream) error {
 		s.noteLost(from, "the cover art")
 		return nil
 	}
-	path, err := s.scratch(ext)
-	if err != nil {
-		return err
-	}
-	_, err = output(ctx, "ffmpeg", "-nostdin", "-y", "-i", fileURL(s.Original.path), "-map", from.specifier(),
-		"-c", "copy", "-frames", "1", "-f", "rawvideo", fileURL(path))
+	path, err := s.writeScratch(ctx, ext, "-i", fileURL(s.Original.path), "-map", from.specifier(),
+		"-c", "copy", "-frames", "1", "-f", "rawvideo")
 	if inMP4 {
 		input, track := t.addInput("-f", "image2pipe", "-i", fileURL(path)), strconv.Itoa(t.counts["v"])
 		t.outputs = append(t.outputs, "-map", strconv.Itoa(input))
@@ -272,13 +268,9 @@ func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
 
 // convertSubtitles writes those around the part, with their own times, to a file that is never committed.
 func (s *sink) convertSubtitles(ctx context.Context, from stream, encoder string) (path string, err error) {
-	if path, err = s.scratch(s.kind); err != nil {
-		return "", err
-	}
 	start, length := s.cut()
-	_, err = output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y", "-copyts"}, s.cutInput(), []string{
+	return s.writeScratch(ctx, s.kind, slices.Concat([]string{"-copyts"}, s.cutInput(), []string{
 		"-i", fileURL(s.Original.path), "-map", from.specifier(), "-map_chapters", "-1", "-c:s", encoder,
-		"-to", fmt.Sprintf("%.6f", s.Original.start()+start+length), fileURL(path),
+		"-to", fmt.Sprintf("%.6f", s.Original.start()+start+length),
 	})...)
-	return path, err
 }
