@@ -72,7 +72,7 @@ type Input struct {
 func (o *Opener) Open(ctx context.Context, name string) (in *Input, err error) {
 	in = &Input{Name: name, Path: o.In, Stills: o.Stills}
 	if name != compute.Color {
-		in.Stills, in.Path = o.Stills.Auxiliary(passes.AuxInputNamed(name).Content, o.Aux[name])
+		in.Stills, in.Path = o.Stills.Auxiliary(name, passes.AuxInputNamed(name).Content, o.Aux[name])
 	}
 	switch k := o.KindOf(in.Path); k {
 	case kind.Folder:

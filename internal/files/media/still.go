@@ -61,14 +61,14 @@ type Stills struct {
 	toProfile bool   // whether what is read will be written as integers with its profile
 	toEXR     bool   // whether what is read will be written as an EXR, which can hold other channels
 	channel   string // what follows the # in an auxiliary input's path
-	auxiliary bool
+	input     string // the name of the auxiliary input that is read, if it is one
 	content   pixel.Content
 }
 
 // Auxiliary returns the reader for an auxiliary input, and that input's path without any
 // #CHANNEL. For colour and vectors, what follows the # is a layer.
-func (s Stills) Auxiliary(content pixel.Content, path string) (_ Stills, file string) {
-	s.Layer, s.Skip, s.auxiliary, s.content, file = "", allPasses, true, content, path
+func (s Stills) Auxiliary(name string, content pixel.Content, path string) (_ Stills, file string) {
+	s.Layer, s.Skip, s.input, s.content, file = "", allPasses, name, content, path
 	s.KeepMetadata, s.KeepChannels, s.toProfile = false, false, false
 	if at := strings.LastIndex(path, "#"); at > 0 && IsStillName(path[:at]) && !Exists(path) {
 		file, s.channel = path[:at], path[at+1:]
@@ -118,12 +118,14 @@ func (s Stills) Decode(name string, r io.ReadSeeker) (Still, error) {
 func (s Stills) request() codec.Request {
 	overridden := s.Override.Transfer != pixel.ByFormat || s.Override.Primaries != pixel.Primaries{}
 	q := codec.Request{
-		MaxSide: s.MaxSide, Layer: s.Layer, Data: s.content != pixel.ColorContent, Overridden: overridden && !s.auxiliary,
+		MaxSide: s.MaxSide, Layer: s.Layer, Data: s.content != pixel.ColorContent, Overridden: overridden && s.input == "",
 		KeepMetadata: s.KeepMetadata, KeepLookUpTable: s.toProfile && !s.Mixed,
 		Passthrough: s.toEXR, KeepChannels: s.KeepChannels,
 	}
 	switch {
-	case s.readsAllChannels():
+	case s.content == pixel.SignedContent:
+		q.Color, q.Vectors, q.Layer = true, s.input, s.channel
+	case s.content == pixel.ColorContent:
 		q.Color, q.Depth, q.Motion, q.Layer = true, !s.Skip.Depth, !s.Skip.Motion, cmp.Or(s.channel, s.Layer)
 	case s.content == pixel.MotionContent:
 		q.Motion, q.Layer = true, s.channel
