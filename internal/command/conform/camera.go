@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"context"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -42,17 +41,15 @@ func (motionOutput) Add(g *compute.Graph, img compute.Image) compute.Image {
 }
 
 // compareMotion counts a step as 1/255 of a vector's length, or of a pixel.
-func compareMotion(ctx context.Context, program *compute.Program, f *fixture) (Result, error) {
+func compareMotion(f *fixture) func(compute.Frame) Result {
 	depth, _ := f.depthAndMask(f.Layout.Size)
 	f.colors = []compute.Frame{compute.NewFrame(f.Layout)}
-	out, err := f.run(ctx, program)
-	if err != nil {
-		return Result{}, err
+	return func(out compute.Frame) Result {
+		got, result := Image(out), Result{Tolerance: 1}
+		for i, want := range reference.CameraMotion(depth, camera).Pix {
+			off := math.Hypot(got.Pix[i][0]-want[0], got.Pix[i][1]-want[1])
+			result.Steps = max(result.Steps, 255*off/max(math.Hypot(want[0], want[1]), 1))
+		}
+		return result
 	}
-	got, result := Image(out), Result{Tolerance: 1}
-	for i, want := range reference.CameraMotion(depth, camera).Pix {
-		off := math.Hypot(got.Pix[i][0]-want[0], got.Pix[i][1]-want[1])
-		result.Steps = max(result.Steps, 255*off/max(math.Hypot(want[0], want[1]), 1))
-	}
-	return result, nil
 }

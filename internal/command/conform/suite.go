@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/reference"
 )
 
 // awkwardSizes are single pixels and lines, primes, and one past a tile.
@@ -85,7 +86,7 @@ func (r Row) Sample() Trial {
 	return sample
 }
 
-// Rows returns all the trials. Between them, those of the two tunings run every kernel.
+// Rows returns all the trials. Together, those of the two tunings run every kernel.
 func Rows(o compute.Options) []Row {
 	var rows []Row
 	for _, oracle := range oracles {
@@ -113,4 +114,47 @@ func Rows(o compute.Options) []Row {
 		rows = append(rows, c.row(o))
 	}
 	return rows
+}
+
+// A conversion is between SDR, which is ByFormat, and a kind of HDR.
+type conversion struct {
+	name     string
+	from, to compute.Transfer
+	want     func(reference.Pixel) reference.Pixel
+}
+
+var conversions = []conversion{
+	{"PQ to SDR", compute.PQ, compute.ByFormat, reference.PQToSDR},
+	{"HLG to SDR", compute.HLG, compute.ByFormat, reference.HLGToSDR},
+	{"SDR to PQ", compute.ByFormat, compute.PQ, reference.SDRToPQ},
+	{"SDR to HLG", compute.ByFormat, compute.HLG, reference.SDRToHLG},
+}
+
+func (c conversion) row(o compute.Options) Row {
+	l := compute.Layout{Size: image.Pt(129, 65), Format: compute.RGBA16, Alpha: compute.Opaque, Transfer: c.from}
+	return Row{c.name, []Trial{{Effect: "copy", Layout: l, Options: o, custom: c.compare}}}
+}
+
+// compare allows SDR one step of 8 bits, and HDR two steps of 10 bits.
+func (c conversion) compare(f *fixture) func(compute.Frame) Result {
+	want := f.input().Map(c.want).Map(reference.Pixel.Saturate)
+	f.outputs[compute.Color] = compute.Frame{Layout: compute.Layout{Format: compute.RGBA16, Transfer: c.to}}
+	tolerance := 1.0
+	if c.to != compute.ByFormat {
+		tolerance = 0.5
+	}
+	return func(out compute.Frame) Result { return Result{reference.Steps(Image(out), want, want, 0), tolerance} }
+}
+
+// cropTrial demands the input's own samples, from a rectangle that is aligned with the chroma of every layout.
+func cropTrial(l compute.Layout, o compute.Options) Trial {
+	l.Size = image.Pt(19, 19)
+	compare := func(f *fixture) func(compute.Frame) Result {
+		f.input()
+		clear(f.outputs) // the crop sets the size
+		return func(out compute.Frame) Result {
+			return Result{Worst: reference.Worst{Steps: Video{out}.differenceFrom(Video{f.colors[0]}, image.Pt(6, 4))}}
+		}
+	}
+	return Trial{Effect: "crop=6/4/10/10", Layout: l, Options: o, custom: compare}
 }

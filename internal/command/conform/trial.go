@@ -4,7 +4,9 @@ package conform
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -33,7 +35,8 @@ type Trial struct {
 	custom comparison
 }
 
-type comparison func(context.Context, *compute.Program, *fixture) (Result, error)
+// A comparison makes a trial's inputs in the fixture, and returns the function that scores its output.
+type comparison func(*fixture) func(out compute.Frame) Result
 
 func (t Trial) String() string {
 	l := t.Layout
@@ -118,11 +121,7 @@ func (r Row) Run(ctx context.Context, dev *device.Device) ([]Result, error) {
 			return nil, err
 		}
 		defer program.Close()
-		if t.custom != nil {
-			results[i], err = t.custom(ctx, program, newFixture(t))
-		} else {
-			results[i], err = newFixture(t).compare(ctx, program, chain)
-		}
+		results[i], err = newFixture(t).run(ctx, program, chain)
 		if err != nil {
 			return nil, fmt.Errorf("%v: %w", t, err)
 		}
@@ -130,38 +129,42 @@ func (r Row) Run(ctx context.Context, dev *device.Device) ([]Result, error) {
 	return results, nil
 }
 
-// compare runs the chain's oracles and then the program. The tolerance is that of the last effect.
-func (f *fixture) compare(ctx context.Context, program *compute.Program, chain passes.Chain) (Result, error) {
+// run gives the program each frame that the comparison makes, and scores the last result.
+func (f *fixture) run(ctx context.Context, program *compute.Program, chain passes.Chain) (Result, error) {
+	var score func(compute.Frame) Result
+	if f.custom != nil {
+		score = f.custom(f)
+	} else {
+		score = f.compareOracles(chain)
+	}
+	src := maps.Clone(f.auxiliary)
+	for _, src[compute.Color] = range f.colors {
+		if err := program.Run(ctx, f.outputs, src); err != nil {
+			return Result{}, err
+		}
+	}
+	return score(f.outputs[compute.Color]), nil
+}
+
+// compareOracles runs the chain's oracles. The tolerance is that of the last effect.
+func (f *fixture) compareOracles(chain passes.Chain) func(compute.Frame) Result {
 	var e expectation
 	for _, effect := range chain {
 		at := slices.IndexFunc(oracles, func(o oracle) bool { return o.effect == reflect.TypeOf(effect) })
 		if at < 0 {
-			return Result{}, fmt.Errorf("%T has no oracle", effect)
+			panic(fmt.Sprintf("%T has no oracle", effect)) // trials are built in, and the tests try every effect
 		}
 		e = oracles[at].expect(effect, f)
 		f.previous = e.want
 	}
-	out, err := f.run(ctx, program)
-	if err != nil {
-		return Result{}, err
-	}
-	if isYUV(f.Layout) {
-		_, copies := chain[0].(*passes.Copy)
-		return compareVideo(Video{out}, Video{f.colors[0]}, e, copies), nil
-	}
-	got, want := f.normalize(Image(out)), f.normalize(f.Convert(e.want, f.Working, f.stored()))
-	return Result{reference.Steps(got, want, f.brightestInput(), e.reach), e.tolerance}, nil
-}
-
-// run gives the program each frame that was made, and returns the last result.
-func (f *fixture) run(ctx context.Context, program *compute.Program) (compute.Frame, error) {
-	src, dst := maps.Clone(f.auxiliary), f.outputs
-	for _, src[compute.Color] = range f.colors {
-		if err := program.Run(ctx, dst, src); err != nil {
-			return compute.Frame{}, err
+	return func(out compute.Frame) Result {
+		if isYUV(f.Layout) {
+			_, copies := chain[0].(*passes.Copy)
+			return compareVideo(Video{out}, Video{f.colors[0]}, e, copies)
 		}
+		got, want := f.normalize(Image(out)), f.normalize(f.Convert(e.want, f.Working, f.stored()))
+		return Result{reference.Steps(got, want, f.brightestInput(), e.reach), e.tolerance}
 	}
-	return dst[compute.Color], nil
 }
 
 // brightestInput has each channel's largest value over all frames, which sets the size of a step.
@@ -188,4 +191,52 @@ func (f *fixture) normalize(img *reference.Image) *reference.Image {
 		return img.Premultiply()
 	}
 	return img
+}
+
+// Check runs every trial with the options, and logs a line for each row. With
+// [compute.Auto] it does so in both tunings, and the settings apply to the device's own.
+// It fails if any trial is out of tolerance.
+func Check(ctx context.Context, dev *device.Device, o compute.Options, log io.Writer) error {
+	all := []compute.Options{{Tuning: o.Tuning, Settings: o.Settings}}
+	if o.Tuning == compute.Auto {
+		all = []compute.Options{{Tuning: compute.GPU, Settings: o.Settings}, {Tuning: compute.CPU}}
+		if dev.Info().Type == device.Software {
+			all[0].Settings, all[1].Settings = nil, o.Settings
+		}
+	}
+	var rows []Row
+	for _, o := range all {
+		rows = append(rows, Rows(o)...)
+	}
+	return check(ctx, dev, rows, log)
+}
+
+// ErrWrong is wrapped by the error of a check that found a wrong pixel.
+var ErrWrong = errors.New("out of tolerance")
+
+func check(ctx context.Context, dev *device.Device, rows []Row, log io.Writer) error {
+	failures := 0
+	for _, row := range rows {
+		results, err := row.Run(ctx, dev)
+		if err != nil {
+			return err
+		}
+		verdict, worst := "ok  ", Result{}
+		for i, result := range results {
+			if !result.OK() {
+				verdict, failures = "FAIL", failures+1
+				fmt.Fprintf(log, "     %v: %v\n", row.Trials[i], result.Worst)
+			}
+			if result.Steps >= worst.Steps {
+				worst = result
+			}
+		}
+		tuning := row.Trials[0].Options.Tuning
+		fmt.Fprintf(log, "%s %v  %.2f of %g steps  %s\n", verdict, tuning, worst.Steps, worst.Tolerance, row.Name)
+	}
+	fmt.Fprintln(log)
+	if failures > 0 {
+		return fmt.Errorf("%d trials are %w on %s", failures, ErrWrong, dev.Info().Name)
+	}
+	return nil
 }

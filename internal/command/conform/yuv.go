@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"context"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -21,21 +20,6 @@ func compareVideo(got, src Video, e expectation, copies bool) Result {
 		off /= got.unit()
 	}
 	return Result{reference.Worst{Steps: off}, e.tolerance}
-}
-
-// cropTrial demands the input's own samples, from a rectangle that is aligned with the chroma of every layout.
-func cropTrial(l compute.Layout, o compute.Options) Trial {
-	l.Size = image.Pt(19, 19)
-	compare := func(ctx context.Context, program *compute.Program, f *fixture) (Result, error) {
-		f.input()
-		clear(f.outputs) // the crop sets the size
-		out, err := f.run(ctx, program)
-		if err != nil {
-			return Result{}, err
-		}
-		return Result{Worst: reference.Worst{Steps: Video{out}.differenceFrom(Video{f.colors[0]}, image.Pt(6, 4))}}, nil
-	}
-	return Trial{Effect: "crop=6/4/10/10", Layout: l, Options: o, custom: compare}
 }
 
 // Samples returns a frame of random integer samples.

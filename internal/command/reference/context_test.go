@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// effects lists every effect, with parameters that keep the image's size.
+// effects lists some effects of each kind, with parameters that keep the image's size.
 func effects(c Context) map[string]func(*Image) *Image {
 	return map[string]func(*Image) *Image{
 		"copy":        c.Copy,

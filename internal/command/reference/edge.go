@@ -35,18 +35,11 @@ func (c Context) Edge(img *Image, p EdgeParams) *Image {
 }
 
 func (op EdgeOperator) gradient(luma func(dx, dy int) float64) (gx, gy float64) {
-	var smoothing [3]float64
-	switch op {
-	case Sobel:
-		smoothing = [3]float64{1, 2, 1}
-	case Prewitt:
-		smoothing = [3]float64{1, 1, 1}
-	case Scharr:
-		smoothing = [3]float64{0.75, 2.5, 0.75}
-	case Roberts:
+	if op == Roberts {
 		return luma(1, 1) - luma(0, 0), luma(0, 1) - luma(1, 0)
 	}
-	for i, weight := range smoothing {
+	smoothing := [][3]float64{Sobel: {1, 2, 1}, Prewitt: {1, 1, 1}, Scharr: {0.75, 2.5, 0.75}}
+	for i, weight := range smoothing[op] {
 		across := i - 1
 		gx += weight * (luma(1, across) - luma(-1, across))
 		gy += weight * (luma(across, 1) - luma(across, -1))

@@ -45,18 +45,11 @@ func TestGaussian(t *testing.T) {
 	checkFlat(t, Context{}.Gaussian(flat(3, 3, grey(0.3)), 50, 150), grey(0.3), exact)
 }
 
-func TestBoxBlur(t *testing.T) {
-	checkColumns(t, Context{}.BoxBlur(step(), 2), 0, 5, 0, .2, .4, .6, .8, 1)
-}
-
-func TestSpreadBlur(t *testing.T) {
-	checkColumns(t, Context{}.SpreadBlur(step(), 3, 0.6, 2), 0, 4,
-		.2747, .3329, .3969, .4644, .5356, .6031, .6671, .7253)
-}
-
-func TestPyramidBlur(t *testing.T) {
-	checkColumns(t, Context{}.PyramidBlur(step(), 1.5, 2), 0, 4,
-		.1562, .2188, .3125, .4375, .5625, .6875, .7812, .8438)
+func TestBlursOfAStep(t *testing.T) {
+	var c Context
+	checkColumns(t, c.BoxBlur(step(), 2), 0, 5, 0, .2, .4, .6, .8, 1)
+	checkColumns(t, c.SpreadBlur(step(), 3, 0.6, 2), 0, 4, .2747, .3329, .3969, .4644, .5356, .6031, .6671, .7253)
+	checkColumns(t, c.PyramidBlur(step(), 1.5, 2), 0, 4, .1562, .2188, .3125, .4375, .5625, .6875, .7812, .8438)
 }
 
 func TestBloom(t *testing.T) {
@@ -146,6 +139,62 @@ func TestSRGB(t *testing.T) {
 	for _, v := range []float64{0, 0.001, 0.2, 1, 40} {
 		if got := Decode(Encode(v)); !near(got, v, exact) {
 			t.Errorf("%v comes back as %v", v, got)
+		}
+	}
+}
+
+// printed is the precision of a worked value given to four decimals.
+const printed = 0.51e-4
+
+const exact = 1e-12
+
+var (
+	black = Pixel{0, 0, 0, 1}
+	white = Pixel{1, 1, 1, 1}
+
+	defaultEdge  = EdgeParams{Color: black, Background: white, Luma: [3]float64{0.2125, 0.7154, 0.0721}}
+	defaultBloom = BloomParams{Threshold: 0.6, Intensity: 1, Spread: 0.6, Iterations: 3, Downsample: 2}
+	strongSSS    = SSSParams{Strength: 160, Correction: 1, Blend: [3]float64{0.3251, 0.45, 0.3584}}
+)
+
+func grey(v float64) Pixel { return Pixel{v, v, v, 1} }
+
+func flat(w, h int, p Pixel) *Image {
+	return generate(w, h, func(int, int) Pixel { return p })
+}
+
+// columns returns an opaque grey image, four rows high.
+func columns(values ...float64) *Image {
+	return generate(len(values), 4, func(x, _ int) Pixel { return grey(values[x]) })
+}
+
+func step() *Image { return columns(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1) }
+
+func transpose(img *Image) *Image {
+	return generate(img.H, img.W, func(x, y int) Pixel { return img.At(y, x) })
+}
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
+
+// checkColumns checks one channel of every row, from column first on.
+func checkColumns(t *testing.T, img *Image, channel, first int, want ...float64) {
+	t.Helper()
+	for y := range img.H {
+		for i, v := range want {
+			if got := img.At(first+i, y)[channel]; !near(got, v, printed) {
+				t.Fatalf("channel %d at (%d, %d) = %.5f, want %.4f", channel, first+i, y, got, v)
+			}
+		}
+	}
+}
+
+func checkFlat(t *testing.T, img *Image, want Pixel, tolerance float64) {
+	t.Helper()
+	for i, got := range img.Pix {
+		for channel := range got {
+			if !near(got[channel], want[channel], tolerance) {
+				t.Fatalf("pixel (%d, %d) = %v, want %v", i%img.W, i/img.W, got, want)
+			}
 		}
 	}
 }

@@ -64,3 +64,60 @@ func (c Context) Blend(img, overlay *Image, r image.Rectangle, mode BlendMode, o
 		return out
 	})
 }
+
+// Denoise is non-local means over 5×5, with patches of 3×3. sigma is the noise's, from 0 to 1.
+func (c Context) Denoise(img *Image, sigma float64) *Image {
+	if sigma == 0 {
+		return img.Map(c.limit)
+	}
+	return c.filter(Encoded, img, func(in *Image, x, y int) (sum Pixel) {
+		total := 0.0
+		for i := range 25 {
+			qx, qy, distance := x+i%5-2, y+i/5-2, 0.0
+			for j := range 9 {
+				d := in.At(x+j%3-1, y+j/3-1).sub(in.At(qx+j%3-1, qy+j/3-1))
+				distance += (d[0]*d[0] + d[1]*d[1] + d[2]*d[2]) / (27 * sigma * sigma)
+			}
+			weight := math.Exp(-max(distance-1.5, 0) / 1.3)
+			sum, total = sum.add(in.At(qx, qy).times(weight)), total+weight
+		}
+		return sum.times(1 / total)
+	})
+}
+
+// Fog mixes in a colour by depth, which is of the picture's size.
+func (c Context) Fog(img, depth *Image, density, start, opacity float64, color Pixel) *Image {
+	to := color.mapColor(Decode)
+	return c.mapAt(Linear, img, func(p Pixel, x, y int) Pixel {
+		distance := max(withBackground(depth.At(x, y))[0]-start, 0)
+		return p.mix(to, opacity*color[alpha]*(1-math.Exp(-density*distance)))
+	})
+}
+
+// Within keeps img where the first channel of inside is 1, and restores original where it is 0.
+func (c Context) Within(img, original, inside *Image, invert bool) *Image {
+	return generate(img.W, img.H, func(x, y int) Pixel {
+		kept := min(inside.At(x, y)[0], 1)
+		if invert {
+			kept = 1 - kept
+		}
+		return c.fromPremultiplied(c.toPremultiplied(original.At(x, y)).mix(c.toPremultiplied(img.At(x, y)), kept))
+	})
+}
+
+// FeatheredRect is a w×h mask that is 1 inside x/y/width/height, and fades outwards over feather pixels.
+func FeatheredRect(w, h int, rect [4]float64, feather float64) *Image {
+	outside := func(pixel int, start, length float64) float64 {
+		return max(math.Abs(float64(pixel)+0.5-start-length/2)-length/2, 0)
+	}
+	return generate(w, h, func(x, y int) Pixel {
+		return Pixel{1 - smoothstep(0, feather, math.Hypot(outside(x, rect[0], rect[2]), outside(y, rect[1], rect[3])))}
+	})
+}
+
+// FeatheredMask brings a mask to w×h, and blurs it with a Gaussian whose 3 sigma are feather pixels.
+func FeatheredMask(w, h int, mask *Image, feather float64) *Image {
+	data := Context{Alpha: Data, FloatBits: 32}
+	prefiltered := data.Scale(mask, min(w, mask.W), min(h, mask.H), Bicubic)
+	return data.Gaussian(Resample(prefiltered, w, h), feather/3, int(feather)+1)
+}

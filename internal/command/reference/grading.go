@@ -109,19 +109,3 @@ func pchip(points []float32, at float64) float64 {
 	t := clamp((at-x[i])/h[i], 1)
 	return mix(y[i], y[i+1], t*t*(3-2*t)) + h[i]*t*(1-t)*(d[i]*(1-t)-d[i+1]*t) + max(at-1, 0)
 }
-
-// Blender is the formula behind Blender's AgX.
-func Blender(p Pixel) Pixel {
-	c := p.through([3][3]float64{{.54482, .37379, .08140}, {.14042, .75414, .10544}, {.08881, .17887, .73232}}).
-		mapColor(func(v float64) float64 { return max(v, 1e-10) })
-	y := c.mapColor(func(v float64) float64 {
-		u, s := math.Log2(v/0.18)*2.4/16.5, 0.71520
-		if u < 0 {
-			s = 0.56568
-		}
-		return math.Pow(max(0.48944+u/math.Pow(1+math.Pow(math.Abs(u/s), 1.5), 2.0/3), 0), 2.4)
-	})
-	return y.withHue(y.hue() + 0.6*math.Remainder(c.hue()-y.hue(), 360)).
-		through([3][3]float64{{1.96489, -.85599, -.10890}, {-.29931, 1.32640, -.02709}, {-.16435, -.23818, 1.40254}}).
-		mapColor(func(v float64) float64 { return clamp(v, 1) })
-}

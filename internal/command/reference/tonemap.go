@@ -1,6 +1,9 @@
 package reference
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Curve maps scene light to display light, and keeps alpha.
 type Curve func(Pixel) Pixel
@@ -45,6 +48,22 @@ func AgX(p Pixel) Pixel {
 		mapColor(func(v float64) float64 { return math.Pow(clamp(v, 1), 2.2) })
 }
 
+// Blender is the formula behind Blender's AgX.
+func Blender(p Pixel) Pixel {
+	c := p.through([3][3]float64{{.54482, .37379, .08140}, {.14042, .75414, .10544}, {.08881, .17887, .73232}}).
+		mapColor(func(v float64) float64 { return max(v, 1e-10) })
+	y := c.mapColor(func(v float64) float64 {
+		u, s := math.Log2(v/0.18)*2.4/16.5, 0.71520
+		if u < 0 {
+			s = 0.56568
+		}
+		return math.Pow(max(0.48944+u/math.Pow(1+math.Pow(math.Abs(u/s), 1.5), 2.0/3), 0), 2.4)
+	})
+	return y.withHue(y.hue() + 0.6*math.Remainder(c.hue()-y.hue(), 360)).
+		through([3][3]float64{{1.96489, -.85599, -.10890}, {-.29931, 1.32640, -.02709}, {-.16435, -.23818, 1.40254}}).
+		mapColor(func(v float64) float64 { return clamp(v, 1) })
+}
+
 // Neutral is Khronos PBR Neutral.
 func Neutral(p Pixel) Pixel {
 	const fresnel, start, desaturation = 0.04, 0.76, 0.15
@@ -63,3 +82,46 @@ func Neutral(p Pixel) Pixel {
 
 // Reinhard is c / (1 + c).
 func Reinhard(p Pixel) Pixel { return p.mapColor(func(v float64) float64 { return v / (1 + v) }) }
+
+// ExposureParams are the parameters of AutoExposure, and the seconds between frames.
+type ExposureParams struct{ Key, Low, High, Min, Max, Rise, Fall, Interval float64 }
+
+// AutoExposure returns the last frame.
+func (c Context) AutoExposure(frames []*Image, p ExposureParams) *Image {
+	stops := min(max(0, p.Min), p.Max)
+	for i, frame := range frames {
+		mean, metered := c.meter(c.Convert(frame, c.Working, Linear), p.Low, p.High)
+		switch goal := min(max(math.Log2(p.Key)-mean, p.Min), p.Max); {
+		case !metered:
+		case i == 0:
+			stops = goal
+		case goal > stops:
+			stops = mix(goal, stops, math.Exp(-p.Interval/p.Rise))
+		default:
+			stops = mix(goal, stops, math.Exp(-p.Interval/p.Fall))
+		}
+	}
+	return c.Tonemap(frames[len(frames)-1], nil, stops)
+}
+
+// meter returns the mean of log2 luminance between two quantiles.
+func (c Context) meter(img *Image, low, high float64) (mean float64, metered bool) {
+	var levels []float64
+	for _, p := range img.Pix {
+		p = c.limit(p)
+		if c.Alpha == Premultiplied {
+			p = c.limit(p.unpremultiply())
+		}
+		if p.luminance() >= 1.0/65536 && (p[alpha] > 0 || c.Alpha == Data) {
+			levels = append(levels, math.Log2(p.luminance()))
+		}
+	}
+	slices.Sort(levels)
+	count := float64(len(levels))
+	from := min(low*count, count-1)
+	to := max(high*count, from+1)
+	for i, level := range levels {
+		mean += level * max(min(float64(i+1), to)-max(float64(i), from), 0) / (to - from)
+	}
+	return mean, count > 0
+}

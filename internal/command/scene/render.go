@@ -7,9 +7,7 @@ package scene
 
 import (
 	"math"
-	"runtime"
 	"sync"
-	"sync/atomic"
 )
 
 // SkinDepth is roughly how far the face is from the camera, in the units of Frame.Depth.
@@ -73,18 +71,15 @@ type renderer struct {
 }
 
 func (r *renderer) eachPixel(f func(x, y int)) {
-	var rows atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for y := int(rows.Add(1)) - 1; y < r.Height; y = int(rows.Add(1)) - 1 {
-				for x := range r.Width {
-					f(x, y)
-				}
+	var rows sync.WaitGroup
+	for y := range r.Height {
+		rows.Go(func() {
+			for x := range r.Width {
+				f(x, y)
 			}
 		})
 	}
-	workers.Wait()
+	rows.Wait()
 }
 
 // through returns the ray through a point measured from the centre of pixel (x, y).

@@ -5,6 +5,9 @@ import "math"
 // period is how many seconds the motion takes to repeat.
 const period = 4.0
 
+// floorRadius is how far a ray can travel to the floor. By then it is all haze.
+const floorRadius = 400.0
+
 // world is the scene at one moment. Tracing only reads it.
 type world struct {
 	floor            *solid
@@ -17,6 +20,7 @@ var (
 	gold   = &material{color: vec{1, 0.66, 0.24}, metal: true, mirror: 0.6, highlight: 9, polish: 260}
 	cobalt = &material{color: vec{0.04, 0.14, 0.72}}
 	stone  = &material{color: vec{0.36, 0.28, 0.28}}
+	marble = &material{mirror: 0.1, detail: tiles}
 	slate  = &material{color: vec{0.025, 0.025, 0.04}, mirror: 0.02, highlight: 0.5, polish: 90}
 )
 
@@ -37,7 +41,8 @@ func newWorld(seconds, interval float64) *world {
 		}
 		return now
 	}
-	w := &world{floor: newFloor(), lamps: moving(lamps)}
+	floor := newSolid(block, vec{y: -1}, vec{floorRadius, 1, floorRadius}, upright, marble)
+	w := &world{floor: floor, lamps: moving(lamps)}
 
 	solids := append(append(bust(), colonnade()...), moving(ornaments)...)
 	w.casters = tree{}.grow(solids)
@@ -120,4 +125,20 @@ func garlands() []*solid {
 		}
 	}
 	return solids
+}
+
+// tiles lays veined marble in a diagonal checker.
+func tiles(p, normal vec) (color, bumped vec) {
+	dark, light := vec{0.012, 0.014, 0.03}, vec{0.27, 0.22, 0.23}
+	u, v := 0.95*(p.x+p.z), 0.95*(p.x-p.z)
+	i, j := int(math.Floor(u)), int(math.Floor(v))
+	color = dark
+	if (i+j)%2 == 0 {
+		color = light
+	}
+	// Each tile is cut from another part of the slab.
+	vein := smoothstep(0.07, 0, math.Abs(fractal(2*u+90*hash(i, j), 1.2*v)-0.5))
+	color = color.mix(vec{0.12, 0.09, 0.10}, 0.3*vein)
+	// Far tiles are smaller than a pixel, and would shimmer.
+	return color.mix(dark.mix(light, 0.5), smoothstep(10, 30, math.Abs(p.z))), normal
 }

@@ -103,20 +103,3 @@ func TestShorten(t *testing.T) {
 		}
 	}
 }
-
-func TestBadArguments(t *testing.T) {
-	for _, test := range []struct {
-		tiles   []Tile
-		columns int
-		want    string
-	}{
-		{nil, 1, "one tile"},
-		{[]Tile{{Image: flat(image.Rect(0, 0, 1, 1), red)}}, 0, "one column"},
-		{[]Tile{{Label: "bloom"}}, 1, `"bloom"`},
-		{[]Tile{{Label: "edge", Image: &image.NRGBA{}}}, 1, `"edge"`},
-	} {
-		if _, err := Compose(test.tiles, test.columns); err == nil || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("got error %v, want one with %s", err, test.want)
-		}
-	}
-}

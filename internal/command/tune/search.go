@@ -23,7 +23,7 @@ type workload struct {
 	format compute.Format
 }
 
-// workloads depend on every knob between them. A candidate must first be faster on the
+// Every knob changes at least one of the workloads. A candidate must first be faster on the
 // earliest workload that it changes.
 var workloads = []workload{
 	{"sharpen", compute.RGBA8}, {"color=saturation=1.2", compute.RGBA8}, {"color=saturation=1.2", compute.YUV420},
@@ -69,29 +69,29 @@ func newSearch(ctx context.Context, dev *device.Device, size image.Point, start 
 func (s *search) close() { closeAll(s.fastest) }
 
 func closeAll(variants []*variant) {
-	for _, e := range variants {
-		e.program.Close()
+	for _, v := range variants {
+		v.program.Close()
 	}
 }
 
 // load makes a variant for each workload. It builds nothing on the device.
 func (s *search) load(t table) (all []*variant, err error) {
 	for _, w := range workloads {
-		e, layouts := &variant{workload: w, dst: compute.Frames{}, src: s.inputs[w.format]}, compute.Layouts{}
-		for name, f := range e.src {
+		v, layouts := &variant{workload: w, dst: compute.Frames{}, src: s.inputs[w.format]}, compute.Layouts{}
+		for name, f := range v.src {
 			layouts[name] = f.Layout
 		}
 		chain, err := passes.Parse(w.effect)
 		if err != nil {
 			return nil, err
 		}
-		if e.work, err = workOf(chain, layouts, t, s.dev.Info().Type); err != nil {
+		if v.work, err = workOf(chain, layouts, t, s.dev.Info().Type); err != nil {
 			return nil, err
 		}
-		if e.program, err = compute.Load(s.dev, chain.Build, optionsFor(t)); err != nil {
+		if v.program, err = compute.Load(s.dev, chain.Build, optionsFor(t)); err != nil {
 			return nil, err
 		}
-		all = append(all, e)
+		all = append(all, v)
 	}
 	return all, nil
 }
@@ -117,10 +117,10 @@ func workOf(chain passes.Chain, inputs compute.Layouts, t table, on device.Type)
 }
 
 // time runs a frame, and returns the milliseconds that its dispatches took.
-func (e *variant) time(ctx context.Context) (float64, error) {
+func (v *variant) time(ctx context.Context) (float64, error) {
 	var t compute.Timings
-	err := e.program.Run(ctx, e.dst, e.src)
-	e.program.Timings(&t)
+	err := v.program.Run(ctx, v.dst, v.src)
+	v.program.Timings(&t)
 	return max(t.Total().Seconds()*1000, 1e-6), err
 }
 
@@ -187,9 +187,9 @@ func (s *search) challenge(ctx context.Context, candidate table, log io.Writer) 
 	}
 	defer func() { closeAll(variants) }()
 	var pairs []pair
-	for i, e := range variants {
-		if e.work != s.fastest[i].work {
-			pairs = append(pairs, pair{s.fastest[i], e})
+	for i, v := range variants {
+		if v.work != s.fastest[i].work {
+			pairs = append(pairs, pair{s.fastest[i], v})
 		}
 	}
 	ratio, won, err := s.judge(ctx, pairs, candidate)
@@ -253,19 +253,19 @@ func (s *search) gainsOver(ctx context.Context, start table) ([]gain, error) {
 	}
 	defer closeAll(first)
 	var gains []gain
-	for i, e := range first {
+	for i, v := range first {
 		var before, after []float64
 		for round := -1; round < frames; round++ {
-			ms, err := pair{e, s.fastest[i]}.time(ctx, round)
+			ms, err := pair{v, s.fastest[i]}.time(ctx, round)
 			if err != nil {
 				return nil, err
 			} else if round >= 0 {
 				before, after = append(before, ms[0]), append(after, ms[1])
 			}
 		}
-		e.program.Close()
+		v.program.Close()
 		s.fastest[i].program.Close()
-		gains = append(gains, gain{e.String(), median(before), median(after)})
+		gains = append(gains, gain{v.String(), median(before), median(after)})
 	}
 	return gains, nil
 }

@@ -24,7 +24,7 @@ type Config struct {
 	From   compute.Tuning
 	Size   image.Point // of the frames; zero suits the device
 	Length time.Duration
-	Log    io.Writer // is told of each change that is kept, and each that is wrong
+	Log    io.Writer // gets a line for each change that is kept, or refused as wrong
 }
 
 // A Result is every knob's value, and what those gained.
@@ -91,13 +91,12 @@ func optionsFor(t table) compute.Options {
 	return compute.Options{Timing: true, Settings: &compute.Settings{Knobs: t}}
 }
 
-// hillClimb offers candidates to wins, and goes on from each that is accepted. First come the two
+// hillClimb calls wins with each candidate, and continues from those it accepts. First come the two
 // tunings, whole and then kernel by kernel, since some values pay only together. Then
 // comes each other value of each knob.
 func hillClimb(best table, wins func(table) (bool, error)) (table, error) {
-	var moves []table
 	tunings := []table{knob.Values{}.Table(), knob.Values{CPU: true}.Table()}
-	moves = append(moves, tunings...)
+	moves := slices.Clone(tunings)
 	var kernels []string
 	for _, k := range knob.All() {
 		if name := kernelOf(knob.Name(k)); !slices.Contains(kernels, name) {
