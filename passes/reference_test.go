@@ -27,9 +27,7 @@ var tunings = []compute.Tuning{compute.CPU, compute.GPU}
 func try(t *testing.T, trials ...conform.Trial) {
 	t.Helper()
 	results, err := conform.Row{Trials: trials}.Run(t.Context(), gputest.Shared(t))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	for i, result := range results {
 		if !result.OK() {
 			t.Errorf("%v: %v, but %g are allowed", trials[i], result.Worst, result.Tolerance)
@@ -187,9 +185,7 @@ func TestRandomParametersAndFormats(t *testing.T) {
 func photo(t *testing.T) *picture {
 	t.Helper()
 	file, err := media.Stills{}.Read(samples.Path(t, "photos", "coffee.png"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return conform.Image(file.Frame)
 }
 

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/testkit/programtest"
 	"github.com/vkfx/vkfx/internal/testkit/promise"
 )
 
@@ -22,27 +23,22 @@ import (
 type buildDir string
 
 // run runs a script there, with the repository in $ROOT.
-func (w buildDir) run(t *testing.T, stdin []byte, script string) (stdout []byte, stderr string, status int) {
+func (w buildDir) run(t *testing.T, stdin []byte, script string) (status int, stdout, stderr string) {
 	t.Helper()
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out, said bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = string(w), bytes.NewReader(stdin), &out, &said
+	cmd.Dir, cmd.Stdin = string(w), bytes.NewReader(stdin)
 	cmd.Env = append(os.Environ(), "ROOT="+root,
 		"STRICT=-Wall -Wextra -Werror -pedantic -I"+root+"/include", "LINK=-L. -lvkfx -Wl,-rpath,"+string(w))
-	err = cmd.Run()
-	if cmd.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return out.Bytes(), said.String(), cmd.ProcessState.ExitCode()
+	return programtest.Run(t, cmd)
 }
 
-func (w buildDir) must(t *testing.T, stdin []byte, script string) []byte {
+func (w buildDir) must(t *testing.T, stdin []byte, script string) string {
 	t.Helper()
-	out, said, status := w.run(t, stdin, script)
+	status, out, said := w.run(t, stdin, script)
 	if status != 0 {
 		t.Fatalf("%s ended with %d:\n%.2000s%s", script, status, out, said)
 	}
@@ -98,7 +94,7 @@ func (w buildDir) filter(t *testing.T) {
 		"gaussian=2,motionblur,grain,scale=50,dither", "color=0.2@0s..1@0.1s,autoexposure=rise=0.1,vignette=0@1..1@5",
 	} {
 		want := w.must(t, frames, "./vkfx apply --raw rgba --size 37x23 -e "+chain+" - -")
-		if got := w.must(t, frames, "./filter "+chain+" 37x23"); !bytes.Equal(got, want) || len(got) == 0 {
+		if got := w.must(t, frames, "./filter "+chain+" 37x23"); got != want || got == "" {
 			t.Errorf("%s: the filter's %d bytes differ from the command's %d", chain, len(got), len(want))
 		}
 	}
@@ -106,7 +102,7 @@ func (w buildDir) filter(t *testing.T) {
 		"gausian 37x23": "did you mean", "dof 37x23": "depth",
 		"copy 37x24": "inside a frame", "copy 37": "usage", "copy 99999x1": "limit",
 	} {
-		_, said, status := w.run(t, frames, "./filter "+args)
+		status, _, said := w.run(t, frames, "./filter "+args)
 		if status != 1 || !strings.Contains(said, want) || strings.Count(said, "\n") != 1 {
 			t.Errorf("%s: got status %d and %q, want 1 and %q", args, status, said, want)
 		}
@@ -115,13 +111,13 @@ func (w buildDir) filter(t *testing.T) {
 
 func (w buildDir) host(t *testing.T) {
 	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/examples/c/host.c" -o host $LINK -lvulkan`)
-	picture, said, status := w.run(t, nil, "GOGC=off ./host 1000 validate")
+	status, picture, said := w.run(t, nil, "GOGC=off ./host 1000 validate")
 	var grown int
 	_, err := fmt.Sscanf(said, "peak memory grew by %d KiB", &grown)
 	if err != nil || status != 0 || grown > 1024 || strings.Count(said, "\n") != 1 {
 		t.Fatalf("the host ended with %d, and said %.2000s", status, said)
 	}
-	pixels, ok := bytes.CutPrefix(picture, []byte("P6\n127 72\n255\n"))
+	pixels, ok := bytes.CutPrefix([]byte(picture), []byte("P6\n127 72\n255\n"))
 	if !ok || len(pixels) != 3*127*72 {
 		t.Fatalf("the picture starts %.20q", picture)
 	}
@@ -133,7 +129,7 @@ func (w buildDir) host(t *testing.T) {
 
 func (w buildDir) python(t *testing.T) {
 	got := w.must(t, nil, `VKFX_LIBRARY=./libvkfx.so /usr/bin/python3 "$ROOT/examples/python/vkfx.py"`)
-	if want := "[0.0, 10.0, 10.0, 10.0, 0.0]\n[0.0, 5.0, 5.0, 5.0, 0.0]\n"; string(got) != want {
+	if want := "[0.0, 10.0, 10.0, 10.0, 0.0]\n[0.0, 5.0, 5.0, 5.0, 0.0]\n"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"fmt"
@@ -14,12 +13,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/internal/testkit/programtest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -64,25 +63,8 @@ type display struct{ name, screenFile string }
 
 func startDisplay(t *testing.T) display {
 	t.Helper()
-	number, pipe, err := os.Pipe()
-	must(t, err)
-	defer number.Close()
 	folder := t.TempDir()
-	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "640x560x24", "-fbdir", folder,
-		"-nolisten", "tcp", "-noreset")
-	server.ExtraFiles = []*os.File{pipe}
-	err = server.Start()
-	pipe.Close()
-	if err != nil {
-		t.Fatalf("the viewer's tests need Xvfb (Debian, Ubuntu: xvfb): %v", err)
-	}
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
-	line, err := bufio.NewReader(number).ReadString('\n')
-	must(t, err)
-	return display{":" + strings.TrimSpace(line), filepath.Join(folder, "Xvfb_screen0")}
+	return display{programtest.Xvfb(t, "-screen", "0", "640x560x24", "-fbdir", folder), filepath.Join(folder, "Xvfb_screen0")}
 }
 
 // screen reads the server's frame buffer, which is an XWD file of BGRX pixels.

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"image"
 	"image/png"
@@ -11,11 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkfx/vkfx/internal/testkit/programtest"
 )
 
 // With this variable set, the test binary is the example.
@@ -29,27 +29,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// startXvfb returns the DISPLAY setting of a server that lasts as long as the test.
+// startXvfb returns the DISPLAY setting of a new server.
 func startXvfb(t *testing.T) string {
-	t.Helper()
-	// Without -noreset, it may refuse a client that comes as the last one leaves.
-	server := exec.CommandContext(t.Context(), "Xvfb",
-		"-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset")
-	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
-	server.WaitDelay = 5 * time.Second
-	out, err := server.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := server.Start(); err != nil {
-		t.Fatalf("the test needs Xvfb (Debian, Ubuntu: xvfb): %v", err)
-	}
-	t.Cleanup(func() { _ = server.Wait() }) // its status says only that it was stopped
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatalf("Xvfb named no display: %v", err)
-	}
-	return "DISPLAY=:" + strings.TrimSpace(number)
+	return "DISPLAY=" + programtest.Xvfb(t, "-screen", "0", "640x480x24")
 }
 
 type outcome struct {
@@ -57,19 +39,14 @@ type outcome struct {
 	status         int
 }
 
-func runExample(t *testing.T, env []string, args ...string) outcome {
+func runExample(t *testing.T, env []string, args ...string) (got outcome) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, os.Args[0], args...)
 	cmd.Env = append(append(os.Environ(), asExample+"=1"), env...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := cmd.Run()
-	if cmd.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	got.status, got.stdout, got.stderr = programtest.Run(t, cmd)
+	return got
 }
 
 // A picture is a screenshot, which always shows the end of the animation.

@@ -3,14 +3,14 @@
 package doctest
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
+
+	"github.com/vkfx/vkfx/internal/testkit/programtest"
 )
 
 // makeInputs writes the files that the pages' examples read.
@@ -78,19 +78,6 @@ func shell(t *testing.T, folder, script string) (printed string) {
 	return string(out)
 }
 
-// startXvfb returns the name of a display that lasts as long as the test.
-func startXvfb(t *testing.T) string {
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset")
-	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
-	out, _ := server.StdoutPipe()
-	if err := server.Start(); err != nil {
-		t.Fatalf("the test needs Xvfb (Debian, Ubuntu: xvfb): %v", err)
-	}
-	t.Cleanup(func() { _ = server.Wait() })
-	number, _ := bufio.NewReader(out).ReadString('\n')
-	return ":" + strings.TrimSpace(number)
-}
-
 func TestExamples(t *testing.T) {
 	clone, _ := filepath.Abs(root)
 	bin, inputs := t.TempDir(), t.TempDir()
@@ -98,7 +85,7 @@ func TestExamples(t *testing.T) {
 	shell(t, inputs, makeInputs)
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
 	t.Setenv("CLONE", clone)
-	t.Setenv("DISPLAY", startXvfb(t))
+	t.Setenv("DISPLAY", programtest.Xvfb(t))
 	// The build above has put every module that the tutorial needs in the module cache.
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOSUMDB", "off")
