@@ -89,8 +89,7 @@ func TestInterruptKeepsAStreamsWholeFrames(t *testing.T) {
 }
 
 func TestInterruptLeavesNoVideo(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
 	runFFmpeg(t, "-stream_loop 2000 -i short.mp4 -c copy long.mp4")
 	b := startApply(t, "long.mp4 out.mp4")
 	waitForBytes(t, ".vkfx-*.mp4", 1)
@@ -117,15 +116,13 @@ func TestInterruptEndsTheWaitForAFIFO(t *testing.T) {
 }
 
 func TestClosedPipeEndsTheRun(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=1 short.mp4")
 	runFFmpeg(t, "-stream_loop 200 -i short.mp4 -c copy long.mp4")
 	startApply(t, "long.mp4 -").end(t).says(t, 1, "standard output", "broken pipe")
 }
 
 func TestDyingFFmpegIsReported(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=2 in.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=2 in.mp4")
 	for name, c := range map[string]struct{ script, says string }{
 		"decoder": {`*pipe:1) head -c 10000 /dev/zero; echo "[fatal] out of luck" >&2; exit 1`, "in.mp4: ffmpeg failed: out of luck"},
 		"encoder": {`*pipe:0*) head -c 10000 >/dev/null; kill -9 $$`, "out.mp4: ffmpeg failed: signal: killed"},
@@ -239,7 +236,7 @@ func TestTheNextRunClearsUpAfterAKill(t *testing.T) {
 	living, killed := start("living.mkv", 1), start("killed.mkv", 2)
 	check(t, syscall.Kill(-killed.cmd.Process.Pid, syscall.SIGKILL))
 	_ = killed.cmd.Wait() // it was killed
-	writeFile(t, ".vkfx-notes.txt", nil)
+	writeFile(t, ".vkfx-notes.txt", "")
 
 	vkfxApply(t, stream, "-", "killed.mkv").succeeds(t)
 	check(t, living.stdin.Close())

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/internal/command/apply"
+	"github.com/vkfx/vkfx/internal/testkit/discrete"
+	"github.com/vkfx/vkfx/internal/vk"
 )
 
 func TestApplyCopiesEvery16BitValue(t *testing.T) {
@@ -24,7 +26,7 @@ func TestApplyCopiesEvery16BitValue(t *testing.T) {
 		in.SetNRGBA64(i%256, i/256, color.NRGBA64{v, ^v, v * 3, v * 5})
 	}
 	savePNG(t, "in.png", in)
-	vkfxApply(t, nil, "in.png", "out.png").succeeds(t)
+	applyLine(t, "in.png out.png").succeeds(t)
 	out, ok := loadPicture(t, "out.png").(*image.NRGBA64)
 	if !ok {
 		t.Fatal("the output is not 16-bit RGBA")
@@ -54,7 +56,7 @@ func TestApplyTurnsJPEGsUpright(t *testing.T) {
 			string(rune(i+1)) + strings.Repeat("\x00", 6)
 		writeFile(t, fmt.Sprintf("in/%d.jpg", i+1), slices.Insert(bytes.Clone(encoded.Bytes()), 2, []byte(exif)...))
 	}
-	vkfxApply(t, nil, "in", "out").succeeds(t)
+	applyLine(t, "in out").succeeds(t)
 	for i, corner := range corners {
 		path, size := fmt.Sprintf("out/%d.jpg", i+1), image.Pt(32, 16)
 		if i >= 4 {
@@ -80,7 +82,7 @@ func TestApplyRefusesBadInput(t *testing.T) {
 	}
 	names := []string{"link.png"}
 	for name, content := range files {
-		writeFile(t, name, []byte(content))
+		writeFile(t, name, content)
 		names = append(names, name)
 	}
 	check(t, os.Symlink("in.png", "link.png"))
@@ -142,9 +144,7 @@ func TestApplyRefusesBadInput(t *testing.T) {
 		t.Run(c.args, func(t *testing.T) {
 			r := vkfxApply(t, nil, strings.Fields(c.args)...)
 			r.says(t, c.status, c.says)
-			if r.stdout != "" {
-				t.Errorf("standard output has %q", r.stdout)
-			}
+			wantEqual(t, "standard output", r.stdout, "")
 			wantFiles(t, ".", names...)
 		})
 	}
@@ -175,4 +175,34 @@ func TestApplyStats(t *testing.T) {
 			t.Errorf("%+v gives %q, want the limit %s", stats, said.String(), limit)
 		}
 	}
+}
+
+func TestPresetsFromTheCommandLine(t *testing.T) {
+	inTempDir(t)
+	writeFile(t, "looks/dark.toml", "[[pass]]\neffects = 'lut=half.cube'")
+	writeFile(t, "looks/half.cube", "LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5")
+	raw := []string{"--raw", "rgba", "--size", "1x1", "-", "-"}
+	got := vkfxApply(t, []byte{200, 100, 50, 255}, append(raw, "-p", "looks/dark.toml")...).succeeds(t)
+	wantNear(t, "the pixel", got, []byte{100, 50, 25, 255}, 0)
+	vkfx(t, nil, "graph", "-p", "cinematic").succeeds(t)
+	vkfx(t, nil, "graph", "-p", "cinema").says(t, 2, "cinematic")
+	vkfx(t, nil, "graph", "-p", "toon", "-e", "edge").succeeds(t)
+}
+
+func TestARunGoesOnWithAWarningWhenTheBestDeviceFails(t *testing.T) {
+	discrete.GPU{Twin: true}.Use(t)
+	failed := false
+	vk.Intercept.Store(new(func(command string) vk.Result {
+		if command != "vkCreateDevice" || failed {
+			return vk.Success
+		}
+		failed = true
+		return vk.ErrorInitializationFailed
+	}))
+	defer vk.Intercept.Store(nil)
+
+	pixel := []byte{10, 20, 30, 255}
+	r := vkfxApply(t, pixel, "-e", "copy", "--raw", "rgba", "--size", "1x1", "-", "-")
+	r.says(t, 0, "warning: ", "did not open", "instead")
+	wantNear(t, "the pixel", []byte(r.stdout), pixel, 0)
 }

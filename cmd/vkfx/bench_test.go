@@ -4,12 +4,22 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/command/bench"
+	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/vk"
+	"github.com/vkfx/vkfx/passes"
 )
 
 func vkfxBench(t *testing.T, args ...string) result {
@@ -34,9 +44,7 @@ func TestBenchReportsEachDispatchAtEachSize(t *testing.T) {
 		Text []string `xml:"text"`
 	}
 	check(t, xml.Unmarshal(readFile(t, "chart.svg"), &chart))
-	if !strings.Contains(strings.Join(chart.Text, "\n"), "gaussian=1 at 128x32") {
-		t.Errorf("the chart says %q", chart.Text)
-	}
+	wantText(t, "the chart", strings.Join(chart.Text, "\n"), "gaussian=1 at 128x32")
 }
 
 func TestBenchWritesLinesForBenchstat(t *testing.T) {
@@ -49,9 +57,7 @@ func TestBenchWritesLinesForBenchstat(t *testing.T) {
 // The gates are so wide that no speed is being tested.
 func TestBenchAgainstAnotherChain(t *testing.T) {
 	args := []string{"-e", "color=0", "--against", "color=0:contrast=0", "--size", "64x32", "--fail-if-slower"}
-	if out := string(vkfxBench(t, append(args, "1e9")...).succeeds(t)); !strings.Contains(out, "pixels differ by up to 127.50/255") {
-		t.Errorf("got %s", out)
-	}
+	vkfxBench(t, append(args, "1e9")...).prints(t, "pixels differ by up to 127.50/255")
 	vkfxBench(t, append(args, "1e-9")...).says(t, 1, "past the limit")
 	vkfxBench(t, "--fail-if-slower", "2").says(t, 2, "needs --against")
 }
@@ -96,7 +102,7 @@ func TestBenchOnAUsersPicture(t *testing.T) {
 	inTempDir(t)
 	greyPNG(t, "in.png", 102)
 	greyPNG(t, "z.png", 200)
-	writeFile(t, "dark.toml", []byte("version = 1\n[[pass]]\neffects = 'color=0.75'\n"))
+	writeFile(t, "dark.toml", "version = 1\n[[pass]]\neffects = 'color=0.75'\n")
 	// 0.4 against 0.3 in every sample.
 	r := benchJSON(t, "-e", "copy", "--against", "dark.toml", "in.png")
 	c := r.Comparisons[0]
@@ -177,4 +183,94 @@ func TestAReportSaysWhyADeviceFailed(t *testing.T) {
 	if !regexp.MustCompile(`(?s)"driver": .*ok +gpu .* copy\n.*FAILED: .*device lost`).MatchString(text) {
 		t.Errorf("the report is %s", text)
 	}
+}
+
+func TestLaterRunsPickUpWhatTuneStored(t *testing.T) {
+	inTempDir(t)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	r := vkfx(t, nil, "tune", "--validate", "--seconds", "0.01", "--size", "64x36")
+	found := regexp.MustCompile(`(?s)BEFORE ms +AFTER ms.*gaussian=4.*the result is in (.*)\n`).FindStringSubmatch(r.stdout)
+	if r.status != 0 || found == nil {
+		t.Fatalf("got %+v", r)
+	}
+	path := found[1]
+	var settings compute.Settings
+	check(t, json.Unmarshal(readFile(t, path), &settings))
+	store := func(change func(*compute.Settings)) []byte {
+		s := settings
+		s.Knobs = map[string]int{"separable.method": 2}
+		change(&s)
+		text, err := json.Marshal(s)
+		check(t, err)
+		writeFile(t, path, text)
+		return text
+	}
+	graph := func(args ...string) result {
+		return vkfx(t, nil, append([]string{"graph", "--stats", "-e", "gaussian=1"}, args...)...)
+	}
+
+	sound := store(func(*compute.Settings) {})
+	graph().prints(t, "[separable/bothaxes]")
+	graph("--kernels", "cpu").prints(t, "[separable/sliding]")
+	out := string(vkfxBench(t, "-e", "gaussian=1", "--size", "64x36").succeeds(t))
+	if !strings.Contains(out, "as vkfx tune set it") || strings.Contains(out, "gaussian.x") {
+		t.Errorf("bench gives %s", out)
+	}
+
+	writeFile(t, "in.raw", make([]byte, 16))
+	for name, c := range map[string]struct {
+		spoil func()
+		want  string
+	}{
+		"another driver":  {func() { store(func(s *compute.Settings) { s.Driver += ".1" }) }, "stale"},
+		"another version": {func() { store(func(s *compute.Settings) { s.Version = "v0.0.1" }) }, "stale"},
+		"other kernels":   {func() { store(func(s *compute.Settings) { s.Kernels = "" }) }, "stale"},
+		"a wild value":    {func() { store(func(s *compute.Settings) { s.Knobs["rows.width"] = 0 }) }, "rows.width is 0"},
+		"cut off":         {func() { writeFile(t, path, sound[:40]) }, "damaged"},
+		"null":            {func() { writeFile(t, path, []byte("null")) }, "damaged"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.spoil()
+			applyLine(t, "--raw rgba --size 2x2 in.raw -").says(t, 0, "warning", path, c.want)
+		})
+	}
+	for _, seconds := range []string{"0", "-1", "NaN", "1e99"} {
+		vkfx(t, nil, "tune", "--seconds", seconds).says(t, 2, "--seconds")
+	}
+}
+
+// BenchmarkY4M reports the rate of vkfx apply from one 1080p Y4M file to another,
+// start-up included, over the rate that vkfx bench gives for the same frames.
+func BenchmarkY4M(b *testing.B) {
+	const text, frames = "color,bloom", 200
+	dev, err := device.Open(device.Options{})
+	check(b, err)
+	defer func() { check(b, dev.Close()) }()
+	l := compute.Layout{Size: image.Pt(1920, 1080), Format: compute.YUV420}
+	inputs, err := bench.Inputs(b.Context(), dev, l)
+	check(b, err)
+	in, out := filepath.Join(b.TempDir(), "in.y4m"), filepath.Join(b.TempDir(), "out.y4m")
+	sink, err := media.NewY4MSink(in, nil, media.Info{Layout: l, Rate: media.Ratio{Num: 25, Den: 1}}, 0)
+	check(b, err)
+	for range frames {
+		check(b, sink.Write(b.Context(), inputs[compute.Color], media.Stamp{}))
+	}
+	check(b, sink.Commit(b.Context()))
+	chain, err := passes.Parse(text)
+	check(b, err)
+
+	var alone, streamed float64 // milliseconds a frame, summed
+	config := bench.Config{Subjects: []bench.Subject{{Build: chain.Build}}, Layout: l, Sizes: []image.Point{l.Size}, Frames: frames}
+	for b.Loop() {
+		report, err := bench.Run(b.Context(), dev, config)
+		check(b, err)
+		start := time.Now()
+		if run(b.Context(), []string{"apply", "-e", text, in, out}, nil, io.Discard, os.Stderr) != 0 {
+			b.FailNow()
+		}
+		alone, streamed = alone+report.Results[0].Wall.Median, streamed+time.Since(start).Seconds()*1000/frames
+		check(b, os.Remove(out))
+	}
+	b.ReportMetric(1000*float64(b.N)/streamed, "frames/s")
+	b.ReportMetric(alone/streamed, "apply/bench")
 }

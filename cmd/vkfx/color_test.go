@@ -114,30 +114,25 @@ func sideData(t *testing.T, path string) string {
 }
 
 func TestHDRVideoKeepsOrChangesItsTags(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i nullsrc=64x64:d=0.12,format=yuv420p10le,geq=lum=573:cb=512:cr=512,"+hdr10Tags+
+	withVideo(t, "-f lavfi -i nullsrc=64x64:d=0.12,format=yuv420p10le,geq=lum=573:cb=512:cr=512,"+hdr10Tags+
 		"-c:v libx265 -x265-params log-level=error:max-cll=4000,400:"+
 		"master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(50000000,50) in.mp4")
 	const pq = "pix_fmt=yuv420p10le color_transfer=smpte2084 color_primaries=bt2020 color_space=bt2020nc"
 	for _, out := range []string{"out.mp4", "out.webm", "out.ts"} {
-		applyLine(t, "--linear -e gaussian=1 in.mp4 "+out).succeeds(t)
-		probeClip(t, out).want(t, "v", pq)
-		if said := sideData(t, out); !strings.Contains(said, "max_content=4000") || !strings.Contains(said, "max_luminance=5000") {
-			t.Errorf("%s lacks its display or its levels", out)
-		}
+		applyToClip(t, "--linear -e gaussian=1 in.mp4 "+out).want(t, "v", pq)
+		wantText(t, out, sideData(t, out), "max_content=4000", "max_luminance=5000")
 		wantNear(t, out, centres(applyToRGBA(t, "--to", "sdr", out), 64, 64)[:4], []byte{180, 180, 180, 255}, 1)
 	}
 	applyLine(t, "in.mp4 out.y4m").says(t, 0, "mastering display")
 	for _, args := range []string{"--to sdr", "-e tonemap=bt2390"} {
-		applyLine(t, args+" in.mp4 out.mp4").succeeds(t)
-		probeClip(t, "out.mp4").want(t, "v", "pix_fmt=yuv420p color_transfer=bt709 color_primaries=bt709 color_space=bt709")
+		out := applyToClip(t, args+" in.mp4 out.mp4")
+		out.want(t, "v", "pix_fmt=yuv420p color_transfer=bt709 color_primaries=bt709 color_space=bt709")
 		wantNear(t, args, centres(decodeRGBA(t, "out.mp4"), 64, 64)[:4], []byte{180, 180, 180, 255}, 1)
 		if strings.Contains(sideData(t, "out.mp4"), "max_luminance") {
 			t.Errorf("%s keeps HDR's metadata", args)
 		}
 	}
-	applyLine(t, "--to hlg in.mp4 out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "pix_fmt=yuv420p10le color_transfer=arib-std-b67 "+
+	applyToClip(t, "--to hlg in.mp4 out.mp4").want(t, "v", "pix_fmt=yuv420p10le color_transfer=arib-std-b67 "+
 		"color_primaries=bt2020 color_space=bt2020nc")
 
 	// White, as an overlay or as a parameter, is 203 nits, and after a curve it is SDR's.
@@ -197,5 +192,16 @@ func TestGlowGetsCoverageInStraightFiles(t *testing.T) {
 	} {
 		runShell(t, "$VKFX apply glow.exr "+out)
 		wantNear(t, out, applyToRGBA(t, out)[:4], want, 2)
+	}
+}
+
+func TestJPEGHeedsWhatAlphaMeans(t *testing.T) {
+	inTempDir(t)
+	for alpha, want := range map[string]byte{"straight": 177, "premultiplied": 227, "data": 100} {
+		r := vkfxApply(t, []byte{100, 100, 100, 128}, "--alpha", alpha, "--raw", "rgba", "--size", "1x1", "-", "out.jpg")
+		if r.status != 0 || (r.stderr == "") != (alpha == "data") {
+			t.Errorf("%s: %+v", alpha, r)
+		}
+		wantNear(t, alpha, stillAt(t, "out.jpg").Planes[0].Pix, []byte{want, want, want, 255}, 1)
 	}
 }

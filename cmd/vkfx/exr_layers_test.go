@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +21,8 @@ import (
 func withLayers(t *testing.T) {
 	t.Helper()
 	inTempDir(t)
-	sh(t, `oiiotool --pattern fill:topleft=1,1,0:topright=24,1,0:bottomleft=1,16,0:bottomright=24,16,0 24x16 3 -d half -o rgb.exr
+	shOnce(t, `oiiotool --pattern fill:topleft=1,1,0:topright=24,1,0:bottomleft=1,16,0:bottomright=24,16,0 24x16 3 \
+	-d half -o rgb.exr
 oiiotool rgb.exr --ch R,G,B,Z=R -d float -o first.exr
 oiiotool rgb.exr --ch rows.v=G -o second.exr
 oiiotool first.exr second.exr --siappendall -o in.exr`)
@@ -58,7 +58,7 @@ func wantLayersOnTheColor(t *testing.T, what, path string, slack float64) {
 
 func TestLayersFollowTheColor(t *testing.T) {
 	withLayers(t)
-	writeFile(t, "p.toml", []byte("[[pass]]\nname='a'\neffects='flip'\n[[pass]]\nfrom='color'\neffects='rotate=90,crop=1/2/9/9'"))
+	writeFile(t, "p.toml", "[[pass]]\nname='a'\neffects='flip'\n[[pass]]\nfrom='color'\neffects='rotate=90,crop=1/2/9/9'")
 	for args, slack := range map[string]float64{
 		"-e flip": 0,
 		"-e crop=3/2/15/9,flip=vertical,pad=21:height=12,rotate=270":           0,
@@ -97,9 +97,8 @@ oiiotool -a in.exr --fullsize 20x10+2+3 -o over.1.exr; cp over.1.exr over.2.exr`
 		"copy": "10x8+2+3 6x4+5+4", "flip": "10x8+12+3 6x4+13+4", "crop=0/0/4/4": "2x1+2+3 1x1+0+0",
 	} {
 		applyLine(t, "-e "+chain+" small.exr out.exr").succeeds(t)
-		if got := sh(t, `oiiotool out.exr --subimage 0 --echo {TOP.geom} out.exr --subimage 1 --echo {TOP.geom} | xargs`); got != want {
-			t.Errorf("%s gives the windows %s, want %s", chain, got, want)
-		}
+		windows := sh(t, `oiiotool out.exr --subimage 0 --echo {TOP.geom} out.exr --subimage 1 --echo {TOP.geom} | xargs`)
+		wantEqual(t, chain, windows, want)
 	}
 	for _, args := range []string{"--keep-channels=false", "-e flip", "-e pad=30"} {
 		applyLine(t, args+" over.%d.exr out.%d.exr").says(t, 0, "warning", "overscan")
@@ -121,9 +120,7 @@ func TestMotionTurnsWithThePicture(t *testing.T) {
 		for _, component := range "XYZW" {
 			got = append(got, channelOf(t, "out.exr", fmt.Sprintf("L.Vector.%c", component))[0])
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%s gives %v, want %v", chain, got, want)
-		}
+		wantEqual(t, chain, got, want)
 	}
 }
 
@@ -175,7 +172,7 @@ func TestWithinWarnsOfLayersThatShowWhatItHides(t *testing.T) {
 	withLayers(t)
 	sh(t, `oiiotool rgb.exr --ch R,G,B,diffuse.R=R -o 1.exr; cp 1.exr 2.exr`)
 	const hide = "gaussian=2,within=rect=1/1/8/8"
-	writeFile(t, "p.toml", []byte("[[pass]]\neffects='"+hide+"@1..2/2/8/8@2'"))
+	writeFile(t, "p.toml", "[[pass]]\neffects='"+hide+"@1..2/2/8/8@2'")
 	applyLine(t, "-e "+hide+" 1.exr out.exr").says(t, 0, "warning", "--keep-channels=false")
 	applyLine(t, "-p p.toml %d.exr out%d.exr").says(t, 0, "warning", "--keep-channels=false")
 	for _, args := range []string{

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/testkit/samples"
 )
 
@@ -13,7 +18,7 @@ import (
 func withRender(t *testing.T) {
 	t.Helper()
 	withStills(t)
-	sh(t, "oiiotool alpha.png --colorconvert sRGB linear --mulc 4,4,4,1 "+
+	shOnce(t, "oiiotool alpha.png --colorconvert sRGB linear --mulc 4,4,4,1 "+
 		"--noise:type=uniform:min=0:max=0.02:nchannels=3 -d float -o f.exr")
 }
 
@@ -108,7 +113,7 @@ func TestBlendersDWAARenderHasItsDepth(t *testing.T) {
 func TestRadianceKeepsItsPrimariesAndExposure(t *testing.T) {
 	inTempDir(t)
 	const primaries, pixels = "PRIMARIES=0.708 0.292 0.17 0.797 0.131 0.046 0.3127 0.329\n", "\n-Y 1 +X 1\n\x80\x00\x00\x81"
-	writeFile(t, "in.hdr", []byte("#?RADIANCE\nEXPOSURE=4\nEXPOSURE=0\nEXPOSURE= 5e-1\n"+primaries+pixels))
+	writeFile(t, "in.hdr", "#?RADIANCE\nEXPOSURE=4\nEXPOSURE=0\nEXPOSURE= 5e-1\n"+primaries+pixels)
 	applyLine(t, "in.hdr out.hdr").succeeds(t)
 	if got := string(readFile(t, "out.hdr")); !strings.Contains(got, "EXPOSURE=2\n"+primaries) || !strings.HasSuffix(got, pixels) {
 		t.Errorf("the copy is %q", got)
@@ -122,4 +127,89 @@ func TestRadianceKeepsItsPrimariesAndExposure(t *testing.T) {
 	if red := channelOf(t, "out.pfm", "R")[0]; math.Abs(float64(red)-1.6605) > 0.001 {
 		t.Errorf("got the red %g", red)
 	}
+}
+
+func TestFloatFilesKeepTheirRangeAndAlpha(t *testing.T) {
+	inTempDir(t)
+	writeFloats(t, "bright.exr", 8, 2, 0.5, 1)
+	for _, out := range []string{"a.exr", "a.pfm", "a.hdr"} {
+		applyLine(t, "-e color=2 bright.exr "+out).succeeds(t)
+		var got [4]float32
+		_, err := binary.Decode(stillAt(t, out).Planes[0].Pix, binary.LittleEndian, &got)
+		check(t, err)
+		wantEqual(t, out, got, [4]float32{16, 4, 1, 1})
+	}
+
+	// An EXR is premultiplied and linear, and a PNG straight and encoded.
+	writeFloats(t, "glass.exr", 0.2, 0.2*0.2159, 0, 0.2)
+	for _, files := range [][2]string{{"glass.exr", "b.png"}, {"b.png", "b.exr"}, {"b.exr", "c.png"}} {
+		applyLine(t, files[0]+" "+files[1]).succeeds(t)
+	}
+	for _, name := range []string{"b.png", "c.png"} {
+		wantNear(t, name, stillAt(t, name).Planes[0].Pix[:4], []byte{255, 128, 0, 51}, 0)
+	}
+	wantEqual(t, "an EXR from 8 bits", stillAt(t, "b.exr").Format, compute.RGBA16F)
+}
+
+func TestDepthNeverComesFromColour(t *testing.T) {
+	inTempDir(t)
+	writeFloats(t, "in.exr", 0.2, 0.4, 0.6, 1)
+	writeFile(t, "show.comp", "#include \"vkfx.glsl\"\nlayout(binding = 2) uniform sampler2D depth;\n"+
+		"vec4 effect(ivec2 p) { return vec4(pixel(depth, p).rrr, 1); }")
+	show := func(args ...string) result {
+		return vkfxApply(t, nil, append(args, "-e", "shader=show.comp", "in.exr", "out.pfm")...)
+	}
+	show().says(t, 2, "--input depth=")
+	show("--input", "depth=in.exr").says(t, 1, "no depth channel", "FILE#")
+	show("--input", "depth=in.exr#Q").says(t, 1, "Q")
+	show("--layer", "none", "--input", "depth=in.exr#G").says(t, 1, "none")
+	show("--input", "depth=in.exr#G", "--depth-scale", "10").succeeds(t)
+	wantEqual(t, "the depth", channelOf(t, "out.pfm", "R")[0], 4)
+}
+
+func TestARendersOwnDepthRunsAlongASequence(t *testing.T) {
+	render := readFile(t, samples.Path(t, "hdr", "v1.7.test.1.exr"))
+	inTempDir(t)
+	for n := 1001; n <= 1002; n++ {
+		writeFile(t, fmt.Sprintf("shot.%d.exr", n), render)
+	}
+	const chain = "dof=focus=9.5,tonemap"
+	applyLine(t, "-e "+chain+" shot.%04d.exr out.%04d.png").succeeds(t)
+	applyLine(t, "-e "+chain+" --input depth=shot.1002.exr shot.1002.exr named.png").succeeds(t)
+	applyLine(t, "-e tonemap shot.1002.exr sharp.png").succeeds(t)
+	got := readFile(t, "out.1002.png")
+	if !bytes.Equal(got, readFile(t, "named.png")) || bytes.Equal(got, readFile(t, "sharp.png")) {
+		t.Error("the sequence did not use its own Z")
+	}
+}
+
+func TestEveryRealHDRFileGoesThrough(t *testing.T) {
+	in, out := samples.Path(t, "hdr"), t.TempDir()
+	if r := vkfxApply(t, nil, "-e", "tonemap=reinhard", in, out); r.status != 0 {
+		t.Fatal(r.stderr)
+	}
+	files, err := os.ReadDir(in)
+	check(t, err)
+	for _, file := range files {
+		got, want := stillAt(t, filepath.Join(out, file.Name())), stillAt(t, filepath.Join(in, file.Name()))
+		wantEqual(t, file.Name(), got.Layout, want.Layout)
+	}
+}
+
+func TestMotionComesFromARenderOrAFile(t *testing.T) {
+	withRender(t)
+	size := strings.TrimSpace(sh(t, "identify -format %wx%h alpha.png"))
+	sh(t, "oiiotool --pattern constant:color=9,-5 "+size+" 2 -d float --chnames X,Y -o xy.exr --ch R=X,G=Y,B=0 -o rg.exr -o rg.tif;"+
+		"oiiotool f.exr --chnames L.Combined.R,L.Combined.G,L.Combined.B,L.Combined.A --pattern constant:color=9,5,70,70 "+size+
+		" 4 --chnames L.Vector.X,L.Vector.Y,L.Vector.Z,L.Vector.W --chappend -o render.exr")
+	applyLine(t, "-e vectorblur=2 render.exr want.exr").succeeds(t)
+	for _, motion := range []string{"xy.exr", "rg.exr", "rg.tif", "render.exr"} {
+		applyLine(t, "-e vectorblur=2 --input motion="+motion+" f.exr got.exr").succeeds(t)
+		wantValues(t, motion, "got.exr", "want.exr", 0, 0)
+	}
+	if meanDifference(applyToRGBA(t, "want.exr"), applyToRGBA(t, "f.exr")) < 1 {
+		t.Error("nothing was blurred")
+	}
+	applyLine(t, "-e taa f.exr got.exr").says(t, 2, "motion")
+	applyLine(t, "-e ao render.exr got.exr").says(t, 2, "depth")
 }

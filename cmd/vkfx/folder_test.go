@@ -22,11 +22,11 @@ func TestFolderOfMixedFiles(t *testing.T) {
 	writeFile(t, "in/photo.jpg", photo.Bytes())
 	writeFile(t, "in/small.gif", drawing.Bytes())
 	for _, name := range []string{"notes.txt", "._small.png", "inner.png/a.png"} {
-		writeFile(t, "in/"+name, []byte("no picture"))
+		writeFile(t, "in/"+name, "no picture")
 	}
 	outputs := []string{"small.png", "WIDE one.PNG", "deep.png", "photo.jpg", "small.gif.png"}
 
-	vkfxApply(t, nil, "in", "out").says(t, 0, "1 file", "notes.txt")
+	applyLine(t, "in out").says(t, 0, "1 file", "notes.txt")
 	wantFiles(t, "out", outputs...)
 	wantNear(t, "small.png", loadRGBA(t, "out/small.png"), small.Pix, 0)
 	wantNear(t, "the wide one", loadRGBA(t, "out/WIDE one.PNG"), wide.Pix, 0)
@@ -48,22 +48,43 @@ func TestFolderOfMixedFiles(t *testing.T) {
 
 func TestFolderWithoutPictures(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "in/notes.txt", nil)
-	vkfxApply(t, nil, "in", "out").says(t, 1, "in holds no pictures")
+	writeFile(t, "in/notes.txt", "")
+	applyLine(t, "in out").says(t, 1, "in holds no pictures")
 	wantFiles(t, ".", "in")
 }
 
 func TestFolderShardsAndResumes(t *testing.T) {
 	inTempDir(t)
 	want := saveSpeckled(t, "in/%d.png", 1, 5)
-	vkfxApply(t, nil, "--shard", "1/9", "in", "out").succeeds(t)
+	applyLine(t, "--shard 1/9 in out").succeeds(t)
 	wantFiles(t, "out")
-	vkfxApply(t, nil, "--shard", "2/2", "in", "out").succeeds(t)
+	applyLine(t, "--shard 2/2 in out").succeeds(t)
 	wantFiles(t, "out", "3.png", "4.png", "5.png")
 
-	writeFile(t, "out/5.png", []byte("kept"))
-	vkfxApply(t, nil, "--skip-existing", "in", "out").succeeds(t)
-	vkfxApply(t, nil, "--skip-existing", "in/1.png", "out/5.png").succeeds(t)
+	writeFile(t, "out/5.png", "kept")
+	applyLine(t, "--skip-existing in out").succeeds(t)
+	applyLine(t, "--skip-existing in/1.png out/5.png").succeeds(t)
 	wantNear(t, "the file that existed", readFile(t, "out/5.png"), []byte("kept"), 0)
 	wantNear(t, "the rest", loadSequence(t, "out/%d.png", 1, 4), want[:len(want)/5*4], 0)
+}
+
+func TestFoldersInsideAFolder(t *testing.T) {
+	withStills(t)
+	sh(t, `mkdir -p in/day1/deep in/.hidden in/out elsewhere; ln -s ../elsewhere in/link
+		for f in in/a in/day1/a in/day1/deep/b in/.hidden/c in/out/old elsewhere/d; do cp a.png $f.png; done`)
+	applyLine(t, "--recursive in in/out").succeeds(t)
+	found := sh(t, "cd in/out; find . -type f | sort | xargs")
+	wantEqual(t, "the output", found, "./a.png ./day1/a.png ./day1/deep/b.png ./old.png")
+	applyLine(t, "in flat").succeeds(t)
+	wantFiles(t, "flat", "a.png")
+	check(t, os.Remove("in/a.png"))
+	applyLine(t, "in flat").says(t, 1, "--recursive")
+}
+
+func TestAFolderCountsWhatItPassesOver(t *testing.T) {
+	withStills(t)
+	sh(t, "mkdir in; cp a.png in; heif-enc a.png -o in/b.heic; heif-enc -A a.png -o in/c.avif; touch in/{1..7}.txt in/.DS_Store")
+	applyLine(t, "a.png in/d.webp").succeeds(t)
+	applyLine(t, "in out").says(t, 0, "warning", "7 files")
+	wantFiles(t, "out", "a.png", "b.png", "c.png", "d.png")
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/passes"
@@ -25,13 +24,9 @@ func TestGraphNeedsNoDevice(t *testing.T) {
 	} {
 		var got counts
 		check(t, json.Unmarshal(vkfx(t, nil, "graph", "-e", chain, "--json").succeeds(t), &got))
-		if got != want {
-			t.Errorf("%s: %+v, want %+v", chain, got, want)
-		}
+		wantEqual(t, chain, got, want)
 	}
-	if out := string(vkfx(t, nil, "graph", "-e", "color=2,sss").succeeds(t)); !strings.Contains(out, "in:depth") {
-		t.Errorf("got %s", out)
-	}
+	vkfx(t, nil, "graph", "-e", "color=2,sss").prints(t, "in:depth")
 }
 
 func TestGraphWritesSmallModulesWithNoDevice(t *testing.T) {
@@ -65,10 +60,7 @@ func TestGraphReportsWhatTheDriverMade(t *testing.T) {
 		if s := plan.Steps; len(s) != 2 || s[1].Milliseconds <= 0 || figure != "" && s[1].Stats[figure] <= 0 {
 			t.Errorf("got %+v", plan)
 		}
-		text := string(vkfx(t, nil, "graph", "-e", "sss", "--stats").succeeds(t))
-		if !strings.Contains(text, "compile ms") || !strings.Contains(text, figure) {
-			t.Errorf("got %s", text)
-		}
+		vkfx(t, nil, "graph", "-e", "sss", "--stats").prints(t, "compile ms", figure)
 	}
 	report(t, "")
 	t.Run("on RADV with no hardware", func(t *testing.T) {
@@ -83,18 +75,13 @@ func TestGraphReportsWhatTheDriverMade(t *testing.T) {
 }
 
 func TestGraphvizReadsThePlan(t *testing.T) {
-	out := string(runShell(t, `"$VKFX" graph -e bloom,motionblur --dot | dot -Tsvg`).succeeds(t))
-	if !strings.Contains(out, "bloom.extract") {
-		t.Errorf("got %s", out)
-	}
+	runShell(t, `"$VKFX" graph -e bloom,motionblur --dot | dot -Tsvg`).prints(t, "bloom.extract")
 }
 
 func TestEffectsAndDevicesAreListed(t *testing.T) {
-	text := string(vkfx(t, nil, "effects").succeeds(t))
+	list := vkfx(t, nil, "effects")
 	for _, e := range passes.All() {
-		if !strings.Contains(text, e.Name+": ") || !strings.Contains(text, e.Example) {
-			t.Errorf("%s is not listed with its example", e.Name)
-		}
+		list.prints(t, e.Name+": ", e.Example)
 	}
 	vkfx(t, nil, "effects", "blom").says(t, 2, `"bloom"`)
 	var devices []struct{ Name string }

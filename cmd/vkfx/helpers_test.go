@@ -8,9 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/shlex"
+
+	"github.com/vkfx/vkfx/internal/testkit/programtest"
 )
 
 // asProgram, in the environment, turns the test binary into vkfx.
@@ -53,6 +58,19 @@ func vkfxApply(t *testing.T, stdin []byte, args ...string) result {
 	return vkfx(t, stdin, append([]string{"apply", "--validate"}, args...)...)
 }
 
+// applyLine is vkfxApply with no input, and with arguments that are split as a shell would.
+func applyLine(t *testing.T, line string) result {
+	t.Helper()
+	args, err := shlex.Split(line)
+	check(t, err)
+	return vkfxApply(t, nil, args...)
+}
+
+func applyToRGBA(t *testing.T, args ...string) []byte {
+	t.Helper()
+	return vkfxApply(t, nil, append(args, "--raw", "rgba", "-")...).succeeds(t)
+}
+
 // succeeds demands status 0 and silence on standard error. It returns standard output.
 func (r result) succeeds(t *testing.T) []byte {
 	t.Helper()
@@ -60,6 +78,12 @@ func (r result) succeeds(t *testing.T) []byte {
 		t.Fatalf("status %d, standard error %q; want 0 and nothing", r.status, r.stderr)
 	}
 	return []byte(r.stdout)
+}
+
+// prints is succeeds, and demands that standard output holds all the parts.
+func (r result) prints(t *testing.T, parts ...string) {
+	t.Helper()
+	wantText(t, "standard output", r.succeeds(t), parts...)
 }
 
 // says demands a status, and one line on standard error that holds all the parts.
@@ -82,16 +106,37 @@ func shell(t *testing.T, script string) *exec.Cmd {
 }
 
 // runShell runs a [shell] script to its end.
-func runShell(t *testing.T, script string) result {
+func runShell(t *testing.T, script string) (r result) {
 	t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := shell(t, script)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := cmd.Run()
-	if cmd.ProcessState == nil {
-		t.Fatal(err)
+	r.status, r.stdout, r.stderr = programtest.Run(t, shell(t, script))
+	return r
+}
+
+// sh runs other programs, which must succeed, and returns what they print.
+func sh(t *testing.T, script string) string {
+	t.Helper()
+	r := runShell(t, "set -e; "+script)
+	if r.status != 0 {
+		t.Fatalf("%s: status %d: %s%s", script, r.status, r.stdout, r.stderr)
 	}
-	return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	return strings.TrimSpace(r.stdout)
+}
+
+// made holds the files that each script of [shOnce] left.
+var made = map[string]map[string]string{}
+
+// shOnce is [sh] for a slow script that makes the same files for several tests. Later tests get copies.
+func shOnce(t *testing.T, script string) {
+	t.Helper()
+	if made[script] == nil {
+		sh(t, script)
+		made[script] = snapshot(t)
+	}
+	for path, content := range made[script] {
+		if content != aFolder {
+			writeFile(t, path, content)
+		}
+	}
 }
 
 func check(t testing.TB, err error) {
@@ -120,10 +165,10 @@ func readFile(t *testing.T, path string) []byte {
 }
 
 // writeFile makes the file's folder too.
-func writeFile(t *testing.T, path string, content []byte) {
+func writeFile[T string | []byte](t *testing.T, path string, content T) {
 	t.Helper()
 	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	check(t, os.WriteFile(path, content, 0o666))
+	check(t, os.WriteFile(path, []byte(content), 0o666))
 }
 
 // wantFiles demands that a folder holds those names and no other, hidden or not.
@@ -135,8 +180,23 @@ func wantFiles(t *testing.T, folder string, want ...string) {
 	for _, e := range entries {
 		got = append(got, e.Name())
 	}
-	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
-		t.Errorf("%s holds %q, want %q", folder, got, want)
+	wantEqual(t, "the files in "+folder, got, slices.Sorted(slices.Values(want)))
+}
+
+func wantEqual[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s: got %+v, want %+v", what, got, want)
+	}
+}
+
+// wantText demands that a text holds all the parts.
+func wantText[T string | []byte](t *testing.T, what string, text T, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(string(text), part) {
+			t.Errorf("%s lacks %q: %.2000q", what, part, text)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,9 +17,8 @@ func wantTags(t *testing.T, path, fields string) {
 		tag, value, _ := strings.Cut(field, "=")
 		tags, want = append(tags, "-"+tag), append(want, cmp.Or(value, "-")) // as -f prints a missing tag
 	}
-	if got := strings.Split(sh(t, "exiftool -n -s3 -f "+strings.Join(tags, " ")+" "+path), "\n"); !slices.Equal(got, want) {
-		t.Errorf("%s: %s are %q, want %q", path, tags, got, want)
-	}
+	got := sh(t, "exiftool -n -s3 -f "+strings.Join(tags, " ")+" "+path)
+	wantEqual(t, path+" with "+fields, strings.Split(got, "\n"), want)
 }
 
 func TestMetadataIsKeptOnlyIfAskedFor(t *testing.T) {
@@ -80,9 +78,7 @@ func TestRealPhotosKeepTheirMetadataButNoGainMap(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	applyLine(t, "--keep-metadata "+apple+" out.jpg").says(t, 0, "warning", "gain map is dropped")
-	if n := bytes.Count(readFile(t, "out.jpg"), []byte("\xff\xd8\xff")); n != 1 {
-		t.Errorf("the output holds %d pictures", n)
-	}
+	wantEqual(t, "the pictures in the output", bytes.Count(readFile(t, "out.jpg"), []byte("\xff\xd8\xff")), 1)
 }
 
 func TestResolutionIsAlwaysKept(t *testing.T) {
@@ -92,20 +88,16 @@ func TestResolutionIsAlwaysKept(t *testing.T) {
 	for _, to := range []string{"1.jpg", "2.tif", "3.bmp", "4.png"} {
 		applyLine(t, from+" "+to).succeeds(t)
 		got := sh(t, "convert "+to+" -units PixelsPerInch -format '%[fx:round(resolution.x)] %[fx:round(resolution.y)]' info:")
-		if got != "300 300" {
-			t.Errorf("%s has %s dpi", to, got)
-		}
+		wantEqual(t, to+"'s dpi", got, "300 300")
 		from = to
 	}
 }
 
 func TestPixelAspectGoesBetweenVideoAndStills(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=144x96:d=0.08,setsar=32/27 in.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=144x96:d=0.08,setsar=32/27 in.mp4")
 	for _, ext := range []string{"png", "exr", "tif", "jpg"} {
 		applyLine(t, "in.mp4 %d."+ext).succeeds(t)
-		applyLine(t, "%d."+ext+" out.mp4").succeeds(t)
-		probeClip(t, "out.mp4").want(t, "v", "sample_aspect_ratio=32:27")
+		applyToClip(t, "%d."+ext+" out.mp4").want(t, "v", "sample_aspect_ratio=32:27")
 	}
 	wantTags(t, "2.png", "PixelsPerUnitX=27 PixelsPerUnitY=32 PixelUnits=0")
 	applyLine(t, "-e scale=width=128:height=96 1.png out.png").succeeds(t)

@@ -23,12 +23,14 @@ func saveInputs(t *testing.T, script string) {
 		frames[i] = randomBytes(byte(i), 16*16*3)
 	}
 	writeFile(t, "in.y4m", y4mStream("W16 H16 F25:1 C444", frames...))
-	writeFile(t, "look.cube", []byte("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"))
-	writeFile(t, "look.toml", []byte("[[pass]]\neffects = 'lut=look.cube'\n"))
-	writeFile(t, "s.comp", []byte("#version 450\n#include \"vkfx.glsl\"\n#include \"part.glsl\"\n"))
-	writeFile(t, "part.glsl", []byte("vec4 effect(ivec2 p) { return sampleAt(uvOf(p)); }\n"))
+	writeFile(t, "look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+	writeFile(t, "look.toml", "[[pass]]\neffects = 'lut=look.cube'\n")
+	writeFile(t, "s.comp", "#version 450\n#include \"vkfx.glsl\"\n#include \"part.glsl\"\n")
+	writeFile(t, "part.glsl", "vec4 effect(ivec2 p) { return sampleAt(uvOf(p)); }\n")
 	runShell(t, "set -e; "+script).succeeds(t)
 }
+
+const aFolder = "a folder"
 
 // snapshot returns all that is in the working folder: each file's content, and each link's target.
 func snapshot(t *testing.T) map[string]string {
@@ -40,7 +42,7 @@ func snapshot(t *testing.T) map[string]string {
 		case e.Type().IsRegular():
 			all[path] = string(readFile(t, path))
 		case e.IsDir():
-			all[path] = "a folder"
+			all[path] = aFolder
 		default:
 			all[path], err = os.Readlink(path)
 		}

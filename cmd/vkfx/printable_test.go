@@ -20,12 +20,12 @@ func wantPrintable(t *testing.T, what, text string) {
 
 func TestNoControlCodeOfAUsersIsPrinted(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "hook.glsl", []byte("//!DESC "+hostile+"\x9b\n//!HOOK MAIN\n//!BIND HOOKED\n"+
-		"vec4 hook() { return HOOKED_texOff(1); }"))
-	writeFile(t, hostile+".comp", []byte("#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return pixel(p + 1); }"))
-	writeFile(t, "wrong.comp", []byte("#error \"\x1b[2J\"\n"))
-	writeFile(t, "named.toml", []byte(`inputs = ["a\u001b[2J\u009bz"]`+"\n[[pass]]\n"+
-		`from = "a\u001b[2J\u009bz"`+"\neffects = 'sharpen'"))
+	writeFile(t, "hook.glsl", "//!DESC "+hostile+"\x9b\n//!HOOK MAIN\n//!BIND HOOKED\n"+
+		"vec4 hook() { return HOOKED_texOff(1); }")
+	writeFile(t, hostile+".comp", "#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return pixel(p + 1); }")
+	writeFile(t, "wrong.comp", "#error \"\x1b[2J\"\n")
+	writeFile(t, "named.toml", `inputs = ["a\u001b[2J\u009bz"]`+"\n[[pass]]\n"+
+		`from = "a\u001b[2J\u009bz"`+"\neffects = 'sharpen'")
 	chain := "shader=hook.glsl,shader=" + hostile + ".comp"
 	graph := []string{"graph", "-e", chain}
 	bench := []string{"bench", "-e", chain, "--size", "8x8", "--against", "no-optimize"}
@@ -67,7 +67,7 @@ func TestAnErrorNamesTheWholeCharacter(t *testing.T) {
 		"[[pass]]\neffects = \"shader=C:\\été\"": "U+00E9 'é'",
 		"[[pass]]\neffects =\xa0'copy'":          "the byte 0xA0",
 	} {
-		writeFile(t, "p.toml", []byte(text))
+		writeFile(t, "p.toml", text)
 		vkfx(t, nil, "graph", "-p", "p.toml").says(t, 2, want)
 	}
 	for text, want := range map[string]string{
@@ -75,7 +75,7 @@ func TestAnErrorNamesTheWholeCharacter(t *testing.T) {
 		"//!HOOK MAIN\nvec4 hook() { return vec4(1 − 1); }":                            "s.glsl:2: the character U+2212 '−' cannot",
 		"#version 450\nfloat\xa0x;":                                                    "s.glsl:2: the byte 0xA0 cannot",
 	} {
-		writeFile(t, "s.glsl", []byte(text))
+		writeFile(t, "s.glsl", text)
 		vkfx(t, nil, "graph", "-e", "shader=s.glsl").says(t, 1, want)
 	}
 }

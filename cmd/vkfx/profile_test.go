@@ -68,14 +68,9 @@ func shownRGB(t *testing.T, path, profile string) []byte {
 	return runShell(t, "convert "+path+" -depth 16 -intent relative -profile "+profile+".icc -depth 8 rgb:-").succeeds(t)
 }
 
-func profileOf(t *testing.T, path string) []byte {
-	t.Helper()
-	return []byte(runShell(t, "convert "+path+" icc:-").stdout) // which fails if there is none
-}
-
 func wantProfile(t *testing.T, path, profile string) {
 	t.Helper()
-	if !bytes.Equal(profileOf(t, path), readFile(t, profile+".icc")) {
+	if runShell(t, "convert "+path+" icc:-").stdout != string(readFile(t, profile+".icc")) {
 		t.Errorf("%s lacks the profile %s", path, profile)
 	}
 }
@@ -152,9 +147,7 @@ func TestFloatsAndHDRKeepTheGamut(t *testing.T) {
 		applyLine(t, args).succeeds(t)
 		out := lastWord(args)
 		wantRGB(t, args, out, 1, 1e-3, light...)
-		if got := stillAt(t, out).Primaries; got != compute.DisplayP3 {
-			t.Errorf("%s has the primaries %v", out, got)
-		}
+		wantEqual(t, out+"'s primaries", stillAt(t, out).Primaries, compute.DisplayP3)
 	}
 	applyLine(t, "out.tif out.png").succeeds(t)
 	wantNear(t, "from floats", shownRGB(t, "out.png", "p3")[:3], p3Green, 1)
@@ -166,10 +159,7 @@ func TestFloatsAndHDRKeepTheGamut(t *testing.T) {
 
 func TestEffectsRespectTheProfile(t *testing.T) {
 	withProfiles(t)
-	stripes := plain(0, 0, 0)
-	for i := 0; i < len(stripes.Pix); i += 8 {
-		copy(stripes.Pix[i:], []byte{255, 255, 255})
-	}
+	stripes := striped(plain(0, 0, 0), 2, 255, 255, 255)
 	savePNG(t, "plain.png", flatRGB(sRGBOrange))
 	saveTagged(t, "p3.png", "p3", flatRGB(p3Orange))
 	const middle = 3 * (8*16 + 8)
@@ -213,9 +203,7 @@ func TestAGamutStatedByNumbersGetsAProfile(t *testing.T) {
 	}
 	for in, chunk := range map[string]string{"codes.png": codes, "chrm.png": chromaticities} {
 		applyLine(t, in+" out.png").succeeds(t)
-		if !bytes.Contains(readFile(t, "out.png"), []byte(chunk)) {
-			t.Errorf("%s loses its chunk", in)
-		}
+		wantText(t, "the copy of "+in, readFile(t, "out.png"), chunk)
 	}
 
 	sh(t, "convert bare.png camera.jpg; exiftool -q -n -EXIF:ColorSpace=65535 -InteropIndex=R03 camera.jpg")
@@ -234,9 +222,8 @@ func TestFlagsWinOverAProfile(t *testing.T) {
 }
 
 func TestHEIFWithNoColrBoxIsReadByItsBitstream(t *testing.T) {
-	inTempDir(t)
 	const grey = "-f lavfi -i nullsrc=64x64,format=yuv420p10le,geq=lum=573:cb=512:cr=512," + hdr10Tags
-	runFFmpeg(t, grey+"-frames:v 1 -c:v libaom-av1 -crf 0 -cpu-used 8 in.avif")
+	withVideo(t, grey+"-frames:v 1 -c:v libaom-av1 -crf 0 -cpu-used 8 in.avif")
 	savePNG(t, "signal.png", filled(148, 148, 148, 255))
 	sh(t, "heif-enc -q 100 -p x265:colorprim=bt2020 -p x265:transfer=smpte2084 signal.png -o in.heic")
 	for _, in := range []string{"in.avif", "in.heic"} {

@@ -19,9 +19,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 	var visit func(*cobra.Command)
 	visit = func(cmd *cobra.Command) {
 		args := strings.Fields(cmd.CommandPath() + " --help")[1:]
-		if out := string(vkfx(t, nil, args...).succeeds(t)); !strings.Contains(out, "Examples:\n") {
-			t.Errorf("%s has no example", cmd.CommandPath())
-		}
+		vkfx(t, nil, args...).prints(t, "Examples:\n")
 		for _, sub := range cmd.Commands() {
 			visit(sub)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"regexp"
@@ -44,15 +45,14 @@ func TestARangeHasTheWholeRunsPixels(t *testing.T) {
 
 func TestARangeCutsSoundSubtitlesAndTimecode(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "cues.srt", []byte("1\n00:00:00,100 --> 00:00:00,300\ngone\n\n"+
-		"2\n00:00:01,000 --> 00:00:02,000\nacross\n\n3\n00:00:02,500 --> 00:00:03,900\nlast\n"))
+	writeFile(t, "cues.srt", "1\n00:00:00,100 --> 00:00:00,300\ngone\n\n"+
+		"2\n00:00:01,000 --> 00:00:02,000\nacross\n\n3\n00:00:02,500 --> 00:00:03,900\nlast\n")
 	runFFmpeg(t, moving+"-i cues.srt -g 12 -c:a flac in.mkv")
 	runFFmpeg(t, moving+"-g 12 -timecode 00:59:59:00 in.mov")
 	runFFmpeg(t, moving+"-c:v libx264 -g 12 -c:a aac in.ts")
 	for _, files := range []string{"in.mkv out.mkv", "in.mov out.mov", "in.ts out.mp4", "in.mov out.webm"} {
-		applyLine(t, "--start 1.6 --end 3.4 "+files).succeeds(t)
-		path := strings.Fields(files)[1]
-		out, heard := probeClip(t, path), beeps(t, path)
+		out := applyToClip(t, "--start 1.6 --end 3.4 "+files)
+		heard := beeps(t, lastWord(files))
 		out.wantEven(t, 45, 0.04)
 		if math.Abs(out.times[0]) > 0.01 || !near(out.duration, 1.8, 0.06) || len(heard) != 2 || !near(heard[0], out.times[10], 0.025) {
 			t.Errorf("%s starts at %g, lasts %g and beeps at %g", files, out.times[0], out.duration, heard)
@@ -60,9 +60,7 @@ func TestARangeCutsSoundSubtitlesAndTimecode(t *testing.T) {
 	}
 	probeClip(t, "out.mov").want(t, "v", "tag:timecode=01:00:00:15")
 	cues := strings.Join(strings.Fields(string(runFFmpeg(t, "-i out.mkv -f srt -"))), " ")
-	if cues != "1 00:00:00,000 --> 00:00:00,400 across 2 00:00:00,900 --> 00:00:01,800 last" {
-		t.Errorf("the subtitles are %q", cues)
-	}
+	wantEqual(t, "the subtitles", cues, "1 00:00:00,000 --> 00:00:00,400 across 2 00:00:00,900 --> 00:00:01,800 last")
 }
 
 func TestKeysCountByFileNumberAndHashesAreDigits(t *testing.T) {
@@ -70,7 +68,7 @@ func TestKeysCountByFileNumberAndHashesAreDigits(t *testing.T) {
 	for _, n := range []int{1001, 1002, 1004} {
 		savePNG(t, fmt.Sprintf("s.%d.png", n), plain(200, 200, 200))
 	}
-	vkfxApply(t, nil, "-e", "color=0@1000..1@1004", "--frames", "1002-", "s.####.png", "out/#####.png").says(t, 0, "missing")
+	applyLine(t, "-e color=0@1000..1@1004 --frames 1002- s.####.png out/#####.png").says(t, 0, "missing")
 	wantFiles(t, "out", "01002.png", "01004.png")
 	wantNear(t, "frame 1002", applyToRGBA(t, "out/01002.png")[:1], []byte{100}, 0)
 	applyLine(t, "s.1001.png take##.png").succeeds(t)
@@ -78,8 +76,7 @@ func TestKeysCountByFileNumberAndHashesAreDigits(t *testing.T) {
 }
 
 func TestAVideoHasOneSize(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.12,setsar=2 in.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=0.12,setsar=2 in.mp4")
 	applyLine(t, "-e crop=0/0/8/8@1..0/0/16/16@3 in.mp4 out.mp4").says(t, 1, "frame 2", "scale")
 	applyLine(t, "-e crop=0/0/8/8@1..0/0/16/16@3 in.mp4 %d.png").succeeds(t)
 	applyLine(t, "-e crop=60/0/8/8 in.mp4 out.mp4").says(t, 2, "64x48")
@@ -87,22 +84,20 @@ func TestAVideoHasOneSize(t *testing.T) {
 		"rotate=90": "width=48 sample_aspect_ratio=1:2", "crop=0/0/32/48": "sample_aspect_ratio=2:1",
 		"scale=64:height=64:fit=contain": "height=24 sample_aspect_ratio=1:1",
 	} {
-		applyLine(t, "-e "+chain+" in.mp4 out.mp4").succeeds(t)
-		probeClip(t, "out.mp4").want(t, "v", want)
+		applyToClip(t, "-e "+chain+" in.mp4 out.mp4").want(t, "v", want)
 	}
 }
 
 func TestPresetsAndChainsRunInTheirOrder(t *testing.T) {
 	withStills(t)
-	writeFile(t, "p.toml", []byte("[[pass]]\neffects = 'color=0.5'\n"))
+	writeFile(t, "p.toml", "[[pass]]\neffects = 'color=0.5'\n")
 	got := applyToRGBA(t, strings.Fields("-e cdl=offset=0.2 -p p.toml -e flip,within=rect=0/0/9/9 -p p.toml a.png")...)
 	wantNear(t, "in order", got, applyToRGBA(t, "-e", "cdl=offset=0.2,color=0.5,flip,within=rect=0/0/9/9,color=0.5", "a.png"), 0)
 }
 
 func TestRecipes(t *testing.T) {
 	page := string(readFile(t, "../../docs/recipes.md"))
-	inTempDir(t)
-	runFFmpeg(t, strings.NewReplacer("64x48:d=4", "320x180:r=30000/1001:d=1.4", ":d=4", ":d=1.4").Replace(moving)+"-g 12 in.mp4")
+	withVideo(t, strings.NewReplacer("64x48:d=4", "320x180:r=30000/1001:d=1.4", ":d=4", ":d=1.4").Replace(moving)+"-g 12 in.mp4")
 	savePNG(t, "logo.png", plain(255, 0, 0))
 	sh(t, `ln -s "$VKFX" vkfx`)
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
@@ -114,5 +109,28 @@ func TestRecipes(t *testing.T) {
 	joined.wantEven(t, 42, 1001.0/30000)
 	if heard := beeps(t, "joined.mp4"); len(heard) != 2 || !near(heard[1], 1+joined.times[0], 0.025) {
 		t.Errorf("the joined sound beeps at %g", heard)
+	}
+}
+
+func TestARangeOfTheEngineStackMatchesTheWholeRun(t *testing.T) {
+	const size = 4 * 64 * 48
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=6,fade=in:0:140 %d.png")
+	sh(t, "oiiotool --pattern constant:color=0.4,0.2,0 64x48 3 -d float -o motion.exr")
+	run := func(args string) []byte {
+		return applyToRGBA(t, strings.Fields("-e taa,autoexposure=rise=0.2:fall=0.3 --input motion=motion.exr %d.png "+args)...)
+	}
+	wantNear(t, "the last second", run("--frames 126-"), run("")[125*size:], 1)
+}
+
+func TestGrainIsTheSameInAShard(t *testing.T) {
+	inTempDir(t)
+	for n := range 4 {
+		writeFloats(t, fmt.Sprintf("in%d.exr", n), 0.5, 0.5, 0.5, 1)
+	}
+	applyLine(t, "-e grain=1 in%d.exr whole%d.png").succeeds(t)
+	applyLine(t, "-e grain=1 --shard 2/2 in%d.exr part%d.png").succeeds(t)
+	last := readFile(t, "whole3.png")
+	if !bytes.Equal(last, readFile(t, "part3.png")) || bytes.Equal(last, readFile(t, "whole2.png")) {
+		t.Error("grain does not follow the frame's number")
 	}
 }

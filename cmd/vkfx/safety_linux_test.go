@@ -39,7 +39,7 @@ func TestOnATerminalNothingIsReplacedUnasked(t *testing.T) {
 		}
 		for _, answer := range []string{"", "Y"} {
 			for _, path := range c.exists {
-				writeFile(t, path, []byte("mine"))
+				writeFile(t, path, "mine")
 			}
 			r, no := onTerminal(t, answer, c.args), answer == ""
 			if strings.Count(r.stdout, "[y/N]") != 1 || !strings.Contains(r.stdout, c.exists[0]) ||
@@ -48,7 +48,7 @@ func TestOnATerminalNothingIsReplacedUnasked(t *testing.T) {
 			}
 		}
 	}
-	writeFile(t, "w3.png", []byte("mine"))
+	writeFile(t, "w3.png", "mine")
 	for _, args := range []string{
 		"-y in/1.png out.png", "in/1.png new.png", "--skip-existing in out", "in/1.png out.png </dev/null", "a.mov w%d.png",
 	} {
@@ -135,7 +135,7 @@ func TestResumingMakesUnfinishedOutputsAgain(t *testing.T) {
 		"in out": "out/1.png", "in/%d.png s%d.png": "s1.png", "in.y4m v%d.png": "v2.png",
 		"in/1.png one.png": "one.png", "in.y4m out.mp4": "out.mp4",
 	} {
-		writeFile(t, out, nil)
+		writeFile(t, out, "")
 		applyLine(t, "--skip-existing "+args).succeeds(t)
 		if len(readFile(t, out)) == 0 {
 			t.Errorf("%s left %s empty", args, out)

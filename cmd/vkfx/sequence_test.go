@@ -32,18 +32,18 @@ func loadSequence(t *testing.T, pattern string, first, count int) (pixels []byte
 func TestSequenceKeepsItsNumbers(t *testing.T) {
 	inTempDir(t)
 	want := saveSpeckled(t, "in/%d.png", 8, 4)
-	vkfxApply(t, nil, "in/%d.png", "out/f%03d.png").succeeds(t)
+	applyLine(t, "in/%d.png out/f%03d.png").succeeds(t)
 	wantFiles(t, "out", "f008.png", "f009.png", "f010.png", "f011.png")
 	wantNear(t, "the copy", loadSequence(t, "out/f%03d.png", 8, 4), want, 0)
 
 	check(t, os.Remove("in/9.png"))
-	vkfxApply(t, nil, "in/%d.png", "gap/%d.png").says(t, 0, "warning", "in/9.png")
+	applyLine(t, "in/%d.png gap/%d.png").says(t, 0, "warning", "in/9.png")
 	wantFiles(t, "gap", "8.png", "10.png", "11.png")
 
 	savePNG(t, "in/9.png", speckled(1, 8, 8))
-	vkfxApply(t, nil, "in/%d.png", "out.mp4").says(t, 1, "in/9.png", "8x8", "scale=width=16:height=16")
-	writeFile(t, "in/9.png", []byte("no picture"))
-	vkfxApply(t, nil, "in/%d.png", "bad/%d.png").says(t, 1, "in/9.png")
+	applyLine(t, "in/%d.png out.mp4").says(t, 1, "in/9.png", "8x8", "scale=width=16:height=16")
+	writeFile(t, "in/9.png", "no picture")
+	applyLine(t, "in/%d.png bad/%d.png").says(t, 1, "in/9.png")
 	wantFiles(t, "bad", "8.png")
 	wantFiles(t, ".", "in", "out", "gap", "bad")
 }
@@ -57,8 +57,7 @@ func TestSequenceToVideoAndBack(t *testing.T) {
 		want = append(want, img.Pix...)
 	}
 	for _, video := range []string{"v.mp4", "v.y4m"} {
-		vkfxApply(t, nil, "--fps", "23.976", "in/%d.png", video).succeeds(t)
-		probeClip(t, video).want(t, "v", "nb_read_frames=6 r_frame_rate=24000/1001 pix_fmt=yuv420p")
+		applyToClip(t, "--fps 23.976 in/%d.png "+video).want(t, "v", "nb_read_frames=6 r_frame_rate=24000/1001 pix_fmt=yuv420p")
 		vkfxApply(t, nil, video, video+".d/%d.png").succeeds(t)
 		wantNear(t, video, loadSequence(t, video+".d/%d.png", 1, 6), want, 4)
 	}
@@ -70,10 +69,10 @@ func TestHistoryRunsAlongASequenceButNotAFolder(t *testing.T) {
 	for n, level := range []uint8{200, 0, 0} {
 		savePNG(t, fmt.Sprintf("in/%d.png", n), plain(level, 0, 0))
 	}
-	vkfxApply(t, nil, "-e", "motionblur=0.5", "in/%d.png", "sequence/%d.png").succeeds(t)
+	applyLine(t, "-e motionblur=0.5 in/%d.png sequence/%d.png").succeeds(t)
 	fading := slices.Concat(plain(200, 0, 0).Pix, plain(100, 0, 0).Pix, plain(50, 0, 0).Pix)
 	wantNear(t, "the sequence", loadSequence(t, "sequence/%d.png", 0, 3), fading, 1)
-	vkfxApply(t, nil, "-e", "motionblur=0.5", "in", "folder").succeeds(t)
+	applyLine(t, "-e motionblur=0.5 in folder").succeeds(t)
 	wantNear(t, "the folder", loadSequence(t, "folder/%d.png", 0, 3), loadSequence(t, "in/%d.png", 0, 3), 0)
 }
 
@@ -120,7 +119,7 @@ func TestShardsThroughGNUParallel(t *testing.T) {
 	// The last shard starts after more frames than the pre-roll.
 	const count = 40
 	saveSpeckled(t, "in/%02d.png", 1, count)
-	vkfxApply(t, nil, "-e", "motionblur=0.6", "in/%02d.png", "whole/%02d.png").succeeds(t)
+	applyLine(t, "-e motionblur=0.6 in/%02d.png whole/%02d.png").succeeds(t)
 	want := loadSequence(t, "whole/%02d.png", 1, count)
 	runShell(t, `PARALLEL_HOME=$PWD parallel -q "$VKFX" apply --validate -e motionblur=0.6 --shard {}/3 \
 		in/%02d.png split/%02d.png ::: 1 2 3`).succeeds(t)
@@ -131,7 +130,7 @@ func TestShardsThroughGNUParallel(t *testing.T) {
 	for _, n := range []int{3, 38, 40} {
 		check(t, os.Remove(fmt.Sprintf("split/%02d.png", n)))
 	}
-	vkfxApply(t, nil, "-e", "motionblur=0.6", "--skip-existing", "in/%02d.png", "split/%02d.png").succeeds(t)
+	applyLine(t, "-e motionblur=0.6 --skip-existing in/%02d.png split/%02d.png").succeeds(t)
 	wantNear(t, "the file that existed", readFile(t, "split/01.png"), encodePNG(t, kept), 0)
 	wantNear(t, "the resumed run", loadSequence(t, "split/%02d.png", 2, count-1), want[len(want)/count:], 1)
 }
@@ -148,24 +147,24 @@ func TestSequenceHasNegativeFrames(t *testing.T) {
 		wantNear(t, folder+" in order", applyToRGBA(t, folder+"/s.%04d.png"), want, 0)
 	}
 	saveSpeckled(t, "take-%d.png", 1, 2)
-	vkfxApply(t, nil, "take%d.png", "out.y4m").says(t, 1, "take-%d.png")
+	applyLine(t, "take%d.png out.y4m").says(t, 1, "take-%d.png")
 }
 
 func TestFramesThatArePassedOverAreNamed(t *testing.T) {
 	inTempDir(t)
 	saveSpeckled(t, "a/s_%04d.png", 995, 10)
 	saveSpeckled(t, "b/s_%d.png", 98, 7)
-	vkfxApply(t, nil, "a/s_%d.png", "out.y4m").says(t, 0, "a/s_0995.png", "4 more", "a/s_%04d.png")
-	vkfxApply(t, nil, "b/s_%03d.png", "out.y4m").says(t, 0, "b/s_98.png", "b/s_%d.png")
-	vkfxApply(t, nil, "a/s_%05d.png", "out.y4m").says(t, 1, "no file matches", "a/s_%04d.png")
+	applyLine(t, "a/s_%d.png out.y4m").says(t, 0, "a/s_0995.png", "4 more", "a/s_%04d.png")
+	applyLine(t, "b/s_%03d.png out.y4m").says(t, 0, "b/s_98.png", "b/s_%d.png")
+	applyLine(t, "a/s_%05d.png out.y4m").says(t, 1, "no file matches", "a/s_%04d.png")
 }
 
 func TestAPercentInOnePicturesNameIsText(t *testing.T) {
 	inTempDir(t)
 	savePNG(t, "in.png", plain(1, 2, 3))
 	for _, out := range []string{"75%done.png", "o%d.png", "o_%04d.png"} {
-		vkfxApply(t, nil, "in.png", out).succeeds(t)
+		applyLine(t, "in.png "+out).succeeds(t)
 	}
 	wantFiles(t, ".", "in.png", "75%done.png", "o1.png", "o_0001.png")
-	vkfxApply(t, nil, "75%done.png", "75%done.png").says(t, 2, "both an input")
+	applyLine(t, "75%done.png 75%done.png").says(t, 2, "both an input")
 }

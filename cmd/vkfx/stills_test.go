@@ -4,86 +4,17 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"image"
-	"image/color"
 	"math"
-	"os"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/command/conform"
 )
-
-// sh runs other programs, which must succeed, and returns what they print.
-func sh(t *testing.T, script string) string {
-	t.Helper()
-	r := runShell(t, "set -e; "+script)
-	if r.status != 0 {
-		t.Fatalf("%s: status %d: %s%s", script, r.status, r.stdout, r.stderr)
-	}
-	return strings.TrimSpace(r.stdout)
-}
-
-// applyLine is vkfxApply for arguments without spaces in them.
-func applyLine(t *testing.T, args string) result {
-	t.Helper()
-	return vkfxApply(t, nil, strings.Fields(args)...)
-}
-
-// withStills moves the test to a folder with a smooth 84x60 picture: a.png, a.tif,
-// and alpha.png, which fades out.
-func withStills(t *testing.T) (opaque, fading []byte) {
-	t.Helper()
-	inTempDir(t)
-	a, b := image.NewNRGBA(image.Rect(0, 0, 84, 60)), image.NewNRGBA(image.Rect(0, 0, 84, 60))
-	for y := range 60 {
-		for x := range 84 {
-			c := color.NRGBA{uint8(20 + 2*x), uint8(230 - 3*y), uint8(128 + 90*math.Sin(float64(x+y)/20)), 255}
-			a.SetNRGBA(x, y, c)
-			c.A = uint8(255 - 2*x)
-			b.SetNRGBA(x, y, c)
-		}
-	}
-	savePNG(t, "a.png", a)
-	savePNG(t, "alpha.png", b)
-	applyLine(t, "a.png a.tif").succeeds(t)
-	return a.Pix, b.Pix
-}
-
-// samplesOf returns a file's RGBA, from 0 to 1 if they are integers.
-func samplesOf(t *testing.T, path string) (values []float64) {
-	t.Helper()
-	for _, p := range conform.Image(stillAt(t, path).Frame).Pix {
-		values = append(values, p[:]...)
-	}
-	return values
-}
-
-// wantValues demands two files whose samples differ by at most a relative plus an absolute tolerance.
-func wantValues(t *testing.T, what, got, want string, relative, absolute float64) {
-	t.Helper()
-	g, w := samplesOf(t, got), samplesOf(t, want)
-	if len(g) != len(w) {
-		t.Fatalf("%s: %s has %d samples, and %s %d", what, got, len(g), want, len(w))
-	}
-	for i := range g {
-		if !near(g[i], w[i], relative*math.Abs(w[i])+absolute) {
-			t.Errorf("%s: sample %d is %g, want %g", what, i, g[i], w[i])
-			return
-		}
-	}
-}
-
-func meanDifference(a, b []byte) (mean float64) {
-	for i := range a {
-		mean += math.Abs(float64(a[i])-float64(b[i])) / float64(len(a))
-	}
-	return mean
-}
 
 func TestKindsOfTIFF(t *testing.T) {
 	opaque, fading := withStills(t)
+	applyLine(t, "a.png a.tif").succeeds(t)
 	sh(t, "convert a.png -depth 16 deep.tif; convert alpha.png alpha.tif; tiffcp -p separate a.tif planes.tif")
 	for _, options := range []string{
 		"-p separate", "-8", "-8 -B -t -w 16 -l 32", "-f lsb2msb", "-f lsb2msb -c lzw",
@@ -129,9 +60,7 @@ func TestFloatTIFFIsLinearAndStaysFloat(t *testing.T) {
 			applyLine(t, "x.tif "+out).succeeds(t)
 			wantValues(t, options, out, "f.exr", 0, 0)
 		}
-		if got := stillAt(t, "out.tif").Format; got != format {
-			t.Errorf("%s is written as %v", options, got)
-		}
+		wantEqual(t, options, stillAt(t, "out.tif").Format, format)
 		sh(t, "oiiotool out.tif f.exr --fail 0 --diff")
 	}
 	sh(t, "oiiotool f.exr -d float -o x.tif")
@@ -140,9 +69,7 @@ func TestFloatTIFFIsLinearAndStaysFloat(t *testing.T) {
 		wantValues(t, options, "y.tif", "f.exr", 0, 0)
 	}
 	applyLine(t, "f.exr out.tif").succeeds(t)
-	if got := stillAt(t, "out.tif").Format; got != compute.RGBA8 {
-		t.Errorf("an EXR gives a TIFF of %v", got)
-	}
+	wantEqual(t, "a TIFF from an EXR", stillAt(t, "out.tif").Format, compute.RGBA8)
 
 	sh(t, "oiiotool f.exr --ch Z=G --mulc 5 -d float -o z.tif -o z.exr")
 	applyLine(t, "-e dof=focus=3 --input depth=z.tif f.exr got.exr").succeeds(t)
@@ -198,16 +125,14 @@ func TestHEICAndAVIF(t *testing.T) {
 		wantValues(t, c.options, "out.png", "want.png", 0, 1.0/1023) // heif-convert fills the lowest 6 bits with zeros
 		source := lastWord(c.options)
 		wantValues(t, c.options, "out.png", source, 0, 0.12)
-		if deep := stillAt(t, "out.png").Format == compute.RGBA16; deep != strings.Contains(c.options, "-b 10") {
-			t.Errorf("%s: 16 bits is %v", c.options, deep)
-		}
+		wantEqual(t, c.options+" has 16 bits", stillAt(t, "out.png").Format == compute.RGBA16, strings.Contains(c.options, "-b 10"))
 		whole := readFile(t, c.name)
 		wantNear(t, "from a pipe", vkfxApply(t, whole, "-", "-").succeeds(t), readFile(t, "out.png"), 0)
 		writeFile(t, c.name, whole[:len(whole)-20])
 		applyLine(t, c.name+" out.png").says(t, 1, "cut off")
 	}
 	// ffmpeg writes the formats that vkfx cannot.
-	vkfxApply(t, nil, "--encoder-args", "-c:v libaom-av1 -cpu-used 8", "a.png", "out.avif").succeeds(t)
+	applyLine(t, "--encoder-args '-c:v libaom-av1 -cpu-used 8' a.png out.avif").succeeds(t)
 	applyLine(t, "a.png out.heic").says(t, 2, ".webp")
 }
 
@@ -248,9 +173,7 @@ func TestBitsOfStills(t *testing.T) {
 		"32 ramp.pfm out.tif": compute.RGBA32F, "32 ramp.pfm out.exr": compute.RGBA32F, "16 ramp.pfm out.exr": compute.RGBA16F,
 	} {
 		applyLine(t, "--bits "+args).succeeds(t)
-		if got := stillAt(t, lastWord(args)).Format; got != want {
-			t.Fatalf("%s gives %v", args, got)
-		}
+		wantEqual(t, args, stillAt(t, lastWord(args)).Format, want)
 		tolerance := map[compute.Format]float64{
 			compute.RGBA8: 0.6 / 0xff, compute.RGBA16: 2.0 / 0xffff, compute.RGBA16F: 1.0 / 2048,
 		}[want]
@@ -294,24 +217,91 @@ func TestCompression(t *testing.T) {
 	}
 }
 
-func TestFoldersInsideAFolder(t *testing.T) {
-	withStills(t)
-	sh(t, `mkdir -p in/day1/deep in/.hidden in/out elsewhere; ln -s ../elsewhere in/link
-		for f in in/a in/day1/a in/day1/deep/b in/.hidden/c in/out/old elsewhere/d; do cp a.png $f.png; done`)
-	applyLine(t, "--recursive in in/out").succeeds(t)
-	if got := sh(t, "cd in/out; find . -type f | sort | xargs"); got != "./a.png ./day1/a.png ./day1/deep/b.png ./old.png" {
-		t.Errorf("the output has %s", got)
-	}
-	applyLine(t, "in flat").succeeds(t)
-	wantFiles(t, "flat", "a.png")
-	check(t, os.Remove("in/a.png"))
-	applyLine(t, "in flat").says(t, 1, "--recursive")
+// withRedLines moves the test to a folder with lines.png, whose columns are red and blue in turn.
+func withRedLines(t *testing.T) {
+	t.Helper()
+	inTempDir(t)
+	savePNG(t, "lines.png", striped(plain(0, 0, 204), 2, 204, 0, 0))
 }
 
-func TestAFolderCountsWhatItPassesOver(t *testing.T) {
+func wantSampling(t *testing.T, path, want string) {
+	t.Helper()
+	wantEqual(t, path+"'s sampling", sh(t, "identify -format '%[jpeg:sampling-factor]' "+path), want+",1x1,1x1")
+}
+
+func TestAJPEGKeepsItsChromaSampling(t *testing.T) {
+	withRedLines(t)
+	samplings := map[string]string{"1.jpg": "1x1", "2.jpg": "2x1", "3.jpg": "2x2", "4.jpg": "1x2", "5.jpg": "4x1"}
+	for name, sampling := range samplings {
+		sh(t, "mkdir -p in; convert lines.png -quality 100 -sampling-factor "+sampling+" in/"+name)
+	}
+	applyLine(t, "--quality 100 in fine").succeeds(t)
+	applyLine(t, "in/%d.jpg usual/%d.jpg").succeeds(t)
+	for name, sampling := range samplings {
+		wantSampling(t, "fine/"+name, sampling)
+		wantSampling(t, "usual/"+name, sampling)
+	}
+	wantNear(t, "a red line", storedRGB(t, "fine/1.jpg")[:3], []byte{204, 0, 0}, 2)
+	for quality, sampling := range map[string]string{"94": "2x2", "95": "1x1"} {
+		applyLine(t, "--quality "+quality+" lines.png out.jpg").succeeds(t)
+		wantSampling(t, "out.jpg", sampling)
+	}
+}
+
+func TestWithoutTurboJPEGAJPEGIsStillWritten(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the library is hidden through Linux's loader")
+	}
+	withRedLines(t)
+	writeFile(t, "hidden/libturbojpeg.so.0", "")
+	const apply = "LD_LIBRARY_PATH=$PWD/hidden:$LD_LIBRARY_PATH $VKFX apply "
+	runShell(t, apply+"--quality 100 lines.png out.jpg").says(t, 0, "warning", "chroma is halved", "libturbojpeg0")
+	runShell(t, apply+"--quality 100 out.jpg again.jpg").succeeds(t)
+	wantSampling(t, "again.jpg", "2x2")
+}
+
+func TestALosslessWebPStaysLossless(t *testing.T) {
+	withRedLines(t)
+	applyLine(t, "--quality 100 lines.png in.webp").succeeds(t)
+	applyLine(t, "in.webp out.webp").succeeds(t)
+	wantNear(t, "a copy", applyToRGBA(t, "out.webp"), loadRGBA(t, "lines.png"), 0)
+	applyLine(t, "--quality 92 in.webp out.webp").succeeds(t)
+	if bytes.Contains(readFile(t, "out.webp"), []byte("VP8L")) {
+		t.Error("--quality is not followed")
+	}
+}
+
+func TestATIFFKeepsItsCompression(t *testing.T) {
 	withStills(t)
-	sh(t, "mkdir in; cp a.png in; heif-enc a.png -o in/b.heic; heif-enc -A a.png -o in/c.avif; touch in/{1..7}.txt in/.DS_Store")
-	applyLine(t, "a.png in/d.webp").succeeds(t)
-	applyLine(t, "in out").says(t, 0, "warning", "7 files")
-	wantFiles(t, "out", "a.png", "b.png", "c.png", "d.png")
+	applyLine(t, "a.png a.tif").succeeds(t)
+	for in, code := range map[string]string{"none": "1", "lzw": "5", "zip": "8", "packbits": "8"} {
+		sh(t, "tiffcp -c "+in+" a.tif x.tif")
+		applyLine(t, "x.tif out.tif").succeeds(t)
+		wantTags(t, "out.tif", "Compression="+code)
+	}
+	applyLine(t, "--compression none x.tif out.tif").succeeds(t)
+	wantTags(t, "out.tif", "Compression=1")
+}
+
+func TestWhatAStillLosesIsNamed(t *testing.T) {
+	withStills(t)
+	applyLine(t, "a.png a.tif").succeeds(t)
+	sh(t, "tiffcp a.tif a.tif pages.tif; oiiotool a.png --ch R,G,B,mask=R -o mask.tif; "+
+		"convert a.png -colorspace CMYK inks.tif; oiiotool a.png -d uint32 -o deep.tif")
+	for args, lost := range map[string]string{
+		"pages.tif out.tif": "several pages", "mask.tif out.tif": "extra channels", "inks.tif out.tif": "CMYK",
+		"deep.tif out.tif": "bits beyond 16",
+	} {
+		applyLine(t, args).says(t, 0, "warning", lost)
+	}
+}
+
+func TestAHEICsGainMapIsAWarning(t *testing.T) {
+	withStills(t)
+	sh(t, "heif-enc -A alpha.png -o in.avif")
+	// The alpha plane becomes Apple's auxiliary picture.
+	const alpha = "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha"
+	const gainMap = "urn:com:apple:photo:2020:aux:hdrgainmap\x00\x00\x00\x00"
+	writeFile(t, "in.avif", bytes.Replace(readFile(t, "in.avif"), []byte(alpha), []byte(gainMap), 1))
+	applyLine(t, "in.avif out.png").says(t, 0, "warning", "in.avif", "gain map is dropped")
 }

@@ -70,7 +70,7 @@ func TestRawOrdersSamplesAsFFmpegDoes(t *testing.T) {
 	savePNG(t, "in.png", plain(200, 100, 50))
 	for _, name := range []string{"rgba", "bgra", "rgb24", "nv12", "yuv420p", "gray"} {
 		want := runFFmpeg(t, "-i in.png -f rawvideo -pix_fmt "+name+" -")
-		wantNear(t, name, vkfxApply(t, nil, "--raw", name, "in.png", "-").succeeds(t), want, 1)
+		wantNear(t, name, applyLine(t, "--raw "+name+" in.png -").succeeds(t), want, 1)
 	}
 }
 
@@ -99,9 +99,8 @@ func TestY4MHeaderFollowsTheSizeAndRange(t *testing.T) {
 		{"--range limited", "W2 H2 XCOLORRANGE=FULL Cmono", "W2 H2 XCOLORRANGE=LIMITED Cmono"},
 	} {
 		out := vkfxApply(t, y4mStream(c.in, []byte{1, 2, 3, 4}), append(strings.Fields(c.args), "-", "-")...).succeeds(t)
-		if header, _, _ := strings.Cut(string(out), "\n"); header != "YUV4MPEG2 "+c.want {
-			t.Errorf("%s turns %q into %q, want %q", c.args, c.in, header, c.want)
-		}
+		header, _, _ := strings.Cut(string(out), "\n")
+		wantEqual(t, c.args, header, "YUV4MPEG2 "+c.want)
 	}
 }
 
@@ -133,7 +132,7 @@ func TestY4MMatrixAndRange(t *testing.T) {
 	}
 
 	writeFile(t, "white.y4m", y4mStream("W1 H1 C444", white[:]))
-	wantNear(t, "raw grey", vkfxApply(t, nil, "--raw", "gray", "white.y4m", "-").succeeds(t), []byte{255}, 0)
+	wantNear(t, "raw grey", applyLine(t, "--raw gray white.y4m -").succeeds(t), []byte{255}, 0)
 }
 
 func TestY4MBetweenFFmpegs(t *testing.T) {
@@ -173,7 +172,7 @@ func TestBrokenStreamsKeepWholeFrames(t *testing.T) {
 		vkfxApply(t, nil, append(args, "in."+c.name, "out."+c.name)...).says(t, 1, "in."+c.name+": "+c.says)
 		wantNear(t, "the file", readFile(t, "out."+c.name), c.whole, 0)
 	}
-	vkfxApply(t, nil, "in.y4m", "out.mp4").says(t, 1, "frame 7")
+	applyLine(t, "in.y4m out.mp4").says(t, 1, "frame 7")
 	vkfxApply(t, y4m, "-", "out.png").says(t, 1, "out.png holds one picture")
 	wantFiles(t, ".", "in.raw", "in.y4m", "out.raw", "out.y4m")
 }

@@ -28,11 +28,6 @@ func centres(frames []byte, width, height int) (pixels []byte) {
 	return pixels
 }
 
-func applyToRGBA(t *testing.T, args ...string) []byte {
-	t.Helper()
-	return vkfxApply(t, nil, append(args, "--raw", "rgba", "-")...).succeeds(t)
-}
-
 func TestEachFrameIsReadByItsOwnMatrix(t *testing.T) {
 	inTempDir(t)
 	const h264 = "-pix_fmt yuv420p -c:v libx264 "
@@ -52,7 +47,7 @@ func TestEachFrameIsReadByItsOwnMatrix(t *testing.T) {
 		{"360.ts", "720.ts", 64, 360}, {"720.ts", "360.ts", 128, 720},
 	} {
 		join(t, c.first, c.second)
-		vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
+		applyLine(t, "in.ts out.mp4").succeeds(t)
 		for _, path := range []string{"in.ts", "out.mp4"} {
 			wantNear(t, c.first+" and "+c.second+" in "+path, centres(applyToRGBA(t, path), c.width, c.height), bytes.Repeat(brick, 6), 3)
 		}
@@ -88,14 +83,14 @@ func TestMatricesOfH273(t *testing.T) {
 		"matrix_coefficients=12:colour_primaries=12": weighted(0.2290, 0.0793), "matrix_coefficients=8": "lum=80:cb=96:cr=208",
 	} {
 		encode(samples, tags)
-		vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.mkv", "out.mp4").succeeds(t)
-		vkfxApply(t, nil, "in.mkv", "out.y4m").succeeds(t)
+		applyLine(t, "--encoder-args '-qp 0' in.mkv out.mp4").succeeds(t)
+		applyLine(t, "in.mkv out.y4m").succeeds(t)
 		wantNear(t, tags, centres(applyToRGBA(t, "in.mkv"), 16, 16), bytes.Repeat(brick, 3), 1)
 		wantNear(t, tags+" as video", centres(applyToRGBA(t, "out.mp4"), 16, 16), bytes.Repeat(brick, 3), 2)
 	}
 	for code, name := range map[string]string{"10": "bt2020c", "14": "ictcp"} {
 		encode(weighted(0.2126, 0.0722), "matrix_coefficients="+code)
-		vkfxApply(t, nil, "in.mkv", "refused.mp4").says(t, 1, "in.mkv", name, "--matrix")
+		applyLine(t, "in.mkv refused.mp4").says(t, 1, "in.mkv", name, "--matrix")
 		wantNear(t, name, centres(applyToRGBA(t, "--matrix", "709", "in.mkv"), 16, 16), bytes.Repeat(brick, 3), 1)
 	}
 }
@@ -114,10 +109,10 @@ func TestWebMKeepsItsAlpha(t *testing.T) {
 		if in != "%d.png" {
 			wantNear(t, in, centres(applyToRGBA(t, in), 32, 32), want, 3)
 		}
-		vkfxApply(t, nil, in, "out.webm").succeeds(t)
+		applyLine(t, in+" out.webm").succeeds(t)
 		wantNear(t, in+" as WebM", centres(runFFmpeg(t, "-c:v libvpx-vp9 -i out.webm -f rawvideo -pix_fmt rgba -"), 32, 32), want, 5)
 	}
-	vkfxApply(t, nil, "--encoder-args", "-c:v prores_ks -profile:v 4444", "%d.png", "out.mov").succeeds(t)
+	applyLine(t, "--encoder-args '-c:v prores_ks -profile:v 4444' %d.png out.mov").succeeds(t)
 	wantNear(t, "ProRes", centres(applyToRGBA(t, "out.mov"), 32, 32), want, 2)
 
 	runFFmpeg(t, "-f lavfi -i color=white:32x32:d=0.12 white.y4m")
@@ -125,8 +120,7 @@ func TestWebMKeepsItsAlpha(t *testing.T) {
 		[]byte{192, 48, 32, 255, 223, 151, 143, 255, 245, 223, 220, 255}, 3)
 
 	saveSpeckled(t, "opaque%d.png", 1, 2)
-	vkfxApply(t, nil, "opaque%d.png", "out.webm").succeeds(t)
-	probeClip(t, "out.webm").want(t, "v", "tag:alpha_mode= tag:ALPHA_MODE=")
+	applyToClip(t, "opaque%d.png out.webm").want(t, "v", "tag:alpha_mode= tag:ALPHA_MODE=")
 }
 
 func TestVideoWithNoAlphaIsLaidOverBlack(t *testing.T) {
@@ -166,7 +160,7 @@ func TestFieldsStayApart(t *testing.T) {
 		for _, in := range []string{"in.mp4", "in.y4m"} {
 			wantNear(t, in, applyToRGBA(t, in), bright.Pix, 6)
 			for _, out := range []string{"out.mp4", "out.mpg", "out.y4m"} {
-				vkfxApply(t, nil, "-e", "color=brightness=0.8", in, out).succeeds(t)
+				applyLine(t, "-e color=brightness=0.8 "+in+" "+out).succeeds(t)
 				wantNear(t, in+" to "+out, runFFmpeg(t, "-i "+out+decode), dimmed.Pix, 12)
 				if header := strings.Fields(string(runFFmpeg(t, "-i "+out+" -f yuv4mpegpipe -")[:60])); !slices.Contains(header, mark) {
 					t.Errorf("%s to %s gives %q, want %s", in, out, header[:6], mark)
@@ -174,30 +168,25 @@ func TestFieldsStayApart(t *testing.T) {
 			}
 		}
 	}
-	vkfxApply(t, nil, "in.mp4", "out.webm").says(t, 0, "no fields", "bwdif")
-	vkfxApply(t, nil, "--encoder-args", "-vf bwdif", "in.mp4", "whole.mp4").succeeds(t)
-	probeClip(t, "whole.mp4").want(t, "v", "field_order=progressive")
-	vkfxApply(t, nil, "-e", "scale=30", "in.mp4", "out.mp4").says(t, 0, "30x32")
+	applyLine(t, "in.mp4 out.webm").says(t, 0, "no fields", "bwdif")
+	applyToClip(t, "--encoder-args '-vf bwdif' in.mp4 whole.mp4").want(t, "v", "field_order=progressive")
+	applyLine(t, "-e scale=30 in.mp4 out.mp4").says(t, 0, "30x32")
 }
 
 func TestBitsOfVideo(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, flatVideo("64x64", brick601)+"-pix_fmt yuv420p in.y4m")
+	withVideo(t, flatVideo("64x64", brick601)+"-pix_fmt yuv420p in.y4m")
 	for out, format := range map[string]string{"10.mp4": "yuv420p10le", "12.y4m": "yuv420p12le"} {
-		vkfxApply(t, nil, "--bits", out[:2], "in.y4m", out).succeeds(t)
-		probeClip(t, out).want(t, "v", "pix_fmt="+format)
-		vkfxApply(t, nil, "--bits", "8", out, "8.mp4").succeeds(t)
-		probeClip(t, "8.mp4").want(t, "v", "pix_fmt=yuv420p")
+		applyToClip(t, "--bits "+out[:2]+" in.y4m "+out).want(t, "v", "pix_fmt="+format)
+		applyToClip(t, "--bits 8 "+out+" 8.mp4").want(t, "v", "pix_fmt=yuv420p")
 		wantNear(t, out, centres(applyToRGBA(t, "8.mp4"), 64, 64), bytes.Repeat(brick, 3), 2)
 	}
-	vkfxApply(t, nil, "--bits", "16", "in.y4m", "out.mp4").says(t, 2, "--bits", "out.mp4")
-	vkfxApply(t, nil, "--bits", "10", "in.y4m", "out.flv").says(t, 2, "--bits", "out.flv")
-	vkfxApply(t, nil, "--bits", "32", "in.y4m", "out.y4m").says(t, 2, "--bits", "Y4M")
+	applyLine(t, "--bits 16 in.y4m out.mp4").says(t, 2, "--bits", "out.mp4")
+	applyLine(t, "--bits 10 in.y4m out.flv").says(t, 2, "--bits", "out.flv")
+	applyLine(t, "--bits 32 in.y4m out.y4m").says(t, 2, "--bits", "Y4M")
 }
 
 func TestAnAnimatedAVIFKeepsItsFramesAndAlpha(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, flatVideo("64x64", brick709)+"-f lavfi -i nullsrc=64x64:d=0.12,format=gray,geq=lum=40+100*N -map 0 -map 1 "+
+	withVideo(t, flatVideo("64x64", brick709)+"-f lavfi -i nullsrc=64x64:d=0.12,format=gray,geq=lum=40+100*N -map 0 -map 1 "+
 		"-bsf:v:0 av1_metadata=matrix_coefficients=1:color_primaries=1:transfer_characteristics=13 "+
 		"-c:v libaom-av1 -cpu-used 8 -crf 0 in.avif")
 	want := []byte{192, 48, 32, 40, 192, 48, 32, 140, 192, 48, 32, 240}

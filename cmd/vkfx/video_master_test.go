@@ -15,14 +15,6 @@ import (
 // masterPicture is two frames of the least size that DNxHR has.
 const masterPicture = "-f lavfi -i testsrc2=256x128:d=0.08,format=yuv444p "
 
-// probeFields returns what ffprobe says of a file, a line for each stream.
-func probeFields(t *testing.T, path, entries string) string {
-	t.Helper()
-	return strings.TrimSpace(string(runTool(t, "ffprobe", "-show_entries", entries, "-of", "compact", "file:"+path)))
-}
-
-const videoFormat = "stream=codec_name,profile,pix_fmt,field_order"
-
 func TestAMasterKeepsItsCodec(t *testing.T) {
 	inTempDir(t)
 	for i, c := range []struct {
@@ -68,15 +60,10 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 		}
 		in, out := "in."+c.in, "out."+c.out
 		runFFmpeg(t, masterPicture+c.args+" "+in)
-		if r := vkfxApply(t, nil, in, out); r.status != 0 || r.stderr != "" {
-			t.Errorf("%s: %+v", c.args, r)
-			continue
-		}
-		before, after := probeClip(t, in).streams["v"], probeClip(t, out)
+		before, after := probeClip(t, in).streams["v"], applyToClip(t, in+" "+out)
+		after.name = c.args
 		after.want(t, "v", fmt.Sprintf("nb_read_frames=2 codec_name=%s pix_fmt=%s", before["codec_name"], before["pix_fmt"]))
-		if got := after.streams["v"]["profile"]; got != before["profile"] {
-			t.Errorf("%s: the profile %s became %s", c.args, before["profile"], got)
-		}
+		wantEqual(t, c.args+": the profile", after.streams["v"]["profile"], before["profile"])
 		if got := after.streams["v"]["codec_tag_string"]; c.in == c.out && got != before["codec_tag_string"] {
 			t.Errorf("%s: the FourCC %s became %s", c.args, before["codec_tag_string"], got)
 		}
@@ -90,8 +77,7 @@ func TestAMasterKeepsItsCodec(t *testing.T) {
 }
 
 func TestMastersKeepChromaAndDepthAndDeliveryDoesNot(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, masterPicture+"-c:v libx264 -pix_fmt yuv422p10le camera.mp4")
+	withVideo(t, masterPicture+"-c:v libx264 -pix_fmt yuv422p10le camera.mp4")
 	runFFmpeg(t, masterPicture+"-c:v ffv1 -pix_fmt yuv422p10le archive.mkv")
 	runFFmpeg(t, masterPicture+"-c:v prores_ks -profile:v hq -pix_fmt yuv422p10le prores.mov")
 	runFFmpeg(t, masterPicture+"full.y4m")
@@ -114,28 +100,19 @@ func TestMastersKeepChromaAndDepthAndDeliveryDoesNot(t *testing.T) {
 		{"-f matroska", "prores.mov out.part", "codec_name=prores profile=HQ"},
 		{"-pix_fmt yuv420p", "prores.mov out.mov", "codec_name=h264 pix_fmt=yuv420p"},
 	} {
-		files := strings.Fields(c.files)
-		if r := vkfxApply(t, nil, append(files, "--encoder-args", c.args)...); r.status != 0 || r.stderr != "" {
-			t.Errorf("%s %s: %+v", c.args, c.files, r)
-			continue
-		}
-		probeClip(t, files[len(files)-1]).want(t, "v", c.want)
+		applyToClip(t, "--encoder-args '"+c.args+"' "+c.files).want(t, "v", c.want)
 	}
 }
 
 func TestACodecThatCannotHoldTheResultIsNamed(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, masterPicture+"-c:v dnxhd -profile:v dnxhr_hqx -pix_fmt yuv422p10le in.mov")
+	withVideo(t, masterPicture+"-c:v dnxhd -profile:v dnxhr_hqx -pix_fmt yuv422p10le in.mov")
 	applyLine(t, "-e scale=64 in.mov out.mov").says(t, 0, "64x32", "dnxhd", "prores")
 	probeClip(t, "out.mov").want(t, "v", "codec_name=prores pix_fmt=yuv422p10le")
 }
 
 func TestLosslessRGBKeepsItsThinLines(t *testing.T) {
 	inTempDir(t)
-	lines := filled(32, 32, 32, 255)
-	for i := 0; i < len(lines.Pix); i += 16 {
-		lines.Pix[i] = 255
-	}
+	lines := striped(filled(32, 32, 32, 255), 4, 255, 32, 32)
 	savePNG(t, "lines.png", lines)
 	runFFmpeg(t, "-i lines.png -c:v libx264rgb -qp 0 in.mkv")
 	applyLine(t, "in.mkv out.mkv").succeeds(t)
@@ -144,8 +121,7 @@ func TestLosslessRGBKeepsItsThinLines(t *testing.T) {
 	for args, want := range map[string]string{
 		"-c:v prores_ks -profile:v 4444": "profile=4444", "-c:v dnxhd -profile:v dnxhr_444": "codec_name=dnxhd",
 	} {
-		vkfxApply(t, nil, "-e", "pad=256:height=128:anchor=top-left", "--encoder-args", args, "lines.png", "out.mov").succeeds(t)
-		probeClip(t, "out.mov").want(t, "v", want)
+		applyToClip(t, "-e pad=256:height=128:anchor=top-left --encoder-args '"+args+"' lines.png out.mov").want(t, "v", want)
 		wantNear(t, args, decodeRGBA(t, "out.mov")[:64], lines.Pix[:64], 8)
 	}
 }
@@ -161,17 +137,14 @@ func alphaOf(t *testing.T, path string) []byte {
 }
 
 func TestAMatteIsKept(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i color=0xc03020:256x32:d=0.08,format=rgba,geq=r=192:g=48:b=32:a=X "+
+	withVideo(t, "-f lavfi -i color=0xc03020:256x32:d=0.08,format=rgba,geq=r=192:g=48:b=32:a=X "+
 		"-c:v prores_ks -profile:v 4444 in.mov")
 	for _, out := range []string{"out.mov", "out.mkv", "out.webm"} {
 		applyLine(t, "-e flip,flip in.mov "+out).succeeds(t)
 		wantNear(t, out+"'s matte", alphaOf(t, out), alphaOf(t, "in.mov"), map[bool]int{true: 4}[out == "out.webm"])
 		wantNear(t, out+"'s colour", centres(applyToRGBA(t, out), 256, 32)[:3], brick[:3], 2)
 	}
-	if before, after := probeFields(t, "in.mov", videoFormat), probeFields(t, "out.mov", videoFormat); before != after {
-		t.Errorf("%s became %s", before, after)
-	}
+	wantSameFields(t, "in.mov", "out.mov", "stream=codec_name,profile,pix_fmt,field_order")
 	applyLine(t, "in.mov out.mp4").says(t, 0, "out.mp4", "no alpha")
 
 	// A lossless copy changes no sample.
@@ -182,27 +155,23 @@ func TestAMatteIsKept(t *testing.T) {
 
 func TestRealFootageAsProRes4444KeepsItsStreams(t *testing.T) {
 	footage := samples.Path(t, "video", "flower.webm")
-	inTempDir(t)
-	runFFmpeg(t, "-i "+footage+" -t 0.1 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le "+
+	withVideo(t, "-i "+footage+" -t 0.1 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le "+
 		"-c:a pcm_s24le -timecode 10:00:00;00 in.mov")
 	applyLine(t, "-e color=saturation=1.3 in.mov out.mov").succeeds(t)
 	const entries = "stream=codec_name,profile,codec_tag_string,width,height,pix_fmt,color_range,color_space," +
 		"color_primaries,color_transfer,field_order,sample_aspect_ratio,r_frame_rate,duration,sample_rate,channel_layout" +
 		":stream_tags=timecode,language:stream_disposition"
-	if before, after := probeFields(t, "in.mov", entries), probeFields(t, "out.mov", entries); before != after {
-		t.Errorf("the streams\n%s\nbecame\n%s", before, after)
-	}
+	wantSameFields(t, "in.mov", "out.mov", entries)
 }
 
 func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i color=gray:64x32:d=0.12 in.mp4")
+	withVideo(t, "-f lavfi -i color=gray:64x32:d=0.12 in.mp4")
 	const bars, proRes = "pad=128:color=#00000000", "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le"
 	for _, c := range []struct{ chain, args, out string }{
 		{bars, "", "out.webm"}, {bars, proRes, "out.mov"}, {bars, "", "out.mov"}, {bars, "", "out.mkv"},
 		{"pad=128:color=black@1..black@2..transparent@3", "", "out.mov"},
 	} {
-		vkfxApply(t, nil, "-e", c.chain, "--encoder-args", c.args, "in.mp4", c.out).succeeds(t)
+		applyLine(t, "-e "+c.chain+" --encoder-args '"+c.args+"' in.mp4 "+c.out).succeeds(t)
 		last := alphaOf(t, c.out)[2*128*32:]
 		wantNear(t, fmt.Sprint(c), []byte{last[0], last[64]}, []byte{0, 255}, 1)
 	}
@@ -210,12 +179,10 @@ func TestTransparencyThatTheChainAddsIsKept(t *testing.T) {
 	applyLine(t, "-e "+bars+" in.mp4 out.mp4").says(t, 0, "no alpha")
 
 	// A shader could add transparency, but this one is no reason for another codec or for a warning.
-	writeFile(t, "same.comp", []byte("#version 450\n#include \"vkfx.glsl\"\n"+
-		"vec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n"))
-	applyLine(t, "-e shader=same.comp in.mp4 out.mov").succeeds(t)
-	probeClip(t, "out.mov").want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
-	vkfxApply(t, nil, "-e", "shader=same.comp", "--encoder-args", "-c:v ffv1", "in.mp4", "out.mkv").succeeds(t)
-	probeClip(t, "out.mkv").want(t, "v", "pix_fmt=yuv420p")
+	writeFile(t, "same.comp", "#version 450\n#include \"vkfx.glsl\"\n"+
+		"vec4 effect(ivec2 p) { return vec4(0.5, 0.5, 0.5, 1); }\n")
+	applyToClip(t, "-e shader=same.comp in.mp4 out.mov").want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
+	applyToClip(t, "-e shader=same.comp --encoder-args '-c:v ffv1' in.mp4 out.mkv").want(t, "v", "pix_fmt=yuv420p")
 
 	// The first frame of a pipe is looked at, and still written.
 	vkfxApply(t, []byte{1, 2, 3, 4, 5, 6, 7, 8}, "--raw", "rgba", "--size", "1x1", "-", "out.mkv").succeeds(t)
@@ -235,8 +202,7 @@ func TestTransparentStillsAreKeptOrNamed(t *testing.T) {
 	for _, out := range []string{"out.mov", "out.mkv"} {
 		applyLine(t, "%d.png "+out).succeeds(t)
 		wantNear(t, out, centres(applyToRGBA(t, out), 32, 32), []byte{192, 48, 32, 255, 192, 48, 32, 128}, 2)
-		applyLine(t, "0.png "+out).succeeds(t)
-		probeClip(t, out).want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
+		applyToClip(t, "0.png "+out).want(t, "v", "codec_name=h264 pix_fmt=yuv420p")
 	}
 	vkfxApply(t, []byte{1, 2, 3, 255, 1, 2, 3, 254}, "--raw", "rgba", "--size", "1x1", "-", "out.y4m").says(t, 0, "no alpha")
 }
@@ -264,15 +230,14 @@ func withFFmpegScript(t *testing.T, script string) {
 }
 
 func TestAHardwareEncoderGetsAConstantQuality(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, masterPicture+"-c:v prores_ks -profile:v hq in.mov")
+	withVideo(t, masterPicture+"-c:v prores_ks -profile:v hq in.mov")
 	withFFmpegScript(t, `case "$*" in *pipe:0*) echo "$* " >args.txt; exec cat >/dev/null;; esac`)
 	for _, c := range []struct{ args, has, lacks string }{
 		{"-c:v hevc_nvenc", "-rc vbr -cq 21 -b:v 0 ", "444"},
 		{"-c:v hevc_nvenc -b:v 8M", "-b:v 8M ", "-cq"},
 		{"-c:v hevc_nvenc -cq 30", "-cq 30 ", "-cq 21"},
 	} {
-		vkfxApply(t, nil, "--encoder-args", c.args, "in.mov", "out.mp4").succeeds(t)
+		applyLine(t, "--encoder-args '"+c.args+"' in.mov out.mp4").succeeds(t)
 		if given := string(readFile(t, "args.txt")); !strings.Contains(given, c.has) || strings.Contains(given, c.lacks) {
 			t.Errorf("for %s, ffmpeg was given %s", c.args, given)
 		}
@@ -280,8 +245,7 @@ func TestAHardwareEncoderGetsAConstantQuality(t *testing.T) {
 }
 
 func TestDolbyVisionNeedsABaseLayer(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+"-frames 2 plain.mp4")
+	withVideo(t, testPicture+"-frames 2 plain.mp4")
 	// A record has a version, then the profile, the level and three flags, and then the base layer's standard.
 	record := func(profile, baseLayer byte) []byte {
 		return append([]byte{1, 0, profile << 1, 1<<3 | 0b101, baseLayer << 4}, make([]byte, 19)...)
@@ -295,23 +259,19 @@ func TestDolbyVisionNeedsABaseLayer(t *testing.T) {
 
 func TestAnEXRSequenceGivesItsRateAndTimecode(t *testing.T) {
 	inTempDir(t)
-	for frame := range 3 {
-		sh(t, fmt.Sprintf("oiiotool --create 16x16 3 -d half --attrib:type=rational FramesPerSecond 24/1 "+
-			"--attrib:type=timecode smpte:TimeCode 10:00:00:%02d -o %d.exr", frame, 1001+frame))
-	}
+	sh(t, "oiiotool --create 16x16 3 -d half --attrib:type=rational FramesPerSecond 24/1 "+
+		`$(for n in 0 1 2; do echo --attrib:type=timecode smpte:TimeCode 10:00:00:0$n -o 100$((n+1)).exr; done)`)
 	for args, want := range map[string]string{
 		"":             "r_frame_rate=24/1 tag:timecode=10:00:00:00",
 		"--start 0.08": "nb_read_frames=1 tag:timecode=10:00:00:02",
 		"--fps 48":     "r_frame_rate=48/1",
 	} {
-		applyLine(t, args+" %d.exr out.mov").succeeds(t)
-		probeClip(t, "out.mov").want(t, "v", want)
+		applyToClip(t, args+" %d.exr out.mov").want(t, "v", want)
 	}
 }
 
 func TestAPaletteKeepsItsColoursUncompressed(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.08 -c:v rawvideo -pix_fmt pal8 in.avi")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=0.08 -c:v rawvideo -pix_fmt pal8 in.avi")
 	applyLine(t, "in.avi out.avi").succeeds(t)
 	wantNear(t, "the colours", decodeRGBA(t, "out.avi"), decodeRGBA(t, "in.avi"), 0)
 }
@@ -323,15 +283,13 @@ func TestHapGetsATextureWithAlpha(t *testing.T) {
 	}
 	runFFmpeg(t, masterPicture+"-c:v hap in.mov")
 	for _, args := range []string{"", "-c:v hap"} {
-		vkfxApply(t, nil, "-e", "pad=272:color=transparent", "--encoder-args", args, "in.mov", "out.mov").succeeds(t)
-		probeClip(t, "out.mov").want(t, "v", "codec_tag_string=Hap5")
+		applyToClip(t, "-e pad=272:color=transparent --encoder-args '"+args+"' in.mov out.mov").want(t, "v", "codec_tag_string=Hap5")
 	}
 }
 
 func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
-	inTempDir(t)
 	const orange = "-f lavfi -i color=#f06010:256x128:d=0.08,format=rgb24,"
-	runFFmpeg(t, orange+"scale=out_range=pc:out_color_matrix=bt709 "+
+	withVideo(t, orange+"scale=out_range=pc:out_color_matrix=bt709 "+
 		"-color_range pc -colorspace bt709 -c:v ffv1 -pix_fmt yuv422p full.mkv")
 	runFFmpeg(t, orange+"format=yuv422p -c:v ffv1 sd.mkv")
 	for _, c := range []struct{ args, in, out, warning string }{
@@ -353,19 +311,14 @@ func TestColoursSurviveAnOutputThatCannotTagThem(t *testing.T) {
 }
 
 func TestAnHDRMasterKeepsItsTagsOrNamesThem(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, masterPicture+"-vf "+hdr10Tags+"-pix_fmt yuv422p10le -c:v dnxhd -profile:v dnxhr_hqx in.mov")
+	withVideo(t, masterPicture+"-vf "+hdr10Tags+"-pix_fmt yuv422p10le -c:v dnxhd -profile:v dnxhr_hqx in.mov")
 	applyLine(t, "in.mov out.mov").succeeds(t)
-	got, want := probeFields(t, "out.mov", "stream=color_space,color_transfer"), "bt2020nc|color_transfer=smpte2084"
-	if !strings.Contains(got, want) {
-		t.Errorf("the tags are %s", got)
-	}
+	wantText(t, "the tags", probeFields(t, "out.mov", "stream=color_space,color_transfer"), "bt2020nc|color_transfer=smpte2084")
 	applyLine(t, "in.mov out.nut").says(t, 0, "HDR")
 }
 
 func TestShardsChooseOneCodec(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i color=gray:32x32:d=0.08 in.mp4")
-	applyLine(t, "--shard 1/2 -e pad=64:color=black@1..transparent@2 in.mp4 opaque.mov").succeeds(t)
-	probeClip(t, "opaque.mov").want(t, "v", "profile=4444 nb_read_frames=1")
+	withVideo(t, "-f lavfi -i color=gray:32x32:d=0.08 in.mp4")
+	out := applyToClip(t, "--shard 1/2 -e pad=64:color=black@1..transparent@2 in.mp4 opaque.mov")
+	out.want(t, "v", "profile=4444 nb_read_frames=1")
 }

@@ -28,8 +28,7 @@ func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 		runFFmpeg(t, "-f lavfi -i color=gray:"+shape+",drawbox=iw/2-16:ih/2-16:32:32:white:fill -c:v libx264 -crf 5 "+name+".ts")
 	}
 	join(t, "wide.ts", "tall.ts", "squeezed.ts", "wide.ts")
-	vkfxApply(t, nil, "in.ts", "out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "width=128 height=64 nb_read_frames=8")
+	applyToClip(t, "in.ts out.mp4").want(t, "v", "width=128 height=64 nb_read_frames=8")
 	squares := []image.Rectangle{
 		image.Rect(48, 16, 80, 48), image.Rect(56, 24, 72, 40), image.Rect(56, 16, 72, 48), image.Rect(48, 16, 80, 48),
 	}
@@ -48,14 +47,13 @@ func TestFramesOfAnotherShapeAreFitted(t *testing.T) {
 }
 
 func TestRotationInTheBitstreamTurnsEveryFrame(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=96x48:d=0.2 in.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=96x48:d=0.2 in.mp4")
 	for orientation, filter := range map[string]string{
 		"rotate=90": "transpose=cclock", "rotate=-90": "transpose=clock",
 		"rotate=180": "hflip,vflip", "flip=horizontal": "hflip",
 	} {
 		runFFmpeg(t, "-i in.mp4 -c copy -bsf:v h264_metadata=display_orientation=insert:"+orientation+" turned.mp4")
-		got := vkfxApply(t, nil, "--raw", "yuv420p", "turned.mp4", "-").succeeds(t)
+		got := applyLine(t, "--raw yuv420p turned.mp4 -").succeeds(t)
 		wantNear(t, orientation, got, runFFmpeg(t, "-i in.mp4 -vf "+filter+" -f rawvideo -"), 0)
 	}
 }
@@ -78,8 +76,7 @@ func box(kind string, parts ...[]byte) []byte {
 }
 
 func TestACleanApertureIsNotStretched(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=96x48:d=0.2 whole.mov")
+	withVideo(t, "-f lavfi -i testsrc2=96x48:d=0.2 whole.mov")
 	aperture, err := binary.Append(nil, binary.BigEndian, []uint32{64, 1, 32, 1, 0, 1, 0, 1})
 	check(t, err)
 	writeFile(t, "in.mov", withBox(readFile(t, "whole.mov"), "clap", aperture))
@@ -92,8 +89,7 @@ func TestACleanApertureIsNotStretched(t *testing.T) {
 }
 
 func TestAnAnamorphicPictureKeepsItsShape(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=144x96:d=0.04 -vf setsar=32/27 in.mp4")
+	withVideo(t, "-f lavfi -i testsrc2=144x96:d=0.04 -vf setsar=32/27 in.mp4")
 	runFFmpeg(t, "-i in.mp4 in.y4m")
 	runFFmpeg(t, "-i in.mp4 -vf setsar=1 square.mp4")
 	for _, c := range [][3]string{
@@ -102,8 +98,7 @@ func TestAnAnamorphicPictureKeepsItsShape(t *testing.T) {
 		{"square.mp4", "scale=width=128:height=72", "1:1"},
 	} {
 		for _, out := range []string{"out.mp4", "out.y4m"} {
-			vkfxApply(t, nil, "-e", c[1], c[0], out).succeeds(t)
-			probeClip(t, out).want(t, "v", "sample_aspect_ratio="+c[2])
+			applyToClip(t, "-e "+c[1]+" "+c[0]+" "+out).want(t, "v", "sample_aspect_ratio="+c[2])
 		}
 	}
 }

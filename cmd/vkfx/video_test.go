@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -18,15 +19,13 @@ const (
 )
 
 func TestVideoKeepsItsSoundAndTiming(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+testSound+"in.mp4")
+	withVideo(t, testPicture+testSound+"in.mp4")
 	runFFmpeg(t, testPicture+testSound+"-c:a ac3 -ac 6 in.mkv")
 	for _, c := range []struct{ in, out, video, audio string }{
 		{"in.mp4", "out.mp4", "h264", "aac"}, {"in.mp4", "out.mkv", "h264", "aac"},
 		{"in.mkv", "out.mov", "h264", "ac3"}, {"in.mkv", "out.webm", "vp9", "opus"},
 	} {
-		vkfxApply(t, nil, c.in, c.out).succeeds(t)
-		out := probeClip(t, c.out)
+		out := applyToClip(t, c.in+" "+c.out)
 		out.want(t, "v", "nb_read_frames=15 r_frame_rate=30000/1001 avg_frame_rate=30000/1001 pix_fmt=yuv420p codec_name="+c.video)
 		out.want(t, "a", "codec_name="+c.audio)
 		out.wantDuration(t, 0.5)
@@ -35,24 +34,20 @@ func TestVideoKeepsItsSoundAndTiming(t *testing.T) {
 	wantNear(t, "the copied sound", runFFmpeg(t, "-i out.mp4"+sound), runFFmpeg(t, "-i in.mp4"+sound), 0)
 
 	for _, path := range []string{"out.avi", "out.mpg"} {
-		vkfxApply(t, nil, "in.mp4", path).succeeds(t)
-		probeClip(t, path).want(t, "v", "nb_read_frames=15 r_frame_rate=30000/1001")
+		applyToClip(t, "in.mp4 "+path).want(t, "v", "nb_read_frames=15 r_frame_rate=30000/1001")
 	}
 }
 
 // Two frames are too few for ffmpeg to guess a rate from, as are the large ones that it looks at.
 func TestVideoStatesItsRate(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+"-frames 2 in.mp4")
-	vkfxApply(t, nil, "in.mp4", "out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "avg_frame_rate=30000/1001 duration=0.066733 level=10")
+	withVideo(t, testPicture+"-frames 2 in.mp4")
+	applyToClip(t, "in.mp4 out.mp4").want(t, "v", "avg_frame_rate=30000/1001 duration=0.066733 level=10")
 }
 
 func TestRealVideo(t *testing.T) {
 	in := samples.Path(t, "video", "flower.webm")
 	inTempDir(t)
-	vkfxApply(t, nil, "--encoder-args", "-preset ultrafast", in, "out.mp4").succeeds(t)
-	out := probeClip(t, "out.mp4")
+	out := applyToClip(t, fmt.Sprintf("--encoder-args '-preset ultrafast' %q out.mp4", in))
 	out.want(t, "v", "codec_name=h264 width=960 height=540 nb_read_frames=150 avg_frame_rate=30000/1001")
 	out.want(t, "a", "codec_name=aac")
 	out.wantDuration(t, 5.059)
@@ -61,23 +56,19 @@ func TestRealVideo(t *testing.T) {
 // soundOnset is the second at which a file's sound first gets loud.
 func soundOnset(t *testing.T, path string) float64 {
 	t.Helper()
-	pcm := runFFmpeg(t, "-copyts -i "+path+" -vn -af aresample=48000:async=1:min_hard_comp=0.001:first_pts=0 -f s16le -")
-	for i := 0; i < len(pcm); i += 2 {
-		if int16(binary.LittleEndian.Uint16(pcm[i:])) > 1000 {
-			return float64(i/2) / 48000
-		}
+	if heard := onsets(t, path, "async=1:min_hard_comp=0.001"); len(heard) > 0 {
+		return heard[0]
 	}
 	return math.NaN()
 }
 
 func TestVariableRateStaysInSync(t *testing.T) {
-	inTempDir(t)
 	// The picture starts 0.3 s in and slows down, and the sound starts at 0.5 s.
-	runFFmpeg(t, testPicture+testSound+"-vf settb=1/90000,setpts=27000+2900*N+170*N*N "+
+	withVideo(t, testPicture+testSound+"-vf settb=1/90000,setpts=27000+2900*N+170*N*N "+
 		"-fps_mode passthrough -enc_time_base:v 1/90000 -af adelay=500 in.mp4")
 	runFFmpeg(t, "-i in.mp4 -c copy in.ts") // whose clock starts past 1 s
 	for in, out := range map[string]string{"in.mp4": "out.mp4", "in.ts": "out.mkv"} {
-		vkfxApply(t, nil, in, out).succeeds(t)
+		applyLine(t, in+" "+out).succeeds(t)
 		before, after := probeClip(t, in).times, probeClip(t, out).times
 		if len(before) != 15 || len(after) != 15 {
 			t.Fatalf("%s: %d frames became %d, want 15", in, len(before), len(after))
@@ -93,15 +84,12 @@ func TestVariableRateStaysInSync(t *testing.T) {
 }
 
 func TestVideoWithEqualTimesKeepsEveryFrame(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+"-c:v ffv1 -bsf:v setts=ts=trunc(N/2)*66 in.mkv")
-	vkfxApply(t, nil, "in.mkv", "out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "nb_read_frames=15")
+	withVideo(t, testPicture+"-c:v ffv1 -bsf:v setts=ts=trunc(N/2)*66 in.mkv")
+	applyToClip(t, "in.mkv out.mp4").want(t, "v", "nb_read_frames=15")
 }
 
 func TestRotatedVideoComesOutUpright(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+"-vf setsar=4/3 in.mp4")
+	withVideo(t, testPicture+"-vf setsar=4/3 in.mp4")
 	// The track header's matrix is set here, since ffmpeg's options for it vary by version.
 	file := readFile(t, "in.mp4")
 	matrix := file[bytes.LastIndex(file, []byte("tkhd"))+44:]
@@ -109,8 +97,7 @@ func TestRotatedVideoComesOutUpright(t *testing.T) {
 		binary.BigEndian.PutUint32(matrix[4*i:], uint32(v))
 	}
 	writeFile(t, "in.mp4", file)
-	vkfxApply(t, nil, "--encoder-args", "-qp 0", "in.mp4", "out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "v", "width=48 height=64 sample_aspect_ratio=3:4 rotation=")
+	applyToClip(t, "--encoder-args '-qp 0' in.mp4 out.mp4").want(t, "v", "width=48 height=64 sample_aspect_ratio=3:4 rotation=")
 	wantNear(t, "the frames", rawFrames(t, "out.mp4"), rawFrames(t, "in.mp4"), 0)
 }
 
@@ -133,13 +120,12 @@ func TestVideoKeepsItsDepthAndTags(t *testing.T) {
 		{"yuv420p10le", "tv", "bt2020nc", "bt2020", "smpte2084"},
 	} {
 		tags := makeTagged(t, c[0], c[1], c[2], c[3], c[4])
-		vkfxApply(t, nil, "-e", "color=brightness=2", "in.mkv", "out.mp4").succeeds(t)
-		out := probeClip(t, "out.mp4")
+		out := applyToClip(t, "-e color=brightness=2 in.mkv out.mp4")
 		out.want(t, "v", tags)
 		if c[0] == "yuv420p10le" {
 			out.want(t, "v", "pix_fmt=yuv420p10le codec_tag_string=hvc1")
 		}
-		vkfxApply(t, nil, "--encoder-args", "-c:v ffv1", "in.mkv", "out.mkv").succeeds(t)
+		applyLine(t, "--encoder-args '-c:v ffv1' in.mkv out.mkv").succeeds(t)
 		wantNear(t, "the lossless copy", rawFrames(t, "out.mkv"), rawFrames(t, "in.mkv"), 0)
 	}
 }
@@ -149,7 +135,7 @@ func TestVideoMatrixComesFromItsTags(t *testing.T) {
 	red := slices.Concat(bytes.Repeat([]byte{63}, 256), bytes.Repeat([]byte{102}, 256), bytes.Repeat([]byte{240}, 256))
 	writeFile(t, "in.y4m", y4mStream("W16 H16 F25:1 C444", red))
 	runFFmpeg(t, "-i in.y4m -c:v ffv1 -vf setparams=colorspace=bt709 -colorspace bt709 in.mkv")
-	wantNear(t, "as tagged", vkfxApply(t, nil, "--raw", "rgba", "in.mkv", "-").succeeds(t), plain(255, 0, 0).Pix, 1)
+	wantNear(t, "as tagged", applyLine(t, "--raw rgba in.mkv -").succeeds(t), plain(255, 0, 0).Pix, 1)
 	wantNear(t, "overridden", applyToRGBA(t, "--matrix", "bt601", "in.mkv"), plain(233, 0, 2).Pix, 1)
 }
 
@@ -159,13 +145,11 @@ func TestOddSidesAreMadeEven(t *testing.T) {
 	vkfxApply(t, in, "--encoder-args", "-qp 0", "-", "out.mp4").says(t, 0, "warning", "20x20")
 	wantNear(t, "the frames", rawFrames(t, "out.mp4"), append(bytes.Repeat([]byte{100}, 600), bytes.Repeat([]byte{150}, 600)...), 0)
 	vkfxApply(t, in, "-", "out.webm").succeeds(t)
-	vkfxApply(t, nil, "out.webm", "out.y4m").succeeds(t)
-	probeClip(t, "out.y4m").want(t, "v", "width=19 height=19 nb_read_frames=2")
+	applyToClip(t, "out.webm out.y4m").want(t, "v", "width=19 height=19 nb_read_frames=2")
 }
 
 func TestVideoNamesStayNames(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+testSound+"in.mp4")
+	withVideo(t, testPicture+testSound+"in.mp4")
 	names := []string{"in.mp4", "-y.mp4", "a:b.mp4", "it's 100%d; $(x).MP4"}
 	for i, name := range names[1:] {
 		vkfxApply(t, nil, "--", names[i], name).succeeds(t)
@@ -177,25 +161,21 @@ func TestVideoNamesStayNames(t *testing.T) {
 }
 
 func TestEncoderArgsOverrideTheDefaults(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+testSound+"-vf setparams=color_primaries=bt709 -color_primaries bt709 in.mp4")
+	withVideo(t, testPicture+testSound+"-vf setparams=color_primaries=bt709 -color_primaries bt709 in.mp4")
 	for _, c := range []struct{ args, video, audio string }{
 		{"-c:v mpeg4 -c:a flac", "codec_name=mpeg4 nb_read_frames=15", "codec_name=flac"},
 		{"-vf 'crop=32:16' -an", "width=32 color_primaries=bt709", "codec_name="},
 		{"-r 10 -pix_fmt yuv444p", "r_frame_rate=10/1 pix_fmt=yuv444p", "codec_name=aac"},
 		{"-frames:v 2", "nb_read_frames=2", ""},
 	} {
-		vkfxApply(t, nil, "--encoder-args", c.args, "in.mp4", "out.mkv").succeeds(t)
-		out := probeClip(t, "out.mkv")
+		out := applyToClip(t, "--encoder-args '"+c.args+"' in.mp4 out.mkv")
 		out.want(t, "v", c.video)
 		out.want(t, "a", c.audio)
 	}
 	// x264 writes its settings into the file.
-	vkfxApply(t, nil, "--encoder-args", "-b:v 50k", "in.mp4", "out.mkv").succeeds(t)
-	if !bytes.Contains(readFile(t, "out.mkv"), []byte("bitrate=50 ")) {
-		t.Error("the bit rate was ignored")
-	}
-	vkfxApply(t, nil, "--encoder-args", "-c:v nonesuch", "in.mp4", "none.mp4").says(t, 1, "none.mp4", "Unknown encoder 'nonesuch'")
+	applyLine(t, "--encoder-args '-b:v 50k' in.mp4 out.mkv").succeeds(t)
+	wantText(t, "out.mkv", readFile(t, "out.mkv"), "bitrate=50 ")
+	applyLine(t, "--encoder-args '-c:v nonesuch' in.mp4 none.mp4").says(t, 1, "none.mp4", "Unknown encoder 'nonesuch'")
 	wantFiles(t, ".", "in.mp4", "out.mkv")
 }
 
@@ -221,19 +201,17 @@ func TestAnimatedGIFAndPNGBecomeVideo(t *testing.T) {
 	inTempDir(t)
 	for _, in := range []string{"in.gif", "-f apng in.png"} {
 		runFFmpeg(t, "-f lavfi -i testsrc2=64x48:r=10:d=0.5 "+in)
-		vkfxApply(t, nil, in[len(in)-6:], "out.mov").succeeds(t)
-		probeClip(t, "out.mov").want(t, "v", "nb_read_frames=5 avg_frame_rate=10/1 pix_fmt=yuv420p")
+		applyToClip(t, lastWord(in)+" out.mov").want(t, "v", "nb_read_frames=5 avg_frame_rate=10/1 pix_fmt=yuv420p")
 	}
 }
 
 func TestBadVideoLeavesNoOutput(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testSound+"sound.mp4")
-	vkfxApply(t, nil, "sound.mp4", "out.mp4").says(t, 1, "sound.mp4", "no video")
+	withVideo(t, testSound+"sound.mp4")
+	applyLine(t, "sound.mp4 out.mp4").says(t, 1, "sound.mp4", "no video")
 	for name, args := range map[string]string{"a.mkv": "", "b.mp4": "", "c.mp4": "-movflags +faststart "} {
 		runFFmpeg(t, testPicture+"-g 1 "+args+name)
 		check(t, os.Truncate(name, int64(len(readFile(t, name))*2/3)))
-		vkfxApply(t, nil, name, "out.mp4").says(t, 1, name)
+		applyLine(t, name+" out.mp4").says(t, 1, name)
 	}
 	wantFiles(t, ".", "sound.mp4", "a.mkv", "b.mp4", "c.mp4")
 }
@@ -241,10 +219,10 @@ func TestBadVideoLeavesNoOutput(t *testing.T) {
 func TestWithoutFFmpeg(t *testing.T) {
 	inTempDir(t)
 	t.Setenv("PATH", t.TempDir())
-	writeFile(t, "in.mp4", []byte("a video"))
+	writeFile(t, "in.mp4", "a video")
 	writeFile(t, "in.y4m", y4mStream("W1 H1 Cmono", []byte{50}))
-	vkfxApply(t, nil, "in.mp4", "none.y4m").says(t, 1, "in.mp4", "install ffmpeg")
-	vkfxApply(t, nil, "in.y4m", "none.mp4").says(t, 1, "none.mp4", "install ffmpeg")
-	vkfxApply(t, nil, "in.y4m", "out.y4m").succeeds(t)
+	applyLine(t, "in.mp4 none.y4m").says(t, 1, "in.mp4", "install ffmpeg")
+	applyLine(t, "in.y4m none.mp4").says(t, 1, "none.mp4", "install ffmpeg")
+	applyLine(t, "in.y4m out.y4m").succeeds(t)
 	wantFiles(t, ".", "in.mp4", "in.y4m", "out.y4m")
 }

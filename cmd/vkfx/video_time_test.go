@@ -18,32 +18,34 @@ func join(t *testing.T, parts ...string) {
 	writeFile(t, "in.ts", all)
 }
 
-// beeps returns the seconds at which a file's audio gets loud after a silence. Its packets are
-// played back to back, from the first one's timestamp.
-func beeps(t *testing.T, path string) (onsets []float64) {
+// beeps is onsets with the packets played back to back, from the first one's timestamp.
+func beeps(t *testing.T, path string) []float64 { return onsets(t, path, "min_hard_comp=1000") }
+
+// onsets returns the seconds at which a file's audio gets loud after a silence. Timing is aresample's options.
+func onsets(t *testing.T, path, timing string) (seconds []float64) {
 	t.Helper()
-	pcm := runFFmpeg(t, "-copyts -i "+path+" -vn -ac 1 -af aresample=48000:first_pts=0:min_hard_comp=1000 -f s16le -")
+	pcm := runFFmpeg(t, "-copyts -i "+path+" -vn -ac 1 -af aresample=48000:first_pts=0:"+timing+" -f s16le -")
 	quiet := 4800
 	for i := 0; i < len(pcm); i += 2 {
 		quiet++
 		if int16(binary.LittleEndian.Uint16(pcm[i:])) > 1000 {
 			if quiet > 4800 {
-				onsets = append(onsets, float64(i/2)/48000)
+				seconds = append(seconds, float64(i/2)/48000)
 			}
 			quiet = 0
 		}
 	}
-	return onsets
+	return seconds
 }
 
 func (c clip) wantEven(t *testing.T, frames int, period float64) {
 	t.Helper()
 	if len(c.times) != frames {
-		t.Fatalf("%s has %d frames, want %d", c.path, len(c.times), frames)
+		t.Fatalf("%s has %d frames, want %d", c.name, len(c.times), frames)
 	}
 	for i, time := range c.times {
 		if !(math.Abs(time-c.times[0]-float64(i)*period) < 0.002) {
-			t.Fatalf("%s: frame %d is at %g s after the first, want %g", c.path, i, time-c.times[0], float64(i)*period)
+			t.Fatalf("%s: frame %d is at %g s after the first, want %g", c.name, i, time-c.times[0], float64(i)*period)
 		}
 	}
 }
@@ -66,8 +68,8 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 		{"wraps.mp4", []string{"wraps.ts"}}, {"program.mp4", []string{"a.mpg", "a.mpg"}},
 	} {
 		join(t, c.parts...)
-		vkfxApply(t, nil, "in.ts", c.out).succeeds(t)
-		out, heard := probeClip(t, c.out), beeps(t, c.out)
+		out := applyToClip(t, "in.ts "+c.out)
+		heard := beeps(t, c.out)
 		out.wantEven(t, 25*len(c.parts), 0.04)
 		if out.duration > float64(len(c.parts))+0.08 || len(heard) != len(c.parts) {
 			t.Fatalf("%s lasts %g s and beeps at %g, want %d of each", c.out, out.duration, heard, len(c.parts))
@@ -81,11 +83,8 @@ func TestJoinedRecordingsPlayStraightThrough(t *testing.T) {
 	}
 	runFFmpeg(t, "-i a.ts -an -c copy silent.ts")
 	join(t, "silent.ts", "silent.ts", "silent.ts")
-	vkfxApply(t, nil, "in.ts", "silent.mp4").succeeds(t)
-	probeClip(t, "silent.mp4").wantEven(t, 75, 0.04)
-	if hidden := runShell(t, "ls -A | grep '^[.]'").stdout; hidden != "" {
-		t.Errorf("%s is left", hidden)
-	}
+	applyToClip(t, "in.ts silent.mp4").wantEven(t, 75, 0.04)
+	wantEqual(t, "the hidden files", runShell(t, "ls -A | grep '^[.]'").stdout, "")
 }
 
 func TestAPauseStays(t *testing.T) {
@@ -96,8 +95,7 @@ func TestAPauseStays(t *testing.T) {
 	}{{"in.mkv", "", 60}, {"in.mp4", "", 60}, {"short.ts", "", 5}, {"held.ts", "-f lavfi -i sine=r=8000:d=21 -c:a aac", 20}} {
 		runFFmpeg(t, fmt.Sprintf("-f lavfi -i testsrc2=64x48:d=0.8 %s -vf setpts=PTS+gte(N\\,10)*%g/TB "+
 			"-fps_mode passthrough -c:v libx264 -bf 0 %s", c.sound, c.pause, c.in))
-		vkfxApply(t, nil, "--encoder-args", "-an -bf 0", c.in, "out.mp4").succeeds(t)
-		out := probeClip(t, "out.mp4")
+		out := applyToClip(t, "--encoder-args '-an -bf 0' "+c.in+" out.mp4")
 		if len(out.times) != 20 || math.Abs(out.times[10]-out.times[9]-0.04-c.pause) > 0.002 {
 			t.Fatalf("%s: the frames are at %g, want 20 with a pause of %g s", c.in, out.times, c.pause)
 		}
@@ -109,22 +107,18 @@ func TestAPauseStays(t *testing.T) {
 }
 
 func TestTheLastFrameKeepsItsLength(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:r=10:d=1.3 -final_delay 200 in.gif")
+	withVideo(t, "-f lavfi -i testsrc2=64x48:r=10:d=1.3 -final_delay 200 in.gif")
 	for _, out := range []string{"out.mp4", "out.webm"} {
-		vkfxApply(t, nil, "in.gif", out).succeeds(t)
-		probeClip(t, out).wantDuration(t, 3.2)
+		applyToClip(t, "in.gif "+out).wantDuration(t, 3.2)
 	}
 }
 
 func TestTimecodeIsKept(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, testPicture+testSound+"in.mp4")
+	withVideo(t, testPicture+testSound+"in.mp4")
 	for _, code := range []string{"01:02:03:04", "01:02:03;04"} {
 		runFFmpeg(t, "-i in.mp4 -c copy -timecode "+code+" tc.mov")
 		for _, out := range []string{"out.mov", "out.mp4"} {
-			vkfxApply(t, nil, "tc.mov", out).succeeds(t)
-			probeClip(t, out).want(t, "v", "tag:timecode="+code)
+			applyToClip(t, "tc.mov "+out).want(t, "v", "tag:timecode="+code)
 		}
 	}
 }

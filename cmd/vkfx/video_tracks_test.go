@@ -58,23 +58,17 @@ func TestEveryFrameKeepsItsCaptions(t *testing.T) {
 		{"late.ts out.mp4", 30, counting(20, 30)},
 		{"in.ts out.mp4", 60, slices.Repeat(counting(0, 30), 2)},
 	} {
-		applyLine(t, c.args).succeeds(t)
-		out := lastWord(c.args)
-		written := probeClip(t, out)
+		written := applyToClip(t, c.args)
 		written.want(t, "v", fmt.Sprintf("nb_read_frames=%d r_frame_rate=30000/1001", c.frames))
 		if written.duration > float64(c.frames)/30+0.1 {
 			t.Errorf("%s lasts %g s", c.args, written.duration)
 		}
-		if got := captionsOf(t, out); !slices.Equal(got, c.want) {
-			t.Errorf("%s has the captions %v, want %v", c.args, got, c.want)
-		}
+		wantEqual(t, c.args, captionsOf(t, lastWord(c.args)), c.want)
 	}
 
 	// The sound starts first, and the frame that fills that time repeats no caption.
 	applyLine(t, "-e scale=96 all.ts out.mpg").succeeds(t)
-	if got := captionsOf(t, "out.mpg"); !slices.Equal(got, counting(0, 30)) {
-		t.Errorf("at a constant rate, the captions are %v", got)
-	}
+	wantEqual(t, "the captions at a constant rate", captionsOf(t, "out.mpg"), counting(0, 30))
 
 	// Carrying the captions changes no pixel.
 	for _, format := range []string{"yuv420p", "yuv422p10le"} {
@@ -97,7 +91,7 @@ func cuesOf(t *testing.T, path string) string {
 
 func TestSubtitlesAreConvertedAndTracksKeepTheirDispositions(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "cues.srt", []byte(twoCues))
+	writeFile(t, "cues.srt", twoCues)
 	const tracks = "-f lavfi -i testsrc2=64x48:d=0.48 " + testSound +
 		"-i cues.srt -map 0 -map 1 -map 1 -map 2 -map 2 -metadata:s:s:1 language=fra "
 	runFFmpeg(t, tracks+"-c:a alac -c:s mov_text -disposition:a:0 0 -disposition:a:1 default "+
@@ -109,23 +103,14 @@ func TestSubtitlesAreConvertedAndTracksKeepTheirDispositions(t *testing.T) {
 		{"second.mp4", "out.mov", onOrOff}, {"second.mp4", "out.mkv", all}, {"off.mkv", "out.mkv", all},
 		{"off.mkv", "out.mp4", onOrOff}, {"out.mp4", "again.mp4", all},
 	} {
-		vkfxApply(t, nil, c.in, c.out).succeeds(t)
-		if before, after := probeFields(t, c.in, c.entries), probeFields(t, c.out, c.entries); before != after {
-			t.Errorf("the tracks of %s\n%s\nbecame in %s\n%s", c.in, before, c.out, after)
-		}
-		if got, want := cuesOf(t, c.out), strings.Join(strings.Fields(twoCues), " "); got != want {
-			t.Errorf("%s to %s has the subtitles %q, want %q", c.in, c.out, got, want)
-		}
-		probeClip(t, c.out).want(t, "s", "tag:language=fra")
+		applyToClip(t, c.in+" "+c.out).want(t, "s", "tag:language=fra")
+		wantSameFields(t, c.in, c.out, c.entries)
+		wantEqual(t, c.in+" to "+c.out, cuesOf(t, c.out), strings.Join(strings.Fields(twoCues), " "))
 	}
 	applyLine(t, "--start 0.12 --end 0.4 second.mp4 cut.mkv").succeeds(t)
-	if got := cuesOf(t, "cut.mkv"); got != "1 00:00:00,000 --> 00:00:00,080 Hello 2 00:00:00,180 --> 00:00:00,280 there" {
-		t.Errorf("the cut has the subtitles %q", got)
-	}
+	wantEqual(t, "the cut", cuesOf(t, "cut.mkv"), "1 00:00:00,000 --> 00:00:00,080 Hello 2 00:00:00,180 --> 00:00:00,280 there")
 	applyLine(t, "--encoder-args -an off.mkv out.webm").succeeds(t)
-	if got := cuesOf(t, "out.webm"); !strings.Contains(got, "00:00:00,300 --> 00:00:00,480 there") {
-		t.Errorf("WebM has the subtitles %q", got)
-	}
+	wantText(t, "WebM", cuesOf(t, "out.webm"), "00:00:00,300 --> 00:00:00,480 there")
 	applyLine(t, "off.mkv out.avi").says(t, 0, "subtitles of stream 3", "subtitles of stream 4")
 }
 
@@ -137,7 +122,7 @@ func TestCoverArtIsCopiedAndAFurtherVideoIsNamed(t *testing.T) {
 		{"", "in.mp4", "out.mp4"}, {"-c:v libx265 -tag:v hvc1 -vf hflip", "in.mp4", "out.mp4"},
 		{"", "in.mp4", "out.mkv"}, {"", "out.mkv", "again.mp4"},
 	} {
-		vkfxApply(t, nil, "--start", "0.1", "--encoder-args", c[0], c[1], c[2]).succeeds(t)
+		applyLine(t, "--start 0.1 --encoder-args '"+c[0]+"' "+c[1]+" "+c[2]).succeeds(t)
 		got := probeFields(t, c[2], "stream=width:stream_disposition=attached_pic")
 		if !strings.HasSuffix(got, "width=20|disposition:attached_pic=1") {
 			t.Errorf("%q has the streams %s", c, got)
@@ -155,16 +140,14 @@ func TestCoverArtIsCopiedAndAFurtherVideoIsNamed(t *testing.T) {
 }
 
 func TestSoundThatIsListedButAbsentOrLate(t *testing.T) {
-	inTempDir(t)
 	const tracks = "-f lavfi -i testsrc2=64x48:r=5:d=12 -f lavfi -i sine=d=12 -map 0 -map 1 -map 1 -c:v libx264 -c:a aac "
-	runFFmpeg(t, tracks+"-bsf:a:1 noise=amount=0:drop=1 empty.ts")
+	withVideo(t, tracks+"-bsf:a:1 noise=amount=0:drop=1 empty.ts")
 	runFFmpeg(t, tracks+"-bsf:a:1 noise=amount=0:drop=lt(n\\,480) late.ts")
 	for in, want := range map[string]int{"empty.ts": 1, "late.ts": 2} {
 		for _, out := range []string{"out.ts", "out.mp4"} {
 			applyLine(t, in+" "+out).succeeds(t)
-			if got := strings.Count(string(runTool(t, "ffprobe", "-show_streams", out)), "codec_type=audio"); got != want {
-				t.Errorf("%s to %s has %d tracks of sound, want %d", in, out, got, want)
-			}
+			streams := string(runTool(t, "ffprobe", "-show_streams", out))
+			wantEqual(t, in+" to "+out, strings.Count(streams, "codec_type=audio"), want)
 		}
 	}
 }
@@ -231,8 +214,7 @@ func TestACutKeepsItsSoundsQuality(t *testing.T) {
 	} {
 		in, out := "in."+c.in, "out."+c.out
 		runFFmpeg(t, noise+c.args+" "+in)
-		applyLine(t, "--start 0.4 --end 1.6 "+in+" "+out).succeeds(t)
-		probeClip(t, out).want(t, "a", c.want)
+		applyToClip(t, "--start 0.4 --end 1.6 "+in+" "+out).want(t, "a", c.want)
 		switch {
 		case c.rate == 0:
 			want := runFFmpeg(t, "-i "+in+" -af atrim=start_sample=19200:end_sample=76800 -f f64le -")
@@ -254,7 +236,7 @@ func TestACutKeepsItsSoundsQuality(t *testing.T) {
 func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 	inTempDir(t)
 	// This is one DVB display set, with an empty page.
-	writeFile(t, "page.bin", []byte("\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00"))
+	writeFile(t, "page.bin", "\x0f\x10\x00\x01\x00\x02\x05\x08\x0f\x80\x00\x01\x00\x00")
 	for name, seconds := range map[string]string{"a.ts": "0.4", "b.ts": "0.6"} {
 		runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=1 -f dvbsub -i page.bin -c:v libx264 -c:s copy -bsf:s setts=ts="+seconds+"/TB "+name)
 	}
@@ -269,19 +251,16 @@ func TestJoinedRecordingsKeepTheirSubtitles(t *testing.T) {
 }
 
 func TestSurroundSoundGetsALayoutThatItsEncoderHas(t *testing.T) {
-	inTempDir(t)
 	const source = "-f lavfi -i testsrc2=64x48:d=0.4 -f lavfi -i sine=r=48000:d=0.4,aformat=channel_layouts=5.1(side) "
-	runFFmpeg(t, source+"-c:a aac in.mkv")
-	applyLine(t, "--start 0.1 in.mkv out.mp4").succeeds(t)
-	probeClip(t, "out.mp4").want(t, "a", "codec_name=aac channel_layout=5.1")
+	withVideo(t, source+"-c:a aac in.mkv")
+	applyToClip(t, "--start 0.1 in.mkv out.mp4").want(t, "a", "codec_name=aac channel_layout=5.1")
 	applyLine(t, "in.mkv out.wmv").says(t, 0, "4 of the 6 channels")
 	probeClip(t, "out.wmv").want(t, "a", "channels=2")
 }
 
 func TestAnOptionForOneTrackOfSoundIsHeeded(t *testing.T) {
-	inTempDir(t)
-	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.2 -f lavfi -i sine=r=48000:d=0.2 -map 0 -map 1 -map 1 -c:a ac3 -b:a 192k in.mkv")
-	vkfxApply(t, nil, "--encoder-args", "-b:a:1 64k", "in.mkv", "out.mkv").succeeds(t)
+	withVideo(t, "-f lavfi -i testsrc2=64x48:d=0.2 -f lavfi -i sine=r=48000:d=0.2 -map 0 -map 1 -map 1 -c:a ac3 -b:a 192k in.mkv")
+	applyLine(t, "--encoder-args '-b:a:1 64k' in.mkv out.mkv").succeeds(t)
 	if got := probeFields(t, "out.mkv", "stream=bit_rate"); !strings.HasSuffix(got, "=192000\nstream|bit_rate=64000") {
 		t.Errorf("the rates are %q", got)
 	}
@@ -289,11 +268,70 @@ func TestAnOptionForOneTrackOfSoundIsHeeded(t *testing.T) {
 
 func TestChaptersAreNamedIfLostAndMetadataCanBeDeclined(t *testing.T) {
 	inTempDir(t)
-	writeFile(t, "meta.txt", []byte(";FFMETADATA1\ntitle=Secret\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=200\n"))
+	writeFile(t, "meta.txt", ";FFMETADATA1\ntitle=Secret\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=200\n")
 	runFFmpeg(t, "-f lavfi -i testsrc2=64x48:d=0.2 -i meta.txt -map_metadata 1 -metadata:s:v title=Secret in.mkv")
 	applyLine(t, "in.mkv out.ts").says(t, 0, "chapters")
-	vkfxApply(t, nil, "--encoder-args", "-map_metadata -1", "in.mkv", "out.mkv").succeeds(t)
+	applyLine(t, "--encoder-args '-map_metadata -1' in.mkv out.mkv").succeeds(t)
 	if bytes.Contains(readFile(t, "out.mkv"), []byte("Secret")) {
 		t.Error("a title is kept under -map_metadata -1")
+	}
+}
+
+func TestMatroskaKeepsItsFontsAndTrackTags(t *testing.T) {
+	inTempDir(t)
+	font := randomBytes(1, 300)
+	writeFile(t, "f.ttf", font)
+	writeFile(t, "s.srt", "1\n00:00:00,000 --> 00:00:00,300\nHello\n")
+	runFFmpeg(t, testPicture+testSound+"-i s.srt -c:s ass -attach f.ttf -metadata:s:t mimetype=font/ttf -metadata:s:a language=fra "+
+		"-metadata:s:v title=A=$(b),c -metadata:s:v language=deu -metadata:s:v stereo_mode=left_right in.mkv")
+	applyToClip(t, "in.mkv out.mkv").want(t, "v", "tag:title=A=$(b),c tag:language=deu tag:stereo_mode=left_right")
+	wantText(t, "the tracks' tags", probeFields(t, "out.mkv", "stream_tags=language,filename"), "language=fra", "filename=f.ttf")
+	runFFmpeg(t, "-dump_attachment:t got.ttf -i out.mkv -f null -")
+	wantNear(t, "the font", readFile(t, "got.ttf"), font, 0)
+
+	applyLine(t, "in.mkv out.ts").says(t, 0, "stereo", "attachment", "subtitles")
+	applyLine(t, "in.mkv out.mp4").says(t, 0, "stereo", "attachment")
+	probeClip(t, "out.mp4").want(t, "v", "tag:language=deu")
+}
+
+func TestAPhonesKeysAreKeptOnlyOnRequest(t *testing.T) {
+	const place = "+48.8577+002.2950/"
+	withVideo(t, testPicture+"-metadata title=Trip -metadata com.apple.quicktime.location.ISO6709="+place+
+		" -movflags use_metadata_tags apple.mov")
+	runFFmpeg(t, testPicture+"-metadata title=Trip -metadata location="+place+" android.mov")
+	for _, in := range []string{"apple.mov", "android.mov"} {
+		for _, out := range []string{"out.mov", "out.mp4", "out.mkv"} {
+			for flag, want := range map[string]bool{"--keep-metadata=false": false, "--keep-metadata": true} {
+				applyLine(t, flag+" "+in+" "+out).succeeds(t)
+				tags := string(runTool(t, "ffprobe", "-show_entries", "format_tags", out))
+				if strings.Contains(tags, "+48.857") != want || !strings.Contains(tags, "=Trip") {
+					t.Errorf("%s %s %s has the tags %q", flag, in, out, tags)
+				}
+			}
+		}
+	}
+}
+
+func TestAProjectionIsKeptOrNamed(t *testing.T) {
+	withVideo(t, testPicture+"flat.mov")
+	for out, yaw := range map[string]byte{"out.mp4": 0, "out.mkv": 30} {
+		pose := append([]byte{0, 0, 0, 0, 0, yaw}, make([]byte, 10)...)
+		sphere := append(box("svhd", make([]byte, 5)), box("proj", box("prhd", pose), box("equi", make([]byte, 20)))...)
+		writeFile(t, "in.mp4", withBox(readFile(t, "flat.mov"), "sv3d", sphere))
+		applyLine(t, "-e scale=32 in.mp4 "+out).succeeds(t)
+		got := probeFields(t, out, "stream_side_data")
+		wantText(t, out, got, "projection=equirectangular", fmt.Sprintf("yaw=%d|", yaw))
+	}
+	applyLine(t, "-e crop=0/0/32/48 in.mp4 out.mp4").says(t, 0, "360°", "equirectangular")
+	applyLine(t, "in.mp4 out.ts").says(t, 0, "360°", "equirectangular")
+}
+
+func TestDecoderArgsGoBeforeTheInput(t *testing.T) {
+	withVideo(t, testPicture+"-g 5 -sc_threshold 0 in.mp4")
+	applyLine(t, "--decoder-args '-v quiet -skip_frame nokey' in.mp4 keys/%d.png").succeeds(t)
+	wantFiles(t, "keys", "1.png", "2.png", "3.png")
+	applyLine(t, "--decoder-args '-hwaccel nonesuch' in.mp4 out.mp4").says(t, 1, "in.mp4", "nonesuch")
+	for _, in := range []string{"keys/1.png", "keys/%d.png"} {
+		applyLine(t, "--decoder-args '-threads 1' "+in+" out.mp4").says(t, 2, "--decoder-args", in)
 	}
 }
