@@ -15,7 +15,8 @@ func Run(tb testing.TB, cmd *exec.Cmd) (status int, stdout, stderr string) {
 	tb.Helper()
 	var out, said strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &said
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		tb.Fatal(err)
 	}
 	return cmd.ProcessState.ExitCode(), out.String(), said.String()
