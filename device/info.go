@@ -150,7 +150,7 @@ func typeOf(t vk.PhysicalDeviceType) Type {
 }
 
 // choose returns the devices that an index or part of a name matches, the best type first. A number
-// that is no index, such as 4090, counts as part of a name.
+// that is not an index, such as 4090, counts as part of a name.
 func choose(all []*physical, wanted string) ([]*physical, error) {
 	wanted = strings.TrimSpace(wanted)
 	if index, err := strconv.Atoi(wanted); err == nil && index >= 0 && index < len(all) {

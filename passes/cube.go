@@ -155,7 +155,7 @@ func (p *cubeParser) line(fields []string) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("%q is no keyword of a .cube file", shorten(fields[0]))
+	return fmt.Errorf("%q is not a keyword of a .cube file", shorten(fields[0]))
 }
 
 func isNumber(text string) bool {

@@ -93,7 +93,7 @@ var wrongCubes = map[string]string{
 	"LUT_1D_SIZE 2\n0 0\n":                         ":2: the line has 2 numbers",
 	"LUT_1D_SIZE 2\n0,5 0,5 0,5\n":                 `:2: "0,5" has a comma`,
 	"LUT_1D_SIZE 2\nnan 0 0\n":                     `:2: "nan" is not a finite`,
-	"LUT_SIZE 2":                                   `:1: "LUT_SIZE" is no keyword`,
+	"LUT_SIZE 2":                                   `:1: "LUT_SIZE" is not a keyword`,
 	"LUT_1D_SIZE 2\nLUT_1D_SIZE 3":                 ":2: LUT_1D_SIZE is given twice",
 	"LUT_1D_SIZE 2\nDOMAIN_MAX 0 1 1\n0 0 0":       ":3: the DOMAIN_MAX before",
 	"LUT_1D_SIZE 2\n0 0 0\nDOMAIN_MAX 2 2 2":       ":3: \"DOMAIN_MAX\" stands among",

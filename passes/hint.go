@@ -49,7 +49,7 @@ func unknownEffect(name string) error {
 		}
 	}
 	if len(owners) > 0 {
-		return Invalidf("%q is no effect, but a parameter of %s: write %s=%s=…",
+		return Invalidf("%q is not an effect, but a parameter of %s: write %s=%s=…",
 			shorten(name), strings.Join(owners, ", "), owners[0], param)
 	}
 	return Invalidf("unknown effect %q%s", shorten(name), didYouMean(name, names))

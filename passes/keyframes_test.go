@@ -40,7 +40,7 @@ func TestColorKeysMixPremultiplied(t *testing.T) {
 		"pad=12:color=#ff0000@1~#0000ff33@3":    {5. / 6, 0, 1. / 6, .6},
 		"rotate=45:color=transparent@1..lime@3": {0, 1, 0, .5},
 		shader + "white@1..transparent@3":       {1, 1, 1, .5},
-		shader + "1/1/1/1@1..0/0/0/0@3":         {.5, .5, .5, .5}, // plain numbers are no colour
+		shader + "1/1/1/1@1..0/0/0/0@3":         {.5, .5, .5, .5}, // plain numbers are not colour
 	} {
 		r := plainRig(t, chain, bytes8)
 		r.program.SetClock(compute.Clock{Frame: 1})

@@ -82,7 +82,7 @@ var wrongPresets = map[string]string{
 	"[[pass]]\neffects = 4":                             ":2: cannot decode TOML integer",
 	"[[pass]]\n[[pass]]\n\neffects = 'blom'":            `:4: unknown effect "blom"`,
 	"[[pass]]\neffects = 'lut=none.cube'":               ":2: open ",
-	"[[pass]]\nfrom = 'a'\nname = 'a'":                  `:2: "a" is no earlier pass`,
+	"[[pass]]\nfrom = 'a'\nname = 'a'":                  `:2: "a" is not an earlier pass`,
 	"[[pass]]\nname='a'\n[[pass]]\nname='A'":            `:4: the name "A" is taken`,
 	"[[pass]]\neffects = '''\r\n edge,\r\n\r\n blom'''": `:5: unknown effect "blom"`,
 	"[[pass]]\neffects = \"edge,\\nblom\"":              `:2: unknown effect "blom"`,

@@ -79,7 +79,7 @@ func (p *Preset) parse(text []byte, folder string) error {
 		case effects > maxEffects:
 			return at(i, "effects", errTooLong)
 		case pass.From != "" && !slices.Contains(known, pass.From):
-			return at(i, "from", Invalidf("%q is no earlier pass, and is not listed in inputs%s",
+			return at(i, "from", Invalidf("%q is not an earlier pass, and is not listed in inputs%s",
 				shorten(raw.From), didYouMean(pass.From, known)))
 		case slices.Contains(known, pass.Name):
 			return at(i, "name", Invalidf("the name %q is taken", shorten(raw.Name)))

@@ -19,7 +19,7 @@ type Shader struct {
 
 // Declare implements [Declared].
 func (e *Shader) Declare(d *Declaration) {
-	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Further parameters set its own by name.",
+	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Other parameters set its uniforms by name.",
 		"shader=ripple.spv:amount=0.02")
 	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
 	if e.Code == nil || e.Code.source.Files == nil {

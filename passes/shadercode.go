@@ -134,7 +134,7 @@ func (c *ShaderCode) reflectBindings() error {
 			c.gridOf = b
 		}
 	}
-	// Without the include, the picture comes in the first sampler that is no data, and goes out in the first image.
+	// Without the include, the picture comes in the first sampler that is not data, and goes out in the first image.
 	picture := firstImage(c.reads, source, func(b *shaderBinding) bool { return !included && !AuxInputNamed(b.name).IsData() })
 	c.target = firstImage(c.writes, target, func(*shaderBinding) bool { return !included })
 	c.findHistories()

@@ -141,7 +141,7 @@ func Adjust(e Effect, name string, values ...float64) error {
 	}
 	own, ok := e.(Declared)
 	if !ok || isNil(e) {
-		return Invalidf("%T is no pointer to an effect that declares its parameters", e)
+		return Invalidf("%T is not a pointer to an effect that declares its parameters", e)
 	}
 	t := tablePool.Get().(*table)
 	defer tablePool.Put(t)

@@ -70,7 +70,7 @@ func find[T object](h handle, kind string) (T, error) {
 	case h == 0:
 		return found, fmt.Errorf("%w: the %s is null", errHandle, kind)
 	case live:
-		return found, fmt.Errorf("%w: it is no %s, but of another kind", errHandle, kind)
+		return found, fmt.Errorf("%w: it is of another kind than %s", errHandle, kind)
 	}
 	return found, fmt.Errorf("%w: the %s was destroyed, or never made", errHandle, kind)
 }

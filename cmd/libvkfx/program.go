@@ -177,7 +177,7 @@ func vkfx_program_reset(h *C.vkfx_program) C.vkfx_result {
 func vkfx_program_set_clock(h *C.vkfx_program, frame C.int64_t, seconds C.double) C.vkfx_result {
 	return withProgram(h, func(p *programObject) error {
 		if !(math.Abs(float64(seconds)) < 1e15) {
-			return wrongf("%g is no time", float64(seconds))
+			return wrongf("%g is not a time", float64(seconds))
 		}
 		p.SetClock(compute.Clock{Frame: int(frame), Seconds: float64(seconds)})
 		return nil

@@ -153,7 +153,7 @@ func constant[T any](table []T, value C.int32_t, what string, failure *error) (m
 	if value >= 0 && int(value) < len(table) {
 		return table[value]
 	}
-	*failure = wrongf("%d is no %s", value, what)
+	*failure = wrongf("%d is not a known %s", value, what)
 	return meaning
 }
 

@@ -93,7 +93,7 @@ func (f Frame) Image() (image.Image, error) {
 	case f.Format == RGBA16:
 		return &image.NRGBA64{Pix: p.Pix, Stride: p.Stride, Rect: bounds}, nil
 	}
-	return nil, fmt.Errorf("a %v frame is no Go image: ask for an RGBA8 or RGBA16 output", f.Format)
+	return nil, fmt.Errorf("a %v frame is not a Go image: ask for an RGBA8 or RGBA16 output", f.Format)
 }
 
 // swapped copies 16-bit RGBA into the other byte order. Go's images are big-endian.

@@ -6,7 +6,7 @@ layout(constant_id = 0) const bool PLACED = false; // else the other is stretche
 layout(push_constant) uniform Parameters {
     float opacity;
     int mode; // normal, add, multiply or screen
-    float underIsOpaque, overIsOpaque; // 1 where alpha is no coverage
+    float underIsOpaque, overIsOpaque; // 1 where alpha is not coverage
     ivec2 corner;
 };
 

@@ -16,7 +16,7 @@ type Source struct {
 	Request
 	Length  int64
 	HitEOF  bool  // since the last Rewind
-	ReadErr error // the reader's own, which is no fault of the content
+	ReadErr error // the reader's own, which is not the content's fault
 
 	mu sync.Mutex
 	r  io.ReadSeeker

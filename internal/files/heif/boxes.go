@@ -56,7 +56,7 @@ func checkWhole(file []byte) error {
 			return nil
 		}
 		if size < 8 || size > uint64(len(file)) {
-			// Some phones append data that is no box.
+			// Some phones append data that is not a box.
 			if name == "mdat" || name == "meta" {
 				return io.ErrUnexpectedEOF
 			}

@@ -168,7 +168,7 @@ func holdsMP4(data []byte) bool {
 	return at >= 4 && bytes.HasPrefix(data[at-4:], []byte{0, 0, 0})
 }
 
-// indexedPictures reads the index of the Multi-Picture Format. A preview is no loss.
+// indexedPictures reads the index of the Multi-Picture Format. A preview is not a loss.
 func indexedPictures(index []byte) []metadata.Attachment {
 	const entriesTag, entrySize = 0xb002, 16
 	const previewClass, gainMapClass = 1, 5

@@ -118,7 +118,7 @@ func unknown(d directive, kind string) error {
 	case "PARAM", "TEXTURE":
 		return fmt.Errorf("%s must be the first directive of its block", d.word)
 	}
-	return fmt.Errorf("%s is no directive of a %s", quoted(d.word), kind)
+	return fmt.Errorf("%s is not a directive of a %s", quoted(d.word), kind)
 }
 
 // quoted keeps an error to one readable line.

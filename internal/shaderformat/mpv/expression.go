@@ -59,7 +59,7 @@ func (f *File) readExpression(d directive) (expression, error) {
 		depth += map[termKind]int{negation: -1, operator: -2}[t.kind]
 		switch {
 		case !ok:
-			return e, fmt.Errorf("%s: %s is no number, operator, parameter or size", d.word, quoted(word))
+			return e, fmt.Errorf("%s: %s is not a number, operator, parameter or size", d.word, quoted(word))
 		case depth < 0:
 			return e, fmt.Errorf("%s: %s has too few values before it", d.word, word)
 		case len(e.terms) == maxTerms:

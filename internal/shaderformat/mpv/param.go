@@ -107,7 +107,7 @@ func (p *param) readDefault(words []string, isEnum bool) error {
 		return fmt.Errorf("it is past the limit of %d names", maxChoices)
 	case isEnum:
 		if at := slices.IndexFunc(words, func(word string) bool { return !identifier.MatchString(word) }); at >= 0 {
-			return fmt.Errorf("%s is no name", quoted(words[at]))
+			return fmt.Errorf("%s is not a name", quoted(words[at]))
 		}
 		p.Choices, p.Min, p.Max = words, 0, float64(len(words)-1)
 		return nil
@@ -116,7 +116,7 @@ func (p *param) readDefault(words []string, isEnum bool) error {
 	v, ok := number(text)
 	p.Default = v
 	if !ok || p.Type != spirv.Float && v != math.Trunc(v) {
-		return fmt.Errorf("the default %s is no %s", quoted(text), shaderformat.Scalars[p.Type].Name)
+		return fmt.Errorf("the default %s is not a valid %s", quoted(text), shaderformat.Scalars[p.Type].Name)
 	} else if v < p.Min || v > p.Max {
 		return fmt.Errorf("the default %s is not from %g to %g", text, p.Min, p.Max)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 )
 
-// readers read the blocks that are no passes, by their first directive.
+// readers read the blocks that are not passes, by their first directive.
 var readers = map[string]func(*File, block) error{"PARAM": (*File).readParam, "TEXTURE": (*File).readTexture}
 
 // Parse reads a file's text. An error names path and a line.
@@ -119,7 +119,7 @@ func (f *File) readHook(p *pass, d directive) error {
 	case slices.Contains([]string{"SIGMOID", "XYZ", "ALPHA", "ALPHA_SCALED"}, d.rest):
 		return fmt.Errorf("the stage %s is not supported", d.rest)
 	case stage > output:
-		return fmt.Errorf("%s is no stage. They are %s", d.rest, strings.Join(builtinNames[:output+1], ", "))
+		return fmt.Errorf("%s is not a stage. They are %s", d.rest, strings.Join(builtinNames[:output+1], ", "))
 	case !slices.Contains(p.stages, stage):
 		p.stages = append(p.stages, stage)
 	}

@@ -58,7 +58,7 @@ func (r *run) side(k *kernel, e *expression, now int) (int, error) {
 	v, missing, ok := e.evaluate(r)
 	switch rounded := math.Floor(float64(v) + 0.5); {
 	case !ok:
-		return now, r.errorf(e.line, "%s reads the size of %s, which is no image there", e.word, r.names[missing])
+		return now, r.errorf(e.line, "%s reads the size of %s, which is not an image there", e.word, r.names[missing])
 	case !(rounded >= 1 && rounded <= shaderformat.MaxSide):
 		return now, r.errorf(e.line, "%s must be from 1 to %d, not %.10g", e.word, shaderformat.MaxSide, rounded)
 	case int(rounded) != now && k.save.at(r.stage) == r.stage && !r.stage.resizable():

@@ -12,7 +12,7 @@ import (
 )
 
 // A stageImage is an image, and where the picture lies in it. The coordinate u of the picture,
-// from 0 to 1, is at u·(1 − overhang)·size + offset texels. Its zero value is no image.
+// from 0 to 1, is at u·(1 − overhang)·size + offset texels. Its zero value is not an image.
 type stageImage struct {
 	compute.Image
 	offset   [2]float64
