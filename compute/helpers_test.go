@@ -50,7 +50,9 @@ func everyInput[T any](input func(i int) T) map[string]T {
 	return all
 }
 
-func everyLayout(l compute.Layout) compute.Layouts { return everyInput(func(int) compute.Layout { return l }) }
+func everyLayout(l compute.Layout) compute.Layouts {
+	return everyInput(func(int) compute.Layout { return l })
+}
 
 func everyFrame(l compute.Layout) compute.Frames {
 	return everyInput(func(i int) compute.Frame { return noise(l, uint64(i)) })
