@@ -7,7 +7,7 @@ type Box[T any] struct{ value *T }
 // New returns a box that holds value.
 func New[T any](value *T) Box[T] { return Box[T]{value} }
 
-func (b Box[T]) open() *T { return b.value }
+func (b Box[T]) open() *T { return b.value } //nolint:unused // the linter misses its call through Holder
 
 // A Holder is any type that embeds a [Box].
 type Holder[T any] interface{ open() *T }
