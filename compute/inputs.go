@@ -15,6 +15,18 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
+// Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
+type Content = pixel.Content
+
+// The kinds of content. All but the first are data, which is not colour-managed.
+const (
+	ColorContent  = pixel.ColorContent  // see [Graph.Input]
+	DepthContent  = pixel.DepthContent  // see [Graph.Depth]
+	MaskContent   = pixel.MaskContent   // see [Graph.Data]
+	MotionContent = pixel.MotionContent // see [Graph.Motion]
+	SignedContent = pixel.SignedContent // see [Graph.Signed]
+)
+
 // A MissingInputError says that a graph reads an input that it was not given.
 type MissingInputError struct{ Name string }
 

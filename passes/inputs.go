@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/pixel"
 )
 
 // The names of the auxiliary inputs that the built-in effects read.
@@ -17,35 +16,23 @@ const (
 // auxInputs is all that shaders' bindings and the commands know of these inputs. To add one, add a row.
 var auxInputs = []AuxInput{
 	{
-		Name: DepthInput, Content: DepthContent, Help: "linear distance from the camera", InEXR: true,
+		Name: DepthInput, Content: compute.DepthContent, Help: "linear distance from the camera", InEXR: true,
 		Scale: func(l *compute.Layout, factor float32) { l.DepthScale = factor },
 	},
-	{Name: MaskInput, Content: MaskContent, Help: "an effect's strength, from 0 to 1"},
-	{Name: MotionInput, Content: MotionContent, Help: "velocity in pixels, towards the previous frame", InEXR: true},
+	{Name: MaskInput, Content: compute.MaskContent, Help: "an effect's strength, from 0 to 1"},
+	{Name: MotionInput, Content: compute.MotionContent, Help: "velocity in pixels, towards the previous frame", InEXR: true},
 }
 
 // An AuxInput describes an auxiliary input: an image that effects read besides the picture.
 type AuxInput struct {
 	Name    string
-	Content Content
+	Content compute.Content
 	Help    string // what its values mean
 	InEXR   bool   // whether it is found beside a render's colour, as only depth and motion can be
 
 	// Scale, if set, makes frames of a layout read as multiplied by a factor. The commands then have --NAME-scale.
 	Scale func(l *compute.Layout, factor float32)
 }
-
-// Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
-type Content = pixel.Content
-
-// The kinds of content. All but the first are data, which is not colour-managed.
-const (
-	ColorContent  = pixel.ColorContent  // see [compute.Graph.Input]
-	DepthContent  = pixel.DepthContent  // see [compute.Graph.Depth]
-	MaskContent   = pixel.MaskContent   // see [compute.Graph.Data]
-	MotionContent = pixel.MotionContent // see [compute.Graph.Motion]
-	SignedContent = pixel.SignedContent // see [compute.Graph.Signed]
-)
 
 // AuxInputs lists the built-in auxiliary inputs.
 func AuxInputs() []AuxInput { return slices.Clone(auxInputs) }
@@ -61,18 +48,18 @@ func AuxInputNamed(name string) AuxInput {
 }
 
 // IsData reports whether the input holds something other than colour.
-func (in AuxInput) IsData() bool { return in.Content != ColorContent }
+func (in AuxInput) IsData() bool { return in.Content != compute.ColorContent }
 
 // Read returns the input. Data follows the crops, flips and rotations that the picture has been through.
 func (in AuxInput) Read(g *compute.Graph, picture compute.Image) compute.Image {
 	switch in.Content {
-	case DepthContent:
+	case compute.DepthContent:
 		return g.Follow(g.Depth(in.Name), picture)
-	case MaskContent:
+	case compute.MaskContent:
 		return g.Follow(g.Data(in.Name), picture)
-	case MotionContent:
+	case compute.MotionContent:
 		return g.Motion(in.Name, picture)
-	case SignedContent:
+	case compute.SignedContent:
 		return g.Follow(g.Signed(in.Name), picture)
 	default:
 		return g.Matched(g.Input(in.Name), picture)

@@ -121,7 +121,7 @@ func TestAdjustDropsKeysAndRefusesWhatIsWrong(t *testing.T) {
 	wantError(t, passes.Adjust(chain[0], "color", 1, 0, 0), "takes 4 numbers")
 	wantError(t, passes.Adjust(chain[1], "operator", 99), "one number from 0")
 	wantError(t, passes.Adjust(chain[2], "with", 1), "no parameter")
-	wantError(t, passes.Adjust(passes.Color{}, "brightness", 1), "no pointer")
+	wantError(t, passes.Adjust(passes.Color{}, "brightness", 1), "not a pointer")
 	if got, want := chain.String(), "vignette=amount=0.25:start=0@1..0.5@9,tonemap=operator=agx,blend"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

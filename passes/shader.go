@@ -156,7 +156,7 @@ func (r shaderRun) input(b *shaderBinding) compute.Image {
 		return r.picture
 	case b.data && !in.IsData():
 		return r.g.Signed(b.name)
-	case b.data && in.Content != MotionContent:
+	case b.data && in.Content != compute.MotionContent:
 		return r.g.Follow(r.g.Signed(b.name), r.picture)
 	case in.IsData():
 		return in.Read(r.g, r.picture)

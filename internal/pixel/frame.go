@@ -30,7 +30,7 @@ const Color = "color"
 // Content is what an input's values are. It decides which channels of a file are read, and how they are shown.
 type Content uint8
 
-// The kinds of content, which package passes documents.
+// The kinds of content, which package compute documents.
 const (
 	ColorContent Content = iota
 	DepthContent

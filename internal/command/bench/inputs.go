@@ -23,9 +23,9 @@ func Inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.
 }
 
 // dataFormats are those in which a renderer would have each kind of data.
-var dataFormats = map[passes.Content]compute.Format{
-	passes.DepthContent: compute.Gray32F, passes.MaskContent: compute.Gray32F,
-	passes.MotionContent: compute.RGBA16F, passes.SignedContent: compute.RGBA16F,
+var dataFormats = map[compute.Content]compute.Format{
+	compute.DepthContent: compute.Gray32F, compute.MaskContent: compute.Gray32F,
+	compute.MotionContent: compute.RGBA16F, compute.SignedContent: compute.RGBA16F,
 }
 
 // resampleTo returns frames with the colour in a layout, and any data at its size.

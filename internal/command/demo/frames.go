@@ -26,12 +26,12 @@ func Frames(shot scene.Shot) compute.Frames {
 		return f
 	}
 	color := frame(compute.RGBA32F, s.Color)
-	rendered := map[passes.Content]compute.Frame{
-		passes.DepthContent:  frame(compute.Gray32F, s.Depth),
-		passes.MaskContent:   frame(compute.Gray32F, s.Mask),
-		passes.MotionContent: frame(compute.RGBA32F, s.Motion),
-		passes.ColorContent:  color,
-		passes.SignedContent: color,
+	rendered := map[compute.Content]compute.Frame{
+		compute.DepthContent:  frame(compute.Gray32F, s.Depth),
+		compute.MaskContent:   frame(compute.Gray32F, s.Mask),
+		compute.MotionContent: frame(compute.RGBA32F, s.Motion),
+		compute.ColorContent:  color,
+		compute.SignedContent: color,
 	}
 	frames := compute.Frames{compute.Color: color}
 	for _, in := range passes.AuxInputs() {

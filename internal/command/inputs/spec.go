@@ -49,7 +49,7 @@ func (s Spec) KindOf(path string) kind.Kind { return kind.OfInput(path, s.Raw !=
 func (s Spec) Paths() []string {
 	paths := []string{s.In}
 	for _, name := range s.AuxNames() {
-		_, path := media.Stills{}.Auxiliary(name, passes.ColorContent, s.Aux[name])
+		_, path := media.Stills{}.Auxiliary(name, compute.ColorContent, s.Aux[name])
 		paths = append(paths, path)
 	}
 	return paths

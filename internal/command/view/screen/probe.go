@@ -45,13 +45,13 @@ func texelOf(row []byte, format compute.Format, x int) texel {
 // meant returns colour as it is stored, and data as effects take it.
 func (t texel) meant(name string, l compute.Layout) []float64 {
 	switch scale := cmp.Or(l.MotionScale, [2]float32{1, 1}); passes.AuxInputNamed(name).Content {
-	case passes.DepthContent:
+	case compute.DepthContent:
 		return []float64{t.stored[0] * float64(cmp.Or(l.DepthScale, 1))}
-	case passes.MaskContent:
+	case compute.MaskContent:
 		return t.stored[:1]
-	case passes.SignedContent:
+	case compute.SignedContent:
 		return t.stored
-	case passes.MotionContent:
+	case compute.MotionContent:
 		return []float64{t.stored[0] * float64(scale[0]), t.stored[min(1, len(t.stored)-1)] * float64(scale[1])}
 	}
 	for c := range t.stored {
@@ -145,7 +145,7 @@ const halfway = 8
 // DataOf returns the way to show an input that is not colour. The median of depth is mid-grey.
 func DataOf(name string, f compute.Frame) Data {
 	switch passes.AuxInputNamed(name).Content {
-	case passes.DepthContent:
+	case compute.DepthContent:
 		var depths []float64
 		const samples = 64
 		for i := range samples * samples {
@@ -159,11 +159,11 @@ func DataOf(name string, f compute.Frame) Data {
 			depths = []float64{1}
 		}
 		return Data{name, 1, [2]float32{float32(1 / depths[len(depths)/2])}}
-	case passes.MaskContent:
+	case compute.MaskContent:
 		return Data{name, 2, [2]float32{1}}
-	case passes.SignedContent:
+	case compute.SignedContent:
 		return Data{name, 3, [2]float32{1, 1}}
-	case passes.MotionContent:
+	case compute.MotionContent:
 		scale := cmp.Or(f.MotionScale, [2]float32{1, 1})
 		return Data{name, 3, [2]float32{scale[0] / halfway, scale[1] / halfway}}
 	}
