@@ -364,11 +364,6 @@ func (a *API) CmdBindDescriptorSets(commandBuffer CommandBuffer, pipelineBindPoi
 	a.invoke(cmdCmdBindDescriptorSets, c.with(uintptr(commandBuffer), uintptr(pipelineBindPoint), uintptr(layout), uintptr(firstSet), uintptr(descriptorSetCount), c.pointer(unsafe.Pointer(pDescriptorSets)), uintptr(dynamicOffsetCount), c.pointer(unsafe.Pointer(pDynamicOffsets))))
 }
 
-func (a *API) CmdPushConstants(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags ShaderStageFlags, offset uint32, size uint32, pValues unsafe.Pointer) {
-	c := newCall()
-	a.invoke(cmdCmdPushConstants, c.with(uintptr(commandBuffer), uintptr(layout), uintptr(stageFlags), uintptr(offset), uintptr(size), c.pointer(unsafe.Pointer(pValues))))
-}
-
 func (a *API) CmdDispatch(commandBuffer CommandBuffer, groupCountX uint32, groupCountY uint32, groupCountZ uint32) {
 	c := newCall()
 	a.invoke(cmdCmdDispatch, c.with(uintptr(commandBuffer), uintptr(groupCountX), uintptr(groupCountY), uintptr(groupCountZ)))
@@ -553,7 +548,6 @@ const (
 	cmdCmdWriteTimestamp
 	cmdCmdBindPipeline
 	cmdCmdBindDescriptorSets
-	cmdCmdPushConstants
 	cmdCmdDispatch
 	cmdCmdDispatchBase
 	cmdCmdPipelineBarrier
@@ -652,7 +646,6 @@ var commandNames = [commandCount]string{
 	"vkCmdWriteTimestamp",
 	"vkCmdBindPipeline",
 	"vkCmdBindDescriptorSets",
-	"vkCmdPushConstants",
 	"vkCmdDispatch",
 	"vkCmdDispatchBase",
 	"vkCmdPipelineBarrier",
