@@ -116,6 +116,7 @@ func Unpremultiply(f pixel.Frame, channels int, alphas pixel.Frame) {
 // alphaBits has where alpha lies in the last 32 bits of a pixel, and those bits when it is 1.
 var alphaBits = map[pixel.Format]struct{ mask, one uint32 }{
 	pixel.RGBA8:   {0xff000000, 0xff000000},
+	pixel.BGRA8:   {0xff000000, 0xff000000},
 	pixel.RGBA16:  {0xffff0000, 0xffff0000},
 	pixel.RGBA16F: {0xffff0000, 0x3c000000},
 	pixel.RGBA32F: {0xffffffff, 0x3f800000},
