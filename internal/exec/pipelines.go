@@ -30,13 +30,13 @@ type hold struct {
 	released int // the count of releases, as of its last
 }
 
-// StepPipeline returns a step's pipeline from the device's cache, which starts to build it if it is new.
-func StepPipeline(dev *gpu.Device, step *plan.Step) *gpu.Pipeline {
-	return dev.Pipeline(step.Key(), step.Link)
-}
-
 // acquire returns the pipeline of each step.
 func (h *heldPipelines) acquire(dev *gpu.Device, steps []plan.Step) ([]*gpu.Pipeline, error) {
+	// The keys are made outside the lock, which the render loop takes too.
+	keys := make([]string, len(steps))
+	for i := range steps {
+		keys[i] = steps[i].Key()
+	}
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	if h.closed {
@@ -44,7 +44,7 @@ func (h *heldPipelines) acquire(dev *gpu.Device, steps []plan.Step) ([]*gpu.Pipe
 	}
 	pipelines := make([]*gpu.Pipeline, len(steps))
 	for i := range steps {
-		p := StepPipeline(dev, &steps[i])
+		p := dev.Pipeline(keys[i], steps[i].Link)
 		if h.holds[p] == nil {
 			h.holds[p] = &hold{shaders: steps[i].Shaders}
 		} else {

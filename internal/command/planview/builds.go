@@ -11,7 +11,6 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
-	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/opaque"
 )
@@ -66,7 +65,8 @@ func (b *Build) Registers() (count float64, known bool) {
 
 // buildOf finds the pipeline that a program has built, since a device shares equal ones.
 func buildOf(dev *device.Device, s *compute.Step) (Build, error) {
-	pipeline := exec.StepPipeline(gpu.Of(dev), opaque.Open(s))
+	step := opaque.Open(s)
+	pipeline := gpu.Of(dev).Pipeline(step.Key(), step.Link)
 	defer pipeline.Release()
 	if err := pipeline.Wait(context.Background()); err != nil {
 		return Build{}, err
