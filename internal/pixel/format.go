@@ -117,8 +117,8 @@ func DescribeImage(f ImageFormat) *FormatInfo {
 	return findFormat(func(i *FormatInfo) bool { return i.Image() == f && f != 0 })
 }
 
-// OtherQualifier stands for a format qualifier that the table lacks.
-const OtherQualifier ImageFormat = -1
+// otherQualifier stands for a format qualifier that the table lacks.
+const otherQualifier ImageFormat = -1
 
 // OfQualifier returns the format that a storage image's qualifier names, or 0 for none.
 func OfQualifier(qualifier uint32) ImageFormat {
@@ -128,7 +128,7 @@ func OfQualifier(qualifier uint32) ImageFormat {
 	if info := findFormat(func(i *FormatInfo) bool { return i.Qualifier == qualifier }); info != unknownFormat {
 		return info.Image()
 	}
-	return OtherQualifier
+	return otherQualifier
 }
 
 // DataFormat returns the format of signed data with one, two or four channels of 16 or 32 bits.

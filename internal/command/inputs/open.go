@@ -167,12 +167,15 @@ func (o *Opener) isAnimation(file *media.Input, path string) bool {
 	if head, _ := file.Peek(heif.HeadSize); heif.IsSequence(head) {
 		return true
 	}
+	if !o.Animate || path != o.In {
+		return false
+	}
 	format, _ := imagefile.FormatOf(path)
 	// An animated PNG says so in a chunk before its pixels.
 	head, _ := file.Peek(file.Size())
 	head, _, _ = bytes.Cut(head, []byte("IDAT"))
 	isAPNG := format == imagefile.PNG && bytes.Contains(head, []byte("\x00\x00\x00\x08acTL"))
-	return o.Animate && path == o.In && (isAPNG || format == imagefile.GIF)
+	return isAPNG || format == imagefile.GIF
 }
 
 // maxPipedStill bounds a picture on a pipe, which must be held in memory.
