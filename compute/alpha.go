@@ -1,5 +1,7 @@
 package compute
 
+import "github.com/vkfx/vkfx/internal/colorstate"
+
 // This file has the handling of alpha that needs a second image, and so is more than a change of state.
 
 // takeAlpha gives img the fourth channel of another image.
@@ -20,6 +22,7 @@ func (g *Graph) withAlpha(img Image) Image {
 // alphaSource returns the image whose fourth channel is img's data alpha.
 func (g *Graph) alphaSource(img Image) Image {
 	img.node, img.size = img.alphaFrom, g.at(img.alphaFrom).Size
+	img.state.Bounds = colorstate.InRange // its readers clamp the one channel that they take
 	return img
 }
 

@@ -47,7 +47,7 @@ func (g *Graph) converted(img Image, c colorstate.Conversion) Image {
 	g.steps = c.Steps
 	for i := range c.Steps {
 		img.state = c.Steps[i].From
-		img = g.stepNode(&c.Steps[i]).Map(img, KeepsAlpha)
+		img = bounding(g.stepNode(&c.Steps[i]), img, colorstate.InRange) // the conversion has its own clamps
 	}
 	img.state = c.State
 	return img
@@ -58,6 +58,7 @@ func (g *Graph) converted(img Image, c colorstate.Conversion) Image {
 // the form changes.
 func (g *Graph) Straight(img Image, s Space) Image {
 	c := g.converting(img)
+	c.Clamp(colorstate.InRange)
 	c.ToStraight(s)
 	return g.converted(img, c)
 }
@@ -66,7 +67,27 @@ func (g *Graph) Straight(img Image, s Space) Image {
 // form for effects that combine pixels or frames.
 func (g *Graph) Premultiplied(img Image, s Space) Image {
 	c := g.converting(img)
+	c.Clamp(colorstate.InRange)
 	c.ToPremultiplied(s)
+	return g.converted(img, c)
+}
+
+// PremultipliedSigned is [Graph.Premultiplied] in the working space, for an effect that only moves or
+// averages pixels. Negative colour from an input of floats is kept, for shaders that define VKFX_SIGNED.
+func (g *Graph) PremultipliedSigned(img Image) Image {
+	c := g.converting(img)
+	c.Clamp(colorstate.MayBeNegative)
+	c.ToPremultiplied(Working)
+	return g.converted(img, c)
+}
+
+// clampedTo returns img clamped to some bounds.
+func (g *Graph) clampedTo(img Image, bounds colorstate.Bounds) Image {
+	if img.state.Bounds <= bounds {
+		return img
+	}
+	c := g.converting(img)
+	c.Clamp(bounds)
 	return g.converted(img, c)
 }
 

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -16,6 +17,9 @@ type appliedMove struct {
 	Move
 	from     image.Point // the picture's size before
 	previous int         // the move before, as in [Image.lastMove]
+
+	framing Framing // of the result, or zero: see [Graph.Framing]
+	resizes bool    // whether a filter stretched a rectangle, and so uncovered nothing
 }
 
 // followed is what [Graph.Follow] has made of an image. Later readers go on from it, so that a
@@ -54,6 +58,10 @@ func (g *Graph) follow(img Image, move int) Image {
 	m := step.Move
 	img = g.follow(img, step.previous)
 	switch {
+	case step.resizes:
+		img = g.resample("follow.resize", img, m, step.from)
+		img.lastMove = move
+		return img
 	case g.err != nil || img.size == step.from:
 	case pixel.IsExact(m) && pixel.SourceRect(m) == image.Rectangle{Max: step.from}:
 		// A flip or a rotation of the whole picture works at any size.
@@ -91,8 +99,16 @@ func (g *Graph) sameImage(a, b Image) bool {
 }
 
 func (g *Graph) resampleTo(name string, img Image, size image.Point) Image {
-	img = g.Prefiltered(name, g.Premultiplied(img, Working), size)
-	m := pixel.Stretch(img.size, size)
+	return g.resample(name, img, pixel.Stretch(size, size), size)
+}
+
+// resample stretches img over a picture of some size, and that by a move which keeps its axes.
+func (g *Graph) resample(name string, img Image, m Move, picture image.Point) Image {
+	shown := func(length int, step float64) int { return int(min(max(math.Round(float64(length)/step), 1), MaxSide)) }
+	img = g.Prefiltered(name, g.PremultipliedSigned(img), image.Pt(shown(picture.X, m.Right[0]), shown(picture.Y, m.Down[1])))
+	stretch := pixel.Stretch(img.size, picture)
+	m.Origin = pixel.SourceAt(stretch, m.Origin[0], m.Origin[1])
+	m.Right[0], m.Down[1] = m.Right[0]*stretch.Right[0], m.Down[1]*stretch.Down[1]
 	return g.transformVectors(g.warped(name, img, m, false, mgl32.Vec4{}), m)
 }
 
@@ -112,24 +128,4 @@ func (g *Graph) noteMoves(output string, img Image) {
 		note(pixel.Stretch(g.first.Size, size))
 	}
 	slices.Reverse(g.frame.Moves[start:])
-}
-
-// Checkpoint returns img, marked so that [Graph.LastCheckpoint] finds it from any picture
-// that is made from it. It adds no work.
-func (g *Graph) Checkpoint(img Image) Image {
-	if !g.owns(img.value, "Checkpoint") {
-		return failed
-	}
-	img.checkpoint = len(g.checkpoints) + 1
-	g.checkpoints = append(g.checkpoints, img)
-	return img
-}
-
-// LastCheckpoint returns the last picture on the way to img that [Graph.Checkpoint] marked.
-// If there is none, it returns the zero Image.
-func (g *Graph) LastCheckpoint(img Image) Image {
-	if img.checkpoint == 0 || !g.owns(img.value, "LastCheckpoint") {
-		return Image{}
-	}
-	return g.checkpoints[img.checkpoint-1]
 }

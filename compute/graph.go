@@ -38,6 +38,8 @@ type Graph struct {
 	checkpoints  []Image
 	moves        []appliedMove
 	followed     []followed
+	planes       []Planes // of each picture that has them
+	planeReads   []plan.Read
 }
 
 // An environment is what stays the same for all the runs of a builder.
@@ -47,6 +49,7 @@ type environment struct {
 
 	filtersOnlyHalves bool // of the device
 	lacksQuads        bool // likewise
+	storageBuffer     int  // its longest range in bytes, or 0 if there is no device
 }
 
 var builds atomic.Uint64
@@ -60,6 +63,7 @@ func (e environment) builder(build func(*Graph)) exec.Builder {
 			environment: e, frame: frame, build: builds.Add(1),
 			pending: g.pending, steps: g.steps, named: g.named[:0], namedBuffers: g.namedBuffers[:0],
 			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0],
+			planes: g.planes[:0], planeReads: g.planeReads[:0],
 		}
 		build(g)
 		for _, d := range g.pending[:g.pendingCount] {

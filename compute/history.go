@@ -47,10 +47,10 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 	}
 	content := plan.Content{Size: like.size}
 	if like.state.Signed {
-		content.Format = like.state.Format
+		content = like.content()
 	}
 	index, found := g.frame.DeclareHistory(name, content)
-	previous := Image{size: like.size, state: like.state}
+	previous := Image{size: like.size, state: like.state, fields: like.fields}
 	if found.Valid {
 		previous.state, previous.size, content.Size = found.State, found.Size, found.Size
 	}
@@ -74,7 +74,8 @@ func (g *Graph) Remember(h History, img Image) Image {
 		g.Fail(fmt.Errorf("the history %q was declared for another kind of image", declared.Name))
 	}
 	declared.Next.Valid, declared.Next.State = true, img.state
-	content := plan.Content{Size: img.size, Format: declared.Format}
+	content := declared.Content
+	content.Size = img.size
 	remembered := g.add(plan.Node{Head: plan.Head{
 		Kind: plan.RememberNode, Name: declared.Name, From: img.node, Index: h.index, Content: content,
 		Shader: plan.ShaderOf(spirv.Builtin("ops/remember")), Inline: true,

@@ -16,7 +16,8 @@ type Image struct {
 	state  colorstate.State
 	size   image.Point
 	aspect float32 // of its pixels, or 0 if they are square
-	stored Space   // that of the input it was made from
+	fields Fields
+	stored Space // that of the input it was made from
 
 	// These count from 1 among the graph's moves and checkpoints, and are 0 for none.
 	lastMove, checkpoint int
@@ -56,6 +57,9 @@ func (img Image) WithPixelAspect(aspect float64) Image {
 	return img
 }
 
+// Fields says whether the picture's rows are two fields, and which is the earlier. It follows the rows through moves.
+func (img Image) Fields() Fields { return img.fields }
+
 // As says that the shader that made img left its values [Encoded] or [Linear], whatever
 // it was given. It converts nothing.
 func (img Image) As(s Space) Image {
@@ -85,5 +89,5 @@ func (img Image) asData(format spirv.ImageFormat, signed bool) Image {
 }
 
 func (img Image) content() plan.Content {
-	return plan.Content{Size: img.size, Format: img.state.Format}
+	return plan.Content{Size: img.size, Format: img.state.Format, Plane: img.state.Plane, Bounded: img.state.Plane != 0}
 }

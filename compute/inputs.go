@@ -73,7 +73,7 @@ func (g *Graph) source(name string) (Image, exec.Port) {
 	if g.err != nil {
 		return failed, in
 	}
-	img := Image{size: in.Size, stored: colorstate.SpaceOf(in.Layout), state: colorstate.Of(in.Layout)}
+	img := Image{size: in.Size, fields: in.YUV.Fields, stored: colorstate.SpaceOf(in.Layout), state: colorstate.Of(in.Layout)}
 	img = img.WithPixelAspect(float64(in.PixelAspect))
 	if at := g.frame.Find(plan.InputNode, name); at != 0 {
 		img.value = value{g.build, at}

@@ -128,7 +128,7 @@ const (
 
 // Fields says whether a frame's even and odd rows were taken at different times, and which
 // first. In 4:2:0, chroma is then enlarged and reduced within each field, sited as in MPEG-2.
-// Effects see whole frames.
+// Resizing keeps the fields apart, and an interlaced output gets the order that [Image.Fields] has by then.
 type Fields = pixel.Fields
 
 // The orders of fields.

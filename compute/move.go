@@ -2,7 +2,6 @@ package compute
 
 import (
 	"errors"
-	"fmt"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -33,9 +32,9 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 	if !g.owns(img.value, name) {
 		return failed
 	}
-	step := appliedMove{Move: m, from: img.size, previous: img.lastMove}
+	step := appliedMove{Move: m, from: img.size, previous: img.lastMove, framing: g.framingAfter(img, m)}
 	img = g.moved(name, img.CancelUnpremultiply(), m)
-	if img.aspect != 0 && m.Right[0] == 0 && pixel.IsExact(m) {
+	if img.aspect != 0 && transposes(m) {
 		img.aspect = 1 / img.aspect
 	}
 	g.moves = append(g.moves, step)
@@ -43,12 +42,21 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 	return img
 }
 
+// Unchanged is the result of an effect whose parameters make it do nothing. That is img itself, or under
+// [Options.NoOptimize] an exact copy in a dispatch of that name.
+func (g *Graph) Unchanged(name string, img Image) Image {
+	if g.Optimized() || !g.owns(img.value, name) {
+		return img
+	}
+	return g.moved(name, img.CancelUnpremultiply(), pixel.Stretch(img.size, img.size))
+}
+
 // moved is Move without the record of it.
 func (g *Graph) moved(name string, img Image, m Move) Image {
-	uncovers := !pixel.IsExact(m) || !pixel.SourceRect(m).In(image.Rectangle{Max: img.size})
+	uncovers := uncoversAny(m, img.size)
 	img = g.withAlpha(img)
 	if !pixel.IsExact(m) {
-		img = g.Premultiplied(img, Working)
+		img = g.PremultipliedSigned(img)
 	}
 	if uncovers && m.Background[3] < 1 && pixel.IsExact(m) {
 		if img.state.Alpha != DataAlpha { // which is not coverage, and must move with the picture
@@ -72,11 +80,34 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 	if g.err != nil {
 		return failed
 	}
-	// A float input's clamp comes after the move, so that a copy can leave it out.
-	if unclamped, ok := g.beforeInputClamp(img); ok {
-		return g.clamp(g.shifted(name, unclamped, m, uncovers, background))
+	result := g.transformVectors(g.shifted(name, img, m, uncovers, background), m)
+	result.fields = fieldsAfter(m, img.fields)
+	// RGB is kept too, since for a reader that needs it a move costs nothing.
+	if p, ok := g.planesOf(img); ok && result.Opaque() && !p.OutputIsFiner {
+		background[3] = 1
+		return g.WithPlanes(result, g.movePlanes(name, p, m, result.fields, background))
 	}
-	return g.transformVectors(g.shifted(name, img, m, uncovers, background), m)
+	return result
+}
+
+func uncoversAny(m Move, size image.Point) bool {
+	return !pixel.IsExact(m) || !pixel.SourceRect(m).In(image.Rectangle{Max: size})
+}
+
+func transposes(m Move) bool { return m.Right[0] == 0 && pixel.IsExact(m) }
+
+// swapsFields reports whether an exact move makes even rows of odd ones.
+func swapsFields(m Move) bool { return int(pixel.SourceAt(m, 0.5, 0.5)[1]-0.5)&1 == 1 }
+
+// fieldsAfter returns the order of a picture's fields after an exact move.
+func fieldsAfter(m Move, f Fields) Fields {
+	switch {
+	case f == Progressive || transposes(m):
+		return Progressive
+	case swapsFields(m):
+		return TopFirst + BottomFirst - f
+	}
+	return f
 }
 
 func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, background mgl32.Vec4) Image {
@@ -88,14 +119,8 @@ func (g *Graph) shifted(name string, img Image, m Move, uncovers bool, backgroun
 	if d == nil {
 		return failed
 	}
-	from := g.at(img.node)
-	d.Move = plan.Move{Moves: true, Outgrows: uncovers && (m.Size.X > 2*img.size.X || m.Size.Y > 2*img.size.Y)}
-	// Only here is the place a part of the plan, so that a pan elsewhere needs no new one.
-	r := pixel.SourceRect(m)
-	evenCrop := !uncovers && m.Right[0] == 1 && m.Down[1] == 1 && (r.Min.X|r.Min.Y|r.Max.X|r.Max.Y)&1 == 0
-	if evenCrop && (from.Move.Window || from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).YUV) {
-		d.Move.Window, d.Move.At = true, r.Min.Add(from.Move.At)
-	}
+	outgrows := uncovers && (m.Size.X > 2*img.size.X || m.Size.Y > 2*img.size.Y)
+	d.Move = plan.Move{Moves: true, Outgrows: outgrows, Transposes: img.state.Plane != 0 && transposes(m)}
 	img.size = m.Size
 	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
 	img.value = d.add(&d.Shader.Kernel)
@@ -118,41 +143,4 @@ func (g *Graph) warped(name string, img Image, m Move, hasBackground bool, backg
 
 func widened(v mgl32.Vec4) mgl64.Vec4 {
 	return mgl64.Vec4{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}
-}
-
-// Prefiltered shrinks a picture or a mask on each axis where it is larger than size, by a
-// widened Catmull-Rom filter, so that it can be stretched over that size without aliasing.
-// A picture should be premultiplied. Depth, motion and other signed data come back as they
-// are, since the mean of two surfaces is on neither.
-func (g *Graph) Prefiltered(name string, img Image, size image.Point) Image {
-	if err := pixel.CheckSize(size); err != nil {
-		g.Fail(fmt.Errorf("%s: %w", name, err))
-	}
-	if !g.owns(img.value, name) || img.state.Role != 0 || img.state.Signed {
-		return img
-	}
-	size = image.Pt(min(size.X, img.size.X), min(size.Y, img.size.Y))
-	shrinks := size != img.size
-	// A host's rectangle may grow past the image and shrink again, which should not switch plans each time.
-	if g.frame.Shape.DynamicResolution && g.Varies(name, truth(shrinks)) {
-		shrinks = true
-	}
-	if !shrinks {
-		return img
-	}
-	// The first axis is halved, so that its overshoot stays within a half float.
-	narrow := Result{Size: image.Pt(size.X, img.size.Y), Alpha: KeepsAlpha, Unclamped: true}
-	img = g.shrinking(name, img, 0, img.size.X/size.X).Set("gain", 0.5).Write(targetBinding, narrow)
-	return g.shrinking(name, img, 1, img.size.Y/size.Y).Set("gain", 2).Write(targetBinding, Result{Size: size, Alpha: KeepsAlpha})
-}
-
-// shrinking begins the pass along one axis. A mask must not ring, or it would be above 0 outside its shape.
-func (g *Graph) shrinking(name string, img Image, axis, ratio int) Node {
-	n := g.Node(name, spirv.Builtin("resize")).Read(sourceBinding, img).Loads(4).
-		Constant("AXIS", float64(axis)).Constant("TAMED", truth(img.state.IsData() || g.HighRange(img)))
-	if ratio >= 128 {
-		// One pixel for each invocation keeps within the 65,535 iterations after which Mesa 22 ends its loops.
-		n.Tile(image.Pt(8, 8), image.Pt(8, 8))
-	}
-	return n
 }

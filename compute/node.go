@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/internal/spv"
@@ -40,9 +42,10 @@ type pendingNode struct {
 	uniforms []uint32 // its parameters
 	given    []bool   // by binding
 
-	first           Image // of those read, if any
-	emissive        bool  // whether any of them is
-	unpremultiplied Image // the first, if it was divided by alpha to be read
+	first           Image             // of those read, if any
+	emissive        bool              // whether any of them is
+	unpremultiplied Image             // the first, if it was divided by alpha to be read
+	bounds          colorstate.Bounds // the widest of those read
 	ownGrid         bool
 
 	added plan.Ref // once it has a result
@@ -117,6 +120,13 @@ func (n Node) Set(name string, values ...float64) Node {
 	return n
 }
 
+// SetFixed gives an ivec3 a number in fixed point, rounded up: its whole part, and two 16-bit digits of its
+// fraction. That is for a step which is added up along a line, where a float would drift.
+func (n Node) SetFixed(name string, value float64) Node {
+	fixed := int64(math.Ceil(value * (1 << 32)))
+	return n.Set(name, float64(fixed>>32), float64(fixed>>16&0xffff), float64(fixed&0xffff))
+}
+
 // Constant sets a specialization constant. Each value needs a pipeline of its own.
 func (n Node) Constant(name string, value float64) Node {
 	if d := n.open(); d != nil {
@@ -145,6 +155,7 @@ func (n Node) Read(binding string, img Image) Node {
 	if !g.owns(img.value, d.Name) {
 		return n
 	}
+	img = d.accept(img)
 	if img.state.UnpremultiplyPending {
 		if d.first == (Image{}) {
 			d.unpremultiplied = img
@@ -163,6 +174,17 @@ func (n Node) Read(binding string, img Image) Node {
 	}
 	d.Reads = append(d.Reads, plan.Read{Binding: at, From: img.node})
 	return n
+}
+
+// accept clamps a picture to what the shader takes. Negative colour is only for one that defines VKFX_SIGNED.
+func (d *pendingNode) accept(img Image) Image {
+	if img.state.Bounds == colorstate.InRange {
+		return img
+	}
+	if _, signed := d.Shader.Constant("vkfxSigned"); signed {
+		d.bounds = colorstate.MayBeNegative
+	}
+	return d.graph.clampedTo(img, d.bounds)
 }
 
 // ReadBuffer gives a buffer to a readonly buffer block.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
-	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -28,7 +27,8 @@ var stepShaders = map[colorstate.Op]string{
 	colorstate.Decode: "ops/decode", colorstate.Encode: "ops/encode",
 	colorstate.Matrix: "ops/matrix", colorstate.SignedMatrix: "ops/matrix",
 	colorstate.ToneMapBT2390: "ops/bt2390", colorstate.Levels: "ops/color",
-	colorstate.Clamp: clampShader, colorstate.ClampOpaque: clampShader, colorstate.FiniteHalves: "ops/finite",
+	colorstate.Clamp: clampShader, colorstate.ClampSigned: clampShader, colorstate.ClampOpaque: clampShader,
+	colorstate.FiniteHalves:  "ops/finite",
 	colorstate.CoverEmission: "ops/coveremission", colorstate.EmissionSurface: "ops/emissionsurface",
 }
 
@@ -48,10 +48,11 @@ func (g *Graph) stepNode(s *colorstate.Step) Node {
 		n.Set("knee", s.Curve.Knee).Set("gain", s.Gain)
 	case colorstate.Levels:
 		n.Set("gain", s.Gain).Set("lift", s.Lift)
-	case colorstate.Clamp:
-		n.Constant("COVERAGE", truth(s.From.Alpha != DataAlpha))
+	case colorstate.Clamp, colorstate.ClampSigned:
+		n.Constant("COVERAGE", truth(s.From.Alpha != DataAlpha)).Constant("SIGNED", truth(s.Op == colorstate.ClampSigned))
+		n.Constant("MAY_BE_NAN", truth(s.From.Bounds != colorstate.MayBeNegative))
 	case colorstate.ClampOpaque:
-		n.Constant("OPAQUE", 1)
+		n.Constant("OPAQUE", 1).Constant("SIGNED", truth(s.From.Bounds == colorstate.MayBeNegative))
 	case colorstate.FiniteHalves:
 		n.Constant("HALVES", 1)
 	case colorstate.CoverEmission:
@@ -98,35 +99,31 @@ func (d *pendingNode) setRange() {
 
 const clampShader = "ops/clamp"
 
-func (g *Graph) clamping(img Image) Node {
-	return g.stepNode(&colorstate.Step{Op: colorstate.Clamp, Name: "clamp", From: img.state})
+// bounding maps img, as it is, by an operation whose result is within some bounds.
+func bounding(n Node, img Image, bounds colorstate.Bounds) Image {
+	img.state.Bounds = colorstate.InRange
+	img = n.Map(img, KeepsAlpha)
+	img.state.Bounds = bounds
+	return img
 }
 
-// clamp brings values that may be anything into the range of an effect.
-func (g *Graph) clamp(img Image) Image { return g.clamping(img).Map(img, KeepsAlpha) }
+// clamping begins the clamp of values that may be anything to the bounds that img's state claims.
+func (g *Graph) clamping(img Image) Node {
+	return g.inline("clamp", clampShader).Constant("COVERAGE", truth(img.state.Alpha != DataAlpha)).
+		Constant("SIGNED", truth(img.state.Bounds == colorstate.MayBeNegative))
+}
+
+func (g *Graph) clamp(img Image) Image { return bounding(g.clamping(img), img, img.state.Bounds) }
 
 // clampToHalves is clamp with the range of halves, whatever the graph has read.
 func (g *Graph) clampToHalves(img Image) Image {
-	return g.clamping(img).Constant(largestConstant, largestHalf).Map(img, KeepsAlpha)
+	return bounding(g.clamping(img).Constant(largestConstant, largestHalf), img, img.state.Bounds)
 }
 
 // clampFinite is clamp for a pass's result that holds no NaN. It is part of that pass, and so has no name.
 func (g *Graph) clampFinite(img Image) Image {
-	return g.inline("", clampShader).Constant("MAY_BE_NAN", 0).Constant("COVERAGE", truth(!img.holdsAlpha)).
-		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).Map(img, KeepsAlpha)
-}
-
-// beforeInputClamp returns a picture without its last node, if it is an input of floats that has only been
-// moved and then clamped. A copy of such a picture keeps its negative values.
-func (g *Graph) beforeInputClamp(img Image) (_ Image, found bool) {
-	n := g.at(img.node)
-	if img.state.IsData() || n.Kind != plan.OperationNode || n.Shader.Name != clampShader || !n.Shader.Builtin {
-		return img, false
-	}
-	from := g.at(n.From)
-	for from.Move.Moves {
-		from = g.at(from.From)
-	}
-	img.node = n.From
-	return img, from.Kind == plan.InputNode && pixel.Describe(from.Port.Layout.Format).Float
+	n := g.inline("", clampShader).Constant("MAY_BE_NAN", 0).Constant("COVERAGE", truth(!img.holdsAlpha)).
+		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).
+		Constant("SIGNED", truth(img.state.Bounds == colorstate.MayBeNegative))
+	return bounding(n, img, img.state.Bounds)
 }

@@ -67,6 +67,9 @@ func (g *Graph) Output(name string, img Image) {
 		out.Layout = Layout{Format: pixel.DescribeImage(img.state.Format).Frame}
 	}
 	out.Size, out.PixelAspect = img.size, img.aspect
+	if out.YUV.Fields != Progressive && g.first.YUV.Fields != Progressive && !img.state.IsData() {
+		out.YUV.Fields = img.fields
+	}
 	if err := pixel.Check(out.Layout); err != nil {
 		g.Fail(fmt.Errorf("output %q: %w", name, err))
 	}
@@ -77,6 +80,7 @@ func (g *Graph) Output(name string, img Image) {
 		return
 	}
 	g.noteMoves(name, img)
+	stored := img
 	if img.state.Signed {
 		out.Alpha = DataAlpha
 	} else {
@@ -90,8 +94,31 @@ func (g *Graph) Output(name string, img Image) {
 	if g.err == nil {
 		img = g.encodeOutput(img, &out)
 	}
-	if g.err == nil {
-		g.addImage(plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Port: out.Planned()}, img)
+	if g.err != nil {
+		return
+	}
+	n := plan.Node{Head: plan.Head{Kind: plan.OutputNode, Name: name, From: img.node, Content: img.content(), Port: out.Planned()}}
+	if img.node == stored.node {
+		g.outputPlanes(&n, stored)
+	}
+	g.add(n)
+}
+
+// outputPlanes has an output of YUV take the planes of a picture that needs no conversion, if it has them.
+func (g *Graph) outputPlanes(n *plan.Node, img Image) {
+	out, from := n.Port.Layout, g.at(img.node)
+	isCopy := from.Kind == plan.InputNode && pixel.SameSamples(from.Port.Layout, out)
+	if !pixel.Describe(out.Format).YUV || isCopy {
+		return
+	}
+	p, ok := g.planesOf(img)
+	if !ok {
+		return
+	}
+	if arranged, ok := g.forOutput(p, out); ok {
+		n.From, n.Reads = 0, g.readsOf(&arranged)
+	} else if g.at(img.node).Kind == plan.OperationNode {
+		n.From = g.FromPlanes(p).node // whose codes have not been clipped to RGB
 	}
 }
 
@@ -118,11 +145,10 @@ func (g *Graph) encodeOutput(img Image, out *exec.Port) Image {
 	return g.converted(img, c)
 }
 
-// encodeFloats readies a picture for an output of floats. One that is still its input is
-// copied without the clamp that effects need.
+// encodeFloats readies a picture for an output of floats. One that is still its input keeps every finite value.
 func (g *Graph) encodeFloats(img Image, halves bool) Image {
-	if unclamped, ok := g.beforeInputClamp(img); ok {
-		return g.inline("clamp", "ops/finite").Constant("HALVES", truth(halves)).Map(unclamped, KeepsAlpha)
+	if img.state.Bounds == colorstate.Unchecked {
+		return bounding(g.inline("clamp", "ops/finite").Constant("HALVES", truth(halves)), img, colorstate.MayBeNegative)
 	}
 	if g.hasFloat32 && halves {
 		return g.clampToHalves(img)

@@ -83,7 +83,9 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 		Filters32:  filters(device.RGBA32F) && filters(device.RG32F) && filters(device.R32F),
 		FilterBits: info.Limits.FilterBits, StorageBuffer: info.Limits.StorageBuffer,
 	}
-	e := environment{options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations}
+	e := environment{
+		options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations, storageBuffer: target.StorageBuffer,
+	}
 	p := &Program{build: build, environment: e}
 	p.runtime.Open(low, e.builder(build), exec.Options{Target: target, Timing: o.Timing, Slots: o.Slots, Background: o.Background})
 	return p, nil

@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 	"github.com/vkfx/vkfx/internal/spv"
@@ -68,7 +69,7 @@ func (img Image) covered(c Coverage) Image {
 // describe returns the size and the form of a result.
 func (r Result) describe() (Image, error) {
 	img := r.Like
-	img.state.UnpremultiplyPending = false
+	img.state.UnpremultiplyPending, img.state.Bounds = false, colorstate.InRange
 	img.size = cmp.Or(r.Size, img.size)
 	if r.Data != 0 {
 		img = img.asData(r.Data, true)
@@ -97,6 +98,7 @@ func (n Node) Map(img Image, c Coverage) Image {
 		d.fail(errors.New("the shader does not define mapPixel, or was compiled without VKFX_MAP_PIXEL"))
 		return failed
 	}
+	img = d.accept(img)
 	if !d.fusable() {
 		return n.Read(sourceBinding, img).Write(targetBinding, Result{Like: img, Alpha: c})
 	}
@@ -113,7 +115,7 @@ func (n Node) Map(img Image, c Coverage) Image {
 	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
 	d.Emissive = img.state.UnpremultiplyPending
 	result.state.UnpremultiplyPending = img.state.UnpremultiplyPending
-	result.state.Emissive = !img.state.IsData() && (img.state.Emissive || d.emissive)
+	d.passOn(&result)
 	result.value = d.add(d.Shader.Operation)
 	if g.err != nil {
 		return failed
@@ -122,9 +124,24 @@ func (n Node) Map(img Image, c Coverage) Image {
 	case img.state.UnpremultiplyPending, d.inRange() && (!img.state.Signed || d.Shader.Name == narrowShader):
 		return result
 	case img.state.Signed:
-		return g.narrowed(result)
+		return d.finishData(result)
 	}
 	return g.clamp(result)
+}
+
+// finishData gives signed data the channels of its format. A plane is stored as integers, and so must hold no NaN.
+func (d *pendingNode) finishData(img Image) Image {
+	if img.state.Plane != 0 && !d.inRange() {
+		return d.graph.clamp(img)
+	}
+	return d.graph.narrowed(img)
+}
+
+// passOn gives a picture that the node makes what it inherits from those that it reads.
+func (d *pendingNode) passOn(result *Image) {
+	if s := &result.state; !s.IsData() {
+		s.Emissive, s.Bounds = s.Emissive || d.emissive, d.bounds
+	}
 }
 
 // fusable reports whether the shader can run inside a copy, which has a source of its own.
@@ -240,24 +257,33 @@ func (n Node) Write(binding string, r Result) Image {
 		d.fail(err)
 	}
 	img.holdsAlpha = r.Alpha == KeepsAlpha && img.state.Alpha == DataAlpha && d.carryAlpha()
+	if d.Quads && binding == targetBinding && (img.state.Plane == 0 || img.state.Format != d.first.state.Format) {
+		d.fail(errors.New("a pass that works by quads must read a plane first, and write one like it"))
+	}
 	if n.pass(img.size) == nil {
 		return failed
 	}
 	if binding == targetBinding {
 		d.setPicture(img.size)
 	}
+	if d.Quads && binding == targetBinding && !d.ownGrid {
+		g.at(d.added).Grid = img.content().InQuads()
+	}
 	if !d.writes(at) {
 		return r.Like
 	}
-	img.state.Emissive = !img.state.IsData() && (img.state.Emissive || d.emissive)
+	d.passOn(&img)
 	if img = g.addImage(plan.Head{Kind: plan.ResultNode, From: d.added, Index: at}, img); img.holdsAlpha {
 		img.alphaFrom = img.node
+	}
+	if r.Unclamped {
+		g.at(img.node).Bounded = false
 	}
 	switch {
 	case img.state.Signed && d.Shader.Kernel.Bindings[at].Direct || r.Unclamped && !img.state.Signed:
 		return img
 	case img.state.Signed:
-		return g.narrowed(img)
+		return d.finishData(img)
 	case d.inRange():
 		img = g.clampFinite(img)
 	default:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -48,6 +49,7 @@ func (g *Graph) Picture(data, like Image) Image {
 	}
 	img := like
 	img.value, img.state.UnpremultiplyPending, img.holdsAlpha = data.value, false, false
+	img.state.Bounds = colorstate.InRange
 	if like.Opaque() {
 		return g.clamping(img).Constant("OPAQUE", 1).Map(img, KeepsAlpha)
 	}

@@ -20,8 +20,11 @@ func (e *Aberration) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Amount.Value() == 0 {
+		return g.Unchanged("aberration", img)
 	}
 	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)
 	return filter(g, "aberration", "aberration", g.Premultiplied(img, compute.Working)).

@@ -47,13 +47,17 @@ func (e *Blend) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Opacity.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	over := g.Premultiplied(g.Matched(g.Input(e.With.Value()), img), compute.Working)
+	if e.Opacity.Value() == 0 {
+		return g.Unchanged("blend", img)
+	}
+	img = e.premultiplied(g, img)
+	over := e.premultiplied(g, g.Matched(g.Input(e.With.Value()), img))
 	placed := e.At.IsSet() || e.Anchor.IsSet() || e.Size.IsSet()
 	if !placed {
-		over = g.Prefiltered("blend.overlay", over, img.Size())
+		over = g.Prefiltered("blend.overlay", stretchVideo(g, "blend.overlay", over, img.Size()), img.Size())
 	} else if e.Size.Value() != (image.Point{}) {
 		size := e.sizeOf(over, img)
 		over = Scale{Width: Set(size.X), Height: Set(size.Y)}.Add(g, over)
@@ -61,15 +65,52 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	// A value of 2 in halves is a right or bottom anchor, from which the offset goes back.
 	halves, at := anchorHalves[e.Anchor.Value()], e.At.Value()
 	corner := e.Anchor.Value().corner(img.Size(), over.Size()).Add(image.Pt(at.X*(1-halves.X&2), at.Y*(1-halves.Y&2)))
-	blended := builtin(g, "blend", "blend").Read(other, over).Constant("PLACED", oneIf(placed)).
+	if !placed {
+		corner = image.Point{}
+	}
+	blended := builtin(g, "blend", "blend/rgb").Read(other, over).Constant("PLACED", oneIf(placed)).
 		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", oneIf(img.Opaque())).Set("overIsOpaque", oneIf(over.Opaque())).
-		Map(g.Premultiplied(img, compute.Working), compute.FiltersAlpha)
+		Map(img, compute.FiltersAlpha)
+	if planes, ok := g.Planes(img); ok && e.Mode == BlendNormal && !planes.OutputIsFiner {
+		if !placed {
+			over = resampleTo(g, "blend.overlay", over, img)
+		}
+		blended = g.WithPlanes(blended, e.overPlanes(g, planes, over, corner))
+	}
 	// A later within must not undo one that came in with the overlay.
 	if hasOwnCheckpoint(g, over, img) {
 		return g.Checkpoint(blended)
 	}
 	return blended
+}
+
+// overPlanes lays the overlay on a video's own samples, so that those away from it are untouched.
+func (e Blend) overPlanes(g *compute.Graph, planes compute.Planes, over compute.Image, corner image.Point) compute.Planes {
+	overlay, isVideo := g.Planes(over)
+	aligned, size := isVideo && overlay.Match(&planes) && corner == image.Point{}, planes.Images[0].Size()
+	for i := range planes.Count {
+		if aligned {
+			planes.Images[i] = mixNode(g, "blend", overlay.Images[i], e.Opacity.Value()).Map(planes.Images[i], compute.KeepsAlpha)
+			continue
+		}
+		info := planes.Info(i)
+		var fromRGB [8]float64
+		copy(fromRGB[:], info.FromRGB[0][:])
+		copy(fromRGB[4:], info.FromRGB[1][:])
+		planes.Images[i] = onPlane(builtin(g, "blend", "blend/plane"), info, size).Read(other, over).Set("fromRGB", fromRGB[:]...).
+			Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).
+			Set("overIsOpaque", oneIf(over.Opaque())).Map(planes.Images[i], compute.KeepsAlpha)
+	}
+	return planes
+}
+
+// premultiplied keeps negative colour in the one mode that only mixes.
+func (e Blend) premultiplied(g *compute.Graph, img compute.Image) compute.Image {
+	if e.Mode == BlendNormal {
+		return g.PremultipliedSigned(img)
+	}
+	return g.Premultiplied(img, compute.Working)
 }
 
 // sizeOf fills in a side of 0, so that the overlay has its own shape on screen.

@@ -23,8 +23,11 @@ func (e *Bloom) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Intensity.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Intensity.Value() == 0 {
+		return g.Unchanged("bloom", img)
 	}
 	img = g.Premultiplied(img, compute.Working)
 	factor, glow := e.Downsample.Value(), img

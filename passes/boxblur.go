@@ -25,19 +25,40 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	e.Declare(&d)
 	radius := e.Radius.Value()
 	classes := classesFor(g, "boxblur", float64(radius))
-	if !d.OK(g) || radius == 0 && g.Optimized() {
+	if !d.OK(g) {
 		return img
 	}
-	img = g.Premultiplied(img, compute.Working)
-	names := axisNames{"boxblur.x", "boxblur.y"}
+	if radius == 0 {
+		return g.Unchanged("boxblur", img)
+	}
+	p := boxProfile(radius)
+	if planes, ok := g.Planes(img); ok {
+		for i := range planes.Count {
+			planes.Images[i] = boxOnPlane(g, planes.Images[i], planes.Info(i), p, classes)
+		}
+		return g.FromPlanes(planes)
+	}
+	img = g.PremultipliedSigned(img)
 	if radius <= maxWeightedBox || fitsOneDispatch(g, radius) {
-		return convolve(g, "boxblur", names, img, radius, classes, func(int) float64 { return 1 })
+		return convolve(g, "boxblur", boxNames, img, p, classes)
 	}
-	for i, name := range names {
-		a := axis(i)
-		strip := g.Knob(boxStrip[a])
-		img = a.along(g, name, "boxblur", img, strip).Set("strip", float64(strip)).
-			Set("radius", float64(radius)).Write(target, likeSource)
+	return runningSum(g, runningSum(g, img, axisX, p).Write(target, likeSource), axisY, p).Write(target, likeSource)
+}
+
+var boxNames = axisNames{"boxblur.x", "boxblur.y"}
+
+func boxOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile, classes radiusClasses) compute.Image {
+	p := whole.onPlane(plane)
+	if widestRadius(p) <= maxDirect {
+		return convolvePlane(g, "boxblur", boxNames, img, plane.Channels, p, classes)
 	}
-	return img
+	img = runningSum(g, img, axisY, p[axisY]).Quads().Write(target, likeSource)
+	return runningSum(g, img, axisX, p[axisX]).Write(target, likeSource)
+}
+
+// runningSum begins the pass of boxblur.comp along one axis.
+func runningSum(g *compute.Graph, img compute.Image, a axis, p profile) compute.Node {
+	strip := g.Knob(boxStrip[a])
+	return a.along(g, boxNames[a], "boxblur", img, strip).Set("strip", float64(strip)).
+		Set("radius", float64(p.radius())).Set("ends", p.weight(p.radius()))
 }

@@ -29,8 +29,11 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	var d Declaration
 	e.Declare(&d)
 	homography, parallax := reprojection(&d, e.Current, e.Previous)
-	if !d.OK(g) || e.Shutter.Value() == 0 && g.Optimized() {
+	if !d.OK(g) {
 		return img
+	}
+	if e.Shutter.Value() == 0 {
+		return g.Unchanged("cameramotionblur", img)
 	}
 	depth := depthUnder(g, "cameramotionblur.depth", img)
 	img = g.Premultiplied(img, compute.Working)

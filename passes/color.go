@@ -20,8 +20,11 @@ func (e Color) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
 	b, s, c := e.Brightness.Value(), e.Saturation.Value(), e.Contrast.Value()
-	if !d.OK(g) || g.Optimized() && b == 1 && s == 1 && c == 1 {
+	if !d.OK(g) {
 		return img
+	}
+	if b == 1 && s == 1 && c == 1 {
+		return g.Unchanged("color", img)
 	}
 	return builtin(g, "color", "ops/color").Set("gain", b*s*c).Set("lumaGain", (1-s)*c).Set("lift", 0.5*(1-c)).
 		Map(g.Straight(img, compute.Working), compute.KeepsAlpha)

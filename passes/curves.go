@@ -24,8 +24,11 @@ func (e *Curves) Declare(d *Declaration) {
 func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	own := e.Red.IsSet() || e.Green.IsSet() || e.Blue.IsSet()
-	if e.Declare(&d); !d.OK(g) || !own && !e.All.IsSet() && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if !own && !e.All.IsSet() {
+		return g.Unchanged("curves", img)
 	}
 	var first [4]float64
 	var start, scale, linear, square, cube [4 * maxSegments]float64

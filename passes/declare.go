@@ -217,7 +217,7 @@ func (d *Declaration) Warn(messages ...string) {
 // declare stores any edit in a field, fills in its default, and adds its row.
 func (f *field[T]) declare(d *Declaration, o *Opt[T], def T, p parameter, choices ...string) {
 	if e := d.editOf(p.name); e != nil {
-		*o = Opt[T]{value: f.fromValue(e.value), set: e.set, keyed: e.keyed, interpolated: e.interpolated}
+		*o = Opt[T]{value: f.fromValue(e.value), set: e.set, keyed: e.keyed, interpolated: e.interpolated, remainder: e.remainder}
 	}
 	if !o.set {
 		o.value = def

@@ -27,8 +27,11 @@ func (e Dither) AddAt(g *compute.Graph, img compute.Image, at Position) compute.
 	e.Declare(&d)
 	// A little under the whole step, so that a value that is on a step stays there.
 	span := 0.99 * float32(e.Amount.Value()) * g.OutputStep(compute.Color)
-	if !d.OK(g) || span == 0 && g.Optimized() {
+	if !d.OK(g) {
 		return img
+	}
+	if span == 0 {
+		return g.Unchanged("dither", img)
 	}
 	if at.Last {
 		img = g.ForOutput(compute.Color, img)

@@ -37,8 +37,11 @@ const maxGatherRadius = 10
 // Add implements [Effect].
 func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Aperture.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Aperture.Value() == 0 {
+		return g.Unchanged("dof", img)
 	}
 	depth := depthUnder(g, "dof.depth", img)
 	img = g.Premultiplied(img, compute.Linear)

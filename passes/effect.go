@@ -64,6 +64,7 @@ func isNil(e Effect) bool {
 type Opt[T comparable] struct {
 	value                    T
 	set, keyed, interpolated bool
+	remainder                [4]float32
 }
 
 // Set gives a parameter a value.
@@ -83,6 +84,9 @@ func (o Opt[T]) Keyed() bool { return o.keyed }
 
 // Interpolated reports whether this frame lies between two of the parameter's keyframes, and on neither.
 func (o Opt[T]) Interpolated() bool { return o.interpolated }
+
+// Remainder returns what rounding took from each of the parameter's first four numbers between keyframes.
+func (o Opt[T]) Remainder() [4]float32 { return o.remainder }
 
 // ErrInvalid is wrapped by every error about a chain's text or an effect's parameters.
 var ErrInvalid = errors.New("invalid effect")

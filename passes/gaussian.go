@@ -39,51 +39,69 @@ func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
 	sigma := e.Sigma.Value()
 	radius := min(e.Radius.Value(), int(math.Ceil(gaussianTail*sigma)))
 	classes := classesFor(g, "gaussian", float64(radius))
-	if radius == 0 && g.Optimized() {
-		return img
+	if radius == 0 {
+		return g.Unchanged("gaussian", img)
 	}
-	return gaussianBlur(g, g.Premultiplied(img, compute.Working), sigma, radius, classes)
+	p := gaussianProfile(sigma, radius)
+	planes, ok := g.Planes(img)
+	if !ok {
+		return gaussianBlur(g, g.PremultipliedSigned(img), p, classes)
+	}
+	for i := range planes.Count {
+		planes.Images[i] = gaussianOnPlane(g, planes.Images[i], planes.Info(i), p, classes)
+	}
+	return g.FromPlanes(planes)
 }
 
-func gaussianBlur(g *compute.Graph, img compute.Image, sigma float64, radius int, classes radiusClasses) compute.Image {
-	// A kernel that is cut off early has a step, which a smaller image cannot hold.
-	if f := int(sigma / smallSigma); f > 1 && float64(radius) >= 2.99*sigma {
-		return downsampledGaussian(g, img, sigma, radius, f, classes)
+var gaussianNames = axisNames{"gaussian.x", "gaussian.y"}
+
+// reduction is the factor by which an image can shrink before it is blurred. A kernel that is cut off early
+// has a step, which a smaller image cannot hold.
+func (p profile) reduction() int {
+	if p.reach-0.5 < 2.99*p.sigma {
+		return 1
 	}
-	return gaussianPasses(g, img, sigma, float64(radius)+0.5, classes)
+	return max(int(p.sigma/smallSigma), 1)
 }
 
-// gaussianPasses blurs with the weights that lie within reach of the centre. A
-// texel that the reach ends in counts in part.
-func gaussianPasses(g *compute.Graph, img compute.Image, sigma, reach float64, classes radiusClasses) compute.Image {
-	weight := func(distance int) float64 {
-		if distance == 0 {
-			return 1
-		}
-		x := float64(distance)
-		return math.Exp(-x*x/(2*sigma*sigma)) * min(reach-x+0.5, 1)
-	}
-	radius := int(math.Ceil(reach - 0.5))
-	return convolve(g, "gaussian", axisNames{"gaussian.x", "gaussian.y"}, img, radius, classes, weight)
+// reduced is the blur for an image that has shrunk by f. Shrinking and enlarging are each a tent filter
+// of variance (f² − 1)/6, which it leaves out.
+func (p profile) reduced(f int) profile {
+	p.sigma = math.Sqrt(p.sigma*p.sigma - float64(f*f-1)/3)
+	return p.shrunk(f)
 }
 
-// downsampledGaussian shrinks by f, blurs and enlarges. Shrinking and enlarging are
-// each a tent filter of variance (f² − 1)/6, which the small blur leaves out.
-func downsampledGaussian(g *compute.Graph, img compute.Image, sigma float64,
-	radius, f int, classes radiusClasses) compute.Image {
-	size, factor := img.Size(), float64(f)
-	img = downsampleTent(g, "gaussian.reduce.y", downsampleTent(g, "gaussian.reduce.x", img, axisX, f), axisY, f)
-	img = gaussianPasses(g, img, math.Sqrt(sigma*sigma-(factor*factor-1)/3)/factor, (float64(radius)+0.5)/factor, classes)
+func gaussianBlur(g *compute.Graph, img compute.Image, p profile, classes radiusClasses) compute.Image {
+	size, f := img.Size(), p.reduction()
+	if f == 1 {
+		return convolve(g, "gaussian", gaussianNames, img, p, classes)
+	}
+	img = downsampleTent(g, downsampleTent(g, img, axisX, f, false), axisY, f, false)
+	img = convolve(g, "gaussian", gaussianNames, img, p.reduced(f), classes)
 	withBorder := mapping{mul: image.Pt(1, 1), add: image.Pt(f, f), div: image.Pt(f, f)}
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, withBorder, tap{weight: 1})
+}
+
+func gaussianOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile, classes radiusClasses) compute.Image {
+	p := whole.onPlane(plane)
+	if whole.reduction() == 1 || max(p[axisX].sigma, p[axisY].sigma) < 2*smallSigma {
+		return convolvePlane(g, "gaussian", gaussianNames, img, plane.Channels, p, classes)
+	}
+	enlarge := resampling{name: "gaussian.enlarge", filter: Bilinear, size: img.Size()}
+	for _, a := range [...]axis{axisY, axisX} {
+		f := int(p[a].sigma / smallSigma)
+		img = downsampleTent(g, img, a, f, a == axisY)
+		p[a], enlarge.lines[a] = p[a].reduced(f), line{origin: 1, step: 1 / float64(f)}
+	}
+	return enlarge.ofPlane(g, convolvePlane(g, "gaussian", gaussianNames, img, plane.Channels, p, classes), plane.Channels)
 }
 
 var gaussianStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32),
 	compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
 
 // downsampleTent shrinks one axis by f, and adds a border of edge pixels: see gaussian/downsample.comp.
-func downsampleTent(g *compute.Graph, name string, img compute.Image, a axis, f int) compute.Image {
+func downsampleTent(g *compute.Graph, img compute.Image, a axis, f int, quads bool) compute.Image {
 	strip, size := g.Knob(gaussianStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
-	return a.along(g, name, "gaussian/downsample", img, strip).Set("strip", float64(strip)).
-		Set("factor", float64(f)).Write(target, compute.Result{Size: size})
+	n := a.along(g, axisNames{"gaussian.reduce.x", "gaussian.reduce.y"}[a], "gaussian/downsample", img, strip)
+	return quadsIf(quads, n).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

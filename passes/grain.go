@@ -30,8 +30,11 @@ func declareSeed(d *Declaration, seed *Opt[int]) {
 // Add implements [Effect].
 func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Amount.Value() == 0 {
+		return g.Unchanged("grain", img)
 	}
 	cell := e.Size.Value() * float64(img.Size().Y)
 	width, height := max(cell/screenAspect(img), 1), max(cell, 1)

@@ -37,8 +37,11 @@ var upsampleRows = compute.NewKnob("hdrbloom.upsample.rows", 2, 8, 4)
 // Add implements [Effect].
 func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Intensity.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Intensity.Value() == 0 {
+		return g.Unchanged("hdrbloom", img)
 	}
 	img = g.Premultiplied(img, compute.Linear)
 	size, weights, finest := img.Size(), bloomWeights(e.Radius.Value()), bloomLevels-1

@@ -16,8 +16,11 @@ func (e *Hue) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Hue) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Degrees.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Degrees.Value() == 0 {
+		return g.Unchanged("hue", img)
 	}
 	return builtin(g, "hue", "hue").Set("sixths", e.Degrees.Value()/60).
 		Map(g.Straight(img, compute.Working), compute.KeepsAlpha)

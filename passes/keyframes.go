@@ -77,7 +77,11 @@ func (t *track) at(frame, seconds float64) edit {
 	next, onKey := slices.BinarySearchFunc(t.keys, now, func(k key, now float64) int { return cmp.Compare(k.time, now) })
 	e := edit{name: t.name, set: true, keyed: true, interpolated: !onKey && next > 0 && next < len(t.keys)}
 	if e.interpolated {
-		e.value = t.rounded(interpolate(t.keys[next-1], t.keys[next], now))
+		exact := interpolate(t.keys[next-1], t.keys[next], now)
+		e.value = t.rounded(exact)
+		for i := range e.remainder {
+			e.remainder[i] = float32(exact.all[i] - e.value.all[i])
+		}
 	} else {
 		e.value = valueOf(t.keys[min(next, len(t.keys)-1)].numbers...)
 	}

@@ -35,8 +35,11 @@ func (e *LUT) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Strength.Value() == 0 {
+		return g.Unchanged("lut", img)
 	}
 	curves, cube, shader := e.Cube.curves, e.Cube.cube, "lut/shaper3d"
 	if curves.size == 0 {
@@ -55,8 +58,7 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Strength.Value() == 1 {
 		return graded
 	}
-	return builtin(g, "lut.mix", "ops/mix").Read(other, g.Premultiplied(img, lutSpaces[e.Out])).
-		Set("share", 1-e.Strength.Value()).
+	return mixNode(g, "lut.mix", g.Premultiplied(img, lutSpaces[e.Out]), 1-e.Strength.Value()).
 		Map(g.Premultiplied(graded, lutSpaces[e.Out]), compute.KeepsAlpha)
 }
 

@@ -25,9 +25,48 @@ func (e MotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	img = g.Premultiplied(img, compute.Working)
-	history := g.History("motionblur", img)
-	previous := g.Premultiplied(history.Previous, compute.Working)
-	mix := builtin(g, "motionblur", "ops/mix").Read(other, previous).Set("share", e.Amount.Value()*oneIf(history.Valid))
-	return g.Remember(history, mix.Map(img, coverageOfMix(previous)))
+	_, onPlanes := g.Planes(img)
+	rgb := g.PremultipliedSigned(img)
+	history := g.History("motionblur", rgb)
+	// Video has a trail in each form, since keyframes may start or stop an effect before this one that needs RGB.
+	trail, isVideo := planeTrailOf(g, img)
+	if onPlanes {
+		return e.mixPlanes(g, trail, history)
+	}
+	previous, valid := history.Previous, history.Valid
+	if isVideo && !valid && trail.histories[0].Valid {
+		previous, valid = g.FromPlanes(trail.previous), true
+	}
+	previous = g.PremultipliedSigned(previous)
+	return g.Remember(history, mixNode(g, "motionblur", previous, e.Amount.Value()*oneIf(valid)).Map(rgb, coverageOfMix(previous)))
+}
+
+// A planeTrail is a video's planes in this frame and in the last result.
+type planeTrail struct {
+	now, previous compute.Planes
+	histories     [3]compute.History
+}
+
+func planeTrailOf(g *compute.Graph, img compute.Image) (t planeTrail, isVideo bool) {
+	t.now, isVideo = g.ToPlanes(img)
+	t.previous = t.now
+	for i := range t.now.Count {
+		t.histories[i] = g.History("motionblur.plane", t.now.Images[i])
+		t.previous.Images[i] = t.histories[i].Previous
+	}
+	return t, isVideo
+}
+
+func (e MotionBlur) mixPlanes(g *compute.Graph, t planeTrail, rgb compute.History) compute.Image {
+	valid := t.histories[0].Valid
+	if !valid && rgb.Valid {
+		if converted, ok := g.ToPlanes(rgb.Previous); ok && converted.Match(&t.now) {
+			t.previous, valid = converted, true
+		}
+	}
+	for i := range t.now.Count {
+		mixed := mixNode(g, "motionblur", t.previous.Images[i], e.Amount.Value()*oneIf(valid)).Map(t.now.Images[i], compute.KeepsAlpha)
+		t.now.Images[i] = g.Remember(t.histories[i], mixed)
+	}
+	return g.FromPlanes(t.now)
 }

@@ -48,6 +48,26 @@ func onePixelEachIf(heavy bool, n compute.Node) compute.Node {
 	return n
 }
 
+// quadsIf has a pass work on a plane's quads, as a filter down the columns can.
+func quadsIf(quads bool, n compute.Node) compute.Node {
+	if quads {
+		n.Quads()
+	}
+	return n
+}
+
+// onPlane tells an operation that includes subsample.glsl where a plane's samples lie, in a picture of some size.
+func onPlane(n compute.Node, plane compute.PlaneInfo, picture image.Point) compute.Node {
+	return n.Constant("HALVED_X", float64(plane.Halved.X)).Constant("HALVED_Y", float64(plane.Halved.Y)).
+		Constant("COSITED_X", float64(plane.Cosited.X)).Constant("COSITED_Y", float64(plane.Cosited.Y)).
+		Constant("BY_FIELDS", oneIf(plane.ByFields)).Set("picture", float64(picture.X), float64(picture.Y))
+}
+
+// mixNode begins an operation that mixes in a share of another image.
+func mixNode(g *compute.Graph, name string, mixed compute.Image, share float64) compute.Node {
+	return builtin(g, name, "ops/mix").Read(other, mixed).Set("share", share)
+}
+
 // dynamicResolution reports whether sizes may change on every frame, and so must not choose a kernel.
 func dynamicResolution(g *compute.Graph) bool {
 	_, may := g.MaxExtent()

@@ -40,7 +40,11 @@ func (e Pad) Add(g *compute.Graph, img compute.Image) compute.Image {
 			size.X, size.Y, from.X, from.Y))
 	}
 	size = image.Pt(max(size.X, from.X), max(size.Y, from.Y))
-	m := viewOf(image.Rectangle{Max: size}.Sub(e.Anchor.corner(size, from)))
+	corner := e.Anchor.corner(size, from)
+	if e.Height.Keyed() {
+		corner.Y -= oddRowOfFields(img, corner.Y)
+	}
+	m := viewOf(image.Rectangle{Max: size}.Sub(corner))
 	m.Background = e.Color.Value()
 	return g.Move("pad", img, m)
 }

@@ -19,10 +19,13 @@ func (e *PyramidBlur) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e PyramidBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Iterations.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	level, s := g.Premultiplied(img, compute.Working), e.Size.Value()
+	if e.Iterations.Value() == 0 {
+		return g.Unchanged("pyramidblur", img)
+	}
+	level, s := g.PremultipliedSigned(img), e.Size.Value()
 	for range e.Iterations.Value() {
 		half := floorDiv(level.Size(), 2)
 		level = sumTaps(g, "pyramidblur.halve", level, compute.Result{Size: half}, centres(level.Size(), half),

@@ -159,6 +159,7 @@ func randomTrial(t *testing.T, info passes.Info, seed uint64) (trial conform.Tri
 }
 
 func plansACopy(trial conform.Trial) bool {
+	trial.Options.NoOptimize = false
 	plan, err := trial.Plan()
 	trial.Effect = "copy"
 	copied, _ := trial.Plan()
@@ -179,6 +180,31 @@ func TestRandomParametersAndFormats(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestRandomChainsOnPlanes(t *testing.T) {
+	infos := map[string]passes.Info{}
+	for _, info := range passes.All() {
+		infos[info.Name] = info
+	}
+	for seed := range 8 * *randomTrials {
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 23))}
+		g.size = image.Pt(g.between(1, 150), g.between(1, 90))
+		l := compute.Layout{Size: g.size, Format: compute.Gray + compute.Format(g.IntN(5)), YUV: compute.YUV{
+			Bits: []int{8, 10, 16}[g.IntN(3)], FullRange: g.IntN(2) == 0, Matrix: compute.BT709,
+			Siting: compute.Siting(g.IntN(3)), Fields: compute.Fields(g.IntN(3)),
+		}}
+		o := compute.Options{Tuning: tunings[g.IntN(2)], NoOptimize: g.IntN(4) == 0}
+		trial := conform.Trial{Layout: l, Options: o, Seed: seed, OnPlanes: true}
+		for err := passes.ErrInvalid; errors.Is(err, passes.ErrInvalid); _, err = trial.Plan() {
+			move := g.oneOf(g.chain(t, infos["crop"]), g.chain(t, infos["flip"]), "rotate="+g.oneOf("90", "180", "270"),
+				fmt.Sprintf("pad=%d:height=%d:color=teal", g.between(1, 200), g.between(1, 200)))
+			filter := g.oneOf(g.chain(t, infos["scale"]), g.chain(t, infos["gaussian"]), g.chain(t, infos["boxblur"]),
+				"blend=at="+g.special("blend", "at"), "hue=40,within=feather=0.05:rect="+g.special("within", "rect"))
+			trial.Effect = g.oneOf(move, filter, filter+","+move)
+		}
+		try(t, trial)
 	}
 }
 

@@ -59,17 +59,29 @@ func (e Scale) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	size := e.sizeFor(img)
-	img = e.resized(g, img, size).WithPixelAspect(e.aspectFor(img, size))
-	if kept := image.Pt(cmp.Or(e.Width.Value(), size.X), cmp.Or(e.Height.Value(), size.Y)); e.Fit == Cover && kept != size {
-		return g.Move("scale.crop", img, viewOf(image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))))
+	shown := g.Framing(img)
+	size := e.sizeFor(img, shown)
+	aspect := e.aspectFor(img, size)
+	if kept := image.Pt(cmp.Or(e.Width.Value(), size.X), cmp.Or(e.Height.Value(), size.Y)); e.Fit == Cover {
+		shown, size = partOf(shown, size, image.Rectangle{Max: kept}.Add(e.Anchor.corner(size, kept))), kept
 	}
-	return img
+	return resize{"scale", e.Filter, shown, size}.add(g, img).WithPixelAspect(aspect)
+}
+
+// partOf returns what lies under a rectangle, where a framing is stretched to some size.
+func partOf(f compute.Framing, size image.Point, r image.Rectangle) compute.Framing {
+	for _, a := range [...]axis{axisX, axisY} {
+		if a.of(r.Size()) != a.of(size) {
+			step := f.Size[a] / float64(a.of(size))
+			f.Origin[a], f.Size[a] = f.Origin[a]+step*float64(a.of(r.Min)), step*float64(a.of(r.Size()))
+		}
+	}
+	return f
 }
 
 // sizeFor is the size before any crop.
-func (e Scale) sizeFor(img compute.Image) image.Point {
-	w, h := float64(img.Size().X), float64(img.Size().Y)
+func (e Scale) sizeFor(img compute.Image, shown compute.Framing) image.Point {
+	w, h := shown.Size[0], shown.Size[1]
 	if e.Fit != Stretch {
 		w *= img.PixelAspect()
 	}
@@ -94,31 +106,4 @@ func (e Scale) aspectFor(img compute.Image, to image.Point) float64 {
 		return aspect
 	}
 	return aspect * float64(from.X*to.Y) / float64(from.Y*to.X)
-}
-
-func (e Scale) resized(g *compute.Graph, img compute.Image, size image.Point) compute.Image {
-	from, result := img.Size(), compute.Result{Size: size, Alpha: compute.KeepsAlpha}
-	switch {
-	case size == from && g.Optimized() && !dynamicResolution(g):
-		return img
-	case e.Filter == Nearest:
-		return sumTaps(g, "scale", img.CancelUnpremultiply(), result, mapping{from.Mul(2), from, size.Mul(2)})
-	case e.Filter == Bilinear:
-		return sumTaps(g, "scale", g.Premultiplied(img, compute.Working), result, centres(from, size), tap{weight: 1})
-	}
-	// The first axis is halved, so that its overshoot stays within a half float.
-	wide := compute.Result{Size: image.Pt(size.X, from.Y), Alpha: compute.KeepsAlpha, Unclamped: true}
-	img = e.along(g, "scale.x", g.Premultiplied(img, compute.Working), axisX, wide, 0.5)
-	return e.along(g, "scale.y", img, axisY, result, 2)
-}
-
-func (e Scale) along(g *compute.Graph, name string, img compute.Image, a axis,
-	r compute.Result, gain float64) compute.Image {
-	n := resizeNode(g, name, img, a, r.Size).Constant("LOBES", 2+oneIf(e.Filter == Lanczos))
-	return n.Constant("TAMED", oneIf(g.HighRange(img))).Set("gain", gain).Write(target, r)
-}
-
-// resizeNode begins a pass that brings one axis of img to a size.
-func resizeNode(g *compute.Graph, name string, img compute.Image, a axis, size image.Point) compute.Node {
-	return onePixelEachIf(a.of(img.Size()) > 128*a.of(size), filter(g, name, "resize", img).Constant("AXIS", float64(a)))
 }

@@ -50,45 +50,45 @@ func (c radiusClasses) of(radius int) int {
 	return c[at]
 }
 
-// convolve filters both axes with weight(0) to weight(radius) on either side, divided by
-// their sum. A pass over both axes gets name, and a pass over one gets its entry of names.
-func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, radius int,
-	classes radiusClasses, weight func(distance int) float64) compute.Image {
-	const outputs, step = 8, 64 // of separable/wide.comp; of the capacity for its weights
-	var weights [maxRadius + 2*step]float64
-	total := -weight(0)
-	for i := range radius + 1 {
-		weights[i] = weight(i)
-		total += 2 * weights[i]
+// convolve filters both axes of a picture. A pass over both gets name, and a pass over one gets its entry of names.
+func convolve(g *compute.Graph, name string, names axisNames, img compute.Image, p profile, classes radiusClasses) compute.Image {
+	if p.radius() > maxDirect {
+		img = wideNode(g, names[axisX], img, axisX, p).Write(target, likeSource)
+		return wideNode(g, names[axisY], img, axisY, p).Write(target, likeSource)
 	}
-	for i := range radius + 1 {
-		weights[i] /= total
-	}
-	class := classes.of(min(radius, maxDirect))
+	var weights [maxDirect + 1]float64
+	p.fill(weights[:])
+	class := classes.of(p.radius())
 	if fitsOneDispatch(g, class) {
 		return bothAxesNode(g, name, img, class).Set("weights", weights[:class+1]...).Write(target, likeSource)
 	}
 	for _, a := range [...]axis{axisX, axisY} {
-		if radius <= maxDirect {
-			img = oneAxisNode(g, names[a], img, a, class).Set("weights", weights[:class+1]...).Write(target, likeSource)
-			continue
-		}
-		capacity := (radius/step + 1) * step
-		img = a.along(g, names[a], "separable/wide", img, outputs).
-			Loads(severalLoads).Constant("CAPACITY", float64(capacity)).
-			Set("reach", float64(radius)).Set("weights", weights[:capacity]...).Write(target, likeSource)
+		img = oneAxisNode(g, names[a], img, a, class).Set("weights", weights[:class+1]...).Write(target, likeSource)
 	}
 	return img
 }
 
-// cachedRows returns how many of the wanted rows fit the 16 KiB of shared memory that any
-// device has, and how many 32-bit words shared.glsl takes for a texel.
+// wideNode begins a pass of separable/wide.comp, which takes any radius.
+func wideNode(g *compute.Graph, name string, img compute.Image, a axis, p profile) compute.Node {
+	const outputs, step = 8, 64 // of the kernel; of the capacity for its weights
+	var weights [maxRadius + 2*step]float64
+	p.fill(weights[:])
+	capacity := (p.radius()/step + 1) * step
+	return a.along(g, name, "separable/wide", img, outputs).Loads(severalLoads).Constant("CAPACITY", float64(capacity)).
+		Set("reach", float64(p.radius())).Set("weights", weights[:capacity]...)
+}
+
+// sharedWords are the 16 KiB of shared memory that any device has.
+const sharedWords = 4096
+
+// cachedRows returns how many of the wanted rows fit shared memory, and how many 32-bit words
+// shared.glsl takes for a texel.
 func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
 	words = 2
 	if g.Wide() {
 		words = 4
 	}
-	return min(wanted, 4096/(columns*words)), words
+	return min(wanted, sharedWords/(columns*words)), words
 }
 
 // fitsOneDispatch reports whether both axes of a filter are one dispatch.
@@ -127,42 +127,4 @@ func slideBatch(radius int) float64 {
 		return 4
 	}
 	return 8
-}
-
-// An axis is the direction of one pass of a separable filter.
-type axis uint32
-
-const (
-	axisX axis = iota
-	axisY
-)
-
-// axisNames are the names of an effect's two passes.
-type axisNames [2]string
-
-func (a axis) of(size image.Point) int { return [2]int{size.X, size.Y}[a] }
-
-func (a axis) point(along, lines int) image.Point {
-	if a == axisX {
-		return image.Pt(along, lines)
-	}
-	return image.Pt(lines, along)
-}
-
-// axisKnobs are a tuning knob for each axis. Many set a strip, the run of pixels that one
-// invocation makes: a long strip wastes fewer loads, and a short one gives more parallelism.
-type axisKnobs [2]*compute.Knob
-
-func knobPoint(g *compute.Graph, k axisKnobs) image.Point {
-	return image.Pt(g.Knob(k[axisX]), g.Knob(k[axisY]))
-}
-
-// axisLines is the size of a group that works along an axis.
-var axisLines = compute.NewKnob("axis.lines", 64, 8, 32, 128)
-
-// along begins a pass of a kernel that includes axis.glsl, whose invocations
-// each make a strip of one line.
-func (a axis) along(g *compute.Graph, name, kernel string, img compute.Image, strip int) compute.Node {
-	lines := g.Knob(axisLines)
-	return kernelOn(g, name, kernel, img).Constant("AXIS", float64(a)).Tile(a.point(strip, lines), image.Pt(lines, 1))
 }

@@ -40,6 +40,7 @@ type shaderRun struct {
 	g       *compute.Graph
 	node    compute.Node
 	picture compute.Image // as it came, in the shader's form
+	plane   int           // that the picture is, or -1 if it is RGB
 }
 
 // A bindingHistory is the history behind a binding such as target_previous.
@@ -57,8 +58,30 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	} else if e.Code.translated != nil {
 		return e.addTranslated(g, img)
 	}
+	if planes, ok := e.Code.planesOf(g, img); ok {
+		for i := range planes.Count {
+			planes.Images[i] = e.run(g, planes.Images[i], i)
+		}
+		return g.FromPlanes(planes)
+	}
+	return e.run(g, img, -1)
+}
+
+// planesOf returns the picture's planes, if the shader takes those and they are in its space.
+func (c *ShaderCode) planesOf(g *compute.Graph, img compute.Image) (compute.Planes, bool) {
+	if !c.takesPlanes {
+		return compute.Planes{}, false
+	}
+	if c.space != compute.Working {
+		defer g.WorkIn(g.WorkIn(c.space))
+	}
+	return g.Planes(img)
+}
+
+// run adds the shader's node for a picture, or for one of its planes.
+func (e Shader) run(g *compute.Graph, img compute.Image, plane int) compute.Image {
 	m := e.Code.source.Module
-	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img)}
+	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img), plane}
 	var histories [compute.MaxReads + compute.MaxBuffers]bindingHistory // beside the reads
 	size, remembered := r.sizeOf(r.target), true
 	grid := cmp.Or(r.grid, r.sizeOf(cmp.Or(r.gridOf, r.target)))
@@ -71,7 +94,7 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 		remembered = remembered && (!h.active || h.image.Valid || h.buffer.Valid)
 	}
 	for i := range r.fields {
-		e.set(g, r.node, &r.fields[i], size, remembered)
+		e.set(r, &r.fields[i], remembered)
 	}
 	if r.fusable {
 		return r.finish(r.target, r.node.Map(r.picture, r.coverage()), histories[:])
@@ -95,7 +118,10 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 }
 
 func (c *ShaderCode) form(g *compute.Graph, img compute.Image) compute.Image {
-	if c.premultiplied {
+	switch {
+	case c.signed && c.premultiplied && c.space == compute.Working:
+		return g.PremultipliedSigned(img)
+	case c.premultiplied:
 		return g.Premultiplied(img, c.space)
 	}
 	return g.Straight(img, c.space)

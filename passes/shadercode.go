@@ -31,11 +31,12 @@ type ShaderCode struct {
 	grid          image.Point
 	gridOf        *shaderBinding
 
-	space         compute.Space
-	premultiplied bool
-	fusable       bool
-	remembers     bool
-	leadIn        int
+	space               compute.Space
+	premultiplied       bool
+	signed, takesPlanes bool
+	fusable             bool
+	remembers           bool
+	leadIn              int
 
 	canSkipOutside bool // whether the shader's effect() is to be skipped past the result's edge
 }
@@ -85,6 +86,7 @@ func ReadShader(path string) (*ShaderCode, error) {
 		return nil, err
 	}
 	c := &ShaderCode{path: path, source: *source}
+	c.signed, c.takesPlanes = c.stated("vkfxSigned") != 0, c.stated("vkfxPlanes") != 0
 	if err := cmp.Or(c.reflectBindings(), c.reflectFields()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -2,13 +2,11 @@ package passes
 
 import (
 	"fmt"
-	"image"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -40,7 +38,7 @@ func (c *ShaderCode) reflectFields() error {
 		f.parameter = parameter{name: name, help: "a push constant", def: valueOf(c.source.Defaults[field.Name]...)}
 		f.low, f.high = shaderformat.Scalars[f.Type].Min, shaderformat.Scalars[f.Type].Max
 		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 ||
-			name == "remembered" && c.remembers
+			name == "remembered" && c.remembers || name == "plane" && c.takesPlanes
 		switch {
 		case f.length() == 0:
 			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
@@ -143,7 +141,8 @@ func (f *shaderField) describeType() string {
 }
 
 // set gives a field its value, or else what is supplied, or else its default.
-func (e Shader) set(g *compute.Graph, n compute.Node, f *shaderField, size image.Point, remembered bool) {
+func (e Shader) set(r shaderRun, f *shaderField, remembered bool) {
+	g, n, size := r.g, r.node, r.sizeOf(r.target)
 	var all [16]float64
 	values, given := e.Values[f.name]
 	switch {
@@ -156,6 +155,8 @@ func (e Shader) set(g *compute.Graph, n compute.Node, f *shaderField, size image
 		all[0] = float64(g.Clock().Frame)
 	case f.name == "size":
 		all[0], all[1] = float64(size.X), float64(size.Y)
+	case f.name == "plane":
+		all[0] = float64(r.plane)
 	default:
 		all[0] = oneIf(remembered)
 	}

@@ -63,7 +63,7 @@ func (e *Shader) resultSize(img compute.Image) image.Point {
 	width, height := int(e.sizing("width")), int(e.sizing("height"))
 	if width+height > 0 {
 		scale := Scale{Width: Opt[int]{value: width, set: width > 0}, Height: Opt[int]{value: height, set: height > 0}}
-		return scale.sizeFor(img)
+		return scale.sizeFor(img, wholeOf(img))
 	}
 	by := cmp.Or(e.sizing("scale"), 1)
 	return image.Pt(roundSize(by*float64(img.Size().X)), roundSize(by*float64(img.Size().Y)))
@@ -72,7 +72,7 @@ func (e *Shader) resultSize(img compute.Image) image.Point {
 func (e *Shader) addTranslated(g *compute.Graph, img compute.Image) compute.Image {
 	size, resized := e.resultSize(img), img
 	if size != img.Size() {
-		resized = Scale{}.resized(g, img, size).WithPixelAspect(Scale{}.aspectFor(img, size))
+		resized = resize{"scale", Bicubic, wholeOf(img), size}.add(g, img).WithPixelAspect(Scale{}.aspectFor(img, size))
 	}
 	if result, made := e.Code.translated.Add(g, shaderformat.Call{Picture: img, Size: size, Values: e.Values}); made {
 		return g.Picture(result, g.Straight(resized, compute.Encoded))
@@ -89,9 +89,8 @@ func scaleData(g *compute.Graph, img compute.Image, to compute.Result, shift [2]
 			to.Size.Y = img.Size().Y
 		}
 		if to.Size != img.Size() || math.Abs(shift[a]) > 1e-6 {
-			n := resizeNode(g, name, img, axis(a), to.Size).Set("gain", 1).
-				Constant("SHIFTED", oneIf(shift[a] != 0)).Set("shift", shift[:]...)
-			img = n.Write(target, to)
+			l := stretched(shift[a], float64(axis(a).of(img.Size())), axis(a).of(to.Size))
+			img = resizeNode(g, name, img, axis(a), Bicubic, l).Set("gain", 1).Write(target, to)
 		}
 	}
 	return img

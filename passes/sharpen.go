@@ -17,8 +17,11 @@ func (e *Sharpen) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Amount.Value() == 0 {
+		return g.Unchanged("sharpen", img)
 	}
 	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).
 		Set("maxWeight", e.Amount.Value()/5).Write(target, likeSource)

@@ -38,8 +38,11 @@ var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewK
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Width.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Width.Value() == 0 {
+		return g.Unchanged("skin", img)
 	}
 	depth := depthUnder(g, "skin.depth", img)
 	mask, masked := skinMask(g, img)

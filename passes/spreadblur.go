@@ -30,10 +30,13 @@ func declareSpread(d *Declaration, iterations *Opt[int], spread *Opt[float64], d
 // Add implements [Effect].
 func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Iterations.Value() == 0 && e.Downsample.Value() == 1 {
+	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	small := resample(g, "spreadblur.reduce", g.Premultiplied(img, compute.Working),
+	if e.Iterations.Value() == 0 && e.Downsample.Value() == 1 {
+		return g.Unchanged("spreadblur", img)
+	}
+	small := resample(g, "spreadblur.reduce", g.PremultipliedSigned(img),
 		floorDiv(img.Size(), e.Downsample.Value()))
 	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small,
 		iterations{0, e.Iterations.Value(), e.Spread.Value()})

@@ -38,8 +38,9 @@ type parameter struct {
 type edit struct {
 	name                     string
 	value                    value
-	set, keyed, interpolated bool  // as in [Opt]
-	err                      error // the result, if storing it reads a file
+	set, keyed, interpolated bool       // as in [Opt]
+	remainder                [4]float32 // likewise
+	err                      error      // the result, if storing it reads a file
 }
 
 // tableOf returns an effect's table, and fills in the effect's defaults.

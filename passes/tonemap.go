@@ -45,8 +45,11 @@ func (e *Tonemap) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Tonemap) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Operator == NoCurve && e.Exposure.Value() == 0 {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Operator == NoCurve && e.Exposure.Value() == 0 {
+		return g.Unchanged("tonemap", img)
 	}
 	n := builtin(g, "tonemap", toneShaders[e.Operator]).Set("gain", math.Exp2(e.Exposure.Value()))
 	switch e.Operator {

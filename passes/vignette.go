@@ -24,8 +24,11 @@ func (e *Vignette) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Amount.Value() == 0 && g.Optimized() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Amount.Value() == 0 {
+		return g.Unchanged("vignette", img)
 	}
 	img = g.Straight(img, compute.Working)
 	c := g.Paint(img, e.Color.Value().Vec3().Vec4(1))

@@ -26,8 +26,11 @@ func (e *WhiteBalance) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e WhiteBalance) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || g.Optimized() && e.Temperature.Value() == daylight && e.Tint.Value() == 0 {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Temperature.Value() == daylight && e.Tint.Value() == 0 {
+		return g.Unchanged("whitebalance", img)
 	}
 	tint, own := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}), img.Primaries()
 	m := tint.Mul3(compute.AdaptationMatrix(e.Temperature.Value(), daylight))

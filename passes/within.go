@@ -52,29 +52,36 @@ func (e Within) AddAt(g *compute.Graph, img compute.Image, at Position) compute.
 	if hasOwnCheckpoint(g, img, original) {
 		original = g.LastCheckpoint(img)
 	}
-	img = g.Premultiplied(img, compute.Working)
-	original = g.Premultiplied(g.Follow(g.Matched(original, img), img), compute.Working)
-	original = g.Prefiltered("within.original", original, img.Size())
+	img = g.PremultipliedSigned(img)
+	original = g.PremultipliedSigned(g.Follow(g.Matched(original, img), img))
+	original = g.Prefiltered("within.original", stretchVideo(g, "within.original", original, img.Size()), img.Size())
+	var mask, result compute.Image
 	if e.Rect.IsSet() {
-		return g.Checkpoint(e.byRect(g, img, original))
+		result = e.withRect(builtin(g, "within", "within/rect"), img).Read(other, original).Map(img, coverageOfMix(original))
+	} else {
+		mask = e.mask(g, img)
+		result = e.byMask(g, img, original, mask)
 	}
-	return g.Checkpoint(e.byMask(g, img, original))
+	if planes, ok := e.mixPlanes(g, img, original, mask); ok {
+		result = g.WithPlanes(result, planes)
+	}
+	return g.Checkpoint(result)
 }
 
 // shares gives the result's share of a pixel as base + gain · inside.
 func (e Within) shares() (base, gain float64) { return oneIf(e.Invert), 1 - 2*oneIf(e.Invert) }
 
-func (e Within) byRect(g *compute.Graph, img, original compute.Image) compute.Image {
+// withRect sets the parameters of an operation that includes within/rect.glsl.
+func (e Within) withRect(n compute.Node, img compute.Image) compute.Node {
 	r := e.Rect.Value()
 	base, gain := e.shares()
 	steepness := 1 / max(e.Feather.Value()*float64(img.Size().Y), 1e-3)
-	return builtin(g, "within", "within/rect").Read(other, original).
-		Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
-		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness).
-		Map(img, coverageOfMix(original))
+	return n.Set("topLeft", float64(r[0]), float64(r[1])).Set("bottomRight", float64(r[0]+r[2]), float64(r[1]+r[3])).
+		Set("base", base).Set("gain", gain).Set("steepness", steepness*screenAspect(img), steepness)
 }
 
-func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Image {
+// mask returns the input mask with its feather, at no more than the picture's size.
+func (e Within) mask(g *compute.Graph, img compute.Image) compute.Image {
 	// The mask is feathered on square pixels, so that the border is as wide on every side.
 	grid := img.Size()
 	if e.Feather.Value() > 0 {
@@ -84,13 +91,16 @@ func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Im
 	feather := e.Feather.Value() * float64(grid.Y)
 	radius := min(int(feather)+1, maxRadius)
 	classes := classesFor(g, "within", float64(radius))
-	if feather > 0 {
-		if mask.Size() != grid {
-			mask = resample(g, "within.mask", mask, grid)
-		}
-		mask = gaussianBlur(g, mask, min(feather/3, maxSigma), radius, classes)
+	if feather == 0 {
+		return mask
 	}
+	if mask.Size() != grid {
+		mask = resample(g, "within.mask", mask, grid)
+	}
+	return gaussianBlur(g, mask, gaussianProfile(min(feather/3, maxSigma), radius), classes)
+}
 
+func (e Within) byMask(g *compute.Graph, img, original, mask compute.Image) compute.Image {
 	masking := func(name string, base, gain float64) compute.Node {
 		return builtin(g, name, "within/mask").Read(other, mask).Set("base", base).Set("gain", gain)
 	}
@@ -99,4 +109,27 @@ func (e Within) byMask(g *compute.Graph, img, original compute.Image) compute.Im
 		Map(resample(g, "within.original", original, img.Size()), compute.FiltersAlpha)
 	inside := masking("within.inside", base, gain).Inline().Map(img, compute.FiltersAlpha)
 	return addNode(g, "within", outside, 1).Map(inside, compute.FiltersAlpha)
+}
+
+// mixPlanes mixes into the original's own samples, if it is video, so that those outside are untouched.
+func (e Within) mixPlanes(g *compute.Graph, img, original, mask compute.Image) (compute.Planes, bool) {
+	outside, ok := g.Planes(original)
+	if !ok || outside.OutputIsFiner {
+		return outside, false
+	}
+	inside, ok := g.ToPlanes(img)
+	if !ok || !inside.Match(&outside) {
+		return outside, false
+	}
+	if !e.Rect.IsSet() {
+		mask = resampleTo(g, "within.mask", mask, img)
+	}
+	for i := range outside.Count {
+		n := onPlane(e.withRect(builtin(g, "within", "within/plane"), img), outside.Info(i), img.Size()).Read(other, inside.Images[i])
+		if !e.Rect.IsSet() {
+			n.Constant("MASKED", 1).Read("mask", mask)
+		}
+		outside.Images[i] = n.Map(outside.Images[i], compute.KeepsAlpha)
+	}
+	return outside, true
 }

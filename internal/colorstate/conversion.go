@@ -20,7 +20,8 @@ const (
 	ToneMapBT2390      // by the step's curve
 	Levels             // multiplies by the step's gain, and adds its lift
 	Clamp              // to the range of an effect, with NaN as 0
-	ClampOpaque        // likewise, and sets alpha to 1
+	ClampSigned        // likewise, but keeps negative colour
+	ClampOpaque        // to the picture's bounds, and sets alpha to 1
 	FiniteHalves       // keeps whatever a half float can hold, of either sign
 	CoverEmission      // unpremultiplies, and raises alpha until additive light survives that
 	EmissionSurface    // unpremultiplies, and makes additive light an opaque surface
@@ -52,9 +53,28 @@ type Conversion struct {
 	Working Space // Encoded or Linear, which a request for [Working] means
 }
 
+// add appends a step, after any clamp that it needs.
 func (c *Conversion) add(s Step) {
+	switch s.Op {
+	case Premultiply, Unpremultiply, CoverEmission, ClampOpaque:
+		c.Clamp(MayBeNegative)
+	default:
+		c.Clamp(InRange)
+	}
 	s.From = c.State
 	c.Steps = append(c.Steps, s)
+}
+
+// Clamp brings the picture within bounds.
+func (c *Conversion) Clamp(to Bounds) {
+	if c.Bounds <= to {
+		return
+	}
+	step := Step{Op: Clamp, Name: "clamp", From: c.State}
+	if to == MayBeNegative {
+		step.Op = ClampSigned
+	}
+	c.Steps, c.Bounds = append(c.Steps, step), to
 }
 
 func (c *Conversion) resolve(s Space) Space {
@@ -111,6 +131,7 @@ func (c *Conversion) ToPremultiplied(s Space) {
 
 // ToStraightSurface is [Conversion.ToStraight], with additive light as an opaque surface.
 func (c *Conversion) ToStraightSurface(s Space) {
+	c.Clamp(InRange)
 	c.ToStraight(s)
 	if c.UnpremultiplyPending {
 		c.State = c.CancelUnpremultiply()
@@ -121,6 +142,7 @@ func (c *Conversion) ToStraightSurface(s Space) {
 
 // ToPrimaries reaches straight linear light in other primaries.
 func (c *Conversion) ToPrimaries(p pixel.Primaries) {
+	c.Clamp(InRange)
 	c.ToStraight(Linear)
 	if c.IsData() || c.Primaries == p {
 		return

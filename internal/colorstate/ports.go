@@ -22,7 +22,7 @@ func videoRange(l pixel.Layout) (black, span float64) {
 	return 16 * unit, 219 * unit
 }
 
-// DecodeInput brings an input's samples into the range and the scale that effects work in.
+// DecodeInput brings an input's samples into the scale that effects work in.
 func (c *Conversion) DecodeInput(l pixel.Layout) {
 	if l.Transfer == pixel.ScRGB {
 		toWhite := pixel.Conversion(pixel.Rec709, pixel.Rec2020).Mul(pixel.ScRGBNits / float64(c.White))
@@ -30,7 +30,7 @@ func (c *Conversion) DecodeInput(l pixel.Layout) {
 		c.add(Step{Op: Matrix, Name: "from scRGB", Matrix: toWhite})
 	}
 	if pixel.Describe(l.Format).Float {
-		c.add(Step{Op: Clamp, Name: "clamp"})
+		c.Bounds = Unchecked
 	}
 	if HasVideoRange(l) {
 		black, span := videoRange(l)
@@ -90,6 +90,9 @@ func (c *Conversion) ToOutputEncoding(out pixel.Layout, isHost bool) {
 // labelled with, and whether the output keeps the picture's fourth channel.
 func (c *Conversion) ToOutput(out pixel.Layout, isHost bool) (label pixel.Alpha, keepsAlpha bool) {
 	space, hasAlpha := SpaceOf(out), pixel.Describe(out.Format).HasAlpha()
+	if !pixel.Describe(out.Format).Float {
+		c.Clamp(InRange)
+	}
 	opaque := !hasAlpha || out.Alpha == pixel.OverBlack || out.Alpha == pixel.Opaque && isHost
 	if opaque && !c.IsOpaque() {
 		c.ToPremultiplied(Working) // which lays it over black

@@ -90,10 +90,22 @@ const (
 	Motion
 )
 
+// Bounds say how far a picture's values may lie outside the range of an effect. They are clamped
+// only on the way to something that needs it, so that a copy or a blur keeps negative light.
+type Bounds uint8
+
+// The bounds, from the narrowest.
+const (
+	InRange       Bounds = iota
+	MayBeNegative        // but finite, and with alpha in range
+	Unchecked            // floats as they were stored, which may be NaN
+)
+
 // A State says what an image's numbers mean.
 type State struct {
-	Space Space
-	Alpha pixel.Alpha
+	Space  Space
+	Alpha  pixel.Alpha
+	Bounds Bounds
 	Encoding
 	ForOutput bool // the encoding is already that of its output
 
@@ -104,7 +116,8 @@ type State struct {
 
 	Format pixel.ImageFormat // of data
 	Role   Role
-	Signed bool // the data is never clamped
+	Signed bool  // the data is never clamped
+	Plane  uint8 // counts a video's planes from 1, if the data is one
 }
 
 // Of returns the state of a frame as it is stored.
@@ -119,6 +132,13 @@ func Of(l pixel.Layout) State {
 // OfData returns the state of data in a format.
 func OfData(format pixel.ImageFormat, signed bool) State {
 	return State{Space: Data, Alpha: pixel.Opaque, Format: format, Signed: signed}
+}
+
+// OfPlane returns the state of a video's plane, of one or two channels.
+func OfPlane(index, channels int) State {
+	s := OfData(pixel.DataFormat(channels, 32), true)
+	s.Plane = uint8(index + 1)
+	return s
 }
 
 // IsData reports whether the image is not colour.

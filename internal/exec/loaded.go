@@ -125,7 +125,7 @@ func checkLimits(p *plan.Plan, dev *gpu.Device) error {
 		switch {
 		case max(r.Size.X, r.Size.Y) > side:
 			return fmt.Errorf("a size of %dx%d is %w, which takes up to %d pixels a side", r.Size.X, r.Size.Y, gpu.ErrUnsupported, side)
-		case r.Range() > bytes && r.IsPort():
+		case r.Range() > bytes && r.Packing != plan.AsIs:
 			return fmt.Errorf("a %dx%d %s frame is %w, which takes up to %d MiB in that format",
 				r.Size.X, r.Size.Y, format, gpu.ErrUnsupported, bytes>>20)
 		case r.IsImage() && r.Role != plan.Input && dev.Err() == nil && !dev.Supports(r.Format).Store:

@@ -55,8 +55,11 @@ func (p *Program) accept(ctx context.Context, dst, src pixel.Frames) error {
 			return fmt.Errorf("output %q is %dx%d, but its frame is %dx%d", r.Name, r.Size.X, r.Size.Y, f.Size.X, f.Size.Y)
 		} else if err := pixel.CheckFrame(f); err != nil {
 			return fmt.Errorf("output %q: %w", r.Name, err)
-		} else if f.Alpha == pixel.Opaque {
-			f.Alpha = r.Port.Layout.Alpha
+		} else {
+			if f.Alpha == pixel.Opaque {
+				f.Alpha = r.Port.Layout.Alpha
+			}
+			f.YUV.Fields = r.Port.Layout.YUV.Fields
 			dst[r.Name] = f
 		}
 	}

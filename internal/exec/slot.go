@@ -176,7 +176,7 @@ func (p *Program) bindOverwritten(s *slot, i int, r *gpu.Resource) error {
 	s.resources[i] = *r
 	if r.Image != nil {
 		s.discards = append(s.discards, r.Image)
-	} else {
+	} else if s.loaded.plan.Resources[i].StartsAsZeroes() {
 		s.clear(*r)
 	}
 	return err

@@ -25,25 +25,45 @@ func truth(b bool) int {
 // access adds a part that reaches a resource through its one binding.
 func (w *wirer) access(name string, virtual int) int {
 	s, r := builtin(name), w.resource(virtual)
-	constants, uniforms := named(s, map[string]int{
+	constants, uniforms := map[string]int{
 		"BGRA": truth(r.blueFirst()), "HALVES": truth(pixel.DescribeImage(r.Format).IsHalf()), "ROUNDS": truth(!w.filtersExactly()),
 		"PLACED": truth(r.Port.Host.MaxExtent != image.Point{}),
-	}), sizeOf(r.Size)
-	if r.Packing == InSamples {
-		constants, uniforms = packingConstants(s, r), packingUniforms(r)
+	}, sizeOf(r.Size)
+	switch w.virtual[virtual].Packing {
+	case InSamples:
+		constants, uniforms = packingConstants(&w.virtual[virtual], w.dispatch.unclamped), packingUniforms(&w.virtual[virtual], false)
+	case InPlane:
+		constants, uniforms = w.planeAccess(virtual)
+	default:
 	}
-	part := w.part(s, constants, uniforms)
+	part := w.part(s, named(s, constants), uniforms)
 	w.Parts[part].Setup = true
 	w.bind(part, 0, virtual)
 	w.noteSize(part, w.virtual[virtual].sizedBy, w.physical[virtual])
 	return part
 }
 
-func (w *wirer) store(virtual int) int {
-	if w.resource(virtual).Packing == InWords {
-		return w.access("io/storewords", virtual)
+// store puts the dispatch's target behind the seams of its kernel's part.
+func (w *wirer) store(part, virtual int) {
+	r, name := &w.virtual[virtual], "io/storeimage"
+	switch r.Packing {
+	case InWords:
+		name = "io/storewords"
+	case InPlane:
+		name = "io/storeplane"
+	default:
 	}
-	return w.access("io/storeimage", virtual)
+	store := w.storeThrough(w.access(name, virtual), w.dispatch.stored)
+	if !w.dispatch.Quads {
+		w.join(part, spv.SeamStore, 0, store, "store")
+		w.join(part, spv.SeamGridSize, 0, store, "extent")
+		return
+	}
+	if r.Packing != InPlane {
+		store = w.byTexels("io/storequads", r.Content, store, "store")
+	}
+	w.join(part, spv.SeamStore, 0, store, "storeQuad")
+	w.join(part, spv.SeamGridSize, 0, store, "extentInQuads")
 }
 
 // load puts a source behind the seams of a call's part.
@@ -51,6 +71,8 @@ func (w *wirer) load(part int, s source, c call) {
 	r, variable := w.resource(s.resource), w.Parts[part].Module.Bindings[s.binding].Variable
 	name := "io/loadsampled"
 	switch {
+	case w.virtual[s.resource].Packing == InPlane:
+		r, name = &w.virtual[s.resource], "io/loadplane"
 	case r.Packing == InSamples:
 		name = "io/loadsamples"
 	case r.Packing == InWords:
@@ -59,7 +81,14 @@ func (w *wirer) load(part int, s source, c call) {
 		name = "io/loadstored"
 		w.freeImages--
 	}
-	load, size, moved := w.loadThrough(w.access(name, s.resource), s.pending), r.Size, lastMove(s.pending) >= 0
+	access := w.access(name, s.resource)
+	if c.Quads && s.binding == c.Shader.Binding("source") {
+		load := w.loadQuads(access, s, w.dispatch.copies)
+		w.join(part, spv.SeamFetch, variable, load, "fetchQuad")
+		w.join(part, spv.SeamSize, variable, load, "extentInQuads")
+		return
+	}
+	load, size, moved := w.loadThrough(access, s.pending), r.Size, lastMove(s.pending) >= 0
 	sizedBy := w.virtual[s.resource].sizedBy
 	if moved {
 		size, sizedBy = s.pending[len(s.pending)-1].Size, s.pending[len(s.pending)-1].ref

@@ -13,23 +13,25 @@ const pictureHistory = spirv.RGBA32F
 
 // assign gives each of fusing's resources a format, and each transient image one that
 // is dead by then if any matches. Whole images are reused, never overlapping memory, so
-// that validation can check the result. Buffers are not, since each starts its frame as
-// zeroes. physical leads from the virtual resources to those returned, and lacks the unused.
+// that validation can check the result. A shader's own buffers are not, since each starts its frame
+// as zeroes. physical leads from the virtual resources to those returned, and lacks the unused.
 func assign(dispatches []*dispatch, virtual []Resource, wide bool, t Target) (resources []Resource, physical map[int]int) {
 	used, lastUse := make([][]int, len(dispatches)), map[int]int{}
 	for i, d := range dispatches {
 		reads, writes := d.resources()
 		used[i] = slices.Concat(reads, writes)
 		for _, r := range used[i] {
-			lastUse[r] = i
+			lastUse[owner(virtual, r)] = i
 		}
 	}
 	physical = map[int]int{}
 	var busyUntil []int
 	transients := 0
 	for i := range dispatches {
-		for _, w := range used[i] {
-			if _, ok := physical[w]; ok {
+		for _, part := range used[i] {
+			w := owner(virtual, part)
+			if at, ok := physical[w]; ok {
+				physical[part] = at
 				continue
 			}
 			r, at := withFormat(virtual[w], wide, t), 0
@@ -43,7 +45,7 @@ func assign(dispatches []*dispatch, virtual []Resource, wide bool, t Target) (re
 				}
 				resources, busyUntil = append(resources, r), append(busyUntil, 0)
 			}
-			physical[w], busyUntil[at] = at, lastUse[w]
+			physical[w], physical[part], busyUntil[at] = at, at, lastUse[w]
 		}
 	}
 	return resources, physical
@@ -65,5 +67,6 @@ func withFormat(r Resource, wide bool, t Target) Resource {
 }
 
 func canHold(r, other *Resource) bool {
-	return r.Role == Transient && other.Role == Transient && r.IsImage() && r.Content == other.Content && !r.Exact && !other.Exact
+	alike := r.Size == other.Size && r.Format == other.Format && r.Buffer == other.Buffer && r.Packing == other.Packing
+	return r.Role == Transient && other.Role == Transient && !r.StartsAsZeroes() && alike && !r.Exact && !other.Exact
 }

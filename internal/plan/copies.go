@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"image"
+	"slices"
 
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/spv"
@@ -33,23 +34,26 @@ func (f *fuser) mapTo(resource int, i Ref) *dispatch {
 
 // copyOf returns the fastest copy of a node to a new resource.
 func (f *fuser) copyOf(i Ref) *dispatch {
-	return f.copyTo(f.add(i, Resource{Content: f.Nodes[i].Content}), i)
+	return f.copyTo(f.add(i, result(f.Nodes[i].Content, f.Nodes[i].Plane != 0)), i)
 }
 
 func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 	v := f.values[i]
 	from, to := &f.resources[v.resource], &f.resources[resource]
-	if d := f.windowTo(resource, i); d != nil {
-		return d
-	}
 	switch {
+	case to.Packing == InPlane:
+		d := f.mapTo(resource, i)
+		d.Quads, d.Grid = true, to.InQuads()
+		return d
 	case to.Packing == InSamples && len(v.pending) == 0 && from.Role == Input && pixel.SameSamples(from.Port.Layout, to.Port.Layout):
-		return f.wordsTo("words", resource, i)
+		return f.wordsTo(resource, i)
 	case to.Packing == InSamples:
 		d := f.copyBy("pack", "source", i, "To", resource)
 		group := f.group(packWidth, packHeight)
 		d.Tile = image.Pt(group.X*PackBlock, group.Y<<pixel.Describe(to.Port.Layout.Format).Shift.Y)
-		d.Constants, d.uniforms = append(packingConstants(d.Shader, to), GroupConstants(nil, d.Shader, group)...), packingUniforms(to)
+		d.unclamped = from.isYUV() && to.isYUV() && !slices.ContainsFunc(v.pending, func(c call) bool { return !c.Move.Moves })
+		d.Constants = GroupConstants(named(d.Shader, packingConstants(to, d.unclamped)), d.Shader, group)
+		d.uniforms = packingUniforms(to, true)
 		d.suffix = "pack"
 		if pixel.ChromaByFields(to.Port.Layout) {
 			d.Grid.Y = ceilDiv(d.Grid.Y, 4) * 4 // two rows of each field
@@ -68,9 +72,9 @@ func (f *fuser) copyTo(resource int, i Ref) *dispatch {
 }
 
 // wordsTo returns a dispatch with an invocation for each word of a packed resource.
-func (f *fuser) wordsTo(kernel string, resource int, i Ref) *dispatch {
+func (f *fuser) wordsTo(resource int, i Ref) *dispatch {
 	const perRow = 4096
-	d, count := f.copyBy(kernel, "From", i, "To", resource), f.resources[resource].Range()/4
+	d, count := f.copyBy("words", "From", i, "To", resource), f.resources[resource].Range()/4
 	d.Size = image.Pt(perRow, ceilDiv(count, perRow))
 	d.Grid, d.uniforms = d.Size, map[string][]float64{"count": floats(count)}
 	return d
@@ -98,22 +102,26 @@ func GroupConstants(set []spv.Constant, s Shader, group image.Point) []spv.Const
 }
 
 // packingConstants and packingUniforms are what packing.glsl is told of a frame.
-func packingConstants(s Shader, r *Resource) []spv.Constant {
+func packingConstants(r *Resource, unclamped bool) map[string]int {
 	l := r.Port.Layout
 	info, cosited := pixel.Describe(l.Format), pixel.Cosited(l)
-	return named(s, map[string]int{
+	return map[string]int{
 		"SAMPLE_BYTES": pixel.SampleBytes(l), "CHANNELS": info.Channels,
 		"FIRST_STEP": info.Steps[0], "CHROMA_STEP": cmp.Or(info.Steps[1], info.Steps[0]),
 		"SHIFT_X": info.Shift.X, "SHIFT_Y": info.Shift.Y, "COSITED_X": cosited.X, "COSITED_Y": cosited.Y,
-		"FIELDS": truth(pixel.ChromaByFields(l)),
-	})
+		"FIELDS": truth(pixel.ChromaByFields(l)), "UNCLAMPED": truth(unclamped),
+	}
 }
 
-func packingUniforms(r *Resource) map[string][]float64 {
-	l := r.Port.Layout
-	matrix, bias := pixel.ToSamples(l)
-	if r.Role == Input {
-		matrix, bias = pixel.FromSamples(l)
+func packingUniforms(r *Resource, stores bool) map[string][]float64 {
+	l, original := r.Port.Layout, r.Port.Layout
+	original.YUV.Bits = cmp.Or(r.widenedFrom, l.YUV.Bits)
+	widening := float64(int(1) << (pixel.Bits(l) - pixel.Bits(original)))
+	matrix, bias := pixel.FromSamples(original)
+	matrix = matrix.Mul(1 / widening)
+	if stores {
+		matrix, bias = pixel.ToSamples(original)
+		matrix, bias = matrix.Mul(widening), bias.Mul(widening)
 	}
 	offsets, strides := pixel.Channels(l, PackBlock)
 	return map[string][]float64{

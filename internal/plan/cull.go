@@ -1,23 +1,31 @@
 package plan
 
+import "slices"
+
 // cull returns how often each node is used. A node with no uses is dead.
 //
 // Remembering is a use if the history is read, which may be earlier in the graph and
 // may keep another history alive. So the sweep is repeated until it finds nothing new.
 func cull(g *Graph, optimize bool) []int {
 	uses, live := make([]int, len(g.Nodes)), make([]bool, len(g.Nodes))
-	read := map[int]bool{}
+	read, viewed := map[int]bool{}, map[Ref]bool{}
+	// A picture of video may be declared both as planes and as RGB, and then its readers choose which runs.
+	keepsAll := !optimize && !slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.Kind == PlaneNode })
 	for found := true; found; {
 		found = false
 		for i := len(g.Nodes) - 1; i > 0; i-- {
 			n := &g.Nodes[i]
-			needed := uses[i] > 0 || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index] || !optimize
-			if live[i] || !needed {
+			needed := uses[i] > 0 || viewed[Ref(i)] || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index]
+			if live[i] || !needed && !keepsAll {
 				continue
 			}
 			live[i], found = true, true
 			for from := range n.uses {
-				uses[from]++
+				if n.isView() {
+					viewed[from] = true
+				} else {
+					uses[from]++
+				}
 			}
 			if n.Kind == HistoryNode {
 				read[n.Index] = true

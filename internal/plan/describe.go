@@ -7,7 +7,7 @@ import (
 )
 
 // describe returns a step for each dispatch, with its names and the resources that it touches.
-func describe(dispatches []*dispatch, resources []Resource, physical map[int]int) []Step {
+func describe(dispatches []*dispatch, virtual, resources []Resource, physical map[int]int) []Step {
 	steps := make([]Step, len(dispatches))
 	for i, d := range dispatches {
 		s := &steps[i]
@@ -43,10 +43,22 @@ func describe(dispatches []*dispatch, resources []Resource, physical map[int]int
 		for _, w := range writes {
 			s.Writes = appendNew(s.Writes, physical[w])
 		}
-		for _, r := range slices.Concat(s.Reads, s.Writes) {
-			_, bytes := resources[r].Describe()
-			s.Bytes += bytes
+		for _, r := range slices.Concat(reads, writes) {
+			s.Bytes += bytesOf(virtual, r, &resources[physical[r]])
+		}
+		if target := d.target(); target != nil && virtual[target.resource].Plane != 0 {
+			s.Name += "." + virtual[target.resource].planeName()
 		}
 	}
 	return steps
+}
+
+// bytesOf is how much of its memory a virtual resource takes.
+func bytesOf(virtual []Resource, r int, memory *Resource) int64 {
+	if virtual[r].Packing == InPlane {
+		shape, _ := planeShape(virtual, r)
+		return int64(shape.Width) * int64(shape.Rows)
+	}
+	_, bytes := memory.Describe()
+	return bytes
 }

@@ -19,7 +19,7 @@ func TestStepsAreNamedForTheirEffects(t *testing.T) {
 	dispatches, virtual := g.fused(gpu)
 	resources, physical := assign(dispatches, virtual, false, gpu)
 	var got []string
-	for _, s := range describe(dispatches, resources, physical) {
+	for _, s := range describe(dispatches, virtual, resources, physical) {
 		got = append(got, fmt.Sprint(s.Name, s.Loaded, s.Stored, s.Reads, s.Writes))
 	}
 	want := []string{"blur[before] [after] [0] [1]", "a+b[inline a b] [] [0] [2]", "copy[] [] [0] [3]"}

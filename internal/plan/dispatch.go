@@ -37,9 +37,10 @@ type dispatch struct {
 	stored []call
 
 	// The rest is for the planner's own kernels.
-	uniforms map[string][]float64 // parameters, by name
-	suffix   string               // of the step's name
-	copies   bool                 // the kernel loads each pixel once and stores it, so it has room for more
+	uniforms  map[string][]float64 // parameters, by name
+	suffix    string               // of the step's name
+	copies    bool                 // the kernel loads each pixel once and stores it, so it has room for more
+	unclamped bool                 // it converts YUV to YUV with no effect between, so colours outside the RGB gamut are kept
 }
 
 // usage is what the call's shader does with its bindings.

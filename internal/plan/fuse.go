@@ -14,6 +14,7 @@ type fuser struct {
 	uses       []int
 	values     []value       // by node
 	results    map[Ref][]Ref // by pass
+	frames     map[Ref]int   // the resource of an input or a PackNode, whatever its value has become
 	resources  []Resource
 	dispatches []*dispatch
 	writer     map[int]int // the dispatch that writes a resource
@@ -26,7 +27,8 @@ type fuser struct {
 // does it get a dispatch.
 func fuse(g *Graph, uses []int, t Target) ([]*dispatch, []Resource) {
 	f := &fuser{
-		Graph: g, Target: t, uses: uses, values: make([]value, len(g.Nodes)), results: map[Ref][]Ref{}, writer: map[int]int{},
+		Graph: g, Target: t, uses: uses, values: make([]value, len(g.Nodes)),
+		results: map[Ref][]Ref{}, frames: map[Ref]int{}, writer: map[int]int{},
 	}
 	for i, n := range g.Nodes {
 		if n.Kind == ResultNode {
@@ -39,6 +41,8 @@ func fuse(g *Graph, uses []int, t Target) ([]*dispatch, []Resource) {
 		case uses[i] == 0:
 		case n.Kind == PassNode:
 			f.pass(i)
+		case n.Kind == PackNode:
+			f.pack(i)
 		case n.Kind == OutputNode && n.Port.Host.Shared:
 			overwriting = append(overwriting, n)
 		case n.Kind == OutputNode:
@@ -63,9 +67,15 @@ func (f *fuser) value(i Ref) {
 	switch n := &f.Nodes[i]; n.Kind {
 	case InputNode:
 		f.values[i].resource = f.add(i, f.port(n, Input))
+		f.frames[i] = f.values[i].resource
 	case SamplesNode:
-		f.values[i].resource = slices.IndexFunc(f.resources, func(r Resource) bool { return r.Role == Input && r.Name == n.Name })
+		f.values[i].resource = f.frames[n.From]
 		return
+	case PlaneNode:
+		f.plane(i)
+	case FrameNode:
+		f.values[i].resource = f.add(i, transientFrame(n))
+		f.assemble(f.values[i].resource, n)
 	case TableNode:
 		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
 	case HistoryNode:
@@ -111,6 +121,9 @@ func (f *fuser) finish(i Ref) {
 
 // makeBindable makes a node something that a shader can bind as it is.
 func (f *fuser) makeBindable(i Ref) {
+	if v := f.values[i]; f.Nodes[i].Plane != 0 && (len(v.pending) > 0 || !f.resources[v.resource].IsImage()) {
+		f.values[i] = value{resource: f.append(f.mapOf(i)).target().resource}
+	}
 	f.finish(i)
 	if r := &f.resources[f.values[i].resource]; r.blueFirst() || r.Port.Host.MaxExtent != (image.Point{}) {
 		f.store(i)
@@ -150,10 +163,11 @@ func (f *fuser) callOf(i Ref) call {
 		}
 	}
 	for _, r := range n.Reads {
-		if !f.Optimize || f.Nodes[r.From].Size != n.Size || !f.onlyConverts(f.values[r.From]) {
+		resamples := f.Nodes[r.From].Size != n.Size && n.Plane == 0
+		if !f.Optimize || resamples || !f.onlyConverts(f.values[r.From]) {
 			f.finish(r.From)
 		}
-		if f.resources[f.values[r.From].resource].Packing == InWords {
+		if packing := f.resources[f.values[r.From].resource].Packing; packing == InWords || packing == InPlane {
 			buffers++
 		}
 		if c.direct(r.Binding) || buffers > MaxBuffers {
@@ -184,7 +198,7 @@ func (f *fuser) operation(i Ref, c call) {
 	if fusable && len(c.writes) == 0 || c.Move.Moves {
 		v := f.values[c.From]
 		f.values[i] = value{v.resource, append(slices.Clip(v.pending), c)}
-		if !fusable && !c.Move.Window {
+		if !fusable {
 			f.store(i)
 		}
 		return
@@ -198,6 +212,10 @@ func (f *fuser) operation(i Ref, c call) {
 // storeIn puts node i's call into the store of a dispatch already made, if it can go there.
 func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 	target := d.target().resource
+	// A quad is stored whole, where the kernel made it.
+	if d.Quads && (c.Move.Moves || c.Format != f.resources[target].Format) {
+		return false
+	}
 	for _, s := range c.sources {
 		if at, written := f.writer[s.resource]; written && at >= f.writer[target] {
 			return false
@@ -208,7 +226,10 @@ func (f *fuser) storeIn(d *dispatch, i Ref, c call) bool {
 		d.stored = d.stored[:len(d.stored)-1]
 		return false
 	}
-	f.resources[target].Content, f.resources[target].sizedBy = c.Content, i
+	r := &f.resources[target]
+	if r.sizedBy = i; r.Packing != InPlane {
+		r.Content = c.Content
+	}
 	f.values[i] = value{resource: target}
 	return true
 }
@@ -221,7 +242,8 @@ func (f *fuser) remember(i Ref) {
 		history.Format = cmp.Or(history.Format, pictureHistory)
 	}
 	v := f.values[n.From]
-	if r := &f.resources[v.resource]; len(v.pending) == 0 && r.Role == Transient && r.Content == history.Content {
+	if r := &f.resources[v.resource]; len(v.pending) == 0 && r.Role == Transient && r.Packing == AsIs &&
+		r.Content == history.Content {
 		*r, f.values[i] = history, v
 		return
 	}
@@ -231,9 +253,10 @@ func (f *fuser) remember(i Ref) {
 func (f *fuser) pass(i Ref) {
 	n := &f.Nodes[i]
 	d := &dispatch{call: call{Node: n, ref: i}}
-	for _, result := range f.results[i] {
-		f.values[result].resource = f.add(result, Resource{Content: f.Nodes[result].Content})
-		d.writes = append(d.writes, write{f.Nodes[result].Index, f.values[result].resource})
+	for _, ref := range f.results[i] {
+		binding := f.Nodes[ref].Index
+		f.values[ref].resource = f.add(ref, result(f.Nodes[ref].Content, n.Quads && !d.direct(binding)))
+		d.writes = append(d.writes, write{binding, f.values[ref].resource})
 	}
 	for _, r := range n.Reads {
 		if d.direct(r.Binding) {
@@ -261,6 +284,10 @@ func (f *fuser) readsOverwritten(d *dispatch) bool {
 // output has the dispatch that makes an output write it, or else adds one.
 func (f *fuser) output(n *Node) {
 	out := f.add(n.From, f.port(n, Output))
+	if len(n.Reads) > 0 {
+		f.assemble(out, n)
+		return
+	}
 	if d := f.open(n.From); d != nil && f.resources[out].Packing != InSamples {
 		target := d.target()
 		early := n.Port.Host.Shared && slices.ContainsFunc(f.dispatches[f.writer[target.resource]:], f.readsOverwritten)
@@ -271,10 +298,15 @@ func (f *fuser) output(n *Node) {
 		}
 		target.resource = before
 	}
-	d := f.copyTo(out, n.From)
+	f.copyInto(out, n.From)
+}
+
+// copyInto adds the dispatch that copies a node to a resource.
+func (f *fuser) copyInto(resource int, i Ref) {
+	d := f.copyTo(resource, i)
 	if !f.fits(d) {
-		f.store(n.From)
-		d = f.copyTo(out, n.From)
+		f.store(i)
+		d = f.copyTo(resource, i)
 	}
 	f.append(d)
 }

@@ -53,13 +53,16 @@ type Kind uint8
 const (
 	InputNode     Kind = iota + 1
 	SamplesNode        // the buffer that holds the YUV input From
+	PlaneNode          // plane Index of the frame From, which is an input or a PackNode
+	PackNode           // the picture From, as a frame in the layout of Port
+	FrameNode          // the picture whose planes are those of Reads, in the layout of Port
 	TableNode          // the buffer of table Index
 	HistoryNode        // what history Index kept of the last frame
 	OperationNode      // From, with each pixel mapped by Shader
 	RememberNode       // From, which history Index keeps; Shader is an operation that writes it there
 	PassNode           // a dispatch of Shader
 	ResultNode         // what the pass From writes to its binding Index
-	OutputNode         // From leaves the graph
+	OutputNode         // From leaves the graph, or else the planes of Reads do
 )
 
 // A Node is one statement of a graph.
@@ -90,6 +93,8 @@ type Head struct {
 	// Grid is the pixels that a pass is dispatched over, and Tile those of one group. A
 	// zero tile is the shader's own way of splitting them.
 	Grid, Tile image.Point
+	// Quads says that a pass's source and target are planes, which it sees as images of quads.
+	Quads bool
 	// Loads is how often a pass loads each texel. Zero leaves that to its code.
 	Loads int
 }
@@ -99,6 +104,9 @@ type Content struct {
 	Size   image.Point       // of an image, or of a pass's picture
 	Format spirv.ImageFormat // of an image; 0 for a picture of the graph's precision
 	Buffer int               // the bytes of a buffer
+
+	Plane   uint8 // counts a video's planes from 1, and is 0 for any other image
+	Bounded bool  // whether its values lie from 0 to 1, so that integers can hold them
 }
 
 // A Shader is a module, and the name that people know it by.
@@ -137,6 +145,9 @@ type Host struct {
 
 // IsHost reports whether the port is a host's image.
 func (p Port) IsHost() bool { return p.Host != Host{} }
+
+// isView reports whether the node only gives another way to reach the frame From.
+func (n *Node) isView() bool { return n.Kind == SamplesNode || n.Kind == PlaneNode }
 
 // uses yields the nodes that n needs.
 func (n *Node) uses(yield func(Ref) bool) {

@@ -84,6 +84,7 @@ func worthStoring(v value, loads int, resources []Resource) bool {
 	costly := resources[v.resource].Packing == InSamples
 	for _, c := range v.pending {
 		costly = costly || c.usage().Iterations > maxFusedIterations
+		costly = costly || c.Move.Moves && c.Plane != 0 // it would be loaded a texel at a time
 		for _, s := range c.sources {
 			costly = costly || c.Shader.Bindings[s.binding].Kind == spv.SampledImage
 		}

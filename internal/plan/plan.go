@@ -74,7 +74,8 @@ func Make(g *Graph, t Target) (*Plan, error) {
 		markExact(dispatches, virtual)
 	}
 	resources, physical := assign(dispatches, virtual, g.Wide, t)
-	p := &Plan{Resources: resources, Steps: describe(dispatches, resources, physical), Warnings: slices.Clone(g.Warnings)}
+	steps := describe(dispatches, virtual, resources, physical)
+	p := &Plan{Resources: resources, Steps: steps, Warnings: slices.Clone(g.Warnings)}
 	p.virtual, p.physical = virtual, physical
 	placeBarriers(p, t.Optimize)
 	return p, wire(p, dispatches, t)

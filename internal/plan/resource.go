@@ -18,6 +18,9 @@ type Resource struct {
 	// Exact says that a shader reaches the image by itself, so that it cannot be larger than its picture.
 	Exact   bool
 	sizedBy Ref // the node whose picture it holds
+
+	frame       int // 1 more than the resource that a plane lies in, as its plane Index; or 0
+	widenedFrom int // the bits that a transient frame's samples had, before they were shifted up; or 0
 }
 
 // Role is what a resource is for.
@@ -45,6 +48,7 @@ const (
 	AsIs      Packing = iota // in an image; or the resource is a shader's own buffer
 	InWords                  // in a buffer, a word to a pixel
 	InSamples                // in a buffer, in planes whose rows are padded to whole blocks
+	InPlane                  // one plane of those, in a frame's buffer or in its own
 )
 
 // PackBlock is the pixels that an invocation packs or unpacks at a time.
@@ -89,6 +93,9 @@ func (r *Resource) IsPort() bool { return r.Role == Input || r.Role == Output }
 // IsImage reports whether shaders reach r as an image, and not as a buffer.
 func (r *Resource) IsImage() bool { return r.Packing == AsIs && r.Buffer == 0 }
 
+// StartsAsZeroes reports whether r is a shader's own buffer, which is cleared before a frame writes to it.
+func (r *Resource) StartsAsZeroes() bool { return r.Packing == AsIs && r.Buffer > 0 }
+
 // Range is the bytes that shaders bind of a buffer.
 func (r *Resource) Range() int {
 	if r.Packing == InSamples {
@@ -103,10 +110,18 @@ func (r *Resource) Describe() (format string, bytes int64) {
 	switch {
 	case r.IsPort() && !r.Port.IsHost():
 		return r.Port.Layout.Format.String(), int64(r.Port.Layout.Bytes())
+	case r.Packing == InSamples:
+		return r.Port.Layout.Format.String() + " 16-bit", int64(r.Port.Layout.Bytes())
+	case r.Packing == InPlane:
+		return "plane 16-bit", int64(r.Buffer)
 	case r.Buffer > 0:
 		return "buffer", int64(r.Buffer)
 	}
 	return r.Format.String(), int64(r.Size.X) * int64(r.Size.Y) * int64(r.Format.Size())
+}
+
+func (r *Resource) isYUV() bool {
+	return r.Packing == InSamples && pixel.Describe(r.Port.Layout.Format).YUV
 }
 
 func (r *Resource) blueFirst() bool {

@@ -21,8 +21,8 @@ func wire(p *Plan, dispatches []*dispatch, t Target) error {
 	for i, d := range dispatches {
 		s := &p.Steps[i]
 		s.Bound, s.Sampled = make([]int, link.ParametersBinding+1), map[uint32]uint8{}
-		w := wirer{Step: s, Target: t, resources: p.Resources, sizing: &p.sizing}
-		c := costOf(d, w.resource)
+		w := wirer{Step: s, Target: t, dispatch: d, resources: p.Resources, sizing: &p.sizing}
+		c := costOf(d, func(r int) *Resource { return &p.virtual[r] })
 		w.freeImages, w.freeSamplers, w.iterations = MaxImages-c.images, MaxSamplers-c.samplers, c.iterations
 		s.Uniforms.At = p.Uniforms
 		w.kernel(d)
@@ -40,6 +40,7 @@ type wirer struct {
 	*Step
 	Target
 	*sizing
+	dispatch  *dispatch
 	resources []Resource
 
 	freeImages, freeSamplers int
@@ -99,9 +100,7 @@ func (w *wirer) kernel(d *dispatch) {
 	part := w.call(d.call, constants, d.uniforms)
 	isTarget := func(w write) bool { return w.binding == d.Shader.Binding("target") }
 	if target := d.target(); target != nil {
-		store := w.storeThrough(w.store(target.resource), d.stored)
-		w.join(part, spv.SeamStore, 0, store, "store")
-		w.join(part, spv.SeamGridSize, 0, store, "extent")
+		w.store(part, target.resource)
 	} else if !d.Shader.Kernel.Stores && !slices.ContainsFunc(d.writes, isTarget) {
 		grid := w.part(builtin("io/grid"), nil, sizeOf(d.Size))
 		w.join(part, spv.SeamGridSize, 0, grid, "extent")

@@ -4,12 +4,14 @@
 // A float sum would keep the rounding error of every bright texel that had passed
 // through it. So the multiples of 4 are summed apart, where floats are exact.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "axis.glsl"
 
 layout(constant_id = 1) const int LINES = 1;
 layout(push_constant) uniform Parameters {
     int strip, radius;
+    float ends; // the weight of the two outermost texels, which is below 1 for halved chroma
 };
 
 vec4 coarse[LINES], fine[LINES];
@@ -26,16 +28,18 @@ void accumulate(int i, vec4 entering, vec4 leaving) {
 void main() {
     int line = ownLine() * LINES, reach = radius;
     int first = groupAlong() * strip, end = min(first + strip, lineLength());
-    float share = 1.0 / float(2 * radius + 1);
+    float excess = 1.0 - ends, share = 1.0 / (float(2 * radius + 1) - 2.0 * excess);
 
     UNROLLED (int i = 0; i < LINES; i++) coarse[i] = fine[i] = vec4(0);
-    LOOPED (int at = first - reach - 1; at < first + reach; at++)
+    LOOPED (int at = first - reach; at < first + reach; at++)
         UNROLLED (int i = 0; i < LINES; i++) accumulate(i, pixel(onLine(at, line + i)), vec4(0));
 
+    // The sum lacks the first texel of each box, which has left it already.
     LOOPED (int at = first; at < end; at++) {
         UNROLLED (int i = 0; i < LINES; i++) {
-            accumulate(i, pixel(onLine(at + reach, line + i)), pixel(onLine(at - reach - 1, line + i)));
-            store(onLine(at, line + i), (4.0 * coarse[i] + fine[i]) * share);
+            vec4 entering = pixel(onLine(at + reach, line + i)), leaving = pixel(onLine(at - reach, line + i));
+            accumulate(i, entering, leaving);
+            store(onLine(at, line + i), (4.0 * coarse[i] + fine[i] + (ends * leaving - excess * entering)) * share);
         }
     }
 }

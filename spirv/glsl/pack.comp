@@ -48,7 +48,7 @@ void main() {
         vec4 loaded[BLOCK] = vkfx_fetchBlock(source, ivec2(gl_GlobalInvocationID.x, read));
         UNROLLED (int dx = -before.x; dx < BLOCK; dx++) {
             vec4 c = dx < 0 ? pixel(ivec2(origin.x + dx, read)) : loaded[max(dx, 0)];
-            c = gain * clamp(c, 0.0, 1.0) + lift;
+            c = gain * (UNCLAMPED ? c : clamp(c, 0.0, 1.0)) + lift;
             if (dx >= 0) {
                 pixels[dx] = c;
                 chroma[dx >> shift.x] += share(0, dx & shift.x) * share(1, dy) * c;

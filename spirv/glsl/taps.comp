@@ -4,6 +4,7 @@
 // Target pixel p lies at (p * mul + add) / div in the source. With no taps, it is
 // the texel that this position falls in.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "rows.glsl"
 

@@ -1,5 +1,6 @@
 // An affine warp: samples each pixel at an affine function of its position.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "rows.glsl"
 

@@ -9,6 +9,8 @@
 //     VKFX_LINEAR         the picture is in linear light, whatever the working space
 //     VKFX_ENCODED        the picture is sRGB-encoded, whatever the working space
 //     VKFX_PREMULTIPLIED  colour is multiplied by alpha, as a blur needs
+//     VKFX_SIGNED         with VKFX_PREMULTIPLIED, negative colour from floats is kept
+//     VKFX_PLANES         video is given a plane at a time, as it is stored
 //     VKFX_OWN_MAIN       you declare the group size and main(), and call store()
 //     VKFX_MAP_PIXEL      you write mapPixel; needed only if you run the compiler yourself
 //     VKFX_IN_RANGE       no result is NaN, and none of mapPixel's needs clamping
@@ -29,6 +31,12 @@ layout(constant_id = 1001) const int vkfxPremultiplied = 1;
 #endif
 #ifdef VKFX_IN_RANGE
 layout(constant_id = 1002) const int vkfxInRange = 1;
+#endif
+#ifdef VKFX_SIGNED
+layout(constant_id = 1008) const int vkfxSigned = 1;
+#endif
+#ifdef VKFX_PLANES
+layout(constant_id = 1009) const int vkfxPlanes = 1;
 #endif
 
 // Statements about the shader, and about its binding n, which is below 200.

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"reflect"
@@ -21,6 +22,14 @@ type oracle struct {
 
 func define[E passes.Effect](expect func(E, *fixture) expectation, rows ...string) oracle {
 	return oracle{reflect.TypeFor[E](), func(e passes.Effect, f *fixture) expectation { return expect(e.(E), f) }, rows}
+}
+
+func oracleOf(effect passes.Effect) oracle {
+	at := slices.IndexFunc(oracles, func(o oracle) bool { return o.effect == reflect.TypeOf(effect) })
+	if at < 0 {
+		panic(fmt.Sprintf("%T has no oracle", effect)) // trials are built in, and the tests try every effect
+	}
+	return oracles[at]
 }
 
 // An expectation is an effect's last frame, and how closely it must be met.
@@ -60,6 +69,20 @@ func spreadReach(iterations int, spread float64, downsample int) int {
 		small += math.Ceil(2 * (1 + float64(i)*spread))
 	}
 	return int(small) * downsample
+}
+
+var scaleFilters = map[passes.ScaleFilter]reference.Filter{
+	passes.Nearest: reference.Nearest, passes.Bilinear: reference.Bilinear,
+	passes.Bicubic: reference.Bicubic, passes.Lanczos: reference.Lanczos,
+}
+
+// inside returns the share of each pixel that lies in a within's rectangle, or else in a new mask.
+func (f *fixture) inside(e *passes.Within, size image.Point) *reference.Image {
+	feather := or(e.Feather, 0) * float64(size.Y)
+	if rect, set := e.Rect.Get(); set {
+		return reference.FeatheredRect(size.X, size.Y, widen(rect), feather)
+	}
+	return reference.FeatheredMask(size.X, size.Y, f.mask(f.anySize()), feather)
 }
 
 // scaledSize is the size that scale resamples to, before any crop. A side of 0 in box keeps the aspect ratio.

@@ -37,7 +37,9 @@ func newFixture(t Trial) *fixture {
 		f.Working = reference.Linear
 	}
 	if isYUV(t.Layout) {
-		f.outputs[compute.Color] = compute.Frame{Layout: t.Layout}
+		l := t.Layout
+		l.YUV.Matrix = l.Matrix() // whatever the new height
+		f.outputs[compute.Color] = compute.Frame{Layout: l}
 	}
 	return f
 }

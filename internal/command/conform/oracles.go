@@ -70,13 +70,9 @@ var oracles = []oracle{
 	}, "sss=strength=300:correction=2"),
 
 	define(func(e *passes.Scale, f *fixture) expectation {
-		filter := map[passes.ScaleFilter]reference.Filter{
-			passes.Nearest: reference.Nearest, passes.Bilinear: reference.Bilinear,
-			passes.Bicubic: reference.Bicubic, passes.Lanczos: reference.Lanczos,
-		}[e.Filter]
 		from, box := f.Layout.Size, image.Pt(or(e.Width, 0), or(e.Height, 0))
 		size := scaledSize(from, box, e.Fit)
-		want := f.Scale(f.input(), size.X, size.Y, filter)
+		want := f.Scale(f.input(), size.X, size.Y, scaleFilters[e.Filter])
 		if e.Fit == passes.Cover && box.X*box.Y > 0 {
 			want = f.Crop(want, image.Rectangle{Max: box}.Add(anchored(e.Anchor, size, box, image.Point{})), reference.Pixel{})
 		}
@@ -86,7 +82,7 @@ var oracles = []oracle{
 
 	define(func(e *passes.Crop, f *fixture) expectation {
 		return pointwise(f.Crop(f.input(), or(e.Rect, image.Rectangle{}), reference.Pixel{}))
-	}), // Its trials are in the rows of YUV frames, since no rectangle suits every size.
+	}), // Its trials are in the rows of planes, since no rectangle suits every size.
 
 	define(func(e *passes.Flip, f *fixture) expectation {
 		return pointwise(f.Flip(f.input(), e.Direction == passes.Vertical))
@@ -186,7 +182,7 @@ var oracles = []oracle{
 	}, "grain=0.5:size=0.04:seed=7"),
 
 	define(func(e *passes.Dither, f *fixture) expectation {
-		if isFloat(f.Layout) && !f.Options.NoOptimize { // it is left out
+		if isFloat(f.Layout) { // it is left out
 			return pointwise(f.Copy(f.input()))
 		}
 		return pointwise(f.Dither(f.sequence()[lastFrame], or(e.Amount, 1), f.outputStep(), or(e.Seed, 0), lastFrame))
@@ -199,7 +195,6 @@ var oracles = []oracle{
 
 	define(func(e *passes.Blend, f *fixture) expectation {
 		mode := map[passes.BlendMode]reference.BlendMode{
-			passes.BlendNormal:   func(_, o, ua, _ float64) float64 { return o * ua },
 			passes.BlendAdd:      func(u, o, ua, oa float64) float64 { return u*oa + o*ua },
 			passes.BlendMultiply: func(u, o, _, _ float64) float64 { return u * o },
 			// Without the limits, two highlights would make black.
@@ -215,14 +210,7 @@ var oracles = []oracle{
 
 	// Alone, within would restore what it is given. A blend before it changes both colour and alpha.
 	define(func(e *passes.Within, f *fixture) expectation {
-		img, feather := f.input(), or(e.Feather, 0)*f.height()
-		var inside *reference.Image
-		if rect, set := e.Rect.Get(); set {
-			inside = reference.FeatheredRect(img.W, img.H, widen(rect), feather)
-		} else {
-			inside = reference.FeatheredMask(img.W, img.H, f.mask(f.anySize()), feather)
-		}
-		return filtered(f.Within(img, f.original, inside, e.Invert), 0)
+		return filtered(f.Within(f.input(), f.original, f.inside(e, f.Layout.Size), e.Invert), 0)
 	}, "blend,within=rect=1/2/20/9:feather=0.2", "blend,within=invert", "blend,within=feather=0.1"),
 
 	define(func(e *passes.FXAA, f *fixture) expectation {

@@ -104,12 +104,9 @@ func Rows(o compute.Options) []Row {
 		if l.YUV.Fields != compute.Progressive {
 			name += ", interlaced"
 		}
-		trials := packingTrials(l, o)
-		if isYUV(l) {
-			trials = slices.Insert(trials, 1, cropTrial(l, o))
-		}
-		rows = append(rows, Row{name, trials})
+		rows = append(rows, Row{name, packingTrials(l, o)})
 	}
+	rows = append(rows, planeRows(o)...)
 	for _, c := range conversions {
 		rows = append(rows, c.row(o))
 	}
@@ -146,15 +143,48 @@ func (c conversion) compare(f *fixture) func(compute.Frame) Result {
 	return func(out compute.Frame) Result { return Result{reference.Steps(Image(out), want, want, 0), tolerance} }
 }
 
-// cropTrial demands the input's own samples, from a rectangle that is aligned with the chroma of every layout.
-func cropTrial(l compute.Layout, o compute.Options) Trial {
-	l.Size = image.Pt(19, 19)
-	compare := func(f *fixture) func(compute.Frame) Result {
-		f.input()
-		clear(f.outputs) // the crop sets the size
-		return func(out compute.Frame) Result {
-			return Result{Worst: reference.Worst{Steps: Video{out}.differenceFrom(Video{f.colors[0]}, image.Pt(6, 4))}}
+// planeEffects give a row's chain for a size. There is a row for each kernel, and each way to load and store a plane.
+var planeEffects = []struct {
+	name  string
+	chain func(w, h int) string
+}{
+	{"gaussian=4", nil}, {"boxblur=3", nil}, {"gaussian=21", nil}, {"gaussian=40:radius=50", nil}, {"boxblur=40", nil},
+	{"flip", nil}, {"flip=vertical", nil}, {"rotate=90", nil}, {"motionblur=0.7", nil},
+	{"blend=at=3/1:opacity=0.8", nil}, {"color=0.8,within=rect=1/2/9/6:feather=0.1", nil}, {"flip,flip,boxblur=3,within", nil},
+	{"an even crop", func(w, h int) string { return fmt.Sprintf("crop=%d/%d/%d/%d", w/8*2, h/8*4, (w+1)/2, (h+1)/2) }},
+	{"an odd crop", func(w, h int) string {
+		return fmt.Sprintf("crop=%d/%d/%d/%d", min(w/2, 3), min(h/2, 1), (w+1)/2, (h+1)/2)
+	}},
+	{"pad", func(w, h int) string { return fmt.Sprintf("pad=%d:height=%d:color=gold", w+4+w%2*2, h+8-h%2*2) }},
+	{"a Lanczos reduction", func(w, h int) string { return scaling(2*w/3+1, 2*h/3+1, "lanczos") }},
+	{"a bicubic enlargement", func(w, h int) string { return scaling(3*w/2+1, 3*h/2+1, "bicubic") }},
+	{"a bilinear resize", func(w, h int) string { return scaling(2*w/3+1, 3*h/2+1, "bilinear") }},
+	{"a great reduction", func(w, h int) string { return scaling(w/9+1, h/9+1, "bicubic") + ":fit=cover" }},
+}
+
+func scaling(w, h int, filter string) string {
+	return fmt.Sprintf("scale=%d:height=%d:filter=%s", w, h, filter)
+}
+
+// planeSizes end within a quad and within a pair of rows, and are past a group's tile on each axis.
+var planeSizes = []image.Point{{1, 1}, {19, 19}, {530, 22}, {10, 556}}
+
+// planeRows try each effect on NV12, and on two more of the layouts in turn.
+func planeRows(o compute.Options) (rows []Row) {
+	others := slices.DeleteFunc(slices.Clone(Videos), func(l compute.Layout) bool { return l.Format == compute.NV12 })
+	for n, effect := range planeEffects {
+		row := Row{Name: "planes: " + effect.name}
+		for _, l := range []compute.Layout{{Format: compute.NV12}, others[n%len(others)], others[(n+3)%len(others)]} {
+			for i, size := range planeSizes {
+				l.Size = size
+				t := Trial{Effect: effect.name, Layout: l, Options: o, Seed: uint64(i), OnPlanes: true}
+				if effect.chain != nil {
+					t.Effect = effect.chain(size.X, size.Y)
+				}
+				row.Trials = append(row.Trials, t)
+			}
 		}
+		rows = append(rows, row)
 	}
-	return Trial{Effect: "crop=6/4/10/10", Layout: l, Options: o, custom: compare}
+	return rows
 }

@@ -10,8 +10,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
@@ -31,6 +29,9 @@ type Trial struct {
 	// Picture, if set, replaces the random pixels.
 	Picture *reference.Image
 
+	// OnPlanes has the chain's result compared a plane at a time, with what its effects make of the video's own samples.
+	OnPlanes bool
+
 	// custom, if set, replaces the comparison with the oracles.
 	custom comparison
 }
@@ -43,6 +44,9 @@ func (t Trial) String() string {
 	alpha := [...]string{"straight", "premultiplied", "data", "opaque"}[l.Alpha]
 	text := fmt.Sprintf("%s at %dx%d, %v, %s, %v kernels, seed %d",
 		t.Effect, l.Size.X, l.Size.Y, l.Format, alpha, t.Options.Tuning, t.Seed)
+	if isYUV(l) {
+		text += fmt.Sprintf(", %+v", l.YUV)
+	}
 	if t.Options.Linear {
 		text += ", linear"
 	}
@@ -132,9 +136,12 @@ func (r Row) Run(ctx context.Context, dev *device.Device) ([]Result, error) {
 // run gives the program each frame that the comparison makes, and scores the last result.
 func (f *fixture) run(ctx context.Context, program *compute.Program, chain passes.Chain) (Result, error) {
 	var score func(compute.Frame) Result
-	if f.custom != nil {
+	switch {
+	case f.custom != nil:
 		score = f.custom(f)
-	} else {
+	case f.OnPlanes:
+		score = f.comparePlanes(chain)
+	default:
 		score = f.compareOracles(chain)
 	}
 	src := maps.Clone(f.auxiliary)
@@ -150,11 +157,7 @@ func (f *fixture) run(ctx context.Context, program *compute.Program, chain passe
 func (f *fixture) compareOracles(chain passes.Chain) func(compute.Frame) Result {
 	var e expectation
 	for _, effect := range chain {
-		at := slices.IndexFunc(oracles, func(o oracle) bool { return o.effect == reflect.TypeOf(effect) })
-		if at < 0 {
-			panic(fmt.Sprintf("%T has no oracle", effect)) // trials are built in, and the tests try every effect
-		}
-		e = oracles[at].expect(effect, f)
+		e = oracleOf(effect).expect(effect, f)
 		f.previous = e.want
 	}
 	return func(out compute.Frame) Result {

@@ -13,7 +13,7 @@ import (
 // units, whatever their bit depth, and a filter's in steps of 8 bits.
 func compareVideo(got, src Video, e expectation, copies bool) Result {
 	if copies {
-		return Result{Worst: reference.Worst{Steps: got.differenceFrom(src, image.Point{})}}
+		return Result{Worst: got.errorOf(src.planes())}
 	}
 	off := got.ErrorAgainst(e.want)
 	if e.reach > 0 {
@@ -169,43 +169,85 @@ func (v Video) Decode() *reference.Image {
 	return img
 }
 
-// ErrorAgainst is the largest error of the samples as an encoding of img, in their own units.
-func (v Video) ErrorAgainst(img *reference.Image) (worst float64) {
-	img = img.Map(reference.Pixel.Saturate)
+// plane returns a channel with no samples.
+func (v Video) plane(channel int) reference.Plane {
+	p := reference.Plane{Step: image.Pt(1, 1), Site: [2]float64{0.5, 0.5}, Interlaced: v.YUV.Fields != compute.Progressive}
+	halfX, halfY := v.halved()
+	if channel > 0 && halfX {
+		p.Step.X = 2
+		p.Site[0] = map[bool]float64{false: 0.5, true: 1}[v.YUV.Siting == compute.Center]
+	}
+	if channel > 0 && halfY {
+		p.Step.Y = 2
+		p.Site[1] = map[bool]float64{false: 0.5, true: 1}[v.YUV.Siting != compute.TopLeft || p.Interlaced]
+	}
+	p.Image = reference.New(along(p.Step.X == 2, v.Size.X), along(p.Step.Y == 2, v.Size.Y))
+	return p
+}
+
+// eachPlane returns luma, and any chroma, with the samples that a function gives.
+func (v Video) eachPlane(sample func(channel, x, y int) float64) (planes []reference.Plane) {
+	for channel := range 3 {
+		p := v.plane(channel)
+		for i := range p.Pix {
+			p.Pix[i][0] = sample(channel, i%p.W, i/p.W)
+		}
+		if channel == 0 || v.Format != compute.Gray {
+			planes = append(planes, p)
+		}
+	}
+	return planes
+}
+
+func (v Video) planes() []reference.Plane { return v.eachPlane(v.sample) }
+
+// codesOf returns the samples of a premultiplied colour.
+func (v Video) codesOf(p reference.Pixel) reference.Pixel {
 	black, lumaSpan, zero, chromaSpan := v.levels()
 	kr, kb := v.weights()
-	luma := func(x, y int) float64 { p := img.At(x, y); return kr*p[0] + (1-kr-kb)*p[1] + kb*p[2] }
-	halfX, halfY := v.halved()
-	for i := range img.Pix {
-		x, y := i%img.W, i/img.W
-		worst = max(worst, math.Abs(v.sample(0, x, y)-black-lumaSpan*luma(x, y)))
-		if v.Format == compute.Gray || x >= along(halfX, img.W) || y >= along(halfY, img.H) {
-			continue
-		}
-		for c, k := range map[int]float64{1: kb, 2: kr} {
-			chroma := func(x, y int) float64 { return (img.At(x, y)[4-2*c] - luma(x, y)) / (2 * (1 - k)) }
-			want := v.filter(downsampling, downsamplingField, x, y, chroma)
-			worst = max(worst, math.Abs(v.sample(c, x, y)-min(zero+chromaSpan*want, 2*zero-1)))
+	luma := kr*p[0] + (1-kr-kb)*p[1] + kb*p[2]
+	blue, red := (p[2]-luma)/(2*(1-kb)), (p[0]-luma)/(2*(1-kr))
+	return reference.Pixel{black*p[3] + lumaSpan*luma, zero*p[3] + chromaSpan*blue, zero*p[3] + chromaSpan*red}
+}
+
+// reduced returns one sample of a channel, from a function of the pixels.
+func (v Video) reduced(channel, x, y int, at func(x, y int) float64) float64 {
+	if channel == 0 {
+		return at(x, y)
+	}
+	return v.filter(downsampling, downsamplingField, x, y, at)
+}
+
+// subsample brings the first channel of an image to a plane's size.
+func (v Video) subsample(channel int, img *reference.Image) *reference.Image {
+	return v.eachPlane(func(channel, x, y int) float64 {
+		return v.reduced(channel, x, y, func(x, y int) float64 { return img.At(x, y)[0] })
+	})[channel].Image
+}
+
+// encode returns the planes of a premultiplied picture.
+func (v Video) encode(img *reference.Image) []reference.Plane {
+	codes := img.Map(v.codesOf)
+	return v.eachPlane(func(channel, x, y int) float64 {
+		return v.reduced(channel, x, y, func(x, y int) float64 { return codes.At(x, y)[channel] })
+	})
+}
+
+// ErrorAgainst is the largest error of the samples as an encoding of an opaque picture, in their own units.
+func (v Video) ErrorAgainst(img *reference.Image) float64 {
+	return v.errorOf(v.encode(img.Map(reference.Pixel.Saturate))).Steps
+}
+
+// errorOf finds the sample that is farthest from some planes, which are first clipped to the codes that there are.
+func (v Video) errorOf(want []reference.Plane) (worst reference.Worst) {
+	for channel, p := range want {
+		for i, wanted := range p.Pix {
+			x, y := i%p.W, i/p.W
+			got, code := v.sample(channel, x, y), min(max(wanted[0], 0), 256*v.unit()-1)
+			if off := math.Abs(got - code); !(off <= worst.Steps) {
+				worst = reference.Worst{Steps: off, X: x, Y: y, Channel: channel, Got: got, Want: code}
+			}
 		}
 	}
 	return worst
-}
-
-// differenceFrom compares each sample with that of other, whose pixel at corner lies under v's first.
-func (v Video) differenceFrom(other Video, corner image.Point) (largest float64) {
-	halfX, halfY := v.halved()
-	for channel := range 3 {
-		size := v.Size
-		if channel > 0 {
-			size = image.Pt(along(halfX, size.X), along(halfY, size.Y))
-		}
-		if channel == 1 {
-			corner = image.Pt(along(halfX, corner.X), along(halfY, corner.Y))
-		}
-		for i := range size.X * size.Y {
-			x, y := i%size.X, i/size.X
-			largest = max(largest, math.Abs(v.sample(channel, x, y)-other.sample(channel, corner.X+x, corner.Y+y)))
-		}
-	}
-	return largest
 }

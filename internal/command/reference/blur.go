@@ -29,7 +29,7 @@ func (c Context) separable(img *Image, radius int, weight func(offset float64) f
 	for i := range taps {
 		taps[i].weight /= total
 	}
-	return c.combine(img, func(in *Image) *Image {
+	return c.signed().combine(img, func(in *Image) *Image {
 		return convolve(convolve(in, horizontal, taps), vertical, taps)
 	})
 }
@@ -37,7 +37,7 @@ func (c Context) separable(img *Image, radius int, weight func(offset float64) f
 // SpreadBlur reduces the image, blurs it with five taps that move apart by
 // spread on each iteration, and enlarges it again.
 func (c Context) SpreadBlur(img *Image, iterations int, spread float64, downsample int) *Image {
-	return c.combine(img, func(in *Image) *Image {
+	return c.signed().combine(img, func(in *Image) *Image {
 		w, h := in.reduced(downsample)
 		return Resample(spreadPasses(Resample(in, w, h), iterations, spread), in.W, in.H)
 	})
@@ -55,7 +55,7 @@ func spreadPasses(img *Image, iterations int, spread float64) *Image {
 // PyramidBlur halves the image on each iteration and enlarges it once. A new
 // pixel is the mean of four taps, size pixels of the larger image from its centre.
 func (c Context) PyramidBlur(img *Image, size float64, iterations int) *Image {
-	return c.combine(img, func(in *Image) *Image {
+	return c.signed().combine(img, func(in *Image) *Image {
 		level := in
 		for range iterations {
 			level = halve(level, size)

@@ -24,6 +24,14 @@ type Context struct {
 	// FloatBits is 16 or 32 if the picture is stored as such floats. With 32 the
 	// range is 0..1e10, and else 0..65504.
 	FloatBits int
+
+	keepsNegatives bool
+}
+
+// signed returns the context of an effect that only moves or averages pixels, which keeps a float's negative colour.
+func (c Context) signed() Context {
+	c.keepsNegatives = c.FloatBits > 0
+	return c
 }
 
 // Copy returns its input. It clamps as any effect does, except that finite floats stay as they are.
@@ -44,7 +52,12 @@ func (c Context) limit(p Pixel) Pixel {
 	if c.FloatBits == 32 {
 		largest = maxFloatValue
 	}
-	p = p.mapColor(func(v float64) float64 { return clamp(v, largest) })
+	p = p.mapColor(func(v float64) float64 {
+		if c.keepsNegatives && v < 0 && !math.IsInf(v, 0) {
+			return max(v, -largest)
+		}
+		return clamp(v, largest)
+	})
 	if c.Alpha == Data {
 		return p.withAlpha(clamp(p[alpha], largest))
 	}

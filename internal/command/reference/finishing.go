@@ -41,10 +41,14 @@ func (c Context) Aberration(img *Image, amount float64) *Image {
 }
 
 // A BlendMode gives a channel's value where two pixels overlap, from its premultiplied values and their alphas.
+// Nil is the normal mode, which only mixes.
 type BlendMode func(under, over, underAlpha, overAlpha float64) float64
 
 // Blend resizes an overlay in the same alpha form to a rectangle, and composites it over img as CSS does.
 func (c Context) Blend(img, overlay *Image, r image.Rectangle, mode BlendMode, opacity float64) *Image {
+	if mode == nil {
+		c, mode = c.signed(), func(_, over, underAlpha, _ float64) float64 { return over * underAlpha }
+	}
 	premultiplied := c
 	if c.Alpha == Straight {
 		premultiplied.Alpha = Premultiplied
@@ -96,6 +100,7 @@ func (c Context) Fog(img, depth *Image, density, start, opacity float64, color P
 
 // Within keeps img where the first channel of inside is 1, and restores original where it is 0.
 func (c Context) Within(img, original, inside *Image, invert bool) *Image {
+	c = c.signed()
 	return generate(img.W, img.H, func(x, y int) Pixel {
 		kept := min(inside.At(x, y)[0], 1)
 		if invert {

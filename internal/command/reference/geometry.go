@@ -41,6 +41,7 @@ func (c Context) Flip(img *Image, vertical bool) *Image {
 
 // Rotate turns clockwise. It reports whether pixel centres land on pixel centres, so that nothing is filtered.
 func (c Context) Rotate(img *Image, degrees float64, expand bool, background Pixel) (out *Image, exact bool) {
+	c = c.signed()
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	w, h := float64(img.W), float64(img.H)
 	wide, tall := w, h

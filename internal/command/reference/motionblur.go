@@ -12,7 +12,7 @@ func (c Context) MotionBlur(frames []*Image, amount float64) []*Image {
 	results := make([]*Image, len(frames))
 	var history *Image
 	for i, frame := range frames {
-		results[i] = c.combine(frame, func(in *Image) *Image {
+		results[i] = c.signed().combine(frame, func(in *Image) *Image {
 			if history == nil || history.W != in.W || history.H != in.H {
 				history = in
 			} else {

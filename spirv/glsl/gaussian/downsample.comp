@@ -3,6 +3,7 @@
 // and last lie wholly past the edge and clamping to them is exact. Each invocation
 // walks a strip of one line, and shares every texel between two outputs.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "axis.glsl"
 

@@ -28,7 +28,7 @@ ivec2 chromaRows(int y, out float share) {
     return min(2 * max(min((eighths >> 3) + ivec2(0, 1), (last - field) >> 1), 0) + field, last);
 }
 
-vec4 fromSamples(vec4 samples) { return max(gain * samples + lift, 0.0); }
+vec4 fromSamples(vec4 samples) { return UNCLAMPED ? gain * samples + lift : max(gain * samples + lift, 0.0); }
 
 // Chroma is enlarged bilinearly.
 float packedChroma(int channel, ivec2 p) {

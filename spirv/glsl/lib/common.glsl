@@ -14,7 +14,7 @@ layout(constant_id = 1007) const float LARGEST = 65504.0;
 // A driver may assume that no float is NaN or infinite, and drop a comparison that
 // guards against them. So they are told by their bits, in which they and all negative
 // numbers lie past the finite positive ones.
-const uint INFINITY_BITS = 0x7f800000u;
+const uint INFINITY_BITS = 0x7f800000u, SIGN_BIT = 0x80000000u;
 
 // The range that every effect takes and gives. NaN becomes 0.
 vec4 inRange(vec4 c) {
@@ -22,9 +22,17 @@ vec4 inRange(vec4 c) {
     return uintBitsToFloat(mix(min(bits, floatBitsToUint(LARGEST)), uvec4(0), greaterThan(bits, uvec4(INFINITY_BITS))));
 }
 
-// Rounds to nearest, for |v| < 2^22, by letting the addition push the fraction
-// out. A cast saturates, which Mesa does one lane at a time.
-#define ROUNDED(v) (floatBitsToInt((v) + 12582912.0) - 0x4b400000)
+// The same for an effect that keeps negative colour. Negative infinity also becomes 0.
+vec4 inSignedRange(vec4 c) {
+    uvec3 bits = floatBitsToUint(c.rgb), negative = uvec3(lessThan(bits - SIGN_BIT, uvec3(INFINITY_BITS))) * SIGN_BIT;
+    vec4 magnitude = inRange(vec4(uintBitsToFloat(bits ^ negative), c.a));
+    return vec4(uintBitsToFloat(floatBitsToUint(magnitude.rgb) | negative), magnitude.a);
+}
+
+// Rounds to nearest, for |v| < 2^22. Adding 1.5 * 2^23 leaves the integer in the low bits, whereas a cast
+// saturates, which Mesa does one lane at a time. The addition alone would round too, but a compiler may
+// regroup it with the terms of v, and then each of those is rounded.
+#define ROUNDED(v) (floatBitsToInt(roundEven(v) + 12582912.0) - 0x4b400000)
 
 // Drivers may round towards zero when they store a half, which would darken a
 // long chain. This leaves them nothing to round.

@@ -7,5 +7,5 @@ layout(binding = 2) uniform sampler2D other;
 
 vec4 otherAt(ivec2 p) { return inRange(vkfx_resample(other, p, pictureSize())); }
 
-// For data such as normals, whose negative values must not be clamped.
+// For data such as normals, or a picture under VKFX_SIGNED, whose negative values must not be clamped.
 #define otherSignedAt(p) vkfx_resample(other, p, pictureSize())

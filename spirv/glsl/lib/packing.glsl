@@ -15,6 +15,8 @@ layout(constant_id = 8) const int COSITED_Y = 0;
 // 1 where the rows of halved chroma belong to two fields in turn. Each then lies a quarter
 // of the way between two rows of the top field, or three quarters between two of the bottom.
 layout(constant_id = 9) const int FIELDS = 0;
+// Whether colour may leave 0..1, since it goes from samples to samples.
+layout(constant_id = 10) const bool UNCLAMPED = false;
 
 const ivec2 SHIFT = ivec2(SHIFT_X, SHIFT_Y), COSITED = ivec2(COSITED_X, COSITED_Y);
 const int PER_WORD = 4 / SAMPLE_BYTES;

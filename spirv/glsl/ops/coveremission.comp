@@ -8,5 +8,5 @@ layout(constant_id = 3) const bool LINEAR = true;
 vec4 mapPixel(vec4 c, ivec2 p) {
     float m = min(brightest(c.rgb), 1.0), w = max(m, c.a), a = w;
     if (LINEAR && m > c.a) a = mix(c.a, 1.0, encoded(vec3((m - c.a) / (1.0 - c.a))).r);
-    return vec4(min(c.rgb * (w > 1e-20 ? 1.0 / w : 0.0), LARGEST), a);
+    return vec4(clamp(c.rgb * (w > 1e-20 ? 1.0 / w : 0.0), -LARGEST, LARGEST), a);
 }

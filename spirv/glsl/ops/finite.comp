@@ -6,9 +6,8 @@
 layout(constant_id = 0) const bool HALVES = false;
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    const uint SIGN = 0x80000000u;
-    uvec4 bits = floatBitsToUint(c), magnitude = bits & ~SIGN;
-    uvec4 kept = HALVES ? bits & SIGN | min(magnitude, floatBitsToUint(LARGEST_HALF)) : bits;
+    uvec4 bits = floatBitsToUint(c), magnitude = bits & ~SIGN_BIT;
+    uvec4 kept = HALVES ? bits & SIGN_BIT | min(magnitude, floatBitsToUint(LARGEST_HALF)) : bits;
     uvec4 replaced = floatBitsToUint(min(inRange(c), vec4(vec3(HALVES ? LARGEST_HALF : LARGEST), 1)));
     return uintBitsToFloat(mix(kept, replaced, greaterThanEqual(magnitude, uvec4(INFINITY_BITS))));
 }

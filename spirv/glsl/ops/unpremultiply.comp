@@ -2,4 +2,4 @@
 #version 450
 #include "operation.glsl"
 
-vec4 mapPixel(vec4 c, ivec2 p) { return vec4(min(c.rgb * (c.a > 1e-20 ? 1.0 / c.a : 0.0), LARGEST), c.a); }
+vec4 mapPixel(vec4 c, ivec2 p) { return vec4(clamp(c.rgb * (c.a > 1e-20 ? 1.0 / c.a : 0.0), -LARGEST, LARGEST), c.a); }

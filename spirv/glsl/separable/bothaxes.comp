@@ -3,6 +3,7 @@
 // transposes the tile, and each invocation filters ROWS neighbours along one row. The
 // RADIUS columns at either side of a group are only its apron.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 
 layout(constant_id = 1) const int RADIUS = 1;

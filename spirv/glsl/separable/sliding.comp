@@ -3,6 +3,7 @@
 // window through registers along a strip of one line, loading every texel once.
 // It moves BATCH texels at a time, since shifting the window is not free.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"

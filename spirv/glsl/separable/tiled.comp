@@ -3,6 +3,7 @@
 // from registers, reading each cached texel once. Texels are cached as half floats
 // unless the graph is 32-bit; then OUTPUTS is 4, so that radius 30 fits in 16 KiB.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"

@@ -1,6 +1,7 @@
 // One axis of a symmetric filter too wide for registers or shared memory. Each
 // invocation makes 8 neighbouring pixels, and it is the weights that slide.
 #version 450
+#define VKFX_SIGNED
 #include "kernel.glsl"
 #include "axis.glsl"
 

@@ -1,5 +1,6 @@
 // Multiplies by a mask.
 #version 450
+#define VKFX_SIGNED
 #include "operand.glsl"
 
 layout(push_constant) uniform Parameters {
