@@ -44,6 +44,5 @@ func withSeed(g *compute.Graph, n compute.Node, seed uint64) compute.Node {
 	var source rand.PCG
 	source.Seed(seed, uint64(g.Clock().Frame))
 	bits := source.Uint64()
-	const mask = 1<<22 - 1
-	return n.Set("seeds", float64(bits&mask), float64(bits>>22&mask))
+	return n.Set("seeds", float64(bits&math.MaxUint32), float64(bits>>32))
 }

@@ -217,6 +217,48 @@ func TestNoiseDependsOnSeedFrameAndPositionAlone(t *testing.T) {
 	}
 }
 
+// correlation compares the red of two pictures of one size, with the second shifted and wrapped round.
+func correlation(a, b *picture, dx, dy int) float64 {
+	var sumA, sumB, sumAA, sumBB, sumAB float64
+	for i, p := range a.Pix {
+		u, v := p[0], b.At((i%a.W+dx+a.W)%a.W, (i/a.W+dy+a.H)%a.H)[0]
+		sumA += u
+		sumB += v
+		sumAA += u * u
+		sumBB += v * v
+		sumAB += u * v
+	}
+	n := float64(len(a.Pix))
+	return (n*sumAB - sumA*sumB) / math.Sqrt((n*sumAA-sumA*sumA)*(n*sumBB-sumB*sumB))
+}
+
+func TestNoiseIsWhiteAndIndependent(t *testing.T) {
+	// Chance gives correlations with a standard deviation of 1 / side.
+	const side, limit = 256, 4.5 / 256
+	in := flat(side, side, grey(128./255))
+	const grain = "grain=0.5:size=0"
+	r := plainRig(t, grain, bytes8)
+	patterns := map[string]*picture{"grain": r.run(in)}
+	patterns["the next frame"] = r.run(in)
+	for _, text := range []string{grain + ":seed=1", "dither=16", "dither=16:seed=1", "deband=grain=16"} {
+		patterns[text] = apply(t, text, bytes8, in)
+	}
+	for first, a := range patterns {
+		for second, b := range patterns {
+			if first > second {
+				continue
+			}
+			for shift := range 25 {
+				dx, dy := shift%5-2, shift/5-2
+				itself := a == b && dx == 0 && dy == 0
+				if got := correlation(a, b, dx, dy); !itself && !near(got, 0, limit) {
+					t.Errorf("%s and %s, shifted by %d, %d: the correlation is %.4f", first, second, dx, dy, got)
+				}
+			}
+		}
+	}
+}
+
 func TestDitherUsesTheOutputsStep(t *testing.T) {
 	r := plainRig(t, "dither", floats)
 	for format, steps := range map[compute.Format]float64{compute.RGBA8: 255, compute.RGBA16: 65535} {

@@ -12,18 +12,20 @@ type noise uint64
 // newNoise takes a seed into which each effect has mixed a constant of its own.
 func newNoise(seed uint64, frame int) noise { return noise(rand.NewPCG(seed, uint64(frame)).Uint64()) }
 
+func (n noise) hash(x, y int) uint32 {
+	v := uint32(x+y<<16) + uint32(n)
+	v = (v ^ v>>16) * 0x7feb352d
+	return (v ^ v>>15 ^ uint32(n>>32)) * 0x846ca68b
+}
+
+// bits folds the hash's high half into its low half, which is less well mixed.
 func (n noise) bits(x, y int) uint32 {
-	hash := func(v uint32) uint32 {
-		v = (v ^ v>>16) * 0x7feb352d
-		v = (v ^ v>>15) * 0x846ca68b
-		return v ^ v>>16
-	}
-	first, second := uint32(n%(1<<22)), uint32(n>>22%(1<<22))
-	return hash(hash(uint32(x+y<<16)^first<<10) + second)
+	v := n.hash(x, y)
+	return v ^ v>>16
 }
 
 // at is uniform over −0.5..0.5.
-func (n noise) at(x, y int) float64 { return float64(n.bits(x, y))/(1<<32) - 0.5 }
+func (n noise) at(x, y int) float64 { return float64(int32(n.hash(x, y))) / (1 << 32) }
 
 // Grain multiplies colour by value noise, whose cells are size times the height and at least a pixel.
 func (c Context) Grain(img *Image, amount, size float64, seed, frame int) *Image {
