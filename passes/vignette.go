@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkfx/vkfx/compute"
@@ -29,8 +31,11 @@ func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	img = g.Straight(img, compute.Working)
 	c := g.Paint(img, e.Color.Value().Vec3().Vec4(1))
+	width, height := float64(img.Size().X), float64(img.Size().Y)
+	fade := 1 - e.Start.Value()
 	n := builtin(g, "vignette", "vignette").Set("amount", e.Amount.Value()*float64(e.Color.Value()[3])).
-		Set("start", e.Start.Value())
+		Set("centre", (width-1)/2, (height-1)/2).Set("scale", math.Sqrt2/width/fade, math.Sqrt2/height/fade).
+		Set("start", e.Start.Value()/fade)
 	setVec3(n, "tint", c.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }
