@@ -48,8 +48,9 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 
 	t := e.Threshold.Value()
-	glow := builtin(g, "hdrbloom.threshold", "hdrbloom/threshold").Set("threshold", t).
-		Set("knee", t*e.Knee.Value()).Set("limit", e.Clamp.Value()).
+	knee := t * e.Knee.Value()
+	glow := builtin(g, "hdrbloom.threshold", "hdrbloom/threshold").Set("threshold", t).Set("limit", e.Clamp.Value()).
+		Set("kneeStart", t-knee).Set("kneeWidth", 2*knee).Set("curvature", 1/(4*knee+1e-9)).
 		Inline().Map(img, compute.FiltersAlpha)
 	var levels [bloomLevels]compute.Image
 	for i := finest; i >= 0; i-- {

@@ -3,6 +3,9 @@
 
 #include "spline.glsl"
 
+// How far before its own texel an output's spline starts, in new texels.
+#define LEAD (0.5 * float(WIDTH - 1))
+
 vec4 loaded[BLOCK];
 
 void loadTexels(int along);                // fills loaded
@@ -13,14 +16,20 @@ void downsampleLines(Line l, int first, int end) {
     vec4 sums[(WIDTH + 1) * BLOCK];
     UNROLLED (int i = 0; i < (WIDTH + 1) * BLOCK; i++) sums[i] = vec4(0);
     int texel = firstTexel(l, first);
+    // Borders are counted in this fraction of a new texel, which makes them whole numbers.
+    float unit = 1.0 / float(l.from);
     LOOPED (int j = first + 1 - WIDTH; j < end; j++) {
         int last = firstTexel(l, j + WIDTH);
+        // A texel's end is the next one's start, so the areas are worked out once for each border.
+        int border = texel * l.to - (j + WIDTH - 1) * l.from;
+        vec4 areas = areasBefore(WIDTH, float(border) * unit + LEAD);
         REPEATED {
             loadTexels(texel);
-            UNROLLED (int k = 0; k <= WIDTH; k++) {
-                float x = offsetOf(l, texel, j + k), weight = areaBefore(WIDTH, x + l.inverse) - areaBefore(WIDTH, x);
-                UNROLLED (int line = 0; line < BLOCK; line++) sums[k * BLOCK + line] += weight * loaded[line];
-            }
+            border += l.to;
+            vec4 next = areasBefore(WIDTH, float(border) * unit + LEAD), weights = next - areas;
+            areas = next;
+            UNROLLED (int k = 0; k <= WIDTH; k++)
+                UNROLLED (int line = 0; line < BLOCK; line++) sums[k * BLOCK + line] += weights[k] * loaded[line];
         } while (++texel <= last);
         if (j >= first) UNROLLED (int line = 0; line < BLOCK; line++) emit(j, line, sums[line]);
         UNROLLED (int i = 0; i < WIDTH * BLOCK; i++) sums[i] = sums[i + BLOCK];

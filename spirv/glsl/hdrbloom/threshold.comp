@@ -3,15 +3,15 @@
 #include "operation.glsl"
 
 layout(push_constant) uniform Parameters {
-    float threshold;
-    float knee; // on either side of the threshold
-    float limit;
+    float threshold, limit;
+    float kneeStart, kneeWidth; // the start is not negative, so no pixel gives more light than it has
+    float curvature;            // of the parabola across the knee
 };
 
 vec4 mapPixel(vec4 c, ivec2 p) {
-    float peak = max(max(max(c.r, c.g), c.b), 1e-6);
-    c.rgb *= min(limit / peak, 1.0);
-    peak = max(min(peak, limit), 1e-6);
-    float bend = clamp(peak - threshold + knee, 0.0, 2.0 * knee);
-    return c * min(max(bend * bend / (4.0 * knee + 1e-9), peak - threshold) / peak, 1.0);
+    float peak = max(brightest(c.rgb), 1e-6), limited = min(peak, limit);
+    float bend = clamp(limited - kneeStart, 0.0, kneeWidth);
+    float kept = max(curvature * bend * bend, limited - threshold);
+    // The limit dims colour, and leaves coverage alone.
+    return vec4(c.rgb * (kept / peak), c.a * (kept / max(limited, 1e-6)));
 }
