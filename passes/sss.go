@@ -38,7 +38,8 @@ func (e SSS) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.StraightSurface(img, compute.Working)
 
 	scatter := func(name string) compute.Node {
-		n := kernelOn(g, name, "sss", img).Read("depths", depth).Constant("MASKED", oneIf(masked))
+		n := kernelOn(g, name, "sss", img).Read("depths", depth).Constant("MASKED", oneIf(masked)).
+			Constant("UNROLL", oneIf(g.Tuning() == compute.GPU))
 		if masked {
 			n.Read("masks", mask)
 		}

@@ -14,6 +14,8 @@ layout(constant_id = 2) const bool MASKED = false;
 // Whether these have the target's size.
 layout(constant_id = 3) const bool DEPTH_SAME_SIZE = false;
 layout(constant_id = 4) const bool MASK_SAME_SIZE = false;
+// Unrolled taps share arithmetic, but a software device would run them all where the mask is empty.
+layout(constant_id = 5) const bool UNROLL = false;
 
 layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D masks;
@@ -26,6 +28,21 @@ layout(push_constant) uniform Parameters {
 
 TexelPos texelPosIn(sampler2D image, ivec2 p) { return texelPosOf(p, pictureSize(), sizeOf(image)); }
 
+const int AXIS = VERTICAL ? 1 : 0;
+
+// The taps share their position across the axis, and so the arithmetic on it.
+TexelPos alongAxis(TexelPos pos, float texels) {
+    float to = pos.fraction[AXIS] + texels;
+    pos.texel[AXIS] += ROUNDED(floor(to));
+    pos.fraction[AXIS] = fract(to);
+    return pos;
+}
+
+// A radius in an image's own texels. The limit is past any edge, and within the range of ROUNDED.
+float radiusIn(sampler2D image, float radius) {
+    return min(radius * (float(sizeOf(image)[AXIS]) / float(sizeOf(source)[AXIS])), 1e6);
+}
+
 float depthAt(TexelPos pos) {
     if (VERTICAL && DEPTH_SAME_SIZE)
         return pixel(depths, pos.texel).r * (1.0 - pos.fraction.y)
@@ -33,21 +50,32 @@ float depthAt(TexelPos pos) {
     return bilinear(depths, pos).r;
 }
 
-vec3 scatter(sampler2D colors, ivec2 p, vec3 centre, float mask) {
-    TexelPos inColor = texelPosIn(colors, p), inDepth = texelPosIn(depths, p);
-    float depth = DEPTH_SAME_SIZE ? pixel(depths, p).r : bilinear(depths, inDepth).r;
-    vec2 radius = (VERTICAL ? vec2(0, 1) : vec2(1, 0)) * min(unitRadius * mask / depth, 1e9);
-    vec2 colorRadius = radius * (vec2(sizeOf(colors)) / vec2(sizeOf(source)));
-    vec2 depthRadius = radius * (vec2(sizeOf(depths)) / vec2(sizeOf(source)));
+// What the taps of one pixel have in common.
+struct Centre {
+    vec3 color;
+    float depth;
+    TexelPos inColor, inDepth;
+    float colorRadius, depthRadius;
+};
 
-    vec3 sum = 0.382 * centre;
-    LOOPED (int i = 0; i < 6; i++) {
-        float offset = (i < 2 ? 0.3333 : i < 4 ? 0.6667 : 1.0) * ((i & 1) == 0 ? 1.0 : -1.0);
-        float weight = i < 2 ? 0.242 : i < 4 ? 0.061 : 0.006;
-        float kept = min(correction * abs(depth - depthAt(offsetBy(inDepth, offset * depthRadius))), 1.0);
-        sum += weight * mix(bilinear(colors, offsetBy(inColor, offset * colorRadius)).rgb, centre, kept);
-    }
-    return sum;
+// What tap i adds to the centre's colour. The centre has all the weight that the taps do not take.
+vec3 tap(sampler2D colors, Centre centre, int i) {
+    float offset = (i < 2 ? 0.3333 : i < 4 ? 0.6667 : 1.0) * ((i & 1) == 0 ? 1.0 : -1.0);
+    float weight = i < 2 ? 0.242 : i < 4 ? 0.061 : 0.006;
+    float gap = abs(centre.depth - depthAt(alongAxis(centre.inDepth, offset * centre.depthRadius)));
+    vec3 color = bilinear(colors, alongAxis(centre.inColor, offset * centre.colorRadius)).rgb;
+    return weight * clamp(1.0 - correction * gap, 0.0, 1.0) * (color - centre.color);
+}
+
+vec3 scatter(sampler2D colors, ivec2 p, vec3 color, float mask) {
+    TexelPos inDepth = DEPTH_SAME_SIZE ? TexelPos(p, vec2(0)) : texelPosIn(depths, p);
+    float depth = DEPTH_SAME_SIZE ? pixel(depths, p).r : bilinear(depths, inDepth).r;
+    float radius = min(unitRadius * mask / depth, 1e9);
+    Centre centre = Centre(color, depth, texelPosIn(colors, p), inDepth, radiusIn(colors, radius), radiusIn(depths, radius));
+
+    if (UNROLL) UNROLLED (int i = 0; i < 6; i++) color += tap(colors, centre, i);
+    else LOOPED (int i = 0; i < 6; i++) color += tap(colors, centre, i);
+    return color;
 }
 
 void shade(ivec2 p) {
