@@ -209,6 +209,20 @@ func TestHDRBloomOnALargePicture(t *testing.T) {
 	}
 }
 
+// An opaque picture with no mask has a kernel of its own. The seed decides whether there is a mask.
+func TestSkinWithAndWithoutCoverage(t *testing.T) {
+	var trials []conform.Trial
+	for _, tuning := range tunings {
+		for _, alpha := range []compute.Alpha{compute.Opaque, compute.Straight} {
+			for _, seed := range []uint64{0, 2} {
+				l := compute.Layout{Size: image.Pt(133, 70), Alpha: alpha}
+				trials = append(trials, conform.Trial{Effect: "skin=0.2", Layout: l, Options: compute.Options{Tuning: tuning}, Seed: seed})
+			}
+		}
+	}
+	try(t, trials...)
+}
+
 // Without optimizing, fxaa gets halves in place of floats, which stands for the
 // different rounding of another device.
 func TestFXAAIsSteadyUnderRounding(t *testing.T) {

@@ -35,6 +35,10 @@ const maxSkinRadius = 512
 // The pixels in a block, and the blocks that one invocation makes.
 var skinBlock, skinBlocks = compute.NewKnob("skin.block", 4, 8, 2), compute.NewKnob("skin.blocks", 1, 64, 4, 16)
 
+// skinColumns is the blocks that lie side by side in a group of the horizontal pass. A GPU's
+// loads coalesce when neighbouring lanes are in one row.
+var skinColumns = compute.NewKnob("skin.columns", 16, 1, 4)
+
 // Add implements [Effect].
 func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
@@ -59,16 +63,20 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), maxLoopIterations/limit)
 	unitRadius := e.Width.Value() * float64(height) / 2 / math.Tan(e.FOV.Value()*math.Pi/360)
 	pixelLengths := [...]float64{axisX: screenAspect(img), axisY: 1}
+	columns := [...]int{axisX: min(g.Knob(skinColumns), lines), axisY: lines}
 	diffuse := func(name string, a axis) compute.Node {
-		tile := a.point(block, lines)
+		tile := a.point(block, 1)
+		tile.X *= columns[a]
+		tile.Y *= lines / columns[a]
 		n := filter(g, name, "skin", img).Read("depths", depth).Tile(image.Pt(blocks*tile.X, tile.Y), image.Pt(lines, 1)).
-			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Set("blocks", float64(blocks))
+			Constant("AXIS", float64(a)).Constant("BLOCK", float64(block)).Constant("COLUMNS", float64(columns[a])).
+			Constant("MASKED", oneIf(masked)).Constant("OPAQUE", oneIf(img.Opaque())).Set("blocks", float64(blocks))
 		setVec3(n, "span", span)
 		setVec3(n, "strength", e.Strength.Value())
 		return n.Set("unitRadius", unitRadius/pixelLengths[a]).
 			Set("maxRadius", float64(limit)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
 	}
-	first := diffuse("skin.x", axisX).Constant("MASKED", oneIf(masked)).Constant("OPAQUE", oneIf(img.Opaque()))
+	first := diffuse("skin.x", axisX)
 	if masked {
 		first.Read("mask", mask)
 	}

@@ -16,6 +16,10 @@ layout(constant_id = 0) const int AXIS = 0;
 layout(constant_id = 1) const int BLOCK = 4; // a power of two
 layout(constant_id = 2) const bool MASKED = false;
 layout(constant_id = 3) const bool OPAQUE = true;
+layout(constant_id = 4) const int COLUMNS = 1; // a group's invocations in one row, a power of two
+
+// Every pixel is then wholly skin, so no texel needs to carry how much it is.
+const bool ALL_SKIN = OPAQUE && !MASKED;
 
 layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D mask;
@@ -30,6 +34,8 @@ layout(push_constant) uniform Parameters {
 
 const ivec2 ALONG = ivec2(1 - AXIS, AXIS);
 const vec4 NO_SKIN = vec4(-1);
+// A depth that is more than any width from every surface, so that no light is exchanged with it.
+const float NO_SURFACE = -1e6;
 
 // Copies, since a software device would reload uniforms on every loop iteration.
 float steepness = depthSteepness;
@@ -40,9 +46,12 @@ vec3 units = span;
 // light that hardly enters. As theirs does, its slope starts flat and only ever eases.
 const float PROFILE_TOTAL = 0.95795835;
 vec3 profileTail(vec3 r) {
-    vec3 rising = (((((r - 2.34556216) * r + 4.80569011) * r + 0.80306779) * r + 0.89699267) * r - 0.06917933) * r
-        + 0.16054781;
-    return ((r - 0.39284286) * r + 0.15379811) / rising;
+    // The numerator is a parabola about s = 0. The denominator, of degree 6, is written in its powers.
+    vec3 s = r - 0.19642143, n = s * s + 0.11521673;
+    vec3 rising = n + (-1.16703358 * s + 2.73516722);
+    rising = rising * n + (4.09436746 * s + 1.65715021);
+    rising = rising * n + (0.04987209 * s - 0.03459243);
+    return n / rising;
 }
 
 struct Texel {
@@ -50,26 +59,37 @@ struct Texel {
     float skin, depth;
 };
 
+bool insideAlongAxis(ivec2 p) { return uint(p[AXIS]) < uint(pictureSize()[AXIS]); }
+
 // Above 0 where p may be skin.
 float skinHint(ivec2 p) {
+    if (ALL_SKIN) return 1.0;
     float known = AXIS == 1 ? pixel(horizontal, ivec2(min(p.x, pictureSize().x - 1) & ~(BLOCK - 1), p.y)).a - NO_SKIN.a
         : MASKED ? min(pixel(mask, p).r, 1.0) : 1.0;
-    return uint(p[AXIS]) < uint(pictureSize()[AXIS]) ? known : 0.0;
+    return insideAlongAxis(p) ? known : 0.0;
 }
 
 Texel texelAt(ivec2 p, float hint) {
     vec4 c = AXIS == 0 ? pixel(p) : pixel(horizontal, p);
+    float depth = pixel(depths, p).r;
+    if (ALL_SKIN) return Texel(c.rgb, 1.0, insideAlongAxis(p) ? depth : NO_SURFACE);
     if (AXIS == 0) c.a = OPAQUE ? hint : hint * c.a;
     else c = mix(vec4(0), c, bvec4(hint > 0.0));
-    return Texel(c.rgb, c.a, pixel(depths, p).r);
+    return Texel(c.rgb, c.a, depth);
 }
 
 Texel texelAt(ivec2 p) { return texelAt(p, skinHint(p)); }
 
-// What a texel gains if it swaps all its light with another.
-vec3 exchange(Texel own, Texel other) {
+// The share of their light that two texels can swap.
+float openness(Texel own, Texel other) {
     float t = clamp(2.0 - abs(other.depth - own.depth) * steepness, 0.0, 1.0);
-    return min(own.skin, other.skin) * t * t * (3.0 - 2.0 * t) * (other.color - own.color);
+    return min(own.skin, other.skin) * t * t * (3.0 - 2.0 * t);
+}
+
+// What a texel gains if it swaps all that it can with one on each side.
+vec3 exchange(Texel own, Texel before, Texel after) {
+    float a = openness(own, before), b = openness(own, after);
+    return a * before.color + b * after.color - (a + b) * own.color;
 }
 
 // The current block: how likely each pixel is skin, and then its colour and how much it is.
@@ -96,8 +116,8 @@ void scatter(ivec2 first) {
         before[0] = texelAt(first - distance * ALONG);
         after[BLOCK - 1] = texelAt(first + (BLOCK - 1 + distance) * ALONG);
         UNROLLED (int o = 0; o < BLOCK; o++) {
-            vec3 outer = profileTail(min(edge * step[o], 1.0) * units);
-            gained[o] += (inner[o] - outer) * (exchange(own[o], before[o]) + exchange(own[o], after[o]));
+            vec3 outer = profileTail(clamp(edge * step[o], 0.0, 1.0) * units);
+            gained[o] += (inner[o] - outer) * exchange(own[o], before[o], after[o]);
             inner[o] = outer;
         }
     }
@@ -106,13 +126,15 @@ void scatter(ivec2 first) {
 }
 
 void main() {
-    // A group's invocations lie side by side across the axis.
-    int lines = int(gl_WorkGroupSize.x);
-    ivec2 tile = AXIS == 0 ? ivec2(BLOCK, lines) : ivec2(lines, BLOCK);
+    // The group is one-dimensional, since a software device vectorizes only along x.
+    int own = int(gl_LocalInvocationID.x);
+    ivec2 blockSize = AXIS == 0 ? ivec2(BLOCK, 1) : ivec2(1, BLOCK);
+    ivec2 tile = blockSize * ivec2(COLUMNS, int(gl_WorkGroupSize.x) / COLUMNS);
+    ivec2 inTile = blockSize * ivec2(own & (COLUMNS - 1), uint(own) / uint(COLUMNS));
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * tile * ivec2(blocks, 1);
     int end = min(corner.x + blocks * tile.x, pictureSize().x);
     REPEATED {
-        ivec2 first = corner + int(gl_LocalInvocationID.x) * ALONG.yx;
+        ivec2 first = corner + inTile;
         float most = 0.0;
         UNROLLED (int o = 0; o < BLOCK; o++) {
             block[o] = vec4(0, 0, 0, skinHint(first + o * ALONG));
