@@ -50,6 +50,7 @@ type environment struct {
 	filtersOnlyHalves bool // of the device
 	lacksQuads        bool // likewise
 	storageBuffer     int  // its longest range in bytes, or 0 if there is no device
+	invocations       int  // in its largest workgroup, likewise
 }
 
 var builds atomic.Uint64

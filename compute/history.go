@@ -7,8 +7,8 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// A History carries an image from one frame to the next: a picture with 32 bits, or
-// data as it is. It outlives any change to the graph around it, until its size
+// A History carries an image from one frame to the next: a picture with 32 bits, or with 16 if it is
+// [Image.Normalized], or data as it is. It outlives any change to the graph around it, until its size
 // changes, it is no longer declared, or [Program.Reset] is called. Under [HostImage.Rect]
 // it outlives a change of size too, and Previous has the size of its own frame.
 type History struct {
@@ -51,14 +51,25 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 	}
 	index, found := g.frame.DeclareHistory(name, content)
 	previous := Image{size: like.size, state: like.state, fields: like.fields}
+	previous.state.Normalized = r.Like.state.Normalized && r.Data == 0
 	if found.Valid {
-		previous.state, previous.size, content.Size = found.State, found.Size, found.Size
+		previous.state, previous.size = found.State, found.Size
 	}
 	if previous.state.Alpha == DataAlpha {
 		previous.state.Alpha = Opaque // data belongs to its own frame
 	}
+	content = holding(content, previous)
 	previous.value = g.add(plan.Node{Head: plan.Head{Kind: plan.HistoryNode, Name: name, Index: index, Content: content}})
 	return History{previous, found.Valid, index}
+}
+
+// holding returns a history's content in a frame where it holds img. That may differ from frame to frame.
+func holding(c plan.Content, img Image) plan.Content {
+	c.Size = img.size
+	if img.state.Normalized {
+		c.UnormBits = 16
+	}
+	return c
 }
 
 // Remember makes img the history's Previous in the next frame. Go on with the
@@ -74,13 +85,12 @@ func (g *Graph) Remember(h History, img Image) Image {
 		g.Fail(fmt.Errorf("the history %q was declared for another kind of image", declared.Name))
 	}
 	declared.Next.Valid, declared.Next.State = true, img.state
-	content := declared.Content
-	content.Size = img.size
+	content := holding(declared.Content, img)
 	remembered := g.add(plan.Node{Head: plan.Head{
 		Kind: plan.RememberNode, Name: declared.Name, From: img.node, Index: h.index, Content: content,
 		Shader: plan.ShaderOf(spirv.Builtin("ops/remember")), Inline: true,
 	}})
-	if img.content() == content {
+	if img.state.Format == content.Format {
 		img.value = remembered
 	}
 	return img

@@ -60,6 +60,10 @@ func (img Image) WithPixelAspect(aspect float64) Image {
 // Fields says whether the picture's rows are two fields, and which is the earlier. It follows the rows through moves.
 func (img Image) Fields() Fields { return img.fields }
 
+// Normalized reports whether the picture is known to lie from 0 to 1, with no need of more than 16 bits: it is
+// 8-bit colour, or made from that by nodes that are [Node.Averages], and the outputs have 8 bits too.
+func (img Image) Normalized() bool { return img.state.Normalized }
+
 // As says that the shader that made img left its values [Encoded] or [Linear], whatever
 // it was given. It converts nothing.
 func (img Image) As(s Space) Image {
@@ -89,5 +93,12 @@ func (img Image) asData(format spirv.ImageFormat, signed bool) Image {
 }
 
 func (img Image) content() plan.Content {
-	return plan.Content{Size: img.size, Format: img.state.Format, Plane: img.state.Plane, Bounded: img.state.Plane != 0}
+	c := plan.Content{Size: img.size, Format: img.state.Format, Plane: img.state.Plane}
+	switch {
+	case c.Plane != 0:
+		c.UnormBits = 16
+	case img.state.Coarse && img.Opaque() && !img.holdsAlpha:
+		c.UnormBits = 10
+	}
+	return c
 }

@@ -105,6 +105,7 @@ func (g *Graph) Input(name string) Image {
 	if img.state.Alpha == DataAlpha {
 		img.alphaFrom, img.holdsAlpha = img.node, true
 	}
+	img.state.Normalized = g.isNormalized(in)
 	c := g.converting(img)
 	c.DecodeInput(in.Layout)
 	img = g.converted(img, c)
@@ -112,6 +113,13 @@ func (g *Graph) Input(name string) Image {
 		return img
 	}
 	return g.Matched(img, g.firstImage)
+}
+
+// isNormalized reports whether an input is [Image.Normalized]. YUV is not, since its colours reach past white.
+func (g *Graph) isNormalized(in exec.Port) bool {
+	needsMore := func(p exec.Port) bool { return p.Bits() > 8 }
+	isEncodedRGB := !pixel.Describe(in.Format).YUV && !pixel.IsLinear(in.Layout)
+	return isEncodedRGB && !needsMore(in) && !slices.ContainsFunc(g.frame.Outputs, needsMore)
 }
 
 // dataSource returns an input to be read as data, and the port that it came from, if any.

@@ -42,11 +42,13 @@ type pendingNode struct {
 	uniforms []uint32 // its parameters
 	given    []bool   // by binding
 
-	first           Image             // of those read, if any
-	emissive        bool              // whether any of them is
-	unpremultiplied Image             // the first, if it was divided by alpha to be read
-	bounds          colorstate.Bounds // the widest of those read
-	ownGrid         bool
+	first            Image             // of those read, if any
+	emissive         bool              // whether any of them is
+	unpremultiplied  Image             // the first, if it was divided by alpha to be read
+	bounds           colorstate.Bounds // the widest of those read
+	unnormalized     bool              // whether any of them is
+	averages, coarse bool
+	ownGrid          bool
 
 	added plan.Ref // once it has a result
 }
@@ -178,6 +180,7 @@ func (n Node) Read(binding string, img Image) Node {
 
 // accept clamps a picture to what the shader takes. Negative colour is only for one that defines VKFX_SIGNED.
 func (d *pendingNode) accept(img Image) Image {
+	d.unnormalized = d.unnormalized || !img.state.Normalized
 	if img.state.Bounds == colorstate.InRange {
 		return img
 	}
@@ -285,6 +288,23 @@ func (n Node) Loads(perTexel int) Node {
 func (n Node) Inline() Node {
 	if d := n.open(); d != nil {
 		d.Inline = true
+	}
+	return n
+}
+
+// Averages says that no channel of the node's result is above the largest or below the smallest that it reads, or 0.
+func (n Node) Averages() Node {
+	if d := n.open(); d != nil {
+		d.averages = true
+	}
+	return n
+}
+
+// Coarse is [Node.Averages] for a step within an effect, whose result can spare an eighth of an 8-bit step. If that is
+// opaque and [Image.Normalized], it is stored in half the bytes.
+func (n Node) Coarse() Node {
+	if d := n.Averages().open(); d != nil {
+		d.coarse = true
 	}
 	return n
 }

@@ -125,5 +125,8 @@ func (g *Graph) clampFinite(img Image) Image {
 	n := g.inline("", clampShader).Constant("MAY_BE_NAN", 0).Constant("COVERAGE", truth(!img.holdsAlpha)).
 		Constant("OPAQUE", truth(img.Opaque() && !img.holdsAlpha)).
 		Constant("SIGNED", truth(img.state.Bounds == colorstate.MayBeNegative))
-	return bounding(n, img, img.state.Bounds)
+	if img.state.Coarse {
+		n.Coarse()
+	}
+	return bounding(n.Averages(), img, img.state.Bounds)
 }

@@ -27,10 +27,9 @@ func (g *Graph) outputPort(name string, img Image) (out exec.Port, given bool) {
 // output, where 1 is white. It is 0 if that holds floats.
 func (g *Graph) OutputStep(name string) float32 {
 	out, _ := g.outputPort(name, Image{})
-	info, bits := pixel.Describe(out.Format), max(pixel.Bits(out.Layout), 8)
+	info, bits := pixel.Describe(out.Format), max(out.Bits(), 8)
 	if out.IsHost() {
 		info = pixel.DescribeImage(out.Host.ImageFormat)
-		bits = info.Bits
 	}
 	switch {
 	case info.Float:

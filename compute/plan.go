@@ -127,7 +127,8 @@ func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	}
 	inner, err := plan.Make(&frame.Shape, plan.Target{
 		Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: o.Tuning == CPU,
-		RGBA16: true, NarrowHalves: true, FilterBits: plan.DesktopFilterBits, Filters32: true, StorageBuffer: math.MaxInt32,
+		RGBA16: true, RGB10A2: true, NarrowHalves: true,
+		FilterBits: plan.DesktopFilterBits, Filters32: true, StorageBuffer: math.MaxInt32,
 	})
 	if err != nil {
 		return nil, err

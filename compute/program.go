@@ -79,12 +79,14 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 	filters := func(f device.Format) bool { return low.Supports(f).Filter }
 	target := plan.Target{
 		Optimize: !o.NoOptimize, Knobs: o.knobs(), Software: info.Type == device.Software,
-		RGBA16: usable(device.RGBA16), NarrowHalves: usable(device.R16F) && usable(device.RG16F),
-		Filters32:  filters(device.RGBA32F) && filters(device.RG32F) && filters(device.R32F),
-		FilterBits: info.Limits.FilterBits, StorageBuffer: info.Limits.StorageBuffer,
+		RGBA16: usable(device.RGBA16), RGB10A2: usable(device.RGB10A2),
+		NarrowHalves: usable(device.R16F) && usable(device.RG16F),
+		Filters32:    filters(device.RGBA32F) && filters(device.RG32F) && filters(device.R32F),
+		FilterBits:   info.Limits.FilterBits, StorageBuffer: info.Limits.StorageBuffer,
 	}
 	e := environment{
-		options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations, storageBuffer: target.StorageBuffer,
+		options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations,
+		storageBuffer: target.StorageBuffer, invocations: info.Limits.Invocations,
 	}
 	p := &Program{build: build, environment: e}
 	p.runtime.Open(low, e.builder(build), exec.Options{Target: target, Timing: o.Timing, Slots: o.Slots, Background: o.Background})

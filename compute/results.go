@@ -70,6 +70,7 @@ func (img Image) covered(c Coverage) Image {
 func (r Result) describe() (Image, error) {
 	img := r.Like
 	img.state.UnpremultiplyPending, img.state.Bounds = false, colorstate.InRange
+	img.state.Normalized, img.state.Coarse = false, false
 	img.size = cmp.Or(r.Size, img.size)
 	if r.Data != 0 {
 		img = img.asData(r.Data, true)
@@ -112,10 +113,10 @@ func (n Node) Map(img Image, c Coverage) Image {
 	if err != nil {
 		d.fail(err)
 	}
-	d.Kind, d.From, d.Content = plan.OperationNode, img.node, img.content()
 	d.Emissive = img.state.UnpremultiplyPending
 	result.state.UnpremultiplyPending = img.state.UnpremultiplyPending
 	d.passOn(&result)
+	d.Kind, d.From, d.Content = plan.OperationNode, img.node, result.content()
 	result.value = d.add(d.Shader.Operation)
 	if g.err != nil {
 		return failed
@@ -124,23 +125,27 @@ func (n Node) Map(img Image, c Coverage) Image {
 	case img.state.UnpremultiplyPending, d.inRange() && (!img.state.Signed || d.Shader.Name == narrowShader):
 		return result
 	case img.state.Signed:
-		return d.finishData(result)
+		return d.finishData(result, false)
 	}
 	return g.clamp(result)
 }
 
-// finishData gives signed data the channels of its format. A plane is stored as integers, and so must hold no NaN.
-func (d *pendingNode) finishData(img Image) Image {
-	if img.state.Plane != 0 && !d.inRange() {
-		return d.graph.clamp(img)
+// finishData gives signed data the channels of its format. A plane is also clamped to the codes that there are,
+// unless it is sure to be: by a store of quads, or by an operation that keeps its range.
+func (d *pendingNode) finishData(img Image, unclamped bool) Image {
+	g, keptInRange := d.graph, d.inRange() && (d.Quads || d.Kind == plan.OperationNode)
+	if img.state.Plane != 0 && !unclamped && !keptInRange {
+		return g.inline("", "planes/clamp").Map(img, KeepsAlpha)
 	}
-	return d.graph.narrowed(img)
+	return g.narrowed(img)
 }
 
 // passOn gives a picture that the node makes what it inherits from those that it reads.
 func (d *pendingNode) passOn(result *Image) {
 	if s := &result.state; !s.IsData() {
 		s.Emissive, s.Bounds = s.Emissive || d.emissive, d.bounds
+		s.Normalized = d.averages && !d.unnormalized
+		s.Coarse = s.Normalized && d.coarse
 	}
 }
 
@@ -277,13 +282,13 @@ func (n Node) Write(binding string, r Result) Image {
 		img.alphaFrom = img.node
 	}
 	if r.Unclamped {
-		g.at(img.node).Bounded = false
+		g.at(img.node).UnormBits = 0
 	}
 	switch {
 	case img.state.Signed && d.Shader.Kernel.Bindings[at].Direct || r.Unclamped && !img.state.Signed:
 		return img
 	case img.state.Signed:
-		return d.finishData(img)
+		return d.finishData(img, r.Unclamped)
 	case d.inRange():
 		img = g.clampFinite(img)
 	default:

@@ -49,7 +49,7 @@ func (g *Graph) Picture(data, like Image) Image {
 	}
 	img := like
 	img.value, img.state.UnpremultiplyPending, img.holdsAlpha = data.value, false, false
-	img.state.Bounds = colorstate.InRange
+	img.state.Bounds, img.state.Normalized, img.state.Coarse = colorstate.InRange, false, false
 	if like.Opaque() {
 		return g.clamping(img).Constant("OPAQUE", 1).Map(img, KeepsAlpha)
 	}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,6 +41,9 @@ func NewKnob(name string, gpu, cpu int, others ...int) *Knob {
 
 // Knob returns a knob's value in [Options.Settings], or else in the graph's tuning.
 func (g *Graph) Knob(k *Knob) int { return g.options.knobs().Of(k) }
+
+// MaxGroup is the most invocations that the device allows a workgroup. It is never under 128.
+func (g *Graph) MaxGroup() int { return cmp.Or(g.invocations, 1024) }
 
 // Settings replace the values of a tuning's knobs. "vkfx tune" writes them as JSON.
 type Settings struct {

@@ -20,6 +20,8 @@ func (e *Bloom) Declare(d *Declaration) {
 	declareSpread(d, &e.Iterations, &e.Spread, &e.Downsample)
 }
 
+const maxCoarseIntensity = 2
+
 // Add implements [Effect].
 func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
@@ -32,13 +34,16 @@ func (e Bloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	img = g.Premultiplied(img, compute.Working)
 	factor, glow := e.Downsample.Value(), img
 	small := floorDiv(img.Size(), factor)
+	// The intensity multiplies the error of a glow in 10 bits.
+	coarse := !g.Varies("bloom", oneIf(e.Intensity.Value() > maxCoarseIntensity)) && e.Intensity.Value() <= maxCoarseIntensity
 	if small != img.Size() || !g.Optimized() {
 		glow = tapsNode(g, "bloom.extract", img, small, centres(img.Size(), small), tap{weight: 1}).
-			Constant(amplified, 1).Write(target, compute.Result{Size: small})
+			Constant(amplified, 1).Averages().Write(target, compute.Result{Size: small})
 	}
-	glow = builtin(g, "bloom.threshold", "bloom/threshold").Set("threshold", e.Threshold.Value()).
-		Inline().Map(glow, compute.FiltersAlpha)
-	glow = spreadPasses(g, axisNames{"bloom.x", "bloom.y"}, glow, iterations{0, e.Iterations.Value(), e.Spread.Value()})
+	threshold := builtin(g, "bloom.threshold", "bloom/threshold").Set("threshold", e.Threshold.Value()).Inline()
+	glow = coarseIf(coarse, threshold).Map(glow, compute.FiltersAlpha)
+	glow = spreadPasses(g, "bloom.blur", axisNames{"bloom.x", "bloom.y"}, glow,
+		iterations{end: e.Iterations.Value(), spread: e.Spread.Value(), coarse: coarse})
 	// Enlarging by a power of two takes weights that any sampler has exactly.
 	exact := factor&(factor-1) == 0 && !dynamicResolution(g) && small.Mul(factor) == img.Size()
 	return addNode(g, "bloom.add", glow, e.Intensity.Value()).

@@ -42,7 +42,8 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if radius <= maxWeightedBox || fitsOneDispatch(g, radius) {
 		return convolve(g, "boxblur", boxNames, img, p, classes)
 	}
-	return runningSum(g, runningSum(g, img, axisX, p).Write(target, likeSource), axisY, p).Write(target, likeSource)
+	img = runningSum(g, img, axisX, p).Coarse().Write(target, likeSource)
+	return runningSum(g, img, axisY, p).Write(target, likeSource)
 }
 
 var boxNames = axisNames{"boxblur.x", "boxblur.y"}

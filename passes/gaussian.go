@@ -76,8 +76,7 @@ func gaussianBlur(g *compute.Graph, img compute.Image, p profile, classes radius
 	if f == 1 {
 		return convolve(g, "gaussian", gaussianNames, img, p, classes)
 	}
-	img = downsampleTent(g, downsampleTent(g, img, axisX, f, false), axisY, f, false)
-	img = convolve(g, "gaussian", gaussianNames, img, p.reduced(f), classes)
+	img = convolve(g, "gaussian", gaussianNames, downsampleBoth(g, img, f), p.reduced(f), classes)
 	withBorder := mapping{mul: image.Pt(1, 1), add: image.Pt(f, f), div: image.Pt(f, f)}
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, withBorder, tap{weight: 1})
 }
@@ -99,9 +98,22 @@ func gaussianOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInf
 var gaussianStrip = axisKnobs{compute.NewKnob("gaussian.downsample.strip.x", 8, 2048, 4, 32),
 	compute.NewKnob("gaussian.downsample.strip.y", 8, 16, 4, 32)}
 
+// borderedLength is the length that gaussian/downsample.comp makes.
+func borderedLength(length, f int) int { return (length+f-2)/f + 3 }
+
+func downsampleBoth(g *compute.Graph, img compute.Image, f int) compute.Image {
+	if !fitsOneDispatch(g, 0) {
+		return downsampleTent(g, downsampleTent(g, img, axisX, f, false), axisY, f, false)
+	}
+	const columns, rows = 128, 8 // of the kernel
+	outputs, size := (columns+1)/f-1, image.Pt(borderedLength(img.Size().X, f), borderedLength(img.Size().Y, f))
+	return kernelOn(g, "gaussian.reduce", "gaussian/downsampleboth", img).Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).
+		Set("factor", float64(f)).Set("outputs", float64(outputs)).Write(target, compute.Result{Size: size})
+}
+
 // downsampleTent shrinks one axis by f, and adds a border of edge pixels: see gaussian/downsample.comp.
 func downsampleTent(g *compute.Graph, img compute.Image, a axis, f int, quads bool) compute.Image {
-	strip, size := g.Knob(gaussianStrip[a]), a.point((a.of(img.Size())+f-2)/f+3, (1-a).of(img.Size()))
+	strip, size := g.Knob(gaussianStrip[a]), a.point(borderedLength(a.of(img.Size()), f), (1-a).of(img.Size()))
 	n := a.along(g, axisNames{"gaussian.reduce.x", "gaussian.reduce.y"}[a], "gaussian/downsample", img, strip)
 	return quadsIf(quads, n).Set("strip", float64(strip)).Set("factor", float64(f)).Write(target, compute.Result{Size: size})
 }

@@ -38,7 +38,9 @@ func (e MotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 		previous, valid = g.FromPlanes(trail.previous), true
 	}
 	previous = g.PremultipliedSigned(previous)
-	return g.Remember(history, mixNode(g, "motionblur", previous, e.Amount.Value()*oneIf(valid)).Map(rgb, coverageOfMix(previous)))
+	n := builtin(g, "motionblur", "motionblur").Read(other, previous).Averages().Set("share", e.Amount.Value()*oneIf(valid)).
+		Set("fade", oneIf(rgb.Normalized() && previous.Normalized())*0.5/math.MaxUint16)
+	return g.Remember(history, n.Map(rgb, coverageOfMix(previous)))
 }
 
 // A planeTrail is a video's planes in this frame and in the last result.

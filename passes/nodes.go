@@ -56,6 +56,13 @@ func quadsIf(quads bool, n compute.Node) compute.Node {
 	return n
 }
 
+func coarseIf(coarse bool, n compute.Node) compute.Node {
+	if coarse {
+		n.Coarse()
+	}
+	return n
+}
+
 // onPlane tells an operation that includes subsample.glsl where a plane's samples lie, in a picture of some size.
 func onPlane(n compute.Node, plane compute.PlaneInfo, picture image.Point) compute.Node {
 	return n.Constant("HALVED_X", float64(plane.Halved.X)).Constant("HALVED_Y", float64(plane.Halved.Y)).

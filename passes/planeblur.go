@@ -43,7 +43,7 @@ func quadBlurNode(g *compute.Graph, name string, img compute.Image, channels int
 		return filter(g, name, "planes/sliding", img).Constant("QUADS", float64(quads)).
 			Set("strip", float64(strip)).Tile(image.Pt(lines*quads, strip), image.Pt(lines, 1))
 	}
-	columns, apron := g.Knob(bothAxesColumns), (radius.X*channels+3)/4
+	columns, apron := min(g.Knob(bothAxesColumns), sharedWords/(4*8)), (radius.X*channels+3)/4
 	rows := min(g.Knob(bothAxesRows), sharedWords/(4*columns))
 	return filter(g, name, "planes/tiled", img).Constant("COLUMNS", float64(columns)).Constant("ROWS", float64(rows)).
 		Tile(image.Pt(columns-2*apron, rows), image.Pt(columns, 1))

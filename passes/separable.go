@@ -16,7 +16,7 @@ const (
 
 var (
 	separableMethod = compute.NewKnob("separable.method", bothAxes, sliding, tiled)
-	bothAxesColumns = compute.NewKnob("separable.columns", 128, 128, 64, 256)
+	bothAxesColumns = compute.NewKnob("separable.columns", 256, 128, 64)
 	bothAxesRows    = compute.NewKnob("separable.rows", 8, 8, 4, 16)
 	slideStrip      = axisKnobs{compute.NewKnob("separable.strip.x", 256, 2048, 64),
 		compute.NewKnob("separable.strip.y", 256, 1088, 64)}
@@ -96,12 +96,22 @@ func fitsOneDispatch(g *compute.Graph, radius int) bool {
 	return g.Knob(separableMethod) == bothAxes && g.Optimized() && radius <= maxBothAxes
 }
 
+// groupColumns is the size of a group that filters both axes. A wide one wastes less on its apron, but in a
+// 32-bit graph it would leave shared memory for too few rows.
+func groupColumns(g *compute.Graph) int {
+	const everyDevice = 128
+	if columns := g.Knob(bothAxesColumns); columns <= everyDevice || columns <= g.MaxGroup() && !g.Wide() {
+		return columns
+	}
+	return everyDevice
+}
+
 // bothAxesNode begins the pass of separable/bothaxes.comp.
 func bothAxesNode(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
-	columns := g.Knob(bothAxesColumns)
+	columns := groupColumns(g)
 	rows, words := cachedRows(g, g.Knob(bothAxesRows), columns)
 	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).
-		Constant("COLUMNS", float64(columns)).
+		Constant("COLUMNS", float64(columns)).Constant("OPAQUE", oneIf(img.Opaque())).
 		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).
 		Tile(image.Pt((columns-2*radius)/rows*rows, rows), image.Pt(columns, 1))
 }

@@ -38,8 +38,8 @@ func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	small := resample(g, "spreadblur.reduce", g.PremultipliedSigned(img),
 		floorDiv(img.Size(), e.Downsample.Value()))
-	small = spreadPasses(g, axisNames{"spreadblur.x", "spreadblur.y"}, small,
-		iterations{0, e.Iterations.Value(), e.Spread.Value()})
+	small = spreadPasses(g, "spreadblur", axisNames{"spreadblur.x", "spreadblur.y"}, small,
+		iterations{end: e.Iterations.Value(), spread: e.Spread.Value()})
 	return resample(g, "spreadblur.enlarge", small, img.Size())
 }
 
@@ -47,6 +47,7 @@ func (e SpreadBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 type iterations struct {
 	first, end int
 	spread     float64
+	coarse     bool // whether a pass over both axes is [compute.Node.Coarse]
 }
 
 var spreadWeights = [5]float64{0.0545, 0.2442, 0.4026, 0.2442, 0.0545}
@@ -61,17 +62,23 @@ func (r iterations) reach() (texels int) {
 	return texels
 }
 
-// spreadPasses runs the iterations. The two axes commute, so each runs as many
-// in one dispatch as have room for their reach.
-func spreadPasses(g *compute.Graph, names axisNames, img compute.Image, all iterations) compute.Image {
-	for run := (iterations{spread: all.spread}); run.end < all.end; {
+// spreadPasses runs the iterations. The two axes commute, so each runs as many in one dispatch as have room for
+// their reach. A pass over both axes gets name, and a pass over one gets its entry of names.
+func spreadPasses(g *compute.Graph, name string, names axisNames, img compute.Image, all iterations) compute.Image {
+	for run := (iterations{spread: all.spread, coarse: all.coarse}); run.end < all.end; {
 		run.first, run.end = run.end, run.end+1
-		for g.Optimized() && run.end < all.end && (iterations{run.first, run.end + 1, run.spread}).reach() <= maxDirect {
+		for g.Optimized() && run.end < all.end && (iterations{first: run.first, end: run.end + 1, spread: run.spread}).reach() <= maxDirect {
 			run.end++
+		}
+		// The two axes share their border's weights only where neither is short.
+		radius, size := steadyRadii.of(min(run.reach(), maxDirect)), img.Size()
+		if fitsOneDispatch(g, radius) && !dynamicResolution(g) && min(size.X, size.Y) >= 2*radius {
+			img = run.merged(coarseIf(run.coarse, bothAxesNode(g, name, img, radius)), radius, size.X)
+			continue
 		}
 		for _, a := range [...]axis{axisY, axisX} {
 			if g.Optimized() && run.reach() <= maxDirect {
-				img = run.merged(g, names[a], img, a)
+				img = run.merged(oneAxisNode(g, names[a], img, a, radius), radius, a.of(size))
 			} else {
 				img = run.single(g, names[a], img, a)
 			}
@@ -92,10 +99,9 @@ func (r iterations) single(g *compute.Graph, name string, img compute.Image, a a
 	return sumTaps(g, name, img, likeSource, centres(img.Size(), img.Size()), taps[:]...)
 }
 
-// merged runs the iterations on one axis as one filter. Each iteration clamps at
+// merged has a pass run the iterations as one filter, on lines of some length. Each iteration clamps at
 // the border, so the outputs near it get weights of their own.
-func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a axis) compute.Image {
-	radius, length := steadyRadii.of(r.reach()), a.of(img.Size())
+func (r iterations) merged(n compute.Node, radius, length int) compute.Image {
 	var weights [maxDirect + 1 + 2*maxDirect*maxDirect]float64
 	interior := r.weights(radius, 2*radius+1)
 	copy(weights[:], interior[radius:2*radius+1])
@@ -103,8 +109,7 @@ func (r iterations) merged(g *compute.Graph, name string, img compute.Image, a a
 		border := r.weights(row, min(length, 2*radius))
 		copy(weights[radius+1+row*2*radius:], border[:2*radius])
 	}
-	return oneAxisNode(g, name, img, a, radius).Constant("BORDER", 1).
-		Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, likeSource)
+	return n.Constant("BORDER", 1).Set("weights", weights[:radius+1+2*radius*radius]...).Write(target, likeSource)
 }
 
 // weights returns what each texel of a line weighs in one output, by following

@@ -63,6 +63,7 @@ func (c *Conversion) add(s Step) {
 	}
 	s.From = c.State
 	c.Steps = append(c.Steps, s)
+	c.Normalized, c.Coarse = c.Normalized && s.Op == Premultiply, false
 }
 
 // Clamp brings the picture within bounds.

@@ -42,7 +42,7 @@ func TestStepsFromAnInputToAnOutput(t *testing.T) {
 		{straight8, pixel.Layout{Alpha: pixel.OverBlack}, "premultiply, clamp", pixel.Opaque},
 		{pixel.Layout{Alpha: pixel.DataAlpha}, straight8, "", pixel.DataAlpha},
 		{displayP3, straight8, "to linear, primaries, to sRGB", pixel.Straight},
-		{render, render, "clamp", pixel.Premultiplied},
+		{render, render, "", pixel.Premultiplied},
 		{render, straight8, "clamp, cover emission, to sRGB", pixel.Straight},
 		{render, pixel.Layout{Nits: pixel.Nits{Peak: 100}}, "clamp, bt2390, cover emission, to sRGB", pixel.Straight},
 		{hdr10, hdr10, "", pixel.Straight},

@@ -114,6 +114,10 @@ type State struct {
 	// UnpremultiplyPending: Alpha then says straight, while the texels are still premultiplied.
 	Emissive, UnpremultiplyPending bool
 
+	// Normalized says that the picture is 8-bit encoded colour, or an average of that, on its way to an 8-bit output.
+	// Its values lie from 0 to 1, so integers can hold them. Coarse says that 10 bits are enough.
+	Normalized, Coarse bool
+
 	Format pixel.ImageFormat // of data
 	Role   Role
 	Signed bool  // the data is never clamped

@@ -33,6 +33,14 @@ type HostPort struct {
 // IsHost reports whether the port is a host's image.
 func (p *Port) IsHost() bool { return p.Host.Format != 0 }
 
+// Bits is the precision of the port's samples.
+func (p *Port) Bits() int {
+	if p.IsHost() {
+		return pixel.DescribeImage(p.Host.ImageFormat).Bits
+	}
+	return pixel.Bits(p.Layout)
+}
+
 // Planned returns the part of the port that a plan depends on. The rest only sets uniforms.
 func (p *Port) Planned() plan.Port {
 	planned := plan.Port{Layout: p.Layout, Host: p.Host.Host}

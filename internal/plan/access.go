@@ -134,11 +134,12 @@ func (t Target) filters(r *Resource, amplified bool) bool {
 	case t.dynamicResolution: // the sampler would not stop at the picture's edge
 		return false
 	case t.filtersExactly():
-		return !r.IsPort() && r.Format == spirv.RGBA16F || r.Role == Transient && r.Format == spirv.RGBA32F && t.Filters32
+		return !r.IsPort() && r.Format == spirv.RGBA16F ||
+			r.Role == Transient && (r.Format == rgb10a2 || r.Format == spirv.RGBA32F && t.Filters32)
 	case t.FilterBits < DesktopFilterBits || amplified:
 		return false
 	case r.Role == Input:
 		return r.IsImage() && r.Format == rgba8
 	}
-	return r.Format == spirv.RGBA16F
+	return r.Format == spirv.RGBA16F || r.Format == rgb10a2
 }

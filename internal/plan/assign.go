@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -8,8 +9,13 @@ import (
 	"github.com/vkfx/vkfx/spirv"
 )
 
-// pictureHistory has 32 bits, since a history of halves never finishes fading.
-const pictureHistory = spirv.RGBA32F
+// historyFormat is never halves for a picture, since those would never finish fading.
+func (t Target) historyFormat(c Content) spirv.ImageFormat {
+	if c.UnormBits != 0 && t.RGBA16 {
+		return cmp.Or(c.Format, rgba16)
+	}
+	return cmp.Or(c.Format, spirv.RGBA32F)
+}
 
 // assign gives each of fusing's resources a format, and each transient image one that
 // is dead by then if any matches. Whole images are reused, never overlapping memory, so
@@ -55,7 +61,9 @@ func withFormat(r Resource, wide bool, t Target) Resource {
 	switch {
 	case r.IsPort() || !r.IsImage():
 	case r.Format == 0 && r.Role != Transient:
-		r.Format = pictureHistory
+		r.Format = t.historyFormat(r.Content)
+	case r.Format == 0 && r.UnormBits == 10 && t.RGB10A2 && t.Knobs.On(storePacked):
+		r.Format = rgb10a2
 	case r.Format == 0 && wide:
 		r.Format = spirv.RGBA32F
 	case r.Format == 0:

@@ -239,7 +239,7 @@ func (f *fuser) remember(i Ref) {
 	n := &f.Nodes[i]
 	history := Resource{Name: n.Name, Role: HistoryWrite, Content: n.Content, Index: n.Index, sizedBy: i}
 	if history.IsImage() {
-		history.Format = cmp.Or(history.Format, pictureHistory)
+		history.Format = f.historyFormat(history.Content)
 	}
 	v := f.values[n.From]
 	if r := &f.resources[v.resource]; len(v.pending) == 0 && r.Role == Transient && r.Packing == AsIs &&

@@ -105,8 +105,10 @@ type Content struct {
 	Format spirv.ImageFormat // of an image; 0 for a picture of the graph's precision
 	Buffer int               // the bytes of a buffer
 
-	Plane   uint8 // counts a video's planes from 1, and is 0 for any other image
-	Bounded bool  // whether its values lie from 0 to 1, so that integers can hold them
+	Plane uint8 // counts a video's planes from 1, and is 0 for any other image
+	// UnormBits, unless it is 0, says that values lie from 0 to 1 and that integers of so many bits can hold them.
+	// With fewer than 16, the picture is opaque.
+	UnormBits uint8
 }
 
 // A Shader is a module, and the name that people know it by.

@@ -58,6 +58,7 @@ type Target struct {
 	// Software devices read mapped memory in place, and filter floats exactly.
 	Software      bool
 	RGBA16        bool // whether that format can be an image
+	RGB10A2       bool // likewise
 	NarrowHalves  bool // whether R16F and RG16F can
 	FilterBits    int  // of a sampler's weights
 	Filters32     bool
@@ -114,6 +115,9 @@ var (
 	unpackBlocks = knob.New("unpack.blocks", 0, 1)
 	loadStorage  = knob.New("load.storage", 0, 1)
 	loadFiltered = knob.New("load.filtered", 1, 1, 0)
+
+	// Whether a picture that needs only 10 bits is stored in 4 bytes.
+	storePacked = knob.New("store.packed", 1, 1, 0)
 )
 
 func (t Target) group(width, height *knob.Knob) image.Point {

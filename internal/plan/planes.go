@@ -27,7 +27,7 @@ func (c Content) planeName() string {
 
 // result returns the resource for what a node writes.
 func result(c Content, byQuads bool) Resource {
-	if !byQuads || !c.Bounded {
+	if !byQuads || c.UnormBits == 0 {
 		return Resource{Content: c}
 	}
 	r, quads := Resource{Content: c, Packing: InPlane}, c.InQuads()

@@ -62,7 +62,11 @@ func (t Target) imageFor(f pixel.Format) spirv.ImageFormat {
 	return pixel.Describe(f).Storage()
 }
 
-const rgba8 = spirv.ImageFormat(vk.FormatR8G8B8A8Unorm)
+const (
+	rgba8   = spirv.ImageFormat(vk.FormatR8G8B8A8Unorm)
+	rgba16  = spirv.ImageFormat(vk.FormatR16G16B16A16Unorm)
+	rgb10a2 = spirv.ImageFormat(vk.FormatA2B10G10R10UnormPACK32)
+)
 
 // Block is the multiple of pixels that a frame's rows are padded to on the device.
 func (t Target) Block(l pixel.Layout) int {

@@ -26,9 +26,9 @@ func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result
 	}, color)
 
 	clocks := r.sampleClocks(d)
-	s.Size = color.Size
+	s.Size, s.Fields = color.Size, d.info.YUV.Fields
 	if result, ok := r.planned(d.layouts, clocks[0]); ok {
-		s.Size = result.Size
+		s.Size, s.Fields = result.Size, result.YUV.Fields
 	}
 	addingAlpha := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
 		result, ok := r.planned(opaque, clock)

@@ -52,6 +52,7 @@ func (r *runner) sink(ctx context.Context, d outputFrames) (media.Sink, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.info.YUV.Fields = s.Fields
 	sink, err := r.streamSink(ctx, d, s)
 	if err != nil {
 		return nil, err

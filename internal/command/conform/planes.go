@@ -20,13 +20,15 @@ type planeState struct {
 }
 
 // rounding is the tolerance of a sample that is computed. Being under 1, it lets no untouched sample change.
-const rounding = 0.75
+const rounding = 0.8
 
 // each returns the state after a function of each plane, which is within a tolerance.
 func (s planeState) each(size image.Point, tolerance float64, f func(i int, p reference.Plane) reference.Plane) planeState {
 	s.planes = slices.Clone(s.planes)
 	for i, p := range s.planes {
-		s.planes[i] = f(i, p)
+		p = f(i, p)
+		p.Image = p.Map(func(code reference.Pixel) reference.Pixel { return reference.Pixel{min(max(code[0], 0), 256*s.unit())} })
+		s.planes[i] = p
 	}
 	// Floats, and the 16 bits between steps, are good to 12 bits.
 	s.Size, s.tolerance = size, max(s.tolerance, tolerance*max(s.unit()/16, 1))
@@ -38,22 +40,22 @@ func (s planeState) blur(sigma float64, radius int, tolerance float64) planeStat
 }
 
 func (s planeState) move(size image.Point, background reference.Pixel, from func(x, y float64) (float64, float64)) planeState {
-	fill, tolerance := s.codesOf(background), 0.0
-	planes := s.each(size, 0, func(i int, p reference.Plane) reference.Plane {
-		moved, exact := p.Move(reference.Move{Size: size, From: from}, s.Size, fill[i])
+	before, fill, tolerance := s.Size, s.codesOf(background), 0.0
+	x0, y0 := from(0.5, 0.5)
+	switch x1, _ := from(1.5, 0.5); {
+	case x0 == x1:
+		s.YUV.Fields = compute.Progressive
+	case s.YUV.Fields != compute.Progressive && int(math.Floor(y0))%2 != 0:
+		s.YUV.Fields = compute.TopFirst + compute.BottomFirst - s.YUV.Fields
+	}
+	s = s.each(size, 0, func(i int, p reference.Plane) reference.Plane {
+		moved, exact := p.Move(reference.Move{Size: size, From: from}, before, s.plane(i), fill[i])
 		if !exact || background != (reference.Pixel{}) {
 			tolerance = rounding
 		}
 		return moved
 	})
-	x0, y0 := from(0.5, 0.5)
-	switch x1, _ := from(1.5, 0.5); {
-	case x0 == x1:
-		planes.YUV.Fields = compute.Progressive
-	case s.YUV.Fields != compute.Progressive && int(math.Floor(y0))%2 != 0:
-		planes.YUV.Fields = compute.TopFirst + compute.BottomFirst - s.YUV.Fields
-	}
-	return planes.each(size, tolerance, func(_ int, p reference.Plane) reference.Plane { return p })
+	return s.each(size, tolerance, func(_ int, p reference.Plane) reference.Plane { return p })
 }
 
 func (s planeState) crop(r image.Rectangle, background reference.Pixel) planeState {

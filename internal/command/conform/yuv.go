@@ -45,7 +45,7 @@ func (v Video) halved() (x, y bool) {
 
 func (v Video) sample(channel, x, y int) float64 {
 	if v.Format == compute.Gray && channel > 0 {
-		return 128
+		return 128 * v.unit()
 	}
 	w, h := v.Size.X, v.Size.Y
 	if channel > 0 {

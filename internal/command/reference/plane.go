@@ -77,9 +77,9 @@ type Move struct {
 	From func(x, y float64) (float64, float64) // a position's place in the old picture
 }
 
-// Move returns the plane after a move of a picture of some size. It reports whether the samples were only moved,
-// which they are if the part that is kept starts on a sample, and the fields keep theirs.
-func (p Plane) Move(m Move, picture image.Point, background float64) (_ Plane, exact bool) {
+// Move returns the plane after a move of a picture of some size, with the sites of like. It reports whether the samples
+// were only moved, which they are if the part that is kept starts on a sample, and the fields keep theirs.
+func (p Plane) Move(m Move, picture image.Point, like Plane, background float64) (_ Plane, exact bool) {
 	x0, y0 := m.From(0, 0)
 	x1, y1 := m.From(float64(m.Size.X), float64(m.Size.Y))
 	kept := image.Rect(int(x0), int(y0), int(x1), int(y1))
@@ -90,14 +90,14 @@ func (p Plane) Move(m Move, picture image.Point, background float64) (_ Plane, e
 	exact = exact && (!byFields || !transposes && int(y0)%4 == 0)
 
 	old := p
-	old.Interlaced, p.Interlaced = byFields && !transposes, p.Interlaced && !transposes
+	old.Interlaced = byFields && !transposes
 	at := func(i, j, clampedRow int) Pixel {
 		if !kept.In(image.Rectangle{Max: picture}) && !image.Pt(i, j).In(image.Rect(0, 0, old.W, old.H)) {
 			return Pixel{background}
 		}
 		return old.At(i, clampedRow)
 	}
-	return p.generate(m.Size, func(row int, x, y float64) float64 {
+	return like.generate(m.Size, func(row int, x, y float64) float64 {
 		if exact {
 			x, y = m.From(x-p.Site[0]+0.5, y-p.Site[1]+0.5)
 			i, j := int(math.Floor(x/float64(p.Step.X))), int(math.Floor(y/float64(p.Step.Y)))

@@ -48,6 +48,7 @@ type SinkOptions struct {
 // A Result is what is known of the chain's output before the first frame.
 type Result struct {
 	Size        image.Point
+	Fields      pixel.Fields
 	Frames      int  // 0 if unknown; it may be an estimate
 	Transparent bool // whether a trial frame was transparent, which is worth another codec
 	MayAddAlpha bool // whether the chain could make an opaque picture transparent, as any shader could

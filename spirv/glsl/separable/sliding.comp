@@ -7,6 +7,7 @@
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"
+#include "border.glsl"
 
 layout(constant_id = 3) const int BATCH = 4;
 
@@ -30,7 +31,7 @@ void main() {
             UNROLLED (int d = 1; d <= RADIUS; d++)
                 sums[i][c] += w[d] * (window[i + RADIUS - d][c] + window[i + RADIUS + d][c]);
         }
-        UNROLLED (int i = 0; i < BATCH; i++) if (at >= first && !inBorder(at + i)) store(onLine(at + i, line), sums[i]);
+        UNROLLED (int i = 0; i < BATCH; i++) if (at >= first && !inBorder(at + i, lineLength())) store(onLine(at + i, line), sums[i]);
         UNROLLED (int i = 0; i < KEPT; i++) window[i] = window[i + BATCH];
     }
     LOOPED (int job = 0; job < BORDER_JOBS; job++) storeBorder(job, first, end, line);

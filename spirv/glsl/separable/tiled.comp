@@ -7,6 +7,7 @@
 #include "kernel.glsl"
 #include "axis.glsl"
 #include "weights.glsl"
+#include "border.glsl"
 
 layout(constant_id = 3) const int OUTPUTS = 8;
 layout(constant_id = 4) const int WORDS = 2; // per texel: 2 or 4
@@ -38,7 +39,7 @@ void main() {
     }
     UNROLLED (int o = 0; o < OUTPUTS; o++) {
         int along = first + segment * OUTPUTS + o;
-        if (!inBorder(along)) store(onLine(along, firstLine + line), sums[o]);
+        if (!inBorder(along, lineLength())) store(onLine(along, firstLine + line), sums[o]);
     }
     if (segment < BORDER_JOBS) storeBorder(segment, first, first + STRIP, firstLine + line);
 }
