@@ -83,8 +83,8 @@ func TestYUVFusesWithItsNeighbours(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(19, 19), Format: compute.YUV420}
 	src := conform.Video{Frame: noise(l, 4)}
 	for text, want := range map[string]*reference.Image{
-		"color=0.8":  reference.Context{}.Color(src.Decode(), 0.8, 1, 1),
-		"gaussian=1": reference.Context{}.Gaussian(src.Decode(), 1, 3),
+		"color=0.8":            reference.Context{}.Color(src.Decode(), 0.8, 1, 1),
+		"color=0.8,gaussian=1": reference.Context{}.Gaussian(reference.Context{}.Color(src.Decode(), 0.8, 1, 1), 1, 3),
 	} {
 		for _, tuning := range tunings {
 			p := load(t, chain(text), compute.Options{Tuning: tuning})

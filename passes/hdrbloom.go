@@ -115,7 +115,8 @@ func downsample(g *compute.Graph, name string, img compute.Image, size image.Poi
 	switch {
 	case from.X == size.X || from.Y == size.Y:
 	case outputs >= 4:
-		rows, words := cachedRows(g, 8, columns)
+		words := texelWords(g)
+		rows := cachedRows(8, columns, words)
 		return kernelOn(g, name, "hdrbloom/downsample", img).Constant("WIDTH", width).Constant("COLUMNS", float64(columns)).
 			Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).Set("outputs", float64(outputs)).
 			Tile(image.Pt(outputs, rows), image.Pt(columns, 1)).Write(target, result)

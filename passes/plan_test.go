@@ -12,6 +12,7 @@ import (
 	"github.com/vkfx/vkfx/internal/command/bench"
 	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/command/demo"
+	"github.com/vkfx/vkfx/internal/command/planview"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -107,6 +108,31 @@ func TestBytesMovedOnAGPU(t *testing.T) {
 	}
 	if copies, _ := copiesMoved(t, "skin", "depth", "mask"); copies > 5 {
 		t.Errorf("skin moves %.2f copies", copies)
+	}
+}
+
+// A GPU's time is at best its bytes, so these are limits on the plan, as multiples of the input and the output.
+func TestBytesMovedAt4K(t *testing.T) {
+	opaque := compute.Layout{Alpha: compute.Opaque}
+	for _, c := range []struct {
+		chain  string
+		layout compute.Layout
+		most   float64
+	}{
+		{"gaussian=4", nv12, 1}, {"boxblur=3", nv12, 1}, {"flip", nv12, 1}, {"scale=1920:filter=lanczos", nv12, 1},
+		{"gaussian=4", master, 1}, {"bloom", opaque, 2.1}, {"spreadblur", opaque, 2.15}, {"gaussian=16", opaque, 1.75},
+		{"boxblur=64", opaque, 2.05}, {"motionblur", opaque, 3.05},
+	} {
+		c.layout.Size = image.Pt(3840, 2160)
+		plan, err := planview.Suppose(parse(t, c.chain).Build, c.layout, compute.Options{})
+		check(t, err)
+		var moved int64
+		for _, step := range plan.Steps {
+			moved += step.Bytes
+		}
+		if ratio := float64(moved) / float64(plan.Bytes(compute.Input)+plan.Bytes(compute.Output)); ratio > c.most {
+			t.Errorf("%s on %v moves %.2f times the frames' bytes, past %g", c.chain, c.layout.Format, ratio, c.most)
+		}
 	}
 }
 

@@ -43,8 +43,9 @@ func quadBlurNode(g *compute.Graph, name string, img compute.Image, channels int
 		return filter(g, name, "planes/sliding", img).Constant("QUADS", float64(quads)).
 			Set("strip", float64(strip)).Tile(image.Pt(lines*quads, strip), image.Pt(lines, 1))
 	}
-	columns, apron := min(g.Knob(bothAxesColumns), sharedWords/(4*8)), (radius.X*channels+3)/4
-	rows := min(g.Knob(bothAxesRows), sharedWords/(4*columns))
+	const words = 4 // of a quad in shared memory
+	columns, apron := groupColumns(g, words), (radius.X*channels+3)/4
+	rows := cachedRows(g.Knob(bothAxesRows), columns, words)
 	return filter(g, name, "planes/tiled", img).Constant("COLUMNS", float64(columns)).Constant("ROWS", float64(rows)).
 		Tile(image.Pt(columns-2*apron, rows), image.Pt(columns, 1))
 }

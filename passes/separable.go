@@ -81,26 +81,27 @@ func wideNode(g *compute.Graph, name string, img compute.Image, a axis, p profil
 // sharedWords are the 16 KiB of shared memory that any device has.
 const sharedWords = 4096
 
-// cachedRows returns how many of the wanted rows fit shared memory, and how many 32-bit words
-// shared.glsl takes for a texel.
-func cachedRows(g *compute.Graph, wanted, columns int) (rows, words int) {
-	words = 2
+// texelWords is how many 32-bit words shared.glsl takes for a texel.
+func texelWords(g *compute.Graph) int {
 	if g.Wide() {
-		words = 4
+		return 4
 	}
-	return min(wanted, sharedWords/(columns*words)), words
+	return 2
 }
+
+// cachedRows returns how many of the wanted rows fit shared memory.
+func cachedRows(wanted, columns, words int) int { return min(wanted, sharedWords/(columns*words)) }
 
 // fitsOneDispatch reports whether both axes of a filter are one dispatch.
 func fitsOneDispatch(g *compute.Graph, radius int) bool {
 	return g.Knob(separableMethod) == bothAxes && g.Optimized() && radius <= maxBothAxes
 }
 
-// groupColumns is the size of a group that filters both axes. A wide one wastes less on its apron, but in a
-// 32-bit graph it would leave shared memory for too few rows.
-func groupColumns(g *compute.Graph) int {
+// groupColumns is the size of a group that filters both axes. A wide one wastes less on its apron, so it is
+// taken where the device allows it, and where shared memory still has room for the rows.
+func groupColumns(g *compute.Graph, words int) int {
 	const everyDevice = 128
-	if columns := g.Knob(bothAxesColumns); columns <= everyDevice || columns <= g.MaxGroup() && !g.Wide() {
+	if columns := g.Knob(bothAxesColumns); columns <= min(g.MaxGroup(), max(sharedWords/(words*g.Knob(bothAxesRows)), everyDevice)) {
 		return columns
 	}
 	return everyDevice
@@ -108,8 +109,9 @@ func groupColumns(g *compute.Graph) int {
 
 // bothAxesNode begins the pass of separable/bothaxes.comp.
 func bothAxesNode(g *compute.Graph, name string, img compute.Image, radius int) compute.Node {
-	columns := groupColumns(g)
-	rows, words := cachedRows(g, g.Knob(bothAxesRows), columns)
+	words := texelWords(g)
+	columns := groupColumns(g, words)
+	rows := cachedRows(g.Knob(bothAxesRows), columns, words)
 	return filter(g, name, "separable/bothaxes", img).Constant("RADIUS", float64(radius)).
 		Constant("COLUMNS", float64(columns)).Constant("OPAQUE", oneIf(img.Opaque())).
 		Constant("ROWS", float64(rows)).Constant("WORDS", float64(words)).
@@ -123,8 +125,9 @@ func oneAxisNode(g *compute.Graph, name string, img compute.Image, a axis, radiu
 		return a.along(g, name, "separable/sliding", img, strip).Constant("RADIUS", float64(radius)).
 			Constant("BATCH", slideBatch(radius)).Set("strip", float64(strip))
 	}
-	const lines, segments = 8, 16                        // of separable/tiled.comp
-	outputs, words := cachedRows(g, 8, 2*lines*segments) // with room for its margins
+	const lines, segments = 8, 16 // of separable/tiled.comp
+	words := texelWords(g)
+	outputs := cachedRows(8, 2*lines*segments, words) // with room for its margins
 	return kernelOn(g, name, "separable/tiled", img).Constant("AXIS", float64(a)).Constant("RADIUS", float64(radius)).
 		Constant("OUTPUTS", float64(outputs)).Constant("WORDS", float64(words)).
 		Tile(a.point(segments*outputs, lines), image.Pt(lines, segments))

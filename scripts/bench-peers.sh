@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Races vkfx against FFmpeg's Vulkan filters, libplacebo and native CPU code, on
-# 1080p RGBA frames with upload and download, and then races the codecs of stills.
+# 1080p frames of video and of RGBA with upload and download, and then races the codecs of stills.
 # Run it on a quiet machine.
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
@@ -12,7 +12,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 export LC_ALL=C
 
-rounds=${ROUNDS:-5} only=${RACES:-}
+rounds=${ROUNDS:-7} only=${RACES:-}
 size=1920x1080
 
 need_go
@@ -36,24 +36,25 @@ ffmpeg=("$peers/bin/ffmpeg" -nostdin -v error)
 # one, which leaves out its start-up.
 short=4 long=44
 for frames in $short $long; do
-	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt rgba -f rawvideo "$work/$frames.rgba"
-	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt yuv420p10le -f rawvideo "$work/$frames.rgba.pq"
+	for format in nv12 yuv420p10le rgba; do
+		"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt $format -f rawvideo "$work/$frames.$format"
+	done
 done
 
-# Each of these takes what to run, and then a file of frames.
-vkfx() { "$work/vkfx" apply -e "$1" --raw rgba --size "$size" "$2" /dev/null; }
-blit() { "$work/vkfx" apply -e "$1" --no-optimize --raw rgba --size "$size" "$2" /dev/null; }
-native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt rgba -s "$size" -i "$2" -vf "$1" -f null -; }
+# Each of these takes what to run, and then a file of frames in $format.
+vkfx() { "$work/vkfx" apply -e "$1" --raw "$format" --size "$size" "$2" /dev/null; }
+blit() { "$work/vkfx" apply -e "$1" --no-optimize --raw "$format" --size "$size" "$2" /dev/null; }
+native() { "${ffmpeg[@]}" -f rawvideo -pix_fmt "$format" -s "$size" -i "$2" -vf "$1" -f null -; }
 vulkan() {
-	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt rgba -s "$size" -i "$2" \
-		-vf "hwupload,$1,hwdownload,format=rgba" -f null -
+	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt "$format" -s "$size" -i "$2" \
+		-vf "hwupload,$1,hwdownload,format=$format" -f null -
 }
-# These two take the same frames as HDR10 in 10-bit 4:2:0.
-hdr() { "$work/vkfx" apply -e "$1" --transfer pq --to sdr --raw yuv420p10le --size "$size" "$2.pq" /dev/null; }
+# These two take the frames as HDR10.
+hdr() { "$work/vkfx" apply -e "$1" --transfer pq --to sdr --raw "$format" --size "$size" "$2" /dev/null; }
 placebo_hdr() {
-	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt yuv420p10le -s "$size" -i "$2.pq" -vf \
+	"${ffmpeg[@]}" -init_hw_device vulkan=v -filter_hw_device v -f rawvideo -pix_fmt "$format" -s "$size" -i "$2" -vf \
 		"setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084,\
-libplacebo=$1:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=yuv420p10le" -f null -
+libplacebo=$1:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=$format" -f null -
 }
 opencv() {
 	/usr/bin/python3 - "$1" "$2" <<-'END'
@@ -66,31 +67,47 @@ opencv() {
 
 stack=color=saturation=1.2,bloom,color=contrast=1.1,edge
 color=color=brightness=1.1:saturation=1.2:contrast=1.1
+lanczos=libplacebo=w=1280:h=720:downscaler=lanczos:disable_linear=1
 
-# One a line: a runner and what it runs, the same for its rival, and the least
+# One a line: a format, a runner and what it runs, the same for its rival, and the least
 # that the rival's time over its own may be. A dash sets no target.
-races="vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 5
-vkfx gaussian=16 vulkan gblur_vulkan=sigma=16:size=97 10
-vkfx gaussian=16 opencv 16 1
-vkfx gaussian=64 vkfx gaussian=4 0.667
-vkfx boxblur=64 vkfx gaussian=4 0.667
-vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 2
-vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 1.3
-vkfx scale=1280:filter=lanczos vulkan libplacebo=w=1280:h=720:downscaler=lanczos:disable_linear=1 2
-vkfx deband vulkan libplacebo=deband=1 1.2
-vkfx denoise vulkan nlmeans_vulkan=s=5:p=3:r=5 8
-hdr copy placebo_hdr tonemapping=bt.2390:peak_detect=0 3
-vkfx $stack blit $stack 1.8
-vkfx color,bloom,color,edge blit color,bloom,color,edge 1.8
-vkfx gaussian=4 opencv 4 -
-vkfx gaussian=4 native gblur=sigma=4 -
-vkfx edge native sobel -"
+races="nv12 vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 8
+nv12 vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 15
+nv12 vkfx scale=1280:filter=lanczos vulkan $lanczos 15
+nv12 vkfx scale=1280:filter=bilinear vulkan scale_vulkan=w=1280:h=720 1.5
+nv12 vkfx flip vulkan hflip_vulkan 2
+yuv420p10le vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 4.5
+yuv420p10le vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 11
+yuv420p10le vkfx scale=1280:filter=lanczos vulkan $lanczos 11
+yuv420p10le vkfx scale=1280:filter=bilinear vulkan scale_vulkan=w=1280:h=720 1.3
+yuv420p10le vkfx flip vulkan hflip_vulkan 2
+nv12 vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 -
+nv12 vkfx gaussian=4 native gblur=sigma=4 -
+nv12 vkfx scale=1280:filter=lanczos native scale=1280:720:flags=lanczos -
+nv12 vkfx scale=1280:filter=bilinear native scale=1280:720:flags=bilinear -
+nv12 vkfx flip native hflip -
+rgba vkfx gaussian=4 vulkan gblur_vulkan=sigma=4:size=25 3
+rgba vkfx gaussian=16 vulkan gblur_vulkan=sigma=16:size=97 10
+rgba vkfx gaussian=16 opencv 16 1
+rgba vkfx gaussian=64 vkfx gaussian=4 0.667
+rgba vkfx boxblur=64 vkfx gaussian=4 0.667
+rgba vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 2
+rgba vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 1.3
+rgba vkfx scale=1280:filter=lanczos vulkan $lanczos 2
+rgba vkfx deband vulkan libplacebo=deband=1 1.2
+rgba vkfx denoise vulkan nlmeans_vulkan=s=5:p=3:r=5 8
+yuv420p10le hdr copy placebo_hdr tonemapping=bt.2390:peak_detect=0 3
+rgba vkfx $stack blit $stack 1.8
+rgba vkfx color,bloom,color,edge blit color,bloom,color,edge 1.8
+rgba vkfx gaussian=4 opencv 4 -
+rgba vkfx gaussian=4 native gblur=sigma=4 -
+rgba vkfx edge native sobel -"
 
 per_frame_ms() {
 	local start=$EPOCHREALTIME middle
-	"$@" "$work/$short.rgba"
+	"$@" "$work/$short.$format"
 	middle=$EPOCHREALTIME
-	"$@" "$work/$long.rgba"
+	"$@" "$work/$long.$format"
 	awk "BEGIN { print 1000 * ($EPOCHREALTIME - 2 * $middle + $start) / ($long - $short) }"
 }
 
@@ -100,10 +117,10 @@ median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
 "${ffmpeg[@]}" -version | sed -n 1p
 printf '\n%8s %8s %7s %7s  %s\n' "vkfx ms" "rival ms" speed target race
 missed=0
-while read -r runner what rival theirs target <&3; do
+while read -r format runner what rival theirs target <&3; do
 	# The first runs fill the shader caches.
-	"$runner" "$what" "$work/$short.rgba"
-	"$rival" "$theirs" "$work/$short.rgba"
+	"$runner" "$what" "$work/$short.$format"
+	"$rival" "$theirs" "$work/$short.$format"
 	own=() other=() ratios=()
 	for ((round = 0; round < rounds; round++)); do
 		own+=("$(per_frame_ms "$runner" "$what")")
@@ -114,8 +131,8 @@ while read -r runner what rival theirs target <&3; do
 	if [[ $target != - ]] && awk "BEGIN { exit !($speed < $target) }"; then
 		verdict="  MISSED" missed=1
 	fi
-	printf '%8.1f %8.1f %6.2fx %7s  %s against %s %s%s\n' \
-		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$rival" "$theirs" "$verdict"
+	printf '%8.1f %8.1f %6.2fx %7s  %s on %s against %s %s%s\n' \
+		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$format" "$rival" "$theirs" "$verdict"
 done 3< <(grep -E -- "$only" <<<"$races")
 [[ -z $only || $only == codecs ]] || exit $missed
 

@@ -116,7 +116,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	chains, err := f.subjects(&config)
+	chains, err := f.subjects(&config, len(args) == 0 && !given("raw"))
 	if err != nil {
 		return err
 	}
@@ -218,16 +218,24 @@ func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, c bench.Conf
 	return bench.Run(ctx, dev, c)
 }
 
-// subjects says what is to be timed, and returns all its chains as one.
-func (f *benchFlags) subjects(c *bench.Config) (all passes.Chain, err error) {
+// subjects says what is to be timed, and returns all its chains as one. The suite has video rows if withVideo is set.
+func (f *benchFlags) subjects(c *bench.Config, withVideo bool) (all passes.Chain, err error) {
 	label, options := f.chains.Label(), f.chains.Options
 	if label == "" {
-		for _, text := range bench.Suite {
+		texts := bench.Suite
+		if withVideo {
+			texts = slices.Concat(texts, bench.VideoSuite)
+		}
+		for i, text := range texts {
 			chain, err := passes.Parse(text)
 			if err != nil {
 				return nil, err
 			}
-			c.Subjects, all = append(c.Subjects, subject(text, chain, options)), append(all, chain...)
+			s := subject(text, chain, options)
+			if i >= len(bench.Suite) {
+				s.Label, s.OnVideo = s.Label+" (nv12)", true
+			}
+			c.Subjects, all = append(c.Subjects, s), append(all, chain...)
 		}
 		return all, nil
 	}

@@ -20,7 +20,7 @@ func TestGraphNeedsNoDevice(t *testing.T) {
 	for chain, want := range map[string]counts{
 		"color=2":                    {1, 0, 0},
 		"color=2,gaussian=4,color=2": {1, 0, 0},
-		"bloom":                      {4, 3, 2 * 8 * 960 * 540},
+		"bloom":                      {3, 2, 2 * 4 * 960 * 540},
 	} {
 		var got counts
 		check(t, json.Unmarshal(vkfx(t, nil, "graph", "-e", chain, "--json").succeeds(t), &got))

@@ -153,7 +153,8 @@ func TestFieldsStayApart(t *testing.T) {
 	bright, dimmed := rows(255), rows(204)
 	const decode = " -fps_mode passthrough -vf scale=interl=1:flags=accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"
 	savePNG(t, "rows.png", bright)
-	for order, mark := range map[string]string{"tff": "It", "bff": "Ib"} {
+	for _, c := range [][2]string{{"tff", "It"}, {"bff", "Ib"}} {
+		order, mark := c[0], c[1]
 		encode := "-i rows.png -vf scale=interl=1,format=yuv420p,setfield=" + order
 		runFFmpeg(t, encode+" -flags +ildct+ilme -crf 5 in.mp4")
 		runFFmpeg(t, encode+" in.y4m")
@@ -166,6 +167,15 @@ func TestFieldsStayApart(t *testing.T) {
 					t.Errorf("%s to %s gives %q, want %s", in, out, header[:6], mark)
 				}
 			}
+		}
+	}
+	// The clips are now bottom field first, with red in the top field. A flip makes that the bottom one, and still the later.
+	for _, files := range []string{"in.mp4 out.mp4", "in.y4m out.y4m", "in.mp4 out.y4m"} {
+		applyLine(t, "-e flip=vertical,scale=16 "+files).succeeds(t)
+		out := strings.Fields(files)[1]
+		header := strings.Fields(string(runFFmpeg(t, "-i "+out+" -f yuv4mpegpipe -")[:60]))
+		if rgba := runFFmpeg(t, "-i "+out+decode); !slices.Contains(header, "It") || rgba[2] < 240 || rgba[0] > 15 || rgba[16*4] < 240 {
+			t.Errorf("%s, flipped and scaled: %q, with the rows %v and %v", files, header[:6], rgba[:4], rgba[16*4:17*4])
 		}
 	}
 	applyLine(t, "in.mp4 out.webm").says(t, 0, "no fields", "bwdif")

@@ -24,11 +24,18 @@ var Suite = []string{
 	"ao", "fog", "taa", "vectorblur", "autoexposure",
 }
 
+// VideoSuite follows it on NV12, unless the user has chosen the frames.
+var VideoSuite = []string{
+	"flip", "gaussian=4", "gaussian=16", "boxblur=3", "scale=1280:filter=lanczos", "scale=1280:filter=bilinear",
+	"gaussian=8,within=rect=64/64/256/256", "motionblur", "color=saturation=1.2",
+}
+
 // A Subject is a graph to time.
 type Subject struct {
 	Label   string
 	Build   func(*compute.Graph)
 	Options compute.Options
+	OnVideo bool // whether its frames are NV12, whatever the others are
 }
 
 // A Config says what to time, and for how long.
@@ -130,17 +137,16 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 	if !dev.Info().Timestamps {
 		return nil, fmt.Errorf("timestamps are %w", device.ErrUnsupported)
 	}
-	inputs := make([]compute.Frames, len(c.Sizes))
-	for i, size := range c.Sizes {
-		var err error
-		c.Layout.Size = size
-		if inputs[i], err = c.inputs(ctx, dev, c.Layout); err != nil {
-			return nil, err
-		}
-	}
 	report := &Report{Device: dev.Info(), Format: c.Layout.Format.String(), Frames: c.Frames, began: time.Now()}
 	report.Tuned = c.Subjects[0].Options.Settings != nil
-	for _, subject := range c.Subjects {
+	var inputs []compute.Frames
+	for i, subject := range c.Subjects {
+		if i == 0 || subject.OnVideo != c.Subjects[i-1].OnVideo {
+			var err error
+			if inputs, err = c.inputsAtSizes(ctx, dev, subject.OnVideo); err != nil {
+				return nil, err
+			}
+		}
 		if err := report.measure(ctx, dev, c, subject, inputs); err != nil {
 			return nil, fmt.Errorf("%s: %w", subject.Label, err)
 		}
@@ -151,8 +157,8 @@ func Run(ctx context.Context, dev *device.Device, c Config) (*Report, error) {
 // measure times a subject at all sizes in one interleaved run.
 func (r *Report) measure(ctx context.Context, dev *device.Device, c Config, subject Subject, inputs []compute.Frames) error {
 	subjects := c.withBaseline(
-		Subject{"a copy (gpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.GPU}},
-		Subject{"a copy (cpu)", passes.Chain{}.Build, compute.Options{Tuning: compute.CPU}},
+		Subject{Label: "a copy (gpu)", Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.GPU}},
+		Subject{Label: "a copy (cpu)", Build: passes.Chain{}.Build, Options: compute.Options{Tuning: compute.CPU}},
 		subject,
 	)
 	var runners []*runner

@@ -65,6 +65,20 @@ func resampleTo(ctx context.Context, dev *device.Device, given compute.Frames, l
 	return frames, nil
 }
 
+func (c *Config) inputsAtSizes(ctx context.Context, dev *device.Device, video bool) (all []compute.Frames, err error) {
+	all, l := make([]compute.Frames, len(c.Sizes)), c.Layout
+	if video {
+		l = compute.Layout{Format: compute.NV12}
+	}
+	for i, size := range c.Sizes {
+		l.Size = size
+		if all[i], err = c.inputs(ctx, dev, l); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
 // inputs are the user's frames in a layout. The scene replaces their colour if they have none, and in the suite any
 // auxiliary input that they lack.
 func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {

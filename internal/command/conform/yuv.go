@@ -235,7 +235,8 @@ func (v Video) encode(img *reference.Image) []reference.Plane {
 
 // ErrorAgainst is the largest error of the samples as an encoding of an opaque picture, in their own units.
 func (v Video) ErrorAgainst(img *reference.Image) float64 {
-	return v.errorOf(v.encode(img.Map(reference.Pixel.Saturate))).Steps
+	opaque := img.Map(func(p reference.Pixel) reference.Pixel { return reference.Pixel{p[0], p[1], p[2], 1}.Saturate() })
+	return v.errorOf(v.encode(opaque)).Steps
 }
 
 // errorOf finds the sample that is farthest from some planes, which are first clipped to the codes that there are.

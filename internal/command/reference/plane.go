@@ -62,13 +62,24 @@ func (p Plane) inField(y float64, field int) (float64, func(int) int) {
 // Scale stretches x/y/width/height of the picture to a size.
 func (p Plane) Scale(shown [4]float64, size image.Point, filter Filter) Plane {
 	stepX, stepY := shown[2]/float64(size.X), shown[3]/float64(size.Y)
-	return p.generate(size, func(row int, x, y float64) float64 {
-		x, y = p.place(shown[0]+x*stepX, shown[1]+y*stepY)
-		y, rowOf := p.inField(y, row%2)
-		return filter.at(y, stepY, func(j int) Pixel {
-			return filter.at(x, stepX, func(i int) Pixel { return p.At(i, rowOf(j)) })
-		})[0]
-	})
+	across := func(in Plane) Plane {
+		return in.generate(image.Pt(size.X, in.H*in.Step.Y), func(row int, x, _ float64) float64 {
+			x, _ = in.place(shown[0]+x*stepX, 0)
+			return filter.at(x, stepX, func(i int) Pixel { return in.At(i, row) })[0]
+		})
+	}
+	down := func(in Plane) Plane {
+		return in.generate(image.Pt(in.W*in.Step.X, size.Y), func(row int, x, y float64) float64 {
+			x, y = in.place(x, shown[1]+y*stepY)
+			y, rowOf := in.inField(y, row%2)
+			return filter.at(y, stepY, func(j int) Pixel { return in.At(int(x), rowOf(j)) })[0]
+		})
+	}
+	// Either order gives the same, but one may need a far larger image.
+	if stepX < stepY {
+		return across(down(p))
+	}
+	return down(across(p))
 }
 
 // A Move makes a picture of some size from whole pixels of another.

@@ -31,6 +31,14 @@ var workloads = []workload{
 	{"gaussian=16", compute.RGBA8}, {"bloom", compute.RGBA8}, {"sharpen", compute.YUV420},
 	{"hdrbloom", compute.RGBA8}, {"skin=0.05", compute.RGBA8},
 	{"autoexposure", compute.RGBA8}, {"taa", compute.RGBA8}, {"dof=3", compute.RGBA8},
+	{"bloom", compute.RGB8}, {"gaussian=4", compute.NV12},
+	{"scale=1280:height=720:filter=lanczos", compute.NV12}, {"scale=640:height=360:filter=lanczos", compute.NV12},
+}
+
+// trial checks the workload on a small picture. Those on NV12 are the ones that work on planes.
+func (w workload) trial(size image.Point, t table) conform.Trial {
+	l := compute.Layout{Size: size, Format: w.format}
+	return conform.Trial{Effect: w.effect, Layout: l, Options: optionsFor(t), OnPlanes: w.format == compute.NV12}
 }
 
 func (w workload) String() string { return w.effect + " on " + w.format.String() }
@@ -230,8 +238,7 @@ const maxDifference = 4
 func (s *search) check(ctx context.Context, p pair, candidate table) error {
 	w := p[1].workload
 	for _, size := range []image.Point{{129, 65}, {9, 577}} {
-		trial := conform.Trial{Effect: w.effect, Layout: compute.Layout{Size: size, Format: w.format}, Options: optionsFor(candidate)}
-		if result, err := trial.Run(ctx, s.dev); err != nil {
+		if result, err := w.trial(size, candidate).Run(ctx, s.dev); err != nil {
 			return err
 		} else if !result.OK() {
 			return fmt.Errorf("%v is %w: %v", w, conform.ErrWrong, result.Worst)

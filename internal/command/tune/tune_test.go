@@ -90,9 +90,7 @@ func TestEveryValueOfEveryKnobIsTimedAndRight(t *testing.T) {
 				t.Errorf("%s=%d changes no workload", name, value)
 				continue
 			}
-			trial := conform.Trial{
-				Effect: w.effect, Layout: compute.Layout{Size: image.Pt(301, 47), Format: w.format}, Options: optionsFor(changed),
-			}
+			trial := w.trial(image.Pt(301, 47), changed)
 			if result, err := trial.Run(t.Context(), gputest.Shared(t)); err != nil || !result.OK() {
 				t.Errorf("%s=%d: %v: %v, %v", name, value, trial, result.Worst, err)
 			}

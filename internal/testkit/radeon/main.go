@@ -87,12 +87,15 @@ func (b *builder) buildTrials() error {
 
 // buildExamples adds the operations that no trial has, and the widest radii.
 func (b *builder) buildExamples() error {
-	chains := []string{"gaussian=6", "gaussian=9.9", "spreadblur=iterations=5:spread=1"}
+	chains := []string{"gaussian=6", "gaussian=9.9", "spreadblur=iterations=5:spread=1", "spreadblur=spread=1.6"}
+	for _, width := range []int{2560, 1920, 1720, 1440, 1280, 960} {
+		chains = append(chains, fmt.Sprintf("scale=%d", width), fmt.Sprintf("scale=%d:filter=lanczos", width))
+	}
 	for _, effect := range passes.All() {
 		chains = append(chains, effect.Example)
 	}
 	for _, text := range chains {
-		for _, format := range []compute.Format{compute.RGBA8, compute.RGBA32F, compute.YUV420} {
+		for _, format := range []compute.Format{compute.RGBA8, compute.RGBA32F, compute.YUV420, compute.NV12} {
 			if _, _, err := b.buildChain(text, compute.Layout{Format: format}); err != nil {
 				return err
 			}
@@ -105,13 +108,17 @@ func (b *builder) buildExamples() error {
 func (b *builder) printSuite() error {
 	fmt.Println("| Chain | MB | Kernel | Dispatches | MB | Registers | Shared KiB | Waves | Instructions |")
 	fmt.Println("|---|---|---|---|---|---|---|---|---|")
-	for _, text := range bench.Suite {
-		plan, builds, err := b.buildChain(text, compute.Layout{Alpha: compute.Opaque})
+	for n, text := range slices.Concat(bench.Suite, bench.VideoSuite) {
+		l := compute.Layout{Alpha: compute.Opaque}
+		if n >= len(bench.Suite) {
+			l.Format = compute.NV12
+		}
+		plan, builds, err := b.buildChain(text, l)
 		if err != nil {
 			return err
 		}
 		_, total := sum(plan, func(compute.Step) bool { return true })
-		lead := fmt.Sprintf("`%s` | %.0f", text, total)
+		lead := fmt.Sprintf("`%s` on %v | %.0f", text, l.Format, total)
 		for i, step := range plan.Steps {
 			same := func(s compute.Step) bool { return s.Kernel == step.Kernel }
 			if slices.IndexFunc(plan.Steps, same) < i {
