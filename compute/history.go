@@ -33,11 +33,14 @@ func (g *Graph) History(name string, like Image) History {
 	if !g.owns(like.value, name) {
 		return History{}
 	}
-	return g.HistoryOf(name, Result{Like: like})
+	return g.history(name, Result{Like: like}, like.state.Normalized)
 }
 
 // HistoryOf declares a history of an image that is not made yet.
-func (g *Graph) HistoryOf(name string, r Result) History {
+func (g *Graph) HistoryOf(name string, r Result) History { return g.history(name, r, false) }
+
+// history is told whether the first frame's zeroes count as normalized.
+func (g *Graph) history(name string, r Result, normalized bool) History {
 	like, err := r.describe()
 	if err != nil {
 		g.Fail(fmt.Errorf("the history %q: %w", name, err))
@@ -51,7 +54,7 @@ func (g *Graph) HistoryOf(name string, r Result) History {
 	}
 	index, found := g.frame.DeclareHistory(name, content)
 	previous := Image{size: like.size, state: like.state, fields: like.fields}
-	previous.state.Normalized = r.Like.state.Normalized && r.Data == 0
+	previous.state.Normalized = normalized
 	if found.Valid {
 		previous.state, previous.size = found.State, found.Size
 	}

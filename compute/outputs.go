@@ -103,24 +103,6 @@ func (g *Graph) Output(name string, img Image) {
 	g.add(n)
 }
 
-// outputPlanes has an output of YUV take the planes of a picture that needs no conversion, if it has them.
-func (g *Graph) outputPlanes(n *plan.Node, img Image) {
-	out, from := n.Port.Layout, g.at(img.node)
-	isCopy := from.Kind == plan.InputNode && pixel.SameSamples(from.Port.Layout, out)
-	if !pixel.Describe(out.Format).YUV || isCopy {
-		return
-	}
-	p, ok := g.planesOf(img)
-	if !ok {
-		return
-	}
-	if arranged, ok := g.forOutput(p, out); ok {
-		n.From, n.Reads = 0, g.readsOf(&arranged)
-	} else if g.at(img.node).Kind == plan.OperationNode {
-		n.From = g.FromPlanes(p).node // whose codes have not been clipped to RGB
-	}
-}
-
 // encodeOutput gives the texels that the output's image or buffer must be given.
 func (g *Graph) encodeOutput(img Image, out *exec.Port) Image {
 	if packed, ok := g.packForHost(img, out.Host); ok {

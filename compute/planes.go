@@ -219,34 +219,11 @@ func (g *Graph) readsOf(p *Planes) []plan.Read {
 	return g.planeReads[start:]
 }
 
-// forOutput returns planes that an output can store as they are, if no more than its depth in limited range or
-// its interleaving differs from theirs.
-func (g *Graph) forOutput(p Planes, out Layout) (Planes, bool) {
-	own, wanted := p.layout, samplesOf(out)
-	from, to := pixel.Describe(own.Format), pixel.Describe(wanted.Format)
-	sameGrid := to.Channels == 1 || from.Channels == 3 && from.Shift == to.Shift && pixel.Cosited(own) == pixel.Cosited(wanted)
-	sameLevels := own.YUV.FullRange == wanted.YUV.FullRange && (own.YUV.Bits == wanted.YUV.Bits || !own.YUV.FullRange)
-	if !to.YUV || !sameGrid || !sameLevels || own.YUV.Matrix != wanted.YUV.Matrix && from.Channels > 1 {
-		return p, false
+func (d *pendingNode) checkQuads(result Image) {
+	readsPlane := d.first.state.Plane != 0 && d.Reads[0].Binding == d.Shader.Binding(sourceBinding)
+	if !readsPlane || result.state != d.first.state {
+		d.fail(errors.New("a pass that works by quads must read a plane as its source before all else, and write one like it"))
 	}
-	relabeled := func(img Image, i int) Image {
-		img.state = colorstate.OfPlane(i, to.Steps[i])
-		return img
-	}
-	switch chroma := p.Images[1]; {
-	case to.Channels == 1:
-		p.Count = 1
-	case to.Steps[1] > from.Steps[1]:
-		p.Count, p.Images[1] = 2, g.inline("interleave", "planes/interleave").Read(operandBinding, p.Images[2]).
-			Map(relabeled(chroma, 1), KeepsAlpha)
-	case to.Steps[1] < from.Steps[1]:
-		p.Count = 3
-		for c := range 2 {
-			p.Images[1+c] = g.inline("deinterleave", "planes/channel").Constant("CHANNEL", float64(c)).
-				Map(relabeled(chroma, 1+c), KeepsAlpha)
-		}
-	}
-	return p, true
 }
 
 // Quads has a pass see its source and its target, which are planes, as images of quads. A quad is four neighbouring

@@ -116,7 +116,7 @@ func (n Node) Map(img Image, c Coverage) Image {
 	d.Emissive = img.state.UnpremultiplyPending
 	result.state.UnpremultiplyPending = img.state.UnpremultiplyPending
 	d.passOn(&result)
-	d.Kind, d.From, d.Content = plan.OperationNode, img.node, result.content()
+	d.Kind, d.From, d.Content, d.Quads = plan.OperationNode, img.node, result.content(), false
 	result.value = d.add(d.Shader.Operation)
 	if g.err != nil {
 		return failed
@@ -262,8 +262,8 @@ func (n Node) Write(binding string, r Result) Image {
 		d.fail(err)
 	}
 	img.holdsAlpha = r.Alpha == KeepsAlpha && img.state.Alpha == DataAlpha && d.carryAlpha()
-	if d.Quads && binding == targetBinding && (img.state.Plane == 0 || img.state.Format != d.first.state.Format) {
-		d.fail(errors.New("a pass that works by quads must read a plane first, and write one like it"))
+	if d.Quads && binding == targetBinding {
+		d.checkQuads(img)
 	}
 	if n.pass(img.size) == nil {
 		return failed

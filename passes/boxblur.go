@@ -48,7 +48,8 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 var boxNames = axisNames{"boxblur.x", "boxblur.y"}
 
-func boxOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile, classes radiusClasses) compute.Image {
+func boxOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile,
+	classes radiusClasses) compute.Image {
 	p := whole.onPlane(plane)
 	if widestRadius(p) <= maxDirect {
 		return convolvePlane(g, "boxblur", boxNames, img, plane.Channels, p, classes)

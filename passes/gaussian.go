@@ -81,7 +81,8 @@ func gaussianBlur(g *compute.Graph, img compute.Image, p profile, classes radius
 	return sumTaps(g, "gaussian.enlarge", img, compute.Result{Size: size}, withBorder, tap{weight: 1})
 }
 
-func gaussianOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile, classes radiusClasses) compute.Image {
+func gaussianOnPlane(g *compute.Graph, img compute.Image, plane compute.PlaneInfo, whole profile,
+	classes radiusClasses) compute.Image {
 	p := whole.onPlane(plane)
 	if whole.reduction() == 1 || max(p[axisX].sigma, p[axisY].sigma) < 2*smallSigma {
 		return convolvePlane(g, "gaussian", gaussianNames, img, plane.Channels, p, classes)

@@ -13,6 +13,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/command/planview"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -220,7 +221,8 @@ func TestASlowZoomIsSteady(t *testing.T) {
 			})
 			progress := float64(n) / 135
 			zoom := 1 / (1 - progress/2)
-			if off := math.Hypot(centre[0]/total-(x-80*progress)*zoom, centre[1]/total-(y-45*progress)*zoom); off > 0.02 || got.Size != l.Size {
+			off := math.Hypot(centre[0]/total-(x-80*progress)*zoom, centre[1]/total-(y-45*progress)*zoom)
+			if off > 0.02 || got.Size != l.Size {
 				t.Fatalf("%q, frame %d of %v: the spot is %.3f pixels off", between, n, got.Size, off)
 			}
 		}
@@ -229,7 +231,9 @@ func TestASlowZoomIsSteady(t *testing.T) {
 
 func TestAMaskFollowsAZoomAndACover(t *testing.T) {
 	img := spot(80, 40, inRect(30, 12, 50, 28), 1)
-	for _, move := range []string{"scale=60:height=60:fit=cover:filter=bilinear", "crop=0/0/80/40@0..21/11/41/21@2,scale=80:filter=bilinear"} {
+	for _, move := range []string{
+		"scale=60:height=60:fit=cover:filter=bilinear", "crop=0/0/80/40@0..21/11/41/21@2,scale=80:filter=bilinear",
+	} {
 		want := apply(t, move, floats, img)
 		r := plainRig(t, "color=contrast=0,"+move+",color=2,within", floats).with(passes.MaskInput, img)
 		got := r.run(flat(80, 40, grey(0)))
@@ -280,6 +284,20 @@ func TestATrailOfIntegersEnds(t *testing.T) {
 		got = r.run(flat(3, 3, grey(0)))
 	}
 	wantFlat(t, "the trail", got, grey(0), 0)
+}
+
+func TestAnimatedVideoAllocatesNothing(t *testing.T) {
+	gputest.SkipUnderRace(t)
+	const text = "crop=0/0/32/24@1..31/23/32/24@60,scale=64:height=48,gaussian=1@1..2@60,hue=9," +
+		"within=rect=1/1/9/9@1..30/9/9/9@60,motionblur,blend=at=0/0@1..40/9@60"
+	r, dst, src := plainRig(t, text, nv12), compute.Frames{}, randomVideo(nv12)
+	r.inputs["overlay"] = conform.Frame(flat(8, 8, grey(1)), bytes8)
+	for range 12 {
+		r.convert(src, dst)
+	}
+	if made := testing.AllocsPerRun(40, func() { _ = r.program.Run(t.Context(), dst, r.inputs) }); made > 0 {
+		t.Errorf("a frame makes %g allocations", made)
+	}
 }
 
 func TestAShaderCanTakePlanes(t *testing.T) {

@@ -55,6 +55,11 @@ var spreadWeights = [5]float64{0.0545, 0.2442, 0.4026, 0.2442, 0.0545}
 // offset is where tap t of iteration i lies.
 func (r iterations) offset(i, t int) float64 { return float64(t-2) * (1 + float64(i)*r.spread) }
 
+func (r iterations) withNext() iterations {
+	r.end++
+	return r
+}
+
 func (r iterations) reach() (texels int) {
 	for i := r.first; i < r.end; i++ {
 		texels += int(math.Ceil(r.offset(i, 4)))
@@ -67,7 +72,7 @@ func (r iterations) reach() (texels int) {
 func spreadPasses(g *compute.Graph, name string, names axisNames, img compute.Image, all iterations) compute.Image {
 	for run := (iterations{spread: all.spread, coarse: all.coarse}); run.end < all.end; {
 		run.first, run.end = run.end, run.end+1
-		for g.Optimized() && run.end < all.end && (iterations{first: run.first, end: run.end + 1, spread: run.spread}).reach() <= maxDirect {
+		for g.Optimized() && run.end < all.end && run.withNext().reach() <= maxDirect {
 			run.end++
 		}
 		// The two axes share their border's weights only where neither is short.

@@ -170,7 +170,9 @@ func (f *fixture) overlaid(e *passes.Blend, s planeState) planeState {
 			return p
 		})
 	added, alpha := s.encode(placed), placed.Map(func(p reference.Pixel) reference.Pixel { return reference.Pixel{p[3]} })
-	return s.each(s.Size, rounding, func(i int, p reference.Plane) reference.Plane { return p.Mix(s.subsample(i, alpha), added[i].Image) })
+	return s.each(s.Size, rounding, func(i int, p reference.Plane) reference.Plane {
+		return p.Mix(s.subsample(i, alpha), added[i].Image)
+	})
 }
 
 // comparePlanes scores each sample, in codes.
