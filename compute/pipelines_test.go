@@ -79,7 +79,8 @@ func TestAnimatingAGaussianBuildsFewPipelines(t *testing.T) {
 
 func TestAnimatingAZoomOnVideoBuildsFewPipelines(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(96, 54), Format: compute.NV12}
-	p, src := loadOn(t, gputest.Open(t), chain("crop=0/0/96/54@1..33/20/30/17@90,scale=60:height=34"), compute.Options{}), noise(l, 1)
+	zoom := chain("crop=0/0/96/54@1..33/20/30/17@90,scale=60:height=34")
+	p, src := loadOn(t, gputest.Open(t), zoom, compute.Options{}), noise(l, 1)
 	count := builds(func() {
 		for range 90 {
 			check(t, p.Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: src}))

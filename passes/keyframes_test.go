@@ -21,9 +21,10 @@ func TestAKeyedFrameIsThatOfItsConstants(t *testing.T) {
 		"gaussian=3@4..9@5": "gaussian=3", "gaussian=9@-3...5@0": "gaussian=.5",
 		"color=saturation=0@0s..1@1s..4@9s": "color=saturation=0.5", "boxblur=1@1..2@3": "boxblur=2",
 		"vignette=1:color=red@1..#0000ff@3,edge=luma=0/0/0@0..1/2/4@4": "vignette=1:color=#800080,edge=luma=.5/1/2",
-		"crop=0/0/8/8@1..5/3/12/8@3":                                   "crop=3/2/10/8", "crop=0/0/8/8@1..6/4/12/8@3,scale=16": "crop=3/2/10/8,scale=16",
-		"gaussian=2,within=rect=0/0/4/4@1..8/8/4/4@3": "gaussian=2,within=rect=4/4/4/4",
-		shader + "0@1..1/2/3@3":                       shader + ".5/1/1.5",
+		"crop=0/0/8/8@1..5/3/12/8@3":                                   "crop=3/2/10/8",
+		"crop=0/0/8/8@1..6/4/12/8@3,scale=16":                          "crop=3/2/10/8,scale=16",
+		"gaussian=2,within=rect=0/0/4/4@1..8/8/4/4@3":                  "gaussian=2,within=rect=4/4/4/4",
+		shader + "0@1..1/2/3@3":                                        shader + ".5/1/1.5",
 	} {
 		r := plainRig(t, keyed, floats)
 		r.run(img)
