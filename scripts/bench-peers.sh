@@ -6,6 +6,7 @@
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
 # the installed drivers instead, to race on a GPU. ROUNDS sets the repeats, and
 # RACES keeps only the races that match a pattern; RACES=codecs leaves those of stills.
+# SUITE_JSON names a file for the standard suite's figures.
 # shellcheck disable=SC2317 # the runners are called by name
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -33,9 +34,9 @@ CGO_ENABLED=0 go build -o "$work/vkfx" ./cmd/vkfx
 ffmpeg=("$peers/bin/ffmpeg" -nostdin -v error)
 
 # A program's time per frame is the difference between a long run and a short
-# one, which leaves out its start-up.
-short=4 long=44
-for frames in $short $long; do
+# one, which leaves out its start-up. A slow program's long run has fewer frames.
+short=4
+for frames in $short 6 14 44; do
 	for format in nv12 yuv420p10le rgba; do
 		"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v "$frames" -pix_fmt $format -f rawvideo "$work/$frames.$format"
 	done
@@ -103,8 +104,17 @@ rgba vkfx gaussian=4 opencv 4 -
 rgba vkfx gaussian=4 native gblur=sigma=4 -
 rgba vkfx edge native sobel -"
 
+# long_run prints the frames for a runner's long run. Its first run fills the shader caches.
+long_run() {
+	"$@" "$work/$short.$format"
+	local start=$EPOCHREALTIME
+	"$@" "$work/$short.$format"
+	awk "BEGIN { seconds = $EPOCHREALTIME - $start; print (seconds > 5 ? 6 : seconds > 0.8 ? 14 : 44) }"
+}
+
 per_frame_ms() {
-	local start=$EPOCHREALTIME middle
+	local long=$1 start=$EPOCHREALTIME middle
+	shift
 	"$@" "$work/$short.$format"
 	middle=$EPOCHREALTIME
 	"$@" "$work/$long.$format"
@@ -118,13 +128,11 @@ median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
 printf '\n%8s %8s %7s %7s  %s\n' "vkfx ms" "rival ms" speed target race
 missed=0
 while read -r format runner what rival theirs target <&3; do
-	# The first runs fill the shader caches.
-	"$runner" "$what" "$work/$short.$format"
-	"$rival" "$theirs" "$work/$short.$format"
+	own_frames=$(long_run "$runner" "$what") other_frames=$(long_run "$rival" "$theirs")
 	own=() other=() ratios=()
 	for ((round = 0; round < rounds; round++)); do
-		own+=("$(per_frame_ms "$runner" "$what")")
-		other+=("$(per_frame_ms "$rival" "$theirs")")
+		own+=("$(per_frame_ms "$own_frames" "$runner" "$what")")
+		other+=("$(per_frame_ms "$other_frames" "$rival" "$theirs")")
 		ratios+=("$(awk "BEGIN { print ${other[round]} / ${own[round]} }")")
 	done
 	speed=$(median "${ratios[@]}") verdict=
@@ -140,13 +148,16 @@ printf '\nProcessor time to read and write a frame of a sequence\n'
 /usr/bin/python3 scripts/codec-race.py "$work/vkfx" "$peers/bin/ffmpeg" "$work/codecs" "$rounds" docs/gallery.jpg || missed=1
 [[ -z $only ]] || exit $missed
 
-printf '\n4K against 1080p, in device time; the target is at most 4.4\n'
-"$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | /usr/bin/python3 -c '
+# Three effects read every pixel within a radius that follows the picture's height, which doubles.
+printf '\n4K against 1080p, in device time; the target is at most 4.4, and twice that where the radius doubles\n'
+"$work/vkfx" bench --sizes "$size",3840x2160 --frames 15 --json | tee "${SUITE_JSON:-/dev/null}" | /usr/bin/python3 -c '
 import json, sys
 results = json.load(sys.stdin)["results"]
-ratios = [(large["total"]["median_ms"] / small["total"]["median_ms"], small["chain"])
-          for small, large in zip(results[::2], results[1::2])]
-for ratio, chain in ratios:
-    print("%6.2fx  %s%s" % (ratio, chain, "  MISSED" if ratio > 4.4 else ""))
-sys.exit(max(ratios)[0] > 4.4)' || missed=1
+missed = False
+for small, large in zip(results[::2], results[1::2]):
+    ratio = large["total"]["median_ms"] / small["total"]["median_ms"]
+    limit = 8.8 if small["chain"].startswith(("skin", "vectorblur", "ao")) else 4.4
+    print("%6.2fx  %s%s" % (ratio, small["chain"], "  MISSED" if ratio > limit else ""))
+    missed = missed or ratio > limit
+sys.exit(missed)' || missed=1
 exit $missed

@@ -86,7 +86,8 @@ func TestExamples(t *testing.T) {
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
 	t.Setenv("CLONE", clone)
 	t.Setenv("DISPLAY", programtest.Xvfb(t))
-	// The build above has put every module that the tutorial needs in the module cache.
+	// The build above has fetched the tutorial's modules. A new module also reads the go.mod of those that it does not use.
+	shell(t, clone, "go mod graph")
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOSUMDB", "off")
 
