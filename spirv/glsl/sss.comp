@@ -73,7 +73,8 @@ vec3 scatter(sampler2D colors, ivec2 p, vec3 color, float mask) {
     float radius = min(unitRadius * mask / depth, 1e9);
     Centre centre = Centre(color, depth, texelPosIn(colors, p), inDepth, radiusIn(colors, radius), radiusIn(depths, radius));
 
-    if (UNROLL) UNROLLED (int i = 0; i < 6; i++) color += tap(colors, centre, i);
+    // GPUs' compilers unroll this by themselves. Told to, SwiftShader would take many minutes to compile it.
+    if (UNROLL) for (int i = 0; i < 6; i++) color += tap(colors, centre, i);
     else LOOPED (int i = 0; i < 6; i++) color += tap(colors, centre, i);
     return color;
 }
