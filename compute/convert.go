@@ -47,7 +47,7 @@ func (g *Graph) converted(img Image, c colorstate.Conversion) Image {
 	g.steps = c.Steps
 	for i := range c.Steps {
 		img.state = c.Steps[i].From
-		img = bounding(g.stepNode(&c.Steps[i]), img, colorstate.InRange) // the conversion has its own clamps
+		img = bounding(g.stepNode(img, &c.Steps[i]), img, colorstate.InRange) // the conversion has its own clamps
 	}
 	img.state = c.State
 	return img

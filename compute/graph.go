@@ -40,6 +40,7 @@ type Graph struct {
 	followed     []followed
 	planes       []Planes // of each picture that has them
 	planeReads   []plan.Read
+	branching    branching
 }
 
 // An environment is what stays the same for all the runs of a builder.
@@ -64,7 +65,7 @@ func (e environment) builder(build func(*Graph)) exec.Builder {
 			environment: e, frame: frame, build: builds.Add(1),
 			pending: g.pending, steps: g.steps, named: g.named[:0], namedBuffers: g.namedBuffers[:0],
 			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0],
-			planes: g.planes[:0], planeReads: g.planeReads[:0],
+			planes: g.planes[:0], planeReads: g.planeReads[:0], branching: branching{steps: g.branching.steps[:0]},
 		}
 		build(g)
 		for _, d := range g.pending[:g.pendingCount] {

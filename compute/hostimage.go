@@ -43,8 +43,15 @@ type HostImage struct {
 	MotionScale mgl32.Vec2
 
 	// Rect, unless it is zero, is the part of the image that is the picture. No pixel outside it
-	// is read or written. It may change on any frame, and then nothing is allocated or built.
+	// is read or written. It may change on any frame, and then nothing is allocated or built,
+	// unless it gives a video another size.
 	Rect image.Rectangle
+
+	// A frame of video is either a multi-planar Image, or has its luma there and its Chroma in
+	// one more image or two. Before and After hold for them all. Samples of over 8 bits are in
+	// the high bits where there are two planes, as in [P010], and else in the low bits.
+	Chroma [2]*device.Image
+	YUV    YUV
 }
 
 // HostImages are a recording's inputs or outputs, by name.
@@ -84,6 +91,8 @@ func (h *HostImage) layout() (Layout, error) {
 		l.Transfer = LinearLight
 	}
 	switch {
+	case info.PlaneOnly:
+		return l, fmt.Errorf("%v can only be a plane of a video, with its chroma", format)
 	case h.VideoRange && info.Packed && !info.Float:
 		return l, fmt.Errorf("%v is always full range", format)
 	case h.Transfer != ByFormat && info.SRGB, h.Transfer == ScRGB && info.Packed && info.Float:
@@ -94,6 +103,9 @@ func (h *HostImage) layout() (Layout, error) {
 
 // port works out how a graph reads or writes the image.
 func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
+	if h.isVideo() {
+		return h.videoPort(name, role)
+	}
 	if p.Layout, err = h.layout(); err != nil {
 		return p, err
 	}
@@ -113,7 +125,7 @@ func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
 	case usage&(device.Sampled|device.CopySource) == 0:
 		return p, errors.New("to be read, it needs VK_IMAGE_USAGE_SAMPLED_BIT or TRANSFER_SRC")
 	case h.Before.Layout == 0:
-		return p, errors.New("its layout before is undefined, which gives up its contents")
+		return p, errUndefinedInput
 	case info.Depth && h.Projection == mgl32.Mat4{}:
 		return p, errors.New("a depth attachment needs its Projection")
 	default:
@@ -122,14 +134,24 @@ func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
 		}
 		p.Host.Staged, p.Host.Linearize = usage&device.Sampled == 0, linearization(h.Projection)
 	}
-	if h.Rect == (image.Rectangle{}) {
-		return p, nil
+	if h.Rect != (image.Rectangle{}) {
+		p.Host.MaxExtent, p.Host.Corner = p.Size, h.Rect.Min
 	}
-	if h.Rect.Empty() || !h.Rect.In(image.Rectangle{Max: p.Size}) {
-		return p, fmt.Errorf("the rectangle %v is empty, or not within its %dx%d image", h.Rect, p.Size.X, p.Size.Y)
+	p.Size, err = h.pictureSize()
+	return p, err
+}
+
+var errUndefinedInput = errors.New("its layout before is undefined, which gives up its contents")
+
+func (h *HostImage) pictureSize() (image.Point, error) {
+	whole := h.Image.Size()
+	switch {
+	case h.Rect == image.Rectangle{}:
+		return whole, nil
+	case h.Rect.Empty() || !h.Rect.In(image.Rectangle{Max: whole}):
+		return whole, fmt.Errorf("the rectangle %v is empty, or not within its %dx%d image", h.Rect, whole.X, whole.Y)
 	}
-	p.Host.MaxExtent, p.Host.Corner, p.Size = p.Size, h.Rect.Min, h.Rect.Size()
-	return p, nil
+	return h.Rect.Size(), nil
 }
 
 func (images HostImages) appendPorts(ports []exec.Port, role Role) ([]exec.Port, error) {
@@ -155,7 +177,7 @@ func setHostPorts(p *exec.Ports, dst, src HostImages) (err error) {
 	for i := range p.Outputs {
 		out := &p.Outputs[i]
 		for j := range p.Inputs {
-			if in := &p.Inputs[j]; out.Binding.Image == in.Binding.Image && !in.Host.Staged && !out.Host.Staged {
+			if in := &p.Inputs[j]; out.Binding.Image == in.Binding.Image && in.IsBound() && out.IsBound() {
 				in.Host.Shared, out.Host.Shared = true, true
 			}
 		}

@@ -60,6 +60,12 @@ func (img Image) WithPixelAspect(aspect float64) Image {
 // Fields says whether the picture's rows are two fields, and which is the earlier. It follows the rows through moves.
 func (img Image) Fields() Fields { return img.fields }
 
+// WithFields says that the pass that made img left its rows in that order, as deinterlacing leaves them progressive.
+func (img Image) WithFields(f Fields) Image {
+	img.fields = f
+	return img
+}
+
 // Normalized reports whether the picture is known to lie from 0 to 1, with no need of more than 16 bits: it is
 // 8-bit colour, or made from that by nodes that are [Node.Averages], and the outputs have 8 bits too.
 func (img Image) Normalized() bool { return img.state.Normalized }

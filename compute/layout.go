@@ -47,6 +47,7 @@ const (
 	YUV422  = pixel.YUV422 // three planes, with chroma halved across
 	YUV444  = pixel.YUV444
 	NV12    = pixel.NV12 // as YUV420, with U and V interleaved in one plane
+	P010    = pixel.P010 // as NV12, with each sample in the high bits of 16
 )
 
 // Alpha says what a frame's fourth channel means.
@@ -92,6 +93,7 @@ var (
 //
 //	White float32 // what linear 1 and SDR's white stand for; zero means 203, or for an output the picture's
 //	Peak  float32
+//	Auto  bool    // of an input: tone curves follow each scene's measured peak, up to Peak
 //
 // An input's Peak is its brightest light: by default White for SDR, and else 1,000. An
 // output's is its display's, which the picture is tone-mapped to by BT.2390's curve. HDR is
@@ -104,7 +106,7 @@ const MaxSide = pixel.MaxSide
 
 // YUV describes a frame of luma and chroma. The zero value is ordinary 8-bit video.
 //
-//	Bits      int // 8 to 16, in the low bits of a sample; zero means 8
+//	Bits      int // 8 to 16, in the low bits of a sample; zero means 8. P010 has the high bits, and 10
 //	Matrix    Matrix
 //	FullRange bool // black is 0 and white the largest value, not 16 and 235
 //	Siting    Siting

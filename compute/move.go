@@ -83,8 +83,8 @@ func (g *Graph) moved(name string, img Image, m Move) Image {
 	result := g.transformVectors(g.shifted(name, img, m, uncovers, background), m)
 	result.fields = fieldsAfter(m, img.fields)
 	// RGB is kept too, since for a reader that needs it a move costs nothing.
-	if p, ok := g.planesOf(img); ok && result.Opaque() && !p.OutputIsFiner {
-		background[3] = 1
+	if p, ok := g.storedPlanes(img); ok && result.Opaque() && g.finerOutputs(&p) < max(len(g.frame.Outputs), 1) {
+		background[3], p.moved = 1, true
 		return g.WithPlanes(result, g.movePlanes(name, p, m, result.fields, background))
 	}
 	return result

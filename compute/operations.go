@@ -32,8 +32,11 @@ var stepShaders = map[colorstate.Op]string{
 	colorstate.CoverEmission: "ops/coveremission", colorstate.EmissionSurface: "ops/emissionsurface",
 }
 
-// stepNode begins the node of one step of a conversion.
-func (g *Graph) stepNode(s *colorstate.Step) Node {
+// stepNode begins the node of one step of img's conversion.
+func (g *Graph) stepNode(img Image, s *colorstate.Step) Node {
+	if s.Op == colorstate.ToneMapBT2390 && s.From.AutoPeak {
+		return g.measuredToneMap(img, s)
+	}
 	n := g.inline(s.Name, stepShaders[s.Op])
 	switch s.Op {
 	case colorstate.Decode, colorstate.Encode:

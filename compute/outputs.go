@@ -26,7 +26,7 @@ func (g *Graph) outputPort(name string, img Image) (out exec.Port, given bool) {
 // OutputStep is the difference between two neighbouring values of the named
 // output, where 1 is white. It is 0 if that holds floats.
 func (g *Graph) OutputStep(name string) float32 {
-	out, _ := g.outputPort(name, Image{})
+	out, _ := g.outputPort(g.askedOutput(name), Image{})
 	info, bits := pixel.Describe(out.Format), max(out.Bits(), 8)
 	if out.IsHost() {
 		info = pixel.DescribeImage(out.Host.ImageFormat)
@@ -44,7 +44,7 @@ func (g *Graph) OutputStep(name string) float32 {
 // ForOutput converts img to the transfer and the primaries of the named output, as
 // [Graph.Output] would. It is for a last effect that works on the output's own steps.
 func (g *Graph) ForOutput(name string, img Image) Image {
-	out, _ := g.outputPort(name, img)
+	out, _ := g.outputPort(g.askedOutput(name), img)
 	out.Size = img.size
 	if pixel.Check(out.Layout) != nil {
 		return img // Output says why

@@ -27,12 +27,9 @@ type Planes struct {
 	Images [3]Image
 	Count  int
 
-	// OutputIsFiner says that an output has more chroma than the planes, as RGB has more than 4:2:0. An effect
-	// that shrinks the picture or brings in colour would then lose detail on the planes, and should work on RGB.
-	OutputIsFiner bool
-
 	picture Image  // that they were taken from
 	layout  Layout // with only Format and YUV set
+	moved   bool   // whether a move made them beside RGB, which an output with finer chroma takes instead
 }
 
 // A PlaneInfo says what one plane's samples are.
@@ -73,6 +70,13 @@ func (i PlaneInfo) Site() mgl64.Vec2 {
 	return mgl64.Vec2{0.5 + 0.5*float64(between.X), 0.5 + 0.5*float64(between.Y)}
 }
 
+// WithFields is [Image.WithFields] for the picture that the planes make.
+func (p *Planes) WithFields(f Fields) Planes {
+	result := *p
+	result.picture.fields, result.layout.YUV.Fields = f, f
+	return result
+}
+
 // Match reports whether two pictures' samples lie in the same places and mean the same, so that they can be mixed.
 func (p *Planes) Match(other *Planes) bool {
 	return p.layout == other.layout && p.Images[0].size == other.Images[0].size
@@ -89,6 +93,16 @@ func (g *Graph) Planes(img Image) (Planes, bool) {
 
 // planesOf is Planes in any working space.
 func (g *Graph) planesOf(img Image) (Planes, bool) {
+	p, ok := g.storedPlanes(img)
+	if !ok || p.moved && g.OutputIsFiner(p) {
+		return Planes{}, false
+	}
+	p.moved = false
+	return p, true
+}
+
+// storedPlanes is planesOf for any output.
+func (g *Graph) storedPlanes(img Image) (Planes, bool) {
 	if g.err != nil || img.state.IsData() {
 		return Planes{}, false
 	}
@@ -109,7 +123,11 @@ func (g *Graph) planesOf(img Image) (Planes, bool) {
 }
 
 // fitsPlanes reports whether a frame is YUV, and small enough to bind with the 16 bits that it has between steps.
+// Planes have fixed sizes, so a graph with dynamic resolution has none.
 func (g *Graph) fitsPlanes(l Layout) bool {
+	if g.frame.Shape.DynamicResolution {
+		return false
+	}
 	l.YUV.Bits = 16
 	_, bytes := pixel.Planes(l, plan.PackBlock)
 	return pixel.Describe(l.Format).YUV && bytes <= cmp.Or(g.storageBuffer, bytes)
@@ -117,7 +135,7 @@ func (g *Graph) fitsPlanes(l Layout) bool {
 
 // split returns the planes of a node that is a frame of a picture.
 func (g *Graph) split(frame plan.Ref, picture Image, l Layout) Planes {
-	p := Planes{picture: picture, layout: samplesOf(l), OutputIsFiner: g.outputIsFiner(l)}
+	p := Planes{picture: picture, layout: samplesOf(l)}
 	for i, channels := range pixel.Describe(l.Format).Steps {
 		if channels > 0 {
 			plane := Image{size: p.Info(i).Size(picture.size), state: colorstate.OfPlane(i, channels)}
@@ -131,20 +149,6 @@ func (g *Graph) split(frame plan.Ref, picture Image, l Layout) Planes {
 func samplesOf(l Layout) Layout {
 	l.YUV.Bits, l.YUV.Matrix = pixel.Bits(l), l.Matrix()
 	return Layout{Format: l.Format, YUV: l.YUV}
-}
-
-func (g *Graph) outputIsFiner(l Layout) bool {
-	own := pixel.Describe(l.Format)
-	isFiner := func(f Format) bool {
-		out := pixel.Describe(f)
-		return out.Channels >= 3 && (own.Channels == 1 || out.Shift.X < own.Shift.X || out.Shift.Y < own.Shift.Y)
-	}
-	for i := range g.frame.Outputs {
-		if isFiner(g.frame.Outputs[i].Format) {
-			return true
-		}
-	}
-	return len(g.frame.Outputs) == 0 && isFiner(g.first.Format)
 }
 
 // ToPlanes is [Graph.Planes], but converts an opaque picture that has become RGB back to the planes of the first

@@ -9,6 +9,7 @@ import (
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/opaque"
 	"github.com/vkfx/vkfx/internal/plan"
 )
 
@@ -47,6 +48,7 @@ type Options struct {
 // one call at a time. Its builder, and a stream's functions, may call only
 // Update, Reset, Clock, SetClock, Published and Timings.
 type Program struct {
+	runtimeBox
 	runtime     exec.Program
 	build       func(*Graph)
 	environment environment
@@ -56,6 +58,8 @@ type Program struct {
 	views    [MaxViews]atomic.Pointer[Program]
 	isView   bool
 }
+
+type runtimeBox = opaque.Box[exec.Program]
 
 // Load makes a program from a builder. The builder first runs when the inputs
 // are known, and again when their layouts change or [Program.Update] is called.
@@ -89,6 +93,7 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 		storageBuffer: target.StorageBuffer, invocations: info.Limits.Invocations,
 	}
 	p := &Program{build: build, environment: e}
+	p.runtimeBox = opaque.New(&p.runtime)
 	p.runtime.Open(low, e.builder(build), exec.Options{Target: target, Timing: o.Timing, Slots: o.Slots, Background: o.Background})
 	return p, nil
 }

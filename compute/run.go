@@ -95,6 +95,6 @@ type StreamStats struct {
 // once its functions have, so they should heed their context. Once warm, it
 // allocates nothing.
 func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
-	stats, err := p.runtime.Stream(ctx, exec.Stream(s))
+	stats, err := p.runtime.Stream(ctx, exec.Stream(s), nil)
 	return StreamStats(stats), err
 }

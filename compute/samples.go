@@ -18,9 +18,10 @@ type Samples struct {
 	FromRGB mgl64.Mat4
 
 	// Stored is true of a picture that is still a progressive input with chroma. The rest is then set.
-	Stored bool
-	Buffer Buffer // the frame, as little-endian words
-	Bits   int    // of a sample, which takes one byte up to 8 and else two
+	Stored  bool
+	Buffer  Buffer // the frame, as little-endian words
+	Bits    int    // of a sample, which takes one byte up to 8 and else two
+	Padding int    // the unused bits below each sample, which only P010 has
 
 	// Sample (x, y) of channel c is number Offsets[c] + x·Steps[c] + y·Strides[c].
 	Offsets, Steps, Strides [3]int
@@ -51,7 +52,7 @@ func (g *Graph) Samples(img Image) (s Samples) {
 	offsets, strides := pixel.Channels(l, plan.PackBlock)
 	_, bytes := pixel.Planes(l, plan.PackBlock)
 	s.Offsets, s.Strides, s.Steps = [3]int(offsets[:3]), [3]int(strides[:3]), [3]int{info.Steps[0], info.Steps[1], info.Steps[1]}
-	s.Bits, s.Halved, s.Cosited = pixel.Bits(l), info.Shift, pixel.Cosited(l)
+	s.Bits, s.Padding, s.Halved, s.Cosited = pixel.Bits(l), pixel.Padding(l), info.Shift, pixel.Cosited(l)
 	s.Buffer = g.addBuffer(plan.Head{Kind: plan.SamplesNode, Name: n.Name, From: img.node}, min(bytes, maxBufferBytes))
 	return s
 }

@@ -42,6 +42,27 @@ const (
 	D32FS8     = Format(vk.FormatD32SfloatS8Uint)
 )
 
+// The formats of a video's planes, with [R8], where each is an image of its own.
+const (
+	RG8  = Format(vk.FormatR8G8Unorm)
+	R16  = Format(vk.FormatR16Unorm)
+	RG16 = Format(vk.FormatR16G16Unorm)
+)
+
+// The multi-planar formats, in which one image holds a whole frame of video.
+const (
+	NV12      = Format(vk.FormatG8B8R82PLANE420Unorm)
+	P010      = Format(vk.FormatG10X6B10X6R10X62PLANE420Unorm3PACK16)
+	P012      = Format(vk.FormatG12X4B12X4R12X42PLANE420Unorm3PACK16)
+	P016      = Format(vk.FormatG16B16R162PLANE420Unorm)
+	YUV420    = Format(vk.FormatG8B8R83PLANE420Unorm)
+	YUV422    = Format(vk.FormatG8B8R83PLANE422Unorm)
+	YUV444    = Format(vk.FormatG8B8R83PLANE444Unorm)
+	YUV420P16 = Format(vk.FormatG16B16R163PLANE420Unorm)
+	YUV422P16 = Format(vk.FormatG16B16R163PLANE422Unorm)
+	YUV444P16 = Format(vk.FormatG16B16R163PLANE444Unorm)
+)
+
 // ImageUsage is what an image was made for. Its bits are those of VkImageUsageFlags.
 type ImageUsage = gpu.ImageUsage
 

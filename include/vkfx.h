@@ -50,7 +50,7 @@ extern "C" {
 /* ---- Versions and errors ---------------------------------------------------------------- */
 
 /* It rises whenever something is added here. */
-#define VKFX_API_VERSION 1
+#define VKFX_API_VERSION 2
 
 /* The library's VKFX_API_VERSION, which must be at least that of the functions that you call. */
 uint32_t vkfx_api_version(void);
@@ -306,6 +306,9 @@ enum {
     VKFX_PRIMARIES_ACES = 5
 };
 
+/* An input's peak_nits, to have tone curves follow each scene's measured peak, up to the most that it can be. */
+#define VKFX_PEAK_AUTO(most) (-(most))
+
 /* ---- Frames in memory ------------------------------------------------------------------- */
 
 typedef int32_t vkfx_format;
@@ -321,7 +324,8 @@ enum {
     VKFX_FORMAT_YUV420 = 8,
     VKFX_FORMAT_YUV422 = 9,
     VKFX_FORMAT_YUV444 = 10,
-    VKFX_FORMAT_NV12 = 11
+    VKFX_FORMAT_NV12 = 11,
+    VKFX_FORMAT_P010 = 12 /* as NV12, with 10 bits or more in the high bits of 16 */
 };
 
 typedef int32_t vkfx_matrix;
@@ -346,7 +350,7 @@ typedef struct vkfx_frame {
     float white_nits;      /* 0 means 203 */
     float peak_nits;       /* an input's brightest light, or that of an output's display */
     float motion_scale[2]; /* as in vkfx_binding */
-    uint32_t bits;         /* of YUV: 8 to 16, in the low bits of a sample; 0 means 8 */
+    uint32_t bits;         /* of YUV: 8 to 16, in the low bits of a sample; 0 means 8, or for P010 10 */
     uint32_t full_range;   /* of YUV */
     vkfx_matrix matrix;
 } vkfx_frame;
@@ -368,7 +372,11 @@ typedef struct vkfx_image vkfx_image;
  * Colour is RGBA8 or BGRA8, UNORM or SRGB; RGB10A2 in either order; B10G11R11; RGBA16; RGBA16F or
  * RGBA32F. Depth is any depth format, or R16F or R32F. Motion is RG16F or RG32F, and a mask may be R8.
  * An input needs SAMPLED, and an output STORAGE. TRANSFER_SRC and TRANSFER_DST serve at the cost of a
- * copy, which BGRA and SRGB outputs always take, so ask for that on a swapchain. */
+ * copy, which BGRA and SRGB outputs always take, so ask for that on a swapchain.
+ *
+ * Video is one multi-planar image: G8_B8R8, G10X6_B10X6R10X6, G12X4_B12X4R12X4 or G16_B16R16 in 4:2:0, or
+ * G8_B8_R8 or G16_B16_R16 in 4:2:0, 4:2:2 or 4:4:4. Or else each plane is an image: R8 or R16, and for
+ * interleaved chroma R8G8 or R16G16. It needs only TRANSFER_SRC as an input, and TRANSFER_DST as an output. */
 typedef struct vkfx_image_params {
     size_t size;
     uint64_t image;  /* (uint64_t) of the VkImage */
@@ -387,6 +395,13 @@ vkfx_result vkfx_image_wrap(vkfx_device *device, const vkfx_image_params *params
 /* Destroy the wrapper when the recordings that use it have finished, and before your VkImage. */
 vkfx_result vkfx_image_destroy(vkfx_image *image);
 
+/* Where a chroma sample lies among the pixels that share it. */
+typedef int32_t vkfx_siting;
+enum { VKFX_SITING_LEFT = 0, VKFX_SITING_CENTER = 1, VKFX_SITING_TOP_LEFT = 2 };
+
+typedef int32_t vkfx_fields;
+enum { VKFX_FIELDS_PROGRESSIVE = 0, VKFX_FIELDS_TOP_FIRST = 1, VKFX_FIELDS_BOTTOM_FIRST = 2 };
+
 /* An image's part in one recording. vkfx records the barriers from "before" and to "after". */
 typedef struct vkfx_binding {
     size_t size;
@@ -401,7 +416,8 @@ typedef struct vkfx_binding {
     uint32_t access_after;
 
     /* x, y, width and height of the part that is the picture, or zeroes for all. No pixel outside it is
-     * read or written. It may change on every frame, and nothing is then allocated or built. */
+     * read or written. It may change on every frame, and nothing is then allocated or built,
+     * unless it gives a video another size. A video's starts on a chroma sample. */
     uint32_t rect[4];
 
     /* Of a depth attachment: the matrix that it was drawn with, column by column. It may be reversed,
@@ -417,6 +433,17 @@ typedef struct vkfx_binding {
     vkfx_primaries primaries;
     float white_nits; /* as in vkfx_frame; both may change on any frame */
     float peak_nits;
+
+    /* The rest is for video, from version 2. Unless the image is multi-planar, it is luma, and these are
+     * interleaved chroma, or Cb and Cr. The layouts, stages and access above hold for them all. */
+    vkfx_image *chroma[2];
+    /* Needed where samples take 16 bits and the VkFormat does not tell how many are used. They are the high
+     * bits where there are two planes, as in P010, and the low bits where there are three. */
+    uint32_t bits;
+    uint32_t full_range;
+    vkfx_matrix matrix;
+    vkfx_siting siting;
+    vkfx_fields fields;
 } vkfx_binding;
 
 /* Adds one frame to a VkCommandBuffer that has been begun, outside any render pass. It never waits for

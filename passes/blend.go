@@ -72,7 +72,7 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 		Set("corner", float64(corner.X), float64(corner.Y)).Set("opacity", e.Opacity.Value()).Set("mode", float64(e.Mode)).
 		Set("underIsOpaque", oneIf(img.Opaque())).Set("overIsOpaque", oneIf(over.Opaque())).
 		Map(img, compute.FiltersAlpha)
-	if planes, ok := g.Planes(img); ok && e.Mode == BlendNormal && !planes.OutputIsFiner {
+	if planes, ok := g.Planes(img); ok && e.Mode == BlendNormal && !g.OutputIsFiner(planes) {
 		if !placed {
 			over = resampleTo(g, "blend.overlay", over, img)
 		}

@@ -103,7 +103,7 @@ func init() {
 		new(Tonemap), new(HDRBloom), new(LUT), new(Skin), new(DOF), new(FXAA), new(Sharpen),
 		new(Vignette), new(Grain), new(Dither), new(Aberration), new(Blend), new(Within), new(Shader),
 		new(WhiteBalance), new(CDL), new(Curves), new(Hue),
-		new(Crop), new(Pad), new(Flip), new(Rotate), new(Deband), new(Denoise),
+		new(Crop), new(Pad), new(Flip), new(Rotate), new(Deband), new(Denoise), new(Deinterlace),
 		new(AO), new(Fog), new(TAA), new(VectorBlur), new(AutoExposure),
 	} {
 		catalog.entries = append(catalog.entries, entry{tableOf(e).name, reflect.TypeOf(e).Elem()})

@@ -23,6 +23,22 @@ func (c Chain) Build(g *compute.Graph) {
 	g.Output(compute.Color, c.AddAt(g, g.Input(compute.Color), Position{Last: true}))
 }
 
+// A Branch is one of several outputs, and the effects that it alone gets.
+type Branch struct {
+	Output  string
+	Effects Chain
+}
+
+// BuildBranches is [Chain.Build] for several outputs. Each gets the pixels that the chain and then its own effects
+// would give it alone. The chain runs once, except from an effect that adapts to its output, as [Dither] does.
+func (c Chain) BuildBranches(g *compute.Graph, branches ...Branch) {
+	input := g.Input(compute.Color)
+	for _, b := range branches {
+		img := g.Branch(b.Output, func() compute.Image { return c.addFrom(g, input, Position{input, len(b.Effects) == 0}) })
+		g.Output(b.Output, b.Effects.addFrom(g, img, Position{input, true}))
+	}
+}
+
 // Add implements [Effect].
 func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	return c.AddAt(g, img, Position{})
@@ -30,10 +46,14 @@ func (c Chain) Add(g *compute.Graph, img compute.Image) compute.Image {
 
 // AddAt implements [Positioned]. Its effects get img as their [Position.Start].
 func (c Chain) AddAt(g *compute.Graph, img compute.Image, at Position) compute.Image {
+	return c.addFrom(g, img, Position{Start: img, Last: at.Last})
+}
+
+// addFrom adds the effects as the rest of a chain that began with at.Start.
+func (c Chain) addFrom(g *compute.Graph, img compute.Image, at Position) compute.Image {
 	if len(c) > maxEffects {
 		g.Fail(errTooLong)
 	}
-	start := img
 	for i, e := range c {
 		if isNil(e) {
 			g.Fail(errors.New("the chain holds a nil effect"))
@@ -41,7 +61,7 @@ func (c Chain) AddAt(g *compute.Graph, img compute.Image, at Position) compute.I
 		if g.Err() != nil {
 			break
 		}
-		img = Position{Start: start, Last: at.Last && i == len(c)-1}.Add(g, e, img).CancelUnpremultiply()
+		img = Position{Start: at.Start, Last: at.Last && i == len(c)-1}.Add(g, e, img).CancelUnpremultiply()
 	}
 	return img
 }

@@ -38,6 +38,15 @@ type Positioned interface {
 
 // Add adds an effect at the position. With it, an effect that wraps another passes its own position on.
 func (at Position) Add(g *compute.Graph, e Effect, img compute.Image) compute.Image {
+	switch e.(type) {
+	case Chain, *Preset: // each of their effects is a step
+		return at.add(g, e, img)
+	default:
+		return g.Step(func() compute.Image { return at.add(g, e, img) })
+	}
+}
+
+func (at Position) add(g *compute.Graph, e Effect, img compute.Image) compute.Image {
 	if positioned, ok := e.(Positioned); ok && !isNil(e) && !embedsPositioned(e) {
 		return positioned.AddAt(g, img, at)
 	}

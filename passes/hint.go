@@ -39,9 +39,21 @@ func editDistance(a, b string) int {
 	return edits
 }
 
+// ffmpegFilters has what does the job of each of FFmpeg's filters that has another name here.
+var ffmpegFilters = map[string]string{
+	"overlay": "blend, with --input overlay=FILE", "lut3d": "lut", "lut1d": "lut", "eq": "color", "vibrance": "color",
+	"yadif": "deinterlace", "bwdif": "deinterlace", "w3fdif": "deinterlace", "unsharp": "sharpen", "cas": "sharpen",
+	"gblur": "gaussian", "avgblur": "boxblur", "hflip": "flip", "vflip": "flip=vertical", "transpose": "rotate=90",
+	"nlmeans": "denoise", "hqdn3d": "denoise", "gradfun": "deband", "noise": "grain", "sobel": "edge", "edgedetect": "edge",
+	"zscale": "scale", "colortemperature": "whitebalance", "fps": "the flag --fps", "trim": "the flags --start and --end",
+}
+
 func unknownEffect(name string) error {
 	var names, owners []string
 	param := strings.ToLower(name)
+	if own, known := ffmpegFilters[strings.TrimSuffix(param, "_vulkan")]; known {
+		return Invalidf("%q is FFmpeg's name: in vkfx, use %s", name, own)
+	}
 	for _, e := range entries() {
 		names = append(names, e.name)
 		if tableOf(e.create()).find(param) != nil {

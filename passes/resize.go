@@ -67,7 +67,7 @@ func (r resize) resampled(g *compute.Graph, img compute.Image) compute.Image {
 	for a := range p.lines {
 		p.lines[a] = stretched(r.shown.Origin[a], r.shown.Size[a], axis(a).of(r.size))
 	}
-	if planes, ok := g.Planes(img); ok && !planes.OutputIsFiner {
+	if planes, ok := g.Planes(img); ok && !g.OutputIsFiner(planes) {
 		return g.FromPlanes(p.ofPlanes(g, planes))
 	}
 	if img = img.CancelUnpremultiply(); r.filter != Nearest {
@@ -87,7 +87,7 @@ func (r resize) resampled(g *compute.Graph, img compute.Image) compute.Image {
 // to keep. Any other is stretched as it is read.
 func stretchVideo(g *compute.Graph, name string, img compute.Image, size image.Point) compute.Image {
 	planes, ok := g.Planes(img)
-	if img.Size() == size || (!ok || planes.OutputIsFiner) && img.Fields() == compute.Progressive {
+	if img.Size() == size || (!ok || g.OutputIsFiner(planes)) && img.Fields() == compute.Progressive {
 		return img
 	}
 	return resize{name, Bicubic, wholeOf(img), size}.add(g, img)

@@ -11,6 +11,7 @@ import (
 )
 
 // Rotate turns the picture clockwise about its centre, by an angle on screen. Quarter turns are exact.
+// Any turn but a half mixes the fields of an interlaced picture, so it deinterlaces that first.
 type Rotate struct {
 	Degrees Opt[float64]    // default 0
 	Expand  Opt[int]        // 1, the default, makes room for the corners; 0 keeps the size
@@ -23,6 +24,7 @@ func (e *Rotate) Declare(d *Declaration) {
 	d.Number(&e.Degrees, "degrees", 0, -1e6, 1e6, "any angle")
 	d.Integer(&e.Expand, "expand", 1, 0, 1, "1 makes room for the corners, and 0 keeps the size")
 	d.Color(&e.Color, "color", black, "of the background; it may be transparent")
+	d.LeadIn(1)
 }
 
 // Add implements [Effect].
@@ -34,6 +36,9 @@ func (e Rotate) Add(g *compute.Graph, img compute.Image) compute.Image {
 	sin, cos := math.Sincos(math.Mod(e.Degrees.Value(), 360) * math.Pi / 180)
 	if math.Mod(e.Degrees.Value(), 90) == 0 {
 		sin, cos = math.Round(sin), math.Round(cos)
+	}
+	if img.Fields() != compute.Progressive && (sin != 0 || e.Degrees.Keyed()) {
+		img = deinterlaced(g, img, img.Fields())
 	}
 	// A quarter turn inverts the pixel aspect, which keeps it exact. An animation
 	// that passes through one keeps its pixel aspect.

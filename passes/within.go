@@ -114,7 +114,7 @@ func (e Within) byMask(g *compute.Graph, img, original, mask compute.Image) comp
 // mixPlanes mixes into the original's own samples, if it is video, so that those outside are untouched.
 func (e Within) mixPlanes(g *compute.Graph, img, original, mask compute.Image) (compute.Planes, bool) {
 	outside, ok := g.Planes(original)
-	if !ok || outside.OutputIsFiner {
+	if !ok || g.OutputIsFiner(outside) {
 		return outside, false
 	}
 	inside, ok := g.ToPlanes(img)

@@ -72,7 +72,7 @@ func vkfx_device_open(params *C.const_device_params, into **C.vkfx_device) C.vkf
 		if err != nil {
 			return nil, err
 		}
-		d := &deviceObject{log: loggerOf(p)}
+		d := &deviceObject{log: loggerOf(&p)}
 		d.Device, err = device.Open(device.Options{
 			Device: copied(p.name), Validate: p.validate != 0, CacheDir: copied(p.cache_folder), Logger: d.log,
 		})
@@ -88,7 +88,7 @@ func vkfx_device_import(host *C.const_host, params *C.const_device_params, into 
 		if err = cmp.Or(hostErr, err); err != nil {
 			return nil, err
 		}
-		d := &deviceObject{log: loggerOf(p)}
+		d := &deviceObject{log: loggerOf(&p)}
 		d.Device, err = device.Import(device.Host{
 			Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.physical_device),
 			Device: uintptr(h.device), QueueFamily: uint32(h.queue_family),

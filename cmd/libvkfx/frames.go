@@ -24,7 +24,7 @@ var (
 		C.VKFX_FORMAT_RGBA16F: compute.RGBA16F, C.VKFX_FORMAT_RGBA32F: compute.RGBA32F,
 		C.VKFX_FORMAT_GRAY32F: compute.Gray32F, C.VKFX_FORMAT_GRAY: compute.Gray,
 		C.VKFX_FORMAT_YUV420: compute.YUV420, C.VKFX_FORMAT_YUV422: compute.YUV422,
-		C.VKFX_FORMAT_YUV444: compute.YUV444, C.VKFX_FORMAT_NV12: compute.NV12,
+		C.VKFX_FORMAT_YUV444: compute.YUV444, C.VKFX_FORMAT_NV12: compute.NV12, C.VKFX_FORMAT_P010: compute.P010,
 	}
 	alphas = []compute.Alpha{
 		C.VKFX_ALPHA_DEFAULT: compute.Straight, C.VKFX_ALPHA_STRAIGHT: compute.Straight,
@@ -42,7 +42,7 @@ func layoutOf(f *C.vkfx_frame) (l compute.Layout, err error) {
 		Alpha:       constant(alphas, f.alpha, "kind of alpha", &err),
 		Transfer:    constant(transfers, f.transfer, "transfer", &err),
 		Primaries:   constant(primaries, f.primaries, "set of primaries", &err),
-		Nits:        compute.Nits{White: float32(f.white_nits), Peak: float32(f.peak_nits)},
+		Nits:        nitsOf(f.white_nits, f.peak_nits),
 		MotionScale: [2]float32{float32(f.motion_scale[0]), float32(f.motion_scale[1])},
 		YUV:         compute.YUV{Bits: int(f.bits), FullRange: f.full_range != 0, Matrix: constant(matrices, f.matrix, "matrix", &err)},
 	}
@@ -77,7 +77,7 @@ func planesOf(f *C.vkfx_frame, l compute.Layout) (planes [3]compute.Plane, err e
 const maxInputs = 256
 
 // gather fills a map from an array of structs, each of which read turns into a name and a value.
-func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, read func(*S) (*C.char, V, error)) error {
+func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, read func(S) (*C.char, V, error)) error {
 	clear(into)
 	if count > maxInputs {
 		return wrongf("%d inputs are past the limit of %d", count, maxInputs)
@@ -99,14 +99,14 @@ func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, 
 	return nil
 }
 
-func frameOf(f *C.vkfx_frame) (name *C.char, frame compute.Frame, err error) {
-	if frame.Layout, err = layoutOf(f); err == nil {
-		frame.Planes, err = planesOf(f, frame.Layout)
+func frameOf(f C.vkfx_frame) (name *C.char, frame compute.Frame, err error) {
+	if frame.Layout, err = layoutOf(&f); err == nil {
+		frame.Planes, err = planesOf(&f, frame.Layout)
 	}
 	return f.name, frame, err
 }
 
-func outputFrameOf(f *C.vkfx_frame) (*C.char, compute.Frame, error) {
+func outputFrameOf(f C.vkfx_frame) (*C.char, compute.Frame, error) {
 	_, frame, err := frameOf(f)
 	if frame.Alpha == compute.Opaque {
 		frame.Alpha = compute.OverBlack
@@ -118,8 +118,8 @@ func outputFrameOf(f *C.vkfx_frame) (*C.char, compute.Frame, error) {
 func vkfx_program_measure(h *C.vkfx_program, first *C.const_frame, count C.size_t, width, height *C.uint32_t) C.vkfx_result {
 	return withLock(h, func(p *programObject) error {
 		layouts := compute.Layouts{}
-		if err := gather(layouts, first, count, p.names, func(f *C.vkfx_frame) (*C.char, compute.Layout, error) {
-			l, err := layoutOf(f)
+		if err := gather(layouts, first, count, p.names, func(f C.vkfx_frame) (*C.char, compute.Layout, error) {
+			l, err := layoutOf(&f)
 			return f.name, l, err
 		}); err != nil {
 			return err

@@ -51,11 +51,18 @@ var hostAlphas = []compute.HostAlpha{
 	C.VKFX_ALPHA_OPAQUE: compute.HostOpaque,
 }
 
+var (
+	sitings = []compute.Siting{
+		C.VKFX_SITING_LEFT: compute.Left, C.VKFX_SITING_CENTER: compute.Center, C.VKFX_SITING_TOP_LEFT: compute.TopLeft,
+	}
+	fieldOrders = []compute.Fields{C.VKFX_FIELDS_TOP_FIRST: compute.TopFirst, C.VKFX_FIELDS_BOTTOM_FIRST: compute.BottomFirst}
+)
+
 func stateOf(layout C.int32_t, stages, access C.uint32_t) device.State {
 	return device.State{Layout: device.ImageLayout(layout), Stages: device.PipelineStages(stages), Access: device.Access(access)}
 }
 
-func imageOf(b *C.vkfx_binding) (name *C.char, h compute.HostImage, err error) {
+func imageOf(b C.vkfx_binding) (name *C.char, h compute.HostImage, err error) {
 	img, err := find[*imageObject](handleOf(b.image), "image")
 	if err != nil {
 		return b.name, h, err
@@ -67,12 +74,26 @@ func imageOf(b *C.vkfx_binding) (name *C.char, h compute.HostImage, err error) {
 		Projection: *(*mgl32.Mat4)(unsafe.Pointer(&b.projection)), MotionScale: *(*mgl32.Vec2)(unsafe.Pointer(&b.motion_scale)),
 		Alpha: constant(hostAlphas, b.alpha, "kind of alpha", &err), Transfer: constant(transfers, b.transfer, "transfer", &err),
 		Primaries: constant(primaries, b.primaries, "set of primaries", &err),
-		Nits:      compute.Nits{White: float32(b.white_nits), Peak: float32(b.peak_nits)},
+		Nits:      nitsOf(b.white_nits, b.peak_nits),
+		YUV: compute.YUV{
+			Bits: int(b.bits), FullRange: b.full_range != 0, Matrix: constant(matrices, b.matrix, "matrix", &err),
+			Siting: constant(sitings, b.siting, "siting", &err), Fields: constant(fieldOrders, b.fields, "order of fields", &err),
+		},
+	}
+	for i, plane := range b.chroma {
+		if handleOf(plane) == 0 {
+			continue
+		}
+		img, missing := find[*imageObject](handleOf(plane), "image")
+		if missing != nil {
+			return b.name, h, missing
+		}
+		h.Chroma[i] = img.Image
 	}
 	return b.name, h, err
 }
 
-func outputImageOf(b *C.vkfx_binding) (*C.char, compute.HostImage, error) {
+func outputImageOf(b C.vkfx_binding) (*C.char, compute.HostImage, error) {
 	_, h, err := imageOf(b)
 	return nil, h, err
 }

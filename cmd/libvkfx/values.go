@@ -22,20 +22,27 @@ var errNewer = errors.New("the struct sets a member that this version of vkfx la
 
 const maxStructSize = 1 << 16
 
-// sizeOf returns the size that a struct's first member states. Every struct is as large as in the first
-// version of the header: one that grows must take that smaller size too.
+// firstSize returns the size that a struct had in the first version of the header.
+func firstSize[T any](p *T) int {
+	if b, hasGrown := any(p).(*C.vkfx_binding); hasGrown {
+		return int(unsafe.Offsetof(b.chroma))
+	}
+	return int(unsafe.Sizeof(*p))
+}
+
+// sizeOf returns the size that a struct's first member states.
 func sizeOf[T any](p *T) (int, error) {
 	if p == nil {
 		return 0, wrongf("a struct is null")
 	}
 	size := int(*(*C.size_t)(unsafe.Pointer(p)))
-	if size < int(unsafe.Sizeof(*p)) || size > maxStructSize {
+	if size < firstSize(p) || size > maxStructSize {
 		return 0, wrongf("a struct's size is %d, not %d: begin it with VKFX_INIT", size, unsafe.Sizeof(*p))
 	}
 	return size, nil
 }
 
-// element returns entry i of an array of structs, which a later header may have made larger.
+// element returns entry i of an array of structs, to which another version of the header may have given another size.
 func element[T any](first *T, i int) (*T, error) {
 	size, err := sizeOf(first)
 	if err != nil {
@@ -44,27 +51,28 @@ func element[T any](first *T, i int) (*T, error) {
 	return (*T)(unsafe.Add(unsafe.Pointer(first), i*size)), nil
 }
 
-// given is element for a struct that the host has filled.
-func given[T any](first *T, i int) (*T, error) {
+// given copies an [element] that the host has filled. Members that its header lacks are zero.
+func given[T any](first *T, i int) (value T, err error) {
 	p, err := element(first, i)
 	if err != nil {
-		return nil, err
+		return value, err
 	}
 	size, err := sizeOf(p)
 	if err != nil {
-		return nil, err
+		return value, err
 	}
-	newer := unsafe.Slice((*byte)(unsafe.Pointer(p)), size)[unsafe.Sizeof(*p):]
-	if slices.ContainsFunc(newer, func(b byte) bool { return b != 0 }) {
-		return nil, errNewer
+	hosts := unsafe.Slice((*byte)(unsafe.Pointer(p)), size)
+	known := copy(unsafe.Slice((*byte)(unsafe.Pointer(&value)), unsafe.Sizeof(value)), hosts)
+	if slices.ContainsFunc(hosts[known:], func(b byte) bool { return b != 0 }) {
+		return value, errNewer
 	}
-	return p, nil
+	return value, nil
 }
 
 // optional is given for a struct whose absence means its defaults.
-func optional[T any](p *T) (*T, error) {
+func optional[T any](p *T) (defaults T, err error) {
 	if p == nil {
-		return new(T), nil
+		return defaults, nil
 	}
 	return given(p, 0)
 }
@@ -168,6 +176,11 @@ var (
 		C.VKFX_PRIMARIES_ACES: compute.ACES,
 	}
 )
+
+// nitsOf takes a negative peak for VKFX_PEAK_AUTO.
+func nitsOf(white, peak C.float) compute.Nits {
+	return compute.Nits{White: float32(white), Peak: float32(max(peak, -peak)), Auto: peak < 0}
+}
 
 func truth(set bool) C.uint32_t {
 	if set {

@@ -48,13 +48,14 @@ type Encoding struct {
 	Primaries pixel.Primaries
 	White     float32 // the nits of linear 1
 	Peak      float32 // as a multiple of White
+	AutoPeak  bool    // whether that only bounds the peak, which is measured
 	Range     DynamicRange
 }
 
 // EncodingOf returns the encoding that effects see a frame in.
 func EncodingOf(l pixel.Layout) Encoding {
 	e := Encoding{Transfer: pixel.SRGB, Primaries: pixel.PrimariesOf(l), White: cmp.Or(l.Nits.White, pixel.WhiteNits)}
-	e.Peak = pixel.PeakOf(l) / e.White
+	e.Peak, e.AutoPeak = pixel.PeakOf(l)/e.White, l.Nits.Auto
 	switch {
 	case l.Transfer == pixel.Gamma:
 		e.Transfer, e.Gamma = pixel.Gamma, l.Gamma

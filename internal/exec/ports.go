@@ -20,6 +20,8 @@ type Port struct {
 
 	// Binding is the host's image in this frame, which a graph does not depend on.
 	Binding gpu.Transition
+	// Video has all of the host's images, if they are YUV. To a graph, the port is then a frame.
+	Video gpu.Video
 }
 
 // A HostPort is how shaders reach a host's image.
@@ -32,6 +34,11 @@ type HostPort struct {
 
 // IsHost reports whether the port is a host's image.
 func (p *Port) IsHost() bool { return p.Host.Format != 0 }
+
+// IsBound reports whether shaders reach the host's own image, and not a copy of it.
+func (p *Port) IsBound() bool { return p.IsHost() && !p.Host.Staged }
+
+func (p *Port) isVideo() bool { return p.Video.Images[0] != nil }
 
 // Bits is the precision of the port's samples.
 func (p *Port) Bits() int {

@@ -68,11 +68,11 @@ func (p *Program) Record(commandBuffer uintptr, slot int, setPorts func(*Ports) 
 	if s.timer != nil {
 		c.StartTimer(s.timer)
 	}
-	p.copyStagingImages(c, s, plan.Input)
+	p.copyStaged(c, s, plan.Input)
 	p.setUp(c, s)
 	s.dispatch(c)
 	s.recordReadbacks(c)
-	p.copyStagingImages(c, s, plan.Output)
+	p.copyStaged(c, s, plan.Output)
 	s.mark(c)
 	c.Release(s.host.transitions)
 	if c.Err() != nil {
@@ -101,21 +101,26 @@ func (h *hostSlot) listTransitions(ports *Ports) error {
 
 func (h *hostSlot) addTransitions(role plan.Role, ports []Port) error {
 	for i := range ports {
-		given := ports[i].Binding
-		at := slices.IndexFunc(h.transitions, func(t gpu.Transition) bool { return t.Image == given.Image })
-		if at < 0 {
-			at = len(h.transitions)
-			h.transitions = append(h.transitions, gpu.Transition{Image: given.Image, Before: given.Before, After: given.Before})
-		}
-		h.transitions[at].After = cmp.Or(given.After, h.transitions[at].After)
-		if h.transitions[at].After.Layout == 0 {
-			return fmt.Errorf("%v %q: it needs a layout to be left in: set After", role, ports[i].Name)
+		given, chroma := ports[i].Binding, ports[i].Video.Images[1:]
+		for _, img := range [...]*gpu.Image{given.Image, chroma[0], chroma[1]} {
+			if img == nil {
+				break
+			}
+			at := slices.IndexFunc(h.transitions, func(t gpu.Transition) bool { return t.Image == img })
+			if at < 0 {
+				at = len(h.transitions)
+				h.transitions = append(h.transitions, gpu.Transition{Image: img, Before: given.Before, After: given.Before})
+			}
+			h.transitions[at].After = cmp.Or(given.After, h.transitions[at].After)
+			if h.transitions[at].After.Layout == 0 {
+				return fmt.Errorf("%v %q: it needs a layout to be left in: set After", role, ports[i].Name)
+			}
 		}
 	}
 	return nil
 }
 
-// bindHost binds the host's images, or staging images for those that must be copied.
+// bindHost binds the host's images, or staging images and buffers for those that must be copied.
 func (p *Program) bindHost(s *slot) (err error) {
 	if err := s.adopt(p.loaded, p.options.Timing); err != nil {
 		return err
@@ -134,6 +139,12 @@ func (p *Program) bindHost(s *slot) (err error) {
 		if r.Role == plan.Output && size != given.Size {
 			return fmt.Errorf("output %q is %dx%d, but its image or rectangle is %dx%d: add a scale effect",
 				r.Name, size.X, size.Y, given.Size.X, given.Size.Y)
+		}
+		if given.isVideo() {
+			if s.resources[i].Buffer, err = s.stagingBuffer(r); err != nil {
+				return err
+			}
+			continue
 		}
 		if given.Host.Staged {
 			if img, err = s.stagingImage(r, img.Size()); err != nil {
@@ -157,19 +168,36 @@ func (s *slot) stagingImage(r *plan.Resource, size image.Point) (_ *gpu.Image, e
 	return m.image, err
 }
 
-func (p *Program) copyStagingImages(c *gpu.Commands, s *slot, role plan.Role) {
+func (s *slot) stagingBuffer(r *plan.Resource) (_ *gpu.Buffer, err error) {
+	m := s.memoryOf(portKey{r.Name, r.Role})
+	if m.local == nil || m.local.Size() != r.Range() {
+		m.close()
+		m.local, err = s.dev.NewBuffer(r.Name, r.Range(), gpu.Local)
+	}
+	return m.local, err
+}
+
+// copyStaged copies the inputs or the outputs that shaders cannot bind.
+func (p *Program) copyStaged(c *gpu.Commands, s *slot, role plan.Role) {
 	for i := range s.loaded.plan.Resources {
 		r := &s.loaded.plan.Resources[i]
-		if r.Role != role || !r.Port.Host.Staged {
+		if r.Role != role {
 			continue
 		}
-		given := p.ports.of(r)
-		to, from := given.Binding.Image, s.resources[i].Image
-		if role == plan.Input {
-			to, from = from, to
-			c.Barrier(0, gpu.Transfer, to) // the slot's last frame has finished
+		given, staging := p.ports.of(r), s.resources[i]
+		picture := image.Rectangle{Max: given.Size}.Add(given.Host.Corner)
+		switch {
+		case given.isVideo() && role == plan.Input:
+			c.CopyVideo(gpu.FromImages, given.Video, s.packedFrame(i))
+		case given.isVideo():
+			c.Barrier(gpu.Compute|gpu.Transfer, gpu.Transfer)
+			c.CopyVideo(gpu.ToImages, given.Video, s.packedFrame(i))
+		case given.Host.Staged && role == plan.Input:
+			c.Barrier(0, gpu.Transfer, staging.Image) // the slot's last frame has finished
+			c.CopyRect(staging.Image, given.Binding.Image, picture)
+		case given.Host.Staged:
+			c.CopyRect(given.Binding.Image, staging.Image, picture)
 		}
-		c.CopyRect(to, from, image.Rectangle{Max: given.Size}.Add(given.Host.Corner))
 	}
 }
 

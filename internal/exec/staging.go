@@ -4,6 +4,7 @@ import (
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
+	"github.com/vkfx/vkfx/internal/surface"
 )
 
 // A portMemory is a slot's memory for one input or output: what the CPU touches,
@@ -16,7 +17,13 @@ type portMemory struct {
 
 	image *gpu.Image
 	local *gpu.Buffer
+
+	surface surface.Surface // takes the place of mapped in the frame at hand, if it is set
+	copier  *gpu.Batch      // copies from it or to it
 }
+
+// isMapped reports whether the whole frame passes through mapped memory.
+func (m *portMemory) isMapped() bool { return !m.banded && m.surface == nil }
 
 type portKey struct {
 	name string
@@ -29,6 +36,7 @@ const bandBytes = 32 << 20
 func isLarge(l pixel.Layout) bool { return l.Bytes() > 2*bandBytes }
 
 func (m *portMemory) close() {
+	m.copier.Close()
 	m.mapped.Close()
 	m.image.Close()
 	m.local.Close()
@@ -56,7 +64,7 @@ func (p *Program) mapFrame(s *slot, key portKey, l pixel.Layout, banded bool) (_
 			return nil, err
 		}
 	}
-	m.layout, m.banded = l, banded
+	m.layout, m.banded, m.surface = l, banded, nil
 	if !banded {
 		m.frame = pixel.FrameIn(m.mapped.Bytes(), l, block)
 	}

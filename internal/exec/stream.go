@@ -38,7 +38,8 @@ type streamSlot struct {
 }
 
 // Stream runs frames until Fill ends, something fails or ctx is done.
-func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
+// surfaces may be nil.
+func (p *Program) Stream(ctx context.Context, s Stream, surfaces Surfaces) (StreamStats, error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	free, err := p.streamSlots(ctx, s)
@@ -83,7 +84,7 @@ func (p *Program) Stream(ctx context.Context, s Stream) (StreamStats, error) {
 			fail(err)
 		}
 	})
-	launch := func(n int, t *streamSlot) error { return p.launch(ctx, s, n, t) }
+	launch := func(n int, t *streamSlot) error { return p.launch(ctx, s, surfaces, n, t) }
 	if err := relay(ctx, filled, running, new(time.Duration), launch); err != nil {
 		fail(err)
 	}
@@ -160,7 +161,7 @@ func (p *Program) streamSlots(ctx context.Context, s Stream) (chan *streamSlot, 
 }
 
 // launch records and submits frame n.
-func (p *Program) launch(ctx context.Context, s Stream, n int, t *streamSlot) error {
+func (p *Program) launch(ctx context.Context, s Stream, surfaces Surfaces, n int, t *streamSlot) error {
 	if err := p.finish(t.slot); err != nil {
 		return err
 	}
@@ -179,6 +180,11 @@ func (p *Program) launch(ctx context.Context, s Stream, n int, t *streamSlot) er
 	}
 	if err := p.mapFrames(t.slot, false); err != nil {
 		return err
+	}
+	if surfaces != nil {
+		if err := t.attachSurfaces(n, surfaces); err != nil {
+			return err
+		}
 	}
 	t.submitted = time.Now()
 	return p.submit(ctx, t.slot, true)

@@ -14,8 +14,8 @@ import (
 // they run beside the dispatches of the frames before and after.
 func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 	// Only the copies of the compute queue are timed.
-	s.asyncTransfer = overlap && s.timer == nil && p.dev.HasTransferQueue()
-	if err := s.eachMapped(plan.Input, (*gpu.Buffer).Flush); err != nil {
+	s.asyncTransfer = overlap && s.timer == nil && p.dev.OverlapsCopies()
+	if err := cmp.Or(s.eachMapped(plan.Input, (*gpu.Buffer).Flush), s.copySurfaces(plan.Input)); err != nil {
 		return err
 	}
 	if s.asyncTransfer {
@@ -65,7 +65,7 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 		return err
 	}
 	p.commit(s)
-	return nil
+	return s.copySurfaces(plan.Output)
 }
 
 // await returns when the frame that was submitted is in the slot's mapped outputs.
@@ -96,7 +96,7 @@ func (s *slot) copyAsync(q gpu.Queue, record func(*slot, *gpu.Commands)) error {
 
 func (s *slot) eachMapped(role plan.Role, do func(*gpu.Buffer) error) error {
 	for _, r := range s.loaded.plan.Resources {
-		if m := s.memory[portKey{r.Name, role}]; r.Role == role && !m.banded {
+		if m := s.memory[portKey{r.Name, role}]; r.Role == role && m.isMapped() {
 			if err := do(m.mapped); err != nil {
 				return err
 			}
@@ -108,7 +108,7 @@ func (s *slot) eachMapped(role plan.Role, do func(*gpu.Buffer) error) error {
 func (s *slot) upload(c *gpu.Commands) {
 	for i, r := range s.loaded.plan.Resources {
 		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
-		case r.Role != plan.Input || m.banded || bound.Buffer == m.mapped:
+		case r.Role != plan.Input || !m.isMapped() || bound.Buffer == m.mapped:
 		case bound.Image != nil:
 			// The slot's last frame has finished, so this waits for nothing.
 			c.Barrier(0, gpu.Transfer, bound.Image)
@@ -122,7 +122,7 @@ func (s *slot) upload(c *gpu.Commands) {
 func (s *slot) download(c *gpu.Commands) {
 	for i, r := range s.loaded.plan.Resources {
 		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
-		case r.Role != plan.Output || m.banded || bound.Buffer == m.mapped:
+		case r.Role != plan.Output || !m.isMapped() || bound.Buffer == m.mapped:
 		case bound.Image != nil:
 			c.Download(m.mapped, bound.Image, 0, r.Size.Y)
 		default:

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/surface"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -23,9 +25,9 @@ type Batch struct {
 
 var errImported = errors.New("vkfx never submits to an imported device: record into the host's command buffer")
 
-// NewBatch makes a batch for one of the device's queues. An imported device has none.
+// NewBatch makes a batch for one of the device's queues. An imported device has none, unless it shares one.
 func (d *Device) NewBatch(q Queue) (*Batch, error) {
-	if d.imported {
+	if d.queue == 0 {
 		return nil, errImported
 	}
 	b := &Batch{commands: Commands{dev: d}}
@@ -78,7 +80,29 @@ func (b *Batch) Begin() (*Commands, error) {
 }
 
 // Submit hands the recording to the device, and returns without waiting.
-func (b *Batch) Submit() error {
+func (b *Batch) Submit() error { return b.submitAs(&b.submit) }
+
+// submitInTurn is Submit for a recording that waits for each image's semaphore, and signals its next value.
+func (b *Batch) submitInTurn(images []surface.Image) error {
+	var semaphores []vk.Semaphore
+	var waits, signals []uint64
+	var stages []vk.PipelineStageFlags
+	for _, img := range images {
+		semaphores, stages = append(semaphores, img.Semaphore), append(stages, vk.PipelineStageTransferBit)
+		waits, signals = append(waits, img.Value), append(signals, img.Value+1)
+	}
+	count, info := uint32(len(images)), b.submit
+	info.WaitSemaphoreCount, info.PWaitSemaphores, info.PWaitDstStageMask = count, &semaphores[0], &stages[0]
+	info.SignalSemaphoreCount, info.PSignalSemaphores = count, &semaphores[0]
+	info.PNext = unsafe.Pointer(&vk.TimelineSemaphoreSubmitInfo{
+		SType:                   vk.StructureTypeTimelineSemaphoreSubmitInfo,
+		WaitSemaphoreValueCount: count, PWaitSemaphoreValues: &waits[0],
+		SignalSemaphoreValueCount: count, PSignalSemaphoreValues: &signals[0],
+	})
+	return b.submitAs(&info)
+}
+
+func (b *Batch) submitAs(info *vk.SubmitInfo) error {
 	if err := cmp.Or(b.usable(), b.commands.err); err != nil {
 		return err
 	}
@@ -93,10 +117,8 @@ func (b *Batch) Submit() error {
 	if err := d.Err(); err != nil {
 		return err
 	}
-	d.queueLock.Lock()
-	defer d.queueLock.Unlock()
-	err := d.api.QueueSubmit(b.queue, 1, &b.submit, b.fence)
-	b.pending, d.submitted = err == nil, true
+	err := d.submit(b.queue, info, b.fence)
+	b.pending = err == nil
 	return d.check(err)
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/vkfx/vkfx/internal/opaque"
+	"github.com/vkfx/vkfx/internal/surface"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -43,6 +44,7 @@ type Device struct {
 	queue, uploads, downloads vk.Queue
 	sharers                   []uint32 // the compute and the transfer family, if there is one
 	submitted                 bool
+	sharedQueue               surface.Queue // of an imported device, if it has one
 
 	samplers  [samplings]vk.Sampler
 	allocator allocator
@@ -112,6 +114,9 @@ func (d *Device) Start(cacheDir string) error {
 	}
 	return d.openCache(cacheDir)
 }
+
+// Validates reports whether the device runs under validation.
+func (d *Device) Validates() bool { return d.validator != nil }
 
 // Usage is what a device holds for vkfx.
 type Usage struct {

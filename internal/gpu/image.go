@@ -40,7 +40,11 @@ const (
 
 // usageOf keeps those of the usages that the device has for a format.
 func (d *Device) usageOf(f Format, usage ImageUsage) ImageUsage {
-	s, kept := d.Supports(f), CopySource|CopyTarget
+	kept := CopySource | CopyTarget
+	if info := pixel.DescribeImage(f); info.MultiPlanar || info.PlaneOnly {
+		return usage & kept
+	}
+	s := d.Supports(f)
 	if s.Sample {
 		kept |= Sampled
 	}

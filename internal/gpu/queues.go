@@ -3,13 +3,14 @@ package gpu
 import (
 	"slices"
 
+	"github.com/vkfx/vkfx/internal/surface"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
 // Queue says which of a device's queues a batch goes to.
 type Queue uint8
 
-// The queues. Those for copies run beside the first, on a device with [Adapter.HasTransferQueue],
+// The queues. Those for copies run beside the first, on a device with [Device.OverlapsCopies],
 // and are the first on any other. They take copies of buffers and of whole shared images,
 // and barriers between [Transfer] and [CPU]. Work on one queue is ordered after work on
 // another by waiting for that before submitting it.
@@ -55,6 +56,27 @@ func (d *Device) getQueues(requests []vk.DeviceQueueCreateInfo) {
 	if transfer.QueueCount > 1 {
 		d.api.GetDeviceQueue(d.handle, transfer.QueueFamilyIndex, 1, &d.downloads)
 	}
+}
+
+// ShareQueue lets an imported device submit to a queue of the family that it was imported with.
+func (d *Device) ShareQueue(q surface.Queue) {
+	d.api.GetDeviceQueue2(d.handle, &vk.DeviceQueueInfo2{
+		SType: vk.StructureTypeDeviceQueueInfo2, Flags: vk.DeviceQueueCreateFlags(q.Flags), QueueFamilyIndex: q.Family,
+	}, &d.queue)
+	d.sharedQueue = q
+}
+
+// OverlapsCopies reports whether [UploadQueue] and [DownloadQueue] run beside the dispatches.
+func (d *Device) OverlapsCopies() bool { return d.sharers != nil }
+
+func (d *Device) submit(q vk.Queue, info *vk.SubmitInfo, fence vk.Fence) error {
+	d.queueLock.Lock()
+	defer d.queueLock.Unlock()
+	if d.imported {
+		return d.sharedQueue.Use(func() error { return d.api.QueueSubmit(q, 1, info, fence) })
+	}
+	d.submitted = true
+	return d.api.QueueSubmit(q, 1, info, fence)
 }
 
 func (d *Device) queueFor(q Queue) (_ vk.Queue, family uint32) {

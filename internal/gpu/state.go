@@ -44,6 +44,14 @@ func inUse() State {
 	return State{ImageLayout(vk.ImageLayoutGeneral), PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
 }
 
+const copyStage = PipelineStages(vk.PipelineStageTransferBit)
+
+// The states of the two sides of a copy.
+var (
+	copySource = State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), copyStage, Access(vk.AccessTransferReadBit)}
+	copyTarget = State{ImageLayout(vk.ImageLayoutTransferDstOptimal), copyStage, Access(vk.AccessTransferWriteBit)}
+)
+
 // Acquire records one barrier that takes the images from their states before into
 // the general layout, for dispatches and copies. If that sets [Commands.Err], it has recorded nothing.
 func (c *Commands) Acquire(transitions []Transition) {
@@ -94,15 +102,12 @@ func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
 	c.imageCopy = vk.ImageCopy{
 		SrcSubresource: src.layers(), SrcOffset: corner, DstSubresource: dst.layers(), DstOffset: corner, Extent: extent(r.Size()),
 	}
-	const stage = PipelineStages(vk.PipelineStageTransferBit)
-	from := State{ImageLayout(vk.ImageLayoutTransferSrcOptimal), stage, Access(vk.AccessTransferReadBit)}
-	to := State{ImageLayout(vk.ImageLayoutTransferDstOptimal), stage, Access(vk.AccessTransferWriteBit)}
 	own, before := inUse(), inUse()
 	if r == (image.Rectangle{Max: dst.size}) {
 		before.Layout = 0
 	}
-	c.change(Transition{src, own, from}, Transition{dst, before, to})
+	c.change(Transition{src, own, copySource}, Transition{dst, before, copyTarget})
 	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutTransferSrcOptimal,
 		dst.handle, vk.ImageLayoutTransferDstOptimal, 1, &c.imageCopy)
-	c.change(Transition{src, from, own}, Transition{dst, to, own})
+	c.change(Transition{src, copySource, own}, Transition{dst, copyTarget, own})
 }

@@ -24,6 +24,7 @@ const (
 	YUV422 // three planes, with chroma halved across
 	YUV444
 	NV12 // as YUV420, with U and V interleaved in one plane
+	P010 // as NV12, with each sample in the high bits of 16
 )
 
 // ImageFormat is the texel format of an image on a device. Its values are those of VkFormat.
@@ -32,7 +33,7 @@ type ImageFormat int32
 // A FormatInfo is all that is known of a format, which frames, images or both may have.
 type FormatInfo struct {
 	Name     string
-	Bits     int // in a sample; a YUV frame's layout states its own
+	Bits     int // in a sample; a YUV frame's layout may state its own
 	Channels int
 
 	Float, YUV     bool
@@ -40,6 +41,9 @@ type FormatInfo struct {
 	SRGB           bool // the sampler decodes it to linear light
 	Packed         bool // its channels are bit fields of one word
 	Depth, Stencil bool
+	HighBits       bool // samples with fewer than 16 bits are padded below, and not above
+	MultiPlanar    bool // one image holds all the planes of Frame; TexelBytes are luma's
+	PlaneOnly      bool // an image can only be a plane of a video
 
 	// Frame is the format of a frame. For a format that only images have, it is the one that a shader's reads are like.
 	Frame     Format
@@ -73,6 +77,7 @@ var formats = []FormatInfo{
 	{Name: "yuv422", YUV: true, Channels: 3, Frame: YUV422, Steps: [3]int{1, 1, 1}, Shift: image.Pt(1, 0)},
 	{Name: "yuv444", YUV: true, Channels: 3, Frame: YUV444, Steps: [3]int{1, 1, 1}},
 	{Name: "nv12", YUV: true, Channels: 3, Frame: NV12, Steps: [3]int{1, 2}, Shift: image.Pt(1, 1)},
+	{Name: "p010", YUV: true, Bits: 10, HighBits: true, Channels: 3, Frame: P010, Steps: [3]int{1, 2}, Shift: image.Pt(1, 1)},
 
 	// Only images have these.
 	{Name: "rgba8 srgb", Bits: 8, Channels: 4, SRGB: true, Frame: RGBA8, Vulkan: vk.FormatR8G8B8A8Srgb, TexelBytes: 4},
@@ -94,6 +99,21 @@ var formats = []FormatInfo{
 	{Name: "d16s8", Depth: true, Stencil: true, Frame: Gray32F, Vulkan: vk.FormatD16UnormS8Uint, TexelBytes: 4},
 	{Name: "d24s8", Depth: true, Stencil: true, Frame: Gray32F, Vulkan: vk.FormatD24UnormS8Uint, TexelBytes: 4},
 	{Name: "d32fs8", Depth: true, Stencil: true, Frame: Gray32F, Vulkan: vk.FormatD32SfloatS8Uint, TexelBytes: 8},
+
+	// A video's images, which are only copied. Those with no Bits do not tell how many of their 16 are used.
+	{Name: "rg8", Bits: 8, Channels: 2, PlaneOnly: true, Vulkan: vk.FormatR8G8Unorm, TexelBytes: 2},
+	{Name: "r16", Channels: 1, PlaneOnly: true, Vulkan: vk.FormatR16Unorm, TexelBytes: 2},
+	{Name: "rg16", Channels: 2, PlaneOnly: true, Vulkan: vk.FormatR16G16Unorm, TexelBytes: 4},
+	{Name: "nv12", Bits: 8, MultiPlanar: true, Frame: NV12, Vulkan: vk.FormatG8B8R82PLANE420Unorm, TexelBytes: 1},
+	{Name: "p010", Bits: 10, MultiPlanar: true, Frame: P010, Vulkan: vk.FormatG10X6B10X6R10X62PLANE420Unorm3PACK16, TexelBytes: 2},
+	{Name: "p012", Bits: 12, MultiPlanar: true, Frame: P010, Vulkan: vk.FormatG12X4B12X4R12X42PLANE420Unorm3PACK16, TexelBytes: 2},
+	{Name: "p016", MultiPlanar: true, Frame: P010, Vulkan: vk.FormatG16B16R162PLANE420Unorm, TexelBytes: 2},
+	{Name: "yuv420p", Bits: 8, MultiPlanar: true, Frame: YUV420, Vulkan: vk.FormatG8B8R83PLANE420Unorm, TexelBytes: 1},
+	{Name: "yuv422p", Bits: 8, MultiPlanar: true, Frame: YUV422, Vulkan: vk.FormatG8B8R83PLANE422Unorm, TexelBytes: 1},
+	{Name: "yuv444p", Bits: 8, MultiPlanar: true, Frame: YUV444, Vulkan: vk.FormatG8B8R83PLANE444Unorm, TexelBytes: 1},
+	{Name: "yuv420p16", MultiPlanar: true, Frame: YUV420, Vulkan: vk.FormatG16B16R163PLANE420Unorm, TexelBytes: 2},
+	{Name: "yuv422p16", MultiPlanar: true, Frame: YUV422, Vulkan: vk.FormatG16B16R163PLANE422Unorm, TexelBytes: 2},
+	{Name: "yuv444p16", MultiPlanar: true, Frame: YUV444, Vulkan: vk.FormatG16B16R163PLANE444Unorm, TexelBytes: 2},
 }
 
 var unknownFormat = &FormatInfo{Name: "unknown"}

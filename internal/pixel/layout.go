@@ -77,6 +77,8 @@ func Check(l Layout) error {
 		return fmt.Errorf("the motion's scale %v is out of range", l.MotionScale)
 	case Bits(l) < 8 || Describe(l.Format).YUV && Bits(l) > 16:
 		return fmt.Errorf("YUV has 8 to 16 bits, not %d", l.YUV.Bits)
+	case Bits(l) == 8 && Describe(l.Format).HighBits:
+		return fmt.Errorf("%v has 9 to 16 bits, and with 8 is nv12", l.Format)
 	}
 	return cmp.Or(checkColor(l), CheckSize(l.Size))
 }
@@ -85,9 +87,17 @@ func Check(l Layout) error {
 func Bits(l Layout) int {
 	info := Describe(l.Format)
 	if info.YUV {
-		return cmp.Or(l.YUV.Bits, 8)
+		return cmp.Or(l.YUV.Bits, info.Bits, 8)
 	}
 	return info.Bits
+}
+
+// Padding is how many unused bits lie below each sample.
+func Padding(l Layout) int {
+	if Describe(l.Format).HighBits {
+		return 16 - Bits(l)
+	}
+	return 0
 }
 
 // SampleBytes is the length of a sample.

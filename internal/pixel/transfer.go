@@ -46,6 +46,7 @@ func TransferCode(t Transfer) uint8 {
 type Nits struct {
 	White float32 // what linear 1 and SDR's white stand for; zero means 203, or for an output the picture's
 	Peak  float32 // an input's brightest light, or the most that an output's display can show
+	Auto  bool    // whether an input's peak is measured in each scene, and is only bounded by Peak
 }
 
 // Levels of light, in nits.

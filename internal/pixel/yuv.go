@@ -8,7 +8,7 @@ import (
 
 // YUV describes a frame of luma and chroma. The zero value is ordinary 8-bit video.
 type YUV struct {
-	Bits      int // 8 to 16, in the low bits of a sample; zero means 8
+	Bits      int // 8 to 16, in the low bits of a sample; zero means 8. P010 has the high bits, and 10
 	Matrix    Matrix
 	FullRange bool // black is 0 and white the largest value, not 16 and 235
 	Siting    Siting

@@ -109,7 +109,7 @@ func packingConstants(r *Resource, unclamped bool) map[string]int {
 		"SAMPLE_BYTES": pixel.SampleBytes(l), "CHANNELS": info.Channels,
 		"FIRST_STEP": info.Steps[0], "CHROMA_STEP": cmp.Or(info.Steps[1], info.Steps[0]),
 		"SHIFT_X": info.Shift.X, "SHIFT_Y": info.Shift.Y, "COSITED_X": cosited.X, "COSITED_Y": cosited.Y,
-		"FIELDS": truth(pixel.ChromaByFields(l)), "UNCLAMPED": truth(unclamped),
+		"FIELDS": truth(pixel.ChromaByFields(l)), "UNCLAMPED": truth(unclamped), "PADDING": pixel.Padding(l),
 	}
 }
 

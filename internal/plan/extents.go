@@ -30,7 +30,10 @@ func (w *wirer) noteSize(part int, node Ref, resource int) {
 }
 
 func (h Head) sizeless() Head {
-	h.Size, h.Grid, h.Port.Layout.Size, h.Port.Layout.PixelAspect = image.Point{}, image.Point{}, image.Point{}, 0
+	h.Size, h.Grid, h.Port.Layout.PixelAspect = image.Point{}, image.Point{}, 0
+	if h.Port.IsHost() { // where a frame's samples lie depends on its size
+		h.Port.Layout.Size = image.Point{}
+	}
 	h.Tile = image.Pt(min(h.Tile.X, 1), min(h.Tile.Y, 1))
 	return h
 }
@@ -84,6 +87,9 @@ func (p *Plan) Resize(f *Extents, uniforms []uint32, g *Graph, corner func(*Reso
 		f.Sizes[at] = image.Pt(max(f.Sizes[at].X, size.X), max(f.Sizes[at].Y, size.Y))
 	}
 	for i := range p.Steps {
+		if slices.ContainsFunc(p.Steps[i].Writes, func(r int) bool { return p.Resources[r].Packing == InSamples }) {
+			continue // it packs a frame, which keeps its size
+		}
 		n := &g.Nodes[p.Steps[i].gridOf]
 		f.Groups[i] = groupsOf(n.Size, p.Steps[i].tile)
 		if n.Kind == PassNode {

@@ -87,25 +87,26 @@ func owner(virtual []Resource, r int) int {
 	return r
 }
 
-// planeShape returns where a plane lies in its buffer, and the bits of its samples.
-func planeShape(virtual []Resource, r int) (pixel.PlaneShape, int) {
+// planeShape returns where a plane lies in its buffer, and a layout that has its kind of samples.
+func planeShape(virtual []Resource, r int) (pixel.PlaneShape, pixel.Layout) {
 	plane := &virtual[r]
 	if plane.frame == 0 {
-		stride := plane.Buffer / plane.Size.Y
-		return pixel.PlaneShape{Stride: stride, Width: stride, Rows: plane.Size.Y}, transientBits
+		stride, samples := plane.Buffer/plane.Size.Y, pixel.Layout{Format: pixel.Gray, YUV: pixel.YUV{Bits: transientBits}}
+		return pixel.PlaneShape{Stride: stride, Width: stride, Rows: plane.Size.Y}, samples
 	}
 	l := virtual[plane.frame-1].Port.Layout
 	shapes, _ := pixel.Planes(l, PackBlock)
-	return shapes[plane.Index], pixel.Bits(l)
+	return shapes[plane.Index], l
 }
 
 // planeAccess returns what plane.glsl is told of a plane.
 func (w *wirer) planeAccess(virtual int) (constants map[string]int, uniforms map[string][]float64) {
 	r := &w.virtual[virtual]
-	shape, bits := planeShape(w.virtual, virtual)
-	return map[string]int{"SAMPLE_BYTES": ceilDiv(bits, 8), "CHANNELS": r.channels()}, map[string][]float64{
+	shape, l := planeShape(w.virtual, virtual)
+	constants = map[string]int{"SAMPLE_BYTES": pixel.SampleBytes(l), "PADDING": pixel.Padding(l), "CHANNELS": r.channels()}
+	return constants, map[string][]float64{
 		"size": floats(r.Size.X, r.Size.Y), "offset": floats(shape.Offset / 4), "stride": floats(shape.Stride / 4),
-		"codes": floats(1 << bits),
+		"codes": floats(1 << pixel.Bits(l)),
 	}
 }
 

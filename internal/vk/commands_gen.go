@@ -119,6 +119,11 @@ func (a *API) GetDeviceQueue(device Device, queueFamilyIndex uint32, queueIndex 
 	a.invoke(cmdGetDeviceQueue, c.with(uintptr(device), uintptr(queueFamilyIndex), uintptr(queueIndex), c.pointer(unsafe.Pointer(pQueue))))
 }
 
+func (a *API) GetDeviceQueue2(device Device, pQueueInfo *DeviceQueueInfo2, pQueue *Queue) {
+	c := newCall()
+	a.invoke(cmdGetDeviceQueue2, c.with(uintptr(device), c.pointer(unsafe.Pointer(pQueueInfo)), c.pointer(unsafe.Pointer(pQueue))))
+}
+
 func (a *API) DeviceWaitIdle(device Device) error {
 	c := newCall()
 	return a.check(cmdDeviceWaitIdle, c.with(uintptr(device)))
@@ -499,6 +504,7 @@ const (
 	cmdDestroyDevice
 	cmdGetDeviceProcAddr
 	cmdGetDeviceQueue
+	cmdGetDeviceQueue2
 	cmdDeviceWaitIdle
 	cmdQueueSubmit
 	cmdAllocateMemory
@@ -597,6 +603,7 @@ var commandNames = [commandCount]string{
 	"vkDestroyDevice",
 	"vkGetDeviceProcAddr",
 	"vkGetDeviceQueue",
+	"vkGetDeviceQueue2",
 	"vkDeviceWaitIdle",
 	"vkQueueSubmit",
 	"vkAllocateMemory",

@@ -296,6 +296,16 @@ const (
 	FormatAstc12x10SrgbBlock                                           Format                               = 182
 	FormatAstc12x12UnormBlock                                          Format                               = 183
 	FormatAstc12x12SrgbBlock                                           Format                               = 184
+	FormatG8B8R83PLANE420Unorm                                         Format                               = 1000156002
+	FormatG8B8R82PLANE420Unorm                                         Format                               = 1000156003
+	FormatG8B8R83PLANE422Unorm                                         Format                               = 1000156004
+	FormatG8B8R83PLANE444Unorm                                         Format                               = 1000156006
+	FormatG10X6B10X6R10X62PLANE420Unorm3PACK16                         Format                               = 1000156013
+	FormatG12X4B12X4R12X42PLANE420Unorm3PACK16                         Format                               = 1000156023
+	FormatG16B16R163PLANE420Unorm                                      Format                               = 1000156029
+	FormatG16B16R162PLANE420Unorm                                      Format                               = 1000156030
+	FormatG16B16R163PLANE422Unorm                                      Format                               = 1000156031
+	FormatG16B16R163PLANE444Unorm                                      Format                               = 1000156033
 	FormatFeatureSampledImageBit                                       FormatFeatureFlags                   = 1 << 0
 	FormatFeatureStorageImageBit                                       FormatFeatureFlags                   = 1 << 1
 	FormatFeatureStorageImageAtomicBit                                 FormatFeatureFlags                   = 1 << 2
@@ -312,6 +322,7 @@ const (
 	StructureTypePhysicalDeviceFeatures2                               StructureType                        = 1000059000
 	StructureTypeDeviceCreateInfo                                      StructureType                        = 3
 	StructureTypeDeviceQueueCreateInfo                                 StructureType                        = 2
+	StructureTypeDeviceQueueInfo2                                      StructureType                        = 1000145003
 	StructureTypeSubmitInfo                                            StructureType                        = 4
 	PipelineStageTopOfPipeBit                                          PipelineStageFlags                   = 1 << 0
 	PipelineStageDrawIndirectBit                                       PipelineStageFlags                   = 1 << 1
@@ -393,6 +404,7 @@ const (
 	ImageAspectDepthBit                                                ImageAspectFlags                     = 1 << 1
 	ImageAspectStencilBit                                              ImageAspectFlags                     = 1 << 2
 	ImageAspectMetadataBit                                             ImageAspectFlags                     = 1 << 3
+	ImageAspectPlane0Bit                                               ImageAspectFlags                     = 1 << 4
 	StructureTypeSamplerCreateInfo                                     StructureType                        = 31
 	FilterNearest                                                      Filter                               = 0
 	FilterLinear                                                       Filter                               = 1
@@ -565,6 +577,7 @@ const (
 	SubgroupFeatureShuffleRelativeBit                                  SubgroupFeatureFlags                 = 1 << 5
 	SubgroupFeatureClusteredBit                                        SubgroupFeatureFlags                 = 1 << 6
 	SubgroupFeatureQuadBit                                             SubgroupFeatureFlags                 = 1 << 7
+	StructureTypeTimelineSemaphoreSubmitInfo                           StructureType                        = 1000207003
 )
 
 var resultNames = map[Result]string{

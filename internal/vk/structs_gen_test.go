@@ -27,6 +27,7 @@ var structs = []reflect.Type{
 	reflect.TypeFor[PhysicalDeviceFeatures2](),
 	reflect.TypeFor[DeviceQueueCreateInfo](),
 	reflect.TypeFor[DeviceCreateInfo](),
+	reflect.TypeFor[DeviceQueueInfo2](),
 	reflect.TypeFor[SubmitInfo](),
 	reflect.TypeFor[MemoryAllocateInfo](),
 	reflect.TypeFor[BufferCreateInfo](),
@@ -85,4 +86,5 @@ var structs = []reflect.Type{
 	reflect.TypeFor[PhysicalDeviceRobustness2FeaturesEXT](),
 	reflect.TypeFor[PhysicalDeviceImageRobustnessFeatures](),
 	reflect.TypeFor[PhysicalDeviceSubgroupProperties](),
+	reflect.TypeFor[TimelineSemaphoreSubmitInfo](),
 }

@@ -328,6 +328,13 @@ type DeviceCreateInfo struct {
 	PEnabledFeatures        *PhysicalDeviceFeatures
 }
 type Queue uintptr
+type DeviceQueueInfo2 struct {
+	SType            StructureType
+	PNext            unsafe.Pointer
+	Flags            DeviceQueueCreateFlags
+	QueueFamilyIndex uint32
+	QueueIndex       uint32
+}
 type Semaphore uintptr
 type PipelineStageFlags uint32
 type SubmitInfo struct {
@@ -859,4 +866,12 @@ type PhysicalDeviceSubgroupProperties struct {
 	SupportedStages           ShaderStageFlags
 	SupportedOperations       SubgroupFeatureFlags
 	QuadOperationsInAllStages uint32
+}
+type TimelineSemaphoreSubmitInfo struct {
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	WaitSemaphoreValueCount   uint32
+	PWaitSemaphoreValues      *uint64
+	SignalSemaphoreValueCount uint32
+	PSignalSemaphoreValues    *uint64
 }

@@ -21,7 +21,7 @@ void writeRow(int channel, int count, int row) {
         uint word = 0u;
         UNROLLED (int i = 0; i < PER_WORD; i++) {
             int n = w * PER_WORD + i;
-            word |= uint(ROUNDED(clamp(pixels[n / step][channel + n % step], 0.0, largestSample))) << (32 / PER_WORD * i);
+            word |= uint(ROUNDED(clamp(pixels[n / step][channel + n % step], 0.0, largestSample))) << (32 / PER_WORD * i + PADDING);
         }
         targetWords[(start >> (3 - SAMPLE_BYTES)) + w] = word;
     }

@@ -106,6 +106,13 @@ var oracles = []oracle{
 		return filtered(f.Denoise(f.input(), or(e.Strength, 5)/255), 3)
 	}, "denoise=40"),
 
+	define(func(e *passes.Deinterlace, f *fixture) expectation {
+		if e.Order == passes.AsTagged {
+			return pointwise(f.Copy(f.input()))
+		}
+		return filtered(f.Deinterlace(f.sequence(), int(e.Order-passes.TopFirst)), 3)
+	}, "deinterlace=tff", "deinterlace=bff"),
+
 	define(func(e *passes.Deband, f *fixture) expectation {
 		return filtered(f.Deband(f.input(), reference.DebandParams{
 			Threshold: or(e.Threshold, 2.7) / 255, Radius: or(e.Radius, 16), Grain: or(e.Grain, 0) / 255,

@@ -94,7 +94,13 @@ func (f *fixture) onPlanes(effect passes.Effect, s, original planeState) planeSt
 		}
 		return s.move(s.Size, reference.Pixel{}, func(x, y float64) (float64, float64) { return w - x, y })
 	case *passes.Rotate:
-		return s.turn(int(or(e.Degrees, 0)) / 90)
+		quarters := int(or(e.Degrees, 0)) / 90
+		if s.YUV.Fields != compute.Progressive && quarters%2 != 0 {
+			s = s.deinterlace(make([]reference.Plane, len(s.planes)), int(s.YUV.Fields-compute.TopFirst))
+		}
+		return s.turn(quarters)
+	case *passes.Deinterlace: // which must be the chain's only effect, and name its order
+		return f.video().deinterlace(s.planes, int(e.Order-passes.TopFirst))
 	case *passes.MotionBlur:
 		return f.trail(s, or(e.Amount, 0.5))
 	case *passes.Blend:
@@ -111,6 +117,16 @@ func (f *fixture) onPlanes(effect passes.Effect, s, original planeState) planeSt
 	f.previous = Video{f.colors[0]}.Decode()
 	encoded := s.encode(oracleOf(effect).expect(effect, f).want.Map(reference.Pixel.Saturate))
 	return s.each(s.Size, rounding, func(i int, _ reference.Plane) reference.Plane { return encoded[i] })
+}
+
+// deinterlace keeps a field. before has the last frame's planes, which have no images if there was none.
+func (s planeState) deinterlace(before []reference.Plane, field int) planeState {
+	s.YUV.Fields = compute.Progressive
+	return s.each(s.Size, rounding, func(i int, p reference.Plane) reference.Plane {
+		result := s.plane(i)
+		result.Image = reference.Deinterlaced(p.Image, before[i].Image, field)
+		return result
+	})
 }
 
 // turn makes quarter turns clockwise.

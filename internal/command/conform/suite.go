@@ -42,6 +42,7 @@ var Videos = []compute.Layout{
 	{Format: compute.YUV420, YUV: compute.YUV{Siting: compute.TopLeft, Bits: 10, Matrix: compute.BT2020}},
 	{Format: compute.YUV420, YUV: compute.YUV{Fields: compute.TopFirst, Matrix: compute.FCC}},
 	{Format: compute.NV12},
+	{Format: compute.P010, YUV: compute.YUV{Bits: 10}},
 	{Format: compute.YUV422, YUV: compute.YUV{Bits: 12, Matrix: compute.SMPTE240M}},
 	{Format: compute.YUV444, YUV: compute.YUV{Bits: 16, FullRange: true}},
 	{Format: compute.Gray},
@@ -150,6 +151,7 @@ var planeEffects = []struct {
 }{
 	{"gaussian=4", nil}, {"boxblur=3", nil}, {"gaussian=21", nil}, {"gaussian=40:radius=50", nil}, {"boxblur=40", nil},
 	{"flip", nil}, {"flip=vertical", nil}, {"rotate=90", nil}, {"motionblur=0.7", nil},
+	{"deinterlace=tff", nil}, {"deinterlace=bff", nil},
 	{"blend=at=3/1:opacity=0.8", nil}, {"color=0.8,within=rect=1/2/9/6:feather=0.1", nil}, {"flip,flip,boxblur=3,within", nil},
 	{"an even crop", func(w, h int) string { return fmt.Sprintf("crop=%d/%d/%d/%d", w/8*2, h/8*4, (w+1)/2, (h+1)/2) }},
 	{"an odd crop", func(w, h int) string {

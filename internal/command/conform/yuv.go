@@ -28,8 +28,11 @@ func Samples(l compute.Layout, random *rand.Rand) compute.Frame {
 	for _, plane := range f.Planes {
 		for i := range plane.Pix {
 			plane.Pix[i] = byte(random.Uint32())
-			if l.YUV.Bits > 8 && i%2 == 1 {
-				plane.Pix[i] >>= 16 - l.YUV.Bits
+			switch unused := 16 - l.YUV.Bits; {
+			case l.Format == compute.P010 && i%2 == 0:
+				plane.Pix[i] <<= unused
+			case l.Format != compute.P010 && l.YUV.Bits > 8 && i%2 == 1:
+				plane.Pix[i] >>= unused
 			}
 		}
 	}
@@ -40,8 +43,10 @@ func Samples(l compute.Layout, random *rand.Rand) compute.Frame {
 type Video struct{ compute.Frame }
 
 func (v Video) halved() (x, y bool) {
-	return v.Format != compute.YUV444, v.Format == compute.YUV420 || v.Format == compute.NV12
+	return v.Format != compute.YUV444, v.Format == compute.YUV420 || v.interleaved()
 }
+
+func (v Video) interleaved() bool { return v.Format == compute.NV12 || v.Format == compute.P010 }
 
 func (v Video) sample(channel, x, y int) float64 {
 	if v.Format == compute.Gray && channel > 0 {
@@ -53,14 +58,18 @@ func (v Video) sample(channel, x, y int) float64 {
 		w, h = along(halfX, w), along(halfY, h)
 	}
 	x, y = min(max(x, 0), w-1), min(max(y, 0), h-1)
-	if v.Format == compute.NV12 && channel > 0 {
+	if v.interleaved() && channel > 0 {
 		x, channel = 2*x+channel-1, 1
 	}
 	row := v.Planes[channel].Pix[y*v.Planes[channel].Stride:]
-	if v.YUV.Bits > 8 {
-		return float64(row[2*x]) + 256*float64(row[2*x+1])
+	if v.YUV.Bits <= 8 {
+		return float64(row[x])
 	}
-	return float64(row[x])
+	word := float64(row[2*x]) + 256*float64(row[2*x+1])
+	if v.Format == compute.P010 {
+		return word * v.unit() / 256 // so that padding which is not zero is an error
+	}
+	return word
 }
 
 func along(halved bool, length int) int {

@@ -121,7 +121,8 @@ func (r *run) split(s *compute.Samples) (y, c stageImage) {
 	}
 	plane := func(label string, first, count int, size image.Point) compute.Image {
 		last := first + count - 1
-		return r.g.Node(label, r.planes.Module).ReadBuffer("Samples", s.Buffer).Constant("BITS", float64(s.Bits)).
+		return r.g.Node(label, r.planes.Module).ReadBuffer("Samples", s.Buffer).
+			Constant("BITS", float64(s.Bits)).Constant("PADDING", float64(s.Padding)).
 			Set("offsets", float64(s.Offsets[first]), float64(s.Offsets[last])).
 			Set("steps", float64(s.Steps[first]), float64(s.Strides[first])).
 			Write("target", compute.Result{Size: size, Data: r.g.Filterable(count, true)})

@@ -10,7 +10,7 @@ var commands = strings.Fields(`
 	vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
 	vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceMemoryProperties vkGetPhysicalDeviceQueueFamilyProperties
 	vkGetPhysicalDeviceFormatProperties vkGetPhysicalDeviceFeatures2
-	vkCreateDevice vkDestroyDevice vkGetDeviceProcAddr vkGetDeviceQueue
+	vkCreateDevice vkDestroyDevice vkGetDeviceProcAddr vkGetDeviceQueue vkGetDeviceQueue2
 	vkDeviceWaitIdle vkQueueSubmit vkAllocateMemory vkFreeMemory vkMapMemory
 	vkCreateBuffer vkDestroyBuffer vkGetBufferMemoryRequirements vkBindBufferMemory
 	vkCreateImage vkDestroyImage vkGetImageMemoryRequirements vkBindImageMemory
@@ -35,13 +35,18 @@ var chained = strings.Fields(`
 	VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceDriverProperties
 	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
 	VkPhysicalDeviceRobustness2FeaturesEXT VkPhysicalDeviceImageRobustnessFeatures VkPhysicalDeviceSubgroupProperties
+	VkTimelineSemaphoreSubmitInfo
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds
 // the results, the structure types it needs, and these.
 var added = strings.Fields(`
 	VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
-	VK_PIPELINE_CREATE_DISPATCH_BASE_BIT
+	VK_PIPELINE_CREATE_DISPATCH_BASE_BIT VK_IMAGE_ASPECT_PLANE_0_BIT
+	VK_FORMAT_G8_B8R8_2PLANE_420_UNORM VK_FORMAT_G16_B16R16_2PLANE_420_UNORM
+	VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16 VK_FORMAT_G12X4_B12X4R12X4_2PLANE_420_UNORM_3PACK16
+	VK_FORMAT_G8_B8_R8_3PLANE_420_UNORM VK_FORMAT_G8_B8_R8_3PLANE_422_UNORM VK_FORMAT_G8_B8_R8_3PLANE_444_UNORM
+	VK_FORMAT_G16_B16_R16_3PLANE_420_UNORM VK_FORMAT_G16_B16_R16_3PLANE_422_UNORM VK_FORMAT_G16_B16_R16_3PLANE_444_UNORM
 `)
 
 // These enums run to hundreds of values that nothing here names.

@@ -14,7 +14,7 @@ float unit = 1.0 / codes;
 // Where a row's last texel lies. The rest of its word is padding.
 int lastBit = (size.x - 1) * TEXEL_BITS, lastWord = lastBit >> 5, lastShift = lastBit & 31;
 
-float sampleOf(int word, int i) { return float(word >> SAMPLE_BITS * i & SAMPLE_MASK) * unit; }
+float sampleOf(int word, int i) { return float(word >> SAMPLE_BITS * i + PADDING & CODE_MASK) * unit; }
 
 vec4 texel(ivec2 p) {
     int bit = p.x * TEXEL_BITS, word = words[firstWord + p.y * rowWords + (bit >> 5)] >> (bit & 31);

@@ -9,7 +9,7 @@ layout(binding = 0) readonly buffer Words { uint sourceWords[]; };
 float packedSample(int channel, ivec2 p) {
     int at = channelOffset[channel] + p.y * channelStride[channel] + p.x * sampleStep(channel);
     uint word = sourceWords[at >> (3 - SAMPLE_BYTES)] >> (at * SAMPLE_BYTES * 8 & 31);
-    return float(int(word) & (SAMPLE_BYTES == 2 ? 0xffff : 0xff));
+    return float(int(word) >> PADDING & CODE_MASK);
 }
 
 // Where a pixel lies among the chroma samples, in quarters of one.
@@ -69,7 +69,7 @@ float[BLOCK + 2] blockSamples(int channel, int block, int row, int count, int la
     samples[0] = count < BLOCK && COSITED.x == 0 ? packedSample(channel, ivec2(max(block * count - 1, 0), row)) : 0.0;
     UNROLLED (int i = 0; i < count; i++) {
         int n = i * step + place;
-        float value = float(int(words[n / PER_WORD] >> (32 / PER_WORD * (n % PER_WORD))) & ((1 << 32 / PER_WORD) - 1));
+        float value = float(int(words[n / PER_WORD] >> (32 / PER_WORD * (n % PER_WORD) + PADDING)) & CODE_MASK);
         samples[i + 1] = i > 0 && block * count + i > last ? samples[i] : value;
     }
     if (count < BLOCK) samples[count + 1] = packedSample(channel, ivec2(min((block + 1) * count, last), row));

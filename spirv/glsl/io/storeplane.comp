@@ -21,7 +21,7 @@ void storeQuad(const ivec2 at, const vec4 samples) {
         int x = at.x * TEXELS_PER_QUAD + i;
         if (i == 0 || x < width) setTexel(quad, i, fused(texelOf(quad, i), ivec2(x, at.y)));
     }
-    ivec4 code = ROUNDED(clamp(quad * gain, 0.0, gain - 1.0));
+    ivec4 code = ROUNDED(clamp(quad * gain, 0.0, gain - 1.0)) << PADDING;
     int first = code.x | code.y << SAMPLE_BITS, second = code.z | code.w << SAMPLE_BITS;
     int word = firstWord + at.y * rowWords + at.x * SAMPLE_BYTES;
     if (SAMPLE_BYTES == 1) {

@@ -17,9 +17,11 @@ layout(constant_id = 8) const int COSITED_Y = 0;
 layout(constant_id = 9) const int FIELDS = 0;
 // Whether colour may leave 0..1, since it goes from samples to samples.
 layout(constant_id = 10) const bool UNCLAMPED = false;
+// The unused bits below each sample, as P010 has.
+layout(constant_id = 11) const int PADDING = 0;
 
 const ivec2 SHIFT = ivec2(SHIFT_X, SHIFT_Y), COSITED = ivec2(COSITED_X, COSITED_Y);
-const int PER_WORD = 4 / SAMPLE_BYTES;
+const int PER_WORD = 4 / SAMPLE_BYTES, CODE_MASK = (1 << 8 * SAMPLE_BYTES - PADDING) - 1;
 
 layout(push_constant) uniform Parameters {
     ivec2 size;

@@ -4,13 +4,14 @@
 
 layout(constant_id = 1) const int SAMPLE_BYTES = 1;
 layout(constant_id = 2) const int CHANNELS = 1;
+layout(constant_id = 11) const int PADDING = 0; // the unused bits below each sample, as P010 has
 layout(push_constant) uniform Parameters {
     ivec2 size;
     int offset, stride; // in words
     float codes;        // 2^bits
 };
 
-const int SAMPLE_BITS = 8 * SAMPLE_BYTES, SAMPLE_MASK = (1 << SAMPLE_BITS) - 1;
+const int SAMPLE_BITS = 8 * SAMPLE_BYTES, CODE_MASK = (1 << SAMPLE_BITS - PADDING) - 1;
 const int TEXELS_PER_QUAD = 4 / CHANNELS;
 
 // Copies, since a software device would reload uniforms on every loop iteration.

@@ -3,6 +3,7 @@
 #include "vkfx.glsl"
 
 layout(constant_id = 0) const int BITS = 8;
+layout(constant_id = 1) const int PADDING = 0;
 layout(binding = 2) readonly buffer Samples { uint words[]; };
 layout(push_constant) uniform Parameters {
     ivec2 offsets; // of each channel
@@ -11,7 +12,7 @@ layout(push_constant) uniform Parameters {
 
 float sampleNumber(int n) {
     int width = BITS > 8 ? 16 : 8, shift = BITS > 8 ? 1 : 2;
-    return float(bitfieldExtract(words[n >> shift], (n * width) & 31, width)) / float((1 << BITS) - 1);
+    return float(bitfieldExtract(words[n >> shift], (n * width & 31) + PADDING, width - PADDING)) / float((1 << BITS) - 1);
 }
 
 vec4 effect(ivec2 p) {
