@@ -100,11 +100,13 @@ func (r *runner) inputLayouts(picture media.Still) (compute.Layouts, error) {
 		}
 	}
 	// Unoptimized, so that an effect that is turned down to nothing still counts.
-	plan, err := compute.Compile(r.Build, layouts, compute.Options{NoOptimize: true, Linear: r.Options.Linear, AnySize: true})
+	plan, err := compute.Compile(r.build, layouts, compute.Options{NoOptimize: true, Linear: r.Options.Linear, AnySize: true})
 	if err != nil {
 		return nil, err
 	}
-	r.Stills.ToneMapped = r.toneMaps(layouts)
+	for _, o := range r.outputs {
+		o.stills.ToneMapped = o.toneMaps(layouts)
+	}
 	read := plan.Layouts(compute.Input)
 	for _, f := range r.aux {
 		if _, ok := read[f.Name]; !ok {
@@ -115,10 +117,10 @@ func (r *runner) inputLayouts(picture media.Still) (compute.Layouts, error) {
 }
 
 // toneMaps reports whether the chain would make HDR into SDR.
-func (r *runner) toneMaps(layouts compute.Layouts) bool {
+func (o *output) toneMaps(layouts compute.Layouts) bool {
 	layouts = maps.Clone(layouts)
 	layouts[compute.Color] = pixel.WithColor(layouts[compute.Color], compute.Layout{Transfer: compute.PQ})
-	plan, err := compute.Compile(r.Build, layouts, compute.Options{AnySize: true})
+	plan, err := compute.Compile(o.chain.Build, layouts, compute.Options{AnySize: true})
 	return err == nil && plan.Layouts(compute.Output)[compute.Color].Transfer != compute.PQ
 }
 

@@ -103,7 +103,7 @@ func (t timeline) preRoll(i int, s passes.PreRoll) int {
 }
 
 func (r *runner) rate(info media.Info) media.Ratio {
-	return cmp.Or(info.Rate, r.Rate, info.Origin.Rate, media.DefaultRate)
+	return cmp.Or(info.Rate, r.inputRate, info.Origin.Rate, media.DefaultRate)
 }
 
 // clockAt is that of the frame at position n.
@@ -123,6 +123,7 @@ type cut struct {
 	length            int          // the stream's frames, at least as far as end, if they were counted
 	part              *ffmpeg.Part // the same in a video file, unless it is all of it
 	before, after     int          // the frames that other shards write
+	jobStart          int64        // the time at which all the shards of a video start, if it has a part
 }
 
 // frames is how many are written, or 0 if that is unknown. Unless the stream was counted, it may be an estimate.
@@ -137,13 +138,17 @@ func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c 
 	video, isVideo := source.(*ffmpeg.Source)
 	length := 0
 	switch {
+	case isVideo && video.IsLive() && !sharded:
+		return r.cutOfLiveVideo(video)
+	case isVideo && video.IsLive():
+		return c, r.unknownLength()
 	case isVideo && !whole:
 		return r.cutOfVideo(ctx, video)
 	case isVideo && count:
 		times, err := video.Times(ctx, ffmpeg.Limit{})
 		return cut{end: math.MaxInt32, length: len(times)}, err
 	case info.Frames == 0 && sharded:
-		return c, usage.Errorf("--shard needs to know how long %s is: name a file", r.InName())
+		return c, r.unknownLength()
 	case info.Frames > 0 && (count || sharded):
 		if length, err = source.(*media.RawSource).Count(); err != nil {
 			return c, err
@@ -155,6 +160,22 @@ func (r *runner) cutOf(ctx context.Context, source media.Source, count bool) (c 
 		c, err = r.shardOf(t, r.Range.positions(t))
 	}
 	c.length = length
+	return c, err
+}
+
+func (r *runner) unknownLength() error {
+	return usage.Errorf("--shard needs to know how long %s is: name a file", r.InName())
+}
+
+// cutOfLiveVideo goes by the rate, since the frames' times are not known ahead.
+func (r *runner) cutOfLiveVideo(video *ffmpeg.Source) (cut, error) {
+	if r.Range.Unit == Everything {
+		return cut{end: math.MaxInt32}, nil
+	}
+	t := r.evenTimeline(math.MaxInt32, video.Info().Rate)
+	c, err := r.shardOf(t, r.Range.positions(t))
+	c.part = &ffmpeg.Part{First: c.first, End: c.end}
+	c.jobStart, _ = video.Span(*c.part)
 	return c, err
 }
 
@@ -176,7 +197,10 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 	if r.Range.Unit == Milliseconds && len(times) > 0 {
 		whole = r.Range.overHeldFrames(whole, times, video.Ends(ctx), tick)
 	}
-	c, err = r.shardOf(t, whole)
+	if c, err = r.shardOf(t, whole); err != nil {
+		return c, err
+	}
+	c.jobStart, _ = video.Span(whole)
 	c.length, c.part = len(times), &ffmpeg.Part{First: c.first, End: c.end, Continued: r.Shard.Index < r.Shard.Count}
 	if c.before == 0 {
 		c.part.From = whole.From
@@ -184,7 +208,7 @@ func (r *runner) cutOfVideo(ctx context.Context, video *ffmpeg.Source) (c cut, e
 	if c.after == 0 {
 		c.part.To = whole.To
 	}
-	return c, err
+	return c, nil
 }
 
 // shardOf returns this shard's cut of the whole job's frames, of which there must be some.
@@ -194,7 +218,7 @@ func (r *runner) shardOf(t timeline, whole ffmpeg.Part) (cut, error) {
 	}
 	from, to := r.Shard.span(whole.End - whole.First)
 	first, end := whole.First+from, whole.First+to
-	return cut{start: t.preRoll(first, r.PreRoll), first: first, end: end, before: from, after: whole.End - end}, nil
+	return cut{start: t.preRoll(first, r.preRoll()), first: first, end: end, before: from, after: whole.End - end}, nil
 }
 
 // overHeldFrames makes a range of time exact where it starts or ends inside a frame that stays on screen for longer

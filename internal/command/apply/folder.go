@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,8 +46,10 @@ func (r *runner) runFolder(ctx context.Context) error {
 	if _, err := r.inputLayouts(placeholder); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(r.Out, 0o777); err != nil {
-		return err
+	for _, o := range r.outputs {
+		if err := os.MkdirAll(o.Path, 0o777); err != nil {
+			return err
+		}
 	}
 
 	r.warnOfOthers(found)
@@ -73,20 +76,51 @@ type folderRun struct {
 	failed   int
 }
 
-// process runs a task's picture as a first frame.
-func (f *folderRun) process(ctx context.Context, t task, picture media.Still) (media.Still, error) {
+// read reads a task's picture with what its outputs can hold.
+func (f *folderRun) read(t task) (media.Still, error) {
+	reader := f.outputs[0].stills.For(t.name)
+	for _, o := range f.outputs {
+		reader = reader.AlsoFor(o.stills.For(t.name))
+	}
+	return reader.Read(t.in)
+}
+
+// process runs a task's picture as a first frame, and returns each output's result.
+func (f *folderRun) process(ctx context.Context, t task, picture media.Still) (results []media.Still, _ error) {
+	frames := compute.Frames{}
+	for _, o := range f.outputs {
+		frames[o.port] = compute.Frame{Layout: o.stillLayout(t.name, picture)}
+	}
 	f.starting.Lock()
 	f.program.Reset()
 	f.program.SetClock(compute.Clock{})
-	frame, done, err := f.start(ctx, picture, f.stillLayout(t.out, picture))
+	done, err := f.start(ctx, frames, picture)
 	if err != nil {
 		f.starting.Unlock()
-		return media.Still{}, err
+		return nil, media.Named(t.in, err)
 	}
 	// The program's moves are this picture's only until the next one starts.
-	result := media.Still{Frame: frame, Origin: f.carryChannels(t.in, picture.Origin, frame.Layout)}
+	for _, o := range f.outputs {
+		frame := frames[o.port]
+		results = append(results, media.Still{Frame: frame, Origin: o.carryChannels(t.in, t.name, picture.Origin, frame.Layout)})
+	}
 	f.starting.Unlock()
-	return result, <-done
+	return results, media.Named(t.in, <-done)
+}
+
+func (f *folderRun) write(ctx context.Context, t task, results []media.Still) error {
+	for i, o := range f.outputs {
+		if o.hasPicture(t) {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(o.pathOf(t)), 0o777); err != nil {
+			return err
+		}
+		if err := o.stills.Write(ctx, o.pathOf(t), results[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // do processes one file. It reports an error that is only this file's, and returns one that would stop them all.
@@ -97,17 +131,13 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	defer f.Progress.Advance()
 	var decode, encode time.Duration
 	var picture media.Still
-	err := timed(&decode, func() (err error) { picture, err = f.Stills.For(t.out).Read(t.in); return err })
+	var results []media.Still
+	err := timed(&decode, func() (err error) { picture, err = f.read(t); return err })
 	if err == nil {
-		if picture, err = f.process(ctx, t, picture); err != nil {
-			err = media.Named(t.in, err)
-		}
+		results, err = f.process(ctx, t, picture)
 	}
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(t.out), 0o777)
-	}
-	if err == nil {
-		err = timed(&encode, func() error { return f.Stills.Write(ctx, t.out, picture) })
+		err = timed(&encode, func() error { return f.write(ctx, t, results) })
 	}
 
 	f.lock.Lock()
@@ -126,8 +156,23 @@ func (f *folderRun) do(ctx context.Context, t task) error {
 	return nil
 }
 
-// A task is one file of a folder.
-type task struct{ in, out string }
+// A task is one file of a folder, and its result's name within an output's.
+type task struct{ in, name string }
+
+func (o *output) pathOf(t task) string { return filepath.Join(o.Path, t.name) }
+
+func (o *output) pathsOf(tasks []task) []string {
+	paths := make([]string, len(tasks))
+	for i, t := range tasks {
+		paths[i] = o.pathOf(t)
+	}
+	return paths
+}
+
+// hasPicture reports whether a resumed run leaves a task's result as it is.
+func (o *output) hasPicture(t task) bool {
+	return o.run.SkipExisting && media.LooksFinished(o.pathOf(t))
+}
 
 // A listing is what a folder holds, except hidden files.
 type listing struct {
@@ -138,8 +183,13 @@ type listing struct {
 
 // listFolder lists the input's pictures, in the order of their paths.
 func (r *runner) listFolder() (l listing, err error) {
-	output, _ := os.Stat(r.Out)
-	if err := l.add(r.In, r.Out, r.Recursive, output); err != nil || len(l.tasks) > 0 {
+	var outputs []os.FileInfo
+	for _, o := range r.outputs {
+		if info, err := os.Stat(o.Path); err == nil {
+			outputs = append(outputs, info)
+		}
+	}
+	if err := l.add(r.In, "", r.Recursive, outputs); err != nil || len(l.tasks) > 0 {
 		return l, err
 	} else if l.hasFolders && !r.Recursive {
 		return l, fmt.Errorf("%s holds no pictures; --recursive does the folders inside it", r.In)
@@ -147,8 +197,8 @@ func (r *runner) listFolder() (l listing, err error) {
 	return l, fmt.Errorf("%s holds no pictures", r.In)
 }
 
-// add lists one folder. It does not enter the output, which may not exist, or follow links to folders.
-func (l *listing) add(in, out string, recursive bool, output os.FileInfo) error {
+// add lists one folder. It does not enter the outputs, or follow links to folders.
+func (l *listing) add(in, out string, recursive bool, outputs []os.FileInfo) error {
 	entries, err := os.ReadDir(in)
 	if err != nil {
 		return media.Named(in, err)
@@ -160,9 +210,9 @@ func (l *listing) add(in, out string, recursive bool, output os.FileInfo) error 
 	for _, e := range entries {
 		name, path := e.Name(), filepath.Join(in, e.Name())
 		switch info, err := os.Stat(path); {
-		case name[0] == '.' || err == nil && os.SameFile(info, output):
+		case name[0] == '.' || err == nil && slices.ContainsFunc(outputs, func(o os.FileInfo) bool { return os.SameFile(info, o) }):
 		case e.IsDir() && recursive:
-			if err := l.add(path, filepath.Join(out, name), recursive, output); err != nil {
+			if err := l.add(path, filepath.Join(out, name), recursive, outputs); err != nil {
 				return err
 			}
 		case err == nil && info.IsDir():
@@ -192,16 +242,19 @@ func outputName(name string, taken map[string]bool) string {
 
 // tasks lists the pictures that this shard has yet to do.
 func (r *runner) tasks(ctx context.Context, l listing) ([]task, error) {
-	outputs := make([]string, len(l.tasks))
-	for i, t := range l.tasks {
-		outputs[i] = t.out
-	}
-	if err := r.checkStills(outputs...); err != nil {
-		return nil, err
-	}
 	first, end := r.Shard.span(len(l.tasks))
-	isDone := func(t task) bool { return r.SkipExisting && media.LooksFinished(t.out) }
-	return slices.DeleteFunc(l.tasks[first:end], isDone), r.confirm(ctx, outputs[first:end]...)
+	var written []string
+	for _, o := range r.outputs {
+		paths := o.pathsOf(l.tasks)
+		if err := cmp.Or(o.checkStills(paths...), r.checkKeptChannels(paths)); err != nil {
+			return nil, err
+		}
+		written = append(written, paths[first:end]...)
+	}
+	isDone := func(t task) bool {
+		return !slices.ContainsFunc(r.outputs, func(o *output) bool { return !o.hasPicture(t) })
+	}
+	return slices.DeleteFunc(l.tasks[first:end], isDone), r.confirm(ctx, written)
 }
 
 // warnOfOthers reports the files that are skipped. Only the first shard does, so that it is said once.

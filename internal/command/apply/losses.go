@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/kind"
@@ -18,23 +19,18 @@ type losses struct {
 	color, timestamps       bool
 }
 
-// commit completes the output, and warns of its losses.
-func (r *runner) commit(ctx context.Context, sink media.Sink) error {
-	if err := timed(&r.stats.Encode, func() error { return sink.Commit(ctx) }); err != nil {
-		return err
-	}
-	out := media.OutputName(r.Out)
-	if r.lost.dropsAlpha && r.lost.transparent {
+func (o *output) warnOfLosses() {
+	r := o.run
+	if o.lost.dropsAlpha && o.lost.transparent {
 		r.warnf("%s has no alpha, so transparency is laid over black; "+
-			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", out)
+			"ProRes 4444 in .mov, FFV1 in .mkv and 8-bit VP9 in .webm can keep it", o.name())
 	}
-	if r.lost.color {
-		r.warnf("%s is monochrome like %s, so the colour that the effects add is lost", out, r.InName())
+	if o.lost.color {
+		r.warnf("%s is monochrome like %s, so the colour that the effects add is lost", o.name(), r.InName())
 	}
-	if r.lost.timestamps && (r.out == kind.Y4M || r.out == kind.Pipe) {
-		r.warnf("%s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", out, r.InName())
+	if o.lost.timestamps && (o.kind == kind.Y4M || o.kind == kind.Pipe) {
+		r.warnf("%s: Y4M has one frame rate, so the pauses and the varying rate of %s are lost", o.name(), r.InName())
 	}
-	return nil
 }
 
 // isOffRate reports whether a frame that comes so many ticks after the first is far from where a constant rate puts it.
@@ -44,14 +40,18 @@ func isOffRate(info media.Info, frame int, ticks int64) bool {
 	return info.TimeBase.Known() && math.Abs(drift) > noticeable
 }
 
-// looksForAlpha reports whether frames must still be checked for transparency that the output would lose.
-func (r *runner) looksForAlpha() bool { return r.lost.dropsAlpha && !r.lost.transparent }
+// looksForAlpha reports whether frames must still be checked for transparency that an output would lose.
+func (r *runner) looksForAlpha() bool {
+	return slices.ContainsFunc(r.outputs, func(o *output) bool { return o.lost.dropsAlpha && !o.lost.transparent })
+}
 
-// checkStillForAlpha looks at a still that is to be written.
-func (r *runner) checkStillForAlpha(picture media.Still) {
-	picture.Layout = r.Override(picture.Layout)
-	if r.looksForAlpha() {
-		r.lost.transparent = media.IsTransparent(picture.Frame)
+// checkForAlpha looks at an unpadded frame that is to be written.
+func (r *runner) checkForAlpha(f compute.Frame) {
+	f.Layout = r.Override(f.Layout)
+	if r.looksForAlpha() && media.IsTransparent(f) {
+		for _, o := range r.outputs {
+			o.lost.transparent = true
+		}
 	}
 }
 
@@ -71,16 +71,20 @@ func (w *alphaWatch) Read(ctx context.Context, f *compute.Frame) (media.Stamp, e
 	if err != nil {
 		return stamp, err
 	}
-	w.runner.lost.transparent = media.IsTransparent(w.frame)
+	w.runner.checkForAlpha(w.frame)
 	f.YUV = w.frame.YUV
 	return stamp, f.CopyFrom(w.frame)
 }
 
-// carryChannels crops and rotates an EXR's other channels like the program's last frame, and returns the result's
-// origin. It reports each loss once per name, which all the frames of a sequence share.
-func (r *runner) carryChannels(name string, from media.Origin, result compute.Layout) media.Origin {
-	origin, warnings := r.Stills.Follow(from, result, r.program.Moves(compute.Color))
-	if r.MayRedact && !r.ChannelsRequested && origin.HasOtherColor() {
+// carryChannels crops and rotates an EXR's other channels like the program's last frame, and returns the origin
+// of the result that is written to path. It reports each loss once per name, which all the frames of a sequence share.
+func (o *output) carryChannels(name, path string, from media.Origin, result compute.Layout) media.Origin {
+	r := o.run
+	if !media.IsEXRName(path) {
+		from.Passthrough = nil // they were read for another output
+	}
+	origin, warnings := o.stills.Follow(from, result, r.program.Moves(o.port))
+	if o.mayRedact() && !r.ChannelsRequested && origin.HasOtherColor() {
 		warnings = append(warnings, "within leaves the other colour layers as they are, so they still show whatever it hides: "+
 			"drop them with --keep-channels=false, or confirm with --keep-channels")
 	}

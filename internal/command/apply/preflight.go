@@ -17,7 +17,8 @@ import (
 
 // preflight plans the chain for frames from all over the run, since keyframes may bring transparency late. Where
 // a plan cannot tell, it runs the chain on the first frame.
-func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result, err error) {
+func (o *output) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result, err error) {
+	r := o.run
 	// A plan describes its result's alpha only if the result's format has one, and that format defaults to the input's.
 	color := d.layouts[compute.Color]
 	opaque := maps.Clone(d.layouts)
@@ -26,24 +27,24 @@ func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result
 	}, color)
 
 	clocks := r.sampleClocks(d)
-	s.Size, s.Fields = color.Size, d.info.YUV.Fields
-	if result, ok := r.planned(d.layouts, clocks[0]); ok {
-		s.Size, s.Fields = result.Size, result.YUV.Fields
+	s.Size, s.PixelAspect, s.Fields = color.Size, color.PixelAspect, d.info.YUV.Fields
+	if result, ok := o.planned(d.layouts, clocks[0]); ok {
+		s.Size, s.PixelAspect, s.Fields = result.Size, result.PixelAspect, result.YUV.Fields
 	}
 	addingAlpha := slices.DeleteFunc(slices.Clone(clocks), func(clock compute.Clock) bool {
-		result, ok := r.planned(opaque, clock)
+		result, ok := o.planned(opaque, clock)
 		return !ok || result.Alpha == compute.Opaque || d.info.Alpha == compute.DataAlpha
 	})
 
-	master := ffmpeg.IsMaster(r.Out, r.EncoderArgs)
-	s.MayAddAlpha, s.Frames = len(addingAlpha) > 0, d.frames
+	master := ffmpeg.IsMaster(o.Path, o.EncoderArgs)
+	s.MayAddAlpha = len(addingAlpha) > 0
 	switch {
 	case s.MayAddAlpha:
-		err = r.tryChain(ctx, d, spread(addingAlpha, 3), &s)
-	case d.info.Format == compute.Gray && (master || r.out != kind.Video):
-		err = r.tryChain(ctx, d, spread(clocks, 3), &s)
+		err = o.tryChain(ctx, d, spread(addingAlpha, 3), &s)
+	case d.info.Format == compute.Gray && (master || o.kind != kind.Video):
+		err = o.tryChain(ctx, d, spread(clocks, 3), &s)
 	case master && media.MayBeTransparent(d.info.Layout) && !d.info.Still:
-		err = r.tryChain(ctx, d, clocks[:1], &s)
+		err = o.tryChain(ctx, d, clocks[:1], &s)
 	}
 	if err != nil || !master || s.Transparent || !d.info.Still {
 		return s, err
@@ -57,8 +58,8 @@ func (r *runner) preflight(ctx context.Context, d outputFrames) (s ffmpeg.Result
 }
 
 // planned returns the layout of a frame's result. If there is none, the run itself reports why at that frame.
-func (r *runner) planned(layouts compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
-	plan, err := compute.Compile(r.Build, layouts, compute.Options{Linear: r.Options.Linear, Clock: clock})
+func (o *output) planned(layouts compute.Layouts, clock compute.Clock) (compute.Layout, bool) {
+	plan, err := compute.Compile(o.chain.Build, layouts, compute.Options{Linear: o.run.Options.Linear, Clock: clock})
 	if err != nil {
 		return compute.Layout{}, false
 	}
@@ -86,12 +87,12 @@ func (r *runner) sampleClocks(d outputFrames) (clocks []compute.Clock) {
 
 // tryChain runs the first frame at each clock, and notes in s whether a result is transparent or gains colour. It has
 // a program of its own, so that the run's history is untouched.
-func (r *runner) tryChain(ctx context.Context, d outputFrames, at []compute.Clock, s *ffmpeg.Result) error {
-	frames, err := r.trialFrames(ctx, d)
+func (o *output) tryChain(ctx context.Context, d outputFrames, at []compute.Clock, s *ffmpeg.Result) error {
+	frames, err := o.run.trialFrames(ctx, d)
 	if err != nil {
 		return err
 	}
-	program, err := compute.Load(r.Device, r.Build, r.Options)
+	program, err := compute.Load(o.run.Device, o.chain.Build, o.run.Options)
 	if err != nil {
 		return err
 	}
@@ -117,7 +118,7 @@ func (r *runner) trialFrames(ctx context.Context, d outputFrames) (compute.Frame
 	if kind.IsPipe(files.In) {
 		files.In = ""
 	}
-	frames, err := files.FirstFrames(ctx, r.Device, r.Build)
+	frames, err := files.FirstFrames(ctx, r.Device, r.build)
 	if err != nil {
 		return nil, err
 	}

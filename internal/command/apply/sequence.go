@@ -3,8 +3,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"image"
 	"slices"
 
 	"github.com/vkfx/vkfx/compute"
@@ -14,20 +12,23 @@ import (
 )
 
 // pick returns the positions of the frames to write, and the frames to read: the same, each with its pre-roll.
-func (r *runner) pick(numbers []int) (written []int, read selection, err error) {
-	t, next := r.evenTimeline(len(numbers), media.Ratio{}), 0
+func (r *runner) pick(numbers []int) (c cut, written []int, read selection, err error) {
+	t, next, preRoll := r.evenTimeline(len(numbers), media.Ratio{}), 0, r.preRoll()
 	t.numbers, read.numbers = numbers, numbers
-	c, err := r.shardOf(t, r.Range.positions(t))
+	c, err = r.shardOf(t, r.Range.positions(t))
 	for i := c.first; i < c.end; i++ {
-		if r.SkipExisting && r.out == kind.Sequence && media.LooksFinished(r.outFrames.Path(numbers[i])) {
+		lacksIt := func(o *output) bool {
+			return o.kind != kind.Sequence || o.retimes(media.Info{}) || !o.hasFrame(numbers[i])
+		}
+		if !slices.ContainsFunc(r.outputs, lacksIt) {
 			continue
 		}
 		written = append(written, i)
-		for next = max(next, t.preRoll(i, r.PreRoll)); next <= i; next++ {
+		for next = max(next, t.preRoll(i, preRoll)); next <= i; next++ {
 			read.picked = append(read.picked, next)
 		}
 	}
-	return written, read, err
+	return c, written, read, err
 }
 
 // runSequence runs stills in order. Each may have a layout of its own.
@@ -36,16 +37,14 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 	if err := r.readRate(pattern.Path(numbers[0])); err != nil {
 		return err
 	}
-	written, read, err := r.pick(numbers)
+	c, written, read, err := r.pick(numbers)
 	if len(written) == 0 {
 		return err
 	}
 	read.skipped = read.picked[0]
 	wanted := pickFrom(numbers, written)
-	if r.out == kind.Sequence {
-		if err := r.confirm(ctx, r.outFrames.Paths(wanted)...); err != nil {
-			return err
-		}
+	if err := r.confirmNumbers(ctx, wanted); err != nil {
+		return err
 	}
 	source, err := main.ReadAhead(ctx, pickFrom(numbers, read.picked))
 	if err != nil {
@@ -60,17 +59,18 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 		return err
 	}
 	// Only a stream's sink looks at the whole job, and a sequence is never sharded into one.
-	sink, err := r.sink(ctx, outputFrames{
+	defer r.discard(ctx)
+	err = r.openSinks(ctx, outputFrames{
 		info: source.Info(), layouts: layouts, sequence: media.Listing{Pattern: pattern, Numbers: wanted},
 		frames: len(wanted), first: written[0], firstNumber: wanted[0], jobFrames: len(wanted),
+		ranged: true, jobStart: int64(c.first - c.before), shown: interval{from: int64(c.first), to: int64(c.end)},
 	})
 	if err != nil {
 		return err
 	}
-	defer sink.Discard(ctx)
 
 	r.Progress.Start(len(written))
-	s := sequenceRun{runner: r, source: source, sink: sink, pattern: pattern, last: read.skipped - 1}
+	s := sequenceRun{runner: r, source: source, pattern: pattern, last: read.skipped - 1, end: c.end + c.after}
 	// Each frame is written while the next is on the device, and also if that one fails.
 	write := func() error { return nil }
 	for _, i := range read.picked {
@@ -89,29 +89,28 @@ func (r *runner) runSequence(ctx context.Context, main *inputs.Input) error {
 			return err
 		}
 	}
-	return r.commit(ctx, sink)
+	return r.commit(ctx)
 }
 
 // readRate takes the frame rate that an EXR sequence states, where the choice of frames depends on their times.
 func (r *runner) readRate(first string) error {
-	if r.Rate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.PreRoll.Seconds == 0 {
+	if r.inputRate.Known() || !media.IsEXRName(first) || r.Range.Unit != Milliseconds && r.preRoll().Seconds == 0 {
 		return nil
 	}
 	quiet := r.Stills
 	quiet.Warn = func(string) {}
 	picture, err := quiet.Read(first)
-	r.Rate = picture.Rate
+	r.inputRate = picture.Rate
 	return err
 }
 
 type sequenceRun struct {
 	*runner
 	source  *media.Sequence
-	sink    media.Sink
 	pattern media.Pattern
 
-	last int         // the frame before
-	size image.Point // of the frames written
+	last int // the frame before
+	end  int // the first after the whole job
 }
 
 // begin reads frame i and starts it on the device. finish waits for it, and writes it if it is wanted.
@@ -130,43 +129,43 @@ func (s *sequenceRun) begin(ctx context.Context, i int, wanted bool) (finish fun
 	if i != s.last+1 {
 		s.program.Reset()
 	}
-	layout, path := s.sink.Layout(), s.pattern.Path(stamp.Number)
 	s.last = i
-	if s.out == kind.Sequence {
-		layout = s.stillLayout(s.Out, picture)
+	results, path := compute.Frames{}, s.pattern.Path(stamp.Number)
+	for _, o := range s.outputs {
+		results[o.port] = compute.Frame{Layout: o.sink.Layout()}
+		if o.kind == kind.Sequence {
+			results[o.port] = compute.Frame{Layout: o.stillLayout(o.Path, picture)}
+		}
 	}
 	s.program.SetClock(s.clockAt(i, stamp, s.source.Info()))
-	frame, done, err := s.start(ctx, picture, layout)
-	if err != nil {
-		return nil, media.Named(path, err)
+	done, err := s.start(ctx, results, picture)
+	if err != nil || !wanted {
+		return func() error { return media.Named(path, <-done) }, media.Named(path, err)
 	}
-	if s.out != kind.Sequence && s.size != (image.Point{}) && frame.Size != s.size {
-		return nil, s.sizeChanged(path, frame.Size, s.size)
-	}
-	stamp.Owned = true // start has made the frame
-	if wanted {
-		s.size = frame.Size
-		s.checkStillForAlpha(picture)
-		stamp.Origin = new(s.carryChannels(s.In, picture.Origin, frame.Layout))
+	s.checkForAlpha(picture.Frame)
+	origins := make([]media.Origin, len(s.outputs))
+	for at, o := range s.outputs {
+		if err := o.checkSize(results[o.port].Size, func() string { return path }); err != nil {
+			return nil, err
+		}
+		origins[at] = o.carryChannels(s.In, o.Path, picture.Origin, results[o.port].Layout)
 	}
 	return func() error {
 		if err := <-done; err != nil {
 			return media.Named(path, err)
-		} else if !wanted {
-			return nil
 		}
-		if err := timed(&s.stats.Encode, func() error { return s.sink.Write(ctx, frame, stamp) }); err != nil {
-			return err
+		stamp.Owned = true // start has made the frames
+		shown := interval{from: int64(i), to: int64(i + 1), last: i+1 == s.end}
+		for at, o := range s.outputs {
+			stamp.Origin = &origins[at]
+			if err := timed(&s.stats.Encode, func() error { return o.write(ctx, results[o.port], stamp, shown) }); err != nil {
+				return err
+			}
 		}
 		s.stats.Frames++
 		s.Progress.Advance()
 		return nil
 	}, nil
-}
-
-func (r *runner) sizeChanged(frame string, size, before image.Point) error {
-	return fmt.Errorf("%s gives %dx%d after frames of %dx%d, but %s has one size: add scale=width=%[4]d:height=%[5]d",
-		frame, size.X, size.Y, before.X, before.Y, r.Out)
 }
 
 // advanceAux moves the auxiliary inputs on from position last to i. A sequence was opened at the picked frames only,

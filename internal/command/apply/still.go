@@ -8,11 +8,10 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/kind"
 	"github.com/vkfx/vkfx/internal/files/media"
-	"github.com/vkfx/vkfx/internal/files/outfile"
 )
 
-func (r *runner) stillLayout(path string, picture media.Still) compute.Layout {
-	return r.Stills.Layout(path, r.Override(picture.Layout), picture.Origin)
+func (o *output) stillLayout(path string, picture media.Still) compute.Layout {
+	return o.stills.Layout(path, o.run.Override(picture.Layout), picture.Origin)
 }
 
 func (r *runner) runStill(ctx context.Context, picture media.Still) error {
@@ -22,17 +21,8 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 	if part := r.Range.positions(r.evenTimeline(1, media.Ratio{})); part.First >= part.End {
 		return r.emptyRange()
 	}
-	if r.out == kind.Sequence {
-		path := r.outFrames.Path(1)
-		if r.outFrames.MayBeText() {
-			r.out, path = kind.Still, r.Out
-		}
-		if r.out == kind.Still && r.isDone() {
-			return nil
-		}
-		if err := r.confirm(ctx, path); err != nil {
-			return err
-		}
+	if err := r.confirmOneFrame(ctx); err != nil {
+		return err
 	}
 	if err := r.openAux(ctx, nil); err != nil {
 		return err
@@ -42,52 +32,48 @@ func (r *runner) runStill(ctx context.Context, picture media.Still) error {
 		return err
 	}
 	r.stats.Frames, r.stats.Decode = 1, time.Since(r.started)
-	layout := r.stillLayout(r.Out, picture)
-	var sink media.Sink
-	switch r.out {
-	case kind.Still:
-	case kind.Pipe:
-		if err := r.checkStills("a PNG on a pipe"); err != nil {
-			return err
-		}
-	default:
-		d := outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1}
-		if sink, err = r.sink(ctx, d); err != nil {
-			return err
-		}
-		defer sink.Discard(ctx)
-		r.checkStillForAlpha(picture)
-		layout = sink.Layout()
-	}
-	dst := compute.Frames{compute.Color: {Layout: layout}}
-	if err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, dst, r.frames(picture)) }); err != nil {
+	defer r.discard(ctx)
+	if err := r.openSinks(ctx, outputFrames{info: picture.Info(), layouts: layouts, firstNumber: 1, frames: 1}); err != nil {
 		return err
 	}
-	picture.Frame = dst[compute.Color]
-	picture.Origin = r.carryChannels(r.InName(), picture.Origin, picture.Layout)
-	err = timed(&r.stats.Encode, func() error { return r.writeStill(ctx, sink, picture) })
-	if err != nil || sink == nil {
+	r.checkForAlpha(picture.Frame)
+	results := compute.Frames{}
+	for _, o := range r.outputs {
+		results[o.port] = compute.Frame{Layout: o.sink.Layout()}
+	}
+	if err := timed(&r.stats.Device, func() error { return r.program.Run(ctx, results, r.frames(picture)) }); err != nil {
 		return err
 	}
-	return r.commit(ctx, sink)
+	for _, o := range r.outputs {
+		result := results[o.port]
+		stamp := media.Stamp{Number: 1, Owned: true, Origin: new(o.carryChannels(r.InName(), o.Path, picture.Origin, result.Layout))}
+		if err := timed(&r.stats.Encode, func() error { return o.writeOnce(ctx, result, stamp) }); err != nil {
+			return err
+		}
+	}
+	return r.commit(ctx)
 }
 
-// writeStill writes to the sink if there is one, and else to an image file or a pipe.
-func (r *runner) writeStill(ctx context.Context, sink media.Sink, picture media.Still) error {
-	switch {
-	case sink != nil:
-		return sink.Write(ctx, picture.Frame, media.Stamp{Number: 1, Origin: &picture.Origin})
-	case r.out == kind.Still:
-		return r.Stills.Write(ctx, r.Out, picture)
-	case r.Out == media.Stdio:
-		return r.Stills.Encode(ctx, "standard output", r.Stdout, picture)
+// confirmOneFrame settles what each output is, now that the input is known to be one picture.
+func (r *runner) confirmOneFrame(ctx context.Context) error {
+	var paths []string
+	for _, o := range r.outputs {
+		switch {
+		case o.kind == kind.Pipe:
+			o.kind = kind.Still
+			if err := o.checkStills("a PNG on a pipe"); err != nil {
+				return err
+			}
+		case o.kind == kind.Sequence && o.pattern.MayBeText():
+			o.kind, paths = kind.Still, append(paths, o.Path)
+		case o.kind == kind.Sequence:
+			paths = append(paths, o.pattern.Path(1))
+		}
 	}
-	file, err := outfile.Create(r.Out)
-	if err != nil {
+	if err := r.dropOutputs(func(o *output) bool { return o.kind == kind.Still && o.isDone() }); err != nil {
 		return err
 	}
-	defer file.Discard()
-	return r.Stills.Encode(ctx, r.Out, file, picture)
+	return r.confirm(ctx, paths)
 }
 
 // stillsInFlight is one each to upload, run and download.
@@ -103,15 +89,15 @@ type stillQueue struct {
 	idleSince time.Time
 }
 
-// start submits a picture, and returns its result in a layout. The pixels are ready once the channel has yielded nil.
-func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layout) (compute.Frame, <-chan error, error) {
+// start submits a picture, and gives each result in dst its memory. The pixels are ready once the channel has yielded nil.
+func (r *runner) start(ctx context.Context, dst compute.Frames, picture media.Still) (<-chan error, error) {
 	c := &r.queue
 	c.slots <- struct{}{}
-	dst, began := compute.Frames{compute.Color: {Layout: l}}, time.Now()
+	began := time.Now()
 	started, err := r.program.Start(ctx, dst, r.frames(picture))
 	if err != nil {
 		<-c.slots
-		return compute.Frame{}, nil, err
+		return nil, err
 	}
 	result := make(chan error, 1)
 	c.waiters.Go(func() {
@@ -122,5 +108,5 @@ func (r *runner) start(ctx context.Context, picture media.Still, l compute.Layou
 		c.busy += min(time.Since(began), time.Since(c.idleSince))
 		c.idleSince = time.Now()
 	})
-	return dst[compute.Color], result, nil
+	return result, nil
 }

@@ -63,6 +63,13 @@ func (f *Chain) Label() string {
 	return strings.Join(texts, ",")
 }
 
+// Split returns the flags as they have been given so far, and starts again with no effects.
+func (f *Chain) Split() Chain {
+	before := *f
+	f.steps = nil
+	return before
+}
+
 // Read returns one chain, in which each preset is an effect, and reports its warnings.
 func (f *Chain) Read() (all passes.Chain, err error) {
 	for _, s := range f.steps {

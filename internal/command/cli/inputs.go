@@ -21,9 +21,15 @@ func AddColor(cmd *cobra.Command, s *inputs.Spec) {
 	}, "what the input's alpha means (a file's is straight, but an EXR's is premultiplied)")
 	Choice(cmd, &s.Color.Transfer, "transfer", "", pixel.TransferByName, "override the input's transfer function")
 	Choice(cmd, &s.Color.Primaries, "primaries", "", pixel.PrimariesByName, "override the input's colour primaries")
-	peak := float("0", 100, pixel.PQNits, "from 100 to 10000 nits", func(nits float32) { s.Color.Peak = nits })
-	cmd.Flags().Var(peak, "peak",
-		"the input's peak luminance, from 100 to 10000 `NITS` (default its metadata's, else 1000, or 203 for SDR)")
+	nits := float("0", 100, pixel.PQNits, "from 100 to 10000 nits, or auto", func(nits float32) { s.Color.Peak = nits })
+	peak := &Value{nits.Kind, nits.Default, func(text string) error {
+		if s.Color.AutoPeak = strings.EqualFold(text, "auto"); s.Color.AutoPeak {
+			return nil
+		}
+		return nits.Parse(text)
+	}}
+	cmd.Flags().Var(peak, "peak", "the input's peak luminance, from 100 to 10000 `NITS`, or auto to measure each scene's "+
+		"(default its metadata's, else 1000, or 203 for SDR)")
 }
 
 // Inputs are the flags that say what is read, and how.

@@ -26,6 +26,7 @@ type Opener struct {
 	Spec
 	Device *device.Device // converts some video frames, so it cannot be an imported one
 	Stills media.Stills
+	Vulkan ffmpeg.Vulkan // for the main input
 
 	// ChainReads has the inputs that the chain would read from an EXR that has them all. See [Opener.ReadOnlyFor].
 	ChainReads compute.Layouts
@@ -113,7 +114,8 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 	if k == kind.Raw && o.Raw.Size == (image.Point{}) {
 		return usage.Errorf("--raw needs the frames' size: add --size WxH")
 	}
-	file, err := media.OpenInput(ctx, in.Path, o.Stdin)
+	options := o.videoOptions(in)
+	file, err := o.openBytes(ctx, in.Path, &options)
 	if err != nil {
 		return err
 	}
@@ -130,11 +132,19 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 	switch {
 	case errors.Is(err, io.EOF):
 		return fmt.Errorf("%s is empty", file.Name)
+	case err != nil && media.IsURL(in.Path):
+		return media.Named(file.Name, err)
 	case k == kind.Y4M || file.IsY4M():
 		in.Stream, err = media.NewY4MSource(file)
 		return err
-	case file.Length == 0:
+	case file.Length == 0 && isPicture(file):
 		return in.readPipedStill(file)
+	case file.Length == 0:
+		err = in.setVideo(ffmpeg.OpenPipe(ctx, file, options))
+		if err != nil && !media.IsURL(in.Path) && ctx.Err() == nil {
+			return fmt.Errorf("%w (it is neither Y4M nor a picture, and raw frames need --raw and --size)", err)
+		}
+		return err
 	case k != kind.Video && !o.isAnimation(file, in.Path):
 		in.Still, err = in.Stills.Read(in.Path)
 		if k == kind.Still || !errors.Is(err, imagefile.ErrUnknownFormat) {
@@ -142,20 +152,35 @@ func (o *Opener) openFile(ctx context.Context, in *Input, k kind.Kind) error {
 		}
 	}
 	file.Close()
-	err = o.openVideo(ctx, in)
+	err = in.setVideo(ffmpeg.Open(ctx, in.Path, options))
 	if err != nil && k == kind.Unknown {
 		return fmt.Errorf("%w (it is not a picture either, and raw frames need --raw)", err)
 	}
 	return err
 }
 
-// openVideo is the one place that chooses a video decoder.
-func (o *Opener) openVideo(ctx context.Context, in *Input) error {
+func (o *Opener) videoOptions(in *Input) ffmpeg.SourceOptions {
 	options := ffmpeg.SourceOptions{NewConverter: convert.On(o.Device), Warn: o.Report}
-	if in.Path == o.In {
-		options.Args, options.Matrix, options.FullRange = o.DecoderArgs, o.Matrix, o.FullRange
+	if in.Name == compute.Color {
+		options.Args, options.Matrix, options.FullRange, options.Vulkan = o.DecoderArgs, o.Matrix, o.FullRange, o.Vulkan
 	}
-	source, err := ffmpeg.Open(ctx, in.Path, options)
+	return options
+}
+
+// openBytes opens a file, a pipe or a URL. It takes the options that are the connection's out of the decoder's.
+func (o *Opener) openBytes(ctx context.Context, path string, options *ffmpeg.SourceOptions) (*media.Input, error) {
+	if !media.IsURL(path) {
+		return media.OpenInput(ctx, path, o.Stdin)
+	}
+	bytes, rest, err := ffmpeg.Fetch(ctx, path, options.Args)
+	if err != nil {
+		return nil, media.Named(media.InputName(path), err)
+	}
+	options.Args = rest
+	return media.NewInput(ctx, media.InputName(path), bytes), nil
+}
+
+func (in *Input) setVideo(source *ffmpeg.Source, err error) error {
 	if err == nil {
 		in.Stream = source
 	}
@@ -181,13 +206,14 @@ func (o *Opener) isAnimation(file *media.Input, path string) bool {
 // maxPipedStill bounds a picture on a pipe, which must be held in memory.
 const maxPipedStill = 1 << 30
 
-func (in *Input) readPipedStill(pipe *media.Input) error {
+func isPicture(pipe *media.Input) bool {
 	start, _ := pipe.Peek(64)
 	sniffer := media.Stills{MaxSide: 1, Warn: func(string) {}}
-	if _, err := sniffer.Decode("", bytes.NewReader(start)); errors.Is(err, imagefile.ErrUnknownFormat) {
-		return fmt.Errorf("%s is neither Y4M nor a picture: pipe video with ffmpeg's -f yuv4mpegpipe, "+
-			"or add --raw and --size", pipe.Name)
-	}
+	_, err := sniffer.Decode("", bytes.NewReader(start))
+	return !errors.Is(err, imagefile.ErrUnknownFormat)
+}
+
+func (in *Input) readPipedStill(pipe *media.Input) error {
 	content, err := io.ReadAll(io.LimitReader(pipe, maxPipedStill+1))
 	if err != nil {
 		return media.Named(pipe.Name, err)

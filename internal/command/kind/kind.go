@@ -48,6 +48,8 @@ func ofName(path string, raw bool) Kind {
 func OfInput(path string, raw bool) Kind {
 	k := ofName(path, raw)
 	switch info, err := os.Stat(path); {
+	case media.IsURL(path) && k != Raw:
+		return Unknown
 	case path == media.Stdio || err != nil:
 	case info.IsDir():
 		return Folder
@@ -57,17 +59,20 @@ func OfInput(path string, raw bool) Kind {
 	return k
 }
 
-// OfOutput returns the kind of a path that is written.
-func OfOutput(path string, raw bool) Kind {
+// OfOutput returns the kind of a path that is written. encoded says whether --encoder-args was given.
+func OfOutput(path string, raw, encoded bool) Kind {
+	if media.IsURL(path) || encoded && IsPipe(path) && !isFolder(path) {
+		return Video
+	}
 	k := ofName(path, raw)
 	if format, _ := imagefile.FormatOf(path); format == imagefile.HEIC || format == imagefile.AVIF {
 		k = Unknown // only ffmpeg writes these
 	}
 	endsInSlash := path != "" && os.IsPathSeparator(path[len(path)-1])
-	switch info, err := os.Stat(path); {
+	switch {
 	case path == media.Stdio && k == Unknown:
 		return Pipe
-	case path != media.Stdio && (endsInSlash || err == nil && info.IsDir()):
+	case path != media.Stdio && (endsInSlash || isFolder(path)):
 		return Folder
 	case k == Unknown && IsPipe(path):
 		return Pipe // a FIFO, or the null device
@@ -75,8 +80,13 @@ func OfOutput(path string, raw bool) Kind {
 	return k
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != media.Stdio && err == nil && info.IsDir()
+}
+
 // IsPipe reports whether a path names something other than a regular file, which can be read only once.
 func IsPipe(path string) bool {
 	info, err := os.Stat(path)
-	return path == media.Stdio || err == nil && !info.Mode().IsRegular()
+	return path == media.Stdio || media.IsURL(path) || err == nil && !info.Mode().IsRegular()
 }

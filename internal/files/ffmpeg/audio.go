@@ -191,7 +191,7 @@ func (s *sink) bitRateOf(ctx context.Context, from stream) int64 {
 		const longest = 120 // seconds
 		start, length := s.cut()
 		interval := fmt.Sprintf("%f%%+%f", s.Original.start()+start, min(cmp.Or(length, longest), longest))
-		all, _ := packets(ctx, s.Original.path, from.within(interval)...)
+		all, _ := packets(ctx, s.Original.file, from.within(interval)...)
 		var bytes int64
 		for _, p := range all[min(1, len(all)):] {
 			bytes += p.bytes

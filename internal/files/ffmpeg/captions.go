@@ -26,7 +26,7 @@ func (s *Source) hasCaptions() bool {
 	if !slices.Contains([]string{"mpeg2video", "h264", "hevc"}, s.video.Codec) {
 		return false
 	}
-	file, err := os.Open(s.path)
+	file, err := os.Open(s.file.path) // a live source has none
 	if err != nil {
 		return false
 	}
@@ -47,7 +47,7 @@ func (s *Source) hasCaptions() bool {
 
 // chooseCaptions has the original's captions carried if the encoder can write them.
 func (s *sink) chooseCaptions(ctx context.Context) error {
-	if s.Original == nil || s.declinesCaptions() || !s.Original.hasCaptions() {
+	if s.Original == nil || s.Retimed || s.declinesCaptions() || !s.Original.hasCaptions() {
 		return nil
 	}
 	help, err := helpFor(ctx, s.encoder)
@@ -59,6 +59,9 @@ func (s *sink) chooseCaptions(ctx context.Context) error {
 		return err
 	}
 	s.captions = &captionCarrier{}
+	if s.Original.IsLive() { // which is at its start only now
+		return s.captions.start(s.ctx, s.Original)
+	}
 	return nil
 }
 
@@ -68,7 +71,11 @@ func (s *sink) declinesCaptions() bool {
 
 // warnOfCaptions reports captions that were not carried. It is called last, when every frame has been seen.
 func (s *sink) warnOfCaptions() {
-	if o := s.Original; o != nil && o.seen&hasCaptions != 0 && s.captions == nil && !s.declinesCaptions() {
+	switch o := s.Original; {
+	case o == nil || o.seen&hasCaptions == 0 || s.captions != nil || s.declinesCaptions():
+	case s.Retimed:
+		s.warnf("the closed captions of %s are lost, since they need every frame once", o.path)
+	default:
 		s.warnf("the closed captions of %s are lost, since %s was not given them or cannot write them",
 			o.path, cmp.Or(s.encoder, "the encoder"))
 	}
@@ -95,13 +102,13 @@ type captionCarrier struct {
 func (c *captionCarrier) start(ctx context.Context, s *Source) error {
 	filters := append(s.selectFilters(s.running),
 		fmt.Sprintf("scale=%d:%[1]d:flags=neighbor", carrierSide), "format=yuv420p", "settb=1/25", "setpts=N")
-	c.process = command(ctx, "ffmpeg", "error", slices.Concat(s.running.options, s.options.Args, []string{
-		"-nostdin", "-copyts", "-noautorotate", "-skip_loop_filter", "all", "-reinit_filter", "0", "-i", fileURL(s.path),
+	before := slices.Concat(s.running.options, s.options.Args, []string{"-skip_loop_filter", "all", "-reinit_filter", "0"})
+	c.process = s.reader(ctx, "error", before, []string{
 		"-filter_complex", s.running.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
 		"-fps_mode", "passthrough", "-enc_time_base", "1/25",
 		"-c:v", "mpeg2video", "-g", "1", "-flags", "+low_delay", "-strict", "experimental", "-f", "mpeg2video", "pipe:1",
-	})...)
-	pipe, err := c.process.cmd.StdoutPipe()
+	})
+	pipe, err := c.process.stdout()
 	if err != nil {
 		return err
 	}

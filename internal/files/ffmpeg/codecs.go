@@ -77,6 +77,19 @@ func helpFor(ctx context.Context, encoder string) (string, error) {
 	return output(ctx, "ffmpeg", "-h", "encoder="+encoder)
 }
 
+// formatsOf names the pixel formats that an encoder takes. One that takes any, such as rawvideo, lists none.
+func formatsOf(ctx context.Context, encoder string) ([]string, error) {
+	help, err := helpFor(ctx, encoder)
+	_, list, _ := strings.Cut(help, "Supported pixel formats: ")
+	list, _, _ = strings.Cut(list, "\n")
+	return strings.Fields(list), err
+}
+
+func takes(ctx context.Context, encoder, format string) bool {
+	names, _ := formatsOf(ctx, encoder) // the encoder itself will report what is wrong
+	return slices.Contains(names, format)
+}
+
 // accepts reports whether ffmpeg can write a short test output with these arguments. Muxers and encoders
 // have many limits of size, rate and layout that only trying reveals.
 func accepts(ctx context.Context, muxer string, args ...string) bool {

@@ -104,13 +104,13 @@ func (s *Source) tagsOf(d frameInfo) colorTags {
 
 // layoutOf returns the layout and the sample aspect ratio that a frame has on the pipe.
 func (s *Source) layoutOf(d frameInfo) (l pixel.Layout, aspect media.Ratio, err error) {
-	l, aspect = s.pipeFormat.layout, d.aspect
+	l, aspect = d.piped.layout, d.aspect
 	l.Size, l.YUV.Fields = d.size, d.fields
 	t := s.tagsOf(d)
 	color, _ := t.color()
 	l = pixel.WithColor(l, color)
 	l.YUV.Matrix = s.options.Matrix
-	if s.pipeFormat.isYUV() {
+	if d.piped.isYUV() {
 		l.YUV.FullRange = t.Range == "pc" || t.Range != "tv" && (l.YUV.FullRange || strings.HasPrefix(d.pixelFormat, "yuvj"))
 		l.YUV.Siting = pixel.Siting(max(slices.Index(sitingNames, t.Siting), 0))
 		if s.options.FullRange != nil {
@@ -124,7 +124,7 @@ func (s *Source) layoutOf(d frameInfo) (l pixel.Layout, aspect media.Ratio, err 
 	}
 	switch {
 	case s.orientation.transposed:
-		if s.pipeFormat.isYUV() {
+		if d.piped.isYUV() {
 			l.YUV.Matrix = l.Matrix() // by the stored height
 		}
 		l.Size, l.YUV.Fields, aspect = image.Pt(l.Size.Y, l.Size.X), pixel.Progressive, aspect.Inverse()

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/media"
 )
 
 // A container lists the codecs that ordinary players expect in a kind of file.
@@ -69,6 +71,7 @@ var (
 	// Any other kind of file is left to ffmpeg's own choices.
 	containers = map[string]container{
 		".mp4": mp4, ".m4v": mp4, ".ts": transport, ".mts": transport, ".m2ts": bluRay, ".mpg": program, ".mpeg": program,
+		".m3u8": transport, ".mpd": mp4, // as their segments are
 
 		".mov": {
 			muxer: "mov", video: h264, deepVideo: hevc,
@@ -117,7 +120,12 @@ var (
 	}
 )
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+func extension(path string) string {
+	if media.IsURL(path) {
+		path, _, _ = strings.Cut(path, "?")
+	}
+	return strings.ToLower(filepath.Ext(path))
+}
 
 // IsVideoName reports whether path has the extension of a video container.
 func IsVideoName(path string) bool {
@@ -125,10 +133,15 @@ func IsVideoName(path string) bool {
 	return ok
 }
 
+// muxerKinds has the muxers whose name is not an extension, each with that of a container that takes the same codecs.
+var muxerKinds = map[string]string{
+	"matroska": ".mkv", "mpegts": ".ts", "asf": ".wmv", "hls": ".m3u8", "dash": ".mpd", "rtp_mpegts": ".ts", "rtsp": ".flv",
+}
+
 // kindOf returns the extension that stands for an output's container. It is the name's, unless -f chooses another.
 func kindOf(path string, args []string) string {
-	ext, muxer := extension(path), optionValue(args, "-f")
-	other := cmp.Or(map[string]string{"matroska": ".mkv", "mpegts": ".ts", "asf": ".wmv"}[muxer], "."+muxer)
+	ext, muxer := extension(path), muxerOf(path, args)
+	other := cmp.Or(muxerKinds[muxer], "."+muxer)
 	if muxer != containers[ext].muxer && IsVideoName(other) {
 		return other
 	}

@@ -33,6 +33,11 @@ func withAlpha(l pixel.Layout) pixel.Layout {
 	return l
 }
 
+// isAlike reports whether a frame can stand in a stream of another layout as it is.
+func isAlike(a, b pixel.Layout) bool {
+	return a.Size == b.Size && a.Format == b.Format && pixel.Bits(a) == pixel.Bits(b) && sameColor(a, b)
+}
+
 // letterboxSize is the size at which a frame keeps its aspect ratio inside a stream's. It is the stream's own size where
 // the ratios are within 3%, as those of 704 and 720 pixels a line are.
 func letterboxSize(size image.Point, aspect media.Ratio, in media.Info) image.Point {
@@ -56,9 +61,9 @@ func letterboxSize(size image.Point, aspect media.Ratio, in media.Info) image.Po
 	return in.Size
 }
 
-// reuseFrame gives f the layout l, and reallocates it only if its size changes.
+// reuseFrame gives f the layout l, and reallocates it only if its size or its format changes.
 func reuseFrame(f *pixel.Frame, l pixel.Layout) {
-	if f.Size != l.Size {
+	if f.Size != l.Size || f.Format != l.Format || pixel.Bits(f.Layout) != pixel.Bits(l) {
 		*f = pixel.NewFrame(l)
 	}
 	f.Layout = l
@@ -88,7 +93,7 @@ func (r *frameConverter) draw(ctx context.Context, dst pixel.Frame, size image.P
 		}
 	}
 	dst.Nits = pixel.Nits{}
-	if src.Size == dst.Size && size == dst.Size && sameColor(src.Layout, dst.Layout) {
+	if size == dst.Size && isAlike(src.Layout, dst.Layout) {
 		return dst.CopyFrom(src)
 	}
 	reuseFrame(&r.canvas, dst.Layout)
@@ -128,10 +133,10 @@ func fillBlack(f pixel.Frame) {
 	if f.Alpha == pixel.Opaque {
 		black[3] = 0xffff
 	}
-	channel, bytes := 0, pixel.SampleBytes(f.Layout)
+	channel, bytes, padding := 0, pixel.SampleBytes(f.Layout), pixel.Padding(f.Layout)
 	for i, step := range pixel.Describe(f.Format).Steps {
 		for at := range f.Planes[i].Pix {
-			f.Planes[i].Pix[at] = byte(int(black[channel+at/bytes%step]) >> (at % bytes * 8))
+			f.Planes[i].Pix[at] = byte(int(black[channel+at/bytes%step]) << padding >> (at % bytes * 8))
 		}
 		channel += step
 	}

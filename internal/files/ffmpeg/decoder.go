@@ -1,30 +1,34 @@
 package ffmpeg
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"image"
-	"regexp"
+	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/surface"
 )
 
-// A decoder is an ffmpeg that sends raw frames on a pipe, and describes each in its log. The
-// two cannot disagree, as a separate probe can.
-type decoder struct {
-	*process
-	frames     *bufio.Reader
-	frameInfos chan frameInfo
+// A decoder yields a stream's frames as they are stored. [Source] has all the rules for what they mean.
+type decoder interface {
+	// next describes the next frame, if there is one. Follow it with surface, and if that has none with samples.
+	next() (frameInfo, bool)
+	surface() surface.Surface // the caller's to release
+	samples() io.Reader
 
-	pending *frameInfo // the frame whose log lines are being read
+	// end waits for a decoder that has no more frames. It returns the first errors that it logged and went on from.
+	end() (logged []string, failure error)
+
+	interrupt() // may be called at any time, from any goroutine
+	close()
 }
 
-// A frameInfo is what showinfo says of a frame as it is stored.
+// A frameInfo is what a decoder says of a frame as it is stored.
 type frameInfo struct {
 	time             int64
 	pixelFormat      string
@@ -33,84 +37,15 @@ type frameInfo struct {
 	fields           pixel.Fields
 	hasDisplayMatrix bool // in its side data
 	data             frameData
-	errors           int // how many were logged before it
+	errors           int        // how many were logged before it
+	piped            pipeFormat // of its samples
 	colorTags
 }
 
-func startDecoder(p *process) (*decoder, error) {
-	d := &decoder{process: p, frameInfos: make(chan frameInfo, 1024)}
-	frames, err := p.cmd.StdoutPipe()
-	if err == nil {
-		err = p.start(d.parseLogLine)
-	}
-	if err != nil {
-		p.stop()
-		return nil, err
-	}
-	d.frames = bufio.NewReaderSize(frames, 64<<10)
-	return d, nil
-}
-
-// Another of ffmpeg's threads may write between the parts of a line, so these are looked
-// for anywhere. What it writes starts with a space or a capital.
-var (
-	frameLine = regexp.MustCompile(`n: *\d+ pts: *(\S+) pts_time:.* fmt:(\S+) .*sar:(\S+) s:(\d+)x(\d+) i:([PTB])`)
-	colorTag  = regexp.MustCompile(`color_(range|space|primaries|trc):([a-z0-9_-]+)`)
-)
-
-// parseLogLine reads a line of the log. A frame's last tag is its transfer.
-func (d *decoder) parseLogLine(line []byte) {
-	if found := frameLine.FindSubmatch(line); found != nil {
-		width, _ := strconv.Atoi(string(found[4]))
-		height, _ := strconv.Atoi(string(found[5]))
-		d.pending = &frameInfo{
-			time: parseTime(string(found[1])), pixelFormat: string(found[2]), aspect: media.ParseRatio(string(found[3])),
-			size: image.Pt(width, height), fields: pixel.Fields(strings.IndexByte("PTB", found[6][0])),
-		}
-	}
-	f := d.pending
-	if f == nil {
-		return
-	}
-	f.hasDisplayMatrix = f.hasDisplayMatrix || strings.Contains(string(line), "displaymatrix")
+// noteSideData reads a line of showinfo's, which may name some.
+func (f *frameInfo) noteSideData(line []byte) {
+	f.hasDisplayMatrix = f.hasDisplayMatrix || bytes.Contains(line, []byte("displaymatrix"))
 	f.data |= frameDataIn(line)
-	for _, found := range colorTag.FindAllSubmatch(line, -1) {
-		switch value := knownTag(string(found[2])); string(found[1]) {
-		case "range":
-			f.Range = value
-		case "space":
-			f.Matrix = value
-		case "primaries":
-			f.Primaries = value
-		default:
-			f.Transfer, f.errors, d.pending = value, len(d.errors), nil
-			d.frameInfos <- *f
-		}
-	}
-}
-
-// next describes the frame that is next on the pipe, if there is one.
-func (d *decoder) next() (frameInfo, bool) {
-	select {
-	case f := <-d.frameInfos:
-		return f, true
-	case <-d.logged:
-		if len(d.frameInfos) > 0 {
-			return <-d.frameInfos, true
-		}
-		return frameInfo{}, false
-	}
-}
-
-func (d *decoder) close() {
-	d.kill()
-	for {
-		// The log's reader may be waiting to send one.
-		if _, more := d.next(); !more {
-			d.stop()
-			return
-		}
-	}
 }
 
 // A decoderInput is the input options and filters with which ffmpeg reads a file's frames. Some formats keep alpha where
@@ -119,6 +54,7 @@ type decoderInput struct {
 	pixelFormat string
 	options     []string // for the input
 	from        *int64   // the time of the first frame that is wanted, unless all are
+	key         *packet  // to start decoding at, as the options also say; nil for the first
 	graph       string   // the start of a filter graph
 }
 

@@ -42,7 +42,7 @@ type packetRun struct {
 }
 
 func (s *Source) scanDiscontinuities(ctx context.Context) (discontinuities, error) {
-	all, err := packets(ctx, s.path)
+	all, err := packets(ctx, s.file)
 	if err != nil {
 		return discontinuities{}, err
 	}
@@ -242,7 +242,7 @@ const joinMargin = 60
 func (s *sink) joinTracks(ctx context.Context, streams []stream) (path string, err error) {
 	offset := joinMargin - s.Original.start()
 	args := slices.Concat([]string{"-copyts"}, s.deepProbe(),
-		[]string{"-itsoffset", fmt.Sprintf("%.6f", offset), "-i", fileURL(s.Original.path), "-c", "copy"})
+		[]string{"-itsoffset", fmt.Sprintf("%.6f", offset), "-i", fileURL(s.Original.file.path), "-c", "copy"})
 	for i, stream := range streams {
 		runs := s.splices.tracks[stream.Index]
 		// FFmpeg 5.1 gives setts timestamps in a unit other than its TB, so the unit is derived from the first one.

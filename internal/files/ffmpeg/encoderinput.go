@@ -10,7 +10,7 @@ import (
 	"github.com/vkfx/vkfx/internal/pixel"
 )
 
-// This file decides how frames reach the encoder: their layout, their interlacing and their timestamps.
+// This file decides how frames reach the encoder: their layout and their interlacing.
 
 func isRGB(l pixel.Layout) bool { return !pixel.Describe(l.Format).YUV }
 
@@ -42,6 +42,10 @@ func (s *sink) chooseLayout(ctx context.Context) (err error) {
 		s.layout, s.splitter = s.rgbLayout(to), &alphaSplitter{converter: s.NewConverter(), layout: s.yuvLayout(to)}
 	default:
 		s.layout = s.yuvLayout(to)
+		// Only planar frames can be padded.
+		if l := interleaved(s.layout); nameOf(l) == s.pixelFormat.Name && s.hasEvenSides() {
+			s.layout = l
+		}
 	}
 	return nil
 }
@@ -120,20 +124,12 @@ func (s *sink) chooseFields() {
 	}
 }
 
+// hasEvenSides reports whether the frames do, and also their fields.
+func (s *sink) hasEvenSides() bool {
+	return s.Result.Size.X%2 == 0 && s.Result.Size.Y%(2<<count(s.isInterlaced())) == 0
+}
+
 // needsEvenSides reports whether an encoder needs even sides where chroma is halved.
 func needsEvenSides(encoder string) bool {
 	return strings.Contains(encoder, "26") || strings.Contains(encoder, "hevc") || encoder == "wmv2"
-}
-
-// timing returns the options that keep each frame's timestamp, in a time base.
-func (s *sink) timing(timeBase, rate media.Ratio) []string {
-	switch {
-	case s.usersOption(forVideo("-r", "-fps_mode", "-vsync")...) != "":
-		return nil
-	case s.container.constantRate:
-		return []string{"-fps_mode:v", "cfr", "-r:v", rate.String()}
-	case s.encoder == "mpeg4" && timeBase.Den > 65535: // its finest time base
-		timeBase = media.Ratio{Num: 1, Den: 60000}
-	}
-	return []string{"-fps_mode:v", "passthrough", "-enc_time_base:v", timeBase.String()}
 }

@@ -46,7 +46,8 @@ func (s *sink) chooseVideo(ctx context.Context) (err error) {
 	}
 	s.chooseFields()
 	s.chooseMastering()
-	if c.options == nil && s.usersOption(rateOptions...) == "" {
+	s.ownRate = c.options != nil
+	if !s.ownRate && s.usersOption(rateOptions...) == "" {
 		quality := qualityOptions(s.encoder, s.Result.Size, s.source.Rate.Value(), runtime.GOOS+"/"+runtime.GOARCH)
 		s.defaults = append(s.defaults, quality...)
 	}
@@ -239,6 +240,11 @@ func (s *sink) usersEncoding(ctx context.Context, encoder string) (c candidate, 
 		// It takes only hardware frames, which the user's filters upload, or else ffmpeg will say what is wrong.
 		c.format = planarFormat(want.forProfile(codec, profile))
 	}
+	// A hardware encoder works in NV12 or P010, so any other 4:2:0 would be repacked on the processor.
+	twin := map[string]string{"yuv420p": "nv12", "yuv420p10le": "p010le"}[c.format.Name]
+	if format, known := s.pixelFormats(ctx).find(twin); known && isHardware(encoder) && (!found || takes(ctx, encoder, twin)) {
+		c.format = format
+	}
 	return c, err
 }
 
@@ -275,14 +281,11 @@ func (s *sink) usersFormat(ctx context.Context) (pixelFormat, bool) {
 
 // formatFor returns the pixel format in which an encoder's profile comes closest to want.
 func (s *sink) formatFor(ctx context.Context, encoder, profile string, want sampling) (pixelFormat, bool, error) {
-	help, err := helpFor(ctx, encoder)
+	names, err := formatsOf(ctx, encoder)
 	if err != nil {
 		return pixelFormat{}, false, err
 	}
-	// An encoder that takes any, such as rawvideo, lists none.
-	_, list, _ := strings.Cut(help, "Supported pixel formats: ")
-	list, _, _ = strings.Cut(list, "\n")
-	all, names, own := s.pixelFormats(ctx), strings.Fields(list), ""
+	all, own := s.pixelFormats(ctx), ""
 	if s.Original != nil {
 		own = s.Original.storedFormat().Name
 	}

@@ -44,7 +44,7 @@ func (s *Source) findMastering(ctx context.Context) (m metadata.Mastering) {
 	}
 	add(s.video.SideData)
 	if !m.HasDisplay() || !m.HasLevels() {
-		frames, _ := sideDataOfFirstFrames(ctx, s.path, s.video) // the decoder has just read them
+		frames, _ := sideDataOfFirstFrames(ctx, s.file, s.video) // the decoder has just read them
 		add(frames)
 	}
 	return m
@@ -88,9 +88,7 @@ func (s *sink) chooseMastering() {
 	case !m.HasDisplay() && !m.HasLevels():
 		return
 	case !inBitstream:
-		if !s.muxerIs("mp4", "mov", "matroska", "webm", "mxf") {
-			s.warnf("%s in this container cannot carry HDR's mastering display and light levels", cmp.Or(s.encoder, "the codec"))
-		}
+		s.warnUnlessContainerHoldsMastering()
 		return
 	}
 	params := []string{optionValue(s.defaults, names.option)}
@@ -105,6 +103,12 @@ func (s *sink) chooseMastering() {
 	}
 	params = slices.DeleteFunc(append(params, s.usersOption(names.option)), func(p string) bool { return p == "" })
 	s.Args = append(slices.Clone(s.Args), names.option, strings.Join(params, ":"))
+}
+
+func (s *sink) warnUnlessContainerHoldsMastering() {
+	if !s.muxerIs("mp4", "mov", "matroska", "webm", "mxf") {
+		s.warnf("%s in this container cannot carry HDR's mastering display and light levels", cmp.Or(s.encoder, "the codec"))
+	}
 }
 
 // frameData is the side data that a frame has, as far as it matters here.
@@ -138,12 +142,14 @@ func frameDataIn(line []byte) (data frameData) {
 	return data
 }
 
+const dolbyRecord = "DOVI configuration record"
+
 // checkDynamicHDR refuses Dolby Vision that shows in false colours without its metadata, and warns of metadata
 // that is dropped. That describes each frame's light, which the effects may change.
 func (s *Source) checkDynamicHDR() error {
 	data, profile := s.first.data, "of this profile"
 	for _, d := range s.video.SideData {
-		if d.Kind != "DOVI configuration record" {
+		if d.Kind != dolbyRecord {
 			continue
 		}
 		data |= hasDolbyVision

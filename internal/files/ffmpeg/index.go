@@ -25,7 +25,7 @@ type Limit struct {
 }
 
 // Times returns the time of each frame as its stamp will have it, to a limit or somewhat past
-// it. It must be called before any is read.
+// it. It must be called before any is read, and not on a live source.
 func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 	// Frames are stored out of order, and an index of part of an MPEG stream would miss its discontinuities.
 	const spareFrames = 64
@@ -37,20 +37,20 @@ func (s *Source) Times(ctx context.Context, l Limit) ([]int64, error) {
 		interval = fmt.Sprintf("%%+#%d", l.Frames+spareFrames+hidden)
 	case l.Seconds > 0 && s.first.time != unknownTime:
 		// A listing by time stops at the first late packet. After a long pause, B frames from before it follow that one.
-		early, err := packets(ctx, s.path, s.video.within(fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds))...)
+		early, err := packets(ctx, s.file, s.video.within(fmt.Sprintf("%%%f", s.seconds(s.first.time)+l.Seconds))...)
 		if err != nil {
 			return nil, media.Named(s.path, err)
 		}
 		interval = fmt.Sprintf("%%+#%d", len(early)+spareFrames)
 	}
 	args := s.video.within(interval)
-	all, err := packets(ctx, s.path, args...)
+	all, err := packets(ctx, s.file, args...)
 	if err != nil {
 		return nil, media.Named(s.path, err)
 	}
 	s.index = s.indexOf(all)
 	if s.index.stored == nil {
-		if s.index.stored, err = decodedTimes(ctx, s.path, args); err != nil {
+		if s.index.stored, err = decodedTimes(ctx, s.file, args); err != nil {
 			return nil, media.Named(s.path, err)
 		}
 	}
@@ -97,9 +97,9 @@ func (s *Source) indexOf(all []packet) (x index) {
 	return x
 }
 
-func decodedTimes(ctx context.Context, path string, args []string) (times []int64, err error) {
+func decodedTimes(ctx context.Context, in input, args []string) (times []int64, err error) {
 	entries := []string{"-of", "csv", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp"}
-	text, err := output(ctx, "ffprobe", slices.Concat(entries, args, []string{fileURL(path)})...)
+	text, err := in.ffprobe(ctx, slices.Concat(entries, args)...)
 	for line := range strings.Lines(text) {
 		if f := strings.Split(strings.TrimSpace(line), ","); len(f) >= 2 && f[0] == "frame" {
 			times = append(times, parseTime(f[1]))
@@ -111,6 +111,9 @@ func decodedTimes(ctx context.Context, path string, args []string) (times []int6
 // Seek implements [media.Seeker]. If the first frame that then comes is not the one asked
 // for, it starts again from the beginning and skips none.
 func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
+	if s.IsLive() {
+		return 0, nil
+	}
 	if s.index.times == nil {
 		if _, err := s.Times(ctx, Limit{Frames: frames}); err != nil {
 			return 0, err
@@ -131,11 +134,10 @@ func (s *Source) Seek(ctx context.Context, frames int) (int, error) {
 	}
 	if after > 1 {
 		key := s.index.keys[after-1]
+		in.key = &key
 		in.options = slices.Concat(in.options, seekTo(s.seconds(key.pts)+1e-6))
 	}
-	s.decoder.close()
 	if err := s.decode(ctx, in); err != nil || s.first.time != wanted {
-		s.decoder.close()
 		return 0, s.decode(ctx, s.input)
 	}
 	for _, stored := range s.index.stored[:frames] {

@@ -150,7 +150,7 @@ func (s *sink) dnxCandidates(ctx context.Context, have sampling) []candidate {
 		return []candidate{{encoder: "dnxhd", profile: "dnxhr_" + level}}
 	}
 	like := candidate{encoder: "dnxhd", profile: dnxHRProfileFor(have)}
-	first, _ := packets(ctx, o.path, o.video.within("%+#1")...)
+	first, _ := packets(ctx, o.file, o.video.within("%+#1")...)
 	if len(first) == 0 {
 		return []candidate{like}
 	}
@@ -168,16 +168,23 @@ func (s *sink) dnxCandidates(ctx context.Context, have sampling) []candidate {
 // headerFieldIs reports whether a field of the bitstream has one value throughout the first few frames.
 func (s *Source) headerFieldIs(ctx context.Context, field, value string) bool {
 	line := regexp.MustCompile(` ` + field + ` +[01]+ = (\d+)`)
-	p := command(ctx, "ffmpeg", "info", "-nostdin", "-i", fileURL(s.path), "-map", s.video.specifier(),
-		"-c", "copy", "-bsf:v", "trace_headers", "-frames:v", "8", "-f", "null", "-")
+	p := command(ctx, "ffmpeg", "info", append(s.file.args(), "-nostdin", "-map", s.video.specifier(),
+		"-c", "copy", "-bsf:v", "trace_headers", "-frames:v", "8", "-f", "null", "-")...)
+	return slices.Equal(s.file.feeding(p).loggedValues(line), []string{value})
+}
+
+// loggedValues runs a program, and returns each new value that a pattern's group has in its log. It has none if that fails.
+func (p *process) loggedValues(pattern *regexp.Regexp) (values []string) {
 	defer p.stop()
-	var values []string
 	err := p.start(func(text []byte) {
-		if found := line.FindSubmatch(text); found != nil {
+		if found := pattern.FindSubmatch(text); found != nil {
 			values = append(values, string(found[1]))
 		}
 	})
-	return err == nil && p.wait() == nil && slices.Equal(slices.Compact(values), []string{value})
+	if err != nil || p.wait() != nil {
+		return nil
+	}
+	return slices.Compact(values)
 }
 
 // chooseMaster returns the first candidate that holds all of want and that the container takes. If there is none,

@@ -51,8 +51,8 @@ func orientationOf(all []sideData) (t orientation, found bool) {
 }
 
 // sideDataOfFirstFrames returns the side data that is in the bitstream. The first frame may take a few packets.
-func sideDataOfFirstFrames(ctx context.Context, path string, video stream) (all []sideData, err error) {
-	p, err := runProbe(ctx, path, append(video.within("%+#4"), "-show_frames")...)
+func sideDataOfFirstFrames(ctx context.Context, in input, video stream) (all []sideData, err error) {
+	p, err := runProbe(ctx, in, append(video.within("%+#4"), "-show_frames")...)
 	for _, f := range p.Frames {
 		all = append(all, f.SideData...)
 	}

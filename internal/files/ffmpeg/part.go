@@ -1,26 +1,28 @@
 package ffmpeg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 )
 
-// A Part is the frames of an original from position First, and before End, once
-// [Source.Times] has listed them.
+// A Part is the frames of an original from position First, and before End. [Source.Times] must have
+// listed those of a file. A live source's are taken to come at its rate.
 type Part struct {
 	First, End int
 	Continued  bool // whether another part will be joined to it, so that no frame may be repeated
 
 	// From and To, unless they are 0, are the times at which the part starts and ends inside a held frame.
+	// In an output that is [SinkOptions.Retimed], they are always its times.
 	From, To int64
 }
 
 // Ends returns the time at which each frame that [Source.Times] listed gives way to the next. Players hold the last
 // for as long as the audio goes on, and so does this if that is more than a moment. There must be a frame.
 func (s *Source) Ends(ctx context.Context) []int64 {
-	s.findLast(ctx)
+	s.FindLast(ctx)
 	end := s.lastEnd()
 	fileEnd := int64(float64(s.probe.Format.Duration) / s.clock.timeBase.Value())
 	if !s.probe.isMPEGStream() && float64(fileEnd-end)*s.clock.timeBase.Value() > LongFrame {
@@ -37,18 +39,28 @@ func (s *Source) lastEnd() int64 {
 	return s.index.times[len(s.index.times)-1] + max(s.last.duration*s.clock.scale, s.clock.period)
 }
 
-// span returns the times of the original at which the part starts and ends.
-func (s *sink) span() (from, to int64) {
-	p, times := s.Part, s.Original.index.times
+// timeAt is that of the frame at a position, or of the last one's end.
+func (s *Source) timeAt(position int) int64 {
 	switch {
-	case p.To != 0:
-		to = p.To
-	case p.End < len(times):
-		to = times[p.End]
-	default:
-		to = s.Original.lastEnd()
+	case s.IsLive():
+		return s.info.Start + int64(math.Round(float64(position)/s.info.Rate.Value()/s.clock.timeBase.Value()))
+	case position < len(s.index.times):
+		return s.index.times[position]
 	}
-	return max(times[p.First], p.From), to
+	return s.lastEnd()
+}
+
+// Span returns the times at which a part starts and ends.
+func (s *Source) Span(p Part) (from, to int64) {
+	return max(s.timeAt(p.First), p.From), cmp.Or(p.To, s.timeAt(p.End))
+}
+
+// span is [Source.Span] for the sink's part.
+func (s *sink) span() (from, to int64) {
+	if s.Retimed {
+		return s.Part.From, s.Part.To
+	}
+	return s.Original.Span(*s.Part)
 }
 
 // cut returns the seconds at which the part starts in the whole output, and how long it is.
@@ -65,7 +77,7 @@ func (s *sink) cut() (from, length float64) {
 // cutInput returns the options that start reading the original shortly before the part.
 func (s *sink) cutInput() []string {
 	const longestCue = 60
-	if from, _ := s.cut(); from > longestCue && len(s.splices.segments) < 2 {
+	if from, _ := s.cut(); from > longestCue && len(s.splices.segments) < 2 && !s.Original.IsLive() {
 		return seekTo(s.Original.start() + from - longestCue)
 	}
 	return nil
@@ -78,15 +90,24 @@ func (s *sink) cutPackets() string {
 		`setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=min(PTS+DURATION\,%[1]f/TB)-max(PTS\,0)`, length)
 }
 
-// cutTimecode moves a timecode on to the part's first frame.
+// cutTimecode moves a timecode on to the part's first frame, and counts its frames at the output's rate.
 func (s *sink) cutTimecode(code string) string {
-	if s.Part == nil {
+	o := s.Original
+	rate := o.info.Rate.Value()
+	if s.Part != nil {
+		from, _ := s.span()
+		seconds := float64(from-o.timeAt(0)) * o.clock.timeBase.Value()
+		code = laterTimecode(code, int(math.Round(seconds*rate)), int(math.Round(rate)))
+	}
+	var h, m, second, frame int
+	var mark rune
+	if _, err := fmt.Sscanf(code, "%d:%d:%d%c%d", &h, &m, &second, &mark, &frame); err != nil || !s.Retimed {
 		return code
 	}
-	o, rate := s.Original, s.source.Rate.Value()
-	from, _ := s.span()
-	seconds := float64(from-o.index.times[0]) * o.clock.timeBase.Value()
-	return laterTimecode(code, int(math.Round(seconds*rate)), int(math.Round(rate)))
+	if to := s.source.Rate; to.Den != 1001 || to.Num%30000 != 0 {
+		mark = ':' // no other rate drops frames
+	}
+	return fmt.Sprintf("%02d:%02d:%02d%c%02d", h, m, second, mark, int(float64(frame)*s.source.Rate.Value()/rate))
 }
 
 // laterTimecode adds frames to a timecode. One with a semicolon is drop-frame.

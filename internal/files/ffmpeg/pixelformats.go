@@ -98,10 +98,26 @@ func (d pipeFormat) filters(t orientation) []string {
 	}
 	filters := []string{"setparams=colorspace=unknown"}
 	if t.filters != nil {
-		whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p").Replace(d.name)
+		whole := strings.NewReplacer("422p", "444p", "nv12", "yuv420p", "p010le", "yuv420p10le").Replace(d.name)
 		filters = slices.Concat(filters, []string{repackFilter(whole, d.layout.YUV.Bits)}, t.filters)
 	}
 	return append(filters, repackFilter(d.name, d.layout.YUV.Bits))
+}
+
+// interleavedFormats are what hardware codecs work in.
+var interleavedFormats = map[pixel.Format]string{pixel.NV12: "nv12", pixel.P010: "p010le"}
+
+// nameOf is FFmpeg's name for the format of YUV frames.
+func nameOf(l pixel.Layout) string {
+	return cmp.Or(interleavedFormats[l.Format], media.PlanarName(l.Format, l.YUV.Bits))
+}
+
+// interleaved returns 4:2:0 of 8 or 10 bits as a hardware codec has it, and any other layout as it is.
+func interleaved(l pixel.Layout) pixel.Layout {
+	if format, ok := map[int]pixel.Format{8: pixel.NV12, 10: pixel.P010}[pixel.Bits(l)]; ok && l.Format == pixel.YUV420 {
+		l.Format = format
+	}
+	return l
 }
 
 // repackFilter returns the filters that repack YUV with no matrix tag into a format. With the same range on both sides,
@@ -172,7 +188,7 @@ func samplingOf(l pixel.Layout) sampling {
 			return sampling{chroma: chroma(c), bits: pixel.Bits(l)}
 		}
 	}
-	if l.Format == pixel.RGBA16 {
+	if l.Format == pixel.RGBA16 || l.Format == pixel.P010 {
 		return sampling{chroma: chroma420, bits: 10}
 	}
 	return sampling{chroma: chroma420, bits: 8}

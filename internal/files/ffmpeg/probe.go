@@ -112,8 +112,13 @@ func (n *number) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func runProbe(ctx context.Context, path string, args ...string) (p probe, err error) {
-	text, err := output(ctx, "ffprobe", slices.Concat([]string{"-of", "json=compact=1"}, args, []string{fileURL(path)})...)
+// ffprobe returns what that program says of the input.
+func (in input) ffprobe(ctx context.Context, args ...string) (string, error) {
+	return in.feeding(command(ctx, "ffprobe", "error", slices.Concat(args, in.args())...)).output()
+}
+
+func runProbe(ctx context.Context, in input, args ...string) (p probe, err error) {
+	text, err := in.ffprobe(ctx, append(args, "-of", "json=compact=1")...)
 	if err != nil {
 		return p, err
 	}
@@ -121,8 +126,8 @@ func runProbe(ctx context.Context, path string, args ...string) (p probe, err er
 	return p, media.Named("ffprobe's answer", err)
 }
 
-func probeFile(ctx context.Context, path string) (p probe, video stream, err error) {
-	if p, err = runProbe(ctx, path, "-show_streams", "-show_format", "-show_chapters", "-show_pixel_formats"); err != nil {
+func probeFile(ctx context.Context, in input) (p probe, video stream, err error) {
+	if p, err = runProbe(ctx, in, "-show_streams", "-show_format", "-show_chapters", "-show_pixel_formats"); err != nil {
 		return p, video, err
 	}
 	// ffmpeg shows any .txt file as "ansi" video.
@@ -154,9 +159,8 @@ type packet struct {
 }
 
 // packets lists a file's packets in their order there.
-func packets(ctx context.Context, path string, args ...string) ([]packet, error) {
-	entries := []string{"-of", "csv", "-show_entries", "packet=stream_index,pts,dts,duration,size,flags"}
-	text, err := output(ctx, "ffprobe", slices.Concat(entries, args, []string{fileURL(path)})...)
+func packets(ctx context.Context, in input, args ...string) ([]packet, error) {
+	text, err := in.ffprobe(ctx, append(args, "-of", "csv", "-show_entries", "packet=stream_index,pts,dts,duration,size,flags")...)
 	var all []packet
 	for line := range strings.Lines(text) {
 		if f := strings.Split(line, ","); len(f) >= 7 && f[0] == "packet" {

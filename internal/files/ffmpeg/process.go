@@ -1,5 +1,5 @@
 // Package ffmpeg reads and writes video files through the ffmpeg and ffprobe
-// programs. They get argument lists, never a shell, and every name with the
+// programs. They get argument lists, never a shell, and every file's name with the
 // file: protocol, so that no name is taken for an option or an address.
 package ffmpeg
 
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -30,6 +31,10 @@ type process struct {
 	unwritten bool          // whether any says that the output failed; likewise
 	wait      func() error
 	names     *strings.Replacer // turns the names in its errors into those that the user knows
+
+	bytes      io.ReadCloser // for its standard input, if it reads a live source
+	childsEnds []*os.File    // of its pipes, which are closed here once it has started
+	owned      []io.Closer   // closed when it is stopped
 }
 
 // logging makes log lines carry their level.
@@ -53,7 +58,11 @@ const keptErrors = 3
 
 // start runs the program, and hands onLine each line of its log.
 func (p *process) start(onLine func([]byte)) error {
+	defer p.closeChildsEnds()
 	log, err := p.cmd.StderrPipe()
+	if err == nil && p.bytes != nil {
+		p.cmd.Stdin, err = p.feedFrom(p.bytes)
+	}
 	if err == nil {
 		started := make(chan error)
 		go func() {
@@ -133,12 +142,22 @@ func (p *process) stop() {
 	if p.wait != nil {
 		_ = p.wait() // it was killed, or its error has been reported
 	}
+	p.closeChildsEnds()
+	for _, owned := range p.owned {
+		_ = owned.Close() // nothing more is read or written
+	}
+	if p.bytes != nil {
+		_ = p.bytes.Close()
+	}
 }
 
 // output runs a program to its end.
 func output(ctx context.Context, program string, args ...string) (string, error) {
+	return command(ctx, program, "error", args...).output()
+}
+
+func (p *process) output() (string, error) {
 	var out strings.Builder
-	p := command(ctx, program, "error", args...)
 	defer p.stop()
 	p.cmd.Stdout = &out
 	if err := p.start(nil); err != nil {

@@ -11,10 +11,13 @@ import (
 
 // movFlags returns the one option that has all of the muxer's flags, since a second would replace it.
 func (s *sink) movFlags() []string {
-	if !s.isQuickTime() {
+	if !s.isQuickTime() || s.inParts {
 		return nil
 	}
 	flags := "+faststart"
+	if s.file == nil || s.file.TempName() == s.path { // it cannot go back to write an index
+		flags = "+frag_keyframe+delay_moov+default_base_moof"
+	}
 	if s.Original != nil && s.usesMetadataKeys() {
 		flags += "+use_metadata_tags"
 	}
@@ -29,7 +32,7 @@ func (s *sink) movFlags() []string {
 func (s *sink) turnSubtitlesOff() error {
 	usersChoice := slices.ContainsFunc(s.Args, func(arg string) bool { return strings.HasPrefix(arg, "-disposition") })
 	allOff := s.tracks.counts["s"] > 0 && !s.tracks.defaultSubtitle
-	if !s.isQuickTime() || !allOff || usersChoice || s.file.TempName() == s.path {
+	if !s.isQuickTime() || !allOff || usersChoice || s.file == nil || s.file.TempName() == s.path {
 		return nil
 	}
 	file, err := os.OpenFile(s.file.TempName(), os.O_RDWR, 0)

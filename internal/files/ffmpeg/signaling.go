@@ -91,10 +91,10 @@ func (s *sink) tagArgs(l pixel.Layout) (convert, filter string, args []string) {
 		if matrix, known := matrices[t.Matrix]; !known || matrix != l.YUV.Matrix {
 			t.Matrix = matrixNames[l.YUV.Matrix]
 		}
-		if l.Format == pixel.YUV420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != pixel.Left {
+		if samplingOf(l).chroma == chroma420 || t.Siting != "" && t.Siting != "unspecified" || l.YUV.Siting != pixel.Left {
 			args = []string{"-chroma_sample_location", sitingNames[l.YUV.Siting]}
 		}
-		if to.Name != media.PlanarName(l.Format, l.YUV.Bits) || s.splitter != nil {
+		if to.Name != nameOf(l) || s.splitter != nil {
 			convert = repackFilter(to.Name, l.YUV.Bits)
 			t.Range = cmp.Or(t.Range, "tv") // or the range that the scaler was told would stay on the frames
 		}

@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/surface"
 )
 
 // SinkOptions adjust an encoding.
@@ -24,6 +26,11 @@ type SinkOptions struct {
 	Part     *Part    // of the original, unless all of it is written
 	Args     []string // the user's, which follow and so override the defaults
 	Warn     func(string)
+	Stdout   io.Writer
+	Vulkan   Vulkan
+
+	// Retimed says that the frames come at a rate of their own, and that their times count its periods.
+	Retimed bool
 
 	NewConverter func() media.Converter // for YUV with alpha
 
@@ -48,6 +55,7 @@ type SinkOptions struct {
 // A Result is what is known of the chain's output before the first frame.
 type Result struct {
 	Size        image.Point
+	PixelAspect float32
 	Fields      pixel.Fields
 	Frames      int  // 0 if unknown; it may be an estimate
 	Transparent bool // whether a trial frame was transparent, which is worth another codec
@@ -62,6 +70,7 @@ type sink struct {
 	source    media.Info
 	kind      string // see kindOf
 	container container
+	inParts   bool // see WritesParts
 
 	codecs      codecs
 	formats     pixelFormats // see pixelFormats
@@ -71,6 +80,8 @@ type sink struct {
 	layout      pixel.Layout
 	splitter    *alphaSplitter // nil unless the pixel format is YUV with alpha
 	defaults    []string       // the options that go with those
+	ownRate     bool           // whether they have a rate control, as those that keep a master do
+	onDevice    *deviceEncoder // nil if the ffmpeg program encodes
 
 	audioFilter string // the user's, which must follow a cut
 	splices     discontinuities
@@ -80,17 +91,31 @@ type sink struct {
 
 	period int64 // the duration that ffmpeg gives the last frame, in the time base
 
-	file      *outfile.File
+	file      *outfile.File // nil unless the output is one
+	original  io.ReadCloser // a live original's bytes, for its other tracks
+	sidePipe  sidePipe      // which they go through
 	scratches []*outfile.File
 	process   *process
-	stdin     io.Closer
+	stdin     *os.File
 	frames    matroskaWriter
 	written   int64
 	times     []int64 // a buffer for presentationTimes
 }
 
-// NewSink encodes frames like those of a source. The file appears whole or not at all.
-func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (media.Sink, error) {
+// A Sink is a video's encoder and muxer.
+type Sink interface {
+	media.Sink
+
+	// Encoder names the encoder, unless ffmpeg chooses it.
+	Encoder() string
+
+	// NewSurface returns where the next frame must be put, to be written as its stamp's Surface. It returns nil if frames
+	// are written from memory. It may be called beside Write.
+	NewSurface() (surface.Surface, error)
+}
+
+// NewSink encodes frames like those of a source. An output that is one file appears whole or not at all.
+func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions) (Sink, error) {
 	if source.YUV.Matrix == pixel.ByHeight && pixel.IsHDR(source.Layout) {
 		source.YUV.Matrix = pixel.BT2020
 	} else if source.Signal == media.SDR {
@@ -101,13 +126,15 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	}
 	kind := kindOf(path, o.Args)
 	s := &sink{SinkOptions: o, ctx: ctx, path: path, source: source, kind: kind, container: containers[kind]}
+	s.inParts = WritesParts(path, o.Args)
+	s.useSoftwareTwin()
 	if err := s.checkBits(); err != nil {
 		return nil, err
 	}
 	s.audioFilter, s.Args = s.usersOption(audioFilterOptions...), without(s.Args, audioFilterOptions...)
 	var scanning errgroup.Group
 	if o.Original != nil {
-		o.Original.findLast(ctx)
+		o.Original.FindLast(ctx)
 		scanning.Go(func() (err error) {
 			s.splices, err = o.Original.splices.load()
 			return err
@@ -117,8 +144,24 @@ func NewSink(ctx context.Context, path string, source media.Info, o SinkOptions)
 	if err == nil {
 		err = s.chooseCaptions(ctx)
 	}
-	return s, media.Named(path, cmp.Or(err, scanning.Wait()))
+	if err = cmp.Or(err, scanning.Wait()); err != nil {
+		s.Discard(ctx)
+		return nil, s.named(err)
+	}
+	if o.Original != nil && o.Original.IsLive() {
+		s.original, s.sidePipe = o.Original.live.spool.all(), newSidePipe()
+	}
+	if o.Vulkan.Device != nil {
+		if obstacle := s.encodeOnDevice(); obstacle != nil {
+			o.Vulkan.Fallback(fmt.Errorf("%s is encoded by the ffmpeg program, since %w", media.OutputName(path), obstacle))
+		}
+	}
+	return s, nil
 }
+
+func (s *sink) named(err error) error { return media.Named(media.OutputName(s.path), err) }
+
+func (s *sink) Encoder() string { return s.encoder }
 
 func (s *sink) checkBits() error {
 	usual := s.Bits <= 8 || (s.Bits == 10 || s.Bits == 12) && s.container.deepVideo != nil
@@ -127,101 +170,100 @@ func (s *sink) checkBits() error {
 		return nil
 	}
 	return fmt.Errorf("%w: %s cannot have %d; video has 8, in .mp4, .webm and .ts also 10 or 12, "+
-		"and in a master such as .mkv up to 16", media.ErrBits, s.path, s.Bits)
+		"and in a master such as .mkv up to 16", media.ErrBits, media.OutputName(s.path), s.Bits)
 }
 
 // warnf reports a warning about the output.
 func (s *sink) warnf(format string, args ...any) {
-	s.Warn("warning: " + s.path + ": " + fmt.Sprintf(format, args...))
+	s.Warn("warning: " + media.OutputName(s.path) + ": " + fmt.Sprintf(format, args...))
 }
 
-// writeScratch runs ffmpeg into a hidden file that lasts as long as the sink.
+// writeScratch runs ffmpeg on the original, into a hidden file that lasts as long as the sink.
 func (s *sink) writeScratch(ctx context.Context, ext string, args ...string) (path string, err error) {
-	file, err := outfile.Scratch(s.path, ext)
+	file, err := outfile.Scratch(s.scratchPlace(), ext)
 	if err != nil {
 		return "", err
 	}
 	s.scratches = append(s.scratches, file)
-	_, err = output(ctx, "ffmpeg", slices.Concat([]string{"-nostdin", "-y"}, args, []string{fileURL(file.TempName())})...)
+	p := command(ctx, "ffmpeg", "error", slices.Concat([]string{"-nostdin", "-y"}, args, []string{fileURL(file.TempName())})...)
+	_, err = s.Original.file.feeding(p).output()
 	return file.TempName(), err
-}
-
-// noticeable is how many seconds the last frame's duration must be off to be corrected.
-const noticeable = 0.04
-
-// outputRate is the source's, unless pauses make its period far longer than the last frame.
-func (s *sink) outputRate() media.Ratio {
-	o := s.Original
-	if o == nil {
-		return s.source.Rate
-	}
-	last := float64(o.last.duration) * o.clock.source.Value()
-	if s.Part != nil {
-		from, to := s.span()
-		last = float64(to-max(o.index.times[s.Part.End-1], from)) * o.clock.timeBase.Value()
-	}
-	if last <= 0 {
-		return s.source.Rate
-	}
-	// A cut may end a frame early, but a container with a frame rate can show none for less than a period.
-	if s.Part == nil || s.Part.To == 0 || s.container.constantRate {
-		last = max(last, 1/cmp.Or(plausibleRate(media.ParseRatio(o.video.BaseRate)), s.source.Rate).Value())
-	}
-	if period := 1 / s.source.Rate.Value(); period-last > max(noticeable, min(last/2, 2*noticeable)) {
-		return media.RatioNear(1 / max(last, noticeable/2))
-	}
-	return s.source.Rate
 }
 
 func (s *sink) Layout() pixel.Layout { return s.layout }
 
 // start runs the encoder, for frames like the first.
-func (s *sink) start(l pixel.Layout, first media.Stamp) (err error) {
-	if s.file, err = outfile.Create(s.path); err != nil {
+func (s *sink) start(l pixel.Layout, first media.Stamp) error {
+	target, err := s.openTarget()
+	if err != nil {
 		return err
 	}
-	size, rate := s.codedSize(l), s.outputRate()
-	timeBase := cmp.Or(s.source.TimeBase, rate.Inverse())
+	size, rate, timeBase := s.codedSize(l), s.outputRate(), s.timeBase()
 	s.period = int64(math.Round(1 / rate.Value() / timeBase.Value()))
 	projection, stereo := s.spatialMetadata()
 	if err := s.carryTracks(s.ctx); err != nil {
-		return media.Named(s.path, err)
+		return s.named(err)
 	}
 	if first.Origin != nil && first.Origin.Timecode != "" {
 		s.tracks.outputs = append(s.tracks.outputs, "-metadata", "timecode="+first.Origin.Timecode)
 	}
-	if s.captions != nil {
+	if s.captions != nil && s.captions.process == nil {
 		if err := s.captions.start(s.ctx, s.Original); err != nil {
-			return media.Named(s.path, err)
+			return s.named(err)
 		}
 	}
 
-	mapping, options := s.videoArgs(l, size)
-	options = slices.Concat(s.timing(timeBase, rate), options)
+	track := rawTrack(l, size, s.splitter != nil)
+	input, mapping, options := s.videoArgs(l, size)
+	if s.onDevice != nil {
+		track = s.packetTrack(l)
+		input, mapping, options = nil, []string{"-map", "0:v"}, s.copyOptions(l)
+	}
+	track.video = slices.Concat(track.video, masteringElement(s.source.Origin.Mastering), projection)
 	if s.tracks.counts["v"] > 1 {
 		options = forFirstVideo(options)
 	}
-	s.process = command(s.ctx, "ffmpeg", "error", slices.Concat(
-		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"}, s.tracks.inputs,
-		mapping, s.container.args, s.movFlags(), s.tracks.outputs, stereo, options, s.tracks.last,
-		[]string{fileURL(s.file.TempName())})...)
-	s.process.names = strings.NewReplacer(fileURL(s.file.TempName()), s.path, "file:", "")
+	err = s.startProcess(slices.Concat(
+		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0"}, input, []string{"-i", "pipe:0"},
+		s.tracks.inputs, mapping, s.container.args, s.movFlags(), s.playlistOptions(), s.tracks.outputs, stereo, options,
+		s.tracks.last, target))
+	if err != nil {
+		return s.named(err)
+	}
+	s.frames = matroskaWriter{bufio.NewWriterSize(s.stdin, 64<<10), size, timeBase}
+	s.frames.header(track, rate, s.captions != nil)
+	return nil
+}
+
+// startProcess runs ffmpeg with arguments, the last of which is its output.
+func (s *sink) startProcess(args []string) (err error) {
+	s.process = command(s.ctx, "ffmpeg", "error", args...)
+	s.process.names = strings.NewReplacer(args[len(args)-1], media.OutputName(s.path), "file:", "")
+	if s.path == media.Stdio {
+		s.process.cmd.Stdout = s.Stdout
+	}
 	if s.Live {
 		s.process.cmd.SysProcAttr = detached
 	}
-	stdin, err := s.process.cmd.StdinPipe()
-	if err == nil {
-		err = s.process.start(nil)
+	if s.original != nil {
+		// An encoder that stopped reading would have the spool hold all the rest for it.
+		if !s.tracks.readsOn() {
+			_ = s.original.Close()
+			s.original = s.Original.file.bytes()
+		}
+		if err := s.sidePipe.attach(s.process, s.original); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return media.Named(s.path, err)
+	if s.stdin, err = s.process.stdin(); err != nil {
+		return err
 	}
-	if s.Live {
+	if err := s.process.start(nil); err != nil {
+		return err
+	}
+	if s.Live && s.file != nil {
 		s.file.Record(s.process.stop, s.container.playsUnfinished())
 	}
-	s.stdin = stdin
-	s.frames = matroskaWriter{bufio.NewWriterSize(stdin, 64<<10), size, timeBase, s.splitter != nil, s.captions != nil}
-	s.frames.header(l, rate, append(masteringElement(s.source.Origin.Mastering), projection...))
 	return nil
 }
 
@@ -241,20 +283,25 @@ func (s *sink) codedSize(l pixel.Layout) image.Point {
 	return size
 }
 
-// videoArgs returns the arguments that filter and map the frames, and the encoder's options, with the user's last.
-func (s *sink) videoArgs(l pixel.Layout, size image.Point) (mapping, options []string) {
+// videoArgs returns the arguments that read raw frames, those that filter and map them, and the encoder's options,
+// with the user's last.
+func (s *sink) videoArgs(l pixel.Layout, size image.Point) (input, mapping, options []string) {
+	if l.Format == pixel.P010 { // which has no FourCC
+		input = []string{"-pixel_format", "p010le"}
+	}
 	convert, tagFilter, colorTags := s.tagArgs(l)
 	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
 	if convert == "" && s.codecs[s.codec].isForEditing() {
 		convert = "copy"
 	}
 	usersFilter := s.usersOption(videoFilterOptions...)
-	options = slices.Concat(colorTags, s.defaults, without(s.Args, videoFilterOptions...))
+	options = slices.Concat(s.timing(s.timeBase(), s.outputRate()), colorTags, s.keyFrameOptions(), s.defaults,
+		without(s.Args, videoFilterOptions...))
 	if s.captions == nil {
-		return []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagFilter, usersFilter)}, options
+		return input, []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagFilter, usersFilter)}, options
 	}
 	graph := captionGraph(size, s.pixelFormat.Name, convert, tagFilter)
-	return []string{"-filter_complex", chainFilters(graph, tagFilter, usersFilter) + "[video]", "-map", "[video]"}, options
+	return input, []string{"-filter_complex", chainFilters(graph, tagFilter, usersFilter) + "[video]", "-map", "[video]"}, options
 }
 
 func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err error) {
@@ -264,7 +311,7 @@ func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err
 			return err
 		}
 	}
-	if s.file == nil {
+	if s.process == nil {
 		if err := s.start(f.Layout, stamp); err != nil {
 			return err
 		}
@@ -272,73 +319,57 @@ func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err
 	if !s.source.TimeBase.Known() {
 		stamp.Time = s.written
 	}
-	if s.Part != nil {
+	if s.Part != nil && !s.Retimed {
 		stamp = s.inPart(stamp)
 	}
 	s.written++
 	for _, time := range s.presentationTimes(stamp) {
-		var carrier []byte
-		if s.captions != nil {
-			if carrier, err = s.captions.pictureFor(stamp.Number); err != nil {
-				return media.Named(s.Original.path, err)
-			}
+		if s.onDevice != nil {
+			err = s.encode(stamp.Surface, time)
+		} else {
+			err = s.send(f, alpha, stamp.Number, time)
 		}
-		if s.frames.frame(f, alpha, time, carrier) != nil {
-			return s.whyStopped()
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// inPart makes a timestamp relative to the part's start, and gives the part's last frame its duration.
-func (s *sink) inPart(stamp media.Stamp) media.Stamp {
-	from, to := s.span()
-	stamp.Time, stamp.Length = max(stamp.Time, from), 0
-	if stamp.Number == s.Part.End && !s.Part.Continued {
-		stamp.Length = to - stamp.Time
-	}
-	stamp.Time -= from
-	return stamp
-}
-
-// presentationTimes returns the times at which a frame is sent. Not every ffmpeg writes the last frame's duration, so a
-// long one is repeated at its end. An MP4's duration goes by DTS, which lags by some frames, so those are added too.
-func (s *sink) presentationTimes(stamp media.Stamp) []int64 {
-	const lag = 2
-	s.times = s.times[:0]
-	// With a frame rate, ffmpeg fills the time before a late first frame with copies of it, captions and all.
-	if s.container.constantRate && s.captions != nil && s.written == 1 {
-		for at := int64(0); at+s.period/2 <= stamp.Time; at += s.period {
-			s.times = append(s.times, at)
+// send gives the ffmpeg program a raw frame.
+func (s *sink) send(f pixel.Frame, alpha []byte, number int, time int64) (err error) {
+	var carrier []byte
+	if s.captions != nil {
+		if carrier, err = s.captions.pictureFor(number); err != nil {
+			return media.Named(s.Original.path, err)
 		}
 	}
-	s.times = append(s.times, stamp.Time)
-	if rest := stamp.Length - s.period; float64(rest)*s.frames.timeBase.Value() > noticeable {
-		usual := min(s.Original.clock.period, s.period)
-		for at := rest - lag*usual; at <= rest; at += usual {
-			if at > usual/2 || at == rest {
-				s.times = append(s.times, stamp.Time+at)
-			}
-		}
+	if s.frames.frame(f, alpha, time, carrier) != nil {
+		return s.whyStopped()
 	}
-	return s.times
+	return nil
 }
 
 // whyStopped returns the reason for which the encoder takes no more frames, unless the user asked for no more.
 func (s *sink) whyStopped() error {
 	if err := s.process.wait(); err != nil {
-		return media.Named(s.path, err)
+		return s.named(err)
 	}
 	limited := s.usersOption("-t", "-to", "-frames", "-frames:v", "-vframes", "-fs") != "" ||
 		slices.Contains(s.Args, "-shortest")
 	if len(s.process.errors) > 0 || !limited {
-		return media.Named(s.path, s.process.failure("it stopped reading frames"))
+		return s.named(s.process.failure("it stopped reading frames"))
 	}
 	return nil
 }
 
 func (s *sink) Commit(context.Context) error {
-	_ = s.stdin.Close() // how it went is for ffmpeg to say
+	if s.onDevice != nil {
+		if err := s.encode(nil, 0); err != nil {
+			return err
+		}
+	}
+	s.stdin.Close()
 	err := s.process.wait()
 	// Some versions exit with 0 though they could not finish the file.
 	if err == nil && s.process.unwritten {
@@ -347,9 +378,12 @@ func (s *sink) Commit(context.Context) error {
 		err = s.turnSubtitlesOff()
 	}
 	if err != nil {
-		return media.Named(s.path, err)
+		return s.named(err)
 	}
 	s.warnOfCaptions()
+	if s.file == nil {
+		return nil
+	}
 	return s.file.Commit()
 }
 
@@ -361,6 +395,12 @@ func (s *sink) Discard(context.Context) {
 		s.splitter.converter.Close()
 	}
 	s.process.stop()
+	if s.original != nil {
+		_ = s.original.Close()
+	}
+	if s.onDevice != nil {
+		s.onDevice.Close()
+	}
 	if s.file != nil {
 		s.file.Discard()
 	}

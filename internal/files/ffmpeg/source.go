@@ -13,15 +13,18 @@ import (
 	"sync"
 
 	"github.com/vkfx/vkfx/internal/files/media"
+	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/surface"
 )
 
 // SourceOptions adjust a decoding.
 type SourceOptions struct {
 	NewConverter func() media.Converter // for frames that have alpha, or differ from the first in size or colour
 
-	Args []string // the user's input options
-	Warn func(string)
+	Args   []string // the user's input options
+	Warn   func(string)
+	Vulkan Vulkan
 
 	// Matrix and FullRange, if set, hold whatever the tags say.
 	Matrix    pixel.Matrix
@@ -31,7 +34,10 @@ type SourceOptions struct {
 // A Source decodes a file's first video stream to upright frames of one size.
 type Source struct {
 	options   SourceOptions
-	path      string
+	path      string        // for messages
+	file      input         // all of it, or the head of a live source
+	live      *liveInput    // nil for a file
+	download  *outfile.File // the file, if it came from a pipe
 	probe     probe
 	video     stream
 	info      media.Info
@@ -41,7 +47,8 @@ type Source struct {
 	running     decoderInput // the decoder's, which differs after a seek
 	skipped     int          // how many frames that seek skipped
 	seen        frameData    // of all that have been read
-	decoder     *decoder
+	decoder     decoder
+	onDevice    bool // whether that is a vulkanDecoder
 	pipeFormat  pipeFormat
 	orientation orientation
 	first       frameInfo
@@ -58,50 +65,57 @@ type Source struct {
 	watched       bool
 }
 
-// Open starts decoding, and waits for the log's description of the first frame, which is trusted over the headers.
+// Open starts decoding a file, and waits for the description of the first frame, which is trusted over the headers.
 func Open(ctx context.Context, path string, o SourceOptions) (*Source, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, media.Named(path, err)
 	}
-	p, video, err := probeFile(ctx, path)
+	s := newSource(path, o)
+	return s.opened(s.openFile(ctx, path))
+}
+
+func newSource(name string, o SourceOptions) *Source {
+	return &Source{options: o, path: name, converter: frameConverter{toRGB: o.NewConverter(), scaler: o.NewConverter()}}
+}
+
+func (s *Source) opened(err error) (*Source, error) {
 	if err != nil {
-		return nil, media.Named(path, err)
-	}
-	s := &Source{options: o, path: path, probe: p, video: video}
-	s.converter = frameConverter{toRGB: o.NewConverter(), scaler: o.NewConverter()}
-	s.setTiming()
-	if p.isMPEGStream() {
-		s.splices.scan = sync.OnceValues(func() (discontinuities, error) { return s.scanDiscontinuities(ctx) })
-	}
-	if err := s.begin(ctx); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-// begin starts the decoder, and starts it anew if the first frame is not what the headers said.
+func (s *Source) openFile(ctx context.Context, path string) (err error) {
+	s.file = input{path: path}
+	if s.probe, s.video, err = probeFile(ctx, s.file); err != nil {
+		return media.Named(s.path, err)
+	}
+	if s.probe.isMPEGStream() {
+		s.splices.scan = sync.OnceValues(func() (discontinuities, error) { return s.scanDiscontinuities(ctx) })
+	}
+	return s.begin(ctx)
+}
+
+// begin starts the decoder, and describes the stream by its first frame.
 func (s *Source) begin(ctx context.Context) (err error) {
+	s.setTiming()
 	s.input = s.findDecoderInput(ctx)
-	orientation, hasDisplayMatrix := orientationOf(s.video.SideData)
-	s.pipeFormat, s.orientation = s.probe.PixelFormats.pipeFormatFor(s.input.pixelFormat), orientation
-	if err := s.decode(ctx, s.input); err != nil {
-		return err
+	s.orientation, _ = orientationOf(s.video.SideData)
+	s.pipeFormat = s.probe.PixelFormats.pipeFormatFor(s.input.pixelFormat)
+	var obstacle error
+	if s.options.Vulkan.Device != nil {
+		obstacle = s.beginOnDevice(ctx)
+		s.onDevice = obstacle == nil
 	}
-	pipeFormat := s.probe.PixelFormats.pipeFormatFor(s.first.pixelFormat)
-	if s.first.hasDisplayMatrix && !hasDisplayMatrix {
-		inFrames, err := sideDataOfFirstFrames(ctx, s.path, s.video)
-		if err != nil {
-			return media.Named(s.path, err)
-		}
-		orientation, _ = orientationOf(inFrames)
-	}
-	if pipeFormat != s.pipeFormat || !slices.Equal(orientation.filters, s.orientation.filters) {
-		s.decoder.close()
-		s.pipeFormat, s.orientation = pipeFormat, orientation
-		if err := s.decode(ctx, s.input); err != nil {
+	if !s.onDevice {
+		if err := s.beginOnPipe(ctx); err != nil {
 			return err
 		}
+	}
+	if obstacle != nil {
+		s.options.Vulkan.Fallback(fmt.Errorf("%s is decoded by the ffmpeg program, since %s",
+			s.path, strings.TrimPrefix(obstacle.Error(), s.path+": ")))
 	}
 	if err := s.checkDynamicHDR(); err != nil {
 		return err
@@ -124,27 +138,50 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	return err
 }
 
-// selectFilters returns the filters that select an input's frames.
-func (s *Source) selectFilters(in decoderInput) []string {
-	filters := []string{"settb=" + s.clock.source.String()}
-	if in.from != nil {
-		filters = append(filters, fmt.Sprintf("trim=start_pts=%d", *in.from))
+// beginOnPipe starts the ffmpeg program, and starts it anew if the first frame is not what the headers said.
+func (s *Source) beginOnPipe(ctx context.Context) error {
+	orientation, hasDisplayMatrix := orientationOf(s.video.SideData)
+	if err := s.decode(ctx, s.input); err != nil {
+		return err
 	}
-	return filters
+	pipeFormat := s.probe.PixelFormats.pipeFormatFor(s.first.pixelFormat)
+	if s.first.hasDisplayMatrix && !hasDisplayMatrix {
+		inFrames, err := sideDataOfFirstFrames(ctx, s.file, s.video)
+		if err != nil {
+			return media.Named(s.path, err)
+		}
+		orientation, _ = orientationOf(inFrames)
+	}
+	if pipeFormat == s.pipeFormat && slices.Equal(orientation.filters, s.orientation.filters) {
+		return nil
+	}
+	s.pipeFormat, s.orientation = pipeFormat, orientation
+	return s.decode(ctx, s.input)
 }
 
+// reader prepares an ffmpeg that reads the whole original with its own timestamps, between input and output options.
+// On a live source it outlasts the context and Ctrl-C, which end the source itself.
+func (s *Source) reader(ctx context.Context, level string, before, after []string) *process {
+	in := s.file
+	if s.IsLive() {
+		in, ctx = s.live.input(), context.WithoutCancel(ctx)
+	}
+	p := command(ctx, "ffmpeg", level, slices.Concat(before, []string{"-nostdin", "-copyts", "-noautorotate"}, in.args(), after)...)
+	if s.IsLive() {
+		p.cmd.SysProcAttr = detached
+	}
+	return in.feeding(p)
+}
+
+// decode replaces the decoder.
 func (s *Source) decode(ctx context.Context, in decoderInput) (err error) {
+	s.closeDecoder()
 	s.running = in
-	filters := slices.Concat(s.selectFilters(in), []string{"showinfo=checksum=0"}, s.pipeFormat.filters(s.orientation))
-	// The log's level is repeated, so that the user's options cannot lower it. Once logged,
-	// times are replaced by a count: the muxer takes equal ones for an error.
-	args := slices.Concat(in.options, s.options.Args, logging("info"), []string{
-		"-nostdin", "-nostats", "-copyts", "-noautorotate", "-i", fileURL(s.path),
-		"-filter_complex", in.graph + strings.Join(filters, ",") + "[v]", "-map", "[v]",
-		"-noautoscale", "-fps_mode", "passthrough", "-enc_time_base", s.clock.source.String(),
-		"-bsf:v", "setts=ts=N", "-f", "rawvideo", "pipe:1",
-	})
-	s.decoder, err = startDecoder(command(ctx, "ffmpeg", "info", args...))
+	if s.onDevice {
+		s.decoder, err = s.startVulkanDecoder(in)
+	} else {
+		s.decoder, err = s.startPipeDecoder(ctx, in)
+	}
 	if err != nil {
 		return media.Named(s.path, err)
 	}
@@ -191,15 +228,15 @@ func (s *Source) duration() float64 {
 	return float64(cmp.Or(s.video.Duration, s.probe.Format.Duration))
 }
 
-// findLast looks up the last frame's length, which only its packet tells in every version.
+// FindLast looks up the last frame's length, which only its packet tells in every version.
 // A file that cannot be searched ends on a frame of the usual length.
-func (s *Source) findLast(ctx context.Context) {
-	if s.probe.isMPEGStream() || s.lookedForLast {
+func (s *Source) FindLast(ctx context.Context) {
+	if s.probe.isMPEGStream() || s.IsLive() || s.lookedForLast {
 		return
 	}
 	s.lookedForLast = true
 	from := s.start() + max(s.duration()-1, 0)
-	all, _ := packets(ctx, s.path, s.video.within(fmt.Sprintf("%f%%", from))...)
+	all, _ := packets(ctx, s.file, s.video.within(fmt.Sprintf("%f%%", from))...)
 	for _, p := range all {
 		if !p.discarded && p.pts >= s.last.pts {
 			s.last = p
@@ -230,11 +267,23 @@ func (s *Source) warnf(format string, args ...any) {
 // Info implements [media.Source].
 func (s *Source) Info() media.Info { return s.info }
 
+// Decoder names the codec, and says if the device decodes it.
+func (s *Source) Decoder() string {
+	if s.onDevice {
+		return s.video.Codec + "_vulkan"
+	}
+	return s.video.Codec
+}
+
 // Read implements [media.Source].
 func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, err error) {
 	if !s.watched {
 		s.watched = true
-		context.AfterFunc(ctx, s.decoder.kill)
+		context.AfterFunc(ctx, s.decoder.interrupt)
+	}
+	// A sink may be made after the first frame has been peeked at.
+	if s.IsLive() && s.read == 1 {
+		s.live.spool.keepOnlyHead()
 	}
 	d, found := s.first, true
 	if !s.unread {
@@ -245,10 +294,11 @@ func (s *Source) Read(ctx context.Context, f *pixel.Frame) (stamp media.Stamp, e
 		return stamp, s.end(io.EOF)
 	}
 	s.seen |= d.data
-	if err := s.readSamples(ctx, d, f); err != nil {
+	if stamp, err = s.stamp(d.time); err != nil {
 		return stamp, err
 	}
-	return s.stamp(d.time)
+	stamp.Surface, err = s.readSamples(ctx, d, f)
+	return stamp, err
 }
 
 // stamp counts a frame, and converts its stored timestamp to the output's.
@@ -265,41 +315,51 @@ func (s *Source) stamp(stored int64) (stamp media.Stamp, _ error) {
 	return stamp, nil
 }
 
-// readSamples reads a frame straight into f, unless it must be converted to match the first.
-func (s *Source) readSamples(ctx context.Context, d frameInfo, f *pixel.Frame) error {
+// readSamples leaves a frame on the device or reads it straight into f, unless it must be converted to match the first.
+func (s *Source) readSamples(ctx context.Context, d frameInfo, f *pixel.Frame) (surface.Surface, error) {
 	l, aspect, err := s.layoutOf(d)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	size := letterboxSize(l.Size, aspect, s.info)
-	if l.Size == s.info.Size && size == l.Size && !s.pipeFormat.alpha && sameColor(l, s.info.Layout) {
+	if size == l.Size && isAlike(l, s.info.Layout) {
 		f.YUV = l.YUV
-		if _, err := f.ReadFull(s.decoder.frames); err != nil {
-			return s.end(err)
+		if onDevice := s.decoder.surface(); onDevice != nil {
+			return onDevice, nil
 		}
-		return nil
+		if _, err := f.ReadFull(s.decoder.samples()); err != nil {
+			return nil, s.endInside(err)
+		}
+		return nil, nil
 	}
-	if err := s.converter.read(s.decoder.frames, l, s.pipeFormat.alpha); err != nil {
-		return s.end(err)
+	if err := s.converter.read(s.decoder.samples(), l, s.pipeFormat.alpha); err != nil {
+		return nil, s.endInside(err)
 	}
 	f.YUV = s.info.YUV
 	if err := s.converter.draw(ctx, pixel.Frame{Layout: s.info.Layout, Planes: f.Planes}, size); err != nil {
-		return fmt.Errorf("%s: frame %d: %w", s.path, s.read+1, err)
+		return nil, fmt.Errorf("%s: frame %d: %w", s.path, s.read, err)
 	}
-	return nil
+	return nil, nil
+}
+
+// endInside is end for a frame that has been counted.
+func (s *Source) endInside(err error) error {
+	s.read--
+	return s.end(err)
 }
 
 // end says why no frame came. ffmpeg exits with 0 on a truncated file, so truncation is detected by errors in its log
 // together with too few frames.
 func (s *Source) end(err error) error {
-	if failure := s.decoder.wait(); failure != nil {
+	logged, failure := s.decoder.end()
+	if failure = cmp.Or(s.live.failure(), failure); failure != nil {
 		return media.Named(s.path, failure)
 	}
 	if !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: ffmpeg stopped inside frame %d", s.path, s.read+1)
 	}
 	// An MPEG stream's length is only a guess from its two ends.
-	logged := s.decoder.errors[s.skippedErrors:]
+	logged = logged[s.skippedErrors:]
 	if len(logged) > 0 && s.read < s.info.Frames-1 && !s.probe.isMPEGStream() {
 		return fmt.Errorf("%s is cut off or damaged after %d of about %d frames: %s", s.path, s.read, s.info.Frames, logged[0])
 	} else if len(logged) > 0 {
@@ -310,9 +370,18 @@ func (s *Source) end(err error) error {
 
 // Close implements [media.Source].
 func (s *Source) Close() {
-	if s.decoder != nil {
-		s.decoder.close()
+	s.closeDecoder()
+	s.live.close()
+	if s.download != nil {
+		s.download.Discard()
 	}
 	s.converter.toRGB.Close()
 	s.converter.scaler.Close()
+}
+
+func (s *Source) closeDecoder() {
+	if s.decoder != nil {
+		s.decoder.close()
+	}
+	s.decoder = nil
 }

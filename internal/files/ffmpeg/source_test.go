@@ -26,7 +26,7 @@ var mixedLog = strings.Join([]string{
 
 func describe(t *testing.T, log string) (all []frameInfo, errors []string) {
 	t.Helper()
-	d := decoder{process: command(t.Context(), "ffmpeg", "info"), frameInfos: make(chan frameInfo)}
+	d := pipeDecoder{process: command(t.Context(), "ffmpeg", "info"), frameInfos: make(chan frameInfo)}
 	defer d.stop()
 	go d.readLog(strings.NewReader(log), d.parseLogLine)
 	for f, more := d.next(); more; f, more = d.next() {
@@ -39,7 +39,7 @@ func TestFramesAreFoundInAMixedLog(t *testing.T) {
 	got, errors := describe(t, mixedLog)
 	want := []frameInfo{
 		{
-			3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0,
+			3, "yuv420p", image.Pt(64, 48), media.Ratio{Num: 32, Den: 27}, pixel.TopFirst, true, 0, 0, pipeFormat{},
 			colorTags{Range: "pc", Matrix: "bt709", Transfer: "arib-std-b67"},
 		},
 		{time: -123456789, pixelFormat: "nv12", size: image.Pt(2, 4), errors: 1},

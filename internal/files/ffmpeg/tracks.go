@@ -30,7 +30,11 @@ func (s *sink) carryTracks(ctx context.Context) error {
 		return nil
 	}
 	from, length := s.cut()
-	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset(), "-i", fileURL(o.path)})
+	original := o.file.args()
+	if o.IsLive() {
+		original = s.sidePipe.args()
+	}
+	t.inputs = slices.Concat(s.cutInput(), s.deepProbe(), []string{"-itsoffset", s.offset()}, original)
 	t.outputs = []string{"-disposition:v:0", dispositionOf(o.video)}
 	// -map_metadata -1 stops only what ffmpeg copies by default, so vkfx must leave its own options out too.
 	if s.usersOption("-map_metadata") != "-1" {
@@ -101,7 +105,7 @@ func (s *sink) otherStreams(ctx context.Context) ([]stream, error) {
 	o := s.Original
 	all := o.probe.Streams
 	if deep := s.deepProbe(); deep != nil {
-		p, err := runProbe(ctx, o.path, append(deep, "-show_streams")...)
+		p, err := runProbe(ctx, o.file, append(deep, "-show_streams")...)
 		if err != nil {
 			return nil, err
 		}
@@ -114,10 +118,13 @@ func (s *sink) otherStreams(ctx context.Context) ([]stream, error) {
 	}), nil
 }
 
+// readsOn reports whether the encoder takes more of the original than its headers.
+func (t *tracks) readsOn() bool { return t.counts["a"]+t.counts["s"]+t.counts["d"] > 0 }
+
 // isEmpty reports whether a stream is only listed, as broadcasters do with a language that is off the air.
 func (s *sink) isEmpty(from stream) bool {
 	_, hasPackets := s.splices.starts[from.Index]
-	return s.Original.probe.isMPEGStream() && !hasPackets
+	return s.Original.splices.scan != nil && !hasPackets
 }
 
 // deepProbe returns the input options that find audio which starts later than ffmpeg looks by default, if there is any.
@@ -125,7 +132,7 @@ func (s *sink) deepProbe() []string {
 	late := func(from stream) bool {
 		return from.Type == "audio" && from.Codec != "" && from.SampleRate == 0 && !s.isEmpty(from)
 	}
-	if !slices.ContainsFunc(s.Original.probe.Streams, late) {
+	if s.Original.IsLive() || !slices.ContainsFunc(s.Original.probe.Streams, late) {
 		return nil
 	}
 	const endless = "1000000000000" // bytes, and microseconds; the search ends once every stream is known
@@ -211,8 +218,8 @@ func (s *sink) carryCover(ctx context.Context, from stream) error {
 		s.noteLost(from, "the cover art")
 		return nil
 	}
-	path, err := s.writeScratch(ctx, ext, "-i", fileURL(s.Original.path), "-map", from.specifier(),
-		"-c", "copy", "-frames", "1", "-f", "rawvideo")
+	path, err := s.writeScratch(ctx, ext,
+		append(s.Original.file.args(), "-map", from.specifier(), "-c", "copy", "-frames", "1", "-f", "rawvideo")...)
 	if inMP4 {
 		input, track := t.addInput("-f", "image2pipe", "-i", fileURL(path)), strconv.Itoa(t.counts["v"])
 		t.outputs = append(t.outputs, "-map", strconv.Itoa(input))
@@ -249,7 +256,10 @@ func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
 	}
 
 	t, source := &s.tracks, s.sourceOf(from)
-	if converted && s.Part != nil {
+	if converted && s.Part != nil && s.Original.IsLive() {
+		s.noteLost(from, "the cut subtitles")
+		return nil
+	} else if converted && s.Part != nil {
 		// FFmpeg 5.1 encodes a pause as an empty packet, which the filter that cuts would take for the end.
 		path, err := s.convertSubtitles(ctx, from, encoder)
 		if err != nil {
@@ -270,7 +280,7 @@ func (s *sink) carrySubtitles(ctx context.Context, from stream) error {
 func (s *sink) convertSubtitles(ctx context.Context, from stream, encoder string) (path string, err error) {
 	start, length := s.cut()
 	return s.writeScratch(ctx, s.kind, slices.Concat([]string{"-copyts"}, s.cutInput(), []string{
-		"-i", fileURL(s.Original.path), "-map", from.specifier(), "-map_chapters", "-1", "-c:s", encoder,
+		"-i", fileURL(s.Original.file.path), "-map", from.specifier(), "-map_chapters", "-1", "-c:s", encoder,
 		"-to", fmt.Sprintf("%.6f", s.Original.start()+start+length),
 	})...)
 }

@@ -12,6 +12,7 @@ type ColorOverride struct {
 	Transfer  pixel.Transfer
 	Primaries pixel.Primaries
 	Peak      float32
+	AutoPeak  bool
 }
 
 // Apply returns l as the user describes it.
@@ -20,6 +21,7 @@ func (o ColorOverride) Apply(l pixel.Layout) pixel.Layout {
 		l.Transfer, l.Gamma, l.Nits = o.Transfer, 0, pixel.Nits{}
 	}
 	l.Primaries, l.Nits.Peak = cmp.Or(o.Primaries, l.Primaries), cmp.Or(o.Peak, l.Nits.Peak)
+	l.Nits.Auto = o.AutoPeak
 	return l
 }
 

@@ -29,7 +29,7 @@ func PlainFrame(l pixel.Layout) pixel.Frame {
 	f := pixel.NewFrame(l)
 	size := pixel.SampleBytes(l)
 	if !pixel.Describe(l.Format).Float {
-		middle := binary.LittleEndian.AppendUint16(nil, 1<<(pixel.Bits(l)-1))
+		middle := binary.LittleEndian.AppendUint16(nil, 1<<(pixel.Bits(l)+pixel.Padding(l)-1))
 		for _, plane := range f.Planes {
 			copy(plane.Pix, bytes.Repeat(middle[:size], len(plane.Pix)/size))
 		}

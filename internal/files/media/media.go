@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/vkfx/vkfx/internal/pixel"
+	"github.com/vkfx/vkfx/internal/surface"
 )
 
 // Stdio is the name of standard input or output.
@@ -68,6 +69,9 @@ type Stamp struct {
 	Y4M    string  // a Y4M frame header's fields
 	Origin *Origin // of a still
 	Owned  bool    // whether the frame is unpadded and the sink's to keep, which spares a copy
+
+	// Surface, if it is set, holds the pixels in place of the frame. A source's is the caller's to release.
+	Surface surface.Surface
 }
 
 // A Source reads frames in order.
@@ -107,7 +111,7 @@ func YUVLayout(l pixel.Layout) pixel.Layout {
 	}
 	yuv := pixel.YUV{Matrix: l.YUV.Matrix, FullRange: l.YUV.FullRange, Fields: l.YUV.Fields}
 	switch l.Format {
-	case pixel.NV12:
+	case pixel.NV12, pixel.P010:
 		l.Format = pixel.YUV420
 	case pixel.Gray, pixel.YUV420, pixel.YUV422, pixel.YUV444:
 	case pixel.RGBA16:

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,32 +13,6 @@ import (
 	"github.com/vkfx/vkfx/internal/files/outfile"
 	"github.com/vkfx/vkfx/internal/pixel"
 )
-
-// InputName is what messages call an input's path.
-func InputName(path string) string {
-	if path == Stdio {
-		return "standard input"
-	}
-	return path
-}
-
-// OutputName is what messages call an output's path.
-func OutputName(path string) string {
-	if path == Stdio {
-		return "standard output"
-	}
-	return path
-}
-
-// Named puts a file's name before an error, once. It returns nil for nil.
-func Named(name string, err error) error {
-	if err == nil {
-		return nil
-	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
 
 // A contextWriter stops a long encoding when its context is done.
 type contextWriter struct {
@@ -92,6 +64,7 @@ type Input struct {
 	Length int64 // 0 if unknown
 
 	file    *os.File
+	source  io.Closer // of a pipe that is not a file
 	pipe    *io.PipeReader
 	watched bool
 
@@ -148,6 +121,18 @@ func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error
 			return in, nil
 		}
 	}
+	in.readPipe(ctx, r)
+	return in, nil
+}
+
+// NewInput reads bytes that arrive once, as from a pipe, and closes them when it is closed.
+func NewInput(ctx context.Context, name string, bytes io.ReadCloser) *Input {
+	in := &Input{Name: name, source: bytes}
+	in.readPipe(ctx, bytes)
+	return in
+}
+
+func (in *Input) readPipe(ctx context.Context, r io.Reader) {
 	pr, pw := io.Pipe()
 	in.writer, in.live = &pipeWriter{pipe: pw}, !isRegular(r)
 	go func() {
@@ -156,7 +141,6 @@ func OpenInput(ctx context.Context, path string, stdin io.Reader) (*Input, error
 	}()
 	in.Reader, in.pipe = bufio.NewReaderSize(pr, maxHeader), pr
 	in.stayOpen = context.AfterFunc(ctx, in.Close)
-	return in, nil
 }
 
 // isRegular reports whether a shell has put a file behind standard input.
@@ -184,6 +168,9 @@ func (in *Input) Close() {
 	}
 	if in.file != nil {
 		in.file.Close()
+	}
+	if in.source != nil {
+		_ = in.source.Close() // it is only read
 	}
 }
 

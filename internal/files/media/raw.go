@@ -16,7 +16,7 @@ var RawFormats = func() map[string]pixel.Layout {
 	all := map[string]pixel.Layout{
 		"rgba": {Format: pixel.RGBA8}, "bgra": {Format: pixel.BGRA8}, "rgb24": {Format: pixel.RGB8},
 		"rgba64le": {Format: pixel.RGBA16}, "rgbaf16le": {Format: pixel.RGBA16F}, "rgbaf32le": {Format: pixel.RGBA32F},
-		"nv12": {Format: pixel.NV12},
+		"nv12": {Format: pixel.NV12}, "p010le": {Format: pixel.P010, YUV: pixel.YUV{Bits: 10}},
 	}
 	for _, format := range []pixel.Format{pixel.Gray, pixel.YUV420, pixel.YUV422, pixel.YUV444} {
 		// FFmpeg's grey is full range.

@@ -28,10 +28,14 @@ func Skip(ctx context.Context, source Source, frames int) error {
 	}
 	scratch := pixel.NewFrame(source.Info().Layout)
 	for range frames {
-		if _, err := source.Read(ctx, &scratch); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+		stamp, err := source.Read(ctx, &scratch)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
 			return err
+		case stamp.Surface != nil:
+			stamp.Surface.Release()
 		}
 	}
 	return nil

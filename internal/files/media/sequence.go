@@ -128,10 +128,9 @@ func (s Stills) Transparent(ctx context.Context, p Pattern, numbers []int) (bool
 func (q *Sequence) Close() { q.stop() }
 
 type sequenceSink struct {
-	stills       Stills
-	pattern      Pattern
-	source       Info
-	skipExisting bool
+	stills  Stills
+	pattern Pattern
+	source  Info
 
 	encoders errgroup.Group
 	failed   atomic.Bool
@@ -139,8 +138,8 @@ type sequenceSink struct {
 
 // NewSequenceSink writes each frame under its number, encoding in parallel. Each
 // file appears whole or not at all.
-func (s Stills) NewSequenceSink(p Pattern, source Info, skipExisting bool) Sink {
-	sink := &sequenceSink{stills: s, pattern: p, source: source, skipExisting: skipExisting}
+func (s Stills) NewSequenceSink(p Pattern, source Info) Sink {
+	sink := &sequenceSink{stills: s, pattern: p, source: source}
 	sink.encoders.SetLimit(Workers())
 	return sink
 }
@@ -154,9 +153,6 @@ func (s *sequenceSink) Write(ctx context.Context, f pixel.Frame, stamp Stamp) er
 		return s.encoders.Wait()
 	}
 	path := s.pattern.Path(stamp.Number)
-	if s.skipExisting && LooksFinished(path) {
-		return nil
-	}
 	own := f
 	if !stamp.Owned {
 		own = pixel.NewFrame(f.Layout)
@@ -196,13 +192,14 @@ func LooksFinished(path string) bool {
 type stillSink struct {
 	stills Stills
 	path   string
+	stdout io.Writer
 	source Info
 	still  *Still
 }
 
-// NewStillSink writes a stream's only frame to an image file.
-func (s Stills) NewStillSink(path string, source Info) Sink {
-	return &stillSink{stills: s, path: path, source: source}
+// NewStillSink writes a stream's only frame to an image file, or as PNG to a pipe.
+func (s Stills) NewStillSink(path string, stdout io.Writer, source Info) Sink {
+	return &stillSink{stills: s, path: path, stdout: stdout, source: source}
 }
 
 func (s *stillSink) Layout() pixel.Layout {
@@ -214,9 +211,19 @@ func (s *stillSink) Write(_ context.Context, f pixel.Frame, stamp Stamp) error {
 		return fmt.Errorf("%s holds one picture, but the input has more: "+
 			"name a video, or a sequence such as frame_%%04d.png", s.path)
 	}
-	s.still = &Still{Frame: pixel.NewFrame(f.Layout), Origin: s.source.origin(stamp)}
+	s.still = &Still{Frame: f, Origin: s.source.origin(stamp)}
+	if stamp.Owned {
+		return nil
+	}
+	s.still.Frame = pixel.NewFrame(f.Layout)
 	return s.still.CopyFrom(f)
 }
 
-func (s *stillSink) Commit(ctx context.Context) error { return s.stills.Write(ctx, s.path, *s.still) }
-func (s *stillSink) Discard(context.Context)          {}
+func (s *stillSink) Commit(ctx context.Context) error {
+	if s.path == Stdio {
+		return s.stills.Encode(ctx, OutputName(s.path), s.stdout, *s.still)
+	}
+	return s.stills.save(ctx, s.path, *s.still)
+}
+
+func (s *stillSink) Discard(context.Context) {}

@@ -72,6 +72,12 @@ func (s Stills) For(path string) Stills {
 	return s
 }
 
+// AlsoFor returns the reader for a picture that another reader is for too.
+func (s Stills) AlsoFor(other Stills) Stills {
+	s.toProfile, s.toEXR = s.toProfile && other.toProfile, s.toEXR || other.toEXR
+	return s
+}
+
 // StillLayout is the layout in which frames like l are saved as integers. It keeps
 // the bit depth, but for floats, which become 8-bit with straight alpha.
 func StillLayout(l pixel.Layout) pixel.Layout {
@@ -139,6 +145,10 @@ func (s Stills) Write(ctx context.Context, path string, still Still) error {
 	if err := CheckStillName(path); err != nil {
 		return err
 	}
+	return s.save(ctx, path, still)
+}
+
+func (s Stills) save(ctx context.Context, path string, still Still) error {
 	file, err := outfile.Create(path)
 	if err != nil {
 		return err

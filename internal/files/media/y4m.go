@@ -196,6 +196,8 @@ func (s *y4mSink) header(l pixel.Layout) string {
 			fields[i] = "H" + strconv.Itoa(l.Size.Y)
 		case field == y4mFields[pixel.TopFirst], field == y4mFields[pixel.BottomFirst]:
 			fields[i] = y4mFields[l.YUV.Fields]
+		case field[0] == 'F' && ParseRatio(field[1:]).Known() && ParseRatio(field[1:]) != rate:
+			fields[i] = fmt.Sprintf("F%d:%d", rate.Num, rate.Den)
 		case field[0] == 'A' && ParseRatio(field[1:]) != aspect:
 			fields[i] = fmt.Sprintf("A%d:%d", aspect.Num, aspect.Den)
 		case strings.HasPrefix(field, y4mRange):

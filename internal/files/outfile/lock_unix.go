@@ -21,7 +21,7 @@ func removeUnlocked(path string) {
 	if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
 		defer file.Close()
 		if lock(file, false) == nil {
-			_ = os.Remove(path)
+			removeHidden(path)
 		}
 	}
 }

@@ -6,4 +6,8 @@ import "os"
 
 func hold(string) (release func()) { return func() {} }
 
-func removeUnlocked(path string) { _ = os.Remove(path) }
+func removeUnlocked(path string) {
+	if os.Remove(path) == nil {
+		removeHidden(path)
+	}
+}

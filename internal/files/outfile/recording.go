@@ -36,5 +36,5 @@ func giveUp(temp string, r *recording) {
 			return
 		}
 	}
-	_ = os.Remove(temp)
+	removeHidden(temp)
 }

@@ -52,6 +52,24 @@ func (f Files) Check() error {
 	return nil
 }
 
+// CheckApart refuses outputs of which two would write one file. Each is given as the files that it writes.
+func CheckApart(outputs [][]string) error {
+	if len(outputs) < 2 {
+		return nil
+	}
+	var find finder
+	writer := map[place]int{}
+	for i, paths := range outputs {
+		for at, name := range find.places(paths, nil, "") {
+			if other, taken := writer[at]; taken && other != i {
+				return fmt.Errorf("%s is named for two outputs: %w", name, ErrRefused)
+			}
+			writer[at] = i
+		}
+	}
+	return nil
+}
+
 // Endless stands in for the frames of a sequence that is written from 1 on, with
 // no known end. It lists those that could be one of the paths read: the frames
 // whose names are taken, as by a link, and those that such a path leads to.
