@@ -11,8 +11,12 @@ import (
 // outputPlanes has an output of YUV take the planes of a picture that needs no conversion, if it has them.
 func (g *Graph) outputPlanes(n *plan.Node, img Image) {
 	out, from := n.Port.Layout, g.at(img.node)
-	isCopy := from.Kind == plan.InputNode && pixel.SameSamples(from.Port.Layout, out)
-	if !pixel.Describe(out.Format).YUV || isCopy {
+	if !pixel.Describe(out.Format).YUV {
+		return
+	}
+	// A copy reads the input's own samples, though other readers may have those unpacked to RGB.
+	if from.Kind == plan.InputNode && pixel.SameSamples(from.Port.Layout, out) {
+		n.From = g.samplesNode(img).node
 		return
 	}
 	p, ok := g.planesOf(img)

@@ -50,9 +50,15 @@ func (g *Graph) Samples(img Image) (s Samples) {
 	}
 	info := pixel.Describe(l.Format)
 	offsets, strides := pixel.Channels(l, plan.PackBlock)
-	_, bytes := pixel.Planes(l, plan.PackBlock)
 	s.Offsets, s.Strides, s.Steps = [3]int(offsets[:3]), [3]int(strides[:3]), [3]int{info.Steps[0], info.Steps[1], info.Steps[1]}
 	s.Bits, s.Padding, s.Halved, s.Cosited = pixel.Bits(l), pixel.Padding(l), info.Shift, pixel.Cosited(l)
-	s.Buffer = g.addBuffer(plan.Head{Kind: plan.SamplesNode, Name: n.Name, From: img.node}, min(bytes, maxBufferBytes))
+	s.Buffer = g.samplesNode(img)
 	return s
+}
+
+// samplesNode returns the buffer of a picture that is a YUV input.
+func (g *Graph) samplesNode(img Image) Buffer {
+	n := g.at(img.node)
+	_, bytes := pixel.Planes(n.Port.Layout, plan.PackBlock)
+	return g.addBuffer(plan.Head{Kind: plan.SamplesNode, Name: n.Name, From: img.node}, min(bytes, maxBufferBytes))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/command/reference"
+	"github.com/vkfx/vkfx/passes"
 )
 
 func TestKnownYUVColours(t *testing.T) {
@@ -44,6 +45,22 @@ func TestACopyIsExactInEveryIntegerFormat(t *testing.T) {
 				wantSame(t, fmt.Sprint(l), run(t, p, src, l), src, 0)
 			}
 		}
+	}
+}
+
+func TestACopyIsExactBesideOtherOutputs(t *testing.T) {
+	p := load(t, func(g *compute.Graph) {
+		img := g.Input(compute.Color)
+		g.Output("sharp", passes.Sharpen{}.Add(g, img))
+		g.Output("first", img)
+		g.Output("second", img)
+	}, compute.Options{})
+	for _, l := range append(conform.Videos, compute.Layout{Format: compute.RGB8}, compute.Layout{Format: compute.RGBA16}) {
+		l.Size = small.Size
+		src := noise(l, 1)
+		outputs := runAll(t, p, compute.Frames{compute.Color: src})
+		wantSame(t, fmt.Sprint(l), outputs["first"], src, 0)
+		wantSame(t, fmt.Sprint(l), outputs["second"], src, 0)
 	}
 }
 

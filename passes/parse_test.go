@@ -117,6 +117,8 @@ func TestAHintIsCloseOrAbsent(t *testing.T) {
 		"bloom,threshold=0.5":                 "write bloom=threshold=0.5",
 		"saturation=1.2":                      "a parameter of color, cdl: write color=saturation=",
 		"blom":                                `did you mean "bloom"`,
+		"yadif":                               `use deinterlace`,
+		"overlay_vulkan=10:10":                `use blend`,
 		"blomo":                               `did you mean "bloom"`,
 		"motion_blur":                         `did you mean "motionblur"`,
 		"colour":                              `did you mean "color"`,

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Races vkfx against FFmpeg's Vulkan filters, libplacebo and native CPU code, on
-# 1080p frames of video and of RGBA with upload and download, and then races the codecs of stills.
+# 1080p frames of video and of RGBA with upload and download, and then times a ladder and the codecs of stills.
 # Run it on a quiet machine.
 #
 # All Vulkan programs use conda-forge's lavapipe. With --system-driver they use
 # the installed drivers instead, to race on a GPU. ROUNDS sets the repeats, and
-# RACES keeps only the races that match a pattern; RACES=codecs leaves those of stills.
+# RACES keeps only the races that match a pattern; RACES=ladder and RACES=codecs leave the last two.
 # SUITE_JSON names a file for the standard suite's figures.
 # shellcheck disable=SC2317 # the runners are called by name
 set -euo pipefail
@@ -82,6 +82,7 @@ yuv420p10le vkfx boxblur=3 vulkan avgblur_vulkan=sizeX=3:sizeY=3 11
 yuv420p10le vkfx scale=1280:filter=lanczos vulkan $lanczos 11
 yuv420p10le vkfx scale=1280:filter=bilinear vulkan scale_vulkan=w=1280:h=720 1.3
 yuv420p10le vkfx flip vulkan hflip_vulkan 2
+nv12 vkfx deinterlace=tff vulkan bwdif_vulkan=mode=send_frame 5
 nv12 vkfx $color vulkan libplacebo=brightness=0.1:saturation=1.2:contrast=1.1 -
 nv12 vkfx gaussian=4 native gblur=sigma=4 -
 nv12 vkfx scale=1280:filter=lanczos native scale=1280:720:flags=lanczos -
@@ -142,6 +143,35 @@ while read -r format runner what rival theirs target <&3; do
 	printf '%8.1f %8.1f %6.2fx %7s  %s on %s against %s %s%s\n' \
 		"$(median "${own[@]}")" "$(median "${other[@]}")" "$speed" "$target" "$what" "$format" "$rival" "$theirs" "$verdict"
 done 3< <(grep -E -- "$only" <<<"$races")
+
+# processor_seconds counts a command's children too.
+processor_seconds() {
+	local TIMEFORMAT='%U + %S'
+	awk "BEGIN { print $({ time PATH=$(conda_ffmpeg):$PATH "$@"; } 2>&1) }"
+}
+ladder() { "$work/vkfx" apply -y -e denoise "$work/ladder.mp4" "$@"; }
+fast=(--encoder-args "-preset veryfast")
+together() {
+	ladder "${fast[@]}" "$work/1920.mp4" --also -e scale=1280 "${fast[@]}" "$work/1280.mp4" \
+		--also -e scale=640 "${fast[@]}" "$work/640.mp4"
+}
+apart() {
+	ladder "${fast[@]}" "$work/1920.mp4"
+	for width in 1280 640; do ladder -e scale=$width "${fast[@]}" "$work/$width.mp4"; done
+}
+if [[ -z $only || $only == ladder ]]; then
+	"${ffmpeg[@]}" -f lavfi -i testsrc2=size=$size -frames:v 30 "$work/ladder.mp4"
+	together && apart # which fills the shader caches
+	ratios=()
+	for ((round = 0; round < rounds; round++)); do
+		ratios+=("$(awk "BEGIN { print $(processor_seconds together) / $(processor_seconds apart) }")")
+	done
+	share=$(median "${ratios[@]}") verdict=
+	if awk "BEGIN { exit !($share > 0.6) }"; then
+		verdict="  MISSED" missed=1
+	fi
+	printf '\nA ladder of three sizes takes %.2f of the processor time of three runs; the target is 0.6%s\n' "$share" "$verdict"
+fi
 [[ -z $only || $only == codecs ]] || exit $missed
 
 printf '\nProcessor time to read and write a frame of a sequence\n'

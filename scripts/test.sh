@@ -69,10 +69,12 @@ if [[ $mode == --conda ]]; then
 fi
 
 wait "$linter"
-if have micromamba && [[ ! -d $peers ]]; then
-	say "installing conda-forge's validation layers in $peers: a test loads a newer layer than the system's"
-	micromamba create -y -q -p "$peers" -c conda-forge vulkan-validation-layers || say "that test will be skipped"
-fi
+if have micromamba; then
+	(need_conda_peers) || say "the tests of Vulkan video codecs will be skipped"
+else
+	say "without micromamba, the tests of Vulkan video codecs and multi-planar images are skipped"
+fi &
+conda_installer=$!
 
 step gofmt
 unformatted=$("$(go env GOROOT)/bin/gofmt" -l .)
@@ -86,6 +88,7 @@ step golangci-lint
 
 step "waiting for packages"
 wait "$installer"
+wait "$conda_installer"
 
 step shaders
 scripts/compile-shaders.sh --check

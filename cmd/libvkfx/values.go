@@ -24,8 +24,8 @@ const maxStructSize = 1 << 16
 
 // firstSize returns the size that a struct had in the first version of the header.
 func firstSize[T any](p *T) int {
-	if b, hasGrown := any(p).(*C.vkfx_binding); hasGrown {
-		return int(unsafe.Offsetof(b.chroma))
+	if _, hasGrown := any(p).(*C.vkfx_binding); hasGrown {
+		return int(unsafe.Offsetof(C.vkfx_binding{}.chroma))
 	}
 	return int(unsafe.Sizeof(*p))
 }

@@ -112,7 +112,6 @@ func TestApplyRefusesBadInput(t *testing.T) {
 		{"--size 2x2 in.png out.png", 2, "scale"},
 		{"--quality 0 in.png out.jpg", 2, "--quality"},
 		{"--fps 0 s_%d.png out.y4m", 2, "--fps"},
-		{"--fps 24 in.y4m out.y4m", 2, "has 30/1"},
 		{"--encoder-args=-an in.y4m out.y4m", 2, "--encoder-args"},
 		{"--shard 0/2 . out", 2, "I from 1"},
 		{"--shard 3/2 . out", 2, "I from 1"},

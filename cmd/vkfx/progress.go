@@ -11,12 +11,11 @@ import (
 // progressLines are what apply --json prints.
 type progressLines struct {
 	out             *json.Encoder
-	now             func() time.Time
 	started, latest time.Time
 }
 
 func newProgressLines(w io.Writer) *progressLines {
-	return &progressLines{out: json.NewEncoder(w), now: time.Now, started: time.Now(), latest: time.Now()}
+	return &progressLines{out: json.NewEncoder(w), started: time.Now(), latest: time.Now()}
 }
 
 type progressLine struct {
@@ -44,10 +43,10 @@ func lineOf(frames int, wall time.Duration) progressLine {
 }
 
 func (p *progressLines) advance(frames, total int) {
-	if p.now().Sub(p.latest) < time.Second {
+	if time.Since(p.latest) < time.Second {
 		return
 	}
-	p.latest = p.now()
+	p.latest = time.Now()
 	line := lineOf(frames, p.latest.Sub(p.started))
 	line.Total = total
 	_ = p.out.Encode(line) // a reader that has left is no reason to lose the outputs
@@ -55,7 +54,7 @@ func (p *progressLines) advance(frames, total int) {
 
 func (p *progressLines) finish(s apply.Stats) {
 	line := lastLine{
-		lineOf(s.Frames, s.Wall), s.Decode.Seconds(), s.Device.Seconds(), s.Encode.Seconds(), limitOf(s),
+		lineOf(s.Frames, time.Since(p.started)), s.Decode.Seconds(), s.Device.Seconds(), s.Encode.Seconds(), limitOf(s),
 		s.Decoder, s.Encoders, s.Uploads, s.Downloads,
 	}
 	line.Done = true

@@ -37,6 +37,10 @@ func randomSamples(l compute.Layout, n int) []byte {
 		for i := 0; i < n; i += 2 {
 			le.PutUint16(b[i:], float16.Fromfloat32(float32(b[i])/256).Bits())
 		}
+	case l.Format == compute.P010:
+		for i := 0; i < n; i += 2 {
+			b[i] &= 0xc0
+		}
 	case l.YUV.Bits > 8:
 		for i := 0; i < n; i += 2 {
 			le.PutUint16(b[i:], le.Uint16(b[i:])>>(16-l.YUV.Bits))
@@ -51,7 +55,7 @@ func TestRawCopiesEveryFormat(t *testing.T) {
 	lengths := map[string]int{
 		"rgba": 4 * pixels, "bgra": 4 * pixels, "rgb24": 3 * pixels,
 		"rgba64le": 8 * pixels, "rgbaf16le": 8 * pixels, "rgbaf32le": 16 * pixels,
-		"nv12": 561, "yuv420p": 561, "yuv422p": pixels + 2*10*19, "yuv444p": 3 * pixels, "gray": pixels,
+		"nv12": 561, "p010le": 2 * 561, "yuv420p": 561, "yuv422p": pixels + 2*10*19, "yuv444p": 3 * pixels, "gray": pixels,
 	}
 	for _, name := range slices.Sorted(maps.Keys(media.RawFormats)) {
 		t.Run(name, func(t *testing.T) {
@@ -186,7 +190,7 @@ func TestBadY4MHeaders(t *testing.T) {
 		"YUV4MPEG2 W2 H2 C411\n":                 `"411"`,
 		"YUV4MPEG2 W32768 H32768\nFRAME\n":       "32768x32768",
 		"YUV4MPEG2 " + strings.Repeat("X", 5000): "4096",
-		"not a stream":                           "yuv4mpegpipe",
+		"not a stream":                           "neither Y4M nor a picture",
 	} {
 		vkfxApply(t, []byte(in), "-", "out.y4m").says(t, 1, says)
 	}

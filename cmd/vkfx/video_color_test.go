@@ -202,3 +202,17 @@ func TestAnAnimatedAVIFKeepsItsFramesAndAlpha(t *testing.T) {
 	want := []byte{192, 48, 32, 40, 192, 48, 32, 140, 192, 48, 32, 240}
 	wantNear(t, "in.avif", centres(applyToRGBA(t, "in.avif"), 64, 64), want, 2)
 }
+
+func TestShardsMeasureThePeakAsTheWholeRunDoes(t *testing.T) {
+	withVideo(t, "-f lavfi -i nullsrc=64x48:d=4,format=yuv420p10le,geq=lum=300+X*(4+2*sin(N/9)):cb=512:cr=512,"+
+		"setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 "+
+		"-colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 -c:v ffv1 in.mkv")
+	frames := func(flags string) []byte {
+		return applyLine(t, flags+" --to sdr --raw rgba in.mkv -").succeeds(t)
+	}
+	whole := frames("--peak auto")
+	wantNear(t, "the shards", append(frames("--peak auto --shard 1/2"), frames("--peak auto --shard 2/2")...), whole, 0)
+	if meanDifference(whole, frames("")) < 1 {
+		t.Error("--peak auto changes nothing")
+	}
+}

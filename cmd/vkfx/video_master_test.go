@@ -322,3 +322,16 @@ func TestShardsChooseOneCodec(t *testing.T) {
 	out := applyToClip(t, "--shard 1/2 -e pad=64:color=black@1..transparent@2 in.mp4 opaque.mov")
 	out.want(t, "v", "profile=4444 nb_read_frames=1")
 }
+
+// The real ffmpeg runs without the encoder, and may add no conversion of its own.
+func TestAHardwareEncoderGetsInterleavedChroma(t *testing.T) {
+	inTempDir(t)
+	withFFmpegScript(t, `case "$*" in *pipe:0*) echo "$*" >args.txt; exec "$FFMPEG" -v error -y -noauto_conversion_filters `+
+		`$(echo "$*" | sed 's/ -i pipe:0 .*-filter:v:0 \([^ ]*\) .*/ -i pipe:0 -vf \1/') -f rawvideo given.raw;; esac`)
+	for planar, interleaved := range map[string]string{"yuv420p": "nv12", "yuv420p10le": "p010le"} {
+		runFFmpeg(t, testPicture+"-frames 2 -c:v ffv1 -pix_fmt "+planar+" in.mkv")
+		applyLine(t, "--encoder-args '-c:v hevc_nvenc' in.mkv out.mp4").succeeds(t)
+		wantNear(t, interleaved, readFile(t, "given.raw"), runFFmpeg(t, "-i in.mkv -f rawvideo -pix_fmt "+interleaved+" -"), 0)
+		wantEqual(t, "swscale for "+interleaved, strings.Contains(string(readFile(t, "args.txt")), "scale="), interleaved != "nv12")
+	}
+}

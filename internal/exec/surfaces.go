@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"image"
+
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/opaque"
 	"github.com/vkfx/vkfx/internal/plan"
@@ -14,13 +16,13 @@ func Of(public opaque.Holder[Program]) *Program { return opaque.Open(public) }
 
 // Surfaces returns the surface that holds a YUV input of frame n, or that is to hold an output. With nil, the pixels
 // pass through mapped memory as usual. The caller keeps each surface until that frame has been drained.
-type Surfaces func(n int, role plan.Role, name string) (surface.Surface, error)
+type Surfaces func(n int, role plan.Role, name string, size image.Point) (surface.Surface, error)
 
 // attachSurfaces asks for those of frame n.
 func (s *slot) attachSurfaces(n int, surfaces Surfaces) (err error) {
 	for i := range s.loaded.plan.Resources {
 		if r := &s.loaded.plan.Resources[i]; r.IsPort() {
-			if s.memory[portKey{r.Name, r.Role}].surface, err = surfaces(n, r.Role, r.Name); err != nil {
+			if s.memory[portKey{r.Name, r.Role}].surface, err = surfaces(n, r.Role, r.Name, r.Port.Layout.Size); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -79,6 +80,9 @@ func (b *Batch) CopySurface(way Direction, s surface.Surface, f PackedFrame) err
 		inCopy = copyTarget
 	}
 	return s.Use(vk.ImageLayout(inCopy.Layout), func(images surface.Images) error {
+		if end := images.Corner.Add(f.Layout.Size); end.X > images.Size.X || end.Y > images.Size.Y {
+			return fmt.Errorf("a frame that ends at %v does not fit in a surface of %v", end, images.Size)
+		}
 		v := Video{Corner: images.Corner}
 		var changes []Transition
 		for i, from := range images.Each[:images.Count] {

@@ -24,6 +24,7 @@ type Surface interface {
 type Images struct {
 	Count  int
 	Each   [3]Image
+	Size   image.Point // of the first
 	Corner image.Point // of the picture, in pixels
 }
 

@@ -149,6 +149,8 @@ static void frames(vkfx_device *device) {
     wrapped.image = 1, wrapped.format = 37, wrapped.width = wrapped.height = 8, wrapped.samples = 4;
     FAILS(vkfx_image_wrap(device, &wrapped, &image), UNSUPPORTED, "multisampled");
     FAILS(vkfx_program_record(program, NULL, 0, &binding, &binding, 1), HANDLE, "image is null");
+    binding.size = offsetof(vkfx_binding, chroma), binding.matrix = 99; /* as version 1 has it */
+    FAILS(vkfx_program_record(program, NULL, 0, &binding, &binding, 1), HANDLE, "image is null");
     FAILS(vkfx_program_discard(program, 0), FAILED, "no slot");
     FAILS(vkfx_program_destroy(view), ARGUMENT, "view");
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"slices"
@@ -135,7 +136,7 @@ func (f *flow) read(ctx context.Context, n int, in compute.Frames) (err error) {
 }
 
 // surfaceOf implements [exec.Surfaces].
-func (f *flow) surfaceOf(n int, role compute.Role, name string) (found surface.Surface, err error) {
+func (f *flow) surfaceOf(n int, role compute.Role, name string, size image.Point) (found surface.Surface, err error) {
 	if role == compute.Input {
 		if name == compute.Color {
 			found = f.slot(n).stamp.Surface
@@ -147,7 +148,7 @@ func (f *flow) surfaceOf(n int, role compute.Role, name string) (found surface.S
 	}
 	at := slices.IndexFunc(f.outputs, func(o *output) bool { return o.port == name })
 	if video, ok := f.outputs[at].sink.(ffmpeg.Sink); ok {
-		found, err = video.NewSurface()
+		found, err = video.NewSurface(size)
 	}
 	if found == nil {
 		f.stats.Downloads++
@@ -166,7 +167,8 @@ func (f *flow) timeOf(n int) int64 {
 
 // shownFor waits for the next frame, and returns when frame n is shown.
 func (f *flow) shownFor(ctx context.Context, n int) (interval, error) {
-	shown, more := interval{from: f.timeOf(n)}, false
+	shown := interval{from: f.timeOf(n)}
+	var more bool
 	select {
 	case shown.to, more = <-f.nextTimes:
 	case <-ctx.Done():

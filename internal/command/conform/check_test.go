@@ -58,11 +58,7 @@ func TestTheTrialsRunEveryKernel(t *testing.T) {
 	}
 	for _, row := range slices.Concat(Rows(compute.Options{Tuning: compute.GPU}), Rows(compute.Options{Tuning: compute.CPU})) {
 		for _, trial := range row.Trials {
-			plan, err := trial.Plan()
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, step := range plan.Steps {
+			for _, step := range planOf(t, trial).Steps {
 				unrun = slices.DeleteFunc(unrun, func(path string) bool { return filepath.ToSlash(path) == folder+step.Kernel+".comp" })
 			}
 		}
@@ -70,4 +66,32 @@ func TestTheTrialsRunEveryKernel(t *testing.T) {
 	if len(unrun) > 0 {
 		t.Errorf("no trial runs %q", unrun)
 	}
+}
+
+// planOf runs a trial that measures its peak, since only its output's layout asks for that.
+func planOf(t *testing.T, trial Trial) *compute.Plan {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !trial.Layout.Nits.Auto {
+		plan, err := trial.Plan()
+		must(err)
+		return plan
+	}
+	chain, err := trial.chain()
+	must(err)
+	trial.Options.Timing = true
+	program, err := compute.Load(gputest.Shared(t), chain.Build, trial.Options)
+	must(err)
+	defer program.Close()
+	result, err := newFixture(trial).run(t.Context(), program, chain)
+	if must(err); !result.OK() {
+		t.Errorf("%v: %+v", trial, result)
+	}
+	var timings compute.Timings
+	program.Timings(&timings)
+	return timings.Plan
 }

@@ -111,7 +111,7 @@ func Rows(o compute.Options) []Row {
 	for _, c := range conversions {
 		rows = append(rows, c.row(o))
 	}
-	return rows
+	return append(rows, measuredPeakRow(o))
 }
 
 // A conversion is between SDR, which is ByFormat, and a kind of HDR.
@@ -142,6 +142,21 @@ func (c conversion) compare(f *fixture) func(compute.Frame) Result {
 		tolerance = 0.5
 	}
 	return func(out compute.Frame) Result { return Result{reference.Steps(Image(out), want, want, 0), tolerance} }
+}
+
+// measuredPeakRow converts a picture of about 600 nits, which is said to have up to 4,000.
+func measuredPeakRow(o compute.Options) Row {
+	c := conversion{name: "PQ to SDR, by its measured peak", from: compute.PQ}
+	row := c.row(o)
+	row.Trials[0].Layout.Nits = compute.Nits{Peak: 4000, Auto: true}
+	row.Trials[0].custom = func(f *fixture) func(compute.Frame) Result {
+		f.Picture = Noise(f.Layout, f.random).Map(func(p reference.Pixel) reference.Pixel {
+			return reference.Pixel{0.66 * p[0], 0.66 * p[1], 0.66 * p[2], p[3]}
+		})
+		c.want = reference.PQToSDRByPeakOf(f.Picture)
+		return c.compare(f)
+	}
+	return row
 }
 
 // planeEffects give a row's chain for a size. There is a row for each kernel, and each way to load and store a plane.

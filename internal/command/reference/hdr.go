@@ -38,7 +38,20 @@ var (
 )
 
 // PQToSDR converts BT.2020 with a peak of 1,000 nits to sRGB.
-func PQToSDR(p Pixel) Pixel { return toSDR(p.mapColor(fromPQ)) }
+func PQToSDR(p Pixel) Pixel { return toSDR(p.mapColor(fromPQ), 1000) }
+
+// PQToSDRByPeakOf is [PQToSDR] with a small picture's own peak: its brightest channel in the even rows and columns,
+// rounded up to a signal of 8 bits.
+func PQToSDRByPeakOf(img *Image) func(Pixel) Pixel {
+	brightest := 0.0
+	for i, p := range img.Pix {
+		if x, y := i%img.W, i/img.W; x%2 == 0 && y%2 == 0 {
+			brightest = max(brightest, p.mapColor(fromPQ).through(from2020).brightest())
+		}
+	}
+	peak := whiteNits * fromPQ(math.Ceil(256*toPQ(brightest))/256)
+	return func(p Pixel) Pixel { return toSDR(p.mapColor(fromPQ), peak) }
+}
 
 // HLGToSDR converts BT.2020 on a display of 1,000 nits to sRGB.
 func HLGToSDR(p Pixel) Pixel {
@@ -48,11 +61,11 @@ func HLGToSDR(p Pixel) Pixel {
 		}
 		return (math.Exp((v-0.55991073)/0.17883277) + 0.28466892) / 12
 	})
-	return toSDR(scene.times(1000 * math.Pow(scene.dot(luma2020), 0.2) / whiteNits)).withAlpha(p[alpha])
+	return toSDR(scene.times(1000*math.Pow(scene.dot(luma2020), 0.2)/whiteNits), 1000).withAlpha(p[alpha])
 }
 
-func toSDR(light Pixel) Pixel {
-	shown := BT2390(1000)(light.through(from2020).mapColor(func(v float64) float64 { return max(v, 0) }))
+func toSDR(light Pixel, peak float64) Pixel {
+	shown := BT2390(peak)(light.through(from2020).mapColor(func(v float64) float64 { return max(v, 0) }))
 	return shown.mapColor(Encode).withAlpha(light[alpha])
 }
 

@@ -42,9 +42,9 @@ func (s *sink) chooseLayout(ctx context.Context) (err error) {
 		s.layout, s.splitter = s.rgbLayout(to), &alphaSplitter{converter: s.NewConverter(), layout: s.yuvLayout(to)}
 	default:
 		s.layout = s.yuvLayout(to)
-		// Only planar frames can be padded.
-		if l := interleaved(s.layout); nameOf(l) == s.pixelFormat.Name && s.hasEvenSides() {
-			s.layout = l
+		// Only planar frames can be padded. P010 has no FourCC, so no container that has times can bring it to ffmpeg.
+		if s.pixelFormat.Name == "nv12" && s.hasEvenSides() {
+			s.layout = interleaved(s.layout)
 		}
 	}
 	return nil

@@ -30,8 +30,6 @@ func fourCC(l pixel.Layout, alpha bool) string {
 		return "RBA@"
 	case l.Format == pixel.NV12:
 		return "NV12"
-	case l.Format == pixel.P010:
-		return "P010"
 	case alpha:
 		return string([]byte{'Y', '4', row.code, bits})
 	case bits > 8:

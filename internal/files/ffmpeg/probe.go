@@ -25,7 +25,10 @@ type probe struct {
 	PixelFormats pixelFormats `json:"pixel_formats"`
 
 	Frames []struct {
-		SideData []sideData `json:"side_data_list"`
+		SideData   []sideData `json:"side_data_list"`
+		Aspect     string     `json:"sample_aspect_ratio"`
+		Interlaced int        `json:"interlaced_frame"`
+		TopFirst   int        `json:"top_field_first"`
 	}
 }
 

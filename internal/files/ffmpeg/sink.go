@@ -110,8 +110,8 @@ type Sink interface {
 	Encoder() string
 
 	// NewSurface returns where the next frame must be put, to be written as its stamp's Surface. It returns nil if frames
-	// are written from memory. It may be called beside Write.
-	NewSurface() (surface.Surface, error)
+	// are written from memory, or for a size that the encoder cannot take. It may be called beside Write.
+	NewSurface(size image.Point) (surface.Surface, error)
 }
 
 // NewSink encodes frames like those of a source. An output that is one file appears whole or not at all.
@@ -214,17 +214,17 @@ func (s *sink) start(l pixel.Layout, first media.Stamp) error {
 	}
 
 	track := rawTrack(l, size, s.splitter != nil)
-	input, mapping, options := s.videoArgs(l, size)
+	mapping, options := s.videoArgs(l, size)
 	if s.onDevice != nil {
 		track = s.packetTrack(l)
-		input, mapping, options = nil, []string{"-map", "0:v"}, s.copyOptions(l)
+		mapping, options = []string{"-map", "0:v"}, s.copyOptions(l)
 	}
 	track.video = slices.Concat(track.video, masteringElement(s.source.Origin.Mastering), projection)
 	if s.tracks.counts["v"] > 1 {
 		options = forFirstVideo(options)
 	}
 	err = s.startProcess(slices.Concat(
-		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0"}, input, []string{"-i", "pipe:0"},
+		[]string{"-nostdin", "-y", "-copyts", "-f", "matroska", "-fpsprobesize", "0", "-i", "pipe:0"},
 		s.tracks.inputs, mapping, s.container.args, s.movFlags(), s.playlistOptions(), s.tracks.outputs, stereo, options,
 		s.tracks.last, target))
 	if err != nil {
@@ -283,12 +283,8 @@ func (s *sink) codedSize(l pixel.Layout) image.Point {
 	return size
 }
 
-// videoArgs returns the arguments that read raw frames, those that filter and map them, and the encoder's options,
-// with the user's last.
-func (s *sink) videoArgs(l pixel.Layout, size image.Point) (input, mapping, options []string) {
-	if l.Format == pixel.P010 { // which has no FourCC
-		input = []string{"-pixel_format", "p010le"}
-	}
+// videoArgs returns the arguments that filter and map raw frames, and the encoder's options, with the user's last.
+func (s *sink) videoArgs(l pixel.Layout, size image.Point) (mapping, options []string) {
 	convert, tagFilter, colorTags := s.tagArgs(l)
 	// Raw frames lie unaligned in their packets, on which the DNxHD encoder of FFmpeg 8 crashes.
 	if convert == "" && s.codecs[s.codec].isForEditing() {
@@ -298,13 +294,17 @@ func (s *sink) videoArgs(l pixel.Layout, size image.Point) (input, mapping, opti
 	options = slices.Concat(s.timing(s.timeBase(), s.outputRate()), colorTags, s.keyFrameOptions(), s.defaults,
 		without(s.Args, videoFilterOptions...))
 	if s.captions == nil {
-		return input, []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagFilter, usersFilter)}, options
+		return []string{"-map", "0:v", "-filter:v:0", chainFilters(convert, tagFilter, usersFilter)}, options
 	}
 	graph := captionGraph(size, s.pixelFormat.Name, convert, tagFilter)
-	return input, []string{"-filter_complex", chainFilters(graph, tagFilter, usersFilter) + "[video]", "-map", "[video]"}, options
+	return []string{"-filter_complex", chainFilters(graph, tagFilter, usersFilter) + "[video]", "-map", "[video]"}, options
 }
 
 func (s *sink) Write(ctx context.Context, f pixel.Frame, stamp media.Stamp) (err error) {
+	if s.onDevice != nil && stamp.Surface == nil {
+		size := s.Result.Size
+		return s.named(fmt.Errorf("a frame is not %dx%d: add scale=width=%[1]d:height=%[2]d", size.X, size.Y))
+	}
 	var alpha []byte
 	if s.splitter != nil {
 		if f, alpha, err = s.splitter.split(ctx, f); err != nil {

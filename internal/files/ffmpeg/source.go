@@ -178,7 +178,7 @@ func (s *Source) decode(ctx context.Context, in decoderInput) (err error) {
 	s.closeDecoder()
 	s.running = in
 	if s.onDevice {
-		s.decoder, err = s.startVulkanDecoder(in)
+		s.decoder, err = s.startVulkanDecoder(ctx, in)
 	} else {
 		s.decoder, err = s.startPipeDecoder(ctx, in)
 	}
@@ -324,8 +324,11 @@ func (s *Source) readSamples(ctx context.Context, d frameInfo, f *pixel.Frame) (
 	size := letterboxSize(l.Size, aspect, s.info)
 	if size == l.Size && isAlike(l, s.info.Layout) {
 		f.YUV = l.YUV
-		if onDevice := s.decoder.surface(); onDevice != nil {
-			return onDevice, nil
+		// The first frame of a pipe or a URL may be peeked at, which needs its samples.
+		if mayBePeeked := s.download != nil && s.read == 1; !mayBePeeked {
+			if onDevice := s.decoder.surface(); onDevice != nil {
+				return onDevice, nil
+			}
 		}
 		if _, err := f.ReadFull(s.decoder.samples()); err != nil {
 			return nil, s.endInside(err)

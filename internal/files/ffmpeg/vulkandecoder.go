@@ -2,6 +2,7 @@ package ffmpeg
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,8 @@ func (s *Source) beginOnDevice(ctx context.Context) error {
 	switch d := s.decoder.(*vulkanDecoder); {
 	case !d.onDevice:
 		return fmt.Errorf("the device cannot decode this %s", s.video.Codec)
+	case (s.first.size.X|s.first.size.Y)%2 != 0 && s.video.Codec != "ffv1" && s.video.Codec != "prores":
+		return errors.New("its size is odd, which a video queue's images cannot be")
 	case s.first.hasDisplayMatrix && !hasSideData("Display Matrix"):
 		return errors.New("its frames say how they are rotated")
 	case s.first.data&hasDolbyVision != 0 && !hasSideData(dolbyRecord):
@@ -73,6 +76,7 @@ type vulkanDecoder struct {
 	*libav.Decoder
 	formats pixelFormats
 	from    *int64
+	header  *sliceHeader // nil unless the codec is FFV1
 
 	frame       *libav.Frame // the last, until it is taken
 	onDevice    bool         // whether it is; libavcodec turns to software where the device refuses a stream
@@ -81,7 +85,36 @@ type vulkanDecoder struct {
 	interrupted atomic.Bool
 }
 
-func (s *Source) startVulkanDecoder(in decoderInput) (decoder, error) {
+// A sliceHeader is what FFV1 says in each slice, and its Vulkan decoder does not pass on.
+type sliceHeader struct {
+	fields pixel.Fields
+	aspect media.Ratio
+}
+
+func fieldsOf(interlaced, topFirst bool) pixel.Fields {
+	if !interlaced {
+		return pixel.Progressive
+	}
+	return pixel.BottomFirst - pixel.Fields(count(topFirst))
+}
+
+// firstSliceHeader decodes one frame in software.
+func (s *Source) firstSliceHeader(ctx context.Context) (*sliceHeader, error) {
+	p, err := runProbe(ctx, s.file, append(s.video.within("%+#1"), "-show_frames")...)
+	if err != nil || len(p.Frames) == 0 {
+		return nil, cmp.Or(err, errors.New("its first frame cannot be decoded"))
+	}
+	f := p.Frames[0]
+	return &sliceHeader{fieldsOf(f.Interlaced != 0, f.TopFirst != 0), media.ParseRatio(f.Aspect)}, nil
+}
+
+func (s *Source) startVulkanDecoder(ctx context.Context, in decoderInput) (_ decoder, err error) {
+	var header *sliceHeader
+	if s.video.Codec == "ffv1" {
+		if header, err = s.firstSliceHeader(ctx); err != nil {
+			return nil, err
+		}
+	}
 	d, err := s.options.Vulkan.Device.OpenDecoder(s.file.path, s.video.Index, s.video.Codec)
 	if err != nil {
 		return nil, err
@@ -95,7 +128,7 @@ func (s *Source) startVulkanDecoder(in decoderInput) (decoder, error) {
 		d.Close()
 		return nil, err
 	}
-	return &vulkanDecoder{Decoder: d, formats: s.probe.PixelFormats, from: in.from}, nil
+	return &vulkanDecoder{Decoder: d, formats: s.probe.PixelFormats, from: in.from, header: header}, nil
 }
 
 func (d *vulkanDecoder) next() (frameInfo, bool) {
@@ -117,7 +150,7 @@ func (d *vulkanDecoder) next() (frameInfo, bool) {
 		if f.piped.name == f.pixelFormat && f.piped.isYUV() && !f.piped.alpha {
 			return f, true
 		}
-		d.failure = fmt.Errorf("the Vulkan decoder gives %s frames, which only the pipes convert", f.pixelFormat)
+		d.failure = fmt.Errorf("the Vulkan decoder gives %s frames, which vkfx reads only without --hwaccel", f.pixelFormat)
 	}
 	return frameInfo{}, false
 }
@@ -134,8 +167,9 @@ func (d *vulkanDecoder) describe(info libav.FrameInfo) frameInfo {
 	if aspect := (media.Ratio{Num: int64(info.Aspect[0]), Den: int64(info.Aspect[1])}); aspect.Known() {
 		f.aspect = aspect
 	}
-	if info.Interlaced {
-		f.fields = pixel.BottomFirst - pixel.Fields(count(info.TopFirst))
+	f.fields = fieldsOf(info.Interlaced, info.TopFirst)
+	if d.header != nil {
+		f.fields, f.aspect = d.header.fields, d.header.aspect
 	}
 	for _, name := range info.SideData {
 		f.noteSideData([]byte("side data - " + name))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -91,6 +92,11 @@ func (s *sink) obstacleToDevice(c vulkanCodec) error {
 		return fmt.Errorf("it is %v", sampling)
 	case !s.hasEvenSides():
 		return errors.New("its size is odd")
+	case s.codec != "av1":
+	case s.layout.YUV.FullRange:
+		return errors.New("av1_vulkan would tag its full range as limited")
+	case s.Result.Size.X%64 != 0 || s.Result.Size.Y%16 != 0: // AMD's drivers do so without telling FFmpeg
+		return errors.New("av1_vulkan may pad a size that is no multiple of 64x16, and does not crop it again")
 	}
 	return nil
 }
@@ -112,6 +118,7 @@ func (s *sink) encodeOnDevice() error {
 		Encoder: c.encoder, Size: l.Size, Options: slices.Concat(s.deviceDefaults(c, l), users),
 		TimeBase: pair(s.timeBase()), Rate: pair(s.outputRate()), Aspect: pair(s.source.AspectOf(l)),
 		Interlaced: l.YUV.Fields != pixel.Progressive, TopFirst: l.YUV.Fields == pixel.TopFirst,
+		CannotCrop: s.codec == "av1",
 	}
 	if c.videoQueue {
 		l = interleaved(l)
@@ -167,8 +174,8 @@ func (s *sink) splitOptions(encoder string, args []string) (own []libav.Option, 
 }
 
 // NewSurface implements [Sink].
-func (s *sink) NewSurface() (surface.Surface, error) {
-	if s.onDevice == nil {
+func (s *sink) NewSurface(size image.Point) (surface.Surface, error) {
+	if s.onDevice == nil || size != s.Result.Size {
 		return nil, nil
 	}
 	frame, err := s.onDevice.NewSurface()
@@ -193,6 +200,9 @@ func (s *sink) packetTrack(l pixel.Layout) matroskaTrack {
 // copyOptions are those with which the ffmpeg program writes the packets.
 func (s *sink) copyOptions(l pixel.Layout) []string {
 	_, _, options := s.tagArgs(l)
+	if !vulkanCodecs[s.codec].videoQueue && !l.YUV.FullRange { // the software twins say so even of an untagged video
+		options = append(without(options, "-color_range"), "-color_range", "tv")
+	}
 	order := []string{pixel.Progressive: "progressive", pixel.TopFirst: "tb", pixel.BottomFirst: "bt"}[l.YUV.Fields]
 	options = append(options, "-c:v", "copy", "-time_base:v", s.timeBase().String(), "-field_order:v", order)
 	if tag := optionValue(s.defaults, "-tag:v"); tag != "" {

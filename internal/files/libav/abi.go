@@ -12,7 +12,7 @@ func (f field[T]) of(p unsafe.Pointer) *T { return (*T)(unsafe.Add(p, f)) }
 type rational struct{ num, den int32 }
 
 // A queueFamily is an AVVulkanDeviceQueueFamily.
-type queueFamily struct{ index, count, flags, videoOperations uint32 }
+type queueFamily struct{ index, _, flags, _ uint32 }
 
 // An abi is what moves between FFmpeg's major versions. The tags name its members and constants in C. TestABI fills the
 // table of each version from its headers with gcc, and checks the size of each member.
@@ -34,6 +34,7 @@ type abi struct {
 	logError      int32 `c:"AV_LOG_ERROR"`
 	endOfFile     int32 `c:"AVERROR_EOF"`
 	invalidData   int32 `c:"AVERROR_INVALIDDATA"`
+	invalidValue  int32 `c:"AVERROR(EINVAL)"`
 	accessBytes   int32 `c:"sizeof(((AVVkFrame *)0)->access)"`
 
 	bufferData field[unsafe.Pointer] `c:"AVBufferRef.data"`
@@ -53,6 +54,8 @@ type abi struct {
 	codecAspect        field[rational]       `c:"AVCodecContext.sample_aspect_ratio"`
 	codecWidth         field[int32]          `c:"AVCodecContext.width"`
 	codecHeight        field[int32]          `c:"AVCodecContext.height"`
+	codecCodedWidth    field[int32]          `c:"AVCodecContext.coded_width"`
+	codecCodedHeight   field[int32]          `c:"AVCodecContext.coded_height"`
 	codecFormat        field[int32]          `c:"AVCodecContext.pix_fmt"`
 	codecTag           field[[4]byte]        `c:"AVCodecContext.codec_tag"`
 	codecRange         field[int32]          `c:"AVCodecContext.color_range"`

@@ -101,10 +101,13 @@ func (v *Decoder) Next() (*Frame, FrameInfo, error) {
 		if result >= 0 {
 			return f, v.describe(f), v.checkUsage(f)
 		}
+		damaged := result == l.invalidData
 		if result == -again {
 			result = v.feed()
+			// Not every parser uses the code that is meant for this.
+			damaged = result == l.invalidData || result == l.invalidValue || result == -1
 		}
-		if err = l.check(result); result == l.invalidData {
+		if err = l.check(result); damaged {
 			report(v.context, err.Error())
 			err = nil
 		}

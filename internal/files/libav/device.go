@@ -23,9 +23,7 @@ type Device struct {
 }
 
 // OpenDevice opens the physical device that has an index among all of Vulkan's.
-func OpenDevice(index int) (*Device, error) { return openDevice(index, nil) }
-
-func openDevice(index int, extraOptions map[string]string) (*Device, error) {
+func OpenDevice(index int) (*Device, error) {
 	l, err := load()
 	if err != nil {
 		return nil, err
@@ -36,9 +34,6 @@ func openDevice(index int, extraOptions map[string]string) (*Device, error) {
 	var options pointer
 	defer l.freeDictionary(&options)
 	l.setEntry(&options, "disable_multiplane", "1", 0)
-	for key, value := range extraOptions {
-		l.setEntry(&options, key, value, 0)
-	}
 	d := &Device{lib: l}
 	if err := l.check(l.newDevice(&d.reference, l.vulkanDevice, strconv.Itoa(index), options, 0)); err != nil {
 		return nil, log.explain(err)

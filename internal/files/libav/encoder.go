@@ -17,6 +17,7 @@ type Encoding struct {
 	PixelFormat string
 	MultiPlanar vk.Format // of the images, or 0 for one image a plane
 	Size        image.Point
+	CannotCrop  bool // whether the encoder would show any padding that the device needs
 
 	TimeBase, Rate, Aspect [2]int
 	Interlaced, TopFirst   bool
@@ -98,7 +99,13 @@ func (e *Encoder) open(d *Device, codec pointer, o Encoding) (err error) {
 			return fmt.Errorf("it cannot take -%s %s", option.Name, option.Value)
 		}
 	}
-	return l.check(l.openCodec(c, codec, nil))
+	if err := l.check(l.openCodec(c, codec, nil)); err != nil {
+		return err
+	}
+	if coded := image.Pt(int(*l.codecCodedWidth.of(c)), int(*l.codecCodedHeight.of(c))); o.CannotCrop && coded != o.Size {
+		return fmt.Errorf("it would pad the picture to %dx%d", coded.X, coded.Y)
+	}
+	return nil
 }
 
 // newPool makes an AVHWFramesContext as FFmpeg's hwupload does. Its images get every usage that they can have.
@@ -163,6 +170,10 @@ func (e *Encoder) Encode(s surface.Surface, time int64, write func(Packet) error
 			return nil
 		case err != nil:
 			return e.log.explain(err)
+		}
+		if *l.packetSize.of(e.packet) == 0 { // a hidden frame of AV1, which comes with the next
+			l.unrefPacket(e.packet)
+			continue
 		}
 		err := write(Packet{
 			Data: unsafe.Slice(*l.packetData.of(e.packet), *l.packetSize.of(e.packet)),

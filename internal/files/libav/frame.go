@@ -47,7 +47,7 @@ func (f *Frame) Use(layout vk.ImageLayout, submit func(surface.Images) error) er
 	l, pool := f.lib, f.pool()
 	own, state := *l.poolVulkan.of(pool), l.frameData.of(f.own)[0]
 	return locked(*l.poolLockFrame.of(own), *l.poolUnlockFrame.of(own), func() error {
-		images := surface.Images{Corner: f.corner()}
+		images := surface.Images{Size: image.Pt(int(*l.poolWidth.of(pool)), int(*l.poolHeight.of(pool))), Corner: f.corner()}
 		layouts, values := l.imageLayouts.of(state), l.imageValues.of(state)
 		for i, handle := range l.imageHandles.of(state)[:len(images.Each)] {
 			if handle != 0 {

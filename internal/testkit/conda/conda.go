@@ -2,6 +2,7 @@
 package conda
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"os/exec"
@@ -41,15 +42,17 @@ func Env(tb testing.TB) []string {
 const inside = "VKFX_TEST_IN_CONDA"
 
 // Rerun runs a top-level test again in a process that has [Env], since the library path is fixed at start-up.
+// Every Vulkan instance there is validated, even FFmpeg's, and a message fails the test.
 // It reports whether it has, and so returns false in that process.
 func Rerun(t *testing.T) bool {
 	t.Helper()
 	if os.Getenv(inside) != "" {
 		return false
 	}
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=5m")
-	cmd.Env = append(append(cmd.Environ(), inside+"=1"), Env(t)...)
-	if said, err := cmd.CombinedOutput(); err != nil {
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
+	cmd.Env = append(append(cmd.Environ(), inside+"=1",
+		"VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LAYER_VALIDATE_SYNC=1"), Env(t)...)
+	if said, err := cmd.CombinedOutput(); err != nil || bytes.Contains(said, []byte("Validation")) {
 		t.Errorf("%v: %s", err, said)
 	}
 	return true

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/vk"
 )
@@ -143,6 +144,7 @@ type Image struct {
 	memories [2]vk.DeviceMemory
 	bytes    []byte
 	aspects  vk.ImageAspectFlags
+	planes   []vk.BufferImageCopy
 
 	level, layer uint32
 }
@@ -172,7 +174,7 @@ func (h *Host) NewPart(part device.HostImage) *Image {
 	img.memories[0] = h.allocate(need, 0)
 	h.check(h.api.BindImageMemory(h.handle, img.handle, img.memories[0], 0))
 
-	length := max(size.X>>part.Level, 1) * max(size.Y>>part.Level, 1) * format.Size()
+	length := img.listPlanes(format, image.Pt(max(size.X>>part.Level, 1), max(size.Y>>part.Level, 1)))
 	h.check(h.api.CreateBuffer(h.handle, &vk.BufferCreateInfo{
 		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(length),
 		Usage: vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
@@ -219,13 +221,28 @@ func (img *Image) Destroy() {
 	h.images = slices.DeleteFunc(h.images, func(other *Image) bool { return other == img })
 }
 
-func (img *Image) region() *vk.BufferImageCopy {
-	return &vk.BufferImageCopy{
-		ImageSubresource: vk.ImageSubresourceLayers{
-			AspectMask: img.aspects &^ vk.ImageAspectStencilBit, MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1,
-		},
-		ImageExtent: extent(img.Size()),
+// listPlanes lays the image's planes end to end in its buffer, and returns their bytes.
+func (img *Image) listPlanes(format device.Format, size image.Point) (length int) {
+	add := func(aspect vk.ImageAspectFlags, size image.Point, texelBytes int) {
+		img.planes = append(img.planes, vk.BufferImageCopy{
+			BufferOffset: uint64(length), ImageExtent: extent(size),
+			ImageSubresource: vk.ImageSubresourceLayers{
+				AspectMask: aspect, MipLevel: img.level, BaseArrayLayer: img.layer, LayerCount: 1,
+			},
+		})
+		length += size.X * size.Y * texelBytes
 	}
+	info := pixel.DescribeImage(format)
+	if !info.MultiPlanar {
+		add(img.aspects&^vk.ImageAspectStencilBit, size, format.Size())
+		return length
+	}
+	add(vk.ImageAspectPlane0Bit, size, info.TexelBytes)
+	frame := pixel.Describe(info.Frame)
+	for i := 1; i < len(frame.Steps) && frame.Steps[i] > 0; i++ {
+		add(vk.ImageAspectPlane0Bit<<i, image.Pt(size.X>>frame.Shift.X, size.Y>>frame.Shift.Y), frame.Steps[i]*info.TexelBytes)
+	}
+	return length
 }
 
 // Upload fills the image with a repeating pattern of bytes, and leaves it [Uploaded].
@@ -245,7 +262,8 @@ func (img *Image) Upload(pattern []byte) *Image {
 				AspectMask: img.aspects, BaseMipLevel: img.level, LevelCount: 1, BaseArrayLayer: img.layer, LayerCount: 1,
 			},
 		})
-	h.api.CmdCopyBufferToImage(cmd, img.buffer, img.handle, vk.ImageLayoutTransferDstOptimal, 1, img.region())
+	h.api.CmdCopyBufferToImage(cmd, img.buffer, img.handle, vk.ImageLayoutTransferDstOptimal,
+		uint32(len(img.planes)), &img.planes[0])
 	h.Submit(Slots)
 	return img
 }
@@ -254,7 +272,8 @@ func (img *Image) Upload(pattern []byte) *Image {
 func (img *Image) Download() []byte {
 	h := img.host
 	cmd := vk.CommandBuffer(h.Begin(Slots))
-	h.api.CmdCopyImageToBuffer(cmd, img.handle, vk.ImageLayoutTransferSrcOptimal, img.buffer, 1, img.region())
+	h.api.CmdCopyImageToBuffer(cmd, img.handle, vk.ImageLayoutTransferSrcOptimal, img.buffer,
+		uint32(len(img.planes)), &img.planes[0])
 	h.api.CmdPipelineBarrier(cmd, vk.PipelineStageTransferBit, vk.PipelineStageHostBit, 0, 1, &vk.MemoryBarrier{
 		SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: vk.AccessTransferWriteBit, DstAccessMask: vk.AccessHostReadBit,
 	}, 0, nil, 0, nil)
