@@ -8,7 +8,7 @@ import (
 // This file connects a program to vkfx.
 
 // pipeBytes is the buffer that a pipe is asked to have.
-const pipeBytes = 1 << 20
+const pipeBytes = 4 << 20
 
 // stdout returns what the program writes. It must be called before the program starts.
 func (p *process) stdout() (*os.File, error) {
