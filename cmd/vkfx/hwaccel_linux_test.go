@@ -144,11 +144,14 @@ func TestMemoryStaysFlat(t *testing.T) {
 	withVulkanCodecs(t)
 	runFFmpeg(t, "-f lavfi -i testsrc2=256x128:d=24 -f lavfi -i sine=d=24 -c:a flac "+vulkanFFV1+"600.mkv")
 	runFFmpeg(t, "-stream_loop 4 -i 600.mkv -c copy 3000.mkv")
-	sh(t, "for n in 600 3000; do ffmpeg -v error -i $n.mkv -c:v mpeg2video -q 1 -g 1 $n.ts; done")
+	// Even the short streams are larger than all the buffers that a live source fills.
+	sh(t, `for n in 600 3000; do ffmpeg -v error -i $n.mkv -c:a copy -c:v rawvideo -pix_fmt yuv444p $n.nut \
+		-c:v mpeg2video -b:v 25M -minrate 25M -maxrate 25M -bufsize 2M $n.ts; done`)
+	t.Setenv("GOGC", "10")
 	url := serve(t, http.FileServer(http.Dir(".")).ServeHTTP)
 	for _, line := range []string{
 		"N.mkv out.mkv", "--hwaccel vulkan N.mkv out.mkv", "N.mkv out.mkv --also --fps 10 out.ts --also --fps 1/5 %d.jpg",
-		"- out.mkv --also out.mov <N.mkv", "- out.mkv <N.ts", url + "/N.mkv out.mkv",
+		"- out.mkv --also out.mov <N.nut", "- out.mkv <N.ts", url + "/N.nut out.mkv",
 	} {
 		peakKiB := func(frames string) int64 {
 			cmd := shell(t, `exec "$VKFX" apply -e deinterlace=tff `+strings.Replace(line, "N.", frames+".", 1))
