@@ -50,11 +50,13 @@ func (g *Graph) framingAfter(img Image, m Move) Framing {
 }
 
 // Resized says that passes made result by stretching a rectangle of img over it, so that [Graph.Follow] does the same
-// to other images. A resize of the whole picture needs no such call.
+// to other images. A resize of the whole picture needs no such call, unless under dynamic resolution it may
+// have no work to do in some frames: this call then keeps one plan for them all.
 func (g *Graph) Resized(result, img Image, shown Framing) Image {
 	if !g.owns(result.value, "Resized") || !g.owns(img.value, "Resized") {
 		return failed
 	}
+	g.frame.Shape.Rescales = g.frame.Shape.DynamicResolution
 	m := Move{Size: result.size, Origin: shown.Origin}
 	m.Right[0], m.Down[1] = shown.Size[0]/float64(m.Size.X), shown.Size[1]/float64(m.Size.Y)
 	g.moves = append(g.moves, appliedMove{Move: m, from: img.size, previous: img.lastMove, resizes: true})

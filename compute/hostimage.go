@@ -25,6 +25,7 @@ type HostImage struct {
 	// Projection is the matrix that a depth attachment was drawn with, from which
 	// its values become distances along the view axis. It may be reversed,
 	// infinite or orthographic. Leave it zero for an image of distances.
+	// It also gives effects their field of view.
 	Projection mgl32.Mat4
 	// PixelAspect is the width of an input's pixels over their height. Zero means 1.
 	PixelAspect float32
@@ -133,6 +134,7 @@ func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
 			p.Format = RGBA8 // the sampler puts the channels in order
 		}
 		p.Host.Staged, p.Host.Linearize = usage&device.Sampled == 0, linearization(h.Projection)
+		p.Host.Lens = lensOf(h.Projection)
 	}
 	if h.Rect != (image.Rectangle{}) {
 		p.Host.MaxExtent, p.Host.Corner = p.Size, h.Rect.Min

@@ -257,6 +257,11 @@ vkfx_result vkfx_program_set_clock(vkfx_program *program, int64_t frame, double 
  * must show the scene for taa: add -2 * jitter / size in clip space. */
 vkfx_result vkfx_program_jitter(vkfx_program *program, float jitter[2]);
 
+/* The same for a frame that is to be drawn at some size, which a taa with a width or a height needs. It also
+ * gives what to add to textures' level of detail. From version 2. */
+vkfx_result vkfx_program_rendering(vkfx_program *program, uint32_t width, uint32_t height, float jitter[2],
+                                   float *lod_bias);
+
 /* Makes the input "motion" from depth, for a scene in which only the camera moves. The matrices are
  * column by column, and take the world to Vulkan's clip space in this frame and the last, with no
  * jitter. Two NULLs end that. */

@@ -2,27 +2,27 @@ package passes
 
 import (
 	"image"
-	"math"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/spirv"
 )
 
 // AO is ambient occlusion: it darkens each point by how much of its hemisphere nearby
-// surfaces hide. It works in linear light and needs [DepthInput].
+// surfaces hide. It works in linear light, needs [DepthInput], and uses [NormalInput] if there is one.
 type AO struct {
 	Radius    Opt[float64] // in depth's units; default 0.5
-	FOV       Opt[float64] // vertical, in degrees; default 40
+	FOV       Opt[float64] // vertical, in degrees; by default the host's, or 40
 	Intensity Opt[float64] // 0..16, default 1
 	Only      Opt[float64] // 0..1
 }
 
 // Declare implements [Declared].
 func (e *AO) Declare(d *Declaration) {
-	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth.",
+	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth, and uses normal if given.",
 		"ao=0.8:fov=37:intensity=2:only=1")
 	d.Number(&e.Radius, "radius", 0.5, 0.000001, 65504, "how far a surface can be and still hide light, in depth's units")
-	d.Number(&e.FOV, "fov", 40, 1, 179, "the camera's vertical field of view, in degrees")
+	d.Number(&e.FOV, "fov", defaultFOV, 1, 179, "the camera's vertical field of view, in degrees")
+	d.Derived("the host's, or 40")
 	d.Number(&e.Intensity, "intensity", 1, 0, 16, "the power that the open share is raised to; 1 is true to life")
 	d.Number(&e.Only, "only", 0, 0, 1, "1 shows the occlusion alone, on white")
 }
@@ -50,6 +50,32 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 	return n.Map(img, compute.KeepsAlpha)
 }
 
+// Visibility returns the share of the light that reaches each pixel of the depth, raised to the intensity. It is data
+// of one channel, for a lighting pass, and needs no colour input.
+func (e AO) Visibility(g *compute.Graph) compute.Image {
+	var d Declaration
+	depth := g.Depth(DepthInput)
+	if e.Declare(&d); !d.OK(g) {
+		return depth
+	}
+	occlusion := e.occlusion(g, depth, float64(depth.Size().X)/float64(depth.Size().Y))
+	return kernelOn(g, "ao", "ao/visibility", occlusion).Set("intensity", e.Intensity.Value()).
+		Write(target, compute.Result{Data: spirv.R16F})
+}
+
+// loneAO returns the chain's effect, if that is an AO and the only one.
+func (c Chain) loneAO() (AO, bool) {
+	if len(c) == 1 && !isNil(c[0]) {
+		switch e := c[0].(type) {
+		case AO:
+			return e, true
+		case *AO:
+			return *e, true
+		}
+	}
+	return AO{}, false
+}
+
 // maxFullSizeAO is the height above which occlusion is computed at half resolution.
 const maxFullSizeAO = 540
 
@@ -60,10 +86,15 @@ func (e AO) occlusion(g *compute.Graph, depth compute.Image, aspect float64) com
 		everyOther := mapping{mul: image.Pt(2, 2), div: image.Pt(1, 1)}
 		small, step = sumTaps(g, "ao.depth", depth, compute.Result{Size: ceilDiv(size, 2), Data: spirv.R32F}, everyOther), 2
 	}
-	height := 2 * step * math.Tan(e.FOV.Value()*math.Pi/360)
-	occlusion := builtin(g, "ao.horizons", "ao/horizons").Read(source, small).
-		Set("pixelRay", height*aspect/float64(size.X), height/float64(size.Y)).Set("radius", e.Radius.Value()).
-		Set("maxPixels", float64(small.Size().Y)/2).Write(target, compute.Result{Data: spirv.RG32F})
+	view, _ := frustumOf(g, e.FOV, aspect)
+	n := builtin(g, "ao.horizons", "ao/horizons").Read(source, small).Constant("NORMALS", oneIf(g.Has(NormalInput))).
+		Set("pixelRay", step*view.Size[0]/float64(size.X), step*view.Size[1]/float64(size.Y)).
+		Set("orthographic", oneIf(view.Orthographic)).Set("radius", e.Radius.Value()).Set("maxPixels", float64(small.Size().Y)/2)
+	if g.Has(NormalInput) {
+		normals, biased := g.Normals(NormalInput)
+		n.Read("normals", resampleTo(g, "ao.normals", normals, depth)).Set("normalStep", step).Set("normalBias", oneIf(biased)/2)
+	}
+	occlusion := n.Write(target, compute.Result{Data: spirv.RG32F})
 	for a, name := range (axisNames{"ao.x", "ao.y"}) {
 		occlusion = filter(g, name, "ao/blur", occlusion).Constant("AXIS", float64(a)).
 			Set("radius", e.Radius.Value()).Write(target, likeSource)

@@ -32,7 +32,7 @@ func (e *AutoExposure) Declare(d *Declaration) {
 	d.LeadInSeconds(8 * max(e.Rise.Value(), e.Fall.Value()))
 }
 
-const exposureBytes = 16 // of the struct in exposure.glsl
+const exposureBytes = 24 // of the struct in exposure.glsl
 
 var (
 	histogramTile  = image.Pt(128, 64) // as in autoexposure/histogram.comp

@@ -19,7 +19,13 @@ type Chain []Effect
 // Build is a builder for [compute.Load] that runs the chain from the input to
 // the output named [compute.Color]. As a method value it keeps the slice that it
 // had: to switch effects later, call it from a function of your own.
+//
+// With no colour input, a chain of one [AO] gives its [AO.Visibility].
 func (c Chain) Build(g *compute.Graph) {
+	if ao, alone := c.loneAO(); alone && !g.Has(compute.Color) {
+		g.Output(compute.Color, ao.Visibility(g))
+		return
+	}
 	g.Output(compute.Color, c.AddAt(g, g.Input(compute.Color), Position{Last: true}))
 }
 

@@ -43,7 +43,7 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Aperture.Value() == 0 {
 		return g.Unchanged("dof", img)
 	}
-	depth := depthUnder(g, "dof.depth", img)
+	depth := focusedDepth(g, img)
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
 	radius := e.Aperture.Value() * float64(size.Y)
@@ -69,6 +69,37 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 		Read("nearCoverage", coverage).Grid(columns).Write(target, colors)
 	return withLens(axisY.along(g, "dof.combine", "dof/composite", img, strip)).Grid(image.Pt(size.X, small.Y)).
 		Read("depth", depth).Read("far", far).Read("near", near).Read("nearCoverage", coverage).Write(target, likeSource)
+}
+
+var dofDepthStrip = compute.NewKnob("dof.depth.strip", 4, 64, 2, 8)
+
+// focusedDepth returns the depth that sets each pixel's blur. It is dilated at its own size, which after an upscaling
+// [TAA] is smaller than the picture's.
+func focusedDepth(g *compute.Graph, img compute.Image) compute.Image {
+	depth := g.Depth(DepthInput)
+	if g.Has(taaMotion) {
+		depth = heldDepth(g, g.Follow(depth, g.Signed(taaMotion)), img)
+	} else {
+		depth = g.Follow(depth, img)
+	}
+	strip := g.Knob(dofDepthStrip)
+	depth = axisY.along(g, "dof.dilate", "dof/depth", depth, strip).Set("strip", float64(strip)).Write(target, likeDepth)
+	return resampleTo(g, "dof.depth", g.Follow(depth, img), img)
+}
+
+// likeDepth is the result of a pass whose source is depth, which has a wider range than other data.
+var likeDepth = compute.Result{Unclamped: true}
+
+// heldDepth steadies the jittered depth of a picture that has been through [TAA].
+func heldDepth(g *compute.Graph, depth, img compute.Image) compute.Image {
+	lives := compute.Result{Size: depth.Size(), Data: spirv.RGBA16F}
+	history := g.HistoryOf("dof.depth", lives)
+	scale := min(max(1/(g.Placement(img).Down.Len()*float64(depth.Size().Y)), 1), maxTAAScale)
+	n := kernelOn(g, "dof.hold", "dof/hold", depth).Read("motion", g.Motion(taaMotion, depth)).
+		Read("history", history.Previous).Set("decay", decayOver(jitterCycle(scale)))
+	held := n.Write(target, likeDepth)
+	g.Remember(history, n.Write("nextHistory", lives))
+	return held
 }
 
 // ceilDiv is size/d, rounded up.

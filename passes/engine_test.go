@@ -147,7 +147,7 @@ func TestAutoExposureAdaptsByTheClock(t *testing.T) {
 		}
 	})
 	for text, want := range map[string]passes.PreRoll{"autoexposure": {Seconds: 8},
-		"taa,autoexposure=rise=0.1": {Frames: 53, Seconds: 2.64}} {
+		"taa,autoexposure=rise=0.1": {Frames: 164, Seconds: 2.64}} {
 		if chain, err := passes.Parse(text); err != nil || chain.PreRoll() != want {
 			t.Errorf("%s has a pre-roll of %+v: %v", text, chain.PreRoll(), err)
 		}

@@ -12,6 +12,7 @@ type Fog struct {
 	Start   Opt[float64]    // in depth's units
 	Color   Opt[mgl32.Vec4] // straight sRGB, default #c0c8d0
 	Opacity Opt[float64]    // 0..1, default 1
+	FOV     Opt[float64]    // vertical, in degrees; by default the host's. With neither, fog goes by depth
 }
 
 // Declare implements [Declared].
@@ -21,6 +22,8 @@ func (e *Fog) Declare(d *Declaration) {
 	d.Number(&e.Start, "start", 0, 0, 65504, "the depth at which the fog begins")
 	d.Color(&e.Color, "color", mgl32.Vec4{0xc0 / 255., 0xc8 / 255., 0xd0 / 255., 1}, "of the fog")
 	d.Number(&e.Opacity, "opacity", 1, 0, 1, "the colour's share at infinity")
+	d.Number(&e.FOV, "fov", defaultFOV, 1, 179, "the camera's vertical field of view; with one, fog goes by distance from the eye")
+	d.Derived("the host's, or none")
 }
 
 // Add implements [Effect].
@@ -35,6 +38,11 @@ func (e Fog) Add(g *compute.Graph, img compute.Image) compute.Image {
 	n := builtin(g, "fog", "fog").Read(other, depth).
 		Set("density", e.Density.Value()).Set("start", e.Start.Value()).
 		Set("opacity", e.Opacity.Value()*float64(e.Color.Value()[3]))
+	var rays compute.Move
+	if view, known := frustumOf(g, e.FOV, inputAspect(g, img)); known && !view.Orthographic {
+		rays = raysOf(g, img, view)
+	}
+	n.Set("origin", rays.Origin[:]...).Set("right", rays.Right[:]...).Set("down", rays.Down[:]...)
 	setVec3(n, "tint", tint.Vec3())
 	return n.Map(img, compute.KeepsAlpha)
 }

@@ -21,6 +21,6 @@ func (e FXAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded)).
+	return filter(g, "fxaa", "fxaa", g.Premultiplied(img, compute.Encoded)).Constant("COVERAGE", oneIf(!img.Opaque())).
 		Set("threshold", e.Threshold.Value()).Set("subpixel", e.Subpixel.Value()).Write(target, likeSource)
 }

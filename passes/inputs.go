@@ -8,9 +8,11 @@ import (
 
 // The names of the auxiliary inputs that the built-in effects read.
 const (
-	DepthInput  = "depth"
-	MaskInput   = "mask"
-	MotionInput = "motion" // see [compute.Graph.Motion]
+	DepthInput    = "depth"
+	MaskInput     = "mask"
+	MotionInput   = "motion" // see [compute.Graph.Motion]
+	ReactiveInput = "reactive"
+	NormalInput   = "normal"
 )
 
 // auxInputs is all that shaders' bindings and the commands know of these inputs. To add one, add a row.
@@ -21,6 +23,8 @@ var auxInputs = []AuxInput{
 	},
 	{Name: MaskInput, Content: compute.MaskContent, Help: "an effect's strength, from 0 to 1"},
 	{Name: MotionInput, Content: compute.MotionContent, Help: "velocity in pixels, towards the previous frame", InEXR: true},
+	{Name: ReactiveInput, Content: compute.MaskContent, Help: "how little taa may trust its history, from 0 to 1"},
+	{Name: NormalInput, Content: compute.SignedContent, Help: "normals in view space: x right, y up and z towards the camera"},
 }
 
 // An AuxInput describes an auxiliary input: an image that effects read besides the picture.

@@ -2,7 +2,6 @@ package passes
 
 import (
 	"image"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -13,7 +12,7 @@ import (
 // linear light and needs [DepthInput]. Its mask is that of [SSS].
 type Skin struct {
 	Width    Opt[float64]    // how far light travels, in depth's units; default 0.012
-	FOV      Opt[float64]    // the vertical field of view, 1..170 degrees; default 40
+	FOV      Opt[float64]    // the vertical field of view, 1..170 degrees; by default the host's, or 40
 	Strength Opt[mgl32.Vec3] // the share of red, green and blue that scatters
 	Falloff  Opt[mgl32.Vec3] // how far each goes, against the width
 }
@@ -23,7 +22,8 @@ func (e *Skin) Declare(d *Declaration) {
 	d.Effect("skin", "Scatters light under skin, red the farthest. "+
 		"Needs the input depth, and works where the input mask is above 0.", "skin=width=0.1")
 	d.Number(&e.Width, "width", 0.012, 0, 65504, "how far light travels, in depth's units; the default suits metres")
-	d.Number(&e.FOV, "fov", 40, 1, 170, "the camera's vertical field of view, in degrees")
+	d.Number(&e.FOV, "fov", defaultFOV, 1, 170, "the camera's vertical field of view, in degrees")
+	d.Derived("the host's, or 40")
 	d.Vector(&e.Strength, "strength", mgl32.Vec3{0.48, 0.41, 0.28}, 0, 1, "the share of red, green and blue that scatters")
 	d.Vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
 }
@@ -64,7 +64,8 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	height := img.Size().Y
 	block, limit := g.Knob(skinBlock), max(maxSkinRadius, height/2)
 	lines, blocks := g.Knob(axisLines), min(g.Knob(skinBlocks), maxLoopIterations/limit)
-	unitRadius := e.Width.Value() * float64(height) / 2 / math.Tan(e.FOV.Value()*math.Pi/360)
+	view, _ := frustumOf(g, e.FOV, inputAspect(g, img))
+	unitRadius := e.Width.Value() / raysOf(g, img, view).Down.Len()
 	pixelLengths := [...]float64{axisX: screenAspect(img), axisY: 1}
 	columns := [...]int{axisX: min(g.Knob(skinColumns), lines), axisY: lines}
 	diffuse := func(name string, a axis) compute.Node {
@@ -76,7 +77,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 			Constant("MASKED", oneIf(masked)).Constant("OPAQUE", oneIf(img.Opaque())).Set("blocks", float64(blocks))
 		setVec3(n, "span", span)
 		setVec3(n, "strength", e.Strength.Value())
-		return n.Set("unitRadius", unitRadius/pixelLengths[a]).
+		return n.Set("unitRadius", unitRadius/pixelLengths[a]).Set("orthographic", oneIf(view.Orthographic)).
 			Set("maxRadius", float64(limit)).Set("depthSteepness", 2/max(e.Width.Value(), 1e-8))
 	}
 	first := diffuse("skin.x", axisX)

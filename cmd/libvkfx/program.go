@@ -8,6 +8,7 @@ import "C"
 import (
 	"cmp"
 	"errors"
+	"image"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -184,10 +185,30 @@ func vkfx_program_set_clock(h *C.vkfx_program, frame C.int64_t, seconds C.double
 	})
 }
 
+// rendering returns how the next frame must be drawn, at a size that may be unknown.
+func (p *programObject) rendering(size image.Point) (passes.Rendering, error) {
+	c := p.chain.Load()
+	c.lock.RLock()
+	defer c.lock.RUnlock()
+	if min(size.X, size.Y) < 1 && c.whole.NeedsRenderSize() {
+		return passes.Rendering{}, wrongf("taa names its result's size, so give the render's to vkfx_program_rendering")
+	}
+	return c.whole.Rendering(p.Clock().Frame, size), nil
+}
+
 //export vkfx_program_jitter
 func vkfx_program_jitter(h *C.vkfx_program, into *C.float) C.vkfx_result {
 	return withProgram(h, func(p *programObject) error {
-		return put((*mgl32.Vec2)(unsafe.Pointer(into)), passes.Jitter(p.Clock().Frame))
+		r, err := p.rendering(image.Point{})
+		return cmp.Or(err, put((*mgl32.Vec2)(unsafe.Pointer(into)), r.Jitter))
+	})
+}
+
+//export vkfx_program_rendering
+func vkfx_program_rendering(h *C.vkfx_program, width, height C.uint32_t, jitter, lodBias *C.float) C.vkfx_result {
+	return withProgram(h, func(p *programObject) error {
+		r, err := p.rendering(image.Pt(int(width), int(height)))
+		return cmp.Or(err, put((*mgl32.Vec2)(unsafe.Pointer(jitter)), r.Jitter), put(lodBias, C.float(r.LODBias)))
 	})
 }
 

@@ -163,7 +163,12 @@ func TestMemoryStaysFlat(t *testing.T) {
 		peakKiB("600") // which compiles the shaders
 		few, many := peakKiB("600"), peakKiB("3000")
 		t.Logf("%s: %d KiB, and then %d", line, few, many)
-		if many > few+6<<10 {
+		// A live source's buffers fill by how its readers drift apart. To keep its bytes would take over 200 MiB more.
+		slack := int64(6 << 10)
+		if !strings.Contains(line, "N.mkv") {
+			slack = 64 << 10
+		}
+		if many > few+slack {
 			t.Errorf("%s: 600 frames take %d KiB, and 3,000 take %d", line, few, many)
 		}
 	}

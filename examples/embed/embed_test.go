@@ -61,6 +61,14 @@ func TestTheWholeStackWithResizes(t *testing.T) {
 	}
 }
 
+func TestAChangingRenderSize(t *testing.T) {
+	frames := map[bool]string{true: "100", false: "1000"}[testing.Short()]
+	got, printed := shoot(t, startXvfb(t), "-frames", frames, "-size", "160x90", "-scale", "2.5", "-dynamic")
+	if hand := got.seen(palm); !strings.Contains(printed, "drew "+frames) || hand[0] < 100 || hand[0] < hand[2]+30 {
+		t.Errorf("it printed %q, and the palm is %v", printed, hand)
+	}
+}
+
 func checkScene(t *testing.T, world *scene, p picture) {
 	t.Helper()
 	for i, lamp := range world.shapes[:lampCount] {
@@ -130,6 +138,7 @@ func TestRefusals(t *testing.T) {
 		"-frames -1":        "-frames must be above 0",
 		"-screenshot a.png": "-frames must be above 0",
 		"-size 8x8,9x9":     "-frames must be above 0",
+		"-scale 0.5":        "-scale must be",
 		"a.png":             "not a flag",
 	} {
 		got := runExample(t, []string{"DISPLAY="}, strings.Fields(args)...)

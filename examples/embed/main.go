@@ -4,6 +4,7 @@
 // All of that is in postfx.go; the other files are the host, and know no vkfx.
 //
 //	go run ./examples/embed
+//	go run ./examples/embed -scale 2 -dynamic
 //	go run ./examples/embed -frames 100 -size 640x360,960x540 -screenshot out.png -validate
 //
 // S, E, B and C switch skin, the engine stack, bloom and colour, and Escape quits. Building it
@@ -16,6 +17,7 @@ import (
 	"flag"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"runtime"
 	"strings"
@@ -35,7 +37,23 @@ type options struct {
 }
 
 // effects says which are on. The tone curve always is.
-type effects struct{ skin, stack, bloom, color bool }
+type effects struct {
+	skin, stack, bloom, color bool
+
+	scale   float64 // the window's size over the render's
+	dynamic bool    // whether that wanders between 1 and scale
+}
+
+func (e *effects) upscales() bool { return e.scale > 1 }
+
+// renderSize is the part of the attachments that is drawn at a time.
+func (e *effects) renderSize(window image.Point, seconds float64) image.Point {
+	scale := e.scale
+	if e.dynamic {
+		scale -= (scale - 1) * (0.5 - 0.5*math.Cos(6*math.Pi*seconds/loopSeconds))
+	}
+	return image.Pt(int(math.Ceil(float64(window.X)/scale)), int(math.Ceil(float64(window.Y)/scale)))
+}
 
 func main() {
 	o := options{sizes: []image.Point{{960, 540}}}
@@ -48,6 +66,8 @@ func main() {
 	flags.BoolVar(&o.effects.stack, "stack", true, "run ao, fog, taa, dof, vectorblur and autoexposure")
 	flags.BoolVar(&o.effects.bloom, "bloom", true, "make the lamps glow")
 	flags.BoolVar(&o.effects.color, "color", true, "grade the colour")
+	flags.Float64Var(&o.effects.scale, "scale", 1, "draw the scene `S` times smaller than the window, from 1 to 3, and upscale it")
+	flags.BoolVar(&o.effects.dynamic, "dynamic", false, "let the scale wander between 1 and -scale")
 	_ = flags.Parse(os.Args[1:]) // it exits on an error
 
 	var err error
@@ -56,6 +76,8 @@ func main() {
 		err = fmt.Errorf("%q is not a flag: see -help", flags.Arg(0))
 	case o.frames < 0 || o.frames == 0 && (o.screenshot != "" || len(o.sizes) > 1):
 		err = errors.New("-frames must be above 0, and -screenshot and a list of sizes need it")
+	case !(o.effects.scale >= 1 && o.effects.scale <= 3):
+		err = errors.New("-scale must be from 1 to 3")
 	default:
 		err = run(&o)
 	}

@@ -6,6 +6,7 @@ package main
 import "C"
 
 import (
+	"image"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,26 +21,28 @@ type postFX struct {
 	dev     *device.Device
 	program *compute.Program
 	effects *effects
+	screen  image.Point // the size that taa upscales to
 }
 
 // A postImage is one of the host's images, as vkfx knows it.
 type postImage = *device.Image
 
-// chain puts skin first, while alpha is still its mask and before any blur.
-func (e *effects) chain() (c passes.Chain) {
+// chain puts skin first, while alpha is still its mask and before any blur. The projection gives the field of view.
+func (p *postFX) chain() (c passes.Chain) {
+	e, width, height := p.effects, passes.Set(p.screen.X), passes.Set(p.screen.Y)
 	if e.skin {
-		c = append(c, passes.Skin{
-			Width: passes.Set(0.12), FOV: passes.Set(fieldOfView), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6}),
-		})
+		c = append(c, passes.Skin{Width: passes.Set(0.12), Strength: passes.Set(mgl32.Vec3{0.9, 0.7, 0.6})})
 	}
 	if e.stack {
 		c = append(c,
-			passes.AO{Radius: passes.Set(0.35), FOV: passes.Set(fieldOfView)},
+			passes.AO{Radius: passes.Set(0.35)},
 			passes.Fog{Start: passes.Set(8.0), Color: passes.Set(mgl32.Vec4{0.11, 0.14, 0.21, 1})},
-			passes.TAA{},
+			passes.TAA{Width: width, Height: height},
 			passes.DOF{Focus: passes.Set(7.2), Aperture: passes.Set(0.015)},
 			passes.VectorBlur{},
 			passes.AutoExposure{Key: passes.Set(0.045)})
+	} else if e.upscales() {
+		c = append(c, passes.Scale{Width: width, Height: height})
 	}
 	if e.bloom {
 		c = append(c, passes.HDRBloom{Intensity: passes.Set(0.4), Radius: passes.Set(0.08)})
@@ -59,7 +62,7 @@ func (p *postFX) open(g *gpu, e *effects) (err error) {
 	if err != nil {
 		return err
 	}
-	p.program, err = compute.Load(p.dev, func(g *compute.Graph) { e.chain().Build(g) }, compute.Options{Slots: framesInFlight})
+	p.program, err = compute.Load(p.dev, func(g *compute.Graph) { p.chain().Build(g) }, compute.Options{Slots: framesInFlight})
 	return err
 }
 
@@ -72,26 +75,32 @@ func (p *postFX) wrap(t *target) (postImage, error) {
 	})
 }
 
-// begin sets the next frame's time, and returns the jitter that it must be drawn with.
-func (p *postFX) begin(seconds float64) (jitter mgl32.Vec2) {
+// begin sets the next frame's time and sizes, and returns the jitter that it must be drawn with. A host that has
+// textures also takes the LODBias of that call.
+func (p *postFX) begin(seconds float64, render, screen image.Point) (jitter mgl32.Vec2) {
 	frame := p.program.Clock().Frame
+	p.screen = screen
 	p.program.SetClock(compute.Clock{Frame: frame, Seconds: seconds})
 	if p.effects.stack {
-		jitter = passes.Jitter(frame)
+		jitter = p.chain().Rendering(frame, render).Jitter
 	}
 	return jitter
 }
 
 // record leaves the attachments as the render pass left them, and screen ready to present.
-func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen postImage, drawn attachments, projection mgl32.Mat4) error {
+func (p *postFX) record(commands C.VkCommandBuffer, slot int, screen postImage, drawn attachments, v view) error {
 	// Clip space is two wide and two high.
-	clipToPixels := mgl32.Vec2{float32(screen.Size().X) / 2, float32(screen.Size().Y) / 2}
+	clipToPixels := mgl32.Vec2{float32(v.size.X) / 2, float32(v.size.Y) / 2}
+	var part image.Rectangle
+	if p.effects.upscales() {
+		part.Max = v.size
+	}
 	return p.program.Record(uintptr(unsafe.Pointer(commands)), slot,
 		compute.HostImages{compute.Color: {Image: screen, After: device.Present, Alpha: compute.HostOpaque}},
 		compute.HostImages{
-			compute.Color:      {Image: drawn.color, Before: device.ColorAttachment, Alpha: compute.HostData},
-			passes.DepthInput:  {Image: drawn.depth, Before: device.DepthAttachment, Projection: projection},
-			passes.MotionInput: {Image: drawn.motion, Before: device.ColorAttachment, MotionScale: clipToPixels},
+			compute.Color:      {Image: drawn.color, Before: device.ColorAttachment, Rect: part, Alpha: compute.HostData},
+			passes.DepthInput:  {Image: drawn.depth, Before: device.DepthAttachment, Rect: part, Projection: v.projection},
+			passes.MotionInput: {Image: drawn.motion, Before: device.ColorAttachment, Rect: part, MotionScale: clipToPixels},
 		})
 }
 

@@ -6,6 +6,7 @@ package main
 import "C"
 
 import (
+	"image"
 	"runtime"
 	"unsafe"
 )
@@ -101,19 +102,19 @@ func (g *gpu) newRenderPass(o *owner) (pass C.VkRenderPass, err error) {
 	return pass, err
 }
 
-func (r *rasterizer) record(commands C.VkCommandBuffer, slot int, chain *swapchain, world *scene) {
+func (r *rasterizer) record(commands C.VkCommandBuffer, slot int, chain *swapchain, size image.Point, world *scene) {
 	offset := C.uint32_t(slot * sceneStride)
 	*(*scene)(unsafe.Add(r.scenes.data, offset)) = *world
 
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	area := C.VkRect2D{extent: C.VkExtent2D{width: C.uint32_t(chain.size.X), height: C.uint32_t(chain.size.Y)}}
+	area := C.VkRect2D{extent: C.VkExtent2D{width: C.uint32_t(size.X), height: C.uint32_t(size.Y)}}
 	begin := C.VkRenderPassBeginInfo{
 		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, renderPass: r.pass, framebuffer: chain.framebuffer, renderArea: area,
 		// A VkClearValue is a union of four floats' size, and depth is its first.
 		clearValueCount: 3, pClearValues: (*C.VkClearValue)(unsafe.Pointer(pinned(&pins, world.haze, [4]float32{}, [4]float32{1}))),
 	}
-	viewport := C.VkViewport{width: C.float(chain.size.X), height: C.float(chain.size.Y), maxDepth: 1}
+	viewport := C.VkViewport{width: C.float(size.X), height: C.float(size.Y), maxDepth: 1}
 	set := r.set
 	C.vkCmdBeginRenderPass(commands, &begin, C.VK_SUBPASS_CONTENTS_INLINE)
 	C.vkCmdBindPipeline(commands, C.VK_PIPELINE_BIND_POINT_GRAPHICS, r.pipeline)

@@ -142,9 +142,10 @@ func (r *renderer) draw(window image.Point, seconds float64, file string) error 
 		return err
 	}
 	world, projection := sceneAt(seconds, r.chain.size)
-	world.follow(&r.last, r.post.begin(seconds), r.chain.size)
-	r.raster.record(s.commands, at, r.chain, &world)
-	if err := r.post.record(s.commands, at, out.post, r.chain.drawn, projection); err != nil {
+	size := r.post.effects.renderSize(r.chain.size, seconds)
+	world.follow(&r.last, r.post.begin(seconds, size, r.chain.size), size)
+	r.raster.record(s.commands, at, r.chain, size, &world)
+	if err := r.post.record(s.commands, at, out.post, r.chain.drawn, view{size, projection}); err != nil {
 		return err
 	}
 	if file != "" {

@@ -14,10 +14,10 @@ const (
 	fieldOfView = 36.0 // vertical, in degrees
 )
 
-// The shapes are the lamps, the marbles and the hand's bones, in that order.
+// The shapes are the lamps, the marbles, the wires, a spark and the hand's bones, in that order.
 const (
-	lampCount, marbleCount, boneCount = 3, 3, 21
-	shapeCount                        = lampCount + marbleCount + boneCount
+	lampCount, marbleCount, wireCount, boneCount = 3, 3, 3, 21
+	shapeCount                                   = lampCount + marbleCount + wireCount + 1 + boneCount
 )
 
 // A scene is the uniform block of shaders/scene.glsl. The floor is y = 0.
@@ -44,6 +44,14 @@ type shape struct {
 	color    mgl32.Vec4 // what it reflects or, of a lamp, emits; then the skin mask
 }
 
+var wireColor = mgl32.Vec4{4, 4, 4}
+
+// A view is how a frame was drawn.
+type view struct {
+	size       image.Point
+	projection mgl32.Mat4
+}
+
 // toVulkan turns mathgl's OpenGL clip space to Vulkan's, with y down and depth in 0..1.
 var toVulkan = mgl32.Mat4{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0.5, 0, 0, 0, 0.5, 1}
 
@@ -62,6 +70,11 @@ func sceneAt(seconds float64, size image.Point) (s scene, projection mgl32.Mat4)
 		ball(mgl32.Vec3{-1.4, 0.3, 0.9}, 0.3, mgl32.Vec3{0.7, 0.7, 0.72}),
 		ball(mgl32.Vec3{1.2, 0.18, 1.2}, 0.18, mgl32.Vec3{0.7, 0.35, 0.03}),
 	)
+	// Wires are thinner than a pixel, and the spark is about as small.
+	for i := float32(0); i < wireCount; i++ {
+		shapes = append(shapes, shape{mgl32.Vec4{1.9 + 0.3*i, 0, -1, 0.004}, mgl32.Vec4{3.2 + 0.5*i, 4.5, -2, 0.004}, wireColor})
+	}
+	shapes = append(shapes, ball(around(5*turn-1.5, 2, 2.6+0.2*math.Sin(7*turn)), 0.012, mgl32.Vec3{30, 16, 4}))
 	copy(s.shapes[len(shapes):], hand(turn))
 	return s, projection
 }

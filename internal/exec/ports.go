@@ -30,6 +30,7 @@ type HostPort struct {
 	ImageFormat pixel.ImageFormat // the host's own, where Format may be a staging image's
 	Corner      image.Point       // of the picture, if that is a rectangle of the image
 	Linearize   mgl32.Vec4        // turns a depth attachment's values into distances: see ops/depth
+	Lens        mgl32.Vec3        // the picture's size at a depth of 1, and 1 if it is orthographic
 }
 
 // IsHost reports whether the port is a host's image.

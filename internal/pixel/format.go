@@ -89,7 +89,7 @@ var formats = []FormatInfo{
 		Vulkan: vk.FormatA2R10G10B10UnormPACK32, TexelBytes: 4},
 	{Name: "b10g11r11f", Bits: 11, Channels: 3, Float: true, Packed: true, Frame: RGBA16F,
 		Vulkan: vk.FormatB10G11R11UfloatPACK32, TexelBytes: 4, Qualifier: 8},
-	{Name: "r8", Bits: 8, Channels: 1, Frame: Gray32F, Vulkan: vk.FormatR8Unorm, TexelBytes: 1},
+	{Name: "r8", Bits: 8, Channels: 1, Frame: Gray32F, Vulkan: vk.FormatR8Unorm, TexelBytes: 1, Qualifier: 15},
 	{Name: "r16f", Bits: 16, Channels: 1, Float: true, Frame: Gray32F, Vulkan: vk.FormatR16Sfloat, TexelBytes: 2, Qualifier: 9},
 	{Name: "rg16f", Bits: 16, Channels: 2, Float: true, Frame: RGBA16F, Vulkan: vk.FormatR16G16Sfloat, TexelBytes: 4, Qualifier: 7},
 	{Name: "rg32f", Bits: 32, Channels: 2, Float: true, Frame: RGBA32F, Vulkan: vk.FormatR32G32Sfloat, TexelBytes: 8, Qualifier: 6},

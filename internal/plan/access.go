@@ -99,7 +99,7 @@ func (w *wirer) load(part int, s source, c call) {
 		w.join(part, spv.SeamBlock, variable, load, "fetchBlock")
 	}
 	resamples := w.Parts[part].Module.Function(spv.SeamResample) != nil
-	if resamples && size == c.Size && (!w.dynamicResolution || r.Role != HistoryRead) {
+	if resamples && size == c.Size && !w.rescales && (!w.dynamicResolution || r.Role != HistoryRead) {
 		w.alike = append(w.alike, [2]Ref{sizedBy, c.ref})
 		w.join(part, spv.SeamResample, variable, load, "fetchInside")
 		return

@@ -17,13 +17,16 @@ type Graph struct {
 
 	// DynamicResolution says that a host has named a rectangle, so the plan must serve other sizes: see [Extents].
 	DynamicResolution bool
+	// Rescales says that pictures of one size in this frame may differ in the next, so the plan must not rely on that.
+	Rescales bool
 
 	Warnings []string // for whoever runs it
 }
 
 // Equal reports whether two graphs have the same plan, if that [Plan.Serves] them.
 func (g *Graph) Equal(other *Graph) bool {
-	if g.Wide != other.Wide || g.DynamicResolution != other.DynamicResolution || !slices.Equal(g.Warnings, other.Warnings) {
+	if g.Wide != other.Wide || g.DynamicResolution != other.DynamicResolution || g.Rescales != other.Rescales ||
+		!slices.Equal(g.Warnings, other.Warnings) {
 		return false
 	}
 	return slices.EqualFunc(g.Nodes, other.Nodes, func(a, b Node) bool {
@@ -40,7 +43,7 @@ func (g *Graph) Clone() Graph {
 	for i := range nodes {
 		nodes[i].Reads, nodes[i].Constants = slices.Clone(nodes[i].Reads), slices.Clone(nodes[i].Constants)
 	}
-	return Graph{nodes, g.Wide, g.DynamicResolution, slices.Clone(g.Warnings)}
+	return Graph{nodes, g.Wide, g.DynamicResolution, g.Rescales, slices.Clone(g.Warnings)}
 }
 
 // A Ref is an index into a graph's nodes. 0 is none.

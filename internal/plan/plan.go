@@ -64,13 +64,14 @@ type Target struct {
 	Filters32     bool
 	StorageBuffer int // the longest range, in bytes
 
-	dynamicResolution bool // as the graph is
+	dynamicResolution, rescales bool // as the graph is
 }
 
 // Make plans a graph. The plan keeps nothing of the graph's memory.
 func Make(g *Graph, t Target) (*Plan, error) {
 	uses := cull(g, t.Optimize)
 	dispatches, virtual := fuse(g, uses, t)
+	t.rescales = g.Rescales
 	if t.dynamicResolution = g.DynamicResolution; t.dynamicResolution {
 		markExact(dispatches, virtual)
 	}

@@ -7,6 +7,7 @@
 #include "kernel.glsl"
 #include "rows.glsl"
 
+layout(constant_id = 0) const bool COVERAGE = false; // whether alpha is coverage
 layout(push_constant) uniform Parameters {
     float threshold; // the least contrast that counts, as a share of the brightest luma
     float subpixel;  // how much subpixel aliasing is removed
@@ -14,7 +15,9 @@ layout(push_constant) uniform Parameters {
 
 const float DARKEST_EDGE = 1.0 / 32.0;
 
-float lumaAt(ivec2 p) { return luma(min(pixel(p).rgb, 1.0)); }
+// What is transparent counts as darker than black, so that a cut-out of any colour has an edge.
+float lumaOf(vec4 c) { return luma(min(c.rgb, 1.0)) + (COVERAGE ? min(c.a, 1.0) - 1.0 : 0.0); }
+float lumaAt(ivec2 p) { return lumaOf(pixel(p)); }
 
 // From 0 where x is -margin to 1 where it is margin.
 float positive(float x, float margin) { return clamp(0.5 + 0.5 * x / margin, 0.0, 1.0); }
@@ -70,7 +73,7 @@ vec4 smoothing(ivec2 p, vec4 c, float here, vec4 sides, float contrast) {
 
 void shade(ivec2 p) {
     vec4 c = pixel(p);
-    float here = luma(min(c.rgb, 1.0));
+    float here = lumaOf(c);
     vec4 sides = vec4(lumaAt(p - ivec2(1, 0)), lumaAt(p + ivec2(1, 0)), lumaAt(p - ivec2(0, 1)), lumaAt(p + ivec2(0, 1)));
     vec2 high = max(sides.xy, sides.zw), low = min(sides.xy, sides.zw);
     float top = max(max(high.x, high.y), here), contrast = top - min(min(low.x, low.y), here);

@@ -16,6 +16,8 @@ void shade(ivec2 p) {
         high = max(high, near);
         detail += c - near;
     }
-    vec4 weight = maxWeight * sqrt(clamp(min(low, 1.0 - high) / max(high, 1e-6), 0.0, 1.0));
+    // Above white there is room again. A highlight's dark neighbours limit it more, or they would ring to black.
+    vec4 inverse = 1.0 / max(high, 1e-6), room = min(mix(low, low * low * inverse, greaterThan(high, vec4(1))), abs(1.0 - high));
+    vec4 weight = maxWeight * sqrt(clamp(room * inverse, 0.0, 1.0));
     store(p, c + detail * weight / (1.0 - 4.0 * weight));
 }

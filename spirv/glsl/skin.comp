@@ -27,6 +27,7 @@ layout(binding = 4) uniform sampler2D horizontal;
 layout(push_constant) uniform Parameters {
     int blocks;                 // that an invocation makes, from left to right
     float unitRadius, maxRadius; // in pixels; the first at depth 1
+    bool orthographic;          // whether unitRadius holds at every depth
     float depthSteepness;       // 2 over the step in depth that stops all light
     vec3 span;                  // the profile's units within the radius
     vec3 strength;              // the share that scatters
@@ -101,7 +102,7 @@ void scatter(ivec2 first) {
     float step[BLOCK], farthest = 0.0;
     UNROLLED (int o = 0; o < BLOCK; o++) {
         own[o] = before[o] = after[o] = texelAt(first + o * ALONG, block[o].a);
-        float radius = clamp(unitRadius / own[o].depth, 0.5, maxRadius);
+        float radius = clamp(unitRadius / (orthographic ? 1.0 : own[o].depth), 0.5, maxRadius);
         farthest = max(farthest, own[o].skin > 0.0 ? radius : 0.0);
         step[o] = 1.0 / radius;
         inner[o] = profileTail(0.5 * step[o] * units);

@@ -143,6 +143,14 @@ static void frames(vkfx_device *device) {
     OK(vkfx_program_jitter(program, jitter));
     WANT(abs(result[0] - 188) <= 1 && fabs(stops - 1.21) < 0.02 && jitter[0] == -0.25f);
 
+    float bias = 0;
+    OK(vkfx_chain_parse("taa=height=8", &other));
+    OK(vkfx_program_set_chain(program, other));
+    OK(vkfx_program_set_clock(program, 9, 0));
+    FAILS(vkfx_program_jitter(program, jitter), ARGUMENT, "vkfx_program_rendering");
+    OK(vkfx_program_rendering(program, 2, 4, jitter, &bias));
+    WANT(jitter[0] == -0.1875f && bias == -1);
+
     vkfx_image *image;
     vkfx_image_params wrapped = VKFX_INIT(vkfx_image_params);
     vkfx_binding binding = VKFX_INIT(vkfx_binding);

@@ -32,6 +32,7 @@ float unshadowed(vec3 p, vec3 l, float range) {
     float seen = 1;
     for (int i = LAMPS; i < SHAPES; i++) {
         Shape s = shapes[i];
+        if (s.from.w < 0.02) continue; // a wire or a spark casts no shadow that shows
         vec3 start = s.from.xyz - p, axis = s.to.xyz - s.from.xyz, across = axis - l * dot(axis, l);
         vec4 sphere = mix(s.from, s.to, clamp(-dot(start, across) / (dot(across, across) + 1e-6), 0, 1));
         float along = clamp(dot(sphere.xyz - p, l), 0.01, range);
@@ -45,7 +46,7 @@ float unshadowed(vec3 p, vec3 l, float range) {
 float unoccluded(vec3 n) {
     float open = 1;
     for (int i = LAMPS; i <= LAMPS + MARBLES; i++) {
-        vec4 sphere = nearest(shapes[i], position);
+        vec4 sphere = nearest(shapes[i < LAMPS + MARBLES ? i : SHAPES - BONES], position); // the last is the wrist
         vec3 to = sphere.xyz - position;
         open *= 1 - max(dot(n, normalize(to)), 0) * min(sphere.w * sphere.w / dot(to, to), 1);
     }
@@ -57,7 +58,7 @@ void main() {
     vec3 n = normalize(normal), v = normalize(eye.xyz - position);
     vec2 pixel = fwidth(position.xz);
     vec4 color = shapes[min(object, SHAPES - 1)].color;
-    if (object < LAMPS) {
+    if (object < LAMPS || object == SPARK) {
         result = vec4(color.rgb * (0.3 + 0.7 * max(dot(n, v), 0)), 0);
         return;
     }

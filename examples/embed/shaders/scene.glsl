@@ -1,5 +1,5 @@
 // The layout and the counts are those of scene.go.
-const int LAMPS = 3, MARBLES = 3, BONES = 21, SHAPES = LAMPS + MARBLES + BONES;
+const int LAMPS = 3, MARBLES = 3, WIRES = 3, BONES = 21, SPARK = LAMPS + MARBLES + WIRES, SHAPES = SPARK + 1 + BONES;
 const int FLOOR = SHAPES; // its instance
 
 struct Shape {

@@ -243,8 +243,14 @@ var oracles = []oracle{
 
 	define(func(e *passes.TAA, f *fixture) expectation {
 		motion, depth := f.sceneMotion()
-		return filtered(f.TAA(f.sequence(), motion, depth, or(e.Blend, 0.1)), 2)
-	}, "taa=0.3"),
+		p := reference.TAAParams{Blend: or(e.Blend, 0.1), Scale: or(e.Scale, 1), Motion: motion, Depth: depth}
+		if f.Seed%3 == 1 {
+			p.Reactive = f.addData(passes.ReactiveInput, gray(f.Layout.Size), func(u, v float64) reference.Pixel {
+				return reference.Pixel{max(u+v-1, 0)}
+			})
+		}
+		return filtered(f.TAA(f.sequence(), p), 4)
+	}, "taa=0.3", "taa=scale=1.7"),
 
 	define(func(e *passes.VectorBlur, f *fixture) expectation {
 		motion, depth := f.sceneMotion()

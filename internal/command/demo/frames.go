@@ -16,8 +16,8 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-// Frames renders the scene's colour, and a frame for each built-in auxiliary input: its depth, its skin mask, its motion
-// or, for any other content, its colour as a placeholder.
+// Frames renders the scene's colour, and a frame for each built-in auxiliary input. One that the scene lacks gets its
+// colour as a placeholder.
 func Frames(shot scene.Shot) compute.Frames {
 	s, size := scene.Render(shot), image.Pt(shot.Width, shot.Height)
 	frame := func(format compute.Format, values []float32) compute.Frame {
@@ -26,16 +26,18 @@ func Frames(shot scene.Shot) compute.Frames {
 		return f
 	}
 	color := frame(compute.RGBA32F, s.Color)
-	rendered := map[compute.Content]compute.Frame{
-		compute.DepthContent:  frame(compute.Gray32F, s.Depth),
-		compute.MaskContent:   frame(compute.Gray32F, s.Mask),
-		compute.MotionContent: frame(compute.RGBA32F, s.Motion),
-		compute.ColorContent:  color,
-		compute.SignedContent: color,
+	frames := compute.Frames{
+		compute.Color:        color,
+		passes.DepthInput:    frame(compute.Gray32F, s.Depth),
+		passes.MaskInput:     frame(compute.Gray32F, s.Mask),
+		passes.MotionInput:   frame(compute.RGBA32F, s.Motion),
+		passes.ReactiveInput: frame(compute.Gray32F, s.Reactive),
+		passes.NormalInput:   frame(compute.RGBA32F, s.Normal),
 	}
-	frames := compute.Frames{compute.Color: color}
 	for _, in := range passes.AuxInputs() {
-		frames[in.Name] = rendered[in.Content]
+		if _, rendered := frames[in.Name]; !rendered {
+			frames[in.Name] = color
+		}
 	}
 	return frames
 }

@@ -9,8 +9,9 @@ import (
 // AOParams are the parameters of AO.
 type AOParams struct{ Radius, FOV, Intensity, Only float64 }
 
-// AO is horizon-based ambient occlusion with two slices a pixel. The slices' directions repeat every 4×4 pixels,
-// and are blurred over that block. Depth is of the picture's size. Above 540 rows it works at half resolution.
+// AO is horizon-based ambient occlusion with two slices a pixel, in which each sample hides a slab. The
+// slices' directions repeat every 4×4 pixels, and are blurred over that block. Depth is of the picture's size.
+// Above 540 rows it works at half resolution.
 func (c Context) AO(img, depth *Image, p AOParams) *Image {
 	depth, step := depth.Map(withBackground), 1
 	if img.H > 540 {
@@ -58,7 +59,7 @@ func (s surface) slope(x, y, dx, dy int) float64 {
 }
 
 func (s surface) occlusion(x, y int) (sum float64) {
-	const slices, steps = 2, 4
+	const slices, steps = 2, 6
 	here, sx, sy := s.point(x, y), s.slope(x, y, 1, 0), s.slope(x, y, 0, 1)
 	view, normal := here.Mul(-1).Normalize(), mgl64.Vec3{-sx, -sy, (sx*here[0] + sy*here[1] - 1) / here[2]}.Normalize()
 	rotation, pixels := x%4*4+y%4, min(s.radius/here[2]/s.pixel, float64(s.depth.H)/2)
@@ -70,19 +71,35 @@ func (s surface) occlusion(x, y int) (sum float64) {
 		}
 		across := direction.Sub(view.Mul(direction.Dot(view))).Normalize()
 		facing, leaning := normal.Dot(view), normal.Dot(across)
-		horizon := 1.0
+		projected := math.Hypot(facing, leaning)
+		var along, height, within [steps]float64
 		for step := range steps {
 			distance := 1 + max(pixels-1, 0)*(float64(step)+offset)/steps
 			to := s.point(x+int(math.Round(cos*distance)), y+int(math.Round(sin*distance))).Sub(here)
-			if height := to.Dot(normal) - 1e-4*here[2]; height > 0 {
-				angle := math.Atan2(height, to.Dot(across)*facing-to.Dot(view)*leaning)
-				horizon = min(horizon, mix(1, math.Cos(angle), clamp(5.5-5*to.Dot(to)/(s.radius*s.radius), 1)))
-			}
+			along[step] = (to.Dot(across)*facing - to.Dot(view)*leaning) / projected
+			height[step] = (to.Dot(normal) - 1e-4*here[2]) / projected
+			within[step] = clamp(5.5-5*to.Dot(to)/(s.radius*s.radius), 1)
 		}
-		angle := math.Acos(horizon)
-		sum += (facing*(1-horizon*horizon) + leaning*(angle-math.Sin(2*angle)/2)) / (2 * slices)
+		apart, horizon := max(pixels/steps, 1)*s.pixel*here[2], 1.0
+		for step := range steps {
+			pair := min(step, steps-2)
+			slab := apart * (1.5 + 5*ramp(0.4, 0.8, height[pair+1]/max(height[pair], apart/10))) / projected
+			from := min(elevation(along[step]+slab*leaning, height[step]-slab*facing), horizon)
+			to := min(elevation(along[step], height[step]), from)
+			middle := (from + to) / 2
+			sum += (from - to) * within[step] * (facing*middle + leaning*math.Sqrt(1-middle*middle)) / slices
+			horizon = mix(horizon, to, within[step])
+		}
 	}
 	return clamp(sum, 1)
+}
+
+// elevation is the cosine of a point's angle over a surface, and 1 for a point under it.
+func elevation(along, height float64) float64 {
+	if height <= 0 {
+		return 1
+	}
+	return math.Cos(math.Atan2(height, along))
 }
 
 func (s surface) bilateralBlur(img *Image, dx, dy int) *Image {
@@ -91,9 +108,9 @@ func (s surface) bilateralBlur(img *Image, dx, dy int) *Image {
 		before, after := at(0)-at(-1), at(1)-at(0)
 		slope := min(max(0, min(before, after)), max(before, after))
 		var sum, total float64
-		for i, weight := range []float64{0.5, 1, 1, 1, 0.5} {
-			weight *= max(1-math.Abs(at(i-2)-at(0)-slope*float64(i-2))*4/(at(0)*at(0)*s.radius), 0)
-			sum, total = sum+weight*img.At(x+(i-2)*dx, y+(i-2)*dy)[0], total+weight
+		for i, weight := range []float64{1, 2, 3, 4, 3, 2, 1} {
+			weight *= max(1-math.Abs(at(i-3)-at(0)-slope*float64(i-3))*4/(at(0)*at(0)*s.radius), 0)
+			sum, total = sum+weight*img.At(x+(i-3)*dx, y+(i-3)*dy)[0], total+weight
 		}
 		return Pixel{sum / total}
 	})

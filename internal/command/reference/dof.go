@@ -8,7 +8,15 @@ func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
 	radius := aperture * float64(img.H)
 	l := lens{factor: max(math.Ceil(radius/10), 1)}
 	l.largest = radius / l.factor
-	circles := depth.Map(withBackground).Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })
+	depth = depth.Map(withBackground)
+	nearest := generate(depth.W, depth.H, func(x, y int) Pixel {
+		least := math.Inf(1)
+		for i := range 9 {
+			least = min(least, depth.At(x+i%3-1, y+i/3-1)[0])
+		}
+		return Pixel{least}
+	})
+	circles := nearest.Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })
 	return c.combineIn(Linear, img, func(in *Image) *Image {
 		nearField, farField := l.layer(in, circles, nearness), l.layer(in, circles, l.farness)
 		w, h := nearField.colors.W, nearField.colors.H

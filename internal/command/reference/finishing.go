@@ -11,7 +11,11 @@ func (c Context) Sharpen(img *Image, amount float64) *Image {
 		for i, own := range in.At(x, y) {
 			w, e, n, s := in.At(x-1, y)[i], in.At(x+1, y)[i], in.At(x, y-1)[i], in.At(x, y+1)[i]
 			high := max(own, w, e, n, s)
-			k := -amount / 5 * math.Sqrt(clamp(min(own, w, e, n, s, 1-high)/high, 1))
+			low := min(own, w, e, n, s)
+			k := -amount / 5 * math.Sqrt(clamp(min(low, 1-high)/high, 1))
+			if high > 1 {
+				k = -amount / 5 * min(math.Sqrt(1-1/high), low/high)
+			}
 			out[i] = (own + k*(w+e+n+s)) / (1 + 4*k)
 		}
 		return out

@@ -5,7 +5,7 @@ import "math"
 // FXAA blends each pixel on an edge with its neighbours across that edge.
 func (c Context) FXAA(img *Image, threshold, subpixel float64) *Image {
 	return c.filter(Encoded, img, func(in *Image, x, y int) Pixel {
-		return edgePixel{in, x, y}.smoothed(threshold, subpixel)
+		return edgePixel{in, x, y, c}.smoothed(threshold, subpixel)
 	})
 }
 
@@ -13,11 +13,13 @@ const darkestEdge = 1.0 / 32
 
 type edgePixel struct {
 	*Image
-	x, y int
+	x, y    int
+	context Context
 }
 
 func (e edgePixel) luma(dx, dy int) float64 {
-	return e.At(e.x+dx, e.y+dy).Saturate().luminance()
+	p := e.At(e.x+dx, e.y+dy).Saturate()
+	return p.luminance() + e.context.coverage(p) - 1
 }
 
 func (e edgePixel) smoothed(threshold, subpixel float64) Pixel {

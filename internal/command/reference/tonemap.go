@@ -88,17 +88,16 @@ type ExposureParams struct{ Key, Low, High, Min, Max, Rise, Fall, Interval float
 
 // AutoExposure returns the last frame.
 func (c Context) AutoExposure(frames []*Image, p ExposureParams) *Image {
-	stops := min(max(0, p.Min), p.Max)
-	for i, frame := range frames {
+	stops, memory := min(max(0, p.Min), p.Max), 0.0
+	for _, frame := range frames {
 		mean, metered := c.meter(c.Convert(frame, c.Working, Linear), p.Low, p.High)
 		switch goal := min(max(math.Log2(p.Key)-mean, p.Min), p.Max); {
 		case !metered:
-		case i == 0:
-			stops = goal
+			memory *= math.Exp(-p.Interval / max(p.Rise, p.Fall))
 		case goal > stops:
-			stops = mix(goal, stops, math.Exp(-p.Interval/p.Rise))
+			stops, memory = mix(goal, stops, memory*math.Exp(-p.Interval/p.Rise)), 1
 		default:
-			stops = mix(goal, stops, math.Exp(-p.Interval/p.Fall))
+			stops, memory = mix(goal, stops, memory*math.Exp(-p.Interval/p.Fall)), 1
 		}
 	}
 	return c.Tonemap(frames[len(frames)-1], nil, stops)
@@ -117,11 +116,16 @@ func (c Context) meter(img *Image, low, high float64) (mean float64, metered boo
 		}
 	}
 	slices.Sort(levels)
-	count := float64(len(levels))
-	from := min(low*count, count-1)
-	to := max(high*count, from+1)
-	for i, level := range levels {
-		mean += level * max(min(float64(i+1), to)-max(float64(i), from), 0) / (to - from)
+	weight := func(level float64) float64 { return smoothstep(-16, -12, level) }
+	count, before := 0.0, 0.0
+	for _, level := range levels {
+		count += weight(level)
+	}
+	from := min(low*count, max(count-1, 0))
+	to := max(high*count, from+min(count, 1))
+	for _, level := range levels {
+		mean += level * max(min(before+weight(level), to)-max(before, from), 0) / (to - from)
+		before += weight(level)
 	}
 	return mean, count > 0
 }

@@ -1,8 +1,8 @@
 // Package scene ray-traces the built-in picture: a bust on a polished terrace
 // at dusk. It has what effects need to show themselves: lights far above 1,
-// crisp edges, depth, motion and skin.
+// crisp edges, wires, a particle, depth, motion and skin.
 //
-// The camera looks along +z from z = 0, with x to the right and y up.
+// The camera looks along +z from z = 0, with x to the right and y up. It sways from side to side.
 package scene
 
 import (
@@ -34,6 +34,10 @@ type Frame struct {
 	Mask []float32
 	// Motion has four numbers a pixel. The first two are where its centre was in the last frame, less where it is.
 	Motion []float32
+	// Reactive is how much of the pixel a particle covers, which is in neither Depth nor Motion.
+	Reactive []float32
+	// Normal has four numbers a pixel. The first three are the surface's, with z towards the camera.
+	Normal []float32
 }
 
 // A Shot says which frame to draw, and how.
@@ -56,6 +60,7 @@ func Render(s Shot) *Frame {
 		Frame: &Frame{
 			Width: width, Height: height,
 			Color: make([]float32, 4*n), Depth: make([]float32, n), Mask: make([]float32, n), Motion: make([]float32, 4*n),
+			Reactive: make([]float32, n), Normal: make([]float32, 4*n),
 		},
 	}
 	r.eachPixel(r.sampleCenter)
@@ -86,7 +91,12 @@ func (r *renderer) eachPixel(f func(x, y int)) {
 func (r *renderer) through(x, y int, dx, dy float64) ray {
 	h := float64(r.Height)
 	dir := vec{float64(x) + 0.5 + dx - float64(r.Width)/2, horizonLine*h - (float64(y) + 0.5 + dy), focalLength * h}
-	return ray{vec{0, eyeHeight, 0}, dir.unit()}
+	return ray{eyeAt(r.shot.Seconds), dir.unit()}
+}
+
+// eyeAt passes through the middle at each whole second.
+func eyeAt(seconds float64) vec {
+	return vec{0.12 * math.Sin(4*math.Pi*math.Mod(seconds, period)/period), eyeHeight, 0}
 }
 
 func (r *renderer) sampleCenter(x, y int) {
@@ -95,12 +105,17 @@ func (r *renderer) sampleCenter(x, y int) {
 	first := r.world.intersect(view)
 	r.centers[i] = r.world.shade(view, first, maxBounces)
 	r.Depth[i] = float32(math.Inf(1))
+	r.Reactive[i] = float32(r.world.wisp.cover(view, first))
 	if first.solid != nil {
 		r.Depth[i] = float32(first.distance * view.dir.z)
-		onScreen := func(p vec) vec { return vec{x: p.x, y: eyeHeight - p.y}.times(focalLength * float64(r.Height) / p.z) }
+		onScreen := func(p, eye vec) vec {
+			return vec{x: p.x - eye.x, y: eye.y - p.y}.times(focalLength * float64(r.Height) / p.z)
+		}
 		point := view.at(first.distance)
-		moved := onScreen(first.solid.earlier(point)).sub(onScreen(point))
+		moved := onScreen(first.solid.earlier(point), eyeAt(r.shot.Seconds-r.shot.Interval)).sub(onScreen(point, view.origin))
 		r.Motion[4*i], r.Motion[4*i+1] = float32(moved.x), float32(moved.y)
+		normal := first.solid.normal(point)
+		copy(r.Normal[4*i:], []float32{float32(normal.x), float32(normal.y), float32(-normal.z)})
 		if first.solid.material.skin {
 			r.Mask[i] = 1
 		}
@@ -117,6 +132,7 @@ func (r *renderer) antialias(x, y int) {
 		}
 		color = color.times(1.0 / 5)
 	}
+	color = color.mix(wispColor, float64(r.Reactive[i]))
 	copy(r.Color[4*i:], []float32{float32(color.x), float32(color.y), float32(color.z), 1})
 }
 

@@ -14,6 +14,23 @@ type world struct {
 	visible, casters tree
 	// lamps are the glowing spheres that also light their surroundings.
 	lamps []*solid
+	wisp  wisp
+}
+
+// A wisp is a soft, translucent particle.
+type wisp vec
+
+var wispColor = vec{0.5, 1.1, 0.9}
+
+// cover is how much of what a ray hits lies behind the wisp.
+func (w wisp) cover(r ray, first hit) float64 {
+	const radius = 0.17
+	along := vec(w).sub(r.origin).dot(r.dir)
+	if first.distance < along {
+		return 0
+	}
+	off := r.at(along).sub(vec(w))
+	return 0.8 * smoothstep(radius*radius, 0, off.dot(off))
 }
 
 var (
@@ -42,7 +59,8 @@ func newWorld(seconds, interval float64) *world {
 		return now
 	}
 	floor := newSolid(block, vec{y: -1}, vec{floorRadius, 1, floorRadius}, upright, marble)
-	w := &world{floor: floor, lamps: moving(lamps)}
+	sin, cos := math.Sincos(2 * math.Pi * math.Mod(seconds, period) / period)
+	w := &world{floor: floor, lamps: moving(lamps), wisp: wisp{1.5 + 0.7*cos, 1.1 + 0.3*sin, 5}}
 
 	solids := append(append(bust(), colonnade()...), moving(ornaments)...)
 	w.casters = tree{}.grow(solids)
@@ -109,7 +127,7 @@ func colonnade() []*solid {
 	return solids
 }
 
-// garlands hangs a string of bulbs between each facing pair of columns.
+// garlands hangs a row of bulbs on wires between each facing pair of columns.
 func garlands() []*solid {
 	const bulbs = 17
 	colors := []*material{
@@ -122,6 +140,9 @@ func garlands() []*solid {
 			p := columnFoot(-1, i).mix(columnFoot(1, i), t)
 			p.y = columnHeight - 0.1 - 2.2*t*(1-t)
 			solids = append(solids, newSphere(p, 0.05, colors[(b+i)%len(colors)]))
+			// Its wire is about half a pixel wide at 540 rows.
+			drop := (2*columnHeight - p.y) / 2
+			solids = append(solids, newSolid(cylinder, p.add(vec{y: drop}), vec{0.004, drop, 0.004}, upright, slate))
 		}
 	}
 	return solids

@@ -17,41 +17,47 @@ layout(push_constant) uniform Parameters {
     bool first;
 };
 
-shared uint counted[INVOCATIONS];
+shared float counted[INVOCATIONS];
 shared vec2 sums[INVOCATIONS];
+
+// A bin's mean of log2 luminance, and its weight. Pixels fade out of the meter over its lowest four stops.
+vec2 binAt(int bin) {
+    float within = (float(steps[bin]) / max(float(counts[bin]), 1.0) + 0.5) / STEPS;
+    float level = MIN_LOG2 + (float(bin) + within) / BINS_PER_STOP;
+    return vec2(level, float(counts[bin]) * smoothstep(MIN_LOG2, MIN_LOG2 + 4.0, level));
+}
 
 void main() {
     int own = int(gl_LocalInvocationIndex);
-    uint count = 0u, before = 0u, total = 0u;
-    UNROLLED (int i = 0; i < BINS_EACH; i++) count += counts[own * BINS_EACH + i];
+    float count = 0.0, before = 0.0, total = 0.0;
+    LOOPED (int i = 0; i < BINS_EACH; i++) count += binAt(own * BINS_EACH + i).y;
     counted[own] = count;
     barrier();
 
     LOOPED (int i = 0; i < INVOCATIONS; i++) {
-        before += i < own ? counted[i] : 0u;
+        before += i < own ? counted[i] : 0.0;
         total += counted[i];
     }
     // However close the two percentiles are, a pixel lies between them.
-    float minCount = max(1.0, 1e-6 * float(total));
-    float from = min(percentiles.x * float(total), float(total) - minCount);
-    float to = max(percentiles.y * float(total), from + minCount);
+    float minCount = max(min(total, 1.0), 4e-6 * total);
+    float from = min(percentiles.x * total, total - minCount), to = max(percentiles.y * total, from + minCount);
     vec2 sum = vec2(0);
-    LOOPED (int bin = own * BINS_EACH; bin < (own + 1) * BINS_EACH; bin++) {
-        float within = (float(steps[bin]) / max(float(counts[bin]), 1.0) + 0.5) / STEPS;
-        sum += vec2(MIN_LOG2 + (float(bin) + within) / BINS_PER_STOP, 1)
-            * max(min(float(before + counts[bin]), to) - max(float(before), from), 0.0);
-        before += counts[bin];
+    LOOPED (int i = 0; i < BINS_EACH; i++) {
+        vec2 bin = binAt(own * BINS_EACH + i);
+        sum += vec2(bin.x, 1) * max(min(before + bin.y, to) - max(before, from), 0.0);
+        before += bin.y;
     }
     sums[own] = sum;
     barrier();
 
     sum = vec2(0);
     LOOPED (int i = 0; i < INVOCATIONS; i++) sum += sums[i];
+    bool metered = total > 0.0;
     float stops = first ? clamp(0.0, range.x, range.y) : last.stops;
-    float targetStops = total > 0u ? clamp(key - sum.x / max(sum.y, 1e-9), range.x, range.y) : stops;
+    float targetStops = metered ? clamp(key - sum.x / max(sum.y, 1e-20), range.x, range.y) : stops;
     precise float elapsed = max((seconds.x - last.seconds.x) + (seconds.y - last.seconds.y), 0.0);
-    float time = targetStops > stops ? times.x : times.y;
-    stops = first || time == 0.0 ? targetStops
-        : targetStops + (stops - targetStops) * exp(-min(elapsed / max(time, 1e-9), 80.0));
-    if (own == 0) next = Exposure(stops, exp2(stops), seconds);
+    float time = !metered ? max(times.x, times.y) : targetStops > stops ? times.x : times.y;
+    float memory = first || time == 0.0 ? 0.0 : last.memory * exp(-min(elapsed / max(time, 1e-9), 80.0));
+    stops = targetStops + (stops - targetStops) * memory;
+    if (own == 0) next = Exposure(stops, exp2(stops), seconds, metered ? 1.0 : memory);
 }

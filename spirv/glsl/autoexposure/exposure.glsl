@@ -2,4 +2,5 @@
 struct Exposure {
     float stops, gain;
     vec2 seconds;
+    float memory; // how much stops still counts: it fades while there is nothing to meter
 };

@@ -1,20 +1,23 @@
-// The TAA resolve: reprojects the history, clamps it to the 3x3 neighbourhood in YCoCg, and blends it with the
-// pixel. An invocation walks down a strip of one column, and keeps the neighbourhood's rows in registers.
+// The TAA resolve. A pixel of the result is the running mean of the jittered samples that fall in it. Its history is
+// reprojected, and clamped to the 3x3 samples around it in YCoCg unless a lock holds it. An invocation walks down a
+// strip of one column, and keeps the rows of those samples in registers.
 #version 450
-#include "kernel.glsl"
+#include "history.glsl"
 #include "axis.glsl"
 
 layout(constant_id = 1) const bool DEPTH = false;
 layout(constant_id = 2) const bool HALVES = true; // whether the history holds half floats
 layout(constant_id = 3) const bool FILTERED = false; // whether a bilinear sample of it is one load
-layout(binding = 2) uniform sampler2D motion;
-layout(binding = 3) uniform sampler2D depth;
-layout(binding = 4) uniform sampler2D history;
-layout(binding = 5) uniform sampler2D previousMotion;
-layout(binding = 6, rgba16f) writeonly uniform image2D nextHistory;
-layout(binding = 7, rg16f) writeonly uniform image2D nextMotion;
+layout(binding = 6) uniform sampler2D depth;
+layout(binding = 7) uniform sampler2D changes;
+layout(binding = 8) readonly buffer Votes { uint changed, voters; };
+layout(binding = 9, rgba16f) writeonly uniform image2D nextHistory;
+layout(binding = 10, rgba16f) writeonly uniform image2D nextStates;
 layout(push_constant) uniform Parameters {
-    float blend;
+    vec2 jitter;
+    vec2 drift;      // what 1 / weight gains in a frame: at rest, and for each unit of blur that reprojection adds
+    float lockDecay; // in a frame
+    float kept;      // 0 if there is no history
     int strip;
 };
 
@@ -32,15 +35,22 @@ vec3 candidate(ivec2 p) {
 // A near tie goes to the first, so that rounding does not decide.
 vec3 closest(vec3 a, vec3 b) { return b.x < a.x - 1e-4 * abs(a.x) ? b : a; }
 
+// How far a sample lies outside the range of the two beside it.
+vec4 ridgeOf(vec4 before, vec4 own, vec4 after) { return max(own - max(before, after), min(before, after) - own); }
+
+// Three samples of a row. All but own are in YCoCg.
 struct Row {
-    vec4 own, low, high;
+    vec4 own, middle, low, high, interpolated, ridge;
     vec3 front;
 };
 
-Row rowAt(ivec2 p) {
+// The weights of a quadratic through three samples, at an offset from the second.
+vec3 quadratic(float t) { return vec3(t * (t - 0.5), 1.0 - 2.0 * t * t, t * (t + 0.5)); }
+
+Row rowAt(ivec2 p, vec3 weights) {
     const ivec2 right = ivec2(1, 0);
     vec4 own = pixel(p), a = toYCoCg(pixel(p - right)), b = toYCoCg(own), c = toYCoCg(pixel(p + right));
-    return Row(own, min(min(a, b), c), max(max(a, b), c),
+    return Row(own, b, min(min(a, b), c), max(max(a, b), c), mat3x4(a, b, c) * weights, ridgeOf(a, b, c),
         closest(closest(candidate(p), candidate(p - right)), candidate(p + right)));
 }
 
@@ -64,40 +74,82 @@ vec4 sampleHistory(TexelPos at) {
 
 // 1 where the history shows something that has moved away. A different previous velocity may only mean that
 // this surface changed speed, so it counts only if the pixels just behind it moved as this one does.
-float disocclusion(vec2 velocity, ivec2 previous) {
-    vec2 difference = pixel(previousMotion, previous).xy - velocity;
+float disocclusion(vec2 velocity, vec2 before, ivec2 previous, float scale) {
+    vec2 difference = before - velocity;
     float distance = length(difference);
     if (distance <= 0.5) return 0.0;
-    vec2 behind = pixel(previousMotion, previous + ROUNDED(difference * (1.0 + 1.5 / distance))).xy;
+    vec2 behind = pixel(states, previous + ROUNDED(difference * (1.0 + 1.503 * scale / distance))).xy;
     return clamp(2.0 * (distance - length(behind - velocity)) - 1.0, 0.0, 1.0);
 }
 
 void main() {
-    ivec2 size = pictureSize(), historySize = sizeOf(history);
-    vec2 ratio = vec2(historySize) / vec2(size);
+    ivec2 size = pictureSize(), renderSize = sizeOf(source), historySize = sizeOf(history);
+    vec2 scale = vec2(size) / vec2(renderSize), toHistory = vec2(historySize) / vec2(renderSize);
+    // At the render's own size, each pixel has the one sample that is in it.
+    float enlarges = size == renderSize ? 0.0 : 1.0, least = min(scale.x, scale.y);
+    float everywhere = float(changed) / max(float(voters), 1024.0), lockLoss = lockDecay, trust = kept;
+    vec2 shift = -jitter * enlarges, gains = drift;
+
     int x = ownLine(), y = groupAlong() * strip, end = min(y + strip, size.y);
-    float minShare = blend;
-    Row above = rowAt(ivec2(x, y - 1)), here = rowAt(ivec2(x, y));
+    TexelPos at = offsetBy(texelPosOf(ivec2(x, y), size, renderSize), shift);
+    ivec2 nearest = nearestTexel(at);
+    float left = at.fraction.x + float(at.texel.x - nearest.x);
+    vec3 across = quadratic(left);
+    Row above = rowAt(nearest - ivec2(0, 1), across), here = rowAt(nearest, across);
     REPEATED {
-        ivec2 p = ivec2(x, y);
-        Row below = rowAt(p + ivec2(0, 1));
+        Row below = rowAt(nearest + ivec2(0, 1), across);
         vec2 velocity = closest(closest(here.front, above.front), below.front).yz;
         if (DEPTH) velocity = pixel(motion, ROUNDED(velocity)).xy;
+        velocity *= toHistory;
 
-        TexelPos previous = offsetBy(texelPosOf(p, size, historySize), velocity * ratio);
-        ivec2 nearest = previous.texel + ivec2(greaterThan(previous.fraction, vec2(0.5)));
-        float share = all(lessThan(uvec2(nearest), uvec2(historySize)))
-            ? max(minShare, disocclusion(velocity, nearest)) : 1.0;
-        vec4 old = clamp(toYCoCg(sampleHistory(previous)), min(min(above.low, here.low), below.low),
-            max(max(above.high, here.high), below.high));
-        vec4 c = clamp(fromYCoCg(old), 0.0, LARGEST) * (1.0 - share) + here.own * share;
+        vec4 low = min(min(above.low, here.low), below.low), high = max(max(above.high, here.high), below.high);
+        vec4 relative = vec4(vec3(1.0 / (high.x + 1e-4)), 1), margin = 0.1 * least * (high - low);
+        float contrast = largest((high - low) * relative);
+        float ridge = largest(max(here.ridge, ridgeOf(above.middle, here.middle, below.middle)) * relative);
+        float thin = ramp(0.03, 0.1, ridge - 0.3 * contrast);
+        float change = max(pixel(changes, max(nearest, 0) / TILE).r, 1.5 * everywhere), reacts = reactiveAt(nearest);
+        float distrust = 0.08 * least * least * reacts * reacts / (1.00001 - reacts);
 
-        store(p, c);
-        if (all(lessThan(p, size))) {
-            imageStore(nextHistory, p, HALVES ? nearestHalf(c) : c);
-            imageStore(nextMotion, p, vec4(velocity, 0, 1));
-        }
+        // Each row of samples is the nearest to one row of the result, or to a few.
+        int row = nearest.y;
+        REPEATED {
+            ivec2 p = ivec2(x, y);
+            vec2 offset = vec2(left, at.fraction.y + float(at.texel.y - row));
+            TexelPos previous = offsetBy(texelPosOf(p, size, historySize), velocity);
+            ivec2 was = nearestTexel(previous);
+            vec4 state = pixel(states, was), old = toYCoCg(sampleHistory(previous));
+
+            // History goes where it is uncovered, where the scene has changed, and where something reactive has left.
+            float valid = inHistory(was) ? trust * (1.0 - disocclusion(velocity, state.xy, was, least)) : 0.0;
+            valid *= ramp(0.6, 0.35, change) * ramp(0.3, 0.0, -state.w - reacts);
+            float lock = max(state.w, 0.0) * valid * ramp(0.4, 0.2, change) * (1.0 - reacts);
+            vec4 excess = (old - clamp(old, low - margin, high + margin)) * ramp(1.1, 1.0, lock);
+            float wrong = 0.5 * largest(abs(excess) * relative) / (contrast + 0.05);
+
+            // As in a Kalman filter, all that makes the history less certain adds to 1 / weight.
+            float blur = dot(previous.fraction, 1.0 - previous.fraction), weight = state.z * valid;
+            weight /= 1.0 + weight * (gains.x + gains.y * blur + wrong * wrong + distrust);
+
+            // The sample counts if it falls in this pixel. Its neighbours fill in where few have, and in motion.
+            vec2 inside = clamp(1.75 - 2.5 * abs(offset) * scale, 0.0, 1.0);
+            float share = mix(1.0, inside.x * inside.y, enlarges), fill = enlarges * (0.2 * ramp(1.0, 0.0, weight) + 0.15 * blur);
+            vec4 filled = mat3x4(above.interpolated, here.interpolated, below.interpolated) * quadratic(offset.y);
+            vec3 shares = vec3(weight, fill, share) / (weight + fill + share);
+            vec4 c = fromYCoCg((old - excess) * shares.x + clamp(filled, low, high) * shares.y) + here.own * shares.z;
+            c = clamp(c, 0.0, LARGEST);
+
+            // A thin sample arms the lock, and a second within a cycle sets it, so a passing spark leaves no trail.
+            lock = max(lock - lockLoss, thin * (1.0 + ramp(0.0, 0.1, lock)));
+            store(p, c);
+            if (all(lessThan(p, size))) {
+                imageStore(nextHistory, p, HALVES ? nearestHalf(c) : c);
+                imageStore(nextStates, p, vec4(velocity * vec2(size) / vec2(historySize), weight + share + 0.5 * fill,
+                    mix(lock, -reacts, ramp(0.0, 0.05, reacts))));
+            }
+            at = offsetBy(texelPosOf(ivec2(x, ++y), size, renderSize), shift);
+        } while (y < end && nearestTexel(at).y == row);
+        nearest.y++;
         above = here;
         here = below;
-    } while (++y < end);
+    } while (y < end);
 }

@@ -12,7 +12,7 @@ import (
 	tracer "github.com/vkfx/vkfx/internal/command/scene"
 )
 
-// One period of the scene's motion is traced once and kept, in about 250 MB.
+// One period of the scene's motion is traced once and kept, in about 370 MB.
 const (
 	sceneRate   = 20 // frames a second
 	scenePeriod = 4  // seconds
