@@ -21,8 +21,8 @@ func (e *AO) Declare(d *Declaration) {
 	d.Effect("ao", "Darkens corners and contacts by ambient occlusion. Needs the input depth, and uses normal if given.",
 		"ao=0.8:fov=37:intensity=2:only=1")
 	d.Number(&e.Radius, "radius", 0.5, 0.000001, 65504, "how far a surface can be and still hide light, in depth's units")
-	d.Number(&e.FOV, "fov", defaultFOV, 1, 179, "the camera's vertical field of view, in degrees")
-	d.Derived("the host's, or 40")
+	d.Number(&e.FOV, "fov", defaultFOV, 1, 179,
+		"the camera's vertical field of view, in degrees; a host's projection replaces the default")
 	d.Number(&e.Intensity, "intensity", 1, 0, 16, "the power that the open share is raised to; 1 is true to life")
 	d.Number(&e.Only, "only", 0, 0, 1, "1 shows the occlusion alone, on white")
 }

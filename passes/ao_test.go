@@ -28,7 +28,8 @@ func ripple(profiles [][]float64) float64 {
 				weight := math.Exp(-float64(j*j) / 8)
 				sum, total = sum+weight*profile[i+j], total+weight
 			}
-			squares, count = squares+math.Pow(profile[i]-sum/total, 2), count+1
+			removed := profile[i] - sum/total
+			squares, count = squares+removed*removed, count+1
 		}
 	}
 	return 255 * math.Sqrt(squares/count)

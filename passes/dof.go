@@ -43,7 +43,7 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Aperture.Value() == 0 {
 		return g.Unchanged("dof", img)
 	}
-	depth := focusedDepth(g, img)
+	depth := e.focusedDepth(g, img)
 	img = g.Premultiplied(img, compute.Linear)
 	size := img.Size()
 	radius := e.Aperture.Value() * float64(size.Y)
@@ -74,16 +74,17 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 var dofDepthStrip = compute.NewKnob("dof.depth.strip", 4, 64, 2, 8)
 
 // focusedDepth returns the depth that sets each pixel's blur. It is dilated at its own size, which after an upscaling
-// [TAA] is smaller than the picture's.
-func focusedDepth(g *compute.Graph, img compute.Image) compute.Image {
-	depth := g.Depth(DepthInput)
+// [TAA] is smaller than the picture's. What is out of focus is dilated only if jitter would make its edge shimmer.
+func (e DOF) focusedDepth(g *compute.Graph, img compute.Image) compute.Image {
+	depth, blur := g.Depth(DepthInput), e.Aperture.Value()*float64(img.Size().Y)
 	if g.Has(taaMotion) {
-		depth = heldDepth(g, g.Follow(depth, g.Signed(taaMotion)), img)
+		depth, blur = heldDepth(g, g.Follow(depth, g.Signed(taaMotion)), img), 0
 	} else {
 		depth = g.Follow(depth, img)
 	}
 	strip := g.Knob(dofDepthStrip)
-	depth = axisY.along(g, "dof.dilate", "dof/depth", depth, strip).Set("strip", float64(strip)).Write(target, likeDepth)
+	depth = axisY.along(g, "dof.dilate", "dof/depth", depth, strip).
+		Set("strip", float64(strip)).Set("focus", e.Focus.Value()).Set("blur", blur).Write(target, likeDepth)
 	return resampleTo(g, "dof.depth", g.Follow(depth, img), img)
 }
 

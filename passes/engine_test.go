@@ -61,7 +61,8 @@ func TestAgainstThePathTracer(t *testing.T) {
 		for i := 90 * got.W; i < len(got.Pix); i++ { // under the sky, which has no truth
 			sum += math.Abs(got.Pix[i][0] - want.Pix[i][0])
 		}
-		if mean := sum / float64(180*got.W); mean > 0.042 {
+		mean := sum / float64(180*got.W)
+		if t.Logf("ao is off by %.3f", mean); mean > 0.042 {
 			t.Errorf("ao is off by %.3f", mean)
 		}
 	})

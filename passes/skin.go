@@ -22,8 +22,8 @@ func (e *Skin) Declare(d *Declaration) {
 	d.Effect("skin", "Scatters light under skin, red the farthest. "+
 		"Needs the input depth, and works where the input mask is above 0.", "skin=width=0.1")
 	d.Number(&e.Width, "width", 0.012, 0, 65504, "how far light travels, in depth's units; the default suits metres")
-	d.Number(&e.FOV, "fov", defaultFOV, 1, 170, "the camera's vertical field of view, in degrees")
-	d.Derived("the host's, or 40")
+	d.Number(&e.FOV, "fov", defaultFOV, 1, 170,
+		"the camera's vertical field of view, in degrees; a host's projection replaces the default")
 	d.Vector(&e.Strength, "strength", mgl32.Vec3{0.48, 0.41, 0.28}, 0, 1, "the share of red, green and blue that scatters")
 	d.Vector(&e.Falloff, "falloff", mgl32.Vec3{1, 0.37, 0.3}, 0, 1, "how far each of them goes, against the width")
 }

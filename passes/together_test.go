@@ -40,14 +40,15 @@ func TestDOFKeepsAFocusedEdge(t *testing.T) {
 func TestTAAGivesAnySize(t *testing.T) {
 	color := pixel{0.2, 0.5, 4, 1}
 	for text, size := range map[string]image.Point{
-		"scale=1.3": {131, 87}, "scale=1.7": {172, 114}, "scale=3": {303, 201}, "width=202": {202, 134}, "width=101:height=400": {101, 400},
+		"scale=1.3": {131, 87}, "scale=1.7": {172, 114}, "scale=3": {303, 201},
+		"width=202": {202, 134}, "width=101:height=400": {101, 400},
 	} {
 		r := plainRig(t, "taa="+text, floats).moving(flat(101, 67, pixel{}))
 		for range 3 {
 			wantSame(t, text, r.run(flat(101, 67, color)), flat(size.X, size.Y, color), 1e-4)
 		}
 	}
-	_, err := compute.Compile(parse(t, "taa=width=4").Build, compute.Layouts{compute.Color: {Size: image.Pt(8, 8)}}, compute.Options{})
+	_, err := compile(parse(t, "taa=width=4"))
 	wantError(t, err, "cannot reduce 8x8 to 4x")
 }
 
@@ -64,6 +65,23 @@ func TestTAAIsCleanAtOnceAfterACut(t *testing.T) {
 		})
 		got := cut.movingTake(scale, 70, 70).screen(t, compute.Options{}, "").got[0]
 		wantFlat(t, "after the cut", draw(120, stageHeight, func(x, y int) pixel { return got.At(72+x, y) }), grey(0.3), 0.001)
+	}
+}
+
+func TestAMovingLampHasNoDarkRim(t *testing.T) {
+	lamp := stage(func(frame int, x, y float64) surfacePoint {
+		p := surfacePoint{color: grey(0.3), depth: 5, motion: [2]float64{-0.63, -0.2}}
+		if math.Hypot(x-60-0.63*float64(frame), y-40-0.2*float64(frame)) < 2.5 {
+			p.color = pixel{30, 11, 1, 1}
+		}
+		return p
+	})
+	for _, scale := range []float64{1, 2} {
+		darkest := 0.3
+		for _, p := range lamp.movingTake(scale, 40, 40).screen(t, compute.Options{}, "").got[0].Pix {
+			darkest = min(darkest, p[0], p[1], p[2])
+		}
+		wantAtLeast(t, "the darkest value", darkest, 0.2)
 	}
 }
 
@@ -85,7 +103,10 @@ func TestRenderingFollowsTheScale(t *testing.T) {
 	for text, want := range map[string]struct {
 		cycle int
 		bias  float32
-	}{"fog": {8, 0}, "taa": {8, 0}, "fog,taa=0.1@1..0.2@9:scale=2": {32, -1}, "taa=height=216": {128, -2}, "taa=scale=1.5": {18, -0.585}} {
+	}{
+		"fog": {8, 0}, "taa": {8, 0}, "fog,taa=0.1@1..0.2@9:scale=2": {32, -1},
+		"taa=height=216": {128, -2}, "taa=scale=1.5": {18, -0.585},
+	} {
 		chain := parse(t, text)
 		first, cycle := chain.Rendering(0, size), 1
 		for chain.Rendering(cycle, size) != first {
@@ -152,4 +173,22 @@ func TestSharpenWorksAboveWhite(t *testing.T) {
 	wantBetween(t, "the foot", got.At(1, 0)[0], 0.9, 0.995)
 	wantBetween(t, "the shoulder", got.At(4, 0)[0], 1.81, 1.9)
 	wantAtLeast(t, "beside a highlight", apply(t, "sharpen=1", floats, columns(0.01, 0.01, 500, 500)).At(1, 0)[0], 0.005)
+}
+
+func TestANearHighlightHasAnEvenRim(t *testing.T) {
+	const radius = 0.08 * 720
+	for i := range 3 {
+		lit := inRect(78+i, 360+i, 80+i, 362+i)
+		got := plainRig(t, "dof=4:aperture=0.08", floats).with(passes.DepthInput, twoTone(161, 720, lit, grey(2), grey(4))).
+			run(spot(161, 720, lit, 1000))
+		m, level, inner, outer := momentsOf(got, nil, 0), 4000/(math.Pi*radius*radius), math.Inf(1), 0.0
+		for at, p := range got.Pix {
+			if d := math.Hypot(float64(at%got.W)-m.x, float64(at/got.W)-m.y) / radius; p[0] < 0.03*level {
+				inner = min(inner, d)
+			} else {
+				outer = max(outer, d)
+			}
+		}
+		wantBetween(t, "the rim's unevenness", 100*(outer-inner), 0, 4)
+	}
 }

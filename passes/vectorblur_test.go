@@ -68,7 +68,7 @@ func TestVectorBlurUnderRotation(t *testing.T) {
 				if x, y, jump := i%320, i/320, 0.0; cmplx.Abs(fromHub(x, y)) < 115 {
 					for c := range 3 {
 						jump = max(jump, math.Abs(p[c]-blurred.At(x-1, y)[c]), math.Abs(p[c]-blurred.At(x, y-1)[c]))
-						squares += math.Pow(errors.Pix[i][c]/255, 2) / 3
+						squares += errors.Pix[i][c] * errors.Pix[i][c] / (3 * 255 * 255)
 					}
 					jumps = append(jumps, jump)
 				}

@@ -14,7 +14,8 @@ func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
 		for i := range 9 {
 			least = min(least, depth.At(x+i%3-1, y+i/3-1)[0])
 		}
-		return Pixel{least}
+		sharp := ramp(1, 0.5, radius*min(math.Abs(1-focus/least), 1))
+		return Pixel{1 / mix(1/depth.At(x, y)[0], 1/least, sharp)}
 	})
 	circles := nearest.Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })
 	return c.combineIn(Linear, img, func(in *Image) *Image {

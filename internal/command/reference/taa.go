@@ -204,15 +204,38 @@ func (a *accumulator) disocclusion(m Pixel, wasX, wasY int) float64 {
 	return clamp(2*(speed-math.Hypot(behind[0]-m[0], behind[1]-m[1]))-1, 1)
 }
 
-// catmullRom reads at a position with centres at whole numbers, and leaves out the filter's corners.
+// catmullRom reads at a position with centres at whole numbers, and leaves out the filter's corners. The rest makes five
+// taps in a cross, and the least of them is a floor where another is several times as bright.
 func (img *Image) catmullRom(x, y float64) (sum Pixel) {
-	total := 0.0
-	for i := range 16 {
-		if i%4%3 != 0 || i/4%3 != 0 {
-			qx, qy := math.Floor(x)+float64(i%4-1), math.Floor(y)+float64(i/4-1)
-			weight := catmullRom(qx-x) * catmullRom(qy-y)
-			sum, total = sum.add(img.At(int(qx), int(qy)).times(weight)), total+weight
+	if x == math.Floor(x) && y == math.Floor(y) {
+		return img.At(int(x), int(y))
+	}
+	least, most, total := Pixel{maxFloatValue, maxFloatValue, maxFloatValue, maxFloatValue}, Pixel{}, 0.0
+	// A tap on an axis reads the texel before the middle two, those two, or the one after.
+	texels := func(tap int, position float64) (indexes []int, shares []float64, weight float64) {
+		first := int(math.Floor(position))
+		if tap != 0 {
+			outer := first + min(tap, 0) + 2*max(tap, 0)
+			return []int{outer}, []float64{1}, catmullRom(float64(outer) - position)
+		}
+		a, b := catmullRom(float64(first)-position), catmullRom(float64(first+1)-position)
+		return []int{first, first + 1}, []float64{a / (a + b), b / (a + b)}, a + b
+	}
+	for _, at := range [...]image.Point{{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		columns, across, width := texels(at.X, x)
+		rows, down, height := texels(at.Y, y)
+		var tap Pixel
+		for i := range len(columns) * len(rows) {
+			column, row := i%len(columns), i/len(columns)
+			tap = tap.add(img.At(columns[column], rows[row]).times(across[column] * down[row]))
+		}
+		sum, total = sum.add(tap.times(width*height)), total+width*height
+		for c, v := range tap {
+			least[c], most[c] = min(least[c], v), max(most[c], v)
 		}
 	}
-	return sum.times(1 / total)
+	for c := range sum {
+		sum[c] = max(sum[c]/total, clamp(most[c]/2-least[c], least[c]))
+	}
+	return sum
 }

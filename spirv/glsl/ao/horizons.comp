@@ -93,7 +93,8 @@ float occlusionAt(ivec2 p, float depth) {
             float horizon = 1.0, solid = 0.0;
             UNROLLED (int i = 0; i < STEPS; i++) {
                 if (i + 1 < STEPS) solid = clamp(2.5 * seen[i + 1].y / max(seen[i].y, 0.1 * apart) - 1.0, 0.0, 1.0);
-                float from = min(cosineOf(seen[i].xy + away * (1.5 + 5.0 * solid)), horizon), to = min(cosineOf(seen[i].xy), from);
+                float from = min(cosineOf(seen[i].xy + away * (1.5 + 5.0 * solid)), horizon);
+                float to = min(cosineOf(seen[i].xy), from);
                 float middle = 0.5 * (from + to), sine = sqrt(max(1.0 - middle * middle, 0.0));
                 occlusion += (from - to) * seen[i].z * (facing * middle + float(side) * leaning * sine);
                 horizon += (to - horizon) * seen[i].z;

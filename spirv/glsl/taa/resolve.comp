@@ -54,22 +54,24 @@ Row rowAt(ivec2 p, vec3 weights) {
         closest(closest(candidate(p), candidate(p - right)), candidate(p + right)));
 }
 
-// Catmull-Rom, less its four corners, which weigh almost nothing.
+// Catmull-Rom, less its four corners, which weigh almost nothing. That leaves five taps in a cross. Beside a much
+// brighter light it may not fall below the least of them, or it would ring black.
 vec4 sampleHistory(TexelPos at) {
     vec2 t = at.fraction, s = 1.0 - t;
     if (t == vec2(0)) return pixel(history, at.texel);
-    vec2 weights[4] = {-0.5 * t * s * s, 1.0 + t * t * (1.5 * t - 2.5), 1.0 + s * s * (1.5 * s - 2.5), -0.5 * s * t * t};
-    vec4 sum = vec4(0);
-    vec2 outer = weights[0] + weights[3], inner = 1.0 - outer, between = weights[2] / inner;
-    if (FILTERED) {
-        sum = inner.x * inner.y * bilinear(history, TexelPos(at.texel, between));
-        UNROLLED (int i = 0; i < 4; i += 3)
-            sum += weights[i].x * inner.y * bilinear(history, TexelPos(at.texel + ivec2(i - 1, 0), vec2(0, between.y)))
-                + weights[i].y * inner.x * bilinear(history, TexelPos(at.texel + ivec2(0, i - 1), vec2(between.x, 0)));
-    } else UNROLLED (int y = 0; y < 4; y++) UNROLLED (int x = 0; x < 4; x++) {
-        if (x % 3 != 0 || y % 3 != 0) sum += weights[x].x * weights[y].y * pixel(history, at.texel + ivec2(x, y) - 1);
+    vec2 before = -0.5 * t * s * s, after = -0.5 * s * t * t, outer = before + after, inner = 1.0 - outer;
+    vec2 between = (1.0 + s * s * (1.5 * s - 2.5)) / inner;
+    vec4 middle = bilinear(history, TexelPos(at.texel, between)), sum = inner.x * inner.y * middle, least = middle, most = middle;
+    UNROLLED (int i = 0; i < 4; i++) {
+        int axis = i & 1;
+        ivec2 along = ivec2(1 - axis, axis), first = at.texel + along * (i < 2 ? -1 : 2);
+        vec4 tap = FILTERED ? bilinear(history, TexelPos(first, between * vec2(along.yx)))
+            : mix(pixel(history, first), pixel(history, first + along.yx), between[1 - axis]);
+        sum += (i < 2 ? before : after)[axis] * inner[1 - axis] * tap;
+        least = min(least, tap);
+        most = max(most, tap);
     }
-    return sum / (1.0 - outer.x * outer.y);
+    return max(sum / (1.0 - outer.x * outer.y), clamp(0.5 * most - least, vec4(0), least));
 }
 
 // 1 where the history shows something that has moved away. A different previous velocity may only mean that
