@@ -50,9 +50,9 @@ func (e AO) Add(g *compute.Graph, img compute.Image) compute.Image {
 	return n.Map(img, compute.KeepsAlpha)
 }
 
-// Visibility returns the share of the light that reaches each pixel of the depth, raised to the intensity. It is data
-// of one channel, for a lighting pass, and needs no colour input.
-func (e AO) Visibility(g *compute.Graph) compute.Image {
+// Alone implements [Standalone]. It returns the share of the light that reaches each pixel of the depth, raised to the
+// intensity. That is data of one channel, for a lighting pass.
+func (e AO) Alone(g *compute.Graph) compute.Image {
 	var d Declaration
 	depth := g.Depth(DepthInput)
 	if e.Declare(&d); !d.OK(g) {
@@ -61,19 +61,6 @@ func (e AO) Visibility(g *compute.Graph) compute.Image {
 	occlusion := e.occlusion(g, depth, float64(depth.Size().X)/float64(depth.Size().Y))
 	return kernelOn(g, "ao", "ao/visibility", occlusion).Set("intensity", e.Intensity.Value()).
 		Write(target, compute.Result{Data: spirv.R16F})
-}
-
-// loneAO returns the chain's effect, if that is an AO and the only one.
-func (c Chain) loneAO() (AO, bool) {
-	if len(c) == 1 && !isNil(c[0]) {
-		switch e := c[0].(type) {
-		case AO:
-			return e, true
-		case *AO:
-			return *e, true
-		}
-	}
-	return AO{}, false
 }
 
 // maxFullSizeAO is the height above which occlusion is computed at half resolution.

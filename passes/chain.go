@@ -20,11 +20,13 @@ type Chain []Effect
 // the output named [compute.Color]. As a method value it keeps the slice that it
 // had: to switch effects later, call it from a function of your own.
 //
-// With no colour input, a chain of one [AO] gives its [AO.Visibility].
+// With no colour input, a chain of one [Standalone] effect gives what that makes alone.
 func (c Chain) Build(g *compute.Graph) {
-	if ao, alone := c.loneAO(); alone && !g.Has(compute.Color) {
-		g.Output(compute.Color, ao.Visibility(g))
-		return
+	if len(c) == 1 && !g.Has(compute.Color) {
+		if e, ok := c[0].(Standalone); ok && !isNil(e) {
+			g.Output(compute.Color, e.Alone(g))
+			return
+		}
 	}
 	g.Output(compute.Color, c.AddAt(g, g.Input(compute.Color), Position{Last: true}))
 }

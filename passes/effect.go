@@ -22,6 +22,12 @@ type Effect interface {
 	Add(g *compute.Graph, img compute.Image) compute.Image
 }
 
+// A Standalone effect also has a result that needs no picture, as [AO] has.
+type Standalone interface {
+	Effect
+	Alone(g *compute.Graph) compute.Image
+}
+
 // A Position is where an effect stands in a chain. The zero value is outside any.
 type Position struct {
 	Start compute.Image // what the innermost chain began with

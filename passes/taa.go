@@ -48,8 +48,8 @@ func (e TAA) namesSize() bool { return e.Width.IsSet() || e.Height.IsSet() }
 // shareAtRest is lower than the blend, since a history that is not resampled loses nothing by lasting.
 func (e TAA) shareAtRest() float64 { return e.Blend.Value() * min(max(e.Blend.Value()/0.3, 1./3), 1) }
 
-// ratio is the result's size over the render's. It is at least 1.
-func (e TAA) ratio(render image.Point) float64 {
+// Ratio implements [Jittered].
+func (e TAA) Ratio(render image.Point) float64 {
 	scale := e.Scale.Value()
 	if e.Width.IsSet() {
 		scale = float64(e.Width.Value()) / float64(max(render.X, 1))
@@ -72,7 +72,7 @@ const (
 
 // sizeFor returns the result's size.
 func (e TAA) sizeFor(render image.Point) image.Point {
-	scaled := func(length int) int { return roundSize(e.ratio(render) * float64(length)) }
+	scaled := func(length int) int { return roundSize(e.Ratio(render) * float64(length)) }
 	return image.Pt(cmp.Or(e.Width.Value(), scaled(render.X)), cmp.Or(e.Height.Value(), scaled(render.Y)))
 }
 
@@ -82,7 +82,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	render, size, scale := img.Size(), e.sizeFor(img.Size()), e.ratio(img.Size())
+	render, size, scale := img.Size(), e.sizeFor(img.Size()), e.Ratio(img.Size())
 	if (size.X < render.X || size.Y < render.Y) && !g.AnySize() {
 		g.Fail(Invalidf("taa cannot reduce %dx%d to %dx%d: use scale after it", render.X, render.Y, size.X, size.Y))
 	}
@@ -106,7 +106,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	n := in.readBy(g, axisY.along(g, "taa", "taa/resolve", img, strip)).Loads(severalLoads).
 		Constant("HALVES", oneIf(halves)).Constant("FILTERED", oneIf(halves && !dynamicResolution(g))).
 		Read("changes", changes).ReadBuffer("Votes", vote.WriteBuffer("Votes", 0)).
-		Set("jitter", jitter[:]...).Set("drift", rest*rest/max(1-rest, 1e-6), 1.3*e.Blend.Value()*scale).
+		Set("jitter", jitter[:]...).Set("drift", 2*(e.Blend.Value()-rest)*scale).Set("maxWeight", (1-rest)/max(rest*scale, 1e-3)).
 		Set("lockDecay", decayOver(cycle)).Set("kept", oneIf(in.colors.Valid && in.states.Valid)).Set("strip", float64(strip))
 	result := withOptionalDepth(g, n, "taa.depth", img).Write(target, compute.Result{Size: size})
 	g.Remember(in.colors, n.Write("nextHistory", colors))

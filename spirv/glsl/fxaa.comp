@@ -16,7 +16,12 @@ layout(push_constant) uniform Parameters {
 const float DARKEST_EDGE = 1.0 / 32.0;
 
 // What is transparent counts as darker than black, so that a cut-out of any colour has an edge.
-float lumaOf(vec4 c) { return luma(min(c.rgb, 1.0)) + (COVERAGE ? min(c.a, 1.0) - 1.0 : 0.0); }
+// Light that exceeds its alpha is emitted, and makes a pixel count as covered.
+float lumaOf(vec4 c) {
+    c = min(c, 1.0);
+    float most = brightest(c.rgb), empty = (1.0 - c.a) * (most > c.a ? c.a / max(most, 1e-20) : 1.0);
+    return luma(c.rgb) - (COVERAGE ? empty : 0.0);
+}
 float lumaAt(ivec2 p) { return lumaOf(pixel(p)); }
 
 // From 0 where x is -margin to 1 where it is margin.

@@ -95,7 +95,9 @@ func Rows(o compute.Options) []Row {
 			rows = append(rows, Row{effect, effectTrials(effect, o, nil)})
 		}
 	}
-	rows = append(rows, Row{cameraMotion, effectTrials(cameraMotion, o, compareMotion)})
+	rows = append(rows, Row{cameraMotion, effectTrials(cameraMotion, o, compareMotion)},
+		Row{occlusionAlone, effectTrials(occlusionAlone, o, compareOcclusion)},
+		Row{dofAfterTAA, effectTrials(dofAfterTAA, o, compareSteadiedDOF)})
 	for _, l := range slices.Concat(rgbLayouts, Videos) {
 		name := "frames of " + l.Format.String()
 		if l.YUV != (compute.YUV{}) {

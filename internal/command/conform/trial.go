@@ -69,6 +69,8 @@ func (t Trial) chain() (passes.Chain, error) {
 	switch t.Effect {
 	case cameraBlur:
 		return passes.Chain{cameraEffect()}, nil
+	case occlusionAlone:
+		return passes.Chain{aloneOutput{}}, nil
 	case cameraMotion:
 		return passes.Chain{motionOutput{}}, nil
 	}
@@ -160,9 +162,14 @@ func (f *fixture) compareOracles(chain passes.Chain) func(compute.Frame) Result 
 		e = oracleOf(effect).expect(effect, f)
 		f.previous = e.want
 	}
+	_, copies := chain[0].(*passes.Copy)
+	return f.scorer(e, copies)
+}
+
+// scorer returns what compares an output with an expectation. A video that is only copied must be exact.
+func (f *fixture) scorer(e expectation, copies bool) func(compute.Frame) Result {
 	return func(out compute.Frame) Result {
 		if isYUV(f.Layout) {
-			_, copies := chain[0].(*passes.Copy)
 			return compareVideo(Video{out}, Video{f.colors[0]}, e, copies)
 		}
 		got, want := f.normalize(Image(out)), f.normalize(f.Convert(e.want, f.Working, f.stored()))

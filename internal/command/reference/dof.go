@@ -5,6 +5,26 @@ import "math"
 // DOF gathers a near and a far field at a size that is smaller by a whole factor, and composites them
 // over the picture. Depth is of the picture's size.
 func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
+	return c.dof(img, depth, focus, aperture, aperture*float64(img.H))
+}
+
+// DOFAfterTAA is DOF for the last of some frames, which have one depth and move by whole columns.
+func (c Context) DOFAfterTAA(img, depth *Image, focus, aperture float64, frames, columns int) *Image {
+	depth = depth.Map(withBackground)
+	held := depth
+	for range frames - 1 {
+		held = generate(depth.W, depth.H, func(x, y int) Pixel {
+			if old := held.At(x+columns, y); old[0] < 0.8*depth.At(x, y)[0] {
+				return old
+			}
+			return depth.At(x, y)
+		})
+	}
+	return c.dof(img, held, focus, aperture, 0)
+}
+
+// dof dilates the depths that are in focus for a blur of some radius at infinity.
+func (c Context) dof(img, depth *Image, focus, aperture, blur float64) *Image {
 	radius := aperture * float64(img.H)
 	l := lens{factor: max(math.Ceil(radius/10), 1)}
 	l.largest = radius / l.factor
@@ -14,7 +34,7 @@ func (c Context) DOF(img, depth *Image, focus, aperture float64) *Image {
 		for i := range 9 {
 			least = min(least, depth.At(x+i%3-1, y+i/3-1)[0])
 		}
-		sharp := ramp(1, 0.5, radius*min(math.Abs(1-focus/least), 1))
+		sharp := ramp(1, 0.5, blur*min(math.Abs(1-focus/least), 1))
 		return Pixel{1 / mix(1/depth.At(x, y)[0], 1/least, sharp)}
 	})
 	circles := nearest.Map(func(p Pixel) Pixel { return Pixel{l.largest * max(1-focus/p[0], -1)} })

@@ -19,7 +19,13 @@ type edgePixel struct {
 
 func (e edgePixel) luma(dx, dy int) float64 {
 	p := e.At(e.x+dx, e.y+dy).Saturate()
-	return p.luminance() + e.context.coverage(p) - 1
+	empty := 1 - p[alpha]
+	if e.context.Alpha == Data {
+		empty = 0
+	} else if p.brightest() > p[alpha] { // it emits light
+		empty *= p[alpha] / p.brightest()
+	}
+	return p.luminance() - empty
 }
 
 func (e edgePixel) smoothed(threshold, subpixel float64) Pixel {

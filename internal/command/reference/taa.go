@@ -180,8 +180,8 @@ func (a *accumulator) add(in *Image, frame int) {
 			old[c], wrong = old[c]-excess, max(wrong, n.relative(c, math.Abs(excess))/(2*n.contrast+0.1))
 		}
 		blur := (wasX-math.Floor(wasX))*(math.Floor(wasX)+1-wasX) + (wasY-math.Floor(wasY))*(math.Floor(wasY)+1-wasY)
-		doubt := rest*rest/(1-rest) + 1.3*a.Blend*a.Scale*blur + wrong*wrong + 0.08*least*least*reacts*reacts/(1.00001-reacts)
-		weight, share, fill := 1/(1/(state[2]*valid)+doubt), 1.0, 0.0
+		doubt := 2*(a.Blend-rest)*a.Scale*blur + wrong*wrong + 0.08*least*least*reacts*reacts/(1.00001-reacts)
+		weight, share, fill := min(1/(1/(state[2]*valid)+doubt), (1-rest)/max(rest*a.Scale, 1e-3)), 1.0, 0.0
 		if enlarges {
 			share = ramp(0.7, 0.3, math.Abs(dx)*a.scale[0]) * ramp(0.7, 0.3, math.Abs(dy)*a.scale[1])
 			fill = 0.2*ramp(1, 0, weight) + 0.15*blur

@@ -60,7 +60,7 @@ func TestRenderIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-func TestMotionLoopsAndLeavesTheBustStill(t *testing.T) {
+func TestMotionLoopsAndItsVectorsFollowTheCamera(t *testing.T) {
 	first := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0})
 	next := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.1})
 	moved := 0
@@ -72,8 +72,18 @@ func TestMotionLoopsAndLeavesTheBustStill(t *testing.T) {
 	if moved < 50 {
 		t.Errorf("only %d pixels moved in a tenth of a second", moved)
 	}
-	if !slices.Equal(first.Mask, next.Mask) {
-		t.Error("the mask changed")
+	// The bust stands still, so the camera alone moves it.
+	later := Render(Shot{Width: testWidth, Height: testHeight, Seconds: 0.5, Interval: 0.5})
+	var before, now, vectors float32
+	var counts [2]float32
+	for i := range first.Mask {
+		x := float32(i % testWidth)
+		before, counts[0] = before+x*first.Mask[i], counts[0]+first.Mask[i]
+		now, vectors, counts[1] = now+x*later.Mask[i], vectors+later.Motion[4*i]*later.Mask[i], counts[1]+later.Mask[i]
+	}
+	shift, stated := before/counts[0]-now/counts[1], vectors/counts[1]
+	if shift < 1 || stated < 0.8*shift || stated > 1.2*shift {
+		t.Errorf("the face has moved by %g pixels, and its vectors say %g", shift, stated)
 	}
 	if !reflect.DeepEqual(first, Render(Shot{Width: testWidth, Height: testHeight, Seconds: period})) {
 		t.Error("the motion does not repeat")

@@ -15,7 +15,8 @@ layout(binding = 9, rgba16f) writeonly uniform image2D nextHistory;
 layout(binding = 10, rgba16f) writeonly uniform image2D nextStates;
 layout(push_constant) uniform Parameters {
     vec2 jitter;
-    vec2 drift;      // what 1 / weight gains in a frame: at rest, and for each unit of blur that reprojection adds
+    float drift;     // what 1 / weight gains for each unit of blur that reprojection adds
+    float maxWeight;
     float lockDecay; // in a frame
     float kept;      // 0 if there is no history
     int strip;
@@ -90,7 +91,8 @@ void main() {
     // At the render's own size, each pixel has the one sample that is in it.
     float enlarges = size == renderSize ? 0.0 : 1.0, least = min(scale.x, scale.y);
     float everywhere = float(changed) / max(float(voters), 1024.0), lockLoss = lockDecay, trust = kept;
-    vec2 shift = -jitter * enlarges, gains = drift;
+    vec2 shift = -jitter * enlarges;
+    float gain = drift, heaviest = maxWeight;
 
     int x = ownLine(), y = groupAlong() * strip, end = min(y + strip, size.y);
     TexelPos at = offsetBy(texelPosOf(ivec2(x, y), size, renderSize), shift);
@@ -130,7 +132,7 @@ void main() {
 
             // As in a Kalman filter, all that makes the history less certain adds to 1 / weight.
             float blur = dot(previous.fraction, 1.0 - previous.fraction), weight = state.z * valid;
-            weight /= 1.0 + weight * (gains.x + gains.y * blur + wrong * wrong + distrust);
+            weight = min(weight / (1.0 + weight * (gain * blur + wrong * wrong + distrust)), heaviest);
 
             // The sample counts if it falls in this pixel. Its neighbours fill in where few have, and in motion.
             vec2 inside = clamp(1.75 - 2.5 * abs(offset) * scale, 0.0, 1.0);
