@@ -102,6 +102,12 @@ func (g generator) special(effect, param string) string {
 		return "logo"
 	case "scale.width", "scale.height", "pad.width", "pad.height":
 		return join(g.between(1, 200))
+	case "taa.scale":
+		return g.oneOf("1", join(1+float64(g.IntN(201))/100))
+	case "taa.width":
+		return join(g.between(w, 3*w))
+	case "taa.height":
+		return join(g.between(h, 3*h))
 	case "blend.size":
 		return join(g.IntN(w+9), g.IntN(h+9))
 	case "blend.at":

@@ -238,12 +238,18 @@ var oracles = []oracle{
 	define(func(e *passes.Fog, f *fixture) expectation {
 		depth, _ := f.depthAndMask(f.Layout.Size)
 		density, start, opacity := or(e.Density, 0.05), or(e.Start, 0), or(e.Opacity, 1)
+		depth = reference.DistanceFromEye(depth, or(e.FOV, 0))
 		return pointwise(f.Fog(f.input(), depth, density, start, opacity, color(e.Color, 192, 200, 208)))
-	}, "fog=2:start=0.6:opacity=0.9"),
+	}, "fog=2:start=0.6:opacity=0.9:fov=20"),
 
 	define(func(e *passes.TAA, f *fixture) expectation {
 		motion, depth := f.sceneMotion()
 		p := reference.TAAParams{Blend: or(e.Blend, 0.1), Scale: or(e.Scale, 1), Motion: motion, Depth: depth}
+		if p.Size = image.Pt(or(e.Width, 0), or(e.Height, 0)); p.Size.X > 0 {
+			p.Scale = float64(p.Size.X) / float64(motion.W)
+		} else if p.Size.Y > 0 {
+			p.Scale = float64(p.Size.Y) / f.height()
+		}
 		if f.Seed%3 == 1 {
 			p.Reactive = f.addData(passes.ReactiveInput, gray(f.Layout.Size), func(u, v float64) reference.Pixel {
 				return reference.Pixel{max(u+v-1, 0)}

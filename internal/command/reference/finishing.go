@@ -102,6 +102,15 @@ func (c Context) Fog(img, depth *Image, density, start, opacity float64, color P
 	})
 }
 
+// DistanceFromEye turns depth into that, for a vertical field of view in degrees. With 0 it stays as it is.
+func DistanceFromEye(depth *Image, fov float64) *Image {
+	side := 2 * math.Tan(fov*math.Pi/360) / float64(depth.H)
+	return generate(depth.W, depth.H, func(x, y int) Pixel {
+		offAxis := side * math.Hypot(float64(x)+0.5-float64(depth.W)/2, float64(y)+0.5-float64(depth.H)/2)
+		return withBackground(depth.At(x, y)).times(math.Hypot(offAxis, 1))
+	})
+}
+
 // Within keeps img where the first channel of inside is 1, and restores original where it is 0.
 func (c Context) Within(img, original, inside *Image, invert bool) *Image {
 	c = c.signed()

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"image"
 	"math"
 )
@@ -9,15 +10,16 @@ import (
 // size. The last two may be nil.
 type TAAParams struct {
 	Blend, Scale            float64
+	Size                    image.Point // of the result; a side of 0 follows from the scale
 	Motion, Depth, Reactive *Image
 }
 
 // TAA returns the last frame.
 func (c Context) TAA(frames []*Image, p TAAParams) (last *Image) {
 	scaled := func(length int) int { return int(math.Round(p.Scale * float64(length))) }
-	a := accumulator{TAAParams: p, size: image.Pt(scaled(frames[0].W), scaled(frames[0].H))}
+	a := accumulator{TAAParams: p, size: image.Pt(cmp.Or(p.Size.X, scaled(frames[0].W)), cmp.Or(p.Size.Y, scaled(frames[0].H)))}
 	a.scale = Pixel{float64(a.size.X) / float64(frames[0].W), float64(a.size.Y) / float64(frames[0].H)}
-	a.cycle, a.colors, a.states = int(math.Ceil(8*p.Scale*p.Scale)), New(a.size.X, a.size.Y), New(a.size.X, a.size.Y)
+	a.cycle, a.colors, a.states = int(math.Ceil(8*p.Scale*p.Scale-1e-4)), New(a.size.X, a.size.Y), New(a.size.X, a.size.Y)
 	for n, frame := range frames {
 		last = c.inSpace(Linear, frame, func(img *Image) *Image {
 			a.add(img.Map(c.toPremultiplied), n)
