@@ -59,7 +59,7 @@ func (e TAA) Ratio(render image.Point) float64 {
 	return max(scale, 1)
 }
 
-var taaStrip = compute.NewKnob("taa.strip", 4, 32, 2, 8)
+var taaStrip, taaCarry = compute.NewKnob("taa.strip", 2, 32, 1, 4, 8), compute.NewKnob("taa.carry", 0, 1)
 
 const (
 	// minBlendForHalves is the blend below which a history of half floats would stop converging, through rounding.
@@ -105,6 +105,7 @@ func (e TAA) Add(g *compute.Graph, img compute.Image) compute.Image {
 	jitter := offsetIn(g, img, jitterAt(g.Clock().Frame, cycle))
 	n := in.readBy(g, axisY.along(g, "taa", "taa/resolve", img, strip)).Loads(severalLoads).
 		Constant("HALVES", oneIf(halves)).Constant("FILTERED", oneIf(halves && !dynamicResolution(g))).
+		Constant("CARRY", float64(g.Knob(taaCarry))).
 		Read("changes", changes).ReadBuffer("Votes", vote.WriteBuffer("Votes", 0)).
 		Set("jitter", jitter[:]...).Set("drift", 2*(e.Blend.Value()-rest)*scale).Set("maxWeight", (1-rest)/max(rest*scale, 1e-3)).
 		Set("lockDecay", decayOver(cycle)).Set("kept", oneIf(in.colors.Valid && in.states.Valid)).Set("strip", float64(strip))

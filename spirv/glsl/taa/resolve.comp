@@ -1,6 +1,6 @@
 // The TAA resolve. A pixel of the result is the running mean of the jittered samples that fall in it. Its history is
 // reprojected, and clamped to the 3x3 samples around it in YCoCg unless a lock holds it. An invocation walks down a
-// strip of one column, and keeps the rows of those samples in registers.
+// strip of one column.
 #version 450
 #include "history.glsl"
 #include "axis.glsl"
@@ -8,6 +8,9 @@
 layout(constant_id = 1) const bool DEPTH = false;
 layout(constant_id = 2) const bool HALVES = true; // whether the history holds half floats
 layout(constant_id = 3) const bool FILTERED = false; // whether a bilinear sample of it is one load
+// Whether rows of samples stay in registers for the next. That saves a software device two thirds of its loads, but
+// leaves a GPU too few waves.
+layout(constant_id = 5) const bool CARRY = false;
 layout(binding = 6) uniform sampler2D depth;
 layout(binding = 7) uniform sampler2D changes;
 layout(binding = 8) readonly buffer Votes { uint changed, voters; };
@@ -101,6 +104,10 @@ void main() {
     vec3 across = quadratic(left);
     Row above = rowAt(nearest - ivec2(0, 1), across), here = rowAt(nearest, across);
     REPEATED {
+        if (!CARRY) {
+            above = rowAt(nearest - ivec2(0, 1), across);
+            here = rowAt(nearest, across);
+        }
         Row below = rowAt(nearest + ivec2(0, 1), across);
         vec2 velocity = closest(closest(here.front, above.front), below.front).yz;
         if (DEPTH) velocity = pixel(motion, ROUNDED(velocity)).xy;
