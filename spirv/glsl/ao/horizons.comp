@@ -73,12 +73,13 @@ float occlusionAt(ivec2 p, float depth) {
     float relative = reach * inverse, steep = 5.0 / (relative * relative);
     float facing = dot(normal, view), occlusion = 0.0;
 
-    UNROLLED (int slice = 0; slice < SLICES; slice++) {
+    // SwiftShader takes minutes to compile these two loops if it is told to unroll them. Other drivers do so unasked.
+    for (int slice = 0; slice < SLICES; slice++) {
         vec3 across = normalize(vec3(direction, 0) - view * dot(direction, view.xy));
         float leaning = dot(normal, across), lengthened = inversesqrt(max(facing * facing + leaning * leaning, 1e-12));
         vec3 tangent = (across * facing - view * leaning) * lengthened, up = normal * lengthened;
         vec2 stride = direction * vec2(gain.y / gain.x, 1);
-        UNROLLED (int side = -1; side <= 1; side += 2) {
+        for (int side = -1; side <= 1; side += 2) {
             vec3 seen[STEPS]; // along the surface, over it, and how far within the radius
             UNROLLED (int i = 0; i < STEPS; i++) {
                 float along = (float(i) + (side > 0 ? offset : 1.0 - offset)) / STEPS;
