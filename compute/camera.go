@@ -20,7 +20,8 @@ func (g *Graph) Placement(img Image) Move {
 	m := pixel.Stretch(size, size)
 	within := func(outer Move) {
 		linear := mgl64.Mat2FromCols(outer.Right, outer.Down)
-		m.Origin, m.Right, m.Down = outer.Origin.Add(linear.Mul2x1(m.Origin)), linear.Mul2x1(m.Right), linear.Mul2x1(m.Down)
+		m.Origin = pixel.SourceAt(outer, m.Origin[0], m.Origin[1])
+		m.Right, m.Down = linear.Mul2x1(m.Right), linear.Mul2x1(m.Down)
 	}
 	for at := img.lastMove; at != 0 && g.owns(img.value, "Placement"); at = g.moves[at-1].previous {
 		step := &g.moves[at-1]

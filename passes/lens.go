@@ -19,11 +19,7 @@ func frustumOf(g *compute.Graph, fov Opt[float64], aspect float64) (_ compute.Fr
 	if hosts, given := g.Frustum(DepthInput); given && !fov.IsSet() {
 		return hosts, true
 	}
-	degrees := fov.Value()
-	if !fov.IsSet() {
-		degrees = defaultFOV
-	}
-	height := 2 * math.Tan(degrees*math.Pi/360)
+	height := 2 * math.Tan(fov.Value()*math.Pi/360)
 	return compute.Frustum{Size: mgl64.Vec2{aspect * height, height}}, fov.IsSet()
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,11 +25,7 @@ func withVulkanCodecs(t *testing.T) {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)
 	}
-	programs := t.TempDir()
-	for _, name := range []string{"ffmpeg", "ffprobe"} {
-		check(t, os.Symlink(filepath.Join(conda.FFmpeg(t), "bin", name), filepath.Join(programs, name)))
-	}
-	t.Setenv("PATH", programs+":"+os.Getenv("PATH"))
+	t.Setenv("PATH", conda.Programs(t)+":"+os.Getenv("PATH"))
 	inTempDir(t)
 }
 

@@ -48,7 +48,8 @@ type Source struct {
 	skipped     int          // how many frames that seek skipped
 	seen        frameData    // of all that have been read
 	decoder     decoder
-	onDevice    bool // whether that is a vulkanDecoder
+	onDevice    bool         // whether that is a vulkanDecoder
+	sliceHeader *sliceHeader // of FFV1 on the device
 	pipeFormat  pipeFormat
 	orientation orientation
 	first       frameInfo
@@ -178,7 +179,7 @@ func (s *Source) decode(ctx context.Context, in decoderInput) (err error) {
 	s.closeDecoder()
 	s.running = in
 	if s.onDevice {
-		s.decoder, err = s.startVulkanDecoder(ctx, in)
+		s.decoder, err = s.startVulkanDecoder(in)
 	} else {
 		s.decoder, err = s.startPipeDecoder(ctx, in)
 	}

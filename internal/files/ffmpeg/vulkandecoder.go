@@ -26,7 +26,7 @@ type Vulkan struct {
 }
 
 // beginOnDevice starts a Vulkan decoder, or says why the frames must come by the pipe.
-func (s *Source) beginOnDevice(ctx context.Context) error {
+func (s *Source) beginOnDevice(ctx context.Context) (err error) {
 	hasSideData := func(kind string) bool {
 		return slices.ContainsFunc(s.video.SideData, func(d sideData) bool { return d.Kind == kind })
 	}
@@ -43,6 +43,11 @@ func (s *Source) beginOnDevice(ctx context.Context) error {
 		return fmt.Errorf("its frames are %s", s.input.pixelFormat)
 	case s.video.Codec == "ffv1" && s.options.Vulkan.Device.Major() == 62 && !s.isRangeCoded(ctx):
 		return errors.New("the Vulkan decoder of FFmpeg 8 crashes on Golomb-coded FFV1")
+	}
+	if s.video.Codec == "ffv1" {
+		if s.sliceHeader, err = s.firstSliceHeader(ctx); err != nil {
+			return err
+		}
 	}
 	s.onDevice = true
 	if err := s.decode(ctx, s.input); err != nil {
@@ -108,13 +113,7 @@ func (s *Source) firstSliceHeader(ctx context.Context) (*sliceHeader, error) {
 	return &sliceHeader{fieldsOf(f.Interlaced != 0, f.TopFirst != 0), media.ParseRatio(f.Aspect)}, nil
 }
 
-func (s *Source) startVulkanDecoder(ctx context.Context, in decoderInput) (_ decoder, err error) {
-	var header *sliceHeader
-	if s.video.Codec == "ffv1" {
-		if header, err = s.firstSliceHeader(ctx); err != nil {
-			return nil, err
-		}
-	}
+func (s *Source) startVulkanDecoder(in decoderInput) (decoder, error) {
 	d, err := s.options.Vulkan.Device.OpenDecoder(s.file.path, s.video.Index, s.video.Codec)
 	if err != nil {
 		return nil, err
@@ -128,7 +127,7 @@ func (s *Source) startVulkanDecoder(ctx context.Context, in decoderInput) (_ dec
 		d.Close()
 		return nil, err
 	}
-	return &vulkanDecoder{Decoder: d, formats: s.probe.PixelFormats, from: in.from, header: header}, nil
+	return &vulkanDecoder{Decoder: d, formats: s.probe.PixelFormats, from: in.from, header: s.sliceHeader}, nil
 }
 
 func (d *vulkanDecoder) next() (frameInfo, bool) {

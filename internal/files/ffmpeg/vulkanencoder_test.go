@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -118,11 +117,7 @@ func encodeWith(t *testing.T, r *replay, codec, path string) {
 }
 
 func TestReorderedPacketsKeepTheirTimes(t *testing.T) {
-	programs := t.TempDir()
-	for _, name := range []string{"ffmpeg", "ffprobe"} {
-		check(t, os.Symlink(filepath.Join(conda.FFmpeg(t), "bin", name), filepath.Join(programs, name)))
-	}
-	t.Setenv("PATH", programs)
+	t.Setenv("PATH", conda.Programs(t))
 	t.Chdir(t.TempDir())
 	tool(t, "ffmpeg", "-f lavfi -i testsrc2=128x96:r=30000/1001:d=0.7 -f lavfi -i sine=r=48000:d=0.7 in.mp4")
 	const (

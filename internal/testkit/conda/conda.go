@@ -26,6 +26,18 @@ func FFmpeg(tb testing.TB) string {
 	return folder
 }
 
+// Programs returns a folder for PATH that has that installation's ffmpeg and ffprobe, and none of its other programs.
+func Programs(tb testing.TB) string {
+	tb.Helper()
+	programs := tb.TempDir()
+	for _, name := range []string{"ffmpeg", "ffprobe"} {
+		if err := os.Symlink(filepath.Join(FFmpeg(tb), "bin", name), filepath.Join(programs, name)); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return programs
+}
+
 // Env is what a program's environment needs to load that installation's libraries, driver and layers.
 func Env(tb testing.TB) []string {
 	tb.Helper()
