@@ -15,7 +15,13 @@ type Shader struct {
 	// supplied if they are time, frame or size, and else have their defaults.
 	// For an mpv or Shadertoy shader they set each PARAM, and scale, width or height.
 	Values map[string][]float64
+	// SDR says that the shader has tone-mapped the picture. Its result is taken as Rec. 709 with white at 1, in the
+	// space that the shader works in, and no output tone-maps it again.
+	SDR bool
 }
+
+// sdrParam is the name of [Shader.SDR], unless the shader has taken that.
+const sdrParam = "sdr"
 
 // Declare implements [Declared].
 func (e *Shader) Declare(d *Declaration) {
@@ -24,14 +30,22 @@ func (e *Shader) Declare(d *Declaration) {
 	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
 	if e.Code == nil || e.Code.source.Files == nil {
 		d.Require(false, "name the file to use")
+		e.declareSDR(d)
 		return
 	}
 	d.Reads(e.Code.source.Files[1:]...)
 	d.Warn(e.Code.source.Warnings...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
+	if e.Code.field(sdrParam) == nil {
+		e.declareSDR(d)
+	}
 	d.Require(e.sizing("scale") == 0 || e.sizing("width")+e.sizing("height") == 0,
 		"give either scale, or a width and a height")
+}
+
+func (e *Shader) declareSDR(d *Declaration) {
+	d.Toggle(&e.SDR, sdrParam, "the shader has made Rec. 709 SDR of HDR, so its result is not tone-mapped again")
 }
 
 // A shaderRun is one addition of a shader to a graph.
@@ -55,6 +69,8 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	if e.Declare(&d); !d.OK(g) {
 		return img
+	} else if e.SDR {
+		return e.addToneMapper(g, img)
 	} else if e.Code.translated != nil {
 		return e.addTranslated(g, img)
 	}
@@ -65,6 +81,18 @@ func (e Shader) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return g.FromPlanes(planes)
 	}
 	return e.run(g, img, -1)
+}
+
+// addToneMapper gives the shader RGB, since planes would keep the input's matrix.
+func (e Shader) addToneMapper(g *compute.Graph, img compute.Image) compute.Image {
+	if e.Code.translated != nil {
+		return g.Straight(e.addTranslated(g, img), compute.Encoded).ToneMapped().As(compute.Encoded)
+	}
+	img = e.run(g, img, -1)
+	if isLinear := img == img.As(compute.Linear); isLinear {
+		return img.ToneMapped()
+	}
+	return img.ToneMapped().As(compute.Encoded)
 }
 
 // planesOf returns the picture's planes, if the shader takes those and they are in its space.
