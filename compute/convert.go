@@ -133,6 +133,22 @@ func (g *Graph) HighRange(img Image) bool {
 	return img.state.Space == Linear && g.firstImage.state.Range != colorstate.SDR
 }
 
+// Nits returns the first input's, if img still has that input's high range, and else zero. HDR always
+// has a MasteringMax: if none is stated, it is MaxCLL, or Peak, or the most that its transfer can hold.
+func (g *Graph) Nits(img Image) Nits {
+	n, most := g.first.Nits, float32(0)
+	switch {
+	case img.state.Range == colorstate.SDR || img.state.Range == colorstate.DisplayReferred:
+		return Nits{}
+	case g.first.Transfer == HLG:
+		most = pixel.HLGNits
+	case img.state.Range == colorstate.HDR:
+		most = pixel.PQNits
+	}
+	n.MasteringMax = cmp.Or(n.MasteringMax, n.MaxCLL, n.Peak, most)
+	return n
+}
+
 // PrimariesMatrix converts linear RGB from one set of primaries to another, white to white. With
 // [Image.Primaries], an effect can wrap a matrix of its own so that it suits any picture.
 func PrimariesMatrix(from, to Primaries) mgl64.Mat3 { return pixel.Conversion(from, to) }

@@ -36,6 +36,7 @@ type Graph struct {
 	named        []named[Image]
 	namedBuffers []named[Buffer]
 	checkpoints  []Image
+	unclamped    []unclampedColor
 	moves        []appliedMove
 	followed     []followed
 	planes       []Planes // of each picture that has them
@@ -64,7 +65,7 @@ func (e environment) builder(build func(*Graph)) exec.Builder {
 		*g = Graph{
 			environment: e, frame: frame, build: builds.Add(1),
 			pending: g.pending, steps: g.steps, named: g.named[:0], namedBuffers: g.namedBuffers[:0],
-			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0],
+			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0], unclamped: g.unclamped[:0],
 			planes: g.planes[:0], planeReads: g.planeReads[:0], branching: branching{steps: g.branching.steps[:0]},
 		}
 		build(g)

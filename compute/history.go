@@ -101,11 +101,15 @@ func (g *Graph) Remember(h History, img Image) Image {
 
 // BufferHistory declares a history of a buffer of so many bytes.
 func (g *Graph) BufferHistory(name string, bytes int) BufferHistory {
+	return g.bufferHistory(plan.HistoryNode, name, bytes)
+}
+
+func (g *Graph) bufferHistory(kind plan.Kind, name string, bytes int) BufferHistory {
 	if bytes < 1 || bytes > maxBufferBytes {
 		g.Fail(fmt.Errorf("the history %q needs from 1 byte to %d MiB, not %d bytes", name, maxBufferBytes>>20, bytes))
 	}
 	index, found := g.frame.DeclareHistory(name, plan.Content{Buffer: wholeWords(bytes)})
-	return BufferHistory{g.addBuffer(plan.Head{Kind: plan.HistoryNode, Name: name, Index: index}, bytes), found.Valid, index}
+	return BufferHistory{g.addBuffer(plan.Head{Kind: kind, Name: name, Index: index}, bytes), found.Valid, index}
 }
 
 // RememberBuffer makes a buffer that a pass wrote the history's Previous in the next frame.

@@ -95,6 +95,8 @@ var (
 //	Peak  float32
 //	Auto  bool    // of an input: tone curves follow each scene's measured peak, up to Peak
 //
+//	MasteringMin, MasteringMax, MaxCLL, MaxFALL float32 // of an input: its HDR static metadata, for [Graph.Nits]
+//
 // An input's Peak is its brightest light: by default White for SDR, and else 1,000. An
 // output's is its display's, which the picture is tone-mapped to by BT.2390's curve. HDR is
 // always tone-mapped to an SDR output, and linear light only if that states a Peak.

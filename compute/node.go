@@ -191,12 +191,15 @@ func (d *pendingNode) accept(img Image) Image {
 }
 
 // ReadBuffer gives a buffer to a readonly buffer block.
-func (n Node) ReadBuffer(binding string, b Buffer) Node {
+func (n Node) ReadBuffer(binding string, b Buffer) Node { return n.giveBuffer(binding, b, false) }
+
+// giveBuffer gives a buffer that already exists to a block.
+func (n Node) giveBuffer(binding string, b Buffer, writes bool) Node {
 	d := n.open()
 	if d == nil {
 		return n
 	}
-	at := d.take(binding, spv.StorageBuffer, false)
+	at := d.take(binding, spv.StorageBuffer, writes)
 	if d.graph.owns(b.value, d.Name) {
 		d.checkBuffer(at, b.bytes)
 		d.Reads = append(d.Reads, plan.Read{Binding: at, From: b.node})

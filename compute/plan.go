@@ -44,6 +44,7 @@ const (
 	HistoryRead  = plan.HistoryRead
 	HistoryWrite = plan.HistoryWrite
 	Lookup       = plan.Lookup // a [Table]
+	Stored       = plan.Stored // a [Storage], which a step lists among its writes
 )
 
 // A Step is one dispatch.

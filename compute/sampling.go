@@ -41,6 +41,36 @@ func (g *Graph) QuadOperations() bool { return !g.lacksQuads }
 // effect's result. Its form and alpha are those of like, which comes from [Graph.Straight]
 // and has the same size. It costs no dispatch.
 func (g *Graph) Picture(data, like Image) Image {
+	// Where like was made here too, its alpha is taken from further back, so that it need not be stored.
+	for _, u := range g.unclamped {
+		if u.picture == like.value && !like.state.Emissive {
+			like.value = u.alpha
+		}
+	}
+	img := g.picture(data, like)
+	g.unclamped = append(g.unclamped, unclampedColor{img.value, like.value, like.state.Space, data})
+	return img
+}
+
+// unclampedColor is the data that a picture was made from, and the node that gave it its alpha.
+type unclampedColor struct {
+	picture, alpha value
+	space          Space
+	data           Image
+}
+
+// Unclamped returns the data that [Graph.Picture] made img from, if that is in the space s and no effect has come since.
+// Shaders that give the numbers a meaning of their own can so pass them on.
+func (g *Graph) Unclamped(img Image, s Space) (data Image, ok bool) {
+	for _, u := range g.unclamped {
+		if g.err == nil && u.picture == img.value && u.space == s && img.state.Space == s {
+			return u.data, true
+		}
+	}
+	return Image{}, false
+}
+
+func (g *Graph) picture(data, like Image) Image {
 	if !g.owns(data.value, "Picture") || !g.owns(like.value, "Picture") {
 		return failed
 	}

@@ -36,6 +36,9 @@ var sizeParams = []shaderformat.Param{
 
 func translatedCode(path string, s shaderformat.Shader) *ShaderCode {
 	c := &ShaderCode{path: path, translated: s, source: spirv.Source{Files: []string{path}, Warnings: s.Warnings()}}
+	if stateful, ok := s.(interface{ Remembers() bool }); ok && stateful.Remembers() {
+		c.leadIn = WholeRun
+	}
 	own := s.Params()
 	for i, p := range slices.Concat(own, sizeParams) {
 		f := shaderField{Field: spirv.Field{Name: p.Name, Type: p.Type, Count: 1}}

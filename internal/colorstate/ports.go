@@ -76,7 +76,7 @@ func (c *Conversion) ToOutputEncoding(out pixel.Layout, isHost bool) {
 		}
 		tooBrightForHLG := to.Transfer == pixel.HLG && c.Transfer != pixel.HLG && c.Peak*to.White > most
 		// A host always gets the step, so that its nits may come and go with no new pipeline.
-		if isHost || stated != (pixel.Nits{}) || tooBrightForHLG {
+		if isHost || stated.White > 0 || stated.Peak > 0 || stated.Auto || tooBrightForHLG {
 			c.toneMapBT2390(to.Primaries, to.White, cmp.Or(stated.Peak, most), 1)
 		}
 	}

@@ -29,7 +29,7 @@ type HistoryFrame struct {
 	Size  image.Point
 }
 
-// history is what a program keeps between frames.
+// history is what a program keeps between frames. A storage buffer needs only one of the pair.
 type history struct {
 	historyKey
 	historyState

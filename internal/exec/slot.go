@@ -142,7 +142,7 @@ func (p *Program) bind(s *slot) (err error) {
 		case plan.HistoryWrite:
 			h := p.histories[r.Index]
 			err = p.bindOverwritten(s, i, &h.pair[1-h.previous])
-		case plan.HistoryRead:
+		case plan.HistoryRead, plan.Stored:
 			err = p.bindPrevious(s, i, p.histories[r.Index])
 		case plan.Lookup:
 			s.resources[i].Buffer, err = p.tables[r.Index].buffer(p.dev)
@@ -248,8 +248,10 @@ func (p *Program) commit(s *slot) {
 	for i, h := range p.histories {
 		next := historyState{}
 		for j := range resources {
-			if resources[j].Role == plan.HistoryWrite && resources[j].Index == i {
+			if r := &resources[j]; r.Role == plan.HistoryWrite && r.Index == i {
 				next = historyState{p.graph.Histories[i].Next, 1 - h.previous}
+			} else if r.Role == plan.Stored && r.Index == i {
+				next = historyState{p.graph.Histories[i].Next, h.previous}
 			}
 		}
 		p.setState(h, next)

@@ -47,6 +47,9 @@ type Nits struct {
 	White float32 // what linear 1 and SDR's white stand for; zero means 203, or for an output the picture's
 	Peak  float32 // an input's brightest light, or the most that an output's display can show
 	Auto  bool    // whether an input's peak is measured in each scene, and is only bounded by Peak
+
+	// An input's HDR static metadata, each zero if it is unknown. Only shaders that ask for it see it.
+	MasteringMin, MasteringMax, MaxCLL, MaxFALL float32
 }
 
 // Levels of light, in nits.
@@ -96,6 +99,7 @@ func SameColor(a, b Layout) bool {
 
 func checkColor(l Layout) error {
 	inRange := func(nits float32) bool { return nits == 0 || nits >= 1 && nits <= PQNits }
+	isLight := func(nits float32) bool { return nits >= 0 && nits <= PQNits }
 	switch {
 	case l.Transfer == Gamma && !(l.Gamma >= 0.1 && l.Gamma <= 10):
 		return errors.New("its gamma must be from 0.1 to 10")
@@ -103,6 +107,8 @@ func checkColor(l Layout) error {
 		return errors.New("scRGB is floats with Rec. 709 primaries")
 	case !inRange(l.Nits.White) || !inRange(l.Nits.Peak):
 		return errors.New("its white and its peak must be from 1 to 10000 nits")
+	case !isLight(l.Nits.MasteringMin) || !isLight(l.Nits.MasteringMax) || !isLight(l.Nits.MaxCLL) || !isLight(l.Nits.MaxFALL):
+		return errors.New("its HDR static metadata must be from 0 to 10000 nits")
 	case !Usable(PrimariesOf(l)):
 		return errors.New("its primaries span no colours")
 	}

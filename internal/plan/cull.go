@@ -5,7 +5,8 @@ import "slices"
 // cull returns how often each node is used. A node with no uses is dead.
 //
 // Remembering is a use if the history is read, which may be earlier in the graph and
-// may keep another history alive. So the sweep is repeated until it finds nothing new.
+// may keep another history alive. Likewise, one live pass with a storage buffer keeps
+// all the others that have it. So the sweep is repeated until it finds nothing new.
 func cull(g *Graph, optimize bool) []int {
 	uses, live := make([]int, len(g.Nodes)), make([]bool, len(g.Nodes))
 	read, viewed := map[int]bool{}, map[Ref]bool{}
@@ -15,7 +16,8 @@ func cull(g *Graph, optimize bool) []int {
 		found = false
 		for i := len(g.Nodes) - 1; i > 0; i-- {
 			n := &g.Nodes[i]
-			needed := uses[i] > 0 || viewed[Ref(i)] || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index]
+			needed := uses[i] > 0 || viewed[Ref(i)] || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index] ||
+				g.updatesLive(n, uses)
 			if live[i] || !needed && !keepsAll {
 				continue
 			}

@@ -38,7 +38,11 @@ func describe(dispatches []*dispatch, virtual, resources []Resource, physical ma
 
 		reads, writes := d.resources()
 		for _, r := range reads {
-			s.Reads = appendNew(s.Reads, physical[r])
+			if virtual[r].Role == Stored {
+				s.Writes = appendNew(s.Writes, physical[r])
+			} else {
+				s.Reads = appendNew(s.Reads, physical[r])
+			}
 		}
 		for _, w := range writes {
 			s.Writes = appendNew(s.Writes, physical[w])

@@ -80,6 +80,8 @@ func (f *fuser) value(i Ref) {
 		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: Lookup, Content: n.Content, Index: n.Index})
 	case HistoryNode:
 		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: HistoryRead, Content: n.Content, Index: n.Index})
+	case StorageNode:
+		f.values[i].resource = f.add(i, Resource{Name: n.Name, Role: Stored, Content: n.Content, Index: n.Index})
 	case OperationNode:
 		f.operation(i, f.callOf(i))
 	case RememberNode:

@@ -61,6 +61,7 @@ const (
 	FrameNode          // the picture whose planes are those of Reads, in the layout of Port
 	TableNode          // the buffer of table Index
 	HistoryNode        // what history Index kept of the last frame
+	StorageNode        // the buffer of history Index, which each pass that has it among its Reads updates in place
 	OperationNode      // From, with each pixel mapped by Shader
 	RememberNode       // From, which history Index keeps; Shader is an operation that writes it there
 	PassNode           // a dispatch of Shader
@@ -153,6 +154,11 @@ func (p Port) IsHost() bool { return p.Host != Host{} }
 
 // isView reports whether the node only gives another way to reach the frame From.
 func (n *Node) isView() bool { return n.Kind == SamplesNode || n.Kind == PlaneNode }
+
+// updatesLive reports whether n is a pass that updates a storage buffer which is in use.
+func (g *Graph) updatesLive(n *Node, uses []int) bool {
+	return slices.ContainsFunc(n.Reads, func(r Read) bool { return g.Nodes[r.From].Kind == StorageNode && uses[r.From] > 0 })
+}
 
 // uses yields the nodes that n needs.
 func (n *Node) uses(yield func(Ref) bool) {

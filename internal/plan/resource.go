@@ -13,7 +13,7 @@ type Resource struct {
 	Content
 	Packing Packing
 	Port    Port // of an input or an output
-	Index   int  // of a history or a table
+	Index   int  // of a history, a storage buffer or a table
 
 	// Exact says that a shader reaches the image by itself, so that it cannot be larger than its picture.
 	Exact   bool
@@ -34,10 +34,11 @@ const (
 	HistoryRead
 	HistoryWrite
 	Lookup
+	Stored // a buffer that passes update in place, and that lasts between frames
 )
 
 func (r Role) String() string {
-	return [...]string{"transient", "input", "output", "history read", "history write", "lookup"}[min(r, Lookup)]
+	return [...]string{"transient", "input", "output", "history read", "history write", "lookup", "storage"}[min(r, Stored)]
 }
 
 // Packing says how a picture lies in a resource.

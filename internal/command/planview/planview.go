@@ -101,7 +101,7 @@ type jsonImage struct {
 func JSON(w io.Writer, p *compute.Plan, builds []Build) error {
 	out := jsonPlan{
 		Dispatches: len(p.Steps), Barriers: p.Barriers(), TransientBytes: p.Bytes(compute.Transient),
-		HistoryBytes: p.Bytes(compute.HistoryRead) + p.Bytes(compute.HistoryWrite),
+		HistoryBytes: p.Bytes(compute.HistoryRead) + p.Bytes(compute.HistoryWrite) + p.Bytes(compute.Stored),
 	}
 	for _, s := range p.Steps {
 		out.Steps = append(out.Steps, jsonStep{

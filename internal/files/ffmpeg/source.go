@@ -133,9 +133,7 @@ func (s *Source) begin(ctx context.Context) (err error) {
 	if pixel.IsHDR(s.info.Layout) {
 		s.info.Origin.Mastering = s.findMastering(ctx)
 	}
-	if s.info.Transfer == pixel.PQ {
-		s.info.Nits.Peak = s.info.Origin.Mastering.Peak()
-	}
+	s.info.Origin.Mastering.Describe(&s.info.Layout)
 	return err
 }
 

@@ -22,6 +22,9 @@ func (o ColorOverride) Apply(l pixel.Layout) pixel.Layout {
 	}
 	l.Primaries, l.Nits.Peak = cmp.Or(o.Primaries, l.Primaries), cmp.Or(o.Peak, l.Nits.Peak)
 	l.Nits.Auto = o.AutoPeak
+	if o.Peak > 0 {
+		l.Nits.MasteringMax, l.Nits.MaxCLL, l.Nits.MaxFALL = o.Peak, o.Peak, min(l.Nits.MaxFALL, o.Peak)
+	}
 	return l
 }
 

@@ -179,9 +179,7 @@ func stillOf(p *codec.Picture, format imagefile.Format) Still {
 	if format.FloatOnly() {
 		still.Resolution = originOf(RatioNear(float64(p.PixelAspect))).Resolution
 	}
-	if still.Transfer == pixel.PQ {
-		still.Nits.Peak = still.Mastering.Peak()
-	}
+	still.Mastering.Describe(&still.Layout)
 	still.PixelAspect = still.aspect().pixels()
 	still.stored = still.Layout
 	return still

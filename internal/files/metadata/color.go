@@ -76,6 +76,21 @@ func (m Mastering) Peak() (peak float32) {
 	return peak
 }
 
+// Describe gives a layout the metadata, as far as that bears on its transfer. No level is above what PQ can hold.
+func (m Mastering) Describe(l *pixel.Layout) {
+	if l.Transfer == pixel.PQ {
+		l.Nits.Peak = m.Peak()
+	}
+	level := func(nits float64) float32 {
+		if nits > 0 && pixel.IsHDR(*l) {
+			return float32(min(nits, pixel.PQNits))
+		}
+		return 0
+	}
+	l.Nits.MasteringMin, l.Nits.MasteringMax = level(m.MinNits), level(m.MaxNits)
+	l.Nits.MaxCLL, l.Nits.MaxFALL = level(m.MaxCLL), level(m.MaxFALL)
+}
+
 // HasDisplay reports whether any of the display's numbers is known.
 func (m Mastering) HasDisplay() bool { return m.Display != pixel.Primaries{} || m.MaxNits > 0 }
 

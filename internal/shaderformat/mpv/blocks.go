@@ -1,7 +1,7 @@
 package mpv
 
 import (
-	"errors"
+	"encoding/hex"
 	"fmt"
 	"iter"
 	"math"
@@ -33,7 +33,19 @@ type body struct {
 type block struct {
 	directives []directive
 	body       body
+	stores     bool // whether STORAGE is among the directives
 }
+
+// endsBefore reports whether a block with no body is whole before a directive. One with STORAGE needs no data.
+func (b *block) endsBefore(d directive) bool {
+	if readers[b.directives[0].word] != nil && b.stores && !memoryWords[d.word] {
+		return true
+	}
+	return b.body.text != "" && readers[d.word] != nil
+}
+
+// memoryWords are the directives within a BUFFER or a TEXTURE.
+var memoryWords = map[string]bool{"VAR": true, "STORAGE": true, "SIZE": true, "FORMAT": true, "FILTER": true, "BORDER": true}
 
 // blocks finds //! in the middle of a line too, as mpv does, so that files which lack their
 // last newline can be joined. Blank lines do not end a run of directives, unless a new block follows.
@@ -47,7 +59,7 @@ func blocks(text string) iter.Seq[block] {
 			if at := strings.IndexFunc(d.word, unicode.IsSpace); at >= 0 {
 				d.word, d.rest = d.word[:at], strings.TrimSpace(d.word[at:])
 			}
-			if len(b.directives) > 0 && b.body.text != "" && readers[d.word] != nil {
+			if len(b.directives) > 0 && b.endsBefore(d) {
 				if !yield(b) {
 					return
 				}
@@ -55,6 +67,7 @@ func blocks(text string) iter.Seq[block] {
 			}
 			before, text, more = strings.Cut(rest, directivePrefix)
 			b.directives, b.body = append(b.directives, d), body{line + 1, before}
+			b.stores = b.stores || d.word == "STORAGE"
 			line += 1 + strings.Count(before, "\n")
 			if strings.TrimSpace(before) != "" || !more {
 				if !yield(b) {
@@ -64,6 +77,22 @@ func blocks(text string) iter.Seq[block] {
 			}
 		}
 	}
+}
+
+// readHex returns the bytes that a block's body spells. If they are optional, it returns nil for none.
+func readHex(text string, want int, optional bool) ([]byte, error) {
+	text, _, _ = strings.Cut(text, "/") // a comment, perhaps that of the next file
+	digits := strings.Join(strings.Fields(text), "")
+	if digits == "" && optional {
+		return nil, nil
+	} else if len(digits) != 2*want {
+		return nil, fmt.Errorf("needs %d bytes, and has %g", want, float64(len(digits))/2)
+	}
+	data, err := hex.DecodeString(digits)
+	if err != nil {
+		return nil, fmt.Errorf("is not in hex: %w", err)
+	}
+	return data, nil
 }
 
 // fields returns a directive's words, whose number must be among counts.
@@ -113,9 +142,7 @@ func number(word string) (float64, bool) {
 
 func unknown(d directive, kind string) error {
 	switch d.word {
-	case "BUFFER", "STORAGE", "VAR":
-		return errors.New(d.word + " is not supported")
-	case "PARAM", "TEXTURE":
+	case "PARAM", "TEXTURE", "BUFFER":
 		return fmt.Errorf("%s must be the first directive of its block", d.word)
 	}
 	return fmt.Errorf("%s is not a directive of a %s", quoted(d.word), kind)

@@ -19,6 +19,10 @@ const (
 	maxTextures = 64
 	maxTexels   = 1 << 22 // of all its textures
 	maxTerms    = 64      // of an expression
+
+	maxRegions   = 64        // buffers and storage textures
+	maxStorage   = 128 << 20 // bytes, of all those
+	maxVariables = 1024      // of a buffer
 )
 
 var hookLine = regexp.MustCompile(`(?m)^[ \t]*//!HOOK`)
@@ -74,6 +78,10 @@ type File struct {
 	params   []param
 	textures []texture
 	warnings []string
+
+	regions      []region
+	storageBytes int    // of the regions that last
+	uniforms     []byte // the others' data
 }
 
 // A pass is a block with a hook function.

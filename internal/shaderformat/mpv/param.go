@@ -1,10 +1,10 @@
 package mpv
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -62,7 +62,8 @@ func (f *File) readParam(b block) error {
 	} else if !typed {
 		return f.errorf(p.line, "PARAM %s has no TYPE", p.Name)
 	}
-	p.key, p.Supplied = strings.ToLower(p.Name), p.Name == "PTS"
+	// A time that is compiled in would need the compiler for every frame.
+	p.key, p.Supplied = strings.ToLower(p.Name), suppliers[p.Name] != nil && (p.Name != timeParam || p.mode == pushed)
 	p.Min, p.Max = max(p.Min, shaderformat.Scalars[p.Type].Min), min(p.Max, shaderformat.Scalars[p.Type].Max)
 	if err := p.readDefault(strings.Fields(glslang.WithoutComments(b.body.text)), isEnum); err != nil {
 		return f.errorf(b.body.line, "PARAM %s: %v", p.Name, err)
@@ -123,28 +124,38 @@ func (p *param) readDefault(words []string, isEnum bool) error {
 	return nil
 }
 
-// addParam accepts an identical repeat, which concatenated files may have.
+// addParam accepts a repeat, which concatenated files may have. The parameter then takes the values that suit both.
 func (f *File) addParam(p param) error {
 	at := slices.IndexFunc(f.params, func(other param) bool { return other.key == p.key })
 	switch {
 	case p.key == "file":
 		return f.errorf(p.line, "PARAM %s needs another name, since a chain could not tell it apart", p.Name)
-	case at >= 0 && (f.params[at].mode != p.mode || !reflect.DeepEqual(f.params[at].Param, p.Param)):
+	case at >= 0 && !f.params[at].agrees(&p):
 		return f.errorf(p.line, "PARAM %s differs from that at line %d", p.Name, f.params[at].line)
 	case at < 0 && len(f.params) == maxParams:
 		return f.errorf(p.line, "PARAM %s is past the limit of %d", p.Name, maxParams)
 	case at < 0:
 		f.params = append(f.params, p)
+	default:
+		first := &f.params[at]
+		first.Min, first.Max, first.Help = max(first.Min, p.Min), min(first.Max, p.Max), cmp.Or(first.Help, p.Help)
 	}
 	return nil
 }
 
-// value returns what a parameter was given, or else its default.
-func (p *param) value(given map[string][]float64) float64 {
-	if v := given[p.key]; len(v) > 0 {
-		return v[0]
+// agrees reports whether two declarations differ in no more than their range and their description.
+func (p *param) agrees(other *param) bool {
+	return p.Name == other.Name && p.mode == other.mode && p.Type == other.Type && p.Default == other.Default &&
+		slices.Equal(p.Choices, other.Choices)
+}
+
+// defaults returns each parameter's.
+func (f *File) defaults() []float64 {
+	values := make([]float64, len(f.params))
+	for i := range f.params {
+		values[i] = f.params[i].Default
 	}
-	return p.Default
+	return values
 }
 
 // declaration is the GLSL of a parameter that is not pushed.

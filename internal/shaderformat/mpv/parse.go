@@ -11,7 +11,9 @@ import (
 )
 
 // readers read the blocks that are not passes, by their first directive.
-var readers = map[string]func(*File, block) error{"PARAM": (*File).readParam, "TEXTURE": (*File).readTexture}
+var readers = map[string]func(*File, block) error{
+	"PARAM": (*File).readParam, "TEXTURE": (*File).readTexture, "BUFFER": (*File).readBuffer,
+}
 
 // Parse reads a file's text. An error names path and a line.
 func Parse(path, text string) (*File, error) {
@@ -73,7 +75,9 @@ func (f *File) readPassDirective(p *pass, d directive) (err error) {
 	case "BIND":
 		return f.readBind(p, d)
 	case "SAVE":
-		p.save, err = f.image(d)
+		if p.save, err = f.image(d); err == nil && f.region(p.save) != nil {
+			return d.takes("a name that no buffer or storage texture has")
+		}
 	case "WIDTH":
 		p.width, err = f.readExpression(d)
 	case "HEIGHT":
@@ -107,6 +111,15 @@ func (f *File) image(d directive) (name, error) {
 		err = errTooManyNames
 	}
 	return f.intern(word), err
+}
+
+// ownName returns the name of a texture or a buffer.
+func (f *File) ownName(d directive) (name, error) {
+	n, err := f.image(d)
+	if err == nil && n <= nativeCropped {
+		err = d.takes("a name that no stage has")
+	}
+	return n, err
 }
 
 var errTooManyNames = fmt.Errorf("the file is past the limit of %d names of images", maxNames)

@@ -2,6 +2,7 @@ package mpv
 
 import (
 	"image"
+	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,8 +14,7 @@ var refusals = map[string]string{
 	"//!HOOK MIAN":                                         "1: MIAN is not a stage",
 	"//!HOOK SIGMOID":                                      "1: the stage SIGMOID is not supported",
 	"//!HOOK MAIN\r\n//!BLIND x":                           `2: "BLIND" is not a directive`,
-	sound + "//!BUFFER b":                                  "3: BUFFER is not supported",
-	"//!TEXTURE t\n//!STORAGE":                             "2: STORAGE is not supported",
+	"//!TEXTURE t\n//!STORAGE":                             "1: TEXTURE t needs a SIZE",
 	"//!TEXTURE t\n//!SIZE 4":                              "2: SIZE: a 1D texture",
 	"//!TEXTURE t\n//!SIZE 4 4 4":                          "2: SIZE: a 3D texture",
 	"//!TEXTURE t\n//!FORMAT rgb10a2":                      `2: FORMAT takes`,
@@ -40,8 +40,71 @@ var refusals = map[string]string{
 	"//!BIND " + strings.Join(strings.Split("abcdefghijklmnopq", ""), "\n//!BIND "): "17: BIND q is past the limit of 16",
 }
 
+const counter = "//!BUFFER b\n//!VAR uint n\n//!STORAGE\n"
+
+var storageRefusals = map[string]string{
+	sound + "//!BUFFER b":                                       "3: BUFFER b needs a VAR",
+	"//!BUFFER MAIN":                                            "1: BUFFER takes a name that no stage has",
+	"//!BUFFER b\n//!BUFFER c":                                  "2: BUFFER must be the first",
+	"//!BUFFER b\n//!SIZE 1 1":                                  `2: "SIZE" is not a directive of a BUFFER`,
+	"//!BUFFER b\n//!STORAGE yes":                               "2: STORAGE takes nothing",
+	"//!HOOK MAIN\n//!STORAGE":                                  `2: "STORAGE" is not a directive of a pass`,
+	"//!BUFFER b\n//!VAR float":                                 "2: VAR takes a type and a name",
+	"//!BUFFER b\n//!VAR float a[]":                             "2: VAR takes",
+	"//!BUFFER b\n//!VAR float a; } x":                          "2: VAR takes",
+	"//!BUFFER b\n//!VAR double a":                              `2: VAR a: "double" is not`,
+	"//!BUFFER b\n//!VAR int a[0]":                              "2: VAR a: an array needs a length",
+	counter + "//!VAR int n":                                    "4: VAR n is in its BUFFER twice",
+	"//!BUFFER b\n//!VAR int a":                                 "1: BUFFER b needs 4 bytes, and has 0",
+	counter + "00":                                              "1: BUFFER b needs 4 bytes, and has 1",
+	counter + "0000000g":                                        "1: BUFFER b is not in hex",
+	counter + "//!VAR mat4 a[999999999]":                        "1: BUFFER b is past the limit",
+	counter + counter + "//!VAR int m":                          "4: BUFFER b differs",
+	counter + "//!SAVE b\n" + sound:                             "4: SAVE takes a name that no buffer",
+	counter + "//!TEXTURE b\n//!SIZE 1 1\n//!FORMAT r8\n00":     "4: TEXTURE b differs",
+	"//!TEXTURE t\n//!SIZE 9999 9999\n//!FORMAT r8\n//!STORAGE": "1: TEXTURE t is past the limit",
+	"//!TEXTURE t\n//!SIZE 2 1\n//!FORMAT r8\n//!STORAGE\n00":   "1: TEXTURE t needs 2 bytes",
+	"//!PARAM p\n//!TYPE int\n1//!PARAM p\n//!TYPE int\n2":      "3: PARAM p differs from that at line 1",
+}
+
+func allRefusals() map[string]string {
+	all := maps.Clone(refusals)
+	maps.Copy(all, storageRefusals)
+	return all
+}
+
+func TestVariablesAreLaidOutByTheRulesOfTheirBuffer(t *testing.T) {
+	const variables = "//!BUFFER b\n//!VAR float a\n//!VAR vec3 b\n//!VAR int c\n//!VAR uint d [3];\n" +
+		"//!VAR mat2 e\n//!VAR mat2x3 f[2]\n//!VAR ivec2 g\n"
+	for text, want := range map[string][]int{
+		variables + "//!STORAGE":              {0, 16, 28, 32, 48, 64, 128},
+		variables + strings.Repeat("00", 184): {0, 16, 28, 32, 80, 112, 176},
+	} {
+		f, err := Parse("f", text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, v := range f.regions[0].variables {
+			if v.offset != want[i] {
+				t.Errorf("%s is at %d, want %d", v.name, v.offset, want[i])
+			}
+		}
+	}
+}
+
+func TestARepeatedParameterTakesWhatSuitsBoth(t *testing.T) {
+	f, err := Parse("f", "//!PARAM p\n//!TYPE float\n//!MINIMUM 0\n//!MAXIMUM 5\n2\n"+
+		"//!PARAM p\n//!DESC gain\n//!TYPE float\n//!MINIMUM 1\n2.0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := f.params[0]; len(f.params) != 1 || p.Min != 1 || p.Max != 5 || p.Help != "gain" {
+		t.Errorf("the parameters are %+v", f.params)
+	}
+}
+
 func TestARefusalNamesItsLineAndItsWord(t *testing.T) {
-	for text, want := range refusals {
+	for text, want := range allRefusals() {
 		if _, err := Parse("f", text); err == nil || !strings.HasPrefix(err.Error(), "f:"+want) {
 			t.Errorf("%.40q: got %v, want f:%s", text, err, want)
 		}
@@ -69,11 +132,14 @@ func TestExpressions(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for text := range refusals {
+	for text := range allRefusals() {
 		f.Add(text[:min(len(text), 300)] + "\n" + sound)
 	}
 	f.Add("//!TEXTURE t\n//!SIZE 1 1\n//!FORMAT rg16hf\n0034003a\n" +
 		"//!PARAM p\n//!TYPE CONSTANT int\n1\n//!BIND t\n//!BIND HOOKED\n//!WHEN p t.w <\n" + sound)
+	f.Add(counter + "01000000\n//!BUFFER u\n//!VAR vec2 v[1]\n" + strings.Repeat("00", 16) +
+		"\n//!TEXTURE t\n//!SIZE 1 1\n//!FORMAT rgb16f\n//!STORAGE\n" + strings.Repeat("00", 12) +
+		"\n//!HOOK MAIN\n//!BIND b\n//!BIND u\n//!BIND t\nvec4 hook() { n++; return imageLoad(t, ivec2(v[0])); }")
 	withLine := regexp.MustCompile(`^f:\d+: [^\n]+$`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Parse("f", text)
@@ -87,7 +153,7 @@ func FuzzParse(f *testing.F) {
 			if p.when.terms != nil {
 				p.when.evaluate(fixedScope{})
 			}
-			if k := file.translate(p, p.stages[0], nil); (k.Text == "") == (k.Err == nil) {
+			if k := file.translate(p, p.stages[0], file.defaults()); (k.Text == "") == (k.Err == nil) {
 				t.Errorf("the pass has the text %q and the error %v", k.Text, k.Err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/shaderformat"
-	"github.com/vkfx/vkfx/spirv"
+	"github.com/vkfx/vkfx/internal/spv"
 )
 
 // This file adds one pass to a graph, at the run's stage.
@@ -23,15 +23,7 @@ func (r *run) sizeOf(n name) image.Point {
 	return r.images[n.at(r.stage)].Size()
 }
 
-func (r *run) valueOf(parameter int) float64 {
-	p := &r.params[parameter]
-	if _, given := r.Values[p.key]; given || !p.Supplied {
-		return p.value(r.Values)
-	} else if p.Type != spirv.Float {
-		return math.Trunc(r.g.Clock().Seconds)
-	}
-	return r.g.Clock().Seconds
-}
+func (r *run) valueOf(parameter int) float64 { return r.values[parameter] }
 
 // shouldRun reports whether a pass runs, and records why not.
 func (r *run) shouldRun(k *kernel) bool {
@@ -42,7 +34,7 @@ func (r *run) shouldRun(k *kernel) bool {
 		}
 	}
 	for _, b := range k.binds {
-		if !r.images[b.at(r.stage)].exists() {
+		if !r.images[b.at(r.stage)].exists() && r.region(b.name) == nil {
 			r.skipped = cmp.Or(r.skipped, b.missing)
 			return false
 		}
@@ -95,9 +87,18 @@ func (r *run) add(k *kernel) {
 		shifted := k.aligns && b.name == r.stage && (s.offset != [2]float64{} || s.overhang != [2]float64{})
 		b.bindTo(n, k.Module, s, s.Size() == size && !shifted)
 	}
+	r.bindRegions(n, k)
 	r.set(n, k, size)
 
-	after := stageImage{Image: n.Write(shaderformat.Result, compute.Result{Size: size, Data: r.format(k.components)})}
+	result := compute.Result{Size: size, Data: r.format(k.components)}
+	if !spv.Of(k.Module).Kernel.Stores {
+		n.Grid(size).Dispatch()
+		if !replaces && r.mentions(k.save) {
+			r.images[k.save] = stageImage{Image: r.g.Node(r.names[k.save], r.blank.Module).Write("target", result)}
+		}
+		return
+	}
+	after := stageImage{Image: n.Write(shaderformat.Result, result)}
 	if replaces && !k.aligns {
 		for axis, side := range floatSize(size) {
 			after.offset[axis] = before.offset[axis]*side/floatSize(before.Size())[axis] + k.offset[axis]

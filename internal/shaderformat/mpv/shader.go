@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"embed"
 	"encoding/binary"
+	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -26,6 +28,10 @@ type shader struct {
 	// The kernels between the passes. Those that the file cannot need have no module.
 	convert                               *shaderformat.Converter
 	planes, merge, matrix, transfer, fill shaderformat.Unit
+	initialize, blank                     shaderformat.Unit
+
+	storageName  string // differs from file to file, so that no shader inherits another's contents
+	uniformTable *compute.Table
 
 	usesYUV, usesRGB, usesNative, usesScaledChroma, isLinear bool
 	noWriteWarning                                           string // the warning where no pass was skipped
@@ -49,6 +55,7 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 		usesYUV: f.mentions(luma, chroma, chromaScaled), usesRGB: f.mentions(rgb), usesNative: f.mentions(native),
 		usesScaledChroma: f.mentions(chromaScaled), isLinear: f.hooks(linear),
 		noWriteWarning: path + ": the shader did nothing, since no pass that ran writes the picture",
+		storageName:    fmt.Sprintf("storage %08x", crc32.ChecksumIEEE([]byte(text))), uniformTable: tableOf(f.uniforms),
 	}
 	units := []*shaderformat.Unit{&s.convert.Unit}
 	need := func(needed bool, u *shaderformat.Unit, name string) {
@@ -60,29 +67,32 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 	}
 	need(s.usesYUV || s.usesNative, &s.planes, "planes")
 	need(s.usesYUV || s.usesNative, &s.merge, "merge")
-	need(s.usesYUV || s.usesNative, &s.matrix, "matrix")
+	need(true, &s.matrix, "matrix")
 	need(s.isLinear, &s.transfer, "transfer")
 	need(len(f.textures) > 0, &s.fill, "fill")
-	kernels := s.compiled(nil, units...)
+	need(slices.ContainsFunc(f.regions, func(r region) bool { return r.initial != nil }), &s.initialize, "initialize")
+	need(slices.ContainsFunc(f.passes, func(p *pass) bool { return p.block.X > 0 && p.save != hooked }), &s.blank, "blank")
+	kernels := s.compiled(f.defaults(), units...)
 	// A pass with several stages may be sound at only some, and never meet the others.
 	for _, k := range kernels {
 		if !slices.ContainsFunc(kernels, func(other *kernel) bool { return other.pass == k.pass && other.Err == nil }) {
 			return nil, k.Err
 		}
 	}
-	return s, cmp.Or(s.convert.Err, s.planes.Err, s.merge.Err, s.matrix.Err, s.transfer.Err, s.fill.Err)
+	return s, cmp.Or(s.convert.Err, s.planes.Err, s.merge.Err, s.matrix.Err, s.transfer.Err, s.fill.Err,
+		s.initialize.Err, s.blank.Err)
 }
 
 // maxVariants bounds the sets of kernels that a shader keeps.
 const maxVariants = 32
 
 // compiled returns the kernels for these values of the parameters, in the file's order.
-func (s *shader) compiled(values map[string][]float64, units ...*shaderformat.Unit) []*kernel {
+func (s *shader) compiled(values []float64, units ...*shaderformat.Unit) []*kernel {
 	var buffer [8 * maxParams]byte
 	key := buffer[:0]
 	for i := range s.params {
-		if p := &s.params[i]; p.mode != pushed {
-			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(p.value(values)))
+		if s.params[i].mode != pushed {
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(values[i]))
 		}
 	}
 	s.lock.Lock()
@@ -137,11 +147,13 @@ func (s *shader) Params() (all []shaderformat.Param) {
 func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool) {
 	r, ok := s.runs.Get().(*run)
 	if !ok {
-		r = &run{images: make([]stageImage, len(s.names))}
+		r = &run{images: make([]stageImage, len(s.names)), values: make([]float64, len(s.params))}
 	}
 	defer s.runs.Put(r)
 	clear(r.images)
-	*r = run{shader: s, Call: c, g: g, kernels: s.compiled(c.Values), images: r.images, inputSize: c.Picture.Size()}
+	*r = run{shader: s, Call: c, g: g, images: r.images, values: r.values, inputSize: c.Picture.Size(), samples: g.Samples(c.Picture)}
+	r.resolveParams()
+	r.kernels = s.compiled(r.values)
 	result := r.all()
 	if !r.wrote && !g.AnySize() {
 		g.Warn(cmp.Or(r.skipped, s.noWriteWarning))

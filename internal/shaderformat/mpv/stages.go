@@ -36,6 +36,9 @@ type run struct {
 	g       *compute.Graph
 	kernels []*kernel
 	images  []stageImage // by name
+	values  []float64    // by parameter
+	samples compute.Samples
+	storage compute.Storage
 
 	stage       name
 	inputSize   image.Point
@@ -51,6 +54,7 @@ func (r *run) all() compute.Image {
 		t := &r.textures[i]
 		r.images[t.name] = stageImage{Image: t.add(r.g, r.names[t.name], r.fill.Module), sampling: t.sampling}
 	}
+	r.openStorage()
 	s := r.runStage(mainStage, r.toMain())
 	if r.isLinear {
 		s = r.runStage(linear, r.convertTransfer(s, "linearize"))
@@ -86,14 +90,13 @@ func (r *run) format(channels int) spirv.ImageFormat { return r.g.Filterable(cha
 
 // toMain runs the stages before MAIN, and returns RGB.
 func (r *run) toMain() stageImage {
-	plain := r.converted("RGB", mgl64.Ident4(), r.format(4))
-	samples := r.g.Samples(r.Picture)
+	plain, samples := r.plainRGB(), &r.samples
 	if yuv := r.usesYUV && !r.usesRGB || samples.YUV && r.usesYUV == r.usesRGB; !yuv {
 		return r.runNative(r.runStage(rgb, plain))
 	} else if !r.usesYUV && !r.usesNative {
 		return plain
 	}
-	y, c := r.split(&samples)
+	y, c := r.split(samples)
 	y = r.runStage(luma, y)
 	c = r.runStage(chroma, c)
 	if r.usesScaledChroma {
@@ -104,6 +107,17 @@ func (r *run) toMain() stageImage {
 		return plain
 	}
 	return r.mapped("to RGB", merged, samples.FromRGB.Inv())
+}
+
+// plainRGB returns the picture as data. Straight after another shader it is that one's result before any clamp, as in mpv,
+// where one file may leave linear light for the next.
+func (r *run) plainRGB() stageImage {
+	if data, ok := r.g.Unclamped(r.Picture, compute.Encoded); ok {
+		same := mgl64.Ident4()
+		n := r.g.Node("RGB", r.matrix.Module).Inline().Set("matrix", same[:]...).Constant("OPAQUE", 1)
+		return stageImage{Image: n.Map(data, compute.KeepsAlpha)}
+	}
+	return r.converted("RGB", mgl64.Ident4(), r.format(4))
 }
 
 // These take (Y, Cb, Cr, 1) to a plane.

@@ -2,7 +2,6 @@ package mpv
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"image"
@@ -38,19 +37,19 @@ var (
 
 // A sample is how a file spells one channel of a texel.
 type sample struct {
-	bytes  int
-	halves bool
-	read   func([]byte) float32
+	bytes   int
+	packing packing // of a storage texture
+	read    func([]byte) float32
 }
 
 func readFloat(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
 
 var samples = map[string]sample{
-	"8":    {1, false, func(b []byte) float32 { return float32(b[0]) / math.MaxUint8 }},
-	"16":   {2, false, func(b []byte) float32 { return float32(binary.LittleEndian.Uint16(b)) / math.MaxUint16 }},
-	"16hf": {2, true, func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }},
-	"16f":  {4, true, readFloat},
-	"32f":  {4, false, readFloat},
+	"8":    {1, asBytes, func(b []byte) float32 { return float32(b[0]) / math.MaxUint8 }},
+	"16":   {2, asShorts, func(b []byte) float32 { return float32(binary.LittleEndian.Uint16(b)) / math.MaxUint16 }},
+	"16hf": {2, asHalves, func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }},
+	"16f":  {4, asHalves, readFloat},
+	"32f":  {4, asFloats, readFloat},
 }
 
 func (f *File) readTexture(b block) error {
@@ -61,9 +60,9 @@ func (f *File) readTexture(b block) error {
 		var ok bool
 		switch d.word {
 		case "TEXTURE":
-			if t.name, err = f.image(d); err == nil && t.name <= nativeCropped {
-				return d.takes("a name that no stage has")
-			}
+			t.name, err = f.ownName(d)
+		case "STORAGE":
+			_, err = d.fields("nothing", 0)
 		case "SIZE":
 			t.size, err = readSize(d)
 		case "FORMAT":
@@ -88,8 +87,8 @@ func (f *File) readTexture(b block) error {
 	if err != nil {
 		return err
 	}
-	t.halves, t.sampling = s.halves, filter|border
-	if err := f.addTexture(t, s, b.body.text); err != nil {
+	t.halves, t.sampling = s.packing == asHalves, filter|border
+	if err := f.addTexture(t, s, b); err != nil {
 		return f.errorf(b.directives[0].line, "TEXTURE %s %v", f.names[t.name], err)
 	}
 	return nil
@@ -105,7 +104,7 @@ func readSize(d directive) (image.Point, error) {
 	return image.Pt(sides[0], sides[1]), nil
 }
 
-func (f *File) addTexture(t texture, s sample, text string) error {
+func (f *File) addTexture(t texture, s sample, b block) error {
 	texels := t.size.X * t.size.Y
 	for _, other := range f.textures {
 		texels += other.size.X * other.size.Y
@@ -113,17 +112,16 @@ func (f *File) addTexture(t texture, s sample, text string) error {
 	switch {
 	case t.size == image.Point{} || t.channels == 0:
 		return errors.New("needs a SIZE and a FORMAT")
+	case b.stores:
+		return f.addStorageTexture(t, s, b.body.text)
+	case f.region(t.name) != nil:
+		return errDiffers
 	case len(f.textures) == maxTextures || texels > maxTexels:
 		return fmt.Errorf("is past the limit of %d textures with %d texels in all", maxTextures, maxTexels)
 	}
-	text, _, _ = strings.Cut(text, "/") // a comment, perhaps that of the next file
-	digits := strings.Join(strings.Fields(text), "")
-	if want := t.size.X * t.size.Y * t.channels * s.bytes; len(digits) != 2*want {
-		return fmt.Errorf("needs %d bytes, and has %g", want, float64(len(digits))/2)
-	}
-	data, err := hex.DecodeString(digits)
+	data, err := readHex(b.body.text, t.size.X*t.size.Y*t.channels*s.bytes, false)
 	if err != nil {
-		return fmt.Errorf("is not in hex: %w", err)
+		return err
 	}
 	entries := slices.Repeat([]mgl32.Vec4{{3: 1}}, t.size.X*t.size.Y)
 	for i := range len(data) / s.bytes {
@@ -133,7 +131,7 @@ func (f *File) addTexture(t texture, s sample, text string) error {
 	if earlier := f.texture(t.name); earlier == nil {
 		f.textures = append(f.textures, t)
 	} else if !reflect.DeepEqual(*earlier, t) {
-		return errors.New("differs from an earlier one of that name")
+		return errDiffers
 	}
 	return nil
 }

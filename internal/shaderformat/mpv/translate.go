@@ -34,7 +34,7 @@ type boundImage struct {
 var sampleAtOwnPos = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]*\)`)
 
 // translate puts all generated code before the pass's body, so that the body's macros cannot change it.
-func (f *File) translate(p *pass, stage name, values map[string][]float64) *kernel {
+func (f *File) translate(p *pass, stage name, values []float64) *kernel {
 	words := shaderformat.IdentifiersOf(p.body.text)
 	k := &kernel{pass: p, stage: stage, frame: words["frame"], random: words["random"],
 		transfers: words.Any("linearize", "delinearize")}
@@ -47,8 +47,11 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 		"int frame; float random, vkfxnumber;\n")
 	spellings := map[string]bool{}
 	for _, b := range p.binds {
-		f.declareImage(k, b, spellings, &block, &images)
+		if f.region(b.name) == nil {
+			f.declareImage(k, b, spellings, &block, &images)
+		}
 	}
+	regions := f.declareRegions(p, words)
 	for i, q := range f.params {
 		for value, choice := range q.Choices {
 			if words[choice] {
@@ -59,7 +62,7 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 			k.pushed = append(k.pushed, i)
 			fmt.Fprintf(&block, "#line %d 0\n%s %s;\n", q.line, shaderformat.Scalars[q.Type].Name, q.Name)
 		} else if words[q.Name] {
-			fmt.Fprintf(&params, "#line %d 0\n%s\n", q.line, q.declaration(q.value(values)))
+			fmt.Fprintf(&params, "#line %d 0\n%s\n", q.line, q.declaration(values[i]))
 		}
 	}
 	text := sampleAtOwnPos.ReplaceAllStringFunc(shaderformat.Sanitize(p.body.text), func(call string) string {
@@ -69,8 +72,8 @@ func (f *File) translate(p *pass, stage name, values map[string][]float64) *kern
 		}
 		return found[1] + "_texOff(0)"
 	})
-	k.Text = fmt.Sprintf("%slayout(push_constant) uniform vkfxParameters {\n%s};\n%s%s%s%s#line %d 0\n%s\n",
-		shaderformat.Prelude(words, p.group), &block, k.common(), &images, k.main(), &params, p.body.line, text)
+	k.Text = fmt.Sprintf("%slayout(push_constant) uniform vkfxParameters {\n%s};\n%s%s%s%s%s#line %d 0\n%s\n",
+		shaderformat.Prelude(words, p.group), &block, k.common(), &images, regions, k.main(regions != ""), &params, p.body.line, text)
 	return k
 }
 
@@ -87,11 +90,22 @@ vec4 delinearize(vec4 c) { return vec4(vkfxencoded(c.rgb), c.a); }
 `
 }
 
-func (k *kernel) main() string {
+// main keeps the invocations outside the result away from any buffer, as a fragment shader has none there.
+// Those that complete a quad must run if the pass takes derivatives.
+func (k *kernel) main(hasBuffers bool) string {
 	if k.block != (image.Point{}) {
 		return "void hook();\nvoid main() { hook(); }\n"
 	}
-	return "vec4 hook();\nvoid main() { vkfx_store(ivec2(gl_GlobalInvocationID), hook()); }\n"
+	guard := ""
+	if hasBuffers {
+		guard = `#ifdef vkfxQUAD_GROUP
+    if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID) & ~1, vkfx_gridSize()))) return;
+#else
+    if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID), vkfx_gridSize()))) return;
+#endif
+`
+	}
+	return "vec4 hook();\nvoid main() {\n" + guard + "vkfx_store(ivec2(gl_GlobalInvocationID), hook());\n}\n"
 }
 
 // imageText declares an image, whose number is @ and whose coordinates come from the function $MAP.
@@ -166,7 +180,12 @@ func (b *boundImage) bindTo(n compute.Node, m *spirv.Module, s *stageImage, alig
 	if _, ok := m.Constant(b.aligned); ok {
 		n.Constant(b.aligned, shaderformat.OneIf(aligned && s.sampling == 0))
 	}
-	if slices.ContainsFunc(m.Bindings, func(used spirv.Binding) bool { return used.Name == b.sampler }) {
+	if uses(m, b.sampler) {
 		n.Sample(b.sampler, s.Image, s.sampling)
 	}
+}
+
+// uses reports whether a module's code reaches a binding.
+func uses(m *spirv.Module, binding string) bool {
+	return slices.ContainsFunc(m.Bindings, func(b spirv.Binding) bool { return b.Name == binding })
 }
