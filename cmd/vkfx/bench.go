@@ -2,12 +2,13 @@ package main
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"image"
 	"io"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,28 +18,29 @@ import (
 	"github.com/vkfx/vkfx/internal/command/cli"
 	"github.com/vkfx/vkfx/internal/command/conform"
 	"github.com/vkfx/vkfx/internal/command/usage"
-	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/files/outfile"
-	"github.com/vkfx/vkfx/passes"
 )
 
 type benchFlags struct {
-	chains               cli.Chain
-	devices              cli.Device
-	inputs               cli.Inputs
-	replace              confirmFlag
-	layout               compute.Layout
-	size                 image.Point
-	sizes                []string
-	frames               int
-	against              string
-	svg, trace, report   string
-	failIfSlower         float64
-	asJSON, asGo, verify bool
+	chains                  cli.Chain
+	devices                 cli.Device
+	inputs                  cli.Inputs
+	replace                 confirmFlag
+	layout                  compute.Layout
+	size                    image.Point
+	sizes                   []string
+	frames                  int
+	seconds, maxNoise       float64
+	sweeps, rivals          []string
+	baselineFile            string
+	baseline                *bench.Baseline
+	svg, trace, report      string
+	failIfSlower, tolerance float64
+	asJSON, asGo, verify    bool
 }
 
 func newBench() *cobra.Command {
-	f := benchFlags{size: fullHD}
+	f := benchFlags{size: fullHD, maxNoise: 2}
 	cmd := &cobra.Command{
 		Use:   "bench [IN]",
 		Short: "Time each dispatch of a chain, or of the standard suite",
@@ -47,6 +49,8 @@ func newBench() *cobra.Command {
 		Example: "  vkfx bench -e bloom --sizes 1920x1080,3840x2160\n  vkfx bench -e bloom --against no-optimize\n" +
 			"  vkfx bench -e dof=3 --input depth=z.exr shot.png --trace dof.json\n" +
 			"  vkfx bench -e gaussian=8 --against gaussian=4 --fail-if-slower 2\n" +
+			"  vkfx bench -e 'shader=blur.comp:define=GROUP={g}' --sweep g=8,16,32 --tolerance 1\n" +
+			"  vkfx bench -e bloom --baseline before.json --fail-if-slower 1.1\n" +
 			"  vkfx bench --size 3840x2160 --report report.txt",
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
@@ -61,11 +65,18 @@ func newBench() *cobra.Command {
 	cli.Size(cmd, &f.size, compute.MaxSide, "the frames' size")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.sizes, "sizes", nil, "sweep these sizes, as in `WxH,WxH`")
-	flags.IntVar(&f.frames, "frames", 30, "how many frames to time")
-	flags.StringVar(&f.against, "against", "",
-		"compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize")
+	flags.IntVar(&f.frames, "frames", 0, "take exactly this many samples, whatever the noise and the time")
+	flags.Float64Var(&f.seconds, "seconds", 5, "stop sampling each chain, or the sweep, after this long")
+	flags.Var(&cli.Value{Kind: "PERCENT", Default: "2%", Parse: f.setMaxNoise}, "max-noise",
+		"stop sampling once every median's bounds are this close to it")
+	flags.StringArrayVar(&f.sweeps, "sweep", nil, "time the chain with each value in place of {NAME}, given as `NAME=a,b,c`")
+	flags.Var(&cli.Value{Kind: "string", Parse: f.addRival}, "against",
+		"compare with this `CHAIN` or preset, or with the same chain as gpu, cpu or no-optimize; may be repeated")
+	flags.StringVar(&f.baselineFile, "baseline", "", "compare with the `FILE` of an earlier --json, by the ratio to a copy")
 	flags.Float64Var(&f.failIfSlower, "fail-if-slower", 0,
-		"fail if the chain takes over `RATIO` times as long as --against, beyond noise")
+		"fail if the chain takes over `RATIO` times as long as --against or --baseline, beyond noise")
+	flags.Float64Var(&f.tolerance, "tolerance", 0,
+		"fail if a variant's or a rival's picture differs from the first by over `STEPS` of 1/255")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&f.asGo, "go", false, "print Go benchmark lines, for benchstat")
 	flags.StringVar(&f.svg, "svg", "", "also draw a chart in `FILE`")
@@ -77,6 +88,21 @@ func newBench() *cobra.Command {
 	return cmd
 }
 
+func (f *benchFlags) setMaxNoise(text string) (err error) {
+	f.maxNoise, err = strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || !(f.maxNoise > 0 && f.maxNoise <= 100) {
+		return errors.New("it must be a percentage above 0, and at most 100")
+	}
+	return nil
+}
+
+func (f *benchFlags) addRival(text string) error {
+	if text != "" {
+		f.rivals = append(f.rivals, text)
+	}
+	return nil
+}
+
 func (f *benchFlags) written() []string {
 	return slices.DeleteFunc([]string{f.svg, f.trace, f.report}, func(path string) bool { return path == "" })
 }
@@ -84,16 +110,21 @@ func (f *benchFlags) written() []string {
 func (f *benchFlags) config(given func(flag string) bool) (c bench.Config, err error) {
 	written := slices.Sorted(slices.Values(f.written()))
 	switch {
-	case f.frames < bench.MinFrames:
-		return c, usage.Errorf("--frames must be at least %d", bench.MinFrames)
-	case given("fail-if-slower") && (f.against == "" || !(f.failIfSlower > 0)):
-		return c, usage.Errorf("--fail-if-slower takes a ratio above 0, and needs --against")
-	case f.against != "" && f.chains.Label() == "":
-		return c, usage.Errorf("--against needs a chain to compare: add -e CHAIN or -p PRESET")
+	case given("frames") && f.frames < bench.MinRounds:
+		return c, usage.Errorf("--frames must be at least %d", bench.MinRounds)
+	case !(f.seconds > 0 && f.seconds <= longestSearch):
+		return c, usage.Errorf("--seconds must be above 0, and at most %d", longestSearch)
+	case given("fail-if-slower") && (len(f.rivals) == 0 && f.baselineFile == "" || !(f.failIfSlower > 0)):
+		return c, usage.Errorf("--fail-if-slower takes a ratio above 0, and needs --against or --baseline")
+	case given("tolerance") && (len(f.rivals)+len(f.sweeps) == 0 || !(f.tolerance >= 0)):
+		return c, usage.Errorf("--tolerance takes 0 or more steps, and needs --against or --sweep")
+	case len(f.rivals)+len(f.sweeps) > 0 && f.chains.Label() == "":
+		return c, usage.Errorf("--against and --sweep need a chain: add -e CHAIN or -p PRESET")
 	case len(written) != len(slices.Compact(written)):
 		return c, usage.Errorf("--svg, --trace and --report each need a file of their own")
 	}
-	c.Frames, c.Layout = f.frames, f.layout
+	c.Rounds, c.MaxNoise, c.Length = f.frames, f.maxNoise/100, time.Duration(f.seconds*float64(time.Second))
+	c.Sweep, c.Layout = len(f.sweeps) > 0, f.layout
 	c.Layout.Alpha = *cmp.Or(f.inputs.Alpha, new(compute.Straight))
 	for _, text := range f.sizes {
 		size, err := cli.ParseSize(text, compute.MaxSide)
@@ -120,12 +151,28 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.Warn = func(message string) { cli.Warn(cmd, message) }
+	warned := map[string]bool{} // every variant would repeat a warning
+	config.Warn = func(message string) {
+		if !warned[message] {
+			cli.Warn(cmd, message)
+		}
+		warned[message] = true
+	}
+	all := slices.Concat(chains...)
+	for _, message := range all.Warnings() {
+		config.Warn(message)
+	}
 	if err := f.inputs.Parse(cmd, args); err != nil {
 		return err
 	}
 	files := f.inputs.Files()
-	files.Read = append(cli.ChainFiles(chains), files.Read...)
+	files.Read = append(cli.ChainFiles(all), files.Read...)
+	if f.baselineFile != "" {
+		if f.baseline, err = bench.ReadBaseline(f.baselineFile); err != nil {
+			return err
+		}
+		files.Read = append(files.Read, f.baselineFile)
+	}
 	files.Written, files.Stdout = f.written(), cmd.OutOrStdout()
 	if err := files.Check(); err != nil {
 		return err
@@ -135,7 +182,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	f.devices.Statistics = true
 	return f.devices.With(func(dev *device.Device) error {
-		if config.Given, err = f.inputs.FirstFrames(cmd.Context(), dev, chains.Build); err != nil {
+		if config.Given, err = f.inputs.FirstFrames(cmd.Context(), dev, all.Build); err != nil {
 			return err
 		}
 		if picture, ok := config.Given[compute.Color]; ok && !given("raw") {
@@ -143,6 +190,11 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		if picture, ok := config.Given[compute.Color]; ok && !given("size") && !given("sizes") {
 			config.Sizes = []image.Point{picture.Size}
+		}
+		if f.baseline != nil {
+			if err := f.baseline.Suits(dev.Info(), config); err != nil {
+				return err
+			}
 		}
 		config.Tune(f.devices.Tuned(dev, compute.Options{}).Settings)
 		return f.measure(cmd, dev, config)
@@ -172,20 +224,27 @@ func (f *benchFlags) measure(cmd *cobra.Command, dev *device.Device, config benc
 	if err != nil {
 		return err
 	}
+	var unpaired error
+	if f.baseline != nil {
+		unpaired = f.baseline.Compare(result, config.Warn)
+	}
 	show := result.Table
 	if f.asJSON {
 		show = func(w io.Writer) error { return writeJSON(w, result) }
 	} else if f.asGo {
 		show = result.GoLines
 	}
-	if err := cmp.Or(show(cmd.OutOrStdout()), save(f.svg, result.SVG), save(f.trace, result.Trace)); err != nil {
+	if err := cmp.Or(show(cmd.OutOrStdout()), save(f.svg, result.SVG), save(f.trace, result.Trace), unpaired); err != nil {
 		return err
 	}
-	for _, c := range result.Comparisons {
-		if f.failIfSlower > 0 && c.Ratio.Low > f.failIfSlower {
-			return fmt.Errorf("at %dx%d, %s takes at least %.3fx the time of %s, past the limit of %g",
-				c.Width, c.Height, c.Label, c.Ratio.Low, c.Against, f.failIfSlower)
+	// A wrong picture matters more than its speed.
+	if cmd.Flags().Changed("tolerance") {
+		if err := result.CheckPictures(f.tolerance); err != nil {
+			return err
 		}
+	}
+	if f.failIfSlower > 0 {
+		return result.CheckSpeed(f.failIfSlower)
 	}
 	return nil
 }
@@ -216,68 +275,4 @@ func (f *benchFlags) gather(cmd *cobra.Command, dev *device.Device, c bench.Conf
 		}
 	}
 	return bench.Run(ctx, dev, c)
-}
-
-// subjects says what is to be timed, and returns all its chains as one. The suite has video rows if withVideo is set.
-func (f *benchFlags) subjects(c *bench.Config, withVideo bool) (all passes.Chain, err error) {
-	label, options := f.chains.Label(), f.chains.Options
-	if label == "" {
-		texts := bench.Suite
-		if withVideo {
-			texts = slices.Concat(texts, bench.VideoSuite)
-		}
-		for i, text := range texts {
-			chain, err := passes.Parse(text)
-			if err != nil {
-				return nil, err
-			}
-			s := subject(text, chain, options)
-			if i >= len(bench.Suite) {
-				s.Label, s.OnVideo = s.Label+" (nv12)", true
-			}
-			c.Subjects, all = append(c.Subjects, s), append(all, chain...)
-		}
-		return all, nil
-	}
-	chain, err := f.chains.Read()
-	if err != nil {
-		return nil, err
-	}
-	c.Subjects, all = []bench.Subject{subject(label, chain, options)}, chain
-	if f.against == "" {
-		return all, nil
-	}
-	if tuning, ok := cli.Tunings[f.against]; ok {
-		options.Tuning = tuning
-	} else if f.against == "no-optimize" {
-		options.NoOptimize = true
-	} else {
-		label = f.against
-		chain, err = chainOrPreset(label)
-		all = slices.Concat(all, chain)
-	}
-	c.Against = new(subject(label, chain, options))
-	if c.Against.Label == c.Subjects[0].Label {
-		c.Against.Label += " #2"
-	}
-	return all, err
-}
-
-func chainOrPreset(text string) (passes.Chain, error) {
-	chain, err := passes.Parse(text)
-	named := slices.Contains(passes.Presets(), strings.ToLower(text)) || strings.EqualFold(filepath.Ext(text), ".toml")
-	if err == nil || !named && !media.Exists(text) {
-		return chain, err
-	}
-	return cli.ReadPreset(text)
-}
-
-func subject(label string, chain passes.Chain, o compute.Options) bench.Subject {
-	if o.Tuning != compute.Auto {
-		label += " (" + o.Tuning.String() + ")"
-	}
-	if o.NoOptimize {
-		label += " (no-optimize)"
-	}
-	return bench.Subject{Label: label, Build: chain.Build, Options: o}
 }

@@ -36,7 +36,8 @@ func TestBenchReportsEachDispatchAtEachSize(t *testing.T) {
 	for i, r := range report.Results {
 		// Each pass touches an RGBA8 frame and an image of halves.
 		if r.Width != 64<<i || len(r.Dispatches) != 2 || r.Dispatches[1].Name != "gaussian.y" || r.Total.Bytes != 2*12*32*r.Width ||
-			r.Total.Median <= 0 || r.Total.P95 < r.Total.Median || r.Total.CopyRatio <= 0 || r.Wall.Median < r.Total.Median {
+			r.Total.Median <= 0 || r.Total.P95 < r.Total.Median || r.Total.CopyRatio <= 0 || r.Wall.Median <= 0 ||
+			r.Stream <= 0 || len(r.Samples) != 11 {
 			t.Errorf("result %d is %+v", i, r)
 		}
 	}
@@ -79,8 +80,15 @@ type benchReport struct {
 		Width, Height int
 		Dispatches    []benchRow
 		Total, Wall   benchRow
+		Error         string
+		Rank          int
+		Samples       []float64 `json:"samples_ms"`
+		Largest       float64   `json:"max_difference"`
+		Relay         benchRow  `json:"output_copy"`
+		Stream        float64   `json:"stream_fps"`
 	}
 	Comparisons []struct {
+		Against string
 		Largest float64 `json:"max_difference"`
 		PSNR    float64 `json:"psnr_db"`
 	}
@@ -260,7 +268,7 @@ func BenchmarkY4M(b *testing.B) {
 	check(b, err)
 
 	var alone, streamed float64 // milliseconds a frame, summed
-	config := bench.Config{Subjects: []bench.Subject{{Build: chain.Build}}, Layout: l, Sizes: []image.Point{l.Size}, Frames: frames}
+	config := bench.Config{Subjects: []bench.Subject{{Build: chain.Build}}, Layout: l, Sizes: []image.Point{l.Size}, Rounds: 11}
 	for b.Loop() {
 		report, err := bench.Run(b.Context(), dev, config)
 		check(b, err)
@@ -268,7 +276,7 @@ func BenchmarkY4M(b *testing.B) {
 		if run(b.Context(), []string{"apply", "-e", text, in, out}, nil, io.Discard, os.Stderr) != 0 {
 			b.FailNow()
 		}
-		alone, streamed = alone+report.Results[0].Wall.Median, streamed+time.Since(start).Seconds()*1000/frames
+		alone, streamed = alone+1000/report.Results[0].Stream, streamed+time.Since(start).Seconds()*1000/frames
 		check(b, os.Remove(out))
 	}
 	b.ReportMetric(1000*float64(b.N)/streamed, "frames/s")

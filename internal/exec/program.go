@@ -196,8 +196,7 @@ func (p *Program) collect(finished uint64) {
 	p.finished = max(p.finished, finished)
 	p.retired = slices.DeleteFunc(p.retired, func(r retiredResource) bool {
 		if r.until <= p.finished {
-			r.Image.Close()
-			r.Buffer.Close()
+			closeResource(r.Resource)
 		}
 		return r.until <= p.finished
 	})

@@ -33,13 +33,7 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 	if !s.asyncTransfer {
 		s.upload(c)
 	}
-	s.discards = s.discards[:0]
-	for i, r := range s.loaded.plan.Resources {
-		if img := s.resources[i].Image; r.Role == plan.Output && img != nil {
-			s.discards = append(s.discards, img)
-		}
-	}
-	if err := p.bind(s); err != nil {
+	if err := p.bindFrames(s); err != nil {
 		return err
 	}
 	p.setUp(c, s)
@@ -66,6 +60,17 @@ func (p *Program) submit(ctx context.Context, s *slot, overlap bool) error {
 	}
 	p.commit(s)
 	return s.copySurfaces(plan.Output)
+}
+
+// bindFrames is [Program.bind] for outputs that are vkfx's own.
+func (p *Program) bindFrames(s *slot) error {
+	s.discards = s.discards[:0]
+	for i := range s.loaded.plan.Resources {
+		if img := s.resources[i].Image; s.loaded.plan.Resources[i].Role == plan.Output && img != nil {
+			s.discards = append(s.discards, img)
+		}
+	}
+	return p.bind(s)
 }
 
 // await returns when the frame that was submitted is in the slot's mapped outputs.

@@ -9,6 +9,7 @@ import (
 // describe returns a step for each dispatch, with its names and the resources that it touches.
 func describe(dispatches []*dispatch, virtual, resources []Resource, physical map[int]int) []Step {
 	steps := make([]Step, len(dispatches))
+	writtenDirectly := map[int]bool{}
 	for i, d := range dispatches {
 		s := &steps[i]
 		var effects []string
@@ -35,6 +36,10 @@ func describe(dispatches []*dispatch, virtual, resources []Resource, physical ma
 			effects = append(effects, d.suffix)
 		}
 		s.Name, s.Kernel = cmp.Or(d.Name, strings.Join(effects, "+"), "copy"), d.Shader.Name
+		s.Relay = d.copies && len(effects) == 0 && writtenDirectly[d.sources[0].resource] && virtual[d.target().resource].Role == Output
+		for _, w := range d.writes {
+			writtenDirectly[w.resource] = !d.Shader.Builtin && d.direct(w.binding)
+		}
 
 		reads, writes := d.resources()
 		for _, r := range reads {

@@ -31,6 +31,9 @@ type Step struct {
 	Barrier        bool  // whether it waits for the steps before it
 	Bytes          int64 // of everything that it reads and writes, counted once
 
+	// Relay says that the step only takes to the output an image that a user's shader wrote without vkfx.glsl.
+	Relay bool
+
 	Parts   []link.Part
 	Shaders []Shader         // of each part
 	Bound   []int            // the resource of each binding of the linked module, by number

@@ -46,7 +46,8 @@ func TestTheGateIgnoresNoiseButNotASlowdown(t *testing.T) {
 func TestNamesStayTextInAChart(t *testing.T) {
 	const name = `</text><script>&"`
 	var svg strings.Builder
-	if err := (&Report{Results: []*Result{{Label: name, Steps: []Row{{Name: name}}}}}).SVG(&svg); err != nil {
+	field := []*Result{{Label: name, Times: &Times{Steps: []Row{{Name: name}}}}, {Error: name}}
+	if err := (&Report{fields: [][]*Result{field}}).SVG(&svg); err != nil {
 		t.Fatal(err)
 	}
 	var chart struct {
@@ -54,7 +55,8 @@ func TestNamesStayTextInAChart(t *testing.T) {
 		Titles []string `xml:"rect>title"`
 	}
 	err := xml.Unmarshal([]byte(svg.String()), &chart)
-	if err != nil || !slices.Contains(chart.Text, name+" at 0x0") || !slices.Contains(chart.Titles, name+": 0.000 ms") {
+	if err != nil || !slices.Contains(chart.Text, name+" at 0x0") || !slices.Contains(chart.Text, name) ||
+		!slices.Contains(chart.Titles, name+": 0.000 ms") {
 		t.Errorf("got %+v, %v", chart, err)
 	}
 }

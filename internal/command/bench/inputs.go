@@ -84,7 +84,7 @@ func (c *Config) inputsAtSizes(ctx context.Context, dev *device.Device, video bo
 func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layout) (compute.Frames, error) {
 	_, hasColor := c.Given[compute.Color]
 	frames := compute.Frames{}
-	if !hasColor || len(c.Subjects) > 1 && c.lacksInput() {
+	if !hasColor || len(c.Subjects) > 1 && !c.Sweep && c.lacksInput() {
 		frames = demo.Frames(shot)
 	}
 	maps.Copy(frames, c.Given)
@@ -92,8 +92,10 @@ func (c *Config) inputs(ctx context.Context, dev *device.Device, l compute.Layou
 	if err != nil || hasColor {
 		return frames, err
 	}
-	for _, s := range c.withBaseline(c.Subjects...) {
-		addPlaceholders(frames, s)
+	for _, s := range slices.Concat(c.Subjects, c.Rivals) {
+		if s.Err == nil {
+			addPlaceholders(frames, s)
+		}
 	}
 	return frames, nil
 }

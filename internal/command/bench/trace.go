@@ -2,8 +2,8 @@ package bench
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
+	"time"
 
 	"github.com/vkfx/vkfx/internal/printable"
 )
@@ -25,30 +25,43 @@ type details struct {
 	Bytes        int64   `json:"bytes,omitempty"`
 }
 
-// Trace writes each timed frame as a span, in the order that they ran, for Perfetto.
-// Within it lie its upload, dispatches and download. Their lengths are measured, and they
-// are put end to end, since the device's clock is not the CPU's.
+// A span is a sample, or a frame with its transfers.
+type span struct {
+	name          string
+	start, length time.Duration
+	parts         []part
+}
+
+type part struct {
+	name, category string
+	length         time.Duration
+	bytes          int64
+}
+
+// note adds a span that ends now.
+func (r *Report) note(name string, start time.Time, parts []part) {
+	r.timeline = append(r.timeline, span{name, start.Sub(r.began), time.Since(start), parts})
+}
+
+// Trace writes the spans in the order that they ran, for Perfetto. Within a sample lie the dispatches of its mean
+// frame. Their lengths are measured, and they are put end to end, since the device's clock is not the CPU's.
 func (r *Report) Trace(w io.Writer) error {
 	events := []event{}
 	var free int64
-	for _, f := range r.timeline {
-		at := max(f.start.Microseconds(), free)
-		frame, result := len(events), f.result
-		add := func(name, category string, ms float64, bytes int64) {
-			events = append(events, event{name, category, "X", at, int64(1000 * ms), 1, 1, details{ms, bytes}})
-			if category != "frame" {
-				at += int64(1000 * ms)
-			}
+	for _, s := range r.timeline {
+		at, first := max(s.start.Microseconds(), free), len(events)
+		add := func(p part) {
+			about := details{1000 * p.length.Seconds(), p.bytes}
+			events = append(events, event{p.name, p.category, "X", at, p.length.Microseconds(), 1, 1, about})
 		}
-		add(fmt.Sprintf("%s at %dx%d", result.Label, result.Width, result.Height), "frame", result.Wall.samples[f.round], 0)
-		add("upload", "copy", result.Upload.samples[f.round], 0)
-		for _, step := range result.Steps {
-			add(step.Name, "dispatch", step.samples[f.round], step.Bytes)
+		add(part{s.name, "frame", s.length, 0})
+		for _, p := range s.parts {
+			add(p)
+			at += p.length.Microseconds()
 		}
-		add("download", "copy", result.Download.samples[f.round], 0)
-		e := &events[frame]
-		e.Duration = max(e.Duration, at-e.Start)
-		free = e.Start + e.Duration
+		whole := &events[first]
+		whole.Duration = max(whole.Duration, at-whole.Start)
+		free = whole.Start + whole.Duration
 	}
 	return json.NewEncoder(printable.JSON(w)).Encode(struct {
 		Events []event `json:"traceEvents"`

@@ -71,7 +71,23 @@ func (f *Chain) Split() Chain {
 }
 
 // Read returns one chain, in which each preset is an effect, and reports its warnings.
-func (f *Chain) Read() (all passes.Chain, err error) {
+func (f *Chain) Read() (passes.Chain, error) {
+	all, err := f.Parse()
+	Warn(f.cmd, all.Warnings()...)
+	return all, err
+}
+
+// Replace returns the flags with their texts changed.
+func (f *Chain) Replace(r *strings.Replacer) *Chain {
+	changed := &Chain{Options: f.Options, cmd: f.cmd}
+	for _, s := range f.steps {
+		changed.steps = append(changed.steps, step{r.Replace(s.text), s.isPreset})
+	}
+	return changed
+}
+
+// Parse is [Chain.Read] without the report.
+func (f *Chain) Parse() (all passes.Chain, err error) {
 	for _, s := range f.steps {
 		read := passes.Parse
 		if s.isPreset {
@@ -83,7 +99,6 @@ func (f *Chain) Read() (all passes.Chain, err error) {
 		}
 		all = append(all, chain...)
 	}
-	Warn(f.cmd, all.Warnings()...)
 	return all, nil
 }
 

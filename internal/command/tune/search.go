@@ -8,11 +8,14 @@ import (
 	"io"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/command/bench"
 	"github.com/vkfx/vkfx/internal/command/conform"
+	"github.com/vkfx/vkfx/internal/exec"
+	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -46,14 +49,17 @@ func (w workload) String() string { return w.effect + " on " + w.format.String()
 // A variant is a workload's program with one table of knob values.
 type variant struct {
 	workload
-	program  *compute.Program
-	dst, src compute.Frames
-	work     string // equal for variants that make the same dispatches
+	subject bench.Subject
+	program *compute.Program
+	src     compute.Frames
+	loop    *exec.Loop // made when it is first timed
+	work    string     // equal for variants that make the same dispatches
 }
 
 // A search holds the fastest variant of each workload so far.
 type search struct {
 	dev     *device.Device
+	ring    *exec.Ring
 	inputs  map[compute.Format]compute.Frames
 	best    table
 	fastest []*variant
@@ -61,7 +67,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, dev *device.Device, size image.Point, start table) (_ *search, err error) {
-	s := &search{dev: dev, best: start, inputs: map[compute.Format]compute.Frames{}}
+	s := &search{dev: dev, ring: exec.NewRing(gpu.Of(dev)), best: start, inputs: map[compute.Format]compute.Frames{}}
 	for _, w := range workloads {
 		if s.inputs[w.format] != nil {
 			continue
@@ -74,7 +80,10 @@ func newSearch(ctx context.Context, dev *device.Device, size image.Point, start 
 	return s, err
 }
 
-func (s *search) close() { closeAll(s.fastest) }
+func (s *search) close() {
+	s.ring.Close()
+	closeAll(s.fastest)
+}
 
 func closeAll(variants []*variant) {
 	for _, v := range variants {
@@ -85,7 +94,7 @@ func closeAll(variants []*variant) {
 // load makes a variant for each workload. It builds nothing on the device.
 func (s *search) load(t table) (all []*variant, err error) {
 	for _, w := range workloads {
-		v, layouts := &variant{workload: w, dst: compute.Frames{}, src: s.inputs[w.format]}, compute.Layouts{}
+		v, layouts := &variant{workload: w, src: s.inputs[w.format]}, compute.Layouts{}
 		for name, f := range v.src {
 			layouts[name] = f.Layout
 		}
@@ -96,6 +105,7 @@ func (s *search) load(t table) (all []*variant, err error) {
 		if v.work, err = workOf(chain, layouts, t, s.dev.Info().Type); err != nil {
 			return nil, err
 		}
+		v.subject = bench.Subject{Build: chain.Build, Options: optionsFor(t)}
 		if v.program, err = compute.Load(s.dev, chain.Build, optionsFor(t)); err != nil {
 			return nil, err
 		}
@@ -124,23 +134,36 @@ func workOf(chain passes.Chain, inputs compute.Layouts, t table, on device.Type)
 	return string(work), nil
 }
 
-// time runs a frame, and returns the milliseconds that its dispatches took.
-func (v *variant) time(ctx context.Context) (float64, error) {
-	var t compute.Timings
-	err := v.program.Run(ctx, v.dst, v.src)
-	v.program.Timings(&t)
-	return max(t.Total().Seconds()*1000, 1e-6), err
-}
-
 // A pair is two variants of a workload, which are timed in turns.
 type pair [2]*variant
 
-func (p pair) time(ctx context.Context, round int) (ms [2]float64, err error) {
-	for i := 0; i < 2 && err == nil; i++ {
-		side := (i + round) & 1
-		ms[side], err = p[side].time(ctx)
+// time takes a sample of each, in milliseconds a frame. A negative round only makes them ready.
+func (s *search) time(ctx context.Context, p pair, round int) (ms [2]float64, err error) {
+	if round < 0 {
+		return [2]float64{1, 1}, s.warmUp(ctx, p)
 	}
-	return ms, err
+	for i := range p {
+		side := (i + round) & 1
+		sample, err := p[side].loop.Sample(ctx)
+		if err != nil {
+			return ms, err
+		}
+		ms[side] = max(sample.Total.Seconds()*1000, 1e-6)
+	}
+	return ms, nil
+}
+
+func (s *search) warmUp(ctx context.Context, p pair) (err error) {
+	for _, v := range p {
+		if v.loop != nil {
+			continue
+		}
+		if v.loop, err = s.ring.Loop(ctx, exec.Of(v.program), v.src); err != nil {
+			return err
+		}
+	}
+	// A GPU's clocks fall while it waits for the compiler.
+	return bench.WarmUp(ctx, s.dev, 50*time.Millisecond, p[0].loop, p[1].loop)
 }
 
 // A candidate wins if it is slower in at most lossesAllowed rounds, which noise alone achieves
@@ -156,7 +179,7 @@ func race(score func(round int) (float64, error)) (ratio float64, won bool, err 
 		if err != nil {
 			return 0, false, err
 		} else if round < 0 {
-			continue // it builds the pipelines
+			continue // it builds the pipelines, and warms the device up
 		}
 		ratios = append(ratios, ratio)
 		if ratio >= 1 {
@@ -172,11 +195,11 @@ func race(score func(round int) (float64, error)) (ratio float64, won bool, err 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // racePairs scores a round by the geometric mean of the pairs' ratios.
-func racePairs(ctx context.Context, pairs []pair) (ratio float64, won bool, err error) {
+func (s *search) racePairs(ctx context.Context, pairs []pair) (ratio float64, won bool, err error) {
 	return race(func(round int) (float64, error) {
 		product := 1.0
 		for _, p := range pairs {
-			ms, err := p.time(ctx, round)
+			ms, err := s.time(ctx, p, round)
 			if err != nil {
 				return 0, err
 			}
@@ -221,9 +244,9 @@ func (s *search) judge(ctx context.Context, pairs []pair, candidate table) (rati
 		return 1, false, nil
 	}
 	s.raced++
-	ratio, won, err = racePairs(ctx, pairs[:1])
+	ratio, won, err = s.racePairs(ctx, pairs[:1])
 	if won && len(pairs) > 1 {
-		ratio, won, err = racePairs(ctx, pairs)
+		ratio, won, err = s.racePairs(ctx, pairs)
 	}
 	for i := 0; won && err == nil && i < len(pairs); i++ {
 		err = s.check(ctx, pairs[i], candidate)
@@ -235,7 +258,7 @@ func (s *search) judge(ctx context.Context, pairs []pair, candidate table) (rati
 const maxDifference = 4
 
 // check compares a candidate with the reference on small pictures, and with the best so far on the whole frame.
-func (s *search) check(ctx context.Context, p pair, candidate table) error {
+func (s *search) check(ctx context.Context, p pair, candidate table) (err error) {
 	w := p[1].workload
 	for _, size := range []image.Point{{129, 65}, {9, 577}} {
 		if result, err := w.trial(size, candidate).Run(ctx, s.dev); err != nil {
@@ -244,11 +267,16 @@ func (s *search) check(ctx context.Context, p pair, candidate table) error {
 			return fmt.Errorf("%v is %w: %v", w, conform.ErrWrong, result.Worst)
 		}
 	}
-	d, err := bench.Differ(ctx, p[0].program, p[1].program, p[0].src)
-	if err == nil && *d.Largest > maxDifference {
-		err = fmt.Errorf("%v is %w: the frame changes by %.1f steps", w, conform.ErrWrong, *d.Largest)
+	var pictures [2]*bench.Picture
+	for i, v := range p {
+		if pictures[i], err = bench.TakePicture(ctx, s.dev, v.subject, v.src); err != nil {
+			return err
+		}
 	}
-	return err
+	if d := pictures[0].Compare(pictures[1]); *d.Largest > maxDifference {
+		return fmt.Errorf("%v is %w: the frame changes by %.1f steps", w, conform.ErrWrong, *d.Largest)
+	}
+	return nil
 }
 
 // gainsOver times the best against a table.
@@ -263,7 +291,7 @@ func (s *search) gainsOver(ctx context.Context, start table) ([]gain, error) {
 	for i, v := range first {
 		var before, after []float64
 		for round := -1; round < frames; round++ {
-			ms, err := pair{v, s.fastest[i]}.time(ctx, round)
+			ms, err := s.time(ctx, pair{v, s.fastest[i]}, round)
 			if err != nil {
 				return nil, err
 			} else if round >= 0 {

@@ -20,6 +20,7 @@ type GPU struct {
 	CarveOutMiB    int  // the size that it reports for its own memory; 0 for lavapipe's
 	NoQuads        bool // whether it lacks subgroup quad operations
 	OnlyRobust     bool // whether it refuses to open without robust access
+	FlatTimestamps bool // whether its timestamps cannot separate dispatches
 	Twin           bool // whether there are two of it
 }
 
@@ -42,6 +43,7 @@ func (g GPU) Use(tb testing.TB) {
 		"DISCRETE_NO_CACHED":       flag(g.NoCached),
 		"DISCRETE_NO_QUADS":        flag(g.NoQuads),
 		"DISCRETE_ONLY_ROBUST":     flag(g.OnlyRobust),
+		"DISCRETE_FLAT_TIMESTAMPS": flag(g.FlatTimestamps),
 	}
 	for name, value := range settings {
 		tb.Setenv(name, value)

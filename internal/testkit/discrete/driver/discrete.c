@@ -12,6 +12,7 @@
 //   - With DISCRETE_CARVE_OUT_MIB, it reports a device-local heap of only that size, as an APU does.
 //   - With DISCRETE_NO_QUADS=1, it reports no subgroup quad operations.
 //   - With DISCRETE_ONLY_ROBUST=1, it opens only with robust buffer and image access.
+//   - With DISCRETE_FLAT_TIMESTAMPS=1, a pool's timestamps are all the last one, as on MoltenVK before macOS 15.
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@
 	X(GetBufferMemoryRequirements) X(GetBufferMemoryRequirements2) \
 	X(GetImageMemoryRequirements) X(GetImageMemoryRequirements2) \
 	X(AllocateMemory) X(FreeMemory) X(MapMemory) X(UnmapMemory) X(FlushMappedMemoryRanges) X(InvalidateMappedMemoryRanges) \
-	X(CreateDevice) X(GetDeviceQueue) X(CreateCommandPool) X(QueueSubmit)
+	X(CreateDevice) X(GetDeviceQueue) X(CreateCommandPool) X(QueueSubmit) X(GetQueryPoolResults)
 
 #define DECLARE(name) static PFN_vk##name real##name;
 REPLACED(DECLARE)
@@ -256,6 +257,14 @@ static VkResult QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo *
 	while (q && (VkQueue)q != handle) q = q->next;
 	VkResult result = realQueueSubmit(q ? q->real : handle, count, submits, fence);
 	pthread_mutex_unlock(&lock);
+	return result;
+}
+
+static VkResult GetQueryPoolResults(VkDevice d, VkQueryPool pool, uint32_t first, uint32_t count, size_t size, void *data,
+		VkDeviceSize stride, VkQueryResultFlags flags) {
+	VkResult result = realGetQueryPoolResults(d, pool, first, count, size, data, stride, flags);
+	for (uint32_t i = 0; setting("DISCRETE_FLAT_TIMESTAMPS", 0) && i + 1 < count; i++)
+		memcpy((char *)data + i * stride, (char *)data + (count - 1) * stride, stride);
 	return result;
 }
 
