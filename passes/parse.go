@@ -117,10 +117,17 @@ func parseEffect(folder, text string) (Effect, error) {
 		if err != nil {
 			return nil, err
 		}
+		if p := b.find(key); p != nil && p.valueType == &definesType {
+			b.defines = append(b.defines, text)
+			continue
+		}
 		if _, given := texts[key]; given {
 			return nil, Invalidf("%s: %s is given twice", b.name, key)
 		}
 		keys, texts[key] = append(keys, key), text
+	}
+	if _, err := checkDefines(b.defines); err != nil {
+		return nil, err
 	}
 	// A shader's file goes first, since it decides what else may be given.
 	if at := slices.Index(keys, fileParam); at > 0 {
@@ -158,9 +165,10 @@ func (t *table) splitSetting(i int, setting string) (key, text string, err error
 // An effectBuilder sets an effect's parameters from chain text, one at a time.
 type effectBuilder struct {
 	*table
-	effect Declared
-	tracks []*track
-	folder string // that a relative path starts from
+	effect  Declared
+	tracks  []*track
+	folder  string   // that a relative path starts from
+	defines []string // a shader's macros, which its file is compiled with
 }
 
 func (b *effectBuilder) set(name, text string) (err error) {
@@ -173,6 +181,10 @@ func (b *effectBuilder) set(name, text string) (err error) {
 			text = filepath.Join(b.folder, text)
 		}
 		change.value.text, change.set = text, text != ""
+		if b.defines != nil {
+			b.fill(b.effect, change, edit{name: defineParam, value: value{text: strings.Join(b.defines, "\n")}, set: true})
+			return b.edits[0].err
+		}
 	case !p.noKeys && strings.Contains(text, "@"):
 		t, err := parseTrack(b.name, p, text)
 		if err != nil {
@@ -217,6 +229,29 @@ func quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
+// Text writes the effect for [Parse], with each parameter that has a value.
+func (info Info) Text() string {
+	var settings []string
+	for _, p := range info.Params {
+		if p.Name != defineParam || p.Kind != Text {
+			if p.Value != "" {
+				settings = append(settings, p.Name+"="+quote(p.Value))
+			}
+			continue
+		}
+		for _, define := range splitDefines(p.Value) {
+			if name, value, hasValue := strings.Cut(define, "="); hasValue {
+				define = name + "=" + quote(value)
+			}
+			settings = append(settings, p.Name+"="+define)
+		}
+	}
+	if settings == nil {
+		return info.Name
+	}
+	return info.Name + "=" + strings.Join(settings, ":")
+}
+
 // String writes the chain as text for [Parse]. An effect that a chain cannot name
 // appears as its Go type, and a preset by its name.
 func (c Chain) String() string {
@@ -230,13 +265,7 @@ func (c Chain) String() string {
 		} else if !ok {
 			info.Name = fmt.Sprintf("%T", e)
 		}
-		separator := "="
-		steps[i] = info.Name
-		for _, p := range info.Params {
-			if p.Value != "" {
-				steps[i], separator = steps[i]+separator+p.Name+"="+quote(p.Value), ":"
-			}
-		}
+		steps[i] = info.Text()
 	}
 	if len(steps) == 0 {
 		return "copy"

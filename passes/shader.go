@@ -10,7 +10,7 @@ import (
 
 // Shader runs a user's own compute shader, or one for mpv or Shadertoy. See docs/shaders.md.
 type Shader struct {
-	Code *ShaderCode // from [ReadShader]
+	Code *ShaderCode // from [ReadShader] or [ReadShaderWith]
 	// Values set push constants, by their names in lower case. The others are
 	// supplied if they are time, frame or size, and else have their defaults.
 	// For an mpv or Shadertoy shader they set each PARAM, and scale, width or height.
@@ -27,9 +27,10 @@ const sdrParam = "sdr"
 func (e *Shader) Declare(d *Declaration) {
 	d.Effect("shader", "Runs your own compute shader, or one for mpv or Shadertoy. Other parameters set its uniforms by name.",
 		"shader=ripple.spv:amount=0.02")
-	File(d, &e.Code, ReadShader, "GLSL, which needs glslangValidator, or SPIR-V")
+	e.declareFile(d)
 	if e.Code == nil || e.Code.source.Files == nil {
 		d.Require(false, "name the file to use")
+		e.declareDefines(d)
 		e.declareSDR(d)
 		return
 	}
@@ -37,6 +38,7 @@ func (e *Shader) Declare(d *Declaration) {
 	d.Warn(e.Code.source.Warnings...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
+	e.declareDefines(d)
 	if e.Code.field(sdrParam) == nil {
 		e.declareSDR(d)
 	}

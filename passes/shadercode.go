@@ -20,9 +20,10 @@ import (
 
 // ShaderCode is a compiled shader. It never changes.
 type ShaderCode struct {
-	path   string
-	source spirv.Source
-	fields []shaderField
+	path    string
+	defines string // a line each
+	source  spirv.Source
+	fields  []shaderField
 	// translated is an mpv or Shadertoy shader, which has none of the fields that follow.
 	translated shaderformat.Shader
 
@@ -64,7 +65,14 @@ func (c *ShaderCode) Path() string { return c.path }
 
 // ReadShader reads a shader for mpv or Shadertoy, or else ready SPIR-V or GLSL as [spirv.Load]
 // does, and checks that it can be an effect.
-func ReadShader(path string) (*ShaderCode, error) {
+func ReadShader(path string) (*ShaderCode, error) { return ReadShaderWith(path) }
+
+// ReadShaderWith is [ReadShader] with macros, which are as for [spirv.LoadWith].
+func ReadShaderWith(path string, defines ...string) (*ShaderCode, error) {
+	macros, err := checkDefines(defines)
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -76,16 +84,19 @@ func ReadShader(path string) (*ShaderCode, error) {
 	} else if len(raw) > spirv.MaxSize {
 		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, spirv.MaxSize>>20)
 	}
-	if s, err := readTranslated(path, textfile.Decode(raw)); err != nil {
+	text := textfile.Decode(raw)
+	if s, err := readTranslated(path, macros.Override(text)); err != nil {
 		return nil, err
 	} else if s != nil {
-		return translatedCode(path, s), nil
+		c := translatedCode(path, s)
+		c.defines, c.source.Warnings = strings.Join(defines, "\n"), slices.Concat(c.source.Warnings, macros.Warnings(path, text))
+		return c, nil
 	}
-	source, err := spirv.LoadBytes(path, raw)
+	source, err := spirv.LoadWith(path, raw, defines...)
 	if err != nil {
 		return nil, err
 	}
-	c := &ShaderCode{path: path, source: *source}
+	c := &ShaderCode{path: path, defines: strings.Join(defines, "\n"), source: *source}
 	c.signed, c.takesPlanes = c.stated("vkfxSigned") != 0, c.stated("vkfxPlanes") != 0
 	if err := cmp.Or(c.reflectBindings(), c.reflectFields()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -42,7 +42,7 @@ func (c *ShaderCode) reflectFields() error {
 		switch {
 		case f.length() == 0:
 			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
-		case name == fileParam || c.field(name) != nil:
+		case name == fileParam || name == defineParam || c.field(name) != nil:
 			return fmt.Errorf("the push constant %q needs another name, since a chain could not tell it apart", f.Name)
 		case name != "":
 			c.addField(f)

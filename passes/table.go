@@ -169,7 +169,8 @@ func Adjust(e Effect, name string, values ...float64) error {
 
 // With returns a copy of an effect that a chain can name, in which one parameter is as chain
 // text gives it. The text may hold keyframes, as in "0@1..30@49". If it is empty, the parameter
-// has its default. Only a file that the text names is read.
+// has its default. Only a file that the text names is read, or a shader whose "define" is
+// set. That takes all of the shader's macros, a line each.
 func With(e Effect, name, text string) (Effect, error) {
 	var tracks []*track
 	if k, ok := e.(*keyframed); ok {
@@ -182,6 +183,9 @@ func With(e Effect, name, text string) (Effect, error) {
 	b := effectBuilder{effect: own, table: tableOf(own), tracks: tracks}
 	if text == "" && b.find(name) != nil {
 		b.fill(own, edit{name: name})
+		if err := b.edits[0].err; err != nil {
+			return nil, err
+		}
 	} else if err := b.set(name, text); err != nil {
 		return nil, err
 	}

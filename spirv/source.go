@@ -25,7 +25,7 @@ type Source struct {
 	// Defaults are the numbers in comments such as "float amount; // default 0.5"
 	// and "vec2 shift; // default 1/0", by the variable's name.
 	Defaults map[string][]float64
-	// Warnings name the comments that state a default unclearly.
+	// Warnings name the macros that are not used, and the comments that state a default unclearly.
 	Warnings []string
 
 	notes map[string]note
@@ -57,13 +57,24 @@ func Load(path string) (*Source, error) {
 }
 
 // LoadBytes is [Load] for what is already in memory. Errors name path, and includes start from its folder.
-func LoadBytes(path string, code []byte) (_ *Source, err error) {
+func LoadBytes(path string, code []byte) (*Source, error) { return LoadWith(path, code) }
+
+// LoadWith is [LoadBytes] with macros, each written as NAME=VALUE, or as NAME for the value 1. They
+// override the shader's own definitions of those names. One that the shader does not use gives a warning.
+func LoadWith(path string, code []byte, defines ...string) (*Source, error) {
+	macros, err := glslang.ParseDefines(defines)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	s := &Source{Files: []string{path}}
 	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == spv.Magic
-	if ready {
+	switch {
+	case !ready:
+		s.Module, err = s.compile(code, macros)
+	case len(macros) > 0:
+		err = fmt.Errorf("%s: SPIR-V has no macros: give the GLSL, or use a specialization constant", path)
+	default:
 		s.Module, err = Parse(path, code)
-	} else {
-		s.Module, err = s.compile(code)
 	}
 	if err != nil {
 		return nil, err
@@ -145,16 +156,33 @@ func (s *Source) include(folder, name string, budget *int) (string, error) {
 	return fmt.Sprintf("#line 1 %d\n%s", index, text), err
 }
 
-func (s *Source) compile(raw []byte) (*Module, error) {
+// withDefines puts macros after the text's #version, and gives it one if it has none.
+func withDefines(text string, defines glslang.Defines) string {
+	text = defines.Override(text)
+	code := glslang.WithoutComments(text)
+	version := versionLine.FindStringIndex(code)
+	if version == nil {
+		return "#version 450\n" + defines.Directives() + "#line 1 0\n" + text
+	} else if len(defines) == 0 {
+		return text
+	}
+	// The line of the #version may open a comment, so it is replaced by its code and follows the macros.
+	number := strings.Count(code[:version[1]], "\n")
+	lines := strings.SplitAfterN(text, "\n", number+1)
+	directive := code[version[0]:version[1]]
+	lines[number-1] = strings.Replace(lines[number-1], strings.TrimSpace(directive), "", 1)
+	return directive + defines.Directives() + "#line 1 0\n" + strings.Join(lines, "")
+}
+
+func (s *Source) compile(raw []byte, defines glslang.Defines) (*Module, error) {
 	s.Defaults, s.notes = map[string][]float64{}, map[string]note{}
 	budget := maxSourceSize + 4096
 	text, err := s.expand(0, raw, &budget)
 	if err != nil {
 		return nil, err
 	}
-	if !versionLine.MatchString(text) {
-		text = "#version 450\n#line 1 0\n" + text
-	}
+	s.Warnings = defines.Warnings(s.Files[0], text)
+	text = withDefines(text, defines)
 	// An entry that does not parse is as good as none, and is replaced below.
 	if cached, err := Parse(s.Files[0], glslang.ReadCache(text)); err == nil {
 		return cached, nil

@@ -179,3 +179,18 @@ func TestEverySliderGivesAValueAtItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAShadersMacrosSurviveAReloadAndASave(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", folder)
+	path := filepath.Join(folder, "a.comp")
+	must(t, os.WriteFile(path, []byte("#include \"vkfx.glsl\"\nvec4 effect(ivec2 p) { return A * vec4(B); }"), 0o600))
+	const macros = "a.comp:define=A:define=B='1, 0, 0, 1'"
+	s, err := stackOf(t, "shader="+filepath.Join(folder, macros)).RereadFiles()
+	must(t, err)
+	text, err := PresetText(s.Chain(), compute.Working, folder)
+	must(t, err)
+	if !strings.Contains(text, "shader=file="+macros) {
+		t.Errorf("the preset is\n%s", text)
+	}
+}

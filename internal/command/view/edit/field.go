@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -190,15 +191,9 @@ func (s Stack) set(name, value string) (Stack, error) {
 
 // effectText writes an effect with other values. An empty one is left out.
 func effectText(info passes.Info, valueOf func(passes.Param) string) string {
-	text, separator := info.Name, "="
-	for _, p := range info.Params {
-		value := valueOf(p)
-		if strings.ContainsAny(value, ",:='") || value != strings.TrimSpace(value) {
-			value = "'" + strings.ReplaceAll(value, "'", "''") + "'"
-		}
-		if value != "" {
-			text, separator = text+separator+p.Name+"="+value, ":"
-		}
+	info.Params = slices.Clone(info.Params)
+	for i, p := range info.Params {
+		info.Params[i].Value = valueOf(p)
 	}
-	return text
+	return info.Text()
 }

@@ -53,19 +53,21 @@ func (s Stack) RereadFiles() (_ Stack, err error) {
 	return next.SelectField(0), nil
 }
 
-// reread starts from the file alone, and gives it each value that it still takes.
+// reread starts from the file and its macros alone, and gives it each value that it still takes.
 func reread(e passes.Effect) (passes.Effect, error) {
 	info := Item{Effect: e}.info()
 	if len(info.Params) == 0 || info.Params[0].Name != fileParam {
 		return e, nil
 	}
-	fileOnly := passes.Info{Name: info.Name, Params: info.Params[:1]}
-	fresh, err := passes.Parse(effectText(fileOnly, func(p passes.Param) string { return p.Value }))
+	decidesCode := func(p passes.Param) bool { return p.Name == fileParam || p.Name == "define" }
+	fileOnly := info
+	fileOnly.Params = slices.DeleteFunc(slices.Clone(info.Params), func(p passes.Param) bool { return !decidesCode(p) })
+	fresh, err := passes.Parse(fileOnly.Text())
 	if err != nil {
 		return nil, err
 	}
 	e = fresh[0]
-	for _, p := range info.Params[1:] {
+	for _, p := range slices.DeleteFunc(info.Params, decidesCode) {
 		sameName := func(now passes.Param) bool { return now.Name == p.Name }
 		if p.Value != "" && slices.ContainsFunc(Item{Effect: e}.info().Params, sameName) {
 			if e, err = passes.With(e, p.Name, p.Value); err != nil {
