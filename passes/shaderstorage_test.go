@@ -47,6 +47,14 @@ func TestAHooksBuffersLastUntilAReset(t *testing.T) {
 	}
 }
 
+func TestAHookWithStorageCoversItsOwnSize(t *testing.T) {
+	text := glslChain(t, directives("BUFFER A; VAR uint pixels; VAR int width; STORAGE"),
+		directives("HOOK MAIN; BIND A; SAVE none; WIDTH 9; COMPUTE 8 8"), "void hook() { width = imageSize(out_image).x; }\n",
+		hook("HOOK MAIN; BIND A", "vec4(dFdx(gl_FragCoord.x) + float(atomicAdd(pixels, 1u)) * 1e-9)"),
+		hook("HOOK OUTPUT; BIND HOOKED; BIND A", "vec4(pixels, width, HOOKED_texOff(0).r, 0) / 255.0"))
+	wantFlat(t, "the result", apply(t, text+",crop=0/0/3/3", bytes8, ramps(18, 6)), codes(108, 9, 1), 1e-9)
+}
+
 func TestEachUseOfAHookHasItsOwnStorage(t *testing.T) {
 	text := glslChain(t, directives("BUFFER A; VAR float sum; STORAGE"),
 		directives(onMain+"; BIND A; COMPUTE 1 1"), "void hook() { sum += HOOKED_texOff(0).r; }\n",

@@ -151,7 +151,8 @@ func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool
 	}
 	defer s.runs.Put(r)
 	clear(r.images)
-	*r = run{shader: s, Call: c, g: g, images: r.images, values: r.values, inputSize: c.Picture.Size(), samples: g.Samples(c.Picture)}
+	*r = run{shader: s, Call: c, g: g, images: r.images, values: r.values, inputSize: c.Picture.Size()}
+	r.samples = g.Samples(c.Picture)
 	r.resolveParams()
 	r.kernels = s.compiled(r.values)
 	result := r.all()
