@@ -6,6 +6,7 @@ import (
 	"image"
 	"log/slog"
 
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/opaque"
 	"github.com/vkfx/vkfx/internal/vk"
@@ -24,6 +25,9 @@ type Host struct {
 	GetInstanceProcAddr uintptr
 	// GetDeviceProcAddr is for a host that is a layer. Zero means the one that the first gives.
 	GetDeviceProcAddr uintptr
+
+	// Features are the optional ones that the host enabled, for users' shaders. vkfx finds the subgroup operations itself.
+	Features Features
 
 	CacheDir string       // as in [Options]
 	Logger   *slog.Logger // as in [Options]
@@ -61,6 +65,7 @@ func Import(h Host) (*Device, error) {
 	if !adapter.UseFamily(h.QueueFamily) {
 		return nil, fmt.Errorf("compute on queue family %d is %w", h.QueueFamily, ErrUnsupported)
 	}
+	adapter.Features &= h.Features | feature.SubgroupOperations
 	low := gpu.Import(gpu.Config{API: api, Adapter: adapter, Log: orDiscard(h.Logger)}, handle)
 	if err := low.Start(h.CacheDir); err != nil {
 		low.Close()

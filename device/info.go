@@ -46,6 +46,9 @@ type Info struct {
 
 	// QuadOperations is whether compute shaders have subgroup quad operations, which need no feature enabled.
 	QuadOperations bool `json:"quad_operations"`
+
+	// Features are those that shaders may use. [Open] enables all that a device has.
+	Features Features `json:"features"`
 }
 
 // Limits are those that a pass graph can run into. Sizes are in bytes.
@@ -122,7 +125,8 @@ func infoOf(a *gpu.Adapter) Info {
 		Vulkan:         fmt.Sprintf("%d.%d.%d", version>>22&0x7f, version>>12&0x3ff, version&0xfff),
 		Memory:         int64(a.LargestHeap(vk.MemoryHeapDeviceLocalBit)),
 		Timestamps:     a.HasTimestamps(),
-		QuadOperations: a.QuadOperations,
+		QuadOperations: a.Features&SubgroupQuad != 0,
+		Features:       a.Features,
 		Limits: Limits{
 			ImageSide:     int(l.MaxImageDimension2D),
 			Allocation:    int64(a.MaxAllocation),

@@ -106,6 +106,21 @@ vkfx_result vkfx_device_open(const vkfx_device_params *params, vkfx_device **dev
 /* Any function's address, as PFN_vkVoidFunction is. */
 typedef void (*vkfx_function)(void);
 
+/* Optional features of a VkDevice, by Vulkan's names. Only users' shaders need them. */
+enum {
+    VKFX_FEATURE_SHADER_FLOAT16 = 1,
+    VKFX_FEATURE_SHADER_FLOAT64 = 2,
+    VKFX_FEATURE_SHADER_INT8 = 4,
+    VKFX_FEATURE_SHADER_INT16 = 8,
+    VKFX_FEATURE_SHADER_INT64 = 16,
+    VKFX_FEATURE_SHADER_IMAGE_GATHER_EXTENDED = 32,
+    VKFX_FEATURE_STORAGE_BUFFER_8BIT_ACCESS = 64,
+    VKFX_FEATURE_STORAGE_BUFFER_16BIT_ACCESS = 128,
+    VKFX_FEATURE_UNIFORM_AND_STORAGE_BUFFER_8BIT_ACCESS = 256,
+    VKFX_FEATURE_UNIFORM_AND_STORAGE_BUFFER_16BIT_ACCESS = 512,
+    VKFX_FEATURE_SHADER_SUBGROUP_EXTENDED_TYPES = 1024
+};
+
 typedef struct vkfx_host {
     size_t size;
     void *instance;        /* a VkInstance that asked for Vulkan 1.1 or later */
@@ -114,13 +129,15 @@ typedef struct vkfx_host {
     vkfx_function get_instance_proc_addr; /* NULL means that of the system's loader */
     vkfx_function get_device_proc_addr;   /* only a layer need give it */
     uint32_t queue_family;                /* that your recordings go to; it must do compute */
+    uint64_t features;                    /* the VKFX_FEATURE bits that you enabled; from version 2 */
 } vkfx_host;
 
 /* Borrows your device, for recording. vkfx never submits to it, waits on it or destroys it.
  *
  * The built-in effects need no feature or extension. To run users' shaders, enable robustBufferAccess and
  * robustImageAccess (VK_EXT_image_robustness, or Vulkan 1.3), so that one which indexes out of bounds
- * cannot damage other resources. vkfx_device_open does so for its own device. */
+ * cannot damage other resources. vkfx_device_open does so for its own device. A shader that needs an
+ * optional feature which is not in features fails with VKFX_ERROR_UNSUPPORTED. Subgroup operations need no bit. */
 vkfx_result vkfx_device_import(const vkfx_host *host, const vkfx_device_params *params, vkfx_device **device);
 
 typedef struct vkfx_device_info {

@@ -11,8 +11,8 @@ import (
 // Shader runs a user's own compute shader, or one for mpv or Shadertoy. See docs/shaders.md.
 type Shader struct {
 	Code *ShaderCode // from [ReadShader] or [ReadShaderWith]
-	// Values set push constants, by their names in lower case. The others are
-	// supplied if they are time, frame or size, and else have their defaults.
+	// Values set push constants, uniforms and specialization constants, by their names in lower case. The others
+	// are supplied if they are time, frame or size, and else have their defaults.
 	// For an mpv or Shadertoy shader they set each PARAM, and scale, width or height.
 	Values map[string][]float64
 	// SDR says that the shader has tone-mapped the picture. Its result is taken as Rec. 709 with white at 1, in the
@@ -53,6 +53,7 @@ func (e *Shader) declareSDR(d *Declaration) {
 // A shaderRun is one addition of a shader to a graph.
 type shaderRun struct {
 	*ShaderCode
+	values  map[string][]float64
 	g       *compute.Graph
 	node    compute.Node
 	picture compute.Image // as it came, in the shader's form
@@ -111,7 +112,7 @@ func (c *ShaderCode) planesOf(g *compute.Graph, img compute.Image) (compute.Plan
 // run adds the shader's node for a picture, or for one of its planes.
 func (e Shader) run(g *compute.Graph, img compute.Image, plane int) compute.Image {
 	m := e.Code.source.Module
-	r := shaderRun{e.Code, g, g.Node(m.Name, m), e.Code.form(g, img), plane}
+	r := shaderRun{e.Code, e.Values, g, g.Node(m.Name, m), e.Code.form(g, img), plane}
 	var histories [compute.MaxReads + compute.MaxBuffers]bindingHistory // beside the reads
 	size, remembered := r.sizeOf(r.target), true
 	grid := cmp.Or(r.grid, r.sizeOf(cmp.Or(r.gridOf, r.target)))
@@ -181,7 +182,7 @@ func (r shaderRun) resultOf(b *shaderBinding) compute.Result {
 }
 
 func (r shaderRun) bytesOf(b *shaderBinding) int {
-	return b.Size + b.Stride*r.sizeOf(b).X*r.sizeOf(b).Y
+	return max(b.Size, r.specializedSize(b)) + b.Stride*r.sizeOf(b).X*r.sizeOf(b).Y
 }
 
 // read gives the node what a binding names, and returns that if it is an image.

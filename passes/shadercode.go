@@ -101,6 +101,7 @@ func ReadShaderWith(path string, defines ...string) (*ShaderCode, error) {
 	if err := cmp.Or(c.reflectBindings(), c.reflectFields()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	c.reflectConstants()
 	c.space = map[int]compute.Space{1: compute.Encoded, 2: compute.Linear}[c.stated("vkfxSpace")]
 	c.premultiplied = c.stated("vkfxPremultiplied") != 0
 	if _, stated := source.Module.Constant("vkfxLeadIn"); stated {
@@ -136,7 +137,9 @@ func (c *ShaderCode) reflectBindings() error {
 		switch {
 		case err != nil:
 			return err
-		case b.Kind == spirv.UniformBuffer || b.Kind == spirv.StorageImage && !b.Writes:
+		case b.Kind == spirv.UniformBuffer:
+			continue
+		case b.Kind == spirv.StorageImage && !b.Writes:
 			return fmt.Errorf("the binding %q is neither a sampler2D, a writeonly image2D nor a buffer block", b.Name)
 		case b.Writes:
 			c.writes = append(c.writes, b)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/shaderformat"
+	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -17,6 +18,9 @@ type shaderField struct {
 	parameter      // its row, with the name in lower case
 	supplied  bool // whether vkfx gives it a value, unless the user does
 	sizes     bool // whether it is one of the sizeParams
+
+	constant   *spv.Specialization // if it is one
+	sizesGroup bool                // whether that gives a side of the workgroup
 }
 
 // length is how many numbers the field holds.
@@ -32,18 +36,22 @@ func (c *ShaderCode) field(name string) *shaderField {
 }
 
 func (c *ShaderCode) reflectFields() error {
-	for _, field := range c.source.Module.Push {
+	parameters := &spv.Of(c.source.Module).Parameters
+	if parameters.Err != nil {
+		return parameters.Err
+	}
+	for i, field := range c.source.Module.Push {
 		name := strings.ToLower(field.Name)
 		f := shaderField{Field: field}
-		f.parameter = parameter{name: name, help: "a push constant", def: valueOf(c.source.Defaults[field.Name]...)}
-		f.low, f.high = shaderformat.Scalars[f.Type].Min, shaderformat.Scalars[f.Type].Max
+		f.parameter = parameter{name: name, help: "a uniform", def: valueOf(c.source.Defaults[field.Name]...)}
+		f.low, f.high = parameters.Fields[i].Range()
 		f.supplied = name == "time" || name == "frame" || name == "size" && f.Count == 2 ||
 			name == "remembered" && c.remembers || name == "plane" && c.takesPlanes
 		switch {
 		case f.length() == 0:
-			return fmt.Errorf("the push constant %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
+			return fmt.Errorf("the uniform %q must be a float, int or uint, a vector of them, or a matrix", f.Name)
 		case name == fileParam || name == defineParam || c.field(name) != nil:
-			return fmt.Errorf("the push constant %q needs another name, since a chain could not tell it apart", f.Name)
+			return fmt.Errorf("the uniform %q needs another name, since a chain could not tell it apart", f.Name)
 		case name != "":
 			c.addField(f)
 		}
@@ -90,7 +98,7 @@ func (e *Shader) declareFields(d *Declaration) {
 		}
 		d.add(p, p.choices)
 	}
-	d.Require(known == len(e.Values), "a value names no push constant; names are in lower case")
+	d.Require(known == len(e.Values), "a value names no parameter; names are in lower case")
 }
 
 func (e *Shader) store(change *edit) {
@@ -131,10 +139,10 @@ func (f *shaderField) takes(v value) bool {
 
 func (f *shaderField) describeType() string {
 	kind := [...]string{spirv.Float: "number", spirv.Int: "whole number", spirv.Uint: "whole number from 0"}[f.Type]
-	switch scalar := shaderformat.Scalars[f.Type]; {
-	case f.low != scalar.Min || f.high != scalar.Max:
-		return fmt.Sprintf("a %s from %.7g to %.7g", strings.TrimSuffix(kind, " from 0"), f.low, f.high)
-	case f.Count == 1:
+	if scalar := shaderformat.Scalars[f.Type]; f.low != scalar.Min || f.high != scalar.Max {
+		kind = fmt.Sprintf("%s from %.7g to %.7g", strings.TrimSuffix(kind, " from 0"), f.low, f.high)
+	}
+	if f.Count == 1 {
 		return "a " + kind
 	}
 	return fmt.Sprintf("%d values separated by /, each a %s", f.length(), kind)
@@ -145,6 +153,10 @@ func (e Shader) set(r shaderRun, f *shaderField, remembered bool) {
 	g, n, size := r.g, r.node, r.sizeOf(r.target)
 	var all [16]float64
 	values, given := e.Values[f.name]
+	if f.constant != nil {
+		r.specialize(f)
+		return
+	}
 	switch {
 	case given:
 	case !f.supplied:

@@ -285,7 +285,6 @@ func TestAWrongShaderNamesItsLine(t *testing.T) {
 		"\n" + hook(onMain, "vec4(0)") + hook(onMain, "nothing"):       "s.glsl:7: 'nothing'",
 		"//!HOOK MAIN\nvoid other() {}":                                "s.glsl:1: the pass has no function called hook",
 		"//!HOOK MAIN\n\n#include \"x\"\nvec4 hook() {}":               "s.glsl:3: ",
-		hook("HOOK MAIN", "vec4(dvec4(gl_FragCoord) / 3.0lf)"):         "s.glsl:1: it uses doubles",
 		hook("HOOK MAIN; WIDTH 99999", "vec4(0)"):                      "s.glsl:2: WIDTH must be from 1 to 16384, not 99999",
 		hook("HOOK MAIN; HEIGHT 0 0 /", "vec4(0)"):                     "s.glsl:2: HEIGHT must be",
 		hook("HOOK MAIN; WIDTH other.w", "vec4(0)"):                    "s.glsl:2: WIDTH reads the size of other",

@@ -50,6 +50,9 @@ func exercise(t *testing.T, code []byte) {
 	}
 	set := []spv.Constant{{ID: 1, Value: 1 << 31}, {ID: 7}}
 	m.inner().GroupSize(set)
+	m.inner().Features()
+	_ = m.inner().CheckCapabilities()
+	_ = m.inner().CheckArrays(set)
 	if shared := m.inner().SharedSize(set); shared < 0 {
 		t.Errorf("%d bytes of shared memory", shared)
 	}
@@ -71,5 +74,12 @@ func TestEveryWordDamaged(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(glsltest.Compile(f, everything))
 	f.Add(glsltest.Compile(f, "void main() {}"))
+	f.Add(glsltest.Compile(f, `#extension GL_EXT_shader_explicit_arithmetic_types : require
+		#extension GL_KHR_shader_subgroup_vote : require
+		layout(constant_id = 1) const int64_t N = 3l;
+		layout(binding = 0) uniform A { f16mat3 a; u8vec3 b[int8_t(N)]; };
+		layout(binding = 1) uniform B { dvec2 c; };
+		shared bool same[uint16_t(N) % 2 + 1];
+		void main() { same[0] = subgroupAllEqual(c.x + a[0].x + b[0].x); }`))
 	f.Fuzz(exercise)
 }

@@ -21,7 +21,7 @@ type Module struct {
 	Name      string
 	Bindings  []Binding  // those the code uses, by rising number
 	Constants []Constant // specialization constants
-	Push      []Field    // members of the push constant block
+	Push      []Field    // members of the uniform blocks, and then of the push constant block
 
 	// PerPixel is true of a shader whose mapPixel writes nothing and asks nothing of
 	// its invocation or group, so that it can run inside another dispatch.
@@ -60,14 +60,15 @@ const (
 	StorageBuffer = BindingKind(spv.StorageBuffer) // buffer block
 )
 
-// A Constant is a 32-bit specialization constant.
+// A Constant is a specialization constant of 32 bits, or a bool. One with no name that gives a side of the
+// workgroup is called local_size_x, local_size_y or local_size_z.
 type Constant struct {
 	Name  string
 	ID    uint32
 	Value uint32
 }
 
-// A Field is a member of the push constant block.
+// A Field is a member of the push constant block, or of a uniform block.
 type Field struct {
 	Name  string
 	Type  Scalar
@@ -79,7 +80,7 @@ type Field struct {
 // Scalar is the type of a field's components.
 type Scalar uint8
 
-// The 32-bit scalar types.
+// The scalar types, of any width.
 const (
 	Float = Scalar(spv.Float)
 	Int   = Scalar(spv.Int)

@@ -54,8 +54,10 @@ func TestReflection(t *testing.T) {
 			{Name: "passed", Number: 6, Kind: SampledImage},
 			{Name: "target", Number: 9, Kind: StorageImage, Writes: true, Format: pixel.Describe(pixel.RGBA8).Image()},
 		},
-		Constants: []Constant{{"COUNT", 1, 1<<32 - 3}, {"ON", 2, 1}, {"GAIN", 3, 0x3f800000}, {"", 7, 4}},
-		Push:      []Field{{"a", Float, 1, 0, 0}, {"b", Int, 2, 0, 0}, {"c", Uint, 3, 0, 0}, {"d", Float, 0, 2, 2}},
+		Constants: []Constant{{"COUNT", 1, 1<<32 - 3}, {"ON", 2, 1}, {"GAIN", 3, 0x3f800000}, {"local_size_x", 7, 4}},
+		Push: []Field{
+			{"tint", Float, 4, 0, 0}, {"a", Float, 1, 0, 0}, {"b", Int, 2, 0, 0}, {"c", Uint, 3, 0, 0}, {"d", Float, 0, 2, 2},
+		},
 	}
 	byID := cmpopts.SortSlices(func(a, b Constant) bool { return a.ID < b.ID })
 	// SPIR-V 1.0 declares a storage buffer in another way.

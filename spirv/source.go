@@ -79,7 +79,7 @@ func LoadWith(path string, code []byte, defines ...string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.Module.checkCapabilities()
+	err = s.Module.inner().CheckCapabilities()
 	if err == nil && ready {
 		err = validate(code)
 	}

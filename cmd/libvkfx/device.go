@@ -94,7 +94,7 @@ func vkfx_device_import(host *C.const_host, params *C.const_device_params, into 
 			Device: uintptr(h.device), QueueFamily: uint32(h.queue_family),
 			GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
 			GetDeviceProcAddr:   uintptr(unsafe.Pointer(h.get_device_proc_addr)),
-			CacheDir:            copied(p.cache_folder), Logger: d.log,
+			Features:            device.Features(h.features), CacheDir: copied(p.cache_folder), Logger: d.log,
 		})
 		return d, err
 	})

@@ -24,8 +24,11 @@ const maxStructSize = 1 << 16
 
 // firstSize returns the size that a struct had in the first version of the header.
 func firstSize[T any](p *T) int {
-	if _, hasGrown := any(p).(*C.vkfx_binding); hasGrown {
+	switch any(p).(type) {
+	case *C.vkfx_binding:
 		return int(unsafe.Offsetof(C.vkfx_binding{}.chroma))
+	case *C.vkfx_host:
+		return int(unsafe.Offsetof(C.vkfx_host{}.features))
 	}
 	return int(unsafe.Sizeof(*p))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
@@ -15,9 +16,9 @@ type Adapter struct {
 	Properties vk.PhysicalDeviceProperties
 	Memory     vk.PhysicalDeviceMemoryProperties
 
-	Driver         string
-	MaxAllocation  uint64 // in bytes; 0 if the instance is Vulkan 1.0's
-	QuadOperations bool   // whether compute shaders have them
+	Driver        string
+	MaxAllocation uint64      // in bytes; 0 if the instance is Vulkan 1.0's
+	Features      feature.Set // that it has; on a host's device, only those that are enabled
 
 	families   []vk.QueueFamilyProperties
 	family     uint32 // the one that dispatches go to
@@ -65,8 +66,7 @@ func Describe(api *vk.API, handle vk.PhysicalDevice) (_ *Adapter, err error) {
 		SType: vk.StructureTypePhysicalDeviceProperties2, PNext: unsafe.Pointer(&subgroup),
 	})
 	a.Driver = strings.TrimSpace(vk.Text(driver.DriverName[:]) + " " + vk.Text(driver.DriverInfo[:]))
-	a.QuadOperations = subgroup.SubgroupSize >= 4 && subgroup.SupportedStages&vk.ShaderStageComputeBit != 0 &&
-		subgroup.SupportedOperations&vk.SubgroupFeatureQuadBit != 0
+	a.Features = a.queryFeatures(api, &subgroup)
 
 	// Any heap can take an allocation. On an APU the device-local one may be a small part of what it can use.
 	a.MaxAllocation = min(maintenance.MaxMemoryAllocationSize, a.LargestHeap(0))

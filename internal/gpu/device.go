@@ -73,7 +73,7 @@ func newDevice(c Config) *Device {
 }
 
 // Create makes a logical device with one compute queue, and transfer queues if the adapter has any. It enables
-// robust buffer and image access as far as it can. Follow it with [Device.Start].
+// robust access and the features of users' shaders as far as it can. Follow it with [Device.Start].
 func Create(c Config) (*Device, error) {
 	d := newDevice(c)
 	queues := d.queueRequests()
@@ -81,14 +81,11 @@ func Create(c Config) (*Device, error) {
 		SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: &queues[0],
 	}
 	var extensions []string
-	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) {
-		extensions = append(extensions, subset)
-	}
 	if d.hasStatistics() {
 		extensions = append(extensions, statisticsExtension)
 		info.PNext = statisticsFeature()
 	}
-	extensions = append(extensions, d.api.RequestRobustAccess(d.Physical, d.extensions, &info)...)
+	extensions = append(extensions, d.RequestFeatures(d.api, &info)...)
 	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
 
 	if err := d.api.CreateDevice(d.Physical, &info, &d.handle); err != nil {

@@ -40,6 +40,9 @@ var descriptorTypes = [...]vk.DescriptorType{
 
 func (p *Pipeline) checkLimits() error {
 	m, l := spv.Of(p.module), &p.dev.Properties.Limits
+	if missing := m.Features() &^ p.dev.Features; missing != 0 {
+		return p.dev.refuse(missing)
+	}
 	g, most := m.GroupSize(nil), int(l.MaxComputeWorkGroupInvocations)
 	for axis := range g {
 		if g[axis] < 1 || g[axis] > int(l.MaxComputeWorkGroupSize[axis]) || g[0]*g[1]*g[2] > most {

@@ -14,6 +14,11 @@ func (s *scope) clampIndices(chain, made spv.Instruction) {
 	pointer := m.Globals[s.typeOf(chain[3])]
 	switch pointer.At(2) {
 	case spv.ClassFunction, spv.ClassPrivate, spv.ClassPushConstant:
+	case spv.ClassUniform:
+		// Robust access would not keep it from the other parts' parameters.
+		if m.IsBuffer(spv.ClassUniform, pointer.At(3)) {
+			return
+		}
 	case spv.ClassWorkgroup:
 		if !s.part.ClampsShared {
 			return
@@ -24,30 +29,42 @@ func (s *scope) clampIndices(chain, made spv.Instruction) {
 	typ := m.Globals[pointer.At(3)]
 	for at := 4; at < len(chain); at++ {
 		index, isConstant := s.part.values[chain[at]]
-		var length uint32
+		var length int
 		switch typ.Op() {
 		case spv.OpTypeStruct:
-			typ = m.Globals[typ.At(2+int(index.Word))]
+			typ = m.Globals[typ.At(2+index.Length())]
 			continue
 		case spv.OpTypeArray:
-			length = s.part.values[typ[3]].Word
+			length = s.part.values[typ[3]].Length()
 		case spv.OpTypeVector, spv.OpTypeMatrix:
-			length = typ[3]
+			length = int(typ[3])
 		}
-		if length > 0 && (!isConstant || index.Word >= length) {
-			made[at] = s.clamped(made[at], s.typeOf(chain[at]), length-1)
+		if number := m.NumberOf(s.typeOf(chain[at])); length > 0 && (!isConstant || index.Length() >= length || number.Width < 32) {
+			made[at] = s.clamped(made[at], s.typeOf(chain[at]), uint64(length-1))
 		}
 		typ = m.Globals[typ.At(2)]
 	}
 }
 
 // clamped emits an index limited to the range from 0 to last. typ is the index's, as the part numbers it.
-func (s *scope) clamped(index, typ spv.ID, last uint32) spv.ID {
+func (s *scope) clamped(index, typ spv.ID, last uint64) spv.ID {
 	const signedClamp = 45 // in GLSL.std.450
 	glsl := s.intern(spv.New(spv.OpExtInstImport, append([]uint32{0}, spv.Text("GLSL.std.450")...)...), nil)
-	low, high := s.constant(s.part, typ, spv.Value{}), s.constant(s.part, typ, spv.Value{Word: last})
+	number, made := s.part.Module.NumberOf(typ), s.global(s.part, typ)
+	if number.Width < 32 {
+		// An index counts as signed, and so could not reach all of an array.
+		op, signedness, narrow := spv.OpUConvert, uint32(0), index
+		if number.Type == spv.Int {
+			op, signedness = spv.OpSConvert, 1
+		}
+		number.Width, made, index = 32, s.intern(spv.New(spv.OpTypeInt, 0, 32, signedness), nil), s.newID()
+		s.emit(op, made, index, narrow)
+	}
+	constant := func(bits uint64) spv.ID {
+		return s.intern(spv.New(spv.OpConstant, append([]uint32{made, 0}, number.Literal(bits)...)...), nil)
+	}
 	result := s.newID()
-	s.emit(spv.OpExtInst, s.global(s.part, typ), result, glsl, signedClamp, index, low, high)
+	s.emit(spv.OpExtInst, made, result, glsl, signedClamp, index, constant(0), constant(last))
 	return result
 }
 

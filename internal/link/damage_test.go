@@ -16,8 +16,13 @@ func linkDamaged(code []byte, kernel, operation *spv.Module) (linked int) {
 	if err != nil {
 		return 0
 	}
-	set := []spv.Constant{{ID: 1, Value: 1 << 31}, {ID: 2, Value: 1}}
+	set := []spv.Constant{{ID: 1, Value: 3}, {ID: 2, Value: 1}, {ID: 3, Value: 1 << 31}}
 	m.ParameterWords(set)
+	m.Features()
+	for _, f := range m.Parameters.Fields {
+		_, _ = m.Parameters.Set(nil, f.Name, make([]float64, f.Count+1))
+		_, _ = m.Parameters.Set(nil, f.Name, make([]float64, f.Count))
+	}
 	for _, all := range [][]Part{parts(m, operation), parts(m, operation, set...), parts(kernel, m)} {
 		if words, err := Link(all); err == nil {
 			_, _ = spv.Parse(spv.Bytes(words))
@@ -28,7 +33,7 @@ func linkDamaged(code []byte, kernel, operation *spv.Module) (linked int) {
 }
 
 func TestEveryWordDamaged(t *testing.T) {
-	codes := [][]byte{glsltest.Compile(t, kernelSource), glsltest.Compile(t, operationSource)}
+	codes := [][]byte{glsltest.Compile(t, kernelSource), glsltest.Compile(t, operationSource), glsltest.Compile(t, typesSource)}
 	kernel, operation := parse(t, codes[0]), parse(t, codes[1])
 	outcomes := map[bool]int{}
 	for _, good := range codes {
@@ -50,7 +55,7 @@ func TestEveryWordDamaged(t *testing.T) {
 }
 
 func FuzzLink(f *testing.F) {
-	codes := [][]byte{glsltest.Compile(f, kernelSource), glsltest.Compile(f, operationSource)}
+	codes := [][]byte{glsltest.Compile(f, kernelSource), glsltest.Compile(f, operationSource), glsltest.Compile(f, typesSource)}
 	kernel, operation := parse(f, codes[0]), parse(f, codes[1])
 	for _, code := range codes {
 		f.Add(code)

@@ -129,8 +129,8 @@ func (s *scope) operand(id spv.ID) spv.ID {
 	switch {
 	case s.given[id] != 0:
 		return s.global(s.part, s.given[id])
-	case id == m.Parameters.Variable:
-		return s.parameters(s.part)
+	case m.Parameters.Block(id) >= 0:
+		return s.parameters(s.part, m.Parameters.Block(id))
 	case m.Globals[id] != nil:
 		return s.global(s.part, id)
 	}

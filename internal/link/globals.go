@@ -22,8 +22,6 @@ func (l *linker) global(p *part, id spv.ID) spv.ID {
 		made = l.variable(p, in)
 	case in.Op() == spv.OpSpecConstantComposite:
 		made = l.intern(l.translated(p, spv.New(spv.OpConstantComposite, in[1:]...)), nil)
-	case in.Op() == spv.OpSpecConstant && len(in) > 4:
-		made = l.intern(l.translated(p, spv.New(spv.OpConstant, in[1:]...)), nil)
 	case in.Op() >= spv.OpSpecConstantTrue:
 		value, folded := p.values[id]
 		if !folded {
@@ -33,6 +31,7 @@ func (l *linker) global(p *part, id spv.ID) spv.ID {
 	case in.Op() >= spv.OpConstantTrue:
 		made = l.intern(l.translated(p, in), nil)
 	default:
+		l.numbers[p.Module.NumberOf(id)] = true
 		in = l.translated(p, in)
 		if in.Op() == spv.OpTypePointer && in[2] == spv.ClassPushConstant {
 			in[2] = spv.ClassUniform
@@ -58,12 +57,12 @@ func (l *linker) translated(p *part, in spv.Instruction) spv.Instruction {
 func (l *linker) constant(p *part, typ spv.ID, v spv.Value) spv.ID {
 	op, operands := spv.OpConstant, []uint32{l.global(p, typ), 0}
 	switch t := p.Module.Globals[typ]; {
-	case t.Op() == spv.OpTypeBool && v.Word != 0:
+	case t.Op() == spv.OpTypeBool && v.Bits != 0:
 		op = spv.OpConstantTrue
 	case t.Op() == spv.OpTypeBool:
 		op = spv.OpConstantFalse
-	case (t.Op() == spv.OpTypeInt || t.Op() == spv.OpTypeFloat) && t[2] == 32:
-		operands = append(operands, v.Word)
+	case t.Op() == spv.OpTypeInt || t.Op() == spv.OpTypeFloat:
+		operands = append(operands, p.Module.NumberOf(typ).Literal(v.Bits)...)
 	case t.Op() == spv.OpTypeVector && len(v.Parts) == 0:
 		op = spv.OpConstantNull
 	case t.Op() == spv.OpTypeVector && p.Module.Globals[t[2]].Op() != spv.OpTypeVector:
@@ -72,7 +71,7 @@ func (l *linker) constant(p *part, typ spv.ID, v spv.Value) spv.ID {
 			operands = append(operands, l.constant(p, t[2], component))
 		}
 	default:
-		l.fail(errors.New("a specialization constant must be a 32-bit scalar or a vector of them"))
+		l.fail(errors.New("a specialization constant must be a scalar or a vector"))
 	}
 	return l.intern(spv.New(op, operands...), nil)
 }

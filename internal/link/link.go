@@ -6,7 +6,6 @@ package link
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/vkfx/vkfx/internal/spv"
@@ -75,7 +74,7 @@ type part struct {
 	values    map[spv.ID]spv.Value
 	globals   map[spv.ID]spv.ID
 	functions map[string]spv.ID // by id and images
-	member    uint32            // of the uniform block
+	member    uint32            // its first in the uniform block
 }
 
 // Link returns the module that the parts make.
@@ -89,10 +88,13 @@ func Link(parts []Part) ([]uint32, error) {
 		if err := p.Module.Parameters.Err; err != nil {
 			return nil, err
 		}
-		l.parts = append(l.parts, &part{p, p.Module.Values(p.Constants), map[spv.ID]spv.ID{}, map[string]spv.ID{}, members})
-		if p.Module.Parameters.Variable != 0 {
-			members++
+		if !p.Module.Builtin && len(p.Constants) > 0 {
+			if err := p.Module.CheckArrays(p.Constants); err != nil {
+				return nil, err
+			}
 		}
+		l.parts = append(l.parts, &part{p, p.Module.Values(p.Constants), map[spv.ID]spv.ID{}, map[string]spv.ID{}, members})
+		members += uint32(len(p.Module.Parameters.Blocks))
 	}
 	main := l.main()
 	l.declareParameters()
@@ -134,26 +136,7 @@ func (l *linker) main() spv.ID {
 // header returns all that comes before the names.
 func (l *linker) header(main spv.ID) (words []uint32) {
 	kernel := l.parts[0]
-	var declared []spv.Instruction
-	if l.extendedFormats {
-		declared = append(declared, spv.New(spv.OpCapability, spv.CapabilityExtendedFormats))
-	}
-	for _, p := range l.parts {
-		declared = append(declared, p.Module.Header...)
-	}
-	// A device that lacks a capability refuses a module which merely declares it.
-	declared = slices.DeleteFunc(declared, func(in spv.Instruction) bool {
-		return in.Op() == spv.OpCapability && in[1] == spv.CapabilityQuad && !l.quadOperations
-	})
-	seen := map[string]bool{}
-	for _, op := range []spv.Op{spv.OpCapability, spv.OpExtension} {
-		for _, in := range declared {
-			if key := fmt.Sprint(in); in.Op() == op && !seen[key] {
-				seen[key], words = true, append(words, in...)
-			}
-		}
-	}
-	words = append(words, l.imports...)
+	words = append(l.capabilities(), l.imports...)
 	for _, in := range kernel.Module.Header {
 		if in.Op() == spv.OpMemoryModel {
 			words = append(words, in...)

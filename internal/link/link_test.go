@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/spv"
 	"github.com/vkfx/vkfx/internal/testkit/glsltest"
 )
@@ -38,6 +39,25 @@ layout(push_constant) uniform Parameters { vec3 tint; };
 vec4 tinted(const vec4 c) { return vec4(pow(c.rgb, tint), c.a); }
 vec4 neverCalled(const vec4 c) { return -c; }
 void main() { neverCalled(tinted(vec4(0))); }`
+
+// typesSource has numbers of every width, and several blocks of parameters.
+const typesSource = `
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_EXT_shader_subgroup_extended_types_float16 : require
+layout(constant_id = 1) const int COUNT = 2;
+layout(constant_id = 3) const float GAIN = 1.0;
+layout(constant_id = 4) const int64_t LONG = -5l;
+const int8_t BYTE = int8_t(COUNT);
+const uint16_t SHORT = uint16_t(LONG) >> BYTE;
+layout(binding = 0) buffer Result { f16vec2 halves; uint8_t bytes[COUNT]; };
+layout(binding = 1) uniform First { i16vec3 sizes[2]; };
+layout(binding = 2) uniform Second { dvec2 far; };
+layout(push_constant) uniform Parameters { int8_t which; f16mat2 turn; };
+void main() {
+    halves = subgroupAdd(turn * f16vec2(far * double(GAIN))) * float16_t(GAIN);
+    bytes[0] = uint8_t(sizes[which][SHORT] % LONG);
+}`
 
 func parse(tb testing.TB, code []byte) *spv.Module {
 	tb.Helper()
@@ -123,6 +143,24 @@ func TestOptimizedAndOlderModulesLink(t *testing.T) {
 				t.Errorf("%s: %v are left", name, m.Constants)
 			}
 		}
+	}
+}
+
+func TestNumbersOfEveryWidthLink(t *testing.T) {
+	operation := parse(t, glsltest.Compile(t, operationSource))
+	m, text := linked(t, parts(parse(t, glsltest.Compile(t, typesSource)), operation, spv.Constant{ID: 1, Value: 3}))
+	for _, want := range []string{"%long -5", "%ushort 8191", "%half 0x1p+0", "%double 1"} {
+		if !strings.Contains(text, "OpConstant "+want) {
+			t.Errorf("no constant is %s in\n%s", want, text)
+		}
+	}
+	if clamps := strings.Count(text, "SClamp"); clamps != 2 {
+		t.Errorf("%d indices into a uniform block are clamped, not 2", clamps)
+	}
+	want := feature.Float16 | feature.Float64 | feature.Int8 | feature.Int16 | feature.Int64 | feature.Storage8 | feature.Storage16 |
+		feature.Uniform8 | feature.Uniform16 | feature.SubgroupArithmetic | feature.SubgroupExtendedTypes
+	if got := m.Features(); got != want {
+		t.Errorf("it needs %v, not %v", got, want)
 	}
 }
 

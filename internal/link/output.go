@@ -13,12 +13,15 @@ type output struct {
 	inputs          []spv.ID
 	extendedFormats bool
 	quadOperations  bool
+	numbers         map[spv.Number]bool // the types that are declared
 
 	bound    spv.ID
 	interned map[string]spv.ID
 }
 
-func newOutput() output { return output{bound: 1, interned: map[string]spv.ID{}} }
+func newOutput() output {
+	return output{bound: 1, interned: map[string]spv.ID{}, numbers: map[spv.Number]bool{}}
+}
 
 func (o *output) newID() spv.ID {
 	o.bound++
@@ -66,6 +69,8 @@ func (o *output) intern(in spv.Instruction, decorations []spv.Instruction) spv.I
 	o.interned[text] = id
 	return id
 }
+
+func (o *output) intType() spv.ID { return o.intern(spv.New(spv.OpTypeInt, 0, 32, 1), nil) }
 
 func (o *output) pointerTo(typ spv.ID, class uint32) spv.ID {
 	return o.intern(spv.New(spv.OpTypePointer, 0, class, typ), nil)

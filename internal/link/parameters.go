@@ -10,6 +10,7 @@ import (
 // those of its place in the uniform block.
 func (p *part) laidOut(typ spv.ID) (decorations []spv.Instruction) {
 	layout := &p.Module.Parameters
+	isOfType := func(b spv.ParameterBlock) bool { return p.Module.Pointee(b.Variable) == typ }
 	for _, d := range p.Module.Decorations[typ] {
 		d = slices.Clone(d)
 		stride, isArray := layout.Strides[typ]
@@ -23,7 +24,7 @@ func (p *part) laidOut(typ spv.ID) (decorations []spv.Instruction) {
 		case d.Op() != spv.OpDecorate:
 		case isArray && d[2] == spv.DecorationArrayStride && len(d) > 3:
 			d[3] = stride
-		case d[2] == spv.DecorationBlock && layout.Variable != 0 && typ == p.Module.Pointee(layout.Variable):
+		case d[2] == spv.DecorationBlock && slices.ContainsFunc(layout.Blocks, isOfType):
 			continue
 		}
 		decorations = append(decorations, d)
@@ -31,13 +32,13 @@ func (p *part) laidOut(typ spv.ID) (decorations []spv.Instruction) {
 	return decorations
 }
 
-// parameters emits a pointer to a part's member of the uniform block.
-func (l *linker) parameters(p *part) spv.ID {
+// parameters emits a pointer to one of a part's blocks, which is a member of the uniform block.
+func (l *linker) parameters(p *part, block int) spv.ID {
 	if l.block == 0 {
 		l.block = l.newID()
 	}
-	typ := l.pointerTo(l.global(p, p.Module.Pointee(p.Module.Parameters.Variable)), spv.ClassUniform)
-	index := l.intern(spv.New(spv.OpConstant, l.intern(spv.New(spv.OpTypeInt, 0, 32, 1), nil), 0, p.member), nil)
+	typ := l.pointerTo(l.global(p, p.Module.Pointee(p.Module.Parameters.Blocks[block].Variable)), spv.ClassUniform)
+	index := l.intern(spv.New(spv.OpConstant, l.intType(), 0, p.member+uint32(block)), nil)
 	pointer := l.newID()
 	l.emit(spv.OpAccessChain, typ, pointer, l.block, index)
 	return pointer
@@ -50,9 +51,10 @@ func (l *linker) declareParameters() {
 	}
 	members, decorations := []uint32{0}, []spv.Instruction{decoration(spv.DecorationBlock)}
 	for _, p := range l.parts {
-		if variable := p.Module.Parameters.Variable; variable != 0 {
-			members = append(members, l.global(p, p.Module.Pointee(variable)))
-			decorations = append(decorations, spv.New(spv.OpMemberDecorate, 0, p.member, spv.DecorationOffset, uint32(p.Offset)))
+		for i, b := range p.Module.Parameters.Blocks {
+			members = append(members, l.global(p, p.Module.Pointee(b.Variable)))
+			decorations = append(decorations,
+				spv.New(spv.OpMemberDecorate, 0, p.member+uint32(i), spv.DecorationOffset, uint32(p.Offset+b.Offset)))
 		}
 	}
 	typ := l.pointerTo(l.intern(spv.New(spv.OpTypeStruct, members...), decorations), spv.ClassUniform)

@@ -82,7 +82,7 @@ func decide(blocks []spv.Block, constants map[spv.ID]spv.Value) []spv.Block {
 		}
 		if condition, constant := constants[last[1]]; constant {
 			to := last[3]
-			if condition.Word != 0 {
+			if condition.Bits != 0 {
 				to = last[2]
 			}
 			blocks[i].Code = append(slices.Clone(b.Code[:len(b.Code)-2]), spv.New(spv.OpBranch, to))

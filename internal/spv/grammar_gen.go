@@ -56,6 +56,9 @@ const (
 	OpCompositeInsert              Op = 82
 	OpImageQuerySizeLod            Op = 103
 	OpImageQuerySize               Op = 104
+	OpUConvert                     Op = 113
+	OpSConvert                     Op = 114
+	OpFConvert                     Op = 115
 	OpSNegate                      Op = 126
 	OpIAdd                         Op = 128
 	OpISub                         Op = 130
@@ -102,6 +105,7 @@ const (
 	OpNoLine                       Op = 317
 	OpExecutionModeId              Op = 331
 	OpGroupNonUniformElect         Op = 333
+	OpGroupNonUniformAllEqual      Op = 336
 	OpGroupNonUniformQuadBroadcast Op = 365
 	OpGroupNonUniformQuadSwap      Op = 366
 )

@@ -46,13 +46,11 @@ const (
 	ClassPushConstant    = 9
 	ClassStorageBuffer   = 12
 
-	ModelCompute              = 5
-	ModeLocalSize             = 17
-	BuiltInNumWorkgroups      = 24
-	BuiltInWorkgroupSize      = 25
-	CapabilityExtendedFormats = 49
-	CapabilityQuad            = 68
-	LoopUnroll                = 1
+	ModelCompute         = 5
+	ModeLocalSize        = 17
+	BuiltInNumWorkgroups = 24
+	BuiltInWorkgroupSize = 25
+	LoopUnroll           = 1
 )
 
 // An Instruction is its words, of which the first holds the opcode.

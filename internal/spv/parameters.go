@@ -3,7 +3,6 @@ package spv
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -11,11 +10,11 @@ import (
 // module is linked with.
 const MaxParameterBytes = 12 << 10
 
-// Parameters are a module's push constants. Linking moves them to a uniform block, so
-// that any number of modules can each have their own, and there they lie by the
-// std140 rules. Offsets and lengths in that layout count words.
+// Parameters are a module's push constants and uniform blocks. Linking moves them to one uniform block, so
+// that any number of modules can each have their own, and there they lie by the std140 rules. Offsets and
+// lengths in that layout count bytes.
 type Parameters struct {
-	Variable     ID // 0 if there are none
+	Blocks       []ParameterBlock // the push constants last
 	Fields       []Field
 	UniformWords int // with the constants' defaults
 
@@ -27,55 +26,43 @@ type Parameters struct {
 	Err error
 }
 
-// A Field is a member of the block.
+// A ParameterBlock is a block as the module declares it, and its place among the parameters.
+type ParameterBlock struct {
+	Variable ID
+	Offset   int
+}
+
+// Block returns the index of the block that a variable holds, or -1.
+func (p *Parameters) Block(variable ID) int {
+	return slices.IndexFunc(p.Blocks, func(b ParameterBlock) bool { return b.Variable == variable })
+}
+
+// A Field is a member of a block.
 type Field struct {
 	Name          string
-	Type          Scalar
+	Number            // of its first scalar
 	Columns, Rows int // 1 and its length for a scalar or a vector; 0 for an array or a struct
 
 	// Count is its scalars, in the order of a GLSL constructor.
 	Count int
-	// Length is the constant that sizes an array at the end of the block, which may
+	// Length is the constant that sizes an array at the end of the last block, which may
 	// so have more than Count.
 	Length ID
 
-	words  []Word // of one element, if it is an array
+	places []place // of one element, if it is an array
 	stride int
 }
 
-// A Word is one scalar of a field.
-type Word struct {
-	Offset int // in the uniform block
-	Type   Scalar
+// A place is where one scalar of a field lies.
+type place struct {
+	offset int
+	Number
 }
 
-// Word returns scalar i of the field.
-func (f *Field) Word(i int) Word {
-	w, element := f.words[i%len(f.words)], i/len(f.words)
-	return Word{w.Offset + element*f.stride, w.Type}
-}
-
-// Scalar is a 32-bit type.
-type Scalar uint8
-
-// The scalars.
-const (
-	Float Scalar = iota
-	Int
-	Uint
-)
-
-// Bits returns v as a shader reads it. An integer is rounded to the nearest that its type has.
-func (s Scalar) Bits(v float64) uint32 {
-	switch {
-	case s == Float:
-		return math.Float32bits(float32(v))
-	case math.IsNaN(v):
-		return 0
-	case s == Int:
-		return uint32(int32(min(max(math.Round(v), math.MinInt32), math.MaxInt32)))
-	}
-	return uint32(min(max(math.Round(v), 0), math.MaxUint32))
+func (f *Field) place(i int) place {
+	at, element := f.places[i%len(f.places)], i/len(f.places)
+	at.offset += element * f.stride
+	return at
 }
 
 // Set writes a field's first scalars into block, which it lengthens as needed.
@@ -88,15 +75,19 @@ func (p *Parameters) Set(block []uint32, name string, values []float64) ([]uint3
 		return block, fmt.Errorf("the shader has no parameter %q", name)
 	}
 	f := &p.Fields[at]
-	if len(values) > f.Count && (f.Length == 0 || 4*f.Word(len(values)-1).Offset >= MaxParameterBytes) {
+	if len(values) > f.Count && (f.Length == 0 || f.place(len(values)-1).offset >= MaxParameterBytes) {
 		return block, fmt.Errorf("the parameter %q has no room for %d numbers", name, len(values))
 	}
 	for i, v := range values {
-		w := f.Word(i)
-		for len(block) <= w.Offset {
+		to := f.place(i)
+		for 4*len(block) < to.offset+to.Width/8 {
 			block = append(block, 0)
 		}
-		block[w.Offset] = w.Type.Bits(v)
+		word, shift, bits := to.offset/4, to.offset%4*8, to.Bits(v)
+		block[word] = block[word]&^uint32(to.truncated(1<<64-1)<<shift) | uint32(bits<<shift)
+		if to.Width == 64 {
+			block[word+1] = uint32(bits >> 32)
+		}
 	}
 	return block, nil
 }
@@ -107,7 +98,7 @@ func (m *Module) ParameterWords(set []Constant) int {
 	p := &m.Parameters
 	if n := len(p.Fields) - 1; n >= 0 && p.Fields[n].Length != 0 {
 		last := &p.Fields[n]
-		return last.words[0].Offset + last.stride*int(m.Values(set)[last.Length].Word)
+		return (last.places[0].offset + last.stride*m.Values(set)[last.Length].Length()) / 4
 	}
 	return roundUp(p.UniformWords, 4)
 }
@@ -116,13 +107,13 @@ func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multi
 
 // A layout is a type's scalars, counted from its own start.
 type layout struct {
-	words       []Word
+	places      []place
 	size, align int
 }
 
 func (l *layout) add(part layout, offset int) {
-	for _, w := range part.words {
-		l.words = append(l.words, Word{offset + w.Offset, w.Type})
+	for _, at := range part.places {
+		l.places = append(l.places, place{offset + at.offset, at.Number})
 	}
 	l.size = offset + part.size
 }
@@ -134,43 +125,58 @@ type layouter struct {
 	budget int // of types to visit, which a module may nest to any number
 }
 
-var errTooManyParameters = fmt.Errorf("the push constants are past the limit of %d KiB", MaxParameterBytes>>10)
+var errTooManyParameters = fmt.Errorf("the push constants and uniform blocks are past the limit of %d KiB", MaxParameterBytes>>10)
 
-func (m *Module) layOut(variable ID, values map[ID]Value) Parameters {
-	block := m.Pointee(variable)
-	p := Parameters{Variable: variable, Offsets: map[[2]uint32]uint32{}, Strides: map[ID]uint32{}}
-	if m.Globals[block].Op() != OpTypeStruct {
-		p.Err = Damagedf("the push constants are not a block")
-		return p
-	}
+func (m *Module) layOut(variables []ID, values map[ID]Value) Parameters {
+	p := Parameters{Offsets: map[[2]uint32]uint32{}, Strides: map[ID]uint32{}}
 	l := layouter{Module: m, Parameters: &p, values: values, budget: MaxParameterBytes}
-	members := m.Globals[block][2:]
-	p.UniformWords = l.members(block, func(i int, part layout, offset int) {
-		typ := m.Globals[members[i]]
-		f := Field{Name: m.memberNames[[2]uint32{block, uint32(i)}], Count: len(part.words)}
-		var placed layout
-		placed.add(part, offset)
-		f.words = placed.words
-		switch {
-		case f.Count == 0:
-		case typ.Op() == OpTypeArray:
-			f.words = f.words[:f.Count/int(values[typ[3]].Word)]
-			f.stride = int(p.Strides[typ[1]] / 4)
-			if i == len(members)-1 && m.Globals[typ[3]].Op() != OpConstant {
-				f.Length = typ[3]
-			}
-		case typ.Op() == OpTypeMatrix:
-			f.Columns, f.Rows = m.matrixShape(typ[1])
-		case typ.Op() != OpTypeStruct:
-			f.Columns, f.Rows = 1, f.Count
+	for _, variable := range variables {
+		block, start := m.Pointee(variable), 4*p.UniformWords
+		if m.Globals[block].Op() != OpTypeStruct {
+			l.fail(Damagedf("the push constants are not a block"))
+			break
 		}
-		if f.Count > 0 {
-			f.Type = f.words[0].Type
+		if n := len(p.Fields); n > 0 && p.Fields[n-1].Length != 0 {
+			l.fail(errors.New("a specialization constant sizes an array in a uniform block: move that to the push constants"))
 		}
-		p.Fields = append(p.Fields, f)
-	}).size
-	l.checkSharing()
+		p.Blocks = append(p.Blocks, ParameterBlock{variable, start})
+		p.UniformWords += l.members(block, func(i int, part layout, offset int) {
+			p.Fields = append(p.Fields, l.field(block, i, part, start+offset))
+		}).size / 4
+		if 4*p.UniformWords > MaxParameterBytes {
+			l.fail(errTooManyParameters)
+			break
+		}
+	}
+	if len(p.Blocks) > 0 {
+		l.checkSharing()
+	}
 	return p
+}
+
+// field describes member i of a block.
+func (l *layouter) field(block ID, i int, part layout, offset int) Field {
+	members := l.Globals[block][2:]
+	typ := l.Globals[members[i]]
+	var placed layout
+	placed.add(part, offset)
+	f := Field{Name: l.memberNames[[2]uint32{block, uint32(i)}], Count: len(part.places), places: placed.places}
+	switch {
+	case f.Count == 0:
+		return f
+	case typ.Op() == OpTypeArray:
+		f.places = f.places[:f.Count/l.values[typ[3]].Length()]
+		f.stride = int(l.Strides[typ[1]])
+		if i == len(members)-1 && l.Globals[typ[3]].Op() != OpConstant {
+			f.Length = typ[3]
+		}
+	case typ.Op() == OpTypeMatrix:
+		f.Columns, f.Rows = l.matrixShape(typ[1])
+	case typ.Op() != OpTypeStruct:
+		f.Columns, f.Rows = 1, f.Count
+	}
+	f.Number = f.places[0].Number
+	return f
 }
 
 func (l *layouter) fail(err error) layout {
@@ -180,61 +186,70 @@ func (l *layouter) fail(err error) layout {
 	return layout{align: 1}
 }
 
+// rowBytes is what a struct, an array's element and a matrix's column are each aligned to.
+const rowBytes = 16
+
 func (l *layouter) members(typ ID, each func(i int, part layout, offset int)) layout {
-	all := layout{align: 4}
+	all := layout{align: rowBytes}
 	for i, member := range l.Globals[typ][2:] {
 		_, byRows := l.memberDecoration(typ, i, DecorationRowMajor)
 		part := l.layOut(member, byRows)
 		offset := roundUp(all.size, part.align)
-		if 4*(offset+part.size) > MaxParameterBytes {
+		if offset+part.size > MaxParameterBytes {
 			part = l.fail(errTooManyParameters)
 		}
-		l.Offsets[[2]uint32{typ, uint32(i)}] = uint32(4 * offset)
+		l.Offsets[[2]uint32{typ, uint32(i)}] = uint32(offset)
 		all.add(part, offset)
 		each(i, part, offset)
 	}
-	all.size = roundUp(all.size, 4)
+	all.size = roundUp(all.size, rowBytes)
 	return all
 }
+
+var errWideVector = errors.New("a parameter of 64-bit numbers can have at most two in a row or a column")
 
 func (l *layouter) layOut(typ ID, byRows bool) (all layout) {
 	l.budget--
 	if l.budget < 0 {
 		return l.fail(errTooManyParameters)
 	}
-	switch t := l.Globals[typ]; t.Op() {
-	case OpTypeStruct:
+	t, number := l.Globals[typ], l.NumberOf(typ)
+	bytes := number.Width / 8
+	switch {
+	case t.Op() == OpTypeStruct:
 		return l.members(typ, func(int, layout, int) {})
-	case OpTypeArray:
-		element, length := l.layOut(t[2], byRows), int(l.values[t[3]].Word)
-		stride := roundUp(max(element.size, 1), 4)
-		if 4*stride*length > MaxParameterBytes {
+	case t.Op() == OpTypeArray:
+		element, length := l.layOut(t[2], byRows), l.values[t[3]].Length()
+		stride := roundUp(max(element.size, 1), rowBytes)
+		if stride*length > MaxParameterBytes {
 			return l.fail(errTooManyParameters)
 		}
 		for i := range length {
 			all.add(element, i*stride)
 		}
-		l.Strides[typ], all.size, all.align = uint32(4*stride), stride*length, 4
-	case OpTypeMatrix:
+		l.Strides[typ], all.size, all.align = uint32(stride), stride*length, rowBytes
+	case t.Op() == OpTypeMatrix:
 		scalar := l.layOut(l.Globals[t[2]].At(2), false)
 		columns, rows := l.matrixShape(typ)
+		if scalar.size*choose(byRows, columns, rows) > rowBytes {
+			return l.fail(errWideVector)
+		}
 		for i := range columns * rows {
 			line, along := choose(byRows, i%rows, i/rows), choose(byRows, i/rows, i%rows)
-			all.add(scalar, 4*line+along)
+			all.add(scalar, rowBytes*line+scalar.size*along)
 		}
-		all.size, all.align = 4*choose(byRows, rows, columns), 4
-	case OpTypeVector:
-		scalar := l.layOut(t[2], false)
-		for i := range int(l.components(typ)) {
-			all.add(scalar, i)
-		}
-		all.align = choose(all.size > 2, 4, 2)
+		all.size, all.align = rowBytes*choose(byRows, rows, columns), rowBytes
+	case bytes == 0:
+		return l.fail(errors.New("the parameters must be made of floats and integers"))
 	default:
-		scalar, ok := l.scalar(typ)
-		if !ok {
-			return l.fail(errors.New("the push constants must be made of 32-bit floats and integers"))
+		count := max(int(l.components(typ)), 1)
+		for i := range count {
+			all.places = append(all.places, place{i * bytes, number})
 		}
-		return layout{[]Word{{Type: scalar}}, 1, 1}
+		all.size, all.align = count*bytes, choose(count == 3, 4, count)*bytes
+		if all.align > rowBytes {
+			return l.fail(errWideVector)
+		}
 	}
 	return all
 }
@@ -256,8 +271,8 @@ func (l *layouter) checkSharing() {
 			}
 		}
 		changed[id] = changed[id] || slices.ContainsFunc(slices.Collect(t.Uses), func(part ID) bool { return changed[part] })
-		if t.Op() == OpVariable && changed[id] && (t[3] == ClassStorageBuffer || t[3] == ClassUniform) {
-			l.fail(errors.New("a buffer and the push constants have an array or a struct of one type: give either another length or name"))
+		if t.Op() == OpVariable && changed[id] && l.IsBuffer(t[3], l.Pointee(id)) {
+			l.fail(errors.New("a buffer and the parameters have an array or a struct of one type: give either another length or name"))
 		}
 	}
 }

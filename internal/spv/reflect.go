@@ -30,6 +30,7 @@ type Binding struct {
 	// Size is a buffer's bytes before any array of no stated length, and Stride those
 	// of that array's elements.
 	Size, Stride int
+	Resizable    bool // whether Size depends on a specialization constant
 }
 
 // Kind is the kind of descriptor that a binding takes.
@@ -46,7 +47,8 @@ const (
 // A Specialization is a constant that can be set, with its default.
 type Specialization struct {
 	Constant
-	Type Scalar // a bool is a Uint
+	Type   Scalar // a bool is a Uint
+	IsBool bool
 }
 
 // A GroupSide is a workgroup's length on one axis, which a constant may set.
@@ -81,7 +83,9 @@ func (m *Module) Binding(name string) int {
 
 func (m *Module) reflect() error {
 	values, used := m.Values(nil), map[ID]bool{}
-	sizes := m.sizes(values)
+	sizes, specialized := m.sizes(values), map[ID]bool{}
+	var blocks []ID
+	var push ID
 	for _, f := range m.defined {
 		for in := range f.Code {
 			m.Cooperates = m.Cooperates || in.Op().cooperates()
@@ -97,16 +101,24 @@ func (m *Module) reflect() error {
 	}
 	for _, in := range m.declared {
 		id := in.Result()
-		if specID, special := m.Decoration(id, DecorationSpecID); special {
-			typ, _ := m.scalar(in[1])
-			m.Constants = append(m.Constants, Specialization{Constant{m.Names[id], specID, values[id].Word}, typ})
+		specID, special := m.Decoration(id, DecorationSpecID)
+		if special && m.isSettable(in[1]) {
+			n := m.NumberOf(in[1])
+			constant := Constant{m.Names[id], specID, uint32(values[id].Bits)}
+			m.Constants = append(m.Constants, Specialization{constant, n.Type, n.Width == 0})
+		}
+		for part := range in.Uses {
+			special = special || specialized[part]
+		}
+		if special {
+			specialized[id] = true
 		}
 		builtIn, _ := m.Decoration(id, DecorationBuiltIn)
 		m.CountsGroups = m.CountsGroups || builtIn == BuiltInNumWorkgroups
 		if builtIn == BuiltInWorkgroupSize {
 			for axis := range m.Group {
 				side := &m.Group[axis]
-				side.Value = values[in.At(3+axis)].Word
+				side.Value = uint32(values[in.At(3+axis)].Bits)
 				side.ID, side.Special = m.Decoration(in.At(3+axis), DecorationSpecID)
 			}
 		}
@@ -114,16 +126,25 @@ func (m *Module) reflect() error {
 			continue
 		}
 		switch class := in[3]; {
-		case class == ClassPushConstant && (m.Parameters.Variable == 0 || used[id]):
-			m.Parameters = m.layOut(id, values)
+		case class == ClassPushConstant && (push == 0 || used[id]):
+			push = id
 		case used[id] && (class == ClassUniformConstant || class == ClassUniform || class == ClassStorageBuffer):
 			b, err := m.binding(id, sizes)
 			if err != nil {
 				return err
 			}
+			b.Resizable = specialized[id]
 			m.Bindings = append(m.Bindings, b)
+			if b.Kind == UniformBuffer {
+				blocks = append(blocks, id)
+			}
 		}
 	}
+	if push != 0 {
+		blocks = append(blocks, push)
+	}
+	m.Parameters = m.layOut(blocks, values)
+	m.nameGroupSides()
 	slices.SortStableFunc(m.Bindings, func(a, b Binding) int { return cmp.Compare(a.Number, b.Number) })
 	for i := 1; i < len(m.Bindings); i++ {
 		if a, b := m.Bindings[i-1], m.Bindings[i]; a.Number == b.Number {
@@ -131,6 +152,17 @@ func (m *Module) reflect() error {
 		}
 	}
 	return nil
+}
+
+// nameGroupSides gives a name to each constant that has none but sets a side of the workgroup.
+func (m *Module) nameGroupSides() {
+	for axis, side := range m.Group {
+		sets := func(c Specialization) bool { return side.Special && c.ID == side.ID }
+		named := slices.ContainsFunc(m.Constants, func(c Specialization) bool { return sets(c) && c.Name != "" })
+		if at := slices.IndexFunc(m.Constants, sets); at >= 0 && !named {
+			m.Constants[at].Name, m.Constants[at].Value = "local_size_"+"xyz"[axis:axis+1], side.Value
+		}
+	}
 }
 
 func (op Op) cooperates() bool { return op == OpControlBarrier || op >= OpGroupNonUniformElect }
@@ -143,13 +175,12 @@ func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 		return b, fmt.Errorf("%q is in descriptor set %d: use set 0", b.Name, set)
 	}
 	_, readOnly := m.Decoration(id, DecorationNonWritable)
-	_, oldStorage := m.Decoration(typ, DecorationBufferBlock)
 	switch t := m.Globals[typ]; {
 	case t.Op() == OpTypeSampledImage && m.isPlain2D(m.Globals[t[2]]):
 		b.Kind = SampledImage
 	case m.isPlain2D(t) && t[7] == 2:
 		b.Kind, b.Writes, b.Format = StorageImage, !readOnly, t[FormatOperand]
-	case t.Op() == OpTypeStruct && (m.Globals[id][3] == ClassStorageBuffer || oldStorage):
+	case t.Op() == OpTypeStruct && m.IsBuffer(m.Globals[id][3], typ):
 		b.Kind, b.Size = StorageBuffer, sizes[typ]
 		for i, member := range t[2:] {
 			_, memberReadOnly := m.memberDecoration(typ, i, DecorationNonWritable)
@@ -167,19 +198,14 @@ func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 	return b, nil
 }
 
+// IsBuffer reports whether a block in a storage class is a buffer. SPIR-V 1.0 says so by a decoration.
+func (m *Module) IsBuffer(class uint32, block ID) bool {
+	_, decorated := m.Decoration(block, DecorationBufferBlock)
+	return class == ClassStorageBuffer || decorated
+}
+
 // isPlain2D is whether t is a float image with no depth comparison, layers or samples.
 func (m *Module) isPlain2D(t Instruction) bool {
 	const dim2D = 1
 	return t.Op() == OpTypeImage && m.Globals[t[2]].Op() == OpTypeFloat && t[3] == dim2D && t[4] != 1 && t[5] == 0 && t[6] == 0
-}
-
-// scalar returns the type of a scalar, and whether it is a number of 32 bits.
-func (m *Module) scalar(typ ID) (Scalar, bool) {
-	switch t := m.Globals[typ]; {
-	case t.Op() == OpTypeFloat:
-		return Float, t[2] == 32
-	case t.Op() == OpTypeInt:
-		return choose(t[3] == 1, Int, Uint), t[2] == 32
-	}
-	return Uint, false
 }

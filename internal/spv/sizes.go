@@ -1,5 +1,10 @@
 package spv
 
+import (
+	"errors"
+	"slices"
+)
+
 // hugeSize caps every size, far above any device's limits.
 const hugeSize = 1 << 30
 
@@ -18,7 +23,7 @@ func (m *Module) sizes(values map[ID]Value) map[ID]int {
 			size = sizes[t[2]] * int(t[3])
 		case OpTypeArray:
 			stride, _ := m.Decoration(t[1], DecorationArrayStride)
-			size = max(sizes[t[2]], min(int(stride), hugeSize)) * int(values[t[3]].Word)
+			size = max(sizes[t[2]], min(int(stride), hugeSize)) * values[t[3]].Length()
 		case OpTypeStruct:
 			for i, typ := range t[2:] {
 				start, length := size, sizes[typ]
@@ -55,6 +60,37 @@ func (m *Module) SharedSize(set []Constant) (size int) {
 		}
 	}
 	return size
+}
+
+// BufferSize is a [Binding]'s Size when the given constants are set.
+func (m *Module) BufferSize(variable ID, set []Constant) int {
+	return m.sizes(m.Values(set))[m.Pointee(variable)]
+}
+
+// CheckArrays refuses constants that leave an array no elements, or no room. A block's offsets and strides
+// are fixed by the constants' defaults.
+func (m *Module) CheckArrays(set []Constant) error {
+	values := m.Values(set)
+	sizes, compiled := m.sizes(values), m.sizes(m.Values(nil))
+	hasGrown := func(typ ID) bool { return sizes[typ] > compiled[typ] }
+	for _, t := range m.declared {
+		var crowded bool
+		switch t.Op() {
+		case OpTypeArray, OpTypeRuntimeArray:
+			_, crowded = m.Decoration(t[1], DecorationArrayStride)
+			crowded = crowded && hasGrown(t[2])
+		case OpTypeStruct:
+			_, crowded = m.memberDecoration(t[1], 0, DecorationOffset)
+			crowded = crowded && len(t) > 2 && slices.ContainsFunc(t[2:len(t)-1], hasGrown)
+		}
+		if crowded {
+			return errors.New("its constants make an array longer than its place in a block: put that array last")
+		}
+		if length, known := values[t.At(3)]; t.Op() == OpTypeArray && known && length.Length()%hugeSize == 0 {
+			return errors.New("its constants give an array a length that is not positive, or is far too great")
+		}
+	}
+	return nil
 }
 
 // GroupSize returns the workgroup size when the given constants are set.

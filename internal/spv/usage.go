@@ -137,7 +137,9 @@ func (m *Module) surveyAll() (err error) {
 func (m *Module) survey(skip string, roots ...*Function) (Usage, error) {
 	s := analyzer{Module: m, skip: skip, bindings: map[ID]int{}, done: map[string]*Usage{}}
 	for i, b := range m.Bindings {
-		s.bindings[b.Variable] = i
+		if b.Kind != UniformBuffer { // it holds parameters, and takes no resource
+			s.bindings[b.Variable] = i
+		}
 	}
 	all := Usage{Bindings: make([]Use, len(m.Bindings))}
 	for _, f := range roots {

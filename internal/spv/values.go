@@ -7,12 +7,15 @@ type Constant struct {
 	Value uint32
 }
 
-// A Value is a constant once specialization is done: a scalar's first word, or a
-// composite's parts.
+// A Value is a constant once specialization is done: a scalar's bits, with zeroes above
+// its width, or a composite's parts.
 type Value struct {
-	Word  uint32
+	Bits  uint64
 	Parts []Value
 }
+
+// Length returns the value as an array's length, up to a cap.
+func (v Value) Length() int { return int(min(v.Bits, hugeSize)) }
 
 // part is zero past the end, as all of a null composite is.
 func (v Value) part(i uint32) Value {
@@ -30,10 +33,10 @@ func (m *Module) Values(set []Constant) map[ID]Value {
 		var v Value
 		switch in.Op() {
 		case OpConstantTrue, OpSpecConstantTrue:
-			v.Word = 1
+			v.Bits = 1
 		case OpConstantFalse, OpSpecConstantFalse, OpConstantNull:
 		case OpConstant, OpSpecConstant:
-			v.Word = in[3]
+			v.Bits = m.NumberOf(in[1]).truncated(uint64(in[3]) | uint64(in.At(4))<<32)
 		case OpConstantComposite, OpSpecConstantComposite:
 			for _, id := range in[3:] {
 				v.Parts = append(v.Parts, values[id])
@@ -46,16 +49,21 @@ func (m *Module) Values(set []Constant) map[ID]Value {
 		default:
 			continue
 		}
-		if id, special := m.Decoration(in[2], DecorationSpecID); special {
+		if id, special := m.Decoration(in[2], DecorationSpecID); special && m.isSettable(in[1]) {
 			for _, c := range set {
 				if c.ID == id {
-					v.Word = c.Value
+					v.Bits = uint64(c.Value)
 				}
 			}
 		}
 		values[in[2]] = v
 	}
 	return values
+}
+
+// isSettable reports whether a [Constant] can hold a value of the type.
+func (m *Module) isSettable(typ ID) bool {
+	return m.NumberOf(typ).Width == 32 || m.Globals[typ].Op() == OpTypeBool
 }
 
 // components is the length of a vector type, and else 0.
@@ -70,6 +78,13 @@ func (m *Module) components(typ ID) uint32 {
 func (m *Module) fold(in Instruction, values map[ID]Value) (v Value, ok bool) {
 	op, length := Op(in[3]), m.components(in[1])
 	a, b, c := values[in.At(4)], values[in.At(5)], values[in.At(6)]
+	from, to := m.NumberOf(m.Globals[in.At(4)].At(1)), m.NumberOf(in[1])
+	scalar := func(a, b Value) Value {
+		if op == OpFConvert {
+			return Value{Bits: Number{Float, to.Width}.Bits(Number{Float, from.Width}.Value(a.Bits))}
+		}
+		return Value{Bits: to.truncated(arithmetic[op](operands{a.Bits, b.Bits, from.signed(a.Bits), from.signed(b.Bits)}))}
+	}
 	var component func(i uint32) Value
 	switch {
 	case op == OpCompositeExtract:
@@ -82,19 +97,19 @@ func (m *Module) fold(in Instruction, values map[ID]Value) (v Value, ok bool) {
 	case op == OpVectorShuffle:
 		first := m.components(m.Globals[in.At(4)].At(1))
 		component = func(i uint32) Value {
-			from := in.At(6 + int(i))
-			return choose(from < first, a.part(from), b.part(from-first))
+			at := in.At(6 + int(i))
+			return choose(at < first, a.part(at), b.part(at-first))
 		}
 	case op == OpSelect && len(a.Parts) == 0:
-		return choose(a.Word != 0, b, c), true
+		return choose(a.Bits != 0, b, c), true
 	case op == OpSelect:
-		component = func(i uint32) Value { return choose(a.part(i).Word != 0, b.part(i), c.part(i)) }
-	case arithmetic[op] == nil:
+		component = func(i uint32) Value { return choose(a.part(i).Bits != 0, b.part(i), c.part(i)) }
+	case arithmetic[op] == nil && op != OpFConvert:
 		return v, false
 	case length == 0:
-		return Value{Word: arithmetic[op](a.Word, b.Word)}, true
+		return scalar(a, b), true
 	default:
-		component = func(i uint32) Value { return Value{Word: arithmetic[op](a.part(i).Word, b.part(i).Word)} }
+		component = func(i uint32) Value { return scalar(a.part(i), b.part(i)) }
 	}
 	for i := range length {
 		v.Parts = append(v.Parts, component(i))
@@ -109,47 +124,56 @@ func choose[T any](first bool, a, b T) T {
 	return b
 }
 
-func truth(b bool) uint32 { return choose[uint32](b, 1, 0) }
+func truth(b bool) uint64 { return choose[uint64](b, 1, 0) }
 
 // divisor keeps a division by 0, whose result is undefined, from being a panic.
-func divisor(b uint32) uint32 { return max(b, 1) }
+func divisor[T int64 | uint64](b T) T { return choose(b == 0, 1, b) }
 
-var arithmetic = map[Op]func(a, b uint32) uint32{
-	OpSNegate: func(a, _ uint32) uint32 { return -a },
-	OpIAdd:    func(a, b uint32) uint32 { return a + b },
-	OpISub:    func(a, b uint32) uint32 { return a - b },
-	OpIMul:    func(a, b uint32) uint32 { return a * b },
-	OpUDiv:    func(a, b uint32) uint32 { return a / divisor(b) },
-	OpSDiv:    func(a, b uint32) uint32 { return uint32(int32(a) / int32(divisor(b))) },
-	OpUMod:    func(a, b uint32) uint32 { return a % divisor(b) },
-	OpSRem:    func(a, b uint32) uint32 { return uint32(int32(a) % int32(divisor(b))) },
-	OpSMod: func(a, b uint32) uint32 {
-		by := int64(int32(divisor(b)))
-		return uint32((int64(int32(a))%by + by) % by)
+// operands are two integers, as unsigned and as signed.
+type operands struct {
+	a, b uint64
+	x, y int64
+}
+
+var arithmetic = map[Op]func(operands) uint64{
+	OpSConvert: func(o operands) uint64 { return uint64(o.x) },
+	OpUConvert: func(o operands) uint64 { return o.a },
+
+	OpSNegate: func(o operands) uint64 { return -o.a },
+	OpIAdd:    func(o operands) uint64 { return o.a + o.b },
+	OpISub:    func(o operands) uint64 { return o.a - o.b },
+	OpIMul:    func(o operands) uint64 { return o.a * o.b },
+	OpUDiv:    func(o operands) uint64 { return o.a / divisor(o.b) },
+	OpSDiv:    func(o operands) uint64 { return uint64(o.x / divisor(o.y)) },
+	OpUMod:    func(o operands) uint64 { return o.a % divisor(o.b) },
+	OpSRem:    func(o operands) uint64 { return uint64(o.x % divisor(o.y)) },
+	OpSMod: func(o operands) uint64 {
+		rest := o.x % divisor(o.y)
+		return uint64(choose(rest != 0 && rest < 0 != (o.y < 0), rest+o.y, rest))
 	},
 
-	OpLogicalEqual:    func(a, b uint32) uint32 { return truth((a != 0) == (b != 0)) },
-	OpLogicalNotEqual: func(a, b uint32) uint32 { return truth((a != 0) != (b != 0)) },
-	OpLogicalOr:       func(a, b uint32) uint32 { return truth(a != 0 || b != 0) },
-	OpLogicalAnd:      func(a, b uint32) uint32 { return truth(a != 0 && b != 0) },
-	OpLogicalNot:      func(a, _ uint32) uint32 { return truth(a == 0) },
+	OpLogicalEqual:    func(o operands) uint64 { return truth((o.a != 0) == (o.b != 0)) },
+	OpLogicalNotEqual: func(o operands) uint64 { return truth((o.a != 0) != (o.b != 0)) },
+	OpLogicalOr:       func(o operands) uint64 { return truth(o.a != 0 || o.b != 0) },
+	OpLogicalAnd:      func(o operands) uint64 { return truth(o.a != 0 && o.b != 0) },
+	OpLogicalNot:      func(o operands) uint64 { return truth(o.a == 0) },
 
-	OpIEqual:            func(a, b uint32) uint32 { return truth(a == b) },
-	OpINotEqual:         func(a, b uint32) uint32 { return truth(a != b) },
-	OpUGreaterThan:      func(a, b uint32) uint32 { return truth(a > b) },
-	OpSGreaterThan:      func(a, b uint32) uint32 { return truth(int32(a) > int32(b)) },
-	OpUGreaterThanEqual: func(a, b uint32) uint32 { return truth(a >= b) },
-	OpSGreaterThanEqual: func(a, b uint32) uint32 { return truth(int32(a) >= int32(b)) },
-	OpULessThan:         func(a, b uint32) uint32 { return truth(a < b) },
-	OpSLessThan:         func(a, b uint32) uint32 { return truth(int32(a) < int32(b)) },
-	OpULessThanEqual:    func(a, b uint32) uint32 { return truth(a <= b) },
-	OpSLessThanEqual:    func(a, b uint32) uint32 { return truth(int32(a) <= int32(b)) },
+	OpIEqual:            func(o operands) uint64 { return truth(o.a == o.b) },
+	OpINotEqual:         func(o operands) uint64 { return truth(o.a != o.b) },
+	OpUGreaterThan:      func(o operands) uint64 { return truth(o.a > o.b) },
+	OpSGreaterThan:      func(o operands) uint64 { return truth(o.x > o.y) },
+	OpUGreaterThanEqual: func(o operands) uint64 { return truth(o.a >= o.b) },
+	OpSGreaterThanEqual: func(o operands) uint64 { return truth(o.x >= o.y) },
+	OpULessThan:         func(o operands) uint64 { return truth(o.a < o.b) },
+	OpSLessThan:         func(o operands) uint64 { return truth(o.x < o.y) },
+	OpULessThanEqual:    func(o operands) uint64 { return truth(o.a <= o.b) },
+	OpSLessThanEqual:    func(o operands) uint64 { return truth(o.x <= o.y) },
 
-	OpShiftRightLogical:    func(a, b uint32) uint32 { return a >> b },
-	OpShiftRightArithmetic: func(a, b uint32) uint32 { return uint32(int32(a) >> b) },
-	OpShiftLeftLogical:     func(a, b uint32) uint32 { return a << b },
-	OpBitwiseOr:            func(a, b uint32) uint32 { return a | b },
-	OpBitwiseXor:           func(a, b uint32) uint32 { return a ^ b },
-	OpBitwiseAnd:           func(a, b uint32) uint32 { return a & b },
-	OpNot:                  func(a, _ uint32) uint32 { return ^a },
+	OpShiftRightLogical:    func(o operands) uint64 { return o.a >> o.b },
+	OpShiftRightArithmetic: func(o operands) uint64 { return uint64(o.x >> o.b) },
+	OpShiftLeftLogical:     func(o operands) uint64 { return o.a << o.b },
+	OpBitwiseOr:            func(o operands) uint64 { return o.a | o.b },
+	OpBitwiseXor:           func(o operands) uint64 { return o.a ^ o.b },
+	OpBitwiseAnd:           func(o operands) uint64 { return o.a & o.b },
+	OpNot:                  func(o operands) uint64 { return ^o.a },
 }

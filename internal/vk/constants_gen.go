@@ -578,6 +578,10 @@ const (
 	SubgroupFeatureClusteredBit                                        SubgroupFeatureFlags                 = 1 << 6
 	SubgroupFeatureQuadBit                                             SubgroupFeatureFlags                 = 1 << 7
 	StructureTypeTimelineSemaphoreSubmitInfo                           StructureType                        = 1000207003
+	StructureTypePhysicalDevice16BITStorageFeatures                    StructureType                        = 1000083000
+	StructureTypePhysicalDevice8BITStorageFeatures                     StructureType                        = 1000177000
+	StructureTypePhysicalDeviceShaderFLOAT16INT8Features               StructureType                        = 1000082000
+	StructureTypePhysicalDeviceShaderSubgroupExtendedTypesFeatures     StructureType                        = 1000175000
 )
 
 var resultNames = map[Result]string{

@@ -87,4 +87,8 @@ var structs = []reflect.Type{
 	reflect.TypeFor[PhysicalDeviceImageRobustnessFeatures](),
 	reflect.TypeFor[PhysicalDeviceSubgroupProperties](),
 	reflect.TypeFor[TimelineSemaphoreSubmitInfo](),
+	reflect.TypeFor[PhysicalDevice16BitStorageFeatures](),
+	reflect.TypeFor[PhysicalDevice8BitStorageFeatures](),
+	reflect.TypeFor[PhysicalDeviceShaderFloat16Int8Features](),
+	reflect.TypeFor[PhysicalDeviceShaderSubgroupExtendedTypesFeatures](),
 }

@@ -875,3 +875,29 @@ type TimelineSemaphoreSubmitInfo struct {
 	SignalSemaphoreValueCount uint32
 	PSignalSemaphoreValues    *uint64
 }
+type PhysicalDevice16BitStorageFeatures struct {
+	SType                              StructureType
+	PNext                              unsafe.Pointer
+	StorageBuffer16BitAccess           uint32
+	UniformAndStorageBuffer16BitAccess uint32
+	StoragePushConstant16              uint32
+	StorageInputOutput16               uint32
+}
+type PhysicalDevice8BitStorageFeatures struct {
+	SType                             StructureType
+	PNext                             unsafe.Pointer
+	StorageBuffer8BitAccess           uint32
+	UniformAndStorageBuffer8BitAccess uint32
+	StoragePushConstant8              uint32
+}
+type PhysicalDeviceShaderFloat16Int8Features struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	ShaderFloat16 uint32
+	ShaderInt8    uint32
+}
+type PhysicalDeviceShaderSubgroupExtendedTypesFeatures struct {
+	SType                       StructureType
+	PNext                       unsafe.Pointer
+	ShaderSubgroupExtendedTypes uint32
+}

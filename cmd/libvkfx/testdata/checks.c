@@ -175,6 +175,8 @@ int main(void) {
     WANT(vkfx_api_version() == VKFX_API_VERSION && *vkfx_version() && !*vkfx_last_error());
     chains();
     FAILS(vkfx_device_import(&host, NULL, &device), NO_DEVICE, "instance");
+    host.size = offsetof(vkfx_host, features); /* as version 1 has it */
+    FAILS(vkfx_device_import(&host, NULL, &device), NO_DEVICE, "instance");
     params.log = count_log, params.user = (void *)7, params.validate = 1;
     OK(vkfx_device_open(&params, &device));
     OK(vkfx_device_describe(device, &info));

@@ -35,7 +35,8 @@ var chained = strings.Fields(`
 	VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceDriverProperties
 	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
 	VkPhysicalDeviceRobustness2FeaturesEXT VkPhysicalDeviceImageRobustnessFeatures VkPhysicalDeviceSubgroupProperties
-	VkTimelineSemaphoreSubmitInfo
+	VkTimelineSemaphoreSubmitInfo VkPhysicalDevice16BitStorageFeatures VkPhysicalDevice8BitStorageFeatures
+	VkPhysicalDeviceShaderFloat16Int8Features VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds

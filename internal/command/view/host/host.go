@@ -37,6 +37,7 @@ type Host struct {
 	surface   vk.SurfaceKHR
 	adapter   vk.PhysicalDevice
 	family    uint32
+	features  device.Features // that the device is made with
 	handle    vk.Device
 	queue     vk.Queue
 	chain     swapchain
@@ -89,6 +90,7 @@ func (h *Host) open(wanted device.Info, validate bool) (err error) {
 	}
 	h.Device, err = device.Import(device.Host{
 		Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.adapter), Device: uintptr(h.handle), QueueFamily: h.family,
+		Features: h.features,
 	})
 	return err
 }
@@ -136,16 +138,14 @@ func (h *Host) createDevice() error {
 			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: h.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
 		},
 	}
-	// What cannot be listed is not offered.
-	offered, _ := gpu.ExtensionNames(func(n *uint32, e *vk.ExtensionProperties) error {
-		return h.api.EnumerateDeviceExtensionProperties(h.adapter, nil, n, e)
-	})
-	extensions := append(h.api.RequestRobustAccess(h.adapter, offered, &info), "VK_KHR_swapchain")
-	if name := "VK_KHR_portability_subset"; slices.Contains(offered, name) {
-		extensions = append(extensions, name)
+	adapter, err := gpu.Describe(h.api, h.adapter)
+	if err != nil {
+		return err
 	}
+	extensions := append(adapter.RequestFeatures(h.api, &info), "VK_KHR_swapchain")
+	h.features = adapter.Features
 	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)
-	err := h.api.CreateDevice(h.adapter, &info, &h.handle)
+	err = h.api.CreateDevice(h.adapter, &info, &h.handle)
 	if err == nil {
 		h.api.GetDeviceQueue(h.handle, h.family, 0, &h.queue)
 	}
