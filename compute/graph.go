@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/colorstate"
 	"github.com/vkfx/vkfx/internal/exec"
 	"github.com/vkfx/vkfx/internal/plan"
@@ -49,10 +50,10 @@ type environment struct {
 	options Options
 	view    int
 
-	filtersOnlyHalves bool // of the device
-	lacksQuads        bool // likewise
-	storageBuffer     int  // its longest range in bytes, or 0 if there is no device
-	invocations       int  // in its largest workgroup, likewise
+	filtersOnlyHalves bool            // of the device
+	lacks             device.Features // likewise
+	storageBuffer     int             // its longest range in bytes, or 0 if there is no device
+	invocations       int             // in its largest workgroup, likewise
 }
 
 var builds atomic.Uint64

@@ -109,8 +109,8 @@ func (n Node) open() *pendingNode {
 
 func (d *pendingNode) fail(err error) { d.graph.Fail(fmt.Errorf("%s: %w", d.Name, err)) }
 
-// Set gives numbers to a push constant, which takes them as its own type: for a
-// matrix, column by column. What is not set is 0. A change of value builds no
+// Set gives numbers to a push constant or a uniform block's member, which takes them as its own
+// type: for a matrix, column by column. What is not set is 0. A change of value builds no
 // pipeline and allocates no image.
 func (n Node) Set(name string, values ...float64) Node {
 	if d := n.open(); d != nil {

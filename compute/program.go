@@ -89,7 +89,7 @@ func Load(dev *device.Device, build func(*Graph), o Options) (*Program, error) {
 		FilterBits:   info.Limits.FilterBits, StorageBuffer: info.Limits.StorageBuffer,
 	}
 	e := environment{
-		options: o, filtersOnlyHalves: !target.Filters32, lacksQuads: !info.QuadOperations,
+		options: o, filtersOnlyHalves: !target.Filters32, lacks: ^info.Features,
 		storageBuffer: target.StorageBuffer, invocations: info.Limits.Invocations,
 	}
 	p := &Program{build: build, environment: e}

@@ -186,7 +186,7 @@ func (d *pendingNode) checkBindings(u *spv.Usage) error {
 	for i := range d.Shader.Bindings {
 		switch b := &d.Shader.Bindings[i]; {
 		case !u.Bindings[i].Used:
-		case b.Kind == spv.UniformBuffer || b.Kind == spv.StorageImage && !b.Writes:
+		case b.Kind == spv.StorageImage && !b.Writes:
 			return fmt.Errorf("the binding %q is neither a sampler2D, a writeonly image2D nor a buffer block", b.Name)
 		case !b.Writes && !d.given[i] && len(d.Constants) == 0:
 			return fmt.Errorf("the shader reads %q, but was given nothing for it", b.Name)

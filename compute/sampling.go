@@ -5,6 +5,7 @@ import (
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/colorstate"
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -35,7 +36,10 @@ func (g *Graph) Filterable(channels int, wide bool) spirv.ImageFormat {
 }
 
 // QuadOperations reports whether the device has subgroup quad operations. It is true where there is no device.
-func (g *Graph) QuadOperations() bool { return !g.lacksQuads }
+func (g *Graph) QuadOperations() bool { return g.lacks&device.SubgroupQuad == 0 }
+
+// Features are the optional ones that the device lets shaders use. Where there is no device, they are all of them.
+func (g *Graph) Features() device.Features { return feature.All &^ g.lacks }
 
 // Picture returns a picture whose colour is the first three channels of data, clamped like any
 // effect's result. Its form and alpha are those of like, which comes from [Graph.Straight]

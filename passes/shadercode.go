@@ -85,7 +85,7 @@ func ReadShaderWith(path string, defines ...string) (*ShaderCode, error) {
 		return nil, fmt.Errorf("%s: the file is past the limit of %d MiB", path, spirv.MaxSize>>20)
 	}
 	text := textfile.Decode(raw)
-	if s, err := readTranslated(path, macros.Override(text)); err != nil {
+	if s, err := readTranslated(path, text, macros); err != nil {
 		return nil, err
 	} else if s != nil {
 		c := translatedCode(path, s)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/internal/shaderformat/mpv"
 	"github.com/vkfx/vkfx/internal/shaderformat/shadertoy"
@@ -17,12 +18,12 @@ import (
 // This file runs mpv and Shadertoy shaders in a chain.
 
 // readTranslated returns nil for text in neither format.
-func readTranslated(path, text string) (shaderformat.Shader, error) {
+func readTranslated(path, text string, defines glslang.Defines) (shaderformat.Shader, error) {
 	switch {
 	case mpv.Is(text):
-		return mpv.Read(path, text, scaleData)
+		return mpv.Read(path, defines.Override(text), defines, scaleData)
 	case shadertoy.Is(text):
-		return shadertoy.Read(path, text)
+		return shadertoy.Read(path, defines.Override(text), defines)
 	}
 	return nil, nil
 }

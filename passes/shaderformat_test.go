@@ -239,7 +239,7 @@ func TestDerivativesAreOverBlocksOfFour(t *testing.T) {
 	wantSame(t, "Shadertoy", apply(t, glslChain(t, toy), bytes8, img), want(-1), oneStep)
 }
 
-func TestAHookTakesThe32BitBranchAndOwnsOtherNames(t *testing.T) {
+func TestAHookMayUseHalvesAndOwnsOtherNames(t *testing.T) {
 	text := glslChain(t, `//!HOOK MAIN
 //!BIND HOOKED
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : enable

@@ -253,3 +253,51 @@ func TestAFeatureThatConstantsRuleOutIsNotNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestMacrosReachMpvAndShadertoyShaders(t *testing.T) {
+	const colour = "\n#define RED 0.1\n#ifdef WRONG\nabsent\n#endif\nconst vec4 colour = vec4(RED, GREEN, 0, 1);\n"
+	folder := ownCache(t)
+	for name, source := range map[string]string{
+		"mpv":       "//!HOOK MAIN" + colour + "vec4 hook() { return colour; }",
+		"Shadertoy": "// A toy." + colour + "void mainImage(out vec4 c, vec2 p) { c = colour; }",
+	} {
+		text := "shader=" + write(t, folder, "a.glsl", source) + ":define=RED=0.6:define=GREEN=0.2"
+		wantFlat(t, name, apply(t, text, bytes8, flat(2, 2, grey(0))), pixel{.6, .2, 0, 1}, 1e-9)
+		if warnings := parse(t, text+":define=SPARE").Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "SPARE") {
+			t.Errorf("%s: an unused macro gives the warnings %q", name, warnings)
+		}
+		_, err := passes.Parse(text + ":define=WRONG")
+		wantError(t, err, "a.glsl:4: ")
+	}
+}
+
+func TestAnMpvShaderIsToldWhatTheDeviceHas(t *testing.T) {
+	chain := parse(t, "shader="+write(t, ownCache(t), "a.glsl", `//!HOOK MAIN
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : enable
+#if defined(GL_EXT_shader_explicit_arithmetic_types_float16) && !defined(GL_EXT_shader_atomic_float)
+vec4 hook() { return vec4(float16_t(gl_FragCoord.x) * 2.0hf); }
+#else
+vec4 hook() { return vec4(0); }
+#endif`))
+	host := hosttest.New(t)
+	for _, enabled := range []device.Features{0, device.ShaderFloat16 & gputest.Shared(t).Info().Features} {
+		host.Handles.Features = enabled
+		dev, err := device.Import(host.Handles)
+		check(t, err)
+		program, err := compute.Load(dev, chain.Build, compute.Options{})
+		check(t, err)
+		plan, err := program.Plan(compute.Layouts{compute.Color: {Size: image.Pt(4, 4)}})
+		check(t, err)
+		var used device.Features
+		for i := range plan.Steps {
+			m, err := plan.Steps[i].Module()
+			check(t, err)
+			used |= spv.Of(m).Features()
+		}
+		if used != enabled {
+			t.Errorf("with %q enabled, it uses %q", enabled, used)
+		}
+		program.Close()
+		check(t, dev.Close())
+	}
+}

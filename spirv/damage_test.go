@@ -77,9 +77,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(glsltest.Compile(f, `#extension GL_EXT_shader_explicit_arithmetic_types : require
 		#extension GL_KHR_shader_subgroup_vote : require
 		layout(constant_id = 1) const int64_t N = 3l;
-		layout(binding = 0) uniform A { f16mat3 a; u8vec3 b[int8_t(N)]; };
+		layout(binding = 0) uniform A { f16mat3 a; u8vec3 b[int(N)]; };
 		layout(binding = 1) uniform B { dvec2 c; };
-		shared bool same[uint16_t(N) % 2 + 1];
+		shared bool same[uint(uint16_t(N)) % 2 + 1];
 		void main() { same[0] = subgroupAllEqual(c.x + a[0].x + b[0].x); }`))
 	f.Fuzz(exercise)
 }

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"image"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -78,20 +77,4 @@ func IdentifiersOf(text string) Identifiers {
 // Any reports whether one of the names is among the identifiers.
 func (w Identifiers) Any(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return w[name] })
-}
-
-var (
-	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include\b`)
-	condition   = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:if|elif).*GL_.*`)
-	optional    = regexp.MustCompile(`\bGL_(?:EXT_shader_(?:explicit_arithmetic_types|\d+bit_storage)|AMD_gpu_shader_|` +
-		`KHR_shader_subgroup_(?:vote|arithmetic|ballot|shuffle|clustered|quad))`)
-)
-
-// Sanitize returns a user's GLSL for [Compile], line for line. The compiler defines the macro of
-// every extension that it knows, so tests for those that need an optional feature are made false.
-func Sanitize(text string) string {
-	text = includeLine.ReplaceAllLiteralString(text, "#error this kind of shader cannot #include")
-	return condition.ReplaceAllStringFunc(text, func(line string) string {
-		return optional.ReplaceAllString(line, "vkfxno$0")
-	})
 }

@@ -72,6 +72,8 @@ func (n name) resizable() bool { return n <= mainStage && n != chromaScaled }
 
 // A File is parsed, and not yet compiled.
 type File struct {
+	defines string // directives for the macros that its user sets
+
 	path     string
 	names    []string
 	passes   []*pass

@@ -153,7 +153,7 @@ func FuzzParse(f *testing.F) {
 			if p.when.terms != nil {
 				p.when.evaluate(fixedScope{})
 			}
-			if k := file.translate(p, p.stages[0], file.defaults()); (k.Text == "") == (k.Err == nil) {
+			if k := file.translate(p, p.stages[0], file.defaults(), 0); (k.Text == "") == (k.Err == nil) {
 				t.Errorf("the pass has the text %q and the error %v", k.Text, k.Err)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/glslang"
 	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
@@ -23,7 +24,8 @@ type Scaler func(g *compute.Graph, img compute.Image, to compute.Result, shift [
 // A shader is a file, compiled.
 type shader struct {
 	*File
-	scale Scaler
+	scale  Scaler
+	tested feature.Set // the optional features that its passes ask about
 
 	// The kernels between the passes. Those that the file cannot need have no module.
 	convert                               *shaderformat.Converter
@@ -37,25 +39,27 @@ type shader struct {
 	noWriteWarning                                           string // the warning where no pass was skipped
 
 	lock    sync.Mutex
-	kernels map[string][]*kernel // by the values that were compiled in
+	kernels map[string][]*kernel // by the features and values that were compiled in
 	runs    sync.Pool
 }
 
 //go:embed glsl
 var helpers embed.FS
 
-// Read parses a file's text, and compiles it with its parameters' defaults.
-func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
+// Read parses a file's text, and compiles it with its parameters' defaults, and with some macros before each pass.
+func Read(path, text string, defines glslang.Defines, scale Scaler) (shaderformat.Shader, error) {
 	f, err := Parse(path, text)
 	if err != nil {
 		return nil, err
 	}
+	f.defines = defines.Directives()
 	s := &shader{
-		File: f, scale: scale, convert: shaderformat.NewConverter(), kernels: map[string][]*kernel{},
+		tested: shaderformat.TestedFeatures(text),
+		File:   f, scale: scale, convert: shaderformat.NewConverter(), kernels: map[string][]*kernel{},
 		usesYUV: f.mentions(luma, chroma, chromaScaled), usesRGB: f.mentions(rgb), usesNative: f.mentions(native),
 		usesScaledChroma: f.mentions(chromaScaled), isLinear: f.hooks(linear),
 		noWriteWarning: path + ": the shader did nothing, since no pass that ran writes the picture",
-		storageName:    fmt.Sprintf("storage %08x", crc32.ChecksumIEEE([]byte(text))), uniformTable: tableOf(f.uniforms),
+		storageName:    fmt.Sprintf("storage %08x", crc32.ChecksumIEEE([]byte(f.defines+text))), uniformTable: tableOf(f.uniforms),
 	}
 	units := []*shaderformat.Unit{&s.convert.Unit}
 	need := func(needed bool, u *shaderformat.Unit, name string) {
@@ -72,7 +76,7 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 	need(len(f.textures) > 0, &s.fill, "fill")
 	need(slices.ContainsFunc(f.regions, func(r region) bool { return r.initial != nil }), &s.initialize, "initialize")
 	need(slices.ContainsFunc(f.passes, func(p *pass) bool { return p.block.X > 0 && p.save != hooked }), &s.blank, "blank")
-	kernels := s.compiled(f.defaults(), units...)
+	kernels := s.compiled(f.defaults(), feature.All, units...)
 	// A pass with several stages may be sound at only some, and never meet the others.
 	for _, k := range kernels {
 		if !slices.ContainsFunc(kernels, func(other *kernel) bool { return other.pass == k.pass && other.Err == nil }) {
@@ -86,10 +90,10 @@ func Read(path, text string, scale Scaler) (shaderformat.Shader, error) {
 // maxVariants bounds the sets of kernels that a shader keeps.
 const maxVariants = 32
 
-// compiled returns the kernels for these values of the parameters, in the file's order.
-func (s *shader) compiled(values []float64, units ...*shaderformat.Unit) []*kernel {
-	var buffer [8 * maxParams]byte
-	key := buffer[:0]
+// compiled returns the kernels for these values of the parameters and these features, in the file's order.
+func (s *shader) compiled(values []float64, offered feature.Set, units ...*shaderformat.Unit) []*kernel {
+	var buffer [8 * (1 + maxParams)]byte
+	key := binary.LittleEndian.AppendUint64(buffer[:0], uint64(offered&s.tested))
 	for i := range s.params {
 		if s.params[i].mode != pushed {
 			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(values[i]))
@@ -103,7 +107,7 @@ func (s *shader) compiled(values []float64, units ...*shaderformat.Unit) []*kern
 	}
 	for _, p := range s.passes {
 		for _, stage := range p.stages {
-			k := s.translate(p, stage, values)
+			k := s.translate(p, stage, values, offered)
 			kernels = append(kernels, k)
 			if k.Err == nil {
 				units = append(units, &k.Unit)
@@ -154,7 +158,7 @@ func (s *shader) Add(g *compute.Graph, c shaderformat.Call) (compute.Image, bool
 	*r = run{shader: s, Call: c, g: g, images: r.images, values: r.values, inputSize: c.Picture.Size()}
 	r.samples = g.Samples(c.Picture)
 	r.resolveParams()
-	r.kernels = s.compiled(r.values)
+	r.kernels = s.compiled(r.values, g.Features())
 	result := r.all()
 	if !r.wrote && !g.AnySize() {
 		g.Warn(cmp.Or(r.skipped, s.noWriteWarning))

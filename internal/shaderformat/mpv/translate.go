@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/shaderformat"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -34,8 +35,8 @@ type boundImage struct {
 var sampleAtOwnPos = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]*\)`)
 
 // translate puts all generated code before the pass's body, so that the body's macros cannot change it.
-func (f *File) translate(p *pass, stage name, values []float64) *kernel {
-	words := shaderformat.IdentifiersOf(p.body.text)
+func (f *File) translate(p *pass, stage name, values []float64, offered feature.Set) *kernel {
+	words := shaderformat.IdentifiersOf(f.defines + p.body.text)
 	k := &kernel{pass: p, stage: stage, frame: words["frame"], random: words["random"],
 		transfers: words.Any("linearize", "delinearize")}
 	if !words["hook"] {
@@ -65,7 +66,8 @@ func (f *File) translate(p *pass, stage name, values []float64) *kernel {
 			fmt.Fprintf(&params, "#line %d 0\n%s\n", q.line, q.declaration(values[i]))
 		}
 	}
-	text := sampleAtOwnPos.ReplaceAllStringFunc(shaderformat.Sanitize(p.body.text), func(call string) string {
+	params.WriteString(f.defines)
+	text := sampleAtOwnPos.ReplaceAllStringFunc(shaderformat.Sanitize(p.body.text, offered), func(call string) string {
 		found := sampleAtOwnPos.FindStringSubmatch(call)
 		if !spellings[found[1]] || found[1] != found[2] {
 			return call

@@ -49,14 +49,14 @@ var (
 // firstLine comes between vkfx's own code and the user's.
 const firstLine = "#line 1 0\n"
 
-// Read compiles a file's text.
-func Read(path, text string) (shaderformat.Shader, error) {
-	words := shaderformat.IdentifiersOf(text)
-	text = strings.TrimRight(shaderformat.Sanitize(text), " \t\r\n")
+// Read compiles a file's text after some macros. As in WebGL, it is offered no optional feature.
+func Read(path, text string, defines glslang.Defines) (shaderformat.Shader, error) {
+	words := shaderformat.IdentifiersOf(defines.Directives() + text)
+	text = strings.TrimRight(shaderformat.Sanitize(text, 0), " \t\r\n")
 	// An error in the call of mainImage is reported at the last line that names that.
 	line := 1 + strings.Count(text[:max(strings.LastIndex(text, "mainImage"), 0)], "\n")
 	text = fmt.Sprintf("%s%s%s%s\n\n#line %d 0\n%s", shaderformat.Prelude(words, image.Point{}),
-		before, firstLine, text, line, after)
+		before+defines.Directives(), firstLine, text, line, after)
 	s := &shader{
 		name: filepath.Base(path), readsSizes: words["iChannelResolution"],
 		readsClock: words.Any("iTime", "iGlobalTime", "iChannelTime", "iFrame", "iFrameRate", "iTimeDelta"),
