@@ -113,15 +113,17 @@ layout(constant_id = 0) const uint WIDTH = 8;
 layout(constant_id = 2) const int SHIFT = -1;
 layout(constant_id = 3) const float GAIN = 0.1;
 layout(constant_id = 4) const bool ON = true;
-shared float row[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
+shared vec4 row[2 * gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 void main() {
     ivec2 p = ivec2(gl_GlobalInvocationID.xy);
-    row[gl_LocalInvocationIndex] = pixel(p).r;
+    row[gl_LocalInvocationIndex] = pixel(p);
     barrier();
-    store(p, vec4(row[gl_LocalInvocationIndex], 100 * gl_WorkGroupSize.x + gl_WorkGroupSize.y, ON ? GAIN * (SHIFT + 3) : WIDTH, 1));
+    float group = 100 * gl_WorkGroupSize.x + gl_WorkGroupSize.y;
+    store(p, vec4(row[gl_LocalInvocationIndex].r, group, ON ? GAIN * (SHIFT + 3) : WIDTH, 1));
 }`)
 	for settings, want := range map[string][2]float64{
-		"": {802, .2}, ":WIDTH=3:local_size_y=5:shift=-2:gain=0.5": {305, .5}, ":width=64:on=false": {6402, 64},
+		"": {802, .2}, ":WIDTH=3:local_size_y=5:shift=-2:gain=0.5": {305, .5},
+		":width=320:on=false": {32002, 320}, // with more shared memory than every device has
 	} {
 		wantSame(t, settings, apply(t, "shader="+path+settings, floats, opaque(img)),
 			draw(37, 21, func(x, y int) pixel { return pixel{img.At(x, y)[0], want[0], want[1], 1} }), 1e-6)
@@ -140,7 +142,8 @@ void main() {
 	first := write(t, folder, "w.comp", fmt.Sprintf(bins, "")+"vec4 effect(ivec2 p) { bins[N - 1] = 0.5; return pixel(p); }")
 	second := write(t, folder, "r.comp", fmt.Sprintf(bins, "readonly")+
 		"vec4 mapPixel(vec4 c, ivec2 p) { return vec4(vec3(bins[N - 1]), 1); }")
-	wantFlat(t, "a longer buffer", apply(t, "shader="+first+":n=999,shader="+second+":n=999", floats, flat(1, 1, grey(0))), grey(.5), 0)
+	got := apply(t, "shader="+first+":n=999,shader="+second+":n=999", floats, flat(1, 1, grey(0)))
+	wantFlat(t, "a longer buffer", got, grey(.5), 0)
 }
 
 func opaque(img *picture) *picture {
