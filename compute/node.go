@@ -157,6 +157,10 @@ func (n Node) Read(binding string, img Image) Node {
 	if !g.owns(img.value, d.Name) {
 		return n
 	}
+	if d.Shader.Bindings[at].Volume {
+		d.fail(fmt.Errorf("%q is a sampler3D, which takes a Volume", binding))
+		return n
+	}
 	img = d.accept(img)
 	if img.state.UnpremultiplyPending {
 		if d.first == (Image{}) {

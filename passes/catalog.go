@@ -28,7 +28,8 @@ type Param struct {
 	Max     float64  `json:"max"`
 	Choices []string `json:"choices,omitempty"`
 	Help    string   `json:"help"`
-	Value   string   `json:"value,omitempty"` // from [Describe], if it is set
+	IsPath  bool     `json:"is_path,omitempty"` // whether its text names a file
+	Value   string   `json:"value,omitempty"`   // from [Describe], if it is set
 }
 
 // Values says, for a person, what the parameter takes.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,6 +23,7 @@ type Cube struct {
 	path         string
 	curves, cube cubePart
 	table        *compute.Table // the curves' entries, then the cube's
+	volume       func() (*compute.Volume, error)
 }
 
 // A cubePart is a 1D or a 3D table's size, which is 0 if it is absent, and its input range.
@@ -82,6 +84,7 @@ func parseCube(path string, text io.Reader) (*Cube, error) {
 	}
 	p.applyVideoRanges()
 	p.table = compute.NewTable(p.entries)
+	p.volume = sync.OnceValues(p.newVolume)
 	return new(p.Cube), nil
 }
 

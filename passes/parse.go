@@ -181,7 +181,7 @@ func (b *effectBuilder) set(name, text string) (err error) {
 			text = filepath.Join(b.folder, text)
 		}
 		change.value.text, change.set = text, text != ""
-		if b.defines != nil {
+		if b.defines != nil && name == fileParam {
 			b.fill(b.effect, change, edit{name: defineParam, value: value{text: strings.Join(b.defines, "\n")}, set: true})
 			return b.edits[0].err
 		}

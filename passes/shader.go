@@ -15,6 +15,8 @@ type Shader struct {
 	// are supplied if they are time, frame or size, and else have their defaults.
 	// For an mpv or Shadertoy shader they set each PARAM, and scale, width or height.
 	Values map[string][]float64
+	// Volumes have the table of each sampler3D, by its name in lower case.
+	Volumes map[string]*Cube
 	// SDR says that the shader has tone-mapped the picture. Its result is taken as Rec. 709 with white at 1, in the
 	// space that the shader works in, and no output tone-maps it again.
 	SDR bool
@@ -38,6 +40,7 @@ func (e *Shader) Declare(d *Declaration) {
 	d.Warn(e.Code.source.Warnings...)
 	d.LeadIn(e.Code.leadIn)
 	e.declareFields(d)
+	e.declareVolumes(d)
 	e.declareDefines(d)
 	if e.Code.field(sdrParam) == nil {
 		e.declareSDR(d)
@@ -127,6 +130,7 @@ func (e Shader) run(g *compute.Graph, img compute.Image, plane int) compute.Imag
 	for i := range r.fields {
 		e.set(r, &r.fields[i], remembered)
 	}
+	e.bindVolumes(g, r.node)
 	if r.fusable {
 		return r.finish(r.target, r.node.Map(r.picture, r.coverage()), histories[:])
 	}

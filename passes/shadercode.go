@@ -28,7 +28,8 @@ type ShaderCode struct {
 	translated shaderformat.Shader
 
 	reads, writes []*shaderBinding
-	target        *shaderBinding // of the writes, the picture; nil if that passes through
+	volumes       []*shaderBinding // each sampler3D
+	target        *shaderBinding   // of the writes, the picture; nil if that passes through
 	grid          image.Point
 	gridOf        *shaderBinding
 
@@ -141,6 +142,11 @@ func (c *ShaderCode) reflectBindings() error {
 			continue
 		case b.Kind == spirv.StorageImage && !b.Writes:
 			return fmt.Errorf("the binding %q is neither a sampler2D, a writeonly image2D nor a buffer block", b.Name)
+		case b.Volume && slices.Contains([]string{"", fileParam, defineParam, sdrParam}, b.name):
+			return fmt.Errorf("the sampler3D %q needs another name, since a chain could not tell it apart", b.Name)
+		case b.Volume:
+			c.volumes = append(c.volumes, b)
+			continue
 		case b.Writes:
 			c.writes = append(c.writes, b)
 		default:

@@ -74,6 +74,7 @@ func (t *table) info() Info {
 		if p.valueType != &choiceField.valueType {
 			listed.Min, listed.Max = p.low, p.high
 		}
+		listed.IsPath = p.valueType == &fileType
 		if p.set {
 			listed.Value = cmp.Or(p.keys, p.text(p.value))
 		}

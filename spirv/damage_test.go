@@ -29,7 +29,7 @@ func TestParseRefuses(t *testing.T) {
 		{glsltest.Compile(t, "void main() {}", "-S", "frag"), "no compute entry point"},
 		{glsltest.Compile(t, "void main() {}", "-e", "other", "--source-entrypoint", "main"), "no compute entry point"},
 		{using("layout(set = 1, binding = 0) uniform sampler2D s", "textureSize(s, 0)"), `"s" is in descriptor set 1`},
-		{using("layout(binding = 0) uniform sampler3D s", "textureSize(s, 0)"), `"s" must be`},
+		{using("layout(binding = 0) uniform samplerCube s", "textureSize(s, 0)"), `"s" must be`},
 		{using("layout(binding = 0) uniform usampler2D s", "textureSize(s, 0)"), `"s" must be`},
 		{using("layout(binding = 0) uniform sampler2DArray s", "textureSize(s, 0)"), `"s" must be`},
 		{using("layout(binding = 0) uniform sampler2D s[2]", "textureSize(s[1], 0)"), `"s" must be`},

@@ -41,6 +41,9 @@ type Binding struct {
 	// Writes is whether a storage image or buffer lacks the readonly qualifier.
 	Writes bool
 
+	// Volume is whether a sampled image is a sampler3D.
+	Volume bool
+
 	// Format is a storage image's qualifier.
 	Format ImageFormat
 
@@ -54,7 +57,7 @@ type BindingKind uint8
 
 // The kinds of binding, with the GLSL that declares each.
 const (
-	SampledImage  = BindingKind(spv.SampledImage)  // sampler2D
+	SampledImage  = BindingKind(spv.SampledImage)  // sampler2D or sampler3D
 	StorageImage  = BindingKind(spv.StorageImage)  // image2D
 	UniformBuffer = BindingKind(spv.UniformBuffer) // uniform block
 	StorageBuffer = BindingKind(spv.StorageBuffer) // buffer block
@@ -100,7 +103,7 @@ func Parse(name string, code []byte) (*Module, error) {
 	m := &Module{Name: name, PerPixel: inner.Operation != nil, holder: opaque.New(inner)}
 	for i, b := range inner.Bindings {
 		m.Bindings = append(m.Bindings, Binding{
-			Name: b.Name, Number: b.Number, Kind: BindingKind(b.Kind), Writes: b.Writes,
+			Name: b.Name, Number: b.Number, Kind: BindingKind(b.Kind), Writes: b.Writes, Volume: b.Volume,
 			Format: pixel.OfQualifier(b.Format), Size: b.Size, Stride: b.Stride,
 		})
 		m.PerPixel = m.PerPixel && (!b.Writes || !inner.Operation.Bindings[i].Direct)

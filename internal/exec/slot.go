@@ -145,7 +145,7 @@ func (p *Program) bind(s *slot) (err error) {
 		case plan.HistoryRead, plan.Stored:
 			err = p.bindPrevious(s, i, p.histories[r.Index])
 		case plan.Lookup:
-			s.resources[i].Buffer, err = p.tables[r.Index].buffer(p.dev)
+			s.resources[i], err = p.tables[r.Index].resource(p.dev)
 		default:
 		}
 		if err != nil {
@@ -214,7 +214,7 @@ func (p *Program) setUp(c *gpu.Commands, s *slot) {
 	}
 	for _, t := range p.tables {
 		if t.pending {
-			c.CopyBuffer(t.local, t.mapped)
+			t.upload(c)
 		}
 	}
 	if s.version != p.version {

@@ -120,7 +120,7 @@ func (c *Commands) DispatchRows(b *Bindings, groups image.Point, top int) {
 }
 
 // Upload copies tightly packed rows from the start of src to dst's rows top to
-// bottom, the last excluded.
+// bottom, the last excluded. Of a volume, it fills those rows of each slice.
 func (c *Commands) Upload(dst *Image, src *Buffer, top, bottom int) {
 	c.dev.api.CmdCopyBufferToImage(c.handle, src.handle, dst.handle, vk.ImageLayoutGeneral, 1, c.rows(dst, top, bottom))
 }
@@ -135,6 +135,7 @@ func (c *Commands) rows(img *Image, top, bottom int) *vk.BufferImageCopy {
 	c.rowsCopy = vk.BufferImageCopy{
 		ImageSubresource: img.layers(), ImageOffset: vk.Offset3D{Y: int32(top)}, ImageExtent: extent(image.Pt(img.size.X, bottom-top)),
 	}
+	c.rowsCopy.ImageExtent.Depth = uint32(max(img.depth, 1))
 	return &c.rowsCopy
 }
 

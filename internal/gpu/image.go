@@ -9,13 +9,14 @@ import (
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-// An Image is a two-dimensional image with one level and one layer. Commands
+// An Image has one level and one layer, and two dimensions unless it is a volume. Commands
 // expect it in the general layout: see [Commands.Barrier].
 type Image struct {
 	object
 	name         string
 	format       Format
 	size         image.Point
+	depth        int // of a volume, or 0
 	usage        ImageUsage
 	wrapped      bool // the handle is the host's
 	shared       bool // by all the queues
@@ -65,6 +66,11 @@ func (d *Device) NewSharedImage(name string, format Format, size image.Point) (*
 	return d.newImage(&Image{name: name, format: format, size: size, shared: true})
 }
 
+// NewVolume makes a three-dimensional image, which can only be sampled and uploaded to. Every device takes 256 texels a side.
+func (d *Device) NewVolume(name string, format Format, size image.Point, depth int) (*Image, error) {
+	return d.newImage(&Image{name: name, format: format, size: size, depth: depth})
+}
+
 func (d *Device) newImage(img *Image) (*Image, error) {
 	if err := d.create(&img.object, img.build, img.release); err != nil {
 		return nil, fmt.Errorf("image %q (%dx%d %v): %w", img.name, img.size.X, img.size.Y, img.format, err)
@@ -94,6 +100,10 @@ func (img *Image) build() (err error) {
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D, Format: vk.Format(img.format),
 		Extent: extent(img.size), MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1Bit,
 		Usage: vk.ImageUsageFlags(img.usage),
+	}
+	if img.depth > 0 {
+		img.usage = Sampled | CopyTarget
+		info.ImageType, info.Extent.Depth, info.Usage = vk.ImageType3D, uint32(img.depth), vk.ImageUsageFlags(img.usage)
 	}
 	if img.shared {
 		info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
@@ -128,8 +138,12 @@ func (img *Image) buildView() error {
 	if usage.Usage == 0 {
 		return nil
 	}
+	viewType := vk.ImageViewType2D
+	if img.depth > 0 {
+		viewType = vk.ImageViewType3D
+	}
 	return d.check(d.api.CreateImageView(d.handle, &vk.ImageViewCreateInfo{
-		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: vk.ImageViewType2D,
+		SType: vk.StructureTypeImageViewCreateInfo, Image: img.handle, ViewType: viewType,
 		Format: vk.Format(img.format), SubresourceRange: part, PNext: unsafe.Pointer(&usage),
 	}, &img.view))
 }

@@ -45,6 +45,10 @@ func costOf(d *dispatch, resource func(int) *Resource) (c cost) {
 		for _, s := range call.sources {
 			r := resource(s.resource)
 			c.uniformBytes += portBytes
+			if call.Shader.Bindings[s.binding].Volume {
+				c.samplers++
+				continue
+			}
 			// Words count twice, since a later reader may have them made an image.
 			if r.IsImage() || r.Packing == InWords {
 				c.samplers++

@@ -23,6 +23,7 @@ type Binding struct {
 	Number   uint32
 	Kind     Kind
 	Writes   bool // whether a storage image or buffer lacks the readonly qualifier
+	Volume   bool // whether a sampled image is 3D
 	Variable ID
 
 	Format uint32 // a storage image's qualifier
@@ -176,9 +177,11 @@ func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 	}
 	_, readOnly := m.Decoration(id, DecorationNonWritable)
 	switch t := m.Globals[typ]; {
-	case t.Op() == OpTypeSampledImage && m.isPlain2D(m.Globals[t[2]]):
+	case t.Op() == OpTypeSampledImage && m.isPlain(m.Globals[t[2]], dim2D):
 		b.Kind = SampledImage
-	case m.isPlain2D(t) && t[7] == 2:
+	case t.Op() == OpTypeSampledImage && m.isPlain(m.Globals[t[2]], dim3D):
+		b.Kind, b.Volume = SampledImage, true
+	case m.isPlain(t, dim2D) && t[7] == 2:
 		b.Kind, b.Writes, b.Format = StorageImage, !readOnly, t[FormatOperand]
 	case t.Op() == OpTypeStruct && m.IsBuffer(m.Globals[id][3], typ):
 		b.Kind, b.Size = StorageBuffer, sizes[typ]
@@ -193,7 +196,7 @@ func (m *Module) binding(id ID, sizes map[ID]int) (Binding, error) {
 	case t.Op() == OpTypeStruct:
 		b.Kind, b.Size = UniformBuffer, sizes[typ]
 	default:
-		return b, fmt.Errorf("%q must be one sampler2D, image2D, uniform block or buffer block", b.Name)
+		return b, fmt.Errorf("%q must be one sampler2D, sampler3D, image2D, uniform block or buffer block", b.Name)
 	}
 	return b, nil
 }
@@ -204,8 +207,10 @@ func (m *Module) IsBuffer(class uint32, block ID) bool {
 	return class == ClassStorageBuffer || decorated
 }
 
-// isPlain2D is whether t is a float image with no depth comparison, layers or samples.
-func (m *Module) isPlain2D(t Instruction) bool {
-	const dim2D = 1
-	return t.Op() == OpTypeImage && m.Globals[t[2]].Op() == OpTypeFloat && t[3] == dim2D && t[4] != 1 && t[5] == 0 && t[6] == 0
+// The dimensions of an image, as SPIR-V numbers them.
+const dim2D, dim3D = 1, 2
+
+// isPlain is whether t is a float image with no depth comparison, layers or samples.
+func (m *Module) isPlain(t Instruction, dim uint32) bool {
+	return t.Op() == OpTypeImage && m.Globals[t[2]].Op() == OpTypeFloat && t[3] == dim && t[4] != 1 && t[5] == 0 && t[6] == 0
 }

@@ -11,4 +11,5 @@ void vkfx_store(const ivec2 vkfxAt, const vec4 vkfxColor) {
 // No image has mipmaps, and only a fragment shader may give a bias.
 vec4 vkfxtexture(sampler2D s, vec2 uv) { return textureLod(s, uv, 0.0); }
 vec4 vkfxtexture(sampler2D s, vec2 uv, float bias) { return textureLod(s, uv, 0.0); }
+vec4 vkfxtexture(sampler3D s, vec3 uvw) { return textureLod(s, uvw, 0.0); }
 #define texture vkfxtexture

@@ -16,7 +16,7 @@ var refusals = map[string]string{
 	"//!HOOK MAIN\r\n//!BLIND x":                           `2: "BLIND" is not a directive`,
 	"//!TEXTURE t\n//!STORAGE":                             "1: TEXTURE t needs a SIZE",
 	"//!TEXTURE t\n//!SIZE 4":                              "2: SIZE: a 1D texture",
-	"//!TEXTURE t\n//!SIZE 4 4 4":                          "2: SIZE: a 3D texture",
+	"//!TEXTURE t\n//!SIZE 4 4 257":                        "2: SIZE takes a width, a height and perhaps a depth, from 1 to 256",
 	"//!TEXTURE t\n//!FORMAT rgb10a2":                      `2: FORMAT takes`,
 	"//!TEXTURE t\n00":                                     "1: TEXTURE t needs a SIZE",
 	"//!TEXTURE t\n//!SIZE 2 1\n//!FORMAT rgba16f\n00":     "1: TEXTURE t needs 32 bytes, and has 1",

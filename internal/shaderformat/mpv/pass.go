@@ -34,7 +34,7 @@ func (r *run) shouldRun(k *kernel) bool {
 		}
 	}
 	for _, b := range k.binds {
-		if !r.images[b.at(r.stage)].exists() && r.region(b.name) == nil {
+		if !r.images[b.at(r.stage)].exists() && r.region(b.name) == nil && r.volume(b.name) == nil {
 			r.skipped = cmp.Or(r.skipped, b.missing)
 			return false
 		}
@@ -86,6 +86,11 @@ func (r *run) add(k *kernel) {
 		s := &r.images[b.name]
 		shifted := k.aligns && b.name == r.stage && (s.offset != [2]float64{} || s.overhang != [2]float64{})
 		b.bindTo(n, k.Module, s, s.Size() == size && !shifted)
+	}
+	for _, t := range k.volumes {
+		if uses(k.Module, r.names[t.name]) {
+			n.SampleVolume(r.names[t.name], t.volume, t.sampling)
+		}
 	}
 	r.bindRegions(n, k)
 	r.set(n, k, size)

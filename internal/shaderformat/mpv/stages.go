@@ -51,8 +51,9 @@ type run struct {
 // all takes the picture through the stages.
 func (r *run) all() compute.Image {
 	for i := range r.textures {
-		t := &r.textures[i]
-		r.images[t.name] = stageImage{Image: t.add(r.g, r.names[t.name], r.fill.Module), sampling: t.sampling}
+		if t := &r.textures[i]; t.volume == nil {
+			r.images[t.name] = stageImage{Image: t.add(r.g, r.names[t.name], r.fill.Module), sampling: t.sampling}
+		}
 	}
 	r.openStorage()
 	s := r.runStage(mainStage, r.toMain())

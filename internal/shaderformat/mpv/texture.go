@@ -23,10 +23,12 @@ import (
 type texture struct {
 	name     name
 	size     image.Point
+	depth    int // of a 3D texture, or 0
 	channels int
 	halves   bool // whether it is stored as half floats
 	sampling device.Sampling
 	texels   *compute.Table
+	volume   *compute.Volume // in place of texels, if it is 3D
 }
 
 var (
@@ -64,7 +66,7 @@ func (f *File) readTexture(b block) error {
 		case "STORAGE":
 			_, err = d.fields("nothing", 0)
 		case "SIZE":
-			t.size, err = readSize(d)
+			err = t.readSize(d)
 		case "FORMAT":
 			found := formatName.FindStringSubmatch(d.rest)
 			if found == nil {
@@ -94,24 +96,33 @@ func (f *File) readTexture(b block) error {
 	return nil
 }
 
-func readSize(d directive) (image.Point, error) {
-	sides, err := d.integers("a width and a height", shaderformat.MaxSide, 2)
-	if count := len(strings.Fields(d.rest)); count == 1 || count == 3 {
-		return image.Point{}, fmt.Errorf("SIZE: a %dD texture is not supported", count)
-	} else if err != nil {
-		return image.Point{}, err
+func (t *texture) readSize(d directive) error {
+	most := shaderformat.MaxSide
+	switch len(strings.Fields(d.rest)) {
+	case 1:
+		return errors.New("SIZE: a 1D texture is not supported")
+	case 3:
+		most = compute.MaxVolumeSide
 	}
-	return image.Pt(sides[0], sides[1]), nil
+	sides, err := d.integers("a width, a height and perhaps a depth", most, 2, 3)
+	if err == nil {
+		t.size, t.depth = image.Pt(sides[0], sides[1]), append(sides, 0)[2]
+	}
+	return err
 }
 
+func (t *texture) count() int { return t.size.X * t.size.Y * max(t.depth, 1) }
+
 func (f *File) addTexture(t texture, s sample, b block) error {
-	texels := t.size.X * t.size.Y
+	texels := t.count()
 	for _, other := range f.textures {
-		texels += other.size.X * other.size.Y
+		texels += other.count()
 	}
 	switch {
 	case t.size == image.Point{} || t.channels == 0:
 		return errors.New("needs a SIZE and a FORMAT")
+	case b.stores && t.depth > 0:
+		return errors.New("is 3D, and so cannot be STORAGE")
 	case b.stores:
 		return f.addStorageTexture(t, s, b.body.text)
 	case f.region(t.name) != nil:
@@ -119,15 +130,19 @@ func (f *File) addTexture(t texture, s sample, b block) error {
 	case len(f.textures) == maxTextures || texels > maxTexels:
 		return fmt.Errorf("is past the limit of %d textures with %d texels in all", maxTextures, maxTexels)
 	}
-	data, err := readHex(b.body.text, t.size.X*t.size.Y*t.channels*s.bytes, false)
+	data, err := readHex(b.body.text, t.count()*t.channels*s.bytes, false)
 	if err != nil {
 		return err
 	}
-	entries := slices.Repeat([]mgl32.Vec4{{3: 1}}, t.size.X*t.size.Y)
+	entries := slices.Repeat([]mgl32.Vec4{{3: 1}}, t.count())
 	for i := range len(data) / s.bytes {
 		entries[i/t.channels][i%t.channels] = s.read(data[i*s.bytes:])
 	}
-	t.texels = compute.NewDataTable(entries)
+	if t.depth == 0 {
+		t.texels = compute.NewDataTable(entries)
+	} else if t.volume, err = compute.NewVolume([3]int{t.size.X, t.size.Y, t.depth}, entries); err != nil {
+		return err
+	}
 	if earlier := f.texture(t.name); earlier == nil {
 		f.textures = append(f.textures, t)
 	} else if !reflect.DeepEqual(*earlier, t) {
@@ -139,6 +154,14 @@ func (f *File) addTexture(t texture, s sample, b block) error {
 func (f *File) texture(n name) *texture {
 	if at := slices.IndexFunc(f.textures, func(t texture) bool { return t.name == n }); at >= 0 {
 		return &f.textures[at]
+	}
+	return nil
+}
+
+// volume returns the 3D texture of a name, or nil.
+func (f *File) volume(n name) *texture {
+	if t := f.texture(n); t != nil && t.volume != nil {
+		return t
 	}
 	return nil
 }

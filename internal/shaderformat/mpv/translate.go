@@ -18,9 +18,10 @@ import (
 type kernel struct {
 	*pass
 	shaderformat.Unit
-	stage  name
-	images []boundImage
-	pushed []int // parameters
+	stage   name
+	images  []boundImage
+	volumes []*texture
+	pushed  []int // parameters
 
 	frame, random, transfers bool // whether it uses them
 }
@@ -30,6 +31,9 @@ type boundImage struct {
 	name
 	sampler, size, pt, off, last, aligned string
 }
+
+// firstVolumeBinding follows those of the 2D images and the buffers.
+const firstVolumeBinding = 20
 
 // sampleAtOwnPos is a sample at the pixel's own position, which texOff can make without the filter.
 var sampleAtOwnPos = regexp.MustCompile(`\b(\w+)_tex[ \t]*\([ \t]*(\w+)_pos[ \t]*\)`)
@@ -48,7 +52,13 @@ func (f *File) translate(p *pass, stage name, values []float64, offered feature.
 		"int frame; float random, vkfxnumber;\n")
 	spellings := map[string]bool{}
 	for _, b := range p.binds {
-		if f.region(b.name) == nil {
+		switch t := f.volume(b.name); {
+		case f.region(b.name) != nil || slices.Contains(k.volumes, t):
+		case t != nil:
+			fmt.Fprintf(&images, "#line %d 0\nlayout(binding = %d) uniform sampler3D %s;\n",
+				b.line, firstVolumeBinding+len(k.volumes), f.names[t.name])
+			k.volumes = append(k.volumes, t)
+		default:
 			f.declareImage(k, b, spellings, &block, &images)
 		}
 	}

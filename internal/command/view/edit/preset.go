@@ -73,7 +73,7 @@ func (f *presetFile) add(p *passes.Preset, space compute.Space, folder string) {
 // valueFrom makes a path start from a folder that holds it, and else absolute.
 func valueFrom(folder string, p passes.Param) string {
 	path, err := filepath.Abs(p.Value)
-	if p.Name != fileParam || err != nil {
+	if !p.IsPath || err != nil {
 		return p.Value
 	}
 	folder, _ = filepath.Abs(folder) // it fails only as the last did
