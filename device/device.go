@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 
 	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/opaque"
@@ -27,6 +29,9 @@ type Options struct {
 	// user's cache folder. A cache that is damaged or cannot be written costs
 	// only start-up time. One that has not been used for 30 days is removed.
 	CacheDir string
+
+	// NoDiskCache keeps compiled pipelines in memory only. CacheDir is then neither read nor written.
+	NoDiskCache bool
 
 	// Statistics has the driver keep its figures for "vkfx graph --stats", if it can.
 	// Pipelines are then built one at a time and past the cache, so that their times count.
@@ -72,6 +77,17 @@ func Open(o Options) (*Device, error) {
 
 func orDiscard(log *slog.Logger) *slog.Logger { return cmp.Or(log, slog.New(slog.DiscardHandler)) }
 
+// cacheDir returns the folder of the pipeline cache, or "" for none.
+func cacheDir(chosen string, off bool) string {
+	if off {
+		return ""
+	}
+	if base, err := os.UserCacheDir(); chosen == "" && err == nil {
+		return filepath.Join(base, "vkfx")
+	}
+	return chosen
+}
+
 // open makes the logical device on the first candidate that opens. A GPU may be listed and yet be
 // powered down, full or taken. If none opens, the error is the first one's.
 func (d *Device) open(o Options) (err error) {
@@ -101,7 +117,7 @@ func (d *Device) open(o Options) (err error) {
 			o.Logger.Warn(fmt.Sprintf("%v; using %s instead", failure, c.info.Name))
 		}
 		d.lowTier, d.info = opaque.New(low), c.info
-		return low.Start(o.CacheDir)
+		return low.Start(cacheDir(o.CacheDir, o.NoDiskCache))
 	}
 	return failures[0]
 }

@@ -29,8 +29,12 @@ type Host struct {
 	// Features are the optional ones that the host enabled, for users' shaders. vkfx finds the subgroup operations itself.
 	Features Features
 
-	CacheDir string       // as in [Options]
-	Logger   *slog.Logger // as in [Options]
+	// Allocator, if it is set, supplies all of vkfx's memory. vkfx then never calls vkAllocateMemory or vkMapMemory.
+	Allocator Allocator
+
+	CacheDir    string       // as in [Options]
+	NoDiskCache bool         // as in [Options]
+	Logger      *slog.Logger // as in [Options]
 }
 
 var errOldInstance = fmt.Errorf("%w: the host's instance or device is Vulkan 1.0: set apiVersion to 1.1 or later", ErrUnsupported)
@@ -66,8 +70,8 @@ func Import(h Host) (*Device, error) {
 		return nil, fmt.Errorf("compute on queue family %d is %w", h.QueueFamily, ErrUnsupported)
 	}
 	adapter.Features &= h.Features | feature.SubgroupOperations
-	low := gpu.Import(gpu.Config{API: api, Adapter: adapter, Log: orDiscard(h.Logger)}, handle)
-	if err := low.Start(h.CacheDir); err != nil {
+	low := gpu.Import(gpu.Config{API: api, Adapter: adapter, Log: orDiscard(h.Logger), Allocator: h.Allocator}, handle)
+	if err := low.Start(cacheDir(h.CacheDir, h.NoDiskCache)); err != nil {
 		low.Close()
 		return nil, err
 	}

@@ -17,6 +17,9 @@ type Resource struct {
 	Sampling     Sampling // of an image in a sampler2D
 }
 
+// bytes is the length of the part of a buffer.
+func (r Resource) bytes() int { return cmp.Or(r.Size, r.Buffer.size-r.Offset) }
+
 // Bindings tie a pipeline to its resources. They are for one goroutine at a time.
 type Bindings struct {
 	object
@@ -86,7 +89,7 @@ func (b *Bindings) check(r Resource) error {
 		return r.Image.usableOn(b.dev)
 	case r.Buffer == nil:
 		return errors.New("the resource is missing")
-	case cmp.Or(r.Size, r.Buffer.size-r.Offset) > most:
+	case r.bytes() > most:
 		return fmt.Errorf("a buffer of %d bytes is %w, which binds up to %d", r.Buffer.size, ErrUnsupported, most)
 	}
 	return nil
@@ -102,10 +105,7 @@ func (b *Bindings) update(to spirv.Binding, r Resource) {
 		b.image = vk.DescriptorImageInfo{Sampler: sampler, ImageView: r.Image.view, ImageLayout: vk.ImageLayoutGeneral}
 		b.write.PImageInfo = &b.image
 	} else {
-		b.buffer = vk.DescriptorBufferInfo{Buffer: r.Buffer.handle, Offset: uint64(r.Offset), Range: uint64(r.Size)}
-		if r.Size == 0 {
-			b.buffer.Range = vk.WholeSize
-		}
+		b.buffer = vk.DescriptorBufferInfo{Buffer: r.Buffer.handle, Offset: uint64(r.Offset), Range: uint64(r.bytes())}
 		b.write.PBufferInfo = &b.buffer
 	}
 	b.dev.api.UpdateDescriptorSets(b.dev.handle, 1, &b.write, 0, nil)

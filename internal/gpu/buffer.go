@@ -60,23 +60,24 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit |
 			vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
 	}
+	// Any allocator then leaves room for a flush, which covers whole atoms.
+	if where != Local {
+		info.Size = roundUp(info.Size, d.atom())
+	}
 	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
 	if err := d.api.CreateBuffer(d.handle, &info, &b.handle); err != nil {
 		return d.check(err)
 	}
-	var need vk.MemoryRequirements
-	d.api.GetBufferMemoryRequirements(d.handle, b.handle, &need)
-	if b.memory, err = d.allocate(need, false, wantedMemory[where]); err != nil {
+	if b.memory, err = d.provide(b.handle, 0, where); err != nil {
 		return err
 	}
-	if err := d.api.BindBufferMemory(d.handle, b.handle, b.memory.block.handle, b.memory.offset); err != nil {
-		return d.check(err)
-	}
 	if where != Local {
-		b.bytes = unsafe.Slice((*byte)(unsafe.Add(b.memory.block.mapped, b.memory.offset)), b.size)
+		b.bytes = unsafe.Slice((*byte)(b.memory.Mapped), b.size)
 	}
-	if m := b.memory; where != Local && d.incoherent(m.block.memoryType) {
-		b.whole = vk.MappedMemoryRange{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.handle, Offset: m.offset, Size: m.size}
+	if m := b.memory; where != Local && d.incoherent(m.MemoryType) {
+		b.whole = vk.MappedMemoryRange{
+			SType: vk.StructureTypeMappedMemoryRange, Memory: vk.DeviceMemory(m.Memory), Offset: m.Offset, Size: info.Size,
+		}
 	}
 	return d.label(vk.ObjectTypeBuffer, uintptr(b.handle), name)
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/testkit/discrete"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 )
 
 const block = 32 << 20
@@ -43,11 +45,46 @@ func TestBuffersNeverOverlap(t *testing.T) {
 
 func TestSmallObjectsShareABlock(t *testing.T) {
 	d := validated(t)
-	for range 200 {
+	for range 20 {
 		must(d.NewImage("i", device.RGBA8, size))
 		must(d.NewBuffer("b", 100, gpu.Local))
 	}
-	if u := d.Usage(); u.Objects != 400 || u.Reserved != 2*block {
-		t.Errorf("got %+v, want one block for images and one for buffers", u)
+	if u := d.public.MemoryUsage(); u.Used < 20*(100+4*7*5) || u.Reserved != 512<<10 || u.Allocations != 2 {
+		t.Errorf("got %+v, want one small block for images and one for buffers", u)
+	}
+}
+
+func TestManyObjectsShareABlockThatGrowsWithTheNeed(t *testing.T) {
+	d := validated(t)
+	for range 1000 {
+		must(d.NewBuffer("b", 64<<10, gpu.Local))
+		if u := d.public.MemoryUsage(); u.Reserved > max(2*u.Used, 256<<10) {
+			t.Fatalf("%+v reserves over twice what it uses", u)
+		}
+	}
+	// The first two have 256 KiB, and each of the rest doubles the total, up to 64 MiB.
+	if u := d.public.MemoryUsage(); u.Used != 1000<<16 || u.Allocations != 9 {
+		t.Errorf("got %+v, want 9 allocations", u)
+	}
+}
+
+func TestAHostsIncoherentMemoryOnADiscreteGPU(t *testing.T) {
+	discrete.GPU{}.Use(t)
+	h := hosttest.New(t)
+	h.UseAllocator()
+	d := gpu.Of(h.Device)
+	from, to := must(d.NewBuffer("from", 301, gpu.Cached)), must(d.NewBuffer("to", 301, gpu.Cached))
+	from.Bytes()[300] = 7
+	wantError(t, "Flush", from.Flush(), nil)
+	var c gpu.Commands
+	c.Attach(d, h.Begin(0))
+	c.CopyBuffer(to, from)
+	c.Barrier(gpu.Transfer, gpu.CPU)
+	h.Submit(0)
+	h.Finish()
+	stale := to.Bytes()[300]
+	wantError(t, "Invalidate", to.Invalidate(), nil)
+	if got := to.Bytes()[300]; stale == 7 || got != 7 {
+		t.Errorf("the last byte was %d, and then %d", stale, got)
 	}
 }

@@ -2,6 +2,7 @@ package gpu_test
 
 import (
 	"bytes"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/vkfx/vkfx/device"
 	"github.com/vkfx/vkfx/internal/gpu"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/internal/vk"
 	"github.com/vkfx/vkfx/spirv"
 )
@@ -87,6 +89,31 @@ func TestCacheFile(t *testing.T) {
 	must(0, os.Mkdir(path, 0o700))
 	if log := use(dir); !strings.Contains(log, "not saved") || only() != path {
 		t.Errorf("with a folder in the file's place, the log is %q", log)
+	}
+}
+
+func TestTheDiskCacheCanBeSwitchedOff(t *testing.T) {
+	dir := t.TempDir()
+	use := func() {
+		d := open(t, device.Options{CacheDir: dir, NoDiskCache: true})
+		must(d.pipeline(affine(t, device.RGBA8)))
+		handles := hosttest.On(t, validated(t).public).Handles
+		handles.CacheDir, handles.NoDiskCache = dir, true
+		imported := must(device.Import(handles))
+		must(testDevice{gpu.Of(imported), imported}.pipeline(affine(t, device.RGBA8)))
+		wantError(t, "Close", errors.Join(imported.Close(), d.Close()), nil)
+	}
+	use()
+	if files := must(os.ReadDir(dir)); len(files) > 0 {
+		t.Fatalf("it wrote %v", files)
+	}
+	// Reading a cache would mark it as used.
+	useCache(t, dir)
+	path, old := must(filepath.Glob(filepath.Join(dir, "*")))[0], time.Now().AddDate(-1, 0, 0).Truncate(time.Hour)
+	must(0, os.Chtimes(path, old, old))
+	use()
+	if !must(os.Stat(path)).ModTime().Equal(old) {
+		t.Error("it touched the cache")
 	}
 }
 

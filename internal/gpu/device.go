@@ -25,6 +25,7 @@ type Config struct {
 	Statistics bool // whether pipelines are built for [Pipeline.Statistics]
 	Log        *slog.Logger
 	Validator  *Validator // may be nil
+	Allocator  Allocator  // a host's; may be nil
 }
 
 // A Device is safe for concurrent use, except that Close must overlap no other
@@ -64,6 +65,7 @@ func newDevice(c Config) *Device {
 		Adapter: c.Adapter, api: c.API, measuring: c.Statistics, log: c.Log, validator: c.Validator,
 		objects: map[*object]struct{}{},
 	}
+	d.allocator.host = c.Allocator
 	parallel := runtime.GOMAXPROCS(0)
 	if c.Statistics {
 		parallel = 1 // so that each build's time is its own
@@ -102,7 +104,7 @@ func Import(c Config, handle vk.Device) *Device {
 	return d
 }
 
-// Start makes what every dispatch needs. An empty cacheDir means vkfx in the user's cache folder.
+// Start makes what every dispatch needs. An empty cacheDir keeps the pipeline cache off the disk.
 func (d *Device) Start(cacheDir string) error {
 	d.api.UseDevice(d.handle)
 	d.labels = d.api.HasDebugUtils()
@@ -117,10 +119,11 @@ func (d *Device) Validates() bool { return d.validator != nil }
 
 // Usage is what a device holds for vkfx.
 type Usage struct {
-	Objects   int   // images, buffers, bindings, batches and timers not yet closed
-	Pipelines int   // not yet released
-	Bytes     int64 // in images and buffers
-	Reserved  int64 // taken from the driver
+	Objects     int   // images, buffers, bindings, batches and timers not yet closed
+	Pipelines   int   // not yet released
+	Bytes       int64 // in images and buffers
+	Reserved    int64 // taken from the driver, or from a host
+	Allocations int   // that it came in
 }
 
 // Usage counts what the device holds now.
@@ -131,7 +134,7 @@ func (d *Device) Usage() Usage {
 	d.pipelines.lock.Lock()
 	u.Pipelines = len(d.pipelines.entries)
 	d.pipelines.lock.Unlock()
-	u.Bytes, u.Reserved = d.allocator.usage()
+	u.Bytes, u.Reserved, u.Allocations = d.allocator.usage()
 	return u
 }
 

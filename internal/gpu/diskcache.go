@@ -31,11 +31,6 @@ const maxCacheAge = 30 * 24 * time.Hour
 
 func (d *Device) openCache(dir string) error {
 	c := &d.cache
-	if dir == "" {
-		if base, err := os.UserCacheDir(); err == nil {
-			dir = filepath.Join(base, "vkfx")
-		}
-	}
 	if dir != "" {
 		p := &d.Properties
 		c.path = filepath.Join(dir, fmt.Sprintf("pipelines-%x-%x-%x", p.VendorID, p.DeviceID, p.PipelineCacheUUID))
@@ -58,6 +53,9 @@ func (d *Device) openCache(dir string) error {
 
 // read returns the driver's data, or nil if the file is missing or damaged.
 func (c *diskCache) read() []byte {
+	if c.path == "" {
+		return nil
+	}
 	file, err := os.ReadFile(c.path)
 	if err != nil || len(file) <= sha256.Size {
 		return nil

@@ -111,13 +111,8 @@ func (img *Image) build() (err error) {
 	if err := d.api.CreateImage(d.handle, &info, &img.handle); err != nil {
 		return d.check(err)
 	}
-	var need vk.MemoryRequirements
-	d.api.GetImageMemoryRequirements(d.handle, img.handle, &need)
-	if img.memory, err = d.allocate(need, true, wantedMemory[Local]); err != nil {
+	if img.memory, err = d.provide(0, img.handle, Local); err != nil {
 		return err
-	}
-	if err := d.api.BindImageMemory(d.handle, img.handle, img.memory.block.handle, img.memory.offset); err != nil {
-		return d.check(err)
 	}
 	if err := d.label(vk.ObjectTypeImage, uintptr(img.handle), img.name); err != nil {
 		return err

@@ -11,9 +11,14 @@ import (
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
-// blockSize is how much is taken from the driver at a time, which may allow as
-// few as 4096 allocations. Anything over half of it gets a block of its own.
-const blockSize = 32 << 20
+// This file cuts vkfx's own memory from blocks, since a driver may allow as few as 4096 allocations.
+
+// A new block is as large as the rest of its pool together, within these bounds. So small work reserves little, and large
+// work takes few blocks. Anything over half of that size gets a block of its own.
+const (
+	minBlockSize = 256 << 10
+	maxBlockSize = 32 << 20
+)
 
 // A pool is the blocks that can serve a request. Images and buffers never share
 // one, which settles bufferImageGranularity.
@@ -35,21 +40,19 @@ type block struct {
 	free   freeList
 }
 
-type allocation struct {
-	block *block
-	span
-}
-
 type allocator struct {
 	lock   sync.Mutex
 	blocks []*block
 	used   uint64
+
+	host     Allocator // takes the place of the blocks, if it is set
+	borrowed int       // allocations from it
 }
 
 // take removes the first aligned span that fits.
 func (f *freeList) take(size, alignment uint64) (span, bool) {
 	for i, s := range *f {
-		start := (s.offset + alignment - 1) / alignment * alignment
+		start := roundUp(s.offset, alignment)
 		if start+size > s.offset+s.size {
 			continue
 		}
@@ -87,6 +90,11 @@ func (d *Device) fits(size uint64) error {
 // plainMemory is the properties that need no feature and no special use.
 const plainMemory = vk.MemoryPropertyDeviceLocalBit | visible | coherent | cached
 
+func roundUp(size, multiple uint64) uint64 { return (size + multiple - 1) / multiple * multiple }
+
+// atom is the bytes that a flush of incoherent memory covers at a time.
+func (d *Device) atom() uint64 { return d.Properties.Limits.NonCoherentAtomSize }
+
 func (d *Device) incoherent(memoryType uint32) bool {
 	return d.Memory.MemoryTypes[memoryType].PropertyFlags&(visible|coherent) == visible
 }
@@ -94,9 +102,6 @@ func (d *Device) incoherent(memoryType uint32) bool {
 // allocate tries each type that has the first set of properties, then each that has the
 // next, and so on, until one has room.
 func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices []vk.MemoryPropertyFlags) (allocation, error) {
-	if err := d.fits(need.Size); err != nil {
-		return allocation{}, err
-	}
 	var full error
 	for _, wanted := range choices {
 		for i, t := range d.Memory.MemoryTypes[:d.Memory.MemoryTypeCount] {
@@ -119,8 +124,7 @@ func (d *Device) allocate(need vk.MemoryRequirements, images bool, choices []vk.
 func (d *Device) allocateFrom(p pool, need vk.MemoryRequirements) (allocation, error) {
 	// A flush covers whole atoms, which two buffers must not share.
 	if d.incoherent(p.memoryType) {
-		atom := d.Properties.Limits.NonCoherentAtomSize
-		need.Size, need.Alignment = (need.Size+atom-1)/atom*atom, max(need.Alignment, atom)
+		need.Size, need.Alignment = roundUp(need.Size, d.atom()), max(need.Alignment, d.atom())
 	}
 	a := &d.allocator
 	a.lock.Lock()
@@ -130,11 +134,8 @@ func (d *Device) allocateFrom(p pool, need vk.MemoryRequirements) (allocation, e
 			return m, nil
 		}
 	}
-	size := need.Size
-	if size <= blockSize/2 {
-		size = blockSize
-	}
-	b, err := d.newBlock(p, size)
+	d.freeBlocks(func(b *block) bool { return b.pool == p && b.empty() }) // the spare is too small
+	b, err := d.newBlock(p, a.nextBlockSize(p, need.Size))
 	if errors.Is(err, ErrOutOfMemory) {
 		d.freeEmptyBlocks()
 		b, err = d.newBlock(p, need.Size)
@@ -147,13 +148,33 @@ func (d *Device) allocateFrom(p pool, need vk.MemoryRequirements) (allocation, e
 	return m, nil
 }
 
+func (a *allocator) nextBlockSize(p pool, need uint64) uint64 {
+	var reserved uint64
+	for _, b := range a.blocks {
+		if b.pool == p {
+			reserved += b.size
+		}
+	}
+	if size := min(max(reserved, minBlockSize), maxBlockSize); need <= size/2 {
+		return size
+	}
+	return need
+}
+
 func (a *allocator) takeFrom(b *block, p pool, need vk.MemoryRequirements) (allocation, bool) {
 	if b.pool != p {
 		return allocation{}, false
 	}
 	s, ok := b.free.take(need.Size, need.Alignment)
+	if !ok {
+		return allocation{}, false
+	}
 	a.used += s.size
-	return allocation{b, s}, ok
+	m := allocation{Allocation{Memory: uint64(b.handle), Offset: s.offset, MemoryType: p.memoryType}, s.size, b}
+	if b.mapped != nil {
+		m.Mapped = unsafe.Add(b.mapped, s.offset)
+	}
+	return m, true
 }
 
 func (d *Device) newBlock(p pool, size uint64) (*block, error) {
@@ -175,38 +196,30 @@ func (d *Device) newBlock(p pool, size uint64) (*block, error) {
 	return b, nil
 }
 
-// free keeps one empty block of each pool, so that a run of differently sized
+// giveBack keeps the largest empty block of each pool, so that a run of differently sized
 // pictures does not go back to the driver for each.
-func (d *Device) free(m allocation) {
-	if m.block == nil {
+func (d *Device) giveBack(to *block, s span) {
+	to.free.give(s)
+	if !to.empty() {
 		return
 	}
-	a := &d.allocator
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	a.used -= m.size
-	m.block.free.give(m.span)
-	hasSpare := slices.ContainsFunc(a.blocks, func(b *block) bool { return b != m.block && b.pool == m.block.pool && b.empty() })
-	if m.block.empty() && (hasSpare || m.block.size != blockSize) {
-		d.api.FreeMemory(d.handle, m.block.handle)
-		a.blocks = slices.DeleteFunc(a.blocks, func(b *block) bool { return b == m.block })
+	isSpare := func(b *block) bool { return b != to && b.pool == to.pool && b.empty() }
+	hasLarger := slices.ContainsFunc(d.allocator.blocks, func(b *block) bool { return isSpare(b) && b.size >= to.size })
+	if hasLarger || to.size > maxBlockSize {
+		d.freeBlocks(func(b *block) bool { return b == to })
+	} else {
+		d.freeBlocks(isSpare)
 	}
 }
 
-func (d *Device) freeEmptyBlocks() {
+func (d *Device) freeEmptyBlocks() { d.freeBlocks((*block).empty) }
+
+func (d *Device) freeBlocks(unwanted func(*block) bool) {
 	d.allocator.blocks = slices.DeleteFunc(d.allocator.blocks, func(b *block) bool {
-		if b.empty() {
-			d.api.FreeMemory(d.handle, b.handle)
+		if !unwanted(b) {
+			return false
 		}
-		return b.empty()
+		d.api.FreeMemory(d.handle, b.handle)
+		return true
 	})
-}
-
-func (a *allocator) usage() (used, reserved int64) {
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	for _, b := range a.blocks {
-		reserved += int64(b.size)
-	}
-	return int64(a.used), reserved
 }

@@ -198,15 +198,27 @@ func extent(size image.Point) vk.Extent3D {
 	return vk.Extent3D{Width: uint32(size.X), Height: uint32(size.Y), Depth: 1}
 }
 
-func (h *Host) allocate(need vk.MemoryRequirements, wanted vk.MemoryPropertyFlags) (memory vk.DeviceMemory) {
+func (h *Host) allocate(need vk.MemoryRequirements, wanted vk.MemoryPropertyFlags) vk.DeviceMemory {
+	memory, _ := h.allocateTyped(need, wanted)
+	return memory
+}
+
+// allocateTyped takes the first allowed type that has the wanted properties and room, or else the last allowed type.
+func (h *Host) allocateTyped(need vk.MemoryRequirements, wanted vk.MemoryPropertyFlags) (memory vk.DeviceMemory, _ uint32) {
 	var p vk.PhysicalDeviceMemoryProperties
 	h.api.GetPhysicalDeviceMemoryProperties(vk.PhysicalDevice(h.Handles.PhysicalDevice), &p)
 	info := vk.MemoryAllocateInfo{SType: vk.StructureTypeMemoryAllocateInfo, AllocationSize: need.Size}
-	for need.MemoryTypeBits>>info.MemoryTypeIndex&1 == 0 || p.MemoryTypes[info.MemoryTypeIndex].PropertyFlags&wanted != wanted {
-		info.MemoryTypeIndex++
+	for i := range p.MemoryTypeCount {
+		if need.MemoryTypeBits>>i&1 == 0 {
+			continue
+		}
+		info.MemoryTypeIndex = i
+		if p.MemoryTypes[i].PropertyFlags&wanted == wanted && h.api.AllocateMemory(h.handle, &info, &memory) == nil {
+			return memory, i
+		}
 	}
 	h.check(h.api.AllocateMemory(h.handle, &info, &memory))
-	return memory
+	return memory, info.MemoryTypeIndex
 }
 
 // Destroy frees an image that no unfinished work uses.
