@@ -36,6 +36,7 @@ type Graph struct {
 	steps        []colorstate.Step
 	named        []named[Image]
 	namedBuffers []named[Buffer]
+	asked        []string // the names of the inputs that it has looked for
 	checkpoints  []Image
 	unclamped    []unclampedColor
 	moves        []appliedMove
@@ -66,10 +67,15 @@ func (e environment) builder(build func(*Graph)) exec.Builder {
 		*g = Graph{
 			environment: e, frame: frame, build: builds.Add(1),
 			pending: g.pending, steps: g.steps, named: g.named[:0], namedBuffers: g.namedBuffers[:0],
-			checkpoints: g.checkpoints[:0], moves: g.moves[:0], followed: g.followed[:0], unclamped: g.unclamped[:0],
+			asked: g.asked[:0], checkpoints: g.checkpoints[:0],
+			moves: g.moves[:0], followed: g.followed[:0], unclamped: g.unclamped[:0],
 			planes: g.planes[:0], planeReads: g.planeReads[:0], branching: branching{steps: g.branching.steps[:0]},
 		}
 		build(g)
+		if !e.options.ExtraInputs {
+			g.checkInputs()
+		}
+		g.addNamedOutputs()
 		for _, d := range g.pending[:g.pendingCount] {
 			d.checkWrites()
 		}
@@ -120,7 +126,13 @@ func (g *Graph) MaxExtent() (size image.Point, dynamic bool) {
 // Varies reports whether a value has changed since the program's builder began to
 // ask about it. An effect whose fastest kernel depends on a parameter can then turn
 // to a few that serve any value, so that an animation builds few pipelines.
-func (g *Graph) Varies(name string, value float64) bool { return g.frame.Varies(name, value) }
+func (g *Graph) Varies(name string, value float64) bool {
+	return g.frame.Varies(name, value) || g.AnyValues()
+}
+
+// AnyValues reports whether the graph must serve any numbers with the same pipelines. An effect then takes no
+// short cut for a value such as 0. A host's program builds such a graph beside the usual one, and runs it during fades.
+func (g *Graph) AnyValues() bool { return g.frame.AnyValues || g.options.AnyValues }
 
 // A value is a node of one run of a builder.
 type value struct {

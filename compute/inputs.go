@@ -48,7 +48,7 @@ func lastNamed[T Image | Buffer](all []named[T], name string) (none T, found boo
 
 // Name makes img stand for the input of that name from here on, so that an effect
 // that reads an auxiliary input can be joined to another branch. As data, a picture is
-// read in the encoding of the input that it was made from.
+// read in the encoding of the input that it was made from. A caller can also ask for it as an output of that name.
 func (g *Graph) Name(name string, img Image) {
 	if g.owns(img.value, name) {
 		g.named = append(g.named, named[Image]{name, img})
@@ -57,14 +57,14 @@ func (g *Graph) Name(name string, img Image) {
 
 // Has reports whether the graph has an input of that name.
 func (g *Graph) Has(name string) bool {
-	_, given := exec.FindPort(g.frame.Inputs, name)
+	_, given := g.findInput(name)
 	_, named := lastNamed(g.named, name)
 	return given || named
 }
 
 // source returns an input as it is stored.
 func (g *Graph) source(name string) (Image, exec.Port) {
-	in, ok := exec.FindPort(g.frame.Inputs, name)
+	in, ok := g.findInput(name)
 	if !ok {
 		g.Fail(&MissingInputError{name})
 	} else if err := pixel.Check(in.Layout); err != nil {

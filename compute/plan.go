@@ -122,6 +122,7 @@ func Compile(build func(*Graph), inputs Layouts, o Options) (*Plan, error) {
 	if err := o.tuneFor(device.Discrete); err != nil {
 		return nil, err
 	}
+	o.ExtraInputs = true
 	frame := exec.NewGraph(inputs, exec.Clock(o.Clock))
 	if err := (environment{options: o}).builder(build)(frame); err != nil {
 		return nil, err

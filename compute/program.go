@@ -29,6 +29,13 @@ type Options struct {
 	// AnySize is for a plan that only shows what a graph reads: its inputs' sizes are placeholders.
 	AnySize bool
 
+	// AnyValues keeps effects that their numbers would switch off, so that every frame costs the same. See [Graph.AnyValues].
+	AnyValues bool
+
+	// ExtraInputs allows inputs that the graph does not look for. Without it, such a name is an error, unless it is
+	// color, depth, mask, motion, normal, overlay or reactive.
+	ExtraInputs bool
+
 	// Clock is the frame that [Compile] plans for, which matters to keyframes. A program has [Program.SetClock].
 	Clock Clock
 
@@ -54,9 +61,10 @@ type Program struct {
 	environment environment
 	described   atomic.Pointer[Plan] // the last that was asked for
 
-	viewLock sync.Mutex // held to add a view, and to close them all
-	views    [MaxViews]atomic.Pointer[Program]
-	isView   bool
+	viewLock  sync.Mutex // held to add a view, and to close them all
+	views     [MaxViews]atomic.Pointer[Program]
+	unrelated atomic.Pointer[Program]
+	isView    bool
 }
 
 type runtimeBox = opaque.Box[exec.Program]
@@ -153,6 +161,26 @@ func (p *Program) View(i int) (*Program, error) {
 	return p.views[i].Load(), nil
 }
 
+// Unrelated returns the program for pictures that have nothing to do with each other, such as a server's requests.
+// Each of its frames runs as a new program's first would, with no history and with the clock at 0. It leaves p's
+// history and clock alone, and is otherwise like a [Program.View].
+func (p *Program) Unrelated() (*Program, error) {
+	if p.isView {
+		return nil, errors.New("a view has no views")
+	}
+	p.viewLock.Lock()
+	defer p.viewLock.Unlock()
+	if p.unrelated.Load() == nil {
+		if err := p.runtime.Err(); err != nil {
+			return nil, err
+		}
+		v := &Program{environment: p.environment, isView: true}
+		v.runtime.OpenUnrelated(&p.runtime, v.environment.builder(p.build))
+		p.unrelated.Store(v)
+	}
+	return p.unrelated.Load(), nil
+}
+
 // family yields the program and its views.
 func (p *Program) family(yield func(*Program) bool) {
 	more := yield(p)
@@ -160,6 +188,9 @@ func (p *Program) family(yield func(*Program) bool) {
 		if v := p.views[i].Load(); v != nil {
 			more = yield(v)
 		}
+	}
+	if v := p.unrelated.Load(); more && v != nil {
+		yield(v)
 	}
 }
 
@@ -186,7 +217,9 @@ func (g *Graph) Clock() Clock { return Clock(g.frame.Clock()) }
 // on by one frame at its rate.
 func (p *Program) SetClock(c Clock) {
 	for v := range p.family {
-		v.runtime.SetClock(exec.Clock(c))
+		if v != p.unrelated.Load() {
+			v.runtime.SetClock(exec.Clock(c))
+		}
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 // This file has the ways to run frames that lie in the CPU's memory.
 
 // Process runs one image through a graph whose input and output are named
-// [Color]. The result has the bit depth of src, and bounds that start at 0.
+// [Color]. The result has the bit depth of src, and bounds that start at 0. Like every frame, it
+// follows the one before: for pictures that do not, call it on [Program.Unrelated].
 func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, error) {
 	in, err := pixel.FrameOf(src)
 	if err != nil {

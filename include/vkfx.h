@@ -170,6 +170,19 @@ vkfx_result vkfx_preset_parse(const char *text, const char *folder, vkfx_chain *
 /* From a preset's file, or the name of a built-in one. */
 vkfx_result vkfx_preset_read(const char *name, vkfx_chain **chain);
 
+/* A table, a shader or a shader's include, in memory. */
+typedef struct vkfx_file {
+    size_t size;
+    const char *name; /* as the text names it, such as "looks/warm.cube" */
+    const void *data;
+    size_t bytes;
+} vkfx_file;
+
+/* As vkfx_chain_parse and vkfx_preset_parse, for text that names only these files, which are needed only during
+ * the call. Nothing is looked for on the disk. From version 2. */
+vkfx_result vkfx_chain_parse_with(const char *text, const vkfx_file *files, size_t count, vkfx_chain **chain);
+vkfx_result vkfx_preset_parse_with(const char *text, const vkfx_file *files, size_t count, vkfx_chain **chain);
+
 /* The name of a built-in preset, or NULL past the last. */
 const char *vkfx_preset_name(size_t index);
 
@@ -190,6 +203,11 @@ vkfx_result vkfx_chain_set(vkfx_chain *chain, size_t effect, const char *paramet
 
 /* Gives a parameter text as in a chain, which may hold keyframes. "" gives it its default. */
 vkfx_result vkfx_chain_set_text(vkfx_chain *chain, size_t effect, const char *parameter, const char *text);
+
+/* Gives a chain the look that lies a weight of 0 to 1 of the way between two others. All three have the same
+ * effects, and no keyframes. The chain may be `from`, to lay several looks over a base in turn. Numbers, colours
+ * and curves are interpolated, and choices and files come from the nearer look. It allocates nothing. From version 2. */
+vkfx_result vkfx_chain_mix(vkfx_chain *chain, vkfx_chain *from, vkfx_chain *to, double weight);
 
 /* ---- Effects and parameters, for your own user interface -------------------------------- */
 
@@ -263,6 +281,10 @@ vkfx_result vkfx_program_set_chain(vkfx_program *program, vkfx_chain *chain);
  * and slots, and shares the chain. Resetting the parent, or setting its clock, reaches them all. */
 vkfx_result vkfx_program_view(vkfx_program *program, uint32_t index, vkfx_program **view);
 
+/* Returns the view for pictures that have nothing to do with each other. Each of its frames runs as a new
+ * program's first would, and the program's own history and clock are left alone. From version 2. */
+vkfx_result vkfx_program_unrelated(vkfx_program *program, vkfx_program **view);
+
 /* Forgets every history, as at a cut. */
 vkfx_result vkfx_program_reset(vkfx_program *program);
 
@@ -281,7 +303,7 @@ vkfx_result vkfx_program_rendering(vkfx_program *program, uint32_t width, uint32
 
 /* Makes the input "motion" from depth, for a scene in which only the camera moves. The matrices are
  * column by column, and take the world to Vulkan's clip space in this frame and the last, with no
- * jitter. Two NULLs end that. */
+ * jitter. They may be perspective or orthographic. Two NULLs end that. */
 vkfx_result vkfx_program_set_camera(vkfx_program *program, const float current[16], const float previous[16]);
 
 /* Gives autoexposure's stops in the last frame known to have finished, or VKFX_ERROR_NOT_READY. */
@@ -360,7 +382,9 @@ enum {
 
 typedef struct vkfx_frame {
     size_t size;
-    const char *name;  /* of an input: NULL for the colour, "depth", "motion", "mask", "overlay"... */
+    /* NULL for the colour. An input may be "depth", "motion", "mask", "normal", "reactive", "overlay", or one that the
+     * chain reads. An output may be a preset's named pass, or a shader's extra result. Any other is an error. */
+    const char *name;
     void *planes[3];   /* rows from the top; a later plane that is NULL follows the one before */
     size_t strides[3]; /* in bytes; 0 means no padding */
     uint32_t width;
@@ -375,6 +399,7 @@ typedef struct vkfx_frame {
     uint32_t bits;         /* of YUV: 8 to 16, in the low bits of a sample; 0 means 8, or for P010 10 */
     uint32_t full_range;   /* of YUV */
     vkfx_matrix matrix;
+    const struct vkfx_frame *next_output; /* of an output: one more, or NULL. From version 2 */
 } vkfx_frame;
 
 /* Gives the size of the result for inputs like these, whose planes are not read. It also builds the
@@ -384,6 +409,18 @@ vkfx_result vkfx_program_measure(vkfx_program *program, const vkfx_frame *inputs
 /* Runs one frame, and waits for it. The output has the result's size, and any format. The program
  * has no slots, and its device was opened, not imported. */
 vkfx_result vkfx_program_run(vkfx_program *program, const vkfx_frame *output, const vkfx_frame *inputs, size_t count);
+
+typedef struct vkfx_job vkfx_job;
+
+/* vkfx_program_run without the wait, so that the transfers of one frame overlap the dispatches of another. Frames
+ * run in the order that they were started, and three keep a device busy. The inputs are free once it returns. The
+ * outputs' memory must last until the job is waited for. Up to 64 jobs may be open. From version 2. */
+vkfx_result vkfx_program_start(vkfx_program *program, const vkfx_frame *output, const vkfx_frame *inputs, size_t count,
+                               vkfx_job **job);
+
+/* Returns when the frame is in its outputs, and destroys the job, also on failure. It may overlap other calls on the
+ * program. Destroying the program waits for its jobs. */
+vkfx_result vkfx_job_wait(vkfx_job *job);
 
 /* ---- Recording into your frame ---------------------------------------------------------- */
 
@@ -466,11 +503,14 @@ typedef struct vkfx_binding {
     vkfx_matrix matrix;
     vkfx_siting siting;
     vkfx_fields fields;
+
+    const struct vkfx_binding *next_output; /* as in vkfx_frame */
 } vkfx_binding;
 
 /* Adds one frame to a VkCommandBuffer that has been begun, outside any render pass. It never waits for
  * the device, and once each slot has seen the chain, it allocates nothing. The output has the result's
- * size, and may also be an input.
+ * size, and may also be an input. After the first frame, a change of numbers builds no pipeline, but for the
+ * counts and size classes that docs/embedding.md names.
  *
  * Recording a slot promises that its last recording has finished. Submit each recording once, in order
  * and to one queue. It overwrites the bound compute pipeline and compute descriptor set 0. */

@@ -50,7 +50,7 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Opacity.Value() == 0 {
+	if e.Opacity.Value() == 0 && !staysOn(g, e.With.Value()) {
 		return g.Unchanged("blend", img)
 	}
 	img = e.premultiplied(g, img)

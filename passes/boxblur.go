@@ -28,7 +28,7 @@ func (e BoxBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if !d.OK(g) {
 		return img
 	}
-	if radius == 0 {
+	if radius == 0 && !g.AnyValues() {
 		return g.Unchanged("boxblur", img)
 	}
 	p := boxProfile(radius)

@@ -14,7 +14,8 @@ import (
 // camera moves. It needs [DepthInput], leaves the picture as it is, and no chain text can name it.
 type CameraMotion struct {
 	// Current and Previous take the world to Vulkan's clip space, where y points down, in
-	// this frame and the last. They must be perspective ones, without any [Jitter].
+	// this frame and the last. They may be perspective or orthographic, and have no [Jitter]. With an
+	// orthographic one, a depth input of distances is taken to count from the plane where clip z is 0.
 	Current, Previous mgl32.Mat4
 }
 
@@ -22,24 +23,66 @@ type CameraMotion struct {
 func (e CameraMotion) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	d.Effect("cameramotion", "", "")
-	homography, parallax := reprojection(&d, e.Current, e.Previous)
+	r := reproject(g, &d, e.Current, e.Previous)
 	if d.OK(g) {
-		g.Name(MotionInput, kernelOn(g, "cameramotion", "cameramotion", g.Depth(DepthInput)).
-			Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
+		g.Name(MotionInput, r.set(kernelOn(g, "cameramotion", "cameramotion", r.depth(g))).
 			Write(target, compute.Result{Data: spirv.RG16F}))
 	}
 	return img
 }
 
-// reprojection returns the numbers of camera.glsl.
-func reprojection(d *Declaration, current, previous mgl32.Mat4) (homography mgl64.Mat3, parallax mgl64.Vec3) {
+// A reprojection is the numbers of camera.glsl.
+type reprojection struct {
+	homography   mgl64.Mat3
+	parallax     mgl64.Vec3
+	orthographic bool
+	takesClipZ   bool // in place of distance
+}
+
+func reproject(g *compute.Graph, d *Declaration, current, previous mgl32.Mat4) (r reprojection) {
+	const rule = "Current and Previous must be view-projection matrices"
 	now, nowOffset := withoutZ(current)
 	before, beforeOffset := withoutZ(previous)
-	d.Require(math.Abs(now.Det()) > 0 && math.Abs(before.Det()) > 0,
-		"Current and Previous must be perspective view-projection matrices")
-	// A point's clip x, y and w fix it without z, and w is its depth times a constant.
-	homography = before.Mul3(now.Inv())
-	return homography, beforeOffset.Sub(homography.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())
+	d.Require(math.Abs(widened(previous).Det()) > 0 || math.Abs(before.Det()) > 0, rule)
+	if r.orthographic = now.Row(2) == (mgl64.Vec3{}); !r.orthographic {
+		d.Require(math.Abs(now.Det()) > 0, rule)
+		// A point's clip x, y and w fix it without z, and w is its depth times a constant.
+		r.homography = before.Mul3(now.Inv())
+		r.parallax = beforeOffset.Sub(r.homography.Mul3x1(nowOffset)).Mul(1 / now.Row(2).Len())
+		return r
+	}
+	// Here w is constant, so it takes z to fix a point. A depth attachment has that, even behind the eye.
+	clip := widened(current).Mul(1 / nowOffset[2])
+	_, r.takesClipZ = g.Frustum(DepthInput)
+	d.Require(math.Abs(clip.Det()) > 0, rule)
+	// Scaling the world keeps the determinant of a wide view from passing for 0.
+	width := 1 / clip.Row(0).Vec3().Len()
+	world := mgl64.Scale3D(width, width, width)
+	m := widened(previous).Mul4(world).Mul4(clip.Mul4(world).Inv())
+	column := func(i int) mgl64.Vec3 { return mgl64.Vec3{m.At(0, i), m.At(1, i), m.At(3, i)} }
+	r.homography, r.parallax = mgl64.Mat3FromCols(column(0), column(1), column(3)), column(2)
+	if !r.takesClipZ {
+		r.parallax = r.parallax.Mul(clip.Row(2).Vec3().Len())
+	}
+	return r
+}
+
+func (r *reprojection) depth(g *compute.Graph) compute.Image {
+	if r.takesClipZ {
+		return g.Data(DepthInput)
+	}
+	return g.Depth(DepthInput)
+}
+
+func (r *reprojection) set(n compute.Node) compute.Node {
+	return n.Set("reprojection", r.homography[:]...).Set("parallax", r.parallax[:]...).Set("orthographic", oneIf(r.orthographic))
+}
+
+func widened(m mgl32.Mat4) (wide mgl64.Mat4) {
+	for i, v := range m {
+		wide[i] = float64(v)
+	}
+	return wide
 }
 
 // withoutZ returns the affine map from the world to clip x, y and w.

@@ -10,7 +10,7 @@ import (
 // since the last frame. It needs [DepthInput], and no chain text can name it.
 type CameraMotionBlur struct {
 	// Current and Previous take the world to Vulkan's clip space, where y points
-	// down, in this frame and the last. They must be perspective ones.
+	// down, in this frame and the last. They are as for [CameraMotion].
 	Current, Previous mgl32.Mat4
 	Shutter           Opt[float64] // 0..4 of the time between the frames, default 0.5
 	Limit             Opt[float64] // the longest streak, 0..0.25 of the height; default 0.05
@@ -28,16 +28,15 @@ func (e *CameraMotionBlur) Declare(d *Declaration) {
 func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
 	e.Declare(&d)
-	homography, parallax := reprojection(&d, e.Current, e.Previous)
+	r := reproject(g, &d, e.Current, e.Previous)
 	if !d.OK(g) {
 		return img
 	}
-	if e.Shutter.Value() == 0 {
+	if e.Shutter.Value() == 0 && !staysOn(g, DepthInput) {
 		return g.Unchanged("cameramotionblur", img)
 	}
-	depth := depthUnder(g, "cameramotionblur.depth", img)
+	depth := resampleTo(g, "cameramotionblur.depth", g.Follow(r.depth(g), img), img)
 	img = g.Premultiplied(img, compute.Working)
-	return filter(g, "cameramotionblur", "cameramotionblur", img).Read("depth", depth).
-		Set("reprojection", homography[:]...).Set("parallax", parallax[:]...).
+	return r.set(filter(g, "cameramotionblur", "cameramotionblur", img)).Read("depth", depth).
 		Set("shutter", e.Shutter.Value()).Set("maxLength", e.Limit.Value()*float64(img.Size().Y)).Write(target, likeSource)
 }

@@ -20,6 +20,7 @@ type Chain []Effect
 // the output named [compute.Color]. As a method value it keeps the slice that it
 // had: to switch effects later, call it from a function of your own.
 //
+// The caller may also ask for a preset's named pass, or a shader's extra result, as an output.
 // With no colour input, a chain of one [Standalone] effect gives what that makes alone.
 func (c Chain) Build(g *compute.Graph) {
 	if len(c) == 1 && !g.Has(compute.Color) {
@@ -28,7 +29,10 @@ func (c Chain) Build(g *compute.Graph) {
 			return
 		}
 	}
-	g.Output(compute.Color, c.AddAt(g, g.Input(compute.Color), Position{Last: true}))
+	img := c.AddAt(g, g.Input(compute.Color), Position{Last: g.Wants(compute.Color)})
+	if g.Wants(compute.Color) {
+		g.Output(compute.Color, img)
+	}
 }
 
 // A Branch is one of several outputs, and the effects that it alone gets.
@@ -76,21 +80,9 @@ func (c Chain) addFrom(g *compute.Graph, img compute.Image, at Position) compute
 
 // tables returns those of the chain's effects, through nested chains and presets.
 func (c Chain) tables() (all []*table) {
-	for _, e := range c {
-		if isNil(e) {
-			continue
-		}
-		switch e := e.(type) {
-		case Chain:
-			all = append(all, e.tables()...)
-		case *Preset:
-			for _, pass := range e.Passes {
-				all = append(all, pass.Effects.tables()...)
-			}
-		default:
-			if t := inspect(e); t != nil {
-				all = append(all, t)
-			}
+	for _, e := range c.appendEffects(nil) {
+		if t := inspect(e); t != nil {
+			all = append(all, t)
 		}
 	}
 	return all

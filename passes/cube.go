@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 	"strconv"
@@ -43,8 +44,11 @@ func (c *Cube) Path() string { return c.path }
 
 // ReadCube reads a .cube file in Adobe's or Resolve's dialect: a 1D table of up to
 // 65536 entries, a 3D one of up to 129 a side, or both. An error names the line.
-func ReadCube(path string) (*Cube, error) {
-	text, err := textfile.Open(path, maxCubeBytes)
+func ReadCube(path string) (*Cube, error) { return ReadCubeFS(nil, path) }
+
+// ReadCubeFS is [ReadCube] in a file system of your own. With nil, it reads the disk.
+func ReadCubeFS(files fs.FS, path string) (*Cube, error) {
+	text, err := textfile.OpenIn(files, path, maxCubeBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if !own && !e.All.IsSet() {
+	if !own && !e.All.IsSet() && !g.AnyValues() {
 		return g.Unchanged("curves", img)
 	}
 	var first [4]float64
@@ -43,12 +43,22 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 			linear[at], square[at], cube[at] = before, 3*rise-2*before-after, before+after-2*rise
 		}
 	}
-	return builtin(g, "curves", "curves").
-		Constant("CHANNEL_SEGMENTS", oneIf(own)*float64(max(segments[0], segments[1], segments[2]))).
-		Constant("MASTER_SEGMENTS", oneIf(e.All.IsSet())*float64(segments[3])).
+	channels, master := oneIf(own)*float64(max(segments[0], segments[1], segments[2])), oneIf(e.All.IsSet())*float64(segments[3])
+	if g.AnyValues() {
+		channels, master = maxSegments, maxSegments
+	}
+	return builtin(g, "curves", "curves").Constant("CHANNEL_SEGMENTS", channels).Constant("MASTER_SEGMENTS", master).
 		Set("first", first[:]...).Set("start", start[:]...).Set("scale", scale[:]...).
 		Set("linear", linear[:]...).Set("square", square[:]...).Set("cube", cube[:]...).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
+}
+
+// At returns the curve's y, as [Curves] works it out.
+func (p Points) At(x float64) float64 {
+	if p.count < 4 {
+		return x
+	}
+	return spline(p.Numbers()).at(x)
 }
 
 // A spline is x and y of each control point.
@@ -58,6 +68,17 @@ func (p spline) segments() int       { return len(p)/2 - 1 }
 func (p spline) width(i int) float64 { return float64(p[2*i+2]) - float64(p[2*i]) }
 func (p spline) secant(i int) float64 {
 	return (float64(p[2*i+3]) - float64(p[2*i+1])) / p.width(i)
+}
+
+// at evaluates the curve, which is level beyond its ends.
+func (p spline) at(x float64) float64 {
+	y := float64(p[1])
+	for i := range p.segments() {
+		width := p.width(i)
+		t, rise, before, after := min(max((x-float64(p[2*i]))/width, 0), 1), width*p.secant(i), width*p.slope(i), width*p.slope(i+1)
+		y += t * (before + t*(3*rise-2*before-after+t*(before+after-2*rise)))
+	}
+	return min(max(y, 0), 1)
 }
 
 // slope is PCHIP's at point i: Fritsch and Butland's weighted harmonic mean of the secants

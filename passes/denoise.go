@@ -16,7 +16,7 @@ func (e *Denoise) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Denoise) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 {
+	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && !g.AnyValues() {
 		return img
 	}
 	const loads = 58

@@ -21,8 +21,10 @@ func (e *DOF) Declare(d *Declaration) {
 	d.Effect("dof", "Blurs what is out of focus, and turns highlights into discs. Needs the input depth.",
 		"dof=focus=3:aperture=0.025")
 	d.Number(&e.Focus, "focus", 1, 0, 65504, "the depth that stays sharp")
-	d.Number(&e.Aperture, "aperture", 0.02, 0, 0.1, "the radius of the blur at infinity, as a share of the height")
+	d.Number(&e.Aperture, "aperture", 0.02, 0, maxAperture, "the radius of the blur at infinity, as a share of the height")
 }
+
+const maxAperture = 0.1
 
 // BLOCK and ROWS of coc.glsl.
 const dofTile, dofRows = 8, 4
@@ -40,7 +42,7 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Aperture.Value() == 0 {
+	if e.Aperture.Value() == 0 && !staysOn(g, DepthInput) {
 		return g.Unchanged("dof", img)
 	}
 	depth := e.focusedDepth(g, img)
@@ -55,7 +57,8 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 			Set("strip", float64(strip)).Set("pixelAspect", aspect).Set("inverseAspect", 1/aspect)
 	}
 	colors, cocs := compute.Result{Size: small, Unclamped: true}, compute.Result{Size: small, Data: spirv.RG32F}
-	n := onePixelEachIf(f > 16, withLens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
+	isHeavy := f > 16 || g.AnyValues() && maxAperture*float64(maxHeight(g, img))/min(aspect, 1) > 16*maxGatherRadius
+	n := onePixelEachIf(isHeavy, withLens(kernelOn(g, "dof.reduce", "dof/split", img))).Read("depth", depth)
 	far, farCoC := n.Write(target, colors), n.Write("farCoC", cocs)
 	near, nearCoC := n.Write("nearColors", colors), n.Write("nearCoC", cocs)
 

@@ -39,7 +39,7 @@ func (e Gaussian) Add(g *compute.Graph, img compute.Image) compute.Image {
 	sigma := e.Sigma.Value()
 	radius := min(e.Radius.Value(), int(math.Ceil(gaussianTail*sigma)))
 	classes := classesFor(g, "gaussian", float64(radius))
-	if radius == 0 {
+	if radius == 0 && !g.AnyValues() {
 		return g.Unchanged("gaussian", img)
 	}
 	p := gaussianProfile(sigma, radius)

@@ -81,7 +81,7 @@ func (t *table) unknownParam(name string) error {
 
 // strayComma returns a hint if a step failed because it is a parameter of the effect
 // before it, and otherwise nil.
-func strayComma(folder string, before Effect, beforeText, step string) error {
+func strayComma(from origin, before Effect, beforeText, step string) error {
 	name, _, _ := strings.Cut(step, "=")
 	name = strings.TrimSpace(name)
 	t := inspect(before)
@@ -94,7 +94,7 @@ func strayComma(folder string, before Effect, beforeText, step string) error {
 	}
 	// A name that is also an effect's may have been meant as that.
 	if _, notEffect := create(name); notEffect == nil {
-		if _, err := parseEffect(folder, joined); err != nil {
+		if _, err := parseEffect(from, joined); err != nil {
 			return nil
 		}
 	}

@@ -26,7 +26,8 @@ var (
 // Declare implements [Declared].
 func (e *LUT) Declare(d *Declaration) {
 	d.Effect("lut", "Grades with a .cube look-up table: 1D, 3D, or a shaper and 3D.", "lut=warm.cube:strength=0.8")
-	File(d, &e.Cube, ReadCube, "a .cube file, in Adobe's or Resolve's dialect")
+	read := func(path string) (*Cube, error) { return ReadCubeFS(d.filesOf(fileParam), path) }
+	File(d, &e.Cube, read, "a .cube file, in Adobe's or Resolve's dialect")
 	d.Number(&e.Strength, "strength", 1, 0, 1, "the graded picture's share")
 	Choose(d, &e.In, "in", lutValues, "the values that the table is given")
 	Choose(d, &e.Out, "out", lutValues, "the values that it gives")
@@ -38,7 +39,7 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Strength.Value() == 0 {
+	if e.Strength.Value() == 0 && !g.AnyValues() {
 		return g.Unchanged("lut", img)
 	}
 	curves, cube, shader := e.Cube.curves, e.Cube.cube, "lut/shaper3d"
@@ -55,7 +56,7 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 		return n.Set("strength", e.Strength.Value()).Map(in, compute.KeepsAlpha)
 	}
 	graded := n.Set("strength", 1).Map(in, compute.KeepsAlpha).As(lutSpaces[e.Out])
-	if e.Strength.Value() == 1 {
+	if e.Strength.Value() == 1 && !g.AnyValues() {
 		return graded
 	}
 	return mixNode(g, "lut.mix", g.Premultiplied(img, lutSpaces[e.Out]), 1-e.Strength.Value()).

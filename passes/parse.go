@@ -20,7 +20,7 @@ import (
 //
 // The effects are pointers, such as *[Gaussian], so they can be changed in place.
 // Files that they name are read now.
-func Parse(text string) (Chain, error) { return parseIn("", text) }
+func Parse(text string) (Chain, error) { return parseIn(origin{}, text) }
 
 // ReadChain is [Parse] for a file, which may break lines after its commas. Paths in it start from its folder.
 func ReadChain(path string) (Chain, error) {
@@ -28,15 +28,15 @@ func ReadChain(path string) (Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	chain, err := parseIn(filepath.Dir(path), string(text))
+	chain, err := parseIn(origin{folder: filepath.Dir(path)}, string(text))
 	if step, ok := errors.AsType[*stepError](err); ok {
 		err = fmt.Errorf("%s:%d: %w", path, 1+step.lines, err)
 	}
 	return chain, err
 }
 
-// parseIn is Parse with paths that start from a folder.
-func parseIn(folder, text string) (Chain, error) {
+// parseIn is Parse with files from an origin.
+func parseIn(from origin, text string) (Chain, error) {
 	if strings.Count(text, "'")%2 == 1 {
 		return nil, Invalidf("a single quote is not closed in %q", shorten(text))
 	}
@@ -60,9 +60,9 @@ func parseIn(folder, text string) (Chain, error) {
 			return nil, Invalidf("effect %d of the chain is empty: remove the extra comma", i+1)
 		}
 		start := end + strings.Index(text[end:], step)
-		e, err := parseEffect(folder, step)
+		e, err := parseEffect(from, step)
 		if err != nil && i > 0 {
-			err = cmp.Or(strayComma(folder, chain[i-1], steps[i-1], step), err)
+			err = cmp.Or(strayComma(from, chain[i-1], steps[i-1], step), err)
 		}
 		end = start + len(step)
 		if err != nil {
@@ -96,7 +96,7 @@ func split(text string, separator rune) []string {
 	return append(parts, strings.TrimSpace(text[start:]))
 }
 
-func parseEffect(folder, text string) (Effect, error) {
+func parseEffect(from origin, text string) (Effect, error) {
 	name, settings, hasSettings := strings.Cut(text, "=")
 	name = strings.TrimSpace(name)
 	if before, _, found := strings.Cut(name, ":"); found {
@@ -106,7 +106,7 @@ func parseEffect(folder, text string) (Effect, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := effectBuilder{effect: e, table: tableOf(e), folder: folder}
+	b := effectBuilder{effect: e, table: tableOf(e), origin: from}
 	if !hasSettings {
 		return b.finish()
 	}
@@ -167,7 +167,7 @@ type effectBuilder struct {
 	*table
 	effect  Declared
 	tracks  []*track
-	folder  string   // that a relative path starts from
+	origin  origin
 	defines []string // a shader's macros, which its file is compiled with
 }
 
@@ -178,9 +178,9 @@ func (b *effectBuilder) set(name, text string) (err error) {
 		return b.unknownParam(name)
 	case p.valueType == &fileType:
 		if text != "" && !filepath.IsAbs(text) {
-			text = filepath.Join(b.folder, text)
+			text = filepath.Join(b.origin.folder, text)
 		}
-		change.value.text, change.set = text, text != ""
+		change.value.text, change.set, change.files = text, text != "", b.origin.files
 		if b.defines != nil && name == fileParam {
 			b.fill(b.effect, change, edit{name: defineParam, value: value{text: strings.Join(b.defines, "\n")}, set: true})
 			return b.edits[0].err

@@ -87,11 +87,15 @@ const maxPresetBytes = 1 << 20
 
 // ParsePreset reads a preset's text. Paths in it start from a folder, which may be empty for the current one.
 func ParsePreset(text, folder string) (*Preset, error) {
+	return parsePreset(origin{folder: folder}, text)
+}
+
+func parsePreset(from origin, text string) (*Preset, error) {
 	if len(text) > maxPresetBytes {
 		return nil, Invalidf("the preset is past the limit of %d MiB", maxPresetBytes>>20)
 	}
 	p := &Preset{Name: "preset"}
-	if err := p.parse([]byte(strings.TrimPrefix(text, "\ufeff")), folder); err != nil {
+	if err := p.parse([]byte(strings.TrimPrefix(text, "\ufeff")), from); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -111,7 +115,7 @@ func ReadPreset(name string) (*Preset, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := p.parse(text, filepath.Dir(p.Path)); err != nil {
+	if err := p.parse(text, origin{folder: filepath.Dir(p.Path)}); err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -36,7 +36,7 @@ type presetFile struct {
 	} `toml:"pass"`
 }
 
-func (p *Preset) parse(text []byte, folder string) error {
+func (p *Preset) parse(text []byte, from origin) error {
 	lines, keys := keyLines(text)
 	if keys > maxPresetKeys {
 		return Invalidf("%s: the preset is past the limit of %d keys", p.Name, maxPresetKeys)
@@ -68,7 +68,7 @@ func (p *Preset) parse(text []byte, folder string) error {
 		if pass.Space, err = spaceNamed(raw.Space); err != nil {
 			return at(i, "space", err)
 		}
-		if pass.Effects, err = parseIn(folder, raw.Effects); err != nil {
+		if pass.Effects, err = parseIn(from, raw.Effects); err != nil {
 			if step, ok := errors.AsType[*stepError](err); ok && lines[keyPlace{i, firstLineOfText}] > 0 {
 				lines[keyPlace{i, "effects"}] = lines[keyPlace{i, firstLineOfText}] + step.lines
 			}

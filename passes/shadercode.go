@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"os"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +20,7 @@ import (
 
 // ShaderCode is a compiled shader. It never changes.
 type ShaderCode struct {
+	files   fs.FS // that it was read from, or nil for the disk
 	path    string
 	defines string // a line each
 	source  spirv.Source
@@ -70,11 +71,16 @@ func ReadShader(path string) (*ShaderCode, error) { return ReadShaderWith(path) 
 
 // ReadShaderWith is [ReadShader] with macros, which are as for [spirv.LoadWith].
 func ReadShaderWith(path string, defines ...string) (*ShaderCode, error) {
+	return ReadShaderFS(nil, path, defines...)
+}
+
+// ReadShaderFS is [ReadShaderWith] in a file system of your own. With nil, it reads the disk.
+func ReadShaderFS(files fs.FS, path string, defines ...string) (*ShaderCode, error) {
 	macros, err := checkDefines(defines)
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
+	file, err := textfile.OpenRaw(files, path)
 	if err != nil {
 		return nil, err
 	}
@@ -90,14 +96,15 @@ func ReadShaderWith(path string, defines ...string) (*ShaderCode, error) {
 		return nil, err
 	} else if s != nil {
 		c := translatedCode(path, s)
+		c.files = files
 		c.defines, c.source.Warnings = strings.Join(defines, "\n"), slices.Concat(c.source.Warnings, macros.Warnings(path, text))
 		return c, nil
 	}
-	source, err := spirv.LoadWith(path, raw, defines...)
+	source, err := spirv.LoadFS(files, path, raw, defines...)
 	if err != nil {
 		return nil, err
 	}
-	c := &ShaderCode{path: path, defines: strings.Join(defines, "\n"), source: *source}
+	c := &ShaderCode{files: files, path: path, defines: strings.Join(defines, "\n"), source: *source}
 	c.signed, c.takesPlanes = c.stated("vkfxSigned") != 0, c.stated("vkfxPlanes") != 0
 	if err := cmp.Or(c.reflectBindings(), c.reflectFields()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -43,10 +43,12 @@ func (e *Shader) declareFile(d *Declaration) {
 	} else if e.Code != nil {
 		defines = e.Code.defines
 	}
-	read := func(path string) (*ShaderCode, error) { return ReadShaderWith(path, splitDefines(defines)...) }
+	read := func(path string) (*ShaderCode, error) {
+		return ReadShaderFS(d.filesOf(fileParam), path, splitDefines(defines)...)
+	}
 	if change != nil && e.Code != nil && d.editOf(fileParam) == nil {
 		var code *ShaderCode
-		code, change.err = read(e.Code.path)
+		code, change.err = ReadShaderFS(e.Code.files, e.Code.path, splitDefines(defines)...)
 		e.Code = cmp.Or(code, e.Code)
 	}
 	File(d, &e.Code, read, "GLSL, which needs glslangValidator, or SPIR-V")

@@ -119,6 +119,20 @@ func (e *Shader) cloneValues() {
 	}
 }
 
+// copyFrom makes e a copy of another Shader, in its own memory.
+func (e *Shader) copyFrom(other Effect) {
+	own, from := e.Values, other.(*Shader)
+	if own == nil {
+		own = map[string][]float64{}
+	}
+	maps.DeleteFunc(own, func(name string, _ []float64) bool { return from.Values[name] == nil })
+	for name, numbers := range from.Values {
+		own[name] = append(own[name][:0], numbers...)
+	}
+	*e = *from
+	e.Values = own
+}
+
 func (f *shaderField) parseText(text string) (value, bool) {
 	if c, ok := parseColor(text); ok && f.Count >= 3 {
 		return valueOf(c.all[:f.Count]...), true

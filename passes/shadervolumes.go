@@ -31,7 +31,7 @@ func (e *Shader) declareVolumes(d *Declaration) {
 func (e *Shader) storeVolume(change *edit) {
 	var cube *Cube
 	if change.set {
-		if cube, change.err = ReadCube(change.value.text); change.err == nil {
+		if cube, change.err = ReadCubeFS(change.files, change.value.text); change.err == nil {
 			_, change.err = cube.volume()
 		}
 	}

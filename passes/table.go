@@ -2,6 +2,7 @@ package passes
 
 import (
 	"cmp"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -40,6 +41,7 @@ type edit struct {
 	value                    value
 	set, keyed, interpolated bool       // as in [Opt]
 	remainder                [4]float32 // likewise
+	files                    fs.FS      // that a file is in, or nil for the disk
 	err                      error      // the result, if storing it reads a file
 }
 

@@ -29,7 +29,7 @@ func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Amount.Value() == 0 {
+	if e.Amount.Value() == 0 && !g.AnyValues() {
 		return g.Unchanged("vignette", img)
 	}
 	img = g.Straight(img, compute.Working)

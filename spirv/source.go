@@ -29,6 +29,7 @@ type Source struct {
 	Warnings []string
 
 	notes map[string]note
+	files fs.FS // that includes are in, or nil for the disk
 }
 
 // shippedInclude is the text of vkfx.glsl, which [Load] lets any shader include.
@@ -62,11 +63,16 @@ func LoadBytes(path string, code []byte) (*Source, error) { return LoadWith(path
 // LoadWith is [LoadBytes] with macros, each written as NAME=VALUE, or as NAME for the value 1. They
 // override the shader's own definitions of those names. One that the shader does not use gives a warning.
 func LoadWith(path string, code []byte, defines ...string) (*Source, error) {
+	return LoadFS(nil, path, code, defines...)
+}
+
+// LoadFS is [LoadWith] for a shader whose includes are in a file system of your own. With nil, they are on the disk.
+func LoadFS(files fs.FS, path string, code []byte, defines ...string) (*Source, error) {
 	macros, err := glslang.ParseDefines(defines)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	s := &Source{Files: []string{path}}
+	s := &Source{Files: []string{path}, files: files}
 	ready := strings.EqualFold(filepath.Ext(path), ".spv") || len(code) >= 4 && binary.LittleEndian.Uint32(code) == spv.Magic
 	switch {
 	case !ready:
@@ -141,7 +147,7 @@ func (s *Source) include(folder, name string, budget *int) (string, error) {
 	if slices.Contains(s.Files, name) {
 		return "", nil
 	}
-	file, err := os.Open(name)
+	file, err := textfile.OpenRaw(s.files, name)
 	if err != nil {
 		return "", err
 	}

@@ -6,9 +6,15 @@ package main
 import "C"
 
 import (
+	"cmp"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"testing/fstest"
 	"unsafe"
 
 	"github.com/vkfx/vkfx/compute"
@@ -80,6 +86,38 @@ func vkfx_preset_parse(text, folder *C.const_char, into **C.vkfx_chain) C.vkfx_r
 	return createChain(into, text, func(text string) (passes.Chain, error) {
 		return asChain(passes.ParsePreset(text, copied(folder)))
 	})
+}
+
+//export vkfx_chain_parse_with
+func vkfx_chain_parse_with(text *C.const_char, first *C.const_file, count C.size_t, into **C.vkfx_chain) C.vkfx_result {
+	return createChain(into, text, withFiles(first, count, passes.ParseFS))
+}
+
+//export vkfx_preset_parse_with
+func vkfx_preset_parse_with(text *C.const_char, first *C.const_file, count C.size_t, into **C.vkfx_chain) C.vkfx_result {
+	return createChain(into, text, withFiles(first, count, func(files fs.FS, text string) (passes.Chain, error) {
+		return asChain(passes.ParsePresetFS(files, text))
+	}))
+}
+
+// withFiles gives a parser copies of the host's files, since a shader is read again when its macros change.
+func withFiles(first *C.vkfx_file, count C.size_t, parse func(fs.FS, string) (passes.Chain, error),
+) func(string) (passes.Chain, error) {
+	return func(text string) (passes.Chain, error) {
+		files := fstest.MapFS{}
+		for i := range int(count) {
+			f, err := given(first, i)
+			if err != nil {
+				return nil, err
+			}
+			name := path.Clean(copied(f.name))
+			if name == "." || !fs.ValidPath(name) || files[name] != nil || f.data == nil || f.bytes > math.MaxInt32 {
+				return nil, wrongf("file %d needs a relative name of its own, and up to 2 GiB of data", i)
+			}
+			files[name] = &fstest.MapFile{Data: C.GoBytes(f.data, C.int(f.bytes))}
+		}
+		return parse(files, text)
+	}
 }
 
 //export vkfx_preset_read
@@ -174,5 +212,36 @@ func vkfx_chain_set_text(h *C.vkfx_chain, effect C.size_t, parameter, text *C.co
 			*e = changed
 		}
 		return err
+	})
+}
+
+// mixing is held by the one call that may hold several chains' locks, so that their order does not matter.
+var mixing sync.Mutex
+
+//export vkfx_chain_mix
+func vkfx_chain_mix(h, from, to *C.vkfx_chain, weight C.double) C.vkfx_result {
+	return use(handleOf(h), "chain", func(c *chainObject) error {
+		a, fromErr := chainOf(from)
+		b, toErr := chainOf(to)
+		if err := cmp.Or(fromErr, toErr); err != nil {
+			return err
+		}
+		mixing.Lock()
+		defer mixing.Unlock()
+		all := [...]*chainObject{c, a, b}
+		for i, chain := range all {
+			if !slices.Contains(all[:i], chain) {
+				chain.lock.Lock()
+			}
+		}
+		defer func() {
+			for i, chain := range all {
+				if !slices.Contains(all[:i], chain) {
+					chain.lock.Unlock()
+				}
+			}
+		}()
+		c.version.Add(1)
+		return c.whole.Mix(a.whole, b.whole, float64(weight))
 	})
 }

@@ -87,16 +87,45 @@ func gather[S, V any](into map[string]V, first *S, count C.size_t, known names, 
 		if err != nil {
 			return err
 		}
-		name, value, err := read(s)
-		if err != nil {
-			return fmt.Errorf("%q: %w", known.of(name), err)
-		}
-		into[known.of(name)] = value
-		if len(into) == i {
-			return wrongf("%q is given twice", known.of(name))
+		if err := enter(into, s, known, read); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// gatherOutputs is gather for structs that each point to the next.
+func gatherOutputs[S, V any](into map[string]V, first *S, next func(S) *S, known names, read func(S) (*C.char, V, error)) error {
+	clear(into)
+	for at := first; at != nil || len(into) == 0; {
+		s, err := given(at, 0)
+		if err != nil {
+			return err
+		}
+		if err := enter(into, s, known, read); err != nil {
+			return err
+		}
+		at = next(s)
+	}
+	return nil
+}
+
+// enter adds one struct to a map. A name that repeats is an error, which also ends a list that loops.
+func enter[S, V any](into map[string]V, s S, known names, read func(S) (*C.char, V, error)) error {
+	name, value, err := read(s)
+	if err != nil {
+		return fmt.Errorf("%q: %w", known.of(name), err)
+	}
+	if _, repeats := into[known.of(name)]; repeats {
+		return wrongf("%q is given twice", known.of(name))
+	}
+	into[known.of(name)] = value
+	return nil
+}
+
+func gatherFrames(into [2]compute.Frames, known names, output, first *C.vkfx_frame, count C.size_t) error {
+	next := func(f C.vkfx_frame) *C.vkfx_frame { return f.next_output }
+	return cmp.Or(gatherOutputs(into[outputs], output, next, known, outputFrameOf), gather(into[inputs], first, count, known, frameOf))
 }
 
 func frameOf(f C.vkfx_frame) (name *C.char, frame compute.Frame, err error) {
@@ -107,11 +136,11 @@ func frameOf(f C.vkfx_frame) (name *C.char, frame compute.Frame, err error) {
 }
 
 func outputFrameOf(f C.vkfx_frame) (*C.char, compute.Frame, error) {
-	_, frame, err := frameOf(f)
+	name, frame, err := frameOf(f)
 	if frame.Alpha == compute.Opaque {
 		frame.Alpha = compute.OverBlack
 	}
-	return nil, frame, err
+	return name, frame, err
 }
 
 //export vkfx_program_measure
@@ -140,7 +169,7 @@ func vkfx_program_run(h *C.vkfx_program, output, first *C.const_frame, count C.s
 		// The host may free its memory, which Go must then not point to.
 		defer clear(dst)
 		defer clear(src)
-		if err := cmp.Or(gather(dst, output, 1, p.names, outputFrameOf), gather(src, first, count, p.names, frameOf)); err != nil {
+		if err := gatherFrames(p.frames, p.names, output, first, count); err != nil {
 			return err
 		}
 		return p.Run(context.Background(), dst, src)

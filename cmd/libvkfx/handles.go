@@ -16,7 +16,7 @@ import (
 type handle uintptr
 
 type opaque interface {
-	*C.vkfx_device | *C.vkfx_chain | *C.vkfx_program | *C.vkfx_image
+	*C.vkfx_device | *C.vkfx_chain | *C.vkfx_program | *C.vkfx_image | *C.vkfx_job
 }
 
 func handleOf[H opaque](h H) handle { return *(*handle)(unsafe.Pointer(&h)) }

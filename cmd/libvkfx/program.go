@@ -26,7 +26,7 @@ type family struct {
 	warn  func(message string)
 
 	lock    sync.Mutex
-	views   [compute.MaxViews]*programObject
+	views   map[*compute.Program]*programObject
 	cameras [compute.MaxViews]passes.CameraMotion
 }
 
@@ -77,17 +77,22 @@ func withProgram(h *C.vkfx_program, work func(*programObject) error) C.vkfx_resu
 	return use(handleOf(h), "program", work)
 }
 
-// withLock is withProgram under the program's lock, after applying any change to the chain.
+// withLock is withProgram after [programObject.take].
 func withLock(h *C.vkfx_program, work func(*programObject) error) C.vkfx_result {
 	return withProgram(h, func(p *programObject) error {
-		p.busy.Lock()
-		defer p.busy.Unlock()
-		if now := p.chain.Load().version.Load(); now != p.version {
-			p.version = now
-			p.Update()
-		}
+		defer p.take().Unlock()
 		return work(p)
 	})
+}
+
+// take locks the program, applies any change to the chain, and returns the lock.
+func (p *programObject) take() *sync.Mutex {
+	p.busy.Lock()
+	if now := p.chain.Load().version.Load(); now != p.version {
+		p.version = now
+		p.Update()
+	}
+	return &p.busy
 }
 
 //export vkfx_program_create
@@ -101,7 +106,7 @@ func vkfx_program_create(dev *C.vkfx_device, chain *C.vkfx_chain, params *C.cons
 		if err = cmp.Or(deviceErr, chainErr, err); err != nil {
 			return nil, err
 		}
-		f := new(family)
+		f := &family{views: map[*compute.Program]*programObject{}}
 		p, err := compute.Load(d.Device, f.build, compute.Options{
 			Slots: int(o.slots), Linear: o.linear != 0, Timing: o.timing != 0, Background: o.background != 0,
 		})
@@ -148,21 +153,32 @@ func vkfx_program_set_chain(h *C.vkfx_program, chain *C.vkfx_chain) C.vkfx_resul
 
 //export vkfx_program_view
 func vkfx_program_view(h *C.vkfx_program, index C.uint32_t, into **C.vkfx_program) C.vkfx_result {
+	return createView(h, into, int(index), func(p *compute.Program) (*compute.Program, error) { return p.View(int(index)) })
+}
+
+//export vkfx_program_unrelated
+func vkfx_program_unrelated(h *C.vkfx_program, into **C.vkfx_program) C.vkfx_result {
+	return createView(h, into, 0, (*compute.Program).Unrelated)
+}
+
+func createView(h *C.vkfx_program, into **C.vkfx_program, index int,
+	viewOf func(*compute.Program) (*compute.Program, error),
+) C.vkfx_result {
 	return create(into, handleOf(h), func() (object, error) {
 		p, err := find[*programObject](handleOf(h), "program")
 		if err != nil {
 			return nil, err
 		}
-		view, err := p.View(int(index))
+		view, err := viewOf(p.Program)
 		if err != nil {
 			return nil, wrongf("%v", err)
 		}
 		p.lock.Lock()
 		defer p.lock.Unlock()
-		if p.views[index] == nil {
-			p.views[index] = newProgram(view, p.family, int(index))
+		if p.views[view] == nil {
+			p.views[view] = newProgram(view, p.family, index)
 		}
-		return p.views[index], nil
+		return p.views[view], nil
 	})
 }
 

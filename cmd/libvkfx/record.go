@@ -93,13 +93,9 @@ func imageOf(b C.vkfx_binding) (name *C.char, h compute.HostImage, err error) {
 	return b.name, h, err
 }
 
-func outputImageOf(b C.vkfx_binding) (*C.char, compute.HostImage, error) {
-	_, h, err := imageOf(b)
-	return nil, h, err
-}
-
 func bind(into [2]compute.HostImages, known names, output, first *C.vkfx_binding, count C.size_t) error {
-	return cmp.Or(gather(into[outputs], output, 1, known, outputImageOf), gather(into[inputs], first, count, known, imageOf))
+	next := func(b C.vkfx_binding) *C.vkfx_binding { return b.next_output }
+	return cmp.Or(gatherOutputs(into[outputs], output, next, known, imageOf), gather(into[inputs], first, count, known, imageOf))
 }
 
 //export vkfx_program_record

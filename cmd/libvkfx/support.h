@@ -11,6 +11,7 @@ typedef const double const_double;
 typedef const vkfx_device_params const_device_params;
 typedef const vkfx_host const_host;
 typedef const vkfx_program_params const_program_params;
+typedef const vkfx_file const_file;
 typedef const vkfx_frame const_frame;
 typedef const vkfx_image_params const_image_params;
 typedef const vkfx_binding const_binding;

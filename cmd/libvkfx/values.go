@@ -27,6 +27,8 @@ func firstSize[T any](p *T) int {
 	switch any(p).(type) {
 	case *C.vkfx_binding:
 		return int(unsafe.Offsetof(C.vkfx_binding{}.chroma))
+	case *C.vkfx_frame:
+		return int(unsafe.Offsetof(C.vkfx_frame{}.next_output))
 	case *C.vkfx_host:
 		return int(unsafe.Offsetof(C.vkfx_host{}.features))
 	}

@@ -3,7 +3,6 @@
 package exec
 
 import (
-	"fmt"
 	"image"
 
 	"github.com/vkfx/vkfx/internal/pixel"
@@ -19,6 +18,9 @@ type Graph struct {
 	Ports
 	clock Clock
 	past  past
+
+	// AnyValues asks for the general graph: see warm.go.
+	AnyValues bool
 
 	Shape      plan.Graph
 	Parameters []uint32 // of all the nodes
@@ -72,14 +74,4 @@ func (g *Graph) Find(kind plan.Kind, name string) plan.Ref {
 		}
 	}
 	return 0
-}
-
-// checkOutputs refuses an output that the caller gave and the builder did not make.
-func (g *Graph) checkOutputs() error {
-	for _, out := range g.Outputs {
-		if g.Find(plan.OutputNode, out.Name) == 0 {
-			return fmt.Errorf("the graph has no output %q", out.Name)
-		}
-	}
-	return nil
 }

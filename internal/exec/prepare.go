@@ -1,12 +1,12 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 
-	"github.com/vkfx/vkfx/internal/gpu"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/plan"
 )
@@ -52,6 +52,9 @@ func (p *Program) known(shape *plan.Graph) *plan.Plan {
 		return p.loaded.plan
 	case p.planned != nil && p.planned.serves(shape):
 		return p.planned.plan
+	}
+	if c := cmp.Or(findServing(p.warm.tailored, shape), findServing(p.warm.general, shape)); c != nil {
+		return c.plan
 	}
 	return nil
 }
@@ -126,46 +129,17 @@ func (p *Program) Prepare(ctx context.Context, build Builder, ports Ports) (rele
 		return nil, errClosed
 	}
 	variants, err := p.startVariants(&Graph{Ports: ports, clock: p.Clock()}, build)
-	var held []*gpu.Pipeline
-	for _, c := range variants {
-		held = append(held, c.pipelines...)
+	for _, c := range variants.tailored {
 		if err == nil {
 			err = c.wait(ctx)
 		}
 	}
-	if err != nil {
-		p.pipelines.release(held)
+	for _, c := range variants.general {
+		_ = c.wait(ctx) // as in warmUp
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		p.letGo(variants)
 		return nil, err
 	}
-	return sync.OnceFunc(func() { p.pipelines.release(held) }), nil
-}
-
-// startVariants compiles each shape that a graph takes by itself: on its first frame,
-// as its histories fill, and when what it watches has begun to vary.
-func (p *Program) startVariants(g *Graph, build Builder) (all []*compiled, err error) {
-	const frames = 3 // a history's first state may lead to a second
-	var watched []watchedValue
-	for run := range 2 * frames {
-		g.past = past{watched: watched}
-		if run%frames > 0 {
-			for _, h := range g.Histories {
-				filled := &history{historyKey: h.historyKey, historyState: historyState{HistoryFrame: h.Next}}
-				g.past.histories = append(g.past.histories, filled)
-			}
-		}
-		if err := build(g); err != nil {
-			return all, err
-		}
-		if !slices.ContainsFunc(all, func(c *compiled) bool { return c.serves(&g.Shape) }) {
-			c, err := p.compile(&g.Shape, nil)
-			if err != nil {
-				return all, err
-			}
-			all = append(all, c)
-		}
-		for i := 0; run == frames-1 && i < len(g.watched); i++ {
-			watched = append(watched, watchedValue{identity: g.watched[i].identity, varies: true})
-		}
-	}
-	return all, g.checkOutputs()
+	return sync.OnceFunc(func() { p.letGo(variants) }), nil
 }

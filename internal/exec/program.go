@@ -19,6 +19,7 @@ type Options struct {
 	Timing     bool
 	Slots      int
 	Background bool
+	Unrelated  bool // whether each frame runs as the first
 }
 
 // A Program runs a builder's graph on a device. It is safe for concurrent use, and runs one call at a time.
@@ -45,6 +46,7 @@ type Program struct {
 	loaded       *loaded   // graph's plan
 	awaited      *compiled // spare's, while it is built in the background
 	planned      *compiled // by the last call of Plan
+	warm         warmSet   // for a host
 
 	histories []*history     // as graph declares them
 	tables    []*loadedTable // likewise
@@ -70,6 +72,12 @@ func (p *Program) OpenView(parent *Program, build Builder) {
 	p.Open(parent.dev, build, parent.options)
 	p.warn = parent.warn
 	p.SetClock(parent.Clock())
+}
+
+// OpenUnrelated is OpenView for a program whose every frame is a first one.
+func (p *Program) OpenUnrelated(parent *Program, build Builder) {
+	p.OpenView(parent, build)
+	p.options.Unrelated, p.clock = true, Clock{}
 }
 
 // Err says why the program can run nothing, or is nil.
@@ -121,7 +129,7 @@ func (p *Program) refresh(ctx context.Context) error {
 	if err := p.usable(); err != nil {
 		return err
 	}
-	if p.reset.Swap(false) {
+	if p.reset.Swap(false) || p.options.Unrelated {
 		for _, h := range p.histories {
 			p.setState(h, historyState{})
 		}
@@ -134,7 +142,10 @@ func (p *Program) refresh(ctx context.Context) error {
 	g := p.spare
 	g.set(p.ports)
 	g.clock, g.past = clock, p.past()
-	err := cmp.Or(p.build(g), g.checkOutputs())
+	err := p.run(g, false)
+	if err == nil && p.options.Slots > 0 {
+		err = p.chooseForHost(ctx, g)
+	}
 	if err == nil {
 		err = p.switchTo(ctx, g)
 	}
@@ -217,7 +228,7 @@ func (p *Program) Close() {
 	p.retire(p.unload()...)
 	p.keepHistories(nil)
 	p.keepTables(nil)
-	p.closed, p.slots, p.awaited, p.planned = true, nil, nil, nil
+	p.closed, p.slots, p.awaited, p.planned, p.warm = true, nil, nil, nil, warmSet{}
 }
 
 // A Clock mirrors compute.Clock, which documents its fields.
@@ -246,6 +257,9 @@ func (p *Program) SetClock(c Clock) {
 }
 
 func (p *Program) advanceClock() {
+	if p.options.Unrelated {
+		return
+	}
 	p.clockLock.Lock()
 	defer p.clockLock.Unlock()
 	p.clock.Frame++

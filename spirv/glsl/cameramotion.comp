@@ -7,8 +7,10 @@
 layout(push_constant) uniform Parameters {
     mat3 reprojection;
     vec3 parallax;
+    float orthographic;
 };
 
 void shade(ivec2 p) {
-    store(p, vec4(clamp(cameraMotion(p, pixel(p).r, reprojection, parallax), -LARGEST_HALF, LARGEST_HALF), 0, 1));
+    vec2 motion = cameraMotion(p, pixel(p).r, reprojection, parallax, orthographic != 0.0);
+    store(p, vec4(clamp(motion, -LARGEST_HALF, LARGEST_HALF), 0, 1));
 }

@@ -9,12 +9,13 @@ layout(binding = 2) uniform sampler2D depth; // at the picture's size
 layout(push_constant) uniform Parameters {
     mat3 reprojection;
     vec3 parallax;
+    float orthographic;
     float shutter;
     float maxLength; // in pixels
 };
 
 void shade(ivec2 p) {
-    vec2 velocity = cameraMotion(p, pixel(depth, p).r, reprojection, parallax) * -shutter;
+    vec2 velocity = cameraMotion(p, pixel(depth, p).r, reprojection, parallax, orthographic != 0.0) * -shutter;
     velocity *= min(maxLength / max(length(velocity), 1e-9), 1.0);
     vec4 sum = vec4(0);
     LOOPED (int i = 0; i < TAPS; i++)

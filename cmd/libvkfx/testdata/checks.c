@@ -123,6 +123,48 @@ static void frames(vkfx_device *device) {
     FAILS(vkfx_program_run(program, &out, &newer.frame, 1), ARGUMENT, "VKFX_INIT");
     FAILS(vkfx_program_run(program, NULL, &in, 1), ARGUMENT, "null");
 
+    /* With history, the second of these would be 150. */
+    unsigned char black[] = {0, 0, 0, 255, 0, 0, 0, 0, 0, 255}, second[8];
+    vkfx_frame dark = in, later = out;
+    vkfx_job *jobs[2];
+    dark.planes[0] = black, later.planes[0] = second;
+    OK(vkfx_program_unrelated(program, &again));
+    OK(vkfx_program_start(again, &out, &dark, 1, &jobs[0]));
+    OK(vkfx_program_start(again, &later, &in, 1, &jobs[1]));
+    OK(vkfx_job_wait(jobs[1]));
+    OK(vkfx_job_wait(jobs[0]));
+    WANT(result[6] == 0 && second[6] == 200);
+    FAILS(vkfx_job_wait(jobs[0]), HANDLE, "destroyed");
+    OK(vkfx_program_start(again, &later, &dark, 1, &jobs[0])); /* the device's end waits for it */
+
+    dark.name = "dpeth";
+    vkfx_frame misspelt[2] = {in, dark};
+    FAILS(vkfx_program_run(program, &out, misspelt, 2), FAILED, "no input \"dpeth\"");
+    unsigned char halved[8];
+    vkfx_frame pass = out;
+    pass.name = "half", pass.planes[0] = halved, out.next_output = &pass;
+    FAILS(vkfx_program_run(program, &out, &in, 1), FAILED, "no output \"half\"");
+    const char table[] = "LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5";
+    vkfx_file file = VKFX_INIT(vkfx_file);
+    file.name = "in memory/half.cube", file.data = table, file.bytes = sizeof table - 1;
+    FAILS(vkfx_chain_parse_with("lut=looks/half.cube", &file, 1, &other), FILE, "looks/half.cube");
+    OK(vkfx_preset_parse_with("[[pass]]\nname = 'half'\neffects = 'lut=in memory/half.cube'\n[[pass]]\neffects = 'color=0.5'",
+                              &file, 1, &other));
+    OK(vkfx_program_set_chain(program, other));
+    OK(vkfx_program_run(program, &out, &in, 1));
+    WANT(halved[6] == 100 && result[6] == 50);
+    vkfx_chain *brighter;
+    OK(vkfx_chain_parse_with("lut=in memory/half.cube,color=1.5", &file, 1, &brighter));
+    OK(vkfx_chain_mix(other, other, brighter, 0.25));
+    OK(vkfx_program_run(program, &out, &in, 1));
+    WANT(result[6] == 75);
+    FAILS(vkfx_chain_mix(other, chain, brighter, 0.5), CHAIN, "same effects");
+    pass.next_output = &pass;
+    FAILS(vkfx_program_run(program, &out, &in, 1), ARGUMENT, "twice");
+    out.size = offsetof(vkfx_frame, next_output); /* as version 1 has it */
+    OK(vkfx_program_run(program, &out, &in, 1));
+    OK(vkfx_program_reset(program));
+
     unsigned char grey[] = {126, 126, 128, 128};
     float depth[] = {2, 2}, jitter[2];
     const float camera[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, -1, 0};
@@ -163,6 +205,7 @@ static void frames(vkfx_device *device) {
     FAILS(vkfx_program_destroy(view), ARGUMENT, "view");
 
     OK(vkfx_device_destroy(device));
+    WANT(second[6] == 0);
     FAILS(vkfx_program_reset(view), HANDLE, "destroyed");
     FAILS(vkfx_program_destroy(program), HANDLE, "destroyed");
 }

@@ -106,6 +106,7 @@ type runner struct {
 func (j Job) Run(ctx context.Context, dev *device.Device) (Stats, error) {
 	report := j.Inputs.Report
 	j.Inputs.Report = func(message string) { report(outfile.Unstaged(message)) }
+	j.Options.ExtraInputs = true // with --also, an input may be for another output
 	r := &runner{Job: j, Opener: j.Inputs.On(dev), inputRate: j.Outputs[0].Rate}
 	r.addOutputs()
 	if j.HWAccel {

@@ -37,6 +37,12 @@ type Subject struct {
 	Err     error // why a variant has no graph
 }
 
+// load allows any inputs, since those that take turns share their frames.
+func (s Subject) load(dev *device.Device) (*compute.Program, error) {
+	s.Options.ExtraInputs = true
+	return compute.Load(dev, s.Build, s.Options)
+}
+
 // A Config says what to time, and for how long.
 type Config struct {
 	Subjects []Subject

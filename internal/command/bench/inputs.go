@@ -49,7 +49,7 @@ func resampleTo(ctx context.Context, dev *device.Device, given compute.Frames, l
 		for _, in := range data {
 			g.Output(in.Name, resize.Add(g, in.Read(g, img)))
 		}
-	}, compute.Options{})
+	}, compute.Options{ExtraInputs: true})
 	if err != nil {
 		return nil, err
 	}

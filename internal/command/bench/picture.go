@@ -21,7 +21,7 @@ type Difference struct {
 
 // TakePicture returns a subject's second frame, in which histories have a part.
 func TakePicture(ctx context.Context, dev *device.Device, s Subject, src compute.Frames) (*Picture, error) {
-	program, err := compute.Load(dev, s.Build, s.Options)
+	program, err := s.load(dev)
 	if err != nil {
 		return nil, err
 	}

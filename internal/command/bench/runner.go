@@ -21,7 +21,7 @@ type runner struct {
 func (h *heat) newRunner(ctx context.Context, f *field, s Subject, wholeFrames int) (_ *runner, err error) {
 	r := &runner{Result: &Result{Label: s.Label, Width: f.size.X, Height: f.size.Y, Times: &Times{Total: Row{Name: "total"}}}}
 	s.Options.Timing = true
-	if r.program, err = compute.Load(h.dev, s.Build, s.Options); err != nil {
+	if r.program, err = s.load(h.dev); err != nil {
 		return nil, err
 	}
 	defer func() {

@@ -39,7 +39,7 @@ func (r *runner) timeWholeFrames(ctx context.Context, src compute.Frames, count 
 // streamFPS returns the rate of a stream whose source is memory, or 0 if the device has no room for one.
 func streamFPS(ctx context.Context, dev *device.Device, s Subject, src compute.Frames) (float64, error) {
 	const inFlight, leastTimed, length = 6, 6, 100 * time.Millisecond
-	program, err := compute.Load(dev, s.Build, s.Options)
+	program, err := s.load(dev)
 	if err != nil {
 		return 0, err
 	}

@@ -4,7 +4,9 @@ package textfile
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,12 +26,23 @@ func Decode(raw []byte) string {
 // A File is text without its byte order mark, whose lines end with LF or CRLF.
 type File struct {
 	io.Reader
-	file *os.File
+	file fs.File
 }
 
 // Open refuses a file of more than limit bytes. Of a pipe, it reads no more than that.
-func Open(path string, limit int64) (*File, error) {
-	file, err := os.Open(path)
+func Open(path string, limit int64) (*File, error) { return OpenIn(nil, path, limit) }
+
+// OpenRaw opens a file as it is, in a file system or with nil on the disk. The path is in the system's own form.
+func OpenRaw(files fs.FS, path string) (fs.File, error) {
+	if files == nil {
+		return os.Open(path)
+	}
+	return files.Open(filepath.ToSlash(filepath.Clean(path)))
+}
+
+// OpenIn is [Open] in a file system, as for [OpenRaw].
+func OpenIn(files fs.FS, path string, limit int64) (*File, error) {
+	file, err := OpenRaw(files, path)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +57,11 @@ func Open(path string, limit int64) (*File, error) {
 func (f *File) Close() { f.file.Close() }
 
 // Read returns all of a file, as [Open] gives it.
-func Read(path string, limit int64) ([]byte, error) {
-	file, err := Open(path, limit)
+func Read(path string, limit int64) ([]byte, error) { return ReadIn(nil, path, limit) }
+
+// ReadIn is [Read] in a file system, as for [OpenRaw].
+func ReadIn(files fs.FS, path string, limit int64) ([]byte, error) {
+	file, err := OpenIn(files, path, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -57,9 +57,9 @@ type Screen struct {
 func New(h *host.Host, o compute.Options) (*Screen, error) {
 	s := &Screen{host: h, device: gpu.Of(h.Device), textures: map[string]*texture{}, inputs: compute.HostImages{}}
 	var errs [5]error
-	o.Slots, o.Timing = host.Slots, h.Device.Info().Timestamps
+	o.Slots, o.Timing, o.ExtraInputs = host.Slots, h.Device.Info().Timestamps, true // the effect that reads one may be off
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
-	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots}
+	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots, ExtraInputs: true}
 	s.plain.Program, errs[1] = compute.Load(h.Device, passes.Chain{}.Build, o)
 	s.show.Program, errs[2] = compute.Load(h.Device, passes.Chain{}.Build, o)
 	s.compose.Program, errs[3] = compute.Load(h.Device, s.composition.build, o)

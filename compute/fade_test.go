@@ -1,0 +1,102 @@
+package compute_test
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/testkit/hosttest"
+	"github.com/vkfx/vkfx/passes"
+)
+
+func TestFadesBuildNothingAndAnEffectAtZeroIsFreeAgain(t *testing.T) {
+	h := hosttest.New(t)
+	out := h.NewImage(device.RGBA8, small.Size, anyUsage)
+	dst, src := writing(out), reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40, 40, 40, 255}))
+	// The last effect lacks its input, which must not keep the others from fading.
+	look := must(passes.Parse("color,sharpen=0,gaussian=0,motionblur=0,dof=aperture=0"))
+	p := loadOn(t, h.Device, look.Build, compute.Options{Slots: 1, Timing: true})
+	t.Cleanup(h.Finish)
+	frame := func(brightness, amount, sigma float64) (red byte, dispatches, built int) {
+		check(t, passes.Adjust(look[0], "brightness", brightness))
+		check(t, passes.Adjust(look[1], "amount", amount))
+		check(t, passes.Adjust(look[2], "sigma", sigma))
+		p.Update()
+		built = builds(func() { record(t, h, p, 0, dst, src) })
+		h.Finish()
+		var last compute.Timings
+		built += builds(func() { record(t, h, p, 0, dst, src) })
+		h.Finish()
+		p.Timings(&last)
+		return out.Download()[0], len(last.Steps), built
+	}
+	_, atRest, _ := frame(1, 0, 0)
+	for _, numbers := range [][3]float64{{2, 0, 0}, {2, 0.5, 0}, {1, 0.5, 0.1}, {3, 0, 1.5}, {1, 0, 0}} {
+		red, dispatches, built := frame(numbers[0], numbers[1], numbers[2])
+		if red != byte(40*numbers[0]) || built > 0 || (dispatches == atRest) != (numbers == [3]float64{1, 0, 0}) {
+			t.Errorf("%v gives %d, in %d dispatches, and builds %d pipelines", numbers, red, dispatches, built)
+		}
+	}
+}
+
+func TestAPresetsPassIsAnOutputAndUnknownNamesAreErrors(t *testing.T) {
+	look := passes.Chain{must(passes.ParsePreset("[[pass]]\nname = 'dim'\neffects = 'color=0.5'\n[[pass]]\neffects = 'color=3'", ""))}
+	h := hosttest.New(t)
+	final, dim := h.NewImage(device.RGBA8, small.Size, anyUsage), h.NewImage(device.RGBA8, small.Size, anyUsage)
+	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40, 40, 40, 255}))
+	p, dst := loadForHost(t, h, look.Build), writing(final)
+	dst["dim"], src["depth"] = writing(dim)[compute.Color], src[compute.Color]
+	record(t, h, p, 0, dst, src)
+	h.Finish()
+	if a, b := final.Download()[0], dim.Download()[0]; a != 60 || b != 20 {
+		t.Errorf("the result is %d, and the pass %d", a, b)
+	}
+	record(t, h, p, 0, compute.HostImages{"dim": dst[compute.Color]}, src)
+	h.Finish()
+	if alone := final.Download()[0]; alone != 20 {
+		t.Errorf("the pass alone is %d", alone)
+	}
+
+	commands := h.Begin(0)
+	defer h.Submit(0)
+	wantError(t, p.Record(commands, 0, compute.HostImages{"nonsense": dst["dim"]}, src), `"nonsense": the names are color, dim`)
+	src["dpeth"] = src["depth"]
+	wantError(t, p.Record(commands, 0, dst, src), `no input "dpeth"`)
+}
+
+func TestEveryAuxiliaryInputMayGoUnread(t *testing.T) {
+	src := compute.Frames{compute.Color: noise(small, 1)}
+	for _, in := range passes.AuxInputs() {
+		src[in.Name] = src[compute.Color]
+	}
+	src["logo"] = src[compute.Color]
+	check(t, load(t, chain("blend=with=logo:opacity=0"), compute.Options{}).Run(t.Context(), compute.Frames{}, src))
+	check(t, load(t, chain("copy"), compute.Options{ExtraInputs: true}).Run(t.Context(), compute.Frames{}, src))
+	wantError(t, load(t, chain("copy"), compute.Options{}).Run(t.Context(), compute.Frames{}, src), `no input "logo"`)
+}
+
+func TestUnrelatedPicturesHaveNoHistoryAndLeaveNone(t *testing.T) {
+	const text = "autoexposure,motionblur,grain"
+	l := compute.Layout{Size: image.Pt(8, 8), Format: compute.RGBA8}
+	dark, bright := compute.NewFrame(l), compute.NewFrame(l)
+	copy(dark.Planes[0].Pix, slices.Repeat([]byte{20, 20, 20, 255}, 64))
+	copy(bright.Planes[0].Pix, slices.Repeat([]byte{220, 220, 220, 255}, 64))
+	shared, twin := load(t, chain(text), compute.Options{}), load(t, chain(text), compute.Options{})
+	run(t, shared, dark, l)
+	run(t, twin, dark, l)
+
+	unrelated, want := must(shared.Unrelated()), run(t, load(t, chain(text), compute.Options{}), bright, l)
+	var started []*compute.Started
+	results := []compute.Frames{{}, {}, {}}
+	for i, src := range []compute.Frame{bright, dark, bright} {
+		started = append(started, must(unrelated.Start(t.Context(), results[i], compute.Frames{compute.Color: src})))
+	}
+	for _, s := range started {
+		check(t, s.Wait())
+	}
+	wantSame(t, "the first", results[0][compute.Color], want, 0)
+	wantSame(t, "after a dark one", results[2][compute.Color], want, 0)
+	wantSame(t, "the program's own next frame", run(t, shared, bright, l), run(t, twin, bright, l), 0)
+}
