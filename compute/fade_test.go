@@ -41,6 +41,18 @@ func TestFadesBuildNothingAndAnEffectAtZeroIsFreeAgain(t *testing.T) {
 	}
 }
 
+func TestAPreparedChainMayComeInWithOtherNumbers(t *testing.T) {
+	h := hosttest.New(t)
+	dst := writing(h.NewImage(device.RGBA8, small.Size, anyUsage))
+	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40}))
+	p := loadForHost(t, h, chain("color,sharpen=0.5,hue=9"))
+	prepared := must(p.Prepare(t.Context(), chain("color=2,sharpen=0,hue=0"), dst, src))
+	defer prepared.Close()
+	if count := builds(func() { record(t, h, p, 0, dst, src) }); count != 0 {
+		t.Errorf("recording built %d pipelines", count)
+	}
+}
+
 func TestAPresetsPassIsAnOutputAndUnknownNamesAreErrors(t *testing.T) {
 	look := passes.Chain{must(passes.ParsePreset("[[pass]]\nname = 'dim'\neffects = 'color=0.5'\n[[pass]]\neffects = 'color=3'", ""))}
 	h := hosttest.New(t)

@@ -141,5 +141,9 @@ func (p *Program) Prepare(ctx context.Context, build Builder, ports Ports) (rele
 		p.letGo(variants)
 		return nil, err
 	}
-	return sync.OnceFunc(func() { p.letGo(variants) }), nil
+	remove := p.prepared.add(&variants)
+	return sync.OnceFunc(func() {
+		remove()
+		p.letGo(variants)
+	}), nil
 }

@@ -29,6 +29,7 @@ type Program struct {
 	build     Builder
 	options   Options
 	pipelines heldPipelines
+	prepared  preparedSets
 
 	stale, reset atomic.Bool
 	timings      lastTimings

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/vkfx/vkfx/internal/plan"
 )
@@ -43,7 +44,7 @@ func (p *Program) chooseForHost(ctx context.Context, g *Graph) error {
 	if hasGeneral && p.loaded != nil && p.loaded.serves(&g.Shape) {
 		return nil
 	}
-	if !hasGeneral || !p.coveredBy(p.warm.general, &g.Shape) {
+	if !hasGeneral || !p.coveredBy(p.warm.general, &g.Shape) && !p.takePrepared(&g.Shape) {
 		if err := p.warmUp(ctx, g); err != nil {
 			return err
 		}
@@ -71,6 +72,45 @@ func (p *Program) coveredBy(graphs []*compiled, shape *plan.Graph) bool {
 		}
 	}
 	return !slices.ContainsFunc(planned.Steps, func(s plan.Step) bool { return !held[s.Key()] })
+}
+
+// preparedSets are those that [Program.Prepare] has built. They have a lock of their own, as it runs beside frames.
+type preparedSets struct {
+	lock sync.Mutex
+	all  []*warmSet
+}
+
+// add returns what removes the set again.
+func (s *preparedSets) add(w *warmSet) (remove func()) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.all = append(s.all, w)
+	return func() {
+		s.lock.Lock()
+		defer s.lock.Unlock()
+		s.all = slices.DeleteFunc(s.all, func(other *warmSet) bool { return other == w })
+	}
+}
+
+// takePrepared makes the warm set those that were prepared for a general graph, whatever numbers they had.
+func (p *Program) takePrepared(general *plan.Graph) bool {
+	p.prepared.lock.Lock()
+	defer p.prepared.lock.Unlock()
+	var taken warmSet
+	for _, w := range p.prepared.all {
+		if p.coveredBy(w.general, general) {
+			taken = warmSet{append(taken.tailored, w.tailored...), append(taken.general, w.general...)}
+		}
+	}
+	if taken.general == nil {
+		return false
+	}
+	for _, c := range taken.all() {
+		p.pipelines.retain(c.pipelines)
+	}
+	p.letGo(p.warm)
+	p.warm = taken
+	return true
 }
 
 // warmUp builds both graphs for a new structure. In the background, it only starts on them.
