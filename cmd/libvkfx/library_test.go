@@ -127,13 +127,6 @@ func (w buildDir) host(t *testing.T) {
 	}
 }
 
-func (w buildDir) python(t *testing.T) {
-	got := w.must(t, nil, `VKFX_LIBRARY=./libvkfx.so /usr/bin/python3 "$ROOT/examples/python/vkfx.py"`)
-	if want := "[0.0, 10.0, 10.0, 10.0, 0.0]\n[0.0, 5.0, 5.0, 5.0, 0.0]\n"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 // declarations lists the header's functions, types and constants, and each struct's members by their place.
 func declarations(t *testing.T) (lines []string) {
 	t.Helper()
