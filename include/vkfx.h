@@ -98,6 +98,8 @@ typedef struct vkfx_device_params {
     /* Only for vkfx_device_open: */
     const char *name;  /* an index or part of a name; NULL takes the best GPU */
     uint32_t validate; /* run under Khronos validation, and fail on any message */
+
+    uint64_t no_disk_cache; /* keep pipelines in memory only, and leave cache_folder alone; from version 2 */
 } vkfx_device_params;
 
 /* Opens a device of vkfx's own, for frames in memory. params may be NULL. */
@@ -106,7 +108,8 @@ vkfx_result vkfx_device_open(const vkfx_device_params *params, vkfx_device **dev
 /* Any function's address, as PFN_vkVoidFunction is. */
 typedef void (*vkfx_function)(void);
 
-/* Optional features of a VkDevice, by Vulkan's names. Only users' shaders need them. */
+/* Optional features of a VkDevice, by Vulkan's names. Users' shaders may need any but the last,
+ * which lets vkfx store straight into a BGRA image. */
 enum {
     VKFX_FEATURE_SHADER_FLOAT16 = 1,
     VKFX_FEATURE_SHADER_FLOAT64 = 2,
@@ -118,8 +121,41 @@ enum {
     VKFX_FEATURE_STORAGE_BUFFER_16BIT_ACCESS = 128,
     VKFX_FEATURE_UNIFORM_AND_STORAGE_BUFFER_8BIT_ACCESS = 256,
     VKFX_FEATURE_UNIFORM_AND_STORAGE_BUFFER_16BIT_ACCESS = 512,
-    VKFX_FEATURE_SHADER_SUBGROUP_EXTENDED_TYPES = 1024
+    VKFX_FEATURE_SHADER_SUBGROUP_EXTENDED_TYPES = 1024,
+    VKFX_FEATURE_SHADER_STORAGE_IMAGE_WRITE_WITHOUT_FORMAT = 2048
 };
+
+/* What one buffer or one optimally tiled image needs of your allocator. Keep those two kinds
+ * bufferImageGranularity apart. Mapped memory need not be coherent: its bytes and alignment cover
+ * whole multiples of nonCoherentAtomSize, and vkfx flushes and invalidates it. */
+typedef struct vkfx_memory_request {
+    size_t size;
+    uint64_t buffer;           /* a VkBuffer, or 0 */
+    uint64_t image;            /* or else a VkImage */
+    uint64_t bytes;            /* these three are its VkMemoryRequirements */
+    uint64_t alignment;
+    uint32_t memory_type_bits; /* only types that have the required flags */
+    uint32_t required_flags;   /* VkMemoryPropertyFlags */
+    uint32_t preferred_flags;
+    uint32_t mapped;           /* it must stay mapped until it is freed */
+} vkfx_memory_request;
+
+typedef struct vkfx_allocation {
+    size_t size;
+    uint64_t memory;      /* a VkDeviceMemory */
+    uint64_t offset;
+    void *mapped;         /* the address of the byte at offset, if that was asked for */
+    uintptr_t cookie;     /* yours, such as a VmaAllocation */
+    uint32_t memory_type; /* its index */
+    uint32_t bound;       /* you have bound it, as with vmaBindImageMemory; otherwise vkfx does */
+} vkfx_allocation;
+
+/* The first fills an allocation that vkfx has begun, and returns VK_SUCCESS. Any other VkResult fails the call that
+ * needed the memory with VKFX_ERROR_OUT_OF_MEMORY. The second gets each allocation once, after its buffer or image is
+ * destroyed, and at the latest in vkfx_device_destroy. Calls for one device never overlap. They may come from any
+ * thread, and must not call vkfx. */
+typedef int32_t (*vkfx_allocate_callback)(void *user, const vkfx_memory_request *request, vkfx_allocation *allocation);
+typedef void (*vkfx_free_callback)(void *user, const vkfx_allocation *allocation);
 
 typedef struct vkfx_host {
     size_t size;
@@ -130,6 +166,11 @@ typedef struct vkfx_host {
     vkfx_function get_device_proc_addr;   /* only a layer need give it */
     uint32_t queue_family;                /* that your recordings go to; it must do compute */
     uint64_t features;                    /* the VKFX_FEATURE bits that you enabled; from version 2 */
+
+    /* With both of these, vkfx never calls vkAllocateMemory or vkMapMemory. From version 2. */
+    vkfx_allocate_callback allocate_memory;
+    vkfx_free_callback free_memory;
+    void *memory_user;
 } vkfx_host;
 
 /* Borrows your device, for recording. vkfx never submits to it, waits on it or destroys it.
@@ -149,6 +190,17 @@ typedef struct vkfx_device_info {
 } vkfx_device_info;
 
 vkfx_result vkfx_device_describe(vkfx_device *device, vkfx_device_info *info);
+
+/* The Vulkan memory that vkfx holds on a device, for all of its programs. */
+typedef struct vkfx_memory_usage {
+    size_t size;
+    uint64_t used;        /* bytes, in images and buffers */
+    uint64_t reserved;    /* bytes from the driver or from your allocator, including those that are used */
+    uint64_t allocations; /* that they came in */
+} vkfx_memory_usage;
+
+/* From version 2. */
+vkfx_result vkfx_device_memory(vkfx_device *device, vkfx_memory_usage *usage);
 
 /* Also destroys its programs and images. Wait for your queue first, and destroy your VkDevice after. */
 vkfx_result vkfx_device_destroy(vkfx_device *device);

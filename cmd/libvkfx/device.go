@@ -74,7 +74,8 @@ func vkfx_device_open(params *C.const_device_params, into **C.vkfx_device) C.vkf
 		}
 		d := &deviceObject{log: loggerOf(&p)}
 		d.Device, err = device.Open(device.Options{
-			Device: copied(p.name), Validate: p.validate != 0, CacheDir: copied(p.cache_folder), Logger: d.log,
+			Device: copied(p.name), Validate: p.validate != 0, Logger: d.log,
+			CacheDir: copied(p.cache_folder), NoDiskCache: p.no_disk_cache != 0,
 		})
 		return d, err
 	})
@@ -85,7 +86,8 @@ func vkfx_device_import(host *C.const_host, params *C.const_device_params, into 
 	return create(into, 0, func() (object, error) {
 		h, hostErr := given(host, 0)
 		p, err := optional(params)
-		if err = cmp.Or(hostErr, err); err != nil {
+		memory, memoryErr := allocatorOf(&h)
+		if err = cmp.Or(hostErr, err, memoryErr); err != nil {
 			return nil, err
 		}
 		d := &deviceObject{log: loggerOf(&p)}
@@ -94,7 +96,8 @@ func vkfx_device_import(host *C.const_host, params *C.const_device_params, into 
 			Device: uintptr(h.device), QueueFamily: uint32(h.queue_family),
 			GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
 			GetDeviceProcAddr:   uintptr(unsafe.Pointer(h.get_device_proc_addr)),
-			Features:            device.Features(h.features), CacheDir: copied(p.cache_folder), Logger: d.log,
+			Features:            device.Features(h.features), Allocator: memory, Logger: d.log,
+			CacheDir: copied(p.cache_folder), NoDiskCache: p.no_disk_cache != 0,
 		})
 		return d, err
 	})

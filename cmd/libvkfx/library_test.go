@@ -49,7 +49,7 @@ func TestTheLibrary(t *testing.T) {
 	w := buildDir(t.TempDir())
 	w.must(t, nil, `go -C "$ROOT" build -buildmode=c-shared -o "$PWD/libvkfx.so" ./cmd/libvkfx`)
 	for name, test := range map[string]func(*testing.T){
-		"exports": w.exports, "checks": w.checks, "filter": w.filter, "host": w.host, "python": w.python,
+		"exports": w.exports, "memory": w.memory, "checks": w.checks, "filter": w.filter, "host": w.host, "python": w.python,
 	} {
 		t.Run(name, test)
 	}
@@ -84,6 +84,10 @@ func (w buildDir) checks(t *testing.T) {
 		gcc -std=c99 $STRICT -include vkfx.h -include vulkan/vulkan.h -fsyntax-only "$ROOT/cmd/libvkfx/testdata/checks.c"
 		g++ -std=c++11 $STRICT -x c++ -include vulkan/vulkan.h "$ROOT/cmd/libvkfx/testdata/checks.c" -o checks $LINK
 		GOGC=off ./checks`)
+}
+
+func (w buildDir) memory(t *testing.T) {
+	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/cmd/libvkfx/testdata/memory.c" -o memory $LINK -lvulkan; ./memory; test ! -e unwanted`)
 }
 
 func (w buildDir) filter(t *testing.T) {

@@ -20,6 +20,12 @@ char *thread_message(void) {
 
 void call_log(vkfx_log_callback log, uintptr_t user, vkfx_log_level level, const char *text) { log((void *)user, level, text); }
 
+int32_t call_allocate(vkfx_allocate_callback allocate, uintptr_t user, const vkfx_memory_request *request, vkfx_allocation *given) {
+    return allocate((void *)user, request, given);
+}
+
+void call_free(vkfx_free_callback release, uintptr_t user, const vkfx_allocation *given) { release((void *)user, given); }
+
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
 #else

@@ -21,4 +21,6 @@ enum { MESSAGE_BYTES = 2048 };
 #pragma GCC visibility push(hidden)
 char *thread_message(void);
 void call_log(vkfx_log_callback log, uintptr_t user, vkfx_log_level level, const char *message);
+int32_t call_allocate(vkfx_allocate_callback allocate, uintptr_t user, const vkfx_memory_request *request, vkfx_allocation *given);
+void call_free(vkfx_free_callback release, uintptr_t user, const vkfx_allocation *given);
 #pragma GCC visibility pop

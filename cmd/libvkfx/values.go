@@ -29,6 +29,8 @@ func firstSize[T any](p *T) int {
 		return int(unsafe.Offsetof(C.vkfx_binding{}.chroma))
 	case *C.vkfx_frame:
 		return int(unsafe.Offsetof(C.vkfx_frame{}.next_output))
+	case *C.vkfx_device_params:
+		return int(unsafe.Offsetof(C.vkfx_device_params{}.no_disk_cache))
 	case *C.vkfx_host:
 		return int(unsafe.Offsetof(C.vkfx_host{}.features))
 	}

@@ -221,6 +221,7 @@ int main(void) {
     host.size = offsetof(vkfx_host, features); /* as version 1 has it */
     FAILS(vkfx_device_import(&host, NULL, &device), NO_DEVICE, "instance");
     params.log = count_log, params.user = (void *)7, params.validate = 1;
+    params.size = offsetof(vkfx_device_params, no_disk_cache); /* as version 1 has it */
     OK(vkfx_device_open(&params, &device));
     OK(vkfx_device_describe(device, &info));
     WANT(logged == 1 && *info.name && info.largest_side >= 4096);
