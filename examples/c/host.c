@@ -1,230 +1,155 @@
-/* A Vulkan program with no window, which records vkfx into its own frames. It draws a lamp that moves,
- * changes a parameter on every frame, and resizes halfway. The lines that matter call vkfx_.
+/* A Vulkan program with no window, which records vkfx's engine preset into its own frames, on its own memory.
+ * It draws a lamp that moves, fades each effect in and out, and goes from one look to another.
  *
  *     cc host.c -o host $(pkg-config --cflags --libs vkfx vulkan)
  *     ./host FRAMES [validate] > last.ppm
  */
 #define _XOPEN_SOURCE 700
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
-#include <vkfx.h>
-#include <vulkan/vulkan.h>
 
-enum { SLOTS = 2, LAMP = 6 };
+#include "renderer.h"
 
-static VkInstance instance;
-static VkDebugUtilsMessengerEXT messenger;
-static VkPhysicalDevice physical;
-static VkDevice device;
-static VkQueue queue;
-static uint32_t family, messages;
-static vkfx_device *fx;
+/* ---- Memory. A real renderer would call VMA here: see docs/embedding.md. ---- */
 
-static void fail(const char *what) {
-    fprintf(stderr, "host: %s\n", what);
-    exit(1);
+static int allocations;
+
+static int32_t allocate_for_vkfx(void *user, const vkfx_memory_request *request, vkfx_allocation *made) {
+    (void)user;
+    VkDeviceMemory memory;
+    made->memory_type = memory_type(request->memory_type_bits, request->preferred_flags);
+    VkResult result = vkAllocateMemory(device, &(VkMemoryAllocateInfo){TYPE(MEMORY_ALLOCATE_INFO),
+        .allocationSize = request->bytes, .memoryTypeIndex = made->memory_type}, NULL, &memory);
+    if (result != VK_SUCCESS) return result;
+    if (request->mapped) VK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &made->mapped));
+    made->memory = (uint64_t)memory;
+    allocations++;
+    return VK_SUCCESS;
 }
 
-#define VK(call) ((call) >= VK_SUCCESS ? (void)0 : fail(#call))
-#define FX(call) ((call) == VKFX_OK ? (void)0 : fail(vkfx_last_error()))
-#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
-#define INSTANCE_CALL(name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
-
-static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                                             VkDebugUtilsMessageTypeFlagsEXT type,
-                                             const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
-    (void)severity, (void)type, (void)user;
-    fprintf(stderr, "validation: %s\n", data->pMessage);
-    messages++;
-    return VK_FALSE;
+static void free_for_vkfx(void *user, const vkfx_allocation *made) {
+    (void)user;
+    vkFreeMemory(device, (VkDeviceMemory)made->memory, NULL);
+    allocations--;
 }
 
-static uint32_t device_offers(const char *extension) {
-    uint32_t count, found = 0;
-    VK(vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL));
-    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
-    if (!all) fail("out of memory");
-    VK(vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all));
-    for (uint32_t i = 0; i < count; i++) found |= strcmp(all[i].extensionName, extension) == 0;
-    free(all);
-    return found;
+/* ---- This host notes whether vkfx builds a pipeline, which could make a frame late. ---- */
+
+static volatile int built;
+
+static VKAPI_ATTR VkResult VKAPI_CALL note_pipelines(VkDevice on, VkPipelineCache cache, uint32_t count,
+                                                     const VkComputePipelineCreateInfo *infos,
+                                                     const VkAllocationCallbacks *callbacks, VkPipeline *pipelines) {
+    built = 1;
+    return vkCreateComputePipelines(on, cache, count, infos, callbacks, pipelines);
 }
 
-/* With robust access, a user's shader that indexes out of bounds cannot damage this program's resources. */
-static void open_device(void) {
-    VkPhysicalDeviceFeatures offered;
-    vkGetPhysicalDeviceFeatures(physical, &offered);
-    VkPhysicalDeviceFeatures buffers = {.robustBufferAccess = offered.robustBufferAccess};
-    VkPhysicalDeviceImageRobustnessFeaturesEXT images = {
-        TYPE(PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES_EXT), .robustImageAccess = VK_TRUE,
-    };
-    const char *extension = VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
-    uint32_t robust_images = device_offers(extension);
-    VkDeviceQueueCreateInfo one = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = family, .queueCount = 1,
-        .pQueuePriorities = &(float){1}};
-    VK(vkCreateDevice(physical, &(VkDeviceCreateInfo){
-        TYPE(DEVICE_CREATE_INFO), .pNext = robust_images ? &images : NULL, .pEnabledFeatures = &buffers,
-        .enabledExtensionCount = robust_images, .ppEnabledExtensionNames = &extension,
-        .queueCreateInfoCount = 1, .pQueueCreateInfos = &one,
-    }, NULL, &device));
-    vkGetDeviceQueue(device, family, 0, &queue);
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function(VkDevice on, const char *name) {
+    return strcmp(name, "vkCreateComputePipelines") ? vkGetDeviceProcAddr(on, name) : (PFN_vkVoidFunction)note_pipelines;
 }
 
-static void open_vulkan(uint32_t validate) {
-    /* Layers of 1.4 overlook what shaders read and write unless this is set. */
-    if (validate) setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 0);
-    const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-    VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-    VkValidationFeaturesEXT features = {TYPE(VALIDATION_FEATURES_EXT),
-        .enabledValidationFeatureCount = 1, .pEnabledValidationFeatures = &hazards};
-    VkApplicationInfo application = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1};
-    VK(vkCreateInstance(&(VkInstanceCreateInfo){
-        TYPE(INSTANCE_CREATE_INFO), .pNext = validate ? &features : NULL, .pApplicationInfo = &application,
-        .enabledLayerCount = validate, .ppEnabledLayerNames = &layer,
-        .enabledExtensionCount = validate, .ppEnabledExtensionNames = &extension,
-    }, NULL, &instance));
-    if (validate) VK(INSTANCE_CALL(vkCreateDebugUtilsMessengerEXT)(instance, &(VkDebugUtilsMessengerCreateInfoEXT){
-        TYPE(DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT), .pfnUserCallback = report,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-    }, NULL, &messenger));
-
-    uint32_t count = 1;
-    VK(vkEnumeratePhysicalDevices(instance, &count, &physical));
-    if (count == 0) fail("there is no Vulkan device");
-    VkQueueFamilyProperties families[16];
-    count = 16;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) family++;
-    open_device();
-
+static void import_device(void) {
     vkfx_host host = VKFX_INIT(vkfx_host);
     host.instance = instance;
     host.physical_device = physical;
     host.device = device;
     host.queue_family = family;
     host.get_instance_proc_addr = (vkfx_function)vkGetInstanceProcAddr;
+    host.get_device_proc_addr = (vkfx_function)device_function;
+    host.allocate_memory = allocate_for_vkfx;
+    host.free_memory = free_for_vkfx;
     FX(vkfx_device_import(&host, NULL, &fx));
 }
 
-static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {
-    VkPhysicalDeviceMemoryProperties all;
-    vkGetPhysicalDeviceMemoryProperties(physical, &all);
-    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size};
-    while (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
-        (all.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags) info.memoryTypeIndex++;
-    VkDeviceMemory memory;
-    VK(vkAllocateMemory(device, &info, NULL, &memory));
-    return memory;
+/* ---- Looks and fades ---- */
+
+/* The chain that runs, and the two looks that it lies between. */
+static vkfx_chain *chain, *day, *night;
+
+/* The parameter that fades each effect. Nothing fades a tone curve, so its exposure does. */
+static struct {
+    const char *effect, *parameter;
+    double off, on;
+    size_t index;
+} fades[] = {
+    {"ao", "intensity", 0, 1, 0},         {"fog", "opacity", 0, 0.1, 0},        {"taa", "blend", 1, 0.1, 0},
+    {"dof", "aperture", 0, 0.02, 0},      {"vectorblur", "shutter", 0, 0.5, 0}, {"autoexposure", "min", 0, -1, 0},
+    {"autoexposure", "max", 0, 1, 0},     {"hdrbloom", "intensity", 0, 1, 0},   {"tonemap", "exposure", -2, 0, 0},
+    {"dither", "amount", 0, 1, 0},
+};
+
+enum { FADES = sizeof fades / sizeof *fades };
+
+static void set_text(vkfx_chain *look, const char *effect, const char *parameter, const char *text) {
+    size_t index;
+    FX(vkfx_chain_find(look, effect, &index));
+    FX(vkfx_chain_set_text(look, index, parameter, text));
 }
 
-typedef struct {
-    VkImage handle;
-    VkDeviceMemory memory;
-    VkExtent3D extent;
-    vkfx_image *wrapped;
-} image;
-
-static image make_image(VkFormat format, uint32_t width, uint32_t height) {
-    VkImageCreateInfo info = {
-        TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {width, height, 1},
-        .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
-            VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-    };
-    image made = {.extent = info.extent};
-    VkMemoryRequirements needs;
-    VK(vkCreateImage(device, &info, NULL, &made.handle));
-    vkGetImageMemoryRequirements(device, made.handle, &needs);
-    made.memory = allocate(needs, 0);
-    VK(vkBindImageMemory(device, made.handle, made.memory, 0));
-
-    vkfx_image_params params = VKFX_INIT(vkfx_image_params);
-    params.image = (uint64_t)made.handle;
-    params.format = format;
-    params.usage = info.usage;
-    params.width = width;
-    params.height = height;
-    params.samples = info.samples;
-    FX(vkfx_image_wrap(fx, &params, &made.wrapped));
-    return made;
+static void read_looks(void) {
+    FX(vkfx_preset_read("engine", &chain));
+    FX(vkfx_preset_read("engine", &day));
+    FX(vkfx_preset_read("engine", &night));
+    set_text(night, "fog", "color", "#102050");
+    set_text(night, "dof", "focus", "4");
+    set_text(night, "hdrbloom", "radius", "0.2");
+    for (int i = 0; i < FADES; i++) FX(vkfx_chain_find(chain, fades[i].effect, &fades[i].index));
 }
 
-static void free_image(image *img) {
-    if (img->wrapped) FX(vkfx_image_destroy(img->wrapped));
-    vkDestroyImage(device, img->handle, NULL);
-    vkFreeMemory(device, img->memory, NULL);
+/* As progress goes from 0 to 1, day becomes night. The effects come in one by one, go out, and come in again. */
+static void animate(double progress) {
+    FX(vkfx_chain_mix(chain, day, night, progress));
+    int third = progress < 1 ? (int)(3 * progress) : 2;
+    for (int i = 0; i < FADES; i++) {
+        double share = (3 * progress - third) * FADES - i;
+        share = share < 0 ? 0 : share > 1 ? 1 : share;
+        if (third == 1) share = 1 - share;
+        double value = fades[i].off + share * (fades[i].on - fades[i].off);
+        FX(vkfx_chain_set(chain, fades[i].index, fades[i].parameter, &value, 1));
+    }
 }
 
-/* Fills an image with a colour, and leaves it ready for copies in the general layout. */
-static void fill(VkCommandBuffer commands, const image *img, VkClearColorValue color) {
-    const VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
-    VkImageMemoryBarrier barrier = {
-        TYPE(IMAGE_MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = img->handle, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
-    };
-    vkCmdPipelineBarrier(commands, transfer, transfer, 0, 0, NULL, 0, NULL, 1, &barrier);
-    vkCmdClearColorImage(commands, img->handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &barrier.subresourceRange);
-    barrier.oldLayout = VK_IMAGE_LAYOUT_GENERAL;
-    vkCmdPipelineBarrier(commands, transfer, transfer, 0, 0, NULL, 0, NULL, 1, &barrier);
-}
+/* ---- Frames ---- */
 
-static const VkImageSubresourceLayers first_layer = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+static vkfx_program *program;
+static vkfx_binding inputs[2], output;
+static image lamp, scene, depth, screen;
 
-/* The lamp comes from the left, and reaches the middle when progress is 1. */
-static void draw(VkCommandBuffer commands, const image *scene, const image *lamp, double progress) {
-    fill(commands, scene, (VkClearColorValue){{0.01f, 0.02f, 0.06f, 1}});
-    fill(commands, lamp, (VkClearColorValue){{30, 12, 3, 1}});
-    VkOffset3D at = {(int32_t)(progress * (scene->extent.width - LAMP) / 2), (int32_t)(scene->extent.height - LAMP) / 2, 0};
-    VkImageCopy place = {.srcSubresource = first_layer, .dstSubresource = first_layer, .extent = lamp->extent, .dstOffset = at};
-    vkCmdCopyImage(commands, lamp->handle, VK_IMAGE_LAYOUT_GENERAL, scene->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &place);
-}
-
-static VkCommandBuffer buffers[SLOTS];
-static VkFence finished[SLOTS];
-
-/* vkfx requires a slot's last frame to have finished before the slot is recorded again. */
-static VkCommandBuffer begin(uint32_t slot) {
-    VK(vkWaitForFences(device, 1, &finished[slot], VK_TRUE, UINT64_MAX));
-    VK(vkResetFences(device, 1, &finished[slot]));
-    VK(vkBeginCommandBuffer(buffers[slot], &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
-    return buffers[slot];
-}
-
-static void submit(uint32_t slot) {
-    VK(vkEndCommandBuffer(buffers[slot]));
-    VK(vkQueueSubmit(queue, 1,
-        &(VkSubmitInfo){TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &buffers[slot]}, finished[slot]));
-}
-
-static void write_ppm(const image *screen) {
-    size_t pixels = (size_t)screen->extent.width * screen->extent.height;
-    VkBuffer buffer;
-    VkMemoryRequirements needs;
-    void *mapped;
-    VK(vkCreateBuffer(device, &(VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = 4 * pixels,
-        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT}, NULL, &buffer));
-    vkGetBufferMemoryRequirements(device, buffer, &needs);
-    VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-    VK(vkBindBufferMemory(device, buffer, memory, 0));
-    VK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
-
-    VkCommandBuffer commands = begin(0);
-    VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER),
-        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    vkCmdCopyImageToBuffer(commands, screen->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer, 1,
-        &(VkBufferImageCopy){.imageSubresource = first_layer, .imageExtent = screen->extent});
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
-    submit(0);
+static void free_targets(void) {
     VK(vkDeviceWaitIdle(device));
-    printf("P6\n%u %u\n255\n", screen->extent.width, screen->extent.height);
-    for (size_t i = 0; i < pixels; i++) fwrite((char *)mapped + 4 * i, 1, 3, stdout);
-    vkDestroyBuffer(device, buffer, NULL);
-    vkFreeMemory(device, memory, NULL);
+    free_image(&scene);
+    free_image(&depth);
+    free_image(&screen);
+}
+
+/* The host's copies come before vkfx, and after it. */
+static void resize(uint32_t width, uint32_t height) {
+    free_targets();
+    scene = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, width, height);
+    depth = make_image(VK_FORMAT_R32_SFLOAT, width, height);
+    screen = make_image(VK_FORMAT_R8G8B8A8_UNORM, width, height);
+    inputs[0] = output = VKFX_INIT(vkfx_binding);
+    inputs[0].layout_before = VK_IMAGE_LAYOUT_GENERAL;
+    inputs[0].stages_before = output.stages_after = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    inputs[0].access_before = VK_ACCESS_TRANSFER_WRITE_BIT;
+    inputs[1] = inputs[0];
+    inputs[0].image = scene.wrapped;
+    inputs[1].image = depth.wrapped;
+    inputs[1].name = "depth";
+    output.image = screen.wrapped;
+    output.layout_after = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    output.access_after = VK_ACCESS_TRANSFER_READ_BIT;
+    FX(vkfx_program_prepare(program, chain, &output, inputs, 2));
+}
+
+static void frame(double progress) {
+    static uint32_t count;
+    uint32_t slot = count++ % SLOTS;
+    VkCommandBuffer commands = begin(slot);
+    draw(commands, &scene, &lamp, progress);
+    fill(commands, &depth, (VkClearColorValue){{4, 0, 0, 0}});
+    animate(progress);
+    FX(vkfx_program_record(program, commands, slot, &output, inputs, 2));
+    submit(slot);
 }
 
 static long peak_memory(void) {
@@ -237,67 +162,46 @@ int main(int argc, char **argv) {
     int frames = argc > 1 ? atoi(argv[1]) : 0;
     if (frames < 1 || argc > 3) fail("usage: host FRAMES [validate] > last.ppm");
     open_vulkan(argc == 3);
-    VkCommandPool pool;
-    VK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){
-        TYPE(COMMAND_POOL_CREATE_INFO), .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-        .queueFamilyIndex = family}, NULL, &pool));
-    VK(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = pool,
-        .commandBufferCount = SLOTS}, buffers));
-    VkFenceCreateInfo signalled = {TYPE(FENCE_CREATE_INFO), .flags = VK_FENCE_CREATE_SIGNALED_BIT};
-    for (int i = 0; i < SLOTS; i++) VK(vkCreateFence(device, &signalled, NULL, &finished[i]));
+    open_slots();
+    import_device();
+    read_looks();
+    animate(0);
 
-    vkfx_chain *chain;
-    vkfx_program *program;
     vkfx_program_params params = VKFX_INIT(vkfx_program_params);
-    size_t bloom;
     params.slots = SLOTS;
-    FX(vkfx_chain_parse("motionblur=0.6,hdrbloom=radius=0.2,tonemap,vignette", &chain));
-    FX(vkfx_chain_find(chain, "hdrbloom", &bloom));
     FX(vkfx_program_create(fx, chain, &params, &program));
+    /* This orthographic camera stands still. vkfx makes the motion that taa and vectorblur need from it. */
+    const float camera[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0.1f, 0, 0, 0, 0, 1};
+    FX(vkfx_program_set_camera(program, camera, camera));
+    lamp = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, LAMP, LAMP);
 
-    /* The host's copies come before vkfx, and after it. */
-    vkfx_binding in = VKFX_INIT(vkfx_binding), out = in;
-    in.layout_before = VK_IMAGE_LAYOUT_GENERAL;
-    in.stages_before = out.stages_after = VK_PIPELINE_STAGE_TRANSFER_BIT;
-    in.access_before = VK_ACCESS_TRANSFER_WRITE_BIT;
-    out.layout_after = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    out.access_after = VK_ACCESS_TRANSFER_READ_BIT;
+    /* The window opens small, and then gets its size. */
+    resize(80, 45);
+    frame(0);
+    resize(127, 72);
+    if (!built) fail("preparing built no pipeline");
+    built = 0;
 
-    image lamp = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, LAMP, LAMP), scene = {0}, screen = {0};
     long warm_peak = 0;
-    for (int frame = 0; frame < frames; frame++) {
-        if (frame == 0 || frame == frames / 2) {
-            uint32_t width = frame < frames / 2 ? 80 : 127, height = frame < frames / 2 ? 45 : 72;
-            VK(vkDeviceWaitIdle(device));
-            free_image(&scene);
-            free_image(&screen);
-            scene = make_image(VK_FORMAT_R16G16B16A16_SFLOAT, width, height);
-            screen = make_image(VK_FORMAT_R8G8B8A8_UNORM, width, height);
-            in.image = scene.wrapped;
-            out.image = screen.wrapped;
-            FX(vkfx_program_prepare(program, chain, &out, &in, 1));
-        }
-        uint32_t slot = (uint32_t)frame % SLOTS;
-        double progress = (frame + 1.0) / frames;
-        VkCommandBuffer commands = begin(slot);
-        draw(commands, &scene, &lamp, progress);
-        FX(vkfx_chain_set(chain, bloom, "intensity", &progress, 1));
-        FX(vkfx_program_record(program, commands, slot, &out, &in, 1));
-        submit(slot);
-        if (frame == frames * 6 / 10) warm_peak = peak_memory();
+    for (int i = 0; i < frames; i++) {
+        frame((i + 1.0) / frames);
+        if (built) fail("a frame built a pipeline");
+        if (i == frames * 7 / 10) warm_peak = peak_memory();
     }
-    fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames\n", peak_memory() - warm_peak, frames - frames * 6 / 10);
+    vkfx_memory_usage usage = VKFX_INIT(vkfx_memory_usage);
+    FX(vkfx_device_memory(fx, &usage));
+    if (usage.allocations != (uint64_t)allocations) fail("vkfx holds memory that is not the host's");
+    fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames, and vkfx holds %lu KiB on the device\n",
+        peak_memory() - warm_peak, frames - frames * 7 / 10, (unsigned long)(usage.reserved >> 10));
     write_ppm(&screen);
 
+    free_targets();
     free_image(&lamp);
-    free_image(&scene);
-    free_image(&screen);
     FX(vkfx_device_destroy(fx));
     FX(vkfx_chain_destroy(chain));
-    for (int i = 0; i < SLOTS; i++) vkDestroyFence(device, finished[i], NULL);
-    vkDestroyCommandPool(device, pool, NULL);
-    vkDestroyDevice(device, NULL);
-    if (messenger) INSTANCE_CALL(vkDestroyDebugUtilsMessengerEXT)(instance, messenger, NULL);
-    vkDestroyInstance(instance, NULL);
+    FX(vkfx_chain_destroy(day));
+    FX(vkfx_chain_destroy(night));
+    close_vulkan();
+    if (allocations != 0) fail("vkfx left memory behind");
     return messages > 0;
 }
