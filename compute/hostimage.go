@@ -118,11 +118,14 @@ func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
 	case role == Output && info.Storage() == 0:
 		return p, fmt.Errorf("%v cannot be written", format)
 	case role == Output && usage&device.Storage != 0:
+		if p.Format == BGRA8 {
+			p.Format = RGBA8 // the store puts the channels in order
+		}
 	case role == Output && usage&device.CopyTarget != 0:
 		p.Host.Format, p.Host.Staged = info.Storage(), true
 	case role == Output:
 		return p, fmt.Errorf("to be written, this %v image needs VK_IMAGE_USAGE_TRANSFER_DST_BIT, "+
-			"or STORAGE in a format that shaders can store", format)
+			"or STORAGE in a format that shaders can store%s", format, storageHint(info))
 	case usage&(device.Sampled|device.CopySource) == 0:
 		return p, errors.New("to be read, it needs VK_IMAGE_USAGE_SAMPLED_BIT or TRANSFER_SRC")
 	case h.Before.Layout == 0:
@@ -141,6 +144,13 @@ func (h *HostImage) port(name string, role Role) (p exec.Port, err error) {
 	}
 	p.Size, err = h.pictureSize()
 	return p, err
+}
+
+func storageHint(info *pixel.FormatInfo) string {
+	if info.BlueFirst && !info.SRGB {
+		return ", which for this one takes shaderStorageImageWriteWithoutFormat among the host's features"
+	}
+	return ""
 }
 
 var errUndefinedInput = errors.New("its layout before is undefined, which gives up its contents")

@@ -21,6 +21,10 @@ const (
 	ShaderSubgroupExtendedTypes        = feature.SubgroupExtendedTypes
 )
 
+// ShaderStorageImageWriteWithoutFormat is a feature that only vkfx itself uses. With it, a host's [BGRA8] or [BGR10A2]
+// image that has [Storage] usage is written with no copy, if the device can store to its format.
+const ShaderStorageImageWriteWithoutFormat = feature.WriteWithoutFormat
+
 // The subgroup operations of compute shaders, beyond the basic ones. They need no enabling.
 const (
 	SubgroupVote            = feature.SubgroupVote

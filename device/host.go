@@ -26,7 +26,7 @@ type Host struct {
 	// GetDeviceProcAddr is for a host that is a layer. Zero means the one that the first gives.
 	GetDeviceProcAddr uintptr
 
-	// Features are the optional ones that the host enabled, for users' shaders. vkfx finds the subgroup operations itself.
+	// Features are the optional ones that the host enabled. vkfx finds the subgroup operations itself.
 	Features Features
 
 	// Allocator, if it is set, supplies all of vkfx's memory. vkfx then never calls vkAllocateMemory or vkMapMemory.

@@ -26,6 +26,8 @@ type gpu struct {
 	family   C.uint32_t
 	device   C.VkDevice
 	queue    C.VkQueue
+
+	storesWithoutFormat bool // whether shaderStorageImageWriteWithoutFormat is enabled
 }
 
 func (g *gpu) open(o *owner, window *glfw.Window, validate bool) error {
@@ -148,7 +150,12 @@ func (g *gpu) openDevice(o *owner) error {
 	// With robust access, a user's shader that indexes out of bounds cannot damage the host's resources.
 	var features C.VkPhysicalDeviceFeatures
 	C.vkGetPhysicalDeviceFeatures(g.physical, &features)
-	info.pEnabledFeatures = pinned(&pins, C.VkPhysicalDeviceFeatures{robustBufferAccess: features.robustBufferAccess})
+	info.pEnabledFeatures = pinned(&pins, C.VkPhysicalDeviceFeatures{
+		robustBufferAccess: features.robustBufferAccess,
+		// With this, vkfx can store straight into a BGRA swapchain image.
+		shaderStorageImageWriteWithoutFormat: features.shaderStorageImageWriteWithoutFormat,
+	})
+	g.storesWithoutFormat = features.shaderStorageImageWriteWithoutFormat == C.VK_TRUE
 	if name := "VK_EXT_image_robustness"; hasExtension(offered, name) {
 		extensions = append(extensions, name)
 		info.pNext = unsafe.Pointer(pinned(&pins, C.VkPhysicalDeviceImageRobustnessFeaturesEXT{

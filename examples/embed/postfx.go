@@ -55,9 +55,13 @@ func (p *postFX) chain() (c passes.Chain) {
 
 func (p *postFX) open(g *gpu, e *effects) (err error) {
 	p.effects = e
+	var features device.Features
+	if g.storesWithoutFormat {
+		features = device.ShaderStorageImageWriteWithoutFormat
+	}
 	p.dev, err = device.Import(device.Host{
 		Instance: uintptr(unsafe.Pointer(g.instance)), PhysicalDevice: uintptr(unsafe.Pointer(g.physical)),
-		Device: uintptr(unsafe.Pointer(g.device)), QueueFamily: uint32(g.family),
+		Device: uintptr(unsafe.Pointer(g.device)), QueueFamily: uint32(g.family), Features: features,
 	})
 	if err != nil {
 		return err

@@ -112,11 +112,18 @@ func (g *gpu) swapchainInfo(window image.Point, usage C.VkImageUsageFlags) (info
 	if err != nil {
 		return info, err
 	}
-	at := slices.IndexFunc(formats, func(f C.VkSurfaceFormatKHR) bool {
+	formats = slices.DeleteFunc(formats, func(f C.VkSurfaceFormatKHR) bool {
 		redFirst := f.format == C.VK_FORMAT_R8G8B8A8_SRGB || f.format == C.VK_FORMAT_R8G8B8A8_UNORM
-		return f.colorSpace == C.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && (redFirst || blueFirst(f.format))
+		return f.colorSpace != C.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR || !redFirst && !blueFirst(f.format)
 	})
-	if at < 0 || can.supportedUsageFlags&usage != usage {
+	// Storing straight into the swapchain's images saves a copy of each frame.
+	at := slices.IndexFunc(formats, g.canStore)
+	if at >= 0 && can.supportedUsageFlags&C.VK_IMAGE_USAGE_STORAGE_BIT != 0 {
+		usage |= C.VK_IMAGE_USAGE_STORAGE_BIT
+	} else {
+		at = 0
+	}
+	if len(formats) == 0 || can.supportedUsageFlags&usage != usage {
 		return info, errors.New("the window offers no 8-bit sRGB images that can be copied")
 	}
 	extent := C.VkExtent2D{
@@ -138,6 +145,13 @@ func (g *gpu) swapchainInfo(window image.Point, usage C.VkImageUsageFlags) (info
 		// The lowest bit is opaque, where that is offered.
 		compositeAlpha: C.VkCompositeAlphaFlagBitsKHR(can.supportedCompositeAlpha & -can.supportedCompositeAlpha),
 	}, nil
+}
+
+func (g *gpu) canStore(f C.VkSurfaceFormatKHR) bool {
+	var properties C.VkFormatProperties
+	C.vkGetPhysicalDeviceFormatProperties(g.physical, f.format, &properties)
+	writable := f.format == C.VK_FORMAT_R8G8B8A8_UNORM || f.format == C.VK_FORMAT_B8G8R8A8_UNORM && g.storesWithoutFormat
+	return writable && properties.optimalTilingFeatures&C.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT != 0
 }
 
 func blueFirst(f C.VkFormat) bool {

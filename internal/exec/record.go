@@ -106,10 +106,16 @@ func (h *hostSlot) addTransitions(role plan.Role, ports []Port) error {
 			if img == nil {
 				break
 			}
-			at := slices.IndexFunc(h.transitions, func(t gpu.Transition) bool { return t.Image == img })
+			at := h.transitionOf(img)
 			if at < 0 {
 				at = len(h.transitions)
-				h.transitions = append(h.transitions, gpu.Transition{Image: img, Before: given.Before, After: given.Before})
+				h.transitions = append(h.transitions, gpu.Transition{
+					Image: img, Before: given.Before, After: given.Before, OnlySampled: true,
+				})
+			}
+			// No plan loads a host's input as a storage image.
+			if role == plan.Output || !ports[i].IsBound() {
+				h.transitions[at].OnlySampled = false
 			}
 			h.transitions[at].After = cmp.Or(given.After, h.transitions[at].After)
 			if h.transitions[at].After.Layout == 0 {
@@ -118,6 +124,10 @@ func (h *hostSlot) addTransitions(role plan.Role, ports []Port) error {
 		}
 	}
 	return nil
+}
+
+func (h *hostSlot) transitionOf(img *gpu.Image) int {
+	return slices.IndexFunc(h.transitions, func(t gpu.Transition) bool { return t.Image == img })
 }
 
 // bindHost binds the host's images, or staging images and buffers for those that must be copied.
@@ -146,13 +156,15 @@ func (p *Program) bindHost(s *slot) (err error) {
 			}
 			continue
 		}
-		if given.Host.Staged {
-			if img, err = s.stagingImage(r, img.Size()); err != nil {
-				return err
-			}
-			if r.Role == plan.Output {
-				s.discards = append(s.discards, img)
-			}
+		if !given.Host.Staged {
+			s.resources[i] = gpu.Resource{Image: img, Layout: s.host.transitions[s.host.transitionOf(img)].During().Layout}
+			continue
+		}
+		if img, err = s.stagingImage(r, img.Size()); err != nil {
+			return err
+		}
+		if r.Role == plan.Output {
+			s.discards = append(s.discards, img)
 		}
 		s.resources[i] = gpu.Resource{Image: img}
 	}

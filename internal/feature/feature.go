@@ -24,6 +24,7 @@ const (
 	Uniform8
 	Uniform16
 	SubgroupExtendedTypes
+	WriteWithoutFormat
 
 	SubgroupVote
 	SubgroupArithmetic
@@ -43,7 +44,7 @@ const (
 var names = []string{
 	"shaderFloat16", "shaderFloat64", "shaderInt8", "shaderInt16", "shaderInt64", "shaderImageGatherExtended",
 	"storageBuffer8BitAccess", "storageBuffer16BitAccess", "uniformAndStorageBuffer8BitAccess",
-	"uniformAndStorageBuffer16BitAccess", "shaderSubgroupExtendedTypes",
+	"uniformAndStorageBuffer16BitAccess", "shaderSubgroupExtendedTypes", "shaderStorageImageWriteWithoutFormat",
 	"VK_SUBGROUP_FEATURE_VOTE_BIT", "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT", "VK_SUBGROUP_FEATURE_BALLOT_BIT",
 	"VK_SUBGROUP_FEATURE_SHUFFLE_BIT", "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT", "VK_SUBGROUP_FEATURE_CLUSTERED_BIT",
 	"VK_SUBGROUP_FEATURE_QUAD_BIT",

@@ -13,8 +13,9 @@ import (
 type Resource struct {
 	Image        *Image
 	Buffer       *Buffer
-	Offset, Size int      // in bytes; Offset is a multiple of 256, and Size 0 means the rest
-	Sampling     Sampling // of an image in a sampler2D
+	Offset, Size int         // in bytes; Offset is a multiple of 256, and Size 0 means the rest
+	Sampling     Sampling    // of an image in a sampler2D
+	Layout       ImageLayout // of an image; 0 means the general one
 }
 
 // bytes is the length of the part of a buffer.
@@ -102,7 +103,8 @@ func (b *Bindings) update(to spirv.Binding, r Resource) {
 	}
 	if r.Image != nil {
 		sampler := b.dev.samplers[r.Sampling|r.Image.forced]
-		b.image = vk.DescriptorImageInfo{Sampler: sampler, ImageView: r.Image.view, ImageLayout: vk.ImageLayoutGeneral}
+		layout := vk.ImageLayout(cmp.Or(r.Layout, generalLayout))
+		b.image = vk.DescriptorImageInfo{Sampler: sampler, ImageView: r.Image.view, ImageLayout: layout}
 		b.write.PImageInfo = &b.image
 	} else {
 		b.buffer = vk.DescriptorBufferInfo{Buffer: r.Buffer.handle, Offset: uint64(r.Offset), Range: uint64(r.bytes())}

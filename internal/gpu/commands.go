@@ -22,7 +22,7 @@ type Commands struct {
 	imageBarriers []vk.ImageMemoryBarrier
 	bufferCopy    vk.BufferCopy
 	rowsCopy      vk.BufferImageCopy
-	changes       []Transition
+	changes       []stateChange
 	imageCopy     vk.ImageCopy
 	whole         vk.ImageSubresourceRange
 	black         [4]float32

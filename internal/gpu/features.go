@@ -51,6 +51,7 @@ func (f *shaderFeatures) members() map[feature.Set]*uint32 {
 		feature.Storage8: &f.storage8.StorageBuffer8BitAccess, feature.Uniform8: &f.storage8.UniformAndStorageBuffer8BitAccess,
 		feature.Storage16: &f.storage16.StorageBuffer16BitAccess, feature.Uniform16: &f.storage16.UniformAndStorageBuffer16BitAccess,
 		feature.GatherExtended:        &f.core.ShaderImageGatherExtended,
+		feature.WriteWithoutFormat:    &f.core.ShaderStorageImageWriteWithoutFormat,
 		feature.SubgroupExtendedTypes: &f.subgroup.ShaderSubgroupExtendedTypes,
 	}
 }

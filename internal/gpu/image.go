@@ -3,14 +3,16 @@ package gpu
 import (
 	"fmt"
 	"image"
+	"slices"
 	"unsafe"
 
+	"github.com/vkfx/vkfx/internal/feature"
 	"github.com/vkfx/vkfx/internal/pixel"
 	"github.com/vkfx/vkfx/internal/vk"
 )
 
 // An Image has one level and one layer, and two dimensions unless it is a volume. Commands
-// expect it in the general layout: see [Commands.Barrier].
+// expect it in the general layout: see [Commands.Barrier]. A host's may be sampled in another: see [Transition].
 type Image struct {
 	object
 	name         string
@@ -216,9 +218,25 @@ func (d *Device) Supports(f Format) Support {
 	}
 	var p vk.FormatProperties
 	d.api.GetPhysicalDeviceFormatProperties(d.Physical, vk.Format(f), &p)
+	hasQualifier := pixel.DescribeImage(f).Qualifier != 0
 	return Support{
 		Sample: p.OptimalTilingFeatures&vk.FormatFeatureSampledImageBit != 0,
 		Filter: p.OptimalTilingFeatures&vk.FormatFeatureSampledImageFilterLinearBit != 0,
-		Store:  p.OptimalTilingFeatures&vk.FormatFeatureStorageImageBit != 0 && pixel.DescribeImage(f).Qualifier != 0,
+		Store:  p.OptimalTilingFeatures&vk.FormatFeatureStorageImageBit != 0 && (hasQualifier || d.storesWithoutFormat(f)),
 	}
+}
+
+// storesWithoutFormat reports whether shaders can store to a format with blue first, for which SPIR-V has no qualifier.
+// The device's feature covers only formats that have one, so the format must say so too.
+func (d *Device) storesWithoutFormat(f Format) bool {
+	info := pixel.DescribeImage(f)
+	canSay := d.Properties.ApiVersion >= vk.Version13 || slices.Contains(d.extensions, "VK_KHR_format_feature_flags2")
+	if !info.BlueFirst || info.SRGB || d.Features&feature.WriteWithoutFormat == 0 || !canSay {
+		return false
+	}
+	more := vk.FormatProperties3{SType: vk.StructureTypeFormatProperties3}
+	d.api.GetPhysicalDeviceFormatProperties2(d.Physical, vk.Format(f), &vk.FormatProperties2{
+		SType: vk.StructureTypeFormatProperties2, PNext: unsafe.Pointer(&more),
+	})
+	return more.OptimalTilingFeatures&vk.FormatFeature2StorageWriteWithoutFormatBit != 0
 }

@@ -36,12 +36,51 @@ func (s State) masks() (vk.PipelineStageFlags, vk.AccessFlags) {
 type Transition struct {
 	Image         *Image
 	Before, After State
+	// OnlySampled says that the recording neither writes nor copies the image. It then keeps out of
+	// the general layout, for which some GPUs must decompress it.
+	OnlySampled bool
+}
+
+func (l ImageLayout) isReadOnly() bool {
+	switch vk.ImageLayout(l) {
+	case vk.ImageLayoutShaderReadOnlyOptimal, vk.ImageLayoutReadOnlyOptimal, vk.ImageLayoutDepthStencilReadOnlyOptimal,
+		vk.ImageLayoutDepthReadOnlyOptimal, vk.ImageLayoutDepthReadOnlyStencilAttachmentOptimal:
+		return true
+	default:
+		return false
+	}
+}
+
+// During is the image's state between [Commands.Acquire] and [Commands.Release].
+func (t Transition) During() State {
+	if !t.OnlySampled {
+		return inUse()
+	}
+	s := State{
+		ImageLayout(vk.ImageLayoutShaderReadOnlyOptimal), PipelineStages(vk.PipelineStageComputeShaderBit),
+		Access(vk.AccessShaderReadBit),
+	}
+	// A layout that the image has anyway saves a transition.
+	if t.Before.Layout.isReadOnly() || t.Before.Layout == generalLayout {
+		s.Layout = t.Before.Layout
+	} else if t.After.Layout.isReadOnly() {
+		s.Layout = t.After.Layout
+	}
+	return s
+}
+
+const generalLayout = ImageLayout(vk.ImageLayoutGeneral)
+
+// A stateChange is one image's part of a barrier.
+type stateChange struct {
+	image    *Image
+	from, to State
 }
 
 // inUse is the state of an image that dispatches and copies are using.
 func inUse() State {
 	stages, reads, writes := (Compute | Transfer).masks()
-	return State{ImageLayout(vk.ImageLayoutGeneral), PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
+	return State{generalLayout, PipelineStages(stages), Access(reads&^vk.AccessUniformReadBit | writes)}
 }
 
 const copyStage = PipelineStages(vk.PipelineStageTransferBit)
@@ -53,12 +92,12 @@ var (
 )
 
 // Acquire records one barrier that takes the images from their states before into
-// the general layout, for dispatches and copies. If that sets [Commands.Err], it has recorded nothing.
+// those for dispatches and copies. If that sets [Commands.Err], it has recorded nothing.
 func (c *Commands) Acquire(transitions []Transition) {
 	c.changes = c.changes[:0]
 	for _, t := range transitions {
 		c.err = cmp.Or(c.err, t.Image.usableOn(c.dev))
-		c.changes = append(c.changes, Transition{t.Image, t.Before, inUse()})
+		c.changes = append(c.changes, stateChange{t.Image, t.Before, t.During()})
 	}
 	if c.err == nil {
 		c.change(c.changes...)
@@ -69,24 +108,24 @@ func (c *Commands) Acquire(transitions []Transition) {
 func (c *Commands) Release(transitions []Transition) {
 	c.changes = c.changes[:0]
 	for _, t := range transitions {
-		c.changes = append(c.changes, Transition{t.Image, inUse(), t.After})
+		c.changes = append(c.changes, stateChange{t.Image, t.During(), t.After})
 	}
 	c.change(c.changes...)
 }
 
-// change records one barrier that takes each image from Before to After.
-func (c *Commands) change(changes ...Transition) {
+// change records one barrier that makes the changes.
+func (c *Commands) change(changes ...stateChange) {
 	var allFrom, allTo vk.PipelineStageFlags
 	c.imageBarriers = c.imageBarriers[:0]
 	for _, change := range changes {
-		from, fromAccess := change.Before.masks()
-		to, toAccess := change.After.masks()
+		from, fromAccess := change.from.masks()
+		to, toAccess := change.to.masks()
 		allFrom, allTo = allFrom|from, allTo|to
 		c.imageBarriers = append(c.imageBarriers, vk.ImageMemoryBarrier{
 			SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: fromAccess, DstAccessMask: toAccess,
-			OldLayout: vk.ImageLayout(change.Before.Layout), NewLayout: vk.ImageLayout(change.After.Layout),
+			OldLayout: vk.ImageLayout(change.from.Layout), NewLayout: vk.ImageLayout(change.to.Layout),
 			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			Image: change.Image.handle, SubresourceRange: change.Image.part(),
+			Image: change.image.handle, SubresourceRange: change.image.part(),
 		})
 	}
 	if len(changes) > 0 {
@@ -106,8 +145,8 @@ func (c *Commands) CopyRect(dst, src *Image, r image.Rectangle) {
 	if r == (image.Rectangle{Max: dst.size}) {
 		before.Layout = 0
 	}
-	c.change(Transition{src, own, copySource}, Transition{dst, before, copyTarget})
+	c.change(stateChange{src, own, copySource}, stateChange{dst, before, copyTarget})
 	c.dev.api.CmdCopyImage(c.handle, src.handle, vk.ImageLayoutTransferSrcOptimal,
 		dst.handle, vk.ImageLayoutTransferDstOptimal, 1, &c.imageCopy)
-	c.change(Transition{src, copySource, own}, Transition{dst, copyTarget, own})
+	c.change(stateChange{src, copySource, own}, stateChange{dst, copyTarget, own})
 }

@@ -84,12 +84,12 @@ func (b *Batch) CopySurface(way Direction, s surface.Surface, f PackedFrame) err
 			return fmt.Errorf("a frame that ends at %v does not fit in a surface of %v", end, images.Size)
 		}
 		v := Video{Corner: images.Corner}
-		var changes []Transition
+		var changes []stateChange
 		for i, from := range images.Each[:images.Count] {
 			v.Images[i] = &Image{handle: from.Handle}
 			// The semaphore has made every earlier write visible. The barrier only continues its wait.
 			before := State{Layout: ImageLayout(from.Layout), Stages: inCopy.Stages}
-			changes = append(changes, Transition{v.Images[i], before, inCopy})
+			changes = append(changes, stateChange{v.Images[i], before, inCopy})
 		}
 		c.change(changes...)
 		c.copyPlanes(way, v, f, vk.ImageLayout(inCopy.Layout))

@@ -14,6 +14,9 @@ func (l *linker) capabilities() (words []uint32) {
 	if l.extendedFormats {
 		declared = append(declared, spv.New(spv.OpCapability, spv.CapabilityExtendedFormats))
 	}
+	if l.unknownFormat {
+		declared = append(declared, spv.New(spv.OpCapability, spv.CapabilityWriteWithoutFormat))
+	}
 	for _, p := range l.parts {
 		declared = append(declared, p.Module.Header...)
 	}

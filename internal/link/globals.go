@@ -123,5 +123,6 @@ func (l *linker) imageType(p *part, variable spv.ID) spv.ID {
 	typ = l.translated(p, typ)
 	typ[spv.FormatOperand] = l.binding(p, variable).Format
 	l.extendedFormats = l.extendedFormats || spv.IsExtended(typ[spv.FormatOperand])
+	l.unknownFormat = l.unknownFormat || typ[spv.FormatOperand] == 0
 	return l.intern(typ, nil)
 }

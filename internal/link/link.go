@@ -37,7 +37,7 @@ const ParametersBinding = 0
 type Binding struct {
 	Variable spv.ID
 	Number   uint32
-	Format   uint32 // a storage image's qualifier
+	Format   uint32 // a storage image's qualifier, or 0 for one that is only written and whose format has none
 }
 
 // A Body replaces a function's own with calls, one after another.

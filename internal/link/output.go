@@ -12,6 +12,7 @@ type output struct {
 
 	inputs          []spv.ID
 	extendedFormats bool
+	unknownFormat   bool // whether an image is stored to with no qualifier
 	quadOperations  bool
 	numbers         map[spv.Number]bool // the types that are declared
 

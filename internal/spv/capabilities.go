@@ -10,19 +10,20 @@ import (
 
 // Capabilities, as the specification numbers them.
 const (
-	CapabilityFloat16         = 9
-	CapabilityFloat64         = 10
-	CapabilityInt64           = 11
-	CapabilityInt16           = 22
-	CapabilityInt8            = 39
-	CapabilityExtendedFormats = 49
-	CapabilityQuad            = 68
-	CapabilityStorage16       = 4433
-	CapabilityUniform16       = 4434
-	CapabilityPushConstant16  = 4435
-	CapabilityStorage8        = 4448
-	CapabilityUniform8        = 4449
-	CapabilityPushConstant8   = 4450
+	CapabilityFloat16            = 9
+	CapabilityFloat64            = 10
+	CapabilityInt64              = 11
+	CapabilityInt16              = 22
+	CapabilityInt8               = 39
+	CapabilityExtendedFormats    = 49
+	CapabilityWriteWithoutFormat = 56
+	CapabilityQuad               = 68
+	CapabilityStorage16          = 4433
+	CapabilityUniform16          = 4434
+	CapabilityPushConstant16     = 4435
+	CapabilityStorage8           = 4448
+	CapabilityUniform8           = 4449
+	CapabilityPushConstant8      = 4450
 )
 
 // featureOf has each capability that vkfx can run, with what it needs of a device.
@@ -63,6 +64,10 @@ func (m *Module) Features() (needed feature.Set) {
 	for _, in := range m.Header {
 		if in.Op() == OpCapability {
 			needed |= featureOf[in[1]]
+		}
+		// Only the linker declares this one.
+		if in.Op() == OpCapability && in[1] == CapabilityWriteWithoutFormat {
+			needed |= feature.WriteWithoutFormat
 		}
 	}
 	if m.Cooperates && slices.ContainsFunc(m.defined, m.sharesExtendedTypes) {

@@ -479,6 +479,21 @@ func (a *API) QueuePresentKHR(queue Queue, pPresentInfo *PresentInfoKHR) error {
 	return a.check(cmdQueuePresentKHR, c.with(uintptr(queue), c.pointer(unsafe.Pointer(pPresentInfo))))
 }
 
+func (a *API) GetPhysicalDeviceFormatProperties2(physicalDevice PhysicalDevice, format Format, pFormatProperties *FormatProperties2) {
+	c := newCall()
+	a.invoke(cmdGetPhysicalDeviceFormatProperties2, c.with(uintptr(physicalDevice), uintptr(format), c.pointer(unsafe.Pointer(pFormatProperties))))
+}
+
+func (a *API) GetMemoryHostPointerPropertiesEXT(device Device, handleType ExternalMemoryHandleTypeFlags, pHostPointer uintptr, pMemoryHostPointerProperties *MemoryHostPointerPropertiesEXT) error {
+	c := newCall()
+	return a.check(cmdGetMemoryHostPointerPropertiesEXT, c.with(uintptr(device), uintptr(handleType), uintptr(pHostPointer), c.pointer(unsafe.Pointer(pMemoryHostPointerProperties))))
+}
+
+func (a *API) GetPhysicalDeviceExternalBufferProperties(physicalDevice PhysicalDevice, pExternalBufferInfo *PhysicalDeviceExternalBufferInfo, pExternalBufferProperties *ExternalBufferProperties) {
+	c := newCall()
+	a.invoke(cmdGetPhysicalDeviceExternalBufferProperties, c.with(uintptr(physicalDevice), c.pointer(unsafe.Pointer(pExternalBufferInfo)), c.pointer(unsafe.Pointer(pExternalBufferProperties))))
+}
+
 const (
 	_ command = iota - 1
 	cmdCreateInstance
@@ -576,6 +591,9 @@ const (
 	cmdGetSwapchainImagesKHR
 	cmdAcquireNextImageKHR
 	cmdQueuePresentKHR
+	cmdGetPhysicalDeviceFormatProperties2
+	cmdGetMemoryHostPointerPropertiesEXT
+	cmdGetPhysicalDeviceExternalBufferProperties
 	commandCount
 )
 
@@ -675,4 +693,7 @@ var commandNames = [commandCount]string{
 	"vkGetSwapchainImagesKHR",
 	"vkAcquireNextImageKHR",
 	"vkQueuePresentKHR",
+	"vkGetPhysicalDeviceFormatProperties2",
+	"vkGetMemoryHostPointerPropertiesEXT",
+	"vkGetPhysicalDeviceExternalBufferProperties",
 }

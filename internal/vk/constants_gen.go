@@ -385,6 +385,9 @@ const (
 	ImageLayoutTransferSrcOptimal                                      ImageLayout                          = 6
 	ImageLayoutTransferDstOptimal                                      ImageLayout                          = 7
 	ImageLayoutPreinitialized                                          ImageLayout                          = 8
+	ImageLayoutDepthReadOnlyStencilAttachmentOptimal                   ImageLayout                          = 1000117000
+	ImageLayoutDepthReadOnlyOptimal                                    ImageLayout                          = 1000241001
+	ImageLayoutReadOnlyOptimal                                         ImageLayout                          = 1000314000
 	StructureTypeImageViewCreateInfo                                   StructureType                        = 15
 	ImageViewType1D                                                    ImageViewType                        = 0
 	ImageViewType2D                                                    ImageViewType                        = 1
@@ -547,6 +550,21 @@ const (
 	PresentModeFifoKHR                                                 PresentModeKHR                       = 2
 	PresentModeFifoRelaxedKHR                                          PresentModeKHR                       = 3
 	StructureTypePresentInfoKHR                                        StructureType                        = 1000001001
+	StructureTypeFormatProperties2                                     StructureType                        = 1000059002
+	ExternalMemoryHandleTypeOpaqueFdBit                                ExternalMemoryHandleTypeFlags        = 1 << 0
+	ExternalMemoryHandleTypeOpaqueWIN32Bit                             ExternalMemoryHandleTypeFlags        = 1 << 1
+	ExternalMemoryHandleTypeOpaqueWIN32KmtBit                          ExternalMemoryHandleTypeFlags        = 1 << 2
+	ExternalMemoryHandleTypeD3D11TextureBit                            ExternalMemoryHandleTypeFlags        = 1 << 3
+	ExternalMemoryHandleTypeD3D11TextureKmtBit                         ExternalMemoryHandleTypeFlags        = 1 << 4
+	ExternalMemoryHandleTypeD3D12HeapBit                               ExternalMemoryHandleTypeFlags        = 1 << 5
+	ExternalMemoryHandleTypeD3D12ResourceBit                           ExternalMemoryHandleTypeFlags        = 1 << 6
+	ExternalMemoryHandleTypeHostAllocationBitEXT                       ExternalMemoryHandleTypeFlags        = 1 << 7
+	StructureTypeMemoryHostPointerPropertiesEXT                        StructureType                        = 1000178001
+	StructureTypePhysicalDeviceExternalBufferInfo                      StructureType                        = 1000071002
+	StructureTypeExternalBufferProperties                              StructureType                        = 1000071003
+	ExternalMemoryFeatureDedicatedOnlyBit                              ExternalMemoryFeatureFlags           = 1 << 0
+	ExternalMemoryFeatureExportableBit                                 ExternalMemoryFeatureFlags           = 1 << 1
+	ExternalMemoryFeatureImportableBit                                 ExternalMemoryFeatureFlags           = 1 << 2
 	StructureTypeValidationFeaturesEXT                                 StructureType                        = 1000247000
 	ValidationFeatureEnableGpuAssistedEXT                              ValidationFeatureEnableEXT           = 0
 	ValidationFeatureEnableGpuAssistedReserveBindingSlotEXT            ValidationFeatureEnableEXT           = 1
@@ -582,6 +600,10 @@ const (
 	StructureTypePhysicalDevice8BITStorageFeatures                     StructureType                        = 1000177000
 	StructureTypePhysicalDeviceShaderFLOAT16INT8Features               StructureType                        = 1000082000
 	StructureTypePhysicalDeviceShaderSubgroupExtendedTypesFeatures     StructureType                        = 1000175000
+	StructureTypeFormatProperties3                                     StructureType                        = 1000360000
+	StructureTypePhysicalDeviceExternalMemoryHostPropertiesEXT         StructureType                        = 1000178002
+	StructureTypeImportMemoryHostPointerInfoEXT                        StructureType                        = 1000178000
+	StructureTypeExternalMemoryBufferCreateInfo                        StructureType                        = 1000072000
 )
 
 var resultNames = map[Result]string{

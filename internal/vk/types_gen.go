@@ -790,6 +790,35 @@ type PresentInfoKHR struct {
 	PImageIndices      *uint32
 	PResults           *Result
 }
+type FormatProperties2 struct {
+	SType            StructureType
+	PNext            unsafe.Pointer
+	FormatProperties FormatProperties
+}
+type ExternalMemoryHandleTypeFlags uint32
+type MemoryHostPointerPropertiesEXT struct {
+	SType          StructureType
+	PNext          unsafe.Pointer
+	MemoryTypeBits uint32
+}
+type PhysicalDeviceExternalBufferInfo struct {
+	SType      StructureType
+	PNext      unsafe.Pointer
+	Flags      BufferCreateFlags
+	Usage      BufferUsageFlags
+	HandleType ExternalMemoryHandleTypeFlags
+}
+type ExternalMemoryFeatureFlags uint32
+type ExternalMemoryProperties struct {
+	ExternalMemoryFeatures        ExternalMemoryFeatureFlags
+	ExportFromImportedHandleTypes ExternalMemoryHandleTypeFlags
+	CompatibleHandleTypes         ExternalMemoryHandleTypeFlags
+}
+type ExternalBufferProperties struct {
+	SType                    StructureType
+	PNext                    unsafe.Pointer
+	ExternalMemoryProperties ExternalMemoryProperties
+}
 type ValidationFeatureEnableEXT int32
 type ValidationFeatureDisableEXT int32
 type ValidationFeaturesEXT struct {
@@ -900,4 +929,27 @@ type PhysicalDeviceShaderSubgroupExtendedTypesFeatures struct {
 	SType                       StructureType
 	PNext                       unsafe.Pointer
 	ShaderSubgroupExtendedTypes uint32
+}
+type FormatProperties3 struct {
+	SType                 StructureType
+	PNext                 unsafe.Pointer
+	LinearTilingFeatures  uint64
+	OptimalTilingFeatures uint64
+	BufferFeatures        uint64
+}
+type PhysicalDeviceExternalMemoryHostPropertiesEXT struct {
+	SType                           StructureType
+	PNext                           unsafe.Pointer
+	MinImportedHostPointerAlignment uint64
+}
+type ImportMemoryHostPointerInfoEXT struct {
+	SType        StructureType
+	PNext        unsafe.Pointer
+	HandleType   ExternalMemoryHandleTypeFlags
+	PHostPointer uintptr
+}
+type ExternalMemoryBufferCreateInfo struct {
+	SType       StructureType
+	PNext       unsafe.Pointer
+	HandleTypes ExternalMemoryHandleTypeFlags
 }

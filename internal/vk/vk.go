@@ -20,9 +20,13 @@ import (
 // Values that vk.xml gives as C expressions.
 const (
 	Version11          = 1<<22 | 1<<12
+	Version13          = 1<<22 | 3<<12
 	QueueFamilyIgnored = ^uint32(0)
 	WholeSize          = ^uint64(0)
 )
+
+// FormatFeature2StorageWriteWithoutFormatBit is the one flag of 64 bits that is used.
+const FormatFeature2StorageWriteWithoutFormatBit = 1 << 32
 
 // This line does not compile where pointers are narrower than handles.
 const _ uintptr = 1 << 63

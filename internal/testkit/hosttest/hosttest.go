@@ -145,6 +145,7 @@ type Image struct {
 	bytes    []byte
 	aspects  vk.ImageAspectFlags
 	planes   []vk.BufferImageCopy
+	layouts  []vk.ImageLayout
 
 	level, layer uint32
 }

@@ -113,9 +113,15 @@ func (g *generator) writeStruct(def typeDef, name string) {
 	fmt.Fprintf(&g.layouts, "reflect.TypeFor[%s](),\n", name)
 }
 
+// pageAddress is the one pointer that is a plain number. It is rounded down to a page, and so may lie outside any Go object.
+const pageAddress = "pHostPointer"
+
 // declared returns a declaration's Go type. Pointers stay Go pointers, so that
 // the collector keeps what they reach alive.
 func (g *generator) declared(d declaration) string {
+	if d.Name == pageAddress {
+		return "uintptr"
+	}
 	stars := strings.Repeat("*", strings.Count(d.Text, "*"))
 	if d.Type == "void" {
 		return stars[1:] + "unsafe.Pointer"
@@ -148,7 +154,7 @@ func (g *generator) writeCommand(c command) {
 		case p.Type == "VkAllocationCallbacks":
 			args = append(args, "0")
 			continue
-		case strings.Contains(p.Text, "*"):
+		case strings.Contains(p.Text, "*") && p.Name != pageAddress:
 			args = append(args, "c.pointer(unsafe.Pointer("+p.Name+"))")
 		default:
 			args = append(args, "uintptr("+p.Name+")")

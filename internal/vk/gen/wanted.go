@@ -27,7 +27,8 @@ var commands = strings.Fields(`
 	vkCmdClearColorImage vkCmdFillBuffer vkGetPipelineExecutableStatisticsKHR vkCreateSemaphore vkDestroySemaphore
 	vkDestroySurfaceKHR vkGetPhysicalDeviceSurfaceSupportKHR vkGetPhysicalDeviceSurfaceCapabilitiesKHR
 	vkGetPhysicalDeviceSurfaceFormatsKHR vkCreateSwapchainKHR vkDestroySwapchainKHR vkGetSwapchainImagesKHR
-	vkAcquireNextImageKHR vkQueuePresentKHR
+	vkAcquireNextImageKHR vkQueuePresentKHR vkGetPhysicalDeviceFormatProperties2
+	vkGetMemoryHostPointerPropertiesEXT vkGetPhysicalDeviceExternalBufferProperties
 `)
 
 // These types are reached only through a pNext chain or a callback.
@@ -36,14 +37,17 @@ var chained = strings.Fields(`
 	VkPhysicalDeviceMaintenance3Properties VkImageViewUsageCreateInfo VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
 	VkPhysicalDeviceRobustness2FeaturesEXT VkPhysicalDeviceImageRobustnessFeatures VkPhysicalDeviceSubgroupProperties
 	VkTimelineSemaphoreSubmitInfo VkPhysicalDevice16BitStorageFeatures VkPhysicalDevice8BitStorageFeatures
-	VkPhysicalDeviceShaderFloat16Int8Features VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures
+	VkPhysicalDeviceShaderFloat16Int8Features VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures VkFormatProperties3
+	VkPhysicalDeviceExternalMemoryHostPropertiesEXT VkImportMemoryHostPointerInfoEXT VkExternalMemoryBufferCreateInfo
 `)
 
 // Of the enum values that extensions and later versions add, the binding holds
 // the results, the structure types it needs, and these.
 var added = strings.Fields(`
 	VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
-	VK_PIPELINE_CREATE_DISPATCH_BASE_BIT VK_IMAGE_ASPECT_PLANE_0_BIT
+	VK_PIPELINE_CREATE_DISPATCH_BASE_BIT VK_IMAGE_ASPECT_PLANE_0_BIT VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT
+	VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL
+	VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL
 	VK_FORMAT_G8_B8R8_2PLANE_420_UNORM VK_FORMAT_G16_B16R16_2PLANE_420_UNORM
 	VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16 VK_FORMAT_G12X4_B12X4R12X4_2PLANE_420_UNORM_3PACK16
 	VK_FORMAT_G8_B8_R8_3PLANE_420_UNORM VK_FORMAT_G8_B8_R8_3PLANE_422_UNORM VK_FORMAT_G8_B8_R8_3PLANE_444_UNORM
@@ -56,5 +60,6 @@ var valueless = strings.Fields(`VkDriverId VkStructureType`)
 var scalars = map[string]string{
 	"char": "byte", "uint8_t": "uint8", "uint32_t": "uint32", "uint64_t": "uint64", "int32_t": "int32",
 	"float": "float32", "size_t": "uintptr", "VkBool32": "uint32", "VkDeviceSize": "uint64",
-	"VkClearColorValue": "[4]float32", "VkPipelineExecutableStatisticValueKHR": "uint64", // unions
+	"VkFormatFeatureFlags2": "uint64",
+	"VkClearColorValue":     "[4]float32", "VkPipelineExecutableStatisticValueKHR": "uint64", // unions
 }
