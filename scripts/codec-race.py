@@ -3,7 +3,12 @@
 usage: codec-race.py VKFX FFMPEG FOLDER ROUNDS PICTURE
 It exits with 1 if a target is missed. bench-peers.sh runs it.
 """
-import glob, os, resource, statistics, subprocess, sys
+import glob
+import os
+import resource
+import statistics
+import subprocess
+import sys
 
 vkfx, ffmpeg, folder, rounds, picture = sys.argv[1:]
 # Frames in a short run and a long one. JPEG is so quick that 14 would drown in the noise of OpenCV's start-up.
@@ -20,7 +25,7 @@ for n in range(1, int(sys.argv[2]) + 1):
 """
 
 
-def commands(ext, frames):
+def commands(ext: str, frames: int) -> dict[str, list[str]]:
     source, out = f"{frames}/%d.{ext}", f"out/%d.{ext}"
     options = {"png": [], "jpg": ["-q:v", "2"], "exr": ["-compression", "zip16", "-format", "half"]}[ext]
     return {
@@ -31,14 +36,14 @@ def commands(ext, frames):
     }
 
 
-def processor_ms(command):
+def processor_ms(command: list[str]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, check=True, env={**os.environ, "OPENCV_IO_ENABLE_OPENEXR": "1"})
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def make_frames():
+def make_frames() -> None:
     """Enlarging smooths a picture, so it gets a camera's noise back."""
     noisy = ["oiiotool", picture, "--ch", "R,G,B", "--resize", "1920x1080", "--noise:type=gaussian:stddev=0.008"]
     subprocess.run([*noisy, "-d", "uint8", "-o", "a.png", "--compression", "jpeg:92", "-o", "a.jpg"], check=True)

@@ -101,3 +101,13 @@ conda_ffmpeg() {
 	ln -sf "$peers/bin/ffmpeg" "$peers/bin/ffprobe" "$peers/only-ffmpeg"
 	printf '%s\n' "$peers/only-ffmpeg"
 }
+
+# Debian has no ruff, and its mypy is old. mypy reads the types of the numpy that is installed beside it.
+ruff_version=0.16.9 mypy_version=2.3.0
+python_linters=${XDG_CACHE_HOME:-$HOME/.cache}/vkfx/tools/python-ruff-$ruff_version-mypy-$mypy_version
+
+need_python_linters() {
+	if [[ -x $python_linters/bin/ruff && -x $python_linters/bin/mypy ]]; then return; fi
+	say "installing ruff $ruff_version and mypy $mypy_version from conda-forge in $python_linters: they check the Python code"
+	micromamba create -y -q -p "$python_linters" -c conda-forge "ruff=$ruff_version" "mypy=$mypy_version" numpy >&2
+}

@@ -3,8 +3,8 @@
 #
 #   release.sh [FOLDER [OS/ARCH...]]    FOLDER defaults to dist, from the repository's root
 #
-# An archive also has the C library, if its target is this machine or CC_OS_ARCH names a C compiler for
-# it, as in CC_linux_arm64=aarch64-linux-gnu-gcc. The viewer is left out.
+# An archive also has the C library, and gets a Python wheel beside it, if its target is this machine or CC_OS_ARCH
+# names a C compiler for it, as in CC_linux_arm64=aarch64-linux-gnu-gcc. The viewer is left out.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
@@ -14,6 +14,9 @@ out=${1:-dist}
 targets=("${@:2}")
 ((${#targets[@]})) || targets=(linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64)
 version=$(git describe --tags --always --dirty)
+# CMake takes only numbers, so a commit has those of the last tag.
+numeric_version=0.0.0
+if [[ $version =~ ^v([0-9]+(\.[0-9]+)*) || $version =~ ^([0-9]+(\.[0-9]+)+) ]]; then numeric_version=${BASH_REMATCH[1]}; fi
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -21,26 +24,42 @@ mkdir -p "$out"
 
 # pack_library TARGET COMPILER FOLDER
 pack_library() {
-	local file=libvkfx.so naming=-Wl,-soname,libvkfx.so
+	local lib=$3/lib file flags system import_library='' static_needs
 	case $1 in
-	darwin/*) file=libvkfx.dylib naming=-Wl,-install_name,@rpath/libvkfx.dylib ;;
-	windows/*) file=vkfx.dll naming=-Wl,--out-implib,$3/lib/libvkfx.dll.a ;;
+	darwin/*)
+		system=Darwin file=libvkfx.dylib flags=-Wl,-install_name,@rpath/libvkfx.dylib
+		static_needs='-lpthread -Wl,-framework,CoreFoundation'
+		;;
+	windows/*)
+		# With -static, the DLL needs none of MinGW's beside it.
+		system=Windows file=vkfx.dll import_library=libvkfx.dll.a flags="-static -Wl,--out-implib,$lib/libvkfx.dll.a"
+		static_needs=-lpthread
+		;;
+	*)
+		system=Linux file=libvkfx.so flags=-Wl,-soname,libvkfx.so
+		static_needs='-lpthread -ldl'
+		;;
 	esac
-	mkdir -p "$3/lib/pkgconfig"
-	CGO_ENABLED=1 CC=$2 GOOS=${1%/*} GOARCH=${1#*/} go build -buildmode=c-shared \
-		-ldflags "-s -X main.release=$version -extldflags '$naming'" -o "$3/lib/$file" ./cmd/libvkfx
-	rm "$3"/lib/*.h # cgo's own
-	cp -R include "$3"
-	cp -R examples/c examples/python "$3/examples"
-	cat >"$3/lib/pkgconfig/vkfx.pc" <<-EOF
-		prefix=\${pcfiledir}/../..
 
-		Name: vkfx
-		Description: Post-processing on Vulkan compute shaders
-		Version: ${version#v}
-		Cflags: -I\${prefix}/include
-		Libs: -L\${prefix}/lib -lvkfx
-	EOF
+	local build=(env CGO_ENABLED=1 "CC=$2" "GOOS=${1%/*}" "GOARCH=${1#*/}" go build) stamp="-s -X main.release=$version"
+	"${build[@]}" -buildmode=c-shared -ldflags "$stamp -extldflags '$flags'" -o "$lib/$file" ./cmd/libvkfx
+	"${build[@]}" -buildmode=c-archive -ldflags "$stamp" -o "$lib/libvkfx.a" ./cmd/libvkfx
+	rm "$lib"/*.h # cgo's own
+	cp -R include "$3"
+	cp -RL examples/c examples/python "$3/examples"
+	rm -rf "$3/examples/python/vkfx/__pycache__"
+
+	mkdir -p "$lib/pkgconfig" "$lib/cmake/vkfx"
+	local template
+	for template in pkgconfig/vkfx.pc cmake/vkfx/vkfx-config.cmake cmake/vkfx/vkfx-config-version.cmake; do
+		sed -e "s @VERSION@ ${version#v} " -e "s @NUMERIC_VERSION@ $numeric_version " -e "s @SYSTEM@ $system " \
+			-e "s @FILE@ $file " -e "s @IMPORT_LIBRARY@ $import_library " -e "s/@STATIC_NEEDS@/$static_needs/" \
+			"scripts/templates/${template##*/}.in" >"$lib/$template"
+	done
+
+	local wheel
+	wheel=$(go run ./scripts/wheel "$lib/$file" "$version" "$out")
+	say "wrote $wheel"
 }
 
 for target in "${targets[@]}"; do

@@ -5,6 +5,13 @@ set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
 
+want cmake "a release has a CMake package" have cmake
+want make "CMake builds with it" have make
+want pkg-config "a release's C library is found with it" have pkg-config
+want python3-numpy "the Python package uses it" /usr/bin/python3 -c "import numpy"
+want python3-venv "the wheel is installed in a virtual environment" /usr/bin/python3 -c "import ensurepip"
+install_wanted
+
 export CGO_ENABLED=0
 module=$(go list -m)
 work=$(mktemp -d)
@@ -40,6 +47,30 @@ say "as a C library"
 read -ra flags < <(PKG_CONFIG_PATH=from-archive/lib/pkgconfig pkg-config --cflags --libs vkfx)
 gcc from-archive/examples/c/filter.c -o filter "${flags[@]}"
 [[ $(printf abcd | LD_LIBRARY_PATH=from-archive/lib ./filter copy 1x1) == abcd ]] || die "the archive's C library does not work"
+
+say "as a static library"
+read -ra flags < <(PKG_CONFIG_PATH=from-archive/lib/pkgconfig pkg-config --static --cflags --libs vkfx)
+gcc from-archive/examples/c/filter.c -o static-filter "${flags[@]/#-lvkfx/-l:libvkfx.a}"
+[[ $(printf abcd | ./static-filter copy 1x1) == abcd ]] || die "the archive's static library does not work"
+
+say "as a CMake package"
+cp -R from-archive "moved release"
+configure=(cmake -S clone/scripts/cmake-user -B cmake-build --log-level=WARNING "-DCMAKE_PREFIX_PATH=$work/moved release")
+if "${configure[@]}" -DWANTED=9999 >refusal 2>&1 || ! grep -q 'requested version' refusal; then
+	die "the CMake package does not refuse a later version"
+fi
+"${configure[@]}" -DWANTED=0.0
+cmake --build cmake-build
+[[ $(printf abcd | cmake-build/shared copy 1x1) == abcd ]] || die "vkfx::vkfx does not work"
+rm -r "moved release"
+[[ $(printf abcd | cmake-build/static copy 1x1) == abcd ]] || die "vkfx::static does not work"
+
+say "as a wheel"
+/usr/bin/python3 -m venv --system-site-packages venv
+venv/bin/pip install -q --no-index vkfx-*.whl
+cp from-archive/examples/python/fog.py .
+[[ $(env -u VKFX_LIBRARY -u PYTHONPATH PATH='' venv/bin/python fog.py) == *'[0.0, 5.0, 5.0, 5.0, 0.0]' ]] ||
+	die "the wheel does not work"
 
 say "as a Go library"
 mkdir user

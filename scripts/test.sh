@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs every check that CI runs, first installing what is missing.
 #
-# With --full it also tries every size and kind of file, each way to install, and more targets.
+# With --full it also tries every size and kind of file, each way to install, Windows under Wine, and more targets.
 # With --conda it runs only the Go tests, on conda-forge's newer lavapipe, layers and FFmpeg.
 # With --drivers it runs only test-drivers.sh.
 set -euo pipefail
@@ -38,7 +38,9 @@ install_wanted
 # Vetting needs none of the rest, so goes on while they are installed.
 want g++ "the C library's header is also C++" have g++
 want pkg-config "a release's C library is found with it" have pkg-config
-want python3-numpy "the Python example uses it" /usr/bin/python3 -c "import numpy"
+want python3-numpy "the Python package uses it" /usr/bin/python3 -c "import numpy"
+want python3-pip "a test installs the wheel with it" /usr/bin/python3 -c "import pip"
+have micromamba || want mypy "it checks the Python package's types" have mypy
 want mesa-vulkan-drivers "its lavapipe runs the GPU tests without a GPU" have_manifest icd.d 'lvp_icd*.json'
 want vulkan-validationlayers "GPU tests run under them" have_manifest explicit_layer.d VkLayer_khronos_validation.json
 want glslang-tools "it compiles the shaders" have glslangValidator
@@ -71,6 +73,7 @@ fi
 wait "$linter"
 if have micromamba; then
 	(need_conda_peers) || say "the tests of Vulkan video codecs will be skipped"
+	need_python_linters
 else
 	say "without micromamba, the tests of Vulkan video codecs and multi-planar images are skipped"
 fi &
@@ -89,6 +92,9 @@ step golangci-lint
 step "waiting for packages"
 wait "$installer"
 wait "$conda_installer"
+
+step "ruff and mypy"
+scripts/lint-python.sh
 
 step shaders
 scripts/compile-shaders.sh --check
@@ -129,6 +135,8 @@ targets=(windows/amd64)
 if [[ $mode == --full ]]; then
 	step "installing"
 	scripts/test-install.sh
+	step "Windows, under Wine"
+	scripts/test-wine.sh
 	targets+=(darwin/arm64 linux/arm64)
 fi
 

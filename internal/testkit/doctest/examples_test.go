@@ -78,6 +78,18 @@ func shell(t *testing.T, folder, script string) (printed string) {
 	return string(out)
 }
 
+// providePython stands in for installing the wheel, which cmd/libvkfx's test does. Debian's Python is the one with numpy.
+func providePython(t *testing.T, clone string) {
+	t.Helper()
+	folder := t.TempDir()
+	shell(t, folder, `ln -s /usr/bin/python3 .
+		go -C "$CLONE" build -buildmode=c-shared -ldflags -s -o "$PWD/libvkfx.so" ./cmd/libvkfx`)
+	t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+	t.Setenv("PYTHONPATH", filepath.Join(clone, "python"))
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	t.Setenv("VKFX_LIBRARY", filepath.Join(folder, "libvkfx.so"))
+}
+
 func TestExamples(t *testing.T) {
 	clone, _ := filepath.Abs(root)
 	bin, inputs := t.TempDir(), t.TempDir()
@@ -103,6 +115,9 @@ func TestExamples(t *testing.T) {
 			}
 			if name == "recipes.md" {
 				all = all[:1] // TestRecipes in cmd/vkfx runs the rest on a longer clip.
+			}
+			if name == "python.md" {
+				providePython(t, clone)
 			}
 			folder := t.TempDir()
 			shell(t, folder, "cp -R '"+inputs+"'/. .")
