@@ -63,8 +63,13 @@ type display struct{ name, screenFile string }
 
 func startDisplay(t *testing.T) display {
 	t.Helper()
+	return startDisplayOf(t, "640x600")
+}
+
+func startDisplayOf(t *testing.T, size string) display {
+	t.Helper()
 	folder := t.TempDir()
-	return display{programtest.Xvfb(t, "-screen", "0", "640x560x24", "-fbdir", folder), filepath.Join(folder, "Xvfb_screen0")}
+	return display{programtest.Xvfb(t, "-screen", "0", size+"x24", "-fbdir", folder), filepath.Join(folder, "Xvfb_screen0")}
 }
 
 // screen reads the server's frame buffer, which is an XWD file of BGRX pixels.
@@ -179,11 +184,11 @@ func (p *process) xdotool(commands string) {
 // The pictures fill the width of the window at their own size, clear of its panels.
 var (
 	pictureSize = image.Pt(320, 200)
-	windowSize  = image.Pt(320, 540)
+	windowSize  = image.Pt(320, 576)
 	pictureAt   = windowSize.Sub(pictureSize).Div(2)
 )
 
-const sizeFlag = "--size=320x540"
+const sizeFlag = "--size=320x576"
 
 func testPicture() *image.NRGBA {
 	img := image.NewNRGBA(image.Rectangle{Max: pictureSize})

@@ -8,11 +8,10 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
-	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/passes"
 )
 
@@ -34,16 +33,13 @@ func tool(lines, row int, column float64) string {
 	return over(windowSize.Y-(lines+3)*cellHeight, row, column)
 }
 
-// choose adds an effect, by the button in a row of the chain and then the menu.
-func choose(row int, name string) string {
-	var names []string
-	for _, info := range edit.Addable() {
-		names = append(names, info.Name)
-	}
-	slices.Sort(names)
-	at, rows := slices.Index(names, name), (len(names)+2)/3
-	return over(0, row, 3) + click + over((windowSize.Y-(rows+1)*cellHeight)/2, at/3, float64(at%3*13+3)) + click
+// typed presses the keys of lower-case letters, digits and slashes, and then Enter.
+func typed(text string) string {
+	return " key " + strings.ReplaceAll(strings.Join(strings.Split(text, ""), " "), "/", "slash") + " Return "
 }
+
+// choose adds an effect, by the button in a row of the chain and then the search.
+func choose(row int, name string) string { return over(0, row, 3) + click + typed(name) }
 
 func (p *process) shows(before, after image.Image) {
 	p.t.Helper()
@@ -69,6 +65,8 @@ func TestTheMouseBuildsAndSavesALook(t *testing.T) {
 		"color=saturation=0,vignette=1")
 	gives(tool(2, 0, 2)+click, "color=saturation=0,vignette")
 	gives(tool(2, 0, 9)+click, "color=saturation=0,vignette=1")
+	gives(slider(8, 0.85)+click, "color=saturation=0,vignette=1:color=blue")
+	gives(over(0, 4, nameColumn)+click+typed("black"), "color=saturation=0,vignette=1")
 	gives(slider(4, 0.5)+"mousedown 1"+slider(4, 1.05)+"mouseup 1", "color=saturation=0,vignette=1:color=red")
 	gives(over(0, 1, upColumn)+click, "vignette=1:color=red,color=saturation=0")
 	gives(over(0, 0, nameColumn)+"mousedown 1"+over(0, 1, nameColumn)+"mouseup 1", "color=saturation=0,vignette=1:color=red")

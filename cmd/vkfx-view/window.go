@@ -94,7 +94,10 @@ func (w *window) Wait(v *view.Viewer, limit time.Duration) {
 		glfw.PollEvents()
 	}
 	if w.handle.ShouldClose() {
-		v.Quit()
+		w.handle.SetShouldClose(false)
+		if !v.Quit() && w.handle.GetAttrib(glfw.Iconified) == glfw.True {
+			w.handle.Restore() // so that the question can be seen
+		}
 	}
 }
 
@@ -102,14 +105,11 @@ func (w *window) listen() {
 	w.handle.SetRefreshCallback(func(*glfw.Window) { w.viewer.Redraw() })
 	w.handle.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.viewer.Redraw() })
 	w.handle.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
-		name := keyOf(key, scancode)
-		if mods&(glfw.ModControl|glfw.ModSuper) != 0 {
-			name = map[view.Key]view.Key{"z": view.Undo, "s": view.Save}[name]
-		}
-		if action != glfw.Release && mods&glfw.ModAlt == 0 {
-			w.viewer.Press(view.Press{Key: name, Shift: mods&glfw.ModShift != 0, Held: action == glfw.Repeat})
+		if action != glfw.Release {
+			w.press(keyOf(key, scancode), mods, action == glfw.Repeat)
 		}
 	})
+	w.handle.SetCharCallback(func(_ *glfw.Window, r rune) { w.viewer.Type(r) })
 	w.handle.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
 		if b, known := buttons[button]; known {
 			w.viewer.Click(b, action == glfw.Press)
@@ -122,6 +122,21 @@ func (w *window) listen() {
 			w.viewer.Leave()
 		}
 	})
+}
+
+func (w *window) press(name view.Key, mods glfw.ModifierKey, held bool) {
+	pastes := false
+	if mods&glfw.ModAlt != 0 {
+		name = ""
+	} else if mods&(glfw.ModControl|glfw.ModSuper) != 0 {
+		pastes, name = name == "v", map[view.Key]view.Key{"z": view.Undo, "s": view.Save, "a": view.SelectAll}[name]
+	}
+	w.viewer.Press(view.Press{Key: name, Shift: mods&glfw.ModShift != 0, Held: held})
+	if pastes {
+		for _, r := range glfw.GetClipboardString() {
+			w.viewer.Type(r)
+		}
+	}
 }
 
 // point turns the cursor's units into pixels, which are smaller on a Retina display.
@@ -140,7 +155,7 @@ var namedKeys = map[glfw.Key]view.Key{
 	glfw.KeyUp: view.Up, glfw.KeyDown: view.Down, glfw.KeyLeft: view.Left, glfw.KeyRight: view.Right,
 	glfw.KeyTab: view.Tab, glfw.KeyEnter: view.Enter, glfw.KeyKPEnter: view.Enter, glfw.KeyBackspace: view.Backspace,
 	glfw.KeyDelete: view.Delete, glfw.KeySpace: view.Space, glfw.KeyEscape: view.Escape, glfw.KeyF1: view.F1,
-	glfw.KeyComma: view.Comma, glfw.KeyPeriod: view.Period,
+	glfw.KeyF2: view.F2, glfw.KeyHome: view.Home, glfw.KeyEnd: view.End, glfw.KeyComma: view.Comma, glfw.KeyPeriod: view.Period,
 }
 
 // keyOf goes by a letter's name in the user's layout, or by its place on a US

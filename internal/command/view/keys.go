@@ -23,6 +23,10 @@ const (
 	Space     Key = "Space"
 	Escape    Key = "Esc"
 	F1        Key = "F1"
+	F2        Key = "F2"
+	Home      Key = "Home"
+	End       Key = "End"
+	SelectAll Key = "Ctrl+A"
 	Comma     Key = "Comma"
 	Period    Key = "Period"
 	Undo      Key = "Ctrl+Z"
@@ -66,16 +70,17 @@ var bindings = []binding{
 	{[]Key{Left, Right}, "change it; Shift for fine steps", true, func(_ *Viewer, s *Session, p Press) {
 		s.Edit(s.Stack().Adjust(direction(p.Key == Left), p.Shift))
 	}},
+	{[]Key{"i", F2}, "type its value", false, func(v *Viewer, _ *Session, _ Press) { v.typeValue() }},
 	{[]Key{Backspace}, "give it its default", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Reset()) }},
-	{[]Key{"a"}, "add an effect after this one", false, func(_ *Viewer, s *Session, _ Press) {
-		s.Edit(s.Stack().Add(s.Check))
-	}},
+	{[]Key{"a"}, "search for something to add", false, func(v *Viewer, _ *Session, _ Press) { v.openSearch() }},
 	{[]Key{"n"}, "make it the next effect; Shift goes back", false, func(_ *Viewer, s *Session, p Press) {
 		s.Edit(s.Stack().Cycle(direction(p.Shift), s.Check))
 	}},
 	{[]Key{"x", Delete}, "remove it", false, func(_ *Viewer, s *Session, _ Press) { s.Edit(s.Stack().Remove(), nil) }},
 	{[]Key{"z", Undo}, "undo; Shift redoes", true, func(_ *Viewer, s *Session, p Press) { s.Undo(p.Shift) }},
-	{[]Key{"w", Save}, "save the look as a preset", false, func(v *Viewer, _ *Session, _ Press) { v.savePreset() }},
+	{[]Key{"w", Save}, "save the look as a preset", false, func(v *Viewer, _ *Session, _ Press) {
+		_ = v.savePreset() // the status line has the error
+	}},
 	{[]Key{"e"}, "save the result as a picture", false, func(v *Viewer, _ *Session, _ Press) { v.fetching = true }},
 	{[]Key{"v"}, "view an input or a pass; Shift goes back", false, func(_ *Viewer, s *Session, p Press) {
 		s.CycleView(direction(p.Shift))
@@ -89,15 +94,25 @@ var bindings = []binding{
 	{[]Key{"s"}, "hide the split, or centre it", false, func(v *Viewer, _ *Session, _ Press) { v.toggleSplit() }},
 	{[]Key{Space}, "play or pause", false, func(v *Viewer, _ *Session, _ Press) { v.playing = !v.playing }},
 	{[]Key{"t"}, "show or hide the times", false, func(v *Viewer, _ *Session, _ Press) { v.timed = !v.timed }},
+	{[]Key{"g"}, "show or hide the histogram", false, func(v *Viewer, _ *Session, _ Press) {
+		v.histogram.shown = !v.histogram.shown
+	}},
 	{[]Key{"o"}, "show or hide the panels", false, func(v *Viewer, _ *Session, _ Press) { v.panels = !v.panels }},
 	{[]Key{"h", F1}, "show or hide this help", false, func(v *Viewer, _ *Session, _ Press) { v.help = !v.help }},
 	{[]Key{"q", Escape}, "quit", false, func(v *Viewer, _ *Session, p Press) {
-		v.quit, v.help, v.menu = p.Key != Escape || !v.help && !v.menu, false, false
+		if p.Key != Escape || !v.help {
+			v.Quit()
+		}
+		v.help = false
 	}},
 }
 
-// Press does what a key is for, if anything.
+// Press does what a key is for, if anything. It comes before [Viewer.Type], if the key also makes a character.
 func (v *Viewer) Press(p Press) {
+	if v.dialog != nil {
+		v.pressInDialog(p)
+		return
+	}
 	for _, b := range bindings {
 		if slices.Contains(b.keys, p.Key) && (b.repeats || !p.Held) {
 			v.status, v.mouse.held = "", 0
@@ -105,13 +120,23 @@ func (v *Viewer) Press(p Press) {
 			v.redraw = true
 		}
 	}
+	v.opener, v.muted = p.Key, v.dialog != nil && len(p.Key) == 1
+}
+
+func (v *Viewer) pressInDialog(p Press) {
+	if !p.Held {
+		v.opener = ""
+	}
+	v.muted, v.redraw = p.Held && p.Key == v.opener && len(p.Key) == 1, true
+	if p.Key != Escape {
+		v.dialog.press(v, p)
+	} else if !p.Held {
+		v.dialog = nil
+	}
 }
 
 // Redraw says that the window has changed its size or lost its contents.
 func (v *Viewer) Redraw() { v.redraw = true }
-
-// Quit ends the run.
-func (v *Viewer) Quit() { v.quit = true }
 
 func (v *Viewer) toggleSplit() {
 	if v.split == 0 {

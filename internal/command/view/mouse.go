@@ -19,7 +19,7 @@ const (
 	RightButton
 )
 
-// What a cell of a panel stands for. Its index is that of an item, a field, an effect or a tool.
+// What a cell of a panel stands for. Its index is that of an item, a field, a dialog's choice or a tool.
 const (
 	itemSwitch = iota + 1
 	itemName
@@ -27,7 +27,12 @@ const (
 	itemDown
 	itemRemove
 	fieldControl
-	effectChoice
+	fieldLabel
+	curveTab
+	curveGraph
+	paletteColor // its index is the field's times the palette's length, plus the colour's
+	dialogChoice
+	histogramPlot
 	toolButton
 	timeBar
 )
@@ -44,7 +49,15 @@ type pointer struct {
 	onPanel bool
 	place   mgl64.Vec2 // on the picture, when the button went down
 	edited  bool       // whether the drag has changed the chain
+
+	from     image.Point // where the button went down
+	clicking bool        // whether letting go sets the focus, since the mouse has not moved away
+	point    int         // of a curve, that it holds
+	grip     mgl64.Vec2  // from the mouse to that
 }
+
+// slop is how many pixels the mouse may move during a click.
+func (v *Viewer) slop() float64 { return 4 * v.scale }
 
 // Point says that the mouse has moved to a pixel.
 func (v *Viewer) Point(at image.Point) {
@@ -58,6 +71,9 @@ func (v *Viewer) Leave() { v.mouse.inside, v.redraw = false, true }
 // Click says that a button has gone down, or up.
 func (v *Viewer) Click(b Button, down bool) {
 	m := &v.mouse
+	if !down && m.held == LeftButton && m.clicking && v.focusing() {
+		v.focus()
+	}
 	m.held, v.redraw = 0, true
 	if !down || v.size == (image.Point{}) {
 		return
@@ -66,14 +82,25 @@ func (v *Viewer) Click(b Button, down bool) {
 	v.paint()
 	m.held, m.place, m.edited, v.status = b, v.placeOf(m.at), false, ""
 	m.dragged, m.onPanel = v.painter.At(m.at)
-	closes := v.menu || v.help
-	v.menu, v.help = false, false
-	if closes && m.dragged.Kind != effectChoice {
+	m.from, m.clicking = m.at, !m.onPanel && v.focusing()
+	if v.dialog != nil || v.help {
 		m.held = 0
+		v.clickOverDialog(m.dragged.Target)
 		return
 	}
 	v.press(m.dragged.Target, b == RightButton)
-	v.drag()
+	if m.dragged.Kind != curveGraph { // taking hold of a point must not round it
+		v.drag()
+	}
+}
+
+func (v *Viewer) clickOverDialog(t overlay.Target) {
+	if t.Kind == dialogChoice {
+		v.dialog.choose(v, t.Index)
+	} else if !v.painter.InDialog(v.mouse.at) {
+		v.dialog = nil
+	}
+	v.help = false
 }
 
 func (v *Viewer) press(t overlay.Target, right bool) {
@@ -89,21 +116,25 @@ func (v *Viewer) press(t overlay.Target, right bool) {
 		s.Edit(stack.MoveTo(stack.At+direction(t.Kind == itemUp)), nil)
 	case itemRemove:
 		s.Edit(stack.Remove(), nil)
-	case fieldControl:
-		v.pressField(stack.SelectField(t.Index-stack.Field), right)
-	case effectChoice:
-		s.Edit(stack.AddEffect(edit.Addable()[t.Index]))
+	case fieldControl, fieldLabel, curveTab:
+		v.pressField(stack.SelectField(t.Index-stack.Field), t.Kind, right)
+	case curveGraph:
+		v.pressGraph(stack.SelectField(t.Index-stack.Field), right)
+	case paletteColor:
+		s.Edit(stack.SelectField(t.Index/len(palette) - stack.Field).Paint(palette[t.Index%len(palette)]))
 	case toolButton:
 		tools[t.Index].act(v, right)
 	}
 }
 
-func (v *Viewer) pressField(stack edit.Stack, right bool) {
+func (v *Viewer) pressField(stack edit.Stack, kind int, right bool) {
 	s := v.Session
 	s.Move(stack)
 	switch f := stack.Fields()[stack.Field]; {
 	case right:
 		s.Edit(stack.Reset())
+	case kind == fieldLabel || f.Control() == edit.Typed:
+		v.typeValue()
 	case f.Control() == edit.Switch:
 		s.Edit(stack.Slide(1 - f.Place()))
 	case f.Control() == edit.List:
@@ -125,10 +156,14 @@ func (v *Viewer) drag() {
 	case m.held == 0:
 	case !m.onPanel && m.held == RightButton:
 		v.pin(m.place, m.at)
+	case m.clicking && math.Hypot(float64(m.at.X-m.from.X), float64(m.at.Y-m.from.Y)) <= v.slop():
 	case !m.onPanel:
+		m.clicking = false
 		v.split = min(max(float64(m.at.X-visible.Min.X)/float64(max(visible.Dx(), 1)), 0), 1)
 	case m.dragged.Kind == fieldControl:
 		v.dragTo(stack.Slide(m.along()))
+	case m.dragged.Kind == curveGraph:
+		v.dragTo(stack.MovePoint(m.point, m.dragged.Square.Value(m.at).Add(m.grip)))
 	case m.dragged.Kind == timeBar:
 		v.seek(int(math.Round(m.along() * float64(v.picture.Count-1))))
 	case m.dragged.Kind == itemName:
@@ -158,13 +193,15 @@ func (v *Viewer) Scroll(notches float64) {
 	v.paint()
 	s, stack := v.Session, v.Session.Stack()
 	switch hit, onPanel := v.painter.At(v.mouse.at); {
+	case v.dialog != nil:
+		v.dialog.press(v, Press{Key: map[bool]Key{true: Up, false: Down}[notches > 0]})
 	case !onPanel:
 		v.zoom(notches/2, v.mouse.at)
 	case hit.Kind == fieldControl:
 		s.Edit(stack.SelectField(hit.Index-stack.Field).Adjust(direction(notches < 0), true))
 	case hit.Kind == timeBar:
 		v.stepBy(direction(notches < 0))
-	case hit.Kind != toolButton:
+	case hit.Kind != toolButton && hit.Kind != curveGraph && hit.Kind != histogramPlot:
 		s.Move(stack.Select(direction(notches > 0)))
 	}
 	v.redraw = true

@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/command/usage"
-	"github.com/vkfx/vkfx/internal/command/view/edit"
 	"github.com/vkfx/vkfx/internal/command/view/overlay"
 	"github.com/vkfx/vkfx/internal/command/view/screen"
 	"github.com/vkfx/vkfx/internal/printable"
-	"github.com/vkfx/vkfx/passes"
 )
 
 // paint brings the overlay up to date, and with it what lies under the mouse.
@@ -36,15 +31,18 @@ func (v *Viewer) content() overlay.Content {
 	if v.panels {
 		// The status has a fixed height, so that the tools stay where they are.
 		c.Chain, c.Tools = v.chainLines(), v.toolLines(columns)
-		c.Status = string([]rune(fmt.Sprintf("%-*s", columns, cmp.Or(v.status, v.hint())))[:columns])
+		c.Status = string([]rune(fmt.Sprintf("%-*s", columns, cmp.Or(v.status, v.history.progress(), v.hint())))[:columns])
+	}
+	if v.panels && v.histogram.shown && v.data.Name() == "" {
+		c.Meters = v.histogram.lines()
 	}
 	if v.panels && v.timed {
-		c.Times = v.times.lines
+		c.Meters = append(c.Meters, v.times.lines...)
 	}
-	if v.menu {
-		c.Help = menuLines(columns)
+	if v.dialog != nil {
+		c.Dialog = v.dialog.lines(grid{min(columns, dialogColumns), v.painter.Rows(v.size)})
 	} else if v.help {
-		c.Help = helpLines()
+		c.Dialog = helpLines()
 	}
 	if err := v.Session.Err(); err != nil {
 		c.Status, c.Failed = printable.Line(usage.Explain(err)), true
@@ -58,18 +56,29 @@ func (v *Viewer) hint() string {
 	stack := v.Session.Stack()
 	fields, field := stack.Fields(), stack.Field
 	switch {
+	case v.dialog != nil:
+		return "Esc cancels"
 	case !v.mouse.inside:
+	case v.reading != "" && v.focusing():
+		return v.reading + " | click to focus here"
 	case v.reading != "":
 		return v.reading
 	case hit.Kind == toolButton:
 		return tools[hit.Index].help
-	case hit.Kind == effectChoice:
-		return edit.Addable()[hit.Index].Summary
+	case hit.Kind == curveGraph:
+		return v.graphHint(hit)
+	case hit.Kind == histogramPlot:
+		return "the result's red, green and blue, from black to white"
+	case hit.Kind == fieldLabel:
+		return "click to type a value"
 	case hit.Kind == fieldControl && hit.Index < len(fields):
 		field = hit.Index
 	}
 	if len(fields) == 0 {
 		return "H for help"
+	}
+	if v.focusing() && fields[field].Label == focusParam {
+		return "H for help | click the picture to set the focus"
 	}
 	return "H for help | " + fields[field].Label + ": " + fields[field].Help
 }
@@ -112,49 +121,19 @@ func (v *Viewer) chainLines() (lines []overlay.Line) {
 		lines = append(lines, overlay.Line{cell(itemSwitch, mark), cell(itemName, name),
 			cell(itemUp, " ▲"), cell(itemDown, " ▼"), cell(itemRemove, " ×")})
 		if i == s.At && !dragged {
-			lines = append(lines, fieldLines(s)...)
+			lines = append(lines, v.fieldLines(s)...)
 		}
 	}
 	return append(lines, v.buttons(addTool, addTool+1))
-}
-
-func fieldLines(s edit.Stack) (lines []overlay.Line) {
-	for i, f := range s.Fields() {
-		label := overlay.Cell{Text: fmt.Sprintf("  %-*s", labelColumns, f.Label)}
-		if i == s.Field {
-			label.Style = overlay.Selected
-		}
-		value := fmt.Sprintf(" %-*.*s", controlColumns-1, controlColumns-1, f.Value)
-		control := overlay.Cell{Text: value, Target: target(fieldControl, i), Boxed: true}
-		switch f.Control() {
-		case edit.List:
-			control.Text = fmt.Sprintf("◄ %-*.*s►", controlColumns-3, controlColumns-3, f.Value)
-		case edit.Switch:
-			state := cmp.Or(map[string]string{"0": "off", "1": "on"}[f.Value], f.Value)
-			control.Text, control.Fill = fmt.Sprintf(" %-*s", controlColumns-1, state), f.Place()
-		case edit.Slider:
-			control.Fill = f.Place()
-		}
-		lines = append(lines, overlay.Line{label, control})
-	}
-	return lines
-}
-
-func menuLines(columns int) []overlay.Line {
-	var cells []overlay.Cell
-	for i, info := range edit.Addable() {
-		cells = append(cells, overlay.Cell{Text: fmt.Sprintf("%-12s", info.Name), Target: target(effectChoice, i), Boxed: true})
-	}
-	slices.SortFunc(cells, func(a, b overlay.Cell) int { return cmp.Compare(a.Text, b.Text) })
-	return overlay.Flowed(cells, min(columns, 52))
 }
 
 func helpLines() (lines []overlay.Line) {
 	add := func(keys, help string) {
 		lines = append(lines, overlay.Text(fmt.Sprintf("%-14s %s", keys, help), overlay.Plain))
 	}
-	add("Drag", "move the split, a slider or an effect")
-	add("Right drag", "move the picture; on a slider, reset it")
+	add("Click", "type a parameter; add a point; focus dof")
+	add("Drag", "move the split, a slider, a point or an effect")
+	add("Right drag", "pan; reset a slider; remove a point")
 	add("Wheel", "zoom; on a slider, fine steps")
 	for _, b := range bindings {
 		var names []string
@@ -164,55 +143,4 @@ func helpLines() (lines []overlay.Line) {
 		add(strings.Join(names, ", "), b.help)
 	}
 	return lines
-}
-
-const (
-	// timesPeriod keeps changing numbers readable.
-	timesPeriod = 400 * time.Millisecond
-	stepColumns = 24
-)
-
-// times is the panel of each dispatch's time.
-type times struct {
-	compute.Timings
-	lines  []overlay.Line
-	readAt time.Time
-}
-
-func (t *times) read(fill func(*compute.Timings), now time.Time, atOnce bool) {
-	if !atOnce && now.Sub(t.readAt) < timesPeriod {
-		return
-	}
-	fill(&t.Timings)
-	if t.Plan == nil {
-		return
-	}
-	t.lines, t.readAt = nil, now
-	var sum time.Duration
-	for i, step := range t.Plan.Steps {
-		// Neighbours of one name, such as a bloom's levels, share a line.
-		sum += t.Steps[i]
-		if i+1 == len(t.Steps) || stepName(t.Plan.Steps[i+1]) != stepName(step) {
-			t.lines, sum = append(t.lines, timeLine(stepName(step), sum, overlay.Plain)), 0
-		}
-	}
-	t.lines = append(t.lines, timeLine("total", t.Total(), overlay.Selected))
-}
-
-// stepName adds the effects that are fused into a dispatch, but not the conversions.
-func stepName(step compute.Step) string {
-	var names []string
-	for _, name := range slices.Concat(step.Loaded, strings.Split(step.Name, "+"), step.Stored) {
-		if _, err := passes.Lookup(name); (err == nil || strings.Contains(step.Name, name)) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if text := []rune(strings.Join(names, "+")); len(text) > stepColumns {
-		return string(text[:stepColumns-1]) + "…"
-	}
-	return strings.Join(names, "+")
-}
-
-func timeLine(name string, d time.Duration, style overlay.Style) overlay.Line {
-	return overlay.Text(fmt.Sprintf("%-*s %7.2f ms", stepColumns, name, d.Seconds()*1000), style)
 }

@@ -65,10 +65,36 @@ func (s *Session) PresetText(folder string) (string, error) {
 	return text, nil
 }
 
-// savePreset keeps to one file for as long as the viewer runs.
-func (v *Viewer) savePreset() {
-	v.Saves.Preset = cmp.Or(v.Saves.Preset, unused("look", ".toml"))
-	v.saved(v.Saves.Preset, v.writePreset(v.Saves.Preset))
+// presetPath keeps to one file for as long as the viewer runs, unless that was its own choice and is now in the chain.
+func (v *Viewer) presetPath() string {
+	if v.Saves.Preset == "" && (v.look == "" || v.Session.reads(v.look)) {
+		return unused("look", ".toml")
+	}
+	return cmp.Or(v.Saves.Preset, v.look)
+}
+
+// reads reports whether a file is one of the chain's presets.
+func (s *Session) reads(path string) bool {
+	return overwrite.Files{Read: s.Stack().PresetPaths(), Written: []string{path}}.Check() != nil
+}
+
+func (v *Viewer) savePreset() error {
+	s, path := v.Session, v.presetPath()
+	replaced := s.reads(path)
+	err := v.writePreset(path)
+	if err == nil && replaced {
+		// The file now holds the whole look, so what lay around it in the chain would run twice.
+		var whole *passes.Preset
+		if whole, err = passes.ReadPreset(path); err == nil {
+			s.Amend(edit.FromChain(passes.Chain{whole}).Select(s.Stack().At), nil)
+		}
+	}
+	if err == nil {
+		v.look = path
+		s.markSaved()
+	}
+	v.saved(path, err)
+	return err
 }
 
 func (v *Viewer) writePreset(path string) error {

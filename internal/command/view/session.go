@@ -39,6 +39,9 @@ type Session struct {
 	undone, done []edit.Stack   // the latest last
 	version      int            // counts changes of the chain
 
+	saved  edit.Stack // as the flags gave it, or as it was last saved
+	edited bool       // whether the user has changed it since
+
 	// An edit's error lasts until the next edit, and a reload's until a good reload.
 	editErr, reloadErr error
 	presetUnread       bool // whether the preset's file is newer than good
@@ -48,7 +51,7 @@ type Session struct {
 // NewSession checks a stack against its inputs, and starts watching its files.
 // report is told each later error once.
 func NewSession(stack edit.Stack, inputs compute.Layouts, o compute.Options, report func(string)) (_ *Session, err error) {
-	s := &Session{inputs: inputs, options: o, report: report}
+	s := &Session{inputs: inputs, options: o, report: report, saved: stack}
 	if err = s.adopt(stack, nil); err != nil {
 		return nil, err
 	}
@@ -162,13 +165,32 @@ func (s *Session) reload(presetChanged bool) {
 		read = s.Stack().RereadPreset
 	}
 	stack, err := read()
+	wasUnsaved := s.Unsaved()
 	s.editErr = nil
 	s.fail(&s.reloadErr, s.adopt(stack, err))
 	if s.reloadErr == nil {
 		s.done, s.undone = nil, nil // they hold what the files used to
+		s.rereadSaved(wasUnsaved)
 	}
 	s.watch(stack.Files()...)
 }
+
+// rereadSaved follows a reload, which is no edit, and which drops the edits of a preset.
+func (s *Session) rereadSaved(wasUnsaved bool) {
+	if wasUnsaved && s.presetUnread {
+		if saved, err := s.saved.RereadPreset(); err == nil {
+			s.saved = saved
+		}
+	}
+	if !wasUnsaved || !s.Unsaved() {
+		s.markSaved()
+	}
+}
+
+func (s *Session) markSaved() { s.saved, s.edited = s.Stack(), false }
+
+// Unsaved reports whether quitting would lose edits.
+func (s *Session) Unsaved() bool { return s.edited && !s.saved.Same(s.Stack()) }
 
 // place matches "FILE:LINE:" at the start of an error, or after another such place.
 var place = regexp.MustCompile(`(?:^| )((?:[A-Za-z]:)?[^:]+):\d+:`)
@@ -207,7 +229,25 @@ func (s *Session) Edit(stack edit.Stack, err error) (changed bool) {
 }
 
 // Amend is Edit for the rest of a drag, which is undone with its start.
-func (s *Session) Amend(stack edit.Stack, err error) { s.fail(&s.editErr, s.adopt(stack, err)) }
+func (s *Session) Amend(stack edit.Stack, err error) {
+	before := s.Stack()
+	s.fail(&s.editErr, s.adopt(stack, err))
+	s.edited = s.edited || !before.Same(s.Stack())
+	if !slices.Equal(before.Files(), s.Stack().Files()) {
+		s.watch()
+	}
+}
+
+// Try is Edit for a dialog, which shows the error itself.
+func (s *Session) Try(stack edit.Stack, err error) error {
+	if err == nil {
+		err = s.Check(stack)
+	}
+	if err == nil {
+		s.Edit(stack, nil)
+	}
+	return err
+}
 
 // Undo takes back the last edit, or with redo the last undo.
 func (s *Session) Undo(redo bool) {

@@ -21,13 +21,15 @@ func fixed(text string) func(*Viewer) string { return func(*Viewer) string { ret
 const addTool, firstGeneral = 0, 4
 
 var tools = []tool{
-	{fixed("+ add an effect"), "choose an effect to add after the selected one", func(v *Viewer, _ bool) { v.menu = true }},
+	{fixed("+ add an effect"), "search effects, presets, tables and shaders", func(v *Viewer, _ bool) { v.openSearch() }},
 	{fixed("◄"), "go a frame back", func(v *Viewer, _ bool) { v.stepBy(-1) }},
 	{(*Viewer).playLabel, "play or pause", func(v *Viewer, _ bool) { v.playing = !v.playing }},
 	{fixed("►"), "go a frame on", func(v *Viewer, _ bool) { v.stepBy(1) }},
 	{fixed("undo"), "take back the last edit", func(v *Viewer, _ bool) { v.Session.Undo(false) }},
 	{fixed("redo"), "make it again", func(v *Viewer, _ bool) { v.Session.Undo(true) }},
-	{fixed("save look"), "save the effects as a preset for vkfx apply -p", func(v *Viewer, _ bool) { v.savePreset() }},
+	{fixed("save look"), "save the effects as a preset for vkfx apply -p", func(v *Viewer, _ bool) {
+		_ = v.savePreset() // the status line has the error
+	}},
 	{fixed("save frame"), "save the result as a picture", func(v *Viewer, _ bool) { v.fetching = true }},
 	{(*Viewer).zoomLabel, "fit the picture, or show it at its own size", func(v *Viewer, _ bool) { v.toggleZoom() }},
 	{(*Viewer).viewLabel, "show an input or a named pass", func(v *Viewer, back bool) { v.Session.CycleView(direction(back)) }},

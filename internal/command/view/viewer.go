@@ -57,6 +57,7 @@ type Viewer struct {
 	host    *host.Host
 	screen  *screen.Screen
 	painter *overlay.Painter
+	scale   float64 // the pixels to a point
 
 	pendingUploads compute.Frames // the inputs that the screen has yet to get
 	inputs         compute.Frames // the latest of each
@@ -73,26 +74,34 @@ type Viewer struct {
 	redraw         bool
 	notPresented   bool // whether the window did not take the last frame
 	shown          int
+	history        history
 
-	split                     float64 // from 0 to 1 across the picture
-	playing, quit             bool
-	panels, timed, help, menu bool
-	viewport                  viewport
-	mouse                     pointer
-	times                     times
+	split               float64 // from 0 to 1 across the picture
+	playing, quit       bool
+	panels, timed, help bool
+	viewport            viewport
+	mouse               pointer
+	times               times
+	histogram           histogram
 
-	probed, fetching bool // whether the frame reads back the pixel under the mouse, and the result
-	reading, status  string
+	dialog dialog // nil if none is open
+	opener Key    // that opened it, for as long as that is the last key pressed
+	muted  bool   // whether the next character is that key's, and so not text
+	look   string // the file that the look was last saved to
+
+	fetching        bool // whether the result is to be saved, as soon as it has settled
+	probed, fetched bool // whether the frame reads back the pixel under the mouse, and the result
+	reading, status string
 }
 
 // Run shows frames until the user quits, enough have been shown or ctx is done.
 func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error) {
 	v := &Viewer{
 		Config: c, window: window, host: h, pendingUploads: compute.Frames{}, inputs: compute.Frames{}, version: -1, wanted: -1,
-		layout: c.Session.current.layout,
-		split:  0.5, playing: c.Player.Animated, panels: true, timed: true,
+		layout: c.Session.current.layout, scale: max(window.Scale(), 1),
+		split: 0.5, playing: c.Player.Animated, panels: true, timed: true, histogram: histogram{shown: true},
 	}
-	if v.painter, err = overlay.New(window.Scale()); err != nil {
+	if v.painter, err = overlay.New(v.scale); err != nil {
 		return err
 	}
 	if v.screen, err = screen.New(h, c.Session.options); err != nil {
@@ -100,7 +109,8 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 	}
 	defer v.screen.Close()
 	v.take(c.Player.First)
-	for !v.quit {
+	// A frame that is being saved is finished first, if the window can draw it.
+	for !v.quit || v.fetching && window.Size().X > 0 {
 		wait, err := v.step(ctx, time.Now())
 		if err != nil || ctx.Err() != nil {
 			return err
@@ -119,10 +129,40 @@ func Run(ctx context.Context, window Window, h *host.Host, c Config) (err error)
 func (v *Viewer) take(p playback.Picture) {
 	maps.Copy(v.pendingUploads, p.Frames)
 	maps.Copy(v.inputs, p.Frames)
+	v.noteNext(p)
 	v.picture, v.runs = p, 1
-	if p.Cut {
-		v.screen.Cut()
+}
+
+// adoptChain gives the screen an edited chain. During playback that waits for the next picture, so that none runs twice.
+func (v *Viewer) adoptChain(ctx context.Context) error {
+	if v.version == v.Session.version || v.playing && v.runs == 0 {
+		return nil
 	}
+	chain := v.Session.current.chain
+	p, changed, err := v.Player.DrawFor(ctx, chain, v.picture.Number)
+	if err != nil {
+		return err
+	} else if changed {
+		v.take(p)
+		v.history.displaced = false
+	}
+	v.screen.SetChain(chain)
+	v.noteChain(chain)
+	v.version, v.runs = v.Session.version, 1
+	if !v.playing {
+		v.runs = timedRuns
+	}
+	return nil
+}
+
+// needsFrame reports whether there is anything to draw.
+func (v *Viewer) needsFrame() bool {
+	if v.runs > 0 || v.history.earlier != nil || v.notPresented {
+		return true
+	} else if v.Frames > 0 {
+		return !v.playing // a counted run draws once for each picture, or without end while paused
+	}
+	return v.redraw || v.histogram.awaited > 0 && !v.playing
 }
 
 // step draws a frame if one is called for, and returns how long to wait for the next.
@@ -131,18 +171,15 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 	if size := v.window.Size(); size.X < 1 || size.Y < 1 {
 		return idle, nil
 	}
-	if err := v.advance(now); err != nil {
+	// A replay must not go on with a chain that has been edited, and playback adopts one with its next picture.
+	if err := v.adoptChain(ctx); err != nil {
+		return 0, err
+	} else if err := v.advance(now); err != nil {
+		return 0, err
+	} else if err := v.adoptChain(ctx); err != nil {
 		return 0, err
 	}
-	if v.version != v.Session.version {
-		v.screen.SetChain(v.Session.current.chain)
-		v.version, v.runs = v.Session.version, 1
-		if !v.playing {
-			v.runs = timedRuns
-		}
-	}
-	// A counted run draws once for each picture, or without end while paused.
-	if v.runs > 0 || v.notPresented || v.Frames == 0 && v.redraw || v.Frames > 0 && !v.playing {
+	if v.needsFrame() {
 		recorded := false
 		shown, err := v.host.Draw(func(f host.Frame) error {
 			recorded = true
@@ -158,9 +195,9 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 		v.shown++
 	}
 	switch {
-	case v.runs > 0 || v.version != v.Session.version || v.redraw && v.Frames == 0:
+	case v.runs > 0 || v.version != v.Session.version && !v.playing || v.Frames == 0 && v.needsFrame():
 		return 0, nil
-	case v.playing || v.wanted >= 0:
+	case v.playing || v.wanted >= 0 || v.history.replaying:
 		return min(v.Player.Until(time.Now()), idle), nil
 	case v.Frames > 0:
 		return time.Second / 60, nil
@@ -169,6 +206,7 @@ func (v *Viewer) step(ctx context.Context, now time.Time) (wait time.Duration, e
 }
 
 func (v *Viewer) record(f host.Frame, now time.Time) error {
+	v.histogram.take(v.screen.Histogram(f), now, !v.playing)
 	if len(v.pendingUploads) > 0 {
 		if err := v.screen.Load(f, v.pendingUploads); err != nil {
 			return err
@@ -181,6 +219,11 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 			return err
 		}
 		v.times.read(v.screen.Timings, now, !v.playing)
+		v.histogram.awaited = host.Slots
+	} else if v.history.earlier != nil {
+		if err := v.runEarlier(f); err != nil {
+			return err
+		}
 	}
 
 	v.size = f.Target.Size()
@@ -197,7 +240,8 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 	if v.probed {
 		err = v.screen.Probe(f, v.placeOf(v.mouse.at))
 	}
-	if err == nil && v.fetching {
+	v.fetched = v.fetching && v.wanted < 0 && v.history.settled() && v.version == v.Session.version
+	if err == nil && v.fetched {
 		err = v.screen.Fetch(f)
 	}
 	if err != nil || v.Screenshot == nil || v.shown < v.Frames-1 {
@@ -209,6 +253,7 @@ func (v *Viewer) record(f host.Frame, now time.Time) error {
 // run records the chain. One that the device refuses gives way to the last that it took.
 func (v *Viewer) run(f host.Frame) error {
 	now := v.Session.current
+	v.noteRun()
 	if err := v.screen.Run(f, now.layout, v.picture.Clock); err != nil {
 		if v.Session.Reject(err) {
 			return nil
@@ -237,7 +282,7 @@ func (v *Viewer) collect(ctx context.Context) error {
 	}
 	// During playback, the next picture's redraw shows it.
 	v.reading, v.redraw = reading, reading != v.reading && !v.playing
-	if v.fetching {
+	if v.fetched {
 		v.fetching = false
 		v.saveFrame(ctx)
 	}
@@ -253,49 +298,4 @@ func (v *Viewer) finish() error {
 		return err
 	}
 	return v.Screenshot(img)
-}
-
-// seek pauses at a frame.
-func (v *Viewer) seek(frame int) {
-	v.playing, v.wanted = false, max(frame, 0)
-	if v.picture.Count > 0 {
-		v.wanted = (frame + v.picture.Count) % v.picture.Count
-	}
-}
-
-// stepBy goes on from where earlier steps will lead.
-func (v *Viewer) stepBy(frames int) {
-	if v.wanted < 0 {
-		v.wanted = v.picture.At
-	}
-	v.seek(v.wanted + frames)
-}
-
-// advance takes the player's next picture, if one is due. Of the frames that are wanted while
-// the player is busy, only the last is fetched.
-func (v *Viewer) advance(now time.Time) error {
-	switch {
-	case v.Player.Pending() || v.wanted < 0:
-	case v.wanted == v.picture.At:
-		v.wanted = -1
-	case v.wanted == v.picture.At+1:
-		v.Player.Step()
-		v.asked = v.wanted
-	default:
-		v.Player.Seek(v.wanted)
-		v.asked = v.wanted
-	}
-	awaited := v.Player.Pending()
-	if !v.playing && !awaited || v.runs > 0 || v.notPresented {
-		return nil
-	}
-	p, ok, err := v.Player.Next(now, v.Frames == 0)
-	if ok {
-		v.take(p)
-	}
-	// A frame past a video's end gives its first.
-	if ok && awaited && v.wanted == v.asked {
-		v.wanted = -1
-	}
-	return err
 }

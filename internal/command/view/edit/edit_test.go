@@ -82,6 +82,9 @@ func TestEveryFieldOfEveryExampleChanges(t *testing.T) {
 	for _, info := range Addable() {
 		s := stackOf(t, info.Example).Select(-1)
 		for i, f := range s.Fields() {
+			if f.Control() == Typed {
+				continue
+			}
 			up, upErr := s.SelectField(i).Adjust(1, false)
 			down, downErr := s.SelectField(i).Adjust(-1, false)
 			err := errors.Join(upErr, downErr)

@@ -11,43 +11,75 @@ import (
 	"github.com/vkfx/vkfx/passes"
 )
 
-const fileParam = "file"
+const fileParam, defineParam = "file", "define"
 
 // A Field is what one key press changes: a parameter, or one number of a vector or
 // a colour.
 type Field struct {
 	Label, Value, Help string
 
-	param passes.Param
-	part  int
+	param   passes.Param
+	part    int
+	isCurve bool
 }
 
-// Fields returns those of the selected item.
+// Param is the parameter that the field is, or is a part of.
+func (f Field) Param() passes.Param { return f.param }
+
+// Text is the whole parameter as chain text. It is empty for a default that follows a rule.
+func (f Field) Text() string {
+	if f.param.Numbers() == nil {
+		return f.param.Value
+	}
+	return cmp.Or(f.param.Value, f.param.Default)
+}
+
+func (f Field) keyframesError() error {
+	return fmt.Errorf("%s has keyframes: type them, or reset it to change it by hand", f.Label)
+}
+
+// Selected returns the selected field, if there is any.
+func (s Stack) Selected() (f Field, ok bool) {
+	if fields := s.Fields(); len(fields) > 0 {
+		return fields[s.Field], true
+	}
+	return f, false
+}
+
+// Fields returns those of the selected item. Files and names come last.
 func (s Stack) Fields() (fields []Field) {
 	if len(s.Items) == 0 {
 		return nil
 	}
+	var names []Field
 	for _, p := range s.Items[s.At].info().Params {
-		if p.Kind == passes.Text {
-			continue
+		f := Field{Label: p.Name, Value: cmp.Or(p.Value, p.Default), Help: p.Help, param: p}
+		f.isCurve = p.Kind == passes.Numbers && passes.IsCurve(s.Items[s.At].Effect, p.Name)
+		if p.Kind != passes.Text {
+			fields = append(fields, f.parts()...)
+		} else if p.Name != defineParam {
+			names = append(names, f)
 		}
-		text := cmp.Or(p.Value, p.Default)
-		parts := numbers(p, text)
-		if len(parts) < 2 {
-			fields = append(fields, Field{p.Name, text, p.Help, p, 0})
-			continue
+	}
+	return append(fields, names...)
+}
+
+// parts splits a vector or a colour into a field for each number.
+func (f Field) parts() (fields []Field) {
+	parts := numbers(f.param, f.Value)
+	if len(parts) < 2 || f.isCurve {
+		return []Field{f}
+	}
+	letters := "rgba"
+	if f.param.Kind == passes.Numbers {
+		letters = "xyzw"
+	}
+	for i, v := range parts {
+		label := strconv.Itoa(i + 1)
+		if len(parts) <= len(letters) {
+			label = letters[i : i+1]
 		}
-		letters := "rgba"
-		if p.Kind == passes.Numbers {
-			letters = "xyzw"
-		}
-		for i, v := range parts {
-			label := strconv.Itoa(i + 1)
-			if len(parts) <= len(letters) {
-				label = letters[i : i+1]
-			}
-			fields = append(fields, Field{p.Name + "." + label, format(v), p.Help, p, i})
-		}
+		fields = append(fields, Field{Label: f.Label + "." + label, Value: format(v), Help: f.Help, param: f.param, part: i})
 	}
 	return fields
 }
@@ -67,6 +99,11 @@ func format(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
 // Adjust moves the selected field a step up, or with -1 down, within its range.
 func (s Stack) Adjust(by int, fine bool) (Stack, error) {
+	if f, _ := s.Selected(); f.isCurve && fine {
+		return s.bend(f, 0.002*float64(by))
+	} else if f.isCurve {
+		return s.bend(f, 0.02*float64(by))
+	}
 	return s.update(func(p passes.Param, part int, v float64) float64 {
 		if p.Kind == passes.Choice {
 			return float64(wrap(int(v)+by, len(p.Choices)))
@@ -77,26 +114,25 @@ func (s Stack) Adjust(by int, fine bool) (Stack, error) {
 
 // update replaces the selected field's number with a function of it.
 func (s Stack) update(next func(p passes.Param, part int, v float64) float64) (Stack, error) {
-	fields := s.Fields()
-	if len(fields) == 0 {
+	f, ok := s.Selected()
+	if !ok || f.isCurve || f.param.Kind == passes.Text {
 		return s, nil
 	}
-	f := fields[s.Field]
 	p, parts := f.param, numbers(f.param, cmp.Or(f.param.Value, f.param.Default))
 	switch {
 	case strings.Contains(f.Value, "@"):
-		return s, fmt.Errorf("%s has keyframes: reset it to change it by hand", f.Label)
+		return s, f.keyframesError()
 	case parts == nil:
 		return s.start(p)
 	}
 	last := parts[f.part]
 	parts[f.part] = next(p, f.part, last)
-	updated, err := s.set(p.Name, join(p, parts))
+	updated, err := s.Set(p.Name, join(p, parts))
 	if err != nil && p.Kind == passes.Numbers && p.Max > 1 {
 		// Its numbers may be pixels.
 		p.Kind = passes.Integer
 		parts[f.part] = next(p, f.part, last)
-		return s.set(p.Name, join(p, parts))
+		return s.Set(p.Name, join(p, parts))
 	}
 	return updated, err
 }
@@ -110,7 +146,7 @@ func (s Stack) start(p passes.Param) (started Stack, err error) {
 		texts[0] = format(math.Ceil(p.Max / 64))
 	}
 	for _, text := range texts {
-		if started, err = s.set(p.Name, text); err == nil {
+		if started, err = s.Set(p.Name, text); err == nil {
 			break
 		}
 	}
@@ -172,20 +208,27 @@ func roundDown(v float64) float64 {
 
 // Reset gives the selected field's parameter its default.
 func (s Stack) Reset() (Stack, error) {
-	if fields := s.Fields(); len(fields) > 0 {
-		return s.set(fields[s.Field].param.Name, "")
+	if f, ok := s.Selected(); ok {
+		return s.Set(f.param.Name, "")
 	}
 	return s, nil
 }
 
-// set gives a parameter of the selected item a value, or with none its default.
-func (s Stack) set(name, value string) (Stack, error) {
+// Set gives a parameter of the selected item a value in chain text, or with none its default.
+func (s Stack) Set(name, value string) (Stack, error) {
+	if len(s.Items) == 0 {
+		return s, nil
+	}
 	e, err := passes.With(s.Items[s.At].Effect, name, value)
 	if err != nil {
 		return s, err
 	}
 	s = s.change(func(it *Item) { it.Effect = e })
-	s.Field = min(s.Field, len(s.Fields())-1)
+	// Keyframes make one field of a vector's several.
+	fields, isOwn := s.Fields(), func(f Field) bool { return f.param.Name == name }
+	if s.Field >= len(fields) || !isOwn(fields[s.Field]) {
+		s.Field = max(slices.IndexFunc(fields, isOwn), 0)
+	}
 	return s, nil
 }
 

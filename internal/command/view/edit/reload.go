@@ -59,7 +59,7 @@ func reread(e passes.Effect) (passes.Effect, error) {
 	if len(info.Params) == 0 || info.Params[0].Name != fileParam {
 		return e, nil
 	}
-	decidesCode := func(p passes.Param) bool { return p.IsPath || p.Name == "define" }
+	decidesCode := func(p passes.Param) bool { return p.IsPath || p.Name == defineParam }
 	fileOnly := info
 	fileOnly.Params = slices.DeleteFunc(slices.Clone(info.Params), func(p passes.Param) bool { return !decidesCode(p) })
 	fresh, err := passes.Parse(fileOnly.Text())

@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/vkfx/vkfx/passes"
 )
@@ -15,11 +16,17 @@ const (
 	Slider Control = iota
 	Switch
 	List
+	Curve // a graph with points
+	Typed // text alone
 )
 
 // Control returns the field's.
 func (f Field) Control() Control {
 	switch p := f.param; {
+	case f.isCurve:
+		return Curve
+	case p.Kind == passes.Text || strings.Contains(p.Value, "@"):
+		return Typed
 	case p.Kind == passes.Choice:
 		return List
 	case p.Kind == passes.Integer && p.Min == 0 && p.Max == 1:

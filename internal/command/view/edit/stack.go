@@ -186,6 +186,44 @@ func (s Stack) AddEffect(info passes.Info) (Stack, error) {
 	return s.insert(chain[len(chain)-1]), nil
 }
 
+// AddChain inserts effects, and selects the last.
+func (s Stack) AddChain(chain passes.Chain) Stack {
+	for _, e := range chain {
+		s = s.insert(e)
+	}
+	return s
+}
+
+// AddPreset inserts a preset after the selected item, or after the whole preset that holds that.
+func (s Stack) AddPreset(p *passes.Preset) Stack {
+	added := FromChain(passes.Chain{p})
+	if len(s.Items) == 0 {
+		return added
+	} else if s.passes == nil {
+		s.passes = []pass{{}}
+	}
+	before, at, first := s.Items[s.At].pass, s.At+1, s.passes[s.Items[s.At].pass]
+	if first.preset != nil {
+		before += len(first.preset.Passes) - 1 - first.index
+		for at < len(s.Items) && s.Items[at].pass <= before {
+			at++
+		}
+	} else if at < len(s.Items) && s.Items[at].pass == before {
+		added.passes = append(added.passes, pass{}) // for the rest of the plain effects
+	}
+	rest := slices.Clone(s.Items[at:])
+	for i := range rest {
+		rest[i].pass += len(added.passes)
+	}
+	for i := range added.Items {
+		added.Items[i].pass += before + 1
+	}
+	s.Items = slices.Concat(s.Items[:at], added.Items, rest)
+	s.passes = slices.Concat(s.passes[:before+1], added.passes, s.passes[before+1:])
+	s.At, s.Field = min(at, len(s.Items)-1), 0
+	return s
+}
+
 // MoveTo takes the selected item to another's place, and so into that one's pass.
 func (s Stack) MoveTo(place int) Stack {
 	if place < 0 || place >= len(s.Items) {

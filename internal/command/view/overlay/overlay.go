@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,6 +24,7 @@ const (
 	Plain Style = iota
 	Dim
 	Selected
+	Wrong
 )
 
 // A Target says what a cell stands for under the mouse. Its numbers are the caller's own, and
@@ -37,9 +39,14 @@ type Cell struct {
 
 	Boxed bool    // whether it is drawn as a button or a slider
 	Fill  float64 // the share of its box that is filled, from the left
+	Caret bool    // whether a caret stands before it
+
+	Swatch color.Color // if not nil, it fills the cell, over a chequerboard
+
+	plot plotRow
 }
 
-func (c Cell) columns() int { return utf8.RuneCountInString(c.Text) }
+func (c Cell) columns() int { return utf8.RuneCountInString(c.Text) + c.plot.columns }
 
 // A Line is one row of a panel.
 type Line []Cell
@@ -53,43 +60,39 @@ type Content struct {
 	Picture image.Rectangle
 	Split   int // the column of the divider, which shows while inside Picture
 
-	Chain, Times, Help []Line // at the top left, the top right and the middle
-	Tools              []Line // along the bottom
-	Status             string // under those
-	Failed             bool   // whether Status is an error
-}
-
-func (c Content) equal(d Content) bool {
-	return c.Size == d.Size && c.Picture == d.Picture && c.Split == d.Split && c.Status == d.Status && c.Failed == d.Failed &&
-		same(c.Chain, d.Chain) && same(c.Times, d.Times) && same(c.Help, d.Help) && same(c.Tools, d.Tools)
-}
-
-func same(a, b []Line) bool {
-	return slices.EqualFunc(a, b, slices.Equal)
+	Chain, Meters, Dialog []Line // at the top left, the top right and the middle
+	Tools                 []Line // along the bottom
+	Status                string // under those
+	Failed                bool   // whether Status is an error
 }
 
 var (
-	inks       = [...]color.RGBA{Plain: {240, 240, 240, 255}, Dim: {160, 160, 160, 255}, Selected: {255, 210, 90, 255}}
-	panelColor = color.RGBA{A: 190}
-	helpColor  = color.RGBA{16, 20, 28, 255}
-	boxColor   = color.RGBA{52, 56, 64, 255}
-	fillColor  = color.RGBA{56, 98, 160, 255}
-	errorColor = color.RGBA{150, 16, 16, 255}
+	inks = [...]color.RGBA{
+		Plain: {240, 240, 240, 255}, Dim: {160, 160, 160, 255}, Selected: {255, 210, 90, 255}, Wrong: {255, 128, 116, 255},
+	}
+	panelColor  = color.RGBA{A: 190}
+	borderColor = color.RGBA{96, 104, 120, 255}
+	dialogColor = color.RGBA{16, 20, 28, 255}
+	boxColor    = color.RGBA{52, 56, 64, 255}
+	fillColor   = color.RGBA{56, 98, 160, 255}
+	errorColor  = color.RGBA{150, 16, 16, 255}
 )
 
 // A Painter keeps its image from one drawing to the next.
 type Painter struct {
-	face  font.Face
-	cell  image.Point // of one character
-	image *image.RGBA
-	drawn Content
-	hits  []Hit // in the order that they were drawn
+	face   font.Face
+	cell   image.Point // of one character
+	image  *image.RGBA
+	drawn  Content
+	hits   []Hit // in the order that they were drawn
+	dialog image.Rectangle
 }
 
 // A Hit is a part of a panel.
 type Hit struct {
 	Target
 	Bounds image.Rectangle
+	Square Square // of a plot
 }
 
 // At returns what the last drawing has at a point, if any panel is there.
@@ -101,6 +104,12 @@ func (p *Painter) At(point image.Point) (Hit, bool) {
 	}
 	return Hit{}, false
 }
+
+// InDialog reports whether a point is on the panel in the middle.
+func (p *Painter) InDialog(point image.Point) bool { return point.In(p.dialog) }
+
+// Rows is how many lines a panel as high as a window holds.
+func (p *Painter) Rows(window image.Point) int { return max(window.Y/p.cell.Y-1, 1) }
 
 // Columns is how many characters a panel as wide as a window holds.
 func (p *Painter) Columns(window image.Point) int { return max(window.X/p.cell.X-2, 1) }
@@ -120,7 +129,7 @@ func New(scale float64) (*Painter, error) {
 
 // Draw returns the overlay, and whether it differs from the last.
 func (p *Painter) Draw(c Content) (_ *image.RGBA, changed bool) {
-	if p.image != nil && c.equal(p.drawn) {
+	if p.image != nil && reflect.DeepEqual(c, p.drawn) {
 		return p.image, false
 	}
 	if p.image == nil || c.Size != p.drawn.Size {
@@ -129,8 +138,8 @@ func (p *Painter) Draw(c Content) (_ *image.RGBA, changed bool) {
 	clear(p.image.Pix)
 	p.drawn = c
 	// Panels leave a character's room on either side, and half a line above and below.
-	columns, rows := p.Columns(c.Size), max(c.Size.Y/p.cell.Y-1, 1)
-	status := wrapped(c.Status, columns)
+	columns, rows := p.Columns(c.Size), p.Rows(c.Size)
+	status := Wrapped(c.Status, columns, Plain)
 	status = status[:min(len(status), max(rows/2, 1))]
 	above := max(rows-len(status)-len(c.Tools)-2, 1)
 	toolsTop := c.Size.Y - p.measure(status).Y - p.measure(c.Tools).Y
@@ -141,12 +150,11 @@ func (p *Painter) Draw(c Content) (_ *image.RGBA, changed bool) {
 
 	chain := scrolled(c.Chain, above)
 	p.drawPanel(chain, image.Point{}, panelColor)
-	if times := scrolled(c.Times, above); p.measure(chain).X+p.measure(times).X <= c.Size.X {
-		p.drawPanel(times, image.Pt(c.Size.X-p.measure(times).X, 0), panelColor)
+	if meters := scrolled(c.Meters, above); p.measure(chain).X+p.measure(meters).X <= c.Size.X {
+		p.drawPanel(meters, image.Pt(c.Size.X-p.measure(meters).X, 0), panelColor)
 	}
 	p.drawPanel(c.Tools, image.Pt(0, toolsTop), panelColor)
-	spare := c.Size.Sub(p.measure(c.Help))
-	p.drawPanel(c.Help, image.Pt(max(spare.X/2, 0), max(spare.Y/2, 0)), helpColor)
+	p.drawDialog(c.Dialog, c.Size)
 	background := panelColor
 	if c.Failed {
 		background = errorColor
@@ -157,6 +165,15 @@ func (p *Painter) Draw(c Content) (_ *image.RGBA, changed bool) {
 
 func (p *Painter) fill(r image.Rectangle, c color.RGBA) {
 	draw.Draw(p.image, r, image.NewUniform(c), image.Point{}, draw.Over)
+}
+
+func (p *Painter) drawDialog(lines []Line, window image.Point) {
+	size := p.measure(lines)
+	p.dialog = image.Rectangle{Max: size}.Add(image.Pt(max(window.X-size.X, 0)/2, max(window.Y-size.Y, 0)/2))
+	if lines != nil {
+		p.fill(p.dialog.Inset(-1), borderColor)
+		p.drawPanel(lines, p.dialog.Min, dialogColor)
+	}
 }
 
 // drawDivider draws light on dark, to show on any picture.
@@ -192,14 +209,21 @@ func (p *Painter) drawPanel(lines []Line, corner image.Point, background color.R
 		at := corner.Add(image.Pt(p.cell.X, p.cell.Y/2+i*p.cell.Y))
 		for _, c := range line {
 			box := image.Rect(0, 0, c.columns()*p.cell.X, p.cell.Y).Add(at)
-			p.drawCell(c, box)
+			if c.plot.Plot == nil {
+				p.drawCell(c, box)
+			} else if i == 0 || c.plot.row == 0 {
+				p.drawPlot(c, box, panel.Inset(p.cell.Y/2-1))
+			}
 			at.X = box.Max.X
 		}
 	}
 }
 
 func (p *Painter) drawCell(c Cell, box image.Rectangle) {
-	p.hits = append(p.hits, Hit{c.Target, box})
+	p.hits = append(p.hits, Hit{Target: c.Target, Bounds: box})
+	if c.Swatch != nil {
+		p.drawSwatch(c.Swatch, box)
+	}
 	if c.Boxed {
 		inner := image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Max.Y-1)
 		p.fill(inner, boxColor)
@@ -209,6 +233,20 @@ func (p *Painter) drawCell(c Cell, box image.Rectangle) {
 	baseline := fixed.P(box.Min.X, box.Min.Y+p.face.Metrics().Ascent.Ceil()-1)
 	pen := font.Drawer{Dst: p.image, Src: image.NewUniform(inks[c.Style]), Face: p.face, Dot: baseline}
 	pen.DrawString(c.Text)
+	if c.Caret {
+		p.fill(image.Rect(box.Min.X, box.Min.Y+1, box.Min.X+p.cell.X/4, box.Max.Y-2), inks[Selected])
+	}
+}
+
+func (p *Painter) drawSwatch(c color.Color, box image.Rectangle) {
+	p.fill(box, borderColor)
+	box = box.Inset(1)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			p.image.Set(x, y, color.Gray{uint8(102 + 51*((x/4+y/4)%2))})
+		}
+	}
+	draw.Draw(p.image, box, image.NewUniform(c), image.Point{}, draw.Over)
 }
 
 // Flowed lays cells out in lines of so many columns, with a space between them.
@@ -239,8 +277,8 @@ func scrolled(lines []Line, rows int) []Line {
 	return lines[min(max(selected-rows/2, 0), len(lines)-rows):][:rows]
 }
 
-// wrapped breaks text at spaces, and inside a word that is wider than a line.
-func wrapped(text string, columns int) (lines []Line) {
+// Wrapped breaks text at spaces, and inside a word that is wider than a line.
+func Wrapped(text string, columns int, style Style) (lines []Line) {
 	for rest := []rune(strings.Join(strings.Fields(text), " ")); len(rest) > 0; {
 		end := min(len(rest), columns)
 		for at := end; at > 0 && end < len(rest); at-- {
@@ -249,7 +287,7 @@ func wrapped(text string, columns int) (lines []Line) {
 				break
 			}
 		}
-		lines = append(lines, Text(string(rest[:end]), Plain))
+		lines = append(lines, Text(string(rest[:end]), style))
 		if rest = rest[end:]; len(rest) > 0 && rest[0] == ' ' {
 			rest = rest[1:]
 		}

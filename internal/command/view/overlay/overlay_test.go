@@ -47,7 +47,7 @@ func TestDraw(t *testing.T) {
 
 func TestWrapped(t *testing.T) {
 	want := []Line{Text("one two", Plain), Text("a/véry/", Plain), Text("long", Plain), Text("end", Plain)}
-	if got := wrapped("one  two\na/véry/long end", 7); !same(got, want) {
+	if got := Wrapped("one  two\na/véry/long end", 7, Plain); !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -36,6 +36,7 @@ func Open(ctx context.Context, dev *device.Device, spec inputs.Spec) (*Player, e
 	}
 	_, isStill := all.producer.(*still)
 	pl.Animated = !isStill
+	pl.scene, _ = all.producer.(*scene)
 	pl.start(ctx, all)
 	return pl, nil
 }
@@ -109,5 +110,6 @@ func (*still) close() {}
 
 func pictureAt(frame int, rate float64) Picture {
 	seconds := float64(frame) / rate
-	return Picture{Clock: compute.Clock{Frame: frame, Seconds: seconds, Rate: rate}, At: frame, due: duration(seconds)}
+	clock := compute.Clock{Frame: frame, Seconds: seconds, Rate: rate}
+	return Picture{Clock: clock, At: frame, Number: frame, due: duration(seconds)}
 }

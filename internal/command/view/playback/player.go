@@ -18,6 +18,8 @@ type Picture struct {
 
 	// At is its position among Count frames, from 0. Count is 0 if that is unknown or endless, and may be an estimate.
 	At, Count int
+	// Number is what [Player.Seek] takes to make it again. It is At, except that the scene counts on through its loops.
+	Number int
 
 	due time.Duration // from the first picture, through every loop
 	err error
@@ -47,6 +49,7 @@ type Player struct {
 	stop    context.CancelFunc
 
 	producer producer
+	scene    *scene               // nil for any other input
 	pump     func(afterSeek bool) // starts the goroutine
 	halt     chan struct{}        // ends it
 	urgent   bool                 // whether the next picture is due as soon as it is made

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/vkfx/vkfx/compute"
+	"github.com/vkfx/vkfx/internal/command/demo"
 	"github.com/vkfx/vkfx/internal/command/inputs"
+	tracer "github.com/vkfx/vkfx/internal/command/scene"
 	"github.com/vkfx/vkfx/internal/files/iccprofile"
 	"github.com/vkfx/vkfx/internal/files/media"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
@@ -129,6 +131,34 @@ func TestAStatedTransferWinsOverAProfileInTheViewerAndBench(t *testing.T) {
 			if bytes.HasPrefix(f.Planes[0].Pix, []byte{0xc8, 0x64, 0x32}) != asStored || asStored && f.Transfer != transfer {
 				t.Errorf("with the transfer %d stated, the frame is %+v", transfer, f)
 			}
+		}
+	}
+}
+
+func TestTheSceneIsJitteredAsTheChainAsks(t *testing.T) {
+	pl := open(t, inputs.Spec{})
+	const number = sceneRate*scenePeriod + 9
+	for _, c := range []struct {
+		text    string
+		changes bool
+	}{{"bloom", false}, {"taa", true}, {"fog,taa=0.2", false}, {"taa=scale=2", true}, {"copy", true}} {
+		chain, err := passes.Parse(c.text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, changed, err := pl.DrawFor(t.Context(), chain, number)
+		if err != nil || changed != c.changes {
+			t.Fatalf("%s: got %v, %v", c.text, changed, err)
+		} else if !changed {
+			continue
+		}
+		shot := tracer.Shot{Width: 480, Height: 270, Seconds: 9.0 / sceneRate, Interval: 1.0 / sceneRate}
+		if chain.Has("taa") {
+			shot.Raw, shot.Jitter = true, chain.Rendering(p.Clock.Frame, sceneSize).Jitter
+		}
+		want := toHalfFloats(demo.Frames(shot)[compute.Color])
+		if !bytes.Equal(p.Frames[compute.Color].Planes[0].Pix, want.Planes[0].Pix) || p.Number != number || !p.Cut {
+			t.Errorf("%s: picture %d is not that of %+v", c.text, p.Number, shot)
 		}
 	}
 }

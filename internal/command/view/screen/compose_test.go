@@ -9,8 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/internal/testkit/gputest"
+	"github.com/vkfx/vkfx/passes"
 	"github.com/vkfx/vkfx/spirv"
 )
 
@@ -21,13 +24,15 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestModuleIsOfThisSource(t *testing.T) {
-	source, err := os.ReadFile("compose.comp")
-	must(t, err)
-	sum, err := os.ReadFile("compose.sum")
-	must(t, err)
-	if !strings.HasPrefix(string(sum), fmt.Sprintf("%x", sha256.Sum256(source))) {
-		t.Error("compose.spv is stale: run go generate ./internal/command/view/screen")
+func TestModulesAreOfTheseSources(t *testing.T) {
+	for _, name := range []string{"compose", "histogram"} {
+		source, err := os.ReadFile(name + ".comp")
+		must(t, err)
+		sum, err := os.ReadFile(name + ".sum")
+		must(t, err)
+		if !strings.HasPrefix(string(sum), fmt.Sprintf("%x", sha256.Sum256(source))) {
+			t.Errorf("%s.spv is stale: run go generate ./internal/command/view/screen", name)
+		}
 	}
 }
 
@@ -48,6 +53,67 @@ func TestFit(t *testing.T) {
 	}
 }
 
+func blank(width, height int) compute.Frame {
+	return compute.NewFrame(compute.Layout{Size: image.Pt(width, height), Alpha: compute.Premultiplied})
+}
+
+func TestHistogram(t *testing.T) {
+	kernel, err := spirv.Parse("histogram", histogramCode)
+	must(t, err)
+	program, err := compute.Load(gputest.Shared(t), (&counter{kernel: kernel, coverage: 1}).build, compute.Options{})
+	must(t, err)
+	defer program.Close()
+	count := func(picture compute.Frame) Histogram {
+		counts := compute.NewFrame(countsLayout)
+		must(t, program.Run(t.Context(), compute.Frames{compute.Color: counts}, compute.Frames{afterInput: picture}))
+		return histogramOf(counts.Planes[0].Pix)
+	}
+	// A small picture is counted in full. Its first pixel is clear, and its second is at a fifth of white's alpha.
+	small, want := blank(100, 7), Histogram{{255: 1}, {0: 1}, {100: 1}}
+	copy(small.Planes[0].Pix[4:], []byte{51, 0, 20, 51})
+	for i := 2; i < 700; i++ {
+		color := []byte{byte(i), byte(i / 3), 200, 255}
+		copy(small.Planes[0].Pix[4*i:], color)
+		for c := range want {
+			want[c][color[c]]++
+		}
+	}
+	if got := count(small); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	// Every second column is red, which a regular grid would find in all of its samples or in none.
+	large := blank(512, 300)
+	for i := range 512 * 300 {
+		copy(large.Planes[0].Pix[4*i:], []byte{byte(255 * (i % 2)), 0, 0, 255})
+	}
+	if got := count(large); got[1][0] != 256*256 || got[0][255] < 32000 || got[0][255] > 33500 {
+		t.Errorf("%d of %d samples are red, want half of 65536", got[0][255], got[1][0])
+	}
+}
+
+func TestAPlaceIsTakenBackThroughTheMoves(t *testing.T) {
+	for text, want := range map[string]mgl64.Vec2{
+		"gaussian=2":                    {0.25, 0.1},
+		"crop=20/10/40/20,flip":         {0.5, 0.24},
+		"scale=200,crop=40/20/80/40":    {0.3, 0.24},
+		"crop=20/10/40/20,scale=120":    {0.3, 0.24},
+		"rotate=90":                     {0.1, 0.75},
+		"crop=50/0/20/50,pad=width=100": {}, // a bar, though the input had something there
+	} {
+		chain, err := passes.Parse(text)
+		must(t, err)
+		program, err := compute.Load(gputest.Shared(t), chain.Build, compute.Options{})
+		must(t, err)
+		input := blank(100, 50)
+		must(t, program.Run(t.Context(), compute.Frames{}, compute.Frames{compute.Color: input}))
+		got, ok := inputPlace(program.Moves(compute.Color), input.Size, mgl64.Vec2{0.25, 0.1})
+		program.Close()
+		if ok != (want != mgl64.Vec2{}) || ok && got.Sub(want).Len() > 1e-9 {
+			t.Errorf("%s: got %v, %v, want %v", text, got, ok, want)
+		}
+	}
+}
+
 func TestReducingAveragesAndClearShowsTheChequer(t *testing.T) {
 	kernel, err := spirv.Parse("compose", composeCode)
 	must(t, err)
@@ -55,9 +121,6 @@ func TestReducingAveragesAndClearShowsTheChequer(t *testing.T) {
 	program, err := compute.Load(gputest.Open(t), c.build, compute.Options{})
 	must(t, err)
 	defer program.Close()
-	blank := func(width, height int) compute.Frame {
-		return compute.NewFrame(compute.Layout{Size: image.Pt(width, height), Alpha: compute.Premultiplied})
-	}
 	// One column in five is red, which a single sample would miss or exaggerate.
 	stripes := blank(160, 40)
 	for i, pix := 0, stripes.Planes[0].Pix; i < len(pix); i += 4 {

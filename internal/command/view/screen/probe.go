@@ -150,7 +150,7 @@ func DataOf(name string, f compute.Frame) Data {
 		const samples = 64
 		for i := range samples * samples {
 			row := f.Planes[0].Pix[i/samples*f.Size.Y/samples*f.Planes[0].Stride:]
-			if z := texelOf(row, f.Format, i%samples*f.Size.X/samples).stored[0]; z > 0 && z < 65504 {
+			if z := texelOf(row, f.Format, i%samples*f.Size.X/samples).stored[0]; z > 0 && z < background {
 				depths = append(depths, z)
 			}
 		}

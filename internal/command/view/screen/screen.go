@@ -39,6 +39,7 @@ type Screen struct {
 	chain                         passes.Chain
 	composition                   composition
 	effects, plain, show, compose program
+	counter                       counter
 
 	textures      map[string]*texture
 	inputs        compute.HostImages
@@ -46,6 +47,7 @@ type Screen struct {
 	shownAlpha    compute.HostAlpha
 	before, after *device.Image
 	overlay       texture
+	leadIn        leadIn
 
 	shot     *gpu.Buffer
 	shotFrom *device.Image
@@ -56,7 +58,7 @@ type Screen struct {
 // New makes a screen whose chain is a copy. Closing the host frees what it holds.
 func New(h *host.Host, o compute.Options) (*Screen, error) {
 	s := &Screen{host: h, device: gpu.Of(h.Device), textures: map[string]*texture{}, inputs: compute.HostImages{}}
-	var errs [5]error
+	var errs [7]error
 	o.Slots, o.Timing, o.ExtraInputs = host.Slots, h.Device.Info().Timestamps, true // the effect that reads one may be off
 	s.effects.Program, errs[0] = compute.Load(h.Device, func(g *compute.Graph) { s.chain.Build(g) }, o)
 	o = compute.Options{Tuning: o.Tuning, Settings: o.Settings, Slots: host.Slots, ExtraInputs: true}
@@ -64,6 +66,8 @@ func New(h *host.Host, o compute.Options) (*Screen, error) {
 	s.show.Program, errs[2] = compute.Load(h.Device, passes.Chain{}.Build, o)
 	s.compose.Program, errs[3] = compute.Load(h.Device, s.composition.build, o)
 	s.composition.kernel, errs[4] = spirv.Parse("compose", composeCode)
+	s.counter.Program, errs[5] = compute.Load(h.Device, s.counter.build, o)
+	s.counter.kernel, errs[6] = spirv.Parse("histogram", histogramCode)
 	return s, cmp.Or(errs[:]...)
 }
 
@@ -73,8 +77,12 @@ func (s *Screen) SetChain(c passes.Chain) {
 	s.effects.Update()
 }
 
-// Cut makes effects forget earlier pictures.
-func (s *Screen) Cut() { s.effects.Reset() }
+// Cut makes effects forget earlier pictures, and also the window's tone maps, which may measure their peak.
+func (s *Screen) Cut() {
+	s.effects.Reset()
+	s.plain.Reset()
+	s.show.Reset()
+}
 
 // Timings fills t with the chain's latest.
 func (s *Screen) Timings(t *compute.Timings) { s.effects.Timings(t) }
@@ -138,7 +146,7 @@ func (s *Screen) Run(f host.Frame, l compute.Layout, clock compute.Clock) (err e
 	return err
 }
 
-// Show makes the picture after the chain from its result.
+// Show makes the picture after the chain from its result, and its histogram.
 func (s *Screen) Show(f host.Frame) (err error) {
 	if size := s.result.layout.Size; s.after == nil || s.after.Size() != size {
 		s.after.Close() // Run has waited
@@ -146,7 +154,10 @@ func (s *Screen) Show(f host.Frame) (err error) {
 			return err
 		}
 	}
-	return s.show.record(f, s.shown(s.after), compute.HostImages{compute.Color: s.result.hostImage()})
+	if err := s.show.record(f, s.shown(s.after), compute.HostImages{compute.Color: s.result.hostImage()}); err != nil {
+		return err
+	}
+	return s.count(f)
 }
 
 // SetOverlay replaces what lies over the pictures. It has the window's size.
@@ -207,4 +218,5 @@ func (s *Screen) Close() {
 	s.plain.Close()
 	s.show.Close()
 	s.compose.Close()
+	s.counter.Close()
 }
