@@ -32,7 +32,7 @@ pack_library() {
 		;;
 	windows/*)
 		# With -static, the DLL needs none of MinGW's beside it.
-		system=Windows file=vkfx.dll import_library=libvkfx.dll.a flags="-static -Wl,--out-implib,$lib/libvkfx.dll.a"
+		system=Windows file=vkfx.dll import_library=libvkfx.dll.a flags="-static -lpthread -Wl,--out-implib,$lib/libvkfx.dll.a"
 		static_needs=-lpthread
 		;;
 	*)
@@ -41,6 +41,7 @@ pack_library() {
 		;;
 	esac
 
+	mkdir -p "$lib/pkgconfig" "$lib/cmake/vkfx"
 	local build=(env CGO_ENABLED=1 "CC=$2" "GOOS=${1%/*}" "GOARCH=${1#*/}" go build) stamp="-s -X main.release=$version"
 	"${build[@]}" -buildmode=c-shared -ldflags "$stamp -extldflags '$flags'" -o "$lib/$file" ./cmd/libvkfx
 	"${build[@]}" -buildmode=c-archive -ldflags "$stamp" -o "$lib/libvkfx.a" ./cmd/libvkfx
@@ -49,7 +50,6 @@ pack_library() {
 	cp -RL examples/c examples/python "$3/examples"
 	rm -rf "$3/examples/python/vkfx/__pycache__"
 
-	mkdir -p "$lib/pkgconfig" "$lib/cmake/vkfx"
 	local template
 	for template in pkgconfig/vkfx.pc cmake/vkfx/vkfx-config.cmake cmake/vkfx/vkfx-config-version.cmake; do
 		sed -e "s @VERSION@ ${version#v} " -e "s @NUMERIC_VERSION@ $numeric_version " -e "s @SYSTEM@ $system " \
