@@ -136,6 +136,16 @@ func calls(name string, work func()) int {
 	return int(count.Load())
 }
 
+// withoutImports has the driver refuse the caller's memory during work.
+func withoutImports(work func()) {
+	watch(func(command string) vk.Result {
+		if command == "vkGetMemoryHostPointerPropertiesEXT" {
+			return vk.ErrorInvalidExternalHandle
+		}
+		return vk.Success
+	}, work)
+}
+
 // runAll runs one frame, and returns all its outputs.
 func runAll(t *testing.T, p *compute.Program, src compute.Frames) compute.Frames {
 	t.Helper()

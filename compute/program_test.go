@@ -68,7 +68,9 @@ func TestProcessRefusesAWrongImage(t *testing.T) {
 func TestALargeStillMovesInBands(t *testing.T) {
 	l := compute.Layout{Size: image.Pt(4099, 2051), Format: compute.RGBA16}
 	src := noise(l, 1)
-	wantSame(t, "copy", run(t, copying(t), src, l), src, 0)
+	p := copying(t)
+	withoutImports(func() { wantSame(t, "in bands", run(t, p, src, l), src, 0) })
+	wantSame(t, "imported, if the device can", run(t, p, src, l), src, 0)
 }
 
 func TestAChangedParameterBuildsNothing(t *testing.T) {

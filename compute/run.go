@@ -36,6 +36,9 @@ func (p *Program) Process(ctx context.Context, src image.Image) (image.Image, er
 // format, and must have that output's size; one with a layout but no pixels is
 // given both size and pixels. Outputs that dst lacks are added to it, laid out
 // as [Program.Outputs] says. One that is labelled [Opaque] gets the label of the result.
+//
+// Where it can, the device reads and writes large frames where they lie, and the CPU copies
+// nothing. A frame may be both an input and an output. After an error, dst may be partly written.
 func (p *Program) Run(ctx context.Context, dst, src Frames) error {
 	return p.runtime.Run(ctx, dst, src)
 }

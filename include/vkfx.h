@@ -459,7 +459,10 @@ typedef struct vkfx_frame {
 vkfx_result vkfx_program_measure(vkfx_program *program, const vkfx_frame *inputs, size_t count, uint32_t *width, uint32_t *height);
 
 /* Runs one frame, and waits for it. The output has the result's size, and any format. The program
- * has no slots, and its device was opened, not imported. */
+ * has no slots, and its device was opened, not imported. The output may be an input's memory.
+ *
+ * Where it can, the device uses large frames where they lie, and the CPU copies nothing. That takes ordinary
+ * writable memory, best aligned to 16 bytes and with no gap between rows. If it fails, the output may be partly written. */
 vkfx_result vkfx_program_run(vkfx_program *program, const vkfx_frame *output, const vkfx_frame *inputs, size_t count);
 
 typedef struct vkfx_job vkfx_job;

@@ -20,10 +20,24 @@ func (p *Program) Run(ctx context.Context, dst, src pixel.Frames) error {
 	if err := p.accept(ctx, dst, src); err != nil {
 		return err
 	}
-	f, err := p.start(ctx, dst, src, false)
+	return p.runNow(ctx, dst, src)
+}
+
+// runNow runs a frame that the program has accepted, and waits for it. Only then can the device use the caller's memory.
+func (p *Program) runNow(ctx context.Context, dst, src pixel.Frames) error {
+	s, err := p.freeSlot(ctx)
 	if err != nil {
 		return err
 	}
+	began := time.Now()
+	p.importFrames(s, dst, src)
+	defer s.dropImports()
+	importing := time.Since(began)
+	f, err := p.start(ctx, s, dst, src, false)
+	if err != nil {
+		return err
+	}
+	f.upload += importing
 	return f.release(f.fetch(ctx))
 }
 
@@ -71,7 +85,7 @@ func (s *slot) moveAll(ctx context.Context, role plan.Role, frames pixel.Frames)
 	start := time.Now()
 	for _, r := range s.loaded.plan.Resources {
 		switch m := s.memory[portKey{r.Name, role}]; {
-		case r.Role != role:
+		case r.Role != role || m.imported:
 		case m.banded:
 			err = s.moveBands(ctx, m, role, frames[r.Name].Planes[0])
 		case role == plan.Input:
@@ -138,13 +152,19 @@ func (p *Program) Start(ctx context.Context, dst, src pixel.Frames) (*Started, e
 	if err := p.accept(ctx, dst, src); err != nil {
 		return nil, err
 	}
-	large := slices.ContainsFunc(p.loaded.plan.Resources, func(r plan.Resource) bool { return isLarge(r.Port.Layout) })
-	f, err := p.start(ctx, dst, src, !large)
+	if slices.ContainsFunc(p.loaded.plan.Resources, func(r plan.Resource) bool { return isLarge(r.Port.Layout) }) {
+		if err := p.runNow(ctx, dst, src); err != nil {
+			return nil, err
+		}
+		return &Started{}, nil
+	}
+	s, err := p.freeSlot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if large {
-		return &Started{}, f.release(f.fetch(ctx))
+	f, err := p.start(ctx, s, dst, src, true)
+	if err != nil {
+		return nil, err
 	}
 	return &f, nil
 }
@@ -164,22 +184,25 @@ func (f *Started) Wait() error {
 
 var errStarted = errors.New("a frame that was started has yet to be waited for")
 
-// start copies in and submits a frame that the program has accepted.
-func (p *Program) start(ctx context.Context, dst, src pixel.Frames, overlap bool) (f Started, err error) {
+// freeSlot returns a slot that no frame holds, and whose last frame has finished.
+func (p *Program) freeSlot(ctx context.Context) (*slot, error) {
 	free := 0
 	for free < len(p.slots) && p.slots[free].taken {
 		free++
 	}
 	if free == MaxSlots {
-		return f, fmt.Errorf("there is room for %d frames: %w", MaxSlots, errStarted)
+		return nil, fmt.Errorf("there is room for %d frames: %w", MaxSlots, errStarted)
 	}
-	f = Started{program: p, slot: p.slot(free), dst: dst}
 	if err := ctx.Err(); err != nil {
-		return f, err
+		return nil, err
 	}
-	if err := f.slot.wait(); err != nil {
-		return f, err
-	}
+	s := p.slot(free)
+	return s, s.wait()
+}
+
+// start copies in and submits a frame that the program has accepted.
+func (p *Program) start(ctx context.Context, s *slot, dst, src pixel.Frames, overlap bool) (f Started, err error) {
+	f = Started{program: p, slot: s, dst: dst}
 	if err := p.mapFrames(f.slot, true); err != nil {
 		return f, err
 	}

@@ -26,6 +26,7 @@ type slot struct {
 	fetching      sync.Mutex // held while that is waited for
 
 	memory  map[portKey]*portMemory
+	imports map[portKey]importedFrame // of the call at hand, in the place of mapped memory
 	outputs pixel.Frames
 
 	loaded   *loaded // that the rest was made for
@@ -50,7 +51,9 @@ type slot struct {
 // slot returns the program's slot i.
 func (p *Program) slot(i int) *slot {
 	for len(p.slots) <= i {
-		p.slots = append(p.slots, &slot{dev: p.dev, memory: map[portKey]*portMemory{}, outputs: pixel.Frames{}})
+		p.slots = append(p.slots, &slot{
+			dev: p.dev, memory: map[portKey]*portMemory{}, imports: map[portKey]importedFrame{}, outputs: pixel.Frames{},
+		})
 	}
 	return p.slots[i]
 }

@@ -10,10 +10,12 @@ import (
 // A portMemory is a slot's memory for one input or output: what the CPU touches,
 // and what the kernels do if that is something else.
 type portMemory struct {
-	layout pixel.Layout
-	mapped *gpu.Buffer
-	frame  pixel.Frame // over mapped, unless that holds only a band
-	banded bool
+	layout   pixel.Layout
+	length   int         // of mapped
+	mapped   *gpu.Buffer // nil for as long as every frame is imported
+	frame    pixel.Frame // over mapped, unless that holds only a band
+	banded   bool
+	imported bool // whether the frame at hand is among the slot's imports
 
 	image *gpu.Image
 	local *gpu.Buffer
@@ -23,7 +25,7 @@ type portMemory struct {
 }
 
 // isMapped reports whether the whole frame passes through mapped memory.
-func (m *portMemory) isMapped() bool { return !m.banded && m.surface == nil }
+func (m *portMemory) isMapped() bool { return !m.banded && !m.imported && m.surface == nil }
 
 type portKey struct {
 	name string
@@ -50,7 +52,7 @@ func (s *slot) memoryOf(key portKey) *portMemory {
 	return s.memory[key]
 }
 
-// mapFrame returns the slot's memory for a port, with the mapped part made.
+// mapFrame returns the slot's memory for a port, with the mapped part made unless the frame is imported.
 func (p *Program) mapFrame(s *slot, key portKey, l pixel.Layout, banded bool) (_ *portMemory, err error) {
 	m := s.memoryOf(key)
 	block := p.options.Target.Block(l)
@@ -58,13 +60,18 @@ func (p *Program) mapFrame(s *slot, key portKey, l pixel.Layout, banded bool) (_
 	if banded {
 		length = bandBytes
 	}
-	if m.mapped == nil || m.banded != banded || m.layout.Size != l.Size || m.layout.Format != l.Format || m.mapped.Size() != length {
+	if m.banded != banded || m.layout.Size != l.Size || m.layout.Format != l.Format || m.length != length {
 		m.close()
+	}
+	m.layout, m.length, m.banded, m.surface = l, length, banded, nil
+	if _, m.imported = s.imports[key]; m.imported {
+		return m, nil
+	}
+	if m.mapped == nil {
 		if m.mapped, err = p.dev.NewBuffer(key.name, length, gpu.Cached); err != nil {
 			return nil, err
 		}
 	}
-	m.layout, m.banded, m.surface = l, banded, nil
 	if !banded {
 		m.frame = pixel.FrameIn(m.mapped.Bytes(), l, block)
 	}
@@ -91,13 +98,15 @@ func (p *Program) mapFrames(s *slot, bands bool) error {
 		case r.IsImage() && m.image == nil:
 			m.image, err = p.dev.NewSharedImage(r.Name, r.Format, r.Size)
 		case !r.IsImage() && m.local == nil && !p.options.Target.Software:
-			m.local, err = p.dev.NewBuffer(r.Name, m.mapped.Size(), gpu.Local)
+			m.local, err = p.dev.NewBuffer(r.Name, m.length, gpu.Local)
 		}
 		switch {
 		case err != nil:
 			return err
 		case r.IsImage():
 			s.resources[i] = gpu.Resource{Image: m.image}
+		case p.options.Target.Software && m.imported:
+			s.resources[i] = s.imports[portKey{r.Name, r.Role}].Resource
 		case p.options.Target.Software:
 			s.resources[i] = gpu.Resource{Buffer: m.mapped}
 		default:

@@ -113,6 +113,8 @@ func (s *slot) eachMapped(role plan.Role, do func(*gpu.Buffer) error) error {
 func (s *slot) upload(c *gpu.Commands) {
 	for i, r := range s.loaded.plan.Resources {
 		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
+		case r.Role == plan.Input && m.imported:
+			copyImported(c, r.Role, s.imports[portKey{r.Name, r.Role}], bound)
 		case r.Role != plan.Input || !m.isMapped() || bound.Buffer == m.mapped:
 		case bound.Image != nil:
 			// The slot's last frame has finished, so this waits for nothing.
@@ -127,6 +129,8 @@ func (s *slot) upload(c *gpu.Commands) {
 func (s *slot) download(c *gpu.Commands) {
 	for i, r := range s.loaded.plan.Resources {
 		switch m, bound := s.memory[portKey{r.Name, r.Role}], s.resources[i]; {
+		case r.Role == plan.Output && m.imported:
+			copyImported(c, r.Role, s.imports[portKey{r.Name, r.Role}], bound)
 		case r.Role != plan.Output || !m.isMapped() || bound.Buffer == m.mapped:
 		case bound.Image != nil:
 			c.Download(m.mapped, bound.Image, 0, r.Size.Y)

@@ -13,7 +13,7 @@ import (
 type Resource struct {
 	Image        *Image
 	Buffer       *Buffer
-	Offset, Size int         // in bytes; Offset is a multiple of 256, and Size 0 means the rest
+	Offset, Size int         // in bytes; Offset suits the device, as any multiple of 256 does, and Size 0 means the rest
 	Sampling     Sampling    // of an image in a sampler2D
 	Layout       ImageLayout // of an image; 0 means the general one
 }

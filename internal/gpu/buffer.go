@@ -55,18 +55,13 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	if err := d.fits(uint64(b.size)); err != nil {
 		return err
 	}
-	info := vk.BufferCreateInfo{
-		SType: vk.StructureTypeBufferCreateInfo, Size: uint64(b.size),
-		Usage: vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit |
-			vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit,
-	}
 	// Any allocator then leaves room for a flush, which covers whole atoms.
+	size := uint64(b.size)
 	if where != Local {
-		info.Size = roundUp(info.Size, d.atom())
+		size = roundUp(size, d.atom())
 	}
-	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
-	if err := d.api.CreateBuffer(d.handle, &info, &b.handle); err != nil {
-		return d.check(err)
+	if err := b.createHandle(size, nil); err != nil {
+		return err
 	}
 	if b.memory, err = d.provide(b.handle, 0, where); err != nil {
 		return err
@@ -76,10 +71,20 @@ func (b *Buffer) build(name string, where Memory) (err error) {
 	}
 	if m := b.memory; where != Local && d.incoherent(m.MemoryType) {
 		b.whole = vk.MappedMemoryRange{
-			SType: vk.StructureTypeMappedMemoryRange, Memory: vk.DeviceMemory(m.Memory), Offset: m.Offset, Size: info.Size,
+			SType: vk.StructureTypeMappedMemoryRange, Memory: vk.DeviceMemory(m.Memory), Offset: m.Offset, Size: size,
 		}
 	}
 	return d.label(vk.ObjectTypeBuffer, uintptr(b.handle), name)
+}
+
+const bufferUsage = vk.BufferUsageUniformBufferBit | vk.BufferUsageStorageBufferBit |
+	vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit
+
+func (b *Buffer) createHandle(size uint64, next unsafe.Pointer) error {
+	d := b.dev
+	info := vk.BufferCreateInfo{SType: vk.StructureTypeBufferCreateInfo, PNext: next, Size: size, Usage: bufferUsage}
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing()
+	return d.check(d.api.CreateBuffer(d.handle, &info, &b.handle))
 }
 
 func (b *Buffer) release() {

@@ -141,8 +141,31 @@ func (c *Commands) rows(img *Image, top, bottom int) *vk.BufferImageCopy {
 
 // CopyBuffer fills dst from the start of another buffer.
 func (c *Commands) CopyBuffer(dst, src *Buffer) {
-	c.bufferCopy = vk.BufferCopy{Size: uint64(dst.size)}
-	c.dev.api.CmdCopyBuffer(c.handle, src.handle, dst.handle, 1, &c.bufferCopy)
+	c.CopyPart(Resource{Buffer: dst}, Resource{Buffer: src})
+}
+
+// Rows are pixels in a part of a buffer, with a Stride in bytes. For an image, that and the offset are
+// multiples of the texel's size.
+type Rows struct {
+	Resource
+	Stride int
+}
+
+// CopyRows copies between a whole image and rows, and touches no byte between those.
+func (c *Commands) CopyRows(way Direction, img *Image, r Rows) {
+	region := c.rows(img, 0, img.size.Y)
+	region.BufferOffset, region.BufferRowLength = uint64(r.Offset), uint32(r.Stride/img.format.Size())
+	if way == FromImages {
+		c.dev.api.CmdCopyImageToBuffer(c.handle, img.handle, vk.ImageLayoutGeneral, r.Buffer.handle, 1, region)
+	} else {
+		c.dev.api.CmdCopyBufferToImage(c.handle, r.Buffer.handle, img.handle, vk.ImageLayoutGeneral, 1, region)
+	}
+}
+
+// CopyPart fills a part of a buffer from a part of another.
+func (c *Commands) CopyPart(dst, src Resource) {
+	c.bufferCopy = vk.BufferCopy{SrcOffset: uint64(src.Offset), DstOffset: uint64(dst.Offset), Size: uint64(dst.bytes())}
+	c.dev.api.CmdCopyBuffer(c.handle, src.Buffer.handle, dst.Buffer.handle, 1, &c.bufferCopy)
 }
 
 // Update writes words to the start of dst. They travel inside the command

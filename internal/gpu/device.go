@@ -47,10 +47,11 @@ type Device struct {
 	submitted                 bool
 	sharedQueue               surface.Queue // of an imported device, if it has one
 
-	samplers  [samplings]vk.Sampler
-	allocator allocator
-	pipelines pipelineCache
-	cache     diskCache
+	samplers   [samplings]vk.Sampler
+	allocator  allocator
+	importPage uintptr // the bytes that an import is a multiple of, or 0 if there are no imports
+	pipelines  pipelineCache
+	cache      diskCache
 
 	objectLock sync.Mutex
 	objects    map[*object]struct{}
@@ -86,6 +87,9 @@ func Create(c Config) (*Device, error) {
 	if d.hasStatistics() {
 		extensions = append(extensions, statisticsExtension)
 		info.PNext = statisticsFeature()
+	}
+	if d.importPage = d.importAlignment(); d.CanImport() {
+		extensions = append(extensions, importExtension)
 	}
 	extensions = append(extensions, d.RequestFeatures(d.api, &info)...)
 	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), vk.CStrings(extensions)

@@ -46,12 +46,13 @@ func (w *wirer) access(name string, virtual int) int {
 // store puts the dispatch's target behind the seams of its kernel's part.
 func (w *wirer) store(part, virtual int) {
 	r, name := &w.virtual[virtual], "io/storeimage"
-	switch r.Packing {
-	case InWords:
+	switch {
+	case r.Packing == InWords && r.Format == spirv.RGBA32F:
+		name = "io/storefloats"
+	case r.Packing == InWords:
 		name = "io/storewords"
-	case InPlane:
+	case r.Packing == InPlane:
 		name = "io/storeplane"
-	default:
 	}
 	store := w.storeThrough(w.access(name, virtual), w.dispatch.stored)
 	if !w.dispatch.Quads {

@@ -47,7 +47,7 @@ type Packing uint8
 // The packings.
 const (
 	AsIs      Packing = iota // in an image; or the resource is a shader's own buffer
-	InWords                  // in a buffer, a word to a pixel
+	InWords                  // in a buffer, with whole words to a pixel
 	InSamples                // in a buffer, in planes whose rows are padded to whole blocks
 	InPlane                  // one plane of those, in a frame's buffer or in its own
 )
@@ -86,10 +86,16 @@ func (t Target) port(n *Node, role Role) Resource {
 		r.Format = n.Port.Host.Format
 	case r.Format == 0:
 		r.Packing = InSamples
-	case r.Format == rgba8 && t.Software && l.Bytes() <= t.StorageBuffer:
+	case t.Software && fasterInWords(r.Format, role) && l.Bytes() <= t.StorageBuffer:
 		r.Packing = InWords
 	}
 	return r
+}
+
+// fasterInWords reports whether a software device does better to leave a frame in its buffer than to copy it to or from
+// an image. It loads a buffer a word at a time, which for four words to a pixel costs more than the copy.
+func fasterInWords(f spirv.ImageFormat, role Role) bool {
+	return f == rgba8 || f == spirv.RGBA32F && role == Output
 }
 
 // IsPort reports whether r is an input or an output.

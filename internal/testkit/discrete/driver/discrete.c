@@ -5,6 +5,7 @@
 //   - Cached memory is not coherent: only a flush or an invalidation moves its bytes. With
 //     DISCRETE_NO_CACHED=1, it is full.
 //   - New memory is full of NaN.
+//   - It refuses to import a page of the host's memory that is imported already.
 //   - A second family has DISCRETE_TRANSFER_QUEUES queues, which only copy.
 //
 // It can also imitate other devices:
@@ -27,6 +28,7 @@
 	X(GetBufferMemoryRequirements) X(GetBufferMemoryRequirements2) \
 	X(GetImageMemoryRequirements) X(GetImageMemoryRequirements2) \
 	X(AllocateMemory) X(FreeMemory) X(MapMemory) X(UnmapMemory) X(FlushMappedMemoryRanges) X(InvalidateMappedMemoryRanges) \
+	X(GetMemoryHostPointerPropertiesEXT) \
 	X(CreateDevice) X(GetDeviceQueue) X(CreateCommandPool) X(QueueSubmit) X(GetQueryPoolResults)
 
 #define DECLARE(name) static PFN_vk##name real##name;
@@ -131,9 +133,16 @@ static Memory *find(VkDeviceMemory handle) {
 static VkResult AllocateMemory(VkDevice d, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *a,
 		VkDeviceMemory *handle) {
 	VkDeviceSize size = info->allocationSize, local = size;
+	VkImportMemoryHostPointerInfoEXT *import = chained(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+	char *pages = import ? import->pHostPointer : NULL;
+	int taken = 0;
 	pthread_mutex_lock(&lock);
-	for (Memory *m = memories; m; m = m->next) local += m->device == d && m->type == LOCAL ? m->size : 0;
+	for (Memory *m = memories; m; m = m->next) {
+		local += m->device == d && m->type == LOCAL ? m->size : 0;
+		taken |= pages && m->bytes < pages + size && pages < m->bytes + m->size;
+	}
 	pthread_mutex_unlock(&lock);
+	if (taken || (pages && info->memoryTypeIndex != COHERENT)) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
 	if (info->memoryTypeIndex == LOCAL && local > setting("DISCRETE_HEAP_MIB", 1 << 20) << 20)
 		return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 	if (info->memoryTypeIndex == CACHED && setting("DISCRETE_NO_CACHED", 0)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -145,13 +154,20 @@ static VkResult AllocateMemory(VkDevice d, const VkMemoryAllocateInfo *info, con
 	Memory *m = malloc(sizeof *m);
 	*m = (Memory){.device = d, .handle = *handle, .size = size, .type = info->memoryTypeIndex};
 	realMapMemory(d, *handle, 0, VK_WHOLE_SIZE, 0, (void **)&m->bytes);
-	m->seen = memset(m->bytes, 0xff, size);
+	m->seen = pages ? pages : memset(m->bytes, 0xff, size);
 	if (m->type == CACHED) m->seen = memset(aligned_alloc(4096, (size + 4095) / 4096 * 4096), 0xff, size);
 	pthread_mutex_lock(&lock);
 	m->next = memories;
 	memories = m;
 	pthread_mutex_unlock(&lock);
 	return VK_SUCCESS;
+}
+
+static VkResult GetMemoryHostPointerPropertiesEXT(VkDevice d, VkExternalMemoryHandleTypeFlagBits type, const void *pages,
+		VkMemoryHostPointerPropertiesEXT *p) {
+	VkResult result = realGetMemoryHostPointerPropertiesEXT(d, type, pages, p);
+	p->memoryTypeBits = 1 << COHERENT;
+	return result;
 }
 
 static void FreeMemory(VkDevice d, VkDeviceMemory handle, const VkAllocationCallbacks *a) {
