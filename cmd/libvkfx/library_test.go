@@ -87,7 +87,8 @@ func (w buildDir) checks(t *testing.T) {
 }
 
 func (w buildDir) memory(t *testing.T) {
-	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/cmd/libvkfx/testdata/memory.c" -o memory $LINK -lvulkan; ./memory; test ! -e unwanted`)
+	w.must(t, nil, `gcc -std=c99 $STRICT "$ROOT/cmd/libvkfx/testdata/memory.c" -o memory $LINK -lvulkan
+		./memory; test ! -e unwanted`)
 }
 
 func (w buildDir) filter(t *testing.T) {
