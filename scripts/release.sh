@@ -28,7 +28,7 @@ pack_library() {
 	case $1 in
 	darwin/*)
 		system=Darwin file=libvkfx.dylib flags=-Wl,-install_name,@rpath/libvkfx.dylib
-		static_needs='-lpthread -Wl,-framework,CoreFoundation'
+		static_needs='-lpthread -lresolv -Wl,-framework,CoreFoundation'
 		;;
 	windows/*)
 		# With -static, the DLL needs none of MinGW's beside it.
