@@ -36,6 +36,7 @@ linters:
       exclude-functions:
         # Outputs are closed by internal/files/outfile, which checks; the rest are only read.
         - (*os.File).Close
+        - (io/fs.File).Close
         # A failed write to the terminal has nowhere to be reported.
         - fmt.Fprint
         - fmt.Fprintf

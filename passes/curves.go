@@ -1,6 +1,10 @@
 package passes
 
-import "github.com/vkfx/vkfx/compute"
+import (
+	"math"
+
+	"github.com/vkfx/vkfx/compute"
+)
 
 // Curves takes each channel through its own curve, and then through All. It works on
 // encoded values. A curve that is not set changes nothing.
@@ -45,13 +49,16 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 	}
 	channels, master := oneIf(own)*float64(max(segments[0], segments[1], segments[2])), oneIf(e.All.IsSet())*float64(segments[3])
 	if g.AnyValues() {
-		channels, master = maxSegments, maxSegments
+		channels, master = segmentClass(channels), segmentClass(master)
 	}
 	return builtin(g, "curves", "curves").Constant("CHANNEL_SEGMENTS", channels).Constant("MASTER_SEGMENTS", master).
 		Set("first", first[:]...).Set("start", start[:]...).Set("scale", scale[:]...).
 		Set("linear", linear[:]...).Set("square", square[:]...).Set("cube", cube[:]...).
 		Map(g.Straight(img, compute.Encoded), compute.KeepsAlpha)
 }
+
+// segmentClass rounds a count up to that of 4, 8 or 16 points. The extra segments are flat.
+func segmentClass(count float64) float64 { return max(math.Exp2(math.Ceil(math.Log2(count+1))), 4) - 1 }
 
 // At returns the curve's y, as [Curves] works it out.
 func (p Points) At(x float64) float64 {

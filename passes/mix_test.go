@@ -14,7 +14,8 @@ import (
 )
 
 func TestMixingLooks(t *testing.T) {
-	const day, night = "color=2,tonemap=agx,vignette=color=#ff0000,boxblur=1", "color,tonemap=exposure=-4,vignette=color=#0000ff,boxblur=5"
+	const day = "color=2,tonemap=agx,vignette=color=#ff0000,boxblur=1"
+	const night = "color,tonemap=exposure=-4,vignette=color=#0000ff,boxblur=5"
 	from, to, mixed := parse(t, day), parse(t, night), parse(t, day)
 	for weight, want := range map[float64]string{
 		0:   "color=brightness=2,tonemap=operator=agx,vignette=color=#ff0000,boxblur=radius=1",
