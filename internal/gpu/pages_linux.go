@@ -2,9 +2,13 @@ package gpu
 
 import (
 	"bufio"
+	"io"
 	"os"
 	"strconv"
 	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // isOrdinaryMemory reports whether the addresses from start to end are all private, writable and backed by no file.
@@ -14,8 +18,40 @@ func isOrdinaryMemory(start, end uintptr) bool {
 		return false
 	}
 	defer func() { _ = maps.Close() }() // it was only read
+	if ordinary, answered := queryMappings(maps.Fd(), start, end); answered {
+		return ordinary
+	}
+	return scanMappings(maps, start, end)
+}
 
-	// Each line is "from-to permissions offset device inode name", in the order of the addresses.
+// A mappingQuery is the start of Linux's struct procmap_query. The kernel takes the rest to be zero.
+type mappingQuery struct {
+	size, queryFlags, address                  uint64
+	start, end, flags, pageSize, offset, inode uint64
+}
+
+// queryMappings asks about just these addresses, which Linux can answer from version 6.11.
+func queryMappings(maps, start, end uintptr) (ordinary, answered bool) {
+	const (
+		procmapQuery       = 0xc0686611
+		readable, writable = 1, 2
+	)
+	for start < end {
+		q := mappingQuery{size: uint64(unsafe.Sizeof(mappingQuery{})), address: uint64(start)}
+		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, maps, procmapQuery, uintptr(unsafe.Pointer(&q))); errno != 0 {
+			return false, errno == unix.ENOENT
+		}
+		if q.flags != readable|writable || q.inode != 0 {
+			return false, true
+		}
+		start = uintptr(q.end)
+	}
+	return true, true
+}
+
+// scanMappings reads the whole list as far as these addresses, which takes a few tenths of a millisecond.
+// Each line is "from-to permissions offset device inode name", in the order of the addresses.
+func scanMappings(maps io.Reader, start, end uintptr) bool {
 	for lines := bufio.NewScanner(maps); start < end && lines.Scan(); {
 		addresses, rest, _ := strings.Cut(lines.Text(), " ")
 		fromText, toText, _ := strings.Cut(addresses, "-")
