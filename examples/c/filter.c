@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <vkfx.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 /* The rate that vkfx apply assumes for raw frames. Keyframes in seconds depend on it. */
 #define FRAME_RATE 25
 
@@ -34,6 +39,12 @@ int main(int argc, char **argv) {
     char rest;
     if (argc != 3 || sscanf(argv[2], "%9dx%9d%c", &width, &height, &rest) != 2 || width < 1 || height < 1)
         fail("usage: filter CHAIN WxH");
+
+#ifdef _WIN32
+    /* The standard streams start in text mode, which changes line ends and stops at the byte 26. */
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
 
     vkfx_device_params params = VKFX_INIT(vkfx_device_params);
     params.log = show;
