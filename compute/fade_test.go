@@ -39,6 +39,11 @@ func TestFadesBuildNothingAndAnEffectAtZeroIsFreeAgain(t *testing.T) {
 			t.Errorf("%v gives %d, in %d dispatches, and builds %d pipelines", numbers, red, dispatches, built)
 		}
 	}
+	defer must(p.Prepare(t.Context(), chain("color=2,motionblur=0"), dst, src)).Close()
+	frame(2, 1, 0)
+	if _, dispatches, _ := frame(2, 0, 0); dispatches != atRest {
+		t.Errorf("a look that was prepared takes %d dispatches", dispatches)
+	}
 }
 
 func TestAPreparedChainMayComeInWithOtherNumbers(t *testing.T) {
@@ -54,7 +59,8 @@ func TestAPreparedChainMayComeInWithOtherNumbers(t *testing.T) {
 }
 
 func TestAPresetsPassIsAnOutputAndUnknownNamesAreErrors(t *testing.T) {
-	look := passes.Chain{must(passes.ParsePreset("[[pass]]\nname = 'dim'\neffects = 'color=0.5'\n[[pass]]\neffects = 'color=3'", ""))}
+	const text = "[[pass]]\nname = 'dim'\neffects = 'color=0.5'\n[[pass]]\neffects = 'color=3'"
+	look := passes.Chain{must(passes.ParsePreset(text, ""))}
 	h := hosttest.New(t)
 	final, dim := h.NewImage(device.RGBA8, small.Size, anyUsage), h.NewImage(device.RGBA8, small.Size, anyUsage)
 	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40, 40, 40, 255}))

@@ -133,5 +133,6 @@ func (g *Graph) RememberBuffer(h BufferHistory, b Buffer) {
 func (g *Graph) Publish(h BufferHistory) {
 	if g.owns(h.Previous.value, "Publish") {
 		g.frame.Histories[h.index].Published = true
+		g.at(h.Previous.node).Published = true
 	}
 }

@@ -31,8 +31,7 @@ pack_library() {
 		static_needs='-lpthread -lresolv -Wl,-framework,CoreFoundation'
 		;;
 	windows/*)
-		# With -static, the DLL needs none of MinGW's beside it.
-		system=Windows file=vkfx.dll import_library=libvkfx.dll.a flags="-static -lpthread -Wl,--out-implib,$lib/libvkfx.dll.a"
+		system=Windows file=vkfx.dll import_library=libvkfx.dll.a flags="-Wl,--out-implib,$lib/libvkfx.dll.a"
 		static_needs=-lpthread
 		;;
 	*)

@@ -112,8 +112,8 @@ go_test -skip "$on_discrete" ./cmd/vkfx ./passes ./... # the longest start first
 # The driver adds memory that is unmappable, not coherent or full, transfer queues, and the gpu tuning by default.
 step "go test, with lavapipe as a discrete GPU"
 roomy="env VK_DRIVER_FILES=$(internal/testkit/discrete/driver/build.sh "$work")"
-# With room for one block, much else falls back to the next kind of memory.
-tight="$roomy DISCRETE_HEAP_MIB=33"
+# With room for a few small blocks, much else falls back to the next kind of memory.
+tight="$roomy DISCRETE_HEAP_MIB=2"
 runtime=(./device ./compute ./internal/gpu ./internal/exec)
 count_allocations='EachFailedCall|RunningOutOfMemory|ShareABlock'
 # These choose their own driver, test what does not depend on one, or repeat what the conformance suite does on it.

@@ -125,7 +125,8 @@ func enter[S, V any](into map[string]V, s S, known names, read func(S) (*C.char,
 
 func gatherFrames(into [2]compute.Frames, known names, output, first *C.vkfx_frame, count C.size_t) error {
 	next := func(f C.vkfx_frame) *C.vkfx_frame { return f.next_output }
-	return cmp.Or(gatherOutputs(into[outputs], output, next, known, outputFrameOf), gather(into[inputs], first, count, known, frameOf))
+	return cmp.Or(gatherOutputs(into[outputs], output, next, known, outputFrameOf),
+		gather(into[inputs], first, count, known, frameOf))
 }
 
 func frameOf(f C.vkfx_frame) (name *C.char, frame compute.Frame, err error) {

@@ -2,6 +2,8 @@
 
 package main
 
+// // With -static, the DLL needs none of MinGW's beside it.
+// #cgo windows LDFLAGS: -static -lpthread
 // #include "support.h"
 import "C"
 

@@ -36,10 +36,10 @@ func (p *Program) run(g *Graph, general bool) error {
 
 // chooseForHost leaves in g, which holds the tailored graph, the one that the frame is to run.
 func (p *Program) chooseForHost(ctx context.Context, g *Graph) error {
-	if p.loaded != nil && p.loaded.serves(&g.Shape) || findServing(p.warm.tailored, &g.Shape) != nil {
+	if p.loaded != nil && p.loaded.serves(&g.Shape) || findServing(p.warm.tailored, &g.Shape) != nil || p.prepared.serve(&g.Shape) {
 		return nil
 	}
-	// These two are the cases of every frame in a fade, and allocate nothing.
+	// This is the case of every frame in a fade, and allocates nothing.
 	hasGeneral := p.run(g, true) == nil
 	if hasGeneral && p.loaded != nil && p.loaded.serves(&g.Shape) {
 		return nil
@@ -90,6 +90,13 @@ func (s *preparedSets) add(w *warmSet) (remove func()) {
 		defer s.lock.Unlock()
 		s.all = slices.DeleteFunc(s.all, func(other *warmSet) bool { return other == w })
 	}
+}
+
+// serve reports whether a tailored graph has been prepared.
+func (s *preparedSets) serve(shape *plan.Graph) bool {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return slices.ContainsFunc(s.all, func(w *warmSet) bool { return findServing(w.tailored, shape) != nil })
 }
 
 // takePrepared makes the warm set those that were prepared for a general graph, whatever numbers they had.
@@ -157,7 +164,7 @@ func (p *Program) startVariants(g *Graph, build Builder) (w warmSet, err error) 
 		isSame := func(other []*history) bool {
 			return slices.EqualFunc(left, other, func(a, b *history) bool { return *a == *b })
 		}
-		if !slices.ContainsFunc(pasts, isSame) {
+		if len(pasts) < maxPasts && !slices.ContainsFunc(pasts, isSame) {
 			pasts = append(pasts, left)
 		}
 		if findServing(*shapes, &g.Shape) != nil {
@@ -169,7 +176,7 @@ func (p *Program) startVariants(g *Graph, build Builder) (w warmSet, err error) 
 		}
 		return err
 	}
-	for i := 0; i < min(len(pasts), maxPasts); i++ {
+	for i := 0; i < len(pasts); i++ { //nolint:intrange // it grows
 		if err := add(&w.tailored, pasts[i], false); err != nil {
 			return w, err
 		}

@@ -17,7 +17,7 @@ func cull(g *Graph, optimize bool) []int {
 		for i := len(g.Nodes) - 1; i > 0; i-- {
 			n := &g.Nodes[i]
 			needed := uses[i] > 0 || viewed[Ref(i)] || n.Kind == OutputNode || n.Kind == RememberNode && read[n.Index] ||
-				g.updatesLive(n, uses)
+				n.Published || g.updatesLive(n, uses)
 			if live[i] || !needed && !keepsAll {
 				continue
 			}

@@ -88,6 +88,9 @@ type Head struct {
 	Shader Shader
 	Args   Span
 
+	// Published keeps a history alive that only the CPU reads.
+	Published bool
+
 	// Inline fuses an operation even when not optimizing.
 	Inline bool
 	// Emissive runs an operation for straight colour on premultiplied pixels, inside ops/emissive.
