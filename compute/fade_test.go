@@ -46,6 +46,35 @@ func TestFadesBuildNothingAndAnEffectAtZeroIsFreeAgain(t *testing.T) {
 	}
 }
 
+func TestAnEffectThatIsAddedAtZeroFadesInWithNoBuild(t *testing.T) {
+	h := hosttest.New(t)
+	dst := writing(h.NewImage(device.RGBA8, small.Size, anyUsage))
+	src := reading(h.NewImage(device.RGBA8, small.Size, anyUsage).Upload([]byte{40}))
+	var look func(*compute.Graph)
+	root := loadOn(t, h.Device, func(g *compute.Graph) { look(g) }, compute.Options{Slots: 1})
+	p := must(root.View(1))
+	frame := func(text string) func() {
+		return func() {
+			look = chain(text)
+			p.Update()
+			record(t, h, p, 0, dst, src)
+			h.Finish()
+		}
+	}
+	frame("gaussian=1")()
+	atRest := calls("vkCmdDispatch", frame("gaussian=1,sharpen=0"))
+	if count := builds(frame("gaussian=1,sharpen=1")) + builds(frame("gaussian=1.5,sharpen=0")); count != 0 {
+		t.Errorf("the fades built %d pipelines", count)
+	}
+	if again := calls("vkCmdDispatch", frame("gaussian=1,sharpen=0")); again != atRest {
+		t.Errorf("back at rest, there are %d dispatches and not %d", again, atRest)
+	}
+	defer must(root.Prepare(t.Context(), chain("gaussian=0,sharpen=1"), dst, src)).Close()
+	if count := calls("vkCmdDispatch", frame("gaussian=0,sharpen=1")); count != 1 {
+		t.Errorf("a view runs a look that its parent prepared in %d dispatches", count)
+	}
+}
+
 func TestAPreparedChainMayComeInWithOtherNumbers(t *testing.T) {
 	h := hosttest.New(t)
 	dst := writing(h.NewImage(device.RGBA8, small.Size, anyUsage))

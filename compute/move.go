@@ -45,6 +45,7 @@ func (g *Graph) Move(name string, img Image, m Move) Image {
 // Unchanged is the result of an effect whose parameters make it do nothing. That is img itself, or under
 // [Options.NoOptimize] an exact copy in a dispatch of that name.
 func (g *Graph) Unchanged(name string, img Image) Image {
+	g.frame.Skipped = append(g.frame.Skipped, name)
 	if g.Optimized() || !g.owns(img.value, name) {
 		return img
 	}

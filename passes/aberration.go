@@ -23,7 +23,7 @@ func (e Aberration) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Amount.Value() == 0 && !g.AnyValues() {
+	if e.Amount.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("aberration", img)
 	}
 	w, h := float64(img.Size().X)*screenAspect(img), float64(img.Size().Y)

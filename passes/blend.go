@@ -50,7 +50,9 @@ func (e Blend) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Opacity.Value() == 0 && !staysOn(g, e.With.Value()) {
+	// The normal mode leaves a video's planes as they are.
+	canFade := g.Has(e.With.Value()) && (staysOn(g, img) || g.AnyValues() && e.Mode == BlendNormal)
+	if e.Opacity.Value() == 0 && !canFade {
 		return g.Unchanged("blend", img)
 	}
 	img = e.premultiplied(g, img)

@@ -32,7 +32,7 @@ func (e CameraMotionBlur) Add(g *compute.Graph, img compute.Image) compute.Image
 	if !d.OK(g) {
 		return img
 	}
-	if e.Shutter.Value() == 0 && !staysOn(g, DepthInput) {
+	if e.Shutter.Value() == 0 && !staysOn(g, img, DepthInput) {
 		return g.Unchanged("cameramotionblur", img)
 	}
 	depth := resampleTo(g, "cameramotionblur.depth", g.Follow(r.depth(g), img), img)

@@ -23,7 +23,7 @@ func (e Color) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if !d.OK(g) {
 		return img
 	}
-	if b == 1 && s == 1 && c == 1 && !g.AnyValues() {
+	if b == 1 && s == 1 && c == 1 && !staysOn(g, img) {
 		return g.Unchanged("color", img)
 	}
 	return builtin(g, "color", "ops/color").Set("gain", b*s*c).Set("lumaGain", (1-s)*c).Set("lift", 0.5*(1-c)).

@@ -31,7 +31,7 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if !own && !e.All.IsSet() && !g.AnyValues() {
+	if !own && !e.All.IsSet() && !staysOn(g, img) {
 		return g.Unchanged("curves", img)
 	}
 	var first [4]float64

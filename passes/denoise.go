@@ -16,8 +16,11 @@ func (e *Denoise) Declare(d *Declaration) {
 // Add implements [Effect].
 func (e Denoise) Add(g *compute.Graph, img compute.Image) compute.Image {
 	var d Declaration
-	if e.Declare(&d); !d.OK(g) || e.Strength.Value() == 0 && !g.AnyValues() {
+	if e.Declare(&d); !d.OK(g) {
 		return img
+	}
+	if e.Strength.Value() == 0 && !staysOn(g, img) {
+		return g.Unchanged("denoise", img)
 	}
 	const loads = 58
 	sigma := max(e.Strength.Value(), 1e-3) / 255

@@ -30,7 +30,7 @@ func (e Dither) AddAt(g *compute.Graph, img compute.Image, at Position) compute.
 	if !d.OK(g) {
 		return img
 	}
-	if span == 0 && (!g.AnyValues() || g.OutputStep(compute.Color) == 0) {
+	if span == 0 && (!staysOn(g, img) || g.OutputStep(compute.Color) == 0) {
 		return g.Unchanged("dither", img)
 	}
 	if at.Last {

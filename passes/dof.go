@@ -42,7 +42,7 @@ func (e DOF) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Aperture.Value() == 0 && !staysOn(g, DepthInput) {
+	if e.Aperture.Value() == 0 && !staysOn(g, img, DepthInput) {
 		return g.Unchanged("dof", img)
 	}
 	depth := e.focusedDepth(g, img)

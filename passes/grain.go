@@ -33,7 +33,7 @@ func (e Grain) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Amount.Value() == 0 && !g.AnyValues() {
+	if e.Amount.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("grain", img)
 	}
 	cell := e.Size.Value() * float64(img.Size().Y)

@@ -40,7 +40,7 @@ func (e HDRBloom) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Intensity.Value() == 0 && !g.AnyValues() {
+	if e.Intensity.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("hdrbloom", img)
 	}
 	img = g.Premultiplied(img, compute.Linear)

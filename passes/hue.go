@@ -19,7 +19,7 @@ func (e Hue) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Degrees.Value() == 0 && !g.AnyValues() {
+	if e.Degrees.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("hue", img)
 	}
 	return builtin(g, "hue", "hue").Set("sixths", e.Degrees.Value()/60).

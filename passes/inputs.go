@@ -69,6 +69,3 @@ func (in AuxInput) Read(g *compute.Graph, picture compute.Image) compute.Image {
 		return g.Matched(g.Input(in.Name), picture)
 	}
 }
-
-// staysOn reports whether an effect that needs an input runs even with numbers that switch it off.
-func staysOn(g *compute.Graph, input string) bool { return g.Has(input) && g.AnyValues() }

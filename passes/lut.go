@@ -39,7 +39,7 @@ func (e LUT) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Strength.Value() == 0 && !g.AnyValues() {
+	if e.Strength.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("lut", img)
 	}
 	curves, cube, shader := e.Cube.curves, e.Cube.cube, "lut/shaper3d"

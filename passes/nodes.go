@@ -2,6 +2,7 @@ package passes
 
 import (
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -137,4 +138,14 @@ func shorten(text string) string {
 		return string(runes[:57]) + "..."
 	}
 	return text
+}
+
+// staysOn reports whether an effect on RGB runs even with numbers that switch it off, so that it can fade in with
+// the same pipelines. It does not without its inputs, nor if going through RGB would change a video's samples.
+func staysOn(g *compute.Graph, img compute.Image, inputs ...string) bool {
+	if !g.AnyValues() || slices.ContainsFunc(inputs, func(name string) bool { return !g.Has(name) }) {
+		return false
+	}
+	planes, isVideo := g.Planes(img)
+	return !isVideo || g.OutputIsFiner(planes)
 }

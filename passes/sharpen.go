@@ -20,7 +20,7 @@ func (e Sharpen) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Amount.Value() == 0 && !g.AnyValues() {
+	if e.Amount.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("sharpen", img)
 	}
 	return filter(g, "sharpen", "sharpen", g.Premultiplied(img, compute.Encoded)).

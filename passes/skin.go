@@ -45,7 +45,7 @@ func (e Skin) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Width.Value() == 0 && !staysOn(g, DepthInput) {
+	if e.Width.Value() == 0 && !staysOn(g, img, DepthInput) {
 		return g.Unchanged("skin", img)
 	}
 	depth := depthUnder(g, "skin.depth", img)

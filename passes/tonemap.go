@@ -48,7 +48,7 @@ func (e Tonemap) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Operator == NoCurve && e.Exposure.Value() == 0 && !g.AnyValues() {
+	if e.Operator == NoCurve && e.Exposure.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("tonemap", img)
 	}
 	n := builtin(g, "tonemap", toneShaders[e.Operator]).Set("gain", math.Exp2(e.Exposure.Value()))

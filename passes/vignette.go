@@ -29,7 +29,7 @@ func (e Vignette) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Amount.Value() == 0 && !g.AnyValues() {
+	if e.Amount.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("vignette", img)
 	}
 	img = g.Straight(img, compute.Working)

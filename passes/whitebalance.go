@@ -29,7 +29,7 @@ func (e WhiteBalance) Add(g *compute.Graph, img compute.Image) compute.Image {
 	if e.Declare(&d); !d.OK(g) {
 		return img
 	}
-	if e.Temperature.Value() == daylight && e.Tint.Value() == 0 && !g.AnyValues() {
+	if e.Temperature.Value() == daylight && e.Tint.Value() == 0 && !staysOn(g, img) {
 		return g.Unchanged("whitebalance", img)
 	}
 	tint, own := mgl64.Diag3(mgl64.Vec3{1, math.Exp2(-e.Tint.Value()), 1}), img.Primaries()

@@ -38,6 +38,7 @@ func TestASweepRanksItsVariantsAndGoesOnPastOneThatFails(t *testing.T) {
 	if !regexp.MustCompile(`(?s)RANK.*\n  1 .*\n  4 .*\n  - +color=dark:contrast=1 fails: `).MatchString(r.stdout) {
 		t.Errorf("the table is %s", r.stdout)
 	}
+	vkfxBench(t, "-e", "color={b}", "--sweep", "b=dark,1", "in.png", "--tolerance", "9").says(t, 1, "to compare with", "dark")
 	vkfxBench(t, "-e", "color={b}", "--sweep", "b=dark,dim").says(t, 2, "dark")
 }
 
@@ -158,4 +159,10 @@ func TestABaselineOfVersion1Opens(t *testing.T) {
 		{"chain": "edge", "width": 32, "height": 16, "total": {"copy_ratio": 1e9}, "copy_ratio_noise": 0.02},
 		{"chain": "edge", "width": 64, "height": 16, "total": {"copy_ratio": 1e-9}, "copy_ratio_noise": 0.02}]}`)
 	vkfxBench(t, "-e", "edge", "--sizes", "32x16,64x16", "--baseline", "base.json", "--fail-if-slower", "1").says(t, 1, "at 64x16")
+
+	writeFile(t, "base.json", strings.Replace(string(readFile(t, "base.json")), `"edge", "width": 64`, `"gone", "width": 32`, 1))
+	r := vkfxBench(t, "-e", "{e}", "--sweep", "e=edge,gone", "--size", "32x16", "--baseline", "base.json", "--fail-if-slower", "1")
+	if r.status != 1 || !strings.Contains(r.stderr, "gone at 32x16 has no time") {
+		t.Errorf("a variant that has stopped working gives %+v", r)
+	}
 }

@@ -27,6 +27,7 @@ type Graph struct {
 	Histories  []DeclaredHistory
 	Tables     []*Table
 	Moves      []OutputMove
+	Skipped    []string // the effects that their numbers have switched off
 	watched    []watchedValue
 	readsClock bool
 }
@@ -57,7 +58,7 @@ func (g *Graph) Begin() {
 		DynamicResolution: g.maxExtent() != image.Point{},
 	}
 	g.Parameters, g.Histories, g.Tables, g.Moves = g.Parameters[:0], g.Histories[:0], g.Tables[:0], g.Moves[:0]
-	g.watched, g.readsClock = g.watched[:0], false
+	g.Skipped, g.watched, g.readsClock = g.Skipped[:0], g.watched[:0], false
 }
 
 // Clock returns the frame's clock, and has the builder run for every frame.

@@ -52,7 +52,7 @@ type Sample struct {
 func (r *Ring) Loop(ctx context.Context, p *Program, src pixel.Frames) (*Loop, error) {
 	dst := pixel.Frames{}
 	for i := 0; i == 0 || i < maxPrimingFrames && p.stale.Load(); i++ {
-		if err := p.Run(ctx, dst, src); err != nil {
+		if err := p.runFrame(ctx, dst, src, false); err != nil {
 			return nil, err
 		}
 	}

@@ -88,3 +88,12 @@ func TestRepetitionsSeeTheInputAndKeepTheirOrderOnADiscreteGPU(t *testing.T) {
 		t.Errorf("%d frames of 0.5 sum to %g", frames, got)
 	}
 }
+
+// Run would use such a frame where it lies, and leave no copy on the device.
+func TestALoopKeepsALargeFrame(t *testing.T) {
+	l := compute.Layout{Size: image.Pt(1920, 1080), Format: compute.NV12}
+	loop, _ := loopOf(t, gputest.Open(t), "copy", compute.NewFrame(l))
+	if s, err := loop.Sample(t.Context()); err != nil || s.Total <= 0 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}

@@ -56,15 +56,6 @@ func (h *heldPipelines) acquire(dev *gpu.Device, steps []plan.Step) ([]*gpu.Pipe
 	return pipelines, nil
 }
 
-// retain adds a hold to pipelines that have one.
-func (h *heldPipelines) retain(pipelines []*gpu.Pipeline) {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	for _, p := range pipelines {
-		h.holds[p].count++
-	}
-}
-
 // release makes spares of the pipelines that no other graph uses. It then lets go of the oldest spares, those
 // whose build has failed or not begun, and those of a shader that has been loaded anew.
 func (h *heldPipelines) release(pipelines []*gpu.Pipeline) {

@@ -29,7 +29,7 @@ type Program struct {
 	build     Builder
 	options   Options
 	pipelines heldPipelines
-	prepared  preparedSets
+	prepared  *preparedSets
 
 	stale, reset atomic.Bool
 	timings      lastTimings
@@ -62,7 +62,7 @@ type Program struct {
 
 // Open readies a zero program.
 func (p *Program) Open(dev *gpu.Device, build Builder, o Options) {
-	p.dev, p.build, p.options = dev, build, o
+	p.dev, p.build, p.options, p.prepared = dev, build, o, new(preparedSets)
 	p.graph, p.spare, p.pipelines.holds = new(Graph), new(Graph), map[*gpu.Pipeline]*hold{}
 }
 
@@ -71,7 +71,7 @@ func (p *Program) OpenView(parent *Program, build Builder) {
 	parent.lock.Lock()
 	defer parent.lock.Unlock()
 	p.Open(parent.dev, build, parent.options)
-	p.warn = parent.warn
+	p.warn, p.prepared = parent.warn, parent.prepared
 	p.SetClock(parent.Clock())
 }
 
@@ -159,7 +159,14 @@ func (p *Program) refresh(ctx context.Context) error {
 	return err
 }
 
-func (p *Program) past() past { return past{p.histories, p.graph.watched} }
+// past tells a host's builder of no changing value, since its general graph serves those. A rectangle is the
+// exception: it may go to and fro on every frame, and the graph must then stay as it is.
+func (p *Program) past() past {
+	if p.options.Slots > 0 && !p.graph.Shape.DynamicResolution {
+		return past{histories: p.histories}
+	}
+	return past{p.histories, p.graph.watched}
+}
 
 // switchTo makes g the graph that runs.
 func (p *Program) switchTo(ctx context.Context, g *Graph) (err error) {

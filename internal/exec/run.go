@@ -15,23 +15,30 @@ import (
 
 // Run runs one frame and waits for it.
 func (p *Program) Run(ctx context.Context, dst, src pixel.Frames) error {
+	return p.runFrame(ctx, dst, src, true)
+}
+
+// runFrame is Run. Without imports, it leaves the inputs in the slot's own memory.
+func (p *Program) runFrame(ctx context.Context, dst, src pixel.Frames, imports bool) error {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if err := p.accept(ctx, dst, src); err != nil {
 		return err
 	}
-	return p.runNow(ctx, dst, src)
+	return p.runNow(ctx, dst, src, imports)
 }
 
 // runNow runs a frame that the program has accepted, and waits for it. Only then can the device use the caller's memory.
-func (p *Program) runNow(ctx context.Context, dst, src pixel.Frames) error {
+func (p *Program) runNow(ctx context.Context, dst, src pixel.Frames, imports bool) error {
 	s, err := p.freeSlot(ctx)
 	if err != nil {
 		return err
 	}
 	began := time.Now()
-	p.importFrames(s, dst, src)
-	defer s.dropImports()
+	if imports {
+		p.importFrames(s, dst, src)
+		defer s.dropImports()
+	}
 	importing := time.Since(began)
 	f, err := p.start(ctx, s, dst, src, false)
 	if err != nil {
@@ -153,7 +160,7 @@ func (p *Program) Start(ctx context.Context, dst, src pixel.Frames) (*Started, e
 		return nil, err
 	}
 	if slices.ContainsFunc(p.loaded.plan.Resources, func(r plan.Resource) bool { return isLarge(r.Port.Layout) }) {
-		if err := p.runNow(ctx, dst, src); err != nil {
+		if err := p.runNow(ctx, dst, src, true); err != nil {
 			return nil, err
 		}
 		return &Started{}, nil

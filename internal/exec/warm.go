@@ -36,21 +36,23 @@ func (p *Program) run(g *Graph, general bool) error {
 
 // chooseForHost leaves in g, which holds the tailored graph, the one that the frame is to run.
 func (p *Program) chooseForHost(ctx context.Context, g *Graph) error {
-	if p.loaded != nil && p.loaded.serves(&g.Shape) || findServing(p.warm.tailored, &g.Shape) != nil || p.prepared.serve(&g.Shape) {
+	isRunning := p.loaded != nil && p.loaded.serves(&g.Shape)
+	if isRunning && slices.Equal(g.Skipped, p.graph.Skipped) {
 		return nil
 	}
-	// This is the case of every frame in a fade, and allocates nothing.
+	atHand := isRunning || findServing(p.warm.tailored, &g.Shape) != nil || p.prepared.serve(&g.Shape)
 	hasGeneral := p.run(g, true) == nil
-	if hasGeneral && p.loaded != nil && p.loaded.serves(&g.Shape) {
+	// This is the case of every frame in a fade, and allocates nothing.
+	if !atHand && hasGeneral && p.loaded != nil && p.loaded.serves(&g.Shape) {
 		return nil
 	}
 	if !hasGeneral || !p.coveredBy(p.warm.general, &g.Shape) && !p.takePrepared(&g.Shape) {
 		if err := p.warmUp(ctx, g); err != nil {
 			return err
 		}
-		return p.run(g, false)
+		atHand = true
 	}
-	if err := p.run(g, false); err != nil || p.coveredBy(p.warm.tailored, &g.Shape) {
+	if err := p.run(g, false); err != nil || atHand || p.coveredBy(p.warm.tailored, &g.Shape) {
 		return err
 	}
 	return p.run(g, true)
@@ -74,7 +76,8 @@ func (p *Program) coveredBy(graphs []*compiled, shape *plan.Graph) bool {
 	return !slices.ContainsFunc(planned.Steps, func(s plan.Step) bool { return !held[s.Key()] })
 }
 
-// preparedSets are those that [Program.Prepare] has built. They have a lock of their own, as it runs beside frames.
+// preparedSets are those that [Program.Prepare] has built for a program or any of its views. They have a lock of their
+// own, as it runs beside frames.
 type preparedSets struct {
 	lock sync.Mutex
 	all  []*warmSet
@@ -113,7 +116,7 @@ func (p *Program) takePrepared(general *plan.Graph) bool {
 		return false
 	}
 	for _, c := range taken.all() {
-		p.pipelines.retain(c.pipelines)
+		_, _ = p.pipelines.acquire(p.dev, c.plan.Steps) // it fails only once closed
 	}
 	p.letGo(p.warm)
 	p.warm = taken

@@ -92,6 +92,7 @@ func (b *Baseline) Compare(r *Report, warn func(message string)) error {
 			unpaired = append(unpaired, now.name())
 		case at < 0:
 		case now.Times == nil:
+			r.broken = append(r.broken, now)
 			warn(fmt.Sprintf("%s ran in the baseline, and now fails", now.name()))
 		default:
 			r.Changes = append(r.Changes, Change{now.Label, rows[at].Label, now.Width, now.Height, rows[at].changeTo(now)})

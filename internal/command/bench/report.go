@@ -26,6 +26,7 @@ type Report struct {
 	Separates   bool         `json:"dispatches_timed"` // whether the driver's timestamps tell dispatches apart
 
 	fields   [][]*Result // those that were timed together, at one size
+	broken   []*Result   // those that ran in the baseline, and now fail
 	began    time.Time
 	timeline []span
 }
