@@ -1,12 +1,14 @@
 package compute_test
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"testing"
 
 	"github.com/vkfx/vkfx/compute"
 	"github.com/vkfx/vkfx/device"
+	"github.com/vkfx/vkfx/internal/testkit/gputest"
 	"github.com/vkfx/vkfx/internal/testkit/hosttest"
 	"github.com/vkfx/vkfx/passes"
 )
@@ -43,6 +45,32 @@ func TestFadesBuildNothingAndAnEffectAtZeroIsFreeAgain(t *testing.T) {
 	frame(2, 1, 0)
 	if _, dispatches, _ := frame(2, 0, 0); dispatches != atRest {
 		t.Errorf("a look that was prepared takes %d dispatches", dispatches)
+	}
+}
+
+func TestAWarmFadeOfTheEngineStackRecordsWithoutAllocating(t *testing.T) {
+	gputest.SkipUnderRace(t)
+	h := hosttest.New(t)
+	dst := writing(h.NewImage(device.RGBA8, small.Size, anyUsage))
+	src := reading(h.NewImage(device.RGBA16F, small.Size, anyUsage).Upload([]byte{40}))
+	src[passes.DepthInput], src[passes.MotionInput] = src[compute.Color], src[compute.Color]
+	const text = "ao,fog,taa,dof=aperture=%g,vectorblur,autoexposure,hdrbloom=intensity=0,tonemap,dither"
+	withAperture := func(aperture float64) passes.Chain { return must(passes.Parse(fmt.Sprintf(text, aperture))) }
+	look, from, to := withAperture(0), withAperture(0), withAperture(0.02)
+	p, weight := loadOn(t, h.Device, look.Build, compute.Options{Slots: 1}), 0.0
+	fade := func() {
+		check(t, look.Mix(from, to, weight))
+		p.Update()
+		check(t, p.Record(h.Begin(0), 0, dst, src))
+		weight += 0.01
+	}
+	for range 4 {
+		fade()
+		h.Submit(0)
+		h.Finish()
+	}
+	if count := testing.AllocsPerRun(20, func() { fade(); check(t, p.Discard(0)) }); count > 0 {
+		t.Errorf("a frame allocates %g times", count)
 	}
 }
 

@@ -188,6 +188,16 @@ func Describe(e Effect) (Info, bool) {
 	return t.info(), true
 }
 
+// IsCurve reports whether an effect's parameter is a curve, as [Declaration.Curve] declares. An editor can show a graph for it.
+func IsCurve(e Effect, name string) bool {
+	t := inspect(e)
+	if t == nil {
+		return false
+	}
+	p := t.find(name)
+	return p != nil && p.valueType == &curveField.valueType
+}
+
 // inspect returns the table of any effect without changing the effect, or nil if it declares nothing.
 func inspect(e Effect) *table {
 	if k, ok := e.(*keyframed); ok {

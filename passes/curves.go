@@ -62,7 +62,7 @@ func segmentClass(count float64) float64 { return max(math.Exp2(math.Ceil(math.L
 
 // At returns the curve's y, as [Curves] works it out.
 func (p Points) At(x float64) float64 {
-	if p.count < 4 {
+	if len(p.Numbers()) < 4 {
 		return x
 	}
 	return spline(p.Numbers()).at(x)

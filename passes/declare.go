@@ -2,6 +2,7 @@ package passes
 
 import (
 	"image"
+	"io/fs"
 	"math"
 	"slices"
 
@@ -162,8 +163,13 @@ type Stored interface {
 
 // File declares the parameter "file", which must be given, and reads the file that it names.
 func File[T Stored](d *Declaration, v *T, read func(path string) (T, error), help string) {
+	FileFS(d, v, func(_ fs.FS, path string) (T, error) { return read(path) }, help)
+}
+
+// FileFS is [File] for a file that may be in memory. read gets the file system of [ParseFS], or nil for the disk.
+func FileFS[T Stored](d *Declaration, v *T, read func(files fs.FS, path string) (T, error), help string) {
 	if e := d.editOf(fileParam); e != nil && e.set {
-		*v, e.err = read(e.value.text)
+		*v, e.err = read(e.files, e.value.text)
 	}
 	var none T
 	p := parameter{valueType: &fileType, name: fileParam, help: help, defaultRule: "none", set: *v != none}

@@ -26,8 +26,7 @@ var (
 // Declare implements [Declared].
 func (e *LUT) Declare(d *Declaration) {
 	d.Effect("lut", "Grades with a .cube look-up table: 1D, 3D, or a shaper and 3D.", "lut=warm.cube:strength=0.8")
-	read := func(path string) (*Cube, error) { return ReadCubeFS(d.filesOf(fileParam), path) }
-	File(d, &e.Cube, read, "a .cube file, in Adobe's or Resolve's dialect")
+	FileFS(d, &e.Cube, ReadCubeFS, "a .cube file, in Adobe's or Resolve's dialect")
 	d.Number(&e.Strength, "strength", 1, 0, 1, "the graded picture's share")
 	Choose(d, &e.In, "in", lutValues, "the values that the table is given")
 	Choose(d, &e.Out, "out", lutValues, "the values that it gives")

@@ -158,9 +158,9 @@ func onSharedPoints(a, b value) (sharedA, sharedB value) {
 		}
 	}
 	sample := func(curve value) value {
-		points, shared := curve.float32s(), value{count: 2 * len(xs)}
+		points, shared := curveField.fromValue(curve), value{count: 2 * len(xs)}
 		for i, x := range xs {
-			shared.all[2*i], shared.all[2*i+1] = x, spline(points[:curve.count]).at(x)
+			shared.all[2*i], shared.all[2*i+1] = x, points.At(x)
 		}
 		return shared
 	}

@@ -14,7 +14,7 @@ type origin struct {
 }
 
 // ParseFS is [Parse] for a chain whose tables and shaders are in a file system of your own, such as an embed.FS.
-// Nothing is read from the disk.
+// Nothing is read from the disk, except by an effect of your own that declares its file with [File] and not [FileFS].
 func ParseFS(files fs.FS, text string) (Chain, error) { return parseIn(origin{files: files}, text) }
 
 // ParsePresetFS is [ParsePreset] likewise.
@@ -33,12 +33,4 @@ func ReadPresetFS(files fs.FS, name string) (*Preset, error) {
 		return nil, err
 	}
 	return p, nil
-}
-
-// filesOf returns the file system that a parameter's new file is in.
-func (d *Declaration) filesOf(parameter string) fs.FS {
-	if e := d.editOf(parameter); e != nil {
-		return e.files
-	}
-	return nil
 }

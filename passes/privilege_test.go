@@ -17,8 +17,8 @@ import (
 
 var (
 	// These files run chains, and load users' shaders. Every other file is an effect, or a helper of effects.
-	machinery = regexp.MustCompile(`^(catalog|chain|declare|effect|hint|keyframes|parse|preset|presetfile|rendering|` +
-		`shader\w*|table|values)\.go$`)
+	machinery = regexp.MustCompile(`^(catalog|chain|declare|effect|hint|keyframes|mix|origin|parse|preset|presetfile|` +
+		`rendering|shader\w*|table|values)\.go$`)
 	// These may name a built-in effect: to list it, and to resize the result of a user's shader.
 	mayNameEffects = regexp.MustCompile(`^(catalog|shaderformat)\.go$`)
 )

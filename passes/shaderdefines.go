@@ -2,6 +2,7 @@ package passes
 
 import (
 	"cmp"
+	"io/fs"
 	"strings"
 
 	"github.com/vkfx/vkfx/internal/glslang"
@@ -43,15 +44,15 @@ func (e *Shader) declareFile(d *Declaration) {
 	} else if e.Code != nil {
 		defines = e.Code.defines
 	}
-	read := func(path string) (*ShaderCode, error) {
-		return ReadShaderFS(d.filesOf(fileParam), path, splitDefines(defines)...)
+	read := func(files fs.FS, path string) (*ShaderCode, error) {
+		return ReadShaderFS(files, path, splitDefines(defines)...)
 	}
 	if change != nil && e.Code != nil && d.editOf(fileParam) == nil {
 		var code *ShaderCode
-		code, change.err = ReadShaderFS(e.Code.files, e.Code.path, splitDefines(defines)...)
+		code, change.err = read(e.Code.files, e.Code.path)
 		e.Code = cmp.Or(code, e.Code)
 	}
-	File(d, &e.Code, read, "GLSL, which needs glslangValidator, or SPIR-V")
+	FileFS(d, &e.Code, read, "GLSL, which needs glslangValidator, or SPIR-V")
 }
 
 func (e *Shader) declareDefines(d *Declaration) {

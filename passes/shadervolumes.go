@@ -3,8 +3,6 @@ package passes
 import (
 	"maps"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkfx/vkfx/compute"
 )
 
@@ -50,16 +48,4 @@ func (e Shader) bindVolumes(g *compute.Graph, n compute.Node) {
 		}
 		n.SampleVolume(b.Name, volume, 0)
 	}
-}
-
-// newVolume refuses a table that a texture would give other results for.
-func (p *cubeParser) newVolume() (*compute.Volume, error) {
-	if p.curves.size > 0 || p.cube.low != (mgl32.Vec3{}) || p.cube.high != (mgl32.Vec3{1, 1, 1}) {
-		return nil, Invalidf("%s: a 3D texture needs a 3D table from 0 to 1, with no 1D one before it", p.path)
-	}
-	texels := make([]mgl32.Vec4, len(p.entries))
-	for i, entry := range p.entries {
-		texels[i] = entry.Vec4(1)
-	}
-	return compute.NewVolume([3]int{p.cube.size, p.cube.size, p.cube.size}, texels)
 }

@@ -186,13 +186,13 @@ int main(int argc, char **argv) {
     for (int i = 0; i < frames; i++) {
         frame((i + 1.0) / frames);
         if (built) fail("a frame built a pipeline");
-        if (i == frames * 7 / 10) warm_peak = peak_memory();
+        if (i == frames * 8 / 10) warm_peak = peak_memory(); /* the graph has changed for the last time */
     }
     vkfx_memory_usage usage = VKFX_INIT(vkfx_memory_usage);
     FX(vkfx_device_memory(fx, &usage));
     if (usage.allocations != (uint64_t)allocations) fail("vkfx holds memory that is not the host's");
     fprintf(stderr, "peak memory grew by %ld KiB in the last %d frames, and vkfx holds %lu KiB on the device\n",
-        peak_memory() - warm_peak, frames - frames * 7 / 10, (unsigned long)(usage.reserved >> 10));
+        peak_memory() - warm_peak, frames - frames * 8 / 10, (unsigned long)(usage.reserved >> 10));
     write_ppm(&screen);
 
     free_targets();
