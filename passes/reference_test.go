@@ -98,6 +98,8 @@ func (g generator) special(effect, param string) string {
 		return g.oneOf("1d.cube", "3d.cube", "shaped.cube")
 	case "shader.file":
 		return "../examples/shaders/" + g.oneOf("ripple.comp", "posterize.comp")
+	case "shader.define":
+		return "UNUSED=1"
 	case "blend.with":
 		return "logo"
 	case "scale.width", "scale.height", "pad.width", "pad.height":
