@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vkfx/vkfx/internal/files/textfile"
 )
 
 // These bound the work, so that a folder of a million frames is as quick as any.
@@ -39,7 +42,7 @@ func fileEntry(path string) (e Entry, ok bool) {
 
 // holdsPass tells a preset from other TOML files.
 func holdsPass(path string) bool {
-	file, err := os.Open(path)
+	file, err := textfile.Open(path, math.MaxInt64) // one that is too large is refused when it is added
 	if err != nil {
 		return false
 	}

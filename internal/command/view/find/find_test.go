@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/vkfx/vkfx/internal/command/view/edit"
 )
 
@@ -52,6 +54,22 @@ func TestSearch(t *testing.T) {
 	}
 	if found := x.Search("warm.c"); len(found) != 1 {
 		t.Errorf("a folder that is reached twice gives %v", found)
+	}
+}
+
+func TestAPresetInUTF16IsListed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("[[pass]]\r\neffects = 'edge'\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, "notepad.toml", text)
+	found := In([]string{"."}).Search("notepad")
+	if len(found) != 1 {
+		t.Fatalf("got %v, want one preset", found)
+	}
+	if s, err := found[0].AddTo(edit.Stack{}); err != nil || s.Items[0].Name() != "edge" {
+		t.Errorf("it adds %v, %v, want edge", s.Items, err)
 	}
 }
 
