@@ -41,10 +41,9 @@ func (e Curves) Add(g *compute.Graph, img compute.Image) compute.Image {
 		p := spline(points.Numbers())
 		first[c], segments[c] = float64(p[1]), p.segments()
 		for i := range p.segments() {
-			at, width := 4*i+c, p.width(i)
-			rise, before, after := width*p.secant(i), width*p.slope(i), width*p.slope(i+1)
-			start[at], scale[at] = float64(p[2*i]), min(1/width, 1e30)
-			linear[at], square[at], cube[at] = before, 3*rise-2*before-after, before+after-2*rise
+			at := 4*i + c
+			start[at], scale[at] = float64(p[2*i]), min(1/p.width(i), 1e30)
+			linear[at], square[at], cube[at] = p.cubic(i)
 		}
 	}
 	channels, master := oneIf(own)*float64(max(segments[0], segments[1], segments[2])), oneIf(e.All.IsSet())*float64(segments[3])
@@ -77,13 +76,20 @@ func (p spline) secant(i int) float64 {
 	return (float64(p[2*i+3]) - float64(p[2*i+1])) / p.width(i)
 }
 
+// cubic returns the coefficients of segment i's rise, as t goes from 0 to 1 across it.
+func (p spline) cubic(i int) (linear, square, cube float64) {
+	width := p.width(i)
+	rise, before, after := width*p.secant(i), width*p.slope(i), width*p.slope(i+1)
+	return before, 3*rise - 2*before - after, before + after - 2*rise
+}
+
 // at evaluates the curve, which is level beyond its ends.
 func (p spline) at(x float64) float64 {
 	y := float64(p[1])
 	for i := range p.segments() {
-		width := p.width(i)
-		t, rise, before, after := min(max((x-float64(p[2*i]))/width, 0), 1), width*p.secant(i), width*p.slope(i), width*p.slope(i+1)
-		y += t * (before + t*(3*rise-2*before-after+t*(before+after-2*rise)))
+		t := min(max((x-float64(p[2*i]))/p.width(i), 0), 1)
+		linear, square, cube := p.cubic(i)
+		y += t * (linear + t*(square+t*cube))
 	}
 	return min(max(y, 0), 1)
 }
