@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -62,8 +61,9 @@ func (f *benchFlags) subjects(c *bench.Config, withVideo bool) (all []passes.Cha
 		} else if rival = chainOrPreset(text); rival.err != nil {
 			return nil, rival.err
 		}
-		c.Rivals = append(c.Rivals, numbered(rival.subject(options), slices.Concat(c.Subjects, c.Rivals)))
-		all = append(all, rival.chain)
+		s := rival.subject(options)
+		s.Label = bench.Numbered(s.Label, slices.Concat(c.Subjects, c.Rivals), func(other bench.Subject) string { return other.Label })
+		c.Rivals, all = append(c.Rivals, s), append(all, rival.chain)
 	}
 	return all, nil
 }
@@ -107,15 +107,6 @@ func (f *benchFlags) variants() (_ []namedChain, err error) {
 		})
 	}
 	return variants, readers.Wait()
-}
-
-// numbered adds a number to a label that an earlier subject has.
-func numbered(s bench.Subject, earlier []bench.Subject) bench.Subject {
-	label := s.Label
-	for n := 2; slices.ContainsFunc(earlier, func(other bench.Subject) bool { return other.Label == s.Label }); n++ {
-		s.Label = fmt.Sprintf("%s #%d", label, n)
-	}
-	return s
 }
 
 func chainOrPreset(text string) namedChain {

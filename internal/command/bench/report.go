@@ -92,10 +92,10 @@ func (r *Result) name() string { return fmt.Sprintf("%s at %dx%d", r.Label, r.Wi
 
 func (t *Times) rows() []Row { return append(slices.Clip(t.Steps), t.Total) }
 
-// unique adds a number to a name that an earlier row has.
-func (t *Times) unique(name string) string {
+// Numbered adds a number to a name that an earlier item has.
+func Numbered[T any](name string, earlier []T, nameOf func(T) string) string {
 	free := name
-	for n := 2; slices.ContainsFunc(t.rows(), func(row Row) bool { return row.Name == free }); n++ {
+	for n := 2; slices.ContainsFunc(earlier, func(item T) bool { return nameOf(item) == free }); n++ {
 		free = fmt.Sprintf("%s #%d", name, n)
 	}
 	return free

@@ -55,7 +55,8 @@ func (r *runner) listSteps(dev *device.Device) error {
 			r.Relay = new(Stat)
 			continue
 		}
-		r.Steps = append(r.Steps, Row{Name: r.unique(step.Name), Bytes: step.Bytes, Build: &builds[i]})
+		name := Numbered(step.Name, r.rows(), func(row Row) string { return row.Name })
+		r.Steps = append(r.Steps, Row{Name: name, Bytes: step.Bytes, Build: &builds[i]})
 		r.Total.Bytes += step.Bytes
 	}
 	r.Repetitions = r.loop.Repetitions
